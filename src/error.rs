@@ -1,0 +1,148 @@
+//! The one error type: a kind, a message, and the place in the text at fault.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::text::{self, Excerpt};
+
+/// What went wrong, for callers that branch on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The expression is malformed.
+    Syntax,
+    /// An unknown function, a wrong number of arguments, or a literal that can never be valid.
+    Compile,
+    /// A value has the wrong type for its use.
+    Type,
+    /// A value has the right type but can't be used: a bad timestamp, overflow, division by zero.
+    Value,
+    /// One of the [`Limits`](crate::Limits) was passed.
+    Limit,
+    /// The document is malformed, or is not the kind of object that was asked for.
+    Document,
+    /// A rule or a rule file is malformed.
+    Rules,
+    /// The rule set has no rule for the object's group and kind.
+    NoRule,
+}
+
+/// A failure to compile an expression, read a document or evaluate one on the other.
+///
+/// `Display` gives one line. [`Error::render`] also underlines the place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    help: Option<String>,
+    span: Option<Range<usize>>,
+    excerpt: Option<Excerpt>,
+    origin: Option<String>,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details { kind, message, help: None, span: None, excerpt: None, origin: None }))
+    }
+
+    pub(crate) fn at(mut self, span: impl Into<Range<usize>>) -> Self {
+        self.0.span = Some(span.into());
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Keeps the lines of `source` around the span, so the error can show them later.
+    pub(crate) fn in_source(mut self, source: &[u8]) -> Self {
+        self.0.excerpt = self.0.span.clone().map(|span| Excerpt::new(source, span));
+        self
+    }
+
+    /// Names the text at fault: a file, or a part of a rule.
+    pub(crate) fn with_origin(mut self, origin: impl Into<String>) -> Self {
+        self.0.origin = Some(origin.into());
+        self
+    }
+
+    /// The class of the failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What is wrong, without the place. The wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it, where that is known.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The bytes at fault, in the expression, document or rule file that was given.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.0.span.clone()
+    }
+
+    /// The line and column where the span starts. Both count from 1, columns in characters.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.0.excerpt.as_ref().map(|excerpt| (excerpt.line, excerpt.column))
+    }
+
+    /// The message, the underlined place and the help, as plain text of several lines.
+    pub fn render(&self) -> String {
+        self.render_with(&Renderer::plain())
+    }
+
+    pub(crate) fn render_with(&self, renderer: &Renderer) -> String {
+        let Details { message, help, excerpt, origin, .. } = &*self.0;
+        let title = match (origin, excerpt) {
+            (Some(origin), None) => format!("{origin}: {message}"),
+            _ => message.clone(),
+        };
+        let mut group = Group::with_title(Level::ERROR.primary_title(text::printable(&title)));
+        if let Some(excerpt) = excerpt {
+            let mut snippet = Snippet::source(&excerpt.text)
+                .line_start(excerpt.line)
+                .annotation(AnnotationKind::Primary.span(excerpt.span.clone()));
+            if let Some(origin) = origin {
+                // The renderer would count the column within the excerpt, which may start mid-line.
+                let place = format!("{origin}:{}:{}", excerpt.line, excerpt.column);
+                group = group.element(annotate_snippets::Origin::path(text::printable(&place).into_owned()));
+            }
+            snippet = snippet.fold(false);
+            group = group.element(snippet);
+        }
+        if let Some(help) = help {
+            group = group.element(Level::HELP.message(text::printable(help)));
+        }
+        renderer.render(&[group])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", text::printable(self.message()))?;
+        match (&self.0.origin, self.position()) {
+            (Some(origin), Some((line, column))) => write!(f, " ({origin}, line {line}, column {column})")?,
+            (None, Some((line, column))) => write!(f, " (line {line}, column {column})")?,
+            (Some(origin), None) => write!(f, " ({origin})")?,
+            (None, None) => {}
+        }
+        self.help().map_or(Ok(()), |help| write!(f, "; {}", text::printable(help)))
+    }
+}
+
+impl std::error::Error for Error {}

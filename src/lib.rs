@@ -1,0 +1,8 @@
+//! Is a Kubernetes job still running, did it succeed, or did it fail, and why?
+
+mod error;
+mod options;
+mod text;
+
+pub use error::{Error, ErrorKind};
+pub use options::{Dialect, Limits, Options};

@@ -1,0 +1,155 @@
+//! What a caller can choose when compiling: dialect, limits, clock and custom modifiers.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+/// Which language an expression is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// gjson paths, with boolean logic, comparisons, arithmetic and functions.
+    #[default]
+    Jobcond,
+    /// Go gjson's paths alone, where only an object or a non-empty array holds, as in Katib.
+    Gjson,
+}
+
+/// Bounds on untrusted input. Passing one gives [`ErrorKind::Limit`](crate::ErrorKind::Limit).
+///
+/// ```
+/// let mut limits = jobcond::Limits::default();
+/// limits.expression_bytes = 8;
+/// let options = jobcond::Options::new().limits(limits);
+/// assert!(jobcond::Program::compile_with("status.conditions", &options).is_err());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The length of an expression. Default: 64 KiB.
+    pub expression_bytes: usize,
+    /// How deep an expression nests. Default: 64, which fits a 2 MB stack in a debug build.
+    pub expression_depth: usize,
+    /// The length of a document. Default: 1 GiB. A document of 4 GiB or more is always refused.
+    pub document_bytes: usize,
+    /// How deep a document nests. Default: 1,000.
+    pub document_depth: usize,
+    /// The work one evaluation may do, per byte of the document. Default: 256.
+    ///
+    /// Scanning a byte costs 1 and an instruction 16. A small document counts as 256 KiB.
+    pub work_per_byte: usize,
+    /// The bytes one evaluation may build, per byte of the document. Default: 32.
+    ///
+    /// A small document counts as 256 KiB.
+    pub built_per_byte: usize,
+    /// The nodes that aliases may expand to in one YAML document. Default: 100,000.
+    pub yaml_alias_nodes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            expression_bytes: 64 << 10,
+            expression_depth: 64,
+            document_bytes: 1 << 30,
+            document_depth: 1000,
+            work_per_byte: 256,
+            built_per_byte: 32,
+            yaml_alias_nodes: 100_000,
+        }
+    }
+}
+
+pub(crate) type Clock = Arc<dyn Fn() -> SystemTime + Send + Sync>;
+pub(crate) type ModifierFn = Arc<dyn Fn(&str, &str) -> Option<String> + Send + Sync>;
+
+/// A builder for the settings that a [`Program`](crate::Program) or [`Rule`](crate::Rule) is compiled with.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Options {
+    pub(crate) dialect: Dialect,
+    pub(crate) limits: Limits,
+    pub(crate) clock: Option<Clock>,
+    pub(crate) modifiers: Vec<(String, ModifierFn)>,
+    pub(crate) passes: Passes,
+}
+
+impl Options {
+    /// The default dialect and limits, the system clock, and no custom modifiers.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the language of the expressions.
+    pub fn dialect(mut self, dialect: Dialect) -> Self {
+        self.dialect = dialect;
+        self
+    }
+
+    /// Sets the bounds on expressions and evaluations.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Sets the clock for `now()` and `age()`. One evaluation reads it at most once.
+    pub fn clock(mut self, clock: impl Fn() -> SystemTime + Send + Sync + 'static) -> Self {
+        self.clock = Some(Arc::new(clock));
+        self
+    }
+
+    /// Registers the modifier `@name`, in place of any other of that name.
+    ///
+    /// It gets the value's JSON (empty if missing) and the argument's text (empty if none), and
+    /// returns JSON, or `None` for missing. Returning anything but JSON fails the evaluation.
+    ///
+    /// ```
+    /// use jobcond::{Document, Options, Program};
+    ///
+    /// let options = Options::new().modifier("upper", |json, _argument| Some(json.to_uppercase()));
+    /// let program = Program::compile_with("phase.@upper", &options)?;
+    /// let value = program.eval(&Document::parse(br#"{"phase": "Failed"}"#)?)?;
+    /// assert_eq!(value.as_str().as_deref(), Some("FAILED"));
+    /// # Ok::<(), jobcond::Error>(())
+    /// ```
+    pub fn modifier(
+        mut self,
+        name: impl Into<String>,
+        modifier: impl Fn(&str, &str) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        let name = name.into();
+        self.modifiers.retain(|(known, _)| *known != name);
+        self.modifiers.push((name, Arc::new(modifier)));
+        self
+    }
+
+    pub(crate) fn now(&self) -> SystemTime {
+        self.clock.as_ref().map_or_else(SystemTime::now, |clock| clock())
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let modifiers: Vec<_> = self.modifiers.iter().map(|(name, _)| name).collect();
+        f.debug_struct("Options")
+            .field("dialect", &self.dialect)
+            .field("limits", &self.limits)
+            .field("modifiers", &modifiers)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The compiler's rewrites. Tests switch each off, to show that it changes no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Passes {
+    pub(crate) fuse: bool,
+    pub(crate) first_match: bool,
+    pub(crate) search: bool,
+    pub(crate) share: bool,
+}
+
+impl Default for Passes {
+    fn default() -> Self {
+        Self { fuse: true, first_match: true, search: true, share: true }
+    }
+}

@@ -1,0 +1,127 @@
+//! Text shown to people: safe on a terminal, located by line and column, with spelling hints.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// Whether a terminal would act on `c`, or reorder the line for it, rather than show it.
+fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Escapes control characters, line breaks included, so that text stays text on a terminal.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    if !text.chars().any(is_unprintable) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if is_unprintable(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    Cow::Owned(shown)
+}
+
+/// Cuts `text` to `most` characters and marks the cut.
+pub(crate) fn abridged(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((cut, _)) => Cow::Owned(format!("{}...", &text[..cut])),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let tolerance = word.chars().count().div_ceil(4).min(3);
+    candidates
+        .into_iter()
+        // Edit distance is quadratic, and lengths this far apart can't be close.
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= 12 && candidate.len() <= 256)
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// The line and column of a byte offset, both from 1. Columns count characters.
+pub(crate) fn line_and_column(source: &[u8], offset: usize) -> (usize, usize) {
+    let before = &source[..offset.min(source.len())];
+    let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+    let column = before[line_start..].iter().filter(|&&byte| !is_continuation(byte)).count();
+    (memchr::memchr_iter(b'\n', before).count() + 1, column + 1)
+}
+
+fn is_continuation(byte: u8) -> bool {
+    byte & 0xc0 == 0x80
+}
+
+/// The part of one line around a span: all that an error keeps of a source that may be huge.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Excerpt {
+    pub(crate) text: String,
+    /// The place within `text`.
+    pub(crate) span: Range<usize>,
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+}
+
+impl Excerpt {
+    /// Bytes kept on each side of the span, and of the span itself.
+    const CONTEXT: usize = 100;
+
+    pub(crate) fn new(source: &[u8], span: Range<usize>) -> Self {
+        let start = span.start.min(source.len());
+        let (line, column) = line_and_column(source, start);
+        let line_start = memchr::memrchr(b'\n', &source[..start]).map_or(0, |newline| newline + 1);
+        let line_end =
+            memchr::memchr2(b'\n', b'\r', &source[start..]).map_or(source.len(), |end| start + end);
+        let boundary =
+            |at: usize| (at..line_end).find(|&at| !is_continuation(source[at])).unwrap_or(line_end);
+        let from = boundary(start.saturating_sub(Self::CONTEXT).max(line_start)).min(start);
+        let end = boundary(span.end.clamp(start, start + Self::CONTEXT));
+        let to = boundary(end + Self::CONTEXT);
+
+        let shown = |range: Range<usize>| {
+            printable(&String::from_utf8_lossy(&source[range]).replace('\t', " ")).into_owned()
+        };
+        let mut text = if from > line_start { "...".to_owned() } else { String::new() };
+        text += &shown(from..start);
+        let span_start = text.len();
+        text += &shown(start..end);
+        let span = span_start..text.len();
+        text += &shown(end..to);
+        if to < line_end {
+            text += "...";
+        }
+        Self { text, span, line, column }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_escaped() {
+        assert_eq!(printable("a\u{1b}[31m\n\u{9b}é"), "a\\u{1b}[31m\\n\\u{9b}é");
+    }
+
+    #[test]
+    fn closest_ignores_case_and_far_words() {
+        assert_eq!(closest("FAILED", ["Succeeded", "Failed"]), Some("Failed"));
+        assert_eq!(closest("exsits", ["exists", "len"]), Some("exists"));
+        assert_eq!(closest("banana", ["exists", "len"]), None);
+    }
+
+    #[test]
+    fn an_excerpt_of_a_long_line_keeps_its_true_column() {
+        let source = format!("first\n{}X{}", "é".repeat(500), "y".repeat(500));
+        let excerpt = Excerpt::new(source.as_bytes(), 1006..1007);
+        assert_eq!((excerpt.line, excerpt.column), (2, 501));
+        assert_eq!(&excerpt.text[excerpt.span], "X");
+        assert!(excerpt.text.len() < 220);
+    }
+}
