@@ -1,0 +1,191 @@
+//! Turns 64 bytes at a time into bit masks, and tracks which bytes are inside strings.
+//!
+//! Bit `n` of a mask stands for byte `base + n`. Bytes beyond either end of the text read as spaces.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+use super::simd::Backend;
+
+pub(super) const WIDTH: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) struct Block<B: Backend> {
+    bytes: u8x64<B::Simd>,
+    /// Wraps below zero for the padded first block of a backward scan.
+    base: usize,
+    pub(super) backslashes: u64,
+    /// Bytes that follow an unescaped backslash.
+    pub(super) escaped: u64,
+    /// Quotes that open or close a string.
+    pub(super) quotes: u64,
+    /// Each string from its opening quote up to, but without, its closing one.
+    pub(super) strings: u64,
+}
+
+impl<B: Backend> Block<B> {
+    #[inline(always)]
+    fn new(backend: B, bytes: &[u8; WIDTH], base: usize) -> Self {
+        let bytes = u8x64::from_slice(backend.simd(), bytes);
+        let mut block = Self { bytes, base, backslashes: 0, escaped: 0, quotes: 0, strings: 0 };
+        block.backslashes = block.equal(b'\\');
+        block.quotes = block.equal(b'"');
+        block
+    }
+
+    /// Drops escaped quotes. `carry` is 1 if the first byte is escaped; returns that for the next block.
+    #[inline(always)]
+    fn apply_escapes(&mut self, carry: u64) -> u64 {
+        const ODD: u64 = 0xaaaa_aaaa_aaaa_aaaa;
+        // The subtraction borrows along each run of backslashes, which leaves set every other
+        // bit from the run's start, and the bit after a run of odd length.
+        let candidates = self.backslashes & !carry;
+        let runs = ((candidates << 1) | ODD).wrapping_sub(candidates) ^ ODD;
+        self.escaped = runs ^ (self.backslashes | carry);
+        self.quotes &= !self.escaped;
+        (runs & self.backslashes) >> 63
+    }
+
+    /// The offset in the text of bit `bit`.
+    #[inline(always)]
+    pub(super) fn offset(&self, bit: u32) -> usize {
+        self.base.wrapping_add(bit as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn equal(&self, byte: u8) -> u64 {
+        self.bytes.simd_eq(byte).to_bitmask()
+    }
+
+    #[inline(always)]
+    pub(super) fn below(&self, byte: u8) -> u64 {
+        self.bytes.simd_le(byte - 1).to_bitmask()
+    }
+
+    /// Where `byte` stands outside strings.
+    #[inline(always)]
+    pub(super) fn bare(&self, byte: u8) -> u64 {
+        self.equal(byte) & !self.strings
+    }
+
+    /// Where `brace` or the square bracket that faces the same way stands outside strings.
+    #[inline(always)]
+    pub(super) fn facing(&self, brace: u8) -> u64 {
+        // `[` and `]` differ from `{` and `}` in this bit alone.
+        (self.bytes | 0x20).simd_eq(brace).to_bitmask() & !self.strings
+    }
+
+    /// All four brackets, outside strings.
+    #[inline(always)]
+    pub(super) fn brackets(&self) -> u64 {
+        let folded = self.bytes | 0x20;
+        (folded.simd_eq(b'{') | folded.simd_eq(b'}')).to_bitmask() & !self.strings
+    }
+}
+
+/// All ones if the top bit is set.
+#[inline(always)]
+fn spread_top(bits: u64) -> u64 {
+    ((bits as i64) >> 63) as u64
+}
+
+/// Reads blocks towards the end of the text, from an offset that is outside strings.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Forward {
+    pub(super) at: usize,
+    in_string: u64,
+    escape_carry: u64,
+}
+
+impl Forward {
+    #[inline(always)]
+    pub(super) fn new(at: usize) -> Self {
+        Self { at, in_string: 0, escape_carry: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn next<B: Backend>(&mut self, backend: B, json: &[u8]) -> Option<Block<B>> {
+        let rest = json.get(self.at..)?;
+        let mut block = match rest.first_chunk() {
+            Some(bytes) => Block::new(backend, bytes, self.at),
+            None if rest.is_empty() => return None,
+            None => {
+                let mut padded = [b' '; 2 * WIDTH];
+                let from = match json.last_chunk::<WIDTH>() {
+                    // A copy of fixed length needs no call to `memcpy`.
+                    Some(last) => {
+                        padded[..WIDTH].copy_from_slice(last);
+                        WIDTH - rest.len()
+                    }
+                    None => {
+                        padded[..rest.len()].copy_from_slice(rest);
+                        0
+                    }
+                };
+                Block::new(backend, padded[from..].first_chunk()?, self.at)
+            }
+        };
+        if block.backslashes | self.escape_carry != 0 {
+            self.escape_carry = block.apply_escapes(self.escape_carry);
+        }
+        block.strings = backend.prefix_xor(block.quotes) ^ self.in_string;
+        self.in_string = spread_top(block.strings);
+        self.at += WIDTH;
+        Some(block)
+    }
+}
+
+/// Reads blocks towards the start of the text, from an offset that is outside strings.
+pub(super) struct Backward {
+    at: usize,
+    in_string: u64,
+}
+
+impl Backward {
+    /// The first block ends just before `at`.
+    #[inline(always)]
+    pub(super) fn new(at: usize) -> Self {
+        Self { at, in_string: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn next<B: Backend>(&mut self, backend: B, json: &[u8]) -> Option<Block<B>> {
+        let rest = json.get(..self.at)?;
+        let base = self.at.wrapping_sub(WIDTH);
+        let (before, mut block) = match rest.split_last_chunk() {
+            Some((before, bytes)) => (before, Block::new(backend, bytes, base)),
+            None if rest.is_empty() => return None,
+            None => {
+                let mut padded = [b' '; WIDTH];
+                padded[WIDTH - rest.len()..].copy_from_slice(rest);
+                (&[][..], Block::new(backend, &padded, base))
+            }
+        };
+        // A run of backslashes is counted only by the block that it ends in, which keeps this linear.
+        if (block.backslashes != 0 || before.last() == Some(&b'\\')) && block.backslashes != u64::MAX {
+            block.apply_escapes(u64::from(ends_in_escape(before)));
+        }
+        let parity = backend.prefix_xor(block.quotes);
+        self.in_string ^= spread_top(parity);
+        block.strings = parity ^ self.in_string;
+        self.at = before.len();
+        Some(block)
+    }
+}
+
+/// Whether the byte after `text` is escaped.
+#[inline]
+pub(super) fn ends_in_escape(text: &[u8]) -> bool {
+    text.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
+}
+
+/// The bits below the lowest set bit of `bits`; all of them if there is none.
+#[inline(always)]
+pub(super) fn below_lowest(bits: u64) -> u64 {
+    bits.wrapping_sub(1) & !bits
+}
+
+#[inline(always)]
+pub(super) fn is_opener(bracket: u8) -> bool {
+    bracket | 0x20 == b'{'
+}

@@ -1,0 +1,222 @@
+//! Vector scanners that read towards the end of the text.
+
+use super::blocks::{Block, Forward, below_lowest, is_opener};
+use super::key::{Key, written_key};
+use super::simd::{Backend, Kernel};
+use super::{Landmarks, skip_space};
+
+/// Finds the offset just past the string that opens at `open`, and whether it holds an escape.
+pub(super) struct StringEnd<'a> {
+    pub(super) json: &'a [u8],
+    pub(super) open: usize,
+}
+
+impl Kernel for StringEnd<'_> {
+    type Output = (usize, bool);
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) -> Self::Output {
+        let mut blocks = Forward::new(self.open + 1);
+        let mut escapes = 0;
+        while let Some(block) = blocks.next(backend, self.json) {
+            escapes |= block.backslashes & below_lowest(block.quotes);
+            if block.quotes != 0 {
+                return (block.offset(block.quotes.trailing_zeros()) + 1, escapes != 0);
+            }
+        }
+        (self.json.len(), escapes != 0)
+    }
+}
+
+/// Finds the offset just past the container that opens at `open`.
+pub(super) struct ContainerEnd<'a> {
+    pub(super) json: &'a [u8],
+    pub(super) open: usize,
+}
+
+impl Kernel for ContainerEnd<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) -> usize {
+        let Some(&opener) = self.json.get(self.open) else { return self.json.len() };
+        let mut blocks = Forward::new(self.open + 1);
+        let mut depth = 1;
+        while let Some(block) = blocks.next(backend, self.json) {
+            if let Some(end) = close_within(&block, opener, &mut depth) {
+                return end;
+            }
+        }
+        self.json.len()
+    }
+}
+
+/// Counts one kind of bracket through a block, and gives the offset past the one that ends `depth`.
+#[inline(always)]
+fn close_within<B: Backend>(block: &Block<B>, opener: u8, depth: &mut usize) -> Option<usize> {
+    let (opens, mut closes) = (block.bare(opener), block.bare(opener + 2));
+    let closed = closes.count_ones() as usize;
+    if closed >= *depth {
+        let mut seen = 1;
+        while closes != 0 {
+            if *depth + (opens & below_lowest(closes)).count_ones() as usize == seen {
+                return Some(block.offset(closes.trailing_zeros()) + 1);
+            }
+            seen += 1;
+            closes &= closes - 1;
+        }
+    }
+    *depth = *depth + opens.count_ones() as usize - closed;
+    None
+}
+
+/// Finds the end of a container whose text is still arriving, reading each byte about once.
+#[cfg(feature = "cli")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Resumable {
+    blocks: Forward,
+    depth: usize,
+}
+
+#[cfg(feature = "cli")]
+impl Resumable {
+    pub(crate) fn new() -> Self {
+        Self { blocks: Forward::new(1), depth: 1 }
+    }
+
+    /// `json` starts with the opening bracket, and only grows from call to call.
+    pub(crate) fn end(&mut self, json: &[u8]) -> Option<usize> {
+        struct Resume<'a>(&'a mut Resumable, &'a [u8]);
+
+        impl Kernel for Resume<'_> {
+            type Output = Option<usize>;
+
+            #[inline(always)]
+            fn run<B: Backend>(self, backend: B) -> Option<usize> {
+                let Self(saved, json) = self;
+                let (opener, mut state) = (*json.first()?, *saved);
+                loop {
+                    let block = state.blocks.next(backend, json)?;
+                    if let Some(end) = close_within(&block, opener, &mut state.depth) {
+                        return Some(end);
+                    }
+                    // A padded block is read again once the rest of it has come.
+                    if state.blocks.at <= json.len() {
+                        *saved = state;
+                    }
+                }
+            }
+        }
+
+        super::simd::Engine::best().run(Resume(self, json))
+    }
+}
+
+/// When a walk over an object's members stops, short of its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Until {
+    End,
+    AllFound,
+    /// Also before the first nested container, which may be cheaper to pass from the other side.
+    AllFoundOrNested,
+}
+
+/// Finds where the values of `keys` start in the object that opens at `open`, in one pass over its
+/// colons. Of duplicate keys the first counts. `found` starts as zeros, which stay for absent keys.
+///
+/// Gives the offset where it stopped, and the number of bytes that it read.
+pub(super) struct FindMembers<'a> {
+    pub(super) json: &'a [u8],
+    pub(super) open: usize,
+    pub(super) keys: &'a [Key],
+    pub(super) found: &'a mut [usize],
+    pub(super) landmarks: &'a mut Landmarks,
+    pub(super) until: Until,
+}
+
+impl Kernel for FindMembers<'_> {
+    type Output = (usize, usize);
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) -> Self::Output {
+        let Self { json, open, keys, found, landmarks, until } = self;
+        let mut blocks = Forward::new(open + 1);
+        let mut wanted = if until == Until::End { usize::MAX } else { keys.len() };
+        let mut jumped = open;
+        // Whether the next key may hold an escape: it can start in any block since the last colon.
+        let mut maybe_escaped = false;
+
+        'blocks: while let Some(block) = blocks.next(backend, json) {
+            let (mut colons, mut brackets) = (block.bare(b':'), block.brackets());
+            maybe_escaped |= block.backslashes != 0;
+            loop {
+                let mut own = colons & below_lowest(brackets);
+                while own != 0 {
+                    let colon = block.offset(own.trailing_zeros());
+                    if let Some(index) = identify(&json[..colon], keys, maybe_escaped)
+                        && let Some(slot @ 0) = found.get_mut(index)
+                    {
+                        *slot = skip_space(json, colon + 1);
+                        wanted -= 1;
+                        if wanted == 0 {
+                            return (colon, colon - jumped);
+                        }
+                    }
+                    maybe_escaped = block.backslashes != 0;
+                    own &= own - 1;
+                }
+                if brackets == 0 {
+                    continue 'blocks;
+                }
+
+                let at = block.offset(brackets.trailing_zeros());
+                if !is_opener(json[at]) {
+                    return (at + 1, at - jumped);
+                }
+                brackets &= brackets - 1;
+                if brackets != 0 && !is_opener(json[block.offset(brackets.trailing_zeros())]) {
+                    // A flat container that ends in this block.
+                    colons &= !below_lowest(brackets);
+                    brackets &= brackets - 1;
+                    continue;
+                }
+                if until == Until::AllFoundOrNested {
+                    return (at, at - jumped);
+                }
+                let end = match landmarks.end_of(at) {
+                    Some(end) => {
+                        jumped += end - at;
+                        end
+                    }
+                    None => {
+                        let end = ContainerEnd { json, open: at }.run(backend);
+                        landmarks.note(at..end);
+                        end
+                    }
+                };
+                blocks = Forward::new(end);
+                maybe_escaped = false;
+                continue 'blocks;
+            }
+        }
+        (json.len(), json.len().saturating_sub(jumped))
+    }
+}
+
+/// Which of `keys` the text before a colon ends in.
+#[inline(always)]
+fn identify(before: &[u8], keys: &[Key], maybe_escaped: bool) -> Option<usize> {
+    if let Some(&tail @ [.., b'"']) = before.last_chunk::<8>()
+        && !maybe_escaped
+    {
+        let tail = u64::from_le_bytes(tail);
+        return keys.iter().position(|key| key.ends(before, tail));
+    }
+    identify_slowly(before, keys)
+}
+
+#[cold]
+fn identify_slowly(before: &[u8], keys: &[Key]) -> Option<usize> {
+    let written = written_key(before)?;
+    keys.iter().position(|key| key.is_written(written))
+}

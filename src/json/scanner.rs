@@ -1,0 +1,223 @@
+//! The scanners behind one handle, and iteration over the items of a container.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::backward::FindMemberFromEnd;
+use super::forward::{ContainerEnd, FindMembers, StringEnd, Until};
+use super::simd::Engine;
+use super::{Key, Landmarks, string};
+
+/// The type of a JSON value, as its first byte tells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Null,
+    False,
+    True,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+impl Kind {
+    #[inline]
+    pub(crate) fn at(json: &[u8], start: usize) -> Self {
+        match json.get(start) {
+            Some(b'{') => Self::Object,
+            Some(b'[') => Self::Array,
+            Some(b'"') => Self::String,
+            Some(b't') => Self::True,
+            Some(b'f') => Self::False,
+            Some(b'-' | b'0'..=b'9') => Self::Number,
+            _ => Self::Null,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_container(self) -> bool {
+        matches!(self, Self::Array | Self::Object)
+    }
+
+    /// The type's name with its article, for messages.
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Null => "null",
+            Self::False | Self::True => "a boolean",
+            Self::Number => "a number",
+            Self::String => "a string",
+            Self::Array => "an array",
+            Self::Object => "an object",
+        }
+    }
+}
+
+#[inline(always)]
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\n' | b'\t' | b'\r')
+}
+
+#[inline(always)]
+pub(crate) fn skip_space(json: &[u8], mut at: usize) -> usize {
+    while json.get(at).is_some_and(|&byte| is_space(byte)) {
+        at += 1;
+    }
+    at
+}
+
+/// The range of `json` without the white space around it.
+#[inline]
+pub(crate) fn trimmed(json: &[u8]) -> Range<usize> {
+    let end = json.iter().rposition(|&byte| !is_space(byte)).map_or(0, |last| last + 1);
+    skip_space(&json[..end], 0)..end
+}
+
+/// Where the next element or key starts, given the offset past the opening bracket or the last value.
+#[inline(always)]
+pub(crate) fn next_item(json: &[u8], after: usize) -> Option<usize> {
+    let mut at = skip_space(json, after);
+    if *json.get(at)? == b',' {
+        at = skip_space(json, at + 1);
+    }
+    (!matches!(json.get(at)?, b']' | b'}')).then_some(at)
+}
+
+/// Appends `json` without the white space between its tokens.
+pub(crate) fn compact(json: &[u8], out: &mut Vec<u8>) {
+    let scanner = Scanner::new();
+    let mut at = 0;
+    while let Some(&byte) = json.get(at) {
+        let end = if byte == b'"' { scanner.string_end(json, at).0 } else { at + 1 };
+        if !is_space(byte) {
+            out.extend_from_slice(&json[at..end]);
+        }
+        at = end;
+    }
+}
+
+/// The vector scanners, on the best instruction set that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scanner(pub(super) Engine);
+
+impl Scanner {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self(Engine::best())
+    }
+
+    /// The offset past the string that opens at `open`, and whether it holds an escape.
+    #[inline]
+    pub(crate) fn string_end(self, json: &[u8], open: usize) -> (usize, bool) {
+        self.0.run(StringEnd { json, open })
+    }
+
+    /// The content of the string that opens at `open`, copied only to unescape it.
+    #[inline]
+    pub(crate) fn string(self, json: &[u8], open: usize) -> Cow<'_, [u8]> {
+        let (end, escaped) = self.string_end(json, open);
+        let raw = json.get(open + 1..end.saturating_sub(1)).unwrap_or_default();
+        if escaped { Cow::Owned(string::unescape(raw)) } else { Cow::Borrowed(raw) }
+    }
+
+    /// The offset past the value that starts at `start`.
+    #[inline]
+    pub(crate) fn value_end(self, json: &[u8], start: usize) -> usize {
+        match json.get(start) {
+            None => json.len(),
+            Some(b'"') => self.string_end(json, start).0,
+            Some(b'{' | b'[') => self.0.run(ContainerEnd { json, open: start }),
+            Some(_) => {
+                let ends = |&byte: &u8| matches!(byte, b',' | b']' | b'}') || is_space(byte);
+                json[start + 1..].iter().position(ends).map_or(json.len(), |len| start + 1 + len)
+            }
+        }
+    }
+
+    /// Where the value starts in the member whose key opens at `key`.
+    #[inline]
+    pub(crate) fn member_value(self, json: &[u8], key: usize) -> usize {
+        let colon = skip_space(json, self.string_end(json, key).0);
+        skip_space(json, colon + 1).min(json.len())
+    }
+
+    /// Fills `found`, which starts as zeros, with where the values of `keys` start in the object at
+    /// `open`. Gives the number of bytes read.
+    #[inline]
+    pub(crate) fn find_members(
+        self,
+        json: &[u8],
+        open: usize,
+        keys: &[Key],
+        found: &mut [usize],
+        landmarks: &mut Landmarks,
+    ) -> usize {
+        self.0.run(FindMembers { json, open, keys, found, landmarks, until: Until::AllFound }).1
+    }
+
+    /// As [`Self::find_members`], but reads the whole object and gives the offset past it.
+    #[inline]
+    pub(crate) fn read_members(
+        self,
+        json: &[u8],
+        open: usize,
+        keys: &[Key],
+        found: &mut [usize],
+        landmarks: &mut Landmarks,
+    ) -> usize {
+        self.0.run(FindMembers { json, open, keys, found, landmarks, until: Until::End }).0
+    }
+
+    /// Finds the value of `key` in the object that spans `object` and has no duplicate keys: first
+    /// among the plain members at the front, then from the end. Also gives the number of bytes read.
+    #[inline]
+    pub(crate) fn find_unique_member(
+        self,
+        json: &[u8],
+        object: Range<usize>,
+        key: &Key,
+        landmarks: &mut Landmarks,
+    ) -> (Option<usize>, usize) {
+        let (keys, mut found) = (std::slice::from_ref(key), [0]);
+        let until = Until::AllFoundOrNested;
+        let (stop, read) = self.0.run(FindMembers { json, open: object.start, keys, found: &mut found, landmarks, until });
+        if found[0] != 0 {
+            return (Some(found[0]), read);
+        }
+        let close = object.end.min(json.len()).saturating_sub(1);
+        let (value, read_back) = self.0.run(FindMemberFromEnd { json, close, stop, key, landmarks });
+        (value, read + read_back)
+    }
+
+    /// The elements or members of the container that `json` starts with; none if it is a scalar.
+    pub(crate) fn items(self, json: &[u8]) -> impl Iterator<Item = Item<'_>> + Clone {
+        let kind = Kind::at(json, 0);
+        let mut after = if kind.is_container() { 1 } else { json.len() };
+        std::iter::from_fn(move || {
+            let item = next_item(json, after)?;
+            let (key, start) = match kind {
+                Kind::Object => (&json[item..self.string_end(json, item).0], self.member_value(json, item)),
+                _ => (&[][..], item),
+            };
+            after = self.value_end(json, start);
+            Some(Item { key, value: &json[start..after] })
+        })
+    }
+}
+
+/// An element of an array or a member of an object, as written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Item<'a> {
+    /// With its quotes. Empty for an element.
+    pub(crate) key: &'a [u8],
+    pub(crate) value: &'a [u8],
+}
+
+impl<'a> Item<'a> {
+    pub(crate) fn name(&self) -> Cow<'a, [u8]> {
+        Scanner::new().string(self.key, 0)
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        Kind::at(self.value, 0)
+    }
+}

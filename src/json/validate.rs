@@ -1,0 +1,164 @@
+//! Proves JSON valid 64 bytes at a time.
+//!
+//! The grammar is checked on bit masks, as rules about which token may follow which. Only brackets,
+//! scalars and rare escapes are visited one by one.
+
+use super::blocks::{Block, Forward};
+use super::grammar::scalar_end;
+use super::simd::{Backend, Kernel};
+use super::{Landmarks, string};
+
+/// The nesting that fits [`Nesting::stack`].
+const DEEPEST: usize = 62;
+
+/// Gives `true` only if `json[start..]` is one valid container, with no white space after it. UTF-8 is
+/// not checked. Very deep documents get `false` although they may be valid.
+pub(super) struct Validate<'a> {
+    pub(super) json: &'a [u8],
+    pub(super) start: usize,
+    pub(super) most_depth: usize,
+    pub(super) landmarks: &'a mut Landmarks,
+}
+
+impl Kernel for Validate<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) -> bool {
+        let Self { json, start, most_depth, landmarks } = self;
+        // An empty pair isn't counted, so one level is kept in hand for it.
+        let too_deep = u64::MAX << most_depth.min(DEEPEST);
+        let mut nesting = Nesting { stack: 1, seen: 0, wrong: 0, starts: [0; 4] };
+        let mut blocks = Forward::new(start);
+        let mut after_open = Follower::default();
+        let mut after_value = Follower::default();
+        let mut after_member_start = Follower::default();
+        let mut after_key = Follower::default();
+        let (mut in_scalar, mut in_key) = (0, false);
+
+        while let Some(block) = blocks.next(backend, json) {
+            let controls = block.below(0x20);
+            let mut wrong = controls & block.strings;
+            let mut spaces = block.bare(b' ');
+            if controls != 0 {
+                spaces |= block.bare(b'\n') | block.bare(b'\t') | block.bare(b'\r');
+            }
+            let (colons, commas) = (block.bare(b':'), block.bare(b','));
+            let (opens, closes) = (block.facing(b'{'), block.facing(b'}'));
+            let separators = colons | commas | closes;
+            let scalars = !(block.strings | block.quotes | spaces | separators | opens);
+            let scalar_tails = scalars & (scalars << 1 | in_scalar);
+            in_scalar = scalars >> 63;
+
+            let was_in_object = (nesting.stack & 1).wrapping_neg();
+            let switches = nesting.visit(json, &block, opens | closes, landmarks);
+            let in_object = backend.prefix_xor(switches) ^ was_in_object;
+
+            // A separator follows each value and nothing else, but for the end of an empty container.
+            let empty_ends = after_open.next(opens, spaces) & closes;
+            let value_ends = (block.quotes & !block.strings) | closes | scalars;
+            wrong |= (after_value.next(value_ends, spaces) & !scalar_tails) ^ (separators & !empty_ends);
+
+            // A member starts with a string, and a colon follows those strings and nothing else.
+            let key_starts = after_member_start.next((opens | commas) & in_object, spaces) & !closes;
+            wrong |= key_starts & !block.quotes;
+            let key_ends;
+            (key_ends, in_key) = block.strings.overflowing_add(key_starts | u64::from(in_key));
+            wrong |= after_key.next(key_ends & !block.strings, spaces) ^ colons;
+
+            if wrong | nesting.wrong | (nesting.seen & too_deep) != 0
+                || !scalars_are_valid(json, &block, scalars & !scalar_tails)
+                || (block.escaped != 0 && !escapes_are_valid(json, &block))
+            {
+                return false;
+            }
+        }
+        nesting.stack == 1
+    }
+}
+
+/// Finds the token after each of a class of tokens, across white space and block edges.
+#[derive(Default)]
+struct Follower {
+    pending: u64,
+}
+
+impl Follower {
+    #[inline(always)]
+    fn next(&mut self, tokens: u64, spaces: u64) -> u64 {
+        // The addition carries each bit through the run of spaces that it lands on.
+        let (landed, overflow) = (tokens << 1 | self.pending).overflowing_add(spaces);
+        self.pending = tokens >> 63 | u64::from(overflow);
+        landed & !spaces
+    }
+}
+
+struct Nesting {
+    /// A 1, then a bit for each open container: 1 for an object, 0 for an array.
+    stack: u64,
+    /// The union of all the values that `stack` has had.
+    seen: u64,
+    wrong: u64,
+    /// Where the open container at each of the first depths starts.
+    starts: [usize; 4],
+}
+
+impl Nesting {
+    /// Pairs up a block's brackets. Gives those at which an object gives way to an array, or the reverse.
+    #[inline(always)]
+    fn visit<B: Backend>(&mut self, json: &[u8], block: &Block<B>, mut brackets: u64, landmarks: &mut Landmarks) -> u64 {
+        let mut switches = 0;
+        while brackets != 0 {
+            let bit = brackets.trailing_zeros();
+            let at = block.offset(bit);
+            let (opens, is_brace) = (json[at] & 2 != 0, u64::from(json[at] >> 5 & 1));
+            let before = self.stack;
+            self.stack = if opens { before << 1 | is_brace } else { before >> 1 };
+            self.wrong |= u64::from(!opens) & (before ^ is_brace);
+            self.seen |= self.stack;
+            switches |= ((before ^ self.stack) & 1) << bit;
+            if before.min(self.stack) < 8 {
+                self.visit_shallow(before, at, json.len(), landmarks);
+            }
+            brackets &= brackets - 1;
+        }
+        switches
+    }
+
+    /// Notes the root's children and grandchildren, and that nothing follows the root.
+    #[inline(always)]
+    fn visit_shallow(&mut self, before: u64, at: usize, len: usize, landmarks: &mut Landmarks) {
+        let depth = before.max(self.stack).checked_ilog2().unwrap_or(0) as usize & 3;
+        if self.stack > before {
+            self.starts[depth] = at;
+        } else if depth > 1 {
+            landmarks.note(self.starts[depth]..at + 1);
+        } else {
+            self.wrong |= u64::from(at + 1 != len);
+        }
+    }
+}
+
+#[inline(always)]
+fn scalars_are_valid<B: Backend>(json: &[u8], block: &Block<B>, mut starts: u64) -> bool {
+    while starts != 0 {
+        let end = scalar_end(json, block.offset(starts.trailing_zeros()));
+        if !matches!(end.map(|end| json.get(end)), Ok(Some(b',' | b'}' | b']' | b' ' | b'\n' | b'\t' | b'\r'))) {
+            return false;
+        }
+        starts &= starts - 1;
+    }
+    true
+}
+
+#[inline(always)]
+fn escapes_are_valid<B: Backend>(json: &[u8], block: &Block<B>) -> bool {
+    let mut escaped = block.escaped & !block.equal(b'"');
+    while escaped != 0 {
+        if string::escape_len(&json[block.offset(escaped.trailing_zeros()) - 1..]).is_none() {
+            return false;
+        }
+        escaped &= escaped - 1;
+    }
+    true
+}
