@@ -2,9 +2,10 @@
 
 mod error;
 mod json;
+mod options;
+mod syntax;
 #[cfg(test)]
 mod testing;
-mod options;
 mod text;
 
 pub use error::{Error, ErrorKind};

@@ -72,7 +72,12 @@ fn previous_mark<B: Backend>(backend: B, json: &[u8], at: usize) -> Option<usize
 /// Finds where the container that closes at `close` opens. Its large children become landmarks, as
 /// the next step is most likely to look inside it.
 #[inline(always)]
-fn start_noting_children<B: Backend>(backend: B, json: &[u8], close: usize, landmarks: &mut Landmarks) -> usize {
+fn start_noting_children<B: Backend>(
+    backend: B,
+    json: &[u8],
+    close: usize,
+    landmarks: &mut Landmarks,
+) -> usize {
     // Stopping at each child is slower than counting brackets, so a long list of them isn't worth it.
     const MOST_CHILDREN: usize = 16;
 

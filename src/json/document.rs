@@ -84,7 +84,12 @@ pub(crate) fn check_size(len: usize, limits: &Limits) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn is_plainly_valid(scanner: Scanner, json: &[u8], most_depth: usize, landmarks: &mut Landmarks) -> bool {
+pub(super) fn is_plainly_valid(
+    scanner: Scanner,
+    json: &[u8],
+    most_depth: usize,
+    landmarks: &mut Landmarks,
+) -> bool {
     let value = trimmed(json);
     Kind::at(json, value.start).is_container()
         && scanner.0.run(Validate { json: &json[..value.end], start: value.start, most_depth, landmarks })

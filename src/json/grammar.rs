@@ -22,7 +22,9 @@ pub(crate) fn check_value(json: &[u8], start: usize, most_depth: usize) -> Resul
         match json.get(at) {
             Some(&opener @ (b'{' | b'[')) => {
                 if closers.len() >= most_depth {
-                    let message = format!("the document is nested more than {most_depth} deep (limit `document_depth`)");
+                    let message = format!(
+                        "the document is nested more than {most_depth} deep (limit `document_depth`)"
+                    );
                     return Err(Error::new(ErrorKind::Limit, message).at(at..at + 1));
                 }
                 at = skip_space(json, at + 1);

@@ -67,7 +67,11 @@ impl Key {
 
     #[inline]
     fn is(&self, name: &[u8]) -> bool {
-        if self.ignore_case { name.eq_ignore_ascii_case(self.name.as_bytes()) } else { name == self.name.as_bytes() }
+        if self.ignore_case {
+            name.eq_ignore_ascii_case(self.name.as_bytes())
+        } else {
+            name == self.name.as_bytes()
+        }
     }
 }
 

@@ -179,7 +179,8 @@ impl Scanner {
     ) -> (Option<usize>, usize) {
         let (keys, mut found) = (std::slice::from_ref(key), [0]);
         let until = Until::AllFoundOrNested;
-        let (stop, read) = self.0.run(FindMembers { json, open: object.start, keys, found: &mut found, landmarks, until });
+        let (stop, read) =
+            self.0.run(FindMembers { json, open: object.start, keys, found: &mut found, landmarks, until });
         if found[0] != 0 {
             return (Some(found[0]), read);
         }

@@ -28,10 +28,12 @@ pub(crate) fn unescape(mut raw: &[u8]) -> Vec<u8> {
         text.extend_from_slice(&raw[..backslash]);
         raw = &raw[backslash..];
         let (decoded, len) = match (code_unit(raw), raw.get(1)) {
-            (Some(unit), _) => match char::decode_utf16([unit].into_iter().chain(code_unit(&raw[6..]))).next() {
-                Some(Ok(decoded)) => (decoded, 6 * decoded.len_utf16()),
-                _ => (char::REPLACEMENT_CHARACTER, 6),
-            },
+            (Some(unit), _) => {
+                match char::decode_utf16([unit].into_iter().chain(code_unit(&raw[6..]))).next() {
+                    Some(Ok(decoded)) => (decoded, 6 * decoded.len_utf16()),
+                    _ => (char::REPLACEMENT_CHARACTER, 6),
+                }
+            }
             (_, Some(b'b')) => ('\u{8}', 2),
             (_, Some(b'f')) => ('\u{c}', 2),
             (_, Some(b'n')) => ('\n', 2),
@@ -79,7 +81,8 @@ pub(crate) fn into_str(bytes: Cow<'_, [u8]>) -> Cow<'_, str> {
             Err(_) => String::from_utf8_lossy(bytes),
         },
         Cow::Owned(bytes) => Cow::Owned(
-            String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+            String::from_utf8(bytes)
+                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
         ),
     }
 }

@@ -39,8 +39,10 @@ fn twin_members(json: &[u8], open: usize) -> Vec<(String, usize)> {
 /// Strings full of what could mislead a scanner: brackets, colons, and backslash runs of any length.
 fn tricky_string() -> impl Strategy<Value = String> {
     let piece = prop_oneof![
-        prop::sample::select(vec!["{", "}", "[", "]", ":", ",", " ", "\\\"", "\\n", "é", "status", "\\u003c"])
-            .prop_map(String::from),
+        prop::sample::select(vec![
+            "{", "}", "[", "]", ":", ",", " ", "\\\"", "\\n", "é", "status", "\\u003c"
+        ])
+        .prop_map(String::from),
         (1..80usize).prop_map(|pairs| "\\\\".repeat(pairs)),
         (1..200usize).prop_map(|len| "x".repeat(len)),
     ];
@@ -63,7 +65,8 @@ fn space() -> impl Strategy<Value = String> {
 
 fn object_of(value: impl Strategy<Value = String>, most: usize) -> impl Strategy<Value = String> {
     prop::collection::vec((name(), space(), value), 0..most).prop_map(|members| {
-        let members: Vec<_> = members.iter().map(|(key, s, value)| format!("{s}{key}{s}:{s}{value}{s}")).collect();
+        let members: Vec<_> =
+            members.iter().map(|(key, s, value)| format!("{s}{key}{s}:{s}{value}{s}")).collect();
         format!("{{{}}}", members.join(","))
     })
 }
@@ -77,7 +80,9 @@ fn value() -> impl Strategy<Value = String> {
 }
 
 fn shifted(json: &str) -> impl Iterator<Item = (usize, Vec<u8>)> {
-    [0, 1, 7, 31, 62, 63, 64].into_iter().map(move |shift| (shift, format!("{:shift$}{json}", "").into_bytes()))
+    [0, 1, 7, 31, 62, 63, 64]
+        .into_iter()
+        .map(move |shift| (shift, format!("{:shift$}{json}", "").into_bytes()))
 }
 
 proptest! {

@@ -106,7 +106,13 @@ struct Nesting {
 impl Nesting {
     /// Pairs up a block's brackets. Gives those at which an object gives way to an array, or the reverse.
     #[inline(always)]
-    fn visit<B: Backend>(&mut self, json: &[u8], block: &Block<B>, mut brackets: u64, landmarks: &mut Landmarks) -> u64 {
+    fn visit<B: Backend>(
+        &mut self,
+        json: &[u8],
+        block: &Block<B>,
+        mut brackets: u64,
+        landmarks: &mut Landmarks,
+    ) -> u64 {
         let mut switches = 0;
         while brackets != 0 {
             let bit = brackets.trailing_zeros();
@@ -143,7 +149,10 @@ impl Nesting {
 fn scalars_are_valid<B: Backend>(json: &[u8], block: &Block<B>, mut starts: u64) -> bool {
     while starts != 0 {
         let end = scalar_end(json, block.offset(starts.trailing_zeros()));
-        if !matches!(end.map(|end| json.get(end)), Ok(Some(b',' | b'}' | b']' | b' ' | b'\n' | b'\t' | b'\r'))) {
+        if !matches!(
+            end.map(|end| json.get(end)),
+            Ok(Some(b',' | b'}' | b']' | b' ' | b'\n' | b'\t' | b'\r'))
+        ) {
             return false;
         }
         starts &= starts - 1;

@@ -1,0 +1,43 @@
+//! Turns expression text into an AST. Both dialects share the tokens, the parser and the tree.
+
+pub(crate) mod ast;
+mod infix;
+mod lexer;
+mod parser;
+mod resolve;
+#[cfg(test)]
+mod tests;
+mod token;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::options::Options;
+use ast::{Expr, Span};
+pub(crate) use lexer::{is_key_char, modifier_names};
+
+/// Parses an expression in the dialect of `options`.
+pub(crate) fn parse(source: &str, options: &Options) -> Result<Expr> {
+    let parse = || {
+        let most = options.limits.expression_bytes.min(u32::MAX as usize);
+        if source.len() > most {
+            let message = format!("the expression is longer than {most} bytes (limit `expression_bytes`)");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        if source.trim().is_empty() {
+            return Err(syntax_error("the expression is empty", Span::new(0, source.len())));
+        }
+        let tokens = lexer::lex(source, options)?;
+        let mut expr = parser::parse(source, &tokens)?;
+        resolve::resolve(&mut expr, source)?;
+        Ok(expr)
+    };
+    parse().map_err(|error| error.in_source(source.as_bytes()))
+}
+
+fn syntax_error(message: impl Into<String>, span: Span) -> Error {
+    Error::new(ErrorKind::Syntax, message).at(span)
+}
+
+pub(crate) fn too_deep(most: usize, span: Span) -> Error {
+    let message = format!("the expression is nested more than {most} deep (limit `expression_depth`)");
+    Error::new(ErrorKind::Limit, message).at(span)
+}
