@@ -59,6 +59,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
@@ -73,6 +78,34 @@ impl Error {
     /// Names the text at fault: a file, or a part of a rule.
     pub(crate) fn with_origin(mut self, origin: impl Into<String>) -> Self {
         self.0.origin = Some(origin.into());
+        self
+    }
+
+    #[cfg(feature = "yaml")]
+    pub(crate) fn origin(&self) -> Option<&str> {
+        self.0.origin.as_deref()
+    }
+
+    #[cfg(feature = "yaml")]
+    pub(crate) fn without_origin(mut self) -> Self {
+        self.0.origin = None;
+        self
+    }
+
+    /// Says what was being worked on, before the message.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_context(mut self, context: &str) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
+    /// Corrects the position for a source that itself starts at this line and column of a file.
+    #[cfg(feature = "cli")]
+    pub(crate) fn starting_at(mut self, (line, column): (usize, usize)) -> Self {
+        if let Some(excerpt) = &mut self.0.excerpt {
+            excerpt.column += if excerpt.line == 1 { column - 1 } else { 0 };
+            excerpt.line += line - 1;
+        }
         self
     }
 

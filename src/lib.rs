@@ -1,13 +1,33 @@
 //! Is a Kubernetes job still running, did it succeed, or did it fail, and why?
 
+#[cfg(feature = "cli")]
+mod cli;
+mod compiler;
 mod error;
+mod index_set;
+pub mod indexes;
 mod json;
+#[cfg(feature = "kube")]
+pub mod kube;
+pub mod lint;
 mod options;
+mod program;
+mod project;
 mod syntax;
 #[cfg(test)]
 mod testing;
 mod text;
+mod verdict;
+mod vm;
+#[cfg(feature = "yaml")]
+mod yaml;
 
+/// The binary's entry point. Not part of the API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as cli_main;
 pub use error::{Error, ErrorKind};
 pub use json::Document;
 pub use options::{Dialect, Limits, Options};
+pub use program::{Program, Value};
+pub use verdict::{Condition, Rule, RuleBuilder, RuleSet, State, Verdict};

@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `jobcond` command.
+
+fn main() -> std::process::ExitCode {
+    jobcond::cli_main()
+}

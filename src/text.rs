@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 /// Whether a terminal would act on `c`, or reorder the line for it, rather than show it.
-fn is_unprintable(c: char) -> bool {
+pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -29,6 +29,14 @@ pub(crate) fn abridged(text: &str, most: usize) -> Cow<'_, str> {
     match text.char_indices().nth(most) {
         Some((cut, _)) => Cow::Owned(format!("{}...", &text[..cut])),
         None => Cow::Borrowed(text),
+    }
+}
+
+/// Joins items as in a sentence: `a, b or c`.
+pub(crate) fn listed<S: std::borrow::Borrow<str>>(items: &[S], conjunction: &str) -> String {
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} {conjunction} {}", others.join(", "), last.borrow()),
+        _ => items.concat(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::grammar::{check_value, expected, malformed};
+use super::grammar::{check_value, expected, malformed, not_utf8};
 use super::validate::Validate;
 use super::{Kind, Landmarks, Scanner, skip_space, trimmed};
 use crate::error::{Error, ErrorKind, Result};
@@ -104,8 +104,5 @@ pub(super) fn check_slowly(json: &[u8], most_depth: usize) -> Result<()> {
     if end < json.len() {
         return Err(expected(json, end, "the end of the document"));
     }
-    std::str::from_utf8(json).map(drop).map_err(|error| {
-        let at = error.valid_up_to();
-        malformed("the text is not valid UTF-8").at(at..at + 1)
-    })
+    std::str::from_utf8(json).map(drop).map_err(not_utf8)
 }

@@ -22,10 +22,7 @@ pub(crate) fn check_value(json: &[u8], start: usize, most_depth: usize) -> Resul
         match json.get(at) {
             Some(&opener @ (b'{' | b'[')) => {
                 if closers.len() >= most_depth {
-                    let message = format!(
-                        "the document is nested more than {most_depth} deep (limit `document_depth`)"
-                    );
-                    return Err(Error::new(ErrorKind::Limit, message).at(at..at + 1));
+                    return Err(too_deep(most_depth).at(at..at + 1));
                 }
                 at = skip_space(json, at + 1);
                 if json.get(at) != Some(&(opener + 2)) {
@@ -128,6 +125,17 @@ fn bad_scalar(json: &[u8], start: usize, wrong: usize) -> Error {
         Some(b'-' | b'0'..=b'9') => expected(json, wrong, "a digit"),
         _ => expected(json, if wrong == json.len() { wrong } else { start }, "a value"),
     }
+}
+
+pub(crate) fn too_deep(most: usize) -> Error {
+    Error::new(
+        ErrorKind::Limit,
+        format!("the document is nested more than {most} deep (limit `document_depth`)"),
+    )
+}
+
+pub(crate) fn not_utf8(error: std::str::Utf8Error) -> Error {
+    malformed("the text is not valid UTF-8").at(error.valid_up_to()..error.valid_up_to() + 1)
 }
 
 pub(super) fn malformed(message: impl Into<String>) -> Error {

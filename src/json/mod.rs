@@ -22,7 +22,11 @@ pub use document::Document;
 pub(crate) use document::check_size;
 #[cfg(feature = "cli")]
 pub(crate) use forward::Resumable;
-pub(crate) use grammar::{check_value, is_number};
+pub(crate) use grammar::check_value;
+#[cfg(feature = "cli")]
+pub(crate) use grammar::not_utf8;
+#[cfg(feature = "yaml")]
+pub(crate) use grammar::{is_number, too_deep};
 pub(crate) use key::Key;
 pub(crate) use landmarks::Landmarks;
 pub(crate) use number::Number;

@@ -3,6 +3,9 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use crate::error::{Error, ErrorKind, Result};
+use crate::text::abridged;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Number {
     Int(i128),
@@ -18,6 +21,16 @@ impl Number {
         }
         let text = std::str::from_utf8(text).ok()?;
         text.parse().map(Self::Int).ok().or_else(|| text.parse().map(Self::Float).ok())
+    }
+
+    /// As [`Self::parse`], for a conversion that was asked for and so must not fail quietly.
+    pub(crate) fn convert(text: &[u8]) -> Result<Self> {
+        Self::parse(text).filter(|number| number.as_f64().is_finite()).ok_or_else(|| {
+            Error::new(
+                ErrorKind::Value,
+                format!("`{}` is not a number", abridged(&String::from_utf8_lossy(text), 40)),
+            )
+        })
     }
 
     pub(crate) fn as_f64(self) -> f64 {

@@ -189,19 +189,55 @@ impl Scanner {
         (value, read + read_back)
     }
 
+    /// As [`Self::value_end`], by way of the landmarks. Also gives the number of bytes read.
+    #[inline]
+    pub(crate) fn skip_value(self, json: &[u8], start: usize, landmarks: &mut Landmarks) -> (usize, usize) {
+        if let Some(end) = landmarks.end_of(start) {
+            return (end, 0);
+        }
+        let end = self.value_end(json, start);
+        if Kind::at(json, start).is_container() {
+            landmarks.note(start..end);
+        }
+        (end, end - start)
+    }
+
     /// The elements or members of the container that `json` starts with; none if it is a scalar.
-    pub(crate) fn items(self, json: &[u8]) -> impl Iterator<Item = Item<'_>> + Clone {
+    pub(crate) fn items(self, json: &[u8]) -> Items<'_> {
         let kind = Kind::at(json, 0);
-        let mut after = if kind.is_container() { 1 } else { json.len() };
-        std::iter::from_fn(move || {
-            let item = next_item(json, after)?;
-            let (key, start) = match kind {
-                Kind::Object => (&json[item..self.string_end(json, item).0], self.member_value(json, item)),
-                _ => (&[][..], item),
-            };
-            after = self.value_end(json, start);
-            Some(Item { key, value: &json[start..after] })
-        })
+        let json = if kind.is_container() { json } else { &[] };
+        Items { scanner: self, json, is_object: kind == Kind::Object, after: 1 }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Items<'a> {
+    scanner: Scanner,
+    json: &'a [u8],
+    is_object: bool,
+    after: usize,
+}
+
+impl Items<'_> {
+    /// How far the text has been read.
+    pub(crate) fn offset(&self) -> usize {
+        self.after
+    }
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = Item<'a>;
+
+    fn next(&mut self) -> Option<Item<'a>> {
+        let Self { scanner, json, .. } = *self;
+        self.after = skip_space(json, self.after);
+        let item = next_item(json, self.after)?;
+        let (key, start) = match self.is_object {
+            true => (&json[item..scanner.string_end(json, item).0], scanner.member_value(json, item)),
+            false => (&[][..], item),
+        };
+        self.after = scanner.value_end(json, start);
+        Some(Item { key, value: &json[start..self.after] })
     }
 }
 

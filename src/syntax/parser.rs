@@ -214,10 +214,7 @@ fn describe(error: &Rich<'_, Token, Span>, source: &str) -> Error {
             expected.push(name);
         }
     }
-    let expected = match expected.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
-        _ => expected.concat(),
-    };
+    let expected = crate::text::listed(&expected, "or");
     let (found, span) = match error.found() {
         Some(_) => (format!("`{}`", crate::text::abridged(error.span().text(source), 40)), *error.span()),
         None => ("the end".to_owned(), Span::new(source.trim_end().len(), source.trim_end().len())),

@@ -1,0 +1,56 @@
+//! `jobcond check`
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::input::{self, Event};
+use super::judge::{self, Judge};
+use super::report::{Format, Report};
+use super::{Console, Exit, Failure};
+use crate::options::Options;
+
+/// Say whether each object is running, has succeeded or has failed, and why
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Exit status: 2 on an error, else 1 if any object failed, else 3 if any is running, else 0.\n\n\
+    Examples:\n  kubectl get jobs,tfjobs,workflows -o json | jobcond check\n  \
+    jobcond check --failure 'status.phase in [\"Failed\", \"Error\"]' workflow.yaml"
+)]
+pub(super) struct Args {
+    /// JSON or YAML files of objects, Lists or watch events; standard input if none, or for `-`
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    judge: judge::Args,
+
+    /// How to print the verdicts
+    #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = Format::Table)]
+    output: Format,
+}
+
+pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
+    let mut judge = Judge::new(&args.judge, options, console)?;
+    let mut report = Report::new(args.output, options);
+    for mut source in input::sources(&args.files) {
+        let result = source.objects(&options.limits, console, &mut |event, console| {
+            let Event::Item(object) = event else { return report.flush(console).map(ControlFlow::Continue) };
+            match object.and_then(|object| Ok((judge.verdict(&object, console)?, object))) {
+                Ok((verdict, object)) => {
+                    report.add(&object, &verdict, console)?;
+                    if object.place.may_be_cut_off && !verdict.is_finished() {
+                        console.warn(&format!("{object}: the YAML ends in mid-line; if it was cut off, this verdict may be wrong"));
+                    }
+                }
+                Err(error) => console.error(&error),
+            }
+            Ok(ControlFlow::Continue(()))
+        });
+        if result.is_err() {
+            report.flush(console)?;
+        }
+        console.recover(result)?;
+    }
+    report.flush(console)?;
+    Ok(report.exit())
+}

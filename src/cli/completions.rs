@@ -1,0 +1,21 @@
+//! `jobcond completions`
+
+use clap::CommandFactory;
+
+use super::{Cli, Console, Exit, Failure};
+
+/// Print a script that completes jobcond's commands and options in a shell
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  source <(jobcond completions bash)")]
+pub(super) struct Args {
+    /// The shell
+    shell: clap_complete::Shell,
+}
+
+pub(super) fn run(args: &Args, console: &mut Console) -> Result<Exit, Failure> {
+    // The generator panics if it can't write, so it gets a buffer rather than a pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "jobcond", &mut script);
+    console.line(String::from_utf8_lossy(&script).trim_end())?;
+    Ok(Exit::Success)
+}

@@ -1,0 +1,160 @@
+//! Reads files and standard input: any encoding, JSON or YAML, one document or a stream.
+//!
+//! Memory follows the largest document, and each is handed over as soon as its last byte is in.
+
+pub(super) mod encoding;
+mod near_miss;
+mod objects;
+mod split;
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub(super) use objects::{Object, member, text_member};
+
+use super::{Console, Failure};
+use crate::error::{Error, ErrorKind, Result};
+use crate::json::{self, Document};
+use crate::options::Limits;
+
+/// Smaller files are read before a progress bar could be seen.
+const LARGE_FILE: u64 = 32 << 20;
+
+pub(super) enum Event<T> {
+    Item(T),
+    /// The next read may block, so what is held back should be shown now.
+    Idle,
+}
+
+pub(super) type Flow = Result<ControlFlow<()>, Failure>;
+
+/// A checked document; from YAML, its JSON.
+pub(super) struct Item<'a> {
+    pub(super) document: Document<'a>,
+    pub(super) place: Place<'a>,
+}
+
+/// Where a document starts.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place<'a> {
+    pub(super) source: &'a str,
+    pub(super) line: usize,
+    /// YAML has no end marker, so a last line without its line break is the only sign.
+    pub(super) may_be_cut_off: bool,
+    /// It is YAML that was taken as whole because the input paused, and will come again.
+    pub(super) is_provisional: bool,
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.source, self.line)
+    }
+}
+
+pub(super) struct Source {
+    name: String,
+    /// Taken when it is read.
+    reader: Option<io::Result<Box<dyn Read>>>,
+    /// The length of a regular file.
+    len: Option<u64>,
+}
+
+/// The files, each opened only when its turn comes, or standard input if there are none.
+pub(super) fn sources(files: &[PathBuf]) -> impl Iterator<Item = Source> {
+    files.iter().map(PathBuf::as_path).chain(files.is_empty().then_some(Path::new("-"))).map(Source::open)
+}
+
+/// A whole file as text, such as a rule file.
+pub(super) fn read_text(path: &Path, limits: &Limits) -> Result<String> {
+    let Source { name, reader, .. } = Source::open(path);
+    let mut bytes = Vec::new();
+    let most = limits.document_bytes as u64;
+    let read = |reader| encoding::Decoder::new(reader).take(most.saturating_add(1)).read_to_end(&mut bytes);
+    reader
+        .transpose()
+        .and_then(|reader| reader.map(read).transpose())
+        .map_err(|error| unreadable(&name, &error))?;
+    json::check_size(bytes.len(), limits).map_err(|error| error.with_origin(&name))?;
+    String::from_utf8(bytes)
+        .map_err(|error| json::not_utf8(error.utf8_error()).in_source(error.as_bytes()).with_origin(name))
+}
+
+pub(super) fn unreadable(name: &str, error: &io::Error) -> Error {
+    Error::new(ErrorKind::Document, format!("can't read {name}: {error}"))
+}
+
+impl Source {
+    /// `-` is standard input. A file that can't be opened gives its error when it is read.
+    pub(super) fn open(path: &Path) -> Self {
+        if path == Path::new("-") {
+            return Self::from_reader("<stdin>", io::stdin());
+        }
+        let file = File::open(path);
+        let metadata = file.as_ref().ok().and_then(|file| file.metadata().ok());
+        let len = metadata.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
+        Self { name: path.display().to_string(), reader: Some(file.map(|file| Box::new(file) as _)), len }
+    }
+
+    /// A reader may fail with `WouldBlock` to say that the input has paused, and be read again.
+    pub(super) fn from_reader(name: &str, reader: impl Read + 'static) -> Self {
+        Self { name: name.to_owned(), reader: Some(Ok(Box::new(reader))), len: None }
+    }
+
+    /// Visits each document, until the visitor breaks. Malformed or empty input ends it with an error.
+    pub(super) fn documents(
+        &mut self,
+        limits: &Limits,
+        console: &mut Console,
+        visit: &mut dyn FnMut(Event<Item<'_>>, &mut Console) -> Flow,
+    ) -> Result<(), Failure> {
+        let Some(reader) = self.reader.take() else { return Ok(()) };
+        let mut reader = reader.map_err(|error| unreadable(&self.name, &error))?;
+        if self.name == "<stdin>" && io::stdin().is_terminal() {
+            console.aside("reading from the terminal: paste JSON or YAML and press Ctrl-D, or name a file");
+        }
+        if let Some(len) = self.len.filter(|&len| len >= LARGE_FILE && io::stderr().is_terminal()) {
+            let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes} {eta}");
+            let bar =
+                ProgressBar::new(len).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            reader = Box::new(bar.wrap_read(reader));
+            console.set_progress(Some(bar));
+        }
+        let splitter = split::Splitter::new(&self.name, limits, self.len.is_none());
+        let result = splitter.run(encoding::Decoder::new(reader), &mut |event| visit(event, console));
+        if self.len.is_some_and(|len| len >= LARGE_FILE) {
+            console.set_progress(None);
+        }
+        result
+    }
+
+    /// Visits each Kubernetes object, opening Lists, arrays and watch events. What should be an
+    /// object and isn't is visited as an error, so that it hides no other.
+    pub(super) fn objects(
+        &mut self,
+        limits: &Limits,
+        console: &mut Console,
+        visit: &mut dyn FnMut(Event<Result<Object<'_>>>, &mut Console) -> Flow,
+    ) -> Result<(), Failure> {
+        let mut is_empty = true;
+        self.documents(limits, console, &mut |event, console| match event {
+            Event::Idle => visit(Event::Idle, console),
+            Event::Item(item) => objects::open(&item, &mut |object| {
+                is_empty = false;
+                visit(Event::Item(object), console)
+            }),
+        })?;
+        if is_empty {
+            let error = Error::new(ErrorKind::Document, "there is no object in it, only an empty list");
+            return Err(error
+                .with_origin(&self.name)
+                .with_help("check the namespace and the selector")
+                .into());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+//! Recognises what people pipe in by mistake. Much of it would otherwise parse as YAML.
+
+use crate::error::{Error, ErrorKind};
+use crate::text::abridged;
+
+/// The error for input that isn't JSON and whose first line is `line`, if that gives it away.
+pub(super) fn recognise(line: &[u8]) -> Option<Error> {
+    let text = String::from_utf8_lossy(line);
+    let text = text.trim_end();
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
+    let is_log_line = matches!(line, [b'E' | b'W', a, b, c, d, b' ', ..] if [a, b, c, d].iter().all(|digit| digit.is_ascii_digit()));
+    let is_header =
+        text.contains("  ") && text.chars().all(|c| c.is_ascii_uppercase() || " -_()".contains(c));
+
+    let (what, help) = if is_log_line
+        || starts(&[
+            "Error from server",
+            "error: ",
+            "Error: ",
+            "The connection to the server",
+            "Unable to connect to the server",
+        ]) {
+        ("an error message from kubectl", "fix that command first")
+    } else if starts(&["No resources found"]) {
+        ("kubectl saying that it found nothing", "check the namespace and the selector")
+    } else if starts(&["Warning: "]) {
+        ("a warning from kubectl", "pipe only its standard output, without `2>&1`")
+    } else if is_header || text == "NAME" {
+        ("kubectl's table output", "add `-o json` to the kubectl command")
+    } else if starts(&["Name:  "]) {
+        ("the output of `kubectl describe`", "use `kubectl get ... -o json`")
+    } else if starts(&["<", "HTTP/"]) {
+        ("an HTML or HTTP response", "check the address, and pass only a JSON body")
+    } else if line.starts_with(&[0x1f, 0x8b]) {
+        return Some(
+            Error::new(ErrorKind::Document, "this is a gzip file").with_help("pipe it through `gunzip`"),
+        );
+    } else if starts(&["\u{1b}["]) {
+        ("text with terminal colours", "turn colour off in the command that wrote it")
+    } else {
+        return None;
+    };
+    Some(
+        Error::new(ErrorKind::Document, format!("this is {what}, not JSON or YAML: {}", abridged(text, 200)))
+            .with_help(help),
+    )
+}

@@ -1,0 +1,114 @@
+//! Picks the rule for each object from `--success`, `--failure`, `--rules` and the built-in rules.
+
+use std::path::PathBuf;
+
+use super::Console;
+use super::input::{self, Object};
+use crate::compiler::Unit;
+use crate::error::{Error, ErrorKind, Result};
+use crate::json::{Kind, Scanner};
+use crate::options::Options;
+use crate::verdict::{Part, Rule, RuleSet, Verdict};
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    /// The condition for success, in place of that half of the kind's rule
+    #[arg(long, value_name = "EXPR")]
+    pub(super) success: Option<String>,
+
+    /// The condition for failure, in place of that half of the kind's rule
+    #[arg(long, value_name = "EXPR")]
+    pub(super) failure: Option<String>,
+
+    /// A rule file, whose rules override the built-in ones; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub(super) rules: Vec<PathBuf>,
+}
+
+/// The built-in rules, overridden by those of each file in turn.
+pub(super) fn load_rules(files: &[PathBuf], options: &Options) -> Result<RuleSet> {
+    let mut rules = RuleSet::builtin_with(options)?;
+    for file in files {
+        let text = input::read_text(file, &options.limits)?;
+        rules.merge(
+            RuleSet::from_yaml(&text, options)
+                .map_err(|error| error.with_origin(file.display().to_string()))?,
+        );
+    }
+    Ok(rules)
+}
+
+pub(super) struct Judge {
+    /// The conditions from the command line, as a rule by themselves.
+    given: Option<Rule>,
+    by_kind: RuleSet,
+    /// The rules of the kinds seen so far, with a lone given condition laid over each.
+    combined: RuleSet,
+    options: Options,
+}
+
+impl Judge {
+    pub(super) fn new(args: &Args, options: &Options, _console: &mut Console) -> Result<Self> {
+        let unit =
+            |part: Part, text: &Option<String>| text.as_ref().map(|text| part.unit(text, options.dialect));
+        let units = [unit(Part::Success, &args.success), unit(Part::Failure, &args.failure), None, None];
+        let given =
+            units.iter().any(Option::is_some).then(|| Rule::from_units(units, options)).transpose()?;
+        let is_complete = args.success.is_some() && args.failure.is_some() && args.rules.is_empty();
+        let by_kind = if is_complete { RuleSet::new() } else { load_rules(&args.rules, options)? };
+        Ok(Self { given, by_kind, combined: RuleSet::new(), options: options.clone() })
+    }
+
+    pub(super) fn rule(&mut self, group: Option<&str>, kind: Option<&str>) -> Result<Rule> {
+        let of_kind =
+            group.zip(kind).and_then(|(group, kind)| Some((group, kind, self.by_kind.get(group, kind)?)));
+        match (&self.given, of_kind) {
+            (None, None) => {
+                let help = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`; `jobcond rules` shows the built-in ones";
+                Err(self.by_kind.no_rule(group, kind).with_help(help))
+            }
+            (Some(rule), None) | (None, Some((_, _, rule))) => Ok(rule.clone()),
+            (Some(given), Some((group, kind, base))) => {
+                if let Some(known) = self.combined.get(group, kind) {
+                    return Ok(known.clone());
+                }
+                let units: [Option<Unit>; 4] =
+                    Part::ALL.map(|part| given.unit(part).or(base.unit(part)).cloned());
+                Rule::from_units(units, &self.options)
+                    .inspect(|rule| self.combined.insert(group, kind, rule.clone()))
+            }
+        }
+    }
+
+    /// The verdict on an object. An error says which object it is about.
+    pub(super) fn verdict<'d>(&mut self, object: &Object<'d>, _console: &mut Console) -> Result<Verdict<'d>> {
+        let verdict =
+            self.rule(object.group(), object.kind.as_deref()).and_then(|rule| rule.verdict(&object.document));
+        let verdict = verdict.and_then(|verdict| {
+            if verdict.is_finished() { Ok(verdict) } else { refuse_near_miss(object).map(|()| verdict) }
+        });
+        verdict.map_err(|error| error.with_context(&object.to_string()))
+    }
+}
+
+/// Refuses a condition whose `status` is a boolean. No API server writes one, and it would pass for Running.
+fn refuse_near_miss(object: &Object<'_>) -> Result<()> {
+    let conditions =
+        input::member(object.status, "conditions").filter(|json| Kind::at(json, 0) == Kind::Array);
+    for entry in Scanner::new().items(conditions.unwrap_or_default()) {
+        let status = input::member(entry.value, "status").map(|status| Kind::at(status, 0));
+        if let (Some(status @ (Kind::True | Kind::False)), Some(kind)) =
+            (status, input::text_member(entry.value, "type"))
+        {
+            let (boolean, text) = if status == Kind::True { ("true", "True") } else { ("false", "False") };
+            let kind = crate::text::abridged(&kind, 60);
+            let message = format!(
+                "the `status` of the condition `{kind}` is the boolean {boolean}, not the string \"{text}\""
+            );
+            return Err(Error::new(ErrorKind::Document, message)
+                .with_help(format!("in YAML it needs quotes: `status: \"{text}\"`")));
+        }
+    }
+    Ok(())
+}

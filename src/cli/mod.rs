@@ -1,0 +1,65 @@
+//! The `jobcond` command. Results go to standard output, and all else to standard error.
+
+mod args;
+mod check;
+mod completions;
+mod eval;
+mod indexes;
+mod input;
+mod judge;
+mod lint;
+mod output;
+mod report;
+mod rules;
+mod wait;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Cli, Command};
+use output::{Console, Failure};
+
+/// How a command ended, when it didn't stop at an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Success = 0,
+    /// A failed job, a missing value, a lint finding or a refused translation.
+    Negative = 1,
+    /// Bad usage, a bad expression or bad input.
+    Trouble = 2,
+    Unfinished = 3,
+}
+
+/// What a shell reports for a program that a closed pipe ended. It can't be mistaken for a verdict.
+const CLOSED_PIPE: u8 = 141;
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut console = Console::new();
+    let result = run(cli, &mut console);
+    let result = console.flush().and(result);
+    ExitCode::from(match result {
+        Ok(_) if console.had_errors() => Exit::Trouble as u8,
+        Ok(exit) => exit as u8,
+        Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => CLOSED_PIPE,
+        Err(failure) => {
+            console.report_fatal(failure);
+            Exit::Trouble as u8
+        }
+    })
+}
+
+fn run(cli: Cli, console: &mut Console) -> Result<Exit, Failure> {
+    let options = cli.common.options();
+    match cli.command {
+        Command::Eval(args) => eval::run(&args, &options, console),
+        Command::Check(args) => check::run(&args, &options, console),
+        Command::Wait(args) => wait::run(&args, &options, console),
+        Command::Indexes(args) => indexes::run(&args, &options, console),
+        Command::Lint(args) => lint::run(&args, &options, console),
+        Command::Rules(args) => rules::run(&args, &options, console),
+        Command::Completions(args) => completions::run(&args, console),
+    }
+}

@@ -1,0 +1,263 @@
+//! The instruction set, and the chunk that holds code, constants and source positions.
+//!
+//! Each instruction states its stack effect as `before -> after`, with the top on the right. Besides
+//! the stack, the VM has the *current* value and a stack of loops. A *truth* is `false`, `true`, or
+//! the object that made a condition hold.
+
+use super::functions::Function;
+use super::literals::{Check, Modifier, Pattern, Regex};
+use super::{Demand, Unit};
+use crate::json::Key;
+use crate::options::Options;
+use crate::syntax::ast::{Arithmetic, Comparison, Span};
+
+/// The index of an instruction.
+pub(crate) type Target = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Op {
+    /// `-> constant`
+    Push(u32),
+    /// `value ->`
+    Pop,
+    /// `-> current`
+    Current,
+    /// `-> document`
+    Root,
+    /// `-> array`: all the input's documents.
+    Lines,
+    /// `-> value`: a path of keys from the root, looked up once in an evaluation.
+    Load(u32),
+    /// `-> value` and jumps if the slot is filled; else does nothing.
+    Recall {
+        slot: u16,
+        done: Target,
+    },
+    /// `value -> value`: fills a slot.
+    Remember(u16),
+    /// `value ->`: ends the entry with its result.
+    Return,
+
+    /// `container -> value`: a member, or an element if the key is digits.
+    Key(u32),
+    /// `array -> number`
+    Length,
+    /// `value -> value`: stops the path at anything but an array.
+    RequireArray,
+    /// `value -> value`: lets a path go on from an inner one that stopped.
+    Settle,
+    /// `array -> element`: the first to pass one alternative of a search. The other alternatives are
+    /// tried on the way, so each element is read once.
+    Search {
+        alternative: u8,
+        search: u32,
+    },
+    /// `value -> value`
+    Modify(u32),
+    /// `value -> previous`: makes the value current.
+    Enter,
+    /// `previous result -> result`: restores the current value.
+    Leave,
+    /// `values... -> array`, without the missing ones.
+    MakeArray(u32),
+    /// `values... -> object`, with a shape's keys, without the missing ones.
+    MakeObject(u32),
+
+    /// `value ->`: starts a loop. If the source doesn't apply, `value -> nothing` and jumps.
+    Begin {
+        source: Source,
+        done: Target,
+    },
+    /// Makes the loop's next item current, or jumps if there is none.
+    Next(Target),
+    /// `-> bool`: whether the item's key matches a pattern.
+    KeyLike(u32),
+    /// Adds one to the loop's count.
+    Count,
+    /// `value -> value`, or `value ->` if it is missing.
+    Keep,
+    /// `value ->` and jumps if it is missing, counting it unless it stopped; else does nothing.
+    Retry(Target),
+    /// `best key item key -> best key`: keeps the pair that `min_by` or `max_by` prefers.
+    Prefer(Function),
+    /// Ends the loop and restores the current value.
+    End,
+    /// `kept... -> array`: ends the loop, and jumps if its count is zero.
+    EndArray {
+        if_none: Target,
+    },
+    /// `-> count`: ends the loop.
+    EndCount,
+    /// `-> nothing`: ends a wildcard's loop; the path has stopped if its count is zero.
+    EndWildcard,
+
+    /// `value -> truth`
+    Judge(Judge),
+    /// `truth -> bool`
+    Boolean,
+    /// `truth -> bool`
+    Not,
+    /// `left right -> truth`: the truth of `&&`, given that `left` holds.
+    Both,
+    /// `value -> bool`
+    Test(u32),
+    /// `-> false` and jumps unless the current value is a container.
+    Guard(Target),
+    /// `left right -> bool`
+    Compare(Comparison),
+    /// `left right -> number`
+    Arithmetic(Arithmetic),
+    /// `string -> bool`
+    Matches(u32),
+    /// `arguments... -> value`
+    Call(Function),
+
+    Jump(Target),
+    /// `truth ->`
+    JumpIf(Target),
+    /// `truth ->`
+    JumpUnless(Target),
+    /// `truth -> truth`: the short circuit of `&&`.
+    JumpIfFalse(Target),
+    /// `truth -> truth` when it jumps, `truth ->` when it falls through: the short circuit of `||`.
+    JumpIfTrueOrPop(Target),
+    /// `value -> value` when it jumps, `value ->` for null or missing: the short circuit of `??`.
+    JumpIfPresentOrPop(Target),
+    /// `value -> value`
+    JumpIfStopped(Target),
+}
+const _: () = assert!(size_of::<Op>() <= 8);
+
+/// What a loop runs over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    /// An array's elements. On an object the result is missing.
+    Elements,
+    /// The same, but an object stops the path.
+    OnlyElements,
+    /// An object's values, for a wildcard.
+    Members,
+    /// What `[@this]` would hold.
+    Alone,
+    /// What `@values` would hold.
+    Values,
+    /// The value and all that is inside it, parents first.
+    Descendants,
+    /// Elements or values, for a function. Other types are errors.
+    Items,
+}
+
+/// The rule by which a value holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Judge {
+    Jobcond,
+    Katib,
+    /// The value is a query's first match, standing for the array of them all.
+    Match,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Constant {
+    Missing,
+    Stopped,
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    /// A range of [`Chunk::json`].
+    Json(u32, u32),
+}
+
+/// A key, which on an array is an index if it is digits.
+#[derive(Debug)]
+pub(crate) struct Field {
+    pub(crate) key: Key,
+    pub(crate) index: Option<usize>,
+}
+
+impl Field {
+    pub(super) fn new(name: &str) -> Self {
+        Self { key: Key::new(name), index: as_index(name) }
+    }
+}
+
+pub(crate) fn as_index(key: &str) -> Option<usize> {
+    key.parse().ok().filter(|_| !key.starts_with('+'))
+}
+
+/// A field of the root or of another place.
+#[derive(Debug)]
+pub(crate) struct Place {
+    pub(crate) parent: Option<u32>,
+    pub(crate) field: Field,
+    pub(crate) slot: usize,
+}
+
+/// Queries for a first match in one array, which test only the elements' own fields.
+#[derive(Debug, Default)]
+pub(crate) struct Search {
+    pub(crate) keys: Vec<Key>,
+    pub(crate) alternatives: Vec<Alternative>,
+    /// Holds how far the array has been read.
+    pub(crate) cursor_slot: usize,
+}
+
+impl Search {
+    pub(crate) const MOST_KEYS: usize = 4;
+    pub(super) const MOST_ALTERNATIVES: usize = 8;
+}
+
+#[derive(Debug)]
+pub(crate) struct Alternative {
+    /// All must pass, each on the field with that index in the search's keys.
+    pub(crate) checks: Vec<(usize, Check)>,
+    pub(crate) slot: usize,
+    pub(crate) stops_at_object: bool,
+    pub(crate) stops_if_none: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub(crate) start: usize,
+    pub(crate) unit: Unit,
+}
+
+/// Compiled expressions. Immutable: all that changes in an evaluation is in the VM.
+#[derive(Debug, Default)]
+pub(crate) struct Chunk {
+    pub(crate) code: Vec<Op>,
+    /// For each instruction, its place in its entry's text.
+    pub(crate) spans: Vec<Span>,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) constants: Vec<Constant>,
+    pub(crate) json: String,
+    pub(crate) fields: Vec<Field>,
+    pub(crate) places: Vec<Place>,
+    pub(crate) searches: Vec<Search>,
+    pub(crate) checks: Vec<Check>,
+    pub(crate) patterns: Vec<Pattern>,
+    pub(crate) regexes: Vec<Regex>,
+    pub(crate) modifiers: Vec<Modifier>,
+    /// The keys of each object multipath, as JSON.
+    pub(crate) shapes: Vec<Vec<String>>,
+    pub(crate) slots: usize,
+    pub(crate) demand: Demand,
+    pub(crate) options: Options,
+}
+
+impl Chunk {
+    pub(super) fn new(options: Options) -> Self {
+        Self { options, ..Self::default() }
+    }
+
+    pub(super) fn new_slot(&mut self) -> usize {
+        self.slots += 1;
+        self.slots - 1
+    }
+}
+
+/// Appends to a pool and gives the index.
+pub(super) fn intern<T>(pool: &mut Vec<T>, item: T) -> u32 {
+    pool.push(item);
+    pool.len() as u32 - 1
+}

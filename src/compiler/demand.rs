@@ -1,0 +1,213 @@
+//! Works out which parts of a document a plan can read, so that a typed object needn't be
+//! serialised whole. It may name too much, never too little.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::bytecode::{Source, as_index};
+use super::functions::Function;
+use super::plan::{Node, NodeKind, Step, StepKind, Take};
+
+/// A tree of the positions that are read. A scalar at such a position is needed, and so is the
+/// length of an array, but the members of an object only if the tree goes on to them.
+#[derive(Debug, Default)]
+pub(crate) struct Demand {
+    positions: Vec<Position>,
+}
+
+#[derive(Debug, Default)]
+struct Position {
+    whole: bool,
+    depth: usize,
+    /// Names match without regard to case, as Katib's `reason` and `message` do.
+    keys: Vec<(Box<str>, usize)>,
+    elements: Option<usize>,
+    values: Option<usize>,
+}
+
+/// The positions in the tree that one value may be at.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Needs(SmallVec<[usize; 4]>);
+
+/// Beyond these, taking the whole value is simpler and bounds the analysis.
+const MOST_DEPTH: usize = 24;
+const MOST_WIDTH: usize = 32;
+
+impl Demand {
+    pub(super) fn of(plans: &[Node]) -> Self {
+        let mut demand = Self { positions: vec![Position::default()] };
+        for plan in plans {
+            demand.consume_node(plan, &demand.root());
+        }
+        demand
+    }
+
+    pub(crate) fn root(&self) -> Needs {
+        Needs(smallvec![0])
+    }
+
+    pub(crate) fn is_whole(&self, needs: &Needs) -> bool {
+        needs.0.iter().any(|&at| self.positions[at].whole)
+    }
+
+    /// What is needed of an object's member, if anything.
+    pub(crate) fn of_member(&self, object: &Needs, name: &str) -> Option<Needs> {
+        let mut needs = Needs::default();
+        for position in object.0.iter().map(|&at| &self.positions[at]) {
+            let named = position.keys.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
+            needs.0.extend(named.map(|&(_, child)| child).into_iter().chain(position.values));
+        }
+        (!needs.0.is_empty()).then_some(needs)
+    }
+
+    pub(crate) fn of_elements(&self, array: &Needs) -> Needs {
+        Needs(array.0.iter().filter_map(|&at| self.positions[at].elements).collect())
+    }
+
+    fn consume(&mut self, needs: &Needs) -> Needs {
+        needs.0.iter().for_each(|&at| self.positions[at].whole = true);
+        Needs::default()
+    }
+
+    fn consume_node(&mut self, node: &Node, current: &Needs) -> Needs {
+        let needs = self.node(node, current);
+        self.consume(&needs)
+    }
+
+    /// Follows, or adds, the edge that `edge` picks from each of `parents`.
+    fn descend(&mut self, parents: &Needs, edge: impl Fn(&mut Position, usize) -> usize) -> Needs {
+        let mut children = Needs::default();
+        for &parent in &parents.0 {
+            let (fresh, position) = (self.positions.len(), &mut self.positions[parent]);
+            position.whole |= position.depth >= MOST_DEPTH
+                || position.keys.len() >= MOST_WIDTH
+                || parents.0.len() > MOST_WIDTH;
+            if !position.whole {
+                let (depth, child) = (position.depth + 1, edge(position, fresh));
+                self.positions.extend((child == fresh).then(|| Position { depth, ..Position::default() }));
+                children.0.push(child);
+            }
+        }
+        children
+    }
+
+    fn key(&mut self, parents: &Needs, name: &str) -> Needs {
+        let members = self.descend(parents, |position, fresh| {
+            let known = position.keys.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|key| key.1);
+            position.keys.extend(known.is_none().then(|| (name.into(), fresh)));
+            known.unwrap_or(fresh)
+        });
+        if as_index(name).is_some() { members.with(self.elements(parents)) } else { members }
+    }
+
+    fn elements(&mut self, parents: &Needs) -> Needs {
+        self.descend(parents, |position, fresh| *position.elements.get_or_insert(fresh))
+    }
+
+    fn items(&mut self, parents: &Needs) -> Needs {
+        self.descend(parents, |position, fresh| *position.values.get_or_insert(fresh))
+            .with(self.elements(parents))
+    }
+
+    /// Notes what `node` reads, and gives where its result may be. A computed result is nowhere.
+    fn node(&mut self, node: &Node, current: &Needs) -> Needs {
+        match &node.kind {
+            NodeKind::Constant(_) | NodeKind::Json(_) => {}
+            NodeKind::Current => return current.clone(),
+            NodeKind::Root => return self.root(),
+            // The passes that make the last two come later.
+            NodeKind::Lines | NodeKind::Load(_) | NodeKind::Once(..) => _ = self.consume(&self.root()),
+            NodeKind::Chain(head, steps) => {
+                let head = self.node(head, current);
+                return steps.iter().fold(head, |needs, step| self.step(step, &needs));
+            }
+            NodeKind::Judge(_, value) => {
+                let value = self.node(value, current);
+                let witness = self.elements(&value).with(value);
+                self.key(&witness, "reason");
+                self.key(&witness, "message");
+            }
+            NodeKind::Boolean(inner) | NodeKind::Not(inner) | NodeKind::Matches(inner, _) => {
+                _ = self.node(inner, current)
+            }
+            NodeKind::Test { subject, .. } => _ = self.node(subject, current),
+            NodeKind::And(all) | NodeKind::Or(all) => _ = self.union(all, current),
+            NodeKind::Coalesce(all) => return self.union(all, current),
+            NodeKind::If(parts) => return self.union(&parts[..], current),
+            NodeKind::Call(Function::Exists, all) => _ = self.union(all, current),
+            NodeKind::Call(_, all) => self.consume_all(all, current),
+            NodeKind::Compare(_, sides) => self.consume_all(&sides[..], current),
+            NodeKind::Arithmetic(first, rest) => {
+                self.consume_all(
+                    [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)),
+                    current,
+                );
+            }
+            NodeKind::Fold(function, parts) => {
+                let container = self.node(&parts[0], current);
+                let items = self.items(&container);
+                self.node(&parts[1], &items);
+                if matches!(function, Function::MaxBy | Function::MinBy) {
+                    return items;
+                }
+            }
+        }
+        Needs::default()
+    }
+
+    fn union(&mut self, nodes: &[Node], current: &Needs) -> Needs {
+        nodes.iter().fold(Needs::default(), |union, node| {
+            let union = union.with(self.node(node, current));
+            if union.0.len() > MOST_WIDTH { self.consume(&union) } else { union }
+        })
+    }
+
+    fn consume_all<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>, current: &Needs) {
+        nodes.into_iter().for_each(|node| _ = self.consume_node(node, current));
+    }
+
+    fn step(&mut self, step: &Step, input: &Needs) -> Needs {
+        match &step.kind {
+            StepKind::Key(name) => self.key(input, name),
+            StepKind::Length => Needs::default(),
+            StepKind::RequireArray => input.clone(),
+            StepKind::Apply(node) => self.node(node, input),
+            StepKind::Modifier(_) | StepKind::Search(..) => self.consume(input),
+            StepKind::Array(members) | StepKind::Object(_, members) => {
+                self.consume_all(members, input);
+                Needs::default()
+            }
+            StepKind::Wildcard { rest, .. } => {
+                let items = self.items(input);
+                rest.as_ref().map_or_else(|| items.clone(), |rest| self.node(rest, &items))
+            }
+            StepKind::Each(each) => {
+                let items = match each.source {
+                    Source::Elements | Source::OnlyElements => self.elements(input),
+                    Source::Alone => input.clone(),
+                    Source::Members | Source::Values | Source::Items => self.items(input).with(input.clone()),
+                    Source::Descendants => self.consume(input),
+                };
+                each.filter.iter().for_each(|filter| _ = self.node(filter, &items));
+                let taken = each.body.as_ref().map_or_else(|| items.clone(), |body| self.node(body, &items));
+                match each.take {
+                    Take::First => taken,
+                    Take::All => self.consume(&taken),
+                    Take::Count => Needs::default(),
+                }
+            }
+        }
+    }
+}
+
+impl Needs {
+    pub(crate) fn is_nothing(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn with(mut self, other: Self) -> Self {
+        self.0.extend(other.0);
+        self.0.sort_unstable();
+        self.0.dedup();
+        self
+    }
+}

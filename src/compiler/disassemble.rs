@@ -1,0 +1,92 @@
+//! Prints a chunk for people: each instruction with its operands spelled out and its source position.
+
+use std::fmt;
+
+use super::bytecode::{Chunk, Constant, Op};
+use super::literals::Check;
+use crate::json::string::quoted;
+
+impl fmt::Display for Chunk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, (op, span)) in self.code.iter().zip(&self.spans).enumerate() {
+            if let Some(origin) =
+                self.entries.iter().find(|entry| entry.start == index).and_then(|entry| entry.unit.origin)
+            {
+                writeln!(f, "{origin}:")?;
+            }
+            let debug = format!("{op:?}");
+            let (name, operands) = debug.split_at(debug.find(['(', ' ']).unwrap_or(debug.len()));
+            let operands = self
+                .operands(*op)
+                .unwrap_or_else(|| operands.trim_matches(['(', ')', '{', '}', ' ']).to_owned());
+            let line = format!(
+                "{index:4}  {:<8}  {name:<18} {}",
+                format!("{span:?}"),
+                crate::text::printable(&operands)
+            );
+            writeln!(f, "{}", line.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+impl Chunk {
+    /// What an instruction's operand stands for, if it is an index into a pool.
+    fn operands(&self, op: Op) -> Option<String> {
+        Some(match op {
+            Op::Push(index) => match self.constants[index as usize] {
+                Constant::Json(start, end) => self.json[start as usize..end as usize].to_owned(),
+                Constant::Bool(value) => value.to_string(),
+                Constant::Int(value) => value.to_string(),
+                Constant::Float(value) => value.to_string(),
+                other => format!("{other:?}").to_lowercase(),
+            },
+            Op::Load(index) => self.place(index),
+            Op::Key(index) => quoted(self.fields[index as usize].key.name()),
+            Op::KeyLike(index) => quoted(self.patterns[index as usize].source()),
+            Op::Matches(index) => quoted(self.regexes[index as usize].source()),
+            Op::Test(index) => self.checks[index as usize].to_string(),
+            Op::Modify(index) => format!("{:?}", self.modifiers[index as usize]),
+            Op::MakeObject(index) => self.shapes[index as usize].join(", "),
+            Op::Compare(comparison) => comparison.symbol().to_owned(),
+            Op::Arithmetic(operator) => operator.symbol().to_owned(),
+            Op::Call(function) | Op::Prefer(function) => function.name().to_owned(),
+            Op::Search { alternative, search: index } => {
+                let search = &self.searches[index as usize];
+                let checks = search.alternatives[usize::from(alternative)].checks.iter();
+                let checks: Vec<_> =
+                    checks.map(|(key, check)| format!("{} {check}", search.keys[*key].name())).collect();
+                format!("{index}.{alternative}: {}", checks.join(" && "))
+            }
+            _ => return None,
+        })
+    }
+
+    fn place(&self, index: u32) -> String {
+        let place = &self.places[index as usize];
+        format!(
+            "{}.{}",
+            place.parent.map_or_else(|| "$".to_owned(), |parent| self.place(parent)),
+            place.field.key.name()
+        )
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exists => write!(f, "exists"),
+            Self::Null { is } => write!(f, "{} null", if *is { "==" } else { "!=" }),
+            Self::Is(operand) => write!(f, "is {}", quoted(&operand.text)),
+            Self::Like { pattern, matches } => {
+                write!(f, "{} {}", if *matches { "%" } else { "!%" }, quoted(pattern.source()))
+            }
+            Self::Table(comparison, operand) => {
+                write!(f, "{} {}", comparison.symbol(), quoted(&operand.text))
+            }
+            Self::Tilde(comparison, Some(tilde)) => write!(f, "{} ~{tilde:?}", comparison.symbol()),
+            Self::Tilde(_, None) => write!(f, "never"),
+            Self::OnScalar(check) => write!(f, "scalar {check}"),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Rewrites of the plan. None changes a result, and each can be switched off to show that.
+
+mod first_match;
+mod fuse;
+mod search;
+mod share;
+
+use super::Chunk;
+use super::plan::Node;
+use crate::options::Passes;
+
+/// Removes work within each plan.
+pub(super) fn simplify(plans: &mut [Node], passes: Passes) {
+    for plan in plans {
+        if passes.fuse {
+            plan.rewrite(&mut fuse::rewrite);
+        }
+        if passes.first_match {
+            plan.rewrite(&mut first_match::rewrite);
+        }
+    }
+}
+
+/// Removes work that is repeated, within a plan or between plans.
+pub(super) fn share_work(plans: &mut [Node], passes: Passes, chunk: &mut Chunk) {
+    if passes.search {
+        search::run(plans, chunk);
+    }
+    if passes.share {
+        share::run(plans, chunk);
+    }
+}

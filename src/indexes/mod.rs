@@ -1,0 +1,3 @@
+//! Indexed Jobs, index by index.
+
+pub use crate::index_set::IndexSet;

@@ -1,0 +1,1 @@
+//! Finds conditions that never fire, or fire when they shouldn't.

@@ -1,0 +1,67 @@
+//! Arithmetic: exact on integers, and an error rather than a wrapped or infinite result.
+
+use super::value::View;
+use super::{Value, Vm};
+use crate::compiler::functions::Types;
+use crate::compiler::wrong_type;
+use crate::error::{Error, ErrorKind, Result};
+use crate::json::Number;
+use crate::syntax::ast::Arithmetic;
+
+impl Vm<'_, '_> {
+    pub(super) fn arithmetic(&mut self, left: Value, operator: Arithmetic, right: Value) -> Result<Value> {
+        let [left, right] = [left, right].map(|value| number(&self.view(value)?, operator.symbol()));
+        match (left?, right?) {
+            (Some(left), Some(right)) => self.number_value(calculate(left, operator, right)?),
+            _ => Ok(Value::Missing),
+        }
+    }
+
+    pub(super) fn number_value(&mut self, number: Number) -> Result<Value> {
+        match number {
+            Number::Float(float) if float.is_finite() => Ok(Value::Float(float)),
+            Number::Float(_) => Err(overflow()),
+            Number::Int(int) => {
+                i64::try_from(int).map(Value::Int).or_else(|_| self.store(int.to_string().as_bytes()))
+            }
+        }
+    }
+}
+
+/// `None` for null and missing. `user` is the operator or function that needs a number.
+pub(super) fn number(view: &View<'_>, user: &str) -> Result<Option<Number>> {
+    match view {
+        View::Number(number) => Ok(Some(*number)),
+        View::Missing | View::Null => Ok(None),
+        other => Err(wrong_type(user, Types::NUMBER, other.types())),
+    }
+}
+
+pub(super) fn calculate(left: Number, operator: Arithmetic, right: Number) -> Result<Number> {
+    if operator == Arithmetic::Divide && right == Number::Int(0) {
+        return Err(Error::new(ErrorKind::Value, "division by zero"));
+    }
+    if let (Number::Int(left), Number::Int(right)) = (left, right)
+        && (operator != Arithmetic::Divide || left.checked_rem(right) == Some(0))
+    {
+        let exact = match operator {
+            Arithmetic::Add => left.checked_add(right),
+            Arithmetic::Subtract => left.checked_sub(right),
+            Arithmetic::Multiply => left.checked_mul(right),
+            Arithmetic::Divide => left.checked_div(right),
+        };
+        return exact.filter(|&exact| i64::try_from(exact).is_ok()).map(Number::Int).ok_or_else(overflow);
+    }
+    let (left, right) = (left.as_f64(), right.as_f64());
+    let result = match operator {
+        Arithmetic::Add => left + right,
+        Arithmetic::Subtract => left - right,
+        Arithmetic::Multiply => left * right,
+        Arithmetic::Divide => left / right,
+    };
+    if result.is_finite() { Ok(Number::Float(result)) } else { Err(overflow()) }
+}
+
+fn overflow() -> Error {
+    Error::new(ErrorKind::Value, "arithmetic overflow: the result doesn't fit in 64 bits")
+}

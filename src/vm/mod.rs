@@ -1,0 +1,180 @@
+//! Runs bytecode over a document's bytes.
+//!
+//! Values are offsets into the document, so nothing is copied until an expression builds an array,
+//! an object or a string. The VM doesn't recurse into the document, and charges all work to a budget.
+
+mod arithmetic;
+mod budget;
+mod build;
+mod check;
+mod compare;
+mod functions;
+mod loops;
+mod modifiers;
+mod navigate;
+mod run;
+mod search;
+mod value;
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use crate::compiler::Chunk;
+use crate::error::Result;
+use crate::index_set::IndexSet;
+use crate::json::{self, Document, Key, Kind, Landmarks, Scanner, string};
+use budget::Budget;
+use loops::Loop;
+pub(crate) use value::Value;
+use value::{Buffer, Text};
+
+/// The state of one evaluation. A chunk's entries may be run in turn, and share what they looked up.
+pub(crate) struct Vm<'c, 'd> {
+    chunk: &'c Chunk,
+    document: Document<'d>,
+    scanner: Scanner,
+    root: Value,
+    /// Whether the root already is the array of all the input's documents.
+    root_is_lines: bool,
+    current: Value,
+    stack: SmallVec<[Value; 16]>,
+    loops: SmallVec<[Loop; 4]>,
+    slots: SmallVec<[Option<Value>; 16]>,
+    /// The JSON that the evaluation has built.
+    built: Vec<u8>,
+    index_sets: Vec<IndexSet>,
+    budget: Budget,
+    /// The clock's reading, in nanoseconds.
+    now: Option<i128>,
+}
+
+impl<'c, 'd> Vm<'c, 'd> {
+    /// Runs `evaluate` on a fresh VM. The VM is large, and this way it is never moved.
+    #[inline(always)]
+    pub(crate) fn with<T>(
+        chunk: &'c Chunk,
+        document: &Document<'d>,
+        evaluate: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        json::check_size(document.json.len(), &chunk.options.limits)?;
+        let span = json::trimmed(document.json);
+        let root =
+            if span.is_empty() { Value::Missing } else { Value::Json(Text::new(Buffer::Document, span)) };
+        let mut vm = Self {
+            chunk,
+            document: *document,
+            scanner: Scanner::new(),
+            root,
+            root_is_lines: false,
+            current: root,
+            stack: SmallVec::new(),
+            loops: SmallVec::new(),
+            slots: SmallVec::new(),
+            built: Vec::new(),
+            index_sets: Vec::new(),
+            budget: Budget::new(document.json.len(), &chunk.options.limits),
+            now: None,
+        };
+        for _ in 0..chunk.slots {
+            vm.slots.push(None);
+        }
+        evaluate(&mut vm)
+    }
+
+    pub(crate) fn treat_root_as_lines(&mut self) {
+        self.root_is_lines = true;
+    }
+
+    /// Makes a copy of `json` the current value, or missing if there is none.
+    pub(crate) fn set_current(&mut self, json: Option<&[u8]>) -> Result<()> {
+        self.current = json.map_or(Ok(Value::Missing), |json| self.store(json))?;
+        Ok(())
+    }
+
+    /// The value's JSON, borrowed if it is part of the document.
+    pub(crate) fn json(&mut self, value: Value) -> Result<Option<Cow<'d, str>>> {
+        let bytes = match value {
+            Value::Bool(value) => return Ok(Some(Cow::Borrowed(if value { "true" } else { "false" }))),
+            _ => self.text(value)?.map(|text| match text.buffer {
+                Buffer::Document => Cow::Borrowed(&self.document.json[text.range()]),
+                _ => Cow::Owned(self.bytes(text).trim_ascii_end().to_vec()),
+            }),
+        };
+        Ok(bytes.map(string::into_str))
+    }
+
+    /// The content of a string, borrowed if it is part of the document and has no escapes.
+    #[inline]
+    pub(crate) fn string(&self, value: Value) -> Option<Cow<'d, str>> {
+        let Value::Json(text) = value else { return None };
+        (self.kind(text) == Kind::String).then(|| {
+            string::into_str(match text.buffer {
+                Buffer::Document => self.scanner.string(self.document.json, text.start()),
+                _ => Cow::Owned(self.scanner.string(self.buffer(text), text.start()).into_owned()),
+            })
+        })
+    }
+
+    pub(crate) fn is_null_or_missing(&self, value: Value) -> bool {
+        match value {
+            Value::Json(text) => self.kind(text) == Kind::Null,
+            _ => matches!(value, Value::Missing | Value::Stopped | Value::Null),
+        }
+    }
+
+    /// The members of `object` that have these keys, found in one pass. All are missing for a non-object.
+    #[inline]
+    pub(crate) fn members<const N: usize>(&mut self, object: Value, keys: &[Key; N]) -> [Value; N] {
+        let mut found = [0; N];
+        let Some(text) = self.of_kind(object, Kind::Object) else { return [Value::Missing; N] };
+        let scanner = self.scanner;
+        self.scan(text, |json, landmarks| {
+            scanner.find_members(json, text.start(), keys, &mut found, landmarks)
+        });
+        found.map(|start| text.member_at(start))
+    }
+
+    /// All the bytes of the buffer that `text` is in.
+    #[inline]
+    fn buffer(&self, text: Text) -> &[u8] {
+        match text.buffer {
+            Buffer::Document => self.document.json,
+            Buffer::Constants => self.chunk.json.as_bytes(),
+            Buffer::Built => &self.built,
+        }
+    }
+
+    /// The bytes of a text whose end is known.
+    fn bytes(&self, text: Text) -> &[u8] {
+        &self.buffer(text)[text.range()]
+    }
+
+    /// Runs a scanner on the buffer that `text` is in. Only the document's landmarks are kept.
+    #[inline(always)]
+    fn scan<T>(&mut self, text: Text, scanner: impl FnOnce(&[u8], &mut Landmarks) -> T) -> T {
+        match text.buffer {
+            Buffer::Document => scanner(self.document.json, &mut self.document.landmarks),
+            _ => scanner(self.buffer(text), &mut Landmarks::default()),
+        }
+    }
+
+    #[inline]
+    fn kind(&self, text: Text) -> Kind {
+        Kind::at(self.buffer(text), text.start())
+    }
+
+    #[inline]
+    fn of_kind(&self, value: Value, kind: Kind) -> Option<Text> {
+        match value {
+            Value::Json(text) if self.kind(text) == kind => Some(text),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn container(&self, value: Value) -> Option<(Text, Kind)> {
+        let Value::Json(text) = value else { return None };
+        Some((text, self.kind(text))).filter(|(_, kind)| kind.is_container())
+    }
+}
