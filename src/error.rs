@@ -27,6 +27,8 @@ pub enum ErrorKind {
     Rules,
     /// The rule set has no rule for the object's group and kind.
     NoRule,
+    /// The condition is valid, but gjson can't say it.
+    Untranslatable,
 }
 
 /// A failure to compile an expression, read a document or evaluate one on the other.

@@ -4,6 +4,8 @@
 mod cli;
 mod compiler;
 mod error;
+#[cfg(feature = "cli")]
+mod explain;
 mod index_set;
 pub mod indexes;
 mod json;
@@ -17,6 +19,7 @@ mod syntax;
 #[cfg(test)]
 mod testing;
 mod text;
+mod translate;
 mod verdict;
 mod vm;
 #[cfg(feature = "yaml")]
@@ -30,4 +33,5 @@ pub use error::{Error, ErrorKind};
 pub use json::Document;
 pub use options::{Dialect, Limits, Options};
 pub use program::{Program, Value};
+pub use translate::translate;
 pub use verdict::{Condition, Rule, RuleBuilder, RuleSet, State, Verdict};

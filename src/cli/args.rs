@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use super::{check, completions, eval, indexes, lint, rules, wait};
+use super::{check, completions, eval, explain, indexes, lint, repl, rewrite, rules, wait};
 use crate::options::{Dialect, Limits, Options};
 
 /// Is this Kubernetes job still running, did it succeed, or did it fail, and why?
@@ -24,6 +24,10 @@ pub(super) enum Command {
     Indexes(indexes::Args),
     Eval(eval::Args),
     Lint(lint::Args),
+    Explain(explain::Args),
+    Translate(rewrite::TranslateArgs),
+    Fmt(rewrite::FormatArgs),
+    Repl(repl::Args),
     Rules(rules::Args),
     Completions(completions::Args),
 }

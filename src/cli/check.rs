@@ -3,11 +3,13 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::input::{self, Event};
+use super::input::{self, Event, Object};
 use super::judge::{self, Judge};
 use super::report::{Format, Report};
-use super::{Console, Exit, Failure};
+use super::{Console, Exit, Failure, explain};
+use crate::explain::explain_rule;
 use crate::options::Options;
+use crate::verdict::Rule;
 
 /// Say whether each object is running, has succeeded or has failed, and why
 #[derive(Debug, clap::Args)]
@@ -27,6 +29,10 @@ pub(super) struct Args {
     /// How to print the verdicts
     #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = Format::Table)]
     output: Format,
+
+    /// Show what the conditions saw, after each row; on standard error for other formats
+    #[arg(long)]
+    explain: bool,
 }
 
 pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
@@ -38,6 +44,10 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
             match object.and_then(|object| Ok((judge.verdict(&object, console)?, object))) {
                 Ok((verdict, object)) => {
                     report.add(&object, &verdict, console)?;
+                    if args.explain {
+                        report.flush(console)?;
+                        show_why(&judge.rule(object.group(), object.kind.as_deref())?, &object, args.output, console)?;
+                    }
                     if object.place.may_be_cut_off && !verdict.is_finished() {
                         console.warn(&format!("{object}: the YAML ends in mid-line; if it was cut off, this verdict may be wrong"));
                     }
@@ -53,4 +63,14 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     }
     report.flush(console)?;
     Ok(report.exit())
+}
+
+fn show_why(rule: &Rule, object: &Object<'_>, format: Format, console: &mut Console) -> Result<(), Failure> {
+    let mut lines = explain_rule(rule, &object.document);
+    lines.iter_mut().for_each(|line| line.depth += 1);
+    if format == Format::Table {
+        return explain::print(&lines, console);
+    }
+    lines.iter().for_each(|line| console.aside(explain::plain(line)));
+    Ok(())
 }

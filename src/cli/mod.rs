@@ -4,12 +4,15 @@ mod args;
 mod check;
 mod completions;
 mod eval;
+mod explain;
 mod indexes;
 mod input;
 mod judge;
 mod lint;
 mod output;
+mod repl;
 mod report;
+mod rewrite;
 mod rules;
 mod wait;
 
@@ -59,6 +62,10 @@ fn run(cli: Cli, console: &mut Console) -> Result<Exit, Failure> {
         Command::Wait(args) => wait::run(&args, &options, console),
         Command::Indexes(args) => indexes::run(&args, &options, console),
         Command::Lint(args) => lint::run(&args, &options, console),
+        Command::Explain(args) => explain::run(&args, &options, console),
+        Command::Translate(args) => rewrite::translate(&args, &options, console),
+        Command::Fmt(args) => rewrite::format(&args, &options, console),
+        Command::Repl(args) => repl::run(&args, &options, console),
         Command::Rules(args) => rules::run(&args, &options, console),
         Command::Completions(args) => completions::run(&args, console),
     }

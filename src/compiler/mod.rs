@@ -20,6 +20,7 @@ use std::sync::Arc;
 pub(crate) use bytecode::Chunk;
 pub(crate) use demand::{Demand, Needs};
 pub(crate) use lower::{not_a_condition, types_of, wrong_type};
+pub(crate) use lower_path::mapped_rest;
 
 use crate::error::{Error, Result};
 use crate::options::{Dialect, Options};

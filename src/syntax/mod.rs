@@ -1,8 +1,12 @@
 //! Turns expression text into an AST. Both dialects share the tokens, the parser and the tree.
 
 pub(crate) mod ast;
+#[cfg(feature = "cli")]
+mod format;
 mod infix;
 mod lexer;
+#[cfg(feature = "cli")]
+mod outline;
 mod parser;
 mod resolve;
 #[cfg(test)]
@@ -13,6 +17,13 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::options::Options;
 use ast::{Expr, Span};
 pub(crate) use lexer::{is_key_char, modifier_names};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    format::format,
+    lexer::{is_unfinished, tokens},
+    outline::outline,
+    token::Token,
+};
 
 /// Parses an expression in the dialect of `options`.
 pub(crate) fn parse(source: &str, options: &Options) -> Result<Expr> {

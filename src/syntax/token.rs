@@ -3,7 +3,7 @@
 use super::ast::{Arithmetic, Comparison};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Token {
+pub(crate) enum Token {
     /// With its escapes and wildcards. May be empty in the gjson dialect.
     Key,
     QuotedKey,
@@ -48,7 +48,7 @@ pub(super) enum Token {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Infix {
+pub(crate) enum Infix {
     Or,
     And,
     Compare(Comparison),

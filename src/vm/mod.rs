@@ -86,9 +86,10 @@ impl<'c, 'd> Vm<'c, 'd> {
         self.root_is_lines = true;
     }
 
-    /// Makes a copy of `json` the current value, or missing if there is none.
-    pub(crate) fn set_current(&mut self, json: Option<&[u8]>) -> Result<()> {
-        self.current = json.map_or(Ok(Value::Missing), |json| self.store(json))?;
+    /// Makes a copy of `json` the current value.
+    #[cfg(feature = "cli")]
+    pub(crate) fn set_current(&mut self, json: &[u8]) -> Result<()> {
+        self.current = self.store(json)?;
         Ok(())
     }
 

@@ -44,13 +44,22 @@ pub(crate) fn is_key_char(c: char) -> bool {
 }
 
 pub(super) fn lex(source: &str, options: &Options) -> Result<Vec<(Token, Span)>> {
-    let mut lexer =
-        Lexer { source, options, at: 0, tokens: Vec::with_capacity(32), open: Vec::new(), depth: 0 };
-    match options.dialect {
-        Dialect::Gjson => lexer.gjson_expression()?,
-        Dialect::Jobcond => lexer.extended_expression()?,
-    }
-    Ok(lexer.tokens)
+    let (lexer, outcome) = Lexer::run(source, options);
+    outcome.map(|()| lexer.tokens)
+}
+
+/// The tokens of text that is still being typed, as far as they can be read.
+#[cfg(feature = "cli")]
+pub(crate) fn tokens(source: &str, options: &Options) -> Vec<(Token, Span)> {
+    Lexer::run(source, options).0.tokens
+}
+
+/// Whether the text ends inside a bracket or after an operator.
+#[cfg(feature = "cli")]
+pub(crate) fn is_unfinished(source: &str, options: &Options) -> bool {
+    let (lexer, outcome) = Lexer::run(source, options);
+    let awaits_operand = matches!(lexer.tokens.last(), Some((Token::Infix(_) | Token::Not | Token::Pipe, _)));
+    lexer.rest().is_empty() && (outcome.is_err() || awaits_operand)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +90,16 @@ struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
+    fn run(source: &'a str, options: &'a Options) -> (Self, Result<()>) {
+        let mut lexer =
+            Self { source, options, at: 0, tokens: Vec::with_capacity(32), open: Vec::new(), depth: 0 };
+        let outcome = match options.dialect {
+            Dialect::Gjson => lexer.gjson_expression(),
+            Dialect::Jobcond => lexer.extended_expression(),
+        };
+        (lexer, outcome)
+    }
+
     fn rest(&self) -> &'a str {
         &self.source[self.at..]
     }
