@@ -149,21 +149,17 @@ impl Error {
         };
         let mut group = Group::with_title(Level::ERROR.primary_title(text::printable(&title)));
         if let Some(excerpt) = excerpt {
-            let mut snippet = Snippet::source(&excerpt.text)
-                .line_start(excerpt.line)
-                .annotation(AnnotationKind::Primary.span(excerpt.span.clone()));
-            if let Some(origin) = origin {
-                // The renderer would count the column within the excerpt, which may start mid-line.
-                let place = format!("{origin}:{}:{}", excerpt.line, excerpt.column);
-                group = group.element(annotate_snippets::Origin::path(text::printable(&place).into_owned()));
-            }
-            snippet = snippet.fold(false);
-            group = group.element(snippet);
+            let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line).fold(false);
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(excerpt.span.clone())));
         }
         if let Some(help) = help {
             group = group.element(Level::HELP.message(text::printable(help)));
         }
-        renderer.render(&[group])
+        let rendered = renderer.render(&[group]);
+        // The renderer would count the column within the excerpt, which may start mid-line.
+        let Some((origin, Excerpt { line, column, .. })) = origin.as_ref().zip(excerpt.as_ref()) else { return rendered };
+        let gutter = " ".repeat(line.to_string().len());
+        rendered.replacen('\n', &format!("\n{gutter}--> {}:{line}:{column}\n", text::printable(origin)), 1)
     }
 }
 

@@ -34,7 +34,7 @@ impl Explainer<'_, '_> {
             _ => "the document".to_owned(),
         };
         let mut before = self.value(&path_of(head, &[], expr.span), current)?;
-        let mut done = 0;
+        let (mut done, mut was_lost) = (0, false);
         while done < steps.len() && !self.is_spent() {
             let step = &steps[done];
             let rest = if step.kind.maps() { mapped_rest(&steps[done..]) } else { &[] };
@@ -51,10 +51,11 @@ impl Explainer<'_, '_> {
                 if shows_steps {
                     self.inside(step, json.as_bytes(), detail)?;
                 }
-                if !found {
+                if !found && !was_lost {
                     self.lost(step, rest, &name, json, detail)?;
                 }
             }
+            was_lost |= after.is_missing();
             name = one_line(expr.span.to(last).text(&self.unit.text));
             before = after;
         }
