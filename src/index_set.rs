@@ -72,6 +72,11 @@ impl IndexSet {
             .sum()
     }
 
+    /// Those of its indexes that are below `end`.
+    pub(crate) fn below(&self, end: u32) -> Self {
+        self.complement(end).complement(end)
+    }
+
     /// The indexes below `end` that it doesn't hold.
     pub(crate) fn complement(&self, end: u32) -> Self {
         let starts = [0].into_iter().chain(self.ranges.iter().map(|range| range.1.saturating_add(1)));
@@ -144,6 +149,7 @@ mod tests {
         let set = set("1-3,7-2147483645");
         assert_eq!(set.count_within(2..=8), 4);
         assert_eq!(set.complement(2147483647).to_string(), "0,4-6,2147483646");
+        assert_eq!(set.below(9).to_string(), "1-3,7,8");
         assert_eq!(set.complement(6).to_string(), "0,4,5");
     }
 

@@ -69,12 +69,25 @@ impl Report {
         verdict: &Verdict<'_>,
         console: &mut Console,
     ) -> Result<(), Failure> {
+        self.add_named(
+            [&object.kind, &object.namespace, &object.name].map(Option::as_deref),
+            verdict,
+            console,
+        )
+    }
+
+    /// As [`Report::add`], for an object whose text is no longer at hand.
+    pub(super) fn add_named(
+        &mut self,
+        [kind, namespace, name]: [Option<&str>; 3],
+        verdict: &Verdict<'_>,
+        console: &mut Console,
+    ) -> Result<(), Failure> {
         self.exit = match (self.exit, verdict.state()) {
             (Exit::Negative, _) | (_, State::Failed) => Exit::Negative,
             (_, State::Running) => Exit::Unfinished,
             (exit, State::Succeeded) => exit,
         };
-        let [kind, namespace, name] = [&object.kind, &object.namespace, &object.name].map(Option::as_deref);
         let (state, reason, message) = (verdict.state(), verdict.reason(), verdict.message());
         let condition = match self.format {
             Format::Json => return console.json(&Line { kind, namespace, name, state, reason, message }),
@@ -133,6 +146,6 @@ pub(super) fn style_of(state: State) -> anstyle::Style {
 }
 
 /// To the second, as Kubernetes writes times.
-fn rfc3339(time: SystemTime) -> String {
+pub(super) fn rfc3339(time: SystemTime) -> String {
     format!("{:.0}", jiff::Timestamp::try_from(time).unwrap_or_default())
 }

@@ -39,10 +39,18 @@ pub(super) struct Item<'a> {
     pub(super) place: Place<'a>,
 }
 
+impl<'a> Item<'a> {
+    /// Visits the objects of this one document, as [`Source::objects`] does.
+    pub(super) fn objects(&self, visit: &mut dyn FnMut(Result<Object<'a>>) -> Flow) -> Flow {
+        objects::open(self, visit)
+    }
+}
+
 /// Where a document starts.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place<'a> {
     pub(super) source: &'a str,
+    /// From 1, or 0 in a source that has no lines.
     pub(super) line: usize,
     /// YAML has no end marker, so a last line without its line break is the only sign.
     pub(super) may_be_cut_off: bool,
@@ -50,9 +58,19 @@ pub(super) struct Place<'a> {
     pub(super) is_provisional: bool,
 }
 
+impl<'a> Place<'a> {
+    /// The place of a whole document that came from no file.
+    pub(super) fn named(source: &'a str) -> Self {
+        Self { source, line: 0, may_be_cut_off: false, is_provisional: false }
+    }
+}
+
 impl fmt::Display for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.source, self.line)
+        match self.line {
+            0 => f.write_str(self.source),
+            line => write!(f, "{}:{line}", self.source),
+        }
     }
 }
 
@@ -143,18 +161,17 @@ impl Source {
         let mut is_empty = true;
         self.documents(limits, console, &mut |event, console| match event {
             Event::Idle => visit(Event::Idle, console),
-            Event::Item(item) => objects::open(&item, &mut |object| {
+            Event::Item(item) => item.objects(&mut |object| {
                 is_empty = false;
                 visit(Event::Item(object), console)
             }),
         })?;
-        if is_empty {
-            let error = Error::new(ErrorKind::Document, "there is no object in it, only an empty list");
-            return Err(error
-                .with_origin(&self.name)
-                .with_help("check the namespace and the selector")
-                .into());
-        }
-        Ok(())
+        if is_empty { Err(self.no_objects().into()) } else { Ok(()) }
+    }
+
+    pub(super) fn no_objects(&self) -> Error {
+        Error::new(ErrorKind::Document, "there is no object in it, only an empty list")
+            .with_origin(&self.name)
+            .with_help("check the namespace and the selector")
     }
 }

@@ -124,12 +124,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn place(&self, lines_on: usize) -> Place<'a> {
-        Place {
-            source: self.name,
-            line: self.position.0 + lines_on,
-            may_be_cut_off: false,
-            is_provisional: false,
-        }
+        Place { line: self.position.0 + lines_on, ..Place::named(self.name) }
     }
 
     /// Tells JSON from YAML by the first line that isn't blank.

@@ -1,0 +1,57 @@
+//! A reader that tells when its input pauses, where an ordinary one would block.
+
+use std::io::{self, Cursor, Read};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+/// Long enough that a busy writer isn't cut off in mid-document, and short enough to go unnoticed.
+const PAUSE: Duration = Duration::from_millis(250);
+const CHUNK: usize = 64 << 10;
+const QUEUED_CHUNKS: usize = 4;
+
+/// Fails with `WouldBlock` after each [`PAUSE`] without input.
+pub(super) struct Pausing {
+    chunks: Receiver<io::Result<Vec<u8>>>,
+    current: Cursor<Vec<u8>>,
+}
+
+impl Pausing {
+    /// `open` runs on the reading thread, as opening a named pipe blocks too.
+    pub(super) fn new<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static) -> Self {
+        let (sender, chunks) = mpsc::sync_channel(QUEUED_CHUNKS);
+        std::thread::spawn(move || {
+            let copy = || {
+                let (mut reader, mut buffer) = (open()?, vec![0; CHUNK]);
+                loop {
+                    match reader.read(&mut buffer) {
+                        Ok(len) if len > 0 && sender.send(Ok(buffer[..len].to_vec())).is_ok() => {}
+                        Ok(_) => return Ok(()),
+                        Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                        // The parent process left the pipe non-blocking.
+                        Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                            std::thread::sleep(PAUSE / 10)
+                        }
+                        Err(error) => return Err(error),
+                    }
+                }
+            };
+            if let Err(error) = copy() {
+                let _ = sender.send(Err(error));
+            }
+        });
+        Self { chunks, current: Cursor::default() }
+    }
+}
+
+impl Read for Pausing {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.current.position() == self.current.get_ref().len() as u64 {
+            self.current = match self.chunks.recv_timeout(PAUSE) {
+                Ok(chunk) => Cursor::new(chunk?),
+                Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::WouldBlock.into()),
+                Err(RecvTimeoutError::Disconnected) => return Ok(0),
+            };
+        }
+        self.current.read(buffer)
+    }
+}
