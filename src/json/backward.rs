@@ -109,23 +109,44 @@ fn start_noting_children<B: Backend>(
 /// Finds the nearest partner of `closer` before `at` that is still open there.
 #[inline(always)]
 fn opening_before<B: Backend>(backend: B, json: &[u8], at: usize, closer: u8) -> usize {
-    let mut blocks = Backward::new(at);
-    let mut depth = 1;
-    while let Some(block) = blocks.next(backend, json) {
-        let (mut opens, closes) = (block.bare(closer - 2), block.bare(closer));
-        let opened = opens.count_ones() as usize;
-        if opened >= depth {
-            let mut seen = 1;
-            while opens != 0 {
-                let bit = highest(opens);
-                if depth + (closes >> bit).count_ones() as usize == seen {
-                    return block.offset(bit);
+    backend.call(OpeningBefore { json: &json[..at], closer })
+}
+
+struct OpeningBefore<'a> {
+    json: &'a [u8],
+    closer: u8,
+}
+
+impl Kernel for OpeningBefore<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) -> usize {
+        let Self { json, closer } = self;
+        let mut blocks = Backward::new(json.len());
+        let mut depth = 1;
+        let Some(mut block) = blocks.next(backend, json) else { return 0 };
+        loop {
+            // Starting on the next block first hides the time that finding its strings takes.
+            let (mut opens, closes) = (block.equal(closer - 2), block.equal(closer));
+            let next = blocks.next(backend, json);
+            opens &= !block.strings;
+            let closes = closes & !block.strings;
+            let opened = opens.count_ones() as usize;
+            if opened >= depth {
+                let mut seen = 1;
+                while opens != 0 {
+                    let bit = highest(opens);
+                    if depth + (closes >> bit).count_ones() as usize == seen {
+                        return block.offset(bit);
+                    }
+                    seen += 1;
+                    opens ^= 1 << bit;
                 }
-                seen += 1;
-                opens ^= 1 << bit;
             }
+            depth = depth + closes.count_ones() as usize - opened;
+            let Some(next) = next else { return 0 };
+            block = next;
         }
-        depth = depth + closes.count_ones() as usize - opened;
     }
-    0
 }

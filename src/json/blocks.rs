@@ -11,6 +11,7 @@ pub(super) const WIDTH: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Block<B: Backend> {
+    backend: B,
     bytes: u8x64<B::Simd>,
     /// Wraps below zero for the padded first block of a backward scan.
     base: usize,
@@ -27,7 +28,7 @@ impl<B: Backend> Block<B> {
     #[inline(always)]
     fn new(backend: B, bytes: &[u8; WIDTH], base: usize) -> Self {
         let bytes = u8x64::from_slice(backend.simd(), bytes);
-        let mut block = Self { bytes, base, backslashes: 0, escaped: 0, quotes: 0, strings: 0 };
+        let mut block = Self { backend, bytes, base, backslashes: 0, escaped: 0, quotes: 0, strings: 0 };
         block.backslashes = block.equal(b'\\');
         block.quotes = block.equal(b'"');
         block
@@ -54,12 +55,18 @@ impl<B: Backend> Block<B> {
 
     #[inline(always)]
     pub(super) fn equal(&self, byte: u8) -> u64 {
-        self.bytes.simd_eq(byte).to_bitmask()
+        self.backend.opaque(self.bytes.simd_eq(byte).to_bitmask())
     }
 
     #[inline(always)]
     pub(super) fn below(&self, byte: u8) -> u64 {
-        self.bytes.simd_le(byte - 1).to_bitmask()
+        self.backend.opaque(self.bytes.simd_le(byte - 1).to_bitmask())
+    }
+
+    /// Where this bit of a byte is set.
+    #[inline(always)]
+    pub(super) fn having(&self, bit: u8) -> u64 {
+        self.backend.opaque((self.bytes & bit).simd_eq(bit).to_bitmask())
     }
 
     /// Where `byte` stands outside strings.
@@ -72,14 +79,14 @@ impl<B: Backend> Block<B> {
     #[inline(always)]
     pub(super) fn facing(&self, brace: u8) -> u64 {
         // `[` and `]` differ from `{` and `}` in this bit alone.
-        (self.bytes | 0x20).simd_eq(brace).to_bitmask() & !self.strings
+        self.backend.opaque((self.bytes | 0x20).simd_eq(brace).to_bitmask()) & !self.strings
     }
 
     /// All four brackets, outside strings.
     #[inline(always)]
     pub(super) fn brackets(&self) -> u64 {
         let folded = self.bytes | 0x20;
-        (folded.simd_eq(b'{') | folded.simd_eq(b'}')).to_bitmask() & !self.strings
+        self.backend.opaque((folded.simd_eq(b'{') | folded.simd_eq(b'}')).to_bitmask()) & !self.strings
     }
 }
 
@@ -162,8 +169,10 @@ impl Backward {
             }
         };
         // A run of backslashes is counted only by the block that it ends in, which keeps this linear.
-        if (block.backslashes != 0 || before.last() == Some(&b'\\')) && block.backslashes != u64::MAX {
+        if before.last() == Some(&b'\\') && block.backslashes != u64::MAX {
             block.apply_escapes(u64::from(ends_in_escape(before)));
+        } else if block.backslashes != 0 {
+            block.apply_escapes(0);
         }
         let parity = backend.prefix_xor(block.quotes);
         self.in_string ^= spread_top(parity);
@@ -174,7 +183,7 @@ impl Backward {
 }
 
 /// Whether the byte after `text` is escaped.
-#[inline]
+#[cold]
 pub(super) fn ends_in_escape(text: &[u8]) -> bool {
     text.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
 }

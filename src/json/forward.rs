@@ -189,7 +189,7 @@ impl Kernel for FindMembers<'_> {
                         end
                     }
                     None => {
-                        let end = ContainerEnd { json, open: at }.run(backend);
+                        let end = backend.call(ContainerEnd { json, open: at });
                         landmarks.note(at..end);
                         end
                     }
@@ -210,6 +210,10 @@ fn identify(before: &[u8], keys: &[Key], maybe_escaped: bool) -> Option<usize> {
         && !maybe_escaped
     {
         let tail = u64::from_le_bytes(tail);
+        return keys.iter().position(|key| key.ends(before, tail));
+    }
+    if before.len() < 8 && before.ends_with(b"\"") && !maybe_escaped {
+        let tail = before.iter().fold(0, |tail, &byte| tail >> 8 | u64::from(byte) << 56);
         return keys.iter().position(|key| key.ends(before, tail));
     }
     identify_slowly(before, keys)

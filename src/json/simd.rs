@@ -16,6 +16,13 @@ pub(super) trait Backend: Copy {
 
     /// Sets each bit to the XOR of itself and all lower bits.
     fn prefix_xor(self, bits: u64) -> u64;
+
+    /// Hides where a mask came from. Otherwise LLVM may move the bit arithmetic that follows back
+    /// into vectors, a bit at a time, which costs hundreds of instructions.
+    fn opaque(self, mask: u64) -> u64;
+
+    /// Runs a scanner as a function of its own, so that its loop has all the registers.
+    fn call<K: Kernel>(self, kernel: K) -> K::Output;
 }
 
 /// A scanner and its arguments. `run` must be `#[inline(always)]`, as must all that it calls with
@@ -55,7 +62,7 @@ impl Engine {
     pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Clmul(backend) => backend.run(kernel),
+            Self::Clmul(backend) => backend.call(kernel),
             Self::Portable(level) => run_portable(level, kernel),
         }
     }
@@ -63,7 +70,7 @@ impl Engine {
 
 #[inline(never)]
 fn run_portable<K: Kernel>(level: Level, kernel: K) -> K::Output {
-    dispatch!(level, simd => kernel.run(Portable(simd)))
+    dispatch!(level, simd => Portable(simd).call(kernel))
 }
 
 #[derive(Clone, Copy)]
@@ -84,6 +91,16 @@ impl<S: Simd> Backend for Portable<S> {
         }
         bits
     }
+
+    #[inline(always)]
+    fn opaque(self, mask: u64) -> u64 {
+        std::hint::black_box(mask)
+    }
+
+    #[inline(never)]
+    fn call<K: Kernel>(self, kernel: K) -> K::Output {
+        self.0.vectorize(#[inline(always)] || kernel.run(self))
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -102,18 +119,6 @@ mod x86 {
         pub(super) fn detect() -> Option<Self> {
             Level::new().as_avx2().filter(|_| is_x86_feature_detected!("pclmulqdq")).map(Self)
         }
-
-        #[inline(always)]
-        pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
-            #[target_feature(enable = "avx2,bmi1,bmi2,cmpxchg16b,f16c,fma,fxsr,lzcnt,movbe,popcnt,xsave")]
-            #[target_feature(enable = "pclmulqdq")]
-            fn with_features<K: Kernel>(backend: Clmul, kernel: K) -> K::Output {
-                kernel.run(backend)
-            }
-            // SAFETY: the `Avx2` token proves the first list of features, which is the one that
-            // `fearless_simd` enables for it, and `detect` builds `self` only with PCLMULQDQ.
-            unsafe { with_features(self, kernel) }
-        }
     }
 
     impl Backend for Clmul {
@@ -122,6 +127,26 @@ mod x86 {
         #[inline(always)]
         fn simd(self) -> Avx2 {
             self.0
+        }
+
+        #[inline(always)]
+        fn call<K: Kernel>(self, kernel: K) -> K::Output {
+            #[target_feature(enable = "avx2,bmi1,bmi2,cmpxchg16b,f16c,fma,fxsr,lzcnt,movbe,popcnt,xsave")]
+            #[target_feature(enable = "pclmulqdq")]
+            #[inline(never)]
+            fn with_features<K: Kernel>(backend: Clmul, kernel: K) -> K::Output {
+                kernel.run(backend)
+            }
+            // SAFETY: the `Avx2` token proves the first list of features, which is the one that
+            // `fearless_simd` enables for it, and `detect` builds `self` only with PCLMULQDQ.
+            unsafe { with_features(self, kernel) }
+        }
+
+        #[inline(always)]
+        fn opaque(self, mut mask: u64) -> u64 {
+            // SAFETY: the template is a comment, so it does nothing, as the options promise.
+            unsafe { std::arch::asm!("/* {0} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+            mask
         }
 
         #[inline(always)]

@@ -76,7 +76,7 @@ pub(crate) fn quoted(text: &str) -> String {
 #[inline]
 pub(crate) fn into_str(bytes: Cow<'_, [u8]>) -> Cow<'_, str> {
     match bytes {
-        Cow::Borrowed(bytes) => match simdutf8::basic::from_utf8(bytes) {
+        Cow::Borrowed(bytes) => match str::from_utf8(bytes) {
             Ok(text) => Cow::Borrowed(text),
             Err(_) => String::from_utf8_lossy(bytes),
         },

@@ -12,7 +12,7 @@ use super::{Landmarks, string};
 const DEEPEST: usize = 62;
 
 /// Gives `true` only if `json[start..]` is one valid container, with no white space after it. UTF-8 is
-/// not checked. Very deep documents get `false` although they may be valid.
+/// not checked. Documents that come near the depth limit, or 62, get `false` although they may be valid.
 pub(super) struct Validate<'a> {
     pub(super) json: &'a [u8],
     pub(super) start: usize,
@@ -26,9 +26,8 @@ impl Kernel for Validate<'_> {
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> bool {
         let Self { json, start, most_depth, landmarks } = self;
-        // An empty pair isn't counted, so one level is kept in hand for it.
-        let too_deep = u64::MAX << most_depth.min(DEEPEST);
-        let mut nesting = Nesting { stack: 1, seen: 0, wrong: 0, starts: [0; 4] };
+        let most_depth = most_depth.min(DEEPEST) as u32;
+        let mut nesting = Nesting { stack: 1, wrong: 0, starts: [0; 4] };
         let mut blocks = Forward::new(start);
         let mut after_open = Follower::default();
         let mut after_value = Follower::default();
@@ -51,7 +50,10 @@ impl Kernel for Validate<'_> {
             in_scalar = scalars >> 63;
 
             let was_in_object = (nesting.stack & 1).wrapping_neg();
-            let switches = nesting.visit(json, &block, opens | closes, landmarks);
+            if nesting.stack.checked_ilog2().is_none_or(|depth| depth + opens.count_ones() > most_depth) {
+                return false;
+            }
+            let switches = nesting.visit(json.len(), &block, opens, closes, landmarks);
             let in_object = backend.prefix_xor(switches) ^ was_in_object;
 
             // A separator follows each value and nothing else, but for the end of an empty container.
@@ -66,7 +68,7 @@ impl Kernel for Validate<'_> {
             (key_ends, in_key) = block.strings.overflowing_add(key_starts | u64::from(in_key));
             wrong |= after_key.next(key_ends & !block.strings, spaces) ^ colons;
 
-            if wrong | nesting.wrong | (nesting.seen & too_deep) != 0
+            if wrong | nesting.wrong != 0
                 || !scalars_are_valid(json, &block, scalars & !scalar_tails)
                 || (block.escaped != 0 && !escapes_are_valid(json, &block))
             {
@@ -96,9 +98,7 @@ impl Follower {
 struct Nesting {
     /// A 1, then a bit for each open container: 1 for an object, 0 for an array.
     stack: u64,
-    /// The union of all the values that `stack` has had.
-    seen: u64,
-    wrong: u64,
+        wrong: u64,
     /// Where the open container at each of the first depths starts.
     starts: [usize; 4],
 }
@@ -106,25 +106,19 @@ struct Nesting {
 impl Nesting {
     /// Pairs up a block's brackets. Gives those at which an object gives way to an array, or the reverse.
     #[inline(always)]
-    fn visit<B: Backend>(
-        &mut self,
-        json: &[u8],
-        block: &Block<B>,
-        mut brackets: u64,
-        landmarks: &mut Landmarks,
-    ) -> u64 {
-        let mut switches = 0;
+    fn visit<B: Backend>(&mut self, len: usize, block: &Block<B>, opens: u64, closes: u64, landmarks: &mut Landmarks) -> u64 {
+        let braces = block.having(0x20);
+        // `{}` and `[]` change nothing. The root is always visited, as its end must be checked.
+        let empty = if self.stack > 1 { opens & closes >> 1 & !(braces ^ braces >> 1) } else { 0 };
+        let (mut brackets, mut switches) = ((opens | closes) ^ empty ^ empty << 1, 0);
         while brackets != 0 {
             let bit = brackets.trailing_zeros();
-            let at = block.offset(bit);
-            let (opens, is_brace) = (json[at] & 2 != 0, u64::from(json[at] >> 5 & 1));
-            let before = self.stack;
-            self.stack = if opens { before << 1 | is_brace } else { before >> 1 };
-            self.wrong |= u64::from(!opens) & (before ^ is_brace);
-            self.seen |= self.stack;
+            let (is_close, is_brace, before) = (closes >> bit & 1, braces >> bit & 1, self.stack);
+            self.stack = std::hint::select_unpredictable(is_close == 1, before >> 1, before << 1 | is_brace);
+            self.wrong |= is_close & (before ^ is_brace);
             switches |= ((before ^ self.stack) & 1) << bit;
             if before.min(self.stack) < 8 {
-                self.visit_shallow(before, at, json.len(), landmarks);
+                self.visit_shallow(before, block.offset(bit), len, landmarks);
             }
             brackets &= brackets - 1;
         }

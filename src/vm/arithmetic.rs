@@ -19,7 +19,7 @@ impl Vm<'_, '_> {
 
     pub(super) fn number_value(&mut self, number: Number) -> Result<Value> {
         match number {
-            Number::Float(float) if float.is_finite() => Ok(Value::Float(float)),
+            Number::Float(float) if float.is_finite() => Ok(Value::Float(float.to_bits())),
             Number::Float(_) => Err(overflow()),
             Number::Int(int) => {
                 i64::try_from(int).map(Value::Int).or_else(|_| self.store(int.to_string().as_bytes()))

@@ -1,5 +1,7 @@
 //! Builds new JSON. Every byte is charged before it is written.
 
+use std::ops::Range;
+
 use super::value::{Buffer, Text};
 use super::{Value, Vm};
 use crate::error::Result;
@@ -23,20 +25,27 @@ impl Vm<'_, '_> {
         Text::new(Buffer::Built, start..self.built.len())
     }
 
-    /// The value as JSON text whose end is known, unless it is missing.
+    /// The value as JSON text, written out if it was computed, unless it is missing.
     pub(super) fn text(&mut self, value: Value) -> Result<Option<Text>> {
         let json = match value {
             Value::Missing | Value::Stopped => return Ok(None),
-            Value::Json(text) => return Ok(Some(Text::new(text.buffer, text.start()..self.end_of(text)?))),
+            Value::Json(text) => return Ok(Some(text)),
             Value::Null => "null".to_owned(),
-            Value::Bool(value) => value.to_string(),
+            Value::False => "false".to_owned(),
+            Value::True => "true".to_owned(),
             Value::Int(value) => value.to_string(),
-            Value::Float(value) => Number::Float(value).to_string(),
+            Value::Float(bits) => Number::Float(f64::from_bits(bits)).to_string(),
             Value::Indexes(index) => string::quoted(&self.index_sets[index as usize].to_string()),
         };
         let start = self.built.len();
         self.append(json.as_bytes())?;
         Ok(Some(self.built_since(start)))
+    }
+
+    /// The bytes that a text takes in its buffer.
+    #[inline]
+    pub(super) fn range(&mut self, text: Text) -> Result<Range<usize>> {
+        Ok(text.start()..self.end_of(text)?)
     }
 
     /// Replaces the top `len` values of the stack with an array of them.
@@ -50,14 +59,12 @@ impl Vm<'_, '_> {
         for &member in &self.stack[self.stack.len() - len..] {
             is_barren &= match member {
                 Value::Json(text) => {
-                    text.is_barren || (self.kind(text) == Kind::Array && self.first_item(text)?.is_none())
+                    text.is_barren() || (self.kind(text) == Kind::Array && self.first_item(text)?.is_none())
                 }
                 other => other.is_missing(),
             };
         }
-        let mut text = self.make_container(len, keys)?;
-        text.is_barren = is_barren;
-        Ok(Value::Json(text))
+        Ok(Value::Json(self.make_container(len, keys)?.barren_if(is_barren)))
     }
 
     fn make_container(&mut self, len: usize, keys: Option<&[String]>) -> Result<Text> {
@@ -77,12 +84,13 @@ impl Vm<'_, '_> {
                 self.append(keys[index].as_bytes())?;
                 self.append(b":")?;
             }
-            self.budget.build(member.range().len())?;
-            match member.buffer {
-                Buffer::Built => self.built.extend_from_within(member.range()),
-                Buffer::Document => self.built.extend_from_slice(&self.document.json[member.range()]),
+            let range = self.range(member)?;
+self.budget.build(range.len())?;
+            match member.buffer() {
+                Buffer::Built => self.built.extend_from_within(range),
+                Buffer::Document => self.built.extend_from_slice(&self.document.json[range]),
                 Buffer::Constants => {
-                    self.built.extend_from_slice(&self.chunk.json.as_bytes()[member.range()])
+                    self.built.extend_from_slice(&self.chunk.json.as_bytes()[range])
                 }
             }
         }

@@ -8,7 +8,7 @@ use crate::json::Number;
 use crate::syntax::ast::Comparison;
 
 impl Vm<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn check(&self, value: Value, check: &Check) -> Result<bool> {
         if let Check::Is(operand) | Check::Table(Comparison::Equal, operand) = check
             && let Some(is_equal) = self.equals_raw(value, operand)
@@ -18,20 +18,10 @@ impl Vm<'_, '_> {
         self.check_decoded(value, check)
     }
 
-    /// Compares a string with the operand as it is written, unless an escape gets in the way.
-    #[inline]
+    #[inline(always)]
     fn equals_raw(&self, value: Value, operand: &Operand) -> Option<bool> {
         let Value::Json(text) = value else { return None };
-        let written = self
-            .buffer(text)
-            .get(text.start()..)?
-            .strip_prefix(b"\"")
-            .filter(|_| operand.is_plain && operand.text.len() <= 64)?;
-        let same = written.iter().zip(operand.text.as_bytes()).take_while(|(a, b)| a == b).count();
-        match written.get(same)? {
-            b'\\' => None,
-            next => Some(*next == b'"' && same == operand.text.len()),
-        }
+        operand.written.as_ref()?.equals(self.buffer(text).get(text.start()..)?)
     }
 
     fn check_decoded(&self, value: Value, check: &Check) -> Result<bool> {

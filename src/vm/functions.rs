@@ -31,14 +31,14 @@ impl Vm<'_, '_> {
         }
         let last = self.pop();
         match function {
-            Function::Exists => Ok(Value::Bool(!last.is_missing())),
+            Function::Exists => Ok(Value::from_bool(!last.is_missing())),
             Function::Len => self.len(last).map(Value::Int),
             Function::Sum | Function::Min | Function::Max => self.reduce(function, last),
             Function::Entries => self.entries(last),
             Function::Indexes => self.indexes(last),
             Function::Contains | Function::StartsWith | Function::EndsWith => {
                 let whole = self.pop();
-                self.has_part(function, whole, last).map(Value::Bool)
+                self.has_part(function, whole, last).map(Value::from_bool)
             }
             Function::Condition => {
                 let (status, kind) = (self.pop(), self.pop());
@@ -142,7 +142,7 @@ impl Vm<'_, '_> {
         self.budget.work(INSTRUCTION * text.len())?;
         let set = text.parse()?;
         self.index_sets.push(set);
-        Ok(Value::Indexes(self.index_sets.len() as u32 - 1))
+        Ok(Value::Indexes(self.index_sets.len() as u64 - 1))
     }
 
     fn has_part(&self, function: Function, whole: Value, part: Value) -> Result<bool> {

@@ -54,29 +54,28 @@ impl Vm<'_, '_> {
     #[inline]
     pub(super) fn advance(&mut self) -> Result<bool> {
         let innermost = self.loops.len() - 1;
-        let (item, cursor) = match self.loops[innermost].cursor {
-            // Going through an array takes the flag off a multipath.
-            Cursor::Only(Value::Json(text)) if text.is_barren => {
-                (Value::Json(text.at(text.start())), Cursor::Only(Value::Missing))
-            }
-            Cursor::Only(value) => (value, Cursor::Only(Value::Missing)),
-            Cursor::Items { container, is_object, last, .. } => {
+        self.current = match &mut self.loops[innermost].cursor {
+            Cursor::Only(value) => match std::mem::replace(value, Value::Missing) {
+                // As it would be if it had gone through an array.
+                Value::Json(text) => Value::Json(text.barren_if(false)),
+                value => value,
+            },
+            &mut Cursor::Items { container, is_object, last, .. } => {
                 let after = if last == 0 { container.start() + 1 } else { self.end_of(container.at(last))? };
                 let Some(key) = self.item_after(container, after)? else { return Ok(false) };
-                let last =
-                    if is_object { self.scanner.member_value(self.buffer(container), key) } else { key };
+                let last = if is_object { self.scanner.member_value(self.buffer(container), key) } else { key };
                 self.budget.work(last - key)?;
-                (Value::Json(container.at(last)), Cursor::Items { container, is_object, last, key })
+                self.loops[innermost].cursor = Cursor::Items { container, is_object, last, key };
+                Value::Json(container.at(last))
             }
-            Cursor::Descendants { root, last, mut depth } => {
-                let next = last
-                    .map_or(Ok(Some(root.start())), |last| self.next_descendant(root.at(last), &mut depth))?;
+            &mut Cursor::Descendants { root, last, mut depth } => {
+                let next = last.map_or(Ok(Some(root.start())), |last| self.next_descendant(root.at(last), &mut depth))?;
                 let Some(next) = next else { return Ok(false) };
-                (Value::Json(root.at(next)), Cursor::Descendants { root, last: Some(next), depth })
+                self.loops[innermost].cursor = Cursor::Descendants { root, last: Some(next), depth };
+                Value::Json(root.at(next))
             }
         };
-        (self.current, self.loops[innermost].cursor) = (item, cursor);
-        Ok(!item.is_missing())
+        Ok(!self.current.is_missing())
     }
 
     /// The value that is written next after the start of `last`, unless that is outside the loop's root.

@@ -70,14 +70,14 @@ impl<'c, 'd> Vm<'c, 'd> {
             current: root,
             stack: SmallVec::new(),
             loops: SmallVec::new(),
-            slots: SmallVec::new(),
+            slots: SmallVec::from_buf([None; 16]),
             built: Vec::new(),
             index_sets: Vec::new(),
             budget: Budget::new(document.json.len(), &chunk.options.limits),
             now: None,
         };
-        for _ in 0..chunk.slots {
-            vm.slots.push(None);
+        if chunk.slots > vm.slots.len() {
+            vm.slots.resize(chunk.slots, None);
         }
         evaluate(&mut vm)
     }
@@ -95,14 +95,15 @@ impl<'c, 'd> Vm<'c, 'd> {
 
     /// The value's JSON, borrowed if it is part of the document.
     pub(crate) fn json(&mut self, value: Value) -> Result<Option<Cow<'d, str>>> {
-        let bytes = match value {
-            Value::Bool(value) => return Ok(Some(Cow::Borrowed(if value { "true" } else { "false" }))),
-            _ => self.text(value)?.map(|text| match text.buffer {
-                Buffer::Document => Cow::Borrowed(&self.document.json[text.range()]),
-                _ => Cow::Owned(self.bytes(text).trim_ascii_end().to_vec()),
-            }),
-        };
-        Ok(bytes.map(string::into_str))
+        if let Value::True | Value::False = value {
+            return Ok(Some(Cow::Borrowed(if value == Value::True { "true" } else { "false" })));
+        }
+        let Some(text) = self.text(value)? else { return Ok(None) };
+        let range = self.range(text)?;
+        Ok(Some(string::into_str(match text.buffer() {
+            Buffer::Document => Cow::Borrowed(&self.document.json[range]),
+            _ => Cow::Owned(self.buffer(text)[range].trim_ascii_end().to_vec()),
+        })))
     }
 
     /// The content of a string, borrowed if it is part of the document and has no escapes.
@@ -110,7 +111,7 @@ impl<'c, 'd> Vm<'c, 'd> {
     pub(crate) fn string(&self, value: Value) -> Option<Cow<'d, str>> {
         let Value::Json(text) = value else { return None };
         (self.kind(text) == Kind::String).then(|| {
-            string::into_str(match text.buffer {
+            string::into_str(match text.buffer() {
                 Buffer::Document => self.scanner.string(self.document.json, text.start()),
                 _ => Cow::Owned(self.scanner.string(self.buffer(text), text.start()).into_owned()),
             })
@@ -137,27 +138,23 @@ impl<'c, 'd> Vm<'c, 'd> {
     }
 
     /// All the bytes of the buffer that `text` is in.
-    #[inline]
+    #[inline(always)]
     fn buffer(&self, text: Text) -> &[u8] {
-        match text.buffer {
+        match text.buffer() {
             Buffer::Document => self.document.json,
             Buffer::Constants => self.chunk.json.as_bytes(),
             Buffer::Built => &self.built,
         }
     }
 
-    /// The bytes of a text whose end is known.
-    fn bytes(&self, text: Text) -> &[u8] {
-        &self.buffer(text)[text.range()]
-    }
-
     /// Runs a scanner on the buffer that `text` is in. Only the document's landmarks are kept.
     #[inline(always)]
     fn scan<T>(&mut self, text: Text, scanner: impl FnOnce(&[u8], &mut Landmarks) -> T) -> T {
-        match text.buffer {
-            Buffer::Document => scanner(self.document.json, &mut self.document.landmarks),
-            _ => scanner(self.buffer(text), &mut Landmarks::default()),
-        }
+        let (json, landmarks) = match text.buffer() {
+            Buffer::Document => (self.document.json, &mut self.document.landmarks),
+            _ => (self.buffer(text), &mut Landmarks::default()),
+        };
+        scanner(json, landmarks)
     }
 
     #[inline]

@@ -33,7 +33,7 @@ impl Vm<'_, '_> {
     #[inline]
     pub(super) fn member(&mut self, object: Text, key: &Key) -> Result<Value> {
         let (scanner, mut found) = (self.scanner, [0]);
-        let either_end = self.document.unique_keys && object.buffer == Buffer::Document;
+        let either_end = self.document.unique_keys && object.buffer() == Buffer::Document;
         let read = self.scan(object, |json, landmarks| match object.end().filter(|_| either_end) {
             Some(end) => {
                 let (start, read) = scanner.find_unique_member(json, object.start()..end, key, landmarks);

@@ -117,7 +117,7 @@ impl Vm<'_, '_> {
                     }
                     continue;
                 }
-                Op::KeyLike(pattern) => Value::Bool(self.key_is_like(&chunk.patterns[pattern as usize])?),
+                Op::KeyLike(pattern) => Value::from_bool(self.key_is_like(&chunk.patterns[pattern as usize])?),
                 Op::Count => {
                     self.count();
                     continue;
@@ -159,23 +159,23 @@ impl Vm<'_, '_> {
                     let value = self.pop();
                     self.judge(value, judge)?
                 }
-                Op::Boolean => Value::Bool(self.pop().holds()),
-                Op::Not => Value::Bool(!self.pop().holds()),
+                Op::Boolean => Value::from_bool(self.pop().holds()),
+                Op::Not => Value::from_bool(!self.pop().holds()),
                 Op::Both => match (self.pop(), self.pop()) {
                     (right, witness @ Value::Json(_)) if right.holds() => witness,
                     (right, _) => right,
                 },
                 Op::Test(check) => {
                     let value = self.pop();
-                    Value::Bool(self.check(value, &chunk.checks[check as usize])?)
+                    Value::from_bool(self.check(value, &chunk.checks[check as usize])?)
                 }
                 Op::Guard(target) if jump_if(self.container(self.current).is_none(), target) => {
-                    Value::Bool(false)
+                    Value::False
                 }
                 Op::Guard(_) => continue,
                 Op::Compare(comparison) => {
                     let (right, left) = (self.pop(), self.pop());
-                    Value::Bool(self.compare(left, comparison, right)?)
+                    Value::from_bool(self.compare(left, comparison, right)?)
                 }
                 Op::Arithmetic(operator) => {
                     let (right, left) = (self.pop(), self.pop());
@@ -183,7 +183,7 @@ impl Vm<'_, '_> {
                 }
                 Op::Matches(regex) => {
                     let text = self.pop();
-                    Value::Bool(self.matches(text, &chunk.regexes[regex as usize])?)
+                    Value::from_bool(self.matches(text, &chunk.regexes[regex as usize])?)
                 }
                 Op::Call(function) => self.call(function)?,
 
@@ -226,26 +226,26 @@ impl Vm<'_, '_> {
 
     #[inline]
     fn judge(&self, value: Value, judge: Judge) -> Result<Value> {
-        let witness = |found: Value| self.of_kind(found, Kind::Object).map_or(Value::Bool(true), Value::Json);
+        let witness = |found: Value| self.of_kind(found, Kind::Object).map_or(Value::True, Value::Json);
         if value.is_missing() {
-            return Ok(Value::Bool(false));
+            return Ok(Value::False);
         } else if judge == Judge::Match {
             return Ok(witness(value));
         }
         match self.container(value) {
-            Some((text, _)) if text.is_barren && judge == Judge::Jobcond => Ok(Value::Bool(false)),
+            Some((text, _)) if text.is_barren() && judge == Judge::Jobcond => Ok(Value::False),
             Some((_, Kind::Object)) => Ok(value),
             Some((array, _)) => match self.first_item(array)? {
-                None => Ok(Value::Bool(false)),
+                None => Ok(Value::False),
                 Some(_) if judge == Judge::Jobcond && self.has_only_booleans(value)? => {
                     Err(not_a_condition(Types::ARRAY))
                 }
                 Some(first) => Ok(witness(Value::Json(array.at(first)))),
             },
-            None if judge == Judge::Katib => Ok(Value::Bool(false)),
+            None if judge == Judge::Katib => Ok(Value::False),
             None => match self.view(value)? {
-                View::Bool(value) => Ok(Value::Bool(value)),
-                View::Null => Ok(Value::Bool(false)),
+                View::Bool(value) => Ok(Value::from_bool(value)),
+                View::Null => Ok(Value::False),
                 other => Err(not_a_condition(other.types())),
             },
         }

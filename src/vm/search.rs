@@ -1,6 +1,7 @@
 //! Finds first matches for several queries in one pass over an array.
 
 use super::budget::INSTRUCTION;
+use super::value::Text;
 use super::{Value, Vm};
 use crate::compiler::bytecode::{Alternative, Search};
 use crate::error::Result;
@@ -30,13 +31,9 @@ impl Vm<'_, '_> {
                 _ => self.end_of(element)?,
             };
             self.budget.work(after - start + INSTRUCTION * search.alternatives.len())?;
-            let fields = fields.map(|start| array.member_at(start));
-            for alternative in &search.alternatives {
-                if kind.is_container()
-                    && self.slots[alternative.slot].is_none()
-                    && self.passes(alternative, &fields)?
-                {
-                    self.slots[alternative.slot] = Some(Value::Json(element));
+            for alternative in search.alternatives.iter().filter(|_| kind.is_container()) {
+                if self.passes(alternative, array, &fields)? {
+                    self.slots[alternative.slot].get_or_insert(Value::Json(element));
                 }
             }
         }
@@ -48,10 +45,10 @@ impl Vm<'_, '_> {
         }))
     }
 
-    #[inline]
-    fn passes(&self, alternative: &Alternative, fields: &[Value]) -> Result<bool> {
+    #[inline(always)]
+    fn passes(&self, alternative: &Alternative, array: Text, fields: &[usize; Search::MOST_KEYS]) -> Result<bool> {
         for (field, check) in &alternative.checks {
-            if !self.check(fields[*field], check)? {
+            if !self.check(array.member_at(fields[*field]), check)? {
                 return Ok(false);
             }
         }

@@ -10,23 +10,30 @@ use crate::error::Result;
 use crate::index_set::IndexSet;
 use crate::json::{Item, Kind, Number};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Every payload is one 64-bit integer, so that a value travels in two registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
     Missing,
     /// Missing, and the rest of the path doesn't run.
     Stopped,
     Null,
-    Bool(bool),
+    False,
+    True,
     Int(i64),
-    /// Always finite.
-    Float(f64),
+    /// The bits of a finite `f64`.
+    Float(u64),
     Json(Text),
     /// One of the VM's index sets.
-    Indexes(u32),
+    Indexes(u64),
 }
 const _: () = assert!(size_of::<Option<Value>>() <= 16);
 
 impl Value {
+    #[inline]
+    pub(super) fn from_bool(value: bool) -> Self {
+        if value { Self::True } else { Self::False }
+    }
+
     #[inline]
     pub(crate) fn is_missing(self) -> bool {
         matches!(self, Self::Missing | Self::Stopped)
@@ -35,7 +42,7 @@ impl Value {
     /// Whether a truth holds.
     #[inline]
     pub(crate) fn holds(self) -> bool {
-        !matches!(self, Self::Bool(false))
+        !matches!(self, Self::False)
     }
 }
 
@@ -46,12 +53,10 @@ impl From<Constant> for Value {
             Constant::Missing => Self::Missing,
             Constant::Stopped => Self::Stopped,
             Constant::Null => Self::Null,
-            Constant::Bool(value) => Self::Bool(value),
+            Constant::Bool(value) => Self::from_bool(value),
             Constant::Int(value) => Self::Int(value),
-            Constant::Float(value) => Self::Float(value),
-            Constant::Json(start, end) => {
-                Self::Json(Text::new(Buffer::Constants, start as usize..end as usize))
-            }
+            Constant::Float(value) => Self::Float(value.to_bits()),
+            Constant::Json(start, end) => Self::Json(Text::new(Buffer::Constants, start as usize..end as usize)),
         }
     }
 }
@@ -63,41 +68,56 @@ pub(super) enum Buffer {
     Built,
 }
 
-/// A JSON value in one of the buffers.
+/// A JSON value in one of the buffers: from the low bits up, its start, its buffer, a flag and its length.
+///
+/// The length is 0 if it doesn't fit or isn't known: most values are stepped into or tested without it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Text {
-    start: u32,
-    /// 0 until it is needed: most values are stepped into or tested without it.
-    end: u32,
-    pub(super) buffer: Buffer,
-    /// Whether it is a multipath that found nothing.
-    pub(super) is_barren: bool,
-}
+pub(crate) struct Text(u64);
 
 impl Text {
+    const BUFFER: u32 = 32;
+    const BARREN: u32 = 34;
+    const LEN: u32 = 35;
+
     #[inline]
     pub(super) fn new(buffer: Buffer, range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32, buffer, is_barren: false }
+        let len = Some(range.len() as u64).filter(|len| len >> (64 - Self::LEN) == 0).unwrap_or(0);
+        Self(range.start as u64 | (buffer as u64) << Self::BUFFER | len << Self::LEN)
     }
 
     #[inline]
     pub(super) fn start(self) -> usize {
-        self.start as usize
+        self.0 as u32 as usize
     }
 
     #[inline]
     pub(super) fn end(self) -> Option<usize> {
-        (self.end != 0).then_some(self.end as usize)
+        Some((self.0 >> Self::LEN) as usize).filter(|&len| len != 0).map(|len| self.start() + len)
     }
 
-    pub(super) fn range(self) -> Range<usize> {
-        self.start()..self.end as usize
+    #[inline]
+    pub(super) fn buffer(self) -> Buffer {
+        match self.0 >> Self::BUFFER & 3 {
+            0 => Buffer::Document,
+            1 => Buffer::Constants,
+            _ => Buffer::Built,
+        }
+    }
+
+    /// Whether it is a multipath that found nothing.
+    #[inline]
+    pub(super) fn is_barren(self) -> bool {
+        self.0 >> Self::BARREN & 1 == 1
+    }
+
+    pub(super) fn barren_if(self, is_barren: bool) -> Self {
+        Self(self.0 & !(1 << Self::BARREN) | u64::from(is_barren) << Self::BARREN)
     }
 
     /// The value at `start` in the same buffer.
     #[inline]
     pub(super) fn at(self, start: usize) -> Self {
-        Self::new(self.buffer, start..0)
+        Self(self.0 & 3 << Self::BUFFER | start as u64)
     }
 
     /// The same for an offset from the member scanners, which give 0 for an absent key.
@@ -140,9 +160,10 @@ impl Vm<'_, '_> {
         Ok(match value {
             Value::Missing | Value::Stopped => View::Missing,
             Value::Null => View::Null,
-            Value::Bool(value) => View::Bool(value),
+            Value::False => View::Bool(false),
+Value::True => View::Bool(true),
             Value::Int(value) => View::Number(Number::Int(value.into())),
-            Value::Float(value) => View::Number(Number::Float(value)),
+            Value::Float(value) => View::Number(Number::Float(f64::from_bits(value))),
             Value::Indexes(index) => View::Indexes(&self.index_sets[index as usize]),
             Value::Json(text) => return self.view_json(&self.buffer(text)[text.start()..]),
         })

@@ -1,7 +1,7 @@
 //! Tests of one value against a literal, with the literal read in advance in each way it may be.
 
 use super::Pattern;
-use crate::json::{Number, string};
+use crate::json::{Number, Written};
 use crate::syntax::ast::{self, Comparison, Literal};
 
 #[derive(Debug)]
@@ -51,8 +51,7 @@ pub(crate) struct Operand {
     pub(crate) text: Box<str>,
     /// 0 if the text isn't a number.
     pub(crate) number: Number,
-    /// Whether JSON can hold the text without escapes, so that raw bytes can be compared.
-    pub(crate) is_plain: bool,
+    pub(crate) written: Option<Written>,
 }
 
 impl Operand {
@@ -61,7 +60,7 @@ impl Operand {
         Self {
             text: text.into(),
             number: number.unwrap_or(Number::Int(0)),
-            is_plain: !string::needs_escapes(text.as_bytes()),
+            written: Written::new(text),
         }
     }
 }

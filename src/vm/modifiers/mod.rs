@@ -12,7 +12,8 @@ use crate::json::{self, Document, Kind, string};
 impl Vm<'_, '_> {
     pub(super) fn modify(&mut self, value: Value, modifier: &Modifier) -> Result<Value> {
         let text = self.text(value)?;
-        let (json, kind) = (text.map_or(&[][..], |text| self.bytes(text)), text.map(|text| self.kind(text)));
+        let range = text.map_or(Ok(0..0), |text| self.range(text))?;
+        let (json, kind) = (text.map_or(&[][..], |text| &self.buffer(text)[range]), text.map(|text| self.kind(text)));
         self.budget.work(4 * json.len())?;
         let mut out = Vec::new();
         match (modifier, kind) {
@@ -41,7 +42,7 @@ impl Vm<'_, '_> {
             (Modifier::Join { preserve }, Some(Kind::Array)) => self.join(json, *preserve, &mut out)?,
             (Modifier::Group, Some(Kind::Object)) => self.group(json, &mut out)?,
             (Modifier::Group, _) => return Ok(Value::Missing),
-            _ => return Ok(text.map_or(Value::Missing, Value::Json)),
+            _ => return Ok(text.map_or(Value::Missing, |text| Value::Json(text.barren_if(false)))),
         }
         self.store(&out)
     }
