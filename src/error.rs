@@ -157,7 +157,9 @@ impl Error {
         }
         let rendered = renderer.render(&[group]);
         // The renderer would count the column within the excerpt, which may start mid-line.
-        let Some((origin, Excerpt { line, column, .. })) = origin.as_ref().zip(excerpt.as_ref()) else { return rendered };
+        let Some((origin, Excerpt { line, column, .. })) = origin.as_ref().zip(excerpt.as_ref()) else {
+            return rendered;
+        };
         let gutter = " ".repeat(line.to_string().len());
         rendered.replacen('\n', &format!("\n{gutter}--> {}:{line}:{column}\n", text::printable(origin)), 1)
     }

@@ -13,6 +13,7 @@ pub(super) use target::Target;
 #[cfg(not(feature = "kube"))]
 pub(super) use unavailable::{fetch_job, watch};
 
+use super::Console;
 use crate::error::{Error, ErrorKind};
 
 /// Stands where a file's name would in a message about an object.
@@ -33,6 +34,15 @@ pub(super) struct Args {
     /// The kubeconfig, in place of $KUBECONFIG or ~/.kube/config
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
+}
+
+impl Args {
+    /// For input from a file or a pipe, which someone might expect `-n` to filter.
+    pub(super) fn warn_if_given(&self, console: &mut Console) {
+        if self.namespace.is_some() || self.context.is_some() || self.kubeconfig.is_some() {
+            console.warn("`-n`, `--context` and `--kubeconfig` have no effect on a file or a pipe");
+        }
+    }
 }
 
 /// News of the watched objects.

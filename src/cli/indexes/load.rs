@@ -33,7 +33,11 @@ pub(super) fn job_and_pods(
         cluster::fetch_job(&args.cluster, name, wants_pods, limits, &mut |json| {
             found.add(&Object::new(Document::known_valid(json), Place::named(cluster::SOURCE)))
         })?;
+    } else if args.job != Path::new("-") && matches!(args.job.try_exists(), Ok(false)) {
+        let error = Error::new(ErrorKind::Document, format!("there is no file {}", args.job.display()));
+        return Err(error.with_help("a Job in the cluster is named as `job/NAME`").into());
     } else {
+        args.cluster.warn_if_given(console);
         Source::open(&args.job).objects(limits, console, &mut |event, _| {
             if let Event::Item(object) = event {
                 found.add(&object?)?;

@@ -68,6 +68,7 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     let mut tracker = Tracker::new(Judge::new(&args.judge, options, console)?);
     let end = match &args.objects[..] {
         [path] if args.selector.is_none() && (path == "-" || cluster::is_file(Path::new(path))) => {
+            args.cluster.warn_if_given(console);
             stream::follow(path, &mut tracker, deadline, &options.limits, console)
         }
         words => {

@@ -8,12 +8,14 @@ use http::Uri;
 use kube::Config;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 
-use crate::cli::cluster::{Args, error};
+use crate::cli::cluster::{Args, error, is_file};
+use crate::cli::input::read_text;
 use crate::error::Result;
+use crate::options::Limits;
 use crate::text::{abridged, listed};
 
-pub(super) async fn load(args: &Args) -> Result<Config> {
-    let Some(kubeconfig) = kubeconfig(args)? else {
+pub(super) async fn load(args: &Args, limits: &Limits) -> Result<Config> {
+    let Some(kubeconfig) = kubeconfig(args, limits)? else {
         return Config::incluster().ok().filter(|_| args.context.is_none()).ok_or_else(|| {
             error("there is no kubeconfig").with_help("pass `--kubeconfig FILE`, or set KUBECONFIG")
         });
@@ -50,16 +52,16 @@ fn is_loopback(server: &Uri) -> bool {
 }
 
 /// A file named by `--kubeconfig` must exist. Of the others, those that exist are merged.
-fn kubeconfig(args: &Args) -> Result<Option<Kubeconfig>> {
+fn kubeconfig(args: &Args, limits: &Limits) -> Result<Option<Kubeconfig>> {
     if let Some(path) = &args.kubeconfig {
-        return read(path).map(Some);
+        return read(path, limits).map(Some);
     }
     let from_env = env::var_os("KUBECONFIG").filter(|paths| !paths.is_empty());
     let paths: Vec<PathBuf> = match &from_env {
         Some(paths) => env::split_paths(paths).collect(),
         None => env::home_dir().map(|home| home.join(".kube").join("config")).into_iter().collect(),
     };
-    let mut files = paths.iter().filter(|path| path.exists()).map(|path| read(path));
+    let mut files = paths.iter().filter(|path| path.exists()).map(|path| read(path, limits));
     let Some(first) = files.next() else {
         // Falling back to a Pod's own cluster could wait on the wrong one.
         return from_env.map_or(Ok(None), |paths| {
@@ -72,8 +74,15 @@ fn kubeconfig(args: &Args) -> Result<Option<Kubeconfig>> {
     files.try_fold(first?, merge).map(Some)
 }
 
-fn read(path: &Path) -> Result<Kubeconfig> {
-    Kubeconfig::read_from(path).map_err(|cause| {
+fn read(path: &Path, limits: &Limits) -> Result<Kubeconfig> {
+    // Only a file has a folder for its relative paths, and only a pipe or a device can be endless.
+    let is_stream = is_file(path) && !path.is_file();
+    let read = if is_stream {
+        Kubeconfig::from_yaml(&read_text(path, limits)?)
+    } else {
+        Kubeconfig::read_from(path)
+    };
+    read.map_err(|cause| {
         // Further lines would quote the file, which holds credentials.
         let cause = std::error::Error::source(&cause).map_or_else(|| cause.to_string(), ToString::to_string);
         let cause = abridged(cause.lines().next().unwrap_or_default(), 200);

@@ -64,7 +64,7 @@ pub(super) struct Connection {
 
 impl Connection {
     pub(super) async fn open(args: &Args, limits: Limits) -> Result<Self> {
-        let mut config = config::load(args).await?;
+        let mut config = config::load(args, &limits).await?;
         // Its long series of retries would hide the server's own words behind a timeout.
         config.default_retry = false;
         let namespace = [args.namespace.as_deref(), Some(&config.default_namespace)];

@@ -1,0 +1,84 @@
+//! A command that runs beside the test.
+#![allow(dead_code, reason = "each test binary uses its own part of this")]
+
+use std::io::{Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use crate::common::Run;
+
+/// Polls until there is a result. The bound only turns a hang into a failure.
+pub fn eventually<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(result) = poll() {
+            return result;
+        }
+        assert!(started.elapsed() < Duration::from_secs(120), "gave up on: {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Killed when dropped. Its standard input stays open, like that of a real watch.
+pub struct Process {
+    child: Child,
+    /// Standard output and standard error so far.
+    output: [Arc<Mutex<Vec<u8>>>; 2],
+    readers: Vec<JoinHandle<()>>,
+}
+
+impl Process {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let pipes: [Box<dyn Read + Send>; 2] =
+            [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
+        let output: [Arc<Mutex<Vec<u8>>>; 2] = Default::default();
+        let readers = pipes.into_iter().zip(output.clone()).map(|(mut pipe, text)| {
+            thread::spawn(move || {
+                let mut chunk = [0; 4096];
+                while let Ok(len @ 1..) = pipe.read(&mut chunk) {
+                    text.lock().unwrap().extend_from_slice(&chunk[..len]);
+                }
+            })
+        });
+        Self { child, readers: readers.collect(), output }
+    }
+
+    pub fn feed(&mut self, input: impl AsRef<[u8]>) {
+        // The command may end without reading all of it.
+        let _ = self.child.stdin.as_mut().unwrap().write_all(input.as_ref());
+    }
+
+    fn text(&self, stream: usize) -> String {
+        String::from_utf8_lossy(&self.output[stream].lock().unwrap()).into_owned()
+    }
+
+    pub fn await_stderr(&self, text: &str) {
+        eventually(text, || self.text(1).contains(text).then_some(()));
+    }
+
+    pub fn finish(mut self) -> Run {
+        let status = eventually("the end of the command", || self.child.try_wait().unwrap());
+        self.readers.drain(..).for_each(|reader| reader.join().unwrap());
+        Run { status: status.code().expect("no signal"), stdout: self.text(0), stderr: self.text(1) }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Checks the exit status, the `-o json` results as `name State` each, and a part of standard error.
+#[track_caller]
+pub fn expect(run: &Run, status: i32, verdicts: &[&str], said: &str) {
+    let text = |value: &serde_json::Value| value.as_str().unwrap_or("-").to_owned();
+    let found: Vec<_> =
+        run.json_lines().iter().map(|it| text(&it["name"]) + " " + &text(&it["state"])).collect();
+    assert!(run.status == status && found == verdicts && run.stderr.contains(said), "{run:#?}");
+}
