@@ -150,16 +150,26 @@ fn a_custom_resource_takes_given_conditions() {
     assert_eq!(run.json_lines()[0]["reason"], "NoInk");
 }
 
-#[test]
-fn the_example_controller_and_the_adapter_see_jobs_finish() {
+/// Builds the example, and returns its path.
+fn example_controller() -> String {
     let mut build = Command::new(env!("CARGO"));
+    // Build scripts watch the variables that cargo sets for a test, and would all run again.
+    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG_")) {
+        build.env_remove(name);
+    }
+    build.env_remove("CARGO_MANIFEST_DIR").env_remove("CARGO_MANIFEST_PATH");
     let built =
         build.args(["build", "--example", "controller", "--message-format", "json"]).output().unwrap();
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().flatten();
     let program = messages.filter_map(|message| message["executable"].as_str().map(String::from)).last();
+    program.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&built.stderr)))
+}
 
+#[test]
+fn the_example_controller_and_the_adapter_see_jobs_finish() {
+    let program = example_controller();
     let plane = Plane::start();
-    let mut controller = Command::new(program.expect("the example builds"));
+    let mut controller = Command::new(program);
     controller.args(["batch/v1", "Job"]).env("KUBECONFIG", plane.kubeconfig()).env("NO_PROXY", "127.0.0.1");
     let _controller = Process::start(&mut controller);
     ["bad", "good", "idle"].iter().for_each(|name| plane.create_job(name, no_retry()));
