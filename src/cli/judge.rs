@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::Console;
 use super::input::{self, Object};
+use super::lint::Warnings;
 use crate::compiler::Unit;
 use crate::error::{Error, ErrorKind, Result};
 use crate::json::{Kind, Scanner};
@@ -28,13 +29,17 @@ pub(super) struct Args {
 
 /// The built-in rules, overridden by those of each file in turn.
 pub(super) fn load_rules(files: &[PathBuf], options: &Options) -> Result<RuleSet> {
+    load_each(files, options, |_, _| {})
+}
+
+/// As [`load_rules`], and shows `loaded` the name and text of each file.
+fn load_each(files: &[PathBuf], options: &Options, mut loaded: impl FnMut(&str, &str)) -> Result<RuleSet> {
     let mut rules = RuleSet::builtin_with(options)?;
     for file in files {
         let text = input::read_text(file, &options.limits)?;
-        rules.merge(
-            RuleSet::from_yaml(&text, options)
-                .map_err(|error| error.with_origin(file.display().to_string()))?,
-        );
+        let name = file.display().to_string();
+        rules.merge(RuleSet::from_yaml(&text, options).map_err(|error| error.with_origin(&name))?);
+        loaded(&name, &text);
     }
     Ok(rules)
 }
@@ -46,18 +51,21 @@ pub(super) struct Judge {
     /// The rules of the kinds seen so far, with a lone given condition laid over each.
     combined: RuleSet,
     options: Options,
+    warnings: Warnings,
 }
 
 impl Judge {
-    pub(super) fn new(args: &Args, options: &Options, _console: &mut Console) -> Result<Self> {
+    pub(super) fn new(args: &Args, options: &Options, console: &mut Console) -> Result<Self> {
         let unit =
             |part: Part, text: &Option<String>| text.as_ref().map(|text| part.unit(text, options.dialect));
         let units = [unit(Part::Success, &args.success), unit(Part::Failure, &args.failure), None, None];
         let given =
             units.iter().any(Option::is_some).then(|| Rule::from_units(units, options)).transpose()?;
         let is_complete = args.success.is_some() && args.failure.is_some() && args.rules.is_empty();
-        let by_kind = if is_complete { RuleSet::new() } else { load_rules(&args.rules, options)? };
-        Ok(Self { given, by_kind, combined: RuleSet::new(), options: options.clone() })
+        let warn = |name: &str, text: &str| Warnings::rule_file(name, text, options, console);
+        let by_kind = if is_complete { RuleSet::new() } else { load_each(&args.rules, options, warn)? };
+        let warnings = Warnings::new([args.success.clone(), args.failure.clone()], options, console);
+        Ok(Self { given, by_kind, combined: RuleSet::new(), options: options.clone(), warnings })
     }
 
     pub(super) fn rule(&mut self, group: Option<&str>, kind: Option<&str>) -> Result<Rule> {
@@ -82,7 +90,10 @@ impl Judge {
     }
 
     /// The verdict on an object. An error says which object it is about.
-    pub(super) fn verdict<'d>(&mut self, object: &Object<'d>, _console: &mut Console) -> Result<Verdict<'d>> {
+    pub(super) fn verdict<'d>(&mut self, object: &Object<'d>, console: &mut Console) -> Result<Verdict<'d>> {
+        if let Some((group, kind)) = object.group().zip(object.kind.as_deref()) {
+            self.warnings.meet(group, kind, console);
+        }
         let verdict =
             self.rule(object.group(), object.kind.as_deref()).and_then(|rule| rule.verdict(&object.document));
         let verdict = verdict.and_then(|verdict| {

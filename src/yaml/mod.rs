@@ -104,6 +104,10 @@ impl<'y> Node<'y> {
         }
     }
 
+    pub(crate) fn is_null(self) -> bool {
+        matches!(self.typed_json(), Ok(Some(json)) if json == "null")
+    }
+
     pub(crate) fn is_sequence(self) -> bool {
         matches!(self.content(), Content::Sequence(_))
     }

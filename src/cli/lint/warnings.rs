@@ -1,0 +1,72 @@
+//! The findings that `check` and `wait` print before they go on.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use crate::cli::Console;
+use crate::lint::{Finding, Linter, knowledge};
+use crate::options::Options;
+
+/// Warns about the conditions of the command line: once in general, and once for each built-in kind met.
+pub(in crate::cli) struct Warnings {
+    linter: Linter,
+    conditions: [Option<String>; 2],
+    unseen_kinds: Vec<(&'static str, &'static str)>,
+    /// Objects mostly come in runs of one kind, which then cost one comparison each.
+    last_kind: (String, String),
+    shown: HashSet<(Option<&'static str>, Range<usize>, &'static str, String)>,
+}
+
+impl Warnings {
+    /// Prints the findings that hold for any kind.
+    pub(in crate::cli) fn new(
+        conditions: [Option<String>; 2],
+        options: &Options,
+        console: &mut Console,
+    ) -> Self {
+        let unseen_kinds = knowledge::kinds().filter(|_| conditions.iter().any(Option::is_some)).collect();
+        let linter = Linter::new().options(options.clone());
+        let mut warnings =
+            Self { linter, conditions, unseen_kinds, last_kind: Default::default(), shown: HashSet::new() };
+        warnings.print(&warnings.linter.clone(), console);
+        warnings
+    }
+
+    /// Prints the further findings for a kind, the first time that it is met.
+    pub(in crate::cli) fn meet(&mut self, group: &str, kind: &str, console: &mut Console) {
+        if self.unseen_kinds.is_empty() || (self.last_kind.1 == kind && self.last_kind.0 == group) {
+            return;
+        }
+        group.clone_into(&mut self.last_kind.0);
+        kind.clone_into(&mut self.last_kind.1);
+        if let Some(index) = self.unseen_kinds.iter().position(|&unseen| unseen == (group, kind)) {
+            self.unseen_kinds.swap_remove(index);
+            self.print(&self.linter.clone().kind(group, kind), console);
+        }
+    }
+
+    fn print(&mut self, linter: &Linter, console: &mut Console) {
+        let [success, failure] = self.conditions.each_ref().map(Option::as_deref);
+        for finding in linter.conditions(success, failure) {
+            if self.shown.insert((
+                finding.field(),
+                finding.span(),
+                finding.rule(),
+                finding.message().to_owned(),
+            )) {
+                warn(finding.field(), finding, console);
+            }
+        }
+    }
+
+    /// Prints the findings of a rule file that has been loaded.
+    pub(in crate::cli) fn rule_file(name: &str, text: &str, options: &Options, console: &mut Console) {
+        for finding in Linter::new().options(options.clone()).file(text).unwrap_or_default() {
+            warn(Some(name), finding, console);
+        }
+    }
+}
+
+fn warn(origin: Option<&str>, finding: Finding, console: &mut Console) {
+    console.aside(finding.into_warning().render_with(&console.err_renderer(), origin));
+}

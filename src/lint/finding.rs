@@ -1,0 +1,168 @@
+//! What the linter reports, and how it is drawn.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::rules::Rule;
+use crate::text::{Excerpt, printable};
+
+/// How sure the linter is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// It works in some cases, and is probably not what was meant.
+    Warning,
+    /// It can't work as written.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// A replacement that is safe to make without asking.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Edit {
+    pub(super) span: Range<usize>,
+    pub(super) text: String,
+}
+
+/// What a rule says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Problem {
+    pub(super) span: Range<usize>,
+    pub(super) message: String,
+    pub(super) help: String,
+    pub(super) fix: Option<Edit>,
+}
+
+impl Problem {
+    pub(super) fn new(
+        span: impl Into<Range<usize>>,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
+        Self { span: span.into(), message: message.into(), help: help.into(), fix: None }
+    }
+
+    /// Offers `text`, if there is any, in place of `span`.
+    pub(super) fn fix(self, span: impl Into<Range<usize>>, text: impl Into<Option<String>>) -> Self {
+        Self { fix: text.into().map(|text| Edit { span: span.into(), text }), ..self }
+    }
+}
+
+/// One mistake, with its place and what to do about it.
+///
+/// `Display` gives one line. [`Finding::render`] also underlines the place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    rule: &'static str,
+    severity: Severity,
+    pub(super) problem: Problem,
+    field: Option<&'static str>,
+    excerpt: Excerpt,
+}
+
+impl Finding {
+    /// It has no position until [`Finding::in_source`] gives it one.
+    pub(super) fn new(rule: &Rule, problem: Problem) -> Self {
+        Self {
+            rule: rule.name,
+            severity: rule.severity,
+            problem,
+            field: None,
+            excerpt: Excerpt::new(b"", 0..0),
+        }
+    }
+
+    pub(super) fn in_source(self, source: &str) -> Self {
+        Self { excerpt: Excerpt::new(source.as_bytes(), self.span()), ..self }
+    }
+
+    pub(super) fn in_field(self, field: &'static str, source: &str) -> Self {
+        Self { field: Some(field), ..self.in_source(source) }
+    }
+
+    /// The name of the rule, as [`Linter::allow`](super::Linter::allow) takes it.
+    pub fn rule(&self) -> &'static str {
+        self.rule
+    }
+
+    /// Whether it is a warning or an error.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What is wrong. The wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.problem.message
+    }
+
+    /// What to do about it.
+    pub fn help(&self) -> &str {
+        &self.problem.help
+    }
+
+    /// The key that holds the text at fault, such as `failure` or `successCondition`.
+    pub fn field(&self) -> Option<&'static str> {
+        self.field
+    }
+
+    /// The bytes at fault, in the expression or the file that was given.
+    pub fn span(&self) -> Range<usize> {
+        self.problem.span.clone()
+    }
+
+    /// The line and column where the span starts. Both count from 1, columns in characters.
+    pub fn position(&self) -> (usize, usize) {
+        (self.excerpt.line, self.excerpt.column)
+    }
+
+    /// The message, the underlined place and the help, as plain text of several lines.
+    pub fn render(&self) -> String {
+        self.render_with(&Renderer::plain(), self.field)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_fixable(&self) -> bool {
+        self.problem.fix.is_some()
+    }
+
+    /// The same finding, for a command that goes on in spite of it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    pub(crate) fn render_with(&self, renderer: &Renderer, origin: Option<&str>) -> String {
+        let Excerpt { text, span, line, column } = &self.excerpt;
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let origin = origin.map(printable);
+        let snippet = Snippet::source(text).path(origin.as_deref()).line_start(*line).fold(false);
+        let group = Group::with_title(level.primary_title(printable(self.message())).id(self.rule))
+            .element(snippet.annotation(AnnotationKind::Primary.span(span.clone())))
+            .element(Level::HELP.message(printable(self.help())));
+        let drawn = renderer.render(&[group]);
+        // The renderer counts the column within the excerpt, which may start mid-line.
+        let Some(origin) = &origin else { return drawn };
+        let counted = text[..span.start].chars().count() + 1;
+        drawn.replacen(&format!("{origin}:{line}:{counted}\n"), &format!("{origin}:{line}:{column}\n"), 1)
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(field) = self.field {
+            write!(f, "{field}: ")?;
+        }
+        write!(f, "{}; {} [{}]", printable(self.message()), printable(self.help()), self.rule)
+    }
+}

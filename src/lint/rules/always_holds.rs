@@ -1,0 +1,48 @@
+//! A result that is never empty.
+
+use super::{Check, Facts, Problem, Rule, Severity, Use};
+use crate::compiler::functions::Types;
+use crate::lint::walk::{Making, User};
+
+pub(super) static RULE: Rule = Rule {
+    name: "always-holds",
+    severity: Severity::Error,
+    summary: "A result that is never empty",
+    details: "To Katib any object and any array with an element holds. A multipath of filters gives\n\
+        `[[],[]]` when nothing matches, which has two elements, and `{...}` gives an object\n\
+        whatever it finds. In both dialects, `status` and `status.conditions` hold as soon as\n\
+        the job starts.",
+    flagged: r#"--target katib --failure '[status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Error")#]'"#,
+    fixed: r#"--target katib --failure '[status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Error")#].@flatten'"#,
+    checks: &[Check::Use(check)],
+};
+
+fn check(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let (User::Condition, value, span) = (used.by, &used.value, used.span) else { return None };
+    let is_gjson = facts.cx.is_gjson;
+    let filter = "test something in it: `[@this].#(...)#` filters one object, and `#(...)#` a list";
+    // `status && ...` is a guard, which does no harm.
+    if span != facts.expr.ungrouped().span && !value.is_filled {
+        None
+    } else if value.is_always_there() {
+        Some(Problem::new(span, format!("{} holds while the job is still running", value.name()), filter))
+    } else if value.is_filled {
+        let help = if is_gjson {
+            filter
+        } else {
+            "join tests with `||` or `&&`; to test one object, write `[@this].#(...)#`"
+        };
+        Some(Problem::new(span, "this multipath is never empty, whatever the job's state", help))
+    } else if is_gjson && value.padding > 0 {
+        let message = "this is never empty: a filter without a match leaves `[]` in it, so it holds at once";
+        let last = facts.text(span).chars().next_back()?;
+        let fixed = format!("{last}{}@flatten", if value.making == Making::Multipath { '.' } else { '|' });
+        let help = format!("flatten it: add `{}`", &fixed[last.len_utf8()..]);
+        Some(Problem::new(span, message, help).fix(span.end() - last.len_utf8()..span.end(), fixed))
+    } else if is_gjson && value.making == Making::Multipath && value.types == Types::OBJECT {
+        let message = "`{...}` always gives an object, so it holds at once";
+        Some(Problem::new(span, message, "list the alternatives in square brackets: `[a,b].@flatten`"))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,88 @@
+//! Tests that can't both pass.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use super::{Check, Facts, Problem, Rule, Severity, Test, Written, shown};
+use crate::compiler::functions::Types;
+use crate::syntax::ast::Comparison;
+
+pub(super) static RULE: Rule = Rule {
+    name: "contradiction",
+    severity: Severity::Error,
+    summary: "Tests that can't both pass",
+    details: "One value is tested for two things that exclude each other, with `&&` or in a chain of\n\
+        filters. Each filter of a chain sees only what the one before it kept, so it is the same\n\
+        element that must pass both.",
+    flagged: r#"-e 'status.phase == "Failed" && status.phase == "Error"'"#,
+    fixed: r#"-e 'status.phase in ["Failed", "Error"]'"#,
+    checks: &[Check::Whole(check)],
+};
+
+/// How many earlier tests of a value a test is held against, and how long a list may be. It keeps the time linear.
+const REACH: usize = 8;
+
+fn check(facts: &Facts<'_>) -> Vec<Problem> {
+    let mut earlier: HashMap<_, Vec<&Test<'_>>> = HashMap::new();
+    let mut problems = Vec::new();
+    for test in facts.tests.iter().filter(|test| test.literals.len() <= REACH) {
+        let same_value = earlier.entry((test.group, test.subject_text)).or_default();
+        if let Some(other) =
+            same_value.iter().rev().take(REACH).find(|other| excludes(other, test) || excludes(test, other))
+        {
+            let [first, second] = [other, &test].map(|test| shown(facts.text(test.span)));
+            let help = if facts.cx.setting.wants_gjson() {
+                "for either of them, write `[path.#(a)#,path.#(b)#].@flatten`"
+            } else {
+                "for either of them, use `||` or `in [...]`"
+            };
+            problems.push(Problem::new(
+                test.span,
+                format!("no value passes both `{first}` and `{second}`"),
+                help,
+            ));
+        }
+        same_value.push(test);
+    }
+    problems
+}
+
+/// Whether nothing that passes `first` passes `second`.
+fn excludes(first: &Test<'_>, second: &Test<'_>) -> bool {
+    let (Some(one), Some(other)) = (first.literals.first(), second.literals.first()) else { return false };
+    if first.selects() && first.literals.len() == 1 && one.types == Types::NULL {
+        return second.comparison == Comparison::NotEqual && other.types == Types::NULL
+            || second.literals.iter().all(Written::is_value) && second.subject.fallback.is_none();
+    } else if !first.literals.iter().chain(&second.literals).all(Written::is_value) {
+        return false;
+    } else if first.selects() {
+        return first.literals.iter().all(|value| refuses(second, value));
+    }
+    let is_lower_bound = matches!(first.comparison, Comparison::Greater | Comparison::GreaterOrEqual);
+    let is_upper_bound = matches!(second.comparison, Comparison::Less | Comparison::LessOrEqual);
+    let is_strict = first.comparison == Comparison::Greater || second.comparison == Comparison::Less;
+    is_lower_bound
+        && is_upper_bound
+        && order(one, other).is_some_and(|order| order.is_gt() || (order.is_eq() && is_strict))
+}
+
+fn refuses(test: &Test<'_>, value: &Written<'_>) -> bool {
+    let is_same =
+        |literal: &Written<'_>| literal.text == value.text || order(literal, value) == Some(Ordering::Equal);
+    match test.comparison {
+        Comparison::Equal | Comparison::In => !test.literals.iter().any(is_same),
+        Comparison::NotEqual | Comparison::NotIn => {
+            test.literals.iter().any(|literal| literal.text == value.text)
+        }
+        Comparison::Like | Comparison::NotLike => false,
+        ordering => order(value, &test.literals[0]).is_some_and(|order| !ordering.accepts(order)),
+    }
+}
+
+/// The order of two numerals.
+fn order(one: &Written<'_>, other: &Written<'_>) -> Option<Ordering> {
+    match (one.text.parse::<i128>(), other.text.parse::<i128>()) {
+        (Ok(one), Ok(other)) => Some(one.cmp(&other)),
+        _ => one.number()?.partial_cmp(&other.number()?),
+    }
+}

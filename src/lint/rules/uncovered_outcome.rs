@@ -1,0 +1,81 @@
+//! A final state that neither condition covers.
+
+use super::{Check, Facts, Problem, Rule, Severity, Test, names, whole};
+use crate::lint::knowledge::{CONDITION_TYPE, States, is_at};
+use crate::syntax::ast::Comparison;
+use crate::verdict::Part;
+
+pub(super) static RULE: Rule = Rule {
+    name: "uncovered-outcome",
+    severity: Severity::Warning,
+    summary: "A final state that neither condition covers",
+    details: "A job that ends in a state which neither condition matches counts as running for ever.\n\
+        An Argo Workflow, for one, can end in `Error` as well as `Failed`. This needs both\n\
+        conditions and a known kind.",
+    flagged: r#"--kind Workflow --success 'status.phase == "Succeeded"' --failure 'status.phase == "Failed"'"#,
+    fixed: r#"--kind Workflow --success 'status.phase == "Succeeded"' --failure 'status.phase in ["Failed", "Error"]'"#,
+    checks: &[Check::Pair(check)],
+};
+
+/// A Job's interim conditions, which stay true beside the final ones that they announce.
+const HERALDS: [(&str, &str); 2] = [("Failed", "FailureTarget"), ("Complete", "SuccessCriteriaMet")];
+
+fn check(success: &Facts<'_>, failure: &Facts<'_>) -> Vec<(Part, Problem)> {
+    let setting = success.cx.setting;
+    let mut problems = Vec::new();
+    for states in setting.workload.iter().flat_map(|workload| workload.states) {
+        for (part, facts, finals) in
+            [(Part::Success, success, states.succeeded), (Part::Failure, failure, states.failed)]
+        {
+            // A condition that goes by other fields may cover anything.
+            if tests_of(facts, states).next().is_none() {
+                continue;
+            }
+            let is_covered =
+                |state: &str| [success, failure].iter().any(|facts| may_match(facts, states, state));
+            let missed: Vec<_> = finals.split_whitespace().filter(|state| !is_covered(state)).collect();
+            if missed.is_empty() {
+                continue;
+            }
+            let (kind, missed) = (setting.kind_name(), names(missed.into_iter(), "or"));
+            let field = if states.path == CONDITION_TYPE {
+                "the condition".to_owned()
+            } else {
+                format!("`{}`", states.path)
+            };
+            let message = format!(
+                "{kind} can end with {field} {missed}, which neither condition covers, so it would seem to run for ever"
+            );
+            let help = match setting.builtin(part) {
+                Some(builtin) => format!("cover it too: `{builtin}`"),
+                None => format!("add {missed} to the {} condition", part.name()),
+            };
+            problems.push((part, Problem::new(whole(facts.cx.source), message, help)));
+        }
+    }
+    problems
+}
+
+fn tests_of<'f>(facts: &'f Facts<'_>, states: &States) -> impl Iterator<Item = &'f Test<'f>> {
+    facts.tests.iter().filter(|test| test.subject.is_at(states.path))
+}
+
+fn may_match(facts: &Facts<'_>, states: &States, state: &str) -> bool {
+    let reads: usize =
+        facts.reads.iter().filter(|(path, _)| is_at(path, states.path)).map(|(_, times)| times).sum();
+    let goes_through_function = reads > tests_of(facts, states).count();
+    goes_through_function
+        || tests_of(facts, states).any(|test| {
+            let is_named = test
+                .literals
+                .iter()
+                .any(|literal| literal.text == state || HERALDS.contains(&(state, literal.text)));
+            let passes = match test.comparison {
+                _ if test.literals.iter().any(|literal| literal.text.starts_with('~')) => return true,
+                Comparison::Equal | Comparison::In => is_named,
+                Comparison::NotEqual | Comparison::NotIn => !is_named,
+                _ => return true,
+            };
+            test.wanted.is_none_or(|wanted| wanted == passes)
+        })
+}
