@@ -3,6 +3,8 @@
 #[cfg(feature = "cli")]
 mod cli;
 mod compiler;
+#[cfg(test)]
+mod differential;
 mod error;
 #[cfg(feature = "cli")]
 mod explain;
@@ -29,6 +31,10 @@ mod yaml;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as cli_main;
+// The model in `tests/model` names the crate as its users do.
+#[cfg(test)]
+extern crate self as jobcond;
+
 pub use error::{Error, ErrorKind};
 pub use json::Document;
 pub use options::{Dialect, Limits, Options};

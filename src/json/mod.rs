@@ -29,7 +29,7 @@ pub(crate) use grammar::not_utf8;
 #[cfg(feature = "yaml")]
 pub(crate) use grammar::{is_number, too_deep};
 pub(crate) use key::Key;
-pub(crate) use written::Written;
 pub(crate) use landmarks::Landmarks;
 pub(crate) use number::Number;
 pub(crate) use scanner::{Item, Kind, Scanner, compact, next_item, skip_space, trimmed};
+pub(crate) use written::Written;

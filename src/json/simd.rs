@@ -99,7 +99,10 @@ impl<S: Simd> Backend for Portable<S> {
 
     #[inline(never)]
     fn call<K: Kernel>(self, kernel: K) -> K::Output {
-        self.0.vectorize(#[inline(always)] || kernel.run(self))
+        self.0.vectorize(
+            #[inline(always)]
+            || kernel.run(self),
+        )
     }
 }
 
@@ -145,7 +148,9 @@ mod x86 {
         #[inline(always)]
         fn opaque(self, mut mask: u64) -> u64 {
             // SAFETY: the template is a comment, so it does nothing, as the options promise.
-            unsafe { std::arch::asm!("/* {0} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+            unsafe {
+                std::arch::asm!("/* {0} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags))
+            };
             mask
         }
 

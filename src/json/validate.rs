@@ -98,7 +98,7 @@ impl Follower {
 struct Nesting {
     /// A 1, then a bit for each open container: 1 for an object, 0 for an array.
     stack: u64,
-        wrong: u64,
+    wrong: u64,
     /// Where the open container at each of the first depths starts.
     starts: [usize; 4],
 }
@@ -106,7 +106,14 @@ struct Nesting {
 impl Nesting {
     /// Pairs up a block's brackets. Gives those at which an object gives way to an array, or the reverse.
     #[inline(always)]
-    fn visit<B: Backend>(&mut self, len: usize, block: &Block<B>, opens: u64, closes: u64, landmarks: &mut Landmarks) -> u64 {
+    fn visit<B: Backend>(
+        &mut self,
+        len: usize,
+        block: &Block<B>,
+        opens: u64,
+        closes: u64,
+        landmarks: &mut Landmarks,
+    ) -> u64 {
         let braces = block.having(0x20);
         // `{}` and `[]` change nothing. The root is always visited, as its end must be checked.
         let empty = if self.stack > 1 { opens & closes >> 1 & !(braces ^ braces >> 1) } else { 0 };

@@ -15,7 +15,12 @@ impl Written {
 
     /// `None` if the text is long or needs escapes.
     pub(crate) fn new(text: &str) -> Option<Self> {
-        let word = |bytes: &[u8]| bytes.iter().rev().fold((0, 0), |(word, mask), &byte| (word << 8 | u64::from(byte), mask << 8 | 0xff));
+        let word = |bytes: &[u8]| {
+            bytes
+                .iter()
+                .rev()
+                .fold((0, 0), |(word, mask), &byte| (word << 8 | u64::from(byte), mask << 8 | 0xff))
+        };
         let is_plain = text.len() <= Self::LONGEST && !string::needs_escapes(text.as_bytes());
         is_plain.then(|| Self { words: format!("\"{text}\"").as_bytes().chunks(8).map(word).collect() })
     }

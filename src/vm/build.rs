@@ -85,13 +85,11 @@ impl Vm<'_, '_> {
                 self.append(b":")?;
             }
             let range = self.range(member)?;
-self.budget.build(range.len())?;
+            self.budget.build(range.len())?;
             match member.buffer() {
                 Buffer::Built => self.built.extend_from_within(range),
                 Buffer::Document => self.built.extend_from_slice(&self.document.json[range]),
-                Buffer::Constants => {
-                    self.built.extend_from_slice(&self.chunk.json.as_bytes()[range])
-                }
+                Buffer::Constants => self.built.extend_from_slice(&self.chunk.json.as_bytes()[range]),
             }
         }
         self.append(if keys.is_some() { b"}" } else { b"]" })?;

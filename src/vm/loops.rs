@@ -63,13 +63,15 @@ impl Vm<'_, '_> {
             &mut Cursor::Items { container, is_object, last, .. } => {
                 let after = if last == 0 { container.start() + 1 } else { self.end_of(container.at(last))? };
                 let Some(key) = self.item_after(container, after)? else { return Ok(false) };
-                let last = if is_object { self.scanner.member_value(self.buffer(container), key) } else { key };
+                let last =
+                    if is_object { self.scanner.member_value(self.buffer(container), key) } else { key };
                 self.budget.work(last - key)?;
                 self.loops[innermost].cursor = Cursor::Items { container, is_object, last, key };
                 Value::Json(container.at(last))
             }
             &mut Cursor::Descendants { root, last, mut depth } => {
-                let next = last.map_or(Ok(Some(root.start())), |last| self.next_descendant(root.at(last), &mut depth))?;
+                let next = last
+                    .map_or(Ok(Some(root.start())), |last| self.next_descendant(root.at(last), &mut depth))?;
                 let Some(next) = next else { return Ok(false) };
                 self.loops[innermost].cursor = Cursor::Descendants { root, last: Some(next), depth };
                 Value::Json(root.at(next))

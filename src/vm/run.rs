@@ -117,7 +117,9 @@ impl Vm<'_, '_> {
                     }
                     continue;
                 }
-                Op::KeyLike(pattern) => Value::from_bool(self.key_is_like(&chunk.patterns[pattern as usize])?),
+                Op::KeyLike(pattern) => {
+                    Value::from_bool(self.key_is_like(&chunk.patterns[pattern as usize])?)
+                }
                 Op::Count => {
                     self.count();
                     continue;
@@ -169,9 +171,7 @@ impl Vm<'_, '_> {
                     let value = self.pop();
                     Value::from_bool(self.check(value, &chunk.checks[check as usize])?)
                 }
-                Op::Guard(target) if jump_if(self.container(self.current).is_none(), target) => {
-                    Value::False
-                }
+                Op::Guard(target) if jump_if(self.container(self.current).is_none(), target) => Value::False,
                 Op::Guard(_) => continue,
                 Op::Compare(comparison) => {
                     let (right, left) = (self.pop(), self.pop());

@@ -46,7 +46,12 @@ impl Vm<'_, '_> {
     }
 
     #[inline(always)]
-    fn passes(&self, alternative: &Alternative, array: Text, fields: &[usize; Search::MOST_KEYS]) -> Result<bool> {
+    fn passes(
+        &self,
+        alternative: &Alternative,
+        array: Text,
+        fields: &[usize; Search::MOST_KEYS],
+    ) -> Result<bool> {
         for (field, check) in &alternative.checks {
             if !self.check(array.member_at(fields[*field]), check)? {
                 return Ok(false);

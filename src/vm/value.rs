@@ -56,7 +56,9 @@ impl From<Constant> for Value {
             Constant::Bool(value) => Self::from_bool(value),
             Constant::Int(value) => Self::Int(value),
             Constant::Float(value) => Self::Float(value.to_bits()),
-            Constant::Json(start, end) => Self::Json(Text::new(Buffer::Constants, start as usize..end as usize)),
+            Constant::Json(start, end) => {
+                Self::Json(Text::new(Buffer::Constants, start as usize..end as usize))
+            }
         }
     }
 }
@@ -161,7 +163,7 @@ impl Vm<'_, '_> {
             Value::Missing | Value::Stopped => View::Missing,
             Value::Null => View::Null,
             Value::False => View::Bool(false),
-Value::True => View::Bool(true),
+            Value::True => View::Bool(true),
             Value::Int(value) => View::Number(Number::Int(value.into())),
             Value::Float(value) => View::Number(Number::Float(f64::from_bits(value))),
             Value::Indexes(index) => View::Indexes(&self.index_sets[index as usize]),

@@ -57,11 +57,7 @@ pub(crate) struct Operand {
 impl Operand {
     pub(crate) fn new(text: &str) -> Self {
         let number = Number::parse(text.as_bytes()).or_else(|| text.parse().ok().map(Number::Float));
-        Self {
-            text: text.into(),
-            number: number.unwrap_or(Number::Int(0)),
-            written: Written::new(text),
-        }
+        Self { text: text.into(), number: number.unwrap_or(Number::Int(0)), written: Written::new(text) }
     }
 }
 

@@ -13,7 +13,8 @@ impl Vm<'_, '_> {
     pub(super) fn modify(&mut self, value: Value, modifier: &Modifier) -> Result<Value> {
         let text = self.text(value)?;
         let range = text.map_or(Ok(0..0), |text| self.range(text))?;
-        let (json, kind) = (text.map_or(&[][..], |text| &self.buffer(text)[range]), text.map(|text| self.kind(text)));
+        let (json, kind) =
+            (text.map_or(&[][..], |text| &self.buffer(text)[range]), text.map(|text| self.kind(text)));
         self.budget.work(4 * json.len())?;
         let mut out = Vec::new();
         match (modifier, kind) {
