@@ -136,6 +136,12 @@ fn each_fault_has_its_own_message() {
 }
 
 #[test]
+fn cluster_options_on_a_file_get_a_warning() {
+    let run = Server::start([]).wait(&["tests/data/streams/success-watch.yaml", "-n", "other"]);
+    expect(&run, 0, &["train-succeeds Succeeded"], "no effect on a file");
+}
+
+#[test]
 fn a_silent_server_does_not_outlast_the_timeout() {
     expect(
         &Server::start([]).wait(&["job/a", "--timeout", "300ms"]),

@@ -56,7 +56,7 @@ impl Server {
     }
 
     /// A kubeconfig for a port on loopback.
-    pub fn at(port: u16) -> Self {
+    fn at(port: u16) -> Self {
         let context = |name, namespace| json!({"name": name, "context": {"cluster": "c", "user": "u", "namespace": namespace}});
         let kubeconfig = json!({
             "current-context": "first",

@@ -81,7 +81,7 @@ fn separate_objects_end_at_the_first_verdict_with_a_warning() {
 
 #[test]
 fn a_pause_within_a_yaml_list_decides_nothing() {
-    let mut process = start(&[]);
+    let mut process = start(&["--success", "!exists(status.active)"]);
     process.feed(format!("apiVersion: v1\nitems:\n- {}\n", job("a", "Complete")));
     std::thread::sleep(Duration::from_millis(600));
     process.feed(format!("- {}\nkind: List\n", job("b", "Failed")));

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::pausing::Pausing;
 use super::progress::Progress;
 use super::{Deadline, End, Tracker};
-use crate::cli::input::{Event, Item, Source};
+use crate::cli::input::{Event, Item, Source, member};
 use crate::cli::{Console, Failure};
 use crate::error::Error;
 use crate::options::Limits;
@@ -65,6 +65,11 @@ pub(super) fn follow(
 
 /// Takes in all of a document before anything is decided, so that no item of a List is missed.
 fn observe(item: &Item<'_>, tracker: &mut Tracker, console: &mut Console) -> Result<(), Failure> {
+    // kubectl writes a List's `kind` after its items, so half a List would pass for one object.
+    let has = |key| member(item.document.json, key).is_some();
+    if item.place.is_provisional && has("items") && !has("kind") {
+        return Ok(());
+    }
     tracker.start_batch(item.place.is_provisional);
     let mut first_error = None;
     let _ = item.objects(&mut |object| {
