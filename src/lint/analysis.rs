@@ -116,12 +116,11 @@ impl<'a> Setting<'a> {
         for (facts, findings) in facts.iter().zip(&mut findings) {
             facts.iter().for_each(|facts| self.check(facts, findings));
         }
-        // What a broken condition leaves uncovered is only an echo of its own finding.
-        let is_broken =
-            findings.iter().flatten().any(|finding: &Finding| finding.severity() == Severity::Error);
-        if let [Some(success), Some(failure)] = &facts {
-            for (rule, check) in checks().filter(|(rule, _)| !is_broken || rule.severity == Severity::Error) {
-                let Check::Pair(check) = check else { continue };
+        for (rule, check) in checks() {
+            let (Check::Pair(check), [Some(success), Some(failure)]) = (check, &facts) else { continue };
+            // What a broken condition leaves uncovered is only an echo of its own finding.
+            let is_broken = findings.iter().flatten().any(|finding| finding.severity() == Severity::Error);
+            if rule.severity == Severity::Error || !is_broken {
                 for (part, problem) in check(success, failure) {
                     findings[part as usize].extend(self.finding(rule, problem));
                 }

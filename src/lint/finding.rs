@@ -67,7 +67,7 @@ pub struct Finding {
     rule: &'static str,
     severity: Severity,
     pub(super) problem: Problem,
-    field: Option<&'static str>,
+    pub(super) field: Option<&'static str>,
     excerpt: Excerpt,
 }
 
@@ -89,6 +89,16 @@ impl Finding {
 
     pub(super) fn in_field(self, field: &'static str, source: &str) -> Self {
         Self { field: Some(field), ..self.in_source(source) }
+    }
+
+    /// The same finding, in a text that has `offset` more bytes before it.
+    #[cfg(feature = "yaml")]
+    pub(super) fn moved(mut self, offset: usize) -> Self {
+        let Problem { span, fix, .. } = &mut self.problem;
+        for span in [span].into_iter().chain(fix.as_mut().map(|fix| &mut fix.span)) {
+            *span = span.start + offset..span.end + offset;
+        }
+        self
     }
 
     /// The name of the rule, as [`Linter::allow`](super::Linter::allow) takes it.

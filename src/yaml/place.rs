@@ -36,13 +36,17 @@ impl Node<'_> {
             let written = source.get(tag.start..)?;
             return Some(tag.start..tag.start + written.find(char::is_whitespace).unwrap_or(written.len()));
         }
-        let line = source.get(span.end..)?.lines().next()?.trim_end();
-        let comment = line.trim_start_matches(|c| c == ' ' || c == '\t' || (c == ':' && text.is_empty()));
-        let continues = ["#(", "#[", "#.", "#|"].iter().any(|start| comment.starts_with(start))
-            || (comment.starts_with('#')
-                && (text.ends_with(['|', '.']) || text.is_empty() && comment == "#"));
-        (*style == Style::Plain && continues)
-            .then(|| span.end + line.len() - comment.len()..span.end + line.len())
+        // An absent value stands before its colon.
+        let after = source.get(span.end..).filter(|_| *style == Style::Plain)?;
+        let after = after.trim_start_matches(|c| c == ' ' || c == '\t' || (c == ':' && text.is_empty()));
+        let comment = after.starts_with('#').then(|| after.lines().next())??.trim_end();
+        let is_in_string = (text.matches('"').count() - text.matches("\\\"").count()) % 2 == 1;
+        let continues = is_in_string
+            || text.ends_with(['|', '.'])
+            || comment[1..].starts_with(['(', '[', '.', '|'])
+            || (text.is_empty() && comment == "#");
+        let start = source.len() - after.len();
+        continues.then(|| start..start + comment.len())
     }
 }
 

@@ -73,7 +73,7 @@ pub(super) fn in_scalar(source: &str, scalar: Node<'_>, edit: &Edit) -> Option<E
         Style::Plain => {
             let new = [old.get(..edit.span.start)?, &edit.text, old.get(edit.span.end..)?].concat();
             let is_in_flow = source[scalar.span().end..].trim_start().starts_with([',', '}', ']']);
-            if !stays_plain(&new, is_in_flow) {
+            if !stays_plain(&new.replace('\n', " "), is_in_flow) {
                 return Some(Edit { span: scalar.span(), text: yaml::scalar(&new).into_owned() });
             }
             edit.text.clone()

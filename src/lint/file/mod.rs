@@ -6,11 +6,12 @@ mod rule_file;
 mod swallowed;
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::Linter;
-use super::finding::Finding;
+use super::finding::{Finding, Problem};
 use super::katib::{self, CONDITION_KEYS, Field, Tree};
-use super::rules::Rule;
+use super::rules::{Rule, unquoted_yaml};
 use crate::error::Result;
 use crate::yaml::{self, Node};
 
@@ -40,29 +41,40 @@ impl Linter {
 
     pub(crate) fn check_file(&self, text: &str) -> Result<Checked> {
         let body = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let mut file = File::new(self, body);
-        for tree in yaml::documents(body, &self.options.limits) {
-            match tree {
-                Ok(tree) => file.document(tree.root()),
-                Err(error) => {
-                    let problem =
-                        error.span().and_then(|span| swallowed::at_syntax_error(self, body, span.start));
-                    let problem = problem.ok_or_else(|| error.in_source(body.as_bytes()))?;
-                    file.is_ours = true;
-                    file.findings
-                        .push(Finding::new(&super::rules::unquoted_yaml::RULE, problem).in_source(body));
-                }
-            }
+        let (mark, mut checked) = (text.len() - body.len(), Checked { findings: Vec::new(), is_ours: false });
+        for piece in pieces(body) {
+            let mut file = File::new(self, &body[piece.clone()]);
+            file.documents().map_err(|error| {
+                let span = error.span().unwrap_or_default();
+                error.at(span.start + piece.start..span.end + piece.start).in_source(body.as_bytes())
+            })?;
+            let room = MOST_FINDINGS - checked.findings.len();
+            let placed = file
+                .findings
+                .into_iter()
+                .take(room)
+                .map(|finding| finding.moved(piece.start).in_source(body));
+            checked.findings.extend(placed.map(|finding| finding.moved(mark)));
+            checked.is_ours |= file.is_ours;
         }
-        let (mark, mut findings) = (text.len() - body.len(), file.findings);
-        findings.sort_by_key(|finding| finding.span().start);
-        for problem in findings.iter_mut().map(|finding| &mut finding.problem) {
-            for span in [&mut problem.span].into_iter().chain(problem.fix.as_mut().map(|fix| &mut fix.span)) {
-                *span = span.start + mark..span.end + mark;
-            }
-        }
-        Ok(Checked { findings, is_ours: file.is_ours })
+        checked.findings.sort_by_key(|finding| finding.span().start);
+        Ok(checked)
     }
+}
+
+/// The parts of `text` that are YAML by themselves: each value of a JSON stream, or else all of it.
+fn pieces(text: &str) -> Vec<Range<usize>> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>();
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    while text[start..].trim_start().starts_with('{') && matches!(values.next(), Some(Ok(_))) {
+        pieces.push(start..values.byte_offset());
+        start = values.byte_offset();
+    }
+    if pieces.is_empty() || !text[start..].trim().is_empty() {
+        pieces.clear();
+        pieces.push(0..text.len());
+    }
+    pieces
 }
 
 /// Whether text that can't be parsed was likely meant for the linter.
@@ -108,6 +120,22 @@ impl<'a> File<'a> {
         }
     }
 
+    fn documents(&mut self) -> Result<()> {
+        for tree in yaml::documents(self.text, &self.linter.options.limits) {
+            match tree {
+                Ok(tree) => self.document(tree.root()),
+                Err(error) => {
+                    let at = error.span().map(|span| span.start);
+                    let problem = at.and_then(|at| swallowed::at_syntax_error(self.linter, self.text, at));
+                    // It can't be allowed, as nothing after it is read.
+                    self.findings.push(Finding::new(&unquoted_yaml::RULE, problem.ok_or(error)?));
+                    self.is_ours = true;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn document(&mut self, root: Node<'_>) {
         if rule_file::is_one(root) {
             self.is_ours = true;
@@ -136,7 +164,7 @@ impl<'a> File<'a> {
         let mut are_whole = true;
         for field in fields {
             let Some(problem) = swallowed::in_field(self.linter, self.text, field) else { continue };
-            are_whole &= !self.add(Some(field), Finding::new(&super::rules::unquoted_yaml::RULE, problem));
+            are_whole &= !self.add(Some(field), Finding::new(&unquoted_yaml::RULE, problem));
         }
         are_whole
     }
@@ -151,13 +179,13 @@ impl<'a> File<'a> {
 
     fn add_error(&mut self, rule: &Rule, error: &crate::Error) {
         let help = error.help().unwrap_or("`jobcond rules` prints a rule file to go by");
-        let problem = super::finding::Problem::new(error.span().unwrap_or_default(), error.message(), help);
+        let problem = Problem::new(error.span().unwrap_or_default(), error.message(), help);
         self.add(None, Finding::new(rule, problem));
     }
 
     /// Tells whether the finding's rule is on here.
-    fn add(&mut self, field: Option<Field<Node<'_>>>, finding: Finding) -> bool {
-        if self.findings.len() == MOST_FINDINGS {
+    fn add(&mut self, field: Option<Field<Node<'_>>>, mut finding: Finding) -> bool {
+        if self.findings.len() >= MOST_FINDINGS {
             return true;
         }
         let lines = field.map_or(finding.span(), |field| key_span(field).start..field.value.span().end);
@@ -166,16 +194,14 @@ impl<'a> File<'a> {
             return false;
         }
         if self.reported.insert((finding.span().start, finding.message().to_owned())) {
-            self.findings.push(match field {
-                Some(field) => finding.in_field(field.name, self.text),
-                None => finding.in_source(self.text),
-            });
+            finding.field = field.map(|field| field.name);
+            self.findings.push(finding);
         }
         true
     }
 }
 
-fn key_span(field: Field<Node<'_>>) -> std::ops::Range<usize> {
+fn key_span(field: Field<Node<'_>>) -> Range<usize> {
     let key = field.parent.members().find(|(key, _)| key.text() == Some(field.name));
     key.map_or(field.value, |(key, _)| key).span()
 }

@@ -145,6 +145,11 @@ pub(super) fn types_at(path: &[&str], workload: Option<&'static Workload>) -> Op
         (Some(("", types)), _) => Some(types),
         (Some((rest, _)), _) => Some(if rest.starts_with('#') { Types::ARRAY } else { Types::OBJECT }),
         (None, ["status", _, .., "phase" | "reason" | "exitCode"]) => Some(SCALAR),
+        (
+            None,
+            ["status", "applicationState" | "jobStatus", "state"] | ["status", "ready"] | ["spec", "suspend"],
+        ) => Some(SCALAR),
+        (None, ["status", key]) if key.ends_with("Time") || key.ends_with("edAt") => Some(SCALAR),
         (None, [.., parent, _]) if has_text_values(parent) => Some(Types::STRING.or(Types::NUMBER)),
         _ => None,
     }

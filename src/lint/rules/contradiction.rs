@@ -1,11 +1,11 @@
 //! Tests that can't both pass.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Check, Facts, Problem, Rule, Severity, Test, Written, shown};
 use crate::compiler::functions::Types;
-use crate::syntax::ast::Comparison;
+use crate::syntax::ast::{Comparison, Expr, ExprKind, Literal};
 
 pub(super) static RULE: Rule = Rule {
     name: "contradiction",
@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         element that must pass both.",
     flagged: r#"-e 'status.phase == "Failed" && status.phase == "Error"'"#,
     fixed: r#"-e 'status.phase in ["Failed", "Error"]'"#,
-    checks: &[Check::Whole(check)],
+    checks: &[Check::Whole(check), Check::Whole(negated)],
 };
 
 /// How many earlier tests of a value a test is held against, and how long a list may be. It keeps the time linear.
@@ -45,6 +45,37 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
         same_value.push(test);
     }
     problems
+}
+
+/// `x && !x`, and `!exists(x) && x > 0`.
+fn negated(facts: &Facts<'_>) -> Vec<Problem> {
+    let text = |expr: &Expr| facts.text(expr.ungrouped().span);
+    let mut problems = Vec::new();
+    for expr in facts.expr.descendants() {
+        let ExprKind::And(operands) = &expr.kind else { continue };
+        let required: HashSet<_> = operands.iter().map(text).collect();
+        let present: HashSet<_> = operands.iter().filter_map(compared).map(text).collect();
+        for operand in operands {
+            let ExprKind::Not(inner) = &operand.ungrouped().kind else { continue };
+            let absent =
+                inner.as_call().filter(|call| call.name == "exists").and_then(|call| call.arguments.first());
+            if required.contains(text(inner)) || absent.is_some_and(|absent| present.contains(text(absent))) {
+                let message = format!("the other tests here pass only when `{}` holds", shown(text(inner)));
+                problems.push(Problem::new(
+                    operand.span,
+                    message,
+                    "drop one of them, or join them with `||`",
+                ));
+            }
+        }
+    }
+    problems
+}
+
+/// What a comparison with a literal needs to be present.
+fn compared(expr: &Expr) -> Option<&Expr> {
+    let ExprKind::Compare(_, sides) = &expr.ungrouped().kind else { return None };
+    sides[1].as_literal().filter(|literal| **literal != Literal::Null).map(|_| &sides[0])
 }
 
 /// Whether nothing that passes `first` passes `second`.

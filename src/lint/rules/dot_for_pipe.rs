@@ -21,7 +21,7 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let is_for_list = match &visit.step.kind {
         // An object further in was more likely meant to be queried itself.
         StepKind::Hash | StepKind::Query { .. } => follows_mapping || visit.on.is_scalar(),
-        StepKind::Modifier { name, .. } => name == "reverse",
+        StepKind::Modifier { name, .. } => name == "reverse" || name == "flatten",
         _ => visit.is_index() && !visit.on.is_map(),
     };
     if !visit.is_mapped || !is_for_list || visit.on.types.fits(Types::ARRAY) {
@@ -29,5 +29,9 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     }
     let (dot, step) = (visit.dot(facts.cx.source)?, shown(facts.text(visit.step.span)));
     let message = format!("after a dot, `{step}` applies to each element, not to the list of them");
-    Some(Problem::new(visit.step.span, message, format!("use a pipe: `|{step}`")).fix(dot, "|".to_owned()))
+    // A pipe ends every mapping that is under way, and only the last one was meant to end.
+    let since_pipe = visit.before.iter().rposition(|step| step.piped).unwrap_or(0);
+    let is_safe = visit.before[since_pipe..].iter().filter(|step| step.kind.maps()).count() == 1;
+    let problem = Problem::new(visit.step.span, message, format!("use a pipe: `|{step}`"));
+    Some(problem.fix(dot, is_safe.then(|| "|".to_owned())))
 }

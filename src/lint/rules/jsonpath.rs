@@ -31,10 +31,12 @@ fn check(cx: &Context<'_>, compiles: bool) -> Option<Problem> {
         return Some(Problem::new(whole(cx.source), "this is the syntax of `kubectl wait --for`", help));
     }
     let has_subscript = outside_strings(text).any(|(at, c)| {
-        c == '['
-            && text[..at].ends_with(|c: char| c.is_alphanumeric() || c == ']')
-            && !text[..at].ends_with(" in")
-            && text[at + 1..].starts_with(|c: char| c.is_ascii_digit() || "?*-:'\"]".contains(c))
+        let is_filter = text[at..].starts_with("[?(");
+        is_filter
+            || c == '['
+                && text[..at].ends_with(|c: char| c.is_alphanumeric() || c == ']')
+                && !text[..at].ends_with(" in")
+                && text[at + 1..].starts_with(|c: char| c.is_ascii_digit() || "?*-:'\"]".contains(c))
     });
     let starts = ["{.", "{$.", "{range ", "jsonpath="].iter().any(|start| text.starts_with(start))
         || (text.starts_with('.') && !text.starts_with(".."))

@@ -26,14 +26,22 @@ enum Within {
 }
 
 fn check(cx: &Context<'_>, _compiles: bool) -> Option<Problem> {
-    let problem = Scan { source: cx.source, open: Vec::new(), resume: 0 }.run().filter(|_| cx.is_gjson)?;
+    if !cx.is_gjson {
+        return None;
+    } else if cx.role.is_some() && matches!(cx.source.trim(), "true" | "false") {
+        return Some(lacks(whole(cx.source), "bare literals"));
+    }
+    let problem = Scan { source: cx.source, open: Vec::new(), resume: 0 }.run()?;
     if problem.fix.is_some() {
         return Some(problem);
     }
-    let meant = cx.setting.translated(cx.source).filter(|meant| cx.role.is_some() && meant != cx.source);
+    let meant =
+        cx.setting.translated(cx.source).filter(|meant| cx.role.is_some() && meant != cx.source.trim());
     Some(match meant {
-        Some(meant) => Problem { help: format!("write `{}`", abridged(&meant, 400)), ..problem }
-            .fix(whole(cx.source), meant),
+        Some(meant) => {
+            Problem { help: format!("{}; in full: `{}`", problem.help, abridged(&meant, 400)), ..problem }
+                .fix(whole(cx.source), meant)
+        }
         None => problem,
     })
 }
@@ -97,6 +105,11 @@ impl Scan<'_> {
         if matches!(word, "in" | "not" | "and" | "or" | "AND" | "OR" | "??" | "+" | "-" | "*" | "/") {
             return Some(lacks(Span::new(end, end + word.len()), &format!("operator `{word}`")));
         }
+        // gjson passes over the space after a query, but it is best removed along with one after the pipe.
+        if let Some(beyond) = next.strip_prefix('|').filter(|beyond| beyond.starts_with(char::is_whitespace))
+        {
+            return Some(self.stray_space(at, self.source.len() - beyond.trim_start().len()));
+        }
         let is_harmful = if before.is_empty() || before.ends_with(['.', '|', ',', '{']) {
             !next.is_empty()
         } else if before.ends_with(['[', ':']) {
@@ -108,18 +121,19 @@ impl Scan<'_> {
             let ends_member = !in_query && next.starts_with([',', ']', '}']) && !before.ends_with([']', '}']);
             !after_query && (ends_step || ends_member)
         };
-        if !is_harmful {
-            return None;
-        }
+        is_harmful.then(|| self.stray_space(at, end))
+    }
+
+    fn stray_space(&self, at: usize, end: usize) -> Problem {
         // The neighbours are underlined too, as white space by itself has no place in a folded YAML scalar.
-        let (left, right) = (before.chars().next_back(), next.chars().next());
+        let (left, right) = (self.source[..at].chars().next_back(), self.source[end..].chars().next());
         let span = Span::new(at - left.map_or(0, char::len_utf8), end + right.map_or(0, char::len_utf8));
         let problem = Problem::new(
             span,
             "gjson takes this white space for part of a key",
-            "remove the spaces around `|`, `.` and `,`, and any space or line break at either end",
+            "remove the spaces around `|`, `.` and `,`, and at either end; a YAML block needs `|-` or `>-`",
         );
-        Some(problem.fix(span, left.zip(right).map(|(left, right)| format!("{left}{right}"))))
+        problem.fix(span, left.and(right).map(|_| span.text(self.source).split_whitespace().collect()))
     }
 
     /// Checks the value of a query's test, which runs from `start` to the query's end.
@@ -185,17 +199,13 @@ fn comparison(span: Span) -> Problem {
     Problem::new(
         span,
         "gjson compares only inside a query, and reads this as part of a key",
-        r#"put the object in a list and query that: `status.[@this].#(phase=="Failed")#`"#,
+        r#"put the object in a list and query that: `[@this].#(...)#`"#,
     )
 }
 
 fn lacks(span: Span, what: &str) -> Problem {
     let message = format!("gjson has no {what}, and reads this as text");
-    Problem::new(
-        span,
-        message,
-        "write it with paths and queries; `jobcond translate` does that, or says why it can't",
-    )
+    Problem::new(span, message, "use paths and queries, as `jobcond translate` does")
 }
 
 /// Whether JSON follows: after `!`, or after a modifier and `:`.

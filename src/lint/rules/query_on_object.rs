@@ -2,7 +2,7 @@
 
 use super::{Check, Facts, Problem, Rule, Severity, Visit, shown};
 use crate::compiler::functions::Types;
-use crate::syntax::ast::{Step, StepKind};
+use crate::syntax::ast::{Span, Step, StepKind};
 
 pub(super) static RULE: Rule = Rule {
     name: "query-on-object",
@@ -27,14 +27,15 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     };
     let is_query = matches!(visit.step.kind, StepKind::Query { .. });
     Some(match visit.before.last() {
-        Some(Step { kind: StepKind::Query { all: false, .. }, span: first, .. }) => problem(format!(
-            "keep all the matches, and pipe them on: `{}#|{step}`",
-            shown(facts.text(*first))
-        ))
-        .fix(
-            first.end() - 1..span.start() + 1,
-            (!visit.is_mapped).then(|| format!("{}#|#", &facts.text(*first)[facts.text(*first).len() - 1..])),
-        ),
+        Some(Step { kind: StepKind::Query { all: false, .. }, span: first, .. }) => {
+            let closer = Span::new(first.end() - 1, first.end());
+            let fixed = (is_query && !visit.is_mapped).then(|| format!("{}#|#", facts.text(closer)));
+            problem(format!(
+                "keep all the matches, and pipe them on: `{}#|{step}`",
+                shown(facts.text(*first))
+            ))
+            .fix(closer.start()..span.start() + 1, fixed)
+        }
         _ if on.is_map() || (!is_query && !on.is_scalar()) => problem(format!(
             "take its members first: `@values.{step}`; for the object itself, write `[@this].{step}`"
         )),

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Check, Facts, Problem, Rule, Severity, outside_strings};
-use crate::lint::walk::Group;
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::verdict::Part;
 
@@ -56,7 +55,7 @@ fn squeezed(text: &str) -> String {
 
 /// The values that each field must be among, if the condition asks nothing else.
 fn sole_conjunction<'a>(facts: &Facts<'a>) -> Option<BTreeMap<Vec<&'a str>, BTreeSet<&'a str>>> {
-    let group: Group = facts.tests.first()?.group;
+    let group = facts.tests.first()?.group;
     let mut fields = BTreeMap::new();
     for test in &facts.tests {
         let path = test

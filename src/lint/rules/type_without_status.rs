@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{Check, Facts, Problem, Rule, Severity, Test, shown};
 use crate::lint::knowledge::CONDITION_TYPE;
+use crate::syntax::ast::Comparison;
 
 pub(super) static RULE: Rule = Rule {
     name: "type-without-status",
@@ -19,14 +20,19 @@ pub(super) static RULE: Rule = Rule {
 fn check(facts: &Facts<'_>) -> Vec<Problem> {
     let read_within: HashSet<_> =
         facts.status_read.iter().flat_map(|&group| facts.enclosing(group)).collect();
+    // An entry that is picked by its position has a finding of its own.
+    if facts.steps.iter().any(|visit| visit.is_index() && visit.on.is_at("status.conditions")) {
+        return Vec::new();
+    }
     let has_status = |test: &&Test<'_>| {
         let Some(entry) = test.subject.owner else { return true };
         read_within.contains(&entry) || facts.enclosing(entry).any(|group| facts.status_read.contains(&group))
     };
-    let tests = facts
-        .tests
-        .iter()
-        .filter(|test| facts.decides() && test.selects() && test.subject.is_at(CONDITION_TYPE));
+    let tests = facts.tests.iter().filter(|test| {
+        facts.decides()
+            && (test.selects() || test.comparison == Comparison::Like)
+            && test.subject.is_at(CONDITION_TYPE)
+    });
     let (complete, bare): (Vec<_>, Vec<_>) = tests.partition(has_status);
     // The same entry may be looked up a second time for its status.
     let settled: HashSet<_> =

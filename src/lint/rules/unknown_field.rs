@@ -39,7 +39,9 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     }
     let is_metadata = matches!(place.path[..], ["metadata"] | ["metadata", "ownerReferences", "#"]);
     let is_root = place.path.is_empty() && setting.workload.is_some();
-    if (is_metadata && facts.cx.is_kubernetes()) || is_root {
+    if is_root && knowledge::keys_at(&["status"], setting.workload).any(|known| known == key) {
+        Some(problem(format!("did you mean `status.{key}`?")))
+    } else if (is_metadata && facts.cx.is_kubernetes()) || is_root {
         Some(among(known().collect()))
     } else if is_lacked(visit, key, facts) {
         let builtin = setting.builtin(facts.cx.role.unwrap_or(Part::Success));
@@ -48,7 +50,9 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
         Some(problem(
             help.unwrap_or_else(|| format!("`jobcond rules {}` shows what it reports", setting.kind_name())),
         ))
-    } else if setting.schema.is_empty() || is_metadata {
+    } else if (setting.schema.is_empty() || is_metadata)
+        && (facts.cx.is_kubernetes() || !place.path.is_empty())
+    {
         known().find(|known| is_slip(key, known, setting.workload.is_some())).map(|meant| among(vec![meant]))
     } else {
         None
@@ -69,7 +73,7 @@ fn is_lacked(visit: &Visit<'_>, key: &str, facts: &Facts<'_>) -> bool {
 /// Whether `key` is one keystroke from `known`. Of an unknown kind, a singular or plural may well be real.
 fn is_slip(key: &str, known: &str, is_kind_known: bool) -> bool {
     key.eq_ignore_ascii_case(known)
-        || (known.len() >= 5
+        || (known.len() >= 4
             && key.len().abs_diff(known.len()) <= 1
             && (is_kind_known || !(known.starts_with(key) || key.starts_with(known)))
             && strsim::osa_distance(key, known) == 1)

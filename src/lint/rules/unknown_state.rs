@@ -1,7 +1,7 @@
 //! A phase or condition type that the kind never has.
 
 use super::{Check, Facts, Problem, Rule, Severity, Test, Written, closest, fix_case, names, shown};
-use crate::lint::knowledge::CONDITION_TYPE;
+use crate::lint::knowledge::{CONDITION_STATUS, CONDITION_TYPE};
 use crate::verdict::Part;
 
 pub(super) static RULE: Rule = Rule {
@@ -19,12 +19,16 @@ pub(super) static RULE: Rule = Rule {
 fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let setting = facts.cx.setting;
     let states = setting.workload?.states_at(test.subject.path()?)?;
+    if states.path == CONDITION_STATUS && test.subject.step.is_none() {
+        return None;
+    }
     let text =
         test.expects(literal).filter(|text| !text.is_empty() && states.all().all(|state| state != *text))?;
-    let is_near = |meant: &&str| {
-        states.is_complete || strsim::osa_distance(&text.to_lowercase(), &meant.to_lowercase()) <= 2
-    };
-    let (meant, outcome) = (closest(text, states.all()).filter(is_near), outcome(text));
+    let outcome = outcome(text);
+    // `Succeeded` is no misspelling of `Suspended`.
+    let reach = if outcome.is_some() { 1 } else { 2 + usize::from(states.is_complete) };
+    let is_near = |meant: &&str| strsim::osa_distance(&text.to_lowercase(), &meant.to_lowercase()) <= reach;
+    let meant = closest(text, states.all()).filter(is_near);
     let own_word =
         outcome.and_then(|part| [states.succeeded, states.failed][part as usize].split_whitespace().next());
     let all = names(states.all(), "and");

@@ -4,7 +4,8 @@ mod facts;
 mod path;
 mod value;
 
-pub(super) use facts::{Facts, Group, Test, Use, User, Visit, Written};
+use facts::Group;
+pub(super) use facts::{Facts, Test, Use, User, Visit, Written};
 pub(super) use value::{Making, Value};
 
 use super::analysis::Context;
