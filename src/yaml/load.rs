@@ -122,7 +122,7 @@ impl<'y> Loader<'y> {
 
     fn scan_error(&self, error: &ScanError) -> Error {
         let at = error.marker().byte_offset().unwrap_or(0).min(self.tree.source.len());
-        if matches!(error.kind(), granit_parser::ErrorKind::RecursionLimitExceeded { .. }) {
+        if matches!(error.kind(), granit_parser::ErrorKind::RecursionLimitExceeded) {
             return json::too_deep(self.limits.document_depth).at(at..at);
         }
         malformed(format!("invalid YAML: {}", error.info()), at..at)

@@ -22,7 +22,6 @@ const MOST_FINDINGS: usize = 1000;
 pub(crate) struct Checked {
     pub(crate) findings: Vec<Finding>,
     /// Whether it has an Experiment, a Trial or rules.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command tells an empty search"))]
     pub(crate) is_ours: bool,
 }
 

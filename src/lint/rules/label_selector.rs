@@ -56,7 +56,7 @@ fn requirement(text: &str) -> Option<String> {
     }
     let (key, value) = text.split_once('=')?;
     let (key, operator) = key.strip_suffix('!').map_or((key, "=="), |key| (key, "!="));
-    let is_plain = matches!(value, "true" | "false") || crate::json::is_number(value.as_bytes());
+    let is_plain = matches!(value, "true" | "false") || value.parse::<i64>().is_ok();
     (is_word(key) && is_word(value))
         .then(|| format!("{key} {operator} {}", if is_plain { value.to_owned() } else { quoted(value) }))
 }

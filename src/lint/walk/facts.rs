@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::value::Value;
 use crate::compiler::functions::Types;
+use crate::json::Number;
 use crate::lint::analysis::Context;
 use crate::syntax::ast::{Comparison, Expr, Literal, Span, Step, StepKind};
 
@@ -117,7 +118,7 @@ impl<'a> Written<'a> {
             Literal::Bool(_) => Types::BOOLEAN,
             Literal::Number(_) => Types::NUMBER,
             Literal::Bare(text) if text == "true" || text == "false" => Types::BOOLEAN,
-            Literal::Bare(text) if crate::json::is_number(text.as_bytes()) => Types::NUMBER,
+            Literal::Bare(text) if Number::parse(text.as_bytes()).is_some() => Types::NUMBER,
             Literal::Bare(_) | Literal::String(_) => Types::STRING,
         };
         Self { text: literal.text(), types, span }

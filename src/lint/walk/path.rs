@@ -30,6 +30,7 @@ impl<'a> Walker<'a> {
                     read
                 }
                 StepKind::Wildcard(_) if value.is_map() => value.inside("*", &self.facts.cx),
+                StepKind::Hash if is_misapplied => Value::unknown(),
                 StepKind::Hash if !maps => Value::of(Types::NUMBER),
                 StepKind::Hash => self.element(&value),
                 StepKind::Query { test, all } => self.query(&value, test, *all && !maps, scope),
