@@ -22,7 +22,8 @@ const VALIDATED: &str = "jobcond, validated";
 const ON_VALUE: &str = "jobcond, on a `Value`";
 const READABLE: &str = "jobcond, default dialect";
 const BUILTIN: &str = "jobcond, built-in rules";
-const SONIC: &str = "sonic-rs, by hand";
+const SONIC: &str = "sonic-rs, `get`";
+const SONIC_MANY: &str = "sonic-rs, `get_many`";
 const SERDE: &str = "serde_json, by hand";
 const GJSON: &str = "`gjson` crate";
 const GO: &str = "Go gjson";
@@ -30,21 +31,23 @@ const CEL: &str = "`cel`, on its value";
 const PLAIN_TRUSTED: &str = "default build, trusted";
 const PLAIN_VALIDATED: &str = "default build, validated";
 
-const CONTESTANTS: [(&str, Contestant); 9] = [
+const CONTESTANTS: [(&str, Contestant); 10] = [
     (TRUSTED, by::trusted),
     (VALIDATED, by::validated),
     (ON_VALUE, by::on_value),
     (READABLE, by::default_dialect),
     (BUILTIN, by::builtin_rules),
     (SONIC, by::sonic),
+    (SONIC_MANY, by::sonic_get_many),
     (SERDE, by::serde_struct),
     (GJSON, by::gjson_crate),
     (CEL, by::cel),
 ];
 
 /// Whose time is divided by whose, and the goal.
-const RATIOS: [(&str, &str, &str); 9] = [
+const RATIOS: [(&str, &str, &str); 10] = [
     (SONIC, TRUSTED, "at least 3"),
+    (SONIC_MANY, TRUSTED, "at least 3"),
     (GJSON, TRUSTED, "at least 10"),
     (GO, TRUSTED, ""),
     (SERDE, VALIDATED, "at least 1.5"),
@@ -95,18 +98,25 @@ fn row(label: &str, cells: impl IntoIterator<Item = String>) {
 
 fn headline(cases: &[Case], documents: &[String]) {
     let go = std::env::var_os("GO_GJSON").map(|program| Remote::start(&mut Command::new(program)));
-    let default_build = std::env::var_os("DEFAULT_BUILD").map(|program| Remote::start(Command::new(program).arg("--serve")));
+    let default_build =
+        std::env::var_os("DEFAULT_BUILD").map(|program| Remote::start(Command::new(program).arg("--serve")));
     let mut rows: Vec<(&str, Vec<f64>)> = Vec::new();
     for (index, case) in cases.iter().enumerate() {
-        let mut entries: Vec<(&str, Timer)> = CONTESTANTS.map(|(name, set_up)| (name, timer(set_up(case)))).into();
+        let mut entries: Vec<(&str, Timer)> =
+            CONTESTANTS.map(|(name, set_up)| (name, timer(set_up(case)))).into();
         if let Some(go) = &go {
             let [success, failure] = case.gjson();
-            let answer = go.ask(&serde_json::json!({"json": case.json, "success": success, "failure": failure}).to_string());
-            let [reason, message] = [&case.answer.reason, &case.answer.message].map(|text| text.as_deref().unwrap_or_default());
+            let answer = go.ask(
+                &serde_json::json!({"json": case.json, "success": success, "failure": failure}).to_string(),
+            );
+            let [reason, message] =
+                [&case.answer.reason, &case.answer.message].map(|text| text.as_deref().unwrap_or_default());
             assert_eq!(answer, format!("{}|{reason}|{message}", case.answer.state));
             entries.push((GO, go.timer("{}".to_owned())));
         }
-        for (build, (contestant, name)) in default_build.iter().cycle().zip([PLAIN_TRUSTED, PLAIN_VALIDATED].into_iter().enumerate()) {
+        for (build, (contestant, name)) in
+            default_build.iter().cycle().zip([PLAIN_TRUSTED, PLAIN_VALIDATED].into_iter().enumerate())
+        {
             entries.push((name, build.timer(format!("[{index},{contestant}]"))));
         }
         let (names, timers): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
@@ -123,10 +133,13 @@ fn headline(cases: &[Case], documents: &[String]) {
     let times = |wanted| rows.iter().find(|(name, _)| *name == wanted).map(|(_, times)| times);
     for (above, below, goal) in RATIOS {
         let Some((a, b)) = times(above).zip(times(below)) else { continue };
-        row(&format!("{above} ÷ {below}"), a.iter().zip(b).map(|(a, b)| format!("{:.2}", a / b)).chain([goal.to_owned()]));
+        row(
+            &format!("{above} ÷ {below}"),
+            a.iter().zip(b).map(|(a, b)| format!("{:.2}", a / b)).chain([goal.to_owned()]),
+        );
     }
     if let Some(file) = std::env::var_os("CHART") {
-        rows.retain(|(name, _)| [TRUSTED, VALIDATED, SONIC, SERDE, GJSON, GO].contains(name));
+        rows.retain(|(name, _)| [TRUSTED, VALIDATED, SONIC, SONIC_MANY, SERDE, GJSON, GO].contains(name));
         std::fs::write(file, chart::svg(documents, &rows)).unwrap();
     }
 }
@@ -140,7 +153,12 @@ fn shapes(cases: &[Case], documents: &[String]) {
     table(&format!("{GJSON} ÷ {TRUSTED}"), documents);
     let shapes: Vec<_> = cases.iter().map(variants::shapes).collect();
     for (index, (name, _)) in shapes[0].iter().enumerate() {
-        row(name, shapes.iter().map(|shapes| ratio(by::gjson_crate(&shapes[index].1), by::trusted(&shapes[index].1))));
+        row(
+            name,
+            shapes
+                .iter()
+                .map(|shapes| ratio(by::gjson_crate(&shapes[index].1), by::trusted(&shapes[index].1))),
+        );
     }
 }
 
@@ -151,7 +169,7 @@ fn paths([job, _, workflow]: &[Case; 3]) {
         (job, "kind"),
         (job, "metadata.name"),
         (job, r#"spec.template.spec.containers.0.env.#(name=="EPOCHS").value"#),
-        (workflow, r#"status.nodes|@values|#(phase=="Succeeded")#.templateName"#),
+        (workflow, "status.conditions.#(status==True)#.type"),
         (workflow, "status.nodes.*1087587879.outputs.exitCode"),
         (&orders, "shop.orders.400.customer.address.city"),
         (&orders, "shop.orders.#(id==450).customer.name"),
@@ -163,7 +181,10 @@ fn paths([job, _, workflow]: &[Case; 3]) {
     for (case, path) in paths {
         let (ours, theirs) = (case.json.clone(), case.json.clone());
         let program = Program::compile_with(path, &Options::new().dialect(Dialect::Gjson)).unwrap();
-        assert_eq!(program.eval(&Document::trusted(ours.as_bytes())).unwrap().as_json(), Some(gjson::get(&theirs, path).json()));
+        assert_eq!(
+            program.eval(&Document::trusted(ours.as_bytes())).unwrap().as_json(),
+            Some(gjson::get(&theirs, path).json())
+        );
         let ratio = ratio(
             Box::new(move || _ = black_box(gjson::get(black_box(&theirs), path))),
             Box::new(move || _ = black_box(program.eval(&Document::trusted(black_box(&ours).as_bytes())))),
@@ -182,13 +203,23 @@ fn growth(cases: &[Case], documents: &[String]) {
     ];
     for (part, enlarge) in parts {
         for (name, set_up) in &CONTESTANTS[..3] {
-            row(&format!("{part}: {name}"), cases.iter().map(|case| ratio(set_up(&enlarge(case)), set_up(case))));
+            row(
+                &format!("{part}: {name}"),
+                cases.iter().map(|case| ratio(set_up(&enlarge(case)), set_up(case))),
+            );
         }
     }
 }
 
 fn compiling(job: &Case) {
     let conditions = job.gjson();
-    let times = best_of(&[timer(Box::new(move || drop(black_box(by::katib_rule(&conditions))))), timer(by::gjson_crate(job))]);
-    println!("\nCompiling the Job's rule takes {}, as long as {:.1} of the {GJSON}'s verdicts.", time(times[0]), times[0] / times[1]);
+    let times = best_of(&[
+        timer(Box::new(move || drop(black_box(by::katib_rule(&conditions))))),
+        timer(by::gjson_crate(job)),
+    ]);
+    println!(
+        "\nCompiling the Job's rule takes {}, as long as {:.1} of the {GJSON}'s verdicts.",
+        time(times[0]),
+        times[0] / times[1]
+    );
 }

@@ -38,7 +38,8 @@ pub struct Remote(Rc<RefCell<(Child, BufReader<ChildStdout>)>>);
 
 impl Remote {
     pub fn start(command: &mut Command) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the contestant starts");
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the contestant starts");
         let answers = BufReader::new(child.stdout.take().unwrap());
         Self(Rc::new(RefCell::new((child, answers))))
     }

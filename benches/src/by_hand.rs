@@ -21,6 +21,17 @@ fn text<'v>(value: &'v Option<LazyValue<'_>>) -> Option<&'v str> {
     value.as_ref()?.as_str()
 }
 
+/// Visits an object's members once.
+fn fields<'a, const N: usize>(object: Option<LazyValue<'a>>, keys: [&str; N]) -> [Option<LazyValue<'a>>; N] {
+    let mut found = [const { None }; N];
+    for (key, value) in object.and_then(LazyValue::into_object_iter).into_iter().flatten().flatten() {
+        if let Some(index) = keys.iter().position(|wanted| *wanted == key) {
+            found[index] = Some(value);
+        }
+    }
+    found
+}
+
 pub(crate) fn sonic_conditions(json: &str, success: &str, sink: Sink<'_>) {
     // SAFETY: sonic-rs asks for valid JSON, and every case is also given to serde_json.
     let Ok(conditions) = (unsafe { sonic_rs::get_from_str_unchecked(json, ["status", "conditions"]) }) else {
@@ -28,16 +39,8 @@ pub(crate) fn sonic_conditions(json: &str, success: &str, sink: Sink<'_>) {
     };
     let mut verdict = (State::Running, None, None);
     for condition in conditions.into_array_iter().into_iter().flatten().flatten() {
-        let [mut kind, mut status, mut reason, mut message] = [None, None, None, None];
-        for (key, value) in condition.into_object_iter().into_iter().flatten().flatten() {
-            match &*key {
-                "type" => kind = Some(value),
-                "status" => status = Some(value),
-                "reason" => reason = Some(value),
-                "message" => message = Some(value),
-                _ => {}
-            }
-        }
+        let [kind, status, reason, message] =
+            fields(Some(condition), ["type", "status", "reason", "message"]);
         match (text(&kind), text(&status)) {
             (Some("Failed"), Some("True")) => return sink(State::Failed, text(&reason), text(&message)),
             (Some(kind), Some("True")) if kind == success => verdict = (State::Succeeded, reason, message),
@@ -53,7 +56,15 @@ pub(crate) fn phase_paths() -> PointerTree {
     paths
 }
 
-pub(crate) fn sonic_phase(json: &str, paths: &PointerTree, sink: Sink<'_>) {
+pub(crate) fn sonic_phase(json: &str, sink: Sink<'_>) {
+    // SAFETY: as above.
+    let status = unsafe { sonic_rs::get_from_str_unchecked(json, ["status"]) }.ok();
+    let [phase, reason, message] = fields(status, ["phase", "reason", "message"]);
+    sink(state_of_phase(text(&phase)), text(&reason), text(&message));
+}
+
+/// Finds the three fields in one pass, which is sonic-rs at its best on a large `status`.
+pub(crate) fn sonic_phase_in_one_pass(json: &str, paths: &PointerTree, sink: Sink<'_>) {
     // SAFETY: as above.
     let found = unsafe { sonic_rs::get_many_unchecked(json, paths) }.unwrap();
     sink(state_of_phase(text(&found[0])), text(&found[1]), text(&found[2]));
@@ -91,7 +102,9 @@ pub(crate) fn serde_struct(json: &[u8], outcome: Outcome, sink: Sink<'_>) {
         return sink(state_of_phase(status.phase), status.reason, Some(&status.message));
     };
     for (kind, state) in [("Failed", State::Failed), (success, State::Succeeded)] {
-        if let Some(found) = status.conditions.iter().find(|condition| condition.r#type == kind && condition.status == "True") {
+        if let Some(found) =
+            status.conditions.iter().find(|condition| condition.r#type == kind && condition.status == "True")
+        {
             return sink(state, found.reason, Some(&found.message));
         }
     }

@@ -32,7 +32,12 @@ fn lend(verdict: Result<Verdict<'_>, jobcond::Error>, sink: Sink<'_>) {
 }
 
 pub fn katib_rule([success, failure]: &[String; 2]) -> Rule {
-    Rule::builder().options(Options::new().dialect(Dialect::Gjson)).success(success).failure(failure).build().unwrap()
+    Rule::builder()
+        .options(Options::new().dialect(Dialect::Gjson))
+        .success(success)
+        .failure(failure)
+        .build()
+        .unwrap()
 }
 
 fn trusting(case: &Case, rule: Rule) -> Run {
@@ -80,11 +85,22 @@ pub fn gjson_crate(case: &Case) -> Run {
 }
 
 pub fn sonic(case: &Case) -> Run {
-    let (outcome, paths) = (case.outcome, by_hand::phase_paths());
+    let outcome = case.outcome;
     on_text(case, move |json, sink| match outcome {
         Outcome::Condition(success) => by_hand::sonic_conditions(json, success, sink),
-        Outcome::Phase => by_hand::sonic_phase(json, &paths, sink),
+        Outcome::Phase => by_hand::sonic_phase(json, sink),
     })
+}
+
+/// A rule about conditions needs only one path, so there this is the same as [`sonic`].
+pub fn sonic_get_many(case: &Case) -> Run {
+    let paths = by_hand::phase_paths();
+    match case.outcome {
+        Outcome::Condition(_) => sonic(case),
+        Outcome::Phase => {
+            on_text(case, move |json, sink| by_hand::sonic_phase_in_one_pass(json, &paths, sink))
+        }
+    }
 }
 
 pub fn serde_struct(case: &Case) -> Run {
@@ -95,7 +111,9 @@ pub fn serde_struct(case: &Case) -> Run {
 /// CEL gives only the state, which is less than the others are asked for.
 pub fn cel(case: &Case) -> Run {
     let source = |name| match case.outcome {
-        Outcome::Condition(_) => format!(r#"object.status.conditions.exists(c, c.type == "{name}" && c.status == "True")"#),
+        Outcome::Condition(_) => {
+            format!(r#"object.status.conditions.exists(c, c.type == "{name}" && c.status == "True")"#)
+        }
         Outcome::Phase => format!(r#"object.status.phase == "{name}""#),
     };
     let success = if let Outcome::Condition(success) = case.outcome { success } else { "Succeeded" };
@@ -104,7 +122,9 @@ pub fn cel(case: &Case) -> Run {
     let mut context = cel::Context::default();
     context.add_variable("object", serde_json::from_str::<serde_json::Value>(&case.json).unwrap()).unwrap();
     checked(&Answer::new(case.answer.state, None, None), move |sink| {
-        let holding = programs.iter().find(|(program, _)| program.execute(black_box(&context)).unwrap() == cel::Value::Bool(true));
+        let holding = programs
+            .iter()
+            .find(|(program, _)| program.execute(black_box(&context)).unwrap() == cel::Value::Bool(true));
         sink(holding.map_or(State::Running, |(_, state)| *state), None, None);
     })
 }

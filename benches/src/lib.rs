@@ -41,10 +41,11 @@ impl Case {
     /// Success and failure, as Katib's users write them.
     pub fn gjson(&self) -> [String; 2] {
         match self.outcome {
-            Outcome::Condition(success) => {
-                [success, "Failed"].map(|kind| format!(r#"status.conditions.#(type=="{kind}")#|#(status=="True")#"#))
+            Outcome::Condition(success) => [success, "Failed"]
+                .map(|kind| format!(r#"status.conditions.#(type=="{kind}")#|#(status=="True")#"#)),
+            Outcome::Phase => {
+                ["Succeeded", "Failed"].map(|phase| format!(r#"status.[@this].#(phase=="{phase}")"#))
             }
-            Outcome::Phase => ["Succeeded", "Failed"].map(|phase| format!(r#"status.[@this].#(phase=="{phase}")"#)),
         }
     }
 
@@ -60,12 +61,21 @@ impl Case {
 /// Three bodies as an API server sent them.
 pub fn cases() -> [Case; 3] {
     let case = |name, json: &str, outcome, answer| Case { name, json: json.to_owned(), outcome, answer };
-    let backoff = Answer::new(State::Failed, Some("BackoffLimitExceeded"), Some("Job has reached the specified backoff limit"));
+    let backoff = Answer::new(
+        State::Failed,
+        Some("BackoffLimitExceeded"),
+        Some("Job has reached the specified backoff limit"),
+    );
     let message = "TFJob kubeflow/resnet-search-9fq4m2ts successfully completed.";
     let completed = Answer::new(State::Succeeded, Some("TFJobSucceeded"), Some(message));
     [
         case("job", include_str!("../data/job.json"), Outcome::Condition("Complete"), backoff),
         case("tfjob", include_str!("../data/tfjob.json"), Outcome::Condition("Succeeded"), completed),
-        case("workflow", include_str!("../data/workflow.json"), Outcome::Phase, Answer::new(State::Succeeded, None, None)),
+        case(
+            "workflow",
+            include_str!("../data/workflow.json"),
+            Outcome::Phase,
+            Answer::new(State::Succeeded, None, None),
+        ),
     ]
 }

@@ -3,7 +3,7 @@
 
 use std::mem;
 
-use super::ast::{Check, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind, Test};
+use super::ast::{Call, Check, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind, Test};
 use super::syntax_error;
 use crate::error::{Error, Result};
 use crate::json::string::quoted;
@@ -43,7 +43,10 @@ impl Resolver<'_> {
             }
             ExprKind::Literal(_) | ExprKind::Test(_) => {}
             ExprKind::Path(path) => self.path(path, place)?,
-            ExprKind::Call(call) => self.operands(&mut call.arguments)?,
+            ExprKind::Call(call) => {
+                self.refuse_unquoted_text(call)?;
+                self.operands(&mut call.arguments)?;
+            }
             ExprKind::Group(inner) | ExprKind::Not(inner) => self.expr(inner, Place::Operand)?,
             ExprKind::And(all) | ExprKind::Or(all) | ExprKind::Coalesce(all) => self.operands(all)?,
             ExprKind::Arithmetic(first, rest) => {
@@ -145,15 +148,7 @@ impl Resolver<'_> {
         let text = right.span.text(self.source);
         let is_word = matches!(right.as_lone_step(), Some(StepKind::Key(_) | StepKind::Wildcard(_)));
         if !self.in_query {
-            if !is_word {
-                return Ok(());
-            }
-            let error = syntax_error(format!("`{text}` could be text or a field"), right.span);
-            return Err(error.with_help(format!(
-                "write {} for the text, or `$.{text}` for the document's field (`@.{text}` for the current \
-                 value's); if a shell ate the quotes, put the whole expression in single quotes",
-                quoted(text)
-            )));
+            return if is_word { Err(self.text_or_field(right)) } else { Ok(()) };
         }
         if is_word || matches!(right.as_lone_step(), Some(StepKind::Modifier { argument: None, .. })) {
             right.kind = ExprKind::Literal(Literal::Bare(text.to_owned()));
@@ -167,6 +162,27 @@ impl Resolver<'_> {
             "write {} for the text, `$.{text}` for the document's field, or `@.{text}` for the element's",
             quoted(text)
         )))
+    }
+
+    /// `condition(Failed)` and `duration(1h)` are valid paths, but are nearly always text that lost its quotes.
+    fn refuse_unquoted_text(self, call: &Call) -> Result<()> {
+        let is_text = |argument: &&Expr| match (call.name.as_str(), argument.as_lone_step()) {
+            ("condition", Some(StepKind::Key(word))) => word.starts_with(char::is_uppercase),
+            ("duration" | "time" | "age" | "indexes", Some(StepKind::Key(word))) => {
+                word.starts_with(|c: char| c.is_ascii_digit())
+            }
+            _ => false,
+        };
+        call.arguments.iter().find(is_text).map_or(Ok(()), |word| Err(self.text_or_field(word)))
+    }
+
+    fn text_or_field(self, word: &Expr) -> Error {
+        let text = word.span.text(self.source);
+        syntax_error(format!("`{text}` could be text or a field"), word.span).with_help(format!(
+            "write {} for the text, or `$.{text}` for the document's field (`@.{text}` for the current value's); \
+             if a shell ate the quotes, put the whole expression in single quotes",
+            quoted(text)
+        ))
     }
 
     fn marked_operand(self, expr: &Expr) -> Error {

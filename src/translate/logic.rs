@@ -120,12 +120,15 @@ impl Logic {
         }
     }
 
+    /// Whether it tests the current value itself, which may then be a scalar, rather than its fields.
+    pub(super) fn is_about_itself(&self) -> bool {
+        self.any_path(&|path| path.is_empty() || path.starts_with(['[', '@']))
+    }
+
     /// The steps that keep the elements of an array for which it holds, and whether they end in a query.
     pub(super) fn filter(self) -> (String, bool) {
-        let is_about_element = self.any_path(&|path| path.is_empty() || path.starts_with(['[', '@']));
-        if self.is_plain() && !self.any_path(&|path| path.starts_with(['[', '@']))
-            || !(is_about_element || self.holds_on_nothing())
-        {
+        let is_gjsons_own = self.is_plain() && !self.any_path(&|path| path.starts_with(['[', '@']));
+        if is_gjsons_own || !(self.is_about_itself() || self.holds_on_nothing()) {
             return (self.queries(), true);
         }
         // Logic takes paths, and a test with a path fails on a scalar. So each element gets an array around it.

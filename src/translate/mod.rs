@@ -65,7 +65,7 @@ impl Translator<'_> {
     fn as_it_stands(self, expr: &Expr) -> Option<String> {
         self.path(expr)
             .ok()
-            .filter(|path| expr.as_path().is_some() && path.gives_containers())
+            .filter(|path| expr.as_path().is_some() && path.gives_matches())
             .map(Gpath::into_text)
     }
 

@@ -24,8 +24,13 @@ enum Shape {
     Unknown,
     /// An element that passed a test of its fields.
     Match,
+    /// An array of such elements.
+    Matches,
     Array,
-    Multipath,
+    /// With `of_matches`, each member is a match or an array of them.
+    Multipath {
+        of_matches: bool,
+    },
 }
 
 impl Gpath {
@@ -33,12 +38,13 @@ impl Gpath {
         if self.text.is_empty() { "@this".to_owned() } else { self.text }
     }
 
-    pub(super) fn gives_containers(&self) -> bool {
-        matches!(self.result, Shape::Match | Shape::Array)
+    /// Whether it finds only objects, which is what Katib needs to decode.
+    pub(super) fn gives_matches(&self) -> bool {
+        matches!(self.result, Shape::Match | Shape::Matches)
     }
 
     pub(super) fn is_array(&self) -> bool {
-        self.result == Shape::Array
+        matches!(self.result, Shape::Matches | Shape::Array)
     }
 
     /// Applies more steps to the whole result.
@@ -72,16 +78,22 @@ impl Gpath {
 
     /// As a condition by itself: `true`, an object, or an array that isn't empty.
     pub(super) fn holds(self, span: Span) -> Result<Logic> {
-        let found = |path: Self| Logic::Found(path.into_text());
+        let first = self.clone().then("0");
+        // Katib fails on a first element that isn't an object, so only an object is passed on.
+        let object_among = |paths: &[&Self]| {
+            let paths: Vec<_> = paths.iter().map(|&path| path.clone().into_text()).collect();
+            Logic::Found(format!("[{}].#(@tostr%\"{{*\")#", paths.join(",")))
+        };
         Ok(match self.result {
-            Shape::Multipath => {
+            Shape::Multipath { .. } => {
                 return Err(refuse("Katib counts a multipath even if it found nothing", span));
             }
-            Shape::Array | Shape::Match => found(self.listed("@flatten")),
+            Shape::Match | Shape::Matches => Logic::Found(self.listed("@flatten").text),
+            Shape::Array => Logic::any([object_among(&[&first]), first.exists()]),
             Shape::Unknown => Logic::any([
+                object_among(&[&self, &first]),
                 self.clone().test("==true"),
-                found(self.clone().listed("#(@tostr%\"{*\")#")),
-                found(self.listed("#(#>0)#|@flatten")),
+                self.then("#").test(">0"),
             ]),
         })
     }
@@ -157,8 +169,7 @@ impl Translator<'_> {
             StepKind::Hash => ("#".to_owned(), Shape::Unknown),
             StepKind::Query { test, all } => {
                 let test = self.inside().logic(test)?;
-                let is_of_fields =
-                    test.is_plain() && !matches!(&test, Logic::Test { path, .. } if path.is_empty());
+                let is_of_fields = !test.is_about_itself();
                 let text = match test.filter() {
                     (text, true) if *all => text,
                     (text, true) => text[..text.len() - 1].to_owned(),
@@ -167,44 +178,49 @@ impl Translator<'_> {
                     }
                     (text, false) => text + if *all { "" } else { "|0" },
                 };
-                (
-                    text,
-                    if *all {
-                        Shape::Array
-                    } else if is_of_fields {
-                        Shape::Match
-                    } else {
-                        Shape::Unknown
-                    },
-                )
+                let shapes = if is_of_fields {
+                    [Shape::Match, Shape::Matches]
+                } else {
+                    [Shape::Unknown, Shape::Array]
+                };
+                (text, shapes[usize::from(*all)])
             }
             StepKind::Modifier { name, argument }
                 if name != "dig" && self.options.modifiers.iter().all(|custom| custom.0 != *name) =>
             {
                 let shape = match (name.as_str(), before) {
-                    ("flatten", Shape::Array | Shape::Multipath) | ("keys" | "values", _) => Shape::Array,
+                    ("flatten", Shape::Matches | Shape::Multipath { of_matches: true }) => Shape::Matches,
+                    ("flatten", Shape::Array | Shape::Multipath { .. }) | ("keys" | "values", _) => {
+                        Shape::Array
+                    }
                     ("this" | "valid", before) => before,
                     _ => Shape::Unknown,
                 };
                 let argument = argument.as_ref().filter(|argument| argument.starts_with('{'));
                 (argument.map_or_else(|| format!("@{name}"), |argument| format!("@{name}:{argument}")), shape)
             }
-            StepKind::Array(members) => (format!("[{}]", self.members(members, false)?), Shape::Multipath),
-            StepKind::Object(members) => (format!("{{{}}}", self.members(members, true)?), Shape::Multipath),
+            StepKind::Array(members) => self.multipath(members, false)?,
+            StepKind::Object(members) => self.multipath(members, true)?,
             _ => return Err(refuse("Katib's gjson 1.14.1 doesn't have this", step.span)),
         })
     }
 
-    fn members(self, members: &[Member], named: bool) -> Result<String> {
+    fn multipath(self, members: &[Member], named: bool) -> Result<(String, Shape)> {
+        let mut matches = 0;
         let member = |member: &Member| {
             let value = match (member.value.as_literal(), member.value.as_lone_step()) {
                 (Some(literal), _) => format!("!{}", literal.to_json()),
                 (_, Some(StepKind::Literal(json))) => format!("!{json}"),
-                _ => self.path(&member.value)?.into_text(),
+                _ => self
+                    .path(&member.value)
+                    .inspect(|path| matches += usize::from(path.gives_matches()))?
+                    .into_text(),
             };
             Ok(if named { format!("{}:{value}", quoted(&member.key())) } else { value })
         };
-        Ok(members.iter().map(member).collect::<Result<Vec<_>>>()?.join(","))
+        let inside = members.iter().map(member).collect::<Result<Vec<_>>>()?.join(",");
+        let text = if named { format!("{{{inside}}}") } else { format!("[{inside}]") };
+        Ok((text, Shape::Multipath { of_matches: !named && matches == members.len() }))
     }
 
     /// The array of the entries that `condition(..)` looks for.

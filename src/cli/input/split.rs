@@ -78,12 +78,11 @@ impl<'a> Splitter<'a> {
             if matches!(self.format, Format::Unknown) {
                 self.detect(input)?;
             }
-            let flow = match self.format {
-                Format::Unknown => ControlFlow::Continue(()),
-                Format::Json(_) => self.json_documents(input, visit)?,
-                Format::Yaml { .. } => self.yaml_documents(input, visit)?,
-            };
-            if flow.is_break() || (input == Input::Ended && self.documents > 0) {
+            // Each does nothing in the other's format.
+            if self.json_documents(input, visit)?.is_break()
+                || self.yaml_documents(input, visit)?.is_break()
+                || (input == Input::Ended && self.documents > 0)
+            {
                 return Ok(());
             } else if input == Input::Ended {
                 let error = Error::new(ErrorKind::Document, "the input is empty").with_origin(self.name);
@@ -171,7 +170,7 @@ impl<'a> Splitter<'a> {
 
     /// Moves to the next JSON value and gives its length, once all of it is here.
     fn next_json(&mut self, input: Input) -> Result<Option<usize>> {
-        loop {
+        while let Format::Json(_) = self.format {
             self.consume(json::skip_space(self.pending(), 0));
             // Files that were joined with `cat` have a mark each.
             if !self.pending().starts_with(MARK) {
@@ -182,7 +181,12 @@ impl<'a> Splitter<'a> {
         let (Format::Json(container), text) = (&mut self.format, &self.buffer[self.start..self.end]) else {
             return Ok(None);
         };
-        if text.is_empty() || (input != Input::Ended && MARK.starts_with(text)) {
+        if text.is_empty() || (input != Input::Ended && (MARK.starts_with(text) || b"---".starts_with(text)))
+        {
+            return Ok(None);
+        } else if text.starts_with(b"---") {
+            // YAML whose first document happened to be JSON.
+            (self.format, self.searched) = (Format::Yaml { has_content: false }, 0);
             return Ok(None);
         }
         if Kind::at(text, 0).is_container()
@@ -223,7 +227,9 @@ impl<'a> Splitter<'a> {
             (self.format, self.searched, self.offered) = (Format::Yaml { has_content: false }, 0, 0);
         }
         let len = self.pending().len();
-        if input == Input::Paused
+        let is_yaml = matches!(self.format, Format::Yaml { .. });
+        if is_yaml
+            && input == Input::Paused
             && self.pending().ends_with(b"\n")
             && std::mem::replace(&mut self.offered, len) != len
         {

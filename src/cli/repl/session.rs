@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crate::cli::input::{Event, Flow, Object, Place, Source};
 use crate::cli::judge::{self, Judge};
 use crate::cli::report::{Format, Report};
-use crate::cli::{Console, Failure, eval, explain};
+use crate::cli::{Console, Failure, eval, explain, lint};
 use crate::compiler::{Purpose, Unit};
 use crate::error::{Error, ErrorKind};
 use crate::json::Document;
@@ -172,8 +172,7 @@ impl Session {
 
     fn hints(&self, text: &str, is_condition: bool, renderer: &annotate_snippets::Renderer) -> Vec<String> {
         let object = self.object();
-        let _ = (text, is_condition, renderer, object);
-        Vec::new() // HINTS
+        lint::hints(text, is_condition, object.group().zip(object.kind.as_deref()), &self.options, renderer)
     }
 
     fn evaluate(&mut self, text: &str, console: &mut Console) -> Result<(), Failure> {
