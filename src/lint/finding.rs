@@ -83,8 +83,15 @@ impl Finding {
         }
     }
 
-    pub(super) fn in_source(self, source: &str) -> Self {
-        Self { excerpt: Excerpt::new(source.as_bytes(), self.span()), ..self }
+    pub(super) fn in_source(mut self, source: &str) -> Self {
+        self.locate(source, 0);
+        self
+    }
+
+    /// Takes its position from `source`, which starts `skipped` bytes into the text that its span counts in.
+    pub(super) fn locate(&mut self, source: &str, skipped: usize) {
+        let span = self.span();
+        self.excerpt = Excerpt::new(source.as_bytes(), span.start - skipped..span.end - skipped);
     }
 
     pub(super) fn in_field(self, field: &'static str, source: &str) -> Self {

@@ -156,6 +156,15 @@ fn lists_anchors_json_and_other_objects() {
     assert_eq!(Linter::new().file("a: [1\nb: 2").unwrap_err().position().map(|(line, _)| line), Some(2));
 }
 
+#[test]
+fn findings_are_capped_but_fixes_are_not() {
+    let condition = [r#"status.phase == "FAILED""#; 40].join(" || ");
+    let rules =
+        format!("{}---\n", pod_rule(&condition)).repeat(30) + "# jobcond: allow-file(invalid-rule-file)\n";
+    assert_eq!(flagged(&rules).len(), 1000);
+    assert_fixed(&rules, &rules.replace("FAILED", "Failed"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
 

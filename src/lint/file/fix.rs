@@ -24,10 +24,11 @@ impl Linter {
     /// # Ok::<(), jobcond::Error>(())
     /// ```
     pub fn fix(&self, text: &str) -> Result<String> {
-        let (mut current, mut findings) = (text.to_owned(), self.file(text)?);
+        let all = |text: &str| self.scan(text, usize::MAX).map(|checked| checked.findings);
+        let (mut current, mut findings) = (text.to_owned(), all(text)?);
         for _ in 0..ROUNDS {
             let next = apply(&current, &findings);
-            let rechecked = (next != current).then(|| self.file(&next).ok()).flatten();
+            let rechecked = (next != current).then(|| all(&next).ok()).flatten();
             let is_no_worse = |after: &Vec<Finding>| {
                 count(after, "unquoted-yaml") <= count(&findings, "unquoted-yaml")
                     && (count(after, "invalid-expression") <= count(&findings, "invalid-expression")

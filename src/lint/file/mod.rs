@@ -39,21 +39,28 @@ impl Linter {
     }
 
     pub(crate) fn check_file(&self, text: &str) -> Result<Checked> {
+        let mut checked = self.scan(text, MOST_FINDINGS)?;
+        checked.findings.truncate(MOST_FINDINGS);
+        // A byte order mark takes up bytes, but no column.
+        let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+        checked.findings.iter_mut().for_each(|finding| finding.locate(body, text.len() - body.len()));
+        Ok(checked)
+    }
+
+    /// About `most` findings at most, in reading order, with spans but no positions.
+    fn scan(&self, text: &str, most: usize) -> Result<Checked> {
         let body = text.strip_prefix('\u{feff}').unwrap_or(text);
         let (mark, mut checked) = (text.len() - body.len(), Checked { findings: Vec::new(), is_ours: false });
         for piece in pieces(body) {
-            let mut file = File::new(self, &body[piece.clone()]);
+            let room = most.saturating_sub(checked.findings.len());
+            let mut file = File::new(self, &body[piece.clone()], room);
             file.documents().map_err(|error| {
                 let span = error.span().unwrap_or_default();
                 error.at(span.start + piece.start..span.end + piece.start).in_source(body.as_bytes())
             })?;
-            let room = MOST_FINDINGS - checked.findings.len();
-            let placed = file
+            checked
                 .findings
-                .into_iter()
-                .take(room)
-                .map(|finding| finding.moved(piece.start).in_source(body));
-            checked.findings.extend(placed.map(|finding| finding.moved(mark)));
+                .extend(file.findings.into_iter().map(|finding| finding.moved(mark + piece.start)));
             checked.is_ours |= file.is_ours;
         }
         checked.findings.sort_by_key(|finding| finding.span().start);
@@ -98,6 +105,8 @@ struct File<'a> {
     text: &'a str,
     allowed: HashSet<&'a str>,
     findings: Vec<Finding>,
+    /// How many findings are wanted.
+    room: usize,
     /// An anchored condition is checked at each alias, and reported once.
     reported: HashSet<(usize, String)>,
     /// The groups and kinds of the rules so far.
@@ -106,12 +115,13 @@ struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    fn new(linter: &'a Linter, text: &'a str) -> Self {
+    fn new(linter: &'a Linter, text: &'a str, room: usize) -> Self {
         let allowed = comments::allowed_in_file(text).chain(linter.allowed.iter().copied()).collect();
         Self {
             linter,
             text,
             allowed,
+            room,
             findings: Vec::new(),
             reported: HashSet::new(),
             ruled: HashSet::new(),
@@ -141,7 +151,7 @@ impl<'a> File<'a> {
             return self.rule_file(root);
         }
         let mut pending = vec![root];
-        while let Some(object) = pending.pop().filter(|_| self.findings.len() < MOST_FINDINGS) {
+        while let Some(object) = pending.pop().filter(|_| self.findings.len() < self.room) {
             pending.extend(object.get("items").unwrap_or(object).items().rev());
             self.katib_object(object);
         }
@@ -184,7 +194,7 @@ impl<'a> File<'a> {
 
     /// Tells whether the finding's rule is on here.
     fn add(&mut self, field: Option<Field<Node<'_>>>, mut finding: Finding) -> bool {
-        if self.findings.len() >= MOST_FINDINGS {
+        if self.findings.len() >= self.room {
             return true;
         }
         let lines = field.map_or(finding.span(), |field| key_span(field).start..field.value.span().end);

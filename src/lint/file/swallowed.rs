@@ -10,6 +10,8 @@ use crate::options::Dialect;
 use crate::verdict::Part;
 use crate::yaml::{self, Node};
 
+/// Nobody types a longer line, and a file of one huge line must stay cheap.
+const LONGEST_LINE: usize = 4096;
 const HELP: &str = "put the whole expression in single quotes";
 
 pub(super) fn in_field(linter: &Linter, text: &str, field: Field<Node<'_>>) -> Option<Problem> {
@@ -19,15 +21,16 @@ pub(super) fn in_field(linter: &Linter, text: &str, field: Field<Node<'_>>) -> O
             (span, "YAML takes a leading `!` for a tag, and drops it")
         }
         Some(span) => (span, "after a space, YAML takes `#` for the start of a comment, and drops the rest"),
-        None if field.value.text().is_none() => {
-            (value()?, "YAML reads this as a list or a mapping, not as text")
-        }
+        None if field.value.text().is_none() => (
+            value().unwrap_or_else(|| field.value.span()),
+            "YAML reads this as a list or a mapping, not as text",
+        ),
         None => return None,
     };
     let problem = Problem::new(span.clone(), message, HELP);
     // Only a value that is all on the key's line, and has that line to itself, can be quoted safely.
-    let line_start = text[..key_span(field).start].rfind('\n').map_or(0, |newline| newline + 1);
-    let is_block = text[line_start..key_span(field).start].bytes().all(|byte| b" -".contains(&byte));
+    let indent = text[..key_span(field).start].trim_end_matches([' ', '-']);
+    let is_block = indent.is_empty() || indent.ends_with('\n');
     Some(
         match value()
             .filter(|value| is_block && value.contains(&span.start) && field.value.span().end <= value.end)
@@ -62,7 +65,8 @@ pub(super) fn at_syntax_error(linter: &Linter, text: &str, at: usize) -> Option<
 
 /// What follows the colon at `colon` on its line, without a comment in words.
 fn rest_of_line(text: &str, colon: usize) -> Option<Range<usize>> {
-    let line = text.get(colon..)?.lines().next()?;
+    let line = text.get(colon..text.floor_char_boundary(colon + LONGEST_LINE))?.lines().next()?;
+    let line = Some(line).filter(|line| line.len() + char::MAX_LEN_UTF8 < LONGEST_LINE)?;
     let value = line.trim_start().strip_prefix(':')?.trim_start();
     let comment = crate::lint::rules::outside_strings(value).find(|&(at, _)| {
         value[at..].strip_prefix(" # ").is_some_and(|rest| rest.starts_with(char::is_alphabetic))
