@@ -126,6 +126,14 @@ fn near_misses_name_their_cause_and_never_pass_as_running() {
 }
 
 #[test]
+fn a_boolean_status_in_json_warns_only_where_a_string_would_change_the_verdict() {
+    let job = |kind| json!({"apiVersion": "batch/v1", "kind": "Job", "status": {"conditions": [{"type": kind, "status": true}]}});
+    let [deciding, idle] = ["Failed", "Suspended"].map(|kind| check(job(kind).to_string()));
+    assert!(deciding.status == 3 && deciding.stderr.contains("it would mean Failed"), "{deciding:?}");
+    assert_eq!((idle.status, &*idle.stderr), (3, ""));
+}
+
+#[test]
 fn a_condition_that_lost_its_quotes_says_so() {
     for (condition, cause) in
         [("status.phase == Failed", "shell ate the quotes"), ("condition(Failed)", "shell ate the quotes")]

@@ -7,9 +7,10 @@ use super::input::{self, Object};
 use super::lint::Warnings;
 use crate::compiler::Unit;
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::{Kind, Scanner};
+use crate::json::{Document, Scanner};
 use crate::options::Options;
-use crate::verdict::{Part, Rule, RuleSet, Verdict};
+use crate::text::abridged;
+use crate::verdict::{Part, Rule, RuleSet, State, Verdict};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -94,32 +95,41 @@ impl Judge {
         if let Some((group, kind)) = object.group().zip(object.kind.as_deref()) {
             self.warnings.meet(group, kind, console);
         }
-        let verdict =
-            self.rule(object.group(), object.kind.as_deref()).and_then(|rule| rule.verdict(&object.document));
-        let verdict = verdict.and_then(|verdict| {
-            if verdict.is_finished() { Ok(verdict) } else { refuse_near_miss(object).map(|()| verdict) }
+        let judged = self.rule(object.group(), object.kind.as_deref()).and_then(|rule| {
+            let verdict = rule.verdict(&object.document)?;
+            match boolean_status(object, &rule, verdict.state()) {
+                // In YAML it is a slip that the API server would refuse. In JSON it may be the kind's own way.
+                Some(message) if object.place.is_yaml => {
+                    return Err(Error::new(ErrorKind::Document, message)
+                        .with_help("in YAML it needs quotes: `status: \"True\"`"));
+                }
+                Some(message) => console.warn(&format!("{object}: {message}")),
+                None => {}
+            }
+            Ok(verdict)
         });
-        verdict.map_err(|error| error.with_context(&object.to_string()))
+        judged.map_err(|error| error.with_context(&object.to_string()))
     }
 }
 
-/// Refuses a condition whose `status` is a boolean. No API server writes one, and it would pass for Running.
-fn refuse_near_miss(object: &Object<'_>) -> Result<()> {
-    let conditions =
-        input::member(object.status, "conditions").filter(|json| Kind::at(json, 0) == Kind::Array);
-    for entry in Scanner::new().items(conditions.unwrap_or_default()) {
-        let status = input::member(entry.value, "status").map(|status| Kind::at(status, 0));
-        if let (Some(status @ (Kind::True | Kind::False)), Some(kind)) =
-            (status, input::text_member(entry.value, "type"))
-        {
-            let (boolean, text) = if status == Kind::True { ("true", "True") } else { ("false", "False") };
-            let kind = crate::text::abridged(&kind, 60);
-            let message = format!(
-                "the `status` of the condition `{kind}` is the boolean {boolean}, not the string \"{text}\""
-            );
-            return Err(Error::new(ErrorKind::Document, message)
-                .with_help(format!("in YAML it needs quotes: `status: \"{text}\"`")));
-        }
+/// Describes the conditions whose `status` is a boolean, if as strings they would give another verdict.
+fn boolean_status(object: &Object<'_>, rule: &Rule, state: State) -> Option<String> {
+    let conditions = input::member(object.status, "conditions").filter(|_| state != State::Failed)?;
+    let json = object.document.json;
+    let (mut mended, mut copied, mut types) = (Vec::new(), 0, Vec::new());
+    for entry in Scanner::new().items(conditions) {
+        let (status, text) = match input::member(entry.value, "status") {
+            Some(status @ [b't', ..]) => (status, "\"True\""),
+            Some(status @ [b'f', ..]) => (status, "\"False\""),
+            _ => continue,
+        };
+        let start = status.as_ptr().addr() - json.as_ptr().addr();
+        mended.extend([&json[copied..start], text.as_bytes()].concat());
+        copied = Scanner::new().value_end(json, start);
+        types.extend(input::text_member(entry.value, "type"));
     }
-    Ok(())
+    mended.extend(json.get(copied..).filter(|_| copied > 0)?);
+    let meant = rule.verdict(&Document::known_valid(&mended)).ok()?.state();
+    let types = abridged(&types.join(", "), 100).into_owned();
+    (meant != state).then(|| format!("the `status` of the condition {types} is a boolean, not a string; as a string it would mean {meant}"))
 }

@@ -46,8 +46,8 @@ impl Explainer<'_, '_> {
                 self.say(depth, Tone::Plain, format!("{text} → {}", describe(after.as_json())));
             }
             let detail = depth + usize::from(shows_steps);
+            let found = after.as_json().is_some_and(|json| !(step.kind.maps() && json == "[]"));
             if let Some(json) = before.as_json() {
-                let found = after.as_json().is_some_and(|json| !(step.kind.maps() && json == "[]"));
                 if shows_steps {
                     self.inside(step, json.as_bytes(), detail)?;
                 }
@@ -55,7 +55,7 @@ impl Explainer<'_, '_> {
                     self.lost(step, rest, &name, json, detail)?;
                 }
             }
-            was_lost |= after.is_missing();
+            was_lost |= !found;
             name = one_line(expr.span.to(last).text(&self.unit.text));
             before = after;
         }

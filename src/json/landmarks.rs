@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-const CAPACITY: usize = 8;
+const CAPACITY: usize = 16;
 
 /// Rescanning anything shorter costs about as much as remembering it.
 const SHORTEST: usize = 512;

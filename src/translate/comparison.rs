@@ -155,7 +155,7 @@ fn two_fields(span: Span) -> crate::Error {
 }
 
 fn null_test(path: Gpath, comparison: Comparison) -> Logic {
-    if comparison == Comparison::Equal { path.is_present().negated() } else { path.is_present() }
+    if comparison == Comparison::Equal { path.present().negated() } else { path.present() }
 }
 
 /// The length of something that may be an array, an object or a string.

@@ -86,7 +86,7 @@ impl Translator<'_> {
             ExprKind::Coalesce(operands) => match &operands[..] {
                 [value, default] if let Some(&Literal::Bool(default)) = default.as_literal() => {
                     let absent =
-                        Logic::all([Logic::constant(default), self.path(value)?.is_present().negated()]);
+                        Logic::all([Logic::constant(default), self.path(value)?.present().negated()]);
                     Logic::any([self.logic(value)?, absent])
                 }
                 _ => return Err(refuse("gjson has no `??`, but for a literal default", expr.span)),

@@ -72,7 +72,7 @@ impl Gpath {
     }
 
     /// Neither missing nor null. 1.14.1 has no test for null, but can look at a value's text.
-    pub(super) fn is_present(self) -> Logic {
+    pub(super) fn present(self) -> Logic {
         Logic::all([self.clone().exists(), self.then("@tostr").test("!=\"null\"")])
     }
 

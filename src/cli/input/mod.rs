@@ -52,6 +52,7 @@ pub(super) struct Place<'a> {
     pub(super) source: &'a str,
     /// From 1, or 0 in a source that has no lines.
     pub(super) line: usize,
+    pub(super) is_yaml: bool,
     /// YAML has no end marker, so a last line without its line break is the only sign.
     pub(super) may_be_cut_off: bool,
     /// It is YAML that was taken as whole because the input paused, and will come again.
@@ -59,9 +60,14 @@ pub(super) struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
+    /// The place of a JSON document.
+    pub(super) fn new(source: &'a str, line: usize) -> Self {
+        Self { source, line, is_yaml: false, may_be_cut_off: false, is_provisional: false }
+    }
+
     /// The place of a whole document that came from no file.
     pub(super) fn named(source: &'a str) -> Self {
-        Self { source, line: 0, may_be_cut_off: false, is_provisional: false }
+        Self::new(source, 0)
     }
 }
 

@@ -270,7 +270,12 @@ impl<'a> Splitter<'a> {
                 };
             self.documents += 1;
             let place = self.place(line_and_column(bytes, start).0 - 1);
-            let place = Place { may_be_cut_off: !text.ends_with(['\n', '\r']), is_provisional, ..place };
+            let place = Place {
+                is_yaml: true,
+                may_be_cut_off: !text.ends_with(['\n', '\r']),
+                is_provisional,
+                ..place
+            };
             if visit(Event::Item(Item { document: Document::known_valid(&json), place }))?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }

@@ -71,10 +71,7 @@ impl Session {
     }
 
     fn object(&self) -> Object<'_> {
-        Object::new(
-            self.document(),
-            Place { source: &self.source, line: 1, may_be_cut_off: false, is_provisional: false },
-        )
+        Object::new(self.document(), Place::named(&self.source))
     }
 
     /// Takes the first document of a file. The one before stays if that fails.
