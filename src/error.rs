@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Group, Level, Renderer};
 
 use crate::text::{self, Excerpt};
 
@@ -143,25 +143,14 @@ impl Error {
 
     pub(crate) fn render_with(&self, renderer: &Renderer) -> String {
         let Details { message, help, excerpt, origin, .. } = &*self.0;
-        let title = match (origin, excerpt) {
-            (Some(origin), None) => format!("{origin}: {message}"),
-            _ => message.clone(),
-        };
-        let mut group = Group::with_title(Level::ERROR.primary_title(text::printable(&title)));
+        let title = |text| Level::ERROR.primary_title(text::printable(text));
         if let Some(excerpt) = excerpt {
-            let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line).fold(false);
-            group = group.element(snippet.annotation(AnnotationKind::Primary.span(excerpt.span.clone())));
+            return excerpt.render(title(message), help.as_deref(), origin.as_deref(), renderer);
         }
-        if let Some(help) = help {
-            group = group.element(Level::HELP.message(text::printable(help)));
-        }
-        let rendered = renderer.render(&[group]);
-        // The renderer would count the column within the excerpt, which may start mid-line.
-        let Some((origin, Excerpt { line, column, .. })) = origin.as_ref().zip(excerpt.as_ref()) else {
-            return rendered;
-        };
-        let gutter = " ".repeat(line.to_string().len());
-        rendered.replacen('\n', &format!("\n{gutter}--> {}:{line}:{column}\n", text::printable(origin)), 1)
+        let message =
+            origin.as_ref().map_or_else(|| message.clone(), |origin| format!("{origin}: {message}"));
+        let help = help.as_deref().map(|help| Level::HELP.message(text::printable(help)));
+        renderer.render(&[Group::with_title(title(&message)).elements(help)])
     }
 }
 

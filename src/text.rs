@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet, Title};
+
 /// Whether a terminal would act on `c`, or reorder the line for it, rather than show it.
 pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -30,6 +32,11 @@ pub(crate) fn abridged(text: &str, most: usize) -> Cow<'_, str> {
         Some((cut, _)) => Cow::Owned(format!("{}...", &text[..cut])),
         None => Cow::Borrowed(text),
     }
+}
+
+/// Puts a backslash before each character that `is_special`, given its offset.
+pub(crate) fn backslashed(text: &str, is_special: impl Fn(usize, char) -> bool) -> String {
+    text.char_indices().flat_map(|(at, c)| is_special(at, c).then_some('\\').into_iter().chain([c])).collect()
 }
 
 /// Joins items as in a sentence: `a, b or c`.
@@ -105,6 +112,25 @@ impl Excerpt {
             text += "...";
         }
         Self { text, span, line, column }
+    }
+
+    /// Draws a diagnostic about this place in the text called `origin`.
+    pub(crate) fn render(
+        &self,
+        title: Title<'_>,
+        help: Option<&str>,
+        origin: Option<&str>,
+        renderer: &Renderer,
+    ) -> String {
+        let snippet = Snippet::source(&self.text).line_start(self.line).fold(false);
+        let group = Group::with_title(title)
+            .element(snippet.annotation(AnnotationKind::Primary.span(self.span.clone())))
+            .elements(help.map(|help| Level::HELP.message(printable(help))));
+        let drawn = renderer.render(&[group]);
+        // The renderer would count the column within the excerpt, which may start mid-line.
+        let Some(origin) = origin.map(printable) else { return drawn };
+        let gutter = " ".repeat(self.line.to_string().len());
+        drawn.replacen('\n', &format!("\n{gutter}--> {origin}:{}:{}\n", self.line, self.column), 1)
     }
 }
 

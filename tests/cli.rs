@@ -299,6 +299,8 @@ fn eval_prints_a_line_for_each_value() {
 
 #[test]
 fn a_limit_names_itself_and_can_be_changed() {
+    let negated = "!".repeat(2000) + "a";
+    assert_eq!(jobcond(&["eval", &negated, "--limit", "expression_depth=2000"], "{}").stdout, "false\n");
     let deep = ["[".repeat(1001), "]".repeat(1001)].concat();
     assert!(jobcond(&["eval", "#"], &deep).stderr.contains("limit `document_depth`"));
     assert_eq!(jobcond(&["eval", "#", "--limit", "document_depth=1001"], &deep).stdout, "1\n");

@@ -84,8 +84,8 @@ fn timestamp(text: &str) -> Result<SystemTime, &'static str> {
 
 type LimitField = fn(&mut Limits) -> &mut usize;
 
-/// `expression_depth` is left out: raising it needs a larger stack, which only an embedder can give.
-const LIMITS: [(&str, LimitField); 6] = [
+const LIMITS: [(&str, LimitField); 7] = [
+    ("expression_depth", |limits| &mut limits.expression_depth),
     ("expression_bytes", |limits| &mut limits.expression_bytes),
     ("document_bytes", |limits| &mut limits.document_bytes),
     ("document_depth", |limits| &mut limits.document_depth),

@@ -21,6 +21,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::options::{Limits, Options};
 use args::{Cli, Command};
 use output::{Console, Failure};
 
@@ -38,11 +39,31 @@ enum Exit {
 /// What a shell reports for a program that a closed pipe ended. It can't be mistaken for a verdict.
 const CLOSED_PIPE: u8 = 141;
 
+/// Twice what the default nesting gets of a 2 MB stack.
+const STACK_PER_LEVEL: usize = 64 << 10;
+
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    let options = cli.common.options();
+    let depth = options.limits.expression_depth;
+    if depth <= Limits::default().expression_depth {
+        return run_and_report(cli.command, &options);
+    }
+    let thread = std::thread::Builder::new().stack_size(depth.saturating_mul(STACK_PER_LEVEL));
+    match thread.spawn(move || run_and_report(cli.command, &options)) {
+        Ok(command) => command.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => {
+            Console::new()
+                .aside(format_args!("error: no stack for an `expression_depth` of {depth}: {error}"));
+            ExitCode::from(Exit::Trouble as u8)
+        }
+    }
+}
+
+fn run_and_report(command: Command, options: &Options) -> ExitCode {
     let mut console = Console::new();
-    let result = run(cli, &mut console);
+    let result = run(command, options, &mut console);
     let result = console.flush().and(result);
     ExitCode::from(match result {
         Ok(_) if console.had_errors() => Exit::Trouble as u8,
@@ -55,19 +76,18 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn run(cli: Cli, console: &mut Console) -> Result<Exit, Failure> {
-    let options = cli.common.options();
-    match cli.command {
-        Command::Eval(args) => eval::run(&args, &options, console),
-        Command::Check(args) => check::run(&args, &options, console),
-        Command::Wait(args) => wait::run(&args, &options, console),
-        Command::Indexes(args) => indexes::run(&args, &options, console),
-        Command::Lint(args) => lint::run(&args, &options, console),
-        Command::Explain(args) => explain::run(&args, &options, console),
-        Command::Translate(args) => rewrite::translate(&args, &options, console),
-        Command::Fmt(args) => rewrite::format(&args, &options, console),
-        Command::Repl(args) => repl::run(&args, &options, console),
-        Command::Rules(args) => rules::run(&args, &options, console),
+fn run(command: Command, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
+    match command {
+        Command::Eval(args) => eval::run(&args, options, console),
+        Command::Check(args) => check::run(&args, options, console),
+        Command::Wait(args) => wait::run(&args, options, console),
+        Command::Indexes(args) => indexes::run(&args, options, console),
+        Command::Lint(args) => lint::run(&args, options, console),
+        Command::Explain(args) => explain::run(&args, options, console),
+        Command::Translate(args) => rewrite::translate(&args, options, console),
+        Command::Fmt(args) => rewrite::format(&args, options, console),
+        Command::Repl(args) => repl::run(&args, options, console),
+        Command::Rules(args) => rules::run(&args, options, console),
         Command::Completions(args) => completions::run(&args, console),
     }
 }

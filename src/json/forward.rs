@@ -114,7 +114,7 @@ impl Resumable {
 
 /// When a walk over an object's members stops, short of its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Until {
+pub(crate) enum Until {
     End,
     AllFound,
     /// Also before the first nested container, which may be cheaper to pass from the other side.
@@ -125,23 +125,23 @@ pub(super) enum Until {
 /// colons. Of duplicate keys the first counts. `found` starts as zeros, which stay for absent keys.
 ///
 /// Gives the offset where it stopped, and the number of bytes that it read.
-pub(super) struct FindMembers<'a> {
+pub(super) struct FindMembers<'a, const N: usize> {
     pub(super) json: &'a [u8],
     pub(super) open: usize,
-    pub(super) keys: &'a [Key],
-    pub(super) found: &'a mut [usize],
+    pub(super) keys: &'a [Key; N],
+    pub(super) found: &'a mut [usize; N],
     pub(super) landmarks: &'a mut Landmarks,
     pub(super) until: Until,
 }
 
-impl Kernel for FindMembers<'_> {
+impl<const N: usize> Kernel for FindMembers<'_, N> {
     type Output = (usize, usize);
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> Self::Output {
         let Self { json, open, keys, found, landmarks, until } = self;
         let mut blocks = Forward::new(open + 1);
-        let mut wanted = if until == Until::End { usize::MAX } else { keys.len() };
+        let mut wanted = if until == Until::End { usize::MAX } else { N };
         let mut jumped = open;
         // Whether the next key may hold an escape: it can start in any block since the last colon.
         let mut maybe_escaped = false;
@@ -153,7 +153,7 @@ impl Kernel for FindMembers<'_> {
                 let mut own = colons & below_lowest(brackets);
                 while own != 0 {
                     let colon = block.offset(own.trailing_zeros());
-                    if let Some(index) = identify(&json[..colon], keys, maybe_escaped)
+                    if let Some(index) = identify(json, colon, keys, maybe_escaped)
                         && let Some(slot @ 0) = found.get_mut(index)
                     {
                         *slot = skip_space(json, colon + 1);
@@ -162,8 +162,10 @@ impl Kernel for FindMembers<'_> {
                             return (colon, colon - jumped);
                         }
                     }
-                    maybe_escaped = block.backslashes != 0;
                     own &= own - 1;
+                }
+                if colons & below_lowest(brackets) != 0 {
+                    maybe_escaped = block.backslashes != 0;
                 }
                 if brackets == 0 {
                     continue 'blocks;
@@ -205,22 +207,28 @@ impl Kernel for FindMembers<'_> {
 
 /// Which of `keys` the text before a colon ends in.
 #[inline(always)]
-fn identify(before: &[u8], keys: &[Key], maybe_escaped: bool) -> Option<usize> {
-    if let Some(&tail @ [.., b'"']) = before.last_chunk::<8>()
+fn identify<const N: usize>(
+    json: &[u8],
+    colon: usize,
+    keys: &[Key; N],
+    maybe_escaped: bool,
+) -> Option<usize> {
+    if let Some(&tail @ [.., b'"']) = json.get(colon.wrapping_sub(8)..colon).and_then(<[u8]>::as_array::<8>)
         && !maybe_escaped
     {
         let tail = u64::from_le_bytes(tail);
-        return keys.iter().position(|key| key.ends(before, tail));
+        return (0..N).find(|&index| keys[index].ends(json, colon, tail));
     }
-    if before.len() < 8 && before.ends_with(b"\"") && !maybe_escaped {
-        let tail = before.iter().fold(0, |tail, &byte| tail >> 8 | u64::from(byte) << 56);
-        return keys.iter().position(|key| key.ends(before, tail));
-    }
-    identify_slowly(before, keys)
+    identify_slowly(json, colon, keys, maybe_escaped)
 }
 
 #[cold]
-fn identify_slowly(before: &[u8], keys: &[Key]) -> Option<usize> {
+fn identify_slowly(json: &[u8], colon: usize, keys: &[Key], maybe_escaped: bool) -> Option<usize> {
+    let before = &json[..colon];
+    if colon < 8 && before.ends_with(b"\"") && !maybe_escaped {
+        let tail = before.iter().fold(0, |tail, &byte| tail >> 8 | u64::from(byte) << 56);
+        return keys.iter().position(|key| key.ends(json, colon, tail));
+    }
     let written = written_key(before)?;
     keys.iter().position(|key| key.is_written(written))
 }

@@ -41,10 +41,11 @@ impl Key {
         &self.name
     }
 
-    /// Whether `before`, which ends in a key without escapes whose last bytes are `tail`, ends in this one.
+    /// Whether this is the key that ends at `end`, given that it has no escapes and its last bytes are `tail`.
     #[inline(always)]
-    pub(super) fn ends(&self, before: &[u8], tail: u64) -> bool {
-        (tail | self.fold) & self.mask == self.tail && (self.name.len() <= 6 || self.ends_in_full(before))
+    pub(super) fn ends(&self, json: &[u8], end: usize, tail: u64) -> bool {
+        (tail | self.fold) & self.mask == self.tail
+            && (self.name.len() <= 6 || self.ends_in_full(&json[..end]))
     }
 
     #[inline]

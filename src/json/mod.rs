@@ -23,6 +23,7 @@ pub use document::Document;
 pub(crate) use document::check_size;
 #[cfg(feature = "cli")]
 pub(crate) use forward::Resumable;
+pub(crate) use forward::Until;
 pub(crate) use grammar::check_value;
 #[cfg(feature = "cli")]
 pub(crate) use grammar::not_utf8;

@@ -140,31 +140,37 @@ impl Scanner {
         skip_space(json, colon + 1).min(json.len())
     }
 
-    /// Fills `found`, which starts as zeros, with where the values of `keys` start in the object at
-    /// `open`. Gives the number of bytes read.
+    /// Finds where the values of `keys` start in the object at `open`, in one pass.
     #[inline]
-    pub(crate) fn find_members(
+    pub(crate) fn find_members<const N: usize>(
         self,
         json: &[u8],
         open: usize,
-        keys: &[Key],
-        found: &mut [usize],
+        keys: &[Key; N],
+        until: Until,
         landmarks: &mut Landmarks,
-    ) -> usize {
-        self.0.run(FindMembers { json, open, keys, found, landmarks, until: Until::AllFound }).1
+    ) -> Members<N> {
+        let mut starts = [0; N];
+        let (stop, read) = self.0.run(FindMembers { json, open, keys, found: &mut starts, landmarks, until });
+        Members { starts, stop, read }
     }
 
-    /// As [`Self::find_members`], but reads the whole object and gives the offset past it.
+    /// The text from each key's value on, in the object that `json` starts with. It is empty for an
+    /// absent key, and for all if there is no object.
     #[inline]
-    pub(crate) fn read_members(
+    pub(crate) fn members<'a, const N: usize>(
         self,
-        json: &[u8],
-        open: usize,
-        keys: &[Key],
-        found: &mut [usize],
+        json: &'a [u8],
+        keys: &[Key; N],
         landmarks: &mut Landmarks,
-    ) -> usize {
-        self.0.run(FindMembers { json, open, keys, found, landmarks, until: Until::End }).0
+    ) -> [&'a [u8]; N] {
+        let open = skip_space(json, 0);
+        if Kind::at(json, open) != Kind::Object {
+            return [&[]; N];
+        }
+        self.find_members(json, open, keys, Until::AllFound, landmarks)
+            .starts
+            .map(|start| if start == 0 { &[] } else { &json[start..] })
     }
 
     /// Finds the value of `key` in the object that spans `object` and has no duplicate keys: first
@@ -177,13 +183,14 @@ impl Scanner {
         key: &Key,
         landmarks: &mut Landmarks,
     ) -> (Option<usize>, usize) {
-        let (keys, mut found) = (std::slice::from_ref(key), [0]);
-        let until = Until::AllFoundOrNested;
-        let (stop, read) =
-            self.0.run(FindMembers { json, open: object.start, keys, found: &mut found, landmarks, until });
-        if found[0] != 0 {
-            return (Some(found[0]), read);
-        }
+        let front = self.find_members(
+            json,
+            object.start,
+            std::array::from_ref(key),
+            Until::AllFoundOrNested,
+            landmarks,
+        );
+        let Members { starts: [0], stop, read } = front else { return (Some(front.starts[0]), front.read) };
         let close = object.end.min(json.len()).saturating_sub(1);
         let (value, read_back) = self.0.run(FindMemberFromEnd { json, close, stop, key, landmarks });
         (value, read + read_back)
@@ -208,6 +215,16 @@ impl Scanner {
         let json = if kind.is_container() { json } else { &[] };
         Items { scanner: self, json, is_object: kind == Kind::Object, after: 1 }
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Members<const N: usize> {
+    /// 0 for an absent key.
+    pub(crate) starts: [usize; N],
+    /// Where the walk stopped: past the object, if it got to its end.
+    pub(crate) stop: usize,
+    /// The number of bytes read.
+    pub(crate) read: usize,
 }
 
 #[derive(Clone, Debug)]

@@ -113,10 +113,9 @@ proptest! {
             let first = NAMES.map(|name| members.iter().find(|member| member.0 == name).map_or(0, |member| member.1));
             for scanner in scanners() {
                 // The second walk jumps by the landmarks that the first one left.
-                let (mut landmarks, mut found, mut read) = (Landmarks::default(), [0; 8], [0; 8]);
-                scanner.find_members(&json, open, &keys, &mut found, &mut landmarks);
-                let end = scanner.read_members(&json, open, &keys, &mut read, &mut landmarks);
-                prop_assert_eq!((found, read, end), (first, first, json.len()));
+                let mut landmarks = Landmarks::default();
+                let [found, read] = [Until::AllFound, Until::End].map(|until| scanner.find_members(&json, open, &keys, until, &mut landmarks));
+                prop_assert_eq!((found.starts, read.starts, read.stop), (first, first, json.len()));
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Level, Renderer};
 
 use super::rules::Rule;
 use crate::text::{Excerpt, printable};
@@ -160,18 +160,13 @@ impl Finding {
     }
 
     pub(crate) fn render_with(&self, renderer: &Renderer, origin: Option<&str>) -> String {
-        let Excerpt { text, span, line, column } = &self.excerpt;
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let origin = origin.map(printable);
-        let snippet = Snippet::source(text).path(origin.as_deref()).line_start(*line).fold(false);
-        let group = Group::with_title(level.primary_title(printable(self.message())).id(self.rule))
-            .element(snippet.annotation(AnnotationKind::Primary.span(span.clone())))
-            .element(Level::HELP.message(printable(self.help())));
-        let drawn = renderer.render(&[group]);
-        // The renderer counts the column within the excerpt, which may start mid-line.
-        let Some(origin) = &origin else { return drawn };
-        let counted = text[..span.start].chars().count() + 1;
-        drawn.replacen(&format!("{origin}:{line}:{counted}\n"), &format!("{origin}:{line}:{column}\n"), 1)
+        self.excerpt.render(
+            level.primary_title(printable(self.message())).id(self.rule),
+            Some(self.help()),
+            origin,
+            renderer,
+        )
     }
 }
 

@@ -209,6 +209,17 @@ impl Comparison {
         matches!(self, Self::Like | Self::NotLike)
     }
 
+    /// The comparison that says the same with its sides swapped.
+    pub(crate) fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            other => other,
+        }
+    }
+
     /// Whether an order between the two sides satisfies this. False for patterns and membership.
     pub(crate) fn accepts(self, order: std::cmp::Ordering) -> bool {
         match self {

@@ -275,8 +275,6 @@ impl Printer<'_> {
         if !self.is_compact && !is_first && (key.is_empty() || key.char_indices().any(needs_escape)) {
             return quoted(key);
         }
-        key.char_indices()
-            .flat_map(|(at, c)| needs_escape((at, c)).then_some('\\').into_iter().chain([c]))
-            .collect()
+        crate::text::backslashed(key, |at, c| needs_escape((at, c)))
     }
 }

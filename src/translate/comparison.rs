@@ -52,7 +52,7 @@ impl Translator<'_> {
                 self.with_literal(left, comparison, value, right)
             }
             (Some(value), None, _) if !comparison.is_pattern() => {
-                self.with_literal(right, mirrored(comparison), value, left)
+                self.with_literal(right, comparison.mirrored(), value, left)
             }
             _ => self.path(left).and(self.path(right)).and(Err(two_fields(span))),
         }
@@ -135,10 +135,7 @@ impl Translator<'_> {
         }
         let in_text = part.as_string().map(|text| {
             // A leading `~` would make it a tilde test.
-            let text: String = text
-                .chars()
-                .flat_map(|c| "*?\\~".contains(c).then_some('\\').into_iter().chain([c]))
-                .collect();
+            let text = crate::text::backslashed(text, |_, c| "*?\\~".contains(c));
             let [before, after] = [Function::StartsWith, Function::EndsWith]
                 .map(|anchored| if function == anchored { "" } else { "*" });
             self.path(whole)
@@ -203,17 +200,6 @@ fn spelled(literal: &Literal, span: Span) -> Result<String> {
             Err(refuse("gjson 1.14.1 has its own meaning for this value with `~`", span))
         }
         _ => Ok(literal.to_json()),
-    }
-}
-
-/// The comparison with its sides exchanged.
-fn mirrored(comparison: Comparison) -> Comparison {
-    match comparison {
-        Comparison::Less => Comparison::Greater,
-        Comparison::LessOrEqual => Comparison::GreaterOrEqual,
-        Comparison::Greater => Comparison::Less,
-        Comparison::GreaterOrEqual => Comparison::LessOrEqual,
-        other => other,
     }
 }
 

@@ -6,6 +6,7 @@ use crate::compiler::functions::Function;
 use crate::error::Result;
 use crate::json::string::quoted;
 use crate::syntax::ast::{Call, Expr, ExprKind, Head, Member, Path, Span, Step, StepKind};
+use crate::text::backslashed;
 
 /// A gjson path from the current value. It is empty for that value itself.
 #[derive(Clone, Debug, Default)]
@@ -262,7 +263,5 @@ fn why_not(function: &str) -> String {
 }
 
 fn escaped_key(key: &str) -> String {
-    let needs_escape =
-        |c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-' | '/' | '$');
-    key.chars().flat_map(|c| needs_escape(c).then_some('\\').into_iter().chain([c])).collect()
+    backslashed(key, |_, c| c.is_ascii() && !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-' | '/' | '$'))
 }

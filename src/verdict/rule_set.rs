@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Rule, Verdict, builtin};
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::{self, Document, Key, Kind, Landmarks, Scanner, string};
+use crate::json::{Document, Key, Kind, Landmarks, Scanner, string};
 use crate::options::Options;
 use crate::text::abridged;
 use crate::{Program, project};
@@ -127,12 +127,10 @@ impl RuleSet {
     #[inline]
     fn rule_for_json(&self, json: &[u8]) -> Result<&Rule> {
         static KEYS: LazyLock<[Key; 2]> = LazyLock::new(|| ["apiVersion", "kind"].map(Key::new));
-        let (scanner, start, mut found) = (Scanner::new(), json::skip_space(json, 0), [0; 2]);
-        if Kind::at(json, start) == Kind::Object {
-            scanner.find_members(json, start, &*KEYS, &mut found, &mut Landmarks::default());
-        }
-        let text = |at| (at != 0 && Kind::at(json, at) == Kind::String).then(|| scanner.string(json, at));
-        self.rule_for(text(found[0]).as_deref(), text(found[1]).as_deref())
+        let scanner = Scanner::new();
+        let [version, kind] = scanner.members(json, &KEYS, &mut Landmarks::default());
+        let text = |json| (Kind::at(json, 0) == Kind::String).then(|| scanner.string(json, 0));
+        self.rule_for(text(version).as_deref(), text(kind).as_deref())
     }
 
     #[inline]

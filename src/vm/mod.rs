@@ -23,7 +23,7 @@ use smallvec::SmallVec;
 use crate::compiler::Chunk;
 use crate::error::Result;
 use crate::index_set::IndexSet;
-use crate::json::{self, Document, Key, Kind, Landmarks, Scanner, string};
+use crate::json::{self, Document, Key, Kind, Landmarks, Scanner, Until, string};
 use budget::Budget;
 use loops::Loop;
 pub(crate) use value::Value;
@@ -128,13 +128,12 @@ impl<'c, 'd> Vm<'c, 'd> {
     /// The members of `object` that have these keys, found in one pass. All are missing for a non-object.
     #[inline]
     pub(crate) fn members<const N: usize>(&mut self, object: Value, keys: &[Key; N]) -> [Value; N] {
-        let mut found = [0; N];
         let Some(text) = self.of_kind(object, Kind::Object) else { return [Value::Missing; N] };
         let scanner = self.scanner;
-        self.scan(text, |json, landmarks| {
-            scanner.find_members(json, text.start(), keys, &mut found, landmarks)
+        let found = self.scan(text, |json, landmarks| {
+            scanner.find_members(json, text.start(), keys, Until::AllFound, landmarks)
         });
-        found.map(|start| text.member_at(start))
+        found.starts.map(|start| text.member_at(start))
     }
 
     /// All the bytes of the buffer that `text` is in.

@@ -5,7 +5,7 @@ use super::value::{Buffer, Text, View};
 use super::{Value, Vm};
 use crate::compiler::bytecode::Field;
 use crate::error::Result;
-use crate::json::{Key, Kind, next_item};
+use crate::json::{Key, Kind, Until, next_item};
 
 impl Vm<'_, '_> {
     #[inline]
@@ -32,20 +32,18 @@ impl Vm<'_, '_> {
 
     #[inline]
     pub(super) fn member(&mut self, object: Text, key: &Key) -> Result<Value> {
-        let (scanner, mut found) = (self.scanner, [0]);
+        let (scanner, open) = (self.scanner, object.start());
         let either_end = self.document.unique_keys && object.buffer() == Buffer::Document;
-        let read = self.scan(object, |json, landmarks| match object.end().filter(|_| either_end) {
-            Some(end) => {
-                let (start, read) = scanner.find_unique_member(json, object.start()..end, key, landmarks);
-                found[0] = start.unwrap_or(0);
-                read
-            }
+        let (start, read) = self.scan(object, |json, landmarks| match object.end().filter(|_| either_end) {
+            Some(end) => scanner.find_unique_member(json, open..end, key, landmarks),
             None => {
-                scanner.find_members(json, object.start(), std::slice::from_ref(key), &mut found, landmarks)
+                let found =
+                    scanner.find_members(json, open, std::array::from_ref(key), Until::AllFound, landmarks);
+                (Some(found.starts[0]), found.read)
             }
         });
         self.budget.work(read)?;
-        Ok(object.member_at(found[0]))
+        Ok(object.member_at(start.unwrap_or(0)))
     }
 
     fn element(&mut self, array: Text, index: usize) -> Result<Value> {

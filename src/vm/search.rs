@@ -5,10 +5,9 @@ use super::value::Text;
 use super::{Value, Vm};
 use crate::compiler::bytecode::{Alternative, Search};
 use crate::error::Result;
-use crate::json::Kind;
+use crate::json::{Key, Kind, Until};
 
 impl Vm<'_, '_> {
-    /// Reads on from where the search last stopped, until alternative `wanted` has its match.
     pub(super) fn search(&mut self, array: Value, search: &Search, wanted: usize) -> Result<Value> {
         let wanted = &search.alternatives[wanted];
         let array = match self.container(array) {
@@ -16,19 +15,50 @@ impl Vm<'_, '_> {
             Some(_) if !wanted.stops_at_object => return Ok(Value::Missing),
             _ => return Ok(Value::Stopped),
         };
+        // With the number of keys known, the scanner's loop over them unrolls.
+        const _: () = assert!(Search::MOST_KEYS == 4);
+        if let Some(keys) = search.keys.as_array::<1>() {
+            self.read_on(array, search, keys, wanted.slot)?;
+        } else if let Some(keys) = search.keys.as_array::<2>() {
+            self.read_on(array, search, keys, wanted.slot)?;
+        } else if let Some(keys) = search.keys.as_array::<3>() {
+            self.read_on(array, search, keys, wanted.slot)?;
+        } else if let Some(keys) = search.keys.as_array::<4>() {
+            self.read_on(array, search, keys, wanted.slot)?;
+        }
+        Ok(self.slots[wanted.slot].unwrap_or(if wanted.stops_if_none {
+            Value::Stopped
+        } else {
+            Value::Missing
+        }))
+    }
+
+    /// Reads on from where the search last stopped, until the slot `wanted` has its match.
+    #[inline(never)]
+    fn read_on<const N: usize>(
+        &mut self,
+        array: Text,
+        search: &Search,
+        keys: &[Key; N],
+        wanted: usize,
+    ) -> Result<()> {
         let mut after = match self.slots[search.cursor_slot] {
             Some(Value::Int(after)) => after as usize,
             _ => array.start() + 1,
         };
-        while self.slots[wanted.slot].is_none() {
+        while self.slots[wanted].is_none() {
             let Some(start) = self.item_after(array, after)? else { break };
             let (element, scanner) = (array.at(start), self.scanner);
-            let (kind, mut fields) = (self.kind(element), [0; Search::MOST_KEYS]);
-            after = match kind {
-                Kind::Object => self.scan(array, |json, landmarks| {
-                    scanner.read_members(json, start, &search.keys, &mut fields, landmarks)
-                }),
-                _ => self.end_of(element)?,
+            let kind = self.kind(element);
+            let fields;
+            (fields, after) = match kind {
+                Kind::Object => {
+                    let found = self.scan(array, |json, landmarks| {
+                        scanner.find_members(json, start, keys, Until::End, landmarks)
+                    });
+                    (found.starts, found.stop)
+                }
+                _ => ([0; N], self.end_of(element)?),
             };
             self.budget.work(after - start + INSTRUCTION * search.alternatives.len())?;
             for alternative in search.alternatives.iter().filter(|_| kind.is_container()) {
@@ -38,20 +68,11 @@ impl Vm<'_, '_> {
             }
         }
         self.slots[search.cursor_slot] = Some(Value::Int(after as i64));
-        Ok(self.slots[wanted.slot].unwrap_or(if wanted.stops_if_none {
-            Value::Stopped
-        } else {
-            Value::Missing
-        }))
+        Ok(())
     }
 
     #[inline(always)]
-    fn passes(
-        &self,
-        alternative: &Alternative,
-        array: Text,
-        fields: &[usize; Search::MOST_KEYS],
-    ) -> Result<bool> {
+    fn passes(&self, alternative: &Alternative, array: Text, fields: &[usize]) -> Result<bool> {
         for (field, check) in &alternative.checks {
             if !self.check(array.member_at(fields[*field]), check)? {
                 return Ok(false);

@@ -3,7 +3,7 @@
 //! Memory follows the largest document, and each is handed over as soon as its last byte is in.
 
 pub(super) mod encoding;
-mod near_miss;
+pub(super) mod near_miss;
 mod objects;
 mod split;
 

@@ -4,7 +4,7 @@ use crate::error::{Error, ErrorKind};
 use crate::text::abridged;
 
 /// The error for input that isn't JSON and whose first line is `line`, if that gives it away.
-pub(super) fn recognise(line: &[u8]) -> Option<Error> {
+pub(in crate::cli) fn recognise(line: &[u8]) -> Option<Error> {
     let text = String::from_utf8_lossy(line);
     let text = text.trim_end();
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));

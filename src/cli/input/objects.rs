@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::{Flow, Item, Place};
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::{self, Document, Key, Kind, Landmarks, Scanner, string};
+use crate::json::{Document, Key, Kind, Landmarks, Scanner, string};
 use crate::text::abridged;
 use crate::verdict::api_group;
 
@@ -37,8 +37,8 @@ impl<'a> Object<'a> {
         });
         static NAMES: LazyLock<[Key; 2]> = LazyLock::new(|| ["namespace", "name"].map(Key::new));
         let [api_version, kind, metadata, status, items, event_type, object] =
-            members(document.json, &KEYS, &mut document.landmarks);
-        let [namespace, name] = members(metadata, &NAMES, &mut Landmarks::default()).map(text);
+            Scanner::new().members(document.json, &KEYS, &mut document.landmarks);
+        let [namespace, name] = Scanner::new().members(metadata, &NAMES, &mut Landmarks::default()).map(text);
         let [api_version, kind] = [api_version, kind].map(text);
         let envelope = Envelope { items, event_type: text(event_type), object };
         (Self { document, api_version, kind, namespace, name, status, is_deleted: false, place }, envelope)
@@ -65,22 +65,13 @@ struct Envelope<'a> {
     object: &'a [u8],
 }
 
-/// The text from the start of each member's value on; empty if `json` doesn't start with an object that has it.
-fn members<'a, const N: usize>(json: &'a [u8], keys: &[Key; N], landmarks: &mut Landmarks) -> [&'a [u8]; N] {
-    let (start, mut found) = (json::skip_space(json, 0), [0; N]);
-    if Kind::at(json, start) == Kind::Object {
-        Scanner::new().find_members(json, start, keys, &mut found, landmarks);
-    }
-    found.map(|start| if start == 0 { &[] } else { &json[start..] })
-}
-
 fn text(json: &[u8]) -> Option<Cow<'_, str>> {
     (Kind::at(json, 0) == Kind::String).then(|| string::into_str(Scanner::new().string(json, 0)))
 }
 
 /// The text from the start of a member's value on, in the object that `json` starts with.
 pub(in crate::cli) fn member<'a>(json: &'a [u8], name: &str) -> Option<&'a [u8]> {
-    let [value] = members(json, &[Key::new(name)], &mut Landmarks::default());
+    let [value] = Scanner::new().members(json, &[Key::new(name)], &mut Landmarks::default());
     (!value.is_empty()).then_some(value)
 }
 

@@ -128,18 +128,18 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 /// Refuses what has no object in it, such as kubectl's table or error text, so that it doesn't pass for clean.
 fn refuse_near_miss(text: &str, limits: &Limits) -> Result<()> {
     let refusal = |what: &str, help: &str| Err(Error::new(ErrorKind::Document, what).with_help(help));
-    let line = crate::text::abridged(text.trim_start().lines().next().unwrap_or_default(), 200);
+    let line = text.trim_start().lines().next().unwrap_or_default();
+    if let Some(error) = crate::cli::input::near_miss::recognise(line.as_bytes()) {
+        return Err(error);
+    }
     let Some(tree) = crate::yaml::documents(text, limits).next().transpose()? else {
         return refusal("it is empty", "if it is piped in, check the command before the pipe");
     };
     let root = tree.root();
-    let is_error = ["Error from server", "error: ", "Error: ", "Unable to connect"]
-        .iter()
-        .any(|start| line.starts_with(start));
-    if root.text().is_some() || is_error {
+    if root.text().is_some() {
         refusal(
-            &format!("this is not a manifest: {line}"),
-            "kubectl needs `-o yaml`, and must succeed; for an expression, pass `-e EXPR`",
+            &format!("this is not a manifest: {}", crate::text::abridged(line, 200)),
+            "for an expression, pass `-e EXPR`",
         )
     } else if root.get("kind").and_then(|kind| kind.text()) == Some("Status") {
         let message = root.get("message").and_then(|message| message.text()).unwrap_or_default();

@@ -7,7 +7,7 @@ use crate::explain::{Current, evaluate};
 use crate::json::{Kind, Scanner};
 use crate::options::Dialect;
 use crate::syntax::{self, Token, is_key_char};
-use crate::text::is_unprintable;
+use crate::text::{backslashed, is_unprintable};
 
 /// Enough values to find the keys that their kind has.
 const MOST_VALUES: usize = 50;
@@ -143,10 +143,10 @@ fn keys(object: &str) -> Vec<String> {
     let names = Scanner::new()
         .items(object.as_bytes())
         .map(|member| String::from_utf8_lossy(&member.name()).into_owned());
-    let typed = |name: String| {
-        name.chars().flat_map(|c| (!is_key_char(c)).then_some('\\').into_iter().chain([c])).collect()
-    };
-    names.filter(|name| !name.contains(is_unprintable)).map(typed).collect()
+    names
+        .filter(|name| !name.contains(is_unprintable))
+        .map(|name| backslashed(&name, |_, c| !is_key_char(c)))
+        .collect()
 }
 
 #[cfg(test)]

@@ -210,7 +210,7 @@ impl<'a> Walker<'a> {
             let list = self.operand(right, comparison.symbol(), Types::COLLECTION, scope);
             self.membership(left, &list, span, comparison == Comparison::In, scope);
         } else if let Some(literal) = written(left).filter(|_| !comparison.is_pattern()) {
-            self.test(Some(right), mirrored(comparison), vec![literal], span, scope);
+            self.test(Some(right), comparison.mirrored(), vec![literal], span, scope);
         } else {
             let left = self.value(left, &Scope { wanted: None, ..scope.clone() });
             let takes = match left.types {
@@ -295,15 +295,4 @@ impl<'a> Walker<'a> {
 
 fn written(expr: &Expr) -> Option<Written<'_>> {
     Some(Written::new(expr.as_literal()?, expr.ungrouped().span))
-}
-
-/// The comparison that says the same with its sides swapped.
-fn mirrored(comparison: Comparison) -> Comparison {
-    match comparison {
-        Comparison::Less => Comparison::Greater,
-        Comparison::LessOrEqual => Comparison::GreaterOrEqual,
-        Comparison::Greater => Comparison::Less,
-        Comparison::GreaterOrEqual => Comparison::LessOrEqual,
-        other => other,
-    }
 }
