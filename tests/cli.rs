@@ -115,6 +115,20 @@ fn near_misses_name_their_cause_and_never_pass_as_running() {
         (r#"{“status”: {}}"#, "typographic quote"),
         ("status: {}\nstatus: {phase: Failed}\n", "already in this mapping"),
         (job, "`status: \"True\"`"),
+        (&job.replace("True", "“True”"), "typographic quotes"),
+        (&job.replace("True", "'true'"), "wrong case"),
+        (
+            "apiVersion: batch/v1\nkind: Job\nstatus: {}\nerror: unexpected EOF\n",
+            "an error message from kubectl",
+        ),
+        (
+            "kind: Job\nError from server (NotFound): jobs.batch \"b\" not found\n",
+            "an error message from kubectl",
+        ),
+        (
+            "kind: Job\nUnable to connect to the server: dial tcp: i/o timeout\n",
+            "an error message from kubectl",
+        ),
     ];
     for (input, cause) in cases {
         let run = jobcond(
@@ -185,6 +199,15 @@ fn one_bad_file_or_object_hides_no_other() {
     ] {
         assert!(run.stderr.contains(said), "{}", run.stderr);
     }
+}
+
+#[test]
+fn the_wrong_level_or_kind_of_object_is_pointed_out() {
+    let run =
+        jobcond(&["eval", "status"], json!({"kind": "List", "items": [pod("a", "Failed")]}).to_string());
+    assert!(run.status == 1 && run.stderr.contains("under `items`"), "{run:?}");
+    let run = jobcond(&["indexes", "examples/failed-job.json", "--pods", "examples/failed-job.json"], "");
+    assert!(run.status == 2 && run.stderr.contains("but no Pod"), "{run:?}");
 }
 
 #[test]

@@ -45,6 +45,15 @@ fn hints_and_errors_go_to_standard_error_and_it_goes_on() {
     }
 }
 
+#[test]
+fn an_endless_line_is_refused_after_the_entries_before_it() {
+    let run = jobcond(&["repl"], format!("kind\n{}", "a".repeat(1 << 20)));
+    assert!(
+        run.status == 2 && run.stdout == "\"Job\"\n" && run.stderr.contains("expression_bytes"),
+        "{run:?}"
+    );
+}
+
 /// A tmux server of the test's own.
 struct Terminal(tempfile::TempDir);
 

@@ -158,6 +158,8 @@ fn the_reason_and_the_message_survive_and_the_result_lints_clean() {
         (r#"condition("Gone") || condition("Failed") || status.phase == "Error""#, "Inner"),
         (r#"spec.n > 0 && !condition("Gone") && condition("Failed")"#, "Inner"),
         (r#"status.conditions.#(type in ["Gone", "Failed"] && status == "True")"#, "Inner"),
+        (r#"any(status.conditions, type == "Failed" && status == "True")"#, "Inner"),
+        (r#"spec.suspend || status.conditions.#(type == "Failed" && status == "True")#"#, "Inner"),
         (r#"status.phase in ["Failed", "Error"]"#, "Outer"),
         (r#"status.phase != "Running" && status.reason != null"#, "Outer"),
     ] {

@@ -9,7 +9,6 @@ use super::report::{Format, Report};
 use super::{Console, Exit, Failure, explain};
 use crate::explain::explain_rule;
 use crate::options::Options;
-use crate::verdict::Rule;
 
 /// Say whether each object is running, has succeeded or has failed, and why
 #[derive(Debug, clap::Args)]
@@ -45,8 +44,7 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
                 Ok((verdict, object)) => {
                     report.add(&object, &verdict, console)?;
                     if args.explain {
-                        report.flush(console)?;
-                        show_why(&judge.rule(object.group(), object.kind.as_deref())?, &object, args.output, console)?;
+                        show_why(&mut judge, &object, &mut report, args.output, console)?;
                     }
                     if object.place.may_be_cut_off && !verdict.is_finished() {
                         console.warn(&format!("{object}: the YAML ends in mid-line; if it was cut off, this verdict may be wrong"));
@@ -65,8 +63,16 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     Ok(report.exit())
 }
 
-fn show_why(rule: &Rule, object: &Object<'_>, format: Format, console: &mut Console) -> Result<(), Failure> {
-    let mut lines = explain_rule(rule, &object.document);
+/// Explains the verdict that was just added to `report`.
+pub(super) fn show_why(
+    judge: &mut Judge,
+    object: &Object<'_>,
+    report: &mut Report,
+    format: Format,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    report.flush(console)?;
+    let mut lines = explain_rule(&judge.rule(object.group(), object.kind.as_deref())?, &object.document);
     lines.iter_mut().for_each(|line| line.depth += 1);
     if format == Format::Table {
         return explain::print(&lines, console);

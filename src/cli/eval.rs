@@ -27,7 +27,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
     let program = Program::compile_with(&args.expression, options)?;
     let mut lines = program.chunk.code.contains(&Op::Lines).then(Vec::new);
-    let (mut found, mut held) = (false, 0);
+    let (mut found, mut held, mut saw_list) = (false, 0, false);
     for mut source in input::sources(&args.files) {
         let result = source.documents(&options.limits, console, &mut |event, console| {
             match (event, &mut lines) {
@@ -38,7 +38,12 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
                     lines.push(item.document.json.to_vec());
                 }
                 (Event::Item(item), None) => match program.eval(&item.document) {
-                    Ok(value) => found |= print(&program, &value, console)?,
+                    Ok(value) => {
+                        found |= print(&program, &value, console)?;
+                        saw_list |= !found
+                            && input::text_member(item.document.json, "kind")
+                                .is_some_and(|kind| kind.ends_with("List"));
+                    }
                     Err(error) => console.error(&error.with_context(&item.place.to_string())),
                 },
             }
@@ -50,6 +55,9 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     if let Some(lines) = lines.filter(|_| !console.had_errors()) {
         let documents: Vec<_> = lines.iter().map(|json| Document::known_valid(json)).collect();
         found = print(&program, &program.eval_lines(&documents)?, console)?;
+    }
+    if saw_list && !found {
+        console.warn("nothing was found in a List; its objects are under `items`, as in `items.#.status`");
     }
     Ok(if found { Exit::Success } else { Exit::Negative })
 }

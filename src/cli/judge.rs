@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::Console;
 use super::input::{self, Object};
 use super::lint::Warnings;
+use super::{Console, slips};
 use crate::compiler::Unit;
-use crate::error::{Error, ErrorKind, Result};
-use crate::json::{Document, Scanner};
+use crate::error::Result;
 use crate::options::Options;
-use crate::text::abridged;
-use crate::verdict::{Part, Rule, RuleSet, State, Verdict};
+use crate::verdict::{Part, Rule, RuleSet, Verdict};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -97,39 +95,8 @@ impl Judge {
         }
         let judged = self.rule(object.group(), object.kind.as_deref()).and_then(|rule| {
             let verdict = rule.verdict(&object.document)?;
-            match boolean_status(object, &rule, verdict.state()) {
-                // In YAML it is a slip that the API server would refuse. In JSON it may be the kind's own way.
-                Some(message) if object.place.is_yaml => {
-                    return Err(Error::new(ErrorKind::Document, message)
-                        .with_help("in YAML it needs quotes: `status: \"True\"`"));
-                }
-                Some(message) => console.warn(&format!("{object}: {message}")),
-                None => {}
-            }
-            Ok(verdict)
+            slips::check(object, &rule, verdict.state(), console).map(|()| verdict)
         });
         judged.map_err(|error| error.with_context(&object.to_string()))
     }
-}
-
-/// Describes the conditions whose `status` is a boolean, if as strings they would give another verdict.
-fn boolean_status(object: &Object<'_>, rule: &Rule, state: State) -> Option<String> {
-    let conditions = input::member(object.status, "conditions").filter(|_| state != State::Failed)?;
-    let json = object.document.json;
-    let (mut mended, mut copied, mut types) = (Vec::new(), 0, Vec::new());
-    for entry in Scanner::new().items(conditions) {
-        let (status, text) = match input::member(entry.value, "status") {
-            Some(status @ [b't', ..]) => (status, "\"True\""),
-            Some(status @ [b'f', ..]) => (status, "\"False\""),
-            _ => continue,
-        };
-        let start = status.as_ptr().addr() - json.as_ptr().addr();
-        mended.extend([&json[copied..start], text.as_bytes()].concat());
-        copied = Scanner::new().value_end(json, start);
-        types.extend(input::text_member(entry.value, "type"));
-    }
-    mended.extend(json.get(copied..).filter(|_| copied > 0)?);
-    let meant = rule.verdict(&Document::known_valid(&mended)).ok()?.state();
-    let types = abridged(&types.join(", "), 100).into_owned();
-    (meant != state).then(|| format!("the `status` of the condition {types} is a boolean, not a string; as a string it would mean {meant}"))
 }

@@ -15,6 +15,7 @@ mod repl;
 mod report;
 mod rewrite;
 mod rules;
+mod slips;
 mod wait;
 
 use std::process::ExitCode;

@@ -108,6 +108,12 @@ impl Demand {
             .with(self.elements(parents))
     }
 
+    /// What a verdict reads of an object that made its condition hold.
+    fn texts(&mut self, witness: &Needs) {
+        self.key(witness, "reason");
+        self.key(witness, "message");
+    }
+
     /// Notes what `node` reads, and gives where its result may be. A computed result is nowhere.
     fn node(&mut self, node: &Node, current: &Needs) -> Needs {
         match &node.kind {
@@ -123,8 +129,7 @@ impl Demand {
             NodeKind::Judge(_, value) => {
                 let value = self.node(value, current);
                 let witness = self.elements(&value).with(value);
-                self.key(&witness, "reason");
-                self.key(&witness, "message");
+                self.texts(&witness);
             }
             NodeKind::Boolean(inner) | NodeKind::Not(inner) | NodeKind::Matches(inner, _) => {
                 _ = self.node(inner, current)
@@ -146,8 +151,10 @@ impl Demand {
                 let container = self.node(&parts[0], current);
                 let items = self.items(&container);
                 self.node(&parts[1], &items);
-                if matches!(function, Function::MaxBy | Function::MinBy) {
-                    return items;
+                match function {
+                    Function::MaxBy | Function::MinBy => return items,
+                    Function::Any => self.texts(&items),
+                    _ => {}
                 }
             }
         }

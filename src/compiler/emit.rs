@@ -1,7 +1,7 @@
 //! Writes a plan out as instructions.
 
 use super::Unit;
-use super::bytecode::{Chunk, Constant, Entry, Field, Op, Source, Target, intern};
+use super::bytecode::{Chunk, Constant, Entry, Field, Judge, Op, Source, Target, intern};
 use super::functions::Function;
 use super::plan::{Each, Node, NodeKind, Step, StepKind, Take};
 use crate::syntax::ast::{Comparison, Span};
@@ -140,7 +140,9 @@ impl Emitter<'_> {
             }
             Function::Any => {
                 self.unary(each, Op::JumpUnless(next));
-                let found = self.leave_loop(Some(Constant::Bool(true)), next);
+                self.op(Op::Current);
+                self.op(Op::Judge(Judge::Match));
+                let found = self.leave_loop(None, next);
                 self.op(Op::End);
                 self.push(Constant::Bool(false));
                 self.land([found]);

@@ -53,6 +53,9 @@ impl<'a> Lowerer<'a> {
         let kind = match &expr.kind {
             ExprKind::Literal(literal) => constant(literal),
             ExprKind::Path(path) => return self.path(path, expr.span, scope),
+            ExprKind::Call(call) if call.name == Function::Any.name() => {
+                NodeKind::Boolean(Box::new(self.truth(expr, scope)?))
+            }
             ExprKind::Call(call) => self.call(call, expr.span, scope)?,
             ExprKind::Not(inner) => NodeKind::Not(Box::new(self.truth(inner, scope)?)),
             ExprKind::And(_) | ExprKind::Or(_) | ExprKind::Group(_) => {
@@ -76,6 +79,8 @@ impl<'a> Lowerer<'a> {
                     [0, 1, 2].map(|index| self.truth(&call.arguments[index], scope));
                 NodeKind::If(Box::new([test?, then?, otherwise?]))
             }
+            // Its truth is the item that passed.
+            ExprKind::Call(call) if call.name == Function::Any.name() => self.call(call, expr.span, scope)?,
             _ => match (self.value(expr, scope)?, types_of(expr)) {
                 (node, Types::BOOLEAN) if !matches!(expr.kind, ExprKind::Coalesce(_)) => return Ok(node),
                 (node, types) if types.fits(Types::CONDITION) => {

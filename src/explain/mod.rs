@@ -124,7 +124,8 @@ impl<'d> Explainer<'_, 'd> {
     }
 
     fn run(&mut self, expr: &Expr, current: Current<'_>, purpose: Purpose) -> Result<Value<'d>> {
-        self.evaluations += 1;
+        // A long expression takes long to compile, and so counts as several.
+        self.evaluations += 1 + expr.span.text(&self.unit.text).len() / 512;
         evaluate(expr, &Unit { purpose, ..self.unit.clone() }, current, self.document, self.options)
     }
 

@@ -30,8 +30,7 @@ pub(crate) fn parse(source: &str, options: &Options) -> Result<Expr> {
     let parse = || {
         let most = options.limits.expression_bytes.min(u32::MAX as usize);
         if source.len() > most {
-            let message = format!("the expression is longer than {most} bytes (limit `expression_bytes`)");
-            return Err(Error::new(ErrorKind::Limit, message));
+            return Err(too_long(most));
         }
         if source.trim().is_empty() {
             return Err(syntax_error("the expression is empty", Span::new(0, source.len())));
@@ -51,4 +50,11 @@ fn syntax_error(message: impl Into<String>, span: Span) -> Error {
 pub(crate) fn too_deep(most: usize, span: Span) -> Error {
     let message = format!("the expression is nested more than {most} deep (limit `expression_depth`)");
     Error::new(ErrorKind::Limit, message).at(span)
+}
+
+pub(crate) fn too_long(most: usize) -> Error {
+    Error::new(
+        ErrorKind::Limit,
+        format!("the expression is longer than {most} bytes (limit `expression_bytes`)"),
+    )
 }

@@ -117,6 +117,11 @@ impl Resolver<'_> {
         }
         if !comparison.is_membership() {
             self.right_side(right)?;
+        } else if is_capitalised_word(right) {
+            let word = right.span.text(self.source);
+            return Err(self
+                .text_or_field(right)
+                .with_help(format!("write `[{}]` for the text, or `$.{word}` for the field", quoted(word))));
         } else if let ExprKind::Path(Path { head: Head::Implicit, steps }) = &mut right.kind
             && let [Step { kind: StepKind::Array(members), .. }] = &mut steps[..]
         {
@@ -167,7 +172,7 @@ impl Resolver<'_> {
     /// `condition(Failed)` and `duration(1h)` are valid paths, but are nearly always text that lost its quotes.
     fn refuse_unquoted_text(self, call: &Call) -> Result<()> {
         let is_text = |argument: &&Expr| match (call.name.as_str(), argument.as_lone_step()) {
-            ("condition", Some(StepKind::Key(word))) => word.starts_with(char::is_uppercase),
+            ("condition", _) => is_capitalised_word(argument),
             ("duration" | "time" | "age" | "indexes", Some(StepKind::Key(word))) => {
                 word.starts_with(|c: char| c.is_ascii_digit())
             }
@@ -193,6 +198,11 @@ impl Resolver<'_> {
         )
         .with_help(format!("write `{json}` for the value, or `!({json})` to negate it"))
     }
+}
+
+/// Kubernetes capitalises its states and condition types, but not its fields.
+fn is_capitalised_word(expr: &Expr) -> bool {
+    matches!(expr.as_lone_step(), Some(StepKind::Key(word)) if word.starts_with(char::is_uppercase))
 }
 
 fn is_path(expr: &Expr) -> bool {

@@ -122,7 +122,7 @@ impl Logic {
 
     /// Whether it tests the current value itself, which may then be a scalar, rather than its fields.
     pub(super) fn is_about_itself(&self) -> bool {
-        self.any_path(&|path| path.is_empty() || path.starts_with(['[', '@']))
+        self.is_constant(true) || self.any_path(&|path| path.is_empty() || path.starts_with(['[', '@']))
     }
 
     /// The steps that keep the elements of an array for which it holds, and whether they end in a query.

@@ -100,7 +100,11 @@ impl Translator<'_> {
             (Some(Function::Condition), _) => Logic::Found(self.conditions(call, expr.span)?.into_text()),
             (Some(Function::Exists), [value]) => self.path(value)?.exists(),
             (Some(Function::Any), [items, test]) => {
-                self.matching(items, self.inside().logic(test)?)?.then("0").exists()
+                let test = self.inside().logic(test)?;
+                match (test.is_about_itself(), self.matching(items, test)?) {
+                    (false, objects) => Logic::Found(objects.into_text()),
+                    (true, scalars) => scalars.then("0").exists(),
+                }
             }
             (Some(Function::All), [items, test]) => {
                 let some = self.matching(items, Logic::constant(true))?.then("0").exists();

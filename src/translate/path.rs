@@ -79,23 +79,19 @@ impl Gpath {
 
     /// As a condition by itself: `true`, an object, or an array that isn't empty.
     pub(super) fn holds(self, span: Span) -> Result<Logic> {
-        let first = self.clone().then("0");
         // Katib fails on a first element that isn't an object, so only an object is passed on.
-        let object_among = |paths: &[&Self]| {
-            let paths: Vec<_> = paths.iter().map(|&path| path.clone().into_text()).collect();
-            Logic::Found(format!("[{}].#(@tostr%\"{{*\")#", paths.join(",")))
-        };
+        let object = Logic::Found(self.clone().listed("@flatten").then("[0].#(@tostr%\"{*\")#").text);
         Ok(match self.result {
             Shape::Multipath { .. } => {
                 return Err(refuse("Katib counts a multipath even if it found nothing", span));
             }
             Shape::Match | Shape::Matches => Logic::Found(self.listed("@flatten").text),
-            Shape::Array => Logic::any([object_among(&[&first]), first.exists()]),
-            Shape::Unknown => Logic::any([
-                object_among(&[&self, &first]),
-                self.clone().test("==true"),
-                self.then("#").test(">0"),
-            ]),
+            Shape::Array => Logic::any([object, self.then("0").exists()]),
+            // The type isn't known, but the text tells it.
+            Shape::Unknown => {
+                let text = self.then("@ugly.@tostr");
+                Logic::any([object, text.clone().test("==\"true\""), text.test("%\"[?*]\"")])
+            }
         })
     }
 }

@@ -60,6 +60,13 @@ impl Scope<'_> {
                 }
                 None => None,
             },
+            Expr::Call("any", parts) if self.eval(expr)?.json() == Some(json!(true)) => {
+                let items = children(&self.eval(&parts[0])?.json().unwrap()).unwrap();
+                let passes = |item: &Value| {
+                    self.with(&Found::Json(item.clone()), |scope| scope.holds(&parts[1])) == Ok(true)
+                };
+                items.into_iter().find(passes).map(|item| if item.is_object() { item } else { Value::Null })
+            }
             Expr::Call("if", parts) => self.witness(&parts[if self.holds(&parts[0])? { 1 } else { 2 }])?,
             _ => match self.eval(expr)? {
                 Found::Missing | Found::Barren(_) | Found::Json(Value::Null | Value::Bool(false)) => None,

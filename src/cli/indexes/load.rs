@@ -47,11 +47,18 @@ pub(super) fn job_and_pods(
     }
     if let Some(path) = &args.pods.as_ref().filter(|_| found.job.is_some()) {
         // An empty list is no mistake here: a Job may have no Pods left.
-        found.pods.get_or_insert_default();
+        let (known, mut objects) = (found.pods.get_or_insert_default().len(), 0);
         Source::open(path).documents(limits, console, &mut |event, _| match event {
             Event::Idle => Ok(ControlFlow::Continue(())),
-            Event::Item(item) => item.objects(&mut |object| Ok(ControlFlow::Continue(found.add(&object?)?))),
+            Event::Item(item) => item.objects(&mut |object| {
+                objects += 1;
+                Ok(ControlFlow::Continue(found.add(&object?)?))
+            }),
         })?;
+        if objects > 0 && found.pods.as_ref().is_some_and(|pods| pods.len() == known) {
+            let error = Error::new(ErrorKind::Document, "there is a Job in it, but no Pod");
+            return Err(error.with_origin(path.display().to_string()).into());
+        }
     }
     let job = found.job.ok_or_else(|| {
         Error::new(ErrorKind::Document, "there are Pods in it, but no Job")

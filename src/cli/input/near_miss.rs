@@ -5,23 +5,16 @@ use crate::text::abridged;
 
 /// The error for input that isn't JSON and whose first line is `line`, if that gives it away.
 pub(in crate::cli) fn recognise(line: &[u8]) -> Option<Error> {
+    if let Some(error) = kubectl_error(line) {
+        return Some(error);
+    }
     let text = String::from_utf8_lossy(line);
     let text = text.trim_end();
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
-    let is_log_line = matches!(line, [b'E' | b'W', a, b, c, d, b' ', ..] if [a, b, c, d].iter().all(|digit| digit.is_ascii_digit()));
     let is_header =
         text.contains("  ") && text.chars().all(|c| c.is_ascii_uppercase() || " -_()".contains(c));
 
-    let (what, help) = if is_log_line
-        || starts(&[
-            "Error from server",
-            "error: ",
-            "Error: ",
-            "The connection to the server",
-            "Unable to connect to the server",
-        ]) {
-        ("an error message from kubectl", "fix that command first")
-    } else if starts(&["No resources found"]) {
+    let (what, help) = if starts(&["No resources found"]) {
         ("kubectl saying that it found nothing", "check the namespace and the selector")
     } else if starts(&["Warning: "]) {
         ("a warning from kubectl", "pipe only its standard output, without `2>&1`")
@@ -40,8 +33,29 @@ pub(in crate::cli) fn recognise(line: &[u8]) -> Option<Error> {
     } else {
         return None;
     };
-    Some(
-        Error::new(ErrorKind::Document, format!("this is {what}, not JSON or YAML: {}", abridged(text, 200)))
-            .with_help(help),
-    )
+    Some(mistake(what, text, help))
+}
+
+/// The error for a line that kubectl writes when it fails.
+pub(in crate::cli) fn kubectl_error(line: &[u8]) -> Option<Error> {
+    let starts = [
+        "Error from server",
+        "error: ",
+        "Error: ",
+        "The connection to the server",
+        "Unable to connect to the server",
+    ];
+    let is_log_line = matches!(line, [b'E' | b'W', a, b, c, d, b' ', ..] if [a, b, c, d].iter().all(|digit| digit.is_ascii_digit()));
+    (is_log_line || starts.iter().any(|start| line.starts_with(start.as_bytes()))).then(|| {
+        mistake(
+            "an error message from kubectl",
+            String::from_utf8_lossy(line).trim_end(),
+            "fix that command first",
+        )
+    })
+}
+
+fn mistake(what: &str, line: &str, help: &str) -> Error {
+    Error::new(ErrorKind::Document, format!("this is {what}, not JSON or YAML: {}", abridged(line, 200)))
+        .with_help(help)
 }

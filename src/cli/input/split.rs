@@ -262,12 +262,20 @@ impl<'a> Splitter<'a> {
         let bytes = &self.buffer[self.start..self.start + len];
         let text = str::from_utf8(bytes).map_err(|error| self.locate(json::not_utf8(error)))?;
         for tree in yaml::documents(text, self.limits) {
-            let (json, start) =
-                match tree.and_then(|tree| Ok((to_json(tree.root())?, tree.root().span().start))) {
-                    Ok(document) => document,
-                    Err(_) if is_provisional => break,
-                    Err(error) => return Err(self.locate(error).into()),
-                };
+            let (json, start) = match tree
+                .and_then(|tree| Ok((to_json(tree.root())?, tree.root().span().start)))
+            {
+                Ok(document) => document,
+                Err(_) if is_provisional => break,
+                Err(error) => {
+                    let cause = text.lines().find_map(|line| near_miss::kubectl_error(line.as_bytes()));
+                    return Err(self
+                        .locate(
+                            cause.map(|cause| cause.at(error.span().unwrap_or_default())).unwrap_or(error),
+                        )
+                        .into());
+                }
+            };
             self.documents += 1;
             let place = self.place(line_and_column(bytes, start).0 - 1);
             let place = Place {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crate::cli::input::{Event, Flow, Object, Place, Source};
 use crate::cli::judge::{self, Judge};
 use crate::cli::report::{Format, Report};
-use crate::cli::{Console, Failure, eval, explain, lint};
+use crate::cli::{Console, Failure, check, eval, explain, lint};
 use crate::compiler::{Purpose, Unit};
 use crate::error::{Error, ErrorKind};
 use crate::json::Document;
@@ -117,11 +117,8 @@ impl Session {
             }
             ":success" => self.set_condition(Part::Success, text, console)?,
             ":failure" => self.set_condition(Part::Failure, text, console)?,
-            ":verdict" => self.verdict(console)?,
-            ":explain" if text.is_empty() => {
-                let rule = self.rule(console)?;
-                explain::print(&crate::explain::explain_rule(&rule, &self.document()), console)?;
-            }
+            ":verdict" => self.verdict(false, console)?,
+            ":explain" if text.is_empty() => self.verdict(true, console)?,
             ":explain" => {
                 let (lines, outcome) =
                     crate::explain::explain(&self.unit(text)?, &self.document(), &self.options);
@@ -195,17 +192,10 @@ impl Session {
         }
         *(if part == Part::Success { &mut self.conditions.success } else { &mut self.conditions.failure }) =
             text;
-        self.verdict(console)
+        self.verdict(false, console)
     }
 
-    fn rule(&self, console: &mut Console) -> Result<Rule, Error> {
-        let object = self.object();
-        Judge::new(&self.conditions, &self.options, console)?
-            .rule(object.group(), object.kind.as_deref())
-            .map_err(in_repl_terms)
-    }
-
-    fn verdict(&self, console: &mut Console) -> Result<(), Failure> {
+    fn verdict(&self, explains: bool, console: &mut Console) -> Result<(), Failure> {
         let mut judge = Judge::new(&self.conditions, &self.options, console)?;
         let mut report = Report::new(Format::Table, &self.options);
         let result = Source::from_reader(&self.source, std::io::Cursor::new(self.json.clone())).objects(
@@ -215,6 +205,9 @@ impl Session {
                 if let Event::Item(object) = event {
                     let object = object?;
                     report.add(&object, &judge.verdict(&object, console).map_err(in_repl_terms)?, console)?;
+                    if explains {
+                        check::show_why(&mut judge, &object, &mut report, Format::Table, console)?;
+                    }
                 }
                 Ok(ControlFlow::Continue(()))
             },

@@ -23,10 +23,20 @@ pub(crate) fn since_epoch(time: SystemTime) -> i128 {
 }
 
 pub(crate) fn timestamp(text: &str) -> Result<i128> {
-    text.parse::<jiff::Timestamp>().map(jiff::Timestamp::as_nanosecond).map_err(|_| {
+    let time = text.parse().ok().filter(|_| is_rfc_3339(text));
+    time.map(jiff::Timestamp::as_nanosecond).ok_or_else(|| {
         Error::new(ErrorKind::Value, format!("`{}` is not a timestamp", abridged(text, 40)))
             .with_help("a timestamp is written like \"2026-01-01T12:00:00Z\" (RFC 3339)")
     })
+}
+
+/// jiff checks the digits, but also takes ISO 8601's shorter forms and a time zone's name.
+fn is_rfc_3339(text: &str) -> bool {
+    matches!(
+        text.as_bytes(),
+        [_, _, _, _, b'-', _, _, b'-', _, _, b'T' | b't' | b' ', _, _, b':', _, _, b':', _, _, rest @ ..]
+            if matches!(rest, [.., b'Z' | b'z'] | [.., b'+' | b'-', _, _, b':', _, _])
+    )
 }
 
 /// Reads a duration as Go writes it, and within Go's range.

@@ -35,9 +35,7 @@ fn fuse(step: &mut Step, next: &mut StepKind) -> bool {
             Source::Alone
         }
         StepKind::Modifier(Modifier::Values) => Source::Values,
-        StepKind::Each(first)
-            if is_filter(first) && first.filter.as_ref().is_some_and(Node::is_infallible) =>
-        {
+        StepKind::Each(first) if is_filter(first) && first.filter.as_ref().is_some_and(can_take_more) => {
             second.filter = both(first.filter.take(), second.filter.take());
             piped(first.source)
         }
@@ -45,6 +43,11 @@ fn fuse(step: &mut Step, next: &mut StepKind) -> bool {
     };
     std::mem::swap(&mut step.kind, next);
     true
+}
+
+/// Each fusion looks at the whole filter again, so its width is bounded to keep compiling linear.
+fn can_take_more(filter: &Node) -> bool {
+    !matches!(&filter.kind, NodeKind::And(all) if all.len() >= 16) && filter.is_infallible()
 }
 
 fn is_filter(each: &Each) -> bool {
@@ -61,7 +64,6 @@ fn both(first: Option<Node>, second: Option<Node>) -> Option<Node> {
         (Some(first), Some(second)) => (first, second),
         (first, second) => return first.or(second),
     };
-    // A long pipeline must give a wide node, not a deep one.
     match &mut first.kind {
         NodeKind::And(all) => all.push(second),
         _ => first.kind = NodeKind::And(vec![first.take(), second]),
