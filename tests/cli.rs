@@ -94,6 +94,12 @@ fn yaml_scalars_have_the_types_that_kubernetes_gives_them() {
 }
 
 #[test]
+fn yaml_merges_as_in_kubernetes() {
+    let yaml = "a: &a {p: 1}\nb: &b {p: 2}\nm: [{<<: *a, p: 3}, {p: 3, <<: *a}, {<<: [*b, *a]}]\n";
+    assert_eq!(jobcond(&["eval", "m.#.p"], yaml).stdout, "[3,1,2]\n");
+}
+
+#[test]
 fn near_misses_name_their_cause_and_never_pass_as_running() {
     let job = "apiVersion: batch/v1\nkind: Job\nstatus:\n  conditions:\n  - type: Failed\n    status: True\n";
     let status = json!({"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": "Forbidden", "message": "no access"});

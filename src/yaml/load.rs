@@ -174,10 +174,11 @@ impl<'y> Loader<'y> {
         Ok(self.store(content, span, anchor, (nodes, depth)))
     }
 
-    /// Pairs keys with values, and adds those of merged mappings that aren't there yet.
+    /// Pairs keys with values. As in Kubernetes, and unlike the YAML specification, a `<<` overrides
+    /// the keys that stand before it.
     fn members(&self, children: &[Measured]) -> Result<Vec<(usize, usize)>> {
         let node = |index| super::Node { tree: &self.tree, index };
-        let (mut members, mut merged, mut names) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut members, mut own) = (Vec::new(), HashSet::new());
         for pair in children.chunks_exact(2) {
             let (key, value) = (node(pair[0].index), node(pair[1].index));
             let Some(name) = key.text() else {
@@ -185,9 +186,15 @@ impl<'y> Loader<'y> {
                 return Err(error.with_help("if this is a template's `{{ ... }}`, render the template first"));
             };
             if name == "<<" && key.style() == Some(Style::Plain) {
-                merged.extend(value.items().chain((!value.is_sequence()).then_some(value)));
-            } else if names.insert(name) {
-                members.push((key.index, value.index));
+                // Of a list of mappings, the first counts most.
+                for mapping in value.items().rev().chain((!value.is_sequence()).then_some(value)) {
+                    if !mapping.is_mapping() {
+                        return Err(malformed("`<<` merges only mappings", mapping.span()));
+                    }
+                    members.extend(mapping.members());
+                }
+            } else if own.insert(name) {
+                members.push((key, value));
             } else {
                 let error = malformed(
                     format!("the key `{}` is already in this mapping", abridged(name, 60)),
@@ -196,13 +203,10 @@ impl<'y> Loader<'y> {
                 return Err(error.with_help("if a new document starts here, put a line `---` before it"));
             }
         }
-        for mapping in merged {
-            if !mapping.is_mapping() {
-                return Err(malformed("`<<` merges only mappings", mapping.span()));
-            }
-            let new = mapping.members().filter(|(key, _)| key.text().is_some_and(|name| names.insert(name)));
-            members.extend(new.map(|(key, value)| (key.index, value.index)));
-        }
+        let mut names = HashSet::new();
+        let last_of_each = members.into_iter().rev().filter(|(key, _)| names.insert(key.text()));
+        let mut members: Vec<_> = last_of_each.map(|(key, value)| (key.index, value.index)).collect();
+        members.reverse();
         Ok(members)
     }
 }
