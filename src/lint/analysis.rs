@@ -13,7 +13,7 @@ use crate::options::{Dialect, Options};
 use crate::syntax::ast::Expr;
 use crate::verdict::{Part, RuleSet, qualified_kind};
 
-const MOST_FINDINGS: usize = 50;
+pub(super) const MOST_FINDINGS: usize = 50;
 
 /// What the expressions of one rule or template have in common.
 pub(super) struct Setting<'a> {
@@ -117,11 +117,15 @@ impl<'a> Setting<'a> {
             facts.iter().for_each(|facts| self.check(facts, findings));
         }
         for (rule, check) in checks() {
-            let (Check::Pair(check), [Some(success), Some(failure)]) = (check, &facts) else { continue };
             // What a broken condition leaves uncovered is only an echo of its own finding.
             let is_broken = findings.iter().flatten().any(|finding| finding.severity() == Severity::Error);
             if rule.severity == Severity::Error || !is_broken {
-                for (part, problem) in check(success, failure) {
+                let problems = match (check, facts.each_ref().map(Option::as_ref)) {
+                    (Check::Pair(check), [Some(success), Some(failure)]) => check(success, failure),
+                    (Check::Halves(check), [success, failure]) => check(success, failure),
+                    _ => continue,
+                };
+                for (part, problem) in problems {
                     findings[part as usize].extend(self.finding(rule, problem));
                 }
             }
@@ -169,7 +173,7 @@ impl<'a> Setting<'a> {
                 })),
                 Check::Use(check) => Box::new(facts.uses.iter().filter_map(|used| check(used, facts))),
                 Check::Whole(check) => Box::new(check(facts).into_iter()),
-                Check::Text(_) | Check::Pair(_) => continue,
+                Check::Text(_) | Check::Pair(_) | Check::Halves(_) => continue,
             };
             findings.extend(problems.take(MOST_FINDINGS).map(|problem| Finding::new(rule, problem)));
         }

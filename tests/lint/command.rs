@@ -109,7 +109,7 @@ fn bad_usage_and_bad_input_are_status_2() {
         (&["--schema", EXPERIMENT, "-e", "a"], "", "no schema"),
         (&["--fix", "-e", "a"], "", "cannot be used with"),
         (&[], "", "empty"),
-        (&[], "NAME   STATUS\ntune   Running\n", "not a manifest"),
+        (&[], "NAME   STATUS\ntune   Running\n", "table output"),
         (&[], "Error from server (NotFound): nothing\n", "NotFound"),
         (&[], r#"{"kind": "Status", "message": "forbidden"}"#, "forbidden"),
         (&[], r#"{"kind": "Experiment", "spec": {"#, "<stdin>:1"),
@@ -151,7 +151,19 @@ fn a_folder_is_searched_and_what_is_not_ours_passed_over() {
     ];
     files.iter().for_each(|(name, bytes)| fs::write(root.join(name), bytes).unwrap());
     let run = lint(&["-o", "json", root.to_str().unwrap()], "");
-    assert_eq!((run.status, run.json_lines().len(), &*run.stderr), (1, 1, ""));
+    assert_eq!((run.status, run.json_lines().len()), (1, 1));
+    let warnings: Vec<_> = run.stderr.lines().collect();
+    assert!(
+        warnings.len() == 2 && warnings.iter().all(|line| line.starts_with("warning: skipped")),
+        "{run:?}"
+    );
+    assert!(warnings[0].contains("binary.json") && warnings[1].contains("chart.yaml"));
+
+    std::os::unix::fs::symlink("nowhere", root.join("gone.txt")).unwrap();
+    assert_eq!(lint(&[root.to_str().unwrap()], "").status, 1);
+    std::os::unix::fs::symlink("nowhere", root.join("a-gone.yaml")).unwrap();
+    let run = lint(&["-o", "json", root.to_str().unwrap()], "");
+    assert!(run.status == 2 && run.stderr.contains("a-gone.yaml") && run.json_lines().len() == 1, "{run:?}");
 }
 
 #[cfg(unix)]

@@ -25,6 +25,8 @@ fn expressions_of_64_kib_are_quick_and_their_findings_few() {
         ("[", "status.conditions.#(type==\"X\")#,", "a].@flatten"),
         ("", "a=b,", "a=b"),
         ("a", " ", "b"),
+        ("", "condition(\"Failed\").reason==\"X\"||", "b"),
+        ("", "condition(\"Failed\")||", "b"),
     ];
     for (start, repeated, end) in shapes {
         let text = [start, &repeated.repeat(65_000 / repeated.len()), end].concat();

@@ -10,4 +10,5 @@ mod expressions;
 #[cfg(feature = "yaml")]
 mod files;
 mod limits;
+mod near_misses;
 mod pairs;

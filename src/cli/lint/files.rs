@@ -41,8 +41,19 @@ impl Files<'_> {
         while let Some(path) = pending.pop() {
             let result = if path == root || path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
                 entries(&path).map(|entries| pending.extend(entries.into_iter().rev())).map_err(Failure::from)
-            } else if has_our_extension(&path) && path.is_file() {
-                self.file(&path, false, console).map(|found| is_ours |= found)
+            } else if has_our_extension(&path) {
+                match path.metadata() {
+                    Ok(target) if target.is_file() => {
+                        self.file(&path, false, console).map(|found| is_ours |= found)
+                    }
+                    Ok(target) if target.is_dir() => Ok(()),
+                    // Opening a pipe would wait for its writer.
+                    Ok(_) => {
+                        console.warn(&format!("skipped {}: it is not a regular file", name_of(&path)));
+                        Ok(())
+                    }
+                    Err(error) => Err(unreadable(&name_of(&path), &error).into()),
+                }
             } else {
                 Ok(())
             };
@@ -51,24 +62,29 @@ impl Files<'_> {
         Ok(is_ours)
     }
 
-    /// Tells whether the file had anything to check. One that wasn't named may be malformed in peace.
+    /// Tells whether the file had anything to check. One that wasn't named only gets a warning if it is
+    /// malformed, unless it looks like ours.
     fn file(&mut self, path: &Path, is_named: bool, console: &mut Console) -> Result<bool, Failure> {
         let name = name_of(path);
         if name == STANDARD_INPUT && io::stdin().is_terminal() {
             console.aside("reading from the terminal: paste YAML and press Ctrl-D, or name a file");
         }
         let bytes = self.read(path, &name)?;
+        let mut skip = |error: Error| {
+            console.warn(&format!("skipped {name}, which can't be read as YAML: {}", error.message()));
+            Ok(false)
+        };
         let mut text = match decode(&bytes, &name) {
-            Err(_) if !is_named && !may_be_ours(&String::from_utf8_lossy(&bytes)) => return Ok(false),
+            Err(error) if !is_named && !may_be_ours(&String::from_utf8_lossy(&bytes)) => return skip(error),
             text => text?,
+        };
+        let mut checked = match self.linter.check_file(&text) {
+            Err(error) if !is_named && !may_be_ours(&text) => return skip(error),
+            checked => checked.map_err(|error| error.with_origin(&name))?,
         };
         if !is_named && !may_be_ours(&text) && !text.contains("rules") && !text.contains("Trial") {
             return Ok(false);
         }
-        let mut checked = match self.linter.check_file(&text) {
-            Err(_) if !is_named && !may_be_ours(&text) => return Ok(false),
-            checked => checked.map_err(|error| error.with_origin(&name))?,
-        };
         if is_named && !checked.is_ours {
             refuse_near_miss(&text, &self.limits).map_err(|error| error.with_origin(&name))?;
         }

@@ -14,6 +14,7 @@ use clap::ValueEnum;
 
 use super::{Console, Exit, Failure, input};
 use crate::error::Result;
+use crate::lint::rules::wrong_outcome;
 use crate::lint::{Linter, Schema, Target};
 use crate::options::Options;
 use report::{Format, Report};
@@ -144,5 +145,7 @@ pub(super) fn hints(
     let linter = Linter::new().options(options.clone());
     let linter = kind.into_iter().fold(linter, |linter, (group, kind)| linter.kind(group, kind));
     let findings = if is_condition { linter.conditions(Some(text), None) } else { linter.expression(text) };
-    findings.iter().map(|finding| finding.render_with(renderer, None)).collect()
+    // A lone condition may be meant for either outcome.
+    let findings = findings.iter().filter(|finding| finding.rule() != wrong_outcome::RULE.name);
+    findings.map(|finding| finding.render_with(renderer, None)).collect()
 }

@@ -9,6 +9,11 @@ use workloads::WORKLOADS;
 
 pub(super) const CONDITION_TYPE: &str = "status.conditions.#.type";
 pub(super) const CONDITION_STATUS: &str = "status.conditions.#.status";
+pub(super) const CONDITION_REASON: &str = "status.conditions.#.reason";
+
+/// Final states that users may fairly count as either outcome.
+pub(super) const DEBATABLE: [&str; 6] =
+    ["EarlyStopped", "MetricsUnavailable", "Inconclusive", "PartiallyFailed", "CANCELED", "STOPPED"];
 
 pub(super) type Fields = &'static [(&'static str, Types)];
 
@@ -32,11 +37,23 @@ pub(super) struct States {
     pub(super) succeeded: &'static str,
     pub(super) failed: &'static str,
     others: &'static str,
+    /// The one of the others that comes with both outcomes.
+    pub(super) either_way: Option<&'static str>,
+    /// The one of the others that is set at the start and stays.
+    pub(super) from_start: Option<&'static str>,
     /// Whether there are no values beyond these.
     pub(super) is_complete: bool,
 }
 
 impl States {
+    const fn ending_in(self, state: &'static str) -> Self {
+        Self { either_way: Some(state), ..self }
+    }
+
+    const fn starting_in(self, state: &'static str) -> Self {
+        Self { from_start: Some(state), ..self }
+    }
+
     pub(super) fn all(&self) -> impl Iterator<Item = &'static str> {
         [self.succeeded, self.failed, self.others].into_iter().flat_map(str::split_whitespace)
     }

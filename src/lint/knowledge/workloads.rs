@@ -1,10 +1,9 @@
 //! The states of the kinds that have a built-in rule.
 
-use super::{CONDITION_STATUS, CONDITION_TYPE, States, Workload};
+use super::{CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE, States, Workload};
 use crate::compiler::functions::Types;
 
 const PHASE: &str = "status.phase";
-const CONDITION_REASON: &str = "status.conditions.#.reason";
 
 /// A field with these values and no others.
 const fn only(
@@ -13,7 +12,7 @@ const fn only(
     failed: &'static str,
     others: &'static str,
 ) -> States {
-    States { path, succeeded, failed, others, is_complete: true }
+    States { path, succeeded, failed, others, either_way: None, from_start: None, is_complete: true }
 }
 
 /// A field that may have more values, from other versions or other controllers.
@@ -39,7 +38,8 @@ const fn by_conditions(
 }
 
 const TRAINING_STATES: &[States] =
-    &[only(CONDITION_TYPE, "Succeeded", "Failed", "Created Running Restarting Suspended")];
+    &[only(CONDITION_TYPE, "Succeeded", "Failed", "Created Running Restarting Suspended")
+        .starting_in("Created")];
 
 const fn training(
     names: &'static [(&'static str, &'static str)],
@@ -169,7 +169,8 @@ pub(super) static WORKLOADS: &[Workload] = &[
                 "",
                 "",
                 "Finished QuotaReserved Admitted PodsReady Evicted Preempted Requeued",
-            ),
+            )
+            .ending_in("Finished"),
             some(CONDITION_REASON, "Succeeded", "Failed", "FailedToStart OutOfSync OwnerNotFound"),
         ],
     ),
@@ -185,7 +186,8 @@ pub(super) static WORKLOADS: &[Workload] = &[
         ],
         ..by_conditions(
             &[("kubeflow.org", "Experiment")],
-            &[only(CONDITION_TYPE, "Succeeded", "Failed", "Created Running Restarting")],
+            &[only(CONDITION_TYPE, "Succeeded", "Failed", "Created Running Restarting")
+                .starting_in("Created")],
         )
     },
     by_conditions(
@@ -195,7 +197,8 @@ pub(super) static WORKLOADS: &[Workload] = &[
             "Succeeded EarlyStopped",
             "Failed Killed MetricsUnavailable",
             "Created Running",
-        )],
+        )
+        .starting_in("Created")],
     ),
     Workload {
         fields: &[("status.nodes.*.phase", Types::STRING), ("status.finishedAt", Types::STRING)],
@@ -203,13 +206,17 @@ pub(super) static WORKLOADS: &[Workload] = &[
             &[("argoproj.io", "Workflow")],
             &[
                 only(PHASE, "Succeeded", "Failed Error", "Pending Running"),
-                some(CONDITION_TYPE, "", "", "Completed PodRunning SpecWarning SpecError MetricsError"),
+                some(CONDITION_TYPE, "", "", "Completed PodRunning SpecWarning SpecError MetricsError")
+                    .ending_in("Completed"),
             ],
         )
     },
     by_conditions(
         &[("tekton.dev", "TaskRun"), ("tekton.dev", "PipelineRun")],
-        &[some(CONDITION_TYPE, "", "", "Succeeded"), only(CONDITION_STATUS, "True", "False", "Unknown")],
+        &[
+            some(CONDITION_TYPE, "", "", "Succeeded").ending_in("Succeeded"),
+            only(CONDITION_STATUS, "True", "False", "Unknown"),
+        ],
     ),
     Workload {
         lacks: &[PHASE, CONDITION_TYPE],
@@ -308,7 +315,10 @@ pub(super) static WORKLOADS: &[Workload] = &[
     ),
     by_conditions(
         &[("k8s.mariadb.com", "SqlJob")],
-        &[some(CONDITION_TYPE, "", "", "Complete"), some(CONDITION_REASON, "JobComplete", "JobFailed", "")],
+        &[
+            some(CONDITION_TYPE, "", "", "Complete").ending_in("Complete"),
+            some(CONDITION_REASON, "JobComplete", "JobFailed", ""),
+        ],
     ),
     of(&[("cdi.kubevirt.io", "DataVolume")], &[some(PHASE, "Succeeded", "Failed", "Pending Paused Unknown")]),
     of(&[("astra.netapp.io", "Backup")], &[some("status.state", "Completed", "Failed", "Running")]),

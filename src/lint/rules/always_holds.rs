@@ -1,6 +1,6 @@
 //! A result that is never empty.
 
-use super::{Check, Facts, Problem, Rule, Severity, Use};
+use super::{Check, Facts, Problem, Rule, Severity, Test, Use, shown};
 use crate::compiler::functions::Types;
 use crate::lint::walk::{Making, User};
 
@@ -11,10 +11,10 @@ pub(super) static RULE: Rule = Rule {
     details: "To Katib any object and any array with an element holds. A multipath of filters gives\n\
         `[[],[]]` when nothing matches, which has two elements, and `{...}` gives an object\n\
         whatever it finds. In both dialects, `status` and `status.conditions` hold as soon as\n\
-        the job starts.",
+        the job starts. And `[]` exists, so a test that a list of matches exists says nothing.",
     flagged: r#"--target katib --failure '[status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Error")#]'"#,
     fixed: r#"--target katib --failure '[status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Error")#].@flatten'"#,
-    checks: &[Check::Use(check)],
+    checks: &[Check::Use(check), Check::Test(presence)],
 };
 
 fn check(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
@@ -45,4 +45,17 @@ fn check(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
     } else {
         None
     }
+}
+
+/// `exists(list.#(...)#)`, and gjson's `#(list.#(...)#)`.
+fn presence(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    test.presence().filter(|_| test.subject.is_collected && !test.subject_text.is_empty())?;
+    let message =
+        format!("`{}` exists even when it finds nothing, as an empty result", shown(test.subject_text));
+    let help = if facts.cx.setting.wants_gjson() {
+        "ask for the first match, with `#(...)` or `|0`, or count the matches with `|#`"
+    } else {
+        "ask for the first match, with `#(...)` or `|0`, or count the matches with `len`"
+    };
+    Some(Problem::new(test.span, message, help))
 }

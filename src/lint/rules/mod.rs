@@ -5,6 +5,7 @@ mod condition_index;
 mod condition_status;
 mod contradiction;
 mod dot_for_pipe;
+mod empty_list;
 mod field_on_list;
 pub(super) mod invalid_expression;
 pub(super) mod invalid_rule_file;
@@ -18,6 +19,7 @@ mod pod_counter;
 mod query_on_object;
 mod same_condition;
 mod scalar_result;
+mod status_without_type;
 mod type_mismatch;
 mod type_without_status;
 mod uncovered_outcome;
@@ -27,9 +29,13 @@ mod unknown_field;
 mod unknown_modifier;
 mod unknown_replica;
 mod unknown_state;
+mod unknown_tilde;
+mod unquoted_word;
 pub(super) mod unquoted_yaml;
 mod unspaced_operator;
+mod upper_after_lower;
 mod wildcard_for_every;
+pub(crate) mod wrong_outcome;
 
 use super::analysis::Context;
 use super::finding::{Problem, Severity};
@@ -50,6 +56,8 @@ pub(crate) static RULES: &[&Rule] = &[
     &not_gjson::RULE,
     &newer_gjson::RULE,
     &unknown_modifier::RULE,
+    &unknown_tilde::RULE,
+    &unquoted_word::RULE,
     &unspaced_operator::RULE,
     &unescaped_dot::RULE,
     &wildcard_for_every::RULE,
@@ -63,13 +71,17 @@ pub(crate) static RULES: &[&Rule] = &[
     &unknown_state::RULE,
     &unknown_enum_value::RULE,
     &type_mismatch::RULE,
+    &upper_after_lower::RULE,
+    &empty_list::RULE,
     &contradiction::RULE,
     &always_holds::RULE,
     &scalar_result::RULE,
     &type_without_status::RULE,
+    &status_without_type::RULE,
     &omitted_zero::RULE,
     &pod_counter::RULE,
     &same_condition::RULE,
+    &wrong_outcome::RULE,
     &uncovered_outcome::RULE,
     &katib_defaults::RULE,
 ];
@@ -89,7 +101,10 @@ pub(crate) struct Rule {
     pub(super) checks: &'static [Check],
 }
 
-/// What a rule looks at. All but `Whole` and `Pair` run once per fact, so they must not search the others.
+/// Problems, each with the condition that it is in.
+type Blamed = Vec<(Part, Problem)>;
+
+/// What a rule looks at. All but the last three run once per fact, so they must not search the others.
 pub(super) enum Check {
     /// The text, and whether it compiles.
     Text(fn(&Context<'_>, bool) -> Option<Problem>),
@@ -100,7 +115,9 @@ pub(super) enum Check {
     Use(fn(&Use<'_>, &Facts<'_>) -> Option<Problem>),
     Whole(fn(&Facts<'_>) -> Vec<Problem>),
     /// The success and the failure condition.
-    Pair(fn(&Facts<'_>, &Facts<'_>) -> Vec<(Part, Problem)>),
+    Pair(fn(&Facts<'_>, &Facts<'_>) -> Blamed),
+    /// The same, where either may be left out.
+    Halves(fn(Option<&Facts<'_>>, Option<&Facts<'_>>) -> Blamed),
 }
 
 pub(crate) fn named(name: &str) -> Result<&'static Rule> {
@@ -131,6 +148,11 @@ fn names<'n>(all: impl Iterator<Item = &'n str>, conjunction: &str) -> String {
         }
     }
     listed(&names, conjunction)
+}
+
+/// Whether the function looks for its second argument in its first.
+fn searches_text(function: &str) -> bool {
+    matches!(function, "contains" | "starts_with" | "ends_with")
 }
 
 /// Makes `literal` into `meant`, if only their case differs. A guess at any other slip isn't safe.

@@ -1,6 +1,7 @@
 //! A test for zero on a counter that is left out when zero.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, shown};
+use super::{Check, Facts, Problem, Rule, Severity, Test, Use, shown};
+use crate::lint::walk::{User, Value};
 use crate::syntax::ast::Comparison;
 
 pub(super) static RULE: Rule = Rule {
@@ -9,15 +10,13 @@ pub(super) static RULE: Rule = Rule {
     summary: "A test for zero on a counter that is left out when zero",
     details: "Many counters are not written while they are 0, and any comparison with a missing field\n\
         is false. So `status.failed == 0` is false for a Job without failures, and so is\n\
-        `status.failed < 3`.",
+        `status.failed < 3`. A sum or a difference with a missing field is missing too.",
     flagged: "--kind batch/Job -e 'status.failed == 0'",
     fixed: "--kind batch/Job -e '(status.failed ?? 0) == 0'",
-    checks: &[Check::Test(check)],
+    checks: &[Check::Test(check), Check::Use(summed)],
 };
 
 fn check(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let path = test.subject.path().filter(|_| test.subject.fallback.is_none())?;
-    facts.cx.setting.workload?.omitted.iter().find(|omitted| test.subject.is_at(omitted))?;
     let is_for_zero =
         test.literals.iter().filter_map(|literal| literal.number()).any(|number| match test.comparison {
             Comparison::Equal | Comparison::In => number == 0.0,
@@ -25,8 +24,7 @@ fn check(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
             Comparison::LessOrEqual => number >= 0.0,
             _ => false,
         });
-    // A second read of the counter may be what deals with its absence.
-    if !is_for_zero || facts.reads.get(path) > Some(&1) {
+    if !is_for_zero || !is_unguarded(&test.subject, facts) {
         return None;
     }
     let subject = shown(test.subject_text);
@@ -40,4 +38,25 @@ fn check(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
         format!("{} is left out when it is zero, and this test is then false", test.subject.name()),
         help,
     ))
+}
+
+fn summed(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    (matches!(used.by, User::Operation("+" | "-", _)) && is_unguarded(&used.value, facts)).then(|| {
+        let message =
+            format!("{} is left out when it is zero, and the result is then missing", used.value.name());
+        Problem::new(
+            used.span,
+            message,
+            format!("give it a default: `({} ?? 0)`", shown(facts.text(used.span))),
+        )
+    })
+}
+
+/// Whether `value` is such a counter, without a default or a second read that may deal with its absence.
+fn is_unguarded(value: &Value<'_>, facts: &Facts<'_>) -> bool {
+    let is_omitted =
+        facts.cx.setting.workload.is_some_and(|kind| kind.omitted.iter().any(|path| value.is_at(path)));
+    is_omitted
+        && value.fallback.is_none()
+        && value.path().is_some_and(|path| facts.reads.get(path) <= Some(&1))
 }

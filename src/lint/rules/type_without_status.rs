@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Check, Facts, Problem, Rule, Severity, Test, shown};
-use crate::lint::knowledge::CONDITION_TYPE;
+use crate::lint::knowledge::{CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE};
 use crate::syntax::ast::Comparison;
 
 pub(super) static RULE: Rule = Rule {
@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
         `Succeeded` is there from the start. A test of the type alone holds for all of them.",
     flagged: r#"--failure 'status.conditions.#(type=="Failed")'"#,
     fixed: r#"--failure 'status.conditions.#(type=="Failed")#|#(status=="True")#'"#,
-    checks: &[Check::Whole(check)],
+    checks: &[Check::Whole(check), Check::Whole(only_present)],
 };
 
 fn check(facts: &Facts<'_>) -> Vec<Problem> {
@@ -51,4 +51,22 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
         ))
     };
     bare.into_iter().filter_map(problem).collect()
+}
+
+/// `#(status)`, which every entry passes.
+fn only_present(facts: &Facts<'_>) -> Vec<Problem> {
+    let problem = |part: Facts<'_>| {
+        let asks_presence = |test: &&Test<'_>| {
+            test.subject.is_at(CONDITION_STATUS) && test.presence() == Some(true) && test.wanted == Some(true)
+        };
+        let tests: Vec<_> = part.tests.iter().filter(asks_presence).collect();
+        let is_all = tests.len() == part.reads_of(CONDITION_STATUS) && part.reads_of(CONDITION_REASON) == 0;
+        let message = r#"the status only has to exist, so "False" and "Unknown" pass too"#;
+        Some(Problem::new(
+            tests.first().filter(|_| is_all)?.span,
+            message,
+            r#"test its value: `status=="True"`"#,
+        ))
+    };
+    if facts.decides() { facts.alternatives().filter_map(problem).collect() } else { Vec::new() }
 }

@@ -1,7 +1,14 @@
 //! A phase or condition type that the kind never has.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Written, closest, fix_case, names, shown};
+use std::collections::HashMap;
+
+use super::{
+    Check, Facts, Problem, Rule, Severity, Test, Written, closest, fix_case, names, searches_text, shown,
+};
+use crate::compiler::literals::Pattern;
 use crate::lint::knowledge::{CONDITION_STATUS, CONDITION_TYPE};
+use crate::lint::walk::Value;
+use crate::syntax::ast::{Expr, ExprKind, Span};
 use crate::verdict::Part;
 
 pub(super) static RULE: Rule = Rule {
@@ -13,7 +20,12 @@ pub(super) static RULE: Rule = Rule {
         ones, only near misses and other kinds' words for an outcome are flagged.",
     flagged: r#"--kind batch/Job --success 'condition("Succeeded")'"#,
     fixed: r#"--kind batch/Job --success 'condition("Complete")'"#,
-    checks: &[Check::Literal(check), Check::Literal(untyped)],
+    checks: &[
+        Check::Literal(check),
+        Check::Literal(untyped),
+        Check::Literal(pattern),
+        Check::Whole(searches),
+    ],
 };
 
 fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
@@ -56,6 +68,43 @@ fn untyped(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<
         (is_lacked && is_call).then(|| setting.builtin(facts.cx.role.unwrap_or(Part::Success)))??;
     let message = format!("{} has no conditions with a type", setting.kind_name());
     Some(Problem::new(literal.span, message, format!("its built-in rule tests `{builtin}`")))
+}
+
+fn pattern(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let pattern = (test.comparison.is_pattern() && literal.is_value()).then(|| Pattern::new(literal.text))?;
+    unmatched(&test.subject, literal.span, facts, |state| pattern.matches(state.as_bytes()))
+}
+
+/// `contains`, `starts_with` and `ends_with` on a state.
+fn searches(facts: &Facts<'_>) -> Vec<Problem> {
+    let values: HashMap<_, _> = facts.uses.iter().map(|used| (used.span, &used.value)).collect();
+    let problem = |expr: &Expr| {
+        let ExprKind::Call(call) = &expr.kind else { return None };
+        let [whole, part] = &call.arguments[..] else { return None };
+        let text = part.as_string().filter(|_| searches_text(&call.name))?;
+        unmatched(values.get(&whole.span)?, part.span, facts, |state| match call.name.as_str() {
+            "starts_with" => state.starts_with(text),
+            "ends_with" => state.ends_with(text),
+            _ => state.contains(text),
+        })
+    };
+    facts.expr.descendants().filter_map(problem).collect()
+}
+
+fn unmatched(
+    value: &Value<'_>,
+    span: Span,
+    facts: &Facts<'_>,
+    passes: impl Fn(&str) -> bool,
+) -> Option<Problem> {
+    let setting = facts.cx.setting;
+    let states = setting.workload?.states_at(value.path()?).filter(|states| states.is_complete)?;
+    if passes("") || value.fallback.is_some_and(&passes) || states.all().any(&passes) {
+        return None;
+    }
+    let message =
+        format!("`{}` of {} never matches `{}`", states.path, setting.kind_name(), shown(facts.text(span)));
+    Some(Problem::new(span, message, format!("it has {}, and case counts", names(states.all(), "and"))))
 }
 
 /// The outcome that some kind means by `word`.

@@ -6,7 +6,8 @@ use super::value::Value;
 use crate::compiler::functions::Types;
 use crate::json::Number;
 use crate::lint::analysis::Context;
-use crate::syntax::ast::{Comparison, Expr, Literal, Span, Step, StepKind};
+use crate::lint::knowledge::is_at;
+use crate::syntax::ast::{Comparison, Expr, ExprKind, Head, Literal, Path, Span, Step, StepKind};
 
 /// Tests that must all pass for one value: those joined by `&&`, or in a chain of filters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,7 +27,36 @@ pub(in crate::lint) struct Facts<'a> {
     pub(super) parents: Vec<Option<Group>>,
 }
 
-impl Facts<'_> {
+impl<'a> Facts<'a> {
+    /// The facts of each part that is enough by itself: those of `a || b`, and of `[a,b].@flatten`.
+    pub(in crate::lint) fn alternatives(&self) -> impl Iterator<Item = Facts<'a>> {
+        let (cx, mut pending) = (self.cx, vec![self.expr]);
+        let flattens =
+            |step: &Step| matches!(&step.kind, StepKind::Modifier { name, .. } if name == "flatten");
+        std::iter::from_fn(move || {
+            loop {
+                let expr = pending.pop()?.ungrouped();
+                match &expr.kind {
+                    ExprKind::Or(all) => pending.extend(all.iter().rev()),
+                    ExprKind::Path(Path { head: Head::Implicit, steps }) => match &steps[..] {
+                        [Step { kind: StepKind::Array(members), .. }, rest @ ..]
+                            if rest.iter().all(flattens) =>
+                        {
+                            pending.extend(members.iter().rev().map(|member| &member.value));
+                        }
+                        _ => return Some(super::walk(cx, expr)),
+                    },
+                    _ => return Some(super::walk(cx, expr)),
+                }
+            }
+        })
+    }
+
+    /// How often the places that match `pattern` are read.
+    pub(in crate::lint) fn reads_of(&self, pattern: &str) -> usize {
+        self.reads.iter().filter(|(path, _)| is_at(path, pattern)).map(|(_, times)| times).sum()
+    }
+
     /// `group` and those around it, as far as brackets can nest.
     pub(in crate::lint) fn enclosing(&self, group: Group) -> impl Iterator<Item = Group> {
         std::iter::successors(Some(group), |group| self.parents[group.0]).take(128)
@@ -93,6 +123,16 @@ impl Test<'_> {
     /// `==` or `in`.
     pub(in crate::lint) fn selects(&self) -> bool {
         matches!(self.comparison, Comparison::Equal | Comparison::In)
+    }
+
+    /// `Some(true)` if it passes for any value that is there, `Some(false)` if only for none.
+    pub(in crate::lint) fn presence(&self) -> Option<bool> {
+        let [literal] = &self.literals[..] else { return None };
+        let is_equal = self.comparison.is_equality().then_some(self.comparison == Comparison::Equal)?;
+        match literal.text {
+            "~*" => Some(is_equal),
+            text => (literal.types == Types::NULL || text == "~null").then_some(!is_equal),
+        }
     }
 
     /// `literal` as a value that the field itself is expected to have at times.

@@ -3,7 +3,7 @@
 use super::facts::is_index;
 use super::{Making, Scope, Value, Visit, Walker};
 use crate::compiler::functions::Types;
-use crate::syntax::ast::{Expr, ExprKind, Head, Member, Path, StepKind};
+use crate::syntax::ast::{Expr, ExprKind, Head, Member, Path, Step, StepKind};
 
 impl<'a> Walker<'a> {
     pub(super) fn path(&mut self, path: &'a Path, scope: &Scope<'a>) -> Value<'a> {
@@ -53,7 +53,9 @@ impl<'a> Walker<'a> {
                 mappings += 1;
             }
         }
-        gathered(value, mappings)
+        let mut value = gathered(value, mappings);
+        value.is_collected = value.types != Types::ANY && (mappings > 0 || collects(&path.steps));
+        value
     }
 
     pub(super) fn read(&mut self, object: &Value<'a>, key: &'a str) -> Value<'a> {
@@ -186,6 +188,19 @@ impl<'a> Walker<'a> {
 /// The result of `mappings` nested mappings that each give `value`.
 fn gathered(value: Value<'_>, mappings: usize) -> Value<'_> {
     (0..mappings).fold(value, |value, _| Value::list(value, Making::Computed))
+}
+
+/// Whether `steps` end in an all-matches query, or in a multipath that no first-match query guards.
+fn collects(steps: &[Step]) -> bool {
+    let keeps_list = |kind: &&StepKind| matches!(kind, StepKind::Modifier { name, .. } if name == "flatten" || name == "reverse");
+    let mut kinds = steps.iter().rev().map(|step| &step.kind).skip_while(keeps_list);
+    match kinds.next() {
+        Some(StepKind::Query { all, .. }) => *all,
+        Some(StepKind::Array(_) | StepKind::Object(_)) => {
+            !kinds.any(|kind| matches!(kind, StepKind::Query { all: false, .. }))
+        }
+        _ => false,
+    }
 }
 
 /// Whether only an object can pass `test`.

@@ -42,6 +42,8 @@ pub(in crate::lint) struct Value<'a> {
     pub(in crate::lint) padding: u8,
     /// Whether it has a part that is there whatever the job's state.
     pub(in crate::lint) is_filled: bool,
+    /// Whether its path ends by collecting results, so that it is there even if there are none.
+    pub(in crate::lint) is_collected: bool,
     /// The tests that picked it.
     pub(in crate::lint) group: Option<Group>,
     /// The tests that picked the object which it is a field of.
@@ -62,6 +64,7 @@ impl<'a> Value<'a> {
             element: None,
             padding: 0,
             is_filled: false,
+            is_collected: false,
             group: None,
             owner: None,
             step: None,

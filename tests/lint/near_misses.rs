@@ -1,0 +1,134 @@
+//! Mistakes, each beside a sound condition that resembles it.
+
+use jobcond::lint::{Linter, Target};
+
+/// Each line is `rule :: setting :: success :: failure`, with `-` for clean, for no setting and for no condition.
+fn run(cases: &str) {
+    let mut wrong = Vec::new();
+    for case in cases.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let parts: Vec<_> = case.split(" :: ").map(|part| Some(part).filter(|part| *part != "-")).collect();
+        let linter = parts[1].into_iter().flat_map(str::split_whitespace).fold(
+            Linter::new(),
+            |linter, word| match word.split_once('/') {
+                Some((group, kind)) => linter.kind(group, kind),
+                None => linter.target(Target::Katib),
+            },
+        );
+        let findings = linter.conditions(parts[2], parts.get(3).copied().flatten());
+        let mut rules: Vec<_> = findings.iter().map(|finding| finding.rule()).collect();
+        rules.dedup();
+        if rules != parts[0].as_slice() {
+            wrong.push(format!("{case}\n    {rules:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn an_empty_result_exists() {
+    run(r#"
+        always-holds :: - :: exists(status.conditions.#(type=="Complete" && status=="True")#)
+        - :: - :: exists(status.conditions.#(type=="Complete" && status=="True"))
+        always-holds :: - :: status.pods.#.error != null
+        always-holds :: - :: exists([status.a, status.b])
+        - :: - :: exists(status.pods.#.error|0)
+        always-holds :: katib :: status.[@this].#(pods.#(failed>1)#)
+        - :: katib :: status.[@this].#(pods.#(failed>1))
+    "#);
+}
+
+#[test]
+fn only_four_words_follow_a_tilde() {
+    run(r#"
+        unknown-tilde :: katib :: - :: status.[@this].#(phase=~"Fail")
+        unknown-tilde :: katib :: - :: status.[@this].#(done==~True)
+        unknown-tilde :: - :: status.dirs.#(path!="~/out")
+        - :: katib :: status.[@this].#(done=="~true")
+        - :: - :: status.path == "~/out"
+    "#);
+}
+
+#[test]
+fn a_state_must_mean_its_outcome() {
+    run(r#"
+        wrong-outcome :: batch/Job :: condition("Failed") :: condition("Complete")
+        wrong-outcome :: katib batch/Job :: status.conditions.#(type=="Failed")#|#(status=="True")#
+        wrong-outcome :: katib /Pod :: - :: [status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Succeeded")#].@flatten
+        wrong-outcome :: tekton.dev/TaskRun :: condition("Succeeded", "False")
+        - :: batch/Job :: condition("Failed", "False") :: -
+        - :: batch/Job :: - :: condition("Complete") && status.failed > spec.parallelism
+        - :: batch/Job :: - :: condition("Suspended") || condition("FailureTarget")
+        - :: kubeflow.org/Trial :: - :: condition("EarlyStopped")
+        wrong-outcome :: argoproj.io/Workflow :: condition("Completed")
+        - :: argoproj.io/Workflow :: condition("Completed") :: status.phase in ["Failed", "Error"]
+        wrong-outcome :: k8s.mariadb.com/SqlJob :: condition("Complete")
+        wrong-outcome :: katib kueue.x-k8s.io/Workload :: status.conditions.#(type=="Finished")#|#(status=="True")#
+        - :: kueue.x-k8s.io/Workload :: condition("Finished").reason == "Succeeded"
+        wrong-outcome :: kubeflow.org/TFJob :: condition("Created") :: -
+        - :: /Pod :: status.phase == "Running" || condition("Ready")
+    "#);
+}
+
+#[test]
+fn a_condition_needs_its_type_and_its_status() {
+    run(r#"
+        status-without-type :: katib batch/Job :: status.conditions.#(status=="True")
+        status-without-type :: batch/Job :: any(status.conditions, status == "True")
+        - :: katib batch/Job :: status.conditions.#(status=="True")#|#(reason=="CompletionsReached")#
+        - :: katib tekton.dev/TaskRun :: status.conditions.#(status=="True")
+        - :: /Pod :: all(status.conditions, status == "True")
+        type-without-status :: katib :: status.conditions.#(type=="A")#|#(status)#
+        type-without-status :: - :: any(status.conditions, type == "A" && exists(status))
+        - :: katib :: status.conditions.#(type=="A")#|#(status)#|#(status=="True")#
+    "#);
+}
+
+#[test]
+fn a_sum_needs_defaults() {
+    run("
+        omitted-zero :: batch/Job :: status.succeeded + status.failed >= spec.completions
+        omitted-zero :: batch/Job :: spec.completions - status.failed > 2
+        - :: batch/Job :: (status.succeeded ?? 0) + (status.failed ?? 0) >= spec.completions
+        - :: batch/Job :: - :: status.failed * 2 > spec.completions
+    ");
+}
+
+#[test]
+fn some_value_must_be_able_to_pass() {
+    run(r#"
+        unknown-state :: /Pod :: status.phase % "succ*"
+        unknown-state :: katib /Pod :: status.[@this].#(phase%"succ*")
+        unknown-state :: /Pod :: starts_with(status.phase, "succ")
+        - :: /Pod :: status.phase % "Succ*" || contains(status.phase, "ceed")
+        - :: velero.io/Backup :: status.phase % "Queue*"
+        upper-after-lower :: - :: lower(x) == "Succeeded"
+        upper-after-lower :: - :: xs.#(lower(x) in ["a", "B"])
+        upper-after-lower :: - :: contains(lower(x), "OOM")
+        - :: - :: lower(x) == "succeeded" && lower(y) > "A"
+        empty-list :: - :: a in []
+        - :: - :: a in ["b"]
+    "#);
+}
+
+#[test]
+fn one_reason_does_not_cover_a_state() {
+    run(r#"
+        uncovered-outcome :: batch/Job :: condition("Complete") :: condition("Failed").reason == "DeadlineExceeded"
+        uncovered-outcome :: batch/Job :: condition("Complete") :: condition("Failed") && condition("Failed").reason == "X"
+        uncovered-outcome :: katib batch/Job :: status.conditions.#(type=="Complete")#|#(status=="True")# :: status.conditions.#(type=="Failed")#|#(reason=="X")#
+        - :: batch/Job :: condition("Complete") :: condition("FailureTarget").reason == "X" || condition("Failed")
+        - :: batch/Job :: condition("Complete") :: any(status.conditions, status == "True" && (type == "Failed" || reason == "X"))
+        - :: k8s.mariadb.com/SqlJob :: condition("Complete").reason == "JobComplete" :: condition("Complete").reason == "JobFailed"
+    "#);
+}
+
+#[test]
+fn a_text_to_search_for_needs_quotes() {
+    run(r#"
+        unquoted-word :: - :: contains(status.message, quota)
+        unquoted-word :: - :: !starts_with(lower(condition("A").message), quota)
+        - :: - :: contains(status.message, "quota") || ends_with(metadata.name, $.suffix)
+        - :: - :: contains(message, quota) || starts_with(metadata.name, kind)
+        - :: - :: any(items, contains(status.message, word))
+    "#);
+}
