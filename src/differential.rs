@@ -54,3 +54,32 @@ fn formatting_keeps_the_meaning_and_is_stable() {
         prop_assert_eq!(before, after, "{}\n{}", text, formatted);
     });
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn formatting_leaves_gjson_as_gjson() {
+    use serde_json::Value;
+
+    let documents: Value =
+        serde_json::from_str(include_str!("../tests/data/cases/gjson-documents.json")).unwrap();
+    let gjson = Options::new().dialect(crate::Dialect::Gjson);
+    for line in include_str!("../tests/data/cases/gjson.jsonl")
+        .lines()
+        .step_by(4)
+        .filter(|line| !line.contains("null)"))
+    {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let (path, json) =
+            (case["path"].as_str().unwrap(), documents[case["doc"].as_str().unwrap()].as_str().unwrap());
+        let eval = |text: &str| {
+            crate::Program::compile_with(text, &gjson)
+                .unwrap()
+                .eval(&crate::Document::trusted(json.as_bytes()))
+                .unwrap()
+                .to_string()
+        };
+        for options in [&gjson, &Options::new()] {
+            assert_eq!(eval(&crate::syntax::format(path, options).unwrap()), eval(path), "{path}");
+        }
+    }
+}
