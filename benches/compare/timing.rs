@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use jobcond_benches::contestants::Run;
 
-const ROUNDS: usize = 60;
+const ROUNDS: usize = 400;
 const ROUND: Duration = Duration::from_micros(500);
 
 /// Runs one round and gives the nanoseconds for each run in it.
