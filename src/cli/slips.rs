@@ -20,7 +20,6 @@ pub(super) fn check(object: &Object<'_>, rule: &Rule, state: State, console: &mu
     let mut slips = misspelt_statuses(object);
     slips.extend(object.place.is_yaml.then(|| typographic_quotes(object.status)).into_iter().flatten());
     slips.sort_by_key(|slip| slip.written.as_ptr());
-    slips.dedup_by_key(|slip| slip.written.as_ptr());
     let Some(first) = slips.first() else { return Ok(()) };
 
     let (mut mended, mut copied) = (Vec::with_capacity(json.len()), 0);

@@ -119,9 +119,7 @@ impl Lowerer<'_> {
     /// A wildcard tries each matching member with the plain steps that follow, as far as the array
     /// that a mapping runs over, or the match that a query finds.
     fn wildcard(&mut self, steps: &[ast::Step], scope: Scope, out: &mut Vec<Step>) -> Result<usize> {
-        let is_key =
-            |step: &&ast::Step| matches!(step.kind, ast::StepKind::Key(_) | ast::StepKind::Wildcard(_));
-        let keys = 1 + steps[1..].iter().take_while(|step| is_key(step) && !step.piped).count();
+        let keys = 1 + steps[1..].iter().take_while(|step| step.kind.is_key() && !step.piped).count();
         let mut inside = scope;
         for step in steps[..keys].iter().filter(|step| matches!(step.kind, ast::StepKind::Wildcard(_))) {
             inside = self.inner(inside, step.span)?;

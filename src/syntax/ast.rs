@@ -281,6 +281,11 @@ impl Member {
 }
 
 impl StepKind {
+    /// Whether it is a key, with or without wildcards.
+    pub(crate) fn is_key(&self) -> bool {
+        matches!(self, Self::Key(_) | Self::Wildcard(_))
+    }
+
     /// Whether the steps that follow after a `.` apply to each element or match.
     pub(crate) fn maps(&self) -> bool {
         matches!(self, Self::Hash | Self::Query { .. })

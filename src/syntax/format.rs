@@ -157,9 +157,7 @@ impl Printer<'_> {
 
     fn comparison(self, left: &Expr, comparison: Comparison, right: &Expr) -> String {
         // Without its parentheses, a word here would be refused or be a string.
-        let is_word = |expr: &Expr| {
-            matches!(expr.ungrouped().as_lone_step(), Some(StepKind::Key(_) | StepKind::Wildcard(_)))
-        };
+        let is_word = |expr: &Expr| expr.ungrouped().as_lone_step().is_some_and(StepKind::is_key);
         let is_grouped = matches!(right.kind, ExprKind::Group(_));
         let needs_group = match right.as_list() {
             Some(members) => {

@@ -151,7 +151,7 @@ impl Resolver<'_> {
     /// Reads a bare word as a string in a query, and refuses what could be either a string or a path.
     fn right_side(self, right: &mut Expr) -> Result<()> {
         let text = right.span.text(self.source);
-        let is_word = matches!(right.as_lone_step(), Some(StepKind::Key(_) | StepKind::Wildcard(_)));
+        let is_word = right.as_lone_step().is_some_and(StepKind::is_key);
         if !self.in_query {
             return if is_word { Err(self.text_or_field(right)) } else { Ok(()) };
         }

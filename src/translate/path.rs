@@ -137,8 +137,7 @@ impl Translator<'_> {
             }
             let separator = if step.piped || meets_bug { "|" } else { "." };
             path.text.extend([if index == 0 { "" } else { separator }, &text]);
-            after_escape =
-                matches!(step.kind, StepKind::Key(_) | StepKind::Wildcard(_)) && text.contains('\\');
+            after_escape = step.kind.is_key() && text.contains('\\');
             path.may_end_early |= has_rest && matches!(step.kind, StepKind::Query { all: true, .. });
             // Inside a mapping over all elements, the result is the array of what the rest finds.
             path.result = if mapping == Some(true) { Shape::Array } else { shape };

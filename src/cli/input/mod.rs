@@ -104,6 +104,11 @@ pub(super) fn read_text(path: &Path, limits: &Limits) -> Result<String> {
         .and_then(|reader| reader.map(read).transpose())
         .map_err(|error| unreadable(&name, &error))?;
     json::check_size(bytes.len(), limits).map_err(|error| error.with_origin(&name))?;
+    into_text(bytes, &name)
+}
+
+/// The decoded bytes of the file `name` as text.
+pub(super) fn into_text(bytes: Vec<u8>, name: &str) -> Result<String> {
     String::from_utf8(bytes)
         .map_err(|error| json::not_utf8(error.utf8_error()).in_source(error.as_bytes()).with_origin(name))
 }

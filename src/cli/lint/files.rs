@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::report::{File, Report};
 use crate::cli::input::encoding::{Decoder, Encoding};
-use crate::cli::input::unreadable;
+use crate::cli::input::{into_text, unreadable};
 use crate::cli::{Console, Failure};
 use crate::error::{Error, ErrorKind, Result};
 use crate::json;
@@ -171,8 +171,7 @@ fn refuse_near_miss(text: &str, limits: &Limits) -> Result<()> {
 fn decode(bytes: &[u8], name: &str) -> Result<String> {
     let mut decoded = Vec::with_capacity(bytes.len());
     Decoder::new(bytes).read_to_end(&mut decoded).map_err(|error| unreadable(name, &error))?;
-    String::from_utf8(decoded)
-        .map_err(|error| json::not_utf8(error.utf8_error()).in_source(error.as_bytes()).with_origin(name))
+    into_text(decoded, name)
 }
 
 /// `text` in the encoding of `original`, with its byte order mark.

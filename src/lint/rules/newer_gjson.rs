@@ -30,8 +30,7 @@ fn step(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
             "write the path to the field in full",
         ));
     }
-    let key =
-        visit.before.last().filter(|key| matches!(key.kind, StepKind::Key(_) | StepKind::Wildcard(_)))?;
+    let key = visit.before.last().filter(|key| key.kind.is_key())?;
     let dot = visit.dot(facts.cx.source).filter(|_| facts.text(key.span).contains('\\'))?;
     let message = "after a key with an escape, gjson 1.14.1 takes this for another key";
     let problem = Problem::new(visit.step.span, message, "put `|` before it, in place of the dot");

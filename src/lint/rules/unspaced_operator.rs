@@ -2,7 +2,7 @@
 
 use super::{Check, Facts, Problem, Rule, Severity, Test, Visit, shown};
 use crate::compiler::functions::Types;
-use crate::syntax::ast::{Step, StepKind};
+use crate::syntax::ast::Step;
 
 pub(super) static RULE: Rule = Rule {
     name: "unspaced-operator",
@@ -49,7 +49,7 @@ fn ratio(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
 
 /// The text of a key that has neither quotes nor escapes.
 fn plain_key<'f>(step: &Step, facts: &'f Facts<'_>) -> Option<&'f str> {
-    let is_key = matches!(step.kind, StepKind::Key(_) | StepKind::Wildcard(_));
+    let is_key = step.kind.is_key();
     Some(facts.text(step.span)).filter(|text| is_key && !text.contains(['"', '\\']))
 }
 
