@@ -1,4 +1,4 @@
-//! What the unit tests share.
+//! What the property tests share, here and in `tests`.
 
 use proptest::test_runner::{Config, RngSeed};
 

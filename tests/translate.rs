@@ -1,6 +1,8 @@
 //! A translation holds under Katib's rule exactly when its source does, here and in Go gjson.
 
 mod model;
+#[path = "../src/testing.rs"]
+mod testing;
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -9,7 +11,6 @@ use jobcond::lint::{Linter, Target};
 use jobcond::{Dialect, ErrorKind, Options, Rule, State, translate};
 use model::generate::Choices;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 const TEXTS: [&str; 6] = ["A", "B", "a*b", "x|y.z", "", "é\"\\"];
@@ -108,14 +109,7 @@ fn rule(condition: &str, dialect: Dialect) -> Rule {
 /// `katib` gives the state that a gjson condition finds for a document.
 fn check_translations(cases: u32, katib: impl FnMut(&str, &Value) -> String) {
     let katib = std::cell::RefCell::new(katib);
-    let config = Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 500,
-        ..Config::default()
-    };
-    proptest!(config, |(choices in prop::collection::vec(any::<u8>(), 600))| {
+    proptest!(testing::seeded(cases), |(choices in prop::collection::vec(any::<u8>(), 600))| {
         let mut choices = Choices::new(&choices);
         let condition = logic(&mut choices, 2, of_document);
         let (source, gjson) = (rule(&condition, Dialect::Jobcond), translate(&condition, &Options::new()).expect(&condition));

@@ -1,6 +1,6 @@
 //! Runs the rules: on the text of an expression, then on what the walk saw, then on a pair of conditions.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::Linter;
 use super::finding::{Finding, Problem, Severity};
@@ -13,6 +13,7 @@ use crate::options::{Dialect, Options};
 use crate::syntax::ast::Expr;
 use crate::verdict::{Part, RuleSet, qualified_kind};
 
+/// For each rule in one expression, so that many findings of one rule hide none of another.
 pub(super) const MOST_FINDINGS: usize = 50;
 
 /// What the expressions of one rule or template have in common.
@@ -189,6 +190,9 @@ fn tidy(mut findings: Vec<Finding>) -> Vec<Finding> {
     let mut seen = HashSet::new();
     findings.retain(|finding| seen.insert(finding.span()));
     findings.sort_by_key(|finding| finding.span().start);
-    findings.truncate(MOST_FINDINGS);
+    let mut counts = HashMap::new();
+    findings.retain(|finding| {
+        *counts.entry(finding.rule()).and_modify(|count| *count += 1).or_insert(1) <= MOST_FINDINGS
+    });
     findings
 }

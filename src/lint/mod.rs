@@ -40,7 +40,7 @@ pub enum Target {
 
 /// Checks expressions, conditions and manifests. Build it once; it is cheap to clone and to share.
 ///
-/// A malformed expression is a finding like any other. One expression gives at most 50 findings.
+/// A malformed expression is a finding like any other. A rule reports at most 50 places in one expression.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Linter {

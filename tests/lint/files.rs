@@ -161,12 +161,14 @@ fn findings_are_capped_but_fixes_are_not() {
     let condition = [r#"status.phase == "FAILED""#; 40].join(" || ");
     let rules =
         format!("{}---\n", pod_rule(&condition)).repeat(30) + "# jobcond: allow-file(invalid-rule-file)\n";
-    assert_eq!(flagged(&rules).len(), 1000);
+    let findings = Linter::new().file(&rules).unwrap();
+    let is_cut = |finding: &jobcond::lint::Finding| finding.help().contains("more findings");
+    assert_eq!((findings.len(), findings.iter().position(is_cut)), (1000, Some(999)));
     assert_fixed(&rules, &rules.replace("FAILED", "Failed"));
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::testing::seeded(2000))]
 
     #[test]
     fn a_fix_parses_settles_and_touches_only_the_condition(expression in crate::limits::scraps(), style in 0..4, is_trial: bool) {

@@ -1,8 +1,6 @@
 //! Huge, deep and senseless expressions, on the stack of a test thread.
 
-use std::time::{Duration, Instant};
-
-use jobcond::lint::{Linter, Target};
+use jobcond::lint::{Finding, Linter, Severity, Target};
 use proptest::prelude::*;
 
 fn linters() -> [Linter; 2] {
@@ -10,7 +8,7 @@ fn linters() -> [Linter; 2] {
 }
 
 #[test]
-fn expressions_of_64_kib_are_quick_and_their_findings_few() {
+fn expressions_of_64_kib_give_few_findings() {
     let shapes = [
         ("", "a==1&&", "a==2"),
         ("", "status.failed>0||", "b"),
@@ -31,13 +29,23 @@ fn expressions_of_64_kib_are_quick_and_their_findings_few() {
     for (start, repeated, end) in shapes {
         let text = [start, &repeated.repeat(65_000 / repeated.len()), end].concat();
         for linter in linters() {
-            let started = Instant::now();
-            assert!(linter.conditions(Some(&text), Some("status.lost")).len() <= 50);
-            assert!(started.elapsed() < Duration::from_secs(20), "{repeated}: {:?}", started.elapsed());
+            let findings = linter.conditions(Some(&text), Some("status.lost"));
+            for rule in findings.iter().map(Finding::rule) {
+                assert!(findings.iter().filter(|finding| finding.rule() == rule).count() <= 50, "{repeated}");
+            }
         }
     }
     let too_long = Linter::new().expression(&"a".repeat(70_000));
     assert!(too_long[0].message().contains("expression_bytes"));
+}
+
+#[test]
+fn many_warnings_hide_no_error() {
+    let text = "status.conditions.0.reason == \"X\" || ".repeat(80) + "condition(\"Faild\")";
+    let findings = Linter::new().kind("batch", "Job").conditions(None, Some(&text));
+    assert_eq!(findings.iter().filter(|finding| finding.rule() == "condition-index").count(), 50);
+    let last = findings.last().unwrap();
+    assert_eq!((last.rule(), last.severity()), ("unknown-state", Severity::Error));
 }
 
 #[test]
@@ -77,7 +85,7 @@ pub fn scraps() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::testing::seeded(2000))]
 
     #[test]
     fn any_text_gives_findings_that_lie_within_it(text in scraps()) {

@@ -12,3 +12,5 @@ mod files;
 mod limits;
 mod near_misses;
 mod pairs;
+#[path = "../../src/testing.rs"]
+mod testing;

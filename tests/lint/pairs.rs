@@ -128,7 +128,7 @@ fn sound_condition() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn a_sound_condition_and_its_translation_are_clean(condition in sound_condition()) {

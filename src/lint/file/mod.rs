@@ -30,7 +30,8 @@ impl Linter {
     /// several documents and Lists. Other objects are passed over. Spans count within `text`.
     ///
     /// A comment `# jobcond: allow(NAME, ...)` on or above a condition's line turns rules off for it,
-    /// and `# jobcond: allow-file(NAME, ...)` for the whole text. At most 1,000 findings are given.
+    /// and `# jobcond: allow-file(NAME, ...)` for the whole text. At most 1,000 findings are given,
+    /// and the last says so if there are more.
     ///
     /// # Errors
     /// If the text is not YAML, or passes a limit.
@@ -39,8 +40,12 @@ impl Linter {
     }
 
     pub(crate) fn check_file(&self, text: &str) -> Result<Checked> {
-        let mut checked = self.scan(text, MOST_FINDINGS)?;
-        checked.findings.truncate(MOST_FINDINGS);
+        let mut checked = self.scan(text, MOST_FINDINGS + 1)?;
+        if checked.findings.len() > MOST_FINDINGS {
+            checked.findings.truncate(MOST_FINDINGS);
+            checked.findings[MOST_FINDINGS - 1].problem.help +=
+                " (the file has more findings, which are left out)";
+        }
         // A byte order mark takes up bytes, but no column.
         let body = text.strip_prefix('\u{feff}').unwrap_or(text);
         checked.findings.iter_mut().for_each(|finding| finding.locate(body, text.len() - body.len()));
