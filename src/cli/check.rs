@@ -46,8 +46,8 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
                     if args.explain {
                         show_why(&mut judge, &object, &mut report, args.output, console)?;
                     }
-                    if object.place.may_be_cut_off && !verdict.is_finished() {
-                        console.warn(&format!("{object}: the YAML ends in mid-line; if it was cut off, this verdict may be wrong"));
+                    if !verdict.is_finished() {
+                        object.place.warn_if_cut_off(&object, console);
                     }
                 }
                 Err(error) => console.error(&error),

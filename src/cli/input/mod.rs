@@ -54,7 +54,7 @@ pub(super) struct Place<'a> {
     pub(super) line: usize,
     pub(super) is_yaml: bool,
     /// YAML has no end marker, so a last line without its line break is the only sign.
-    pub(super) may_be_cut_off: bool,
+    may_be_cut_off: bool,
     /// It is YAML that was taken as whole because the input paused, and will come again.
     pub(super) is_provisional: bool,
 }
@@ -68,6 +68,15 @@ impl<'a> Place<'a> {
     /// The place of a whole document that came from no file.
     pub(super) fn named(source: &'a str) -> Self {
         Self::new(source, 0)
+    }
+
+    /// Warns if the verdict on `subject`, which stands here, may rest on part of a document.
+    pub(super) fn warn_if_cut_off(&self, subject: impl fmt::Display, console: &mut Console) {
+        if self.may_be_cut_off {
+            console.warn(&format!(
+                "{subject}: the YAML ends in mid-line; if it was cut off, the verdict may be wrong"
+            ));
+        }
     }
 }
 

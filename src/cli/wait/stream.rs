@@ -77,11 +77,6 @@ fn observe(item: &Item<'_>, tracker: &mut Tracker, console: &mut Console) -> Res
         first_error = first_error.take().or(result.err());
         Ok(ControlFlow::Continue(()))
     })?;
-    if item.place.may_be_cut_off {
-        let place = item.place;
-        console.warn(&format!(
-            "{place}: the YAML ends in mid-line; if it was cut off, the verdict may be wrong"
-        ));
-    }
+    item.place.warn_if_cut_off(item.place, console);
     first_error.map_or(Ok(()), |error| Err(error.into()))
 }
