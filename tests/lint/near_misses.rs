@@ -132,3 +132,70 @@ fn a_text_to_search_for_needs_quotes() {
         - :: - :: any(items, contains(status.message, word))
     "#);
 }
+
+#[test]
+fn a_state_is_one_word_of_any_kind() {
+    run(r#"
+        misspelt-state :: - :: condition("Succeded")
+        misspelt-state :: katib example.com/Render :: - :: status.[@this].#(phase=="Faild")
+        - :: - :: condition("Complete") || status.phase in ["Completed", "Done", "complete", "Ready"]
+        - :: - :: metadata.name == "Faild"
+        unknown-state :: batch/Job :: - :: condition("Failed").reason == "BackoffLimitExceded"
+        - :: batch/Job :: - :: condition("Failed").reason in ["BackoffLimitExceeded", "Evicted"]
+        pattern-as-text :: - :: status.phase in ["Failed, Error"]
+        pattern-as-text :: katib :: status.[@this].#(phase=="Failed|Error")
+        pattern-as-text :: katib :: status.conditions.#(type=="Fail*")#|#(status=="True")#
+        pattern-as-text :: - :: status.job.state == "Failed "
+        pattern-as-text :: - :: status.phase % "Fail.*"
+        pattern-as-text :: - :: status.phase % "%Fail%"
+        - :: - :: status.phase % "Fail*" || status.message == "a, b" || status.state == "In Progress"
+    "#);
+}
+
+#[test]
+fn an_index_set_is_not_its_text() {
+    run(r#"
+        indexes-as-text :: - :: - :: len(status.failedIndexes) > 3
+        indexes-as-text :: batch/Job :: - :: len(status.failedIndexes) * 10 > spec.completions
+        indexes-as-text :: batch/Job :: - :: status.failedIndexes > 3
+        indexes-as-text :: katib batch/Job :: - :: status.[@this].#(failedIndexes>3)
+        indexes-as-text :: batch/Job :: - :: contains(status.failedIndexes, "3")
+        indexes-as-text :: batch/Job :: status.completedIndexes == spec.completions
+        - :: batch/Job :: - :: len(status.failedIndexes) > 0 || status.failedIndexes == "0" || status.failedIndexes != ""
+        - :: batch/Job :: - :: len(indexes(status.failedIndexes)) > 3 || contains(indexes(status.failedIndexes), 3)
+    "#);
+}
+
+#[test]
+fn tests_on_one_value_must_make_sense_together() {
+    run(r#"
+        contradiction :: - :: - :: condition("Succeeded").status == "False"
+        contradiction :: - :: pods.#(name=="a").name == "b"
+        - :: - :: condition("Ready").status == "True" || condition("Ready", "False").status == "False"
+        - :: - :: (condition("Ready").status ?? "False") == "False" || condition("Ready").status == null
+        - :: - :: pods.#(name=="a" || name=="b").name == "b"
+        always-holds :: - :: status.phase != "Running" || status.phase != "Pending"
+        always-holds :: - :: pods.#(phase != "Running" || phase != "Pending")
+        - :: - :: status.phase != "Running" && status.phase != "Pending"
+        - :: - :: status.a != "Running" || status.b != "Pending"
+        type-mismatch :: - :: - :: status.startTime < now()
+        type-mismatch :: - :: - :: now() - 60 > metadata.creationTimestamp
+        - :: - :: - :: time(status.startTime) < now() && status.startTime < status.completionTime
+    "#);
+}
+
+#[test]
+fn a_path_in_a_query_starts_at_the_element() {
+    run(r#"
+        unknown-field :: katib :: status.[@this].#(status.phase=="Succeeded")
+        unknown-field :: - :: any(status.conditions, observedGeneration == metadata.generation)
+        unknown-field :: - :: any(status.replicaStatuses, status.failed > 1)
+        - :: - :: any(status.conditions, observedGeneration == $.metadata.generation)
+        - :: - :: any(items, status.phase == "Succeeded") || status.status == "Succeeded"
+        - :: katib :: [@this].#(status.phase=="Succeeded")
+        unknown-field :: katib :: status.condition.#(type=="Complete")#|#(status=="True")#
+        - :: - :: status.condition == "Complete"
+        unknown-modifier :: katib :: status.[this].#(phase=="Succeeded")
+        omitted-zero :: - :: status.replicaStatuses.Worker.active == 0
+    "#);
+}

@@ -79,6 +79,18 @@ pub(crate) fn kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
     WORKLOADS.iter().flat_map(|workload| workload.names).copied()
 }
 
+/// The states of every kind.
+pub(super) fn states() -> impl Iterator<Item = &'static States> {
+    WORKLOADS.iter().flat_map(|workload| workload.states)
+}
+
+/// Kubeflow's counters, which are left out while they are zero.
+pub(super) const REPLICA_COUNTERS: &[&str] = &[
+    "status.replicaStatuses.*.active",
+    "status.replicaStatuses.*.succeeded",
+    "status.replicaStatuses.*.failed",
+];
+
 const SCALAR: Types = Types::STRING.or(Types::NUMBER).or(Types::BOOLEAN);
 /// A counter in most kinds, and a flag in a few.
 const COUNTER: Types = Types::NUMBER.or(Types::BOOLEAN);

@@ -1,6 +1,6 @@
 //! The states of the kinds that have a built-in rule.
 
-use super::{CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE, States, Workload};
+use super::{CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE, REPLICA_COUNTERS, States, Workload};
 use crate::compiler::functions::Types;
 
 const PHASE: &str = "status.phase";
@@ -48,11 +48,7 @@ const fn training(
     Workload {
         replicas,
         lacks: &[PHASE, "status.state", "status.active", "status.succeeded", "status.failed"],
-        omitted: &[
-            "status.replicaStatuses.*.active",
-            "status.replicaStatuses.*.succeeded",
-            "status.replicaStatuses.*.failed",
-        ],
+        omitted: REPLICA_COUNTERS,
         ..of(names, TRAINING_STATES)
     }
 }
@@ -91,7 +87,16 @@ pub(super) static WORKLOADS: &[Workload] = &[
         omitted: &["status.active", "status.succeeded", "status.failed"],
         ..by_conditions(
             &[("batch", "Job")],
-            &[only(CONDITION_TYPE, "Complete", "Failed", "Suspended FailureTarget SuccessCriteriaMet")],
+            &[
+                only(CONDITION_TYPE, "Complete", "Failed", "Suspended FailureTarget SuccessCriteriaMet"),
+                some(
+                    CONDITION_REASON,
+                    "",
+                    "",
+                    "BackoffLimitExceeded DeadlineExceeded PodFailurePolicy FailedIndexes \
+                     MaxFailedIndexesExceeded CompletionsReached SuccessPolicy JobSuspended JobResumed",
+                ),
+            ],
         )
     },
     Workload {

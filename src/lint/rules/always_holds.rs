@@ -1,8 +1,11 @@
 //! A result that is never empty.
 
+use std::collections::HashMap;
+
 use super::{Check, Facts, Problem, Rule, Severity, Test, Use, shown};
 use crate::compiler::functions::Types;
 use crate::lint::walk::{Making, User};
+use crate::syntax::ast::{Comparison, Expr, ExprKind, Literal};
 
 pub(super) static RULE: Rule = Rule {
     name: "always-holds",
@@ -11,10 +14,11 @@ pub(super) static RULE: Rule = Rule {
     details: "To Katib any object and any array with an element holds. A multipath of filters gives\n\
         `[[],[]]` when nothing matches, which has two elements, and `{...}` gives an object\n\
         whatever it finds. In both dialects, `status` and `status.conditions` hold as soon as\n\
-        the job starts. And `[]` exists, so a test that a list of matches exists says nothing.",
+        the job starts. And `[]` exists, so a test that a list of matches exists says nothing.\n\
+        Any value differs from one of two others, so `x != \"A\" || x != \"B\"` passes for all.",
     flagged: r#"--target katib --failure '[status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Error")#]'"#,
     fixed: r#"--target katib --failure '[status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Error")#].@flatten'"#,
-    checks: &[Check::Use(check), Check::Test(presence)],
+    checks: &[Check::Use(check), Check::Test(presence), Check::Whole(either_differs)],
 };
 
 fn check(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
@@ -58,4 +62,38 @@ fn presence(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
         "ask for the first match, with `#(...)` or `|0`, or count the matches with `len`"
     };
     Some(Problem::new(test.span, message, help))
+}
+
+/// `x != "A" || x != "B"`.
+fn either_differs(facts: &Facts<'_>) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for expr in facts.expr.descendants() {
+        let ExprKind::Or(operands) = &expr.kind else { continue };
+        let mut refused = HashMap::new();
+        for (subject, text) in operands.iter().filter_map(inequality) {
+            let subject = facts.text(subject.span);
+            if *refused.entry(subject).or_insert(text) != text {
+                let message = format!("every value of `{}` passes one of these tests", shown(subject));
+                problems.push(Problem::new(
+                    expr.span,
+                    message,
+                    "for neither of them, use `&&` or `not in [...]`",
+                ));
+            }
+        }
+    }
+    problems
+}
+
+/// The sides of `x != "text"`.
+fn inequality(expr: &Expr) -> Option<(&Expr, &str)> {
+    match &expr.ungrouped().kind {
+        ExprKind::Compare(Comparison::NotEqual, sides) => Some((&sides[0], sides[1].as_string()?)),
+        ExprKind::Test(test) => {
+            let check = test.check.as_ref().filter(|check| check.comparison == Comparison::NotEqual)?;
+            let Literal::String(text) = &check.value else { return None };
+            Some((test.path.as_ref()?, text))
+        }
+        _ => None,
+    }
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Check, Facts, Problem, Rule, Severity, Test, Written, shown};
 use crate::compiler::functions::Types;
+use crate::lint::knowledge::CONDITION_STATUS;
 use crate::syntax::ast::{Comparison, Expr, ExprKind, Literal};
 
 pub(super) static RULE: Rule = Rule {
@@ -16,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
         element that must pass both.",
     flagged: r#"-e 'status.phase == "Failed" && status.phase == "Error"'"#,
     fixed: r#"-e 'status.phase in ["Failed", "Error"]'"#,
-    checks: &[Check::Whole(check), Check::Whole(negated)],
+    checks: &[Check::Whole(check), Check::Whole(picked), Check::Whole(negated)],
 };
 
 /// How many earlier tests of a value a test is held against, and how long a list may be. It keeps the time linear.
@@ -45,6 +46,28 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
         same_value.push(test);
     }
     problems
+}
+
+/// A test on a field of the element that another test picked, as in `condition("A").status == "False"`.
+fn picked(facts: &Facts<'_>) -> Vec<Problem> {
+    let tests = || facts.tests.iter().filter(|test| test.literals.len() <= REACH);
+    let picks: HashMap<_, _> = tests()
+        .filter(|test| test.subject.owner == Some(test.group))
+        .filter_map(|test| Some(((test.group, test.subject.path()?), test)))
+        .collect();
+    let problem = |test: &Test<'_>| {
+        let owner =
+            test.subject.owner.filter(|&owner| owner != test.group && test.subject.fallback.is_none())?;
+        let pick = picks.get(&(owner, test.subject.path()?)).filter(|pick| excludes(pick, test))?;
+        let help = if pick.subject.step.is_none() && test.subject.is_at(CONDITION_STATUS) {
+            r#"`condition` finds a true one unless it is given a status: `condition("Ready", "False")`"#
+        } else {
+            "test for that value where the element is picked"
+        };
+        let [pick, test_text] = [pick.span, test.span].map(|span| shown(facts.text(span)));
+        Some(Problem::new(test.span, format!("nothing that `{pick}` picks passes `{test_text}`"), help))
+    };
+    tests().filter_map(problem).collect()
 }
 
 /// `x && !x`, and `!exists(x) && x > 0`.

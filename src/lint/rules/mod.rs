@@ -7,14 +7,17 @@ mod contradiction;
 mod dot_for_pipe;
 mod empty_list;
 mod field_on_list;
+mod indexes_as_text;
 pub(super) mod invalid_expression;
 pub(super) mod invalid_rule_file;
 mod jsonpath;
 pub(super) mod katib_defaults;
 mod label_selector;
+mod misspelt_state;
 mod newer_gjson;
 mod not_gjson;
 mod omitted_zero;
+mod pattern_as_text;
 mod pod_counter;
 mod query_on_object;
 mod same_condition;
@@ -71,6 +74,9 @@ pub(crate) static RULES: &[&Rule] = &[
     &unknown_state::RULE,
     &unknown_enum_value::RULE,
     &type_mismatch::RULE,
+    &pattern_as_text::RULE,
+    &misspelt_state::RULE,
+    &indexes_as_text::RULE,
     &upper_after_lower::RULE,
     &empty_list::RULE,
     &contradiction::RULE,

@@ -1,6 +1,7 @@
 //! A test for zero on a counter that is left out when zero.
 
 use super::{Check, Facts, Problem, Rule, Severity, Test, Use, shown};
+use crate::lint::knowledge::REPLICA_COUNTERS;
 use crate::lint::walk::{User, Value};
 use crate::syntax::ast::Comparison;
 
@@ -54,9 +55,8 @@ fn summed(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
 
 /// Whether `value` is such a counter, without a default or a second read that may deal with its absence.
 fn is_unguarded(value: &Value<'_>, facts: &Facts<'_>) -> bool {
-    let is_omitted =
-        facts.cx.setting.workload.is_some_and(|kind| kind.omitted.iter().any(|path| value.is_at(path)));
-    is_omitted
+    let omitted = facts.cx.setting.workload.map_or(REPLICA_COUNTERS, |kind| kind.omitted);
+    omitted.iter().any(|path| value.is_at(path))
         && value.fallback.is_none()
         && value.path().is_some_and(|path| facts.reads.get(path) <= Some(&1))
 }

@@ -3,6 +3,7 @@
 use super::{Check, Facts, Problem, Rule, Severity, Visit, closest, names, shown};
 use crate::compiler::functions::Types;
 use crate::lint::knowledge;
+use crate::syntax::ast::StepKind;
 use crate::verdict::Part;
 
 pub(super) static RULE: Rule = Rule {
@@ -43,6 +44,13 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
         Some(problem(format!("did you mean `status.{key}`?")))
     } else if (is_metadata && facts.cx.is_kubernetes()) || is_root {
         Some(among(known().collect()))
+    } else if starts_at_root(visit, key, facts) && known().next().is_some() {
+        let root = if setting.wants_gjson() {
+            "gjson can't reach the document".to_owned()
+        } else {
+            format!("for the document's, write `$.{key}`")
+        };
+        Some(problem(format!("a path here starts at {}; {root}", visit.on.name())))
     } else if is_lacked(visit, key, facts) {
         let builtin = setting.builtin(facts.cx.role.unwrap_or(Part::Success));
         let help =
@@ -53,10 +61,19 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     } else if (setting.schema.is_empty() || is_metadata)
         && (facts.cx.is_kubernetes() || !place.path.is_empty())
     {
-        known().find(|known| is_slip(key, known, setting.workload.is_some())).map(|meant| among(vec![meant]))
+        let is_queried = visit.after.first().is_some_and(|next| matches!(next.kind, StepKind::Query { .. }));
+        let is_sure = setting.workload.is_some() || is_queried;
+        known().find(|known| is_slip(key, known, is_sure)).map(|meant| among(vec![meant]))
     } else {
         None
     }
+}
+
+/// Whether a path inside a query or a loop goes on as if it started at the document.
+fn starts_at_root(visit: &Visit<'_>, key: &str, facts: &Facts<'_>) -> bool {
+    let Some(StepKind::Key(next)) = visit.after.first().map(|next| &next.kind) else { return false };
+    visit.before.is_empty()
+        && knowledge::keys_at(&[key], facts.cx.setting.workload).any(|known| known == next)
 }
 
 fn is_lacked(visit: &Visit<'_>, key: &str, facts: &Facts<'_>) -> bool {
@@ -70,11 +87,11 @@ fn is_lacked(visit: &Visit<'_>, key: &str, facts: &Facts<'_>) -> bool {
     lacked.any(|(parent, name)| name == key && visit.on.is_at(parent))
 }
 
-/// Whether `key` is one keystroke from `known`. Of an unknown kind, a singular or plural may well be real.
-fn is_slip(key: &str, known: &str, is_kind_known: bool) -> bool {
+/// Whether `key` is one keystroke from `known`. Unless `is_sure`, a singular or plural may well be real.
+fn is_slip(key: &str, known: &str, is_sure: bool) -> bool {
     key.eq_ignore_ascii_case(known)
         || (known.len() >= 4
             && key.len().abs_diff(known.len()) <= 1
-            && (is_kind_known || !(known.starts_with(key) || key.starts_with(known)))
+            && (is_sure || !(known.starts_with(key) || key.starts_with(known)))
             && strsim::osa_distance(key, known) == 1)
 }

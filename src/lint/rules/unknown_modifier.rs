@@ -11,7 +11,7 @@ pub(super) static RULE: Rule = Rule {
         Write a key that does start with `@` as `\\@name`.",
     flagged: "-e 'status.history.@revrse.0'",
     fixed: "-e 'status.history.@reverse.0'",
-    checks: &[Check::Step(check)],
+    checks: &[Check::Step(check), Check::Step(without_at)],
 };
 
 /// Keys of JSON-LD, protobuf and log records.
@@ -36,4 +36,10 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
         help,
     );
     Some(problem.fix(start..start + 1 + name.len(), meant.map(|meant| format!("@{meant}"))))
+}
+
+/// `[this]`. The names of the other modifiers are likely keys too.
+fn without_at(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    visit.key().filter(|&key| key == "this" && visit.before.is_empty() && facts.cx.is_kubernetes())?;
+    Some(Problem::new(visit.step.span, "without an `@`, this is read as a key", "did you mean `@this`?"))
 }

@@ -212,15 +212,24 @@ impl<'a> Walker<'a> {
         } else if let Some(literal) = written(left).filter(|_| !comparison.is_pattern()) {
             self.test(Some(right), comparison.mirrored(), vec![literal], span, scope);
         } else {
-            let left = self.value(left, &Scope { wanted: None, ..scope.clone() });
-            let takes = match left.types {
-                Types::ARRAY | Types::OBJECT => left.types,
+            let scope = Scope { wanted: None, ..scope.clone() };
+            let values = [left, right].map(|side| self.value(side, &scope));
+            let needs = |value: &Value<'_>, other: &Value<'_>| match other.types {
+                Types::ARRAY | Types::OBJECT => other.types,
+                Types::NUMBER if value.is_timestamp() => Types::NUMBER,
                 Types::NUMBER => Types::NUMBER.or(Types::STRING),
                 Types::BOOLEAN => Types::BOOLEAN.or(Types::STRING),
                 Types::STRING => Types::STRING.or(Types::NUMBER).or(Types::BOOLEAN),
                 _ => Types::ANY,
             };
-            self.operand(right, comparison.symbol(), takes, scope);
+            let takes = [needs(&values[0], &values[1]), needs(&values[1], &values[0])];
+            // A mismatch goes both ways, and is blamed on the right side.
+            let is_blamed = !values[1].types.fits(takes[1]);
+            let sides = [left, right].into_iter().zip(values).zip(takes).skip(is_blamed.into());
+            for ((side, value), takes) in sides {
+                let by = User::Operation(comparison.symbol(), takes);
+                self.facts.uses.push(Use { value, span: side.span, by });
+            }
         }
     }
 

@@ -131,6 +131,20 @@ impl<'a> Value<'a> {
         self.place.as_ref().is_some_and(|place| place.is_in_map)
     }
 
+    /// Whether it is a field of `status` that by convention holds one word.
+    pub(in crate::lint) fn is_state(&self) -> bool {
+        matches!(self.path(), Some(["status", .., "phase" | "state"]))
+            || self.is_at(knowledge::CONDITION_TYPE)
+            || self.is_at(knowledge::CONDITION_REASON)
+    }
+
+    /// Whether it is text that by convention holds a time.
+    pub(super) fn is_timestamp(&self) -> bool {
+        let key = self.path().and_then(<[_]>::last);
+        self.types == Types::STRING
+            && key.is_some_and(|key| key.ends_with("Time") || key.ends_with("Timestamp"))
+    }
+
     pub(in crate::lint) fn is_scalar(&self) -> bool {
         !self.types.fits(Types::CONTAINER)
     }
