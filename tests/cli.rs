@@ -154,6 +154,20 @@ fn a_boolean_status_in_json_warns_only_where_a_string_would_change_the_verdict()
 }
 
 #[test]
+fn a_condition_without_its_dash_is_not_quietly_running() {
+    let run = check(
+        "apiVersion: batch/v1\nkind: Job\nstatus:\n  conditions:\n    type: Failed\n    status: 'True'\n",
+    );
+    assert!(run.status == 2 && run.stderr.contains("as a list it would mean Failed"), "{run:?}");
+}
+
+#[test]
+fn an_object_named_in_place_of_a_file_gets_a_hint() {
+    let hint = |name| jobcond(&["check", name], "").stderr.contains("kubectl get");
+    assert_eq!(["job/train", "examples/absent", "absent/job.json"].map(hint), [true, false, false]);
+}
+
+#[test]
 fn a_condition_that_lost_its_quotes_says_so() {
     for (condition, cause) in
         [("status.phase == Failed", "shell ate the quotes"), ("condition(Failed)", "shell ate the quotes")]

@@ -3,7 +3,7 @@
 use super::Console;
 use super::input::{self, Object, near_miss};
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::{Document, Scanner, string};
+use crate::json::{Document, Kind, Scanner, string};
 use crate::text::abridged;
 use crate::verdict::{Rule, State};
 
@@ -17,15 +17,24 @@ pub(super) fn check(object: &Object<'_>, rule: &Rule, state: State, console: &mu
         return Ok(());
     }
     let json = object.document.json;
-    let mut slips = misspelt_statuses(object);
-    slips.extend(object.place.is_yaml.then(|| typographic_quotes(object.status)).into_iter().flatten());
-    slips.sort_by_key(|slip| slip.written.as_ptr());
+    let conditions = input::member(object.status, "conditions").unwrap_or_default();
+    let slips = lone_condition(conditions).map_or_else(
+        || {
+            let mut slips = misspelt_statuses(conditions);
+            slips.extend(
+                object.place.is_yaml.then(|| typographic_quotes(object.status)).into_iter().flatten(),
+            );
+            slips.sort_by_key(|slip| slip.written.as_ptr());
+            slips
+        },
+        |slip| vec![slip],
+    );
     let Some(first) = slips.first() else { return Ok(()) };
 
     let (mut mended, mut copied) = (Vec::with_capacity(json.len()), 0);
     for Slip { written, meant, .. } in &slips {
         let start = written.as_ptr().addr() - json.as_ptr().addr();
-        mended.extend([&json[copied..start], string::quoted(meant).as_bytes()].concat());
+        mended.extend([&json[copied..start], meant.as_bytes()].concat());
         copied = start + written.len();
     }
     mended.extend(&json[copied..]);
@@ -33,23 +42,34 @@ pub(super) fn check(object: &Object<'_>, rule: &Rule, state: State, console: &mu
     if meant == state {
         return Ok(());
     }
-    let message = format!("{}; as \"{}\" it would mean {meant}", first.fault, abridged(&first.meant, 60));
+    let (shown, help) = match first.meant.starts_with('[') {
+        true => ("a list".into(), "start each condition with `- `"),
+        false => (abridged(&first.meant, 60), "write it in plain quotes, as in `status: \"True\"`"),
+    };
+    let message = format!("{}; as {shown} it would mean {meant}", first.fault);
     if object.place.is_yaml {
-        return Err(Error::new(ErrorKind::Document, message)
-            .with_help("write it in plain quotes, as in `status: \"True\"`"));
+        return Err(Error::new(ErrorKind::Document, message).with_help(help));
     }
     console.warn(&format!("{object}: {message}"));
     Ok(())
 }
 
-/// A value in the document, and the string that it was probably meant to be.
+/// A value in the document, and the JSON that it was probably meant to be.
 struct Slip<'a> {
     written: &'a [u8],
     meant: String,
     fault: &'static str,
 }
 
-fn misspelt_statuses<'a>(object: &Object<'a>) -> Vec<Slip<'a>> {
+fn lone_condition(conditions: &[u8]) -> Option<Slip<'_>> {
+    (Kind::at(conditions, 0) == Kind::Object && input::member(conditions, "type").is_some()).then(|| {
+        let written = &conditions[..Scanner::new().value_end(conditions, 0)];
+        let meant = format!("[{}]", String::from_utf8_lossy(written));
+        Slip { written, meant, fault: "`status.conditions` is one condition, not a list" }
+    })
+}
+
+fn misspelt_statuses<'a>(conditions: &'a [u8]) -> Vec<Slip<'a>> {
     let slip = |entry: &'a [u8]| {
         let status = Scanner::new().items(entry).find(|member| member.key == b"\"status\"")?.value;
         let (meant, fault) = match status {
@@ -59,9 +79,8 @@ fn misspelt_statuses<'a>(object: &Object<'a>) -> Vec<Slip<'a>> {
             b"\"false\"" | b"\"FALSE\"" => ("False", "a condition's `status` is in the wrong case"),
             _ => return None,
         };
-        Some(Slip { written: status, meant: meant.to_owned(), fault })
+        Some(Slip { written: status, meant: string::quoted(meant), fault })
     };
-    let conditions = input::member(object.status, "conditions").unwrap_or_default();
     Scanner::new().items(conditions).filter_map(|entry| slip(entry.value)).collect()
 }
 
@@ -75,7 +94,7 @@ fn typographic_quotes(json: &[u8]) -> Vec<Slip<'_>> {
         let text = string::into_str(scanner.string(json, open));
         if let Some(meant) = text.strip_prefix(is_quote).and_then(|rest| rest.strip_suffix(is_quote)) {
             let fault = "a value in `status` has typographic quotes, which are part of its text";
-            slips.push(Slip { written: &json[open..at], meant: meant.to_owned(), fault });
+            slips.push(Slip { written: &json[open..at], meant: string::quoted(meant), fault });
         }
     }
     slips

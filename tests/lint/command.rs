@@ -201,6 +201,8 @@ fn check_warns_once_and_goes_on() {
     for once in ["warning[condition-index]", "never `FAILED`", "has no field `phase`"] {
         assert_eq!(run.stderr.matches(once).count(), 1, "{once}: {}", run.stderr);
     }
+    let run = jobcond(&["check", "--failure", r#"condition("Faild")"#], job);
+    assert_eq!(run.stderr.matches("did you mean `Failed`").count(), 1, "{run:?}");
 
     let folder = tempfile::tempdir().unwrap();
     let rules = folder.path().join("rules.yaml");

@@ -151,7 +151,7 @@ impl Source {
         visit: &mut dyn FnMut(Event<Item<'_>>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
         let Some(reader) = self.reader.take() else { return Ok(()) };
-        let mut reader = reader.map_err(|error| unreadable(&self.name, &error))?;
+        let mut reader = reader.map_err(|error| self.unopened(&error))?;
         if self.name == "<stdin>" && io::stdin().is_terminal() {
             console.aside("reading from the terminal: paste JSON or YAML and press Ctrl-D, or name a file");
         }
@@ -187,6 +187,18 @@ impl Source {
             }),
         })?;
         if is_empty { Err(self.no_objects().into()) } else { Ok(()) }
+    }
+
+    fn unopened(&self, error: &io::Error) -> Error {
+        let (name, unopened) = (&self.name, unreadable(&self.name, error));
+        let is_like_object = name.split_once('/').is_some_and(|(kind, rest)| {
+            kind.starts_with(char::is_alphabetic) && !rest.contains(['/', '.']) && !Path::new(kind).exists()
+        });
+        if is_like_object {
+            unopened.with_help(format!("for an object in a cluster, pipe in `kubectl get {name} -o json`"))
+        } else {
+            unopened
+        }
     }
 
     pub(super) fn no_objects(&self) -> Error {

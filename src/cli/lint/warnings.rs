@@ -14,7 +14,9 @@ pub(in crate::cli) struct Warnings {
     unseen_kinds: Vec<(&'static str, &'static str)>,
     /// Objects mostly come in runs of one kind, which then cost one comparison each.
     last_kind: (String, String),
-    shown: HashSet<(Option<&'static str>, Range<usize>, &'static str, String)>,
+    /// The field, the span and the message of each. One that holds for any kind is the last word on
+    /// its span, and is kept without its message.
+    shown: HashSet<(Option<&'static str>, Range<usize>, Option<String>)>,
 }
 
 impl Warnings {
@@ -28,7 +30,7 @@ impl Warnings {
         let linter = Linter::new().options(options.clone());
         let mut warnings =
             Self { linter, conditions, unseen_kinds, last_kind: Default::default(), shown: HashSet::new() };
-        warnings.print(&warnings.linter.clone(), console);
+        warnings.print(None, console);
         warnings
     }
 
@@ -41,19 +43,19 @@ impl Warnings {
         kind.clone_into(&mut self.last_kind.1);
         if let Some(index) = self.unseen_kinds.iter().position(|&unseen| unseen == (group, kind)) {
             self.unseen_kinds.swap_remove(index);
-            self.print(&self.linter.clone().kind(group, kind), console);
+            self.print(Some((group, kind)), console);
         }
     }
 
-    fn print(&mut self, linter: &Linter, console: &mut Console) {
+    fn print(&mut self, kind: Option<(&str, &str)>, console: &mut Console) {
+        let linter =
+            kind.into_iter().fold(self.linter.clone(), |linter, (group, kind)| linter.kind(group, kind));
         let [success, failure] = self.conditions.each_ref().map(Option::as_deref);
         for finding in linter.conditions(success, failure) {
-            if self.shown.insert((
-                finding.field(),
-                finding.span(),
-                finding.rule(),
-                finding.message().to_owned(),
-            )) {
+            let (field, span, message) =
+                (finding.field(), finding.span(), kind.map(|_| finding.message().to_owned()));
+            if !self.shown.contains(&(field, span.clone(), None)) && self.shown.insert((field, span, message))
+            {
                 warn(finding.field(), finding, console);
             }
         }
