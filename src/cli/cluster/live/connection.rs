@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use http_body_util::BodyExt;
 use kube::Client;
-use kube::client::Body;
+use kube::client::{AuthError, Body};
 use tokio::time::{sleep, timeout};
 
 use super::config;
@@ -74,8 +74,13 @@ impl Connection {
         // Without any password that the URL holds.
         let authority = config.cluster_url.authority().map_or("", |authority| authority.as_str());
         let server = authority.rsplit('@').next().unwrap_or_default().to_owned();
-        let client = Client::try_from(config).map_err(|cause| {
-            error(format!("can't set up a client for the API server at {server}: {cause}"))
+        let plugin = config.auth_info.exec.as_ref().and_then(|exec| exec.command.clone());
+        let client = Client::try_from(config).map_err(|cause| match (cause, plugin) {
+            (kube::Error::Auth(AuthError::AuthExecStart(cause)), Some(plugin)) => {
+                error(format!("can't run the kubeconfig's credential plugin `{plugin}`: {cause}"))
+                    .with_help("install it, or add its folder to PATH")
+            }
+            (cause, _) => error(format!("can't set up a client for the API server at {server}: {cause}")),
         })?;
         Ok(Self { client, server, namespace, limits })
     }
