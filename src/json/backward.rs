@@ -1,6 +1,6 @@
 //! Vector scanners that read from the end of the text, where Kubernetes puts `status`.
 
-use super::blocks::{Backward, is_opener};
+use super::blocks::{Backward, Block, is_opener};
 use super::key::{Key, written_key};
 use super::simd::{Backend, Kernel};
 use super::{Landmarks, skip_space};
@@ -59,9 +59,9 @@ fn highest(bits: u64) -> u32 {
 
 #[inline(always)]
 fn previous_mark<B: Backend>(backend: B, json: &[u8], at: usize) -> Option<usize> {
-    let mut blocks = Backward::new(at);
+    let mut blocks = Backward::new(&json[..at]);
     loop {
-        let block = blocks.next(backend, json)?;
+        let block = blocks.next(backend)?;
         let marks = block.bare(b':') | block.brackets();
         if marks != 0 {
             return Some(block.offset(highest(marks)));
@@ -83,8 +83,8 @@ fn start_noting_children<B: Backend>(
 
     let mut at = close;
     'children: for _ in 0..MOST_CHILDREN {
-        let mut blocks = Backward::new(at);
-        while let Some(block) = blocks.next(backend, json) {
+        let mut blocks = Backward::new(&json[..at]);
+        while let Some(block) = blocks.next(backend) {
             let mut brackets = block.brackets();
             while brackets != 0 {
                 let bracket = block.offset(highest(brackets));
@@ -122,31 +122,35 @@ impl Kernel for OpeningBefore<'_> {
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> usize {
-        let Self { json, closer } = self;
-        let mut blocks = Backward::new(json.len());
-        let mut depth = 1;
-        let Some(mut block) = blocks.next(backend, json) else { return 0 };
-        loop {
-            // Starting on the next block first hides the time that finding its strings takes.
-            let (mut opens, closes) = (block.equal(closer - 2), block.equal(closer));
-            let next = blocks.next(backend, json);
-            opens &= !block.strings;
-            let closes = closes & !block.strings;
-            let opened = opens.count_ones() as usize;
-            if opened >= depth {
-                let mut seen = 1;
-                while opens != 0 {
-                    let bit = highest(opens);
-                    if depth + (closes >> bit).count_ones() as usize == seen {
-                        return block.offset(bit);
-                    }
-                    seen += 1;
-                    opens ^= 1 << bit;
-                }
+        let (mut blocks, mut depth) = (Backward::new(self.json), 1);
+        while let Some(block) = blocks.next_inner(backend) {
+            if let Some(open) = open_within(&block, self.closer, &mut depth) {
+                return open;
             }
-            depth = depth + closes.count_ones() as usize - opened;
-            let Some(next) = next else { return 0 };
-            block = next;
+        }
+        let Some(first) = blocks.next(backend) else { return 0 };
+        open_within(&first, self.closer, &mut depth).unwrap_or(0)
+    }
+}
+
+/// Counts one kind of bracket back through a block, and gives the offset of the one that ends `depth`.
+#[inline(always)]
+fn open_within<B: Backend>(block: &Block<B>, closer: u8, depth: &mut usize) -> Option<usize> {
+    let (mut opens, closes) = (block.bare(closer - 2), block.bare(closer));
+    let opened = opens.count_ones() as usize;
+    if opened >= *depth {
+        // Tested at its end, or LLVM tests `opens` before the count, in every block.
+        for seen in 1.. {
+            let bit = highest(opens);
+            if *depth + (closes >> bit).count_ones() as usize == seen {
+                return Some(block.offset(bit));
+            }
+            opens ^= 1 << bit;
+            if opens == 0 {
+                break;
+            }
         }
     }
+    *depth = *depth + closes.count_ones() as usize - opened;
+    None
 }

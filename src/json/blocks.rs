@@ -113,7 +113,7 @@ impl Forward {
     #[inline(always)]
     pub(super) fn next<B: Backend>(&mut self, backend: B, json: &[u8]) -> Option<Block<B>> {
         let rest = json.get(self.at..)?;
-        let mut block = match rest.first_chunk() {
+        let block = match rest.first_chunk() {
             Some(bytes) => Block::new(backend, bytes, self.at),
             None if rest.is_empty() => return None,
             None => {
@@ -132,58 +132,83 @@ impl Forward {
                 Block::new(backend, padded[from..].first_chunk()?, self.at)
             }
         };
+        Some(self.with_strings(block))
+    }
+
+    /// The next block, unless it needs padding. A loop over these makes no call, so it keeps its state
+    /// in registers.
+    #[inline(always)]
+    pub(super) fn next_inner<B: Backend>(&mut self, backend: B, json: &[u8]) -> Option<Block<B>> {
+        let bytes = json.get(self.at..)?.first_chunk()?;
+        Some(self.with_strings(Block::new(backend, bytes, self.at)))
+    }
+
+    #[inline(always)]
+    fn with_strings<B: Backend>(&mut self, mut block: Block<B>) -> Block<B> {
         if block.backslashes | self.escape_carry != 0 {
             self.escape_carry = block.apply_escapes(self.escape_carry);
         }
-        block.strings = backend.prefix_xor(block.quotes) ^ self.in_string;
+        block.strings = block.backend.prefix_xor(block.quotes) ^ self.in_string;
         self.in_string = spread_top(block.strings);
         self.at += WIDTH;
-        Some(block)
+        block
     }
 }
 
 /// Reads blocks towards the start of the text, from an offset that is outside strings.
-pub(super) struct Backward {
-    at: usize,
+pub(super) struct Backward<'a> {
+    unread: &'a [u8],
     in_string: u64,
 }
 
-impl Backward {
-    /// The first block ends just before `at`.
+impl<'a> Backward<'a> {
+    /// The first block ends where `json` does.
     #[inline(always)]
-    pub(super) fn new(at: usize) -> Self {
-        Self { at, in_string: 0 }
+    pub(super) fn new(json: &'a [u8]) -> Self {
+        Self { unread: json, in_string: 0 }
     }
 
     #[inline(always)]
-    pub(super) fn next<B: Backend>(&mut self, backend: B, json: &[u8]) -> Option<Block<B>> {
-        let rest = json.get(..self.at)?;
-        let base = self.at.wrapping_sub(WIDTH);
-        let (before, mut block) = match rest.split_last_chunk() {
-            Some((before, bytes)) => (before, Block::new(backend, bytes, base)),
-            None if rest.is_empty() => return None,
-            None => {
-                let mut padded = [b' '; WIDTH];
-                padded[WIDTH - rest.len()..].copy_from_slice(rest);
-                (&[][..], Block::new(backend, &padded, base))
-            }
-        };
-        // A run of backslashes is counted only by the block that it ends in, which keeps this linear.
-        if before.last() == Some(&b'\\') && block.backslashes != u64::MAX {
-            block.apply_escapes(u64::from(ends_in_escape(before)));
+    pub(super) fn next<B: Backend>(&mut self, backend: B) -> Option<Block<B>> {
+        if let Some(block) = self.next_inner(backend) {
+            return Some(block);
+        }
+        let first = Some(std::mem::take(&mut self.unread)).filter(|first| !first.is_empty())?;
+        let mut padded = [b' '; WIDTH];
+        padded[WIDTH - first.len()..].copy_from_slice(first);
+        let mut block = Block::new(backend, &padded, first.len().wrapping_sub(WIDTH));
+        block.apply_escapes(0);
+        Some(self.with_strings(block))
+    }
+
+    /// As [`Forward::next_inner`]: the next block, unless it is the first of the text.
+    #[inline(always)]
+    pub(super) fn next_inner<B: Backend>(&mut self, backend: B) -> Option<Block<B>> {
+        let [previous, bytes @ ..] = self.unread.last_chunk::<{ WIDTH + 1 }>()?;
+        let before = &self.unread[..self.unread.len() - WIDTH];
+        let mut block = Block::new(backend, bytes, before.len());
+        if *previous == b'\\' {
+            std::hint::cold_path();
+            // A run of backslashes is counted only by the block that it ends in, which keeps this linear.
+            block.apply_escapes(u64::from(block.backslashes != u64::MAX && ends_in_escape(before)));
         } else if block.backslashes != 0 {
             block.apply_escapes(0);
         }
-        let parity = backend.prefix_xor(block.quotes);
+        self.unread = before;
+        Some(self.with_strings(block))
+    }
+
+    #[inline(always)]
+    fn with_strings<B: Backend>(&mut self, mut block: Block<B>) -> Block<B> {
+        let parity = block.backend.prefix_xor(block.quotes);
         self.in_string ^= spread_top(parity);
         block.strings = parity ^ self.in_string;
-        self.at = before.len();
-        Some(block)
+        block
     }
 }
 
 /// Whether the byte after `text` is escaped.
-#[cold]
+#[inline(always)]
 pub(super) fn ends_in_escape(text: &[u8]) -> bool {
     text.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
 }

@@ -42,12 +42,13 @@ impl Kernel for ContainerEnd<'_> {
         let Some(&opener) = self.json.get(self.open) else { return self.json.len() };
         let mut blocks = Forward::new(self.open + 1);
         let mut depth = 1;
-        while let Some(block) = blocks.next(backend, self.json) {
+        while let Some(block) = blocks.next_inner(backend, self.json) {
             if let Some(end) = close_within(&block, opener, &mut depth) {
                 return end;
             }
         }
-        self.json.len()
+        let Some(last) = blocks.next(backend, self.json) else { return self.json.len() };
+        close_within(&last, opener, &mut depth).unwrap_or(self.json.len())
     }
 }
 
@@ -57,13 +58,15 @@ fn close_within<B: Backend>(block: &Block<B>, opener: u8, depth: &mut usize) -> 
     let (opens, mut closes) = (block.bare(opener), block.bare(opener + 2));
     let closed = closes.count_ones() as usize;
     if closed >= *depth {
-        let mut seen = 1;
-        while closes != 0 {
+        // Tested at its end, or LLVM tests `closes` before the count, in every block.
+        for seen in 1.. {
             if *depth + (opens & below_lowest(closes)).count_ones() as usize == seen {
                 return Some(block.offset(closes.trailing_zeros()) + 1);
             }
-            seen += 1;
             closes &= closes - 1;
+            if closes == 0 {
+                break;
+            }
         }
     }
     *depth = *depth + opens.count_ones() as usize - closed;
