@@ -103,6 +103,11 @@ pub(crate) enum Op {
     Test(u32),
     /// `-> false` and jumps unless the current value is a container.
     Guard(Target),
+    /// `-> bool`: `Guard`, `Current`, `Key` and `Test` in one, as most queries begin.
+    TestKey {
+        field: u16,
+        check: u32,
+    },
     /// `left right -> bool`
     Compare(Comparison),
     /// `left right -> number`

@@ -20,6 +20,8 @@ struct Position {
     depth: usize,
     /// Names match without regard to case, as Katib's `reason` and `message` do.
     keys: Vec<(Box<str>, usize)>,
+    /// The [`length_bit`] of each name that `keys` or `values` may take.
+    lengths: u64,
     elements: Option<usize>,
     values: Option<usize>,
 }
@@ -49,14 +51,24 @@ impl Demand {
         needs.0.iter().any(|&at| self.positions[at].whole)
     }
 
+    /// A quick test that refuses most of the names for which [`Self::of_member`] gives nothing.
+    #[inline]
+    pub(crate) fn sieve(&self, object: &Needs) -> impl Fn(&str) -> bool {
+        let lengths = object.0.iter().fold(0, |lengths, &at| lengths | self.positions[at].lengths);
+        move |name| lengths & length_bit(name) != 0
+    }
+
     /// What is needed of an object's member, if anything.
+    #[inline]
     pub(crate) fn of_member(&self, object: &Needs, name: &str) -> Option<Needs> {
-        let mut needs = Needs::default();
+        let mut needs: Option<Needs> = None;
         for position in object.0.iter().map(|&at| &self.positions[at]) {
             let named = position.keys.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
-            needs.0.extend(named.map(|&(_, child)| child).into_iter().chain(position.values));
+            for child in [named.map(|&(_, child)| child), position.values].into_iter().flatten() {
+                needs.get_or_insert_default().0.push(child);
+            }
         }
-        (!needs.0.is_empty()).then_some(needs)
+        needs
     }
 
     pub(crate) fn of_elements(&self, array: &Needs) -> Needs {
@@ -94,6 +106,7 @@ impl Demand {
         let members = self.descend(parents, |position, fresh| {
             let known = position.keys.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|key| key.1);
             position.keys.extend(known.is_none().then(|| (name.into(), fresh)));
+            position.lengths |= length_bit(name);
             known.unwrap_or(fresh)
         });
         if as_index(name).is_some() { members.with(self.elements(parents)) } else { members }
@@ -104,8 +117,11 @@ impl Demand {
     }
 
     fn items(&mut self, parents: &Needs) -> Needs {
-        self.descend(parents, |position, fresh| *position.values.get_or_insert(fresh))
-            .with(self.elements(parents))
+        let values = self.descend(parents, |position, fresh| {
+            position.lengths = u64::MAX;
+            *position.values.get_or_insert(fresh)
+        });
+        values.with(self.elements(parents))
     }
 
     /// What a verdict reads of an object that made its condition hold.
@@ -204,6 +220,10 @@ impl Demand {
             }
         }
     }
+}
+
+fn length_bit(name: &str) -> u64 {
+    1 << (name.len() % 64)
 }
 
 impl Needs {

@@ -46,6 +46,13 @@ impl Chunk {
             Op::KeyLike(index) => quoted(self.patterns[index as usize].source()),
             Op::Matches(index) => quoted(self.regexes[index as usize].source()),
             Op::Test(index) => self.checks[index as usize].to_string(),
+            Op::TestKey { field, check } => {
+                format!(
+                    "{} {}",
+                    quoted(self.fields[usize::from(field)].key.name()),
+                    self.checks[check as usize]
+                )
+            }
             Op::Modify(index) => format!("{:?}", self.modifiers[index as usize]),
             Op::MakeObject(index) => self.shapes[index as usize].join(", "),
             Op::Compare(comparison) => comparison.symbol().to_owned(),

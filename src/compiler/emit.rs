@@ -3,6 +3,7 @@
 use super::Unit;
 use super::bytecode::{Chunk, Constant, Entry, Field, Judge, Op, Source, Target, intern};
 use super::functions::Function;
+use super::literals::Check;
 use super::plan::{Each, Node, NodeKind, Step, StepKind, Take};
 use crate::syntax::ast::{Comparison, Span};
 
@@ -80,12 +81,7 @@ impl Emitter<'_> {
             }
             NodeKind::Compare(comparison, sides) => self.apply(*sides, Op::Compare(comparison)),
             NodeKind::Call(function, arguments) => self.apply(arguments, Op::Call(function)),
-            NodeKind::Test { subject, check, on_container } => {
-                let guard = on_container.then(|| self.op(Op::Guard(LATER)));
-                let check = intern(&mut self.chunk.checks, *check);
-                self.unary(*subject, Op::Test(check));
-                self.land(guard);
-            }
+            NodeKind::Test { subject, check, on_container } => self.test(*subject, *check, on_container),
             NodeKind::Matches(text, regex) => {
                 let regex = intern(&mut self.chunk.regexes, *regex);
                 self.unary(*text, Op::Matches(regex));
@@ -98,6 +94,21 @@ impl Emitter<'_> {
             }
         }
         self.span = outer;
+    }
+
+    fn test(&mut self, subject: Node, check: Check, on_container: bool) {
+        let check = intern(&mut self.chunk.checks, check);
+        if let NodeKind::Chain(head, steps) = &subject.kind
+            && let (NodeKind::Current, [step], true) = (&head.kind, &steps[..], on_container)
+            && let (Some(key), Ok(field)) = (step.as_key(), u16::try_from(self.chunk.fields.len()))
+        {
+            self.chunk.fields.push(Field::new(key));
+            self.op(Op::TestKey { field, check });
+        } else {
+            let guard = on_container.then(|| self.op(Op::Guard(LATER)));
+            self.unary(subject, Op::Test(check));
+            self.land(guard);
+        }
     }
 
     fn apply(&mut self, operands: impl IntoIterator<Item = Node>, op: Op) {

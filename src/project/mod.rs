@@ -60,7 +60,8 @@ impl<'v> Projection<'v> {
             }
             Value::Object(members) if !demand.is_whole(needs) => {
                 self.json.push(b'{');
-                for (name, member) in members {
+                let may_be_needed = demand.sieve(needs);
+                for (name, member) in members.iter().filter(|(name, _)| may_be_needed(name)) {
                     let Some(needs) = demand.of_member(needs, name) else { continue };
                     self.write_plain(name);
                     self.json.push(b':');

@@ -173,6 +173,12 @@ impl Vm<'_, '_> {
                 }
                 Op::Guard(target) if jump_if(self.container(self.current).is_none(), target) => Value::False,
                 Op::Guard(_) => continue,
+                Op::TestKey { field, check } => {
+                    let value = self.field(self.current, &chunk.fields[usize::from(field)])?;
+                    Value::from_bool(
+                        value != Value::Stopped && self.check(value, &chunk.checks[check as usize])?,
+                    )
+                }
                 Op::Compare(comparison) => {
                     let (right, left) = (self.pop(), self.pop());
                     Value::from_bool(self.compare(left, comparison, right)?)
