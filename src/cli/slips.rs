@@ -17,18 +17,7 @@ pub(super) fn check(object: &Object<'_>, rule: &Rule, state: State, console: &mu
         return Ok(());
     }
     let json = object.document.json;
-    let conditions = input::member(object.status, "conditions").unwrap_or_default();
-    let slips = lone_condition(conditions).map_or_else(
-        || {
-            let mut slips = misspelt_statuses(conditions);
-            slips.extend(
-                object.place.is_yaml.then(|| typographic_quotes(object.status)).into_iter().flatten(),
-            );
-            slips.sort_by_key(|slip| slip.written.as_ptr());
-            slips
-        },
-        |slip| vec![slip],
-    );
+    let slips = find(object);
     let Some(first) = slips.first() else { return Ok(()) };
 
     let (mut mended, mut copied) = (Vec::with_capacity(json.len()), 0);
@@ -59,6 +48,18 @@ struct Slip<'a> {
     written: &'a [u8],
     meant: String,
     fault: &'static str,
+}
+
+/// The slips in an object's `status`, in order. None overlaps another.
+fn find<'a>(object: &Object<'a>) -> Vec<Slip<'a>> {
+    let conditions = input::member(object.status, "conditions").unwrap_or_default();
+    if let Some(slip) = lone_condition(conditions) {
+        return vec![slip];
+    }
+    let mut slips = misspelt_statuses(conditions);
+    slips.extend(object.place.is_yaml.then(|| typographic_quotes(object.status)).into_iter().flatten());
+    slips.sort_by_key(|slip| slip.written.as_ptr());
+    slips
 }
 
 fn lone_condition(conditions: &[u8]) -> Option<Slip<'_>> {

@@ -145,6 +145,8 @@ fn a_state_is_one_word_of_any_kind() {
         pattern-as-text :: - :: status.phase in ["Failed, Error"]
         pattern-as-text :: katib :: status.[@this].#(phase=="Failed|Error")
         pattern-as-text :: katib :: status.conditions.#(type=="Fail*")#|#(status=="True")#
+        pattern-as-text :: - :: condition("Ready").reason == "Quota, Admitted"
+        - :: - :: condition("Ready").reason == "Quota,Admitted"
         pattern-as-text :: - :: status.job.state == "Failed "
         pattern-as-text :: - :: status.phase % "Fail.*"
         pattern-as-text :: - :: status.phase % "%Fail%"

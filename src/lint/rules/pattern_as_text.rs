@@ -1,6 +1,7 @@
 //! A pattern or a list inside the quotes of a state.
 
 use super::{Check, Facts, Problem, Rule, Severity, Test, Written, shown};
+use crate::lint::knowledge::CONDITION_REASON;
 
 pub(super) static RULE: Rule = Rule {
     name: "pattern-as-text",
@@ -19,7 +20,9 @@ fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Pr
     let text =
         test.expects(literal).or(is_pattern.then_some(literal.text)).filter(|_| test.subject.is_state())?;
     let is_regex = text.starts_with('^') || text.ends_with('$') || text.contains(".*");
-    let (what, help) = if text.contains(['|', ',']) {
+    // Kubernetes allows a comma in a reason, but no space.
+    let comma = if test.subject.is_at(CONDITION_REASON) { ", " } else { "," };
+    let (what, help) = if text.contains('|') || text.contains(comma) {
         let help = if facts.cx.setting.wants_gjson() {
             r#"for either of two values, write `[path.#(x=="A")#,path.#(x=="B")#].@flatten`"#
         } else {
