@@ -1,6 +1,6 @@
 //! A near miss of a usual outcome, where the kind is not known.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Written, shown};
+use super::{Check, Facts, Problem, Rule, Severity, Test, Written, is_one_keystroke, shown};
 use crate::lint::knowledge;
 
 pub(super) static RULE: Rule = Rule {
@@ -26,7 +26,7 @@ fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Pr
     let meant = knowledge::states()
         .flat_map(|states| [states.succeeded, states.failed])
         .flat_map(str::split_whitespace)
-        .find(|word| word.len().abs_diff(text.len()) <= 1 && strsim::osa_distance(word, text) == 1)?;
+        .find(|word| is_one_keystroke(text, word))?;
     let message = format!("`{}` looks like a misspelling", shown(text));
     Some(Problem::new(literal.span, message, format!("did you mean `{meant}`?")))
 }

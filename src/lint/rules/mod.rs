@@ -161,6 +161,12 @@ fn searches_text(function: &str) -> bool {
     matches!(function, "contains" | "starts_with" | "ends_with")
 }
 
+/// Whether one character was added, dropped, changed or swapped with the next.
+fn is_one_keystroke(typed: &str, meant: &str) -> bool {
+    // Edit distance is quadratic, and what was typed may be long.
+    typed.len().abs_diff(meant.len()) <= 1 && strsim::osa_distance(typed, meant) == 1
+}
+
 /// Makes `literal` into `meant`, if only their case differs. A guess at any other slip isn't safe.
 fn fix_case(problem: Problem, literal: &Written<'_>, meant: &str) -> Problem {
     problem.fix(literal.span, literal.text.eq_ignore_ascii_case(meant).then(|| quoted(meant)))

@@ -1,6 +1,6 @@
 //! A field that the object does not have.
 
-use super::{Check, Facts, Problem, Rule, Severity, Visit, closest, names, shown};
+use super::{Check, Facts, Problem, Rule, Severity, Visit, closest, is_one_keystroke, names, shown};
 use crate::compiler::functions::Types;
 use crate::lint::knowledge;
 use crate::syntax::ast::StepKind;
@@ -91,7 +91,6 @@ fn is_lacked(visit: &Visit<'_>, key: &str, facts: &Facts<'_>) -> bool {
 fn is_slip(key: &str, known: &str, is_sure: bool) -> bool {
     key.eq_ignore_ascii_case(known)
         || (known.len() >= 4
-            && key.len().abs_diff(known.len()) <= 1
             && (is_sure || !(known.starts_with(key) || key.starts_with(known)))
-            && strsim::osa_distance(key, known) == 1)
+            && is_one_keystroke(key, known))
 }
