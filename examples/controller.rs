@@ -35,34 +35,57 @@ async fn main() -> Result<(), Box<dyn Error>> {
         _ => return Err("usage: controller API_VERSION KIND [LABEL_SELECTOR]".into()),
     };
     let kind = api_version.parse::<GroupVersion>()?.with_kind(kind);
-    let rule = RuleSet::builtin().get(&kind.group, &kind.kind).ok_or("no rule for that kind")?.clone();
+    let rule = RuleSet::builtin()
+        .get(&kind.group, &kind.kind)
+        .ok_or("no rule for that kind")?
+        .clone();
 
     let client = Client::try_default().await?;
     let (resource, _) = discovery::pinned_kind(&client, &kind).await?;
     let objects = Api::all_with(client.clone(), &resource);
-    Controller::new_with(objects, watcher::Config::default().labels(selector), resource.clone())
-        .run(reconcile, retry, Arc::new(Context { client, resource, rule }))
-        .for_each(async |result| {
-            if let Err(error) = result {
-                eprintln!("{error}");
-            }
-        })
-        .await;
+    Controller::new_with(
+        objects,
+        watcher::Config::default().labels(selector),
+        resource.clone(),
+    )
+    .run(
+        reconcile,
+        retry,
+        Arc::new(Context {
+            client,
+            resource,
+            rule,
+        }),
+    )
+    .for_each(async |result| {
+        if let Err(error) = result {
+            eprintln!("{error}");
+        }
+    })
+    .await;
     Ok(())
 }
 
-async fn reconcile(object: Arc<DynamicObject>, context: Arc<Context>) -> Result<Action, kube::Error> {
+async fn reconcile(
+    object: Arc<DynamicObject>,
+    context: Arc<Context>,
+) -> Result<Action, kube::Error> {
     if object.annotations().contains_key(ANNOTATION) {
         return Ok(Action::await_change());
     }
     let name = object.name_any();
     // The same object would give the same error, so a retry is of no use.
-    let verdict = context.rule.verdict_of_object(&*object).inspect_err(|error| eprintln!("{name}: {error}"));
+    let verdict = context
+        .rule
+        .verdict_of_object(&*object)
+        .inspect_err(|error| eprintln!("{name}: {error}"));
     let Some(condition) = verdict.ok().and_then(|verdict| verdict.kueue_condition()) else {
         return Ok(Action::await_change());
     };
 
-    let Context { client, resource, .. } = &*context;
+    let Context {
+        client, resource, ..
+    } = &*context;
     let api: Api<DynamicObject> = match object.namespace() {
         Some(namespace) => Api::namespaced_with(client.clone(), &namespace, resource),
         None => Api::all_with(client.clone(), resource),
@@ -70,7 +93,8 @@ async fn reconcile(object: Arc<DynamicObject>, context: Arc<Context>) -> Result<
     // With the uid, the patch can't land on a new object of the same name.
     let annotations = json!({ ANNOTATION: json!(condition).to_string() });
     let patch = json!({"metadata": {"uid": object.uid(), "annotations": annotations}});
-    api.patch(&name, &PatchParams::default(), &Patch::Merge(patch)).await?;
+    api.patch(&name, &PatchParams::default(), &Patch::Merge(patch))
+        .await?;
     println!("{name}: {}", condition.reason);
     Ok(Action::await_change())
 }

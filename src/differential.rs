@@ -22,7 +22,15 @@ fn the_vm_agrees_with_the_model_with_each_pass_on_and_off() {
     // All, none, each alone, and all but each.
     let options = [0b1111, 0, 1, 2, 4, 8, 0b1110, 0b1101, 0b1011, 0b0111].map(|bits| {
         let [fuse, first_match, search, share] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
-        Options { passes: Passes { fuse, first_match, search, share }, ..Options::new() }
+        Options {
+            passes: Passes {
+                fuse,
+                first_match,
+                search,
+                share,
+            },
+            ..Options::new()
+        }
     });
     let seen = RefCell::new(BTreeMap::<_, u32>::new());
     proptest!(seeded(500), |(choices in choices())| {
@@ -69,8 +77,10 @@ fn formatting_leaves_gjson_as_gjson() {
         .filter(|line| !line.contains("null)"))
     {
         let case: Value = serde_json::from_str(line).unwrap();
-        let (path, json) =
-            (case["path"].as_str().unwrap(), documents[case["doc"].as_str().unwrap()].as_str().unwrap());
+        let (path, json) = (
+            case["path"].as_str().unwrap(),
+            documents[case["doc"].as_str().unwrap()].as_str().unwrap(),
+        );
         let eval = |text: &str| {
             crate::Program::compile_with(text, &gjson)
                 .unwrap()
@@ -79,7 +89,11 @@ fn formatting_leaves_gjson_as_gjson() {
                 .to_string()
         };
         for options in [&gjson, &Options::new()] {
-            assert_eq!(eval(&crate::syntax::format(path, options).unwrap()), eval(path), "{path}");
+            assert_eq!(
+                eval(&crate::syntax::format(path, options).unwrap()),
+                eval(path),
+                "{path}"
+            );
         }
     }
 }

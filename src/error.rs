@@ -53,7 +53,14 @@ impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { kind, message, help: None, span: None, excerpt: None, origin: None }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            help: None,
+            span: None,
+            excerpt: None,
+            origin: None,
+        }))
     }
 
     pub(crate) fn at(mut self, span: impl Into<Range<usize>>) -> Self {
@@ -133,7 +140,10 @@ impl Error {
 
     /// The line and column where the span starts. Both count from 1, columns in characters.
     pub fn position(&self) -> Option<(usize, usize)> {
-        self.0.excerpt.as_ref().map(|excerpt| (excerpt.line, excerpt.column))
+        self.0
+            .excerpt
+            .as_ref()
+            .map(|excerpt| (excerpt.line, excerpt.column))
     }
 
     /// The message, the underlined place and the help, as plain text of several lines.
@@ -142,14 +152,23 @@ impl Error {
     }
 
     pub(crate) fn render_with(&self, renderer: &Renderer) -> String {
-        let Details { message, help, excerpt, origin, .. } = &*self.0;
+        let Details {
+            message,
+            help,
+            excerpt,
+            origin,
+            ..
+        } = &*self.0;
         let title = |text| Level::ERROR.primary_title(text::printable(text));
         if let Some(excerpt) = excerpt {
             return excerpt.render(title(message), help.as_deref(), origin.as_deref(), renderer);
         }
-        let message =
-            origin.as_ref().map_or_else(|| message.clone(), |origin| format!("{origin}: {message}"));
-        let help = help.as_deref().map(|help| Level::HELP.message(text::printable(help)));
+        let message = origin
+            .as_ref()
+            .map_or_else(|| message.clone(), |origin| format!("{origin}: {message}"));
+        let help = help
+            .as_deref()
+            .map(|help| Level::HELP.message(text::printable(help)));
         renderer.render(&[Group::with_title(title(&message)).elements(help)])
     }
 }
@@ -158,12 +177,15 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", text::printable(self.message()))?;
         match (&self.0.origin, self.position()) {
-            (Some(origin), Some((line, column))) => write!(f, " ({origin}, line {line}, column {column})")?,
+            (Some(origin), Some((line, column))) => {
+                write!(f, " ({origin}, line {line}, column {column})")?
+            }
             (None, Some((line, column))) => write!(f, " (line {line}, column {column})")?,
             (Some(origin), None) => write!(f, " ({origin})")?,
             (None, None) => {}
         }
-        self.help().map_or(Ok(()), |help| write!(f, "; {}", text::printable(help)))
+        self.help()
+            .map_or(Ok(()), |help| write!(f, "; {}", text::printable(help)))
     }
 }
 

@@ -23,8 +23,11 @@ pub struct IndexSet {
 
 impl IndexSet {
     pub(crate) fn from_ranges(ranges: impl IntoIterator<Item = RangeInclusive<u32>>) -> Self {
-        let mut ranges: Vec<_> =
-            ranges.into_iter().filter(|range| !range.is_empty()).map(|r| r.into_inner()).collect();
+        let mut ranges: Vec<_> = ranges
+            .into_iter()
+            .filter(|range| !range.is_empty())
+            .map(|r| r.into_inner())
+            .collect();
         ranges.sort_unstable();
         ranges.dedup_by(|next, kept| {
             let touches = next.0 <= kept.1.saturating_add(1);
@@ -33,7 +36,10 @@ impl IndexSet {
             }
             touches
         });
-        let len = ranges.iter().map(|&(first, last)| u64::from(last - first) + 1).sum();
+        let len = ranges
+            .iter()
+            .map(|&(first, last)| u64::from(last - first) + 1)
+            .sum();
         Self { ranges, len }
     }
 
@@ -58,14 +64,19 @@ impl IndexSet {
     }
 
     pub(crate) fn covers(&self, range: RangeInclusive<u32>) -> bool {
-        let candidate = self.ranges.partition_point(|&(_, last)| last < *range.end());
-        self.ranges.get(candidate).is_some_and(|&(first, _)| first <= *range.start())
+        let candidate = self
+            .ranges
+            .partition_point(|&(_, last)| last < *range.end());
+        self.ranges
+            .get(candidate)
+            .is_some_and(|&(first, _)| first <= *range.start())
     }
 
     /// How many of its indexes lie in `range`.
     pub(crate) fn count_within(&self, range: RangeInclusive<u32>) -> u64 {
         let (low, high) = range.into_inner();
-        let overlapping = self.ranges[self.ranges.partition_point(|&(_, last)| last < low)..].iter();
+        let overlapping =
+            self.ranges[self.ranges.partition_point(|&(_, last)| last < low)..].iter();
         overlapping
             .take_while(|range| range.0 <= high)
             .map(|&(a, b)| u64::from(b.min(high) - a.max(low)) + 1)
@@ -79,10 +90,19 @@ impl IndexSet {
 
     /// The indexes below `end` that it doesn't hold.
     pub(crate) fn complement(&self, end: u32) -> Self {
-        let starts = [0].into_iter().chain(self.ranges.iter().map(|range| range.1.saturating_add(1)));
-        let ends = self.ranges.iter().map(|range| range.0.min(end)).chain([end]);
+        let starts = [0]
+            .into_iter()
+            .chain(self.ranges.iter().map(|range| range.1.saturating_add(1)));
+        let ends = self
+            .ranges
+            .iter()
+            .map(|range| range.0.min(end))
+            .chain([end]);
         Self::from_ranges(
-            starts.zip(ends).filter(|(start, end)| start < end).map(|(start, end)| start..=end - 1),
+            starts
+                .zip(ends)
+                .filter(|(start, end)| start < end)
+                .map(|(start, end)| start..=end - 1),
         )
     }
 }
@@ -91,7 +111,12 @@ impl FromStr for IndexSet {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let index = |digits: &str| digits.parse::<u32>().ok().filter(|_| !digits.starts_with('+'));
+        let index = |digits: &str| {
+            digits
+                .parse::<u32>()
+                .ok()
+                .filter(|_| !digits.starts_with('+'))
+        };
         let range = |part: &str| {
             let (first, last) = part.split_once('-').unwrap_or((part, part));
             index(first)
@@ -99,8 +124,10 @@ impl FromStr for IndexSet {
                 .map(|(first, last)| first..=last)
                 .filter(|range| !range.is_empty())
                 .ok_or_else(|| {
-                    let message =
-                        format!("`{}` is not an index or an ascending range of indexes", abridged(part, 40));
+                    let message = format!(
+                        "`{}` is not an index or an ascending range of indexes",
+                        abridged(part, 40)
+                    );
                     Error::new(ErrorKind::Value, message)
                         .with_help("an index set is written like \"0-3,5,9,10\"")
                 })
@@ -108,7 +135,9 @@ impl FromStr for IndexSet {
         if text.is_empty() {
             return Ok(Self::default());
         }
-        Ok(Self::from_ranges(text.split(',').map(range).collect::<Result<Vec<_>, _>>()?))
+        Ok(Self::from_ranges(
+            text.split(',').map(range).collect::<Result<Vec<_>, _>>()?,
+        ))
     }
 }
 
@@ -155,7 +184,16 @@ mod tests {
 
     #[test]
     fn malformed_text_is_refused() {
-        for text in ["3-x", "5-3", "1,,2", "-1", "+1", "1-2-3", " 1", "4294967296"] {
+        for text in [
+            "3-x",
+            "5-3",
+            "1,,2",
+            "-1",
+            "+1",
+            "1-2-3",
+            " 1",
+            "4294967296",
+        ] {
             assert!(text.parse::<IndexSet>().is_err(), "{text}");
         }
     }

@@ -28,8 +28,10 @@ use crate::verdict::Rule;
 /// ```
 pub fn is_finished<K: Serialize>(rule: Rule) -> impl Condition<K> + Clone + Send + Sync {
     move |object: Option<&K>| {
-        object
-            .is_none_or(|object| rule.verdict_of_object(object).map_or(true, |verdict| verdict.is_finished()))
+        object.is_none_or(|object| {
+            rule.verdict_of_object(object)
+                .map_or(true, |verdict| verdict.is_finished())
+        })
     }
 }
 

@@ -124,7 +124,9 @@ impl Options {
     }
 
     pub(crate) fn now(&self) -> SystemTime {
-        self.clock.as_ref().map_or_else(SystemTime::now, |clock| clock())
+        self.clock
+            .as_ref()
+            .map_or_else(SystemTime::now, |clock| clock())
     }
 }
 
@@ -150,6 +152,11 @@ pub(crate) struct Passes {
 
 impl Default for Passes {
     fn default() -> Self {
-        Self { fuse: true, first_match: true, search: true, share: true }
+        Self {
+            fuse: true,
+            first_match: true,
+            search: true,
+            share: true,
+        }
     }
 }

@@ -64,7 +64,10 @@ impl Program {
     /// # Errors
     /// As [`Program::eval`].
     pub fn eval_lines(&self, documents: &[Document<'_>]) -> Result<Value<'static>> {
-        let texts: Vec<_> = documents.iter().map(|document| document.json.trim_ascii()).collect();
+        let texts: Vec<_> = documents
+            .iter()
+            .map(|document| document.json.trim_ascii())
+            .collect();
         let array = [b"[", &texts.join(&b',')[..], b"]"].concat();
         Vm::with(&self.chunk, &Document::known_valid(&array), |vm| {
             vm.treat_root_as_lines();
@@ -79,7 +82,8 @@ impl Program {
     /// As [`Program::eval`], or if those parts fail to serialise.
     pub fn eval_object<T: Serialize + ?Sized>(&self, object: &T) -> Result<Value<'static>> {
         let json = project::serialize(object, &self.chunk.demand)?;
-        self.eval(&Document::known_valid(&json)).map(Value::into_owned)
+        self.eval(&Document::known_valid(&json))
+            .map(Value::into_owned)
     }
 }
 
@@ -90,7 +94,9 @@ pub(crate) fn result<'d>(vm: &mut Vm<'_, 'd>) -> Result<Value<'d>> {
 
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Program").field(&self.chunk.entries[0].unit.text).finish()
+        f.debug_tuple("Program")
+            .field(&self.chunk.entries[0].unit.text)
+            .finish()
     }
 }
 
@@ -116,7 +122,8 @@ impl Value<'_> {
     /// The content of a string, copied only if it holds escapes.
     pub fn as_str(&self) -> Option<Cow<'_, str>> {
         let json = self.as_json()?.as_bytes();
-        (Kind::at(json, 0) == Kind::String).then(|| string::into_str(Scanner::new().string(json, 0)))
+        (Kind::at(json, 0) == Kind::String)
+            .then(|| string::into_str(Scanner::new().string(json, 0)))
     }
 
     /// The value of `true` or `false`.
@@ -136,7 +143,9 @@ impl Value<'_> {
 
     /// The same value, no longer borrowing the document.
     pub fn into_owned(self) -> Value<'static> {
-        Value { json: self.json.map(|json| Cow::Owned(json.into_owned())) }
+        Value {
+            json: self.json.map(|json| Cow::Owned(json.into_owned())),
+        }
     }
 }
 

@@ -4,7 +4,10 @@ use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run. `PROPTEST_CASES` asks for more of them.
 pub(crate) fn seeded(cases: u32) -> Config {
-    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
+    let cases = std::env::var("PROPTEST_CASES")
+        .ok()
+        .and_then(|cases| cases.parse().ok())
+        .unwrap_or(cases);
     Config {
         cases,
         rng_seed: RngSeed::Fixed(1),

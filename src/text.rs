@@ -36,26 +36,38 @@ pub(crate) fn abridged(text: &str, most: usize) -> Cow<'_, str> {
 
 /// Puts a backslash before each character that `is_special`, given its offset.
 pub(crate) fn backslashed(text: &str, is_special: impl Fn(usize, char) -> bool) -> String {
-    text.char_indices().flat_map(|(at, c)| is_special(at, c).then_some('\\').into_iter().chain([c])).collect()
+    text.char_indices()
+        .flat_map(|(at, c)| is_special(at, c).then_some('\\').into_iter().chain([c]))
+        .collect()
 }
 
 /// Joins items as in a sentence: `a, b or c`.
 pub(crate) fn listed<S: std::borrow::Borrow<str>>(items: &[S], conjunction: &str) -> String {
     match items.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} {conjunction} {}", others.join(", "), last.borrow()),
+        Some((last, others @ [_, ..])) => {
+            format!("{} {conjunction} {}", others.join(", "), last.borrow())
+        }
         _ => items.concat(),
     }
 }
 
 /// The candidate that `word` is most likely a misspelling of.
-pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn closest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let word = word.to_lowercase();
     let tolerance = word.chars().count().div_ceil(4).min(3);
     candidates
         .into_iter()
         // Edit distance is quadratic, and lengths this far apart can't be close.
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= 12 && candidate.len() <= 256)
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&word, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
         .filter(|&(distance, _)| distance <= tolerance)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
@@ -65,7 +77,10 @@ pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
 pub(crate) fn line_and_column(source: &[u8], offset: usize) -> (usize, usize) {
     let before = &source[..offset.min(source.len())];
     let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
-    let column = before[line_start..].iter().filter(|&&byte| !is_continuation(byte)).count();
+    let column = before[line_start..]
+        .iter()
+        .filter(|&&byte| !is_continuation(byte))
+        .count();
     (memchr::memchr_iter(b'\n', before).count() + 1, column + 1)
 }
 
@@ -93,8 +108,11 @@ impl Excerpt {
         let line_start = memchr::memrchr(b'\n', &source[..start]).map_or(0, |newline| newline + 1);
         let line_end =
             memchr::memchr2(b'\n', b'\r', &source[start..]).map_or(source.len(), |end| start + end);
-        let boundary =
-            |at: usize| (at..line_end).find(|&at| !is_continuation(source[at])).unwrap_or(line_end);
+        let boundary = |at: usize| {
+            (at..line_end)
+                .find(|&at| !is_continuation(source[at]))
+                .unwrap_or(line_end)
+        };
         let from = boundary(start.saturating_sub(Self::CONTEXT).max(line_start)).min(start);
         let end = boundary(span.end.clamp(start, start + Self::CONTEXT));
         let to = boundary(end + Self::CONTEXT);
@@ -102,7 +120,11 @@ impl Excerpt {
         let shown = |range: Range<usize>| {
             printable(&String::from_utf8_lossy(&source[range]).replace('\t', " ")).into_owned()
         };
-        let mut text = if from > line_start { "...".to_owned() } else { String::new() };
+        let mut text = if from > line_start {
+            "...".to_owned()
+        } else {
+            String::new()
+        };
         text += &shown(from..start);
         let span_start = text.len();
         text += &shown(start..end);
@@ -111,7 +133,12 @@ impl Excerpt {
         if to < line_end {
             text += "...";
         }
-        Self { text, span, line, column }
+        Self {
+            text,
+            span,
+            line,
+            column,
+        }
     }
 
     /// Draws a diagnostic about this place in the text called `origin`.
@@ -122,15 +149,23 @@ impl Excerpt {
         origin: Option<&str>,
         renderer: &Renderer,
     ) -> String {
-        let snippet = Snippet::source(&self.text).line_start(self.line).fold(false);
+        let snippet = Snippet::source(&self.text)
+            .line_start(self.line)
+            .fold(false);
         let group = Group::with_title(title)
             .element(snippet.annotation(AnnotationKind::Primary.span(self.span.clone())))
             .elements(help.map(|help| Level::HELP.message(printable(help))));
         let drawn = renderer.render(&[group]);
         // The renderer would count the column within the excerpt, which may start mid-line.
-        let Some(origin) = origin.map(printable) else { return drawn };
+        let Some(origin) = origin.map(printable) else {
+            return drawn;
+        };
         let gutter = " ".repeat(self.line.to_string().len());
-        drawn.replacen('\n', &format!("\n{gutter}--> {origin}:{}:{}\n", self.line, self.column), 1)
+        drawn.replacen(
+            '\n',
+            &format!("\n{gutter}--> {origin}:{}:{}\n", self.line, self.column),
+            1,
+        )
     }
 }
 

@@ -28,7 +28,10 @@ unsafe impl GlobalAlloc for Counting {
 static ALLOCATOR: Counting = Counting;
 
 /// The first run may set up what the whole process shares.
-fn allocations<'a>(state: State, verdict: impl Fn() -> Result<Verdict<'a>, jobcond::Error>) -> usize {
+fn allocations<'a>(
+    state: State,
+    verdict: impl Fn() -> Result<Verdict<'a>, jobcond::Error>,
+) -> usize {
     assert_eq!(verdict().unwrap().state(), state);
     let before = ALLOCATIONS.get();
     drop(verdict());
@@ -42,15 +45,30 @@ const TFJOB: &[u8] =
 #[test]
 fn the_usual_conditions_allocate_nothing() {
     let cases = [
-        (Dialect::Gjson, JOB, r#"status.conditions.#(type=="Failed")#|#(status=="True")#"#, State::Failed),
+        (
+            Dialect::Gjson,
+            JOB,
+            r#"status.conditions.#(type=="Failed")#|#(status=="True")#"#,
+            State::Failed,
+        ),
         (
             Dialect::Gjson,
             JOB,
             r#"status.conditions.#(type=="Suspended")#|#(status=="True")#"#,
             State::Running,
         ),
-        (Dialect::Gjson, TFJOB, r#"status.[@this].#(phase=="Failed")"#, State::Failed),
-        (Dialect::Gjson, TFJOB, r#"status.replicaStatuses.master.[@this].#(failed=="3")"#, State::Failed),
+        (
+            Dialect::Gjson,
+            TFJOB,
+            r#"status.[@this].#(phase=="Failed")"#,
+            State::Failed,
+        ),
+        (
+            Dialect::Gjson,
+            TFJOB,
+            r#"status.replicaStatuses.master.[@this].#(failed=="3")"#,
+            State::Failed,
+        ),
         (
             Dialect::Jobcond,
             JOB,
@@ -73,20 +91,36 @@ fn the_usual_conditions_allocate_nothing() {
             .build()
             .unwrap();
         let value = serde_json::from_slice(json).unwrap();
-        assert_eq!(allocations(state, || rule.verdict(&Document::trusted(json))), 0, "{failure}");
-        assert_eq!(allocations(state, || rule.verdict(&Document::parse(json)?)), 0, "{failure}");
-        assert_eq!(allocations(state, || rule.verdict_of_value(&value)), 0, "{failure}");
+        assert_eq!(
+            allocations(state, || rule.verdict(&Document::trusted(json))),
+            0,
+            "{failure}"
+        );
+        assert_eq!(
+            allocations(state, || rule.verdict(&Document::parse(json)?)),
+            0,
+            "{failure}"
+        );
+        assert_eq!(
+            allocations(state, || rule.verdict_of_value(&value)),
+            0,
+            "{failure}"
+        );
     }
     let rules = RuleSet::builtin();
-    assert_eq!(allocations(State::Failed, || rules.verdict(&Document::trusted(JOB))), 0);
+    assert_eq!(
+        allocations(State::Failed, || rules.verdict(&Document::trusted(JOB))),
+        0
+    );
 }
 
 #[test]
 fn a_message_with_an_escape_is_copied() {
     let rule = Rule::new("false", "status").unwrap();
     assert_eq!(
-        allocations(State::Failed, || rule
-            .verdict(&Document::trusted(br#"{"status":{"message":"a \u003c b"}}"#))),
+        allocations(State::Failed, || rule.verdict(&Document::trusted(
+            br#"{"status":{"message":"a \u003c b"}}"#
+        ))),
         1
     );
 }

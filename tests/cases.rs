@@ -17,17 +17,27 @@ fn canonical(json: Option<&str>) -> Option<String> {
 
 #[test]
 fn both_dialects_answer_as_go_gjson_does() {
-    let documents: Value = serde_json::from_str(include_str!("data/cases/gjson-documents.json")).unwrap();
+    let documents: Value =
+        serde_json::from_str(include_str!("data/cases/gjson-documents.json")).unwrap();
     for case in cases(include_str!("data/cases/gjson.jsonl")) {
-        let (path, json) =
-            (case["path"].as_str().unwrap(), documents[case["doc"].as_str().unwrap()].as_str().unwrap());
+        let (path, json) = (
+            case["path"].as_str().unwrap(),
+            documents[case["doc"].as_str().unwrap()].as_str().unwrap(),
+        );
         // A bare `null` is text to gjson, and null to the default dialect.
         let means_the_same = !["=null", "= null"].iter().any(|bare| path.contains(bare))
             && !path.contains(">null")
             && !path.contains("<null");
-        for dialect in [Dialect::Gjson, Dialect::Jobcond].into_iter().take(1 + usize::from(means_the_same)) {
-            let program = Program::compile_with(path, &Options::new().dialect(dialect)).expect(path);
-            for document in [Document::parse(json.as_bytes()).unwrap(), Document::trusted(json.as_bytes())] {
+        for dialect in [Dialect::Gjson, Dialect::Jobcond]
+            .into_iter()
+            .take(1 + usize::from(means_the_same))
+        {
+            let program =
+                Program::compile_with(path, &Options::new().dialect(dialect)).expect(path);
+            for document in [
+                Document::parse(json.as_bytes()).unwrap(),
+                Document::trusted(json.as_bytes()),
+            ] {
                 assert_eq!(
                     canonical(program.eval(&document).unwrap().as_json()),
                     canonical(case["raw"].as_str()),
@@ -40,7 +50,8 @@ fn both_dialects_answer_as_go_gjson_does() {
 
 #[test]
 fn the_language_gives_its_values_and_errors() {
-    let options = Options::new().clock(|| SystemTime::UNIX_EPOCH + Duration::from_secs(1_767_268_800));
+    let options =
+        Options::new().clock(|| SystemTime::UNIX_EPOCH + Duration::from_secs(1_767_268_800));
     for case in cases(include_str!("data/cases/language.jsonl")) {
         let result = Program::compile_with(case["expr"].as_str().unwrap(), &options)
             .and_then(|program| program.eval_object(&case["json"]));
@@ -65,9 +76,10 @@ fn verdicts_are_katibs() {
             .build()
             .unwrap();
         let json = case["object"].to_string();
-        for verdict in
-            [rule.verdict(&Document::trusted(json.as_bytes())), rule.verdict_of_value(&case["object"])]
-        {
+        for verdict in [
+            rule.verdict(&Document::trusted(json.as_bytes())),
+            rule.verdict_of_value(&case["object"]),
+        ] {
             let verdict = serde_json::to_value(verdict.unwrap()).unwrap();
             assert_eq!(
                 ["state", "reason", "message"].map(|key| &verdict[key]),
@@ -81,7 +93,10 @@ fn verdicts_are_katibs() {
 /// The result of a gjson path, as JSON on one line.
 fn gjson(path: &str, json: &str) -> String {
     let program = Program::compile_with(path, &Options::new().dialect(Dialect::Gjson)).unwrap();
-    program.eval(&Document::parse(json.as_bytes()).unwrap()).unwrap().to_string()
+    program
+        .eval(&Document::parse(json.as_bytes()).unwrap())
+        .unwrap()
+        .to_string()
 }
 
 #[test]
@@ -96,8 +111,14 @@ fn modifiers_take_their_arguments() {
         r#""{\n\t\"a\": 2,\n\t\"b\": 1\n}\n""#
     );
     assert_eq!(pretty(r#":{"width":5}"#, "[1,2]"), r#""[\n  1,\n  2\n]\n""#);
-    assert_eq!(gjson("@join", r#"[{"a":1,"b":2},3,{"a":4}]"#), r#"{"a":4,"b":2}"#);
-    assert_eq!(gjson(r#"@join:{"preserve":true}"#, r#"[{"a":1},{"a":4}]"#), r#"{"a":1,"a":4}"#);
+    assert_eq!(
+        gjson("@join", r#"[{"a":1,"b":2},3,{"a":4}]"#),
+        r#"{"a":4,"b":2}"#
+    );
+    assert_eq!(
+        gjson(r#"@join:{"preserve":true}"#, r#"[{"a":1},{"a":4}]"#),
+        r#"{"a":1,"a":4}"#
+    );
     assert_eq!(gjson("@dig:a.b|#", r#"[{"a":{"b":{"a":{"b":1}}}}]"#), "2");
     assert_eq!(gjson("s.@fromstr.a", r#"{"s":" {\"a\": 1}"}"#), "1");
     assert_eq!(gjson("..#", "{}"), "1");
@@ -105,19 +126,36 @@ fn modifiers_take_their_arguments() {
 
 #[test]
 fn of_duplicate_keys_the_first_counts() {
-    assert_eq!(gjson("status.a", r#"{"status":{"a":1,"a":2},"x":{"y":{}},"status":{"a":3}}"#), "1");
+    assert_eq!(
+        gjson(
+            "status.a",
+            r#"{"status":{"a":1,"a":2},"x":{"y":{}},"status":{"a":3}}"#
+        ),
+        "1"
+    );
     assert_eq!(gjson("#(a==2)", r#"[{"a":1,"a":2}]"#), "");
 }
 
 #[test]
 fn a_registered_modifier_gets_its_argument_and_must_return_json() {
-    let options = Options::new()
-        .modifier("or", |json, argument| Some(if json.is_empty() { argument } else { json }.to_owned()));
+    let options = Options::new().modifier("or", |json, argument| {
+        Some(if json.is_empty() { argument } else { json }.to_owned())
+    });
     let eval = |path| {
-        Program::compile_with(path, &options).unwrap().eval(&Document::trusted(br#"{"a":1,"@nor":2}"#))
+        Program::compile_with(path, &options)
+            .unwrap()
+            .eval(&Document::trusted(br#"{"a":1,"@nor":2}"#))
     };
-    assert_eq!(eval("[a.@or:5, b.@or:[6], @nor]").unwrap().as_json(), Some("[1,[6],2]"));
-    assert!(eval("b.@or:oops").unwrap_err().message().contains("`@or` didn't return JSON"));
+    assert_eq!(
+        eval("[a.@or:5, b.@or:[6], @nor]").unwrap().as_json(),
+        Some("[1,[6],2]")
+    );
+    assert!(
+        eval("b.@or:oops")
+            .unwrap_err()
+            .message()
+            .contains("`@or` didn't return JSON")
+    );
 }
 
 #[test]

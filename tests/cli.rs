@@ -19,9 +19,17 @@ fn check(input: impl AsRef<[u8]>) -> Run {
 
 fn states(run: &Run) -> String {
     let state = |line: &Value| {
-        format!("{}={}", line["name"].as_str().unwrap_or("?"), line["state"].as_str().unwrap())
+        format!(
+            "{}={}",
+            line["name"].as_str().unwrap_or("?"),
+            line["state"].as_str().unwrap()
+        )
     };
-    run.json_lines().iter().map(state).collect::<Vec<_>>().join(" ")
+    run.json_lines()
+        .iter()
+        .map(state)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -65,11 +73,16 @@ fn every_way_to_save_two_objects_gives_the_same_verdicts() {
         format!("- {a}\n- {b}\n"),
         YAML.to_owned(),
     ];
-    for text in texts.iter().flat_map(|text| [text.clone(), text.replace('\n', "\r\n")]) {
+    for text in texts
+        .iter()
+        .flat_map(|text| [text.clone(), text.replace('\n', "\r\n")])
+    {
         for text in [format!("\u{feff}{text}"), text] {
-            for bytes in
-                [utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes), text.clone().into_bytes()]
-            {
+            for bytes in [
+                utf16(&text, u16::to_le_bytes),
+                utf16(&text, u16::to_be_bytes),
+                text.clone().into_bytes(),
+            ] {
                 let run = check(bytes);
                 assert_eq!(
                     (&*states(&run), run.status, &*run.stderr),
@@ -106,20 +119,44 @@ fn near_misses_name_their_cause_and_never_pass_as_running() {
     let cases = [
         ("", "the input is empty"),
         (" \n# nothing\n---\n", "the input is empty"),
-        ("Error from server (NotFound): jobs.batch \"x\" not found\n", "an error message from kubectl"),
-        ("error: You must be logged in to the server (Unauthorized)\n", "an error message from kubectl"),
-        ("No resources found in default namespace.\n", "it found nothing"),
-        ("NAME    STATUS    COMPLETIONS   AGE\ntrain   Running   0/1           5s\n", "add `-o json`"),
-        ("Name:             train\nNamespace:        default\n", "kubectl describe"),
+        (
+            "Error from server (NotFound): jobs.batch \"x\" not found\n",
+            "an error message from kubectl",
+        ),
+        (
+            "error: You must be logged in to the server (Unauthorized)\n",
+            "an error message from kubectl",
+        ),
+        (
+            "No resources found in default namespace.\n",
+            "it found nothing",
+        ),
+        (
+            "NAME    STATUS    COMPLETIONS   AGE\ntrain   Running   0/1           5s\n",
+            "add `-o json`",
+        ),
+        (
+            "Name:             train\nNamespace:        default\n",
+            "kubectl describe",
+        ),
         ("job.batch/train created\n", "plain text"),
         (&status.to_string(), "Forbidden: no access"),
-        (&json!({"type": "ERROR", "object": status}).to_string(), "Forbidden: no access"),
-        (r#"{"apiVersion":"v1","kind":"List","items":[]}"#, "empty list"),
+        (
+            &json!({"type": "ERROR", "object": status}).to_string(),
+            "Forbidden: no access",
+        ),
+        (
+            r#"{"apiVersion":"v1","kind":"List","items":[]}"#,
+            "empty list",
+        ),
         ("[]", "empty list"),
         ("null", "expected a Kubernetes object, found null"),
         (r#"{"status":{"phase":"Fai"#, "cut off"),
         (r#"{“status”: {}}"#, "typographic quote"),
-        ("status: {}\nstatus: {phase: Failed}\n", "already in this mapping"),
+        (
+            "status: {}\nstatus: {phase: Failed}\n",
+            "already in this mapping",
+        ),
         (job, "`status: \"True\"`"),
         (&job.replace("True", "“True”"), "typographic quotes"),
         (&job.replace("True", "'true'"), "wrong case"),
@@ -138,10 +175,19 @@ fn near_misses_name_their_cause_and_never_pass_as_running() {
     ];
     for (input, cause) in cases {
         let run = jobcond(
-            &["check", "--success", "condition('Complete')", "--failure", "condition('Failed')"],
+            &[
+                "check",
+                "--success",
+                "condition('Complete')",
+                "--failure",
+                "condition('Failed')",
+            ],
             input,
         );
-        assert!(run.status == 2 && run.stdout.is_empty() && run.stderr.contains(cause), "{input}: {run:?}");
+        assert!(
+            run.status == 2 && run.stdout.is_empty() && run.stderr.contains(cause),
+            "{input}: {run:?}"
+        );
     }
 }
 
@@ -149,7 +195,10 @@ fn near_misses_name_their_cause_and_never_pass_as_running() {
 fn a_boolean_status_in_json_warns_only_where_a_string_would_change_the_verdict() {
     let job = |kind| json!({"apiVersion": "batch/v1", "kind": "Job", "status": {"conditions": [{"type": kind, "status": true}]}});
     let [deciding, idle] = ["Failed", "Suspended"].map(|kind| check(job(kind).to_string()));
-    assert!(deciding.status == 3 && deciding.stderr.contains("it would mean Failed"), "{deciding:?}");
+    assert!(
+        deciding.status == 3 && deciding.stderr.contains("it would mean Failed"),
+        "{deciding:?}"
+    );
     assert_eq!((idle.status, &*idle.stderr), (3, ""));
 }
 
@@ -158,21 +207,31 @@ fn a_condition_without_its_dash_is_not_quietly_running() {
     let run = check(
         "apiVersion: batch/v1\nkind: Job\nstatus:\n  conditions:\n    type: Failed\n    status: 'True'\n",
     );
-    assert!(run.status == 2 && run.stderr.contains("as a list it would mean Failed"), "{run:?}");
+    assert!(
+        run.status == 2 && run.stderr.contains("as a list it would mean Failed"),
+        "{run:?}"
+    );
 }
 
 #[test]
 fn an_object_named_in_place_of_a_file_gets_a_hint() {
     let hint = |name| jobcond(&["check", name], "").stderr.contains("kubectl get");
-    assert_eq!(["job/train", "examples/absent", "absent/job.json"].map(hint), [true, false, false]);
+    assert_eq!(
+        ["job/train", "examples/absent", "absent/job.json"].map(hint),
+        [true, false, false]
+    );
 }
 
 #[test]
 fn a_condition_that_lost_its_quotes_says_so() {
-    for (condition, cause) in
-        [("status.phase == Failed", "shell ate the quotes"), ("condition(Failed)", "shell ate the quotes")]
-    {
-        let run = jobcond(&["check", "--failure", condition], pod("a", "Failed").to_string());
+    for (condition, cause) in [
+        ("status.phase == Failed", "shell ate the quotes"),
+        ("condition(Failed)", "shell ate the quotes"),
+    ] {
+        let run = jobcond(
+            &["check", "--failure", condition],
+            pod("a", "Failed").to_string(),
+        );
         assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");
     }
 }
@@ -181,8 +240,9 @@ fn a_condition_that_lost_its_quotes_says_so() {
 fn yaml_that_ends_in_mid_line_is_not_quietly_running() {
     let run = check("apiVersion: v1\nkind: Pod\nstatus:\n  phase: Fai");
     assert!(run.status == 3 && run.stderr.contains("cut off"), "{run:?}");
-    let run =
-        check("apiVersion: batch/v1\nkind: Job\nstatus:\n  conditions:\n  - status: \"True\"\n    type:");
+    let run = check(
+        "apiVersion: batch/v1\nkind: Job\nstatus:\n  conditions:\n  - status: \"True\"\n    type:",
+    );
     assert!(run.stderr.contains("cut off"), "{run:?}");
 }
 
@@ -194,8 +254,14 @@ fn bad_input_is_placed_and_comes_after_the_results_before_it() {
             format!("{good}\n{good} {{\"a\": 1,}}\n{good}\n"),
             format!("<stdin>:2:{}", good.to_string().len() + 10),
         ),
-        (format!("{good}\n{good}\n{{\"a\": [1,\n{good}\n{good}\n"), "<stdin>:5:1".to_owned()),
-        (format!("---\n{good}\n---\n{good}\n---\na: 1\n b: 2\n"), "<stdin>:7:3".to_owned()),
+        (
+            format!("{good}\n{good}\n{{\"a\": [1,\n{good}\n{good}\n"),
+            "<stdin>:5:1".to_owned(),
+        ),
+        (
+            format!("---\n{good}\n---\n{good}\n---\na: 1\n b: 2\n"),
+            "<stdin>:7:3".to_owned(),
+        ),
     ] {
         let run = check(&input);
         assert_eq!((&*states(&run), run.status), ("a=Running a=Running", 2));
@@ -205,12 +271,23 @@ fn bad_input_is_placed_and_comes_after_the_results_before_it() {
 
 #[test]
 fn one_bad_file_or_object_hides_no_other() {
-    let deployment = json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}});
+    let deployment =
+        json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}});
     let run = jobcond(
-        &["check", "-o", "json", "absent.json", "-", "examples/failed-job.json"],
+        &[
+            "check",
+            "-o",
+            "json",
+            "absent.json",
+            "-",
+            "examples/failed-job.json",
+        ],
         json!([deployment, 7, pod("a", "Failed")]).to_string(),
     );
-    assert_eq!((&*states(&run), run.status), ("a=Failed per-index-exhausted=Failed", 2));
+    assert_eq!(
+        (&*states(&run), run.status),
+        ("a=Failed per-index-exhausted=Failed", 2)
+    );
     for said in [
         "can't read absent.json",
         "Deployment web: there is no rule for apps/Deployment",
@@ -223,41 +300,96 @@ fn one_bad_file_or_object_hides_no_other() {
 
 #[test]
 fn the_wrong_level_or_kind_of_object_is_pointed_out() {
-    let run =
-        jobcond(&["eval", "status"], json!({"kind": "List", "items": [pod("a", "Failed")]}).to_string());
-    assert!(run.status == 1 && run.stderr.contains("under `items`"), "{run:?}");
-    let run = jobcond(&["indexes", "examples/failed-job.json", "--pods", "examples/failed-job.json"], "");
-    assert!(run.status == 2 && run.stderr.contains("but no Pod"), "{run:?}");
+    let run = jobcond(
+        &["eval", "status"],
+        json!({"kind": "List", "items": [pod("a", "Failed")]}).to_string(),
+    );
+    assert!(
+        run.status == 1 && run.stderr.contains("under `items`"),
+        "{run:?}"
+    );
+    let run = jobcond(
+        &[
+            "indexes",
+            "examples/failed-job.json",
+            "--pods",
+            "examples/failed-job.json",
+        ],
+        "",
+    );
+    assert!(
+        run.status == 2 && run.stderr.contains("but no Pod"),
+        "{run:?}"
+    );
 }
 
 #[test]
 fn the_exit_status_sums_up_the_verdicts() {
     let status = |phases: &[&str]| {
-        check(phases.iter().map(|phase| pod("a", phase).to_string()).collect::<String>()).status
+        check(
+            phases
+                .iter()
+                .map(|phase| pod("a", phase).to_string())
+                .collect::<String>(),
+        )
+        .status
     };
     assert_eq!(
-        [status(&["Succeeded"]), status(&["Running", "Succeeded"]), status(&["Failed", "Running"])],
+        [
+            status(&["Succeeded"]),
+            status(&["Running", "Succeeded"]),
+            status(&["Failed", "Running"])
+        ],
         [0, 3, 1]
     );
 }
 
 #[test]
 fn a_lone_condition_replaces_its_half_and_a_rule_file_the_whole_rule() {
-    let pods =
-        [pod("a", "Running"), pod("b", "Failed"), pod("c", "Succeeded")].map(|pod| pod.to_string()).concat();
-    let run = jobcond(&["check", "-o", "json", "--success", "status.phase == 'Running'"], &pods);
+    let pods = [
+        pod("a", "Running"),
+        pod("b", "Failed"),
+        pod("c", "Succeeded"),
+    ]
+    .map(|pod| pod.to_string())
+    .concat();
+    let run = jobcond(
+        &[
+            "check",
+            "-o",
+            "json",
+            "--success",
+            "status.phase == 'Running'",
+        ],
+        &pods,
+    );
     assert_eq!(states(&run), "a=Succeeded b=Failed c=Running");
 
     let mut file = tempfile::NamedTempFile::new().unwrap();
-    let edited = jobcond(&["rules", "pod"], "").stdout.replace("Failed", "Running").replace('\n', "\r\n");
-    file.write_all(&utf16(&format!("\u{feff}{edited}"), u16::to_le_bytes)).unwrap();
-    let run = jobcond(&["check", "-o", "json", "--rules", file.path().to_str().unwrap()], &pods);
+    let edited = jobcond(&["rules", "pod"], "")
+        .stdout
+        .replace("Failed", "Running")
+        .replace('\n', "\r\n");
+    file.write_all(&utf16(&format!("\u{feff}{edited}"), u16::to_le_bytes))
+        .unwrap();
+    let run = jobcond(
+        &[
+            "check",
+            "-o",
+            "json",
+            "--rules",
+            file.path().to_str().unwrap(),
+        ],
+        &pods,
+    );
     assert_eq!(states(&run), "a=Failed b=Running c=Succeeded");
 }
 
 #[test]
 fn kueue_and_katib_conditions_are_printed_with_their_times() {
-    let pods = [pod("a", "Running"), pod("b", "Failed")].map(|pod| pod.to_string()).concat();
+    let pods = [pod("a", "Running"), pod("b", "Failed")]
+        .map(|pod| pod.to_string())
+        .concat();
     let now = "2026-01-01T12:00:00Z";
     let lines = |format| jobcond(&["check", "-o", format, "--now", now], &pods).json_lines();
     assert_eq!(
@@ -267,7 +399,10 @@ fn kueue_and_katib_conditions_are_printed_with_their_times() {
         ]
     );
     assert_eq!(
-        lines("katib").iter().map(|line| &line["reason"]).collect::<Vec<_>>(),
+        lines("katib")
+            .iter()
+            .map(|line| &line["reason"])
+            .collect::<Vec<_>>(),
         ["TrialRunning", "TrialFailed"]
     );
 }
@@ -286,7 +421,8 @@ fn text_from_a_document_never_acts_on_the_terminal() {
         let run = jobcond(arguments, object.to_string());
         let printed = run.stdout + &run.stderr;
         assert!(
-            printed.contains("]0;x") && !printed.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']),
+            printed.contains("]0;x")
+                && !printed.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']),
             "{printed:?}"
         );
     }
@@ -303,7 +439,11 @@ fn colour_can_be_forced_and_no_color_wins() {
         output.unwrap().stdout.contains(&0x1b)
     };
     assert_eq!(
-        [has_colour(&[]), has_colour(&["CLICOLOR_FORCE"]), has_colour(&["CLICOLOR_FORCE", "NO_COLOR"])],
+        [
+            has_colour(&[]),
+            has_colour(&["CLICOLOR_FORCE"]),
+            has_colour(&["CLICOLOR_FORCE", "NO_COLOR"])
+        ],
         [false, true, false]
     );
 }
@@ -320,43 +460,84 @@ fn results_come_as_the_input_does_and_a_closed_pipe_ends_quietly() {
         .unwrap();
     let mut input = child.stdin.take().unwrap();
     input.write_all(b"{\"a\": 1}").unwrap();
-    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "1");
+    assert_eq!(
+        BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap(),
+        "1"
+    );
     // Another test's child may hold the pipe for a moment, so this writes until the command is gone.
     while input.write_all(b"{\"a\": 2}").is_ok() {}
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(141), &b""[..]));
+    assert_eq!(
+        (output.status.code(), &output.stderr[..]),
+        (Some(141), &b""[..])
+    );
 }
 
 #[test]
 fn eval_prints_a_line_for_each_value() {
     let eval = |expression, input| {
-        Some(jobcond(&["eval", expression], input)).map(|run| (run.stdout, run.status)).unwrap()
+        Some(jobcond(&["eval", expression], input))
+            .map(|run| (run.stdout, run.status))
+            .unwrap()
     };
-    assert_eq!(eval("a", "{\"a\": [1,\n 2]} {} {\"a\": null}"), ("[1,2]\nnull\n".into(), 0));
+    assert_eq!(
+        eval("a", "{\"a\": [1,\n 2]} {} {\"a\": null}"),
+        ("[1,2]\nnull\n".into(), 0)
+    );
     assert_eq!(eval("a", "{} 1 \"x\""), (String::new(), 1));
-    assert_eq!(eval("@pretty", "{\"a\":1}"), ("{\n  \"a\": 1\n}\n".into(), 0));
+    assert_eq!(
+        eval("@pretty", "{\"a\":1}"),
+        ("{\n  \"a\": 1\n}\n".into(), 0)
+    );
     assert_eq!(eval("..#.a", "a: 1\n---\na: 2\n"), ("[1,2]\n".into(), 0));
     assert_eq!(eval("..#", "{} {} {"), (String::new(), 2));
-    assert_eq!(eval("1 / a", "{\"a\":1} {\"a\":0} {\"a\":2}"), ("1\n0.5\n".into(), 2));
+    assert_eq!(
+        eval("1 / a", "{\"a\":1} {\"a\":0} {\"a\":2}"),
+        ("1\n0.5\n".into(), 2)
+    );
 }
 
 #[test]
 fn a_limit_names_itself_and_can_be_changed() {
     let negated = "!".repeat(2000) + "a";
-    assert_eq!(jobcond(&["eval", &negated, "--limit", "expression_depth=2000"], "{}").stdout, "false\n");
+    assert_eq!(
+        jobcond(
+            &["eval", &negated, "--limit", "expression_depth=2000"],
+            "{}"
+        )
+        .stdout,
+        "false\n"
+    );
     let deep = ["[".repeat(1001), "]".repeat(1001)].concat();
-    assert!(jobcond(&["eval", "#"], &deep).stderr.contains("limit `document_depth`"));
-    assert_eq!(jobcond(&["eval", "#", "--limit", "document_depth=1001"], &deep).stdout, "1\n");
+    assert!(
+        jobcond(&["eval", "#"], &deep)
+            .stderr
+            .contains("limit `document_depth`")
+    );
+    assert_eq!(
+        jobcond(&["eval", "#", "--limit", "document_depth=1001"], &deep).stdout,
+        "1\n"
+    );
     let run = jobcond(
         &["eval", "a", "--limit", "document_bytes=100"],
         format!("{}[{}", "{\"a\":1}".repeat(50), "1,".repeat(99)),
     );
-    assert!(run.stdout.lines().count() == 50 && run.stderr.contains("limit `document_bytes`"), "{run:?}");
+    assert!(
+        run.stdout.lines().count() == 50 && run.stderr.contains("limit `document_bytes`"),
+        "{run:?}"
+    );
 }
 
 #[test]
 fn every_command_has_an_example_in_its_help_and_completes() {
-    let (help, script) = (jobcond(&["--help"], "").stdout, jobcond(&["completions", "bash"], "").stdout);
+    let (help, script) = (
+        jobcond(&["--help"], "").stdout,
+        jobcond(&["completions", "bash"], "").stdout,
+    );
     let commands = help
         .lines()
         .skip_while(|line| *line != "Commands:")

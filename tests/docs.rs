@@ -17,7 +17,9 @@ fn blocks(page: &Path, language: &str) -> Vec<String> {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let docs = std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
+    let docs = std::fs::read_dir("docs")
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .chain(["README.md".into()])
         .collect()
@@ -33,7 +35,10 @@ fn commands_print_what_the_docs_show() {
         for block in blocks(&page, "console") {
             for example in format!("\n{block}").split("\n$ ").skip(1) {
                 let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-                let script = format!("exec 2>&1; {}", command.replace("cargo run -q --", "jobcond"));
+                let script = format!(
+                    "exec 2>&1; {}",
+                    command.replace("cargo run -q --", "jobcond")
+                );
                 let output = Command::new("sh")
                     .args(["-c", &script])
                     .env("PATH", &path)
@@ -57,28 +62,51 @@ fn commands_print_what_the_docs_show() {
 #[test]
 fn expressions_give_what_the_reference_shows() {
     let page = Path::new("docs/language.md");
-    let (json, examples) = (blocks(page, "json").remove(0), blocks(page, "jobcond").concat());
-    let options = Options::new().clock(|| SystemTime::UNIX_EPOCH + Duration::from_secs(1_767_268_800));
+    let (json, examples) = (
+        blocks(page, "json").remove(0),
+        blocks(page, "jobcond").concat(),
+    );
+    let options =
+        Options::new().clock(|| SystemTime::UNIX_EPOCH + Duration::from_secs(1_767_268_800));
     for example in examples.lines() {
         let (expression, shown) = example.split_once(" → ").expect(example);
         let result = Program::compile_with(expression, &options)
             .and_then(|program| program.eval(&Document::parse(json.as_bytes())?));
-        let value =
-            result.map_or_else(|error| format!("error: {}", error.message()), |value| value.to_string());
-        assert_eq!(if value.is_empty() { "missing" } else { &value }, shown, "{expression}");
+        let value = result.map_or_else(
+            |error| format!("error: {}", error.message()),
+            |value| value.to_string(),
+        );
+        assert_eq!(
+            if value.is_empty() { "missing" } else { &value },
+            shown,
+            "{expression}"
+        );
     }
 
-    let help =
-        Program::compile("no_such_function()").unwrap_err().help().unwrap().replace("the functions are ", "");
+    let help = Program::compile("no_such_function()")
+        .unwrap_err()
+        .help()
+        .unwrap()
+        .replace("the functions are ", "");
     for function in help.split(", ") {
-        assert!(examples.contains(&format!("{function}(")), "`{function}` has no example");
+        assert!(
+            examples.contains(&format!("{function}(")),
+            "`{function}` has no example"
+        );
     }
 }
 
 #[test]
 fn every_page_is_linked_from_the_readme_and_run_as_a_doctest() {
-    for page in pages().iter().filter(|page| page.starts_with("docs")).map(|page| page.to_str().unwrap()) {
-        assert!(include_str!("../README.md").contains(&format!("({page})")), "{page}");
+    for page in pages()
+        .iter()
+        .filter(|page| page.starts_with("docs"))
+        .map(|page| page.to_str().unwrap())
+    {
+        assert!(
+            include_str!("../README.md").contains(&format!("({page})")),
+            "{page}"
+        );
         assert!(include_str!("../src/lib.rs").contains(page), "{page}");
     }
 }

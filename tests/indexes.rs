@@ -14,14 +14,23 @@ const FAILURE_COUNT: &str = "batch.kubernetes.io/job-index-failure-count";
 
 fn recorded(name: &str) -> (Value, Vec<Value>) {
     let read = |part| -> Value {
-        serde_json::from_slice(&std::fs::read(format!("{DATA}/{name}.{part}.json")).unwrap()).unwrap()
+        serde_json::from_slice(&std::fs::read(format!("{DATA}/{name}.{part}.json")).unwrap())
+            .unwrap()
     };
-    (read("job"), read("pods")["items"].as_array().unwrap().clone())
+    (
+        read("job"),
+        read("pods")["items"].as_array().unwrap().clone(),
+    )
 }
 
 fn try_report(job: &Value, pods: Option<&[Value]>) -> Result<Report, Error> {
-    let (job, pods) = (job.to_string(), pods.map(|pods| json!({"items": pods}).to_string()));
-    let pods = pods.as_ref().map(|pods| Document::parse(pods.as_bytes()).unwrap());
+    let (job, pods) = (
+        job.to_string(),
+        pods.map(|pods| json!({"items": pods}).to_string()),
+    );
+    let pods = pods
+        .as_ref()
+        .map(|pods| Document::parse(pods.as_bytes()).unwrap());
     Report::new(&Document::parse(job.as_bytes())?, pods.as_ref())
 }
 
@@ -35,11 +44,18 @@ fn report_on(name: &str) -> Report {
 }
 
 fn failures(report: &Report) -> Vec<(u32, u32)> {
-    report.details.iter().filter(|it| it.failures > 0).map(|it| (it.index, it.failures)).collect()
+    report
+        .details
+        .iter()
+        .filter(|it| it.failures > 0)
+        .map(|it| (it.index, it.failures))
+        .collect()
 }
 
 fn states(report: &Report) -> Vec<State> {
-    (0..report.completions).map(|index| report.state_of(index).unwrap()).collect()
+    (0..report.completions)
+        .map(|index| report.state_of(index).unwrap())
+        .collect()
 }
 
 fn time(text: &str) -> SystemTime {
@@ -49,13 +65,17 @@ fn time(text: &str) -> SystemTime {
 /// An Indexed Job of four completions.
 fn job(mut spec: Value, status: Value) -> Value {
     spec["completionMode"] = json!("Indexed");
-    spec.as_object_mut().unwrap().entry("completions").or_insert(json!(4));
+    spec.as_object_mut()
+        .unwrap()
+        .entry("completions")
+        .or_insert(json!(4));
     json!({"metadata": {"name": "j", "uid": "u"}, "spec": spec, "status": status})
 }
 
 /// A Pod of index 0 that ended at noon with this exit code, or is running.
 fn pod(earlier_failures: u32, exit_code: Option<i32>) -> Value {
-    let ended = exit_code.map(|code| json!({"exitCode": code, "finishedAt": "2026-01-01T12:00:00Z"}));
+    let ended =
+        exit_code.map(|code| json!({"exitCode": code, "finishedAt": "2026-01-01T12:00:00Z"}));
     json!({
         "metadata": {
             "name": format!("j-0-{earlier_failures}"),
@@ -82,7 +102,10 @@ fn deleted(mut pod: Value, is_tracked: bool) -> Value {
 
 #[test]
 fn recordings_give_the_injected_failures_in_any_order_of_pods() {
-    for line in std::fs::read_to_string(format!("{DATA}/expected.jsonl")).unwrap().lines() {
+    for line in std::fs::read_to_string(format!("{DATA}/expected.jsonl"))
+        .unwrap()
+        .lines()
+    {
         let expected: Value = serde_json::from_str(line).unwrap();
         let (job, mut pods) = recorded(expected["name"].as_str().unwrap());
         let found = report(&job, &pods);
@@ -91,40 +114,90 @@ fn recordings_give_the_injected_failures_in_any_order_of_pods() {
         let summary = json!({"name": expected["name"], "completed": list(&found.completed), "failed": list(&found.failed), "failures": counts});
         assert_eq!(summary, expected);
         pods.reverse();
-        assert_eq!(report(&job, &[&pods[..], &pods[..]].concat()).details, found.details, "{line}");
+        assert_eq!(
+            report(&job, &[&pods[..], &pods[..]].concat()).details,
+            found.details,
+            "{line}"
+        );
     }
 }
 
 #[test]
 fn the_first_matching_rule_decides() {
     let decisions = |name| -> Vec<_> {
-        let failures = report_on(name).details.into_iter().filter_map(|index| index.last_failure);
-        failures.map(|it| (it.exit_code.unwrap(), it.rule.map(|rule| (rule.position, rule.action)))).collect()
+        let failures = report_on(name)
+            .details
+            .into_iter()
+            .filter_map(|index| index.last_failure);
+        failures
+            .map(|it| {
+                (
+                    it.exit_code.unwrap(),
+                    it.rule.map(|rule| (rule.position, rule.action)),
+                )
+            })
+            .collect()
     };
     let fail_index = Some((0, Action::FailIndex));
-    let in_order = [(42, fail_index), (137, Some((1, Action::Ignore))), (137, Some((2, Action::Count)))];
+    let in_order = [
+        (42, fail_index),
+        (137, Some((1, Action::Ignore))),
+        (137, Some((2, Action::Count))),
+    ];
     assert_eq!(decisions("rule-order"), in_order);
-    assert_eq!(decisions("fail-index-not-in"), [(137, None), (2, fail_index)]);
-    assert_eq!(decisions("fail-index-init-container"), [(3, fail_index), (3, None)]);
-    assert_eq!(decisions("fail-index-container-name"), [(42, None), (42, fail_index)]);
+    assert_eq!(
+        decisions("fail-index-not-in"),
+        [(137, None), (2, fail_index)]
+    );
+    assert_eq!(
+        decisions("fail-index-init-container"),
+        [(3, fail_index), (3, None)]
+    );
+    assert_eq!(
+        decisions("fail-index-container-name"),
+        [(42, None), (42, fail_index)]
+    );
     assert_eq!(decisions("fail-job"), [(42, Some((0, Action::FailJob)))]);
 }
 
 #[test]
 fn states_follow_the_pods_when_the_status_lags() {
     let found = report_on("status-lags-pods");
-    assert_eq!(states(&found), [State::Succeeded, State::WaitingToRetry, State::Running]);
+    assert_eq!(
+        states(&found),
+        [State::Succeeded, State::WaitingToRetry, State::Running]
+    );
     assert!(found.completed.is_empty() && found.notes[0].ends_with("for index 0"));
 
-    let found = report(&job(json!({"backoffLimitPerIndex": 1}), json!({})), &[pod(1, Some(1))]);
-    assert_eq!(states(&found), [State::Failed, State::NotStarted, State::NotStarted, State::NotStarted]);
-    assert_eq!((found.bound_to_fail.as_deref(), found.state_of(4)), (Some("FailedIndexes"), None));
+    let found = report(
+        &job(json!({"backoffLimitPerIndex": 1}), json!({})),
+        &[pod(1, Some(1))],
+    );
+    assert_eq!(
+        states(&found),
+        [
+            State::Failed,
+            State::NotStarted,
+            State::NotStarted,
+            State::NotStarted
+        ]
+    );
+    assert_eq!(
+        (found.bound_to_fail.as_deref(), found.state_of(4)),
+        (Some("FailedIndexes"), None)
+    );
 }
 
 #[test]
 fn the_retry_delay_doubles_up_to_its_cap() {
     let job = job(json!({"backoffLimitPerIndex": u32::MAX}), json!({}));
-    for (earlier, at) in [(0, "00:10"), (1, "00:20"), (5, "05:20"), (6, "10:00"), (u32::MAX - 1, "10:00")] {
+    for (earlier, at) in [
+        (0, "00:10"),
+        (1, "00:20"),
+        (5, "05:20"),
+        (6, "10:00"),
+        (u32::MAX - 1, "10:00"),
+    ] {
         let index = report(&job, &[pod(earlier, Some(1))]).details.remove(0);
         assert_eq!(index.retry_at, Some(time(&format!("2026-01-01T12:{at}Z"))));
         assert_eq!(index.retries_left, Some(u32::MAX - earlier));
@@ -133,35 +206,84 @@ fn the_retry_delay_doubles_up_to_its_cap() {
 
 #[test]
 fn an_ignored_failure_is_retried_on_the_last_attempt_and_lengthens_the_delay() {
-    let policy = json!({"rules": [{"action": "Ignore", "onExitCodes": {"operator": "In", "values": [7]}}]});
+    let policy =
+        json!({"rules": [{"action": "Ignore", "onExitCodes": {"operator": "In", "values": [7]}}]});
     let mut last = pod(1, Some(7));
-    last["metadata"]["annotations"]["batch.kubernetes.io/job-index-ignored-failure-count"] = json!("1");
-    let job = job(json!({"backoffLimitPerIndex": 1, "podFailurePolicy": policy}), json!({}));
+    last["metadata"]["annotations"]["batch.kubernetes.io/job-index-ignored-failure-count"] =
+        json!("1");
+    let job = job(
+        json!({"backoffLimitPerIndex": 1, "podFailurePolicy": policy}),
+        json!({}),
+    );
     let index = report(&job, &[last]).details.remove(0);
-    assert_eq!((index.state, index.failures, index.ignored_failures), (State::WaitingToRetry, 1, 2));
+    assert_eq!(
+        (index.state, index.failures, index.ignored_failures),
+        (State::WaitingToRetry, 1, 2)
+    );
     assert_eq!(index.retry_at, Some(time("2026-01-01T12:00:40Z")));
 }
 
 #[test]
 fn a_deleted_pod_counts_unless_the_controller_stopped_it() {
-    let ended =
-        |at| json!({"conditions": [{"type": "FailureTarget", "status": "True", "lastTransitionTime": at}]});
+    let ended = |at| json!({"conditions": [{"type": "FailureTarget", "status": "True", "lastTransitionTime": at}]});
     let (limit, awaiting) = (
         json!({"backoffLimitPerIndex": 1}),
         json!({"backoffLimitPerIndex": 1, "podReplacementPolicy": "Failed"}),
     );
     let (running, killed) = (|| pod(0, None), || pod(0, Some(143)));
     for (spec, status, pod, expected) in [
-        (&limit, json!({}), deleted(running(), true), (State::WaitingToRetry, 1)),
-        (&awaiting, json!({}), deleted(running(), true), (State::Running, 0)),
-        (&awaiting, json!({}), deleted(killed(), true), (State::WaitingToRetry, 1)),
-        (&limit, json!({}), deleted(killed(), false), (State::NotStarted, 0)),
-        (&limit, ended("2026-01-01T11:59:50Z"), deleted(killed(), false), (State::Stopped, 0)),
-        (&limit, ended("2026-01-01T11:59:55Z"), deleted(killed(), false), (State::Stopped, 1)),
-        (&json!({}), json!({"failed": 1}), deleted(running(), false), (State::WaitingToRetry, 1)),
-        (&json!({"suspend": true}), json!({"failed": 1}), deleted(running(), false), (State::NotStarted, 0)),
+        (
+            &limit,
+            json!({}),
+            deleted(running(), true),
+            (State::WaitingToRetry, 1),
+        ),
+        (
+            &awaiting,
+            json!({}),
+            deleted(running(), true),
+            (State::Running, 0),
+        ),
+        (
+            &awaiting,
+            json!({}),
+            deleted(killed(), true),
+            (State::WaitingToRetry, 1),
+        ),
+        (
+            &limit,
+            json!({}),
+            deleted(killed(), false),
+            (State::NotStarted, 0),
+        ),
+        (
+            &limit,
+            ended("2026-01-01T11:59:50Z"),
+            deleted(killed(), false),
+            (State::Stopped, 0),
+        ),
+        (
+            &limit,
+            ended("2026-01-01T11:59:55Z"),
+            deleted(killed(), false),
+            (State::Stopped, 1),
+        ),
+        (
+            &json!({}),
+            json!({"failed": 1}),
+            deleted(running(), false),
+            (State::WaitingToRetry, 1),
+        ),
+        (
+            &json!({"suspend": true}),
+            json!({"failed": 1}),
+            deleted(running(), false),
+            (State::NotStarted, 0),
+        ),
     ] {
-        let index = report(&job(spec.clone(), status.clone()), &[pod]).details.remove(0);
+        let index = report(&job(spec.clone(), status.clone()), &[pod])
+            .details
+            .remove(0);
         assert_eq!((index.state, index.failures), expected, "{spec} {status}");
     }
 }
@@ -172,27 +294,46 @@ fn a_job_is_bound_to_fail_once_no_success_is_left() {
     for (spec, expected) in [
         (json!({}), Some("FailedIndexes")),
         (json!({"maxFailedIndexes": 2}), Some("FailedIndexes")),
-        (json!({"maxFailedIndexes": 1}), Some("MaxFailedIndexesExceeded")),
+        (
+            json!({"maxFailedIndexes": 1}),
+            Some("MaxFailedIndexesExceeded"),
+        ),
         (json!({"backoffLimit": 1}), Some("BackoffLimitExceeded")),
         (policy(json!({"succeededCount": 2})), None),
         (policy(json!({"succeededCount": 3})), Some("FailedIndexes")),
         (policy(json!({"succeededIndexes": "2,3"})), None),
-        (policy(json!({"succeededIndexes": "1,2"})), Some("FailedIndexes")),
-        (policy(json!({"succeededIndexes": "1,2", "succeededCount": 1})), None),
+        (
+            policy(json!({"succeededIndexes": "1,2"})),
+            Some("FailedIndexes"),
+        ),
+        (
+            policy(json!({"succeededIndexes": "1,2", "succeededCount": 1})),
+            None,
+        ),
     ] {
         let job = job(spec, json!({"failedIndexes": "0,1", "failed": 2}));
-        assert_eq!(try_report(&job, None).unwrap().bound_to_fail.as_deref(), expected, "{job}");
+        assert_eq!(
+            try_report(&job, None).unwrap().bound_to_fail.as_deref(),
+            expected,
+            "{job}"
+        );
     }
     let (mut job, pods) = recorded("fail-job");
     job["status"] = json!({});
-    assert_eq!(report(&job, &pods).bound_to_fail.as_deref(), Some("PodFailurePolicy"));
+    assert_eq!(
+        report(&job, &pods).bound_to_fail.as_deref(),
+        Some("PodFailurePolicy")
+    );
 }
 
 #[test]
 fn pods_of_other_jobs_are_left_out() {
     let (mut job, pods) = recorded("per-index-exhausted");
     let mixed = report(&job, &[pods.clone(), recorded("rule-order").1].concat());
-    assert_eq!((failures(&mixed), &*mixed.notes[0]), (vec![(1, 2)], "Pods left out as another Job's: 3"));
+    assert_eq!(
+        (failures(&mixed), &*mixed.notes[0]),
+        (vec![(1, 2)], "Pods left out as another Job's: 3")
+    );
 
     job["metadata"]["uid"] = json!("a later Job of the same name");
     let later = report(&job, &pods);
@@ -202,8 +343,17 @@ fn pods_of_other_jobs_are_left_out() {
 
 #[test]
 fn a_failed_index_without_pods_is_noted() {
-    let found = report(&job(json!({"backoffLimitPerIndex": 1}), json!({"failedIndexes": "1-3"})), &[]);
-    assert_eq!(found.notes, ["no failed Pod is left to explain indexes 1-3"]);
+    let found = report(
+        &job(
+            json!({"backoffLimitPerIndex": 1}),
+            json!({"failedIndexes": "1-3"}),
+        ),
+        &[],
+    );
+    assert_eq!(
+        found.notes,
+        ["no failed Pod is left to explain indexes 1-3"]
+    );
 }
 
 #[test]
@@ -213,12 +363,35 @@ fn bad_input_names_the_field() {
     let plain = || job(json!({}), json!({}));
     for (job, pods, expected) in [
         (json!({"kind": "Job", "spec": {}}), vec![], "not Indexed"),
-        (json!({"kind": "CronJob"}), vec![], "expected a Job, found the kind `CronJob`"),
+        (
+            json!({"kind": "CronJob"}),
+            vec![],
+            "expected a Job, found the kind `CronJob`",
+        ),
         (json!([]), vec![], "expected a Job, found an array"),
-        (job(json!({"completions": -1}), json!({})), vec![], "`spec.completions`"),
-        (job(json!({}), json!({"failedIndexes": "3-1"})), vec![], "`status.failedIndexes`"),
-        (job(json!({}), json!({"failedIndexes": "1", "completedIndexes": "0-2"})), vec![], "overlap"),
-        (plain(), vec![bad_pod], "job-index-failure-count` of the Pod: `many`"),
+        (
+            job(json!({"completions": -1}), json!({})),
+            vec![],
+            "`spec.completions`",
+        ),
+        (
+            job(json!({}), json!({"failedIndexes": "3-1"})),
+            vec![],
+            "`status.failedIndexes`",
+        ),
+        (
+            job(
+                json!({}),
+                json!({"failedIndexes": "1", "completedIndexes": "0-2"}),
+            ),
+            vec![],
+            "overlap",
+        ),
+        (
+            plain(),
+            vec![bad_pod],
+            "job-index-failure-count` of the Pod: `many`",
+        ),
         (plain(), vec![json!({"kind": "Service"})], "expected a Pod"),
     ] {
         let error = try_report(&job, Some(&pods)).unwrap_err();
@@ -234,11 +407,23 @@ mod command {
     #[test]
     fn the_largest_job_fits_one_screen() {
         let status = json!({"completedIndexes": "0-999999999", "failedIndexes": "2147483646"});
-        let job = job(json!({"completions": i32::MAX, "backoffLimitPerIndex": 0}), status).to_string();
+        let job = job(
+            json!({"completions": i32::MAX, "backoffLimitPerIndex": 0}),
+            status,
+        )
+        .to_string();
         let run = jobcond(&["indexes", "-"], &job);
-        assert!(run.stdout.lines().count() < 24 && run.stdout.contains("?X\n"), "{run:?}");
-        assert!(run.stdout.contains("1147483646 unfinished") && run.stdout.contains("A cell is 5000000"));
-        let report = jobcond(&["indexes", "-", "-o", "json"], &job).json_lines().remove(0);
+        assert!(
+            run.stdout.lines().count() < 24 && run.stdout.contains("?X\n"),
+            "{run:?}"
+        );
+        assert!(
+            run.stdout.contains("1147483646 unfinished")
+                && run.stdout.contains("A cell is 5000000")
+        );
+        let report = jobcond(&["indexes", "-", "-o", "json"], &job)
+            .json_lines()
+            .remove(0);
         assert_eq!(
             (&report["states"]["unknown"], &report["failures"]),
             (&json!("1000000000-2147483645"), &json!(null))
@@ -247,15 +432,29 @@ mod command {
 
     #[test]
     fn one_input_may_hold_the_job_and_its_pods_and_now_sets_the_delay() {
-        let input = json!([job(json!({"backoffLimitPerIndex": 9}), json!({})), pod(4, Some(1))]).to_string();
+        let input = json!([
+            job(json!({"backoffLimitPerIndex": 9}), json!({})),
+            pod(4, Some(1))
+        ])
+        .to_string();
         let run = jobcond(&["indexes", "-", "--now", "2026-01-01T12:00:05Z"], input);
         assert!(run.stdout.contains("0      retry in 2m 35s  5"), "{run:?}");
     }
 
     #[test]
     fn an_empty_list_of_pods_is_accepted_but_empty_input_is_not() {
-        let arguments = ["indexes", &format!("{DATA}/fail-job.job.json"), "--pods", "-", "-o", "json"];
-        assert_eq!(jobcond(&arguments, "kind: List\nitems: []\n").json_lines()[0]["failures"], json!({}));
+        let arguments = [
+            "indexes",
+            &format!("{DATA}/fail-job.job.json"),
+            "--pods",
+            "-",
+            "-o",
+            "json",
+        ];
+        assert_eq!(
+            jobcond(&arguments, "kind: List\nitems: []\n").json_lines()[0]["failures"],
+            json!({})
+        );
         assert_eq!(jobcond(&arguments, "").status, 2);
     }
 
@@ -275,8 +474,15 @@ mod command {
     #[test]
     fn text_from_the_objects_is_escaped() {
         let (mut job, mut pod) = (job(json!({}), json!({})), pod(0, Some(1)));
-        (job["metadata"]["name"], pod["status"]["reason"]) = (json!("a\u{1b}[2J"), json!("b\u{1b}[2J"));
+        (job["metadata"]["name"], pod["status"]["reason"]) =
+            (json!("a\u{1b}[2J"), json!("b\u{1b}[2J"));
         let run = jobcond(&["indexes", "-"], json!([job, pod]).to_string());
-        assert_eq!((run.stdout.matches("\\u{1b}").count(), run.stdout.contains('\u{1b}')), (2, false));
+        assert_eq!(
+            (
+                run.stdout.matches("\\u{1b}").count(),
+                run.stdout.contains('\u{1b}')
+            ),
+            (2, false)
+        );
     }
 }

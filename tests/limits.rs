@@ -3,17 +3,27 @@
 use jobcond::{Dialect, Document, Error, ErrorKind, Limits, Options, Program};
 
 fn on_small_stack(test: fn()) {
-    std::thread::Builder::new().stack_size(2 << 20).spawn(test).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(2 << 20)
+        .spawn(test)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 fn eval(expression: &str, json: &str) -> Result<String, Error> {
-    Ok(Program::compile(expression)?.eval(&Document::parse(json.as_bytes())?)?.to_string())
+    Ok(Program::compile(expression)?
+        .eval(&Document::parse(json.as_bytes())?)?
+        .to_string())
 }
 
 #[track_caller]
 fn assert_stopped_by<T: std::fmt::Debug>(limit: &str, result: Result<T, Error>) {
     let error = result.unwrap_err();
-    assert!(error.kind() == ErrorKind::Limit && error.message().contains(limit), "{error}");
+    assert!(
+        error.kind() == ErrorKind::Limit && error.message().contains(limit),
+        "{error}"
+    );
 }
 
 fn nested(open: &str, middle: &str, close: &str, depth: usize) -> String {
@@ -45,7 +55,10 @@ fn expressions_nest_64_deep_and_no_deeper() {
                 assert_eq!(error.kind(), ErrorKind::Untranslatable, "{open}");
             }
             for depth in [65, 1500] {
-                assert_stopped_by("expression_depth", Program::compile(&nested(open, middle, close, depth)));
+                assert_stopped_by(
+                    "expression_depth",
+                    Program::compile(&nested(open, middle, close, depth)),
+                );
             }
         }
         let regex = format!("matches(a, \"{}\")", nested("(?:a", "b", ")*", 10));
@@ -78,7 +91,10 @@ fn long_flat_expressions_work_up_to_64_kib() {
             assert_eq!(eval(&chain(link, last), json).unwrap(), expected, "{link}");
             let _ = jobcond::translate(&chain(link, last), &Options::new());
         }
-        assert_eq!(eval(&format!("xs|{}#", "#(a==1)#|".repeat(7000)), json).unwrap(), "1");
+        assert_eq!(
+            eval(&format!("xs|{}#", "#(a==1)#|".repeat(7000)), json).unwrap(),
+            "1"
+        );
         assert_stopped_by("expression_bytes", eval(&"a".repeat(65_537), json));
     });
 }
@@ -89,7 +105,11 @@ fn documents_nest_1000_deep_and_no_deeper() {
         for (open, close) in [("[", "]"), (r#"{"a":"#, "}")] {
             let json = nested(open, "1", close, 1000);
             assert_eq!(
-                eval("@ == $ && len(@pretty) == 1 && len(@flatten:{\"deep\":true}) == 1", &json).unwrap(),
+                eval(
+                    "@ == $ && len(@pretty) == 1 && len(@flatten:{\"deep\":true}) == 1",
+                    &json
+                )
+                .unwrap(),
                 "true"
             );
             assert_eq!(eval("@dig:x", &json).unwrap(), "[]");
@@ -100,7 +120,9 @@ fn documents_nest_1000_deep_and_no_deeper() {
         for expression in ["@ == $", "@pretty", "@flatten:{\"deep\":true}", "@dig:1"] {
             assert_stopped_by(
                 "budget",
-                Program::compile(expression).unwrap().eval(&Document::trusted(bottomless.as_bytes())),
+                Program::compile(expression)
+                    .unwrap()
+                    .eval(&Document::trusted(bottomless.as_bytes())),
             );
         }
     });
@@ -110,11 +132,20 @@ fn documents_nest_1000_deep_and_no_deeper() {
 fn a_caller_can_change_the_limits() {
     let mut limits = Limits::default();
     (limits.document_bytes, limits.document_depth) = (9000, 2000);
-    let (deep, long) = (nested("[", "", "]", 2000), format!("[{}1]", "1,".repeat(5000)));
+    let (deep, long) = (
+        nested("[", "", "]", 2000),
+        format!("[{}1]", "1,".repeat(5000)),
+    );
     Document::parse_with(deep.as_bytes(), &limits).unwrap();
-    assert_stopped_by("document_bytes", Document::parse_with(long.as_bytes(), &limits));
+    assert_stopped_by(
+        "document_bytes",
+        Document::parse_with(long.as_bytes(), &limits),
+    );
     let program = Program::compile_with("0", &Options::new().limits(limits)).unwrap();
-    assert_stopped_by("document_bytes", program.eval(&Document::trusted(long.as_bytes())));
+    assert_stopped_by(
+        "document_bytes",
+        program.eval(&Document::trusted(long.as_bytes())),
+    );
     limits.document_depth = 2;
     assert_stopped_by("document_depth", Document::parse_with(b"[[[]]]", &limits));
 }
@@ -122,33 +153,70 @@ fn a_caller_can_change_the_limits() {
 #[test]
 fn runaway_work_and_text_are_refused() {
     let numbers = format!("{{\"xs\":[{}0]}}", "1,".repeat(4000));
-    assert_stopped_by("built_per_byte", eval(&["[@this,@this]"; 40].join("|"), "{}"));
+    assert_stopped_by(
+        "built_per_byte",
+        eval(&["[@this,@this]"; 40].join("|"), "{}"),
+    );
     assert_stopped_by("built_per_byte", eval(&["@tostr"; 40].join("|"), "{}"));
     assert_stopped_by(
         "built_per_byte",
-        eval(&format!("xs.@pretty:{{\"indent\":\"{}\"}}", " ".repeat(60_000)), &numbers),
+        eval(
+            &format!("xs.@pretty:{{\"indent\":\"{}\"}}", " ".repeat(60_000)),
+            &numbers,
+        ),
     );
-    assert_stopped_by("built_per_byte", eval("@group", &numbers.replace("xs", &"k".repeat(9000))));
-    assert_stopped_by("work_per_byte", eval("count(xs, -1 in [@, @] || @ - 9 in $.xs)", &numbers));
+    assert_stopped_by(
+        "built_per_byte",
+        eval("@group", &numbers.replace("xs", &"k".repeat(9000))),
+    );
     assert_stopped_by(
         "work_per_byte",
-        eval("matches(@, \"(a|b){900}c\")", &format!("\"{}\"", "a".repeat(100_000))),
+        eval("count(xs, -1 in [@, @] || @ - 9 in $.xs)", &numbers),
     );
-    assert_stopped_by("regexes", Program::compile(r#"matches(a, "\\w{1000}{1000}")"#));
-    assert_stopped_by("regexes", Program::compile(&["matches(a,\"b\")"; 1000].join("||")));
+    assert_stopped_by(
+        "work_per_byte",
+        eval(
+            "matches(@, \"(a|b){900}c\")",
+            &format!("\"{}\"", "a".repeat(100_000)),
+        ),
+    );
+    assert_stopped_by(
+        "regexes",
+        Program::compile(r#"matches(a, "\\w{1000}{1000}")"#),
+    );
+    assert_stopped_by(
+        "regexes",
+        Program::compile(&["matches(a,\"b\")"; 1000].join("||")),
+    );
 }
 
 /// The budget is in proportion to the document, so passing it shows that the work is too.
 #[test]
 fn what_looks_quadratic_or_worse_stays_within_the_budget() {
     let numbers = format!("{{\"xs\":[{}2]}}", "1,".repeat(50_000));
-    assert_eq!(eval("any(xs, any($.xs, any($.xs, @ > 2)))", &numbers).unwrap(), "false");
+    assert_eq!(
+        eval("any(xs, any($.xs, any($.xs, @ > 2)))", &numbers).unwrap(),
+        "false"
+    );
     assert_eq!(eval("count(xs, @ == max($.xs))", &numbers).unwrap(), "1");
     assert_eq!(eval("@dig:x", &numbers).unwrap(), "[]");
     let long_key = format!("{{\"{0}\":\"{0}\"}}", "a".repeat(200_000));
-    assert_eq!(eval(&format!("{}b*", "a*".repeat(5000)), &long_key).unwrap(), "");
-    assert_eq!(eval(&format!("* % \"{}b*\"", "?*".repeat(5000)), &long_key).unwrap(), "false");
-    assert_eq!(eval("contains(indexes(@), indexes(\"5-2147483000\"))", "\"0-2147483646\"").unwrap(), "true");
+    assert_eq!(
+        eval(&format!("{}b*", "a*".repeat(5000)), &long_key).unwrap(),
+        ""
+    );
+    assert_eq!(
+        eval(&format!("* % \"{}b*\"", "?*".repeat(5000)), &long_key).unwrap(),
+        "false"
+    );
+    assert_eq!(
+        eval(
+            "contains(indexes(@), indexes(\"5-2147483000\"))",
+            "\"0-2147483646\""
+        )
+        .unwrap(),
+        "true"
+    );
 }
 
 #[cfg(feature = "yaml")]
@@ -156,21 +224,40 @@ fn what_looks_quadratic_or_worse_stays_within_the_budget() {
 fn yaml_is_bounded_in_depth_and_in_what_aliases_expand_to() {
     on_small_stack(|| {
         let read = |text: &str| jobcond::RuleSet::from_yaml(text, &Options::new());
-        let level = |n: usize| format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(","));
+        let level = |n: usize| {
+            format!(
+                "a{n}: &a{n} [{}]\n",
+                vec![format!("*a{}", n - 1); 9].join(",")
+            )
+        };
         assert_stopped_by(
             "yaml_alias_nodes",
-            read(&format!("a0: &a0 x\n{}", (1..12).map(level).collect::<String>())),
+            read(&format!(
+                "a0: &a0 x\n{}",
+                (1..12).map(level).collect::<String>()
+            )),
         );
         assert_stopped_by(
             "yaml_alias_nodes",
-            read(&format!("a: &a {}\nb: [{}]", "x".repeat(100_000), "*a,".repeat(1000))),
+            read(&format!(
+                "a: &a {}\nb: [{}]",
+                "x".repeat(100_000),
+                "*a,".repeat(1000)
+            )),
         );
         assert_stopped_by("document_depth", read(&nested("[", "", "]", 50_000)));
         assert_stopped_by("document_depth", read(&"- ".repeat(50_000)));
         assert_stopped_by(
             "document_depth",
-            read(&format!("a: &a {}\nb: {}", nested("[", "", "]", 600), nested("[", "*a", "]", 600))),
+            read(&format!(
+                "a: &a {}\nb: {}",
+                nested("[", "", "]", 600),
+                nested("[", "*a", "]", 600)
+            )),
         );
-        assert_eq!(read(&nested("[", "", "]", 1000)).unwrap_err().kind(), ErrorKind::Rules);
+        assert_eq!(
+            read(&nested("[", "", "]", 1000)).unwrap_err().kind(),
+            ErrorKind::Rules
+        );
     });
 }

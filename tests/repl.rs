@@ -12,7 +12,10 @@ use common::jobcond;
 fn a_pipe_drives_every_command() {
     let entries = [
         ("status.failed", "3\n"),
-        ("any(status.conditions,\n  type == 'Failed') &&\n true", "true\n"),
+        (
+            "any(status.conditions,\n  type == 'Failed') &&\n true",
+            "true\n",
+        ),
         ("status.faild", "(missing)\n"),
         (":verdict", "Failed  FailedIndexes"),
         (":failure false\n:success status.failed > 1", "Succeeded"),
@@ -24,23 +27,39 @@ fn a_pipe_drives_every_command() {
         (":lint condition('Succeeded')", "Complete"),
         (":dialect gjson\n'kind'", "gjson\n(missing)\n"),
         (":time kind", "to evaluate"),
-        (":load tests/data/rules-v1.yaml\nrules.0.kind", "\"Render\"\n"),
+        (
+            ":load tests/data/rules-v1.yaml\nrules.0.kind",
+            "\"Render\"\n",
+        ),
         (":help", ":load FILE"),
         ("kind\n:quit\n1 +", "\"Job\"\n"),
     ];
     for (entry, printed) in entries {
         let run = jobcond(&["repl"], entry);
-        assert!(run.status == 0 && run.stdout.contains(printed), "{entry}: {run:?}");
+        assert!(
+            run.status == 0 && run.stdout.contains(printed),
+            "{entry}: {run:?}"
+        );
     }
 }
 
 #[test]
 fn hints_and_errors_go_to_standard_error_and_it_goes_on() {
-    let run = jobcond(&["repl"], "status.faild\nstatus.failed == 0\n:lod x\n:load absent\nlen(\n\nkind\n");
-    assert_eq!((&*run.stdout, run.status), ("(missing)\nfalse\n\"Job\"\n", 2));
-    for said in
-        ["status has no key `faild`", "??", "did you mean `:load`?", "can't read absent", "never closed"]
-    {
+    let run = jobcond(
+        &["repl"],
+        "status.faild\nstatus.failed == 0\n:lod x\n:load absent\nlen(\n\nkind\n",
+    );
+    assert_eq!(
+        (&*run.stdout, run.status),
+        ("(missing)\nfalse\n\"Job\"\n", 2)
+    );
+    for said in [
+        "status has no key `faild`",
+        "??",
+        "did you mean `:load`?",
+        "can't read absent",
+        "never closed",
+    ] {
         assert!(run.stderr.contains(said), "{said}: {}", run.stderr);
     }
 }
@@ -60,7 +79,10 @@ struct Terminal(tempfile::TempDir);
 impl Terminal {
     fn tmux(&self, arguments: &[&str]) -> String {
         let mut tmux = Command::new("tmux");
-        tmux.arg("-S").arg(self.0.path().join("socket")).args(["-u", "-f", "/dev/null"]).args(arguments);
+        tmux.arg("-S")
+            .arg(self.0.path().join("socket"))
+            .args(["-u", "-f", "/dev/null"])
+            .args(arguments);
         let output = tmux
             .env("XDG_STATE_HOME", self.0.path())
             .env_remove("NO_COLOR")
@@ -89,8 +111,9 @@ impl Terminal {
     fn expect(&self, session: &str, keys: &[&str], text: &str) {
         self.tmux(&[&["send-keys", "-t", session], keys].concat());
         let screen = || self.tmux(&["capture-pane", "-p", "-t", session]);
-        let appears = (0..600)
-            .any(|_| screen().contains(text) || (std::thread::sleep(Duration::from_millis(50)), false).1);
+        let appears = (0..600).any(|_| {
+            screen().contains(text) || (std::thread::sleep(Duration::from_millis(50)), false).1
+        });
         assert!(appears, "no {text:?} in:\n{}", screen());
     }
 }
@@ -106,13 +129,21 @@ impl Drop for Terminal {
 fn a_terminal_gets_completion_colour_several_lines_and_history() {
     let terminal = Terminal(tempfile::tempdir().unwrap());
     terminal.open_repl("first");
-    terminal.expect("first", &["status.cond", "Tab", ".#(ty", "Tab"], "> status.conditions.#(type");
+    terminal.expect(
+        "first",
+        &["status.cond", "Tab", ".#(ty", "Tab"],
+        "> status.conditions.#(type",
+    );
     terminal.expect(
         "first",
         &[" ==", "Enter", "\"Failed\").rea", "Tab", "Enter"],
         "\"Failed\").reason\n\"FailedIndexes\"\n>",
     );
-    assert!(terminal.tmux(&["capture-pane", "-p", "-e", "-t", "first"]).contains("\u{1b}[32m\"Failed\""));
+    assert!(
+        terminal
+            .tmux(&["capture-pane", "-p", "-e", "-t", "first"])
+            .contains("\u{1b}[32m\"Failed\"")
+    );
     terminal.expect("first", &["spec.@rev", "Tab"], "> spec.@reverse");
     terminal.expect("first", &["C-u", "len(spec) > 1", "Enter"], "> 1\ntrue\n>");
     terminal.open_repl("second");

@@ -18,12 +18,16 @@ fn status(text: &str) -> Value {
 
 fn check_each_kind(rules: &RuleSet) {
     let (mut kinds, mut seen) = (Vec::new(), BTreeSet::new());
-    for line in
-        include_str!("data/cases/kinds.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+    for line in include_str!("data/cases/kinds.txt")
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
     {
         let Some((expected, text)) = line.split_once(" | ") else {
-            kinds =
-                line.trim_matches(['[', ']']).split(", ").map(|pair| pair.split_once(' ').unwrap()).collect();
+            kinds = line
+                .trim_matches(['[', ']'])
+                .split(", ")
+                .map(|pair| pair.split_once(' ').unwrap())
+                .collect();
             continue;
         };
         for &(version, kind) in &kinds {
@@ -46,11 +50,19 @@ fn check_each_kind(rules: &RuleSet) {
             }
             for new in [json!({}), Value::Null, json!({"conditions": null})] {
                 let object = json!({"apiVersion": version, "kind": kind, "status": new});
-                assert_eq!(rules.verdict_of_value(&object).unwrap().state(), State::Running, "{object}");
+                assert_eq!(
+                    rules.verdict_of_value(&object).unwrap().state(),
+                    State::Running,
+                    "{object}"
+                );
             }
         }
     }
-    assert_eq!((rules.iter().count(), seen.len()), (34, 3 * 34), "every kind is seen in every state");
+    assert_eq!(
+        (rules.iter().count(), seen.len()),
+        (34, 3 * 34),
+        "every kind is seen in every state"
+    );
 }
 
 #[test]
@@ -87,7 +99,10 @@ fn a_typed_job_gets_the_verdict_of_its_json() {
     let (job, rules): (Job, _) = (serde_json::from_slice(json).unwrap(), RuleSet::builtin());
     let verdict = rules.verdict_of_object(&job).unwrap();
     assert_eq!(verdict.reason(), Some("FailedIndexes"));
-    assert_eq!(verdict, rules.verdict(&Document::parse(json).unwrap()).unwrap());
+    assert_eq!(
+        verdict,
+        rules.verdict(&Document::parse(json).unwrap()).unwrap()
+    );
 }
 
 #[test]
@@ -103,11 +118,30 @@ fn what_a_rule_never_reads_is_never_serialised() {
         phase: &'static str,
         nodes: Unwritable,
     }
-    let object =
-        std::collections::BTreeMap::from([("status", Status { phase: "Failed", nodes: Unwritable })]);
-    let verdict = |failure| Rule::new("false", failure).unwrap().verdict_of_object(&object);
-    assert_eq!(verdict(r#"status.[@this].#(phase=="Failed")"#).unwrap().state(), State::Failed);
-    assert!(verdict("len(status.nodes) > 0").unwrap_err().message().contains("it was serialised"));
+    let object = std::collections::BTreeMap::from([(
+        "status",
+        Status {
+            phase: "Failed",
+            nodes: Unwritable,
+        },
+    )]);
+    let verdict = |failure| {
+        Rule::new("false", failure)
+            .unwrap()
+            .verdict_of_object(&object)
+    };
+    assert_eq!(
+        verdict(r#"status.[@this].#(phase=="Failed")"#)
+            .unwrap()
+            .state(),
+        State::Failed
+    );
+    assert!(
+        verdict("len(status.nodes) > 0")
+            .unwrap_err()
+            .message()
+            .contains("it was serialised")
+    );
 }
 
 #[test]
@@ -115,15 +149,31 @@ fn verdicts_become_the_conditions_of_kueue_and_katib() {
     let rule = Rule::new("status.ok", "status.bad").unwrap();
     let verdict = |status: Value| rule.verdict_of_object(&json!({"status": status})).unwrap();
     let parts = |condition: jobcond::Condition| {
-        format!("{}={} | {} | {}", condition.type_, condition.status, condition.reason, condition.message)
+        format!(
+            "{}={} | {} | {}",
+            condition.type_, condition.status, condition.reason, condition.message
+        )
     };
-    let [running, succeeded, failed] =
-        [json!({}), json!({"ok": true, "message": "m"}), json!({"bad": true, "reason": "R"})].map(verdict);
+    let [running, succeeded, failed] = [
+        json!({}),
+        json!({"ok": true, "message": "m"}),
+        json!({"bad": true, "reason": "R"}),
+    ]
+    .map(verdict);
 
     assert_eq!(running.kueue_condition(), None);
-    assert_eq!(parts(succeeded.kueue_condition().unwrap()), "Finished=True | Succeeded | m");
-    assert_eq!(parts(failed.kueue_condition().unwrap()), "Finished=True | Failed | ");
-    assert_eq!(parts(running.katib_condition()), "Running=True | TrialRunning | Trial is running");
+    assert_eq!(
+        parts(succeeded.kueue_condition().unwrap()),
+        "Finished=True | Succeeded | m"
+    );
+    assert_eq!(
+        parts(failed.kueue_condition().unwrap()),
+        "Finished=True | Failed | "
+    );
+    assert_eq!(
+        parts(running.katib_condition()),
+        "Running=True | TrialRunning | Trial is running"
+    );
     assert_eq!(
         parts(succeeded.katib_condition()),
         "Succeeded=True | TrialSucceeded | Trial has succeeded. Job message: m"
@@ -134,10 +184,16 @@ fn verdicts_become_the_conditions_of_kueue_and_katib() {
     );
     let unavailable =
         "MetricsUnavailable=True | MetricsUnavailable | Metrics are not available. Job message: m";
-    assert_eq!(parts(succeeded.katib_condition_without_metrics()), unavailable);
+    assert_eq!(
+        parts(succeeded.katib_condition_without_metrics()),
+        unavailable
+    );
 
     let cut = |message: String| {
-        verdict(json!({"bad": true, "message": message})).kueue_condition().unwrap().message
+        verdict(json!({"bad": true, "message": message}))
+            .kueue_condition()
+            .unwrap()
+            .message
     };
     assert_eq!(cut("x".repeat(32_768)), "x".repeat(32_768));
     assert_eq!(cut("x".repeat(32_769)), "x".repeat(32_764) + " ...");
@@ -174,15 +230,25 @@ mod files {
         let rules = read(include_str!("data/rules-v1.yaml")).unwrap();
         let verdict = |kind, status| {
             let verdict = rules
-                .verdict_of_object(&json!({"apiVersion": "example.com/v1", "kind": kind, "status": status}))
+                .verdict_of_object(
+                    &json!({"apiVersion": "example.com/v1", "kind": kind, "status": status}),
+                )
                 .unwrap();
-            format!("{} {:?} {:?}", verdict.state(), verdict.reason(), verdict.message())
+            format!(
+                "{} {:?} {:?}",
+                verdict.state(),
+                verdict.reason(),
+                verdict.message()
+            )
         };
         assert_eq!(
             verdict("Render", json!({"error": "no disk", "code": 28})),
             r#"Failed Some("28") Some("no disk")"#
         );
-        assert_eq!(verdict("Encode", json!({"frames": 9, "total": 9})), "Succeeded None None");
+        assert_eq!(
+            verdict("Encode", json!({"frames": 9, "total": 9})),
+            "Succeeded None None"
+        );
         assert_eq!(
             verdict("Legacy", json!({"phase": "Done", "Reason": "Old"})),
             r#"Succeeded Some("Old") None"#
@@ -194,7 +260,10 @@ mod files {
     fn mistakes_are_errors_at_their_line() {
         let rule = |lines: &str| format!("version: 1\nrules:\n- group: a\n  kind: B\n  {lines}\n");
         for (text, expected) in [
-            (rule("sucess: a"), "unknown key `sucess` (line 5, column 3); did you mean `success`?"),
+            (
+                rule("sucess: a"),
+                "unknown key `sucess` (line 5, column 3); did you mean `success`?",
+            ),
             (
                 rule("success: 'a == ''x'' && lne(b)'"),
                 "there is no function `lne` (line 5, column 27); did you mean `len`?",
@@ -203,13 +272,22 @@ mod files {
                 rule("success: a\n  failure: >\n    b ==\n      Failed"),
                 "`Failed` could be text or a field (line 8, column 7)",
             ),
-            (rule("failure: !exists(a)"), "YAML doesn't take this as part of `failure` (line 5, column 12)"),
+            (
+                rule("failure: !exists(a)"),
+                "YAML doesn't take this as part of `failure` (line 5, column 12)",
+            ),
             (
                 rule("failure: xs | #(a==1)"),
                 "YAML doesn't take this as part of `failure` (line 5, column 17)",
             ),
-            (rule("failure: [a, b]"), "`failure` must be text (line 5, column 12)"),
-            (rule("reason: a"), "a rule needs a success or a failure condition (line 3, column 3)"),
+            (
+                rule("failure: [a, b]"),
+                "`failure` must be text (line 5, column 12)",
+            ),
+            (
+                rule("reason: a"),
+                "a rule needs a success or a failure condition (line 3, column 3)",
+            ),
             (
                 rule("success: a\n- {group: a, kind: B, success: b}"),
                 "this is a second rule for a/B (line 6, column 3)",
@@ -222,7 +300,10 @@ mod files {
                 "version: 2\nnovel: 1\n".to_owned(),
                 "this jobcond reads only version 1 of the rule file format (line 1, column 10)",
             ),
-            ("rules: []\n".to_owned(), "the rule file has no `version` (line 1, column 1)"),
+            (
+                "rules: []\n".to_owned(),
+                "the rule file has no `version` (line 1, column 1)",
+            ),
             ("# nothing\n".to_owned(), "the rule file is empty"),
         ] {
             let error = read(&text).unwrap_err().to_string();

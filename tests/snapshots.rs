@@ -8,9 +8,13 @@ use common::jobcond;
 /// Each expression, then all that the command prints for it. A leading `gjson:` picks that dialect.
 fn transcript(command: &[&str], expressions: &[&str], stdin: &str) -> String {
     let entry = |expression: &&str| {
-        let (dialect, text) =
-            expression.strip_prefix("gjson:").map_or(("jobcond", *expression), |text| ("gjson", text));
-        let run = jobcond(&[command, &["--dialect", dialect, "--", text]].concat(), stdin);
+        let (dialect, text) = expression
+            .strip_prefix("gjson:")
+            .map_or(("jobcond", *expression), |text| ("gjson", text));
+        let run = jobcond(
+            &[command, &["--dialect", dialect, "--", text]].concat(),
+            stdin,
+        );
         format!("> {expression}\n{}{}\n", run.stdout, run.stderr)
     };
     expressions.iter().map(entry).collect()
@@ -75,7 +79,11 @@ fn diagnostics() {
         "9223372036854775807 + 1",
         "age(s)",
     ];
-    insta::assert_snapshot!(transcript(&["eval"], &expressions, r#"{"s": "a\u001b[31m", "n": 0}"#));
+    insta::assert_snapshot!(transcript(
+        &["eval"],
+        &expressions,
+        r#"{"s": "a\u001b[31m", "n": 0}"#
+    ));
 }
 
 #[test]

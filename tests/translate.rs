@@ -18,7 +18,10 @@ const TEXTS: [&str; 6] = ["A", "B", "a*b", "x|y.z", "", "é\"\\"];
 /// Every field has one type, and any may be absent.
 fn document(choices: &mut Choices<'_>) -> Value {
     fn some(choices: &mut Choices<'_>, mut object: Value) -> Value {
-        object.as_object_mut().unwrap().retain(|_, _| choices.below(5) > 0);
+        object
+            .as_object_mut()
+            .unwrap()
+            .retain(|_, _| choices.below(5) > 0);
         object
     }
     let entry = |c: &mut Choices<'_>| {
@@ -52,7 +55,11 @@ fn logic(c: &mut Choices<'_>, depth: usize, atom: fn(&mut Choices<'_>) -> String
 }
 
 fn order(c: &mut Choices<'_>) -> String {
-    format!("{} {}", c.pick(&["==", "!=", "<", "<=", ">", ">="]), c.below(4))
+    format!(
+        "{} {}",
+        c.pick(&["==", "!=", "<", "<=", ">", ">="]),
+        c.below(4)
+    )
 }
 
 fn text(c: &mut Choices<'_>) -> Value {
@@ -63,7 +70,9 @@ fn of_entry(c: &mut Choices<'_>) -> String {
     match c.below(3) {
         0 => format!("type {} {}", c.pick(&["==", "!="]), text(c)),
         1 => format!("n {}", order(c)),
-        _ => c.pick(&["exists(n)", "type in [\"A\", \"C\"]", "status == \"True\""]).to_owned(),
+        _ => c
+            .pick(&["exists(n)", "type in [\"A\", \"C\"]", "status == \"True\""])
+            .to_owned(),
     }
 }
 
@@ -72,13 +81,35 @@ fn of_document(c: &mut Choices<'_>) -> String {
     let items = c.pick(&["status.conditions", "status.replicas"]);
     match c.below(17) {
         0 => format!("{string} {} {}", c.pick(&["==", "!=", "<", "%"]), text(c)),
-        1 => format!("{string} {} {}", c.pick(&["in", "not in"]), Value::from(c.many(3, text))),
-        2 => format!("{}({string}, {})", c.pick(&["contains", "starts_with", "ends_with"]), text(c)),
-        3 => format!("{} {}", c.pick(&["status.n", "spec.n", "(status.n ?? 0)", "status.tags.#"]), order(c)),
+        1 => format!(
+            "{string} {} {}",
+            c.pick(&["in", "not in"]),
+            Value::from(c.many(3, text))
+        ),
+        2 => format!(
+            "{}({string}, {})",
+            c.pick(&["contains", "starts_with", "ends_with"]),
+            text(c)
+        ),
+        3 => format!(
+            "{} {}",
+            c.pick(&["status.n", "spec.n", "(status.n ?? 0)", "status.tags.#"]),
+            order(c)
+        ),
         4 => format!("{} < $.status.n", c.below(3)),
-        5 | 6 => format!("condition({}{})", json!(c.pick(&TEXTS[..2])), c.pick(&["", "", ", \"False\""])),
+        5 | 6 => format!(
+            "condition({}{})",
+            json!(c.pick(&TEXTS[..2])),
+            c.pick(&["", "", ", \"False\""])
+        ),
         7 => c
-            .pick(&["status.ok", "status.ok == false", "status.tags", "status.replicas", "status.ok ?? true"])
+            .pick(&[
+                "status.ok",
+                "status.ok == false",
+                "status.tags",
+                "status.replicas",
+                "status.ok ?? true",
+            ])
             .to_owned(),
         8 => c
             .pick(&[
@@ -88,22 +119,38 @@ fn of_document(c: &mut Choices<'_>) -> String {
                 "exists(spec.\"a.b/c\")",
             ])
             .to_owned(),
-        9 | 10 => format!("{}({items}, {})", c.pick(&["any", "all"]), logic(c, 2, of_entry)),
+        9 | 10 => format!(
+            "{}({items}, {})",
+            c.pick(&["any", "all"]),
+            logic(c, 2, of_entry)
+        ),
         11 => format!("count({items}, {}) {}", logic(c, 1, of_entry), order(c)),
-        12 => format!("status.conditions.#({}){}", logic(c, 2, of_entry), c.pick(&["", "#"])),
+        12 => format!(
+            "status.conditions.#({}){}",
+            logic(c, 2, of_entry),
+            c.pick(&["", "#"])
+        ),
         13 => format!(
             "{}(status.codes, {})",
             c.pick(&["any", "all"]),
             logic(c, 2, |c| format!("@ {}", order(c)))
         ),
         14 => format!("{} {} status.tags", text(c), c.pick(&["in", "not in"])),
-        15 => format!("len({}) {}", c.pick(&["status.tags", "status.phase", "status.replicas"]), order(c)),
+        15 => format!(
+            "len({}) {}",
+            c.pick(&["status.tags", "status.phase", "status.replicas"]),
+            order(c)
+        ),
         _ => format!("if(status.n {}, condition(\"A\"), status.ok)", order(c)),
     }
 }
 
 fn rule(condition: &str, dialect: Dialect) -> Rule {
-    Rule::builder().success(condition).options(Options::new().dialect(dialect)).build().expect(condition)
+    Rule::builder()
+        .success(condition)
+        .options(Options::new().dialect(dialect))
+        .build()
+        .expect(condition)
 }
 
 /// `katib` gives the state that a gjson condition finds for a document.
@@ -123,7 +170,11 @@ fn check_translations(cases: u32, katib: impl FnMut(&str, &Value) -> String) {
 #[test]
 fn a_translation_has_the_same_outcome() {
     check_translations(400, |gjson, document| {
-        rule(gjson, Dialect::Gjson).verdict_of_value(document).unwrap().state().to_string()
+        rule(gjson, Dialect::Gjson)
+            .verdict_of_value(document)
+            .unwrap()
+            .state()
+            .to_string()
     });
 }
 
@@ -131,13 +182,33 @@ fn a_translation_has_the_same_outcome() {
 #[ignore = "needs Debian's golang-go and golang-github-tidwall-gjson-dev"]
 fn a_translation_has_the_same_outcome_in_go_gjson() {
     let mut go = Command::new("go");
-    go.args(["run", "benches/go/main.go"]).env("GO111MODULE", "off").env("GOPATH", "/usr/share/gocode");
-    let mut go = go.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut questions, mut answers) =
-        (go.stdin.take().unwrap(), BufReader::new(go.stdout.take().unwrap()).lines());
+    go.args(["run", "benches/go/main.go"])
+        .env("GO111MODULE", "off")
+        .env("GOPATH", "/usr/share/gocode");
+    let mut go = go
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut questions, mut answers) = (
+        go.stdin.take().unwrap(),
+        BufReader::new(go.stdout.take().unwrap()).lines(),
+    );
     check_translations(2000, move |gjson, document| {
-        writeln!(questions, "{}", json!({"json": document.to_string(), "success": gjson})).unwrap();
-        answers.next().unwrap().unwrap().split('|').next().unwrap().to_owned()
+        writeln!(
+            questions,
+            "{}",
+            json!({"json": document.to_string(), "success": gjson})
+        )
+        .unwrap();
+        answers
+            .next()
+            .unwrap()
+            .unwrap()
+            .split('|')
+            .next()
+            .unwrap()
+            .to_owned()
     });
     assert!(go.wait().unwrap().success());
 }
@@ -149,19 +220,48 @@ fn the_reason_and_the_message_survive_and_the_result_lints_clean() {
     ]}});
     for (condition, reason) in [
         (r#"condition("Failed")"#, "Inner"),
-        (r#"condition("Gone") || condition("Failed") || status.phase == "Error""#, "Inner"),
-        (r#"spec.n > 0 && !condition("Gone") && condition("Failed")"#, "Inner"),
-        (r#"status.conditions.#(type in ["Gone", "Failed"] && status == "True")"#, "Inner"),
-        (r#"any(status.conditions, type == "Failed" && status == "True")"#, "Inner"),
-        (r#"spec.suspend || status.conditions.#(type == "Failed" && status == "True")#"#, "Inner"),
+        (
+            r#"condition("Gone") || condition("Failed") || status.phase == "Error""#,
+            "Inner",
+        ),
+        (
+            r#"spec.n > 0 && !condition("Gone") && condition("Failed")"#,
+            "Inner",
+        ),
+        (
+            r#"status.conditions.#(type in ["Gone", "Failed"] && status == "True")"#,
+            "Inner",
+        ),
+        (
+            r#"any(status.conditions, type == "Failed" && status == "True")"#,
+            "Inner",
+        ),
+        (
+            r#"spec.suspend || status.conditions.#(type == "Failed" && status == "True")#"#,
+            "Inner",
+        ),
         (r#"status.phase in ["Failed", "Error"]"#, "Outer"),
-        (r#"status.phase != "Running" && status.reason != null"#, "Outer"),
+        (
+            r#"status.phase != "Running" && status.reason != null"#,
+            "Outer",
+        ),
     ] {
         let gjson = translate(condition, &Options::new()).unwrap();
         let verdict = rule(&gjson, Dialect::Gjson).verdict_of_value(&job).unwrap();
-        assert_eq!((verdict.state(), verdict.reason()), (State::Succeeded, Some(reason)), "{gjson}");
-        assert_eq!(verdict, rule(condition, Dialect::Jobcond).verdict_of_value(&job).unwrap());
-        let findings = Linter::new().target(Target::Katib).conditions(Some(&gjson), None);
+        assert_eq!(
+            (verdict.state(), verdict.reason()),
+            (State::Succeeded, Some(reason)),
+            "{gjson}"
+        );
+        assert_eq!(
+            verdict,
+            rule(condition, Dialect::Jobcond)
+                .verdict_of_value(&job)
+                .unwrap()
+        );
+        let findings = Linter::new()
+            .target(Target::Katib)
+            .conditions(Some(&gjson), None);
         assert!(findings.is_empty(), "{gjson}: {findings:?}");
     }
 }
@@ -169,17 +269,28 @@ fn the_reason_and_the_message_survive_and_the_result_lints_clean() {
 #[test]
 fn what_gjson_cannot_say_is_refused_at_its_place() {
     for (condition, place, reason) in [
-        ("a == 1 && status.failed > spec.limit", "status.failed > spec.limit", "never with another field"),
+        (
+            "a == 1 && status.failed > spec.limit",
+            "status.failed > spec.limit",
+            "never with another field",
+        ),
         (r#"age(t) > duration("1h")"#, "age(t)", "nothing of time"),
         (r#"matches(a, "x+")"#, r#"matches(a, "x+")"#, "no regexes"),
         ("a + 1 > 2", "a + 1", "no arithmetic"),
         ("any(xs, $.a == 1)", "$.a", "can't look back"),
-        ("len(indexes(a)) > 0", "indexes(a)", "nothing like `indexes`"),
+        (
+            "len(indexes(a)) > 0",
+            "indexes(a)",
+            "nothing like `indexes`",
+        ),
         ("a == 9007199254740993", "9007199254740993", "only roughly"),
         ("exists(@dig:a)", "@dig:a", "1.14.1 doesn't have this"),
     ] {
         let error = translate(condition, &Options::new()).unwrap_err();
-        assert_eq!((error.kind(), &condition[error.span().unwrap()]), (ErrorKind::Untranslatable, place));
+        assert_eq!(
+            (error.kind(), &condition[error.span().unwrap()]),
+            (ErrorKind::Untranslatable, place)
+        );
         assert!(error.message().contains(reason), "{error}");
     }
 }

@@ -8,7 +8,10 @@ const DOCUMENT: &str = r#"{"a":[1,{"a":"x","b":[true,null]},"{\"c\":2}"],"status
 
 fn show(error: &Error, text: &str) {
     assert!(!error.render().is_empty() && !error.to_string().contains('\n'));
-    assert!(error.span().is_none_or(|span| text.get(span).is_some()), "{error:?}");
+    assert!(
+        error.span().is_none_or(|span| text.get(span).is_some()),
+        "{error:?}"
+    );
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -17,18 +20,28 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let options = Options::new().dialect(dialect);
         match Program::compile_with(text, &options).and_then(|program| program.eval(&document)) {
             Ok(value) => assert!(
-                value.as_json().is_none_or(|json| Document::parse(json.as_bytes()).is_ok()),
+                value
+                    .as_json()
+                    .is_none_or(|json| Document::parse(json.as_bytes()).is_ok()),
                 "{value:?}"
             ),
             Err(error) => show(&error, text),
         }
-        for finding in
-            Linter::new().options(options.clone()).kind("batch", "Job").conditions(None, Some(text))
+        for finding in Linter::new()
+            .options(options.clone())
+            .kind("batch", "Job")
+            .conditions(None, Some(text))
         {
-            assert!(text.get(finding.span()).is_some() && !finding.render().is_empty(), "{finding:?}");
+            assert!(
+                text.get(finding.span()).is_some() && !finding.render().is_empty(),
+                "{finding:?}"
+            );
         }
-        if let Err(error) =
-            Rule::builder().failure(text).options(options).build().and_then(|rule| rule.verdict(&document))
+        if let Err(error) = Rule::builder()
+            .failure(text)
+            .options(options)
+            .build()
+            .and_then(|rule| rule.verdict(&document))
         {
             show(&error, text);
         }

@@ -21,13 +21,21 @@ const EXPRESSIONS: &str = r#"
     number(a) * b
 "#;
 
-static PROGRAMS: LazyLock<Vec<Program>> =
-    LazyLock::new(|| EXPRESSIONS.trim().lines().map(|text| Program::compile(text).unwrap()).collect());
+static PROGRAMS: LazyLock<Vec<Program>> = LazyLock::new(|| {
+    EXPRESSIONS
+        .trim()
+        .lines()
+        .map(|text| Program::compile(text).unwrap())
+        .collect()
+});
 static RULES: LazyLock<RuleSet> = LazyLock::new(RuleSet::builtin);
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let document = Document::trusted(bytes);
-    for value in PROGRAMS.iter().filter_map(|program| program.eval(&document).ok()) {
+    for value in PROGRAMS
+        .iter()
+        .filter_map(|program| program.eval(&document).ok())
+    {
         std::hint::black_box((value.to_string(), value.as_str(), value.as_i64()));
     }
     let _ = RULES.verdict(&document);

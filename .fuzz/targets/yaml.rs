@@ -8,14 +8,24 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     match RuleSet::from_yaml(text, &Options::new()) {
         Ok(rules) => {
             let written = rules.to_yaml();
-            assert_eq!(RuleSet::from_yaml(&written, &Options::new()).unwrap().to_yaml(), written);
+            assert_eq!(
+                RuleSet::from_yaml(&written, &Options::new())
+                    .unwrap()
+                    .to_yaml(),
+                written
+            );
         }
         Err(error) => assert!(!error.render().is_empty()),
     }
     let linter = Linter::new();
-    let Ok(findings) = linter.file(text) else { return };
+    let Ok(findings) = linter.file(text) else {
+        return;
+    };
     for finding in &findings {
-        assert!(text.get(finding.span()).is_some() && !finding.render().is_empty(), "{finding:?}");
+        assert!(
+            text.get(finding.span()).is_some() && !finding.render().is_empty(),
+            "{finding:?}"
+        );
     }
     let fixed = linter.fix(text).unwrap();
     assert!(!findings.is_empty() || fixed == text);

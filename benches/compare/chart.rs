@@ -15,13 +15,30 @@ pub fn svg(documents: &[String], rows: &[(&str, Vec<f64>)]) -> String {
 "##
     );
     for (column, document) in documents.iter().enumerate() {
-        let (x, slowest) =
-            (LABELS + PANEL * column, rows.iter().map(|row| row.1[column]).fold(0.0, f64::max));
-        writeln!(svg, r#"<text x="{x}" y="48" font-weight="bold">{document}</text>"#).unwrap();
+        let (x, slowest) = (
+            LABELS + PANEL * column,
+            rows.iter().map(|row| row.1[column]).fold(0.0, f64::max),
+        );
+        writeln!(
+            svg,
+            r#"<text x="{x}" y="48" font-weight="bold">{document}</text>"#
+        )
+        .unwrap();
         for (index, (name, times)) in rows.iter().enumerate() {
-            let (y, bar) = (58 + 24 * index, (times[column] / slowest * LONGEST_BAR).max(1.0));
-            let fill = if name.starts_with("jobcond") { "#1f6feb" } else { "#9aa4af" };
-            writeln!(svg, r#"<rect x="{x}" y="{y}" width="{bar:.1}" height="16" fill="{fill}"/>"#).unwrap();
+            let (y, bar) = (
+                58 + 24 * index,
+                (times[column] / slowest * LONGEST_BAR).max(1.0),
+            );
+            let fill = if name.starts_with("jobcond") {
+                "#1f6feb"
+            } else {
+                "#9aa4af"
+            };
+            writeln!(
+                svg,
+                r#"<rect x="{x}" y="{y}" width="{bar:.1}" height="16" fill="{fill}"/>"#
+            )
+            .unwrap();
             writeln!(
                 svg,
                 r#"<text x="{:.0}" y="{}">{}</text>"#,
@@ -31,7 +48,13 @@ pub fn svg(documents: &[String], rows: &[(&str, Vec<f64>)]) -> String {
             )
             .unwrap();
             if column == 0 {
-                writeln!(svg, r#"<text x="10" y="{}">{}</text>"#, y + 13, name.replace('`', "")).unwrap();
+                writeln!(
+                    svg,
+                    r#"<text x="10" y="{}">{}</text>"#,
+                    y + 13,
+                    name.replace('`', "")
+                )
+                .unwrap();
             }
         }
     }

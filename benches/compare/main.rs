@@ -63,7 +63,9 @@ fn main() {
         return serve();
     }
     let cases = cases();
-    let documents = cases.each_ref().map(|case| format!("{}, {} KB", case.name, case.json.len() / 1000));
+    let documents = cases
+        .each_ref()
+        .map(|case| format!("{}, {} KB", case.name, case.json.len() / 1000));
     headline(&cases, &documents);
     shapes(&cases, &documents);
     paths(&cases);
@@ -73,7 +75,8 @@ fn main() {
 
 /// Acts as the contestant `DEFAULT_BUILD`: each request names a case and a contestant by index.
 fn serve() {
-    let timers = cases().map(|case| [by::trusted, by::validated].map(|set_up| timer(set_up(&case))));
+    let timers =
+        cases().map(|case| [by::trusted, by::validated].map(|set_up| timer(set_up(&case))));
     for request in std::io::stdin().lines() {
         let [case, contestant]: [usize; 2] = serde_json::from_str(&request.unwrap()).unwrap();
         println!("{}", timers[case][contestant]());
@@ -89,33 +92,44 @@ fn time(nanoseconds: f64) -> String {
 }
 
 fn table(title: &str, columns: &[String]) {
-    println!("\n| {title} | {} |\n|---|{}", columns.join(" | "), "--:|".repeat(columns.len()));
+    println!(
+        "\n| {title} | {} |\n|---|{}",
+        columns.join(" | "),
+        "--:|".repeat(columns.len())
+    );
 }
 
 fn row(label: &str, cells: impl IntoIterator<Item = String>) {
-    println!("| {label} | {} |", cells.into_iter().collect::<Vec<_>>().join(" | "));
+    println!(
+        "| {label} | {} |",
+        cells.into_iter().collect::<Vec<_>>().join(" | ")
+    );
 }
 
 fn headline(cases: &[Case], documents: &[String]) {
     let go = std::env::var_os("GO_GJSON").map(|program| Remote::start(&mut Command::new(program)));
-    let default_build =
-        std::env::var_os("DEFAULT_BUILD").map(|program| Remote::start(Command::new(program).arg("--serve")));
+    let default_build = std::env::var_os("DEFAULT_BUILD")
+        .map(|program| Remote::start(Command::new(program).arg("--serve")));
     let mut rows: Vec<(&str, Vec<f64>)> = Vec::new();
     for (index, case) in cases.iter().enumerate() {
-        let mut entries: Vec<(&str, Timer)> =
-            CONTESTANTS.map(|(name, set_up)| (name, timer(set_up(case)))).into();
+        let mut entries: Vec<(&str, Timer)> = CONTESTANTS
+            .map(|(name, set_up)| (name, timer(set_up(case))))
+            .into();
         if let Some(go) = &go {
             let [success, failure] = case.gjson();
             let answer = go.ask(
-                &serde_json::json!({"json": case.json, "success": success, "failure": failure}).to_string(),
+                &serde_json::json!({"json": case.json, "success": success, "failure": failure})
+                    .to_string(),
             );
-            let [reason, message] =
-                [&case.answer.reason, &case.answer.message].map(|text| text.as_deref().unwrap_or_default());
+            let [reason, message] = [&case.answer.reason, &case.answer.message]
+                .map(|text| text.as_deref().unwrap_or_default());
             assert_eq!(answer, format!("{}|{reason}|{message}", case.answer.state));
             entries.push((GO, go.timer("{}".to_owned())));
         }
-        for (build, (contestant, name)) in
-            default_build.iter().cycle().zip([PLAIN_TRUSTED, PLAIN_VALIDATED].into_iter().enumerate())
+        for (build, (contestant, name)) in default_build
+            .iter()
+            .cycle()
+            .zip([PLAIN_TRUSTED, PLAIN_VALIDATED].into_iter().enumerate())
         {
             entries.push((name, build.timer(format!("[{index},{contestant}]"))));
         }
@@ -128,18 +142,33 @@ fn headline(cases: &[Case], documents: &[String]) {
     }
 
     table("One verdict", documents);
-    rows.iter().for_each(|(name, times)| row(name, times.iter().copied().map(time)));
-    table("Ratio of times", &[documents, &["Goal".to_owned()]].concat());
-    let times = |wanted| rows.iter().find(|(name, _)| *name == wanted).map(|(_, times)| times);
+    rows.iter()
+        .for_each(|(name, times)| row(name, times.iter().copied().map(time)));
+    table(
+        "Ratio of times",
+        &[documents, &["Goal".to_owned()]].concat(),
+    );
+    let times = |wanted| {
+        rows.iter()
+            .find(|(name, _)| *name == wanted)
+            .map(|(_, times)| times)
+    };
     for (above, below, goal) in RATIOS {
-        let Some((a, b)) = times(above).zip(times(below)) else { continue };
+        let Some((a, b)) = times(above).zip(times(below)) else {
+            continue;
+        };
         row(
             &format!("{above} ÷ {below}"),
-            a.iter().zip(b).map(|(a, b)| format!("{:.2}", a / b)).chain([goal.to_owned()]),
+            a.iter()
+                .zip(b)
+                .map(|(a, b)| format!("{:.2}", a / b))
+                .chain([goal.to_owned()]),
         );
     }
     if let Some(file) = std::env::var_os("CHART") {
-        rows.retain(|(name, _)| [TRUSTED, VALIDATED, SONIC, SONIC_MANY, SERDE, GJSON, GO].contains(name));
+        rows.retain(|(name, _)| {
+            [TRUSTED, VALIDATED, SONIC, SONIC_MANY, SERDE, GJSON, GO].contains(name)
+        });
         std::fs::write(file, chart::svg(documents, &rows)).unwrap();
     }
 }
@@ -155,25 +184,41 @@ fn shapes(cases: &[Case], documents: &[String]) {
     for (index, (name, _)) in shapes[0].iter().enumerate() {
         row(
             name,
-            shapes
-                .iter()
-                .map(|shapes| ratio(by::gjson_crate(&shapes[index].1), by::trusted(&shapes[index].1))),
+            shapes.iter().map(|shapes| {
+                ratio(
+                    by::gjson_crate(&shapes[index].1),
+                    by::trusted(&shapes[index].1),
+                )
+            }),
         );
     }
 }
 
 fn paths([job, _, workflow]: &[Case; 3]) {
-    table(&format!("{GJSON} ÷ {TRUSTED}"), &["Document".to_owned(), "Ratio".to_owned()]);
-    let orders = Case { name: "orders", json: variants::orders(), ..job.clone() };
+    table(
+        &format!("{GJSON} ÷ {TRUSTED}"),
+        &["Document".to_owned(), "Ratio".to_owned()],
+    );
+    let orders = Case {
+        name: "orders",
+        json: variants::orders(),
+        ..job.clone()
+    };
     let paths = [
         (job, "kind"),
         (job, "metadata.name"),
-        (job, r#"spec.template.spec.containers.0.env.#(name=="EPOCHS").value"#),
+        (
+            job,
+            r#"spec.template.spec.containers.0.env.#(name=="EPOCHS").value"#,
+        ),
         (workflow, "status.conditions.#(status==True)#.type"),
         (workflow, "status.nodes.*1087587879.outputs.exitCode"),
         (&orders, "shop.orders.400.customer.address.city"),
         (&orders, "shop.orders.#(id==450).customer.name"),
-        (&orders, r#"shop.orders.#(customer.address.city=="City 7")#.id"#),
+        (
+            &orders,
+            r#"shop.orders.#(customer.address.city=="City 7")#.id"#,
+        ),
         (&orders, "shop.orders.#(lines.#(price>40))#.id"),
         (&orders, "shop.orders.#.customer.name"),
         (&orders, "shop.readings.#(>900)#"),
@@ -182,14 +227,22 @@ fn paths([job, _, workflow]: &[Case; 3]) {
         let (ours, theirs) = (case.json.clone(), case.json.clone());
         let program = Program::compile_with(path, &Options::new().dialect(Dialect::Gjson)).unwrap();
         assert_eq!(
-            program.eval(&Document::trusted(ours.as_bytes())).unwrap().as_json(),
+            program
+                .eval(&Document::trusted(ours.as_bytes()))
+                .unwrap()
+                .as_json(),
             Some(gjson::get(&theirs, path).json())
         );
         let ratio = ratio(
             Box::new(move || _ = black_box(gjson::get(black_box(&theirs), path))),
-            Box::new(move || _ = black_box(program.eval(&Document::trusted(black_box(&ours).as_bytes())))),
+            Box::new(move || {
+                _ = black_box(program.eval(&Document::trusted(black_box(&ours).as_bytes())))
+            }),
         );
-        row(&format!("`{}`", path.replace('|', "\\|")), [case.name.to_owned(), ratio]);
+        row(
+            &format!("`{}`", path.replace('|', "\\|")),
+            [case.name.to_owned(), ratio],
+        );
     }
 }
 
@@ -197,7 +250,9 @@ fn growth(cases: &[Case], documents: &[String]) {
     table("Time with a part ten times larger ÷ time before", documents);
     type Enlarge = fn(&Case) -> Case;
     let parts: [(&str, Enlarge); 3] = [
-        ("`metadata` and `spec`", |case| variants::enlarged(case, &["metadata", "spec"])),
+        ("`metadata` and `spec`", |case| {
+            variants::enlarged(case, &["metadata", "spec"])
+        }),
         ("`status`", |case| variants::enlarged(case, &["status"])),
         ("`status.conditions`", variants::more_conditions),
     ];
@@ -205,7 +260,9 @@ fn growth(cases: &[Case], documents: &[String]) {
         for (name, set_up) in &CONTESTANTS[..3] {
             row(
                 &format!("{part}: {name}"),
-                cases.iter().map(|case| ratio(set_up(&enlarge(case)), set_up(case))),
+                cases
+                    .iter()
+                    .map(|case| ratio(set_up(&enlarge(case)), set_up(case))),
             );
         }
     }
@@ -214,7 +271,9 @@ fn growth(cases: &[Case], documents: &[String]) {
 fn compiling(job: &Case) {
     let conditions = job.gjson();
     let times = best_of(&[
-        timer(Box::new(move || drop(black_box(by::katib_rule(&conditions))))),
+        timer(Box::new(move || {
+            drop(black_box(by::katib_rule(&conditions)))
+        })),
         timer(by::gjson_crate(job)),
     ]);
     println!(

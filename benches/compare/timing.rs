@@ -20,14 +20,19 @@ pub fn timer(run: Run) -> Timer {
         (0..runs).for_each(|_| run());
         started.elapsed()
     };
-    let runs = (0..24).map(|power| 1 << power).find(|&runs| time(runs).min(time(runs)) >= ROUND).unwrap_or(1);
+    let runs = (0..24)
+        .map(|power| 1 << power)
+        .find(|&runs| time(runs).min(time(runs)) >= ROUND)
+        .unwrap_or(1);
     Box::new(move || time(runs).as_secs_f64() * 1e9 / f64::from(runs))
 }
 
 pub fn best_of(timers: &[Timer]) -> Vec<f64> {
     let mut best = vec![f64::INFINITY; timers.len()];
     for _ in 0..ROUNDS {
-        best.iter_mut().zip(timers).for_each(|(best, timer)| *best = best.min(timer()));
+        best.iter_mut()
+            .zip(timers)
+            .for_each(|(best, timer)| *best = best.min(timer()));
     }
     best
 }
@@ -38,8 +43,11 @@ pub struct Remote(Rc<RefCell<(Child, BufReader<ChildStdout>)>>);
 
 impl Remote {
     pub fn start(command: &mut Command) -> Self {
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the contestant starts");
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("the contestant starts");
         let answers = BufReader::new(child.stdout.take().unwrap());
         Self(Rc::new(RefCell::new((child, answers))))
     }
@@ -47,7 +55,11 @@ impl Remote {
     pub fn ask(&self, request: &str) -> String {
         let (child, answers) = &mut *self.0.borrow_mut();
         writeln!(child.stdin.as_mut().unwrap(), "{request}").unwrap();
-        answers.lines().next().expect("the contestant answers").unwrap()
+        answers
+            .lines()
+            .next()
+            .expect("the contestant answers")
+            .unwrap()
     }
 
     pub fn timer(&self, request: String) -> Timer {

@@ -22,9 +22,17 @@ fn text<'v>(value: &'v Option<LazyValue<'_>>) -> Option<&'v str> {
 }
 
 /// Visits an object's members once.
-fn fields<'a, const N: usize>(object: Option<LazyValue<'a>>, keys: [&str; N]) -> [Option<LazyValue<'a>>; N] {
+fn fields<'a, const N: usize>(
+    object: Option<LazyValue<'a>>,
+    keys: [&str; N],
+) -> [Option<LazyValue<'a>>; N] {
     let mut found = [const { None }; N];
-    for (key, value) in object.and_then(LazyValue::into_object_iter).into_iter().flatten().flatten() {
+    for (key, value) in object
+        .and_then(LazyValue::into_object_iter)
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
         if let Some(index) = keys.iter().position(|wanted| *wanted == key) {
             found[index] = Some(value);
         }
@@ -34,7 +42,9 @@ fn fields<'a, const N: usize>(object: Option<LazyValue<'a>>, keys: [&str; N]) ->
 
 pub(crate) fn sonic_conditions(json: &str, success: &str, sink: Sink<'_>) {
     // SAFETY: sonic-rs asks for valid JSON, and every case is also given to serde_json.
-    let Ok(conditions) = (unsafe { sonic_rs::get_from_str_unchecked(json, ["status", "conditions"]) }) else {
+    let Ok(conditions) =
+        (unsafe { sonic_rs::get_from_str_unchecked(json, ["status", "conditions"]) })
+    else {
         return sink(State::Running, None, None);
     };
     let mut verdict = (State::Running, None, None);
@@ -42,8 +52,12 @@ pub(crate) fn sonic_conditions(json: &str, success: &str, sink: Sink<'_>) {
         let [kind, status, reason, message] =
             fields(Some(condition), ["type", "status", "reason", "message"]);
         match (text(&kind), text(&status)) {
-            (Some("Failed"), Some("True")) => return sink(State::Failed, text(&reason), text(&message)),
-            (Some(kind), Some("True")) if kind == success => verdict = (State::Succeeded, reason, message),
+            (Some("Failed"), Some("True")) => {
+                return sink(State::Failed, text(&reason), text(&message));
+            }
+            (Some(kind), Some("True")) if kind == success => {
+                verdict = (State::Succeeded, reason, message)
+            }
             _ => {}
         }
     }
@@ -52,7 +66,9 @@ pub(crate) fn sonic_conditions(json: &str, success: &str, sink: Sink<'_>) {
 
 pub(crate) fn phase_paths() -> PointerTree {
     let mut paths = PointerTree::new();
-    ["phase", "reason", "message"].into_iter().for_each(|key| paths.add_path(["status", key]));
+    ["phase", "reason", "message"]
+        .into_iter()
+        .for_each(|key| paths.add_path(["status", key]));
     paths
 }
 
@@ -67,7 +83,11 @@ pub(crate) fn sonic_phase(json: &str, sink: Sink<'_>) {
 pub(crate) fn sonic_phase_in_one_pass(json: &str, paths: &PointerTree, sink: Sink<'_>) {
     // SAFETY: as above.
     let found = unsafe { sonic_rs::get_many_unchecked(json, paths) }.unwrap();
-    sink(state_of_phase(text(&found[0])), text(&found[1]), text(&found[2]));
+    sink(
+        state_of_phase(text(&found[0])),
+        text(&found[1]),
+        text(&found[2]),
+    );
 }
 
 #[derive(Deserialize)]
@@ -99,11 +119,17 @@ struct Condition<'a> {
 pub(crate) fn serde_struct(json: &[u8], outcome: Outcome, sink: Sink<'_>) {
     let Object { status } = serde_json::from_slice(json).unwrap();
     let Outcome::Condition(success) = outcome else {
-        return sink(state_of_phase(status.phase), status.reason, Some(&status.message));
+        return sink(
+            state_of_phase(status.phase),
+            status.reason,
+            Some(&status.message),
+        );
     };
     for (kind, state) in [("Failed", State::Failed), (success, State::Succeeded)] {
-        if let Some(found) =
-            status.conditions.iter().find(|condition| condition.r#type == kind && condition.status == "True")
+        if let Some(found) = status
+            .conditions
+            .iter()
+            .find(|condition| condition.r#type == kind && condition.status == "True")
         {
             return sink(state, found.reason, Some(&found.message));
         }

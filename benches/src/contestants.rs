@@ -16,7 +16,11 @@ pub type Sink<'s> = &'s mut dyn FnMut(State, Option<&str>, Option<&str>);
 fn checked(expected: &Answer, verdict: impl Fn(Sink<'_>) + 'static) -> Run {
     let mut answer = None;
     verdict(&mut |state, reason, message| answer = Some(Answer::new(state, reason, message)));
-    assert_eq!(answer.as_ref(), Some(expected), "a contestant gave the wrong answer");
+    assert_eq!(
+        answer.as_ref(),
+        Some(expected),
+        "a contestant gave the wrong answer"
+    );
     Box::new(move || verdict(&mut |state, reason, message| _ = black_box((state, reason, message))))
 }
 
@@ -41,7 +45,9 @@ pub fn katib_rule([success, failure]: &[String; 2]) -> Rule {
 }
 
 fn trusting(case: &Case, rule: Rule) -> Run {
-    on_text(case, move |json, sink| lend(rule.verdict(&Document::trusted(json.as_bytes())), sink))
+    on_text(case, move |json, sink| {
+        lend(rule.verdict(&Document::trusted(json.as_bytes())), sink)
+    })
 }
 
 pub fn trusted(case: &Case) -> Run {
@@ -55,17 +61,29 @@ pub fn default_dialect(case: &Case) -> Run {
 
 pub fn builtin_rules(case: &Case) -> Run {
     let rules = RuleSet::builtin();
-    on_text(case, move |json, sink| lend(rules.verdict(&Document::trusted(json.as_bytes())), sink))
+    on_text(case, move |json, sink| {
+        lend(rules.verdict(&Document::trusted(json.as_bytes())), sink)
+    })
 }
 
 pub fn validated(case: &Case) -> Run {
     let rule = katib_rule(&case.gjson());
-    on_text(case, move |json, sink| lend(rule.verdict(&Document::parse(json.as_bytes()).unwrap()), sink))
+    on_text(case, move |json, sink| {
+        lend(
+            rule.verdict(&Document::parse(json.as_bytes()).unwrap()),
+            sink,
+        )
+    })
 }
 
 pub fn on_value(case: &Case) -> Run {
-    let (rule, value) = (katib_rule(&case.gjson()), serde_json::from_str(&case.json).unwrap());
-    checked(&case.answer, move |sink| lend(rule.verdict_of_value(black_box(&value)), sink))
+    let (rule, value) = (
+        katib_rule(&case.gjson()),
+        serde_json::from_str(&case.json).unwrap(),
+    );
+    checked(&case.answer, move |sink| {
+        lend(rule.verdict_of_value(black_box(&value)), sink)
+    })
 }
 
 /// Katib's logic on the `gjson` crate.
@@ -77,7 +95,11 @@ pub fn gjson_crate(case: &Case) -> Run {
             let first = (result.kind() == gjson::Kind::Array).then(|| result.get("0"));
             let object = first.as_ref().unwrap_or(&result);
             if object.kind() == gjson::Kind::Object {
-                return sink(state, Some(object.get("reason").str()), Some(object.get("message").str()));
+                return sink(
+                    state,
+                    Some(object.get("reason").str()),
+                    Some(object.get("message").str()),
+                );
             }
         }
         sink(State::Running, None, None);
@@ -97,34 +119,52 @@ pub fn sonic_get_many(case: &Case) -> Run {
     let paths = by_hand::phase_paths();
     match case.outcome {
         Outcome::Condition(_) => sonic(case),
-        Outcome::Phase => {
-            on_text(case, move |json, sink| by_hand::sonic_phase_in_one_pass(json, &paths, sink))
-        }
+        Outcome::Phase => on_text(case, move |json, sink| {
+            by_hand::sonic_phase_in_one_pass(json, &paths, sink)
+        }),
     }
 }
 
 pub fn serde_struct(case: &Case) -> Run {
     let outcome = case.outcome;
-    on_text(case, move |json, sink| by_hand::serde_struct(json.as_bytes(), outcome, sink))
+    on_text(case, move |json, sink| {
+        by_hand::serde_struct(json.as_bytes(), outcome, sink)
+    })
 }
 
 /// CEL gives only the state, which is less than the others are asked for.
 pub fn cel(case: &Case) -> Run {
     let source = |name| match case.outcome {
         Outcome::Condition(_) => {
-            format!(r#"object.status.conditions.exists(c, c.type == "{name}" && c.status == "True")"#)
+            format!(
+                r#"object.status.conditions.exists(c, c.type == "{name}" && c.status == "True")"#
+            )
         }
         Outcome::Phase => format!(r#"object.status.phase == "{name}""#),
     };
-    let success = if let Outcome::Condition(success) = case.outcome { success } else { "Succeeded" };
+    let success = if let Outcome::Condition(success) = case.outcome {
+        success
+    } else {
+        "Succeeded"
+    };
     let tests = [("Failed", State::Failed), (success, State::Succeeded)];
-    let programs = tests.map(|(name, state)| (cel::Program::compile(&source(name)).unwrap(), state));
+    let programs =
+        tests.map(|(name, state)| (cel::Program::compile(&source(name)).unwrap(), state));
     let mut context = cel::Context::default();
-    context.add_variable("object", serde_json::from_str::<serde_json::Value>(&case.json).unwrap()).unwrap();
+    context
+        .add_variable(
+            "object",
+            serde_json::from_str::<serde_json::Value>(&case.json).unwrap(),
+        )
+        .unwrap();
     checked(&Answer::new(case.answer.state, None, None), move |sink| {
-        let holding = programs
-            .iter()
-            .find(|(program, _)| program.execute(black_box(&context)).unwrap() == cel::Value::Bool(true));
-        sink(holding.map_or(State::Running, |(_, state)| *state), None, None);
+        let holding = programs.iter().find(|(program, _)| {
+            program.execute(black_box(&context)).unwrap() == cel::Value::Bool(true)
+        });
+        sink(
+            holding.map_or(State::Running, |(_, state)| *state),
+            None,
+            None,
+        );
     })
 }

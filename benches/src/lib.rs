@@ -16,7 +16,11 @@ pub struct Answer {
 impl Answer {
     pub fn new(state: State, reason: Option<&str>, message: Option<&str>) -> Self {
         let text = |text: Option<&str>| text.filter(|text| !text.is_empty()).map(str::to_owned);
-        Self { state, reason: text(reason), message: text(message) }
+        Self {
+            state,
+            reason: text(reason),
+            message: text(message),
+        }
     }
 }
 
@@ -43,24 +47,32 @@ impl Case {
         match self.outcome {
             Outcome::Condition(success) => [success, "Failed"]
                 .map(|kind| format!(r#"status.conditions.#(type=="{kind}")#|#(status=="True")#"#)),
-            Outcome::Phase => {
-                ["Succeeded", "Failed"].map(|phase| format!(r#"status.[@this].#(phase=="{phase}")"#))
-            }
+            Outcome::Phase => ["Succeeded", "Failed"]
+                .map(|phase| format!(r#"status.[@this].#(phase=="{phase}")"#)),
         }
     }
 
     /// The same in the default dialect.
     pub fn readable(&self) -> [String; 2] {
         match self.outcome {
-            Outcome::Condition(success) => [success, "Failed"].map(|kind| format!(r#"condition("{kind}")"#)),
-            Outcome::Phase => ["Succeeded", "Failed"].map(|phase| format!(r#"status.phase == "{phase}""#)),
+            Outcome::Condition(success) => {
+                [success, "Failed"].map(|kind| format!(r#"condition("{kind}")"#))
+            }
+            Outcome::Phase => {
+                ["Succeeded", "Failed"].map(|phase| format!(r#"status.phase == "{phase}""#))
+            }
         }
     }
 }
 
 /// Three bodies as an API server sent them.
 pub fn cases() -> [Case; 3] {
-    let case = |name, json: &str, outcome, answer| Case { name, json: json.to_owned(), outcome, answer };
+    let case = |name, json: &str, outcome, answer| Case {
+        name,
+        json: json.to_owned(),
+        outcome,
+        answer,
+    };
     let backoff = Answer::new(
         State::Failed,
         Some("BackoffLimitExceeded"),
@@ -69,8 +81,18 @@ pub fn cases() -> [Case; 3] {
     let message = "TFJob kubeflow/resnet-search-9fq4m2ts successfully completed.";
     let completed = Answer::new(State::Succeeded, Some("TFJobSucceeded"), Some(message));
     [
-        case("job", include_str!("../data/job.json"), Outcome::Condition("Complete"), backoff),
-        case("tfjob", include_str!("../data/tfjob.json"), Outcome::Condition("Succeeded"), completed),
+        case(
+            "job",
+            include_str!("../data/job.json"),
+            Outcome::Condition("Complete"),
+            backoff,
+        ),
+        case(
+            "tfjob",
+            include_str!("../data/tfjob.json"),
+            Outcome::Condition("Succeeded"),
+            completed,
+        ),
         case(
             "workflow",
             include_str!("../data/workflow.json"),

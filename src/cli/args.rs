@@ -9,7 +9,11 @@ use crate::options::{Dialect, Limits, Options};
 
 /// Is this Kubernetes job still running, did it succeed, or did it fail, and why?
 #[derive(Debug, Parser)]
-#[command(name = "jobcond", version, after_help = "Example:\n  kubectl get jobs -o json | jobcond check")]
+#[command(
+    name = "jobcond",
+    version,
+    after_help = "Example:\n  kubectl get jobs -o json | jobcond check"
+)]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub(super) command: Command,
@@ -68,7 +72,9 @@ impl From<DialectName> for Dialect {
 impl Common {
     pub(super) fn options(&self) -> Options {
         let mut limits = Limits::default();
-        self.limit.iter().for_each(|(field, value)| *field(&mut limits) = *value);
+        self.limit
+            .iter()
+            .for_each(|(field, value)| *field(&mut limits) = *value);
         let options = Options::new().dialect(self.dialect.into()).limits(limits);
         match self.now {
             Some(now) => options.clock(move || now),
@@ -78,7 +84,10 @@ impl Common {
 }
 
 fn timestamp(text: &str) -> Result<SystemTime, &'static str> {
-    let time = text.parse::<jiff::Timestamp>().ok().and_then(|time| SystemTime::try_from(time).ok());
+    let time = text
+        .parse::<jiff::Timestamp>()
+        .ok()
+        .and_then(|time| SystemTime::try_from(time).ok());
     time.ok_or("expected a time like 2026-01-01T12:00:00Z")
 }
 
@@ -98,7 +107,15 @@ fn limit(text: &str) -> Result<(LimitField, usize), String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=NUMBER")?;
     let field = LIMITS.iter().find(|limit| limit.0 == name);
     let field = field.ok_or_else(|| {
-        format!("the limits here are {}", crate::text::listed(&LIMITS.map(|limit| limit.0), "and"))
+        format!(
+            "the limits here are {}",
+            crate::text::listed(&LIMITS.map(|limit| limit.0), "and")
+        )
     })?;
-    Ok((field.1, value.parse().map_err(|_| format!("`{value}` is not a whole number"))?))
+    Ok((
+        field.1,
+        value
+            .parse()
+            .map_err(|_| format!("`{value}` is not a whole number"))?,
+    ))
 }

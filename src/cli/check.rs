@@ -39,7 +39,9 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     let mut report = Report::new(args.output, options);
     for mut source in input::sources(&args.files) {
         let result = source.objects(&options.limits, console, &mut |event, console| {
-            let Event::Item(object) = event else { return report.flush(console).map(ControlFlow::Continue) };
+            let Event::Item(object) = event else {
+                return report.flush(console).map(ControlFlow::Continue);
+            };
             match object.and_then(|object| Ok((judge.verdict(&object, console)?, object))) {
                 Ok((verdict, object)) => {
                     report.add(&object, &verdict, console)?;
@@ -72,11 +74,16 @@ pub(super) fn show_why(
     console: &mut Console,
 ) -> Result<(), Failure> {
     report.flush(console)?;
-    let mut lines = explain_rule(&judge.rule(object.group(), object.kind.as_deref())?, &object.document);
+    let mut lines = explain_rule(
+        &judge.rule(object.group(), object.kind.as_deref())?,
+        &object.document,
+    );
     lines.iter_mut().for_each(|line| line.depth += 1);
     if format == Format::Table {
         return explain::print(&lines, console);
     }
-    lines.iter().for_each(|line| console.aside(explain::plain(line)));
+    lines
+        .iter()
+        .for_each(|line| console.aside(explain::plain(line)));
     Ok(())
 }

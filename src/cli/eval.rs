@@ -13,8 +13,10 @@ use crate::program::{Program, Value};
 
 /// Print an expression's value for each document, as a line of JSON
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Exit status: 0, or 1 if every result was missing, or 2 on an error.\n\n\
-    Example:\n  jobcond eval 'status.conditions.#(status == \"True\")#.type' job.json")]
+#[command(
+    after_help = "Exit status: 0, or 1 if every result was missing, or 2 on an error.\n\n\
+    Example:\n  jobcond eval 'status.conditions.#(status == \"True\")#.type' job.json"
+)]
 pub(super) struct Args {
     #[arg(value_name = "EXPR", help = "The expression")]
     expression: String,
@@ -53,19 +55,38 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     }
     // A count or a sum over part of the input would be a wrong answer.
     if let Some(lines) = lines.filter(|_| !console.had_errors()) {
-        let documents: Vec<_> = lines.iter().map(|json| Document::known_valid(json)).collect();
+        let documents: Vec<_> = lines
+            .iter()
+            .map(|json| Document::known_valid(json))
+            .collect();
         found = print(&program, &program.eval_lines(&documents)?, console)?;
     }
     if saw_list && !found {
-        console.warn("nothing was found in a List; its objects are under `items`, as in `items.#.status`");
+        console.warn(
+            "nothing was found in a List; its objects are under `items`, as in `items.#.status`",
+        );
     }
     Ok(if found { Exit::Success } else { Exit::Negative })
 }
 
 /// Prints a value unless it is missing, and tells whether it did.
-pub(super) fn print(program: &Program, value: &Value<'_>, console: &mut Console) -> Result<bool, Failure> {
-    let Some(json) = value.as_json() else { return Ok(false) };
-    let keeps_lines = program.chunk.modifiers.iter().any(|modifier| matches!(modifier, Modifier::Pretty(_)));
-    console.json_text(&if keeps_lines { json.to_owned() } else { value.to_string() })?;
+pub(super) fn print(
+    program: &Program,
+    value: &Value<'_>,
+    console: &mut Console,
+) -> Result<bool, Failure> {
+    let Some(json) = value.as_json() else {
+        return Ok(false);
+    };
+    let keeps_lines = program
+        .chunk
+        .modifiers
+        .iter()
+        .any(|modifier| matches!(modifier, Modifier::Pretty(_)));
+    console.json_text(&if keeps_lines {
+        json.to_owned()
+    } else {
+        value.to_string()
+    })?;
     Ok(true)
 }

@@ -51,31 +51,51 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     let mut is_first = true;
     for mut source in input::sources(&args.files) {
         let result = source.documents(&options.limits, console, &mut |event, console| {
-            let Event::Item(item) = event else { return console.flush().map(ControlFlow::Continue) };
+            let Event::Item(item) = event else {
+                return console.flush().map(ControlFlow::Continue);
+            };
             if !std::mem::take(&mut is_first) {
                 console.line(format_args!("\n{}", printable(&item.place.to_string())))?;
             }
             let (lines, outcome) = explain::explain(&unit, &item.document, options);
             print(&lines, console)?;
-            console.recover(outcome.map_err(Failure::from)).map(ControlFlow::Continue)
+            console
+                .recover(outcome.map_err(Failure::from))
+                .map(ControlFlow::Continue)
         });
         console.recover(result)?;
     }
     Ok(Exit::Success)
 }
 
-pub(super) fn print_ast(unit: &Unit, options: &Options, console: &mut Console) -> Result<(), Failure> {
+pub(super) fn print_ast(
+    unit: &Unit,
+    options: &Options,
+    console: &mut Console,
+) -> Result<(), Failure> {
     console.line(crate::syntax::outline(&unit.parse(options)?).trim_end())
 }
 
-pub(super) fn print_bytecode(unit: &Unit, options: &Options, console: &mut Console) -> Result<(), Failure> {
+pub(super) fn print_bytecode(
+    unit: &Unit,
+    options: &Options,
+    console: &mut Console,
+) -> Result<(), Failure> {
     let program = Program::from_ast(&unit.parse(options)?, unit.clone(), options)?;
     console.line(program.chunk.to_string().trim_end())
 }
 
 pub(super) fn plain(line: &Line) -> String {
-    let marker = if line.tone == Tone::Lost { "lost here: " } else { "" };
-    format!("{}{marker}{}", "  ".repeat(line.depth), printable(&line.text))
+    let marker = if line.tone == Tone::Lost {
+        "lost here: "
+    } else {
+        ""
+    };
+    format!(
+        "{}{marker}{}",
+        "  ".repeat(line.depth),
+        printable(&line.text)
+    )
 }
 
 pub(super) fn print(lines: &[Line], console: &mut Console) -> Result<(), Failure> {

@@ -32,7 +32,11 @@ pub(super) fn load_rules(files: &[PathBuf], options: &Options) -> Result<RuleSet
 }
 
 /// As [`load_rules`], and shows `loaded` the name and text of each file.
-fn load_each(files: &[PathBuf], options: &Options, mut loaded: impl FnMut(&str, &str)) -> Result<RuleSet> {
+fn load_each(
+    files: &[PathBuf],
+    options: &Options,
+    mut loaded: impl FnMut(&str, &str),
+) -> Result<RuleSet> {
     let mut rules = RuleSet::builtin_with(options)?;
     for file in files {
         let text = input::read_text(file, &options.limits)?;
@@ -55,21 +59,45 @@ pub(super) struct Judge {
 
 impl Judge {
     pub(super) fn new(args: &Args, options: &Options, console: &mut Console) -> Result<Self> {
-        let unit =
-            |part: Part, text: &Option<String>| text.as_ref().map(|text| part.unit(text, options.dialect));
-        let units = [unit(Part::Success, &args.success), unit(Part::Failure, &args.failure), None, None];
-        let given =
-            units.iter().any(Option::is_some).then(|| Rule::from_units(units, options)).transpose()?;
+        let unit = |part: Part, text: &Option<String>| {
+            text.as_ref().map(|text| part.unit(text, options.dialect))
+        };
+        let units = [
+            unit(Part::Success, &args.success),
+            unit(Part::Failure, &args.failure),
+            None,
+            None,
+        ];
+        let given = units
+            .iter()
+            .any(Option::is_some)
+            .then(|| Rule::from_units(units, options))
+            .transpose()?;
         let is_complete = args.success.is_some() && args.failure.is_some() && args.rules.is_empty();
         let warn = |name: &str, text: &str| Warnings::rule_file(name, text, options, console);
-        let by_kind = if is_complete { RuleSet::new() } else { load_each(&args.rules, options, warn)? };
-        let warnings = Warnings::new([args.success.clone(), args.failure.clone()], options, console);
-        Ok(Self { given, by_kind, combined: RuleSet::new(), options: options.clone(), warnings })
+        let by_kind = if is_complete {
+            RuleSet::new()
+        } else {
+            load_each(&args.rules, options, warn)?
+        };
+        let warnings = Warnings::new(
+            [args.success.clone(), args.failure.clone()],
+            options,
+            console,
+        );
+        Ok(Self {
+            given,
+            by_kind,
+            combined: RuleSet::new(),
+            options: options.clone(),
+            warnings,
+        })
     }
 
     pub(super) fn rule(&mut self, group: Option<&str>, kind: Option<&str>) -> Result<Rule> {
-        let of_kind =
-            group.zip(kind).and_then(|(group, kind)| Some((group, kind, self.by_kind.get(group, kind)?)));
+        let of_kind = group
+            .zip(kind)
+            .and_then(|(group, kind)| Some((group, kind, self.by_kind.get(group, kind)?)));
         match (&self.given, of_kind) {
             (None, None) => {
                 let help = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`; `jobcond rules` shows the built-in ones";
@@ -89,14 +117,20 @@ impl Judge {
     }
 
     /// The verdict on an object. An error says which object it is about.
-    pub(super) fn verdict<'d>(&mut self, object: &Object<'d>, console: &mut Console) -> Result<Verdict<'d>> {
+    pub(super) fn verdict<'d>(
+        &mut self,
+        object: &Object<'d>,
+        console: &mut Console,
+    ) -> Result<Verdict<'d>> {
         if let Some((group, kind)) = object.group().zip(object.kind.as_deref()) {
             self.warnings.meet(group, kind, console);
         }
-        let judged = self.rule(object.group(), object.kind.as_deref()).and_then(|rule| {
-            let verdict = rule.verdict(&object.document)?;
-            slips::check(object, &rule, verdict.state(), console).map(|()| verdict)
-        });
+        let judged = self
+            .rule(object.group(), object.kind.as_deref())
+            .and_then(|rule| {
+                let verdict = rule.verdict(&object.document)?;
+                slips::check(object, &rule, verdict.state(), console).map(|()| verdict)
+            });
         judged.map_err(|error| error.with_context(&object.to_string()))
     }
 }

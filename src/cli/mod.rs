@@ -53,10 +53,13 @@ pub fn main() -> ExitCode {
     }
     let thread = std::thread::Builder::new().stack_size(depth.saturating_mul(STACK_PER_LEVEL));
     match thread.spawn(move || run_and_report(cli.command, &options)) {
-        Ok(command) => command.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Ok(command) => command
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => {
-            Console::new()
-                .aside(format_args!("error: no stack for an `expression_depth` of {depth}: {error}"));
+            Console::new().aside(format_args!(
+                "error: no stack for an `expression_depth` of {depth}: {error}"
+            ));
             ExitCode::from(Exit::Trouble as u8)
         }
     }
@@ -69,7 +72,9 @@ fn run_and_report(command: Command, options: &Options) -> ExitCode {
     ExitCode::from(match result {
         Ok(_) if console.had_errors() => Exit::Trouble as u8,
         Ok(exit) => exit as u8,
-        Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => CLOSED_PIPE,
+        Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {
+            CLOSED_PIPE
+        }
         Err(failure) => {
             console.report_fatal(failure);
             Exit::Trouble as u8

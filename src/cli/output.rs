@@ -51,7 +51,9 @@ impl Console {
     /// Writes a line of the result. Text from a document must have been through `printable`.
     pub(super) fn line(&mut self, line: impl Display) -> Result<(), Failure> {
         match self.progress.as_ref().filter(|_| self.out_is_terminal) {
-            Some(bar) => bar.suspend(|| writeln!(self.out, "{line}").and_then(|()| self.out.flush())),
+            Some(bar) => {
+                bar.suspend(|| writeln!(self.out, "{line}").and_then(|()| self.out.flush()))
+            }
             None => writeln!(self.out, "{line}"),
         }
         .map_err(Failure::Output)
@@ -60,14 +62,27 @@ impl Console {
     /// Writes JSON text, escaping the characters that JSON allows raw but a terminal would act on.
     pub(super) fn json_text(&mut self, json: &str) -> Result<(), Failure> {
         let is_risky = |c: char| c >= '\u{7f}' && is_unprintable(c);
-        let escape = |c: char| if is_risky(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-        let is_safe = !json.bytes().fold(false, |any, byte| any | (byte >= 0x7f)) || !json.contains(is_risky);
-        self.line(if is_safe { Cow::Borrowed(json) } else { json.chars().map(escape).collect() })
+        let escape = |c: char| {
+            if is_risky(c) {
+                format!("\\u{:04x}", u32::from(c))
+            } else {
+                c.to_string()
+            }
+        };
+        let is_safe =
+            !json.bytes().fold(false, |any, byte| any | (byte >= 0x7f)) || !json.contains(is_risky);
+        self.line(if is_safe {
+            Cow::Borrowed(json)
+        } else {
+            json.chars().map(escape).collect()
+        })
     }
 
     /// Writes a value as one line of JSON.
     pub(super) fn json(&mut self, value: &impl serde::Serialize) -> Result<(), Failure> {
-        self.json_text(&serde_json::to_string(value).map_err(|error| Failure::Output(error.into()))?)
+        self.json_text(
+            &serde_json::to_string(value).map_err(|error| Failure::Output(error.into()))?,
+        )
     }
 
     pub(super) fn flush(&mut self) -> Result<(), Failure> {
@@ -76,17 +91,29 @@ impl Console {
 
     /// `style` if standard output takes colour, else none. Print it as `{style}text{style:#}`.
     pub(super) fn style(&self, style: impl Into<Style>) -> Style {
-        if self.colours_out { style.into() } else { Style::new() }
+        if self.colours_out {
+            style.into()
+        } else {
+            Style::new()
+        }
     }
 
     /// Draws diagnostics for standard output.
     pub(super) fn out_renderer(&self) -> Renderer {
-        if self.colours_out { Renderer::styled() } else { Renderer::plain() }
+        if self.colours_out {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        }
     }
 
     /// Draws diagnostics for standard error.
     pub(super) fn err_renderer(&self) -> Renderer {
-        if self.colours_err { Renderer::styled() } else { Renderer::plain() }
+        if self.colours_err {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        }
     }
 
     /// Writes to standard error, after the results so far.
@@ -101,8 +128,15 @@ impl Console {
     }
 
     pub(super) fn warn(&mut self, message: &str) {
-        let style = if self.colours_err { AnsiColor::Yellow.on_default().bold() } else { Style::new() };
-        self.aside(format_args!("{style}warning{style:#}: {}", printable(message)));
+        let style = if self.colours_err {
+            AnsiColor::Yellow.on_default().bold()
+        } else {
+            Style::new()
+        };
+        self.aside(format_args!(
+            "{style}warning{style:#}: {}",
+            printable(message)
+        ));
     }
 
     /// Reports an error that the command goes on from. It will end with status 2.
@@ -123,7 +157,9 @@ impl Console {
     pub(super) fn report_fatal(&mut self, failure: Failure) {
         match failure {
             Failure::Error(error) => self.error(&error),
-            Failure::Output(error) => self.aside(format_args!("error: can't write the results: {error}")),
+            Failure::Output(error) => {
+                self.aside(format_args!("error: can't write the results: {error}"))
+            }
         }
     }
 

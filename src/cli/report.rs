@@ -60,7 +60,13 @@ struct Stamped<'a> {
 
 impl Report {
     pub(super) fn new(format: Format, options: &Options) -> Self {
-        Self { format, options: options.clone(), held: Vec::new(), widths: [0; 6], exit: Exit::Success }
+        Self {
+            format,
+            options: options.clone(),
+            held: Vec::new(),
+            widths: [0; 6],
+            exit: Exit::Success,
+        }
     }
 
     pub(super) fn add(
@@ -90,40 +96,81 @@ impl Report {
         };
         let (state, reason, message) = (verdict.state(), verdict.reason(), verdict.message());
         let condition = match self.format {
-            Format::Json => return console.json(&Line { kind, namespace, name, state, reason, message }),
+            Format::Json => {
+                return console.json(&Line {
+                    kind,
+                    namespace,
+                    name,
+                    state,
+                    reason,
+                    message,
+                });
+            }
             Format::Kueue => verdict.kueue_condition(),
             Format::Katib => Some(verdict.katib_condition()),
             Format::Table => {
-                let cell =
-                    |text: Option<&str>, most| printable(&abridged(text.unwrap_or("-"), most)).into_owned();
+                let cell = |text: Option<&str>, most| {
+                    printable(&abridged(text.unwrap_or("-"), most)).into_owned()
+                };
                 let [kind, namespace, name, reason] =
                     [kind, namespace, name, reason].map(|text| cell(text, 253));
-                self.held
-                    .push((state, [kind, namespace, name, state.to_string(), reason, cell(message, 4096)]));
-                return if self.held.len() >= MOST_HELD_ROWS { self.flush(console) } else { Ok(()) };
+                self.held.push((
+                    state,
+                    [
+                        kind,
+                        namespace,
+                        name,
+                        state.to_string(),
+                        reason,
+                        cell(message, 4096),
+                    ],
+                ));
+                return if self.held.len() >= MOST_HELD_ROWS {
+                    self.flush(console)
+                } else {
+                    Ok(())
+                };
             }
         };
-        let Some(condition) = condition else { return Ok(()) };
+        let Some(condition) = condition else {
+            return Ok(());
+        };
         let now = rfc3339(self.options.now());
         let last_update_time = (self.format == Format::Katib).then_some(&*now);
-        console.json(&Stamped { condition, last_update_time, last_transition_time: &now })
+        console.json(&Stamped {
+            condition,
+            last_update_time,
+            last_transition_time: &now,
+        })
     }
 
     /// Prints the rows that are held back.
     pub(super) fn flush(&mut self, console: &mut Console) -> Result<(), Failure> {
-        let header = (self.widths == [0; 6] && !self.held.is_empty()).then(|| HEADER.map(String::from));
+        let header =
+            (self.widths == [0; 6] && !self.held.is_empty()).then(|| HEADER.map(String::from));
         for row in header.iter().chain(self.held.iter().map(|(_, row)| row)) {
             self.widths
                 .iter_mut()
                 .zip(row)
                 .for_each(|(width, cell)| *width = cell.chars().count().max(*width));
         }
-        let rows = std::mem::take(&mut self.held).into_iter().map(|(state, row)| (Some(state), row));
+        let rows = std::mem::take(&mut self.held)
+            .into_iter()
+            .map(|(state, row)| (Some(state), row));
         for (state, row) in header.map(|header| (None, header)).into_iter().chain(rows) {
             let mut line = String::new();
-            for (column, (cell, width)) in row.iter().zip(self.widths).enumerate().take(HEADER.len() - 1) {
-                let style =
-                    console.style(state.filter(|_| column == STATE_COLUMN).map(style_of).unwrap_or_default());
+            for (column, (cell, width)) in row
+                .iter()
+                .zip(self.widths)
+                .enumerate()
+                .take(HEADER.len() - 1)
+            {
+                let style = console.style(
+                    state
+                        .filter(|_| column == STATE_COLUMN)
+                        .map(style_of)
+                        .unwrap_or_default(),
+                );
                 line += &format!("{style}{cell:width$}{style:#}  ");
             }
             console.line(line + &row[HEADER.len() - 1])?;

@@ -21,8 +21,10 @@ pub(super) struct FormatArgs {
 
 /// Turn a condition into plain gjson that Katib runs
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Exit status: 0, or 1 if gjson can't say it, or 2 on an error.\n\n\
-    Example:\n  jobcond translate 'status.phase in [\"Failed\", \"Error\"]'")]
+#[command(
+    after_help = "Exit status: 0, or 1 if gjson can't say it, or 2 on an error.\n\n\
+    Example:\n  jobcond translate 'status.phase in [\"Failed\", \"Error\"]'"
+)]
 pub(super) struct TranslateArgs {
     /// The condition, in the default dialect; standard input if left out
     #[arg(value_name = "EXPR")]
@@ -30,16 +32,27 @@ pub(super) struct TranslateArgs {
 }
 
 fn given_or_read(expression: Option<&String>, options: &Options) -> Result<String> {
-    let read =
-        || Ok(input::read_text(Path::new("-"), &options.limits)?.trim_end_matches(['\r', '\n']).to_owned());
+    let read = || {
+        Ok(input::read_text(Path::new("-"), &options.limits)?
+            .trim_end_matches(['\r', '\n'])
+            .to_owned())
+    };
     expression.cloned().map_or_else(read, Ok)
 }
 
-pub(super) fn format(args: &FormatArgs, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
+pub(super) fn format(
+    args: &FormatArgs,
+    options: &Options,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
     let source = given_or_read(args.expression.as_ref(), options)?;
     let formatted = crate::syntax::format(&source, options)?;
     if args.check {
-        return Ok(if formatted == source { Exit::Success } else { Exit::Negative });
+        return Ok(if formatted == source {
+            Exit::Success
+        } else {
+            Exit::Negative
+        });
     }
     console.line(formatted).map(|()| Exit::Success)
 }

@@ -25,19 +25,32 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     let mut chosen = RuleSet::new();
     for (group, kind, rule) in all.iter() {
         let names = [kind, &qualified_kind(group, kind)].map(str::to_lowercase);
-        if args.kind.as_ref().is_none_or(|wanted| names.contains(&wanted.to_lowercase())) {
+        if args
+            .kind
+            .as_ref()
+            .is_none_or(|wanted| names.contains(&wanted.to_lowercase()))
+        {
             chosen.insert(group, kind, rule.clone());
         }
     }
-    if let Some(wanted) = args.kind.as_ref().filter(|_| chosen.iter().next().is_none()) {
-        let meant = closest(wanted.rsplit('/').next().unwrap_or(wanted), all.iter().map(|(_, kind, _)| kind));
+    if let Some(wanted) = args
+        .kind
+        .as_ref()
+        .filter(|_| chosen.iter().next().is_none())
+    {
+        let meant = closest(
+            wanted.rsplit('/').next().unwrap_or(wanted),
+            all.iter().map(|(_, kind, _)| kind),
+        );
         let help = meant.map_or_else(
             || "`jobcond rules` shows them all".to_owned(),
             |meant| format!("did you mean `{meant}`?"),
         );
-        return Err(Error::new(ErrorKind::NoRule, format!("there is no rule for {wanted}"))
-            .with_help(help)
-            .into());
+        return Err(
+            Error::new(ErrorKind::NoRule, format!("there is no rule for {wanted}"))
+                .with_help(help)
+                .into(),
+        );
     }
     console.line(chosen.to_yaml().trim_end())?;
     Ok(Exit::Success)

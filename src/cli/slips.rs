@@ -9,7 +9,12 @@ use crate::verdict::{Rule, State};
 
 /// Refuses YAML, which people write by hand, if a slip changes its verdict `state`. JSON may come from
 /// a kind whose way it is, so it only gets a warning.
-pub(super) fn check(object: &Object<'_>, rule: &Rule, state: State, console: &mut Console) -> Result<()> {
+pub(super) fn check(
+    object: &Object<'_>,
+    rule: &Rule,
+    state: State,
+    console: &mut Console,
+) -> Result<()> {
     if object.place.is_yaml && object.kind.is_some() {
         refuse_error_text(object)?;
     }
@@ -18,7 +23,9 @@ pub(super) fn check(object: &Object<'_>, rule: &Rule, state: State, console: &mu
     }
     let json = object.document.json;
     let slips = find(object);
-    let Some(first) = slips.first() else { return Ok(()) };
+    let Some(first) = slips.first() else {
+        return Ok(());
+    };
 
     let (mut mended, mut copied) = (Vec::with_capacity(json.len()), 0);
     for Slip { written, meant, .. } in &slips {
@@ -27,13 +34,18 @@ pub(super) fn check(object: &Object<'_>, rule: &Rule, state: State, console: &mu
         copied = start + written.len();
     }
     mended.extend(&json[copied..]);
-    let meant = rule.verdict(&Document::known_valid(&mended)).map_or(state, |verdict| verdict.state());
+    let meant = rule
+        .verdict(&Document::known_valid(&mended))
+        .map_or(state, |verdict| verdict.state());
     if meant == state {
         return Ok(());
     }
     let (shown, help) = match first.meant.starts_with('[') {
         true => ("a list".into(), "start each condition with `- `"),
-        false => (abridged(&first.meant, 60), "write it in plain quotes, as in `status: \"True\"`"),
+        false => (
+            abridged(&first.meant, 60),
+            "write it in plain quotes, as in `status: \"True\"`",
+        ),
     };
     let message = format!("{}; as {shown} it would mean {meant}", first.fault);
     if object.place.is_yaml {
@@ -57,22 +69,38 @@ fn find<'a>(object: &Object<'a>) -> Vec<Slip<'a>> {
         return vec![slip];
     }
     let mut slips = misspelt_statuses(conditions);
-    slips.extend(object.place.is_yaml.then(|| typographic_quotes(object.status)).into_iter().flatten());
+    slips.extend(
+        object
+            .place
+            .is_yaml
+            .then(|| typographic_quotes(object.status))
+            .into_iter()
+            .flatten(),
+    );
     slips.sort_by_key(|slip| slip.written.as_ptr());
     slips
 }
 
 fn lone_condition(conditions: &[u8]) -> Option<Slip<'_>> {
-    (Kind::at(conditions, 0) == Kind::Object && input::member(conditions, "type").is_some()).then(|| {
-        let written = &conditions[..Scanner::new().value_end(conditions, 0)];
-        let meant = format!("[{}]", String::from_utf8_lossy(written));
-        Slip { written, meant, fault: "`status.conditions` is one condition, not a list" }
-    })
+    (Kind::at(conditions, 0) == Kind::Object && input::member(conditions, "type").is_some()).then(
+        || {
+            let written = &conditions[..Scanner::new().value_end(conditions, 0)];
+            let meant = format!("[{}]", String::from_utf8_lossy(written));
+            Slip {
+                written,
+                meant,
+                fault: "`status.conditions` is one condition, not a list",
+            }
+        },
+    )
 }
 
 fn misspelt_statuses<'a>(conditions: &'a [u8]) -> Vec<Slip<'a>> {
     let slip = |entry: &'a [u8]| {
-        let status = Scanner::new().items(entry).find(|member| member.key == b"\"status\"")?.value;
+        let status = Scanner::new()
+            .items(entry)
+            .find(|member| member.key == b"\"status\"")?
+            .value;
         let (meant, fault) = match status {
             b"true" => ("True", "a condition's `status` is a boolean, not a string"),
             b"false" => ("False", "a condition's `status` is a boolean, not a string"),
@@ -80,9 +108,16 @@ fn misspelt_statuses<'a>(conditions: &'a [u8]) -> Vec<Slip<'a>> {
             b"\"false\"" | b"\"FALSE\"" => ("False", "a condition's `status` is in the wrong case"),
             _ => return None,
         };
-        Some(Slip { written: status, meant: string::quoted(meant), fault })
+        Some(Slip {
+            written: status,
+            meant: string::quoted(meant),
+            fault,
+        })
     };
-    Scanner::new().items(conditions).filter_map(|entry| slip(entry.value)).collect()
+    Scanner::new()
+        .items(conditions)
+        .filter_map(|entry| slip(entry.value))
+        .collect()
 }
 
 /// The strings in the value that `json` starts with that begin and end in typographic quotes.
@@ -93,9 +128,16 @@ fn typographic_quotes(json: &[u8]) -> Vec<Slip<'_>> {
     while let Some(open) = memchr::memchr(b'"', &json[at..]).map(|found| at + found) {
         at = scanner.string_end(json, open).0;
         let text = string::into_str(scanner.string(json, open));
-        if let Some(meant) = text.strip_prefix(is_quote).and_then(|rest| rest.strip_suffix(is_quote)) {
+        if let Some(meant) = text
+            .strip_prefix(is_quote)
+            .and_then(|rest| rest.strip_suffix(is_quote))
+        {
             let fault = "a value in `status` has typographic quotes, which are part of its text";
-            slips.push(Slip { written: &json[open..at], meant: string::quoted(meant), fault });
+            slips.push(Slip {
+                written: &json[open..at],
+                meant: string::quoted(meant),
+                fault,
+            });
         }
     }
     slips
@@ -103,8 +145,18 @@ fn typographic_quotes(json: &[u8]) -> Vec<Slip<'_>> {
 
 /// With `2>&1`, kubectl's error follows the YAML and reads as one more key.
 fn refuse_error_text(object: &Object<'_>) -> Result<()> {
-    let lines = Scanner::new().items(object.document.json).filter(|member| member.value.starts_with(b"\""));
-    let mut lines =
-        lines.map(|member| [&member.name(), &b": "[..], &Scanner::new().string(member.value, 0)].concat());
-    lines.find_map(|line| near_miss::kubectl_error(&line)).map_or(Ok(()), Err)
+    let lines = Scanner::new()
+        .items(object.document.json)
+        .filter(|member| member.value.starts_with(b"\""));
+    let mut lines = lines.map(|member| {
+        [
+            &member.name(),
+            &b": "[..],
+            &Scanner::new().string(member.value, 0),
+        ]
+        .concat()
+    });
+    lines
+        .find_map(|line| near_miss::kubectl_error(&line))
+        .map_or(Ok(()), Err)
 }

@@ -182,7 +182,10 @@ pub(crate) struct Field {
 
 impl Field {
     pub(super) fn new(name: &str) -> Self {
-        Self { key: Key::new(name), index: as_index(name) }
+        Self {
+            key: Key::new(name),
+            index: as_index(name),
+        }
     }
 }
 
@@ -252,7 +255,10 @@ pub(crate) struct Chunk {
 
 impl Chunk {
     pub(super) fn new(options: Options) -> Self {
-        Self { options, ..Self::default() }
+        Self {
+            options,
+            ..Self::default()
+        }
     }
 
     pub(super) fn new_slot(&mut self) -> usize {

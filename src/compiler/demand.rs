@@ -36,7 +36,9 @@ const MOST_WIDTH: usize = 32;
 
 impl Demand {
     pub(super) fn of(plans: &[Node]) -> Self {
-        let mut demand = Self { positions: vec![Position::default()] };
+        let mut demand = Self {
+            positions: vec![Position::default()],
+        };
         for plan in plans {
             demand.consume_node(plan, &demand.root());
         }
@@ -54,7 +56,10 @@ impl Demand {
     /// A quick test that refuses most of the names for which [`Self::of_member`] gives nothing.
     #[inline]
     pub(crate) fn sieve(&self, object: &Needs) -> impl Fn(&str) -> bool {
-        let lengths = object.0.iter().fold(0, |lengths, &at| lengths | self.positions[at].lengths);
+        let lengths = object
+            .0
+            .iter()
+            .fold(0, |lengths, &at| lengths | self.positions[at].lengths);
         move |name| lengths & length_bit(name) != 0
     }
 
@@ -63,8 +68,14 @@ impl Demand {
     pub(crate) fn of_member(&self, object: &Needs, name: &str) -> Option<Needs> {
         let mut needs: Option<Needs> = None;
         for position in object.0.iter().map(|&at| &self.positions[at]) {
-            let named = position.keys.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
-            for child in [named.map(|&(_, child)| child), position.values].into_iter().flatten() {
+            let named = position
+                .keys
+                .iter()
+                .find(|(key, _)| key.eq_ignore_ascii_case(name));
+            for child in [named.map(|&(_, child)| child), position.values]
+                .into_iter()
+                .flatten()
+            {
                 needs.get_or_insert_default().0.push(child);
             }
         }
@@ -72,11 +83,20 @@ impl Demand {
     }
 
     pub(crate) fn of_elements(&self, array: &Needs) -> Needs {
-        Needs(array.0.iter().filter_map(|&at| self.positions[at].elements).collect())
+        Needs(
+            array
+                .0
+                .iter()
+                .filter_map(|&at| self.positions[at].elements)
+                .collect(),
+        )
     }
 
     fn consume(&mut self, needs: &Needs) -> Needs {
-        needs.0.iter().for_each(|&at| self.positions[at].whole = true);
+        needs
+            .0
+            .iter()
+            .for_each(|&at| self.positions[at].whole = true);
         Needs::default()
     }
 
@@ -95,7 +115,10 @@ impl Demand {
                 || parents.0.len() > MOST_WIDTH;
             if !position.whole {
                 let (depth, child) = (position.depth + 1, edge(position, fresh));
-                self.positions.extend((child == fresh).then(|| Position { depth, ..Position::default() }));
+                self.positions.extend((child == fresh).then(|| Position {
+                    depth,
+                    ..Position::default()
+                }));
                 children.0.push(child);
             }
         }
@@ -104,16 +127,28 @@ impl Demand {
 
     fn key(&mut self, parents: &Needs, name: &str) -> Needs {
         let members = self.descend(parents, |position, fresh| {
-            let known = position.keys.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|key| key.1);
-            position.keys.extend(known.is_none().then(|| (name.into(), fresh)));
+            let known = position
+                .keys
+                .iter()
+                .find(|(key, _)| key.eq_ignore_ascii_case(name))
+                .map(|key| key.1);
+            position
+                .keys
+                .extend(known.is_none().then(|| (name.into(), fresh)));
             position.lengths |= length_bit(name);
             known.unwrap_or(fresh)
         });
-        if as_index(name).is_some() { members.with(self.elements(parents)) } else { members }
+        if as_index(name).is_some() {
+            members.with(self.elements(parents))
+        } else {
+            members
+        }
     }
 
     fn elements(&mut self, parents: &Needs) -> Needs {
-        self.descend(parents, |position, fresh| *position.elements.get_or_insert(fresh))
+        self.descend(parents, |position, fresh| {
+            *position.elements.get_or_insert(fresh)
+        })
     }
 
     fn items(&mut self, parents: &Needs) -> Needs {
@@ -137,10 +172,14 @@ impl Demand {
             NodeKind::Current => return current.clone(),
             NodeKind::Root => return self.root(),
             // The passes that make the last two come later.
-            NodeKind::Lines | NodeKind::Load(_) | NodeKind::Once(..) => _ = self.consume(&self.root()),
+            NodeKind::Lines | NodeKind::Load(_) | NodeKind::Once(..) => {
+                _ = self.consume(&self.root())
+            }
             NodeKind::Chain(head, steps) => {
                 let head = self.node(head, current);
-                return steps.iter().fold(head, |needs, step| self.step(step, &needs));
+                return steps
+                    .iter()
+                    .fold(head, |needs, step| self.step(step, &needs));
             }
             NodeKind::Judge(_, value) => {
                 let value = self.node(value, current);
@@ -159,7 +198,9 @@ impl Demand {
             NodeKind::Compare(_, sides) => self.consume_all(&sides[..], current),
             NodeKind::Arithmetic(first, rest) => {
                 self.consume_all(
-                    [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)),
+                    [&**first]
+                        .into_iter()
+                        .chain(rest.iter().map(|(_, operand)| operand)),
                     current,
                 );
             }
@@ -180,12 +221,18 @@ impl Demand {
     fn union(&mut self, nodes: &[Node], current: &Needs) -> Needs {
         nodes.iter().fold(Needs::default(), |union, node| {
             let union = union.with(self.node(node, current));
-            if union.0.len() > MOST_WIDTH { self.consume(&union) } else { union }
+            if union.0.len() > MOST_WIDTH {
+                self.consume(&union)
+            } else {
+                union
+            }
         })
     }
 
     fn consume_all<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>, current: &Needs) {
-        nodes.into_iter().for_each(|node| _ = self.consume_node(node, current));
+        nodes
+            .into_iter()
+            .for_each(|node| _ = self.consume_node(node, current));
     }
 
     fn step(&mut self, step: &Step, input: &Needs) -> Needs {
@@ -201,17 +248,25 @@ impl Demand {
             }
             StepKind::Wildcard { rest, .. } => {
                 let items = self.items(input);
-                rest.as_ref().map_or_else(|| items.clone(), |rest| self.node(rest, &items))
+                rest.as_ref()
+                    .map_or_else(|| items.clone(), |rest| self.node(rest, &items))
             }
             StepKind::Each(each) => {
                 let items = match each.source {
                     Source::Elements | Source::OnlyElements => self.elements(input),
                     Source::Alone => input.clone(),
-                    Source::Members | Source::Values | Source::Items => self.items(input).with(input.clone()),
+                    Source::Members | Source::Values | Source::Items => {
+                        self.items(input).with(input.clone())
+                    }
                     Source::Descendants => self.consume(input),
                 };
-                each.filter.iter().for_each(|filter| _ = self.node(filter, &items));
-                let taken = each.body.as_ref().map_or_else(|| items.clone(), |body| self.node(body, &items));
+                each.filter
+                    .iter()
+                    .for_each(|filter| _ = self.node(filter, &items));
+                let taken = each
+                    .body
+                    .as_ref()
+                    .map_or_else(|| items.clone(), |body| self.node(body, &items));
                 match each.take {
                     Take::First => taken,
                     Take::All => self.consume(&taken),

@@ -9,8 +9,11 @@ use crate::json::string::quoted;
 impl fmt::Display for Chunk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, (op, span)) in self.code.iter().zip(&self.spans).enumerate() {
-            if let Some(origin) =
-                self.entries.iter().find(|entry| entry.start == index).and_then(|entry| entry.unit.origin)
+            if let Some(origin) = self
+                .entries
+                .iter()
+                .find(|entry| entry.start == index)
+                .and_then(|entry| entry.unit.origin)
             {
                 writeln!(f, "{origin}:")?;
             }
@@ -58,11 +61,15 @@ impl Chunk {
             Op::Compare(comparison) => comparison.symbol().to_owned(),
             Op::Arithmetic(operator) => operator.symbol().to_owned(),
             Op::Call(function) | Op::Prefer(function) => function.name().to_owned(),
-            Op::Search { alternative, search: index } => {
+            Op::Search {
+                alternative,
+                search: index,
+            } => {
                 let search = &self.searches[index as usize];
                 let checks = search.alternatives[usize::from(alternative)].checks.iter();
-                let checks: Vec<_> =
-                    checks.map(|(key, check)| format!("{} {check}", search.keys[*key].name())).collect();
+                let checks: Vec<_> = checks
+                    .map(|(key, check)| format!("{} {check}", search.keys[*key].name()))
+                    .collect();
                 format!("{index}.{alternative}: {}", checks.join(" && "))
             }
             _ => return None,
@@ -73,7 +80,9 @@ impl Chunk {
         let place = &self.places[index as usize];
         format!(
             "{}.{}",
-            place.parent.map_or_else(|| "$".to_owned(), |parent| self.place(parent)),
+            place
+                .parent
+                .map_or_else(|| "$".to_owned(), |parent| self.place(parent)),
             place.field.key.name()
         )
     }
@@ -86,7 +95,12 @@ impl fmt::Display for Check {
             Self::Null { is } => write!(f, "{} null", if *is { "==" } else { "!=" }),
             Self::Is(operand) => write!(f, "is {}", quoted(&operand.text)),
             Self::Like { pattern, matches } => {
-                write!(f, "{} {}", if *matches { "%" } else { "!%" }, quoted(pattern.source()))
+                write!(
+                    f,
+                    "{} {}",
+                    if *matches { "%" } else { "!%" },
+                    quoted(pattern.source())
+                )
             }
             Self::Table(comparison, operand) => {
                 write!(f, "{} {}", comparison.symbol(), quoted(&operand.text))

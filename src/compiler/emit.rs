@@ -8,8 +8,14 @@ use super::plan::{Each, Node, NodeKind, Step, StepKind, Take};
 use crate::syntax::ast::{Comparison, Span};
 
 pub(super) fn entry(chunk: &mut Chunk, plan: Node, unit: Unit) {
-    chunk.entries.push(Entry { start: chunk.code.len(), unit });
-    let mut emitter = Emitter { span: plan.span, chunk };
+    chunk.entries.push(Entry {
+        start: chunk.code.len(),
+        unit,
+    });
+    let mut emitter = Emitter {
+        span: plan.span,
+        chunk,
+    };
     emitter.node(plan);
     emitter.op(Op::Return);
 }
@@ -30,8 +36,16 @@ impl Emitter<'_> {
     }
 
     fn push(&mut self, constant: Constant) {
-        let known = self.chunk.constants.iter().take(16).position(|&known| known == constant);
-        let index = known.map_or_else(|| intern(&mut self.chunk.constants, constant), |index| index as u32);
+        let known = self
+            .chunk
+            .constants
+            .iter()
+            .take(16)
+            .position(|&known| known == constant);
+        let index = known.map_or_else(
+            || intern(&mut self.chunk.constants, constant),
+            |index| index as u32,
+        );
         self.op(Op::Push(index));
     }
 
@@ -81,7 +95,11 @@ impl Emitter<'_> {
             }
             NodeKind::Compare(comparison, sides) => self.apply(*sides, Op::Compare(comparison)),
             NodeKind::Call(function, arguments) => self.apply(arguments, Op::Call(function)),
-            NodeKind::Test { subject, check, on_container } => self.test(*subject, *check, on_container),
+            NodeKind::Test {
+                subject,
+                check,
+                on_container,
+            } => self.test(*subject, *check, on_container),
             NodeKind::Matches(text, regex) => {
                 let regex = intern(&mut self.chunk.regexes, *regex);
                 self.unary(*text, Op::Matches(regex));
@@ -121,7 +139,9 @@ impl Emitter<'_> {
         for (index, operand) in operands.into_iter().enumerate() {
             exits.extend((index > 0).then(|| self.op(jump)));
             self.node(operand);
-            combine.filter(|_| index > 0).map(|combine| self.op(combine));
+            combine
+                .filter(|_| index > 0)
+                .map(|combine| self.op(combine));
         }
         self.land(exits);
     }
@@ -135,7 +155,13 @@ impl Emitter<'_> {
     }
 
     fn fold(&mut self, function: Function, [items, each]: [Node; 2]) {
-        let begin = self.unary(items, Op::Begin { source: Source::Items, done: LATER });
+        let begin = self.unary(
+            items,
+            Op::Begin {
+                source: Source::Items,
+                done: LATER,
+            },
+        );
         if matches!(function, Function::MaxBy | Function::MinBy) {
             self.push(Constant::Missing);
             self.push(Constant::Missing);
@@ -189,8 +215,10 @@ impl Emitter<'_> {
     }
 
     fn chain(&mut self, head: Node, steps: Vec<Step>) {
-        let is_plain =
-            matches!(head.kind, NodeKind::Current | NodeKind::Root | NodeKind::Load(_) | NodeKind::Json(_));
+        let is_plain = matches!(
+            head.kind,
+            NodeKind::Current | NodeKind::Root | NodeKind::Load(_) | NodeKind::Json(_)
+        );
         let mut may_be_stopped = matches!(head.kind, NodeKind::Load(_));
         self.node(head);
         if !is_plain {
@@ -201,7 +229,10 @@ impl Emitter<'_> {
             self.span = span;
             let runs_on_missing = matches!(
                 kind,
-                StepKind::Apply(_) | StepKind::Modifier(_) | StepKind::Array(_) | StepKind::Object(..)
+                StepKind::Apply(_)
+                    | StepKind::Modifier(_)
+                    | StepKind::Array(_)
+                    | StepKind::Object(..)
             );
             if runs_on_missing && may_be_stopped {
                 exits.push(self.op(Op::JumpIfStopped(LATER)));
@@ -218,7 +249,10 @@ impl Emitter<'_> {
             StepKind::Key(key) => Op::Key(intern(&mut self.chunk.fields, Field::new(&key))),
             StepKind::Length => Op::Length,
             StepKind::RequireArray => Op::RequireArray,
-            StepKind::Search(search, alternative) => Op::Search { alternative, search },
+            StepKind::Search(search, alternative) => Op::Search {
+                alternative,
+                search,
+            },
             StepKind::Modifier(modifier) => Op::Modify(intern(&mut self.chunk.modifiers, modifier)),
             StepKind::Each(each) => return self.each(*each, exits),
             StepKind::Wildcard { pattern, rest } => {
@@ -247,7 +281,10 @@ impl Emitter<'_> {
     }
 
     fn each(&mut self, each: Each, exits: &mut Vec<Target>) {
-        let begin = self.op(Op::Begin { source: each.source, done: LATER });
+        let begin = self.op(Op::Begin {
+            source: each.source,
+            done: LATER,
+        });
         let next = self.op(Op::Next(LATER));
         if let Some(filter) = each.filter {
             self.unary(filter, Op::JumpUnless(next));
@@ -256,7 +293,11 @@ impl Emitter<'_> {
             self.op(Op::Current);
             let found = self.leave_loop(None, next);
             self.op(Op::End);
-            self.push(if each.ends_path_if_none { Constant::Stopped } else { Constant::Missing });
+            self.push(if each.ends_path_if_none {
+                Constant::Stopped
+            } else {
+                Constant::Missing
+            });
             return self.land([begin, found]);
         }
         if each.take == Take::Count || each.ends_path_if_none {
@@ -269,14 +310,20 @@ impl Emitter<'_> {
         }
         self.op(Op::Jump(next));
         self.land([next]);
-        let end =
-            self.op(if each.take == Take::All { Op::EndArray { if_none: LATER } } else { Op::EndCount });
+        let end = self.op(if each.take == Take::All {
+            Op::EndArray { if_none: LATER }
+        } else {
+            Op::EndCount
+        });
         self.land([begin, end]);
         exits.extend(each.ends_path_if_none.then_some(end));
     }
 
     fn wildcard(&mut self, pattern: u32, rest: Option<Node>) {
-        let begin = self.op(Op::Begin { source: Source::Members, done: LATER });
+        let begin = self.op(Op::Begin {
+            source: Source::Members,
+            done: LATER,
+        });
         // With nothing after it, the wildcard is the last key, so finding none doesn't stop the path.
         if rest.is_none() {
             self.op(Op::Count);

@@ -32,10 +32,24 @@ impl Types {
 
 impl fmt::Display for Types {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let nouns = ["a boolean", "a number", "a string", "an array", "an object", "an index set"];
-        let nouns: Vec<_> =
-            (0..).zip(nouns).filter(|(bit, _)| self.0 >> bit & 1 == 1).map(|(_, noun)| noun).collect();
-        f.write_str(&if nouns.is_empty() { "null".to_owned() } else { crate::text::listed(&nouns, "or") })
+        let nouns = [
+            "a boolean",
+            "a number",
+            "a string",
+            "an array",
+            "an object",
+            "an index set",
+        ];
+        let nouns: Vec<_> = (0..)
+            .zip(nouns)
+            .filter(|(bit, _)| self.0 >> bit & 1 == 1)
+            .map(|(_, noun)| noun)
+            .collect();
+        f.write_str(&if nouns.is_empty() {
+            "null".to_owned()
+        } else {
+            crate::text::listed(&nouns, "or")
+        })
     }
 }
 
@@ -79,35 +93,100 @@ pub(crate) struct Signature {
 pub(crate) const SIGNATURES: [Signature; 24] = {
     use Function as F;
     use Types as T;
-    const fn of(function: F, usage: &'static str, parameters: &'static [T], result: T) -> Signature {
-        Signature { function, usage, parameters, result }
+    const fn of(
+        function: F,
+        usage: &'static str,
+        parameters: &'static [T],
+        result: T,
+    ) -> Signature {
+        Signature {
+            function,
+            usage,
+            parameters,
+            result,
+        }
     }
     const HAYSTACK: T = T::COLLECTION.or(T::STRING);
     const SIZED: T = HAYSTACK.or(T::OBJECT);
     const NUMERAL: T = T::NUMBER.or(T::STRING);
     [
         of(F::Age, "age(timestamp)", &[T::STRING], T::NUMBER),
-        of(F::All, "all(items, test)", &[T::CONTAINER, T::ANY], T::BOOLEAN),
-        of(F::Any, "any(items, test)", &[T::CONTAINER, T::ANY], T::BOOLEAN),
-        of(F::Condition, "condition(type, status = \"True\")", &[T::STRING, T::STRING], T::OBJECT),
-        of(F::Contains, "contains(whole, part)", &[HAYSTACK, T::ANY], T::BOOLEAN),
-        of(F::Count, "count(items, test)", &[T::CONTAINER, T::ANY], T::NUMBER),
+        of(
+            F::All,
+            "all(items, test)",
+            &[T::CONTAINER, T::ANY],
+            T::BOOLEAN,
+        ),
+        of(
+            F::Any,
+            "any(items, test)",
+            &[T::CONTAINER, T::ANY],
+            T::BOOLEAN,
+        ),
+        of(
+            F::Condition,
+            "condition(type, status = \"True\")",
+            &[T::STRING, T::STRING],
+            T::OBJECT,
+        ),
+        of(
+            F::Contains,
+            "contains(whole, part)",
+            &[HAYSTACK, T::ANY],
+            T::BOOLEAN,
+        ),
+        of(
+            F::Count,
+            "count(items, test)",
+            &[T::CONTAINER, T::ANY],
+            T::NUMBER,
+        ),
         of(F::Duration, "duration(text)", &[T::STRING], T::NUMBER),
-        of(F::EndsWith, "ends_with(text, suffix)", &[T::STRING, T::STRING], T::BOOLEAN),
+        of(
+            F::EndsWith,
+            "ends_with(text, suffix)",
+            &[T::STRING, T::STRING],
+            T::BOOLEAN,
+        ),
         of(F::Entries, "entries(object)", &[T::OBJECT], T::ARRAY),
         of(F::Exists, "exists(value)", &[T::ANY], T::BOOLEAN),
-        of(F::If, "if(test, then, else)", &[T::ANY, T::ANY, T::ANY], T::ANY),
+        of(
+            F::If,
+            "if(test, then, else)",
+            &[T::ANY, T::ANY, T::ANY],
+            T::ANY,
+        ),
         of(F::Indexes, "indexes(text)", &[T::STRING], T::INDEXES),
         of(F::Len, "len(value)", &[SIZED], T::NUMBER),
         of(F::Lower, "lower(text)", &[T::STRING], T::STRING),
-        of(F::Matches, "matches(text, regex)", &[T::STRING, T::STRING], T::BOOLEAN),
+        of(
+            F::Matches,
+            "matches(text, regex)",
+            &[T::STRING, T::STRING],
+            T::BOOLEAN,
+        ),
         of(F::Max, "max(numbers)", &[T::CONTAINER], T::NUMBER),
-        of(F::MaxBy, "max_by(items, number)", &[T::CONTAINER, T::NUMBER], T::ANY),
+        of(
+            F::MaxBy,
+            "max_by(items, number)",
+            &[T::CONTAINER, T::NUMBER],
+            T::ANY,
+        ),
         of(F::Min, "min(numbers)", &[T::CONTAINER], T::NUMBER),
-        of(F::MinBy, "min_by(items, number)", &[T::CONTAINER, T::NUMBER], T::ANY),
+        of(
+            F::MinBy,
+            "min_by(items, number)",
+            &[T::CONTAINER, T::NUMBER],
+            T::ANY,
+        ),
         of(F::Now, "now()", &[], T::NUMBER),
         of(F::Number, "number(value)", &[NUMERAL], T::NUMBER),
-        of(F::StartsWith, "starts_with(text, prefix)", &[T::STRING, T::STRING], T::BOOLEAN),
+        of(
+            F::StartsWith,
+            "starts_with(text, prefix)",
+            &[T::STRING, T::STRING],
+            T::BOOLEAN,
+        ),
         of(F::Sum, "sum(numbers)", &[T::CONTAINER], T::NUMBER),
         of(F::Time, "time(timestamp)", &[T::STRING], T::NUMBER),
     ]
@@ -123,7 +202,10 @@ const _: () = {
 
 impl Function {
     pub(crate) fn named(name: &str) -> Option<Self> {
-        SIGNATURES.iter().map(|signature| signature.function).find(|function| function.name() == name)
+        SIGNATURES
+            .iter()
+            .map(|signature| signature.function)
+            .find(|function| function.name() == name)
     }
 
     pub(crate) fn signature(self) -> &'static Signature {
@@ -137,6 +219,9 @@ impl Function {
 
     /// Whether its second argument runs with each item of the first as the current value.
     pub(crate) fn is_fold(self) -> bool {
-        matches!(self, Self::Any | Self::All | Self::Count | Self::MaxBy | Self::MinBy)
+        matches!(
+            self,
+            Self::Any | Self::All | Self::Count | Self::MaxBy | Self::MinBy
+        )
     }
 }

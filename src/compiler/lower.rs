@@ -8,7 +8,9 @@ use super::{Purpose, Unit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::json::Number;
 use crate::options::{Dialect, Options};
-use crate::syntax::ast::{Arithmetic, Comparison, Expr, ExprKind, Head, Literal, Span, StepKind, Test};
+use crate::syntax::ast::{
+    Arithmetic, Comparison, Expr, ExprKind, Head, Literal, Span, StepKind, Test,
+};
 
 pub(super) struct Lowerer<'a> {
     pub(super) options: &'a Options,
@@ -25,17 +27,24 @@ pub(super) struct Scope {
 
 impl<'a> Lowerer<'a> {
     pub(super) fn new(options: &'a Options) -> Self {
-        Self { options, regex_memory: Regex::MEMORY }
+        Self {
+            options,
+            regex_memory: Regex::MEMORY,
+        }
     }
 
     pub(super) fn unit(&mut self, unit: &Unit, expr: &Expr) -> Result<Node> {
-        let scope = Scope { at_root: unit.at_root, depth: 0 };
+        let scope = Scope {
+            at_root: unit.at_root,
+            depth: 0,
+        };
         match (unit.purpose, unit.dialect) {
             (Purpose::Value, _) => self.value(expr, scope),
             (Purpose::Condition, Dialect::Jobcond) => self.truth(expr, scope),
-            (Purpose::Condition, Dialect::Gjson) => {
-                Ok(Node::new(NodeKind::Judge(Judge::Katib, Box::new(self.value(expr, scope)?)), expr.span))
-            }
+            (Purpose::Condition, Dialect::Gjson) => Ok(Node::new(
+                NodeKind::Judge(Judge::Katib, Box::new(self.value(expr, scope)?)),
+                expr.span,
+            )),
         }
     }
 
@@ -45,7 +54,10 @@ impl<'a> Lowerer<'a> {
         if scope.depth >= most {
             return Err(crate::syntax::too_deep(most, span));
         }
-        Ok(Scope { at_root: false, depth: scope.depth + 1 })
+        Ok(Scope {
+            at_root: false,
+            depth: scope.depth + 1,
+        })
     }
 
     pub(super) fn value(&mut self, expr: &Expr, scope: Scope) -> Result<Node> {
@@ -74,15 +86,21 @@ impl<'a> Lowerer<'a> {
         let kind = match &expr.kind {
             ExprKind::And(all) => NodeKind::And(self.each(all, scope, Self::truth)?),
             ExprKind::Or(all) => NodeKind::Or(self.each(all, scope, Self::truth)?),
-            ExprKind::Call(call) if call.name == Function::If.name() && call.arguments.len() == 3 => {
+            ExprKind::Call(call)
+                if call.name == Function::If.name() && call.arguments.len() == 3 =>
+            {
                 let [test, then, otherwise] =
                     [0, 1, 2].map(|index| self.truth(&call.arguments[index], scope));
                 NodeKind::If(Box::new([test?, then?, otherwise?]))
             }
             // Its truth is the item that passed.
-            ExprKind::Call(call) if call.name == Function::Any.name() => self.call(call, expr.span, scope)?,
+            ExprKind::Call(call) if call.name == Function::Any.name() => {
+                self.call(call, expr.span, scope)?
+            }
             _ => match (self.value(expr, scope)?, types_of(expr)) {
-                (node, Types::BOOLEAN) if !matches!(expr.kind, ExprKind::Coalesce(_)) => return Ok(node),
+                (node, Types::BOOLEAN) if !matches!(expr.kind, ExprKind::Coalesce(_)) => {
+                    return Ok(node);
+                }
                 (node, types) if types.fits(Types::CONDITION) => {
                     NodeKind::Judge(Judge::Jobcond, Box::new(node))
                 }
@@ -105,7 +123,12 @@ impl<'a> Lowerer<'a> {
         Ok(nodes)
     }
 
-    fn arithmetic(&mut self, first: &Expr, rest: &[(Arithmetic, Expr)], scope: Scope) -> Result<NodeKind> {
+    fn arithmetic(
+        &mut self,
+        first: &Expr,
+        rest: &[(Arithmetic, Expr)],
+        scope: Scope,
+    ) -> Result<NodeKind> {
         let mut operands = Vec::with_capacity(rest.len());
         let first_node = self.value(first, scope)?;
         for (operator, operand) in rest {
@@ -128,7 +151,9 @@ impl<'a> Lowerer<'a> {
             check: Box::new(check),
             on_container: false,
         };
-        let null_check = Check::Null { is: comparison == Comparison::Equal };
+        let null_check = Check::Null {
+            is: comparison == Comparison::Equal,
+        };
         if comparison.is_equality() && right.as_literal() == Some(&Literal::Null) {
             return Ok(test(left_node, null_check));
         } else if comparison.is_equality() && left.as_literal() == Some(&Literal::Null) {
@@ -141,7 +166,10 @@ impl<'a> Lowerer<'a> {
                 return Ok(test(left_node, Check::like(comparison, pattern)));
             }
         }
-        Ok(NodeKind::Compare(comparison, Box::new([left_node, right_node])))
+        Ok(NodeKind::Compare(
+            comparison,
+            Box::new([left_node, right_node]),
+        ))
     }
 
     fn test(&mut self, test: &Test, span: Span, scope: Scope) -> Result<NodeKind> {
@@ -154,7 +182,11 @@ impl<'a> Lowerer<'a> {
             .as_ref()
             .and_then(Expr::as_path)
             .is_some_and(|path| matches!(path.head, Head::Implicit));
-        Ok(NodeKind::Test { subject: Box::new(subject), check: Box::new(Check::of(test)), on_container })
+        Ok(NodeKind::Test {
+            subject: Box::new(subject),
+            check: Box::new(Check::of(test)),
+            on_container,
+        })
     }
 }
 
@@ -189,7 +221,9 @@ pub(crate) fn types_of(expr: &Expr) -> Types {
             function => function.map_or(Types::ANY, |function| function.signature().result),
         },
         ExprKind::Path(path) => {
-            let Some((last, before)) = path.steps.split_last() else { return Types::ANY };
+            let Some((last, before)) = path.steps.split_last() else {
+                return Types::ANY;
+            };
             match last.kind {
                 // What a mapping gives depends on the kind of query, and an empty one ends the path.
                 _ if before
@@ -211,19 +245,29 @@ pub(crate) fn types_of(expr: &Expr) -> Types {
 
 pub(super) fn expect(expr: &Expr, wanted: Types, user: &str) -> Result<()> {
     let found = types_of(expr);
-    if found.fits(wanted) { Ok(()) } else { Err(wrong_type(user, wanted, found).at(expr.span)) }
+    if found.fits(wanted) {
+        Ok(())
+    } else {
+        Err(wrong_type(user, wanted, found).at(expr.span))
+    }
 }
 
 /// `user` is an operator or a function's name.
 pub(crate) fn wrong_type(user: &str, wanted: Types, found: Types) -> Error {
-    let error = Error::new(ErrorKind::Type, format!("`{user}` needs {wanted} here, not {found}"));
+    let error = Error::new(
+        ErrorKind::Type,
+        format!("`{user}` needs {wanted} here, not {found}"),
+    );
     match (user, found) {
         ("in" | "not in", Types::STRING) => {
             error.with_help("to look inside text, use `contains(text, part)` or `indexes(text)`")
         }
-        ("in" | "not in", Types::OBJECT) => error.with_help("take the object's `.@keys` or `.@values`"),
-        ("%" | "!%", _) => error
-            .with_help("`%` matches a wildcard pattern, as in `name % \"train-*\"`; it is not a remainder"),
+        ("in" | "not in", Types::OBJECT) => {
+            error.with_help("take the object's `.@keys` or `.@values`")
+        }
+        ("%" | "!%", _) => error.with_help(
+            "`%` matches a wildcard pattern, as in `name % \"train-*\"`; it is not a remainder",
+        ),
         ("condition", Types::BOOLEAN) => {
             error.with_help("a condition's status is text: \"True\", \"False\" or \"Unknown\"")
         }
@@ -236,11 +280,23 @@ pub(crate) fn wrong_type(user: &str, wanted: Types, found: Types) -> Error {
 
 pub(crate) fn not_a_condition(found: Types) -> Error {
     let (noun, help) = match found {
-        Types::STRING => ("a string", "compare it, as in `x == \"True\"`, or test `exists(x)`"),
-        Types::INDEXES => ("an index set", "test its size or a member: `len(x) > 0`, `3 in x`"),
-        Types::ARRAY => ("an array of booleans", "say how many must be true: `any(xs, @)` or `all(xs, @)`"),
+        Types::STRING => (
+            "a string",
+            "compare it, as in `x == \"True\"`, or test `exists(x)`",
+        ),
+        Types::INDEXES => (
+            "an index set",
+            "test its size or a member: `len(x) > 0`, `3 in x`",
+        ),
+        Types::ARRAY => (
+            "an array of booleans",
+            "say how many must be true: `any(xs, @)` or `all(xs, @)`",
+        ),
         Types::NUMBER => ("a number", "compare it, as in `x > 0`, or test `exists(x)`"),
-        _ => ("a string or a number", "compare it, as in `x > 0`, or test `exists(x)`"),
+        _ => (
+            "a string or a number",
+            "compare it, as in `x > 0`, or test `exists(x)`",
+        ),
     };
     Error::new(ErrorKind::Type, format!("{noun} is not a condition")).with_help(help)
 }

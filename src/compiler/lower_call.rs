@@ -27,7 +27,10 @@ impl Lowerer<'_> {
                     Self::truth
                 };
                 let inner = self.inner(scope, span)?;
-                NodeKind::Fold(function, Box::new([self.value(items, scope)?, lower(self, each, inner)?]))
+                NodeKind::Fold(
+                    function,
+                    Box::new([self.value(items, scope)?, lower(self, each, inner)?]),
+                )
             }
             (Function::Matches, [text, regex]) => {
                 NodeKind::Matches(Box::new(self.value(text, scope)?), self.regex(regex)?)
@@ -47,8 +50,11 @@ impl Lowerer<'_> {
     fn regex(&mut self, regex: &Expr) -> Result<Box<Regex>> {
         let compiled = match regex.as_string() {
             Some(source) => Regex::new(source, &mut self.regex_memory),
-            None => Err(Error::new(ErrorKind::Compile, "the regex of `matches` must be a string literal")
-                .with_help("for a pattern that comes from the document, use `text % $.pattern`")),
+            None => Err(Error::new(
+                ErrorKind::Compile,
+                "the regex of `matches` must be a string literal",
+            )
+            .with_help("for a pattern that comes from the document, use `text % $.pattern`")),
         };
         compiled.map(Box::new).map_err(|error| error.at(regex.span))
     }
@@ -56,7 +62,10 @@ impl Lowerer<'_> {
     /// With literal arguments this is an ordinary query, which the passes then treat like any other.
     fn condition(&mut self, arguments: &[Expr], span: Span, scope: Scope) -> Result<NodeKind> {
         let node = |kind| Node::new(kind, span);
-        let key = |name: &str| Step { kind: StepKind::Key(name.to_owned()), span };
+        let key = |name: &str| Step {
+            kind: StepKind::Key(name.to_owned()),
+            span,
+        };
         let mut steps = vec![key("status"), key("conditions")];
         let status = arguments.get(1).map_or(Some("True"), Expr::as_string);
         let (Some(kind), Some(status)) = (arguments[0].as_string(), status) else {
@@ -66,8 +75,10 @@ impl Lowerer<'_> {
             return Ok(NodeKind::Call(Function::Condition, arguments));
         };
         let tests = [("type", kind), ("status", status)].map(|(field, text)| {
-            let subject =
-                Box::new(node(NodeKind::Chain(Box::new(node(NodeKind::Current)), vec![key(field)])));
+            let subject = Box::new(node(NodeKind::Chain(
+                Box::new(node(NodeKind::Current)),
+                vec![key(field)],
+            )));
             node(NodeKind::Test {
                 subject,
                 check: Box::new(Check::Is(Operand::new(text))),
@@ -82,14 +93,20 @@ impl Lowerer<'_> {
             take: Take::First,
             ends_path_if_none: false,
         };
-        steps.push(Step { kind: StepKind::Each(Box::new(query)), span });
+        steps.push(Step {
+            kind: StepKind::Each(Box::new(query)),
+            span,
+        });
         Ok(NodeKind::Chain(Box::new(node(NodeKind::Root)), steps))
     }
 }
 
 fn resolve(call: &Call, span: Span) -> Result<Function> {
     let Some(function) = Function::named(&call.name) else {
-        let names: Vec<_> = SIGNATURES.iter().map(|signature| signature.function.name()).collect();
+        let names: Vec<_> = SIGNATURES
+            .iter()
+            .map(|signature| signature.function.name())
+            .collect();
         let known_elsewhere = match call.name.as_str() {
             "size" | "length" => Some("len"),
             "has" => Some("exists"),
@@ -101,7 +118,9 @@ fn resolve(call: &Call, span: Span) -> Result<Function> {
             None => format!("the functions are {}", names.join(", ")),
         };
         let message = format!("there is no function `{}`", abridged(&call.name, 40));
-        return Err(Error::new(ErrorKind::Compile, message).at(call.name_span).with_help(help));
+        return Err(Error::new(ErrorKind::Compile, message)
+            .at(call.name_span)
+            .with_help(help));
     };
     let (most, given) = (function.signature().parameters.len(), call.arguments.len());
     let least = most - usize::from(function == Function::Condition);
@@ -114,17 +133,24 @@ fn resolve(call: &Call, span: Span) -> Result<Function> {
         _ => format!("{most} arguments"),
     };
     let help = match function {
-        Function::Min | Function::Max | Function::Sum => format!("give it a list: `{}([a, b])`", call.name),
+        Function::Min | Function::Max | Function::Sum => {
+            format!("give it a list: `{}([a, b])`", call.name)
+        }
         _ => format!("write `{}`", function.signature().usage),
     };
-    Err(Error::new(ErrorKind::Compile, format!("`{}` takes {wanted}, not {given}", call.name))
-        .at(span)
-        .with_help(help))
+    Err(Error::new(
+        ErrorKind::Compile,
+        format!("`{}` takes {wanted}, not {given}", call.name),
+    )
+    .at(span)
+    .with_help(help))
 }
 
 /// Converts a literal argument now, so that a bad one is found before any document is seen.
 fn fold_literal(function: Function, arguments: &[Expr]) -> Result<Option<Number>> {
-    let Some((text, span)) = arguments.first().and_then(|first| Some((first.as_string()?, first.span)))
+    let Some((text, span)) = arguments
+        .first()
+        .and_then(|first| Some((first.as_string()?, first.span)))
     else {
         return Ok(None);
     };

@@ -48,11 +48,18 @@ pub(crate) struct Unit {
 
 impl Unit {
     pub(crate) fn new(text: &str, dialect: Dialect, purpose: Purpose) -> Self {
-        Self { text: text.into(), dialect, purpose, origin: None, at_root: true }
+        Self {
+            text: text.into(),
+            dialect,
+            purpose,
+            origin: None,
+            at_root: true,
+        }
     }
 
     pub(crate) fn parse(&self, options: &Options) -> Result<Expr> {
-        syntax::parse(&self.text, &options.clone().dialect(self.dialect)).map_err(|error| self.locate(error))
+        syntax::parse(&self.text, &options.clone().dialect(self.dialect))
+            .map_err(|error| self.locate(error))
     }
 
     /// Ties an error that has a span to this text.
@@ -68,7 +75,9 @@ impl Unit {
 /// Compiles parsed units. Each becomes the chunk's entry of the same index.
 pub(crate) fn compile(units: Vec<(Unit, &Expr)>, options: &Options) -> Result<Chunk> {
     let mut lowerer = lower::Lowerer::new(options);
-    let plans = units.iter().map(|(unit, expr)| lowerer.unit(unit, expr).map_err(|error| unit.locate(error)));
+    let plans = units
+        .iter()
+        .map(|(unit, expr)| lowerer.unit(unit, expr).map_err(|error| unit.locate(error)));
     let mut plans = plans.collect::<Result<Vec<_>>>()?;
 
     let mut chunk = Chunk::new(options.clone());

@@ -118,8 +118,11 @@ impl Node {
     }
 
     pub(super) fn for_each_child(&mut self, visit: &mut dyn FnMut(&mut Node, Binding)) {
-        let mut inherit =
-            |nodes: &mut [Node]| nodes.iter_mut().for_each(|node| visit(node, Binding::Inherited));
+        let mut inherit = |nodes: &mut [Node]| {
+            nodes
+                .iter_mut()
+                .for_each(|node| visit(node, Binding::Inherited))
+        };
         match &mut self.kind {
             NodeKind::Constant(_) | NodeKind::Json(_) | NodeKind::Load(_) => {}
             NodeKind::Current | NodeKind::Root | NodeKind::Lines => {}
@@ -129,14 +132,16 @@ impl Node {
             | NodeKind::Test { subject: child, .. }
             | NodeKind::Matches(child, _)
             | NodeKind::Once(_, child) => visit(child, Binding::Inherited),
-            NodeKind::And(all) | NodeKind::Or(all) | NodeKind::Coalesce(all) | NodeKind::Call(_, all) => {
-                inherit(all)
-            }
+            NodeKind::And(all)
+            | NodeKind::Or(all)
+            | NodeKind::Coalesce(all)
+            | NodeKind::Call(_, all) => inherit(all),
             NodeKind::If(all) => inherit(&mut all[..]),
             NodeKind::Compare(_, all) => inherit(&mut all[..]),
             NodeKind::Arithmetic(first, rest) => {
                 visit(first, Binding::Inherited);
-                rest.iter_mut().for_each(|(_, node)| visit(node, Binding::Inherited));
+                rest.iter_mut()
+                    .for_each(|(_, node)| visit(node, Binding::Inherited));
             }
             NodeKind::Fold(_, parts) => {
                 visit(&mut parts[0], Binding::Inherited);
@@ -163,7 +168,9 @@ impl Node {
             NodeKind::Test { subject, .. } => match &subject.kind {
                 NodeKind::Chain(head, steps) => {
                     matches!(head.kind, NodeKind::Current | NodeKind::Root)
-                        && steps.iter().all(|step| matches!(step.kind, StepKind::Key(_) | StepKind::Length))
+                        && steps
+                            .iter()
+                            .all(|step| matches!(step.kind, StepKind::Key(_) | StepKind::Length))
                 }
                 kind => matches!(kind, NodeKind::Current),
             },
@@ -175,13 +182,19 @@ impl Node {
 impl Step {
     fn for_each_child(&mut self, visit: &mut dyn FnMut(&mut Node, Binding)) {
         match &mut self.kind {
-            StepKind::Wildcard { rest: Some(rest), .. } => visit(rest, Binding::Looped),
-            StepKind::Each(each) => {
-                each.filter.iter_mut().chain(&mut each.body).for_each(|node| visit(node, Binding::Looped))
-            }
+            StepKind::Wildcard {
+                rest: Some(rest), ..
+            } => visit(rest, Binding::Looped),
+            StepKind::Each(each) => each
+                .filter
+                .iter_mut()
+                .chain(&mut each.body)
+                .for_each(|node| visit(node, Binding::Looped)),
             StepKind::Apply(node) => visit(node, Binding::Once),
             StepKind::Array(members) | StepKind::Object(_, members) => {
-                members.iter_mut().for_each(|node| visit(node, Binding::Once));
+                members
+                    .iter_mut()
+                    .for_each(|node| visit(node, Binding::Once));
             }
             _ => {}
         }

@@ -27,12 +27,21 @@ pub(super) struct Attempts<'p> {
 
 impl<'p> Attempts<'p> {
     pub(super) fn new(job: &Job, index: u32, mut pods: Vec<&'p Pod>) -> Self {
-        pods.sort_by_key(|pod| (pod.metadata.creation_timestamp, pod.earlier_attempts(), pod.is_tracked()));
+        pods.sort_by_key(|pod| {
+            (
+                pod.metadata.creation_timestamp,
+                pod.earlier_attempts(),
+                pod.is_tracked(),
+            )
+        });
         let outcomes = pods.iter().enumerate().map(|(position, &pod)| {
             let next = pods.get(position + 1).copied();
             (pod, outcome(job, index, pod, next))
         });
-        Self { index, pods: outcomes.collect() }
+        Self {
+            index,
+            pods: outcomes.collect(),
+        }
     }
 
     fn failures(&self) -> impl DoubleEndedIterator<Item = (&'p Pod, &PodFailure)> {
@@ -43,11 +52,15 @@ impl<'p> Attempts<'p> {
     }
 
     fn successes(&self) -> impl Iterator<Item = &'p Pod> {
-        self.pods.iter().filter(|(_, outcome)| matches!(outcome, Outcome::Succeeded)).map(|(pod, _)| *pod)
+        self.pods
+            .iter()
+            .filter(|(_, outcome)| matches!(outcome, Outcome::Succeeded))
+            .map(|(pod, _)| *pod)
     }
 
     pub(super) fn fails_the_job(&self) -> bool {
-        self.failures().any(|(_, failure)| action(failure) == Action::FailJob)
+        self.failures()
+            .any(|(_, failure)| action(failure) == Action::FailJob)
     }
 
     /// The counted or the ignored failures. Annotations remember the Pods that are gone.
@@ -71,7 +84,9 @@ impl<'p> Attempts<'p> {
         };
         let retry_at = match limit {
             _ if state != IndexState::WaitingToRetry || job.spec.suspend => None,
-            Some(_) => newest.finished_at().and_then(|at| after_delay(at, newest.earlier_attempts())),
+            Some(_) => newest
+                .finished_at()
+                .and_then(|at| after_delay(at, newest.earlier_attempts())),
             None => shared_retry,
         };
         Some(Index {
@@ -79,24 +94,29 @@ impl<'p> Attempts<'p> {
             state,
             failures: self.total(false),
             ignored_failures: self.total(true),
-            restarts: newest
-                .containers()
-                .fold(0, |sum, container| container.restart_count.saturating_add(sum)),
+            restarts: newest.containers().fold(0, |sum, container| {
+                container.restart_count.saturating_add(sum)
+            }),
             retries_left,
             retry_at: retry_at.and_then(|at| SystemTime::try_from(at).ok()),
             pod: newest.metadata.name.clone(),
-            last_failure: self.failures().next_back().map(|(_, failure)| failure.clone()),
+            last_failure: self
+                .failures()
+                .next_back()
+                .map(|(_, failure)| failure.clone()),
         })
     }
 
     /// The Job's own lists are final. Beyond them the Pods are believed, as the status may lag.
     fn state(&self, job: &Job, newest: &Pod, outcome: &Outcome) -> IndexState {
         let ends_index = |failure| {
-            job.spec.backoff_limit_per_index.is_some_and(|limit| match action(failure) {
-                Action::FailIndex => true,
-                Action::Count => newest.earlier_failures() >= limit,
-                Action::FailJob | Action::Ignore => false,
-            })
+            job.spec
+                .backoff_limit_per_index
+                .is_some_and(|limit| match action(failure) {
+                    Action::FailIndex => true,
+                    Action::Count => newest.earlier_failures() >= limit,
+                    Action::FailJob | Action::Ignore => false,
+                })
         };
         match outcome {
             _ if job.completed.contains(self.index) => IndexState::Succeeded,
@@ -121,7 +141,9 @@ fn outcome(job: &Job, index: u32, pod: &Pod, next: Option<&Pod>) -> Outcome {
     let failed = || Outcome::Failed(policy::explain(job.spec.pod_failure_policy.as_ref(), pod));
     match (pod.status.phase, pod.interrupted_at()) {
         (Phase::Succeeded, None) => Outcome::Succeeded,
-        (Phase::Succeeded, _) if pod.is_tracked() || (next.is_none() && job.completed.contains(index)) => {
+        (Phase::Succeeded, _)
+            if pod.is_tracked() || (next.is_none() && job.completed.contains(index)) =>
+        {
             Outcome::Succeeded
         }
         (_, Some(at)) if was_stopped(job, index, pod, next, at) => Outcome::Stopped,
@@ -132,7 +154,13 @@ fn outcome(job: &Job, index: u32, pod: &Pod, next: Option<&Pod>) -> Outcome {
 }
 
 /// Whether it was the controller that deleted a running Pod. Nothing on the Pod says who did.
-fn was_stopped(job: &Job, index: u32, pod: &Pod, next: Option<&Pod>, deleted_at: Timestamp) -> bool {
+fn was_stopped(
+    job: &Job,
+    index: u32,
+    pod: &Pod,
+    next: Option<&Pod>,
+    deleted_at: Timestamp,
+) -> bool {
     let has_limit = job.spec.backoff_limit_per_index.is_some();
     if let Some(next) = next.filter(|_| has_limit) {
         return next.earlier_attempts() <= pod.earlier_attempts();
@@ -150,13 +178,22 @@ fn was_stopped(job: &Job, index: u32, pod: &Pod, next: Option<&Pod>, deleted_at:
         && (has_limit
             || job.recorded_failures() == 0
             || job.spec.suspend
-            || job.resumed_at.is_some_and(|resumed_at| deleted_at <= resumed_at))
+            || job
+                .resumed_at
+                .is_some_and(|resumed_at| deleted_at <= resumed_at))
 }
 
 /// Without a per-index limit all indexes share one delay, which any success resets.
 pub(super) fn shared_retry(all: &[Attempts<'_>]) -> Option<Timestamp> {
-    let last_success = all.iter().flat_map(Attempts::successes).filter_map(Pod::finished_at).max();
-    let failures = all.iter().flat_map(Attempts::failures).filter_map(|(pod, _)| pod.finished_at());
+    let last_success = all
+        .iter()
+        .flat_map(Attempts::successes)
+        .filter_map(Pod::finished_at)
+        .max();
+    let failures = all
+        .iter()
+        .flat_map(Attempts::failures)
+        .filter_map(|(pod, _)| pod.finished_at());
     let since: Vec<_> = failures.filter(|&at| Some(at) > last_success).collect();
     match since.iter().max() {
         Some(&last) => after_delay(last, u32::try_from(since.len() - 1).unwrap_or(u32::MAX)),
@@ -166,5 +203,7 @@ pub(super) fn shared_retry(all: &[Attempts<'_>]) -> Option<Timestamp> {
 
 fn after_delay(failed_at: Timestamp, earlier_attempts: u32) -> Option<Timestamp> {
     let seconds = (FIRST_DELAY_SECONDS << earlier_attempts.min(16)).min(LONGEST_DELAY_SECONDS);
-    failed_at.checked_add(SignedDuration::from_secs(seconds)).ok()
+    failed_at
+        .checked_add(SignedDuration::from_secs(seconds))
+        .ok()
 }

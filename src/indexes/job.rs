@@ -91,23 +91,42 @@ pub(crate) struct Job {
 
 impl Job {
     pub(crate) fn read(document: &Document<'_>) -> Result<Self> {
-        let Fields { api_version, metadata, spec, mut status } = read::object(document.json, "Job")?;
+        let Fields {
+            api_version,
+            metadata,
+            spec,
+            mut status,
+        } = read::object(document.json, "Job")?;
         if let Some(other) = api_version.filter(|version| !version.starts_with("batch/")) {
-            return Err(bad_input(format!("expected a Job of batch/v1, not of {}", abridged(&other, 100))));
+            return Err(bad_input(format!(
+                "expected a Job of batch/v1, not of {}",
+                abridged(&other, 100)
+            )));
         }
         if spec.completion_mode.as_deref() != Some("Indexed") {
             return Err(bad_input("the Job is not Indexed, so it has no indexes")
                 .with_help("only a Job with `spec.completionMode: Indexed` has them"));
         }
-        let completions =
-            spec.completions.ok_or_else(|| bad_input("the Job is Indexed but has no `spec.completions`"))?;
-        spec.pod_failure_policy.iter().try_for_each(FailurePolicy::check_size)?;
-        spec.success_policy.iter().try_for_each(SuccessPolicy::check_size)?;
+        let completions = spec
+            .completions
+            .ok_or_else(|| bad_input("the Job is Indexed but has no `spec.completions`"))?;
+        spec.pod_failure_policy
+            .iter()
+            .try_for_each(FailurePolicy::check_size)?;
+        spec.success_policy
+            .iter()
+            .try_for_each(SuccessPolicy::check_size)?;
 
         // A Job can be scaled down, and its status follows a moment later.
-        let [completed, failed] = [status.completed_indexes.take(), status.failed_indexes.take()]
-            .map(|set| set.unwrap_or_default().below(completions));
-        if let Some(both) = completed.ranges().find(|range| failed.count_within(range.clone()) > 0) {
+        let [completed, failed] = [
+            status.completed_indexes.take(),
+            status.failed_indexes.take(),
+        ]
+        .map(|set| set.unwrap_or_default().below(completions));
+        if let Some(both) = completed
+            .ranges()
+            .find(|range| failed.count_within(range.clone()) > 0)
+        {
             return Err(bad_input(format!(
                 "`status.completedIndexes` and `status.failedIndexes` overlap within {}",
                 IndexSet::from_ranges([both])
@@ -116,7 +135,16 @@ impl Job {
         let resumed_at = read::condition(&status.conditions, "Suspended", "False")
             .and_then(|condition| condition.last_transition_time);
         let ending = ending(&status.conditions);
-        Ok(Self { metadata, spec, status, completions, completed, failed, ending, resumed_at })
+        Ok(Self {
+            metadata,
+            spec,
+            status,
+            completions,
+            completed,
+            failed,
+            ending,
+            resumed_at,
+        })
     }
 
     /// Whether the controller has decided the outcome. Pods may still be terminating.
@@ -137,11 +165,20 @@ impl Job {
 }
 
 fn ending(conditions: &[read::Condition]) -> Option<Ending> {
-    let first = |types: [&str; 2]| types.iter().find_map(|type_| read::condition(conditions, type_, "True"));
+    let first = |types: [&str; 2]| {
+        types
+            .iter()
+            .find_map(|type_| read::condition(conditions, type_, "True"))
+    };
     let failure = first(["FailureTarget", "Failed"]);
     let condition = failure.or_else(|| first(["SuccessCriteriaMet", "Complete"]))?;
     Some(Ending {
         at: condition.last_transition_time,
-        failure_reason: failure.map(|failure| failure.reason.clone().unwrap_or_else(|| "Failed".to_owned())),
+        failure_reason: failure.map(|failure| {
+            failure
+                .reason
+                .clone()
+                .unwrap_or_else(|| "Failed".to_owned())
+        }),
     })
 }

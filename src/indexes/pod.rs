@@ -59,9 +59,15 @@ struct Labels {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 struct Annotations {
-    #[serde(rename = "batch.kubernetes.io/job-completion-index", deserialize_with = "read::numeral")]
+    #[serde(
+        rename = "batch.kubernetes.io/job-completion-index",
+        deserialize_with = "read::numeral"
+    )]
     index: Option<u32>,
-    #[serde(rename = "batch.kubernetes.io/job-index-failure-count", deserialize_with = "read::numeral")]
+    #[serde(
+        rename = "batch.kubernetes.io/job-index-failure-count",
+        deserialize_with = "read::numeral"
+    )]
     failures: Option<u32>,
     #[serde(rename = "batch.kubernetes.io/job-index-ignored-failure-count")]
     #[serde(deserialize_with = "read::numeral")]
@@ -126,27 +132,42 @@ impl Pod {
         let json = &document.json[json::trimmed(document.json)];
         let items = match Kind::at(json, 0) {
             Kind::Array => Some(json),
-            Kind::Object => Scanner::new().items(json).find(|m| *m.name() == *b"items").map(|m| m.value),
+            Kind::Object => Scanner::new()
+                .items(json)
+                .find(|m| *m.name() == *b"items")
+                .map(|m| m.value),
             _ => None,
         };
         match items.map(|items| (Kind::at(items, 0), items)) {
-            Some((Kind::Array, items)) => {
-                Scanner::new().items(items).map(|item| read::object(item.value, "Pod")).collect()
-            }
+            Some((Kind::Array, items)) => Scanner::new()
+                .items(items)
+                .map(|item| read::object(item.value, "Pod"))
+                .collect(),
             Some((Kind::Null, _)) => Ok(Vec::new()),
-            Some(_) => Err(read::bad_input("the `items` of the Pod list are not an array")),
+            Some(_) => Err(read::bad_input(
+                "the `items` of the Pod list are not an array",
+            )),
             None => Ok(vec![Self::read(document)?]),
         }
     }
 
     /// The uid decides where both have one, as a name may be reused by a later Job.
     pub(super) fn belongs_to(&self, job: &Job) -> bool {
-        let Metadata { owner_references, labels, namespace, .. } = &self.metadata;
-        let (uid, name) = match owner_references.iter().find(|owner| owner.kind.as_deref() == Some("Job")) {
+        let Metadata {
+            owner_references,
+            labels,
+            namespace,
+            ..
+        } = &self.metadata;
+        let (uid, name) = match owner_references
+            .iter()
+            .find(|owner| owner.kind.as_deref() == Some("Job"))
+        {
             Some(owner) => (&owner.uid, &owner.name),
             None => (&labels.job_uid, &labels.job_name),
         };
-        let agree = |ours: &Option<String>, its: &Option<String>| Some(ours.as_ref()? == its.as_ref()?);
+        let agree =
+            |ours: &Option<String>, its: &Option<String>| Some(ours.as_ref()? == its.as_ref()?);
         agree(uid, &job.metadata.uid).unwrap_or_else(|| {
             agree(name, &job.metadata.name) == Some(true)
                 && agree(namespace, &job.metadata.namespace) != Some(false)
@@ -167,18 +188,24 @@ impl Pod {
     }
 
     pub(super) fn earlier_attempts(&self) -> u32 {
-        self.earlier_failures().saturating_add(self.earlier_ignored_failures())
+        self.earlier_failures()
+            .saturating_add(self.earlier_ignored_failures())
     }
 
     /// Whether the controller has yet to account for it.
     pub(super) fn is_tracked(&self) -> bool {
-        self.metadata.finalizers.iter().any(|finalizer| finalizer == TRACKING_FINALIZER)
+        self.metadata
+            .finalizers
+            .iter()
+            .any(|finalizer| finalizer == TRACKING_FINALIZER)
     }
 
     /// When its deletion was asked for. The timestamp itself is the end of the grace period.
     fn deleted_at(&self) -> Option<Timestamp> {
         let grace = SignedDuration::from_secs(self.metadata.deletion_grace_period_seconds);
-        self.metadata.deletion_timestamp.map(|deadline| deadline.checked_sub(grace).unwrap_or(deadline))
+        self.metadata
+            .deletion_timestamp
+            .map(|deadline| deadline.checked_sub(grace).unwrap_or(deadline))
     }
 
     /// When it was deleted, if that happened before it had finished.
@@ -196,7 +223,8 @@ impl Pod {
 
     /// The time that the controller measures a retry delay from.
     pub(super) fn finished_at(&self) -> Option<Timestamp> {
-        let unready = || read::condition(&self.status.conditions, "Ready", "False")?.last_transition_time;
+        let unready =
+            || read::condition(&self.status.conditions, "Ready", "False")?.last_transition_time;
         self.containers_finished_at()
             .or_else(unready)
             .or_else(|| self.deleted_at())
@@ -204,13 +232,22 @@ impl Pod {
     }
 
     fn containers_finished_at(&self) -> Option<Timestamp> {
-        let have_ended = self.status.container_statuses.iter().all(|main| main.state.terminated.is_some());
-        let ends = self.containers().filter_map(|container| container.state.terminated.as_ref()?.finished_at);
+        let have_ended = self
+            .status
+            .container_statuses
+            .iter()
+            .all(|main| main.state.terminated.is_some());
+        let ends = self
+            .containers()
+            .filter_map(|container| container.state.terminated.as_ref()?.finished_at);
         ends.max().filter(|_| have_ended)
     }
 
     pub(super) fn containers(&self) -> impl Iterator<Item = &Container> {
-        self.status.container_statuses.iter().chain(&self.status.init_container_statuses)
+        self.status
+            .container_statuses
+            .iter()
+            .chain(&self.status.init_container_statuses)
     }
 
     /// The containers that exited with a code other than 0, in the order that rules look at them.

@@ -15,7 +15,9 @@ const MOST_ENTRIES: usize = 64;
 
 fn check_len(field: &str, len: usize) -> Result<()> {
     if len > MOST_ENTRIES {
-        return Err(read::bad_input(format!("`{field}` has {len} entries, more than Kubernetes allows")));
+        return Err(read::bad_input(format!(
+            "`{field}` has {len} entries, more than Kubernetes allows"
+        )));
     }
     Ok(())
 }
@@ -61,7 +63,9 @@ type Exit<'p> = (&'p Container, &'p Termination);
 impl FailurePolicy {
     pub(super) fn check_size(&self) -> Result<()> {
         check_len("spec.podFailurePolicy.rules", self.rules.len())?;
-        self.rules.iter().try_for_each(|rule| check_len("onPodConditions", rule.on_pod_conditions.len()))
+        self.rules
+            .iter()
+            .try_for_each(|rule| check_len("onPodConditions", rule.on_pod_conditions.len()))
     }
 
     /// The first rule that matches, and the container that it matched if it is about exit codes.
@@ -69,25 +73,43 @@ impl FailurePolicy {
         self.rules.iter().enumerate().find_map(|(position, rule)| {
             let exit = match &rule.on_exit_codes {
                 Some(codes) => Some(pod.errors().find(|exit| codes.matches(*exit))?),
-                None if rule.on_pod_conditions.iter().any(|pattern| pattern.matches(pod)) => None,
+                None if rule
+                    .on_pod_conditions
+                    .iter()
+                    .any(|pattern| pattern.matches(pod)) =>
+                {
+                    None
+                }
                 None => return None,
             };
-            Some((MatchedRule { position, action: rule.action }, exit))
+            Some((
+                MatchedRule {
+                    position,
+                    action: rule.action,
+                },
+                exit,
+            ))
         })
     }
 }
 
 impl ExitCodes {
     fn matches(&self, (container, termination): Exit<'_>) -> bool {
-        self.container_name.as_ref().is_none_or(|name| *name == container.name)
+        self.container_name
+            .as_ref()
+            .is_none_or(|name| *name == container.name)
             && self.values.contains(&termination.exit_code) == (self.operator == Operator::In)
     }
 }
 
 impl ConditionPattern {
     fn matches(&self, pod: &Pod) -> bool {
-        read::condition(&pod.status.conditions, &self.type_, self.status.as_deref().unwrap_or("True"))
-            .is_some()
+        read::condition(
+            &pod.status.conditions,
+            &self.type_,
+            self.status.as_deref().unwrap_or("True"),
+        )
+        .is_some()
     }
 }
 
@@ -95,7 +117,11 @@ impl ConditionPattern {
 pub(super) fn explain(policy: Option<&FailurePolicy>, pod: &Pod) -> PodFailure {
     let (rule, matched_exit) = policy.and_then(|policy| policy.first_match(pod)).unzip();
     let exit = matched_exit.flatten().or_else(|| pod.errors().next());
-    let disruption = || read::condition(&pod.status.conditions, "DisruptionTarget", "True")?.reason.clone();
+    let disruption = || {
+        read::condition(&pod.status.conditions, "DisruptionTarget", "True")?
+            .reason
+            .clone()
+    };
     let reason = (pod.status.reason.clone())
         .or_else(disruption)
         .or_else(|| pod.interrupted_at().map(|_| "Deleted".to_owned()))
@@ -133,7 +159,10 @@ impl SuccessPolicy {
         let all = IndexSet::default().complement(completions);
         self.rules.iter().any(|rule| {
             let candidates = rule.succeeded_indexes.as_ref().unwrap_or(&all);
-            let lost: u64 = candidates.ranges().map(|range| failed.count_within(range)).sum();
+            let lost: u64 = candidates
+                .ranges()
+                .map(|range| failed.count_within(range))
+                .sum();
             candidates.len() - lost >= rule.succeeded_count.map_or(candidates.len(), u64::from)
         })
     }

@@ -22,24 +22,36 @@ pub(super) fn object<T: DeserializeOwned>(json: &[u8], kind: &str) -> Result<T> 
 
     let found = Kind::at(json, json::skip_space(json, 0));
     if found != Kind::Object {
-        return Err(bad_input(format!("expected a {kind}, found {}", found.noun())));
+        return Err(bad_input(format!(
+            "expected a {kind}, found {}",
+            found.noun()
+        )));
     }
     match fields::<Typed>(json, kind)?.kind {
-        Some(other) if other != kind => {
-            Err(bad_input(format!("expected a {kind}, found the kind `{}`", abridged(&other, 60))))
-        }
+        Some(other) if other != kind => Err(bad_input(format!(
+            "expected a {kind}, found the kind `{}`",
+            abridged(&other, 60)
+        ))),
         _ => fields(json, kind),
     }
 }
 
 fn fields<T: DeserializeOwned>(json: &[u8], kind: &str) -> Result<T> {
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json)).map_err(|error| {
-        // The JSON may have been made from YAML, so its line would mislead.
-        let cause = error.inner().to_string();
-        let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-        let path = error.path().to_string();
-        bad_input(format!("can't read `{}` of the {kind}: {}", abridged(&path, 200), abridged(cause, 200)))
-    })
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json)).map_err(
+        |error| {
+            // The JSON may have been made from YAML, so its line would mislead.
+            let cause = error.inner().to_string();
+            let cause = cause
+                .rsplit_once(" at line ")
+                .map_or(&*cause, |(cause, _)| cause);
+            let path = error.path().to_string();
+            bad_input(format!(
+                "can't read `{}` of the {kind}: {}",
+                abridged(&path, 200),
+                abridged(cause, 200)
+            ))
+        },
+    )
 }
 
 /// Reads null as absent, as Go does.
@@ -60,7 +72,11 @@ pub(super) fn numeral<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>,
 
 pub(super) fn index_set<'de, D: Deserializer<'de>>(from: D) -> Result<Option<IndexSet>, D::Error> {
     let text = Option::<String>::deserialize(from)?;
-    text.map(|text| text.parse().map_err(|error: Error| D::Error::custom(error.message()))).transpose()
+    text.map(|text| {
+        text.parse()
+            .map_err(|error: Error| D::Error::custom(error.message()))
+    })
+    .transpose()
 }
 
 fn parsed<'de, D: Deserializer<'de>, T: std::str::FromStr>(
@@ -68,7 +84,8 @@ fn parsed<'de, D: Deserializer<'de>, T: std::str::FromStr>(
     noun: &str,
 ) -> Result<Option<T>, D::Error> {
     let parse = |text: String| {
-        text.parse().map_err(|_| D::Error::custom(format!("`{}` is not {noun}", abridged(&text, 40))))
+        text.parse()
+            .map_err(|_| D::Error::custom(format!("`{}` is not {noun}", abridged(&text, 40))))
     };
     Option::deserialize(from)?.map(parse).transpose()
 }
@@ -84,6 +101,11 @@ pub(super) struct Condition {
     pub(super) last_transition_time: Option<Timestamp>,
 }
 
-pub(super) fn condition<'c>(all: &'c [Condition], type_: &str, status: &str) -> Option<&'c Condition> {
-    all.iter().find(|condition| condition.type_ == type_ && condition.status == status)
+pub(super) fn condition<'c>(
+    all: &'c [Condition],
+    type_: &str,
+    status: &str,
+) -> Option<&'c Condition> {
+    all.iter()
+        .find(|condition| condition.type_ == type_ && condition.status == status)
 }

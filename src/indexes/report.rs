@@ -41,14 +41,23 @@ impl Report {
     /// field of it or of a Pod is malformed.
     pub fn new(job: &Document<'_>, pods: Option<&Document<'_>>) -> Result<Self> {
         let job = Job::read(job)?;
-        Ok(Self::of(&job, pods.map(Pod::read_all).transpose()?.as_deref()))
+        Ok(Self::of(
+            &job,
+            pods.map(Pod::read_all).transpose()?.as_deref(),
+        ))
     }
 
     pub(crate) fn of(job: &Job, pods: Option<&[Pod]>) -> Self {
-        let (own, others): (Vec<_>, Vec<_>) = pods.into_iter().flatten().partition(|pod| pod.belongs_to(job));
+        let (own, others): (Vec<_>, Vec<_>) = pods
+            .into_iter()
+            .flatten()
+            .partition(|pod| pod.belongs_to(job));
         let attempts = by_index(job, &own);
         let shared_retry = attempts::shared_retry(&attempts);
-        let details: Vec<_> = attempts.iter().filter_map(|index| index.summary(job, shared_retry)).collect();
+        let details: Vec<_> = attempts
+            .iter()
+            .filter_map(|index| index.summary(job, shared_retry))
+            .collect();
         let mut report = Self {
             completions: job.completions,
             completed: job.completed.clone(),
@@ -62,7 +71,9 @@ impl Report {
         };
         report.bound_to_fail = match &job.ending {
             Some(ending) => ending.failure_reason.clone(),
-            None if attempts.iter().any(Attempts::fails_the_job) => Some("PodFailurePolicy".to_owned()),
+            None if attempts.iter().any(Attempts::fails_the_job) => {
+                Some("PodFailurePolicy".to_owned())
+            }
             None => report.limit_passed(job).map(str::to_owned),
         };
         report.notes = match pods {
@@ -79,20 +90,29 @@ impl Report {
 
     /// The state of an index, or `None` if the Job has no such index.
     pub fn state_of(&self, index: u32) -> Option<IndexState> {
-        IndexState::ALL.into_iter().find(|&state| self.indexes_in(state).contains(index))
+        IndexState::ALL
+            .into_iter()
+            .find(|&state| self.indexes_in(state).contains(index))
     }
 
     pub(super) fn counted_failures(&self) -> u64 {
-        self.details.iter().map(|index| u64::from(index.failures)).sum()
+        self.details
+            .iter()
+            .map(|index| u64::from(index.failures))
+            .sum()
     }
 
     /// The reason for failure that the controller has yet to give, in the order that it tests them.
     fn limit_passed(&self, job: &Job) -> Option<&'static str> {
         let failed = self.indexes_in(IndexState::Failed);
         let failures = self.counted_failures().max(job.recorded_failures());
-        let exceeds = |count: u64, limit: Option<u32>| limit.is_some_and(|limit| count > limit.into());
+        let exceeds =
+            |count: u64, limit: Option<u32>| limit.is_some_and(|limit| count > limit.into());
         let may_succeed_anyway = || {
-            job.spec.success_policy.as_ref().is_some_and(|policy| policy.can_be_met(job.completions, failed))
+            job.spec
+                .success_policy
+                .as_ref()
+                .is_some_and(|policy| policy.can_be_met(job.completions, failed))
         };
         if exceeds(failures, job.spec.backoff_limit) {
             Some("BackoffLimitExceeded")
@@ -109,17 +129,25 @@ fn by_index<'p>(job: &Job, pods: &[&'p Pod]) -> Vec<Attempts<'p>> {
     for pod in pods {
         if let Some(index) = pod.index().filter(|&index| index < job.completions) {
             // A recorded watch shows a Pod many times, and the last is the newest.
-            indexes.entry(index).or_default().insert(&pod.metadata.name, pod);
+            indexes
+                .entry(index)
+                .or_default()
+                .insert(&pod.metadata.name, pod);
         }
     }
-    indexes.into_iter().map(|(index, pods)| Attempts::new(job, index, pods.into_values().collect())).collect()
+    indexes
+        .into_iter()
+        .map(|(index, pods)| Attempts::new(job, index, pods.into_values().collect()))
+        .collect()
 }
 
 fn states(job: &Job, details: &[Index], has_pods: bool) -> [IndexSet; IndexState::ALL.len()] {
     let mut ranges = IndexState::ALL.map(|_| Vec::new());
     ranges[IndexState::Succeeded as usize].extend(job.completed.ranges());
     ranges[IndexState::Failed as usize].extend(job.failed.ranges());
-    details.iter().for_each(|index| ranges[index.state as usize].push(index.index..=index.index));
+    details
+        .iter()
+        .for_each(|index| ranges[index.state as usize].push(index.index..=index.index));
     let rest = IndexSet::from_ranges(ranges.iter().flatten().cloned()).complement(job.completions);
     let state_of_rest = match job.ending {
         Some(_) => IndexState::Stopped,

@@ -21,7 +21,13 @@ impl Kernel for FindMemberFromEnd<'_> {
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> Self::Output {
-        let Self { json, close, stop, key, landmarks } = self;
+        let Self {
+            json,
+            close,
+            stop,
+            key,
+            landmarks,
+        } = self;
         let (mut at, mut read) = (close, 0);
         while at > stop {
             // Step back to the next colon or bracket. There is nearly always one right here.
@@ -109,7 +115,10 @@ fn start_noting_children<B: Backend>(
 /// Finds the nearest partner of `closer` before `at` that is still open there.
 #[inline(always)]
 fn opening_before<B: Backend>(backend: B, json: &[u8], at: usize, closer: u8) -> usize {
-    backend.call(OpeningBefore { json: &json[..at], closer })
+    backend.call(OpeningBefore {
+        json: &json[..at],
+        closer,
+    })
 }
 
 struct OpeningBefore<'a> {
@@ -128,7 +137,9 @@ impl Kernel for OpeningBefore<'_> {
                 return open;
             }
         }
-        let Some(first) = blocks.next(backend) else { return 0 };
+        let Some(first) = blocks.next(backend) else {
+            return 0;
+        };
         open_within(&first, self.closer, &mut depth).unwrap_or(0)
     }
 }

@@ -28,7 +28,15 @@ impl<B: Backend> Block<B> {
     #[inline(always)]
     fn new(backend: B, bytes: &[u8; WIDTH], base: usize) -> Self {
         let bytes = u8x64::from_slice(backend.simd(), bytes);
-        let mut block = Self { backend, bytes, base, backslashes: 0, escaped: 0, quotes: 0, strings: 0 };
+        let mut block = Self {
+            backend,
+            bytes,
+            base,
+            backslashes: 0,
+            escaped: 0,
+            quotes: 0,
+            strings: 0,
+        };
         block.backslashes = block.equal(b'\\');
         block.quotes = block.equal(b'"');
         block
@@ -60,13 +68,15 @@ impl<B: Backend> Block<B> {
 
     #[inline(always)]
     pub(super) fn below(&self, byte: u8) -> u64 {
-        self.backend.opaque(self.bytes.simd_le(byte - 1).to_bitmask())
+        self.backend
+            .opaque(self.bytes.simd_le(byte - 1).to_bitmask())
     }
 
     /// Where this bit of a byte is set.
     #[inline(always)]
     pub(super) fn having(&self, bit: u8) -> u64 {
-        self.backend.opaque((self.bytes & bit).simd_eq(bit).to_bitmask())
+        self.backend
+            .opaque((self.bytes & bit).simd_eq(bit).to_bitmask())
     }
 
     /// Where `byte` stands outside strings.
@@ -79,14 +89,18 @@ impl<B: Backend> Block<B> {
     #[inline(always)]
     pub(super) fn facing(&self, brace: u8) -> u64 {
         // `[` and `]` differ from `{` and `}` in this bit alone.
-        self.backend.opaque((self.bytes | 0x20).simd_eq(brace).to_bitmask()) & !self.strings
+        self.backend
+            .opaque((self.bytes | 0x20).simd_eq(brace).to_bitmask())
+            & !self.strings
     }
 
     /// All four brackets, outside strings.
     #[inline(always)]
     pub(super) fn brackets(&self) -> u64 {
         let folded = self.bytes | 0x20;
-        self.backend.opaque((folded.simd_eq(b'{') | folded.simd_eq(b'}')).to_bitmask()) & !self.strings
+        self.backend
+            .opaque((folded.simd_eq(b'{') | folded.simd_eq(b'}')).to_bitmask())
+            & !self.strings
     }
 }
 
@@ -107,7 +121,11 @@ pub(super) struct Forward {
 impl Forward {
     #[inline(always)]
     pub(super) fn new(at: usize) -> Self {
-        Self { at, in_string: 0, escape_carry: 0 }
+        Self {
+            at,
+            in_string: 0,
+            escape_carry: 0,
+        }
     }
 
     #[inline(always)]
@@ -165,7 +183,10 @@ impl<'a> Backward<'a> {
     /// The first block ends where `json` does.
     #[inline(always)]
     pub(super) fn new(json: &'a [u8]) -> Self {
-        Self { unread: json, in_string: 0 }
+        Self {
+            unread: json,
+            in_string: 0,
+        }
     }
 
     #[inline(always)]
@@ -190,7 +211,9 @@ impl<'a> Backward<'a> {
         if *previous == b'\\' {
             std::hint::cold_path();
             // A run of backslashes is counted only by the block that it ends in, which keeps this linear.
-            block.apply_escapes(u64::from(block.backslashes != u64::MAX && ends_in_escape(before)));
+            block.apply_escapes(u64::from(
+                block.backslashes != u64::MAX && ends_in_escape(before),
+            ));
         } else if block.backslashes != 0 {
             block.apply_escapes(0);
         }

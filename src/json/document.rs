@@ -42,7 +42,11 @@ impl<'a> Document<'a> {
             check_slowly(json, limits.document_depth).map_err(|error| error.in_source(json))?;
             landmarks = Landmarks::default();
         }
-        Ok(Self { json, unique_keys: false, landmarks })
+        Ok(Self {
+            json,
+            unique_keys: false,
+            landmarks,
+        })
     }
 
     /// Checks nothing. The caller vouches for well-formed JSON without duplicate keys, as an API
@@ -52,13 +56,20 @@ impl<'a> Document<'a> {
     /// out of bounds.
     #[inline]
     pub fn trusted(json: &'a [u8]) -> Self {
-        Self { json, unique_keys: true, landmarks: Landmarks::default() }
+        Self {
+            json,
+            unique_keys: true,
+            landmarks: Landmarks::default(),
+        }
     }
 
     /// JSON that this crate checked or wrote earlier. It may have duplicate keys.
     #[inline]
     pub(crate) fn known_valid(json: &'a [u8]) -> Self {
-        Self { unique_keys: false, ..Self::trusted(json) }
+        Self {
+            unique_keys: false,
+            ..Self::trusted(json)
+        }
     }
 
     /// The text that the document was made from.
@@ -69,7 +80,9 @@ impl<'a> Document<'a> {
 
 impl fmt::Debug for Document<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Document").field("bytes", &self.json.len()).finish_non_exhaustive()
+        f.debug_struct("Document")
+            .field("bytes", &self.json.len())
+            .finish_non_exhaustive()
     }
 }
 
@@ -92,7 +105,12 @@ pub(super) fn is_plainly_valid(
 ) -> bool {
     let value = trimmed(json);
     Kind::at(json, value.start).is_container()
-        && scanner.0.run(Validate { json: &json[..value.end], start: value.start, most_depth, landmarks })
+        && scanner.0.run(Validate {
+            json: &json[..value.end],
+            start: value.start,
+            most_depth,
+            landmarks,
+        })
         && simdutf8::basic::from_utf8(json).is_ok()
 }
 

@@ -21,7 +21,10 @@ impl Kernel for StringEnd<'_> {
         while let Some(block) = blocks.next(backend, self.json) {
             escapes |= block.backslashes & below_lowest(block.quotes);
             if block.quotes != 0 {
-                return (block.offset(block.quotes.trailing_zeros()) + 1, escapes != 0);
+                return (
+                    block.offset(block.quotes.trailing_zeros()) + 1,
+                    escapes != 0,
+                );
             }
         }
         (self.json.len(), escapes != 0)
@@ -39,7 +42,9 @@ impl Kernel for ContainerEnd<'_> {
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> usize {
-        let Some(&opener) = self.json.get(self.open) else { return self.json.len() };
+        let Some(&opener) = self.json.get(self.open) else {
+            return self.json.len();
+        };
         let mut blocks = Forward::new(self.open + 1);
         let mut depth = 1;
         while let Some(block) = blocks.next_inner(backend, self.json) {
@@ -47,7 +52,9 @@ impl Kernel for ContainerEnd<'_> {
                 return end;
             }
         }
-        let Some(last) = blocks.next(backend, self.json) else { return self.json.len() };
+        let Some(last) = blocks.next(backend, self.json) else {
+            return self.json.len();
+        };
         close_within(&last, opener, &mut depth).unwrap_or(self.json.len())
     }
 }
@@ -84,7 +91,10 @@ pub(crate) struct Resumable {
 #[cfg(feature = "cli")]
 impl Resumable {
     pub(crate) fn new() -> Self {
-        Self { blocks: Forward::new(1), depth: 1 }
+        Self {
+            blocks: Forward::new(1),
+            depth: 1,
+        }
     }
 
     /// `json` starts with the opening bracket, and only grows from call to call.
@@ -142,7 +152,14 @@ impl<const N: usize> Kernel for FindMembers<'_, N> {
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> Self::Output {
-        let Self { json, open, keys, found, landmarks, until } = self;
+        let Self {
+            json,
+            open,
+            keys,
+            found,
+            landmarks,
+            until,
+        } = self;
         let mut blocks = Forward::new(open + 1);
         let mut wanted = if until == Until::End { usize::MAX } else { N };
         let mut jumped = open;
@@ -216,7 +233,9 @@ fn identify<const N: usize>(
     keys: &[Key; N],
     maybe_escaped: bool,
 ) -> Option<usize> {
-    if let Some(&tail @ [.., b'"']) = json.get(colon.wrapping_sub(8)..colon).and_then(<[u8]>::as_array::<8>)
+    if let Some(&tail @ [.., b'"']) = json
+        .get(colon.wrapping_sub(8)..colon)
+        .and_then(<[u8]>::as_array::<8>)
         && !maybe_escaped
     {
         let tail = u64::from_le_bytes(tail);
@@ -229,7 +248,9 @@ fn identify<const N: usize>(
 fn identify_slowly(json: &[u8], colon: usize, keys: &[Key], maybe_escaped: bool) -> Option<usize> {
     let before = &json[..colon];
     if colon < 8 && before.ends_with(b"\"") && !maybe_escaped {
-        let tail = before.iter().fold(0, |tail, &byte| tail >> 8 | u64::from(byte) << 56);
+        let tail = before
+            .iter()
+            .fold(0, |tail, &byte| tail >> 8 | u64::from(byte) << 56);
         return keys.iter().position(|key| key.ends(json, colon, tail));
     }
     let written = written_key(before)?;

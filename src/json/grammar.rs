@@ -35,12 +35,20 @@ pub(crate) fn check_value(json: &[u8], start: usize, most_depth: usize) -> Resul
             _ => at = scalar_end(json, at).map_err(|wrong| bad_scalar(json, at, wrong))?,
         }
         loop {
-            let Some(&closer) = closers.last() else { return Ok(at) };
+            let Some(&closer) = closers.last() else {
+                return Ok(at);
+            };
             at = skip_space(json, at) + 1;
             match json.get(at - 1) {
                 Some(b',') => break,
                 Some(&byte) if byte == closer => closers.pop(),
-                _ => return Err(expected(json, at - 1, &format!("`,` or `{}`", char::from(closer)))),
+                _ => {
+                    return Err(expected(
+                        json,
+                        at - 1,
+                        &format!("`,` or `{}`", char::from(closer)),
+                    ));
+                }
             };
         }
     }
@@ -66,10 +74,18 @@ fn check_string(json: &[u8], open: usize) -> Result<usize> {
             Some(b'\\') => match string::escape_len(&json[at..]) {
                 Some(len) => at += len,
                 None if is_cut_escape(&json[at..]) => at = json.len(),
-                None => return Err(malformed("invalid escape in a string").at(at..json.len().min(at + 2))),
+                None => {
+                    return Err(
+                        malformed("invalid escape in a string").at(at..json.len().min(at + 2))
+                    );
+                }
             },
-            Some(b'\n' | b'\r') => return Err(malformed("the line ends inside a string").at(at..at + 1)),
-            Some(0..0x20) => return Err(malformed("unescaped control character in a string").at(at..at + 1)),
+            Some(b'\n' | b'\r') => {
+                return Err(malformed("the line ends inside a string").at(at..at + 1));
+            }
+            Some(0..0x20) => {
+                return Err(malformed("unescaped control character in a string").at(at..at + 1));
+            }
             Some(_) => at += 1,
             None => return Err(expected(json, at, "the string's closing `\"`")),
         }
@@ -87,7 +103,12 @@ fn is_cut_escape(rest: &[u8]) -> bool {
 /// The offset past the number, `true`, `false` or `null` at `at`, or else of the first wrong byte.
 #[inline]
 pub(super) fn scalar_end(json: &[u8], mut at: usize) -> Result<usize, usize> {
-    let word = |word: &[u8]| match json[at..].iter().zip(word).take_while(|(a, b)| a == b).count() {
+    let word = |word: &[u8]| match json[at..]
+        .iter()
+        .zip(word)
+        .take_while(|(a, b)| a == b)
+        .count()
+    {
         len if len == word.len() => Ok(at + len),
         len => Err(at + len),
     };
@@ -105,7 +126,11 @@ pub(super) fn scalar_end(json: &[u8], mut at: usize) -> Result<usize, usize> {
         }
         if end > from { Ok(end) } else { Err(from) }
     };
-    at = if json.get(at) == Some(&b'0') { at + 1 } else { digits(at)? };
+    at = if json.get(at) == Some(&b'0') {
+        at + 1
+    } else {
+        digits(at)?
+    };
     if json.get(at) == Some(&b'.') {
         at = digits(at + 1)?;
     }
@@ -123,7 +148,11 @@ pub(crate) fn is_number(text: &[u8]) -> bool {
 fn bad_scalar(json: &[u8], start: usize, wrong: usize) -> Error {
     match json.get(start) {
         Some(b'-' | b'0'..=b'9') => expected(json, wrong, "a digit"),
-        _ => expected(json, if wrong == json.len() { wrong } else { start }, "a value"),
+        _ => expected(
+            json,
+            if wrong == json.len() { wrong } else { start },
+            "a value",
+        ),
     }
 }
 
@@ -151,7 +180,9 @@ pub(super) fn expected(json: &[u8], at: usize, what: &str) -> Error {
     let error = malformed(format!("invalid JSON: expected {what}, found `{found}`")).at(at..at + 1);
     match found {
         '\u{feff}' => error.with_help("remove the byte order mark"),
-        '\u{2018}'..='\u{201f}' => error.with_help("that is a typographic quote; JSON needs a plain `\"`"),
+        '\u{2018}'..='\u{201f}' => {
+            error.with_help("that is a typographic quote; JSON needs a plain `\"`")
+        }
         '\'' => error.with_help("JSON strings take double quotes"),
         _ => error,
     }

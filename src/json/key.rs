@@ -26,7 +26,13 @@ impl Key {
     fn build(name: &str, ignore_case: bool) -> Self {
         // Such a name is only ever written with escapes, so no unescaped key may match it.
         if string::needs_escapes(name.as_bytes()) {
-            return Self { name: name.into(), tail: 1, mask: 0, fold: 0, ignore_case };
+            return Self {
+                name: name.into(),
+                tail: 1,
+                mask: 0,
+                fold: 0,
+                ignore_case,
+            };
         }
         let (mut tail, mut mask, mut fold) = (0, 0, 0);
         for byte in [b'"'].into_iter().chain(name.bytes()).chain([b'"']) {
@@ -34,7 +40,13 @@ impl Key {
             mask = mask >> 8 | 0xff << 56;
             fold = fold >> 8 | u64::from(ignore_case && byte != b'"') << 61;
         }
-        Self { name: name.into(), tail, mask, fold, ignore_case }
+        Self {
+            name: name.into(),
+            tail,
+            mask,
+            fold,
+            ignore_case,
+        }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -50,7 +62,11 @@ impl Key {
 
     #[inline]
     fn ends_in_full(&self, before: &[u8]) -> bool {
-        match before.len().checked_sub(self.name.len() + 2).map(|open| &before[open..]) {
+        match before
+            .len()
+            .checked_sub(self.name.len() + 2)
+            .map(|open| &before[open..])
+        {
             Some([b'"', name @ .., _]) => self.is(name),
             _ => false,
         }
@@ -79,6 +95,7 @@ impl Key {
 /// The text, without its quotes, of the key that `before` ends in.
 pub(super) fn written_key(before: &[u8]) -> Option<&[u8]> {
     let inside = before.trim_ascii_end().strip_suffix(b"\"")?;
-    let open = (0..inside.len()).rfind(|&at| inside[at] == b'"' && !ends_in_escape(&inside[..at]))?;
+    let open =
+        (0..inside.len()).rfind(|&at| inside[at] == b'"' && !ends_in_escape(&inside[..at]))?;
     Some(&inside[open + 1..])
 }

@@ -21,12 +21,18 @@ impl Landmarks {
 
     #[inline(always)]
     pub(super) fn end_of(&self, start: usize) -> Option<usize> {
-        self.spans().iter().find(|span| span.0 as usize == start).map(|span| span.1 as usize)
+        self.spans()
+            .iter()
+            .find(|span| span.0 as usize == start)
+            .map(|span| span.1 as usize)
     }
 
     #[inline(always)]
     pub(super) fn start_of(&self, end: usize) -> Option<usize> {
-        self.spans().iter().find(|span| span.1 as usize == end).map(|span| span.0 as usize)
+        self.spans()
+            .iter()
+            .find(|span| span.1 as usize == end)
+            .map(|span| span.0 as usize)
     }
 
     /// Keeps the span of a container if it is among the largest seen.
@@ -38,7 +44,9 @@ impl Landmarks {
     }
 
     fn insert(&mut self, span: Range<usize>) {
-        let (Ok(start), Ok(end)) = (u32::try_from(span.start), u32::try_from(span.end)) else { return };
+        let (Ok(start), Ok(end)) = (u32::try_from(span.start), u32::try_from(span.end)) else {
+            return;
+        };
         if let Some(free) = self.spans.get_mut(usize::from(self.len)) {
             *free = (start, end);
             self.len += 1;

@@ -16,21 +16,32 @@ impl Number {
     /// Reads a decimal numeral: a JSON number, or one like `+1`, `007` or `.5`.
     pub(crate) fn parse(text: &[u8]) -> Option<Self> {
         // Rust would also take `inf` and `nan`.
-        if !text.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E')) {
+        if !text
+            .iter()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'))
+        {
             return None;
         }
         let text = std::str::from_utf8(text).ok()?;
-        text.parse().map(Self::Int).ok().or_else(|| text.parse().map(Self::Float).ok())
+        text.parse()
+            .map(Self::Int)
+            .ok()
+            .or_else(|| text.parse().map(Self::Float).ok())
     }
 
     /// As [`Self::parse`], for a conversion that was asked for and so must not fail quietly.
     pub(crate) fn convert(text: &[u8]) -> Result<Self> {
-        Self::parse(text).filter(|number| number.as_f64().is_finite()).ok_or_else(|| {
-            Error::new(
-                ErrorKind::Value,
-                format!("`{}` is not a number", abridged(&String::from_utf8_lossy(text), 40)),
-            )
-        })
+        Self::parse(text)
+            .filter(|number| number.as_f64().is_finite())
+            .ok_or_else(|| {
+                Error::new(
+                    ErrorKind::Value,
+                    format!(
+                        "`{}` is not a number",
+                        abridged(&String::from_utf8_lossy(text), 40)
+                    ),
+                )
+            })
     }
 
     pub(crate) fn as_f64(self) -> f64 {
@@ -46,7 +57,9 @@ impl Number {
             Self::Int(int) => int,
             Self::Float(float) => float as i128,
         };
-        i64::try_from(whole).ok().filter(|_| self == Self::Int(whole))
+        i64::try_from(whole)
+            .ok()
+            .filter(|_| self == Self::Int(whole))
     }
 }
 
@@ -62,9 +75,11 @@ impl PartialOrd for Number {
             (Self::Int(left), Self::Int(right)) => Some(left.cmp(&right)),
             (Self::Float(left), Self::Float(right)) => left.partial_cmp(&right),
             // Rounding keeps order, so only a tie needs the exact look, and then the float is whole.
-            (Self::Int(left), Self::Float(right)) => {
-                Some((left as f64).partial_cmp(&right)?.then_with(|| left.cmp(&(right as i128))))
-            }
+            (Self::Int(left), Self::Float(right)) => Some(
+                (left as f64)
+                    .partial_cmp(&right)?
+                    .then_with(|| left.cmp(&(right as i128))),
+            ),
             (Self::Float(_), Self::Int(_)) => other.partial_cmp(self).map(Ordering::reverse),
         }
     }
@@ -74,7 +89,9 @@ impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Int(int) => write!(f, "{int}"),
-            Self::Float(float) if float == 0.0 || (1e-6..1e21).contains(&float.abs()) => write!(f, "{float}"),
+            Self::Float(float) if float == 0.0 || (1e-6..1e21).contains(&float.abs()) => {
+                write!(f, "{float}")
+            }
             Self::Float(float) => write!(f, "{float:e}"),
         }
     }

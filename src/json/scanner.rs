@@ -68,7 +68,10 @@ pub(crate) fn skip_space(json: &[u8], mut at: usize) -> usize {
 /// The range of `json` without the white space around it.
 #[inline]
 pub(crate) fn trimmed(json: &[u8]) -> Range<usize> {
-    let end = json.iter().rposition(|&byte| !is_space(byte)).map_or(0, |last| last + 1);
+    let end = json
+        .iter()
+        .rposition(|&byte| !is_space(byte))
+        .map_or(0, |last| last + 1);
     skip_space(&json[..end], 0)..end
 }
 
@@ -87,7 +90,11 @@ pub(crate) fn compact(json: &[u8], out: &mut Vec<u8>) {
     let scanner = Scanner::new();
     let mut at = 0;
     while let Some(&byte) = json.get(at) {
-        let end = if byte == b'"' { scanner.string_end(json, at).0 } else { at + 1 };
+        let end = if byte == b'"' {
+            scanner.string_end(json, at).0
+        } else {
+            at + 1
+        };
         if !is_space(byte) {
             out.extend_from_slice(&json[at..end]);
         }
@@ -115,8 +122,14 @@ impl Scanner {
     #[inline]
     pub(crate) fn string(self, json: &[u8], open: usize) -> Cow<'_, [u8]> {
         let (end, escaped) = self.string_end(json, open);
-        let raw = json.get(open + 1..end.saturating_sub(1)).unwrap_or_default();
-        if escaped { Cow::Owned(string::unescape(raw)) } else { Cow::Borrowed(raw) }
+        let raw = json
+            .get(open + 1..end.saturating_sub(1))
+            .unwrap_or_default();
+        if escaped {
+            Cow::Owned(string::unescape(raw))
+        } else {
+            Cow::Borrowed(raw)
+        }
     }
 
     /// The offset past the value that starts at `start`.
@@ -128,7 +141,10 @@ impl Scanner {
             Some(b'{' | b'[') => self.0.run(ContainerEnd { json, open: start }),
             Some(_) => {
                 let ends = |&byte: &u8| matches!(byte, b',' | b']' | b'}') || is_space(byte);
-                json[start + 1..].iter().position(ends).map_or(json.len(), |len| start + 1 + len)
+                json[start + 1..]
+                    .iter()
+                    .position(ends)
+                    .map_or(json.len(), |len| start + 1 + len)
             }
         }
     }
@@ -151,7 +167,14 @@ impl Scanner {
         landmarks: &mut Landmarks,
     ) -> Members<N> {
         let mut starts = [0; N];
-        let (stop, read) = self.0.run(FindMembers { json, open, keys, found: &mut starts, landmarks, until });
+        let (stop, read) = self.0.run(FindMembers {
+            json,
+            open,
+            keys,
+            found: &mut starts,
+            landmarks,
+            until,
+        });
         Members { starts, stop, read }
     }
 
@@ -190,15 +213,33 @@ impl Scanner {
             Until::AllFoundOrNested,
             landmarks,
         );
-        let Members { starts: [0], stop, read } = front else { return (Some(front.starts[0]), front.read) };
+        let Members {
+            starts: [0],
+            stop,
+            read,
+        } = front
+        else {
+            return (Some(front.starts[0]), front.read);
+        };
         let close = object.end.min(json.len()).saturating_sub(1);
-        let (value, read_back) = self.0.run(FindMemberFromEnd { json, close, stop, key, landmarks });
+        let (value, read_back) = self.0.run(FindMemberFromEnd {
+            json,
+            close,
+            stop,
+            key,
+            landmarks,
+        });
         (value, read + read_back)
     }
 
     /// As [`Self::value_end`], by way of the landmarks. Also gives the number of bytes read.
     #[inline]
-    pub(crate) fn skip_value(self, json: &[u8], start: usize, landmarks: &mut Landmarks) -> (usize, usize) {
+    pub(crate) fn skip_value(
+        self,
+        json: &[u8],
+        start: usize,
+        landmarks: &mut Landmarks,
+    ) -> (usize, usize) {
         if let Some(end) = landmarks.end_of(start) {
             return (end, 0);
         }
@@ -213,7 +254,12 @@ impl Scanner {
     pub(crate) fn items(self, json: &[u8]) -> Items<'_> {
         let kind = Kind::at(json, 0);
         let json = if kind.is_container() { json } else { &[] };
-        Items { scanner: self, json, is_object: kind == Kind::Object, after: 1 }
+        Items {
+            scanner: self,
+            json,
+            is_object: kind == Kind::Object,
+            after: 1,
+        }
     }
 }
 
@@ -250,11 +296,17 @@ impl<'a> Iterator for Items<'a> {
         self.after = skip_space(json, self.after);
         let item = next_item(json, self.after)?;
         let (key, start) = match self.is_object {
-            true => (&json[item..scanner.string_end(json, item).0], scanner.member_value(json, item)),
+            true => (
+                &json[item..scanner.string_end(json, item).0],
+                scanner.member_value(json, item),
+            ),
             false => (&[][..], item),
         };
         self.after = scanner.value_end(json, start);
-        Some(Item { key, value: &json[start..self.after] })
+        Some(Item {
+            key,
+            value: &json[start..self.after],
+        })
     }
 }
 

@@ -55,7 +55,11 @@ impl Engine {
 
     #[cfg(test)]
     pub(super) fn all() -> [Self; 3] {
-        [Self::best(), Self::Portable(Level::new()), Self::Portable(Level::baseline())]
+        [
+            Self::best(),
+            Self::Portable(Level::new()),
+            Self::Portable(Level::baseline()),
+        ]
     }
 
     #[inline(always)]
@@ -108,7 +112,9 @@ impl<S: Simd> Backend for Portable<S> {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{_mm_clmulepi64_si128, _mm_cvtsi64_si128, _mm_cvtsi128_si64, _mm_set1_epi8};
+    use std::arch::x86_64::{
+        _mm_clmulepi64_si128, _mm_cvtsi64_si128, _mm_cvtsi128_si64, _mm_set1_epi8,
+    };
 
     use fearless_simd::{Avx2, Level};
 
@@ -120,7 +126,10 @@ mod x86 {
 
     impl Clmul {
         pub(super) fn detect() -> Option<Self> {
-            Level::new().as_avx2().filter(|_| is_x86_feature_detected!("pclmulqdq")).map(Self)
+            Level::new()
+                .as_avx2()
+                .filter(|_| is_x86_feature_detected!("pclmulqdq"))
+                .map(Self)
         }
     }
 
@@ -134,7 +143,9 @@ mod x86 {
 
         #[inline(always)]
         fn call<K: Kernel>(self, kernel: K) -> K::Output {
-            #[target_feature(enable = "avx2,bmi1,bmi2,cmpxchg16b,f16c,fma,fxsr,lzcnt,movbe,popcnt,xsave")]
+            #[target_feature(
+                enable = "avx2,bmi1,bmi2,cmpxchg16b,f16c,fma,fxsr,lzcnt,movbe,popcnt,xsave"
+            )]
             #[target_feature(enable = "pclmulqdq")]
             #[inline(never)]
             fn with_features<K: Kernel>(backend: Clmul, kernel: K) -> K::Output {
@@ -159,7 +170,8 @@ mod x86 {
             // SAFETY: these touch no memory. They need SSE2, which every x86-64 has, and
             // PCLMULQDQ, which holds because `detect` builds `self` only after finding it.
             unsafe {
-                let product = _mm_clmulepi64_si128(_mm_cvtsi64_si128(bits as i64), _mm_set1_epi8(-1), 0);
+                let product =
+                    _mm_clmulepi64_si128(_mm_cvtsi64_si128(bits as i64), _mm_set1_epi8(-1), 0);
                 _mm_cvtsi128_si64(product) as u64
             }
         }

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 pub(crate) fn needs_escapes(text: &[u8]) -> bool {
-    text.iter().fold(false, |any, &byte| any | (byte < 0x20) | (byte == b'"') | (byte == b'\\'))
+    text.iter().fold(false, |any, &byte| {
+        any | (byte < 0x20) | (byte == b'"') | (byte == b'\\')
+    })
 }
 
 /// The length of the valid escape that `text` starts with, its backslash included.
@@ -18,7 +20,9 @@ pub(crate) fn escape_len(text: &[u8]) -> Option<usize> {
 
 fn code_unit(text: &[u8]) -> Option<u16> {
     let digits = text.strip_prefix(b"\\u")?.get(..4)?;
-    digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
+    digits.iter().try_fold(0, |unit, &digit| {
+        Some(unit << 4 | char::from(digit).to_digit(16)? as u16)
+    })
 }
 
 /// Decodes escapes. A lone surrogate becomes U+FFFD, as in Go; a malformed escape stays as it is.

@@ -49,7 +49,16 @@ fn tricky_string() -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..5).prop_map(|pieces| format!("\"{}\"", pieces.concat()))
 }
 
-const NAMES: [&str; 8] = ["", "a", "status", "xstatus", "conditions", "preconditions", "\"status", "a\\"];
+const NAMES: [&str; 8] = [
+    "",
+    "a",
+    "status",
+    "xstatus",
+    "conditions",
+    "preconditions",
+    "\"status",
+    "a\\",
+];
 
 fn name() -> impl Strategy<Value = String> {
     prop_oneof![
@@ -65,8 +74,10 @@ fn space() -> impl Strategy<Value = String> {
 
 fn object_of(value: impl Strategy<Value = String>, most: usize) -> impl Strategy<Value = String> {
     prop::collection::vec((name(), space(), value), 0..most).prop_map(|members| {
-        let members: Vec<_> =
-            members.iter().map(|(key, s, value)| format!("{s}{key}{s}:{s}{value}{s}")).collect();
+        let members: Vec<_> = members
+            .iter()
+            .map(|(key, s, value)| format!("{s}{key}{s}:{s}{value}{s}"))
+            .collect();
         format!("{{{}}}", members.join(","))
     })
 }
@@ -75,7 +86,10 @@ fn value() -> impl Strategy<Value = String> {
     let scalar = prop::sample::select(vec!["0", "-12.5e+3", "true", "false", "null", "{}", "[]"]);
     prop_oneof![scalar.prop_map(String::from), tricky_string()].prop_recursive(4, 40, 5, |inner| {
         let array = (prop::collection::vec(inner.clone(), 0..5), space());
-        prop_oneof![array.prop_map(|(items, s)| format!("[{s}{}]", items.join(","))), object_of(inner, 5)]
+        prop_oneof![
+            array.prop_map(|(items, s)| format!("[{s}{}]", items.join(","))),
+            object_of(inner, 5)
+        ]
     })
 }
 
@@ -185,17 +199,40 @@ fn the_validators_agree_on_every_short_run_of_tokens() {
 fn errors_name_the_cause_and_the_place() {
     let cases: [(&[u8], &str, (usize, usize)); 8] = [
         (b"", "the document is empty", (1, 1)),
-        (b"{\"a\": [1,\n 2", "the JSON is cut off: expected `,` or `]`", (2, 3)),
-        (b"{\"a\": \"\\u00", "the JSON is cut off: expected the string's closing `\"`", (1, 12)),
-        (b"{\"a\": 1,}", "invalid JSON: expected a key in double quotes, found `}`", (1, 9)),
-        (b"[True]", "invalid JSON: expected a value, found `T`", (1, 2)),
+        (
+            b"{\"a\": [1,\n 2",
+            "the JSON is cut off: expected `,` or `]`",
+            (2, 3),
+        ),
+        (
+            b"{\"a\": \"\\u00",
+            "the JSON is cut off: expected the string's closing `\"`",
+            (1, 12),
+        ),
+        (
+            b"{\"a\": 1,}",
+            "invalid JSON: expected a key in double quotes, found `}`",
+            (1, 9),
+        ),
+        (
+            b"[True]",
+            "invalid JSON: expected a value, found `T`",
+            (1, 2),
+        ),
         (b"[\"\\x\"]", "invalid escape in a string", (1, 3)),
         (b"[\"\xff\"]", "the text is not valid UTF-8", (1, 3)),
-        (b"{} {}", "invalid JSON: expected the end of the document, found `{`", (1, 4)),
+        (
+            b"{} {}",
+            "invalid JSON: expected the end of the document, found `{`",
+            (1, 4),
+        ),
     ];
     for (json, message, position) in cases {
         let error = Document::parse(json).unwrap_err();
-        assert_eq!((error.message(), error.position()), (message, Some(position)));
+        assert_eq!(
+            (error.message(), error.position()),
+            (message, Some(position))
+        );
     }
 }
 
@@ -210,5 +247,8 @@ fn integers_and_floats_compare_exactly() {
 
 #[test]
 fn surrogates_decode_in_pairs() {
-    assert_eq!(string::unescape(br"\ud83d\ude00\ud83d\u0041"), "😀\u{fffd}A".as_bytes());
+    assert_eq!(
+        string::unescape(br"\ud83d\ude00\ud83d\u0041"),
+        "😀\u{fffd}A".as_bytes()
+    );
 }

@@ -25,9 +25,18 @@ impl Kernel for Validate<'_> {
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> bool {
-        let Self { json, start, most_depth, landmarks } = self;
+        let Self {
+            json,
+            start,
+            most_depth,
+            landmarks,
+        } = self;
         let most_depth = most_depth.min(DEEPEST) as u32;
-        let mut nesting = Nesting { stack: 1, wrong: 0, starts: [0; 4] };
+        let mut nesting = Nesting {
+            stack: 1,
+            wrong: 0,
+            starts: [0; 4],
+        };
         let mut blocks = Forward::new(start);
         let mut after_open = Follower::default();
         let mut after_value = Follower::default();
@@ -50,7 +59,11 @@ impl Kernel for Validate<'_> {
             in_scalar = scalars >> 63;
 
             let was_in_object = (nesting.stack & 1).wrapping_neg();
-            if nesting.stack.checked_ilog2().is_none_or(|depth| depth + opens.count_ones() > most_depth) {
+            if nesting
+                .stack
+                .checked_ilog2()
+                .is_none_or(|depth| depth + opens.count_ones() > most_depth)
+            {
                 return false;
             }
             let switches = nesting.visit(json.len(), &block, opens, closes, landmarks);
@@ -59,13 +72,17 @@ impl Kernel for Validate<'_> {
             // A separator follows each value and nothing else, but for the end of an empty container.
             let empty_ends = after_open.next(opens, spaces) & closes;
             let value_ends = (block.quotes & !block.strings) | closes | scalars;
-            wrong |= (after_value.next(value_ends, spaces) & !scalar_tails) ^ (separators & !empty_ends);
+            wrong |=
+                (after_value.next(value_ends, spaces) & !scalar_tails) ^ (separators & !empty_ends);
 
             // A member starts with a string, and a colon follows those strings and nothing else.
-            let key_starts = after_member_start.next((opens | commas) & in_object, spaces) & !closes;
+            let key_starts =
+                after_member_start.next((opens | commas) & in_object, spaces) & !closes;
             wrong |= key_starts & !block.quotes;
             let key_ends;
-            (key_ends, in_key) = block.strings.overflowing_add(key_starts | u64::from(in_key));
+            (key_ends, in_key) = block
+                .strings
+                .overflowing_add(key_starts | u64::from(in_key));
             wrong |= after_key.next(key_ends & !block.strings, spaces) ^ colons;
 
             if wrong | nesting.wrong != 0
@@ -116,12 +133,17 @@ impl Nesting {
     ) -> u64 {
         let braces = block.having(0x20);
         // `{}` and `[]` change nothing. The root is always visited, as its end must be checked.
-        let empty = if self.stack > 1 { opens & closes >> 1 & !(braces ^ braces >> 1) } else { 0 };
+        let empty = if self.stack > 1 {
+            opens & closes >> 1 & !(braces ^ braces >> 1)
+        } else {
+            0
+        };
         let (mut brackets, mut switches) = ((opens | closes) ^ empty ^ empty << 1, 0);
         while brackets != 0 {
             let bit = brackets.trailing_zeros();
             let (is_close, is_brace, before) = (closes >> bit & 1, braces >> bit & 1, self.stack);
-            self.stack = std::hint::select_unpredictable(is_close == 1, before >> 1, before << 1 | is_brace);
+            self.stack =
+                std::hint::select_unpredictable(is_close == 1, before >> 1, before << 1 | is_brace);
             self.wrong |= is_close & (before ^ is_brace);
             switches |= ((before ^ self.stack) & 1) << bit;
             if before.min(self.stack) < 8 {

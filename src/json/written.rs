@@ -16,13 +16,18 @@ impl Written {
     /// `None` if the text is long or needs escapes.
     pub(crate) fn new(text: &str) -> Option<Self> {
         let word = |bytes: &[u8]| {
-            bytes
-                .iter()
-                .rev()
-                .fold((0, 0), |(word, mask), &byte| (word << 8 | u64::from(byte), mask << 8 | 0xff))
+            bytes.iter().rev().fold((0, 0), |(word, mask), &byte| {
+                (word << 8 | u64::from(byte), mask << 8 | 0xff)
+            })
         };
         let is_plain = text.len() <= Self::LONGEST && !string::needs_escapes(text.as_bytes());
-        is_plain.then(|| Self { words: format!("\"{text}\"").as_bytes().chunks(8).map(word).collect() })
+        is_plain.then(|| Self {
+            words: format!("\"{text}\"")
+                .as_bytes()
+                .chunks(8)
+                .map(word)
+                .collect(),
+        })
     }
 
     /// Whether `json` starts with this string. `None` if only decoding can tell: it starts with another
@@ -34,7 +39,8 @@ impl Written {
             let (bytes, rest) = json.split_first_chunk()?;
             let found = u64::from_le_bytes(*bytes);
             if let differences @ 1.. = (found ^ word) & mask {
-                return ((found >> (differences.trailing_zeros() & !7)) as u8 != b'\\').then_some(false);
+                return ((found >> (differences.trailing_zeros() & !7)) as u8 != b'\\')
+                    .then_some(false);
             }
             json = rest;
         }

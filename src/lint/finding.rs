@@ -50,12 +50,27 @@ impl Problem {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Self {
-        Self { span: span.into(), message: message.into(), help: help.into(), fix: None }
+        Self {
+            span: span.into(),
+            message: message.into(),
+            help: help.into(),
+            fix: None,
+        }
     }
 
     /// Offers `text`, if there is any, in place of `span`.
-    pub(super) fn fix(self, span: impl Into<Range<usize>>, text: impl Into<Option<String>>) -> Self {
-        Self { fix: text.into().map(|text| Edit { span: span.into(), text }), ..self }
+    pub(super) fn fix(
+        self,
+        span: impl Into<Range<usize>>,
+        text: impl Into<Option<String>>,
+    ) -> Self {
+        Self {
+            fix: text.into().map(|text| Edit {
+                span: span.into(),
+                text,
+            }),
+            ..self
+        }
     }
 }
 
@@ -95,14 +110,20 @@ impl Finding {
     }
 
     pub(super) fn in_field(self, field: &'static str, source: &str) -> Self {
-        Self { field: Some(field), ..self.in_source(source) }
+        Self {
+            field: Some(field),
+            ..self.in_source(source)
+        }
     }
 
     /// The same finding, in a text that has `offset` more bytes before it.
     #[cfg(feature = "yaml")]
     pub(super) fn moved(mut self, offset: usize) -> Self {
         let Problem { span, fix, .. } = &mut self.problem;
-        for span in [span].into_iter().chain(fix.as_mut().map(|fix| &mut fix.span)) {
+        for span in [span]
+            .into_iter()
+            .chain(fix.as_mut().map(|fix| &mut fix.span))
+        {
             *span = span.start + offset..span.end + offset;
         }
         self
@@ -156,11 +177,18 @@ impl Finding {
     /// The same finding, for a command that goes on in spite of it.
     #[cfg(feature = "cli")]
     pub(crate) fn into_warning(self) -> Self {
-        Self { severity: Severity::Warning, ..self }
+        Self {
+            severity: Severity::Warning,
+            ..self
+        }
     }
 
     pub(crate) fn render_with(&self, renderer: &Renderer, origin: Option<&str>) -> String {
-        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let level = if self.severity == Severity::Error {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
         self.excerpt.render(
             level.primary_title(printable(self.message())).id(self.rule),
             Some(self.help()),
@@ -175,6 +203,12 @@ impl fmt::Display for Finding {
         if let Some(field) = self.field {
             write!(f, "{field}: ")?;
         }
-        write!(f, "{}; {} [{}]", printable(self.message()), printable(self.help()), self.rule)
+        write!(
+            f,
+            "{}; {} [{}]",
+            printable(self.message()),
+            printable(self.help()),
+            self.rule
+        )
     }
 }

@@ -29,7 +29,10 @@ impl<'t> Tree<'t> for &'t serde_json::Value {
 /// A member of a mapping.
 #[derive(Clone, Copy)]
 pub(super) struct Field<T> {
-    #[cfg_attr(not(feature = "yaml"), expect(dead_code, reason = "only YAML has comments beside its keys"))]
+    #[cfg_attr(
+        not(feature = "yaml"),
+        expect(dead_code, reason = "only YAML has comments beside its keys")
+    )]
     pub(super) parent: T,
     pub(super) name: &'static str,
     pub(super) value: T,
@@ -37,14 +40,23 @@ pub(super) struct Field<T> {
 
 impl<'t, T: Tree<'t>> Field<T> {
     pub(super) fn of(parent: T, name: &'static str) -> Option<Self> {
-        Some(Self { parent, name, value: parent.member(name)? })
+        Some(Self {
+            parent,
+            name,
+            value: parent.member(name)?,
+        })
     }
 }
 
 /// The mapping that holds the conditions, and the key of the job in it.
 pub(super) fn template<'t, T: Tree<'t>>(object: T) -> Option<(T, &'static str)> {
-    let group = object.member("apiVersion").and_then(T::string).map(api_group);
-    let spec = object.member("spec").filter(|_| group.is_none_or(|group| group == "kubeflow.org"))?;
+    let group = object
+        .member("apiVersion")
+        .and_then(T::string)
+        .map(api_group);
+    let spec = object
+        .member("spec")
+        .filter(|_| group.is_none_or(|group| group == "kubeflow.org"))?;
     match object.member("kind")?.string()? {
         "Experiment" => Some((spec.member("trialTemplate")?, "trialSpec")),
         "Trial" => Some((spec, "runSpec")),
@@ -54,14 +66,21 @@ pub(super) fn template<'t, T: Tree<'t>>(object: T) -> Option<(T, &'static str)> 
 
 /// Each finding, with the field whose text its span counts in.
 pub(super) fn lint<'t, T: Tree<'t>>(linter: &Linter, object: T) -> Vec<(Field<T>, Finding)> {
-    let Some((template, job_key)) = template(object) else { return Vec::new() };
+    let Some((template, job_key)) = template(object) else {
+        return Vec::new();
+    };
     let job = template.member(job_key);
     let text = |key| job?.member(key)?.string();
-    let setting =
-        Setting::new(linter, Dialect::Gjson, true, text("apiVersion").map(api_group).zip(text("kind")));
+    let setting = Setting::new(
+        linter,
+        Dialect::Gjson,
+        true,
+        text("apiVersion").map(api_group).zip(text("kind")),
+    );
 
     let given = CONDITION_KEYS.map(|key| {
-        Field::of(template, key).filter(|field| field.value.string().is_some_and(|text| !text.is_empty()))
+        Field::of(template, key)
+            .filter(|field| field.value.string().is_some_and(|text| !text.is_empty()))
     });
     let defaults = text("kind").and_then(default_types);
     let default_texts = defaults.map(|types| types.map(default_condition));
@@ -73,8 +92,11 @@ pub(super) fn lint<'t, T: Tree<'t>>(linter: &Linter, object: T) -> Vec<(Field<T>
     let mut found = Vec::new();
     for (half, findings) in setting.conditions(texts).into_iter().enumerate() {
         // A finding in a default can only be about the pair, and the half that was written is to blame.
-        let blamed = given[half]
-            .or(given[1 - half].filter(|_| setting.workload.is_some_and(|kind| kind.has_condition_types())));
+        let blamed = given[half].or(given[1 - half].filter(|_| {
+            setting
+                .workload
+                .is_some_and(|kind| kind.has_condition_types())
+        }));
         let Some(field) = blamed else { continue };
         for mut finding in findings {
             if given[half].is_none() {
@@ -89,10 +111,19 @@ pub(super) fn lint<'t, T: Tree<'t>>(linter: &Linter, object: T) -> Vec<(Field<T>
     let source = source.or_else(|| Field::of(template.member("configMap")?, "configMapName"));
     let omitted = given.map(|field| field.is_none());
     if let Some(field) = source
-        && let Some(problem) =
-            katib_defaults::problem(&setting, field.value.string(), omitted, defaults, job.is_some())
+        && let Some(problem) = katib_defaults::problem(
+            &setting,
+            field.value.string(),
+            omitted,
+            defaults,
+            job.is_some(),
+        )
     {
-        found.extend(setting.finding(&katib_defaults::RULE, problem).map(|finding| (field, finding)));
+        found.extend(
+            setting
+                .finding(&katib_defaults::RULE, problem)
+                .map(|finding| (field, finding)),
+        );
     }
     found
 }

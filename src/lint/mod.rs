@@ -69,7 +69,10 @@ impl Linter {
 
     /// Sets the kind of object that is judged, where a manifest doesn't say. The core group is `""`.
     pub fn kind(self, group: &str, kind: &str) -> Self {
-        Self { kind: Some((group.to_owned(), kind.to_owned())), ..self }
+        Self {
+            kind: Some((group.to_owned(), kind.to_owned())),
+            ..self
+        }
     }
 
     /// Adds a schema, used for the kinds that it describes. A lone kind among them is the default kind.
@@ -95,10 +98,16 @@ impl Linter {
     /// Checks a success and a failure condition, each by itself and, if both are given, as a pair.
     pub fn conditions(&self, success: Option<&str>, failure: Option<&str>) -> Vec<Finding> {
         let texts = [success, failure];
-        let findings = Part::ALL.into_iter().zip(texts).zip(self.setting().conditions(texts));
+        let findings = Part::ALL
+            .into_iter()
+            .zip(texts)
+            .zip(self.setting().conditions(texts));
         let place = |((part, text), findings): ((Part, Option<&str>), Vec<Finding>)| {
             let text = text.unwrap_or_default();
-            findings.into_iter().map(|finding| finding.in_field(part.name(), text)).collect::<Vec<_>>()
+            findings
+                .into_iter()
+                .map(|finding| finding.in_field(part.name(), text))
+                .collect::<Vec<_>>()
         };
         findings.flat_map(place).collect()
     }
@@ -119,13 +128,19 @@ impl Linter {
     pub fn experiment(&self, object: &serde_json::Value) -> Vec<Finding> {
         let findings = katib::lint(self, object).into_iter();
         findings
-            .map(|(field, finding)| finding.in_field(field.name, field.value.as_str().unwrap_or_default()))
+            .map(|(field, finding)| {
+                finding.in_field(field.name, field.value.as_str().unwrap_or_default())
+            })
             .collect()
     }
 
     fn setting(&self) -> Setting<'_> {
         let is_katib = self.target == Target::Katib;
-        let dialect = if is_katib { Dialect::Gjson } else { self.options.dialect };
+        let dialect = if is_katib {
+            Dialect::Gjson
+        } else {
+            self.options.dialect
+        };
         Setting::new(self, dialect, is_katib, None)
     }
 
@@ -135,6 +150,8 @@ impl Linter {
             return Some((group, kind));
         }
         let mut kinds = self.schemas.iter().flat_map(Schema::kinds);
-        kinds.next().filter(|first| kinds.all(|other| other == *first))
+        kinds
+            .next()
+            .filter(|first| kinds.all(|other| other == *first))
     }
 }

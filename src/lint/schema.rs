@@ -52,7 +52,9 @@ impl Schema {
             return Self::new(vec![parse(text.as_bytes())?]);
         }
         let documents = crate::yaml::documents(text, &crate::Limits::default());
-        let documents = documents.map(|tree| parse(&tree?.root().to_json()?)).collect::<Result<_>>();
+        let documents = documents
+            .map(|tree| parse(&tree?.root().to_json()?))
+            .collect::<Result<_>>();
         Self::new(documents.map_err(|error| error.in_source(text.as_bytes()))?)
     }
 
@@ -60,7 +62,11 @@ impl Schema {
         let mut roots = Vec::new();
         for (index, document) in documents.iter().enumerate() {
             let found = roots_of(document).into_iter();
-            roots.extend(found.map(|(kind, pointer)| Root { kind, document: index, pointer }));
+            roots.extend(found.map(|(kind, pointer)| Root {
+                kind,
+                document: index,
+                pointer,
+            }));
         }
         if roots.is_empty() {
             return Err(Error::new(ErrorKind::Document, "there is no schema in it").with_help(
@@ -72,15 +78,26 @@ impl Schema {
 
     /// Each group and kind, once per version.
     pub(crate) fn kinds(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.roots.iter().filter_map(|root| root.kind.as_ref()).map(|(group, kind)| (&**group, &**kind))
+        self.0
+            .roots
+            .iter()
+            .filter_map(|root| root.kind.as_ref())
+            .map(|(group, kind)| (&**group, &**kind))
     }
 
     /// The whole object of that kind, if this schema describes it.
     pub(super) fn root(&self, kind: Option<(&str, &str)>) -> Option<View<'_>> {
-        let fits = |root: &&Root| root.kind.as_ref().is_none_or(|(group, name)| kind == Some((group, name)));
+        let fits = |root: &&Root| {
+            root.kind
+                .as_ref()
+                .is_none_or(|(group, name)| kind == Some((group, name)))
+        };
         let parts = self.0.roots.iter().filter(fits).filter_map(|root| {
             let document = &self.0.documents[root.document];
-            Some(Part { document, node: document.pointer(&root.pointer)? })
+            Some(Part {
+                document,
+                node: document.pointer(&root.pointer)?,
+            })
         });
         Some(View::of(parts.collect())).filter(|view| !view.0.is_empty())
     }
@@ -88,13 +105,19 @@ impl Schema {
 
 impl fmt::Debug for Schema {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Schema").field(&self.kinds().collect::<Vec<_>>()).finish()
+        f.debug_tuple("Schema")
+            .field(&self.kinds().collect::<Vec<_>>())
+            .finish()
     }
 }
 
 fn parse(json: &[u8]) -> Result<Value> {
-    serde_json::from_slice(json)
-        .map_err(|error| Error::new(ErrorKind::Document, format!("can't read the schema: {error}")))
+    serde_json::from_slice(json).map_err(|error| {
+        Error::new(
+            ErrorKind::Document,
+            format!("can't read the schema: {error}"),
+        )
+    })
 }
 
 fn elements(value: &Value) -> impl Iterator<Item = &Value> {
@@ -103,22 +126,37 @@ fn elements(value: &Value) -> impl Iterator<Item = &Value> {
 
 /// The kinds that a document describes, each with a JSON pointer to its schema.
 fn roots_of(document: &Value) -> Vec<(Option<(String, String)>, String)> {
-    let named = |group: &Value, kind: &Value| Some((group.as_str()?.to_owned(), kind.as_str()?.to_owned()));
+    let named =
+        |group: &Value, kind: &Value| Some((group.as_str()?.to_owned(), kind.as_str()?.to_owned()));
     let mut roots = Vec::new();
-    let items =
-        elements(&document["items"]).enumerate().map(|(index, item)| (format!("/items/{index}"), item));
+    let items = elements(&document["items"])
+        .enumerate()
+        .map(|(index, item)| (format!("/items/{index}"), item));
     for (prefix, crd) in items.chain([(String::new(), document)]) {
         let spec = &crd["spec"];
-        let Some(kind) = named(&spec["group"], &spec["names"]["kind"]) else { continue };
-        let served =
-            elements(&spec["versions"]).enumerate().filter(|(_, version)| version["served"] != false);
-        let places =
-            served.map(|(index, _)| format!("versions/{index}/schema")).chain(["validation".to_owned()]);
+        let Some(kind) = named(&spec["group"], &spec["names"]["kind"]) else {
+            continue;
+        };
+        let served = elements(&spec["versions"])
+            .enumerate()
+            .filter(|(_, version)| version["served"] != false);
+        let places = served
+            .map(|(index, _)| format!("versions/{index}/schema"))
+            .chain(["validation".to_owned()]);
         let pointers = places.map(|place| format!("{prefix}/spec/{place}/openAPIV3Schema"));
-        roots.extend(pointers.filter(|at| document.pointer(at).is_some()).map(|at| (Some(kind.clone()), at)));
+        roots.extend(
+            pointers
+                .filter(|at| document.pointer(at).is_some())
+                .map(|at| (Some(kind.clone()), at)),
+        );
     }
     for section in ["/components/schemas", "/definitions"] {
-        for (name, schema) in document.pointer(section).and_then(Value::as_object).into_iter().flatten() {
+        for (name, schema) in document
+            .pointer(section)
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+        {
             let pointer = format!("{section}/{}", name.replace('~', "~0").replace('/', "~1"));
             // Lists, options and events have no status, and are never what is judged.
             let kinds = elements(&schema["x-kubernetes-group-version-kind"]).filter(|_| {
@@ -148,7 +186,14 @@ impl Part<'_> {
     /// Whether members that it doesn't list may be anything.
     fn is_open(self) -> bool {
         let node = self.node;
-        let says_more = ["properties", "additionalProperties", "$ref", "allOf", "anyOf", "oneOf"];
+        let says_more = [
+            "properties",
+            "additionalProperties",
+            "$ref",
+            "allOf",
+            "anyOf",
+            "oneOf",
+        ];
         node["x-kubernetes-preserve-unknown-fields"] == true
             || node["additionalProperties"] == true
             || node["patternProperties"].is_object()
@@ -165,11 +210,15 @@ impl<'a> View<'a> {
     fn of(mut parts: Vec<Part<'a>>) -> Self {
         let mut next = 0;
         while let Some(&Part { document, node }) = parts.get(next) {
-            let target = node["$ref"].as_str().map(|to| document.pointer(to.strip_prefix('#')?));
+            let target = node["$ref"]
+                .as_str()
+                .map(|to| document.pointer(to.strip_prefix('#')?));
             if matches!(target, Some(None)) || parts.len() > MOST_PARTS {
                 return Self::default();
             }
-            let combined = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(|key| elements(&node[key]));
+            let combined = ["allOf", "anyOf", "oneOf"]
+                .into_iter()
+                .flat_map(|key| elements(&node[key]));
             for node in combined.chain(target.flatten()).take(MOST_PARTS) {
                 if !parts.iter().any(|part| std::ptr::eq(part.node, node)) {
                     parts.push(Part { document, node });
@@ -194,7 +243,11 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn member(&self, key: &str) -> Self {
-        self.inside(|node| node["properties"].get(key).or(node.get("additionalProperties")))
+        self.inside(|node| {
+            node["properties"]
+                .get(key)
+                .or(node.get("additionalProperties"))
+        })
     }
 
     pub(super) fn any_member(&self) -> Self {
@@ -214,7 +267,9 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn is_map(&self) -> bool {
-        self.0.iter().any(|part| part.node["additionalProperties"].is_object())
+        self.0
+            .iter()
+            .any(|part| part.node["additionalProperties"].is_object())
     }
 
     pub(super) fn fields(&self) -> impl Iterator<Item = &'a str> {
@@ -229,7 +284,10 @@ impl<'a> View<'a> {
     pub(super) fn lacks(&self, key: &str) -> bool {
         self.fields().next().is_some()
             && !self.is_map()
-            && !self.0.iter().any(|part| part.is_open() || part.node["properties"].get(key).is_some())
+            && !self
+                .0
+                .iter()
+                .any(|part| part.is_open() || part.node["properties"].get(key).is_some())
     }
 
     pub(super) fn types(&self) -> Option<Types> {
@@ -237,10 +295,14 @@ impl<'a> View<'a> {
         for Part { node, .. } in &self.0 {
             if node["x-kubernetes-int-or-string"] == true || node["format"] == "int-or-string" {
                 types = types.or(Types::NUMBER).or(Types::STRING);
-            } else if node["type"].is_null() && node["x-kubernetes-preserve-unknown-fields"] == true {
+            } else if node["type"].is_null() && node["x-kubernetes-preserve-unknown-fields"] == true
+            {
                 return None;
             }
-            for name in elements(&node["type"]).chain([&node["type"]]).filter_map(Value::as_str) {
+            for name in elements(&node["type"])
+                .chain([&node["type"]])
+                .filter_map(Value::as_str)
+            {
                 types = types.or(match name {
                     "object" => Types::OBJECT,
                     "array" => Types::ARRAY,
@@ -257,8 +319,11 @@ impl<'a> View<'a> {
     /// The only values that the field can have, if the schema lists them.
     pub(super) fn allowed(&self) -> Option<impl Iterator<Item = &'a Value>> {
         let lists = |part: &Part<'_>| part.node["enum"].is_array();
-        let is_closed =
-            self.0.iter().any(lists) && self.0.iter().all(|part| lists(part) || part.node["type"].is_null());
+        let is_closed = self.0.iter().any(lists)
+            && self
+                .0
+                .iter()
+                .all(|part| lists(part) || part.node["type"].is_null());
         is_closed.then(|| self.0.iter().flat_map(|part| elements(&part.node["enum"])))
     }
 }

@@ -15,13 +15,20 @@ pub(crate) type Buffer = SmallVec<[u8; 2048]>;
 
 pub(crate) fn serialize<T: Serialize + ?Sized>(object: &T, demand: &Demand) -> Result<Buffer> {
     let mut json = Buffer::new();
-    let part = serializer::Part { value: object, demand, needs: &demand.root() };
+    let part = serializer::Part {
+        value: object,
+        demand,
+        needs: &demand.root(),
+    };
     serde_json::to_writer(&mut json, &part).map_err(unserialisable)?;
     Ok(json)
 }
 
 fn unserialisable(error: serde_json::Error) -> Error {
-    Error::new(ErrorKind::Document, format!("the object can't be written as JSON: {error}"))
+    Error::new(
+        ErrorKind::Document,
+        format!("the object can't be written as JSON: {error}"),
+    )
 }
 
 /// The needed parts of a `serde_json::Value`, with a way back from their strings to the value's own.
@@ -34,7 +41,10 @@ pub(crate) struct Projection<'v> {
 impl<'v> Projection<'v> {
     #[inline]
     pub(crate) fn new() -> Self {
-        Self { json: Buffer::new(), strings: SmallVec::new() }
+        Self {
+            json: Buffer::new(),
+            strings: SmallVec::new(),
+        }
     }
 
     pub(crate) fn fill(&mut self, value: &'v Value, demand: &Demand) -> Result<()> {
@@ -48,7 +58,10 @@ impl<'v> Projection<'v> {
     /// The value's own string, given a slice of [`Self::json`] that is a copy of it.
     pub(crate) fn original(&self, copy: &str) -> Option<&'v str> {
         let offset = (copy.as_ptr() as usize).checked_sub(self.json.as_ptr() as usize)?;
-        self.strings.iter().find(|&&(start, _)| start == offset).map(|&(_, original)| original)
+        self.strings
+            .iter()
+            .find(|&&(start, _)| start == offset)
+            .map(|&(_, original)| original)
     }
 
     fn write(&mut self, value: &'v Value, demand: &Demand, needs: &Needs) -> Result<()> {
@@ -62,7 +75,9 @@ impl<'v> Projection<'v> {
                 self.json.push(b'{');
                 let may_be_needed = demand.sieve(needs);
                 for (name, member) in members.iter().filter(|(name, _)| may_be_needed(name)) {
-                    let Some(needs) = demand.of_member(needs, name) else { continue };
+                    let Some(needs) = demand.of_member(needs, name) else {
+                        continue;
+                    };
                     self.write_plain(name);
                     self.json.push(b':');
                     self.write(member, demand, &needs)?;

@@ -16,7 +16,12 @@ impl<T: Serialize + ?Sized> Serialize for Part<'_, T> {
         if self.demand.is_whole(self.needs) {
             return self.value.serialize(inner);
         }
-        self.value.serialize(Filter { inner, demand: self.demand, needs: self.needs.clone(), pending: None })
+        self.value.serialize(Filter {
+            inner,
+            demand: self.demand,
+            needs: self.needs.clone(),
+            pending: None,
+        })
     }
 }
 
@@ -31,8 +36,17 @@ struct Filter<'a, S> {
 }
 
 impl<'a, S> Filter<'a, S> {
-    fn wrap<C, E>(self, needs: Needs, open: impl FnOnce(S) -> Result<C, E>) -> Result<Filter<'a, C>, E> {
-        Ok(Filter { inner: open(self.inner)?, demand: self.demand, needs, pending: None })
+    fn wrap<C, E>(
+        self,
+        needs: Needs,
+        open: impl FnOnce(S) -> Result<C, E>,
+    ) -> Result<Filter<'a, C>, E> {
+        Ok(Filter {
+            inner: open(self.inner)?,
+            demand: self.demand,
+            needs,
+            pending: None,
+        })
     }
 }
 
@@ -72,7 +86,11 @@ impl<'a, S: Serializer> Serializer for Filter<'a, S> {
         value.serialize(self)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Result<S::Ok, S::Error> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        _: Name,
+        value: &T,
+    ) -> Result<S::Ok, S::Error> {
         value.serialize(self)
     }
 
@@ -86,7 +104,8 @@ impl<'a, S: Serializer> Serializer for Filter<'a, S> {
     where
         T: Serialize + ?Sized,
     {
-        self.inner.serialize_newtype_variant(name, index, variant, value)
+        self.inner
+            .serialize_newtype_variant(name, index, variant, value)
     }
 
     fn serialize_seq(self, len: Option<usize>) -> Result<Self::SerializeSeq, S::Error> {
@@ -104,14 +123,21 @@ impl<'a, S: Serializer> Serializer for Filter<'a, S> {
         let whole = name.starts_with("$serde_json::").then(Needs::default);
         let needs = self.needs.clone();
         self.wrap(needs, |inner| inner.serialize_struct(name, len))
-            .map(|filter| Filter { pending: whole, ..filter })
+            .map(|filter| Filter {
+                pending: whole,
+                ..filter
+            })
     }
 
     fn serialize_tuple(self, len: usize) -> Result<S::SerializeTuple, S::Error> {
         self.inner.serialize_tuple(len)
     }
 
-    fn serialize_tuple_struct(self, name: Name, len: usize) -> Result<S::SerializeTupleStruct, S::Error> {
+    fn serialize_tuple_struct(
+        self,
+        name: Name,
+        len: usize,
+    ) -> Result<S::SerializeTupleStruct, S::Error> {
         self.inner.serialize_tuple_struct(name, len)
     }
 
@@ -122,7 +148,8 @@ impl<'a, S: Serializer> Serializer for Filter<'a, S> {
         variant: Name,
         len: usize,
     ) -> Result<S::SerializeTupleVariant, S::Error> {
-        self.inner.serialize_tuple_variant(name, index, variant, len)
+        self.inner
+            .serialize_tuple_variant(name, index, variant, len)
     }
 
     fn serialize_struct_variant(
@@ -132,7 +159,8 @@ impl<'a, S: Serializer> Serializer for Filter<'a, S> {
         variant: Name,
         len: usize,
     ) -> Result<S::SerializeStructVariant, S::Error> {
-        self.inner.serialize_struct_variant(name, index, variant, len)
+        self.inner
+            .serialize_struct_variant(name, index, variant, len)
     }
 }
 
@@ -141,7 +169,11 @@ impl<S: ser::SerializeSeq> ser::SerializeSeq for Filter<'_, S> {
     type Error = S::Error;
 
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), S::Error> {
-        self.inner.serialize_element(&Part { value, demand: self.demand, needs: &self.needs })
+        self.inner.serialize_element(&Part {
+            value,
+            demand: self.demand,
+            needs: &self.needs,
+        })
     }
 
     fn end(self) -> Result<S::Ok, S::Error> {
@@ -153,11 +185,24 @@ impl<S: ser::SerializeStruct> ser::SerializeStruct for Filter<'_, S> {
     type Ok = S::Ok;
     type Error = S::Error;
 
-    fn serialize_field<T: Serialize + ?Sized>(&mut self, name: Name, value: &T) -> Result<(), S::Error> {
-        match self.pending.take().or_else(|| self.demand.of_member(&self.needs, name)) {
-            Some(needs) => {
-                self.inner.serialize_field(name, &Part { value, demand: self.demand, needs: &needs })
-            }
+    fn serialize_field<T: Serialize + ?Sized>(
+        &mut self,
+        name: Name,
+        value: &T,
+    ) -> Result<(), S::Error> {
+        match self
+            .pending
+            .take()
+            .or_else(|| self.demand.of_member(&self.needs, name))
+        {
+            Some(needs) => self.inner.serialize_field(
+                name,
+                &Part {
+                    value,
+                    demand: self.demand,
+                    needs: &needs,
+                },
+            ),
             None => Ok(()),
         }
     }
@@ -180,13 +225,23 @@ impl<S: ser::SerializeMap> ser::SerializeMap for Filter<'_, S> {
         } else {
             json[..].into()
         };
-        self.pending = self.demand.of_member(&self.needs, &String::from_utf8_lossy(&name));
-        if self.pending.is_some() { self.inner.serialize_key(key) } else { Ok(()) }
+        self.pending = self
+            .demand
+            .of_member(&self.needs, &String::from_utf8_lossy(&name));
+        if self.pending.is_some() {
+            self.inner.serialize_key(key)
+        } else {
+            Ok(())
+        }
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), S::Error> {
         match self.pending.take() {
-            Some(needs) => self.inner.serialize_value(&Part { value, demand: self.demand, needs: &needs }),
+            Some(needs) => self.inner.serialize_value(&Part {
+                value,
+                demand: self.demand,
+                needs: &needs,
+            }),
             None => Ok(()),
         }
     }

@@ -12,7 +12,10 @@ pub(crate) struct Span {
 
 impl Span {
     pub(crate) fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     pub(crate) fn start(self) -> usize {
@@ -25,7 +28,10 @@ impl Span {
 
     /// From the start of this span to the end of `last`.
     pub(crate) fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end.max(self.start) }
+        Self {
+            start: self.start,
+            end: last.end.max(self.start),
+        }
     }
 
     pub(crate) fn text(self, source: &str) -> &str {
@@ -271,10 +277,22 @@ impl Literal {
 impl Member {
     /// Its key in an object: the given name, else the last key of its path, else `_`.
     pub(crate) fn key(&self) -> String {
-        let last = self.value.as_path().and_then(|path| path.steps.last()).map(|step| &step.kind);
+        let last = self
+            .value
+            .as_path()
+            .and_then(|path| path.steps.last())
+            .map(|step| &step.kind);
         match (&self.name, last) {
-            (Some(name), _) | (None, Some(StepKind::Key(name) | StepKind::Wildcard(name))) => name.clone(),
-            (None, Some(StepKind::Modifier { name, argument: None })) => format!("@{name}"),
+            (Some(name), _) | (None, Some(StepKind::Key(name) | StepKind::Wildcard(name))) => {
+                name.clone()
+            }
+            (
+                None,
+                Some(StepKind::Modifier {
+                    name,
+                    argument: None,
+                }),
+            ) => format!("@{name}"),
             _ => "_".to_owned(),
         }
     }
@@ -333,7 +351,10 @@ impl Expr {
     /// The only step of a path that has no head.
     pub(crate) fn as_lone_step(&self) -> Option<&StepKind> {
         match &self.kind {
-            ExprKind::Path(Path { head: Head::Implicit, steps }) if steps.len() == 1 => Some(&steps[0].kind),
+            ExprKind::Path(Path {
+                head: Head::Implicit,
+                steps,
+            }) if steps.len() == 1 => Some(&steps[0].kind),
             _ => None,
         }
     }
@@ -360,9 +381,10 @@ impl Expr {
             | ExprKind::Or(all)
             | ExprKind::Coalesce(all) => all.iter().collect(),
             ExprKind::Group(inner) | ExprKind::Not(inner) => vec![inner],
-            ExprKind::Arithmetic(first, rest) => {
-                [&**first].into_iter().chain(rest.iter().map(|(_, e)| e)).collect()
-            }
+            ExprKind::Arithmetic(first, rest) => [&**first]
+                .into_iter()
+                .chain(rest.iter().map(|(_, e)| e))
+                .collect(),
             ExprKind::Compare(_, sides) => sides.iter().collect(),
             ExprKind::Test(test) => test.path.iter().collect(),
             ExprKind::Path(path) => {
@@ -372,7 +394,9 @@ impl Expr {
                 }
                 for step in &path.steps {
                     match &step.kind {
-                        StepKind::Query { test: inner, .. } | StepKind::Dig(inner) => children.push(inner),
+                        StepKind::Query { test: inner, .. } | StepKind::Dig(inner) => {
+                            children.push(inner)
+                        }
                         StepKind::Array(members) | StepKind::Object(members) => {
                             children.extend(members.iter().map(|member| &member.value));
                         }

@@ -12,7 +12,14 @@ pub(crate) fn format(source: &str, options: &Options) -> Result<String> {
     let expr = super::parse(source, options)?;
     let keeps_keys = options.dialect == Dialect::Gjson;
     let is_compact = keeps_keys || is_gjson(&expr);
-    let printer = Printer { source, options, is_compact, keeps_keys, in_query: false, in_multipath: false };
+    let printer = Printer {
+        source,
+        options,
+        is_compact,
+        keeps_keys,
+        in_query: false,
+        in_multipath: false,
+    };
     Ok(printer.alone(&expr))
 }
 
@@ -21,7 +28,8 @@ fn is_gjson(expr: &Expr) -> bool {
         StepKind::Key(key) => !key.is_empty() && !key.ends_with(char::is_whitespace),
         StepKind::Query { test, .. } => match &test.ungrouped().kind {
             ExprKind::Test(test) => {
-                test.path.iter().all(is_gjson) && test.check.iter().all(|check| check.value != Literal::Null)
+                test.path.iter().all(is_gjson)
+                    && test.check.iter().all(|check| check.value != Literal::Null)
             }
             _ => false,
         },
@@ -31,9 +39,14 @@ fn is_gjson(expr: &Expr) -> bool {
         _ => !(has_text_argument(step) && next.is_some_and(|next| !next.piped)),
     };
     match &without_idle_parentheses(expr).kind {
-        ExprKind::Path(Path { head: Head::Implicit | Head::Lines, steps }) => {
-            steps.iter().enumerate().map(|(index, step)| (step, steps.get(index + 1))).all(step_is_gjson)
-        }
+        ExprKind::Path(Path {
+            head: Head::Implicit | Head::Lines,
+            steps,
+        }) => steps
+            .iter()
+            .enumerate()
+            .map(|(index, step)| (step, steps.get(index + 1)))
+            .all(step_is_gjson),
         _ => false,
     }
 }
@@ -41,8 +54,14 @@ fn is_gjson(expr: &Expr) -> bool {
 /// Whether the step ends in an argument that would take in a `.` after it.
 fn has_text_argument(step: &Step) -> bool {
     match &step.kind {
-        StepKind::Modifier { argument: Some(argument), .. } => !argument.starts_with(['{', '[', '"']),
-        StepKind::Dig(path) => !matches!(path.as_lone_step(), Some(StepKind::Array(_) | StepKind::Object(_))),
+        StepKind::Modifier {
+            argument: Some(argument),
+            ..
+        } => !argument.starts_with(['{', '[', '"']),
+        StepKind::Dig(path) => !matches!(
+            path.as_lone_step(),
+            Some(StepKind::Array(_) | StepKind::Object(_))
+        ),
         _ => false,
     }
 }
@@ -51,7 +70,13 @@ fn has_text_argument(step: &Step) -> bool {
 fn without_idle_parentheses(expr: &Expr) -> &Expr {
     let inner = expr.ungrouped();
     let starts_with_list = |path: &Path| {
-        matches!(path.steps.first(), Some(Step { kind: StepKind::Array(_) | StepKind::Object(_), .. }))
+        matches!(
+            path.steps.first(),
+            Some(Step {
+                kind: StepKind::Array(_) | StepKind::Object(_),
+                ..
+            })
+        )
     };
     let matter = matches!(inner.as_literal(), Some(Literal::Number(_)))
         || inner.as_path().is_some_and(starts_with_list);
@@ -86,13 +111,23 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn parenthesised(self, expr: &Expr) -> String {
-        format!("({})", Self { in_multipath: false, ..self }.bare(expr.ungrouped(), true))
+        format!(
+            "({})",
+            Self {
+                in_multipath: false,
+                ..self
+            }
+            .bare(expr.ungrouped(), true)
+        )
     }
 
     /// Where a number is an index.
     fn alone(self, expr: &Expr) -> String {
         match without_idle_parentheses(expr) {
-            grouped @ Expr { kind: ExprKind::Group(_), .. } => self.parenthesised(grouped),
+            grouped @ Expr {
+                kind: ExprKind::Group(_),
+                ..
+            } => self.parenthesised(grouped),
             expr => self.bare(expr, false),
         }
     }
@@ -113,7 +148,11 @@ impl Printer<'_> {
     }
 
     fn joined(self, operands: &[Expr], separator: &str, outer: u8) -> String {
-        operands.iter().map(|operand| self.operand(operand, outer)).collect::<Vec<_>>().join(separator)
+        operands
+            .iter()
+            .map(|operand| self.operand(operand, outer))
+            .collect::<Vec<_>>()
+            .join(separator)
     }
 
     fn bare(self, expr: &Expr, is_operand: bool) -> String {
@@ -124,16 +163,21 @@ impl Printer<'_> {
             ExprKind::Call(call) => format!(
                 "{}({})",
                 call.name,
-                Self { in_multipath: false, ..self }.joined(&call.arguments, ", ", 0)
+                Self {
+                    in_multipath: false,
+                    ..self
+                }
+                .joined(&call.arguments, ", ", 0)
             ),
             ExprKind::And(operands) => self.joined(operands, " && ", 1),
             ExprKind::Or(operands) => self.joined(operands, " || ", 1),
             ExprKind::Coalesce(operands) => self.joined(operands, " ?? ", 3),
-            ExprKind::Arithmetic(first, rest) => {
-                rest.iter().fold(self.operand(first, rank(expr)), |text, (operator, operand)| {
+            ExprKind::Arithmetic(first, rest) => rest.iter().fold(
+                self.operand(first, rank(expr)),
+                |text, (operator, operand)| {
                     text + " " + operator.symbol() + " " + &self.operand(operand, rank(expr))
-                })
-            }
+                },
+            ),
             ExprKind::Not(inner) => match self.operand(inner.ungrouped(), 5) {
                 // After `!`, JSON is a literal.
                 text if json::check_value(text.as_bytes(), 0, usize::MAX).is_ok()
@@ -143,27 +187,37 @@ impl Printer<'_> {
                     format!("!({text})")
                 }
                 text if ["true", "false", "null"].iter().any(|word| {
-                    text.strip_prefix(word).is_some_and(|rest| !rest.starts_with(is_key_char))
+                    text.strip_prefix(word)
+                        .is_some_and(|rest| !rest.starts_with(is_key_char))
                 }) =>
                 {
                     format!("!({text})")
                 }
                 text => format!("!{text}"),
             },
-            ExprKind::Compare(comparison, sides) => self.comparison(&sides[0], *comparison, &sides[1]),
+            ExprKind::Compare(comparison, sides) => {
+                self.comparison(&sides[0], *comparison, &sides[1])
+            }
             ExprKind::Test(test) => self.test(test),
         }
     }
 
     fn comparison(self, left: &Expr, comparison: Comparison, right: &Expr) -> String {
         // Without its parentheses, a word here would be refused or be a string.
-        let is_word = |expr: &Expr| expr.ungrouped().as_lone_step().is_some_and(StepKind::is_key);
+        let is_word = |expr: &Expr| {
+            expr.ungrouped()
+                .as_lone_step()
+                .is_some_and(StepKind::is_key)
+        };
         let is_grouped = matches!(right.kind, ExprKind::Group(_));
         let needs_group = match right.as_list() {
             Some(members) => {
                 comparison.is_membership() && members.iter().any(|member| is_word(&member.value))
             }
-            None => (is_word(right) && !comparison.is_membership()) || (self.in_query && rank(right) < ATOM),
+            None => {
+                (is_word(right) && !comparison.is_membership())
+                    || (self.in_query && rank(right) < ATOM)
+            }
         };
         // `??` binds tighter than a comparison, which readers don't expect.
         let right = if is_grouped && needs_group {
@@ -175,15 +229,23 @@ impl Printer<'_> {
     }
 
     fn test(self, test: &Test) -> String {
-        let path = test.path.as_ref().map(|path| self.bare(path, false)).unwrap_or_default();
-        let Some(check) = &test.check else { return path };
+        let path = test
+            .path
+            .as_ref()
+            .map(|path| self.bare(path, false))
+            .unwrap_or_default();
+        let Some(check) = &test.check else {
+            return path;
+        };
         let value = match &check.value {
             Literal::Bare(text) | Literal::String(text)
                 if crate::compiler::literals::Tilde::named(text).is_some() =>
             {
                 text.clone()
             }
-            Literal::Bare(text) if json::is_number(text.as_bytes()) || text == "true" || text == "false" => {
+            Literal::Bare(text)
+                if json::is_number(text.as_bytes()) || text == "true" || text == "false" =>
+            {
                 text.clone()
             }
             value => value.to_json(),
@@ -207,7 +269,8 @@ impl Printer<'_> {
         };
         let is_headless = matches!(path.head, Head::Implicit);
         for (index, step) in path.steps.iter().enumerate() {
-            let is_first = index == 0 && (is_headless || (matches!(path.head, Head::Lines) && !step.piped));
+            let is_first =
+                index == 0 && (is_headless || (matches!(path.head, Head::Lines) && !step.piped));
             if !is_first {
                 let after_argument =
                     index > 0 && has_text_argument(&path.steps[index - 1]) && !self.keeps_keys;
@@ -224,17 +287,29 @@ impl Printer<'_> {
         // Keys that would read as a literal or an anchor.
         let first = path.steps.first().map(|step| &step.kind);
         let is_anchor = matches!(first, Some(StepKind::Key(key)) if key == "$" || key == "@");
-        let is_literal =
-            matches!(&*text, "true" | "false" | "null") || (is_operand && json::is_number(text.as_bytes()));
-        if is_headless && !self.keeps_keys && (is_anchor || is_literal) { format!("\\{text}") } else { text }
+        let is_literal = matches!(&*text, "true" | "false" | "null")
+            || (is_operand && json::is_number(text.as_bytes()));
+        if is_headless && !self.keeps_keys && (is_anchor || is_literal) {
+            format!("\\{text}")
+        } else {
+            text
+        }
     }
 
     fn step(self, step: &Step, is_first: bool, is_list: bool) -> String {
         match &step.kind {
             StepKind::Key(key) if !self.keeps_keys => self.key(key, is_first),
             StepKind::Query { test, all } => {
-                let inside = Self { in_query: true, in_multipath: false, ..self };
-                format!("#({}){}", inside.bare(test.ungrouped(), true), if *all { "#" } else { "" })
+                let inside = Self {
+                    in_query: true,
+                    in_multipath: false,
+                    ..self
+                };
+                format!(
+                    "#({}){}",
+                    inside.bare(test.ungrouped(), true),
+                    if *all { "#" } else { "" }
+                )
             }
             StepKind::Array(members) => format!("[{}]", self.members(members, false, is_list)),
             StepKind::Object(members) => format!("{{{}}}", self.members(members, true, is_list)),
@@ -243,34 +318,51 @@ impl Printer<'_> {
     }
 
     fn members(self, members: &[Member], named: bool, is_list: bool) -> String {
-        let (inside, space) = (Self { in_multipath: true, ..self }, if self.is_compact { "" } else { " " });
+        let (inside, space) = (
+            Self {
+                in_multipath: true,
+                ..self
+            },
+            if self.is_compact { "" } else { " " },
+        );
         let member = |member: &Member| {
             let value = match &member.value {
-                grouped @ Expr { kind: ExprKind::Group(_), .. } if is_list && rank(grouped) == ATOM => {
-                    inside.parenthesised(grouped)
-                }
+                grouped @ Expr {
+                    kind: ExprKind::Group(_),
+                    ..
+                } if is_list && rank(grouped) == ATOM => inside.parenthesised(grouped),
                 value if is_list => inside.bare(value.ungrouped(), true),
                 value => inside.alone(value),
             };
             match &member.name {
                 Some(name) if named => format!("{}:{space}{value}", quoted(name)),
                 // A name in an array means nothing, but without it a later colon could start one.
-                Some(name) if value.contains(':') || value.is_empty() => format!("{}:{value}", quoted(name)),
+                Some(name) if value.contains(':') || value.is_empty() => {
+                    format!("{}:{value}", quoted(name))
+                }
                 _ => value,
             }
         };
-        members.iter().map(member).collect::<Vec<_>>().join(&format!(",{space}"))
+        members
+            .iter()
+            .map(member)
+            .collect::<Vec<_>>()
+            .join(&format!(",{space}"))
     }
 
     fn key(self, key: &str, is_first: bool) -> String {
-        let name = key
-            .strip_prefix('@')
-            .map(|name| name.split(|c| c == ':' || !is_key_char(c)).next().unwrap_or(name));
-        let is_modifier = name.is_some_and(|name| modifier_names(self.options).any(|known| known == name));
+        let name = key.strip_prefix('@').map(|name| {
+            name.split(|c| c == ':' || !is_key_char(c))
+                .next()
+                .unwrap_or(name)
+        });
+        let is_modifier =
+            name.is_some_and(|name| modifier_names(self.options).any(|known| known == name));
         let needs_escape = |(at, c): (usize, char)| {
             !is_key_char(c) || (at == 0 && is_modifier) || (c == ':' && self.in_multipath)
         };
-        if !self.is_compact && !is_first && (key.is_empty() || key.char_indices().any(needs_escape)) {
+        if !self.is_compact && !is_first && (key.is_empty() || key.char_indices().any(needs_escape))
+        {
             return quoted(key);
         }
         crate::text::backslashed(key, |at, c| needs_escape((at, c)))

@@ -29,15 +29,22 @@ pub(super) fn build(first: Expr, rest: Vec<((Infix, Span), Expr)>, report: Repor
 
 /// Extends `left` with all the operators ahead that bind at least as tightly as `least`.
 fn climb(mut left: Expr, run: &mut Run, least: u8, report: Report<'_>) -> Expr {
-    while let Some(level) =
-        run.peek().map(|((infix, _), _)| precedence(*infix)).filter(|&level| level >= least)
+    while let Some(level) = run
+        .peek()
+        .map(|((infix, _), _)| precedence(*infix))
+        .filter(|&level| level >= least)
     {
         let mut chain = Vec::new();
-        while let Some(((infix, span), right)) = run.next_if(|((infix, _), _)| precedence(*infix) == level) {
+        while let Some(((infix, span), right)) =
+            run.next_if(|((infix, _), _)| precedence(*infix) == level)
+        {
             if level >= COMPARISON && right.is_nothing() {
                 report(span, "expected a path or a value after this operator; the comparisons are == != < <= > >= % !%".to_owned());
             } else if level == COMPARISON && !chain.is_empty() {
-                report(span, "comparisons don't chain: join them with `&&`".to_owned());
+                report(
+                    span,
+                    "comparisons don't chain: join them with `&&`".to_owned(),
+                );
             }
             chain.push((infix, climb(right, run, level + 1, report)));
         }
@@ -47,11 +54,17 @@ fn climb(mut left: Expr, run: &mut Run, least: u8, report: Report<'_>) -> Expr {
 }
 
 fn join(first: Expr, mut chain: Vec<(Infix, Expr)>) -> Expr {
-    let Some((infix, span)) = chain.last().map(|(infix, last)| (*infix, first.span.to(last.span))) else {
+    let Some((infix, span)) = chain
+        .last()
+        .map(|(infix, last)| (*infix, first.span.to(last.span)))
+    else {
         return first;
     };
-    let operands =
-        |first, chain: Vec<(Infix, Expr)>| [first].into_iter().chain(chain.into_iter().map(|link| link.1));
+    let operands = |first, chain: Vec<(Infix, Expr)>| {
+        [first]
+            .into_iter()
+            .chain(chain.into_iter().map(|link| link.1))
+    };
     let kind = match infix {
         Infix::Or => ExprKind::Or(operands(first, chain).collect()),
         Infix::And => ExprKind::And(operands(first, chain).collect()),
@@ -60,10 +73,12 @@ fn join(first: Expr, mut chain: Vec<(Infix, Expr)>) -> Expr {
             ExprKind::Compare(comparison, Box::new([first, chain.swap_remove(0).1]))
         }
         Infix::Arithmetic(_) => {
-            let rest = chain.into_iter().filter_map(|(infix, operand)| match infix {
-                Infix::Arithmetic(operator) => Some((operator, operand)),
-                _ => None,
-            });
+            let rest = chain
+                .into_iter()
+                .filter_map(|(infix, operand)| match infix {
+                    Infix::Arithmetic(operator) => Some((operator, operand)),
+                    _ => None,
+                });
             ExprKind::Arithmetic(Box::new(first), rest.collect())
         }
     };

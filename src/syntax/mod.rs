@@ -33,7 +33,10 @@ pub(crate) fn parse(source: &str, options: &Options) -> Result<Expr> {
             return Err(too_long(most));
         }
         if source.trim().is_empty() {
-            return Err(syntax_error("the expression is empty", Span::new(0, source.len())));
+            return Err(syntax_error(
+                "the expression is empty",
+                Span::new(0, source.len()),
+            ));
         }
         let tokens = lexer::lex(source, options)?;
         let mut expr = parser::parse(source, &tokens)?;
@@ -48,7 +51,8 @@ fn syntax_error(message: impl Into<String>, span: Span) -> Error {
 }
 
 pub(crate) fn too_deep(most: usize, span: Span) -> Error {
-    let message = format!("the expression is nested more than {most} deep (limit `expression_depth`)");
+    let message =
+        format!("the expression is nested more than {most} deep (limit `expression_depth`)");
     Error::new(ErrorKind::Limit, message).at(span)
 }
 

@@ -28,38 +28,56 @@ fn write_expr(expr: &Expr, depth: usize, out: &mut String) {
         ExprKind::And(_) => "And".to_owned(),
         ExprKind::Or(_) => "Or".to_owned(),
         ExprKind::Coalesce(_) => "Coalesce".to_owned(),
-        ExprKind::Arithmetic(_, rest) => {
-            rest.iter().fold("Arithmetic".to_owned(), |label, (operator, _)| label + " " + operator.symbol())
-        }
+        ExprKind::Arithmetic(_, rest) => rest
+            .iter()
+            .fold("Arithmetic".to_owned(), |label, (operator, _)| {
+                label + " " + operator.symbol()
+            }),
         ExprKind::Compare(comparison, _) => format!("Compare {}", comparison.symbol()),
         ExprKind::Test(test) => match &test.check {
-            Some(check) => format!("Test {} {}", check.comparison.symbol(), check.value.to_json()),
+            Some(check) => format!(
+                "Test {} {}",
+                check.comparison.symbol(),
+                check.value.to_json()
+            ),
             None => "Test exists".to_owned(),
         },
     };
     write_line(&label, expr.span, depth, out);
     let ExprKind::Path(path) = &expr.kind else {
-        return expr.children().into_iter().for_each(|child| write_expr(child, depth + 1, out));
+        return expr
+            .children()
+            .into_iter()
+            .for_each(|child| write_expr(child, depth + 1, out));
     };
     if let Head::Expr(head) = &path.head {
         write_expr(head, depth + 1, out);
     }
     for step in &path.steps {
         let (label, children) = match &step.kind {
-            StepKind::Query { test, all } => {
-                (format!("Query {}", if *all { "all" } else { "first" }), vec![&**test])
-            }
+            StepKind::Query { test, all } => (
+                format!("Query {}", if *all { "all" } else { "first" }),
+                vec![&**test],
+            ),
             StepKind::Dig(path) => ("Dig".to_owned(), vec![&**path]),
-            StepKind::Array(members) => {
-                ("Array".to_owned(), members.iter().map(|member| &member.value).collect())
-            }
+            StepKind::Array(members) => (
+                "Array".to_owned(),
+                members.iter().map(|member| &member.value).collect(),
+            ),
             StepKind::Object(members) => {
                 let keys: Vec<_> = members.iter().map(|member| member.key()).collect();
-                (format!("Object {keys:?}"), members.iter().map(|member| &member.value).collect())
+                (
+                    format!("Object {keys:?}"),
+                    members.iter().map(|member| &member.value).collect(),
+                )
             }
-            StepKind::Modifier { name, argument } => {
-                (format!("Modifier {name} {}", argument.as_deref().unwrap_or_default()), Vec::new())
-            }
+            StepKind::Modifier { name, argument } => (
+                format!(
+                    "Modifier {name} {}",
+                    argument.as_deref().unwrap_or_default()
+                ),
+                Vec::new(),
+            ),
             simple => (format!("{simple:?}"), Vec::new()),
         };
         write_line(
@@ -68,6 +86,8 @@ fn write_expr(expr: &Expr, depth: usize, out: &mut String) {
             depth + 1,
             out,
         );
-        children.into_iter().for_each(|child| write_expr(child, depth + 2, out));
+        children
+            .into_iter()
+            .for_each(|child| write_expr(child, depth + 2, out));
     }
 }

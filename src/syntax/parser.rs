@@ -34,7 +34,10 @@ impl chumsky::span::Span for Span {
 
 pub(super) fn parse(source: &str, tokens: &[(Token, Span)]) -> Result<Expr> {
     let input = tokens.split_token_span(Span::new(source.len(), source.len()));
-    expression(source).parse(input).into_result().map_err(|errors| describe(&errors[0], source))
+    expression(source)
+        .parse(input)
+        .into_result()
+        .map_err(|errors| describe(&errors[0], source))
 }
 
 fn expression<'a, I>(source: &'a str) -> impl Parser<'a, I, Expr, Extra<'a>>
@@ -52,21 +55,35 @@ where
         };
         let primary = path(source, expression)
             .or(literal.map(ExprKind::Literal))
-            .map_with(|kind, e| Expr { kind, span: e.span() })
+            .map_with(|kind, e| Expr {
+                kind,
+                span: e.span(),
+            })
             .labelled("a path or a value");
-        let unary = just(Token::Not).to_span().repeated().foldr(primary, |not: Span, operand: Expr| Expr {
-            span: not.to(operand.span),
-            kind: ExprKind::Not(Box::new(operand)),
-        });
+        let unary =
+            just(Token::Not)
+                .to_span()
+                .repeated()
+                .foldr(primary, |not: Span, operand: Expr| Expr {
+                    span: not.to(operand.span),
+                    kind: ExprKind::Not(Box::new(operand)),
+                });
         let no_left_side = select! { Token::Infix(Infix::Compare(_)) = e => nothing_at(e.span()) };
-        let operand = unary.or(no_left_side.rewind()).labelled("a path or a value").boxed();
-        let operator = select! { Token::Infix(infix) = e => (infix, e.span()) }.labelled("an operator");
+        let operand = unary
+            .or(no_left_side.rewind())
+            .labelled("a path or a value")
+            .boxed();
+        let operator =
+            select! { Token::Infix(infix) = e => (infix, e.span()) }.labelled("an operator");
 
-        operand.clone().then(operator.then(operand).repeated().collect()).validate(
-            |(first, rest), _, errors| {
-                infix::build(first, rest, &mut |span, message| errors.emit(Rich::custom(span, message)))
-            },
-        )
+        operand
+            .clone()
+            .then(operator.then(operand).repeated().collect())
+            .validate(|(first, rest), _, errors| {
+                infix::build(first, rest, &mut |span, message| {
+                    errors.emit(Rich::custom(span, message))
+                })
+            })
     })
 }
 
@@ -78,33 +95,60 @@ where
     I: ValueInput<'a, Token = Token, Span = Span>,
 {
     let step = step(source, expression.clone());
-    let arguments = expression.clone().separated_by(just(Token::Comma)).collect();
-    let call = just(Token::Function).to_span().then(arguments).map(move |(opener, arguments): (Span, _)| {
-        let name = opener.text(source).trim_end_matches('(').trim_ascii_end();
-        let name_span = Span::new(opener.start(), opener.start() + name.len());
-        ExprKind::Call(Call { name: name.to_owned(), name_span, arguments })
-    });
-    let group = just(Token::ParenOpen).ignore_then(expression).map(|inner| ExprKind::Group(Box::new(inner)));
+    let arguments = expression
+        .clone()
+        .separated_by(just(Token::Comma))
+        .collect();
+    let call = just(Token::Function).to_span().then(arguments).map(
+        move |(opener, arguments): (Span, _)| {
+            let name = opener.text(source).trim_end_matches('(').trim_ascii_end();
+            let name_span = Span::new(opener.start(), opener.start() + name.len());
+            ExprKind::Call(Call {
+                name: name.to_owned(),
+                name_span,
+                arguments,
+            })
+        },
+    );
+    let group = just(Token::ParenOpen)
+        .ignore_then(expression)
+        .map(|inner| ExprKind::Group(Box::new(inner)));
     let computed = call
         .or(group)
         .then_ignore(just(Token::ParenClose))
-        .map_with(|kind, e| (Head::Expr(Box::new(Expr { kind, span: e.span() })), None));
+        .map_with(|kind, e| {
+            (
+                Head::Expr(Box::new(Expr {
+                    kind,
+                    span: e.span(),
+                })),
+                None,
+            )
+        });
     let start = choice((
         step.clone().map(|first| (Head::Implicit, Some(first))),
         computed,
         select! { Token::Root => (Head::Root, None), Token::Current => (Head::Current, None) },
-        just(Token::Lines).ignore_then(step.clone().or_not()).map(|first| (Head::Lines, first)),
+        just(Token::Lines)
+            .ignore_then(step.clone().or_not())
+            .map(|first| (Head::Lines, first)),
     ));
     let separator = just(Token::Dot).to(false).or(just(Token::Pipe).to(true));
-    let rest = separator.then(step).map(|(piped, step)| Step { piped, ..step }).repeated().collect();
+    let rest = separator
+        .then(step)
+        .map(|(piped, step)| Step { piped, ..step })
+        .repeated()
+        .collect();
 
-    start.then(rest).map(|((head, first), mut steps): (_, Vec<_>)| {
-        steps.splice(0..0, first);
-        match head {
-            Head::Expr(alone) if steps.is_empty() => alone.kind,
-            head => ExprKind::Path(Path { head, steps }),
-        }
-    })
+    start
+        .then(rest)
+        .map(|((head, first), mut steps): (_, Vec<_>)| {
+            steps.splice(0..0, first);
+            match head {
+                Head::Expr(alone) if steps.is_empty() => alone.kind,
+                head => ExprKind::Path(Path { head, steps }),
+            }
+        })
 }
 
 fn step<'a, I>(
@@ -123,7 +167,11 @@ where
     };
     let query = just(Token::QueryOpen)
         .ignore_then(expression.clone().or_not())
-        .then(just(Token::QueryClose).or(just(Token::QueryCloseAll)).map_with(|closer, e| (closer, e.span())))
+        .then(
+            just(Token::QueryClose)
+                .or(just(Token::QueryCloseAll))
+                .map_with(|closer, e| (closer, e.span())),
+        )
         .map(|(test, (closer, span))| StepKind::Query {
             test: Box::new(test.unwrap_or_else(|| nothing_at(span))),
             all: closer == Token::QueryCloseAll,
@@ -140,21 +188,36 @@ where
     choice((
         simple,
         query,
-        members.clone().delimited_by(just(Token::ArrayOpen), just(Token::ArrayClose)).map(StepKind::Array),
-        members.delimited_by(just(Token::ObjectOpen), just(Token::ObjectClose)).map(StepKind::Object),
+        members
+            .clone()
+            .delimited_by(just(Token::ArrayOpen), just(Token::ArrayClose))
+            .map(StepKind::Array),
+        members
+            .delimited_by(just(Token::ObjectOpen), just(Token::ObjectClose))
+            .map(StepKind::Object),
         expression
             .delimited_by(just(Token::Dig), just(Token::DigEnd))
             .map(|path| StepKind::Dig(Box::new(path))),
     ))
-    .map_with(|kind, e| Step { kind, piped: false, span: e.span() })
+    .map_with(|kind, e| Step {
+        kind,
+        piped: false,
+        span: e.span(),
+    })
     .labelled("a key, `#`, a query, a modifier or a multipath")
     .boxed()
 }
 
 /// The path that a query's `op literal` leaves out, before the token at `next`.
 fn nothing_at(next: Span) -> Expr {
-    let kind = ExprKind::Path(Path { head: Head::Implicit, steps: Vec::new() });
-    Expr { kind, span: Span::new(next.start(), next.start()) }
+    let kind = ExprKind::Path(Path {
+        head: Head::Implicit,
+        steps: Vec::new(),
+    });
+    Expr {
+        kind,
+        span: Span::new(next.start(), next.start()),
+    }
 }
 
 fn key(text: &str) -> StepKind {
@@ -171,14 +234,22 @@ fn key(text: &str) -> StepKind {
 }
 
 fn modifier(text: &str) -> StepKind {
-    let (name, argument) =
-        text[1..].split_once(':').map_or((&text[1..], None), |(name, rest)| (name, Some(rest)));
-    StepKind::Modifier { name: name.to_owned(), argument: argument.map(str::to_owned) }
+    let (name, argument) = text[1..]
+        .split_once(':')
+        .map_or((&text[1..], None), |(name, rest)| (name, Some(rest)));
+    StepKind::Modifier {
+        name: name.to_owned(),
+        argument: argument.map(str::to_owned),
+    }
 }
 
 fn member_name(text: &str) -> String {
     let name = text[..text.len() - 1].trim_ascii_end();
-    if name.starts_with('"') { unquote(name) } else { name.to_owned() }
+    if name.starts_with('"') {
+        unquote(name)
+    } else {
+        name.to_owned()
+    }
 }
 
 /// Single quotes keep backslashes as they are, which suits regexes, except in `\'`.
@@ -216,15 +287,25 @@ fn describe(error: &Rich<'_, Token, Span>, source: &str) -> Error {
     }
     let expected = crate::text::listed(&expected, "or");
     let (found, span) = match error.found() {
-        Some(_) => (format!("`{}`", crate::text::abridged(error.span().text(source), 40)), *error.span()),
-        None => ("the end".to_owned(), Span::new(source.trim_end().len(), source.trim_end().len())),
+        Some(_) => (
+            format!("`{}`", crate::text::abridged(error.span().text(source), 40)),
+            *error.span(),
+        ),
+        None => (
+            "the end".to_owned(),
+            Span::new(source.trim_end().len(), source.trim_end().len()),
+        ),
     };
     let error = syntax_error(format!("expected {expected}, found {found}"), span);
     if found == "`,`"
-        && source[..span.start()].rsplit('(').nth(1).is_some_and(|before| before.trim_end().ends_with("in"))
+        && source[..span.start()]
+            .rsplit('(')
+            .nth(1)
+            .is_some_and(|before| before.trim_end().ends_with("in"))
     {
-        return error
-            .with_help("a list takes square brackets, unlike in a label selector: `in [\"A\", \"B\"]`");
+        return error.with_help(
+            "a list takes square brackets, unlike in a label selector: `in [\"A\", \"B\"]`",
+        );
     }
     error
 }

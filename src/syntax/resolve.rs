@@ -3,13 +3,19 @@
 
 use std::mem;
 
-use super::ast::{Call, Check, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind, Test};
+use super::ast::{
+    Call, Check, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind, Test,
+};
 use super::syntax_error;
 use crate::error::{Error, Result};
 use crate::json::string::quoted;
 
 pub(super) fn resolve(expr: &mut Expr, source: &str) -> Result<()> {
-    Resolver { source, in_query: false }.expr(expr, Place::Alone)
+    Resolver {
+        source,
+        in_query: false,
+    }
+    .expr(expr, Place::Alone)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +45,9 @@ impl Resolver<'_> {
                     format!("`{text}` belongs after `==` or `!=` and a path, in a query"),
                     expr.span,
                 );
-                return Err(error.with_help("use `exists(x)`, `x == null` or `matches(x, \"regex\")`"));
+                return Err(
+                    error.with_help("use `exists(x)`, `x == null` or `matches(x, \"regex\")`")
+                );
             }
             ExprKind::Literal(_) | ExprKind::Test(_) => {}
             ExprKind::Path(path) => self.path(path, place)?,
@@ -48,9 +56,15 @@ impl Resolver<'_> {
                 self.operands(&mut call.arguments)?;
             }
             ExprKind::Group(inner) | ExprKind::Not(inner) => self.expr(inner, Place::Operand)?,
-            ExprKind::And(all) | ExprKind::Or(all) | ExprKind::Coalesce(all) => self.operands(all)?,
+            ExprKind::And(all) | ExprKind::Or(all) | ExprKind::Coalesce(all) => {
+                self.operands(all)?
+            }
             ExprKind::Arithmetic(first, rest) => {
-                self.operands([&mut **first].into_iter().chain(rest.iter_mut().map(|(_, operand)| operand)))?;
+                self.operands(
+                    [&mut **first]
+                        .into_iter()
+                        .chain(rest.iter_mut().map(|(_, operand)| operand)),
+                )?;
             }
             ExprKind::Compare(..) => self.comparison(expr)?,
         }
@@ -58,7 +72,9 @@ impl Resolver<'_> {
     }
 
     fn operands<'e>(self, operands: impl IntoIterator<Item = &'e mut Expr>) -> Result<()> {
-        operands.into_iter().try_for_each(|operand| self.expr(operand, Place::Operand))
+        operands
+            .into_iter()
+            .try_for_each(|operand| self.expr(operand, Place::Operand))
     }
 
     fn path(self, path: &mut Path, place: Place) -> Result<()> {
@@ -67,9 +83,17 @@ impl Resolver<'_> {
             self.expr(head, Place::Operand)?;
         }
         for step in &mut path.steps {
-            let place = if mem::take(&mut is_list) { Place::Listed } else { Place::Alone };
+            let place = if mem::take(&mut is_list) {
+                Place::Listed
+            } else {
+                Place::Alone
+            };
             match &mut step.kind {
-                StepKind::Query { test, .. } => Self { in_query: true, ..self }.query(test)?,
+                StepKind::Query { test, .. } => Self {
+                    in_query: true,
+                    ..self
+                }
+                .query(test)?,
                 StepKind::Dig(path) => self.expr(path, Place::Alone)?,
                 StepKind::Array(members)
                     if place == Place::Listed && members.iter().any(|m| m.name.is_some()) =>
@@ -78,7 +102,9 @@ impl Resolver<'_> {
                     return Err(error.with_help("quote text that has a colon"));
                 }
                 StepKind::Array(members) | StepKind::Object(members) => {
-                    members.iter_mut().try_for_each(|member| self.expr(&mut member.value, place))?;
+                    members
+                        .iter_mut()
+                        .try_for_each(|member| self.expr(&mut member.value, place))?;
                 }
                 _ => {}
             }
@@ -102,28 +128,44 @@ impl Resolver<'_> {
     /// Takes the path of a test out of `left`.
     fn subject(self, left: &mut Expr) -> Result<Option<Expr>> {
         self.expr(left, Place::Alone)?;
-        let path =
-            Expr { kind: mem::replace(&mut left.kind, ExprKind::Literal(Literal::Null)), span: left.span };
+        let path = Expr {
+            kind: mem::replace(&mut left.kind, ExprKind::Literal(Literal::Null)),
+            span: left.span,
+        };
         Ok((!path.is_nothing()).then_some(path))
     }
 
     fn comparison(self, expr: &mut Expr) -> Result<()> {
-        let ExprKind::Compare(comparison, sides) = &mut expr.kind else { return Ok(()) };
+        let ExprKind::Compare(comparison, sides) = &mut expr.kind else {
+            return Ok(());
+        };
         let (comparison, [left, right]) = (*comparison, &mut **sides);
         if left.is_nothing() && !self.in_query {
             let symbol = comparison.symbol();
-            let error = syntax_error(format!("expected a path or a value before `{symbol}`"), expr.span);
+            let error = syntax_error(
+                format!("expected a path or a value before `{symbol}`"),
+                expr.span,
+            );
             return Err(error.with_help(format!("for the current value, write `@ {symbol} ...`")));
         }
         if !comparison.is_membership() {
             self.right_side(right)?;
         } else if is_capitalised_word(right) {
             let word = right.span.text(self.source);
-            return Err(self
-                .text_or_field(right)
-                .with_help(format!("write `[{}]` for the text, or `$.{word}` for the field", quoted(word))));
-        } else if let ExprKind::Path(Path { head: Head::Implicit, steps }) = &mut right.kind
-            && let [Step { kind: StepKind::Array(members), .. }] = &mut steps[..]
+            return Err(self.text_or_field(right).with_help(format!(
+                "write `[{}]` for the text, or `$.{word}` for the field",
+                quoted(word)
+            )));
+        } else if let ExprKind::Path(Path {
+            head: Head::Implicit,
+            steps,
+        }) = &mut right.kind
+            && let [
+                Step {
+                    kind: StepKind::Array(members),
+                    ..
+                },
+            ] = &mut steps[..]
         {
             for Member { value, .. } in members {
                 self.right_side(value)?;
@@ -137,12 +179,22 @@ impl Resolver<'_> {
             && let ExprKind::Literal(value) = &right.kind
             && (*value != Literal::Null || comparison.is_equality())
         {
-            let check = Some(Check { comparison, value: value.clone(), value_span: right.span });
-            expr.kind = ExprKind::Test(Box::new(Test { path: self.subject(left)?, check }));
+            let check = Some(Check {
+                comparison,
+                value: value.clone(),
+                value_span: right.span,
+            });
+            expr.kind = ExprKind::Test(Box::new(Test {
+                path: self.subject(left)?,
+                check,
+            }));
             return Ok(());
         }
         if left.is_nothing() {
-            left.kind = ExprKind::Path(Path { head: Head::Current, steps: Vec::new() });
+            left.kind = ExprKind::Path(Path {
+                head: Head::Current,
+                steps: Vec::new(),
+            });
         }
         into_string(right);
         self.operands([left, right])
@@ -153,16 +205,29 @@ impl Resolver<'_> {
         let text = right.span.text(self.source);
         let is_word = right.as_lone_step().is_some_and(StepKind::is_key);
         if !self.in_query {
-            return if is_word { Err(self.text_or_field(right)) } else { Ok(()) };
+            return if is_word {
+                Err(self.text_or_field(right))
+            } else {
+                Ok(())
+            };
         }
-        if is_word || matches!(right.as_lone_step(), Some(StepKind::Modifier { argument: None, .. })) {
+        if is_word
+            || matches!(
+                right.as_lone_step(),
+                Some(StepKind::Modifier { argument: None, .. })
+            )
+        {
             right.kind = ExprKind::Literal(Literal::Bare(text.to_owned()));
             return Ok(());
         }
-        let Some(path) = unanchored_path(right) else { return Ok(()) };
+        let Some(path) = unanchored_path(right) else {
+            return Ok(());
+        };
         let text = path.span.text(self.source);
-        let error =
-            syntax_error(format!("in a query, gjson takes `{text}` on the right for text"), path.span);
+        let error = syntax_error(
+            format!("in a query, gjson takes `{text}` on the right for text"),
+            path.span,
+        );
         Err(error.with_help(format!(
             "write {} for the text, `$.{text}` for the document's field, or `@.{text}` for the element's",
             quoted(text)
@@ -178,7 +243,10 @@ impl Resolver<'_> {
             }
             _ => false,
         };
-        call.arguments.iter().find(is_text).map_or(Ok(()), |word| Err(self.text_or_field(word)))
+        call.arguments
+            .iter()
+            .find(is_text)
+            .map_or(Ok(()), |word| Err(self.text_or_field(word)))
     }
 
     fn text_or_field(self, word: &Expr) -> Error {
@@ -196,7 +264,9 @@ impl Resolver<'_> {
             format!("`!{json}` is gjson's way to write the literal {json}, not a negation"),
             expr.span,
         )
-        .with_help(format!("write `{json}` for the value, or `!({json})` to negate it"))
+        .with_help(format!(
+            "write `{json}` for the value, or `!({json})` to negate it"
+        ))
     }
 }
 
@@ -206,13 +276,19 @@ fn is_capitalised_word(expr: &Expr) -> bool {
 }
 
 fn is_path(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Path(_) | ExprKind::Literal(Literal::Number(_)))
+    matches!(
+        expr.kind,
+        ExprKind::Path(_) | ExprKind::Literal(Literal::Number(_))
+    )
 }
 
 /// A path without `$` or `@` that `expr` is, or computes from.
 fn unanchored_path(expr: &Expr) -> Option<&Expr> {
     match &expr.kind {
-        ExprKind::Path(Path { head: Head::Implicit, steps }) => match steps.first()?.kind {
+        ExprKind::Path(Path {
+            head: Head::Implicit,
+            steps,
+        }) => match steps.first()?.kind {
             StepKind::Array(_) | StepKind::Object(_) | StepKind::Literal(_) => None,
             _ => Some(expr),
         },
@@ -233,12 +309,21 @@ fn into_string(expr: &mut Expr) {
 }
 
 fn into_index(number: &mut Expr) {
-    let ExprKind::Literal(Literal::Number(text)) = &number.kind else { return };
+    let ExprKind::Literal(Literal::Number(text)) = &number.kind else {
+        return;
+    };
     let mut start = number.span.start();
     let steps = text.split('.').map(|key| {
         let span = Span::new(start, start + key.len());
         start = span.end() + 1;
-        Step { kind: StepKind::Key(key.to_owned()), piped: false, span }
+        Step {
+            kind: StepKind::Key(key.to_owned()),
+            piped: false,
+            span,
+        }
     });
-    number.kind = ExprKind::Path(Path { head: Head::Implicit, steps: steps.collect() });
+    number.kind = ExprKind::Path(Path {
+        head: Head::Implicit,
+        steps: steps.collect(),
+    });
 }

@@ -36,7 +36,11 @@ fn terminals() -> Vec<(String, Token, &'static str)> {
             }
         }
     }
-    let has = |infix| terminals.iter().any(|terminal| terminal.1 == Token::Infix(infix));
+    let has = |infix| {
+        terminals
+            .iter()
+            .any(|terminal| terminal.1 == Token::Infix(infix))
+    };
     assert!(has(Infix::Compare(NotIn)) && has(Infix::Arithmetic(Arithmetic::Divide)));
     terminals
 }
@@ -53,7 +57,10 @@ enum Term {
 fn read_term<'a>(words: &mut std::iter::Peekable<impl Iterator<Item = &'a str>>) -> Term {
     let mut choices = vec![Vec::new()];
     // The loop also takes the closing bracket or semicolon.
-    while let Some(word) = words.next().filter(|word| !matches!(*word, ";" | ")" | "]" | "}")) {
+    while let Some(word) = words
+        .next()
+        .filter(|word| !matches!(*word, ";" | ")" | "]" | "}"))
+    {
         let term = match word {
             "," => continue,
             "|" => {
@@ -78,18 +85,37 @@ struct Grammar {
 
 impl Grammar {
     fn load() -> Self {
-        let (_, text) = include_str!("../../grammar/jobcond.ebnf").split_once("*)\n").unwrap();
+        let (_, text) = include_str!("../../grammar/jobcond.ebnf")
+            .split_once("*)\n")
+            .unwrap();
         let word = regex_automata::meta::Regex::new(r#""[^"]+"|\w+|\S"#).unwrap();
-        let mut words = word.find_iter(text).map(|found| &text[found.range()]).peekable();
+        let mut words = word
+            .find_iter(text)
+            .map(|found| &text[found.range()])
+            .peekable();
         let mut rules = HashMap::new();
         while let (Some(name), Some("=")) = (words.next(), words.next()) {
             rules.insert(name.to_owned(), read_term(&mut words));
         }
         let terminals = terminals().into_iter().map(|(name, token, sample)| {
             let tokens = super::lexer::lex(sample, &Options::new()).unwrap();
-            (name, (token, tokens.iter().find(|found| found.0 == token).unwrap().1.text(sample)))
+            (
+                name,
+                (
+                    token,
+                    tokens
+                        .iter()
+                        .find(|found| found.0 == token)
+                        .unwrap()
+                        .1
+                        .text(sample),
+                ),
+            )
         });
-        Self { rules, terminals: terminals.collect() }
+        Self {
+            rules,
+            terminals: terminals.collect(),
+        }
     }
 
     /// Where a match of `term` can end, if it starts at any of `starts`.
@@ -104,10 +130,13 @@ impl Grammar {
                     .map(|at| at + 1)
                     .collect(),
             },
-            Term::Sequence(terms) => terms.iter().fold(starts, |starts, term| self.ends(term, input, starts)),
-            Term::Choice(terms) => {
-                terms.iter().flat_map(|term| self.ends(term, input, starts.clone())).collect()
-            }
+            Term::Sequence(terms) => terms
+                .iter()
+                .fold(starts, |starts, term| self.ends(term, input, starts)),
+            Term::Choice(terms) => terms
+                .iter()
+                .flat_map(|term| self.ends(term, input, starts.clone()))
+                .collect(),
             Term::Optional(inner) => &self.ends(inner, input, starts.clone()) | &starts,
             Term::Repeated(inner) => {
                 &self.ends(term, input, self.ends(inner, input, starts.clone())) | &starts
@@ -127,9 +156,15 @@ impl Grammar {
                 Some(rule) => self.derive(rule, choices, out),
                 None => out.push(name),
             },
-            Term::Sequence(terms) => terms.iter().for_each(|term| self.derive(term, choices, out)),
+            Term::Sequence(terms) => terms
+                .iter()
+                .for_each(|term| self.derive(term, choices, out)),
             Term::Choice(terms) => {
-                let index = if terms.len() > 1 { choices.next().unwrap_or(0) % terms.len() } else { 0 };
+                let index = if terms.len() > 1 {
+                    choices.next().unwrap_or(0) % terms.len()
+                } else {
+                    0
+                };
                 self.derive(&terms[index], choices, out);
             }
             Term::Optional(inner) | Term::Repeated(inner) => {
@@ -177,5 +212,9 @@ fn the_parser_accepts_what_the_grammar_does_and_no_more() {
         let derivable = grammar.ends(start, &sentence, [0].into()).contains(&sentence.len());
         prop_assert_eq!(grammar.parser_accepts(&sentence), derivable, "{:?}", sentence);
     });
-    assert_eq!(Vec::from_iter(used.into_inner()), names, "every token is in the grammar");
+    assert_eq!(
+        Vec::from_iter(used.into_inner()),
+        names,
+        "every token is in the grammar"
+    );
 }

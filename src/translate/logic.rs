@@ -17,7 +17,11 @@ pub(super) enum Logic {
 
 impl Logic {
     pub(super) fn constant(value: bool) -> Self {
-        if value { Self::All(Vec::new()) } else { Self::Any(Vec::new()) }
+        if value {
+            Self::All(Vec::new())
+        } else {
+            Self::Any(Vec::new())
+        }
     }
 
     fn is_constant(&self, value: bool) -> bool {
@@ -51,7 +55,9 @@ impl Logic {
     pub(super) fn negated(self) -> Self {
         match self {
             Self::Not(inner) => inner.without_witness(),
-            _ if self.is_constant(true) || self.is_constant(false) => Self::constant(self.is_constant(false)),
+            _ if self.is_constant(true) || self.is_constant(false) => {
+                Self::constant(self.is_constant(false))
+            }
             _ => Self::Not(Box::new(self)),
         }
     }
@@ -122,7 +128,8 @@ impl Logic {
 
     /// Whether it tests the current value itself, which may then be a scalar, rather than its fields.
     pub(super) fn is_about_itself(&self) -> bool {
-        self.is_constant(true) || self.any_path(&|path| path.is_empty() || path.starts_with(['[', '@']))
+        self.is_constant(true)
+            || self.any_path(&|path| path.is_empty() || path.starts_with(['[', '@']))
     }
 
     /// The steps that keep the elements of an array for which it holds, and whether they end in a query.
@@ -147,7 +154,13 @@ impl Logic {
     fn queries(self) -> String {
         let test = match self {
             Self::All(parts) if parts.is_empty() => "@this".to_owned(),
-            Self::All(parts) => return parts.into_iter().map(Self::queries).collect::<Vec<_>>().join("|"),
+            Self::All(parts) => {
+                return parts
+                    .into_iter()
+                    .map(Self::queries)
+                    .collect::<Vec<_>>()
+                    .join("|");
+            }
             Self::Test { path, check } => path + &check,
             Self::Found(selector) => selector + "|0",
             Self::Any(_) => self.selector(false) + ".0",
@@ -171,22 +184,32 @@ impl Logic {
             Self::Any(parts) => {
                 format!(
                     "[{}].@flatten",
-                    parts.into_iter().map(|part| part.selector(is_result)).collect::<Vec<_>>().join(",")
+                    parts
+                        .into_iter()
+                        .map(|part| part.selector(is_result))
+                        .collect::<Vec<_>>()
+                        .join(",")
                 )
             }
             Self::All(mut parts)
                 if is_result && let Some(first) = parts.iter().position(Self::has_witness) =>
             {
                 let witness = parts.remove(first);
-                format!("[@this].{}|0|{}", Self::All(parts).queries(), witness.selector(true))
+                format!(
+                    "[@this].{}|0|{}",
+                    Self::All(parts).queries(),
+                    witness.selector(true)
+                )
             }
             // Without a witness, the reason and the message are those of `status`.
             _ if is_result
                 && !self.holds_on_nothing()
                 && !self.any_path(&|path| !path.starts_with("status.")) =>
             {
-                let inside = self
-                    .map_tests(&|path, check| Self::Test { path: path["status.".len()..].to_owned(), check });
+                let inside = self.map_tests(&|path, check| Self::Test {
+                    path: path["status.".len()..].to_owned(),
+                    check,
+                });
                 format!("status.[@this].{}", inside.queries())
             }
             _ => format!("[@this].{}", self.queries()),

@@ -35,14 +35,25 @@ pub fn translate(condition: &str, options: &Options) -> Result<String> {
     let unit = Unit::new(condition, Dialect::Jobcond, Purpose::Condition);
     let expr = unit.parse(options)?;
     Program::from_ast(&expr, unit.clone(), options)?;
-    let translator = Translator { options, at_root: true };
+    let translator = Translator {
+        options,
+        at_root: true,
+    };
     let gjson = match translator.as_it_stands(&expr) {
         Some(path) => path,
-        None => translator.logic(&expr).map_err(|error| unit.locate(error))?.root_selector(),
+        None => translator
+            .logic(&expr)
+            .map_err(|error| unit.locate(error))?
+            .root_selector(),
     };
-    Program::compile_with(&gjson, &options.clone().dialect(Dialect::Gjson)).map(|_| gjson).map_err(|error| {
-        Error::new(ErrorKind::Untranslatable, format!("the translation is too large: {}", error.message()))
-    })
+    Program::compile_with(&gjson, &options.clone().dialect(Dialect::Gjson))
+        .map(|_| gjson)
+        .map_err(|error| {
+            Error::new(
+                ErrorKind::Untranslatable,
+                format!("the translation is too large: {}", error.message()),
+            )
+        })
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +69,10 @@ fn refuse(reason: impl Into<String>, span: Span) -> Error {
 
 impl Translator<'_> {
     fn inside(self) -> Self {
-        Self { at_root: false, ..self }
+        Self {
+            at_root: false,
+            ..self
+        }
     }
 
     /// A path that already holds by Katib's rule when it does by ours.
@@ -71,7 +85,10 @@ impl Translator<'_> {
 
     fn logic(self, expr: &Expr) -> Result<Logic> {
         let all = |operands: &[Expr]| {
-            operands.iter().map(|operand| self.logic(operand)).collect::<Result<Vec<_>>>()
+            operands
+                .iter()
+                .map(|operand| self.logic(operand))
+                .collect::<Result<Vec<_>>>()
         };
         Ok(match &expr.ungrouped().kind {
             ExprKind::Literal(literal) => Logic::constant(*literal == Literal::Bool(true)),
@@ -85,11 +102,18 @@ impl Translator<'_> {
             ExprKind::Call(call) => self.call(call, expr)?,
             ExprKind::Coalesce(operands) => match &operands[..] {
                 [value, default] if let Some(&Literal::Bool(default)) = default.as_literal() => {
-                    let absent =
-                        Logic::all([Logic::constant(default), self.path(value)?.present().negated()]);
+                    let absent = Logic::all([
+                        Logic::constant(default),
+                        self.path(value)?.present().negated(),
+                    ]);
                     Logic::any([self.logic(value)?, absent])
                 }
-                _ => return Err(refuse("gjson has no `??`, but for a literal default", expr.span)),
+                _ => {
+                    return Err(refuse(
+                        "gjson has no `??`, but for a literal default",
+                        expr.span,
+                    ));
+                }
             },
             _ => self.path(expr)?.holds(expr.span)?,
         })
@@ -97,7 +121,9 @@ impl Translator<'_> {
 
     fn call(self, call: &Call, expr: &Expr) -> Result<Logic> {
         Ok(match (Function::named(&call.name), &call.arguments[..]) {
-            (Some(Function::Condition), _) => Logic::Found(self.conditions(call, expr.span)?.into_text()),
+            (Some(Function::Condition), _) => {
+                Logic::Found(self.conditions(call, expr.span)?.into_text())
+            }
             (Some(Function::Exists), [value]) => self.path(value)?.exists(),
             (Some(Function::Any), [items, test]) => {
                 let test = self.inside().logic(test)?;
@@ -107,17 +133,26 @@ impl Translator<'_> {
                 }
             }
             (Some(Function::All), [items, test]) => {
-                let some = self.matching(items, Logic::constant(true))?.then("0").exists();
+                let some = self
+                    .matching(items, Logic::constant(true))?
+                    .then("0")
+                    .exists();
                 Logic::all([
                     some,
-                    self.matching(items, self.inside().logic(test)?.negated())?.then("0").exists().negated(),
+                    self.matching(items, self.inside().logic(test)?.negated())?
+                        .then("0")
+                        .exists()
+                        .negated(),
                 ])
             }
             (Some(Function::If), [test, then, otherwise]) => {
                 let test = self.logic(test)?.without_witness();
                 // The test is written twice, which nesting would double again and again.
                 if test.len() > self.options.limits.expression_bytes / 2 {
-                    return Err(refuse("the translation of this `if` is too large", expr.span));
+                    return Err(refuse(
+                        "the translation of this `if` is too large",
+                        expr.span,
+                    ));
                 }
                 Logic::any([
                     Logic::all([test.clone(), self.logic(then)?]),

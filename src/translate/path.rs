@@ -36,7 +36,11 @@ enum Shape {
 
 impl Gpath {
     pub(super) fn into_text(self) -> String {
-        if self.text.is_empty() { "@this".to_owned() } else { self.text }
+        if self.text.is_empty() {
+            "@this".to_owned()
+        } else {
+            self.text
+        }
     }
 
     /// Whether it finds only objects, which is what Katib needs to decode.
@@ -55,7 +59,12 @@ impl Gpath {
             text if self.may_end_early => format!("[{text}].0.{steps}"),
             text => format!("{text}{}{steps}", if self.needs_pipe { '|' } else { '.' }),
         };
-        Self { text, needs_pipe: steps.contains('#'), may_end_early: false, result: Shape::Unknown }
+        Self {
+            text,
+            needs_pipe: steps.contains('#'),
+            may_end_early: false,
+            result: Shape::Unknown,
+        }
     }
 
     /// `[path]`, and then more steps.
@@ -65,32 +74,54 @@ impl Gpath {
 
     /// `check` is an operator and a literal.
     pub(super) fn test(self, check: impl Into<String>) -> Logic {
-        Logic::Test { path: self.text, check: check.into() }
+        Logic::Test {
+            path: self.text,
+            check: check.into(),
+        }
     }
 
     pub(super) fn exists(self) -> Logic {
-        if self.text.is_empty() { Logic::constant(true) } else { self.test("") }
+        if self.text.is_empty() {
+            Logic::constant(true)
+        } else {
+            self.test("")
+        }
     }
 
     /// Neither missing nor null. 1.14.1 has no test for null, but can look at a value's text.
     pub(super) fn present(self) -> Logic {
-        Logic::all([self.clone().exists(), self.then("@tostr").test("!=\"null\"")])
+        Logic::all([
+            self.clone().exists(),
+            self.then("@tostr").test("!=\"null\""),
+        ])
     }
 
     /// As a condition by itself: `true`, an object, or an array that isn't empty.
     pub(super) fn holds(self, span: Span) -> Result<Logic> {
         // Katib fails on a first element that isn't an object, so only an object is passed on.
-        let object = Logic::Found(self.clone().listed("@flatten").then("[0].#(@tostr%\"{*\")#").text);
+        let object = Logic::Found(
+            self.clone()
+                .listed("@flatten")
+                .then("[0].#(@tostr%\"{*\")#")
+                .text,
+        );
         Ok(match self.result {
             Shape::Multipath { .. } => {
-                return Err(refuse("Katib counts a multipath even if it found nothing", span));
+                return Err(refuse(
+                    "Katib counts a multipath even if it found nothing",
+                    span,
+                ));
             }
             Shape::Match | Shape::Matches => Logic::Found(self.listed("@flatten").text),
             Shape::Array => Logic::any([object, self.then("0").exists()]),
             // The type isn't known, but the text tells it.
             Shape::Unknown => {
                 let text = self.then("@ugly.@tostr");
-                Logic::any([object, text.clone().test("==\"true\""), text.test("%\"[?*]\"")])
+                Logic::any([
+                    object,
+                    text.clone().test("==\"true\""),
+                    text.test("%\"[?*]\""),
+                ])
             }
         })
     }
@@ -101,7 +132,10 @@ impl Translator<'_> {
         let Path { head, steps } = match &expr.ungrouped().kind {
             ExprKind::Path(path) => path,
             ExprKind::Call(call) if call.name == Function::Condition.name() => {
-                return Ok(Gpath { result: Shape::Match, ..self.conditions(call, expr.span)?.then("0") });
+                return Ok(Gpath {
+                    result: Shape::Match,
+                    ..self.conditions(call, expr.span)?.then("0")
+                });
             }
             ExprKind::Call(call) => return Err(refuse(why_not(&call.name), expr.span)),
             ExprKind::Arithmetic(..) => return Err(refuse("gjson has no arithmetic", expr.span)),
@@ -110,17 +144,33 @@ impl Translator<'_> {
         let start = match head {
             Head::Root if !self.at_root => return Err(no_way_back(expr.span)),
             Head::Implicit | Head::Current | Head::Root => Gpath::default(),
-            Head::Lines => return Err(refuse("Katib gives a condition one document, not `..`", expr.span)),
+            Head::Lines => {
+                return Err(refuse(
+                    "Katib gives a condition one document, not `..`",
+                    expr.span,
+                ));
+            }
             Head::Expr(head) => self.path(head)?,
         };
         if steps.is_empty() {
             return Ok(start);
         }
-        let rest = Self { at_root: self.at_root && start.text.is_empty(), ..self }.steps(steps)?;
+        let rest = Self {
+            at_root: self.at_root && start.text.is_empty(),
+            ..self
+        }
+        .steps(steps)?;
         // Steps after parentheses run even where the path inside them stopped.
-        let runs_on_missing = matches!(head, Head::Expr(_)) && !matches!(steps[0].kind, StepKind::Key(_));
-        let start = Gpath { may_end_early: start.may_end_early || runs_on_missing, ..start };
-        Ok(Gpath { text: start.then(&rest.text).text, ..rest })
+        let runs_on_missing =
+            matches!(head, Head::Expr(_)) && !matches!(steps[0].kind, StepKind::Key(_));
+        let start = Gpath {
+            may_end_early: start.may_end_early || runs_on_missing,
+            ..start
+        };
+        Ok(Gpath {
+            text: start.then(&rest.text).text,
+            ..rest
+        })
     }
 
     fn steps(self, steps: &[Step]) -> Result<Gpath> {
@@ -129,21 +179,35 @@ impl Translator<'_> {
         for (index, step) in steps.iter().enumerate() {
             mapping = mapping.filter(|_| !step.piped);
             let has_rest = steps.get(index + 1).is_some_and(|next| !next.piped);
-            let (text, shape) =
-                Self { at_root: self.at_root && index == 0, ..self }.step(step, has_rest, path.result)?;
+            let (text, shape) = Self {
+                at_root: self.at_root && index == 0,
+                ..self
+            }
+            .step(step, has_rest, path.result)?;
             let meets_bug = after_escape && text.starts_with(['@', '[', '{']);
             if mapping.is_some() && (meets_bug || text.contains('|')) {
-                return Err(refuse("gjson 1.14.1 can't do this for each element of a mapping", step.span));
+                return Err(refuse(
+                    "gjson 1.14.1 can't do this for each element of a mapping",
+                    step.span,
+                ));
             }
             let separator = if step.piped || meets_bug { "|" } else { "." };
-            path.text.extend([if index == 0 { "" } else { separator }, &text]);
+            path.text
+                .extend([if index == 0 { "" } else { separator }, &text]);
             after_escape = step.kind.is_key() && text.contains('\\');
-            path.may_end_early |= has_rest && matches!(step.kind, StepKind::Query { all: true, .. });
+            path.may_end_early |=
+                has_rest && matches!(step.kind, StepKind::Query { all: true, .. });
             // Inside a mapping over all elements, the result is the array of what the rest finds.
-            path.result = if mapping == Some(true) { Shape::Array } else { shape };
+            path.result = if mapping == Some(true) {
+                Shape::Array
+            } else {
+                shape
+            };
             if step.kind.maps() {
-                mapping =
-                    Some(mapping == Some(true) || !matches!(step.kind, StepKind::Query { all: false, .. }));
+                mapping = Some(
+                    mapping == Some(true)
+                        || !matches!(step.kind, StepKind::Query { all: false, .. }),
+                );
             }
         }
         path.needs_pipe = mapping.is_some() || after_escape;
@@ -170,7 +234,10 @@ impl Translator<'_> {
                     (text, true) if *all => text,
                     (text, true) => text[..text.len() - 1].to_owned(),
                     _ if has_rest => {
-                        return Err(refuse("gjson can't follow this query with `.`; try `|`", step.span));
+                        return Err(refuse(
+                            "gjson can't follow this query with `.`; try `|`",
+                            step.span,
+                        ));
                     }
                     (text, false) => text + if *all { "" } else { "|0" },
                 };
@@ -182,18 +249,32 @@ impl Translator<'_> {
                 (text, shapes[usize::from(*all)])
             }
             StepKind::Modifier { name, argument }
-                if name != "dig" && self.options.modifiers.iter().all(|custom| custom.0 != *name) =>
+                if name != "dig"
+                    && self
+                        .options
+                        .modifiers
+                        .iter()
+                        .all(|custom| custom.0 != *name) =>
             {
                 let shape = match (name.as_str(), before) {
-                    ("flatten", Shape::Matches | Shape::Multipath { of_matches: true }) => Shape::Matches,
-                    ("flatten", Shape::Array | Shape::Multipath { .. }) | ("keys" | "values", _) => {
-                        Shape::Array
+                    ("flatten", Shape::Matches | Shape::Multipath { of_matches: true }) => {
+                        Shape::Matches
                     }
+                    ("flatten", Shape::Array | Shape::Multipath { .. })
+                    | ("keys" | "values", _) => Shape::Array,
                     ("this" | "valid", before) => before,
                     _ => Shape::Unknown,
                 };
-                let argument = argument.as_ref().filter(|argument| argument.starts_with('{'));
-                (argument.map_or_else(|| format!("@{name}"), |argument| format!("@{name}:{argument}")), shape)
+                let argument = argument
+                    .as_ref()
+                    .filter(|argument| argument.starts_with('{'));
+                (
+                    argument.map_or_else(
+                        || format!("@{name}"),
+                        |argument| format!("@{name}:{argument}"),
+                    ),
+                    shape,
+                )
             }
             StepKind::Array(members) => self.multipath(members, false)?,
             StepKind::Object(members) => self.multipath(members, true)?,
@@ -212,11 +293,28 @@ impl Translator<'_> {
                     .inspect(|path| matches += usize::from(path.gives_matches()))?
                     .into_text(),
             };
-            Ok(if named { format!("{}:{value}", quoted(&member.key())) } else { value })
+            Ok(if named {
+                format!("{}:{value}", quoted(&member.key()))
+            } else {
+                value
+            })
         };
-        let inside = members.iter().map(member).collect::<Result<Vec<_>>>()?.join(",");
-        let text = if named { format!("{{{inside}}}") } else { format!("[{inside}]") };
-        Ok((text, Shape::Multipath { of_matches: !named && matches == members.len() }))
+        let inside = members
+            .iter()
+            .map(member)
+            .collect::<Result<Vec<_>>>()?
+            .join(",");
+        let text = if named {
+            format!("{{{inside}}}")
+        } else {
+            format!("[{inside}]")
+        };
+        Ok((
+            text,
+            Shape::Multipath {
+                of_matches: !named && matches == members.len(),
+            },
+        ))
     }
 
     /// The array of the entries that `condition(..)` looks for.
@@ -225,8 +323,13 @@ impl Translator<'_> {
             return Err(no_way_back(span));
         }
         let kind = super::comparison::literal(&call.arguments[0])?;
-        let status = call.arguments.get(1).map_or(Ok("\"True\"".to_owned()), super::comparison::literal)?;
-        Ok(Gpath::default().then(&format!("status.conditions.#(type=={kind})#|#(status=={status})#")))
+        let status = call
+            .arguments
+            .get(1)
+            .map_or(Ok("\"True\"".to_owned()), super::comparison::literal)?;
+        Ok(Gpath::default().then(&format!(
+            "status.conditions.#(type=={kind})#|#(status=={status})#"
+        )))
     }
 
     /// The array of the elements or values of `items` that pass `test`.
@@ -239,7 +342,11 @@ impl Translator<'_> {
             false => items.listed("#(@this)|@values"),
         };
         let is_trivial = matches!(&test, Logic::All(parts) if parts.is_empty());
-        Ok(if is_trivial { values } else { values.then(&test.filter().0) })
+        Ok(if is_trivial {
+            values
+        } else {
+            values.then(&test.filter().0)
+        })
     }
 }
 
@@ -258,5 +365,7 @@ fn why_not(function: &str) -> String {
 }
 
 fn escaped_key(key: &str) -> String {
-    backslashed(key, |_, c| c.is_ascii() && !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-' | '/' | '$'))
+    backslashed(key, |_, c| {
+        c.is_ascii() && !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-' | '/' | '$')
+    })
 }

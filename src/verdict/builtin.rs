@@ -21,19 +21,36 @@ impl Source {
         success: &'static str,
         failure: &'static str,
     ) -> Self {
-        Self { kinds, success, failure, reason: None, message: None }
+        Self {
+            kinds,
+            success,
+            failure,
+            reason: None,
+            message: None,
+        }
     }
 
     const fn reason(self, reason: &'static str) -> Self {
-        Self { reason: Some(reason), ..self }
+        Self {
+            reason: Some(reason),
+            ..self
+        }
     }
 
     const fn message(self, message: &'static str) -> Self {
-        Self { message: Some(message), ..self }
+        Self {
+            message: Some(message),
+            ..self
+        }
     }
 
     pub(super) fn units(&self) -> [Option<Unit>; 4] {
-        let texts = [Some(self.success), Some(self.failure), self.reason, self.message];
+        let texts = [
+            Some(self.success),
+            Some(self.failure),
+            self.reason,
+            self.message,
+        ];
         Part::ALL.map(|part| texts[part as usize].map(|text| part.unit(text, Dialect::Jobcond)))
     }
 }

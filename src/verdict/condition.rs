@@ -28,9 +28,11 @@ impl Verdict<'_> {
     pub fn kueue_condition(&self) -> Option<Condition> {
         const CUT: &str = " ...";
         let message = match self.message().unwrap_or_default() {
-            long if long.len() > LONGEST_MESSAGE => {
-                [&long[..long.floor_char_boundary(LONGEST_MESSAGE - CUT.len())], CUT].concat()
-            }
+            long if long.len() > LONGEST_MESSAGE => [
+                &long[..long.floor_char_boundary(LONGEST_MESSAGE - CUT.len())],
+                CUT,
+            ]
+            .concat(),
             short => short.to_owned(),
         };
         self.is_finished().then(|| Condition {
@@ -53,19 +55,31 @@ impl Verdict<'_> {
     /// The condition of Katib's Trial when the objective metric is not available.
     pub fn katib_condition_without_metrics(&self) -> Condition {
         match self.state {
-            State::Succeeded => {
-                self.trial("MetricsUnavailable", "MetricsUnavailable", "Metrics are not available")
-            }
+            State::Succeeded => self.trial(
+                "MetricsUnavailable",
+                "MetricsUnavailable",
+                "Metrics are not available",
+            ),
             _ => self.katib_condition(),
         }
     }
 
     fn trial(&self, type_: &'static str, reason: &str, message: &str) -> Condition {
         let extend = |base: &str, label, job: Option<&str>| {
-            job.map_or_else(|| base.to_owned(), |job| format!("{base}. Job {label}: {job}"))
+            job.map_or_else(
+                || base.to_owned(),
+                |job| format!("{base}. Job {label}: {job}"),
+            )
         };
-        let (reason, message) =
-            (extend(reason, "reason", self.reason()), extend(message, "message", self.message()));
-        Condition { type_, status: "True", reason, message }
+        let (reason, message) = (
+            extend(reason, "reason", self.reason()),
+            extend(message, "message", self.message()),
+        );
+        Condition {
+            type_,
+            status: "True",
+            reason,
+            message,
+        }
     }
 }

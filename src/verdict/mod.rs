@@ -76,6 +76,10 @@ impl Verdict<'_> {
 
 impl<'d> Verdict<'d> {
     fn map_texts<'t>(self, map: impl Fn(Cow<'d, str>) -> Cow<'t, str>) -> Verdict<'t> {
-        Verdict { state: self.state, reason: self.reason.map(&map), message: self.message.map(&map) }
+        Verdict {
+            state: self.state,
+            reason: self.reason.map(&map),
+            message: self.message.map(&map),
+        }
     }
 }

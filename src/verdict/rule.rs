@@ -32,9 +32,15 @@ impl Part {
     }
 
     pub(crate) fn unit(self, text: &str, dialect: Dialect) -> Unit {
-        let purpose =
-            if matches!(self, Self::Success | Self::Failure) { Purpose::Condition } else { Purpose::Value };
-        Unit { origin: Some(self.name()), ..Unit::new(text, dialect, purpose) }
+        let purpose = if matches!(self, Self::Success | Self::Failure) {
+            Purpose::Condition
+        } else {
+            Purpose::Value
+        };
+        Unit {
+            origin: Some(self.name()),
+            ..Unit::new(text, dialect, purpose)
+        }
     }
 }
 
@@ -84,17 +90,27 @@ impl Rule {
     /// `units` is indexed by [`Part`].
     pub(crate) fn from_units(units: [Option<Unit>; 4], options: &Options) -> Result<Self> {
         if units[..2].iter().all(Option::is_none) {
-            return Err(Error::new(ErrorKind::Rules, "a rule needs a success or a failure condition"));
+            return Err(Error::new(
+                ErrorKind::Rules,
+                "a rule needs a success or a failure condition",
+            ));
         }
-        let needs_status = units[..2].iter().flatten().any(|unit| unit.dialect == Dialect::Jobcond);
+        let needs_status = units[..2]
+            .iter()
+            .flatten()
+            .any(|unit| unit.dialect == Dialect::Jobcond);
         let mut all = Vec::new();
         let mut add = |unit| {
             all.push(unit);
             all.len() - 1
         };
         let entries = units.map(|unit| unit.map(&mut add));
-        let status_entry = needs_status.then(|| add(Unit::new("status", Dialect::Gjson, Purpose::Condition)));
-        let trees = all.iter().map(|unit| unit.parse(options)).collect::<Result<Vec<_>>>()?;
+        let status_entry =
+            needs_status.then(|| add(Unit::new("status", Dialect::Gjson, Purpose::Condition)));
+        let trees = all
+            .iter()
+            .map(|unit| unit.parse(options))
+            .collect::<Result<Vec<_>>>()?;
         let chunk = compiler::compile(all.into_iter().zip(&trees).collect(), options)?;
         let names = ["reason", "message"];
         Ok(Self(Arc::new(Compiled {
@@ -121,16 +137,29 @@ impl Rule {
     /// field is never an error.
     pub fn verdict<'d>(&self, document: &Document<'d>) -> Result<Verdict<'d>> {
         Vm::with(&self.0.chunk, document, |vm| {
-            for (part, state) in [(Part::Failure, State::Failed), (Part::Success, State::Succeeded)] {
-                let Some(entry) = self.0.entries[part as usize] else { continue };
+            for (part, state) in [
+                (Part::Failure, State::Failed),
+                (Part::Success, State::Succeeded),
+            ] {
+                let Some(entry) = self.0.entries[part as usize] else {
+                    continue;
+                };
                 let truth = vm.run(entry)?;
                 if truth.holds() {
                     let [reason, message] =
                         self.texts(vm, truth, self.0.chunk.entries[entry].unit.dialect)?;
-                    return Ok(Verdict { state, reason, message });
+                    return Ok(Verdict {
+                        state,
+                        reason,
+                        message,
+                    });
                 }
             }
-            Ok(Verdict { state: State::Running, reason: None, message: None })
+            Ok(Verdict {
+                state: State::Running,
+                reason: None,
+                message: None,
+            })
         })
     }
 
@@ -143,7 +172,9 @@ impl Rule {
         projection.fill(value, &self.0.chunk.demand)?;
         let verdict = self.verdict(&Document::known_valid(projection.json()))?;
         Ok(verdict.map_texts(|text| {
-            projection.original(&text).map_or_else(|| text.into_owned().into(), Cow::Borrowed)
+            projection
+                .original(&text)
+                .map_or_else(|| text.into_owned().into(), Cow::Borrowed)
         }))
     }
 
@@ -154,7 +185,8 @@ impl Rule {
     /// As [`Rule::verdict`], or if those parts fail to serialise.
     pub fn verdict_of_object<T: Serialize + ?Sized>(&self, object: &T) -> Result<Verdict<'static>> {
         let json = project::serialize(object, &self.0.chunk.demand)?;
-        self.verdict(&Document::known_valid(&json)).map(Verdict::into_owned)
+        self.verdict(&Document::known_valid(&json))
+            .map(Verdict::into_owned)
     }
 
     /// The reason and the message.
@@ -166,7 +198,10 @@ impl Rule {
         dialect: Dialect,
     ) -> Result<[Option<Cow<'d, str>>; 2]> {
         let mut texts = [None, None];
-        for (text, entry) in texts.iter_mut().zip(&self.0.entries[Part::Reason as usize..]) {
+        for (text, entry) in texts
+            .iter_mut()
+            .zip(&self.0.entries[Part::Reason as usize..])
+        {
             let Some(entry) = entry else { continue };
             let value = vm.run(*entry)?;
             *text = match vm.string(value) {
@@ -174,10 +209,16 @@ impl Rule {
                 string => string,
             };
         }
-        let keys = if dialect == Dialect::Gjson { &self.0.katib_texts } else { &self.0.texts };
+        let keys = if dialect == Dialect::Gjson {
+            &self.0.katib_texts
+        } else {
+            &self.0.texts
+        };
         fill_from(vm, witness, keys, &mut texts);
-        if let Some(entry) =
-            self.0.status_entry.filter(|_| dialect == Dialect::Jobcond && texts.iter().any(Option::is_none))
+        if let Some(entry) = self
+            .0
+            .status_entry
+            .filter(|_| dialect == Dialect::Jobcond && texts.iter().any(Option::is_none))
         {
             let status = vm.run(entry)?;
             fill_from(vm, status, keys, &mut texts);
@@ -188,7 +229,12 @@ impl Rule {
 
 /// Fills the texts that are still unknown from the members of `object`.
 #[inline]
-fn fill_from<'d>(vm: &mut Vm<'_, 'd>, object: Value, keys: &[Key; 2], texts: &mut [Option<Cow<'d, str>>; 2]) {
+fn fill_from<'d>(
+    vm: &mut Vm<'_, 'd>,
+    object: Value,
+    keys: &[Key; 2],
+    texts: &mut [Option<Cow<'d, str>>; 2],
+) {
     for (text, member) in texts.iter_mut().zip(vm.members(object, keys)) {
         if text.is_none() {
             *text = vm.string(member);
@@ -200,7 +246,8 @@ impl fmt::Debug for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rule = f.debug_struct("Rule");
         for part in Part::ALL {
-            self.unit(part).map(|unit| rule.field(part.name(), &unit.text));
+            self.unit(part)
+                .map(|unit| rule.field(part.name(), &unit.text));
         }
         rule.finish()
     }
@@ -261,8 +308,11 @@ impl RuleBuilder {
     /// # Errors
     /// As [`Rule::new`], or if neither condition was set.
     pub fn build(&self) -> Result<Rule> {
-        let units = Part::ALL
-            .map(|part| self.texts[part as usize].as_ref().map(|text| part.unit(text, self.options.dialect)));
+        let units = Part::ALL.map(|part| {
+            self.texts[part as usize]
+                .as_ref()
+                .map(|text| part.unit(text, self.options.dialect))
+        });
         Rule::from_units(units, &self.options)
     }
 }

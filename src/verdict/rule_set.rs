@@ -43,7 +43,8 @@ impl RuleSet {
     /// The built-in rules, for 34 kinds of workload. They are compiled on the first call.
     pub fn builtin() -> Self {
         static BUILTIN: LazyLock<RuleSet> = LazyLock::new(|| {
-            RuleSet::builtin_with(&Options::new()).expect("the built-in rules compile, as a test shows")
+            RuleSet::builtin_with(&Options::new())
+                .expect("the built-in rules compile, as a test shows")
         });
         BUILTIN.clone()
     }
@@ -56,22 +57,36 @@ impl RuleSet {
         let mut set = Self::new();
         for source in builtin::RULES {
             let rule = Rule::from_units(source.units(), options)?;
-            source.kinds.iter().for_each(|(group, kind)| set.insert(group, kind, rule.clone()));
+            source
+                .kinds
+                .iter()
+                .for_each(|(group, kind)| set.insert(group, kind, rule.clone()));
         }
         Ok(set)
     }
 
     /// Adds a rule, in place of any for the same group and kind. The core group is `""`.
     pub fn insert(&mut self, group: &str, kind: &str, rule: Rule) {
-        match self.entries.iter_mut().find(|entry| *entry.kind == *kind && *entry.group == *group) {
+        match self
+            .entries
+            .iter_mut()
+            .find(|entry| *entry.kind == *kind && *entry.group == *group)
+        {
             Some(entry) => entry.rule = rule,
-            None => self.entries.push(Entry { group: group.into(), kind: kind.into(), rule }),
+            None => self.entries.push(Entry {
+                group: group.into(),
+                kind: kind.into(),
+                rule,
+            }),
         }
     }
 
     /// Adds all the rules of `other`, which override these.
     pub fn merge(&mut self, other: Self) {
-        other.entries.into_iter().for_each(|entry| self.insert(&entry.group, &entry.kind, entry.rule));
+        other
+            .entries
+            .into_iter()
+            .for_each(|entry| self.insert(&entry.group, &entry.kind, entry.rule));
     }
 
     /// The rule for a group and kind.
@@ -83,7 +98,8 @@ impl RuleSet {
     #[inline]
     fn find(&self, group: &[u8], kind: &[u8]) -> Option<&Rule> {
         // Lengths tell nearly all entries apart, without a call to compare bytes.
-        let fits = |entry: &&Entry| entry.kind.len() == kind.len() && entry.group.len() == group.len();
+        let fits =
+            |entry: &&Entry| entry.kind.len() == kind.len() && entry.group.len() == group.len();
         let found = self
             .entries
             .iter()
@@ -94,7 +110,9 @@ impl RuleSet {
 
     /// Each group, kind and rule, in the order they were first added.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str, &Rule)> {
-        self.entries.iter().map(|entry| (&*entry.group, &*entry.kind, &entry.rule))
+        self.entries
+            .iter()
+            .map(|entry| (&*entry.group, &*entry.kind, &entry.rule))
     }
 
     /// Gives the verdict of the rule for the document's `apiVersion` and `kind`.
@@ -110,7 +128,8 @@ impl RuleSet {
     /// # Errors
     /// As [`RuleSet::verdict`].
     pub fn verdict_of_value<'v>(&self, value: &'v serde_json::Value) -> Result<Verdict<'v>> {
-        let [version, kind] = ["apiVersion", "kind"].map(|key| value[key].as_str().map(str::as_bytes));
+        let [version, kind] =
+            ["apiVersion", "kind"].map(|key| value[key].as_str().map(str::as_bytes));
         self.rule_for(version, kind)?.verdict_of_value(value)
     }
 
@@ -121,7 +140,8 @@ impl RuleSet {
     pub fn verdict_of_object<T: Serialize + ?Sized>(&self, object: &T) -> Result<Verdict<'static>> {
         static TYPE: LazyLock<Program> =
             LazyLock::new(|| Program::compile("[apiVersion,kind]").expect("this is valid"));
-        self.rule_for_json(&project::serialize(object, &TYPE.chunk.demand)?)?.verdict_of_object(object)
+        self.rule_for_json(&project::serialize(object, &TYPE.chunk.demand)?)?
+            .verdict_of_object(object)
     }
 
     #[inline]
@@ -135,12 +155,16 @@ impl RuleSet {
 
     #[inline]
     fn rule_for(&self, version: Option<&[u8]>, kind: Option<&[u8]>) -> Result<&Rule> {
-        let group =
-            version.map(|version| &version[..version.iter().position(|&byte| byte == b'/').unwrap_or(0)]);
-        group.zip(kind).and_then(|(group, kind)| self.find(group, kind)).ok_or_else(|| {
-            let [group, kind] = [group, kind].map(|text| text.map(|text| string::into_str(text.into())));
-            self.no_rule(group.as_deref(), kind.as_deref())
-        })
+        let group = version
+            .map(|version| &version[..version.iter().position(|&byte| byte == b'/').unwrap_or(0)]);
+        group
+            .zip(kind)
+            .and_then(|(group, kind)| self.find(group, kind))
+            .ok_or_else(|| {
+                let [group, kind] =
+                    [group, kind].map(|text| text.map(|text| string::into_str(text.into())));
+                self.no_rule(group.as_deref(), kind.as_deref())
+            })
     }
 
     /// The error for an object of a group and kind that this set lacks, or that doesn't state them.
@@ -148,18 +172,26 @@ impl RuleSet {
     pub(crate) fn no_rule(&self, group: Option<&str>, kind: Option<&str>) -> Error {
         let message = match (group, kind) {
             (Some(group), Some(kind)) => {
-                let namesakes = self.iter().filter(|entry| entry.1.eq_ignore_ascii_case(kind));
-                let namesakes: Vec<_> =
-                    namesakes.map(|(group, kind, _)| qualified_kind(group, kind)).collect();
+                let namesakes = self
+                    .iter()
+                    .filter(|entry| entry.1.eq_ignore_ascii_case(kind));
+                let namesakes: Vec<_> = namesakes
+                    .map(|(group, kind, _)| qualified_kind(group, kind))
+                    .collect();
                 let only = if namesakes.is_empty() {
                     String::new()
                 } else {
                     format!(", only for {}", namesakes.join(" and "))
                 };
-                format!("there is no rule for {}{only}", abridged(&qualified_kind(group, kind), 100))
+                format!(
+                    "there is no rule for {}{only}",
+                    abridged(&qualified_kind(group, kind), 100)
+                )
             }
             (_, None) => "the object has no `kind`, so no rule can be picked for it".to_owned(),
-            (None, _) => "the object has no `apiVersion`, so no rule can be picked for it".to_owned(),
+            (None, _) => {
+                "the object has no `apiVersion`, so no rule can be picked for it".to_owned()
+            }
         };
         Error::new(ErrorKind::NoRule, message)
     }
@@ -172,5 +204,9 @@ pub(crate) fn api_group(api_version: &str) -> &str {
 
 /// `batch/Job`, or `Pod` in the core group.
 pub(crate) fn qualified_kind<'k>(group: &str, kind: &'k str) -> Cow<'k, str> {
-    if group.is_empty() { kind.into() } else { format!("{group}/{kind}").into() }
+    if group.is_empty() {
+        kind.into()
+    } else {
+        format!("{group}/{kind}").into()
+    }
 }

@@ -9,8 +9,14 @@ use crate::json::Number;
 use crate::syntax::ast::Arithmetic;
 
 impl Vm<'_, '_> {
-    pub(super) fn arithmetic(&mut self, left: Value, operator: Arithmetic, right: Value) -> Result<Value> {
-        let [left, right] = [left, right].map(|value| number(&self.view(value)?, operator.symbol()));
+    pub(super) fn arithmetic(
+        &mut self,
+        left: Value,
+        operator: Arithmetic,
+        right: Value,
+    ) -> Result<Value> {
+        let [left, right] =
+            [left, right].map(|value| number(&self.view(value)?, operator.symbol()));
         match (left?, right?) {
             (Some(left), Some(right)) => self.number_value(calculate(left, operator, right)?),
             _ => Ok(Value::Missing),
@@ -21,9 +27,9 @@ impl Vm<'_, '_> {
         match number {
             Number::Float(float) if float.is_finite() => Ok(Value::Float(float.to_bits())),
             Number::Float(_) => Err(overflow()),
-            Number::Int(int) => {
-                i64::try_from(int).map(Value::Int).or_else(|_| self.store(int.to_string().as_bytes()))
-            }
+            Number::Int(int) => i64::try_from(int)
+                .map(Value::Int)
+                .or_else(|_| self.store(int.to_string().as_bytes())),
         }
     }
 }
@@ -50,7 +56,10 @@ pub(super) fn calculate(left: Number, operator: Arithmetic, right: Number) -> Re
             Arithmetic::Multiply => left.checked_mul(right),
             Arithmetic::Divide => left.checked_div(right),
         };
-        return exact.filter(|&exact| i64::try_from(exact).is_ok()).map(Number::Int).ok_or_else(overflow);
+        return exact
+            .filter(|&exact| i64::try_from(exact).is_ok())
+            .map(Number::Int)
+            .ok_or_else(overflow);
     }
     let (left, right) = (left.as_f64(), right.as_f64());
     let result = match operator {
@@ -59,9 +68,16 @@ pub(super) fn calculate(left: Number, operator: Arithmetic, right: Number) -> Re
         Arithmetic::Multiply => left * right,
         Arithmetic::Divide => left / right,
     };
-    if result.is_finite() { Ok(Number::Float(result)) } else { Err(overflow()) }
+    if result.is_finite() {
+        Ok(Number::Float(result))
+    } else {
+        Err(overflow())
+    }
 }
 
 fn overflow() -> Error {
-    Error::new(ErrorKind::Value, "arithmetic overflow: the result doesn't fit in 64 bits")
+    Error::new(
+        ErrorKind::Value,
+        "arithmetic overflow: the result doesn't fit in 64 bits",
+    )
 }

@@ -22,8 +22,13 @@ impl Budget {
     pub(super) fn new(document_len: usize, limits: &Limits) -> Self {
         let size = document_len.max(SMALLEST_DOCUMENT);
         // Offsets into what is built are kept in 32 bits.
-        let bytes = size.saturating_mul(limits.built_per_byte).min(u32::MAX as usize);
-        Self { work: Cell::new(size.saturating_mul(limits.work_per_byte)), bytes: Cell::new(bytes) }
+        let bytes = size
+            .saturating_mul(limits.built_per_byte)
+            .min(u32::MAX as usize);
+        Self {
+            work: Cell::new(size.saturating_mul(limits.work_per_byte)),
+            bytes: Cell::new(bytes),
+        }
     }
 
     #[inline]
@@ -40,7 +45,10 @@ impl Budget {
     /// Checks that `len` more bytes could be built, without taking them.
     #[inline]
     pub(super) fn room_for(&self, len: usize) -> Result<usize> {
-        self.bytes.get().checked_sub(len).ok_or_else(|| spent("builds too much text", "built_per_byte"))
+        self.bytes
+            .get()
+            .checked_sub(len)
+            .ok_or_else(|| spent("builds too much text", "built_per_byte"))
     }
 
     pub(super) fn build(&self, len: usize) -> Result<()> {

@@ -12,7 +12,11 @@ impl Vm<'_, '_> {
     pub(super) fn store(&mut self, json: &[u8]) -> Result<Value> {
         let (start, json) = (self.built.len(), json.trim_ascii_start());
         self.append(json)?;
-        Ok(if json.is_empty() { Value::Missing } else { Value::Json(self.built_since(start)) })
+        Ok(if json.is_empty() {
+            Value::Missing
+        } else {
+            Value::Json(self.built_since(start))
+        })
     }
 
     fn append(&mut self, bytes: &[u8]) -> Result<()> {
@@ -59,24 +63,31 @@ impl Vm<'_, '_> {
         for &member in &self.stack[self.stack.len() - len..] {
             is_barren &= match member {
                 Value::Json(text) => {
-                    text.is_barren() || (self.kind(text) == Kind::Array && self.first_item(text)?.is_none())
+                    text.is_barren()
+                        || (self.kind(text) == Kind::Array && self.first_item(text)?.is_none())
                 }
                 other => other.is_missing(),
             };
         }
-        Ok(Value::Json(self.make_container(len, keys)?.barren_if(is_barren)))
+        Ok(Value::Json(
+            self.make_container(len, keys)?.barren_if(is_barren),
+        ))
     }
 
     fn make_container(&mut self, len: usize, keys: Option<&[String]>) -> Result<Text> {
         let bottom = self.stack.len() - len;
         // Computed scalars are written out first, or they would land inside the container.
         for index in bottom..self.stack.len() {
-            self.stack[index] = self.text(self.stack[index])?.map_or(Value::Missing, Value::Json);
+            self.stack[index] = self
+                .text(self.stack[index])?
+                .map_or(Value::Missing, Value::Json);
         }
         let start = self.built.len();
         self.append(if keys.is_some() { b"{" } else { b"[" })?;
         for index in 0..len {
-            let Value::Json(member) = self.stack[bottom + index] else { continue };
+            let Value::Json(member) = self.stack[bottom + index] else {
+                continue;
+            };
             if self.built.len() > start + 1 {
                 self.append(b",")?;
             }
@@ -89,7 +100,9 @@ impl Vm<'_, '_> {
             match member.buffer() {
                 Buffer::Built => self.built.extend_from_within(range),
                 Buffer::Document => self.built.extend_from_slice(&self.document.json[range]),
-                Buffer::Constants => self.built.extend_from_slice(&self.chunk.json.as_bytes()[range]),
+                Buffer::Constants => self
+                    .built
+                    .extend_from_slice(&self.chunk.json.as_bytes()[range]),
             }
         }
         self.append(if keys.is_some() { b"}" } else { b"]" })?;

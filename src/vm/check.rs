@@ -20,8 +20,13 @@ impl Vm<'_, '_> {
 
     #[inline(always)]
     fn equals_raw(&self, value: Value, operand: &Operand) -> Option<bool> {
-        let Value::Json(text) = value else { return None };
-        operand.written.as_ref()?.equals(self.buffer(text).get(text.start()..)?)
+        let Value::Json(text) = value else {
+            return None;
+        };
+        operand
+            .written
+            .as_ref()?
+            .equals(self.buffer(text).get(text.start()..)?)
     }
 
     fn check_decoded(&self, value: Value, check: &Check) -> Result<bool> {
@@ -36,10 +41,13 @@ impl Vm<'_, '_> {
         Ok(match check {
             Check::Exists => !value.is_missing(),
             Check::Null { is } => self.is_null_or_missing(value) == *is,
-            Check::Is(operand) => matches!(view()?, View::String(text) if *text == *operand.text.as_bytes()),
-            Check::OnScalar(check) => {
-                self.check(self.container(value).map_or(value, |_| Value::Missing), check)?
+            Check::Is(operand) => {
+                matches!(view()?, View::String(text) if *text == *operand.text.as_bytes())
             }
+            Check::OnScalar(check) => self.check(
+                self.container(value).map_or(value, |_| Value::Missing),
+                check,
+            )?,
             Check::Like { pattern, matches } => match view()? {
                 View::String(text) => self.is_like(&text, pattern)? == *matches,
                 _ => false,
@@ -53,7 +61,9 @@ impl Vm<'_, '_> {
                 View::Bool(field) => boolean_passes(field, *comparison, &operand.text),
                 View::Number(field) => field
                     .partial_cmp(&operand.number)
-                    .map_or(*comparison == Comparison::NotEqual, |order| comparison.accepts(order)),
+                    .map_or(*comparison == Comparison::NotEqual, |order| {
+                        comparison.accepts(order)
+                    }),
                 _ => false,
             },
         })
@@ -78,8 +88,11 @@ fn boolean_passes(field: bool, comparison: Comparison, text: &str) -> bool {
 }
 
 fn is_ish(field: &View<'_>, tilde: Tilde) -> bool {
-    let spells =
-        |text: &[u8], words: [&str; 3]| words.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()));
+    let spells = |text: &[u8], words: [&str; 3]| {
+        words
+            .iter()
+            .any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
+    };
     match (tilde, field) {
         (Tilde::Exists, field) => !matches!(field, View::Missing),
         (Tilde::Null | Tilde::False, View::Missing | View::Null) => true,

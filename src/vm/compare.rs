@@ -16,7 +16,12 @@ use crate::syntax::ast::Comparison;
 type Members<'v> = Vec<(Cow<'v, [u8]>, &'v [u8])>;
 
 impl Vm<'_, '_> {
-    pub(super) fn compare(&self, left: Value, comparison: Comparison, right: Value) -> Result<bool> {
+    pub(super) fn compare(
+        &self,
+        left: Value,
+        comparison: Comparison,
+        right: Value,
+    ) -> Result<bool> {
         if left.is_missing() || right.is_missing() {
             return Ok(false);
         }
@@ -27,7 +32,8 @@ impl Vm<'_, '_> {
             }
             (Comparison::In | Comparison::NotIn, _, View::Null) => false,
             (Comparison::In | Comparison::NotIn, ..) => {
-                self.is_member(&left, &right, comparison.symbol())? == (comparison == Comparison::In)
+                self.is_member(&left, &right, comparison.symbol())?
+                    == (comparison == Comparison::In)
             }
             (Comparison::Like | Comparison::NotLike, View::String(text), View::String(pattern)) => {
                 // A pattern's parts take far more room than its text.
@@ -47,8 +53,9 @@ impl Vm<'_, '_> {
                 Ok(part.ranges().all(|range| whole.covers(range)))
             }
             (_, View::Indexes(whole)) => {
-                let index =
-                    as_number(part).and_then(Number::as_i64).and_then(|index| u32::try_from(index).ok());
+                let index = as_number(part)
+                    .and_then(Number::as_i64)
+                    .and_then(|index| u32::try_from(index).ok());
                 Ok(index.is_some_and(|index| whole.contains(index)))
             }
             (_, View::Array(json)) => {
@@ -68,7 +75,11 @@ impl Vm<'_, '_> {
         let mut pending = Vec::new();
         let mut is_equal = self.equal_so_far(left, right, &mut pending)?;
         while is_equal && let Some((left, right)) = pending.pop() {
-            is_equal = self.equal_so_far(&self.view_json(left)?, &self.view_json(right)?, &mut pending)?;
+            is_equal = self.equal_so_far(
+                &self.view_json(left)?,
+                &self.view_json(right)?,
+                &mut pending,
+            )?;
         }
         Ok(is_equal)
     }
@@ -92,15 +103,23 @@ impl Vm<'_, '_> {
             (View::Array(left), View::Array(right)) => {
                 let mut right = self.items(right);
                 for item in self.items(left) {
-                    let Some(other) = right.next() else { return Ok(false) };
+                    let Some(other) = right.next() else {
+                        return Ok(false);
+                    };
                     pending.push((item?.value, other?.value));
                 }
                 right.next().transpose()?.is_none()
             }
             (View::Object(left), View::Object(right)) => {
                 let (left, right) = (self.sorted_members(left)?, self.sorted_members(right)?);
-                pending.extend(left.iter().zip(&right).map(|(left, right)| (left.1, right.1)));
-                left.iter().map(|member| &member.0).eq(right.iter().map(|member| &member.0))
+                pending.extend(
+                    left.iter()
+                        .zip(&right)
+                        .map(|(left, right)| (left.1, right.1)),
+                );
+                left.iter()
+                    .map(|member| &member.0)
+                    .eq(right.iter().map(|member| &member.0))
             }
             (View::String(text), View::Number(_)) | (View::Number(_), View::String(text)) => {
                 self.budget.work(text.len())?;
@@ -112,8 +131,10 @@ impl Vm<'_, '_> {
 
     /// Of duplicate keys, only the first.
     fn sorted_members<'v>(&'v self, json: &'v [u8]) -> Result<Members<'v>> {
-        let mut members: Members<'v> =
-            self.items(json).map(|item| item.map(|item| (item.name(), item.value))).collect::<Result<_>>()?;
+        let mut members: Members<'v> = self
+            .items(json)
+            .map(|item| item.map(|item| (item.name(), item.value)))
+            .collect::<Result<_>>()?;
         self.budget.work(8 * INSTRUCTION * members.len())?;
         members.sort_by(|a, b| a.0.cmp(&b.0));
         members.dedup_by(|later, first| later.0 == first.0);

@@ -16,11 +16,19 @@ use crate::json::{Key, Kind, Number, string};
 use crate::syntax::ast::Arithmetic;
 
 fn mismatch(function: Function, found: &View<'_>) -> Error {
-    wrong_type(function.name(), function.signature().parameters[0], found.types())
+    wrong_type(
+        function.name(),
+        function.signature().parameters[0],
+        found.types(),
+    )
 }
 
 fn preferred(function: Function) -> Option<Ordering> {
-    Some(if matches!(function, Function::Max | Function::MaxBy) { Ordering::Greater } else { Ordering::Less })
+    Some(if matches!(function, Function::Max | Function::MaxBy) {
+        Ordering::Greater
+    } else {
+        Ordering::Less
+    })
 }
 
 impl Vm<'_, '_> {
@@ -50,7 +58,9 @@ impl Vm<'_, '_> {
     }
 
     fn now(&mut self) -> i128 {
-        *self.now.get_or_insert_with(|| time::since_epoch(self.chunk.options.now()))
+        *self
+            .now
+            .get_or_insert_with(|| time::since_epoch(self.chunk.options.now()))
     }
 
     fn text_argument(&self, function: Function, value: Value) -> Result<Option<Cow<'_, [u8]>>> {
@@ -64,7 +74,11 @@ impl Vm<'_, '_> {
 
     /// The functions from a string to a string or a number.
     fn convert(&mut self, function: Function, value: Value) -> Result<Value> {
-        let now = if function == Function::Age { self.now() } else { 0 };
+        let now = if function == Function::Age {
+            self.now()
+        } else {
+            0
+        };
         let Some(text) = self.text_argument(function, value)?.map(string::into_str) else {
             return Ok(Value::Missing);
         };
@@ -100,7 +114,9 @@ impl Vm<'_, '_> {
         };
         let mut result = (function == Function::Sum).then_some(Number::Int(0));
         for item in self.items(json) {
-            let Some(next) = number(&self.view_json(item?.value)?, function.name())? else { continue };
+            let Some(next) = number(&self.view_json(item?.value)?, function.name())? else {
+                continue;
+            };
             result = Some(match result {
                 Some(sum) if function == Function::Sum => calculate(sum, Arithmetic::Add, next)?,
                 Some(best) if next.partial_cmp(&best) != preferred(function) => best,
@@ -117,7 +133,11 @@ impl Vm<'_, '_> {
             (Some(new), Some(old)) => new.partial_cmp(&old) == preferred(function),
             (new, _) => new.is_some(),
         };
-        self.stack.extend(if is_better { [item, key] } else { [best, best_key] });
+        self.stack.extend(if is_better {
+            [item, key]
+        } else {
+            [best, best_key]
+        });
         Ok(())
     }
 
@@ -130,14 +150,27 @@ impl Vm<'_, '_> {
         let mut out = b"[".to_vec();
         for item in self.items(json) {
             let (item, comma) = (item?, &b","[..usize::from(out.len() > 1)]);
-            out.extend([comma, br#"{"key":"#, item.key, br#","value":"#, item.value, b"}"].concat());
+            out.extend(
+                [
+                    comma,
+                    br#"{"key":"#,
+                    item.key,
+                    br#","value":"#,
+                    item.value,
+                    b"}",
+                ]
+                .concat(),
+            );
         }
         out.push(b']');
         self.store(&out)
     }
 
     fn indexes(&mut self, text: Value) -> Result<Value> {
-        let text = self.text_argument(Function::Indexes, text)?.map(string::into_str).unwrap_or_default();
+        let text = self
+            .text_argument(Function::Indexes, text)?
+            .map(string::into_str)
+            .unwrap_or_default();
         self.budget.build(size_of::<IndexSet>() + 4 * text.len())?;
         self.budget.work(INSTRUCTION * text.len())?;
         let set = text.parse()?;
@@ -150,36 +183,45 @@ impl Vm<'_, '_> {
             View::Missing | View::Null => return Ok(false),
             View::String(text) => text,
             whole @ (View::Array(_) | View::Indexes(_)) if function == Function::Contains => {
-                return Ok(!part.is_missing() && self.is_member(&self.view(part)?, &whole, function.name())?);
+                return Ok(!part.is_missing()
+                    && self.is_member(&self.view(part)?, &whole, function.name())?);
             }
             other => return Err(mismatch(function, &other)),
         };
-        Ok(self.text_argument(function, part)?.is_some_and(|part| match function {
-            Function::StartsWith => whole.starts_with(&part),
-            Function::EndsWith => whole.ends_with(&part),
-            _ => memchr::memmem::find(&whole, &part).is_some(),
-        }))
+        Ok(self
+            .text_argument(function, part)?
+            .is_some_and(|part| match function {
+                Function::StartsWith => whole.starts_with(&part),
+                Function::EndsWith => whole.ends_with(&part),
+                _ => memchr::memmem::find(&whole, &part).is_some(),
+            }))
     }
 
     pub(super) fn matches(&self, text: Value, regex: &Regex) -> Result<bool> {
-        let Some(text) = self.text_argument(Function::Matches, text)? else { return Ok(false) };
+        let Some(text) = self.text_argument(Function::Matches, text)? else {
+            return Ok(false);
+        };
         self.budget.work(regex.cost(text.len()))?;
         Ok(regex.matches(&text))
     }
 
     /// `condition` with arguments that are only known now.
     fn condition(&mut self, kind: Value, status: Value, conditions: Value) -> Result<Value> {
-        let [kind, status] = [kind, status]
-            .map(|text| self.text_argument(Function::Condition, text).map(|text| text.map(Cow::into_owned)));
-        let (Some(kind), Some(status), Some(array)) = (kind?, status?, self.of_kind(conditions, Kind::Array))
+        let [kind, status] = [kind, status].map(|text| {
+            self.text_argument(Function::Condition, text)
+                .map(|text| text.map(Cow::into_owned))
+        });
+        let (Some(kind), Some(status), Some(array)) =
+            (kind?, status?, self.of_kind(conditions, Kind::Array))
         else {
             return Ok(Value::Missing);
         };
         let keys = ["type", "status"].map(Key::new);
         let mut item = self.first_item(array)?;
         while let Some(entry) = item.map(|start| array.at(start)) {
-            let [entry_kind, entry_status] =
-                self.members(Value::Json(entry), &keys).map(|field| self.string(field));
+            let [entry_kind, entry_status] = self
+                .members(Value::Json(entry), &keys)
+                .map(|field| self.string(field));
             let is = |field: Option<Cow<'_, str>>, wanted: &[u8]| {
                 field.is_some_and(|field| field.as_bytes() == wanted)
             };

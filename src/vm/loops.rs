@@ -23,30 +23,54 @@ enum Cursor {
     /// This value, unless it is missing, and no more.
     Only(Value),
     /// `last` is the item that is current and `key` where its key starts; both are 0 at first.
-    Items { container: Text, is_object: bool, last: usize, key: usize },
+    Items {
+        container: Text,
+        is_object: bool,
+        last: usize,
+        key: usize,
+    },
     /// `depth` counts the containers that are open before `last`.
-    Descendants { root: Text, last: Option<usize>, depth: usize },
+    Descendants {
+        root: Text,
+        last: Option<usize>,
+        depth: usize,
+    },
 }
 
 impl Vm<'_, '_> {
     /// Starts a loop, or gives the step's result if the source doesn't apply to `value`.
     #[inline]
     pub(super) fn begin(&mut self, value: Value, source: Source) -> Result<Option<Value>> {
-        let items =
-            |container, kind| Cursor::Items { container, is_object: kind == Kind::Object, last: 0, key: 0 };
+        let items = |container, kind| Cursor::Items {
+            container,
+            is_object: kind == Kind::Object,
+            last: 0,
+            key: 0,
+        };
         let cursor = match (source, self.container(value)) {
             (Source::Items, None) if self.is_null_or_missing(value) => Cursor::Only(Value::Missing),
             (Source::Items, None) => return Err(not_iterable(self.view(value)?.types())),
             _ if value == Value::Stopped => return Ok(Some(value)),
-            (Source::Alone, _) | (Source::Values | Source::Descendants, None) => Cursor::Only(value),
-            (Source::Descendants, Some((root, _))) => Cursor::Descendants { root, last: None, depth: 0 },
+            (Source::Alone, _) | (Source::Values | Source::Descendants, None) => {
+                Cursor::Only(value)
+            }
+            (Source::Descendants, Some((root, _))) => Cursor::Descendants {
+                root,
+                last: None,
+                depth: 0,
+            },
             (Source::Elements | Source::OnlyElements, Some((container, kind @ Kind::Array)))
             | (Source::Members, Some((container, kind @ Kind::Object)))
             | (Source::Values | Source::Items, Some((container, kind))) => items(container, kind),
             (Source::Elements | Source::Members, Some(_)) => return Ok(Some(Value::Missing)),
             _ => return Ok(Some(Value::Stopped)),
         };
-        self.loops.push(Loop { cursor, outer: self.current, height: self.stack.len(), count: 0 });
+        self.loops.push(Loop {
+            cursor,
+            outer: self.current,
+            height: self.stack.len(),
+            count: 0,
+        });
         Ok(None)
     }
 
@@ -60,20 +84,48 @@ impl Vm<'_, '_> {
                 Value::Json(text) => Value::Json(text.barren_if(false)),
                 value => value,
             },
-            &mut Cursor::Items { container, is_object, last, .. } => {
-                let after = if last == 0 { container.start() + 1 } else { self.end_of(container.at(last))? };
-                let Some(key) = self.item_after(container, after)? else { return Ok(false) };
-                let last =
-                    if is_object { self.scanner.member_value(self.buffer(container), key) } else { key };
+            &mut Cursor::Items {
+                container,
+                is_object,
+                last,
+                ..
+            } => {
+                let after = if last == 0 {
+                    container.start() + 1
+                } else {
+                    self.end_of(container.at(last))?
+                };
+                let Some(key) = self.item_after(container, after)? else {
+                    return Ok(false);
+                };
+                let last = if is_object {
+                    self.scanner.member_value(self.buffer(container), key)
+                } else {
+                    key
+                };
                 self.budget.work(last - key)?;
-                self.loops[innermost].cursor = Cursor::Items { container, is_object, last, key };
+                self.loops[innermost].cursor = Cursor::Items {
+                    container,
+                    is_object,
+                    last,
+                    key,
+                };
                 Value::Json(container.at(last))
             }
-            &mut Cursor::Descendants { root, last, mut depth } => {
-                let next = last
-                    .map_or(Ok(Some(root.start())), |last| self.next_descendant(root.at(last), &mut depth))?;
+            &mut Cursor::Descendants {
+                root,
+                last,
+                mut depth,
+            } => {
+                let next = last.map_or(Ok(Some(root.start())), |last| {
+                    self.next_descendant(root.at(last), &mut depth)
+                })?;
                 let Some(next) = next else { return Ok(false) };
-                self.loops[innermost].cursor = Cursor::Descendants { root, last: Some(next), depth };
+                self.loops[innermost].cursor = Cursor::Descendants {
+                    root,
+                    last: Some(next),
+                    depth,
+                };
                 Value::Json(root.at(next))
             }
         };
@@ -83,7 +135,11 @@ impl Vm<'_, '_> {
     /// The value that is written next after the start of `last`, unless that is outside the loop's root.
     fn next_descendant(&self, last: Text, depth: &mut usize) -> Result<Option<usize>> {
         let (json, is_container) = (self.buffer(last), self.kind(last).is_container());
-        let mut at = if is_container { last.start() + 1 } else { self.scanner.value_end(json, last.start()) };
+        let mut at = if is_container {
+            last.start() + 1
+        } else {
+            self.scanner.value_end(json, last.start())
+        };
         *depth += usize::from(is_container);
         let next = loop {
             at = skip_space(json, at);
@@ -108,7 +164,8 @@ impl Vm<'_, '_> {
     }
 
     pub(super) fn key_is_like(&self, pattern: &Pattern) -> Result<bool> {
-        let Some(Cursor::Items { container, key, .. }) = self.loops.last().map(|innermost| innermost.cursor)
+        let Some(Cursor::Items { container, key, .. }) =
+            self.loops.last().map(|innermost| innermost.cursor)
         else {
             return Ok(false);
         };
@@ -120,7 +177,10 @@ impl Vm<'_, '_> {
 
     #[inline]
     pub(super) fn count(&mut self) {
-        self.loops.last_mut().into_iter().for_each(|innermost| innermost.count += 1);
+        self.loops
+            .last_mut()
+            .into_iter()
+            .for_each(|innermost| innermost.count += 1);
     }
 
     /// Ends the innermost loop. Gives its count, and how many values it left on the stack.
@@ -134,5 +194,8 @@ impl Vm<'_, '_> {
 }
 
 fn not_iterable(found: Types) -> Error {
-    Error::new(ErrorKind::Type, format!("this function runs over an array or an object, not {found}"))
+    Error::new(
+        ErrorKind::Type,
+        format!("this function runs over an array or an object, not {found}"),
+    )
 }

@@ -59,8 +59,11 @@ impl<'c, 'd> Vm<'c, 'd> {
     ) -> Result<T> {
         json::check_size(document.json.len(), &chunk.options.limits)?;
         let span = json::trimmed(document.json);
-        let root =
-            if span.is_empty() { Value::Missing } else { Value::Json(Text::new(Buffer::Document, span)) };
+        let root = if span.is_empty() {
+            Value::Missing
+        } else {
+            Value::Json(Text::new(Buffer::Document, span))
+        };
         let mut vm = Self {
             chunk,
             document: *document,
@@ -96,9 +99,15 @@ impl<'c, 'd> Vm<'c, 'd> {
     /// The value's JSON, borrowed if it is part of the document.
     pub(crate) fn json(&mut self, value: Value) -> Result<Option<Cow<'d, str>>> {
         if let Value::True | Value::False = value {
-            return Ok(Some(Cow::Borrowed(if value == Value::True { "true" } else { "false" })));
+            return Ok(Some(Cow::Borrowed(if value == Value::True {
+                "true"
+            } else {
+                "false"
+            })));
         }
-        let Some(text) = self.text(value)? else { return Ok(None) };
+        let Some(text) = self.text(value)? else {
+            return Ok(None);
+        };
         let range = self.range(text)?;
         Ok(Some(string::into_str(match text.buffer() {
             Buffer::Document => Cow::Borrowed(&self.document.json[range]),
@@ -109,11 +118,17 @@ impl<'c, 'd> Vm<'c, 'd> {
     /// The content of a string, borrowed if it is part of the document and has no escapes.
     #[inline]
     pub(crate) fn string(&self, value: Value) -> Option<Cow<'d, str>> {
-        let Value::Json(text) = value else { return None };
+        let Value::Json(text) = value else {
+            return None;
+        };
         (self.kind(text) == Kind::String).then(|| {
             string::into_str(match text.buffer() {
                 Buffer::Document => self.scanner.string(self.document.json, text.start()),
-                _ => Cow::Owned(self.scanner.string(self.buffer(text), text.start()).into_owned()),
+                _ => Cow::Owned(
+                    self.scanner
+                        .string(self.buffer(text), text.start())
+                        .into_owned(),
+                ),
             })
         })
     }
@@ -128,7 +143,9 @@ impl<'c, 'd> Vm<'c, 'd> {
     /// The members of `object` that have these keys, found in one pass. All are missing for a non-object.
     #[inline]
     pub(crate) fn members<const N: usize>(&mut self, object: Value, keys: &[Key; N]) -> [Value; N] {
-        let Some(text) = self.of_kind(object, Kind::Object) else { return [Value::Missing; N] };
+        let Some(text) = self.of_kind(object, Kind::Object) else {
+            return [Value::Missing; N];
+        };
         let scanner = self.scanner;
         let found = self.scan(text, |json, landmarks| {
             scanner.find_members(json, text.start(), keys, Until::AllFound, landmarks)
@@ -171,7 +188,9 @@ impl<'c, 'd> Vm<'c, 'd> {
 
     #[inline]
     fn container(&self, value: Value) -> Option<(Text, Kind)> {
-        let Value::Json(text) = value else { return None };
+        let Value::Json(text) = value else {
+            return None;
+        };
         Some((text, self.kind(text))).filter(|(_, kind)| kind.is_container())
     }
 }

@@ -14,7 +14,9 @@ impl Vm<'_, '_> {
         if let Some(known) = self.slots[place.slot] {
             return Ok(known);
         }
-        let parent = place.parent.map_or(Ok(self.root), |parent| self.load(parent))?;
+        let parent = place
+            .parent
+            .map_or(Ok(self.root), |parent| self.load(parent))?;
         let value = self.field(parent, &place.field)?;
         self.slots[place.slot] = Some(value);
         Ok(value)
@@ -34,12 +36,19 @@ impl Vm<'_, '_> {
     pub(super) fn member(&mut self, object: Text, key: &Key) -> Result<Value> {
         let (scanner, open) = (self.scanner, object.start());
         let either_end = self.document.unique_keys && object.buffer() == Buffer::Document;
-        let (start, read) = self.scan(object, |json, landmarks| match object.end().filter(|_| either_end) {
-            Some(end) => scanner.find_unique_member(json, open..end, key, landmarks),
-            None => {
-                let found =
-                    scanner.find_members(json, open, std::array::from_ref(key), Until::AllFound, landmarks);
-                (Some(found.starts[0]), found.read)
+        let (start, read) = self.scan(object, |json, landmarks| {
+            match object.end().filter(|_| either_end) {
+                Some(end) => scanner.find_unique_member(json, open..end, key, landmarks),
+                None => {
+                    let found = scanner.find_members(
+                        json,
+                        open,
+                        std::array::from_ref(key),
+                        Until::AllFound,
+                        landmarks,
+                    );
+                    (Some(found.starts[0]), found.read)
+                }
             }
         });
         self.budget.work(read)?;
@@ -67,7 +76,8 @@ impl Vm<'_, '_> {
     pub(super) fn item_after(&self, container: Text, after: usize) -> Result<Option<usize>> {
         let json = self.buffer(container);
         let item = next_item(json, after);
-        self.budget.work(item.unwrap_or_else(|| crate::json::skip_space(json, after)) - after)?;
+        self.budget
+            .work(item.unwrap_or_else(|| crate::json::skip_space(json, after)) - after)?;
         Ok(item)
     }
 
@@ -78,8 +88,9 @@ impl Vm<'_, '_> {
             return Ok(end);
         }
         let scanner = self.scanner;
-        let (end, read) =
-            self.scan(text, |json, landmarks| scanner.skip_value(json, text.start(), landmarks));
+        let (end, read) = self.scan(text, |json, landmarks| {
+            scanner.skip_value(json, text.start(), landmarks)
+        });
         self.budget.work(read)?;
         Ok(end)
     }
@@ -95,6 +106,7 @@ impl Vm<'_, '_> {
     }
 
     pub(super) fn count_items(&self, json: &[u8]) -> Result<i64> {
-        self.items(json).try_fold(0, |count, item| item.map(|_| count + 1))
+        self.items(json)
+            .try_fold(0, |count, item| item.map(|_| count + 1))
     }
 }

@@ -15,7 +15,8 @@ impl Vm<'_, '_> {
     pub(crate) fn run(&mut self, entry: usize) -> Result<Value> {
         let entry = &self.chunk.entries[entry];
         let mut next = entry.start;
-        self.execute(&mut next).map_err(|error| entry.unit.locate(error.at(self.chunk.spans[next - 1])))
+        self.execute(&mut next)
+            .map_err(|error| entry.unit.locate(error.at(self.chunk.spans[next - 1])))
     }
 
     #[inline]
@@ -77,12 +78,22 @@ impl Vm<'_, '_> {
                 }
                 Op::RequireArray => {
                     let value = self.pop();
-                    self.of_kind(value, Kind::Array).map_or(Value::Stopped, Value::Json)
+                    self.of_kind(value, Kind::Array)
+                        .map_or(Value::Stopped, Value::Json)
                 }
-                Op::Settle => Some(self.pop()).filter(|value| !value.is_missing()).unwrap_or(Value::Missing),
-                Op::Search { alternative, search } => {
+                Op::Settle => Some(self.pop())
+                    .filter(|value| !value.is_missing())
+                    .unwrap_or(Value::Missing),
+                Op::Search {
+                    alternative,
+                    search,
+                } => {
                     let array = self.pop();
-                    self.search(array, &chunk.searches[search as usize], usize::from(alternative))?
+                    self.search(
+                        array,
+                        &chunk.searches[search as usize],
+                        usize::from(alternative),
+                    )?
                 }
                 Op::Modify(modifier) => {
                     let value = self.pop();
@@ -105,13 +116,16 @@ impl Vm<'_, '_> {
 
                 Op::Begin { source, done } => {
                     let value = self.pop();
-                    let Some(result) = self.begin(value, source)? else { continue };
+                    let Some(result) = self.begin(value, source)? else {
+                        continue;
+                    };
                     jump_if(true, done);
                     result
                 }
                 Op::Next(exit) => {
                     // Only loops can run an instruction twice, so this is where instructions are paid for.
-                    self.budget.work((exit as usize - *next + 1) * INSTRUCTION)?;
+                    self.budget
+                        .work((exit as usize - *next + 1) * INSTRUCTION)?;
                     if !self.advance()? {
                         *next = exit as usize;
                     }
@@ -171,12 +185,15 @@ impl Vm<'_, '_> {
                     let value = self.pop();
                     Value::from_bool(self.check(value, &chunk.checks[check as usize])?)
                 }
-                Op::Guard(target) if jump_if(self.container(self.current).is_none(), target) => Value::False,
+                Op::Guard(target) if jump_if(self.container(self.current).is_none(), target) => {
+                    Value::False
+                }
                 Op::Guard(_) => continue,
                 Op::TestKey { field, check } => {
                     let value = self.field(self.current, &chunk.fields[usize::from(field)])?;
                     Value::from_bool(
-                        value != Value::Stopped && self.check(value, &chunk.checks[check as usize])?,
+                        value != Value::Stopped
+                            && self.check(value, &chunk.checks[check as usize])?,
                     )
                 }
                 Op::Compare(comparison) => {
@@ -232,7 +249,10 @@ impl Vm<'_, '_> {
 
     #[inline]
     fn judge(&self, value: Value, judge: Judge) -> Result<Value> {
-        let witness = |found: Value| self.of_kind(found, Kind::Object).map_or(Value::True, Value::Json);
+        let witness = |found: Value| {
+            self.of_kind(found, Kind::Object)
+                .map_or(Value::True, Value::Json)
+        };
         if value.is_missing() {
             return Ok(Value::False);
         } else if judge == Judge::Match {
@@ -258,7 +278,9 @@ impl Vm<'_, '_> {
     }
 
     fn has_only_booleans(&self, array: Value) -> Result<bool> {
-        let View::Array(json) = self.view(array)? else { return Ok(false) };
+        let View::Array(json) = self.view(array)? else {
+            return Ok(false);
+        };
         let is_boolean = |json: &[u8]| matches!(Kind::at(json, 0), Kind::True | Kind::False);
         // The first element may be large, and its type alone nearly always settles it.
         if !next_item(json, 1).is_some_and(|first| is_boolean(&json[first..])) {

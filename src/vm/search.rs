@@ -47,7 +47,9 @@ impl Vm<'_, '_> {
             _ => array.start() + 1,
         };
         while self.slots[wanted].is_none() {
-            let Some(start) = self.item_after(array, after)? else { break };
+            let Some(start) = self.item_after(array, after)? else {
+                break;
+            };
             let (element, scanner) = (array.at(start), self.scanner);
             let kind = self.kind(element);
             let fields;
@@ -60,7 +62,8 @@ impl Vm<'_, '_> {
                 }
                 _ => ([0; N], self.end_of(element)?),
             };
-            self.budget.work(after - start + INSTRUCTION * search.alternatives.len())?;
+            self.budget
+                .work(after - start + INSTRUCTION * search.alternatives.len())?;
             for alternative in search.alternatives.iter().filter(|_| kind.is_container()) {
                 if self.passes(alternative, array, &fields)? {
                     self.slots[alternative.slot].get_or_insert(Value::Json(element));

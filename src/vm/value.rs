@@ -83,7 +83,9 @@ impl Text {
 
     #[inline]
     pub(super) fn new(buffer: Buffer, range: Range<usize>) -> Self {
-        let len = Some(range.len() as u64).filter(|len| len >> (64 - Self::LEN) == 0).unwrap_or(0);
+        let len = Some(range.len() as u64)
+            .filter(|len| len >> (64 - Self::LEN) == 0)
+            .unwrap_or(0);
         Self(range.start as u64 | (buffer as u64) << Self::BUFFER | len << Self::LEN)
     }
 
@@ -94,7 +96,9 @@ impl Text {
 
     #[inline]
     pub(super) fn end(self) -> Option<usize> {
-        Some((self.0 >> Self::LEN) as usize).filter(|&len| len != 0).map(|len| self.start() + len)
+        Some((self.0 >> Self::LEN) as usize)
+            .filter(|&len| len != 0)
+            .map(|len| self.start() + len)
     }
 
     #[inline]
@@ -125,7 +129,11 @@ impl Text {
     /// The same for an offset from the member scanners, which give 0 for an absent key.
     #[inline]
     pub(super) fn member_at(self, start: usize) -> Value {
-        if start == 0 { Value::Missing } else { Value::Json(self.at(start)) }
+        if start == 0 {
+            Value::Missing
+        } else {
+            Value::Json(self.at(start))
+        }
     }
 }
 
@@ -190,9 +198,9 @@ impl Vm<'_, '_> {
                 View::String(string)
             }
             Kind::Number => {
-                let end = json
-                    .iter()
-                    .position(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E'));
+                let end = json.iter().position(|byte| {
+                    !matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E')
+                });
                 let digits = &json[..end.unwrap_or(json.len())];
                 self.budget.work(4 * digits.len())?;
                 Number::parse(digits).map_or(View::Null, View::Number)
@@ -206,7 +214,10 @@ impl Vm<'_, '_> {
         std::iter::from_fn(move || {
             let before = items.offset();
             let item = items.next();
-            match self.budget.work(items.offset() - before + super::budget::INSTRUCTION) {
+            match self
+                .budget
+                .work(items.offset() - before + super::budget::INSTRUCTION)
+            {
                 Ok(()) => item.map(Ok),
                 Err(error) => Some(Err(error)),
             }

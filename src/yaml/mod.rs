@@ -65,7 +65,10 @@ enum Tag {
 
 impl Tree<'_> {
     pub(crate) fn root(&self) -> Node<'_> {
-        Node { tree: self, index: self.root }
+        Node {
+            tree: self,
+            index: self.root,
+        }
     }
 }
 
@@ -118,18 +121,30 @@ impl<'y> Node<'y> {
 
     /// A sequence's items; none for any other node.
     pub(crate) fn items(self) -> impl DoubleEndedIterator<Item = Self> {
-        let items = if let Content::Sequence(items) = self.content() { &items[..] } else { &[] };
+        let items = if let Content::Sequence(items) = self.content() {
+            &items[..]
+        } else {
+            &[]
+        };
         items.iter().map(move |&item| self.other(item))
     }
 
     /// A mapping's keys, which are scalars, and values; none for any other node.
     pub(crate) fn members(self) -> impl DoubleEndedIterator<Item = (Self, Self)> {
-        let members = if let Content::Mapping(members) = self.content() { &members[..] } else { &[] };
-        members.iter().map(move |&(key, value)| (self.other(key), self.other(value)))
+        let members = if let Content::Mapping(members) = self.content() {
+            &members[..]
+        } else {
+            &[]
+        };
+        members
+            .iter()
+            .map(move |&(key, value)| (self.other(key), self.other(value)))
     }
 
     pub(crate) fn get(self, key: &str) -> Option<Self> {
-        self.members().find(|(name, _)| name.text() == Some(key)).map(|(_, value)| value)
+        self.members()
+            .find(|(name, _)| name.text() == Some(key))
+            .map(|(_, value)| value)
     }
 
     /// Writes the node as JSON.
@@ -145,14 +160,20 @@ impl<'y> Node<'y> {
         let mut json = Vec::new();
         let mut pending = vec![Next::Value(self)];
         while let Some(next) = pending.pop() {
-            if !matches!(next, Next::Closer(_)) && !matches!(json.last(), None | Some(b'[' | b'{' | b':')) {
+            if !matches!(next, Next::Closer(_))
+                && !matches!(json.last(), None | Some(b'[' | b'{' | b':'))
+            {
                 json.push(b',');
             }
             match next {
                 Next::Closer(closer) => json.push(closer),
                 Next::Key(key) => {
                     string::write_quoted(
-                        key.typed_json()?.as_deref().or(key.text()).unwrap_or_default().as_bytes(),
+                        key.typed_json()?
+                            .as_deref()
+                            .or(key.text())
+                            .unwrap_or_default()
+                            .as_bytes(),
                         &mut json,
                     );
                     json.push(b':');
@@ -185,10 +206,16 @@ impl<'y> Node<'y> {
     /// The JSON of a scalar that is a null, a boolean or a number.
     fn typed_json(self) -> Result<Option<Cow<'y, str>>> {
         match self.content() {
-            Content::Scalar { text, tag: Tag::Typed, .. }
-            | Content::Scalar { text, style: Style::Plain, tag: Tag::None } => {
-                scalar::resolve(text).map_err(|error| error.at(self.span()))
+            Content::Scalar {
+                text,
+                tag: Tag::Typed,
+                ..
             }
+            | Content::Scalar {
+                text,
+                style: Style::Plain,
+                tag: Tag::None,
+            } => scalar::resolve(text).map_err(|error| error.at(self.span())),
             _ => Ok(None),
         }
     }

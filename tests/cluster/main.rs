@@ -23,7 +23,9 @@ fn no_retry() -> Value {
 #[test]
 fn jobs_succeed_fail_and_are_deleted() {
     let plane = Plane::start();
-    ["bad", "doomed", "good", "idle"].iter().for_each(|name| plane.create_job(name, no_retry()));
+    ["bad", "doomed", "good", "idle"]
+        .iter()
+        .for_each(|name| plane.create_job(name, no_retry()));
 
     let wait = plane.wait_on_jobs(&["job/good"]);
     plane.end_pod("good", None, 0);
@@ -33,26 +35,58 @@ fn jobs_succeed_fail_and_are_deleted() {
     plane.end_pod("bad", None, 1);
     let run = wait.finish();
     assert_eq!(run.status, 1, "{run:?}");
-    let bad = run.json_lines().into_iter().find(|line| line["name"] == "bad").unwrap();
+    let bad = run
+        .json_lines()
+        .into_iter()
+        .find(|line| line["name"] == "bad")
+        .unwrap();
     assert_eq!(bad["reason"], "BackoffLimitExceeded");
-    assert_eq!(bad["message"], "Job has reached the specified backoff limit");
+    assert_eq!(
+        bad["message"],
+        "Job has reached the specified backoff limit"
+    );
 
     let wait = plane.wait_on_jobs(&["job/doomed"]);
     plane.kubectl(&["delete", "job/doomed"]);
-    expect(&wait.finish(), 2, &[], "Job doomed was deleted before it finished");
+    expect(
+        &wait.finish(),
+        2,
+        &[],
+        "Job doomed was deleted before it finished",
+    );
 
     let wait = |arguments: &[&str]| plane.jobcond(&[&["wait"], arguments].concat()).finish();
-    expect(&wait(&["job", "-l", "suite=cluster"]), 1, &["bad Failed", "good Succeeded", "idle Running"], "");
-    expect(&wait(&["job/idle", "--timeout", "0"]), 3, &["idle Running"], "still running: Job idle");
+    expect(
+        &wait(&["job", "-l", "suite=cluster"]),
+        1,
+        &["bad Failed", "good Succeeded", "idle Running"],
+        "",
+    );
+    expect(
+        &wait(&["job/idle", "--timeout", "0"]),
+        3,
+        &["idle Running"],
+        "still running: Job idle",
+    );
     expect(
         &wait(&["job/good", "job/absent"]),
         2,
         &["good Succeeded"],
         "no Job named absent in the namespace default",
     );
-    expect(&wait(&["job", "-l", "suite=other"]), 2, &[], "no Job matches");
+    expect(
+        &wait(&["job", "-l", "suite=other"]),
+        2,
+        &[],
+        "no Job matches",
+    );
     let soon = format!("now() > {}", jiff::Timestamp::now().as_second() + 2);
-    expect(&wait(&["job/idle", "--failure", &soon]), 1, &["idle Failed"], "");
+    expect(
+        &wait(&["job/idle", "--failure", &soon]),
+        1,
+        &["idle Failed"],
+        "",
+    );
 }
 
 #[test]
@@ -62,19 +96,38 @@ fn a_client_certificate_and_an_exec_plugin_are_accepted() {
     let tokens = std::fs::read_to_string(plane.kubeconfig().with_file_name("tokens.csv")).unwrap();
     let token = tokens.split(',').next().unwrap();
     let wait_as = |user: Value| {
-        let kubeconfig = plane.altered_kubeconfig(&format!("{{token: \"{token}\"}}"), &user.to_string());
-        plane.jobcond(&["wait", "job/idle", "--timeout", "0", "--kubeconfig", &kubeconfig]).finish()
+        let kubeconfig =
+            plane.altered_kubeconfig(&format!("{{token: \"{token}\"}}"), &user.to_string());
+        plane
+            .jobcond(&[
+                "wait",
+                "job/idle",
+                "--timeout",
+                "0",
+                "--kubeconfig",
+                &kubeconfig,
+            ])
+            .finish()
     };
     let version = "client.authentication.k8s.io/v1";
     let plugin = |command: &str| {
-        let credential = json!({"apiVersion": version, "kind": "ExecCredential", "status": {"token": token}});
+        let credential =
+            json!({"apiVersion": version, "kind": "ExecCredential", "status": {"token": token}});
         let arguments = [credential.to_string()];
         json!({"exec": {"apiVersion": version, "command": command, "args": arguments, "interactiveMode": "Never"}})
     };
-    for user in [json!({"client-certificate": "client.crt", "client-key": "client.key"}), plugin("echo")] {
+    for user in [
+        json!({"client-certificate": "client.crt", "client-key": "client.key"}),
+        plugin("echo"),
+    ] {
         expect(&wait_as(user), 3, &["idle Running"], "still running");
     }
-    expect(&wait_as(json!({})), 2, &[], "did not accept the credentials");
+    expect(
+        &wait_as(json!({})),
+        2,
+        &[],
+        "did not accept the credentials",
+    );
     expect(&wait_as(plugin("absent-plugin")), 2, &[], "absent-plugin");
 }
 
@@ -82,18 +135,43 @@ fn a_client_certificate_and_an_exec_plugin_are_accepted() {
 fn refusals_and_an_unreachable_server_are_told_apart() {
     let plane = Plane::start();
     let wait_with = |from, to| {
-        plane.jobcond(&["wait", "job/a", "--kubeconfig", &plane.altered_kubeconfig(from, to)]).finish()
+        plane
+            .jobcond(&[
+                "wait",
+                "job/a",
+                "--kubeconfig",
+                &plane.altered_kubeconfig(from, to),
+            ])
+            .finish()
     };
-    expect(&wait_with("{token:", "{as: nobody, token:"), 2, &[], "refused: jobs.batch \"a\" is forbidden");
-    expect(&wait_with("token: \"", "token: \"wrong"), 2, &[], "did not accept the credentials");
     expect(
-        &wait_with("certificate-authority:", "tls-server-name: other, certificate-authority:"),
+        &wait_with("{token:", "{as: nobody, token:"),
+        2,
+        &[],
+        "refused: jobs.batch \"a\" is forbidden",
+    );
+    expect(
+        &wait_with("token: \"", "token: \"wrong"),
+        2,
+        &[],
+        "did not accept the credentials",
+    );
+    expect(
+        &wait_with(
+            "certificate-authority:",
+            "tls-server-name: other, certificate-authority:",
+        ),
         2,
         &[],
         "certificate",
     );
     plane.control("crash");
-    expect(&plane.jobcond(&["wait", "job/a"]).finish(), 2, &[], "can't reach the API server at 127.0.0.1");
+    expect(
+        &plane.jobcond(&["wait", "job/a"]).finish(),
+        2,
+        &[],
+        "can't reach the API server at 127.0.0.1",
+    );
 }
 
 #[test]
@@ -111,29 +189,53 @@ fn a_wait_outlives_a_restart_of_the_server() {
 #[test]
 fn indexed_jobs_are_reported_index_by_index() {
     let plane = Plane::start();
-    let indexes = |job| plane.jobcond(&["indexes", job]).finish().json_lines().remove(0);
-    let policy =
-        json!({"rules": [{"action": "FailIndex", "onExitCodes": {"operator": "In", "values": [42]}}]});
+    let indexes = |job| {
+        plane
+            .jobcond(&["indexes", job])
+            .finish()
+            .json_lines()
+            .remove(0)
+    };
+    let policy = json!({"rules": [{"action": "FailIndex", "onExitCodes": {"operator": "In", "values": [42]}}]});
     let spec = json!({"completionMode": "Indexed", "completions": 3, "parallelism": 3, "backoffLimitPerIndex": 1, "podFailurePolicy": policy});
     plane.create_job("shards", spec);
-    [(0, 0), (1, 42), (2, 1)].iter().for_each(|&(index, code)| plane.end_pod("shards", Some(index), code));
+    [(0, 0), (1, 42), (2, 1)]
+        .iter()
+        .for_each(|&(index, code)| plane.end_pod("shards", Some(index), code));
     let report = indexes("job/shards");
-    assert_eq!((&report["states"]["succeeded"], &report["states"]["failed"]), (&json!("0"), &json!("1")));
+    assert_eq!(
+        (&report["states"]["succeeded"], &report["states"]["failed"]),
+        (&json!("0"), &json!("1"))
+    );
     assert_eq!(
         (&report["failures"], &report["boundToFail"]),
         (&json!({"1": 1, "2": 1}), &json!("FailedIndexes"))
     );
-    assert_eq!(report["indexes"][1]["lastFailure"]["rule"], json!({"position": 0, "action": "FailIndex"}));
+    assert_eq!(
+        report["indexes"][1]["lastFailure"]["rule"],
+        json!({"position": 0, "action": "FailIndex"})
+    );
     plane.end_pod("shards", Some(2), 0);
-    assert_eq!(plane.jobcond(&["wait", "job/shards"]).finish().json_lines()[0]["reason"], "FailedIndexes");
+    assert_eq!(
+        plane.jobcond(&["wait", "job/shards"]).finish().json_lines()[0]["reason"],
+        "FailedIndexes"
+    );
     let report = indexes("job/shards");
-    assert_eq!((&report["completed"], &report["failures"]), (&json!("0,2"), &json!({"1": 1, "2": 1})));
+    assert_eq!(
+        (&report["completed"], &report["failures"]),
+        (&json!("0,2"), &json!({"1": 1, "2": 1}))
+    );
 
     let spec = json!({"completionMode": "Indexed", "completions": 6, "parallelism": 3, "backoffLimitPerIndex": 0, "maxFailedIndexes": 1});
     plane.create_job("capped", spec);
-    [0, 2].iter().for_each(|&index| plane.end_pod("capped", Some(index), 1));
+    [0, 2]
+        .iter()
+        .for_each(|&index| plane.end_pod("capped", Some(index), 1));
     let run = plane.jobcond(&["wait", "job/capped"]).finish();
-    assert_eq!((run.status, &run.json_lines()[0]["reason"]), (1, &json!("MaxFailedIndexesExceeded")));
+    assert_eq!(
+        (run.status, &run.json_lines()[0]["reason"]),
+        (1, &json!("MaxFailedIndexesExceeded"))
+    );
     let report = indexes("job/capped");
     assert_eq!(
         (&report["failures"], &report["states"]["stopped"]),
@@ -141,8 +243,18 @@ fn indexed_jobs_are_reported_index_by_index() {
     );
 
     plane.create_job("plain", no_retry());
-    expect(&plane.jobcond(&["indexes", "job/plain"]).finish(), 2, &[], "not Indexed");
-    expect(&plane.jobcond(&["indexes", "job/absent"]).finish(), 2, &[], "no Job named absent");
+    expect(
+        &plane.jobcond(&["indexes", "job/plain"]).finish(),
+        2,
+        &[],
+        "not Indexed",
+    );
+    expect(
+        &plane.jobcond(&["indexes", "job/absent"]).finish(),
+        2,
+        &[],
+        "no Job named absent",
+    );
 }
 
 #[test]
@@ -160,14 +272,33 @@ fn a_custom_resource_takes_given_conditions() {
             "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema, "subresources": {"status": {}}}],
         },
     }));
-    plane.kubectl(&["wait", "--for=condition=Established", "crd/renders.films.example"]);
-    plane.create(&json!({"apiVersion": "films.example/v1", "kind": "Render", "metadata": {"name": "intro"}}));
-    expect(&plane.jobcond(&["wait", "render/intro"]).finish(), 2, &[], "no rule for films.example/Render");
+    plane.kubectl(&[
+        "wait",
+        "--for=condition=Established",
+        "crd/renders.films.example",
+    ]);
+    plane.create(
+        &json!({"apiVersion": "films.example/v1", "kind": "Render", "metadata": {"name": "intro"}}),
+    );
+    expect(
+        &plane.jobcond(&["wait", "render/intro"]).finish(),
+        2,
+        &[],
+        "no rule for films.example/Render",
+    );
 
-    let conditions = ["--success", r#"status.phase == "Done""#, "--failure", r#"status.phase == "Broken""#];
+    let conditions = [
+        "--success",
+        r#"status.phase == "Done""#,
+        "--failure",
+        r#"status.phase == "Broken""#,
+    ];
     let wait = plane.jobcond(&[&["wait", "rd/intro"], &conditions[..]].concat());
     plane.set_status("render/intro", json!({"phase": "Drawing"}));
-    plane.set_status("render/intro", json!({"phase": "Broken", "reason": "NoInk"}));
+    plane.set_status(
+        "render/intro",
+        json!({"phase": "Broken", "reason": "NoInk"}),
+    );
     let run = wait.finish();
     expect(&run, 1, &["intro Failed"], "");
     assert_eq!(run.json_lines()[0]["reason"], "NoInk");
@@ -180,11 +311,25 @@ fn example_controller() -> String {
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG_")) {
         build.env_remove(name);
     }
-    build.env_remove("CARGO_MANIFEST_DIR").env_remove("CARGO_MANIFEST_PATH");
-    let built =
-        build.args(["build", "--example", "controller", "--message-format", "json"]).output().unwrap();
-    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().flatten();
-    let program = messages.filter_map(|message| message["executable"].as_str().map(String::from)).last();
+    build
+        .env_remove("CARGO_MANIFEST_DIR")
+        .env_remove("CARGO_MANIFEST_PATH");
+    let built = build
+        .args([
+            "build",
+            "--example",
+            "controller",
+            "--message-format",
+            "json",
+        ])
+        .output()
+        .unwrap();
+    let messages = serde_json::Deserializer::from_slice(&built.stdout)
+        .into_iter::<Value>()
+        .flatten();
+    let program = messages
+        .filter_map(|message| message["executable"].as_str().map(String::from))
+        .last();
     program.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&built.stderr)))
 }
 
@@ -193,30 +338,51 @@ fn the_example_controller_and_the_adapter_see_jobs_finish() {
     let program = example_controller();
     let plane = Plane::start();
     let mut controller = Command::new(program);
-    controller.args(["batch/v1", "Job"]).env("KUBECONFIG", plane.kubeconfig()).env("NO_PROXY", "127.0.0.1");
+    controller
+        .args(["batch/v1", "Job"])
+        .env("KUBECONFIG", plane.kubeconfig())
+        .env("NO_PROXY", "127.0.0.1");
     let _controller = Process::start(&mut controller);
-    ["bad", "good", "idle"].iter().for_each(|name| plane.create_job(name, no_retry()));
+    ["bad", "good", "idle"]
+        .iter()
+        .for_each(|name| plane.create_job(name, no_retry()));
     plane.end_pod("good", None, 0);
     plane.end_pod("bad", None, 1);
 
-    let rule = jobcond::RuleSet::builtin().get("batch", "Job").unwrap().clone();
-    let finished =
-        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+    let rule = jobcond::RuleSet::builtin()
+        .get("batch", "Job")
+        .unwrap()
+        .clone();
+    let finished = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .unwrap()
+        .block_on(async {
             let mut config =
                 kube::Config::try_from(Kubeconfig::read_from(plane.kubeconfig()).unwrap()).unwrap();
             config.proxy_url = None;
             let jobs = kube::Api::<Job>::default_namespaced(config.try_into().unwrap());
-            await_condition(jobs, "bad", jobcond::kube::is_finished(rule.clone())).await.unwrap()
+            await_condition(jobs, "bad", jobcond::kube::is_finished(rule.clone()))
+                .await
+                .unwrap()
         });
-    assert_eq!(rule.verdict_of_object(&finished.unwrap()).unwrap().state(), jobcond::State::Failed);
+    assert_eq!(
+        rule.verdict_of_object(&finished.unwrap()).unwrap().state(),
+        jobcond::State::Failed
+    );
 
     let recorded = |name| -> Option<Value> {
         let job = plane.get(&["job", name]);
-        serde_json::from_str(job["metadata"]["annotations"]["jobcond.example/finished"].as_str()?).ok()
+        serde_json::from_str(job["metadata"]["annotations"]["jobcond.example/finished"].as_str()?)
+            .ok()
     };
     let message = "Job has reached the specified backoff limit";
-    let failed = json!({"type": "Finished", "status": "True", "reason": "Failed", "message": message});
+    let failed =
+        json!({"type": "Finished", "status": "True", "reason": "Failed", "message": message});
     assert_eq!(eventually("the annotation", || recorded("bad")), failed);
-    assert_eq!(eventually("the annotation", || recorded("good"))["reason"], "Succeeded");
+    assert_eq!(
+        eventually("the annotation", || recorded("good"))["reason"],
+        "Succeeded"
+    );
     assert_eq!(recorded("idle"), None);
 }

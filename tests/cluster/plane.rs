@@ -21,21 +21,31 @@ pub struct Plane {
 impl Plane {
     pub fn start() -> Self {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        let plane = Self { dir: TempDir::new().unwrap(), _turn: turn };
+        let plane = Self {
+            dir: TempDir::new().unwrap(),
+            _turn: turn,
+        };
         plane.control("up");
         plane
     }
 
     fn script(&self, verb: &str) -> Command {
         let mut command = Command::new("bash");
-        command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cluster/control-plane.sh"));
+        command.arg(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/cluster/control-plane.sh"
+        ));
         command.arg(verb).arg(self.dir.path());
         command
     }
 
     pub fn control(&self, verb: &str) {
         let output = self.script(verb).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
@@ -45,19 +55,30 @@ impl Plane {
     /// A copy of the kubeconfig with one text replaced.
     pub fn altered_kubeconfig(&self, from: &str, to: &str) -> String {
         let path = self.dir.path().join("altered");
-        std::fs::write(&path, std::fs::read_to_string(self.kubeconfig()).unwrap().replace(from, to)).unwrap();
+        std::fs::write(
+            &path,
+            std::fs::read_to_string(self.kubeconfig())
+                .unwrap()
+                .replace(from, to),
+        )
+        .unwrap();
         path.display().to_string()
     }
 
     pub fn jobcond(&self, arguments: &[&str]) -> Process {
         Process::start(
-            common::command().env("KUBECONFIG", self.kubeconfig()).args(arguments).args(["-o", "json"]),
+            common::command()
+                .env("KUBECONFIG", self.kubeconfig())
+                .args(arguments)
+                .args(["-o", "json"]),
         )
     }
 
     /// Starts `jobcond wait`, and returns once its watch has reached the server.
     pub fn wait_on_jobs(&self, arguments: &[&str]) -> Process {
-        eventually("the end of earlier watches", || (self.job_watches() == 0).then_some(()));
+        eventually("the end of earlier watches", || {
+            (self.job_watches() == 0).then_some(())
+        });
         let process = self.jobcond(&[&["wait"], arguments].concat());
         eventually("a watch", || (self.job_watches() > 0).then_some(()));
         process
@@ -67,12 +88,20 @@ impl Plane {
     fn job_watches(&self) -> u32 {
         let metrics = self.kubectl(&["get", "--raw", "/metrics"]);
         let is_ours = |line: &&str| {
-            ["apiserver_longrunning_requests", "resource=\"jobs\"", "WATCH"]
-                .iter()
-                .all(|part| line.contains(part))
+            [
+                "apiserver_longrunning_requests",
+                "resource=\"jobs\"",
+                "WATCH",
+            ]
+            .iter()
+            .all(|part| line.contains(part))
                 && !line.contains("scope=\"cluster\"")
         };
-        metrics.lines().filter(is_ours).filter_map(|line| line.rsplit(' ').next()?.parse::<u32>().ok()).sum()
+        metrics
+            .lines()
+            .filter(is_ours)
+            .filter_map(|line| line.rsplit(' ').next()?.parse::<u32>().ok())
+            .sum()
     }
 
     pub fn kubectl(&self, arguments: &[&str]) -> String {
@@ -83,7 +112,11 @@ impl Plane {
             .arg("--cache-dir")
             .arg(self.dir.path().join("cache"));
         let output = command.args(arguments).output().unwrap();
-        assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{arguments:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -98,29 +131,55 @@ impl Plane {
     }
 
     pub fn create_job(&self, name: &str, mut spec: Value) {
-        spec["template"] =
-            json!({"spec": {"restartPolicy": "Never", "containers": [{"name": "main", "image": "none"}]}});
+        spec["template"] = json!({"spec": {"restartPolicy": "Never", "containers": [{"name": "main", "image": "none"}]}});
         let metadata = json!({"name": name, "labels": {"suite": "cluster"}});
-        self.create(&json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": spec}));
+        self.create(
+            &json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": spec}),
+        );
     }
 
     pub fn set_status(&self, object: &str, status: Value) {
         let patch = json!({"status": status}).to_string();
-        self.kubectl(&["patch", object, "--subresource=status", "--type=merge", "-p", &patch]);
+        self.kubectl(&[
+            "patch",
+            object,
+            "--subresource=status",
+            "--type=merge",
+            "-p",
+            &patch,
+        ]);
     }
 
     /// Waits for a pending Pod of a Job, or of one index, and names it as `pod/NAME`.
     pub fn pending_pod(&self, job: &str, index: Option<u32>) -> String {
         let index = index.map(|index| format!(",batch.kubernetes.io/job-completion-index={index}"));
-        let labels = format!("batch.kubernetes.io/job-name={job}{}", index.unwrap_or_default());
-        let arguments = ["get", "pods", "-o", "name", "--field-selector=status.phase=Pending", "-l", &labels];
-        eventually("a pending Pod", || self.kubectl(&arguments).lines().next().map(String::from))
+        let labels = format!(
+            "batch.kubernetes.io/job-name={job}{}",
+            index.unwrap_or_default()
+        );
+        let arguments = [
+            "get",
+            "pods",
+            "-o",
+            "name",
+            "--field-selector=status.phase=Pending",
+            "-l",
+            &labels,
+        ];
+        eventually("a pending Pod", || {
+            self.kubectl(&arguments).lines().next().map(String::from)
+        })
     }
 
     pub fn end_pod(&self, job: &str, index: Option<u32>, exit_code: i32) {
-        let ended = json!({"exitCode": exit_code, "finishedAt": format!("{:.0}", jiff::Timestamp::now())});
+        let ended =
+            json!({"exitCode": exit_code, "finishedAt": format!("{:.0}", jiff::Timestamp::now())});
         let container = json!({"name": "main", "state": {"terminated": ended}, "image": "none", "imageID": "", "ready": false, "restartCount": 0});
-        let phase = if exit_code == 0 { "Succeeded" } else { "Failed" };
+        let phase = if exit_code == 0 {
+            "Succeeded"
+        } else {
+            "Failed"
+        };
         self.set_status(
             &self.pending_pod(job, index),
             json!({"phase": phase, "containerStatuses": [container]}),

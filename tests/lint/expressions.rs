@@ -6,13 +6,15 @@ use jobcond::{Dialect, Options};
 fn lint(setting: &str, expression: &str) -> Vec<Finding> {
     let mut words = setting.split(' ');
     let role = words.next().unwrap();
-    let linter = words.fold(Linter::new(), |linter, word| match (word, word.split_once('/')) {
-        ("katib", _) => linter.target(Target::Katib),
-        ("gjson", _) => linter.options(Options::new().dialect(Dialect::Gjson)),
-        (_, Some((group, kind))) => linter.kind(group, kind),
-        (file, None) => {
-            let text = std::fs::read_to_string(format!("tests/data/lint/{file}")).unwrap();
-            linter.schema(Schema::from_yaml(&text).unwrap())
+    let linter = words.fold(Linter::new(), |linter, word| {
+        match (word, word.split_once('/')) {
+            ("katib", _) => linter.target(Target::Katib),
+            ("gjson", _) => linter.options(Options::new().dialect(Dialect::Gjson)),
+            (_, Some((group, kind))) => linter.kind(group, kind),
+            (file, None) => {
+                let text = std::fs::read_to_string(format!("tests/data/lint/{file}")).unwrap();
+                linter.schema(Schema::from_yaml(&text).unwrap())
+            }
         }
     });
     match role {
@@ -41,8 +43,10 @@ fn each_case_is_clean_or_flagged_by_its_rule_alone() {
             _ => false,
         };
         if !is_right {
-            let said: Vec<_> =
-                findings.iter().map(|finding| format!("`{}` {finding}", &parts[1][finding.span()])).collect();
+            let said: Vec<_> = findings
+                .iter()
+                .map(|finding| format!("`{}` {finding}", &parts[1][finding.span()]))
+                .collect();
             wrong.push(format!("{case}\n    {}", said.join("\n    ")));
         }
     }
@@ -53,5 +57,9 @@ fn each_case_is_clean_or_flagged_by_its_rule_alone() {
 fn a_custom_modifier_is_known_and_hides_the_shape() {
     let linter = Linter::new().options(Options::new().modifier("latest", |_, _| None));
     assert_eq!(linter.expression("status.conditions.@latest.type"), []);
-    assert!(linter.expression("status.conditions.@latset")[0].help().contains("@latest"));
+    assert!(
+        linter.expression("status.conditions.@latset")[0]
+            .help()
+            .contains("@latest")
+    );
 }

@@ -17,7 +17,12 @@ fn pod_rule(scalar: &str) -> String {
 
 /// Each finding's rule and underlined text.
 fn flagged(text: &str) -> Vec<(&'static str, &str)> {
-    Linter::new().file(text).unwrap().iter().map(|finding| (finding.rule(), &text[finding.span()])).collect()
+    Linter::new()
+        .file(text)
+        .unwrap()
+        .iter()
+        .map(|finding| (finding.rule(), &text[finding.span()]))
+        .collect()
 }
 
 #[track_caller]
@@ -29,14 +34,38 @@ fn assert_fixed(text: &str, expected: &str) {
 #[test]
 fn findings_and_fixes_find_their_place_in_every_scalar_style() {
     let styles = [
-        (r#"spec.a == "é" || status.phase == "FAILED""#, r#""FAILED""#),
-        ("spec.a == \"é\" ||\n    status.phase ==\n\n    \"FAILED\" # why", r#""FAILED""#),
-        (r#"'spec.a == ''é'' || status.phase == "FAILED"'"#, r#""FAILED""#),
-        (r#""spec.a == \"\u00e9\x41\U0001F600\\\\\" ||\t\nstatus.phase == \"FAILED\"""#, r#"\"FAILED\""#),
-        ("\"spec.a ||\\\n    \\ status.phase == \\\"FAILED\\\"\"", r#"\"FAILED\""#),
-        ("|\n    spec.a ||\n    status.phase == \"FAILED\"", r#""FAILED""#),
-        (">- # why \"so\"\n    spec.a ||\n\n    status.phase == \"FAILED\"", r#""FAILED""#),
-        ("|2+\n      spec.a || status.phase == \"FAILED\"\n", r#""FAILED""#),
+        (
+            r#"spec.a == "é" || status.phase == "FAILED""#,
+            r#""FAILED""#,
+        ),
+        (
+            "spec.a == \"é\" ||\n    status.phase ==\n\n    \"FAILED\" # why",
+            r#""FAILED""#,
+        ),
+        (
+            r#"'spec.a == ''é'' || status.phase == "FAILED"'"#,
+            r#""FAILED""#,
+        ),
+        (
+            r#""spec.a == \"\u00e9\x41\U0001F600\\\\\" ||\t\nstatus.phase == \"FAILED\"""#,
+            r#"\"FAILED\""#,
+        ),
+        (
+            "\"spec.a ||\\\n    \\ status.phase == \\\"FAILED\\\"\"",
+            r#"\"FAILED\""#,
+        ),
+        (
+            "|\n    spec.a ||\n    status.phase == \"FAILED\"",
+            r#""FAILED""#,
+        ),
+        (
+            ">- # why \"so\"\n    spec.a ||\n\n    status.phase == \"FAILED\"",
+            r#""FAILED""#,
+        ),
+        (
+            "|2+\n      spec.a || status.phase == \"FAILED\"\n",
+            r#""FAILED""#,
+        ),
         (r#"&name !!str status.phase == "FAILED""#, r#""FAILED""#),
         ("\n    status.phase == \"FAILED\"", r#""FAILED""#),
     ];
@@ -55,8 +84,13 @@ fn findings_and_fixes_find_their_place_in_every_scalar_style() {
 
 #[test]
 fn a_position_counts_characters_from_the_start_of_the_line() {
-    let findings = Linter::new().file(&pod_rule(r#"'spec.é == "é" || status.phase == "X"'"#)).unwrap();
-    assert_eq!((findings[0].position(), findings[0].field()), ((5, 46), Some("failure")));
+    let findings = Linter::new()
+        .file(&pod_rule(r#"'spec.é == "é" || status.phase == "X"'"#))
+        .unwrap();
+    assert_eq!(
+        (findings[0].position(), findings[0].field()),
+        ((5, 46), Some("failure"))
+    );
 }
 
 #[test]
@@ -65,23 +99,38 @@ fn what_yaml_swallows_is_found_and_quoted() {
         ("status.pods | #(lost == true)", "#(lost == true)"),
         ("status.pods. #(lost == true)", "#(lost == true)"),
         ("status.pods | # > 3", "# > 3"),
-        ("#(a == 1) && false || [@this].#(b)", "#(a == 1) && false || [@this].#(b)"),
+        (
+            "#(a == 1) && false || [@this].#(b)",
+            "#(a == 1) && false || [@this].#(b)",
+        ),
         ("!exists(status.ok)", "!exists(status.ok)"),
         ("! status.ok", "!"),
         ("!status.ok && status.done", "!status.ok"),
         ("!status.ok || status.done", "!status.ok || status.done"),
         (r#"!condition("Ready")"#, r#"!condition("Ready")"#),
         ("[status.a, status.b]", "[status.a, status.b]"),
-        ("[status.a.#(b)#,status.c.#(d)#].@flatten", "[status.a.#(b)#,status.c.#(d)#].@flatten"),
-        (r#"status.message == "error: lost""#, r#"status.message == "error: lost""#),
+        (
+            "[status.a.#(b)#,status.c.#(d)#].@flatten",
+            "[status.a.#(b)#,status.c.#(d)#].@flatten",
+        ),
+        (
+            r#"status.message == "error: lost""#,
+            r#"status.message == "error: lost""#,
+        ),
         (r#"status.message == "lost pod #3""#, r#"#3""#),
     ];
     for (scalar, underlined) in cases {
         let text = pod_rule(scalar);
         assert_eq!(flagged(&text), [("unquoted-yaml", underlined)], "{scalar}");
-        assert!(Linter::new().fix(&text).unwrap().contains("failure: '"), "{scalar}");
+        assert!(
+            Linter::new().fix(&text).unwrap().contains("failure: '"),
+            "{scalar}"
+        );
     }
-    assert_fixed(&pod_rule("!status.ok # why"), &pod_rule("'!status.ok' # why"));
+    assert_fixed(
+        &pod_rule("!status.ok # why"),
+        &pod_rule("'!status.ok' # why"),
+    );
     assert_eq!(flagged(&pod_rule("status.lost # (see the manual)")), []);
     assert_eq!(flagged(&pod_rule("'status.lost' #(see the manual)")), []);
 }
@@ -99,8 +148,14 @@ fn safe_fixes_give_what_was_meant() {
     }
     let evicted = r#"status.conditions.#(type=="DisruptionTarget")#|#(status=="True")#"#;
     assert_fixed(&trial(&evicted.replace('|', ".")), &trial(evicted));
-    assert_fixed(&trial(&evicted.replace(")#|", ")|").replace("True", "true")), &trial(evicted));
-    assert_fixed(&trial(&evicted.replace('|', " | ")), &trial(&format!("'{evicted}'")));
+    assert_fixed(
+        &trial(&evicted.replace(")#|", ")|").replace("True", "true")),
+        &trial(evicted),
+    );
+    assert_fixed(
+        &trial(&evicted.replace('|', " | ")),
+        &trial(&format!("'{evicted}'")),
+    );
     assert_fixed(
         &trial("'[status.a.#(b)#,status.c.#(d)#]'"),
         &trial("'[status.a.#(b)#,status.c.#(d)#].@flatten'"),
@@ -113,10 +168,21 @@ fn safe_fixes_give_what_was_meant() {
         &pod_rule(r#""metadata.labels.a\\.b/c == 'x'""#),
     );
     let either = format!(r#"'[{failed},status.[@this].#(reason=="Lost")#].@flatten'"#);
-    assert_fixed(&trial(r#"status.phase == "Failed" || status.reason == "Lost""#), &trial(&either));
+    assert_fixed(
+        &trial(r#"status.phase == "Failed" || status.reason == "Lost""#),
+        &trial(&either),
+    );
 
-    for guess in [r#"status.phase == "Faild""#, "len(status.a.#.b.#(c == 1)#.#) > 0"].map(pod_rule) {
-        assert_eq!((flagged(&guess).len(), Linter::new().fix(&guess).unwrap()), (1, guess.clone()));
+    for guess in [
+        r#"status.phase == "Faild""#,
+        "len(status.a.#.b.#(c == 1)#.#) > 0",
+    ]
+    .map(pod_rule)
+    {
+        assert_eq!(
+            (flagged(&guess).len(), Linter::new().fix(&guess).unwrap()),
+            (1, guess.clone())
+        );
     }
 }
 
@@ -125,9 +191,13 @@ fn comments_turn_rules_off() {
     let wrong = r#"status.phase == "FAILED""#;
     for silenced in [
         pod_rule(&format!("{wrong} # jobcond: allow(unknown-state)")),
-        pod_rule(&format!("> # jobcond: allow(pod-counter, unknown-state)\n    {wrong}")),
-        pod_rule(wrong)
-            .replace("  failure", "  # jobcond: allow(unknown-state)\n  # Our fork shouts.\n  failure"),
+        pod_rule(&format!(
+            "> # jobcond: allow(pod-counter, unknown-state)\n    {wrong}"
+        )),
+        pod_rule(wrong).replace(
+            "  failure",
+            "  # jobcond: allow(unknown-state)\n  # Our fork shouts.\n  failure",
+        ),
         format!("# jobcond: allow-file(unknown-state)\n{}", pod_rule(wrong)),
     ] {
         assert_fixed(&silenced, &silenced);
@@ -135,7 +205,9 @@ fn comments_turn_rules_off() {
     for still_flagged in [
         pod_rule(&format!("{wrong} # jobcond: allow(pod-counter)")),
         pod_rule(wrong).replace("kind: Pod", "kind: Pod # jobcond: allow(unknown-state)"),
-        pod_rule(&format!("|\n    {wrong}\n  success: status.ok # jobcond: allow(unknown-state)")),
+        pod_rule(&format!(
+            "|\n    {wrong}\n  success: status.ok # jobcond: allow(unknown-state)"
+        )),
     ] {
         assert_eq!(flagged(&still_flagged).len(), 1, "{still_flagged}");
     }
@@ -145,25 +217,52 @@ fn comments_turn_rules_off() {
 fn lists_anchors_json_and_other_objects() {
     let item = r#"{"apiVersion": "kubeflow.org/v1beta1", "kind": "Trial", "spec": {"failureCondition": "status.phase"}}"#;
     let scalar = ("scalar-result", "status.phase");
-    assert_eq!(flagged(&format!(r#"{{"kind": "List", "items": [{item}, {item}]}}"#)), [scalar; 2]);
+    assert_eq!(
+        flagged(&format!(r#"{{"kind": "List", "items": [{item}, {item}]}}"#)),
+        [scalar; 2]
+    );
     assert_eq!(flagged(&format!("[\n\t{item}\n]")), [scalar]);
     assert_eq!(flagged(&format!("{item}\n{item}\n")), [scalar; 2]);
-    assert_eq!(flagged(&format!("items:\n- &first {item}\n- *first\n- <<: *first\n")), [scalar]);
+    assert_eq!(
+        flagged(&format!(
+            "items:\n- &first {item}\n- *first\n- <<: *first\n"
+        )),
+        [scalar]
+    );
     assert_eq!(flagged(&item.replace("kubeflow.org", "argoproj.io")), []);
-    assert_eq!(flagged("rules:\n- apiGroups: [batch]\n  verbs: [get]\n"), []);
-    assert_eq!(flagged(&pod_rule("status.ok").replace("version: 1\n", ""))[0].0, "invalid-rule-file");
-    assert_eq!(flagged(&format!("{0}---\n{0}", pod_rule("status.ok")))[0].0, "invalid-rule-file");
-    assert_eq!(Linter::new().file("a: [1\nb: 2").unwrap_err().position().map(|(line, _)| line), Some(2));
+    assert_eq!(
+        flagged("rules:\n- apiGroups: [batch]\n  verbs: [get]\n"),
+        []
+    );
+    assert_eq!(
+        flagged(&pod_rule("status.ok").replace("version: 1\n", ""))[0].0,
+        "invalid-rule-file"
+    );
+    assert_eq!(
+        flagged(&format!("{0}---\n{0}", pod_rule("status.ok")))[0].0,
+        "invalid-rule-file"
+    );
+    assert_eq!(
+        Linter::new()
+            .file("a: [1\nb: 2")
+            .unwrap_err()
+            .position()
+            .map(|(line, _)| line),
+        Some(2)
+    );
 }
 
 #[test]
 fn findings_are_capped_but_fixes_are_not() {
     let condition = [r#"status.phase == "FAILED""#; 40].join(" || ");
-    let rules =
-        format!("{}---\n", pod_rule(&condition)).repeat(30) + "# jobcond: allow-file(invalid-rule-file)\n";
+    let rules = format!("{}---\n", pod_rule(&condition)).repeat(30)
+        + "# jobcond: allow-file(invalid-rule-file)\n";
     let findings = Linter::new().file(&rules).unwrap();
     let is_cut = |finding: &jobcond::lint::Finding| finding.help().contains("more findings");
-    assert_eq!((findings.len(), findings.iter().position(is_cut)), (1000, Some(999)));
+    assert_eq!(
+        (findings.len(), findings.iter().position(is_cut)),
+        (1000, Some(999))
+    );
     assert_fixed(&rules, &rules.replace("FAILED", "Failed"));
 }
 

@@ -31,7 +31,14 @@ fn expressions_of_64_kib_give_few_findings() {
         for linter in linters() {
             let findings = linter.conditions(Some(&text), Some("status.lost"));
             for rule in findings.iter().map(Finding::rule) {
-                assert!(findings.iter().filter(|finding| finding.rule() == rule).count() <= 50, "{repeated}");
+                assert!(
+                    findings
+                        .iter()
+                        .filter(|finding| finding.rule() == rule)
+                        .count()
+                        <= 50,
+                    "{repeated}"
+                );
             }
         }
     }
@@ -42,10 +49,21 @@ fn expressions_of_64_kib_give_few_findings() {
 #[test]
 fn many_warnings_hide_no_error() {
     let text = "status.conditions.0.reason == \"X\" || ".repeat(80) + "condition(\"Faild\")";
-    let findings = Linter::new().kind("batch", "Job").conditions(None, Some(&text));
-    assert_eq!(findings.iter().filter(|finding| finding.rule() == "condition-index").count(), 50);
+    let findings = Linter::new()
+        .kind("batch", "Job")
+        .conditions(None, Some(&text));
+    assert_eq!(
+        findings
+            .iter()
+            .filter(|finding| finding.rule() == "condition-index")
+            .count(),
+        50
+    );
     let last = findings.last().unwrap();
-    assert_eq!((last.rule(), last.severity()), ("unknown-state", Severity::Error));
+    assert_eq!(
+        (last.rule(), last.severity()),
+        ("unknown-state", Severity::Error)
+    );
 }
 
 #[test]
@@ -60,21 +78,37 @@ fn the_deepest_nesting_fits_a_small_stack() {
         for (open, close) in nests {
             let depth = 62 / open.matches(['(', '[']).count();
             let nested = |depth: usize| {
-                [open.repeat(depth), "x.@revrse".to_owned(), close.replace(" > 1", "").repeat(depth)].concat()
+                [
+                    open.repeat(depth),
+                    "x.@revrse".to_owned(),
+                    close.replace(" > 1", "").repeat(depth),
+                ]
+                .concat()
             };
             let findings = Linter::new().expression(&nested(depth));
             assert!(
-                findings.iter().any(|finding| finding.rule() == "unknown-modifier"),
+                findings
+                    .iter()
+                    .any(|finding| finding.rule() == "unknown-modifier"),
                 "{open}: {}",
                 findings[0]
             );
             for linter in linters() {
                 linter.conditions(Some(&nested(depth)), None);
             }
-            assert!(Linter::new().expression(&nested(65))[0].message().contains("expression_depth"));
+            assert!(
+                Linter::new().expression(&nested(65))[0]
+                    .message()
+                    .contains("expression_depth")
+            );
         }
     };
-    std::thread::Builder::new().stack_size(2 << 20).spawn(run).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(2 << 20)
+        .spawn(run)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 pub fn scraps() -> impl Strategy<Value = String> {

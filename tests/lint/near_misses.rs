@@ -6,7 +6,10 @@ use jobcond::lint::{Linter, Target};
 fn run(cases: &str) {
     let mut wrong = Vec::new();
     for case in cases.lines().map(str::trim).filter(|line| !line.is_empty()) {
-        let parts: Vec<_> = case.split(" :: ").map(|part| Some(part).filter(|part| *part != "-")).collect();
+        let parts: Vec<_> = case
+            .split(" :: ")
+            .map(|part| Some(part).filter(|part| *part != "-"))
+            .collect();
         let linter = parts[1].into_iter().flat_map(str::split_whitespace).fold(
             Linter::new(),
             |linter, word| match word.split_once('/') {

@@ -8,29 +8,50 @@ use serde_json::json;
 
 fn rules_of(kind: &str, success: &str, failure: &str) -> Vec<&'static str> {
     let (group, kind) = kind.split_once('/').unwrap();
-    let findings = Linter::new().kind(group, kind).conditions(Some(success), Some(failure));
+    let findings = Linter::new()
+        .kind(group, kind)
+        .conditions(Some(success), Some(failure));
     findings.iter().map(|finding| finding.rule()).collect()
 }
 
 #[test]
 fn a_test_that_failure_makes_too_never_means_success() {
-    let same = |success, failure| rules_of("example.com/Render", success, failure) == ["same-condition"];
+    let same =
+        |success, failure| rules_of("example.com/Render", success, failure) == ["same-condition"];
     assert!(same("a == 1", "a==1"));
     assert!(same("a == 1", "b || a == 1"));
     assert!(same("a == 1", "a in [1, 2]"));
-    assert!(same(r#"condition("Done")"#, r#"status.conditions.#(status=="True")#|#(type=="Done")#"#));
+    assert!(same(
+        r#"condition("Done")"#,
+        r#"status.conditions.#(status=="True")#|#(type=="Done")#"#
+    ));
     assert!(!same("a in [1, 2]", "a == 1"));
     assert!(!same("a == 1", "a == 1 && b"));
     assert!(!same(r#"a == "x y""#, r#"a == "xy""#));
     assert!(!same("all(xs, done == true)", "!all(xs, done == true)"));
-    assert!(!same(r#"condition("Done")"#, r#"condition("Done", "False")"#));
+    assert!(!same(
+        r#"condition("Done")"#,
+        r#"condition("Done", "False")"#
+    ));
 }
 
 #[test]
 fn a_final_state_is_uncovered_only_if_neither_half_can_match_it() {
-    let workflow = |failure| rules_of("argoproj.io/Workflow", r#"status.phase == "Succeeded""#, failure);
-    assert_eq!(workflow(r#"status.phase == "Failed""#), ["uncovered-outcome"]);
-    assert_eq!(workflow(r#"status.phase not in ["Succeeded", "Running", "Error"]"#), ["uncovered-outcome"]);
+    let workflow = |failure| {
+        rules_of(
+            "argoproj.io/Workflow",
+            r#"status.phase == "Succeeded""#,
+            failure,
+        )
+    };
+    assert_eq!(
+        workflow(r#"status.phase == "Failed""#),
+        ["uncovered-outcome"]
+    );
+    assert_eq!(
+        workflow(r#"status.phase not in ["Succeeded", "Running", "Error"]"#),
+        ["uncovered-outcome"]
+    );
     for covering in [
         r#"exists(status.finishedAt) && status.phase != "Succeeded""#,
         r#"!(status.phase in ["Pending", "Running", "Succeeded"])"#,
@@ -40,9 +61,20 @@ fn a_final_state_is_uncovered_only_if_neither_half_can_match_it() {
     ] {
         assert_eq!(workflow(covering), [""; 0], "{covering}");
     }
-    let trial = rules_of("kubeflow.org/Trial", r#"condition("Succeeded")"#, r#"condition("Failed")"#);
+    let trial = rules_of(
+        "kubeflow.org/Trial",
+        r#"condition("Succeeded")"#,
+        r#"condition("Failed")"#,
+    );
     assert_eq!(trial, ["uncovered-outcome"; 2]);
-    assert_eq!(rules_of("batch/Job", r#"condition("Complete")"#, r#"condition("FailureTarget")"#), [""; 0]);
+    assert_eq!(
+        rules_of(
+            "batch/Job",
+            r#"condition("Complete")"#,
+            r#"condition("FailureTarget")"#
+        ),
+        [""; 0]
+    );
 }
 
 #[test]
@@ -51,19 +83,35 @@ fn an_experiment_gets_katibs_defaults() {
         template["trialSpec"] = json!({"apiVersion": version, "kind": kind});
         let experiment = json!({"apiVersion": "kubeflow.org/v1beta1", "kind": "Experiment", "spec": {"trialTemplate": template}});
         let findings = Linter::new().experiment(&experiment);
-        findings.iter().map(|finding| (finding.rule(), finding.field().unwrap())).collect::<Vec<_>>()
+        findings
+            .iter()
+            .map(|finding| (finding.rule(), finding.field().unwrap()))
+            .collect::<Vec<_>>()
     };
     assert_eq!(lint("batch/v1", "Job", json!({})), []);
-    assert_eq!(lint("kubeflow.org/v1", "TFJob", json!({"successCondition": ""})), []);
-    assert_eq!(lint("batch.volcano.sh/v1alpha1", "Job", json!({})), [("katib-defaults", "kind")]);
-    assert_eq!(lint("argoproj.io/v1alpha1", "Workflow", json!({})), [("katib-defaults", "kind")]);
+    assert_eq!(
+        lint("kubeflow.org/v1", "TFJob", json!({"successCondition": ""})),
+        []
+    );
+    assert_eq!(
+        lint("batch.volcano.sh/v1alpha1", "Job", json!({})),
+        [("katib-defaults", "kind")]
+    );
+    assert_eq!(
+        lint("argoproj.io/v1alpha1", "Workflow", json!({})),
+        [("katib-defaults", "kind")]
+    );
     let complete = r#"status.conditions.#(type=="Complete")#|#(status=="True")#"#;
     assert_eq!(
         lint("batch/v1", "Job", json!({"failureCondition": complete})),
         [("same-condition", "failureCondition")]
     );
     assert_eq!(
-        lint("kubeflow.org/v1", "TFJob", json!({"successCondition": complete})),
+        lint(
+            "kubeflow.org/v1",
+            "TFJob",
+            json!({"successCondition": complete})
+        ),
         [("unknown-state", "successCondition")]
     );
 }
@@ -76,12 +124,32 @@ fn the_built_in_rules_are_clean_in_every_form() {
     let entries: Vec<_> = file.split("  - group: ").skip(1).collect();
     assert_eq!(entries.len(), 34);
     for entry in entries {
-        let value = |key: &str| entry.split_once(key).unwrap().1.lines().next().unwrap().trim_matches('\'');
+        let value = |key: &str| {
+            entry
+                .split_once(key)
+                .unwrap()
+                .1
+                .lines()
+                .next()
+                .unwrap()
+                .trim_matches('\'')
+        };
         let (success, failure) = (value("success: "), value("failure: "));
-        assert_eq!(Linter::new().conditions(Some(success), Some(failure)), [], "{entry}");
-        let [success, failure] = [success, failure].map(|text| translate(text, &Options::new()).ok());
-        let katib = Linter::new().target(Target::Katib).kind(value(""), value("kind: "));
-        assert_eq!(katib.conditions(success.as_deref(), failure.as_deref()), [], "{success:?} {failure:?}");
+        assert_eq!(
+            Linter::new().conditions(Some(success), Some(failure)),
+            [],
+            "{entry}"
+        );
+        let [success, failure] =
+            [success, failure].map(|text| translate(text, &Options::new()).ok());
+        let katib = Linter::new()
+            .target(Target::Katib)
+            .kind(value(""), value("kind: "));
+        assert_eq!(
+            katib.conditions(success.as_deref(), failure.as_deref()),
+            [],
+            "{success:?} {failure:?}"
+        );
     }
 }
 
@@ -111,18 +179,26 @@ fn sound_condition() -> impl Strategy<Value = String> {
         r#"starts_with(status.fN, "x")"#,
         r#""xN" in metadata.finalizers"#,
     ];
-    let tree =
-        prop::sample::select(tests.to_vec()).prop_map(str::to_owned).prop_recursive(3, 8, 2, |inner| {
+    let tree = prop::sample::select(tests.to_vec())
+        .prop_map(str::to_owned)
+        .prop_recursive(3, 8, 2, |inner| {
             prop_oneof![
-                (inner.clone(), inner.clone()).prop_map(|(left, right)| format!("({left} && {right})")),
-                (inner.clone(), inner.clone()).prop_map(|(left, right)| format!("({left} || {right})")),
+                (inner.clone(), inner.clone())
+                    .prop_map(|(left, right)| format!("({left} && {right})")),
+                (inner.clone(), inner.clone())
+                    .prop_map(|(left, right)| format!("({left} || {right})")),
                 inner.prop_map(|inner| format!("!({inner})")),
             ]
         });
     tree.prop_map(|text| {
         text.split('N')
             .zip(1..)
-            .map(|(part, n)| format!("{}{part}", if n > 1 { n.to_string() } else { String::new() }))
+            .map(|(part, n)| {
+                format!(
+                    "{}{part}",
+                    if n > 1 { n.to_string() } else { String::new() }
+                )
+            })
             .collect()
     })
 }

@@ -7,12 +7,24 @@ use super::values::{self, Found, Outcome, children};
 use super::{Action, Expr, Start, Step};
 
 pub fn value(expr: &Expr, root: &Value) -> Outcome<Option<Value>> {
-    Ok(Scope { root, current: &Found::Json(root.clone()) }.eval(expr)?.json())
+    Ok(Scope {
+        root,
+        current: &Found::Json(root.clone()),
+    }
+    .eval(expr)?
+    .json())
 }
 
 /// The state, the reason and the message.
-pub fn verdict(success: &Expr, failure: &Expr, root: &Value) -> Outcome<(&'static str, [Option<String>; 2])> {
-    let scope = Scope { root, current: &Found::Json(root.clone()) };
+pub fn verdict(
+    success: &Expr,
+    failure: &Expr,
+    root: &Value,
+) -> Outcome<(&'static str, [Option<String>; 2])> {
+    let scope = Scope {
+        root,
+        current: &Found::Json(root.clone()),
+    };
     for (condition, state) in [(failure, "Failed"), (success, "Succeeded")] {
         if let Some(witness) = scope.witness(condition)? {
             let text = |key: &str| {
@@ -51,31 +63,45 @@ impl Scope<'_> {
     /// `None` unless it holds; then the object that made it hold, or null.
     fn witness(self, expr: &Expr) -> Outcome<Option<Value>> {
         Ok(match expr {
-            Expr::Binary(left, "||", right) => {
-                self.witness(left)?.map_or_else(|| self.witness(right), |found| Ok(Some(found)))?
-            }
+            Expr::Binary(left, "||", right) => self
+                .witness(left)?
+                .map_or_else(|| self.witness(right), |found| Ok(Some(found)))?,
             Expr::Binary(left, "&&", right) => match self.witness(left)? {
-                Some(first) => {
-                    self.witness(right)?.map(|second| if first.is_null() { second } else { first })
-                }
+                Some(first) => self
+                    .witness(right)?
+                    .map(|second| if first.is_null() { second } else { first }),
                 None => None,
             },
             Expr::Call("any", parts) if self.eval(expr)?.json() == Some(json!(true)) => {
                 let items = children(&self.eval(&parts[0])?.json().unwrap()).unwrap();
                 let passes = |item: &Value| {
-                    self.with(&Found::Json(item.clone()), |scope| scope.holds(&parts[1])) == Ok(true)
+                    self.with(&Found::Json(item.clone()), |scope| scope.holds(&parts[1]))
+                        == Ok(true)
                 };
-                items.into_iter().find(passes).map(|item| if item.is_object() { item } else { Value::Null })
+                items
+                    .into_iter()
+                    .find(passes)
+                    .map(|item| if item.is_object() { item } else { Value::Null })
             }
-            Expr::Call("if", parts) => self.witness(&parts[if self.holds(&parts[0])? { 1 } else { 2 }])?,
+            Expr::Call("if", parts) => {
+                self.witness(&parts[if self.holds(&parts[0])? { 1 } else { 2 }])?
+            }
             _ => match self.eval(expr)? {
-                Found::Missing | Found::Barren(_) | Found::Json(Value::Null | Value::Bool(false)) => None,
+                Found::Missing
+                | Found::Barren(_)
+                | Found::Json(Value::Null | Value::Bool(false)) => None,
                 Found::Json(Value::Bool(true)) => Some(Value::Null),
                 Found::Json(object @ Value::Object(_)) => Some(object),
                 Found::Json(Value::Array(items))
                     if items.is_empty() || !items.iter().all(Value::is_boolean) =>
                 {
-                    items.first().map(|first| if first.is_object() { first.clone() } else { Value::Null })
+                    items.first().map(|first| {
+                        if first.is_object() {
+                            first.clone()
+                        } else {
+                            Value::Null
+                        }
+                    })
                 }
                 _ => return Err(()),
             },
@@ -95,11 +121,16 @@ impl Scope<'_> {
             Expr::Path(Start::Result(start), steps) => self.path(self.eval(start)?, steps)?,
             Expr::Not(inner) => (!self.holds(inner)?).into(),
             Expr::Binary(_, "&&" | "||", _) => self.holds(expr)?.into(),
-            Expr::Binary(left, "??", right) => {
-                Some(self.eval(left)?).filter(Found::is_present).map_or_else(|| self.eval(right), Ok)?
-            }
-            Expr::Binary(left, operator @ ("==" | "!="), right) if is_null(left) || is_null(right) => {
-                (self.eval(if is_null(right) { left } else { right })?.is_present() == (*operator == "!="))
+            Expr::Binary(left, "??", right) => Some(self.eval(left)?)
+                .filter(Found::is_present)
+                .map_or_else(|| self.eval(right), Ok)?,
+            Expr::Binary(left, operator @ ("==" | "!="), right)
+                if is_null(left) || is_null(right) =>
+            {
+                (self
+                    .eval(if is_null(right) { left } else { right })?
+                    .is_present()
+                    == (*operator == "!="))
                     .into()
             }
             Expr::Binary(left, operator, right) => {
@@ -107,8 +138,10 @@ impl Scope<'_> {
             }
             Expr::Call(name, arguments) => self.call(name, arguments)?,
             Expr::Test(steps, check) => {
-                let is_container =
-                    self.current.json().is_some_and(|current| current.is_array() || current.is_object());
+                let is_container = self
+                    .current
+                    .json()
+                    .is_some_and(|current| current.is_array() || current.is_object());
                 let field = match (steps.is_empty(), is_container) {
                     (false, false) => return Ok(false.into()),
                     (true, true) if !matches!(check, Some((_, Value::Null))) => None,
@@ -116,7 +149,9 @@ impl Scope<'_> {
                 };
                 check
                     .as_ref()
-                    .map_or(field.is_some(), |(operator, value)| values::gjson_test(field, operator, value))
+                    .map_or(field.is_some(), |(operator, value)| {
+                        values::gjson_test(field, operator, value)
+                    })
                     .into()
             }
         })
@@ -127,8 +162,10 @@ impl Scope<'_> {
             return self.eval(&arguments[if self.holds(&arguments[0])? { 1 } else { 2 }]);
         }
         if !matches!(name, "any" | "all" | "count" | "max_by" | "min_by") {
-            let arguments =
-                arguments.iter().map(|argument| self.eval(argument)).collect::<Outcome<Vec<_>>>()?;
+            let arguments = arguments
+                .iter()
+                .map(|argument| self.eval(argument))
+                .collect::<Outcome<Vec<_>>>()?;
             return values::apply(name, &arguments, self.root);
         }
         let items = match self.eval(&arguments[0])? {
@@ -139,7 +176,9 @@ impl Scope<'_> {
         let (mut count, mut best) = (0, (Found::Missing, None));
         for item in items.iter().cloned().map(Found::Json) {
             if name.ends_with("_by") {
-                let key = self.with(&item, |scope| scope.eval(&arguments[1]))?.number()?;
+                let key = self
+                    .with(&item, |scope| scope.eval(&arguments[1]))?
+                    .number()?;
                 let key = key.map(|key| if name == "max_by" { key } else { -key });
                 if key > best.1 {
                     best = (item, key);
@@ -160,23 +199,34 @@ impl Scope<'_> {
     }
 
     fn path(self, value: Found, steps: &[Step]) -> Outcome<Found> {
-        let Some(step) = steps.first() else { return Ok(value) };
+        let Some(step) = steps.first() else {
+            return Ok(value);
+        };
         let members = |members: &[Expr]| {
             self.with(&value, |scope| {
-                members.iter().map(|member| scope.eval(member)).collect::<Outcome<Vec<_>>>()
+                members
+                    .iter()
+                    .map(|member| scope.eval(member))
+                    .collect::<Outcome<Vec<_>>>()
             })
         };
         let next = match &step.action {
             Action::Modifier("this") => value,
             Action::Modifier(name) => values::modify(name, value.json()).into(),
-            Action::Dig(key) => {
-                Found::Json(value.json().map_or(Vec::new(), |value| values::dig(&value, key)).into())
-            }
-            Action::Array(parts) => {
-                values::multipath(members(parts)?, |found| found.into_iter().flatten().collect())
-            }
+            Action::Dig(key) => Found::Json(
+                value
+                    .json()
+                    .map_or(Vec::new(), |value| values::dig(&value, key))
+                    .into(),
+            ),
+            Action::Array(parts) => values::multipath(members(parts)?, |found| {
+                found.into_iter().flatten().collect()
+            }),
             Action::Object(parts) => values::multipath(members(parts)?, |found| {
-                KEYS.into_iter().zip(found).filter_map(|(key, value)| Some((key, value?))).collect()
+                KEYS.into_iter()
+                    .zip(found)
+                    .filter_map(|(key, value)| Some((key, value?)))
+                    .collect()
             }),
             _ => {
                 let (plain, later) = steps.split_at(plain_len(steps));
@@ -192,8 +242,14 @@ impl Scope<'_> {
     }
 
     fn plain(self, value: Option<Value>, steps: &[Step]) -> Outcome<Reached> {
-        let Some((step, rest)) = steps.split_first() else { return Ok(Reached::Value(value.into())) };
-        let absent = if rest.is_empty() { Reached::AbsentLastKey } else { Reached::Nowhere };
+        let Some((step, rest)) = steps.split_first() else {
+            return Ok(Reached::Value(value.into()));
+        };
+        let absent = if rest.is_empty() {
+            Reached::AbsentLastKey
+        } else {
+            Reached::Nowhere
+        };
         Ok(match (&step.action, value) {
             (Action::Key(key), Some(container @ (Value::Object(_) | Value::Array(_)))) => {
                 match values::child(&container, key) {
@@ -203,7 +259,10 @@ impl Scope<'_> {
             }
             (Action::Wildcard(pattern), Some(Value::Object(members))) => {
                 let mut reached = absent;
-                for (_, member) in members.into_iter().filter(|(key, _)| values::like(key, pattern)) {
+                for (_, member) in members
+                    .into_iter()
+                    .filter(|(key, _)| values::like(key, pattern))
+                {
                     match self.plain(Some(member), rest)? {
                         Reached::Nowhere => {}
                         Reached::AbsentLastKey => reached = Reached::AbsentLastKey,
@@ -241,7 +300,9 @@ impl Scope<'_> {
         Ok(match action {
             Action::Query(_, false) if rest.is_empty() => Reached::AbsentLastKey,
             Action::Query(_, false) => Reached::Nowhere,
-            Action::Query(..) if !matched && !rest.is_empty() => Reached::End(Found::Json(json!([]))),
+            Action::Query(..) if !matched && !rest.is_empty() => {
+                Reached::End(Found::Json(json!([])))
+            }
             _ => Reached::Value(Found::Json(results.into())),
         })
     }
@@ -250,7 +311,9 @@ impl Scope<'_> {
 /// The keys that follow each other by dots, and a mapping after them with all its rest.
 fn plain_len(steps: &[Step]) -> usize {
     let maps = |step: &Step| matches!(step.action, Action::Hash | Action::Query(..));
-    let is_plain = |step: &Step| maps(step) || matches!(step.action, Action::Key(_) | Action::Wildcard(_));
-    let ends = |&at: &usize| steps[at].piped || !(is_plain(&steps[at]) || steps[..at].iter().any(maps));
+    let is_plain =
+        |step: &Step| maps(step) || matches!(step.action, Action::Key(_) | Action::Wildcard(_));
+    let ends =
+        |&at: &usize| steps[at].piped || !(is_plain(&steps[at]) || steps[..at].iter().any(maps));
     (1..steps.len()).find(ends).unwrap_or(steps.len())
 }

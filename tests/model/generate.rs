@@ -4,9 +4,28 @@ use serde_json::{Value, json};
 
 use super::{Action, Expr, Start, Step};
 
-pub const KEYS: [&str; 8] = ["a", "b", "type", "status", "reason", "message", "conditions", "0"];
-const TEXTS: [&str; 10] =
-    ["x", "True", "Failed", "1", "true", "", "0-2,5", "x}\"]\\", "é", "2026-01-01T11:00:00Z"];
+pub const KEYS: [&str; 8] = [
+    "a",
+    "b",
+    "type",
+    "status",
+    "reason",
+    "message",
+    "conditions",
+    "0",
+];
+const TEXTS: [&str; 10] = [
+    "x",
+    "True",
+    "Failed",
+    "1",
+    "true",
+    "",
+    "0-2,5",
+    "x}\"]\\",
+    "é",
+    "2026-01-01T11:00:00Z",
+];
 const COMPARISONS: [&str; 10] = ["==", "==", "==", "!=", "<", "<=", ">", ">=", "%", "!%"];
 
 pub struct Choices<'a> {
@@ -16,7 +35,10 @@ pub struct Choices<'a> {
 
 impl<'a> Choices<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes: bytes.iter(), depth: 0 }
+        Self {
+            bytes: bytes.iter(),
+            depth: 0,
+        }
     }
 
     /// Zero once the bytes run out, which is always the simplest choice.
@@ -33,7 +55,12 @@ impl<'a> Choices<'a> {
     }
 
     /// Picks among `all` kinds, or only the first `simple` ones once it is deep.
-    fn nested<T>(&mut self, simple: usize, all: usize, make: impl FnOnce(&mut Self, usize) -> T) -> T {
+    fn nested<T>(
+        &mut self,
+        simple: usize,
+        all: usize,
+        make: impl FnOnce(&mut Self, usize) -> T,
+    ) -> T {
         self.depth += 1;
         let kind = self.below(if self.depth > 3 { simple } else { all });
         let made = make(self, kind);
@@ -50,7 +77,11 @@ impl<'a> Choices<'a> {
     }
 
     fn object(&mut self) -> Value {
-        Value::Object(self.many(5, |this| (this.pick(&KEYS).to_owned(), this.value())).into_iter().collect())
+        Value::Object(
+            self.many(5, |this| (this.pick(&KEYS).to_owned(), this.value()))
+                .into_iter()
+                .collect(),
+        )
     }
 
     fn value(&mut self) -> Value {
@@ -68,19 +99,28 @@ impl<'a> Choices<'a> {
         });
         // Long enough for the scanners to leave a landmark.
         let padding = json!({"b": "p".repeat(self.pick(&[0, 30, 600]))});
-        let status =
-            json!({"conditions": conditions, "0": padding, "message": self.scalar(), "a": self.value()});
-        let mut members =
-            vec![("a", self.value()), ("b", self.value()), ("status", status), ("type", self.scalar())];
+        let status = json!({"conditions": conditions, "0": padding, "message": self.scalar(), "a": self.value()});
+        let mut members = vec![
+            ("a", self.value()),
+            ("b", self.value()),
+            ("status", status),
+            ("type", self.scalar()),
+        ];
         members.rotate_left(self.below(4));
         members.into_iter().collect()
     }
 
     /// JSON text for a value, with white space and needless escapes.
     pub fn spelling(&mut self, value: &Value) -> String {
-        let text = if self.below(3) == 1 { format!("{value:#}\n") } else { value.to_string() };
+        let text = if self.below(3) == 1 {
+            format!("{value:#}\n")
+        } else {
+            value.to_string()
+        };
         if self.below(4) == 1 {
-            text.replace("atu", "a\\u0074u").replace("\"x", "\"\\u0078").replace('é', "\\u00e9")
+            text.replace("atu", "a\\u0074u")
+                .replace("\"x", "\"\\u0078")
+                .replace('é', "\\u00e9")
         } else {
             text
         }
@@ -92,24 +132,23 @@ impl<'a> Choices<'a> {
 
     fn step(&mut self) -> Vec<Step> {
         let piped = self.below(4) == 1;
-        let action =
-            self.nested(5, 16, |this, kind| match kind {
-                0..=2 => Action::Key(this.pick(&KEYS)),
-                3 => Action::Wildcard(this.pick(&["*", "?", "*e", "s*t?s"])),
-                4 => Action::Hash,
-                5..=9 => Action::Query(this.query(), this.below(3) > 0),
-                10 => Action::Modifier(this.pick(&[
-                    "this", "values", "keys", "reverse", "flatten", "join", "group", "ugly", "pretty",
-                ])),
-                11 => this.pick(&[
-                    Action::Modifier("values"),
-                    Action::Modifier("flatten:{\"deep\":true}"),
-                    Action::Dig("a"),
-                ]),
-                12 | 13 => Action::Array(vec![Expr::Path(Start::Current, Vec::new())]),
-                14 => Action::Array(this.many(3, Self::expr)),
-                _ => Action::Object(this.many(3, Self::expr)),
-            });
+        let action = self.nested(5, 16, |this, kind| match kind {
+            0..=2 => Action::Key(this.pick(&KEYS)),
+            3 => Action::Wildcard(this.pick(&["*", "?", "*e", "s*t?s"])),
+            4 => Action::Hash,
+            5..=9 => Action::Query(this.query(), this.below(3) > 0),
+            10 => Action::Modifier(this.pick(&[
+                "this", "values", "keys", "reverse", "flatten", "join", "group", "ugly", "pretty",
+            ])),
+            11 => this.pick(&[
+                Action::Modifier("values"),
+                Action::Modifier("flatten:{\"deep\":true}"),
+                Action::Dig("a"),
+            ]),
+            12 | 13 => Action::Array(vec![Expr::Path(Start::Current, Vec::new())]),
+            14 => Action::Array(this.many(3, Self::expr)),
+            _ => Action::Object(this.many(3, Self::expr)),
+        });
         // These are the pairs that the compiler fuses.
         let then = match (&action, self.below(4)) {
             (Action::Query(..) | Action::Array(_) | Action::Modifier(_), 1) if self.depth < 3 => {
@@ -118,14 +157,25 @@ impl<'a> Choices<'a> {
             (Action::Query(..), 2) => Some(Action::Hash),
             _ => None,
         };
-        [Step { piped, action }].into_iter().chain(then.map(|action| Step { piped: true, action })).collect()
+        [Step { piped, action }]
+            .into_iter()
+            .chain(then.map(|action| Step {
+                piped: true,
+                action,
+            }))
+            .collect()
     }
 
     fn test(&mut self) -> Expr {
-        let mut steps =
-            self.many(1, |this| Step { piped: false, action: Action::Key(this.pick(&KEYS[..4])) });
+        let mut steps = self.many(1, |this| Step {
+            piped: false,
+            action: Action::Key(this.pick(&KEYS[..4])),
+        });
         if steps.is_empty() && self.below(3) > 0 {
-            steps.push(Step { piped: false, action: Action::Key("type") });
+            steps.push(Step {
+                piped: false,
+                action: Action::Key("type"),
+            });
         }
         if !steps.is_empty() && self.below(4) == 1 {
             steps.extend(self.steps(1));
@@ -134,20 +184,37 @@ impl<'a> Choices<'a> {
             1 => json!(self.pick(&["~true", "~false", "~null", "~*", "*", "?*e"])),
             _ => self.scalar(),
         };
-        Expr::Test(steps, Some((if value.is_null() { "==" } else { self.pick(&COMPARISONS) }, value)))
+        Expr::Test(
+            steps,
+            Some((
+                if value.is_null() {
+                    "=="
+                } else {
+                    self.pick(&COMPARISONS)
+                },
+                value,
+            )),
+        )
     }
 
     fn query(&mut self) -> Expr {
         self.nested(3, 7, |this, kind| match (kind, this.test()) {
             (2, Expr::Test(steps, _)) if !steps.is_empty() => Expr::Test(steps, None),
             (0..=3, test) => test,
-            (4, test) => Expr::Binary(test.into(), this.pick(&["&&", "&&", "||"]), this.test().into()),
+            (4, test) => Expr::Binary(
+                test.into(),
+                this.pick(&["&&", "&&", "||"]),
+                this.test().into(),
+            ),
             _ => Expr::Not(Expr::Not(this.condition().into()).into()),
         })
     }
 
     fn path(&mut self) -> Expr {
-        let key = |key| Step { piped: false, action: Action::Key(key) };
+        let key = |key| Step {
+            piped: false,
+            action: Action::Key(key),
+        };
         let (start, lead) = match self.below(6) {
             0 | 1 => (Start::Current, vec![key(self.pick(&KEYS[..4]))]),
             2 => (Start::Current, Vec::new()),
@@ -162,16 +229,27 @@ impl<'a> Choices<'a> {
             0 | 1 => this.path(),
             2 | 3 => Expr::Call(
                 "condition",
-                [vec![Expr::Literal(json!(this.pick(&TEXTS[..3])))], this.many(1, Self::expr)].concat(),
+                [
+                    vec![Expr::Literal(json!(this.pick(&TEXTS[..3])))],
+                    this.many(1, Self::expr),
+                ]
+                .concat(),
             ),
-            4 | 5 => Expr::Binary(this.condition().into(), this.pick(&["&&", "||"]), this.condition().into()),
+            4 | 5 => Expr::Binary(
+                this.condition().into(),
+                this.pick(&["&&", "||"]),
+                this.condition().into(),
+            ),
             6 => Expr::Not(this.condition().into()),
             7 | 8 => Expr::Binary(
                 this.expr().into(),
                 this.pick(&[&COMPARISONS[..], &["in", "not in"]].concat()),
                 this.expr().into(),
             ),
-            9 => Expr::Call(this.pick(&["any", "all"]), vec![this.path(), this.condition()]),
+            9 => Expr::Call(
+                this.pick(&["any", "all"]),
+                vec![this.path(), this.condition()],
+            ),
             10 => Expr::Call("if", vec![this.condition(), this.expr(), this.condition()]),
             _ => Expr::Call(
                 this.pick(&["contains", "starts_with", "ends_with"]),
@@ -181,8 +259,9 @@ impl<'a> Choices<'a> {
     }
 
     pub fn expr(&mut self) -> Expr {
-        const UNARY: [&str; 9] =
-            ["exists", "len", "sum", "min", "max", "lower", "number", "entries", "indexes"];
+        const UNARY: [&str; 9] = [
+            "exists", "len", "sum", "min", "max", "lower", "number", "entries", "indexes",
+        ];
         self.nested(2, 13, |this, kind| match kind {
             0 | 2..=5 => this.path(),
             1 => Expr::Literal(this.scalar()),
@@ -197,7 +276,10 @@ impl<'a> Choices<'a> {
                 "count" => Expr::Call("count", vec![this.path(), this.condition()]),
                 name => Expr::Call(name, vec![this.path(), this.expr()]),
             },
-            _ => Expr::Path(Start::Result(this.expr().into()), [this.step(), this.steps(1)].concat()),
+            _ => Expr::Path(
+                Start::Result(this.expr().into()),
+                [this.step(), this.steps(1)].concat(),
+            ),
         })
     }
 }

@@ -52,11 +52,18 @@ pub enum Action {
 }
 
 fn joined<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(",")
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 fn dotted(steps: &[Step]) -> String {
-    steps.iter().map(|step| format!("{}{}", if step.piped { '|' } else { '.' }, step.action)).collect()
+    steps
+        .iter()
+        .map(|step| format!("{}{}", if step.piped { '|' } else { '.' }, step.action))
+        .collect()
 }
 
 impl fmt::Display for Expr {
@@ -71,7 +78,9 @@ impl fmt::Display for Expr {
             Self::Call(name, arguments) => write!(f, "{name}({})", joined(arguments)),
             Self::Test(steps, check) => {
                 f.write_str(dotted(steps).get(1..).unwrap_or_default())?;
-                check.iter().try_for_each(|(operator, value)| write!(f, "{operator}{value}"))
+                check
+                    .iter()
+                    .try_for_each(|(operator, value)| write!(f, "{operator}{value}"))
             }
         }
     }
@@ -92,7 +101,10 @@ impl fmt::Display for Action {
                     f,
                     "{{{}}}",
                     joined(
-                        generate::KEYS.iter().zip(members).map(|(key, value)| format!("\"{key}\":{value}"))
+                        generate::KEYS
+                            .iter()
+                            .zip(members)
+                            .map(|(key, value)| format!("\"{key}\":{value}"))
                     )
                 )
             }
@@ -107,7 +119,11 @@ pub fn canonical(value: &Value) -> String {
         Value::Array(items) => format!("[{}]", joined(items.iter().map(canonical))),
         Value::Object(members) => format!(
             "{{{}}}",
-            joined(members.iter().map(|(key, value)| format!("{key:?}:{}", canonical(value))))
+            joined(
+                members
+                    .iter()
+                    .map(|(key, value)| format!("{key:?}:{}", canonical(value)))
+            )
         ),
         _ => value.to_string(),
     }
@@ -121,25 +137,37 @@ pub fn check(choices: &[u8], options: &[Options]) -> Option<(Option<String>, &'s
     let text = choices.spelling(&value);
     let [success_text, failure_text] = [&success, &failure].map(ToString::to_string);
     let context = format!("\n{text}\n{success_text}\n{failure_text}");
-    let documents = [Document::parse(text.as_bytes()).expect(&context), Document::trusted(text.as_bytes())];
+    let documents = [
+        Document::parse(text.as_bytes()).expect(&context),
+        Document::trusted(text.as_bytes()),
+    ];
     let expected = evaluate::value(&success, &value).map(|value| value.as_ref().map(canonical));
     let expected_verdict = evaluate::verdict(&success, &failure, &value);
 
     // The compiler refuses some type errors that the model would never reach.
-    let is_refused = |error: &jobcond::Error| matches!(error.kind(), ErrorKind::Type | ErrorKind::Compile);
+    let is_refused =
+        |error: &jobcond::Error| matches!(error.kind(), ErrorKind::Type | ErrorKind::Compile);
     for options in options {
         let program = match Program::compile_with(&success_text, options) {
             Err(error) if is_refused(&error) => return None,
             program => program.expect(&context),
         };
-        for result in
-            documents.iter().map(|document| program.eval(document)).chain([program.eval_object(&value)])
+        for result in documents
+            .iter()
+            .map(|document| program.eval(document))
+            .chain([program.eval_object(&value)])
         {
-            if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit) {
+            if result
+                .as_ref()
+                .is_err_and(|error| error.kind() == ErrorKind::Limit)
+            {
                 return None;
             }
-            let found = result
-                .map(|found| found.as_json().map(|json| canonical(&serde_json::from_str(json).expect(json))));
+            let found = result.map(|found| {
+                found
+                    .as_json()
+                    .map(|json| canonical(&serde_json::from_str(json).expect(json)))
+            });
             assert_eq!(found.map_err(drop), expected, "{context}");
         }
         let rule = match Rule::builder()
@@ -152,8 +180,14 @@ pub fn check(choices: &[u8], options: &[Options]) -> Option<(Option<String>, &'s
             rule => rule.expect(&context),
         };
         let verdicts = documents.iter().map(|document| rule.verdict(document));
-        for verdict in verdicts.chain([rule.verdict_of_value(&value), rule.verdict_of_object(&value)]) {
-            if verdict.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit) {
+        for verdict in verdicts.chain([
+            rule.verdict_of_value(&value),
+            rule.verdict_of_object(&value),
+        ]) {
+            if verdict
+                .as_ref()
+                .is_err_and(|error| error.kind() == ErrorKind::Limit)
+            {
                 return None;
             }
             let found = verdict.map(|found| {
@@ -164,10 +198,15 @@ pub fn check(choices: &[u8], options: &[Options]) -> Option<(Option<String>, &'s
             });
             assert_eq!(
                 found.map_err(drop),
-                expected_verdict.clone().map(|(state, texts)| (state.to_owned(), texts)),
+                expected_verdict
+                    .clone()
+                    .map(|(state, texts)| (state.to_owned(), texts)),
                 "{context}"
             );
         }
     }
-    Some((expected.ok().flatten(), expected_verdict.map_or("an error", |verdict| verdict.0)))
+    Some((
+        expected.ok().flatten(),
+        expected_verdict.map_or("an error", |verdict| verdict.0),
+    ))
 }

@@ -35,10 +35,21 @@ impl Found {
             Self::Missing => None,
             Self::Json(value) | Self::Barren(value) => Some(value.clone()),
             Self::Set(set) => {
-                let has = |index: &u32, offset: i32| set.contains(&index.wrapping_add_signed(offset));
+                let has =
+                    |index: &u32, offset: i32| set.contains(&index.wrapping_add_signed(offset));
                 let mut text = String::new();
-                for index in set.iter().filter(|index| !(has(index, -1) && has(index, 1))) {
-                    text += &format!("{}{index}", if has(index, -1) && has(index, -2) { '-' } else { ',' });
+                for index in set
+                    .iter()
+                    .filter(|index| !(has(index, -1) && has(index, 1)))
+                {
+                    text += &format!(
+                        "{}{index}",
+                        if has(index, -1) && has(index, -2) {
+                            '-'
+                        } else {
+                            ','
+                        }
+                    );
                 }
                 Some(text.get(1..).unwrap_or_default().into())
             }
@@ -52,7 +63,9 @@ impl Found {
     /// `None` for null and missing, and an error for what `read` refuses.
     fn read<T>(&self, read: impl Fn(&Value) -> Option<T>) -> Outcome<Option<T>> {
         match self {
-            Self::Json(value) | Self::Barren(value) if !value.is_null() => read(value).map(Some).ok_or(()),
+            Self::Json(value) | Self::Barren(value) if !value.is_null() => {
+                read(value).map(Some).ok_or(())
+            }
             Self::Set(_) => Err(()),
             _ => Ok(None),
         }
@@ -68,17 +81,28 @@ impl Found {
 }
 
 pub fn children(value: &Value) -> Option<Vec<Value>> {
-    value.as_array().cloned().or_else(|| Some(value.as_object()?.values().cloned().collect()))
+    value
+        .as_array()
+        .cloned()
+        .or_else(|| Some(value.as_object()?.values().cloned().collect()))
 }
 
 pub fn child(container: &Value, key: &str) -> Option<Value> {
-    container.get(key).or_else(|| container.get(key.parse::<usize>().ok()?)).cloned()
+    container
+        .get(key)
+        .or_else(|| container.get(key.parse::<usize>().ok()?))
+        .cloned()
 }
 
 pub fn dig(value: &Value, key: &str) -> Vec<Value> {
     child(value, key)
         .into_iter()
-        .chain(children(value).unwrap_or_default().iter().flat_map(|inner| dig(inner, key)))
+        .chain(
+            children(value)
+                .unwrap_or_default()
+                .iter()
+                .flat_map(|inner| dig(inner, key)),
+        )
         .collect()
 }
 
@@ -87,17 +111,24 @@ pub fn multipath(members: Vec<Found>, build: impl Fn(Vec<Option<Value>>) -> Valu
     let is_nothing = |member: &Found| {
         matches!(member, Found::Missing | Found::Barren(_)) || member.json() == Some(json!([]))
     };
-    if members.iter().all(is_nothing) { Found::Barren(built) } else { Found::Json(built) }
+    if members.iter().all(is_nothing) {
+        Found::Barren(built)
+    } else {
+        Found::Json(built)
+    }
 }
 
 pub fn like(text: &str, pattern: &str) -> bool {
     let (mut rest, mut chars) = (pattern.chars(), text.chars());
     match rest.next() {
         None => text.is_empty(),
-        Some('*') => like(text, rest.as_str()) || (chars.next().is_some() && like(chars.as_str(), pattern)),
+        Some('*') => {
+            like(text, rest.as_str()) || (chars.next().is_some() && like(chars.as_str(), pattern))
+        }
         Some('?') => chars.next().is_some() && like(chars.as_str(), rest.as_str()),
         Some('\\') => {
-            rest.next().is_none_or(|c| chars.next() == Some(c)) && like(chars.as_str(), rest.as_str())
+            rest.next().is_none_or(|c| chars.next() == Some(c))
+                && like(chars.as_str(), rest.as_str())
         }
         c => chars.next() == c && like(chars.as_str(), rest.as_str()),
     }
@@ -113,37 +144,47 @@ fn accepts(operator: &str, order: Option<Ordering>) -> bool {
 }
 
 pub fn gjson_test(field: Option<Value>, operator: &str, literal: &Value) -> bool {
-    let text = literal.as_str().map_or_else(|| literal.to_string(), String::from);
-    let spelled =
-        field.as_ref().map(|field| field.as_str().map_or_else(|| field.to_string(), str::to_lowercase));
+    let text = literal
+        .as_str()
+        .map_or_else(|| literal.to_string(), String::from);
+    let spelled = field.as_ref().map(|field| {
+        field
+            .as_str()
+            .map_or_else(|| field.to_string(), str::to_lowercase)
+    });
     let is_null = field.as_ref().is_none_or(Value::is_null);
     let ish = match &*text {
         _ if literal.is_null() => return is_null,
         "~*" => Some(field.is_some()),
         "~null" => Some(is_null),
-        "~true" => Some(
-            field
-                .as_ref()
-                .and_then(Value::as_f64)
-                .map_or(matches!(spelled.as_deref(), Some("1" | "t" | "true")), |n| n != 0.0),
-        ),
+        "~true" => Some(field.as_ref().and_then(Value::as_f64).map_or(
+            matches!(spelled.as_deref(), Some("1" | "t" | "true")),
+            |n| n != 0.0,
+        )),
         "~false" => Some(
             is_null
-                || field
-                    .as_ref()
-                    .and_then(Value::as_f64)
-                    .map_or(matches!(spelled.as_deref(), Some("0" | "f" | "false")), |n| n == 0.0),
+                || field.as_ref().and_then(Value::as_f64).map_or(
+                    matches!(spelled.as_deref(), Some("0" | "f" | "false")),
+                    |n| n == 0.0,
+                ),
         ),
         _ => None,
     };
-    match (ish.map(Value::Bool).or(field), if ish.is_some() { "true" } else { &text }) {
+    match (
+        ish.map(Value::Bool).or(field),
+        if ish.is_some() { "true" } else { &text },
+    ) {
         (Some(Value::String(field)), text) if operator.ends_with('%') => {
             like(&field, text) == (operator == "%")
         }
         (Some(Value::String(field)), text) => accepts(operator, Some((*field).cmp(text))),
-        (Some(Value::Number(field)), text) => {
-            accepts(operator, field.as_f64().unwrap().partial_cmp(&text.parse().unwrap_or(0.0)))
-        }
+        (Some(Value::Number(field)), text) => accepts(
+            operator,
+            field
+                .as_f64()
+                .unwrap()
+                .partial_cmp(&text.parse().unwrap_or(0.0)),
+        ),
         (Some(Value::Bool(field)), text) => match operator {
             "==" | "!=" => (field.to_string() == text) == (operator == "=="),
             ">" => field && text == "false",
@@ -177,7 +218,9 @@ fn equal(left: &Value, right: &Value) -> bool {
         }
         (Value::Object(left), Value::Object(right)) => {
             left.len() == right.len()
-                && left.iter().all(|(key, a)| right.get(key).is_some_and(|b| equal(a, b)))
+                && left
+                    .iter()
+                    .all(|(key, a)| right.get(key).is_some_and(|b| equal(a, b)))
         }
         _ => order(left, right) == Some(Ordering::Equal),
     }
@@ -186,31 +229,46 @@ fn equal(left: &Value, right: &Value) -> bool {
 fn is_member(part: &Found, whole: &Found) -> Outcome<bool> {
     Ok(match (part, whole) {
         (Found::Set(part), Found::Set(whole)) => part.is_subset(whole),
-        (_, Found::Set(whole)) => {
-            whole.iter().any(|&index| part.json().as_ref().and_then(numeral) == Some(index.into()))
-        }
+        (_, Found::Set(whole)) => whole
+            .iter()
+            .any(|&index| part.json().as_ref().and_then(numeral) == Some(index.into())),
         _ => {
-            let items = whole.read(|whole| whole.as_array().cloned())?.unwrap_or_default();
-            !matches!(part, Found::Set(_)) && items.iter().any(|item| equal(item, &part.json().unwrap()))
+            let items = whole
+                .read(|whole| whole.as_array().cloned())?
+                .unwrap_or_default();
+            !matches!(part, Found::Set(_))
+                && items.iter().any(|item| equal(item, &part.json().unwrap()))
         }
     })
 }
 
 pub fn operate(left: &Found, operator: &str, right: &Found) -> Outcome<Found> {
     if matches!(operator, "+" | "-" | "*" | "/") {
-        let Some((a, b)) = left.number()?.zip(right.number()?) else { return Ok(Found::Missing) };
+        let Some((a, b)) = left.number()?.zip(right.number()?) else {
+            return Ok(Found::Missing);
+        };
         let result = [a + b, a - b, a * b, a / b]["+-*/".find(operator).unwrap()];
-        return if result.is_finite() { Ok(Found::Json(json!(result))) } else { Err(()) };
+        return if result.is_finite() {
+            Ok(Found::Json(json!(result)))
+        } else {
+            Err(())
+        };
     }
-    let Some((a, b)) = left.json().zip(right.json()) else { return Ok(false.into()) };
-    let sets = [left, right].iter().filter(|side| matches!(side, Found::Set(_))).count();
+    let Some((a, b)) = left.json().zip(right.json()) else {
+        return Ok(false.into());
+    };
+    let sets = [left, right]
+        .iter()
+        .filter(|side| matches!(side, Found::Set(_)))
+        .count();
     Ok(Found::from(match operator {
         "in" | "not in" => right.is_present() && is_member(left, right)? == (operator == "in"),
         "==" | "!=" => (sets != 1 && equal(&a, &b)) == (operator == "=="),
         _ if sets > 0 => false,
-        "%" | "!%" => {
-            a.as_str().zip(b.as_str()).is_some_and(|(text, pattern)| like(text, pattern) == (operator == "%"))
-        }
+        "%" | "!%" => a
+            .as_str()
+            .zip(b.as_str())
+            .is_some_and(|(text, pattern)| like(text, pattern) == (operator == "%")),
         _ => accepts(operator, order(&a, &b)),
     }))
 }
@@ -222,18 +280,33 @@ pub fn apply(name: &str, arguments: &[Found], root: &Value) -> Outcome<Found> {
         ("len", Found::Set(set)) => Found::Json(json!(set.len())),
         ("len", _) => {
             let len = first.read(|value| {
-                value.as_str().map(|text| text.chars().count()).or_else(|| Some(children(value)?.len()))
+                value
+                    .as_str()
+                    .map(|text| text.chars().count())
+                    .or_else(|| Some(children(value)?.len()))
             })?;
             Found::Json(json!(len.unwrap_or(0)))
         }
         ("sum" | "min" | "max", _) => {
-            let Some(items) = first.read(children)? else { return Ok(Found::Missing) };
+            let Some(items) = first.read(children)? else {
+                return Ok(Found::Missing);
+            };
             let numbers = items
                 .into_iter()
                 .filter_map(|item| Found::Json(item).number().transpose())
                 .collect::<Outcome<Vec<_>>>()?;
-            let best = numbers.iter().copied().reduce(if name == "min" { f64::min } else { f64::max });
-            (if name == "sum" { Some(numbers.iter().sum()) } else { best }).map(Value::from).into()
+            let best =
+                numbers
+                    .iter()
+                    .copied()
+                    .reduce(if name == "min" { f64::min } else { f64::max });
+            (if name == "sum" {
+                Some(numbers.iter().sum())
+            } else {
+                best
+            })
+            .map(Value::from)
+            .into()
         }
         ("lower", _) => first.text()?.map(|text| text.to_lowercase().into()).into(),
         ("number", _) => first.read(numeral)?.map(Value::from).into(),
@@ -253,12 +326,21 @@ pub fn apply(name: &str, arguments: &[Found], root: &Value) -> Outcome<Found> {
                 let (low, high) = part.split_once('-').unwrap_or((part, part));
                 Some(low.parse::<u32>().ok()?..=high.parse().ok()?)
             };
-            let ranges: Option<Vec<_>> =
-                first.text()?.unwrap_or_default().split_terminator(',').map(range).collect();
+            let ranges: Option<Vec<_>> = first
+                .text()?
+                .unwrap_or_default()
+                .split_terminator(',')
+                .map(range)
+                .collect();
             Found::Set(ranges.ok_or(())?.into_iter().flatten().collect())
         }
         ("condition", _) => {
-            let wanted = [first.text()?, arguments.get(1).map_or(Ok(Some("True".into())), Found::text)?];
+            let wanted = [
+                first.text()?,
+                arguments
+                    .get(1)
+                    .map_or(Ok(Some("True".into())), Found::text)?,
+            ];
             let is_wanted = |entry: &&Value| {
                 ["type", "status"]
                     .iter()
@@ -271,11 +353,14 @@ pub fn apply(name: &str, arguments: &[Found], root: &Value) -> Outcome<Found> {
                 .cloned()
                 .into()
         }
-        ("contains", Found::Set(_) | Found::Json(Value::Array(_)) | Found::Barren(Value::Array(_))) => {
-            (arguments[1].json().is_some() && is_member(&arguments[1], first)?).into()
-        }
+        (
+            "contains",
+            Found::Set(_) | Found::Json(Value::Array(_)) | Found::Barren(Value::Array(_)),
+        ) => (arguments[1].json().is_some() && is_member(&arguments[1], first)?).into(),
         _ => {
-            let Some(whole) = first.text()? else { return Ok(false.into()) };
+            let Some(whole) = first.text()? else {
+                return Ok(false.into());
+            };
             Found::from(arguments[1].text()?.is_some_and(|part| match name {
                 "contains" => whole.contains(&part),
                 "starts_with" => whole.starts_with(&part),
@@ -305,9 +390,11 @@ pub fn modify(name: &str, value: Option<Value>) -> Option<Value> {
         (_, Some(Value::Array(items))) if name.starts_with("flatten") => {
             flatten(items, name != "flatten").into()
         }
-        ("join", Some(Value::Array(items))) => {
-            items.iter().filter_map(Value::as_object).flat_map(Map::clone).collect()
-        }
+        ("join", Some(Value::Array(items))) => items
+            .iter()
+            .filter_map(Value::as_object)
+            .flat_map(Map::clone)
+            .collect(),
         ("group", Some(Value::Object(columns))) => {
             let row = |at: usize| {
                 columns

@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 
 /// A Job with this true condition, or with none for `""`.
 fn job(name: &str, condition: &str) -> Value {
-    let conditions = json!([{"type": condition, "status": "True", "reason": "Why", "message": "Because"}]);
+    let conditions =
+        json!([{"type": condition, "status": "True", "reason": "Why", "message": "Because"}]);
     json!({
         "apiVersion": "batch/v1",
         "kind": "Job",

@@ -16,7 +16,10 @@ pub fn eventually<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
         if let Some(result) = poll() {
             return result;
         }
-        assert!(started.elapsed() < Duration::from_secs(120), "gave up on: {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(120),
+            "gave up on: {what}"
+        );
         thread::sleep(Duration::from_millis(20));
     }
 }
@@ -31,20 +34,33 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let pipes: [Box<dyn Read + Send>; 2] =
-            [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let pipes: [Box<dyn Read + Send>; 2] = [
+            Box::new(child.stdout.take().unwrap()),
+            Box::new(child.stderr.take().unwrap()),
+        ];
         let output: [Arc<Mutex<Vec<u8>>>; 2] = Default::default();
-        let readers = pipes.into_iter().zip(output.clone()).map(|(mut pipe, text)| {
-            thread::spawn(move || {
-                let mut chunk = [0; 4096];
-                while let Ok(len @ 1..) = pipe.read(&mut chunk) {
-                    text.lock().unwrap().extend_from_slice(&chunk[..len]);
-                }
-            })
-        });
-        Self { child, readers: readers.collect(), output }
+        let readers = pipes
+            .into_iter()
+            .zip(output.clone())
+            .map(|(mut pipe, text)| {
+                thread::spawn(move || {
+                    let mut chunk = [0; 4096];
+                    while let Ok(len @ 1..) = pipe.read(&mut chunk) {
+                        text.lock().unwrap().extend_from_slice(&chunk[..len]);
+                    }
+                })
+            });
+        Self {
+            child,
+            readers: readers.collect(),
+            output,
+        }
     }
 
     pub fn feed(&mut self, input: impl AsRef<[u8]>) {
@@ -62,8 +78,14 @@ impl Process {
 
     pub fn finish(mut self) -> Run {
         let status = eventually("the end of the command", || self.child.try_wait().unwrap());
-        self.readers.drain(..).for_each(|reader| reader.join().unwrap());
-        Run { status: status.code().expect("no signal"), stdout: self.text(0), stderr: self.text(1) }
+        self.readers
+            .drain(..)
+            .for_each(|reader| reader.join().unwrap());
+        Run {
+            status: status.code().expect("no signal"),
+            stdout: self.text(0),
+            stderr: self.text(1),
+        }
     }
 }
 
@@ -78,7 +100,13 @@ impl Drop for Process {
 #[track_caller]
 pub fn expect(run: &Run, status: i32, verdicts: &[&str], said: &str) {
     let text = |value: &serde_json::Value| value.as_str().unwrap_or("-").to_owned();
-    let found: Vec<_> =
-        run.json_lines().iter().map(|it| text(&it["name"]) + " " + &text(&it["state"])).collect();
-    assert!(run.status == status && found == verdicts && run.stderr.contains(said), "{run:#?}");
+    let found: Vec<_> = run
+        .json_lines()
+        .iter()
+        .map(|it| text(&it["name"]) + " " + &text(&it["state"]))
+        .collect();
+    assert!(
+        run.status == status && found == verdicts && run.stderr.contains(said),
+        "{run:#?}"
+    );
 }

@@ -8,9 +8,14 @@ use crate::{event, job};
 
 fn page(mut items: Vec<Value>, metadata: Value) -> Reply {
     for item in &mut items {
-        item.as_object_mut().unwrap().retain(|key, _| key != "kind" && key != "apiVersion");
+        item.as_object_mut()
+            .unwrap()
+            .retain(|key, _| key != "kind" && key != "apiVersion");
     }
-    Reply::Whole(200, json!({"kind": "JobList", "metadata": metadata, "items": items}).to_string())
+    Reply::Whole(
+        200,
+        json!({"kind": "JobList", "metadata": metadata, "items": items}).to_string(),
+    )
 }
 
 fn list(items: &[Value]) -> Reply {
@@ -39,12 +44,21 @@ fn names_resolve_as_in_kubectl() {
         (&["jobs.v1.batch/a"], jobs),
         (&["vcjob/a"], volcano),
         (&["jobs.batch.volcano.sh", "a"], volcano),
-        (&["po/a", "--context", "second"], "/api/v1/namespaces/two/pods?"),
+        (
+            &["po/a", "--context", "second"],
+            "/api/v1/namespaces/two/pods?",
+        ),
         (&["pods/a", "-n", "three"], "/api/v1/namespaces/three/pods?"),
         (&["node/a"], "/api/v1/nodes?"),
     ] {
         let server = Server::start([list(&[job("a", "")])]);
-        let run = server.wait(&[arguments, &["--success", "exists(kind)", "--failure", "false"]].concat());
+        let run = server.wait(
+            &[
+                arguments,
+                &["--success", "exists(kind)", "--failure", "false"],
+            ]
+            .concat(),
+        );
         expect(&run, 0, &["a Succeeded"], "");
         let request = server.requests().remove(0);
         assert!(
@@ -65,7 +79,10 @@ fn misuse_is_refused() {
         (&["job/a,b"], "not a valid name"),
         (&["job/a", "-n", "../x"], "not a valid namespace"),
         (&["job/a", "--context", "third"], "first or second"),
-        (&["job/a", "--kubeconfig", "tests/data/absent"], "can't read the kubeconfig"),
+        (
+            &["job/a", "--kubeconfig", "tests/data/absent"],
+            "can't read the kubeconfig",
+        ),
         (&["jbos/a"], "did you mean `jobs`?"),
         (&["widgets/a"], "down.example/v1"),
     ] {
@@ -86,7 +103,10 @@ fn a_dropped_watch_goes_on_from_the_last_event() {
         changed(job("a", "Failed")),
     ]);
     expect(&server.wait(&["job/a"]), 1, &["a Failed"], "working again");
-    let versions: Vec<_> = server.requests()[1..6].iter().filter_map(|path| path.chars().last()).collect();
+    let versions: Vec<_> = server.requests()[1..6]
+        .iter()
+        .filter_map(|path| path.chars().last())
+        .collect();
     assert_eq!(versions, ['5', '7', '9', '9', '9']);
 }
 
@@ -96,9 +116,27 @@ fn an_expired_version_leads_to_a_new_list() {
     namesake["metadata"]["uid"] = json!("another");
     let in_stream = || Reply::Dropped(vec![event("ERROR", status(410, "too old"))]);
     for (expiry, now, exit, verdicts, said) in [
-        (in_stream(), vec![job("a", "Complete")], 0, &["a Succeeded"][..], ""),
-        (refusal(410, "too old"), vec![job("a", "Failed")], 1, &["a Failed"], ""),
-        (in_stream(), vec![], 2, &[], "Job a was deleted before it finished"),
+        (
+            in_stream(),
+            vec![job("a", "Complete")],
+            0,
+            &["a Succeeded"][..],
+            "",
+        ),
+        (
+            refusal(410, "too old"),
+            vec![job("a", "Failed")],
+            1,
+            &["a Failed"],
+            "",
+        ),
+        (
+            in_stream(),
+            vec![],
+            2,
+            &[],
+            "Job a was deleted before it finished",
+        ),
         (in_stream(), vec![namesake], 2, &[], "replaced by another"),
     ] {
         let server = Server::start([list(&[job("a", "")]), expiry, list(&now)]);
@@ -111,9 +149,17 @@ fn a_selector_waits_for_all_pages_and_for_no_latecomer() {
     let server = Server::start([
         page(vec![job("a", "Complete")], json!({"continue": "more"})),
         list(&[job("b", "")]),
-        Reply::Dropped(vec![event("ADDED", job("c", "Failed")), event("MODIFIED", job("b", "Complete"))]),
+        Reply::Dropped(vec![
+            event("ADDED", job("c", "Failed")),
+            event("MODIFIED", job("b", "Complete")),
+        ]),
     ]);
-    expect(&server.wait(&["jobs", "-l", "x=y"]), 0, &["a Succeeded", "b Succeeded"], "");
+    expect(
+        &server.wait(&["jobs", "-l", "x=y"]),
+        0,
+        &["a Succeeded", "b Succeeded"],
+        "",
+    );
     assert!(
         server.requests()[1].contains("continue=more")
             && server.requests()[2].contains("labelSelector=x%3Dy")
@@ -123,13 +169,28 @@ fn a_selector_waits_for_all_pages_and_for_no_latecomer() {
 #[test]
 fn each_fault_has_its_own_message() {
     for (script, said) in [
-        (vec![list(&[])], "there is no Job named a in the namespace one"),
-        (vec![refusal(401, "expired")], "did not accept the credentials: expired"),
+        (
+            vec![list(&[])],
+            "there is no Job named a in the namespace one",
+        ),
+        (
+            vec![refusal(401, "expired")],
+            "did not accept the credentials: expired",
+        ),
         (vec![refusal(403, "no list")], "refused: no list"),
-        (vec![list(&[job("a", "")]), refusal(403, "no watch")], "refused: no watch"),
-        ((0..3).map(|_| refusal(503, "busy")).collect(), "error 503: busy"),
+        (
+            vec![list(&[job("a", "")]), refusal(403, "no watch")],
+            "refused: no watch",
+        ),
+        (
+            (0..3).map(|_| refusal(503, "busy")).collect(),
+            "error 503: busy",
+        ),
         (vec![Reply::Whole(200, "<html>".to_owned())], "not JSON"),
-        (vec![Reply::HungUp], "can't reach the API server at 127.0.0.1"),
+        (
+            vec![Reply::HungUp],
+            "can't reach the API server at 127.0.0.1",
+        ),
     ] {
         expect(&Server::start(script).wait(&["job/a"]), 2, &[], said);
     }
@@ -138,7 +199,12 @@ fn each_fault_has_its_own_message() {
 #[test]
 fn cluster_options_on_a_file_get_a_warning() {
     let run = Server::start([]).wait(&["tests/data/streams/success-watch.yaml", "-n", "other"]);
-    expect(&run, 0, &["train-succeeds Succeeded"], "no effect on a file");
+    expect(
+        &run,
+        0,
+        &["train-succeeds Succeeded"],
+        "no effect on a file",
+    );
 }
 
 #[test]
@@ -156,7 +222,12 @@ fn a_silent_server_does_not_outlast_the_timeout() {
 #[test]
 fn an_answer_past_the_limit_is_refused() {
     let server = Server::start([Reply::Whole(200, " ".repeat(1 << 20))]);
-    expect(&server.wait(&["job/a", "--limit", "document_bytes=100000"]), 2, &[], "document_bytes");
+    expect(
+        &server.wait(&["job/a", "--limit", "document_bytes=100000"]),
+        2,
+        &[],
+        "document_bytes",
+    );
 }
 
 #[test]

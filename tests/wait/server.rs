@@ -33,19 +33,29 @@ impl Server {
         std::thread::spawn(move || {
             let mut held_open = Vec::new();
             for mut stream in listener.incoming().flatten() {
-                let Some(path) = requested_path(&stream) else { continue };
+                let Some(path) = requested_path(&stream) else {
+                    continue;
+                };
                 let reply = discovery(&path).unwrap_or_else(|| {
                     requests.lock().unwrap().push(path);
                     script.next().unwrap_or(Reply::Silence)
                 });
                 let head = |code, len| {
-                    format!("HTTP/1.1 {code} X\r\nConnection: close\r\nContent-Length: {len}\r\n\r\n")
+                    format!(
+                        "HTTP/1.1 {code} X\r\nConnection: close\r\nContent-Length: {len}\r\n\r\n"
+                    )
                 };
                 match reply {
-                    Reply::Whole(code, body) => drop(write!(stream, "{}{body}", head(code, body.len()))),
+                    Reply::Whole(code, body) => {
+                        drop(write!(stream, "{}{body}", head(code, body.len())))
+                    }
                     Reply::Dropped(lines) => {
                         let body: String = lines.iter().map(|line| format!("{line}\n")).collect();
-                        drop(write!(stream, "{}{body}{{\"type\":", head(200, body.len() + 100)));
+                        drop(write!(
+                            stream,
+                            "{}{body}{{\"type\":",
+                            head(200, body.len() + 100)
+                        ));
                     }
                     Reply::HungUp => {}
                     Reply::Silence => held_open.push(stream),
@@ -66,14 +76,21 @@ impl Server {
         });
         let home = TempDir::new().unwrap();
         std::fs::write(home.path().join("config"), kubeconfig.to_string()).unwrap();
-        Self { home, requests: Arc::default() }
+        Self {
+            home,
+            requests: Arc::default(),
+        }
     }
 
     pub fn wait(&self, arguments: &[&str]) -> Run {
         let files =
-            std::env::join_paths(["absent", "config"].map(|name| self.home.path().join(name))).unwrap();
+            std::env::join_paths(["absent", "config"].map(|name| self.home.path().join(name)))
+                .unwrap();
         Process::start(
-            common::command().env("KUBECONFIG", files).args(["wait", "-o", "json"]).args(arguments),
+            common::command()
+                .env("KUBECONFIG", files)
+                .args(["wait", "-o", "json"])
+                .args(arguments),
         )
         .finish()
     }
@@ -85,8 +102,11 @@ impl Server {
 }
 
 fn requested_path(stream: &TcpStream) -> Option<String> {
-    let head: Vec<_> =
-        BufReader::new(stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let head: Vec<_> = BufReader::new(stream)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
     Some(head.first()?.split(' ').nth(1)?.to_owned())
 }
 
@@ -97,7 +117,9 @@ fn discovery(path: &str) -> Option<Reply> {
         json!({"name": format!("{singular}s"), "singularName": singular, "kind": kind, "shortNames": [short], "namespaced": kind != "Node", "verbs": []})
     };
     let body = match path {
-        "/apis" => json!({"groups": [group("down.example"), group("batch"), group("batch.volcano.sh")]}),
+        "/apis" => {
+            json!({"groups": [group("down.example"), group("batch"), group("batch.volcano.sh")]})
+        }
         "/api/v1" => json!({"resources": [resource("Pod", "po"), resource("Node", "job")]}),
         "/apis/batch/v1" => json!({"resources": [resource("Job", "j")]}),
         "/apis/batch.volcano.sh/v1" => json!({"resources": [resource("Job", "vcjob")]}),

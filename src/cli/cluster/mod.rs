@@ -1,5 +1,8 @@
 //! Reaches a cluster with kubectl's habits. The commands see only blocking calls and raw JSON.
-#![cfg_attr(not(feature = "kube"), allow(dead_code, reason = "the commands keep their arguments"))]
+#![cfg_attr(
+    not(feature = "kube"),
+    allow(dead_code, reason = "the commands keep their arguments")
+)]
 
 #[cfg(feature = "kube")]
 mod live;
@@ -79,11 +82,18 @@ mod unavailable {
     use crate::options::Limits;
 
     fn refuse<T>() -> Result<T> {
-        Err(super::error("this jobcond was built without the `kube` feature, so it can't reach a cluster")
-            .with_help("pipe in the output of `kubectl get -o json` and pass `-`"))
+        Err(super::error(
+            "this jobcond was built without the `kube` feature, so it can't reach a cluster",
+        )
+        .with_help("pipe in the output of `kubectl get -o json` and pass `-`"))
     }
 
-    pub(in crate::cli) fn watch(_: &Args, _: Vec<Target>, _: bool, _: &Limits) -> Result<Receiver<Update>> {
+    pub(in crate::cli) fn watch(
+        _: &Args,
+        _: Vec<Target>,
+        _: bool,
+        _: &Limits,
+    ) -> Result<Receiver<Update>> {
         refuse()
     }
 

@@ -16,7 +16,8 @@ pub(super) enum Choice {
     Labels(String),
 }
 
-const FORMS: &str = "name objects as `TYPE/NAME...`, `TYPE NAME...` or `TYPE -l SELECTOR`, or pass `-` alone";
+const FORMS: &str =
+    "name objects as `TYPE/NAME...`, `TYPE NAME...` or `TYPE -l SELECTOR`, or pass `-` alone";
 
 impl Target {
     pub(in crate::cli) fn parse_all(words: &[String], selector: Option<&str>) -> Result<Vec<Self>> {
@@ -25,22 +26,26 @@ impl Target {
             _ if words.iter().any(|word| word == "-") => {
                 misuse("`-` goes with no other object or selector".into())
             }
-            ([types], Some(selector)) if !types.contains('/') => {
-                types.split(',').map(|type_| Self::new(type_, Choice::Labels(selector.to_owned()))).collect()
-            }
+            ([types], Some(selector)) if !types.contains('/') => types
+                .split(',')
+                .map(|type_| Self::new(type_, Choice::Labels(selector.to_owned())))
+                .collect(),
             (_, Some(_)) => misuse("a selector can't be used with names".into()),
-            ([word], None) if !word.contains('/') => {
-                misuse(format!("`{word}` is no file, and as a type it needs a name or a selector"))
-            }
+            ([word], None) if !word.contains('/') => misuse(format!(
+                "`{word}` is no file, and as a type it needs a name or a selector"
+            )),
             ([type_, names @ ..], None) if !words.iter().any(|word| word.contains('/')) => {
                 names.iter().map(|name| Self::named(type_, name)).collect()
             }
-            _ => (words.iter())
-                .map(|word| match word.split_once('/') {
-                    Some((type_, name)) if !name.contains('/') => Self::named(type_, name),
-                    _ => Err(error(format!("`{word}` is not of the form TYPE/NAME")).with_help(FORMS)),
-                })
-                .collect(),
+            _ => {
+                (words.iter())
+                    .map(|word| match word.split_once('/') {
+                        Some((type_, name)) if !name.contains('/') => Self::named(type_, name),
+                        _ => Err(error(format!("`{word}` is not of the form TYPE/NAME"))
+                            .with_help(FORMS)),
+                    })
+                    .collect()
+            }
         }
     }
 
@@ -50,7 +55,10 @@ impl Target {
     }
 
     fn new(type_: &str, choice: Choice) -> Result<Self> {
-        check_name(type_, "type").map(|()| Self { type_: type_.to_owned(), choice })
+        check_name(type_, "type").map(|()| Self {
+            type_: type_.to_owned(),
+            choice,
+        })
     }
 }
 

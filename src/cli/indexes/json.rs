@@ -52,12 +52,20 @@ impl<'a> Output<'a> {
             completions: report.completions,
             completed: &report.completed,
             failed: &report.failed,
-            failures: has_pods.then(|| with_failures.map(|index| (index.index, index.failures)).collect()),
+            failures: has_pods.then(|| {
+                with_failures
+                    .map(|index| (index.index, index.failures))
+                    .collect()
+            }),
             backoff_limit_per_index: report.backoff_limit_per_index,
             max_failed_indexes: report.max_failed_indexes,
             bound_to_fail: report.bound_to_fail.as_deref(),
             states: report,
-            indexes: report.details.iter().map(|index| Detail::new(index, now)).collect(),
+            indexes: report
+                .details
+                .iter()
+                .map(|index| Detail::new(index, now))
+                .collect(),
             notes: &report.notes,
         }
     }

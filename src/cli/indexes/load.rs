@@ -24,18 +24,28 @@ pub(super) fn job_and_pods(
 ) -> Result<(Job, Option<Vec<Pod>>), Failure> {
     if args.job == Path::new("-") && args.pods.as_deref() == Some(Path::new("-")) {
         let error = Error::new(ErrorKind::Document, "standard input can be read only once");
-        return Err(error.with_help("leave out `--pods`: the Job's input may hold its Pods too").into());
+        return Err(error
+            .with_help("leave out `--pods`: the Job's input may hold its Pods too")
+            .into());
     }
     let mut found = Found::default();
     if let Some(name) = name_in_cluster(&args.job) {
         let wants_pods = args.pods.is_none();
         found.pods = wants_pods.then(Vec::new);
         cluster::fetch_job(&args.cluster, name, wants_pods, limits, &mut |json| {
-            found.add(&Object::new(Document::known_valid(json), Place::named(cluster::SOURCE)))
+            found.add(&Object::new(
+                Document::known_valid(json),
+                Place::named(cluster::SOURCE),
+            ))
         })?;
     } else if args.job != Path::new("-") && matches!(args.job.try_exists(), Ok(false)) {
-        let error = Error::new(ErrorKind::Document, format!("there is no file {}", args.job.display()));
-        return Err(error.with_help("a Job in the cluster is named as `job/NAME`").into());
+        let error = Error::new(
+            ErrorKind::Document,
+            format!("there is no file {}", args.job.display()),
+        );
+        return Err(error
+            .with_help("a Job in the cluster is named as `job/NAME`")
+            .into());
     } else {
         args.cluster.warn_if_given(console);
         Source::open(&args.job).objects(limits, console, &mut |event, _| {
@@ -71,29 +81,45 @@ pub(super) fn job_and_pods(
 /// The name in `job/NAME`, unless a file is called that.
 fn name_in_cluster(argument: &Path) -> Option<&str> {
     let (type_, name) = argument.to_str()?.split_once('/')?;
-    let is_job = ["job", "jobs", "job.batch", "jobs.batch", "job.v1.batch", "jobs.v1.batch"]
-        .iter()
-        .any(|known| known.eq_ignore_ascii_case(type_));
+    let is_job = [
+        "job",
+        "jobs",
+        "job.batch",
+        "jobs.batch",
+        "job.v1.batch",
+        "jobs.v1.batch",
+    ]
+    .iter()
+    .any(|known| known.eq_ignore_ascii_case(type_));
     (is_job && !cluster::is_file(argument)).then_some(name)
 }
 
 impl Found {
     fn add(&mut self, object: &Object<'_>) -> Result<()> {
-        self.read(object).map_err(|error| error.with_context(&object.to_string()))
+        self.read(object)
+            .map_err(|error| error.with_context(&object.to_string()))
     }
 
     fn read(&mut self, object: &Object<'_>) -> Result<()> {
-        let is_pod = object.kind.as_deref().map_or(self.job.is_some(), |kind| kind == "Pod");
+        let is_pod = object
+            .kind
+            .as_deref()
+            .map_or(self.job.is_some(), |kind| kind == "Pod");
         if is_pod {
-            self.pods.get_or_insert_default().push(Pod::read(&object.document)?);
+            self.pods
+                .get_or_insert_default()
+                .push(Pod::read(&object.document)?);
             return Ok(());
         }
         let job = Job::read(&object.document)?;
         // A recorded watch shows one Job many times, and the last is the newest.
-        if self.job.as_ref().is_some_and(|known| known.metadata != job.metadata) {
-            return Err(
-                Error::new(ErrorKind::Document, "this is a second Job").with_help("pass one at a time")
-            );
+        if self
+            .job
+            .as_ref()
+            .is_some_and(|known| known.metadata != job.metadata)
+        {
+            return Err(Error::new(ErrorKind::Document, "this is a second Job")
+                .with_help("pass one at a time"));
         }
         self.job = Some(job);
         Ok(())

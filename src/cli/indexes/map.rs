@@ -35,28 +35,50 @@ pub(super) fn look(state: IndexState) -> Look {
         IndexState::Failed => ('X', "failed", AnsiColor::Red.on_default().bold()),
         IndexState::Running => ('>', "running", AnsiColor::Cyan.on_default()),
         IndexState::Pending => ('o', "pending", AnsiColor::Blue.on_default()),
-        IndexState::WaitingToRetry => ('~', "waiting to retry", AnsiColor::Yellow.on_default().bold()),
+        IndexState::WaitingToRetry => (
+            '~',
+            "waiting to retry",
+            AnsiColor::Yellow.on_default().bold(),
+        ),
         IndexState::NotStarted => ('.', "not started", Style::new().dimmed()),
         IndexState::Stopped => ('-', "stopped", AnsiColor::Magenta.on_default()),
         IndexState::Unknown => ('?', "unfinished", Style::new().dimmed()),
     };
-    Look { symbol, name, style }
+    Look {
+        symbol,
+        name,
+        style,
+    }
 }
 
 pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failure> {
-    let Some(last) = report.completions.checked_sub(1) else { return Ok(()) };
+    let Some(last) = report.completions.checked_sub(1) else {
+        return Ok(());
+    };
     let per_cell = indexes_per_cell(report.completions);
     let starts: Vec<u32> = (0..=last).step_by(per_cell as usize).collect();
-    let label_width = starts.chunks(CELLS_PER_ROW).last().map_or(1, |row| row[0].to_string().len());
+    let label_width = starts
+        .chunks(CELLS_PER_ROW)
+        .last()
+        .map_or(1, |row| row[0].to_string().len());
     console.line("")?;
     for row in starts.chunks(CELLS_PER_ROW) {
         let mut line = format!("  {:>label_width$} ", row[0]);
         for (position, &start) in row.iter().enumerate() {
             let cell = start..=start.saturating_add(per_cell - 1);
-            let state =
-                BY_URGENCY.into_iter().find(|&state| report.indexes_in(state).count_within(cell.clone()) > 0);
-            let gap = if position % CELLS_PER_GROUP == 0 { " " } else { "" };
-            let _ = write!(line, "{gap}{}", symbol(state.unwrap_or(IndexState::Unknown), console));
+            let state = BY_URGENCY
+                .into_iter()
+                .find(|&state| report.indexes_in(state).count_within(cell.clone()) > 0);
+            let gap = if position % CELLS_PER_GROUP == 0 {
+                " "
+            } else {
+                ""
+            };
+            let _ = write!(
+                line,
+                "{gap}{}",
+                symbol(state.unwrap_or(IndexState::Unknown), console)
+            );
         }
         console.line(line)?;
     }
@@ -82,6 +104,9 @@ fn symbol(state: IndexState, console: &Console) -> String {
 
 /// The smallest round number that keeps the map to one screen.
 fn indexes_per_cell(completions: u32) -> u32 {
-    let mut round_numbers = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u32.pow(power)));
-    round_numbers.find(|&size| u64::from(size) * MOST_CELLS >= completions.into()).unwrap_or(completions)
+    let mut round_numbers =
+        (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u32.pow(power)));
+    round_numbers
+        .find(|&size| u64::from(size) * MOST_CELLS >= completions.into())
+        .unwrap_or(completions)
 }

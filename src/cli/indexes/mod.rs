@@ -14,8 +14,10 @@ use crate::options::Options;
 
 /// Show where each index of an Indexed Job stands, and why those that failed did
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Exit status: 0 whatever the Job's state, or 2 on an error.\n\n\
-    Examples:\n  jobcond indexes job/train -n research\n  jobcond indexes job.yaml --pods pods.yaml")]
+#[command(
+    after_help = "Exit status: 0 whatever the Job's state, or 2 on an error.\n\n\
+    Examples:\n  jobcond indexes job/train -n research\n  jobcond indexes job.yaml --pods pods.yaml"
+)]
 pub(super) struct Args {
     /// `job/NAME` in the cluster, or a file with the Job and perhaps its Pods; `-` is standard input
     #[arg(value_name = "JOB")]
@@ -45,7 +47,12 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     let (job, pods) = load::job_and_pods(args, &options.limits, console)?;
     let report = Report::of(&job, pods.as_deref());
     match args.output {
-        Format::Json => console.json(&json::Output::new(&job, &report, pods.is_some(), options.now()))?,
+        Format::Json => console.json(&json::Output::new(
+            &job,
+            &report,
+            pods.is_some(),
+            options.now(),
+        ))?,
         Format::Table => {
             summary::print(&job, &report, console)?;
             map::print(&report, console)?;
@@ -58,5 +65,7 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
 
 /// Rounded up, so that 0 means that the time has come.
 fn seconds_until(time: std::time::SystemTime, now: std::time::SystemTime) -> u64 {
-    time.duration_since(now).map_or(0, |left| left.as_secs() + u64::from(left.subsec_nanos() > 0))
+    time.duration_since(now).map_or(0, |left| {
+        left.as_secs() + u64::from(left.subsec_nanos() > 0)
+    })
 }

@@ -35,7 +35,12 @@ pub(in crate::cli) struct Decoder<R> {
 
 impl<R: Read> Decoder<R> {
     pub(in crate::cli) fn new(inner: R) -> Self {
-        Self { inner, encoding: None, raw: Vec::new(), decoded: io::Cursor::default() }
+        Self {
+            inner,
+            encoding: None,
+            raw: Vec::new(),
+            decoded: io::Cursor::default(),
+        }
     }
 
     /// Reads once and decodes what it can. Tells whether the input goes on.
@@ -67,7 +72,10 @@ impl<R: Read> Decoder<R> {
         self.raw.drain(..2 * text.encode_utf16().count());
         // Up to three bytes may be the start of a character. What came before a fault is given first.
         if text.is_empty() && (self.raw.len() > 3 || (at_end && !self.raw.is_empty())) {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, "its UTF-16 is malformed or cut off"));
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidData,
+                "its UTF-16 is malformed or cut off",
+            ));
         }
         Ok(text.into_bytes())
     }

@@ -62,7 +62,13 @@ pub(super) struct Place<'a> {
 impl<'a> Place<'a> {
     /// The place of a JSON document.
     pub(super) fn new(source: &'a str, line: usize) -> Self {
-        Self { source, line, is_yaml: false, may_be_cut_off: false, is_provisional: false }
+        Self {
+            source,
+            line,
+            is_yaml: false,
+            may_be_cut_off: false,
+            is_provisional: false,
+        }
     }
 
     /// The place of a whole document that came from no file.
@@ -99,7 +105,11 @@ pub(super) struct Source {
 
 /// The files, each opened only when its turn comes, or standard input if there are none.
 pub(super) fn sources(files: &[PathBuf]) -> impl Iterator<Item = Source> {
-    files.iter().map(PathBuf::as_path).chain(files.is_empty().then_some(Path::new("-"))).map(Source::open)
+    files
+        .iter()
+        .map(PathBuf::as_path)
+        .chain(files.is_empty().then_some(Path::new("-")))
+        .map(Source::open)
 }
 
 /// A whole file as text, such as a rule file.
@@ -107,7 +117,11 @@ pub(super) fn read_text(path: &Path, limits: &Limits) -> Result<String> {
     let Source { name, reader, .. } = Source::open(path);
     let mut bytes = Vec::new();
     let most = limits.document_bytes as u64;
-    let read = |reader| encoding::Decoder::new(reader).take(most.saturating_add(1)).read_to_end(&mut bytes);
+    let read = |reader| {
+        encoding::Decoder::new(reader)
+            .take(most.saturating_add(1))
+            .read_to_end(&mut bytes)
+    };
     reader
         .transpose()
         .and_then(|reader| reader.map(read).transpose())
@@ -118,8 +132,11 @@ pub(super) fn read_text(path: &Path, limits: &Limits) -> Result<String> {
 
 /// The decoded bytes of the file `name` as text.
 pub(super) fn into_text(bytes: Vec<u8>, name: &str) -> Result<String> {
-    String::from_utf8(bytes)
-        .map_err(|error| json::not_utf8(error.utf8_error()).in_source(error.as_bytes()).with_origin(name))
+    String::from_utf8(bytes).map_err(|error| {
+        json::not_utf8(error.utf8_error())
+            .in_source(error.as_bytes())
+            .with_origin(name)
+    })
 }
 
 pub(super) fn unreadable(name: &str, error: &io::Error) -> Error {
@@ -134,13 +151,23 @@ impl Source {
         }
         let file = File::open(path);
         let metadata = file.as_ref().ok().and_then(|file| file.metadata().ok());
-        let len = metadata.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-        Self { name: path.display().to_string(), reader: Some(file.map(|file| Box::new(file) as _)), len }
+        let len = metadata
+            .filter(|metadata| metadata.is_file())
+            .map(|metadata| metadata.len());
+        Self {
+            name: path.display().to_string(),
+            reader: Some(file.map(|file| Box::new(file) as _)),
+            len,
+        }
     }
 
     /// A reader may fail with `WouldBlock` to say that the input has paused, and be read again.
     pub(super) fn from_reader(name: &str, reader: impl Read + 'static) -> Self {
-        Self { name: name.to_owned(), reader: Some(Ok(Box::new(reader))), len: None }
+        Self {
+            name: name.to_owned(),
+            reader: Some(Ok(Box::new(reader))),
+            len: None,
+        }
     }
 
     /// Visits each document, until the visitor breaks. Malformed or empty input ends it with an error.
@@ -150,20 +177,29 @@ impl Source {
         console: &mut Console,
         visit: &mut dyn FnMut(Event<Item<'_>>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
-        let Some(reader) = self.reader.take() else { return Ok(()) };
+        let Some(reader) = self.reader.take() else {
+            return Ok(());
+        };
         let mut reader = reader.map_err(|error| self.unopened(&error))?;
         if self.name == "<stdin>" && io::stdin().is_terminal() {
-            console.aside("reading from the terminal: paste JSON or YAML and press Ctrl-D, or name a file");
+            console.aside(
+                "reading from the terminal: paste JSON or YAML and press Ctrl-D, or name a file",
+            );
         }
-        if let Some(len) = self.len.filter(|&len| len >= LARGE_FILE && io::stderr().is_terminal()) {
+        if let Some(len) = self
+            .len
+            .filter(|&len| len >= LARGE_FILE && io::stderr().is_terminal())
+        {
             let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes} {eta}");
-            let bar =
-                ProgressBar::new(len).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            let bar = ProgressBar::new(len)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             reader = Box::new(bar.wrap_read(reader));
             console.set_progress(Some(bar));
         }
         let splitter = split::Splitter::new(&self.name, limits, self.len.is_none());
-        let result = splitter.run(encoding::Decoder::new(reader), &mut |event| visit(event, console));
+        let result = splitter.run(encoding::Decoder::new(reader), &mut |event| {
+            visit(event, console)
+        });
         if self.len.is_some_and(|len| len >= LARGE_FILE) {
             console.set_progress(None);
         }
@@ -186,24 +222,35 @@ impl Source {
                 visit(Event::Item(object), console)
             }),
         })?;
-        if is_empty { Err(self.no_objects().into()) } else { Ok(()) }
+        if is_empty {
+            Err(self.no_objects().into())
+        } else {
+            Ok(())
+        }
     }
 
     fn unopened(&self, error: &io::Error) -> Error {
         let (name, unopened) = (&self.name, unreadable(&self.name, error));
         let is_like_object = name.split_once('/').is_some_and(|(kind, rest)| {
-            kind.starts_with(char::is_alphabetic) && !rest.contains(['/', '.']) && !Path::new(kind).exists()
+            kind.starts_with(char::is_alphabetic)
+                && !rest.contains(['/', '.'])
+                && !Path::new(kind).exists()
         });
         if is_like_object {
-            unopened.with_help(format!("for an object in a cluster, pipe in `kubectl get {name} -o json`"))
+            unopened.with_help(format!(
+                "for an object in a cluster, pipe in `kubectl get {name} -o json`"
+            ))
         } else {
             unopened
         }
     }
 
     pub(super) fn no_objects(&self) -> Error {
-        Error::new(ErrorKind::Document, "there is no object in it, only an empty list")
-            .with_origin(&self.name)
-            .with_help("check the namespace and the selector")
+        Error::new(
+            ErrorKind::Document,
+            "there is no object in it, only an empty list",
+        )
+        .with_origin(&self.name)
+        .with_help("check the namespace and the selector")
     }
 }

@@ -33,15 +33,49 @@ impl<'a> Object<'a> {
 
     fn with_envelope(mut document: Document<'a>, place: Place<'a>) -> (Self, Envelope<'a>) {
         static KEYS: LazyLock<[Key; 7]> = LazyLock::new(|| {
-            ["apiVersion", "kind", "metadata", "status", "items", "type", "object"].map(Key::new)
+            [
+                "apiVersion",
+                "kind",
+                "metadata",
+                "status",
+                "items",
+                "type",
+                "object",
+            ]
+            .map(Key::new)
         });
         static NAMES: LazyLock<[Key; 2]> = LazyLock::new(|| ["namespace", "name"].map(Key::new));
-        let [api_version, kind, metadata, status, items, event_type, object] =
-            Scanner::new().members(document.json, &KEYS, &mut document.landmarks);
-        let [namespace, name] = Scanner::new().members(metadata, &NAMES, &mut Landmarks::default()).map(text);
+        let [
+            api_version,
+            kind,
+            metadata,
+            status,
+            items,
+            event_type,
+            object,
+        ] = Scanner::new().members(document.json, &KEYS, &mut document.landmarks);
+        let [namespace, name] = Scanner::new()
+            .members(metadata, &NAMES, &mut Landmarks::default())
+            .map(text);
         let [api_version, kind] = [api_version, kind].map(text);
-        let envelope = Envelope { items, event_type: text(event_type), object };
-        (Self { document, api_version, kind, namespace, name, status, is_deleted: false, place }, envelope)
+        let envelope = Envelope {
+            items,
+            event_type: text(event_type),
+            object,
+        };
+        (
+            Self {
+                document,
+                api_version,
+                kind,
+                namespace,
+                name,
+                status,
+                is_deleted: false,
+                place,
+            },
+            envelope,
+        )
     }
 
     pub(in crate::cli) fn group(&self) -> Option<&str> {
@@ -53,8 +87,15 @@ impl<'a> Object<'a> {
 impl fmt::Display for Object<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.place)?;
-        let Some(name) = &self.name else { return Ok(()) };
-        write!(f, ": {} {}", abridged(self.kind.as_deref().unwrap_or("object"), 60), abridged(name, 253))
+        let Some(name) = &self.name else {
+            return Ok(());
+        };
+        write!(
+            f,
+            ": {} {}",
+            abridged(self.kind.as_deref().unwrap_or("object"), 60),
+            abridged(name, 253)
+        )
     }
 }
 
@@ -83,7 +124,9 @@ type Visit<'v, 'a> = &'v mut dyn FnMut(Result<Object<'a>>) -> Flow;
 
 pub(super) fn open<'a>(item: &Item<'a>, visit: Visit<'_, 'a>) -> Flow {
     match Kind::at(item.document.json, 0) {
-        Kind::Array => each(item.document.json, &mut |element| open_object(element, item.place, true, visit)),
+        Kind::Array => each(item.document.json, &mut |element| {
+            open_object(element, item.place, true, visit)
+        }),
         _ => open_object(item.document, item.place, true, visit),
     }
 }
@@ -98,15 +141,26 @@ fn each<'a>(array: &'a [u8], visit: &mut dyn FnMut(Document<'a>) -> Flow) -> Flo
 }
 
 /// `may_wrap` is false inside a List or an event, which bounds the recursion.
-fn open_object<'a>(document: Document<'a>, place: Place<'a>, may_wrap: bool, visit: Visit<'_, 'a>) -> Flow {
+fn open_object<'a>(
+    document: Document<'a>,
+    place: Place<'a>,
+    may_wrap: bool,
+    visit: Visit<'_, 'a>,
+) -> Flow {
     let bad_input =
         |message: String| Error::new(ErrorKind::Document, message).with_context(&place.to_string());
     let found = Kind::at(document.json, 0);
     if found != Kind::Object {
-        return visit(Err(bad_input(format!("expected a Kubernetes object, found {}", found.noun()))));
+        return visit(Err(bad_input(format!(
+            "expected a Kubernetes object, found {}",
+            found.noun()
+        ))));
     }
     let (outer, envelope) = Object::with_envelope(document, place);
-    let is_list = outer.kind.as_ref().is_some_and(|kind| kind.ends_with("List"))
+    let is_list = outer
+        .kind
+        .as_ref()
+        .is_some_and(|kind| kind.ends_with("List"))
         && matches!(envelope.items, [b'[' | b'n', ..])
         && outer.name.is_none();
     let event = envelope.event_type.as_deref().filter(|_| {
@@ -115,23 +169,31 @@ fn open_object<'a>(document: Document<'a>, place: Place<'a>, may_wrap: bool, vis
     });
     match (outer.kind.as_deref(), event) {
         (Some("Status"), _) if matches!(outer.group(), None | Some("" | "meta.k8s.io")) => {
-            let said = ["reason", "message"].map(|key| text_member(document.json, key)).into_iter().flatten();
-            let said = said.fold(String::new(), |said, text| format!("{said}: {}", abridged(&text, 500)));
+            let said = ["reason", "message"]
+                .map(|key| text_member(document.json, key))
+                .into_iter()
+                .flatten();
+            let said = said.fold(String::new(), |said, text| {
+                format!("{said}: {}", abridged(&text, 500))
+            });
             visit(Err(bad_input(format!(
                 "this is a `Status` answer from the API server, not a workload{said}"
             ))))
         }
-        _ if !may_wrap && (is_list || event.is_some()) => {
-            visit(Err(bad_input("Lists and watch events don't nest".to_owned())))
-        }
+        _ if !may_wrap && (is_list || event.is_some()) => visit(Err(bad_input(
+            "Lists and watch events don't nest".to_owned(),
+        ))),
         (Some(kind), _) if is_list => {
             let item_kind = kind.strip_suffix("List").filter(|kind| !kind.is_empty());
             each(envelope.items, &mut |item| {
                 open_object(item, place, false, &mut |object| {
                     visit(object.map(|mut object| {
-                        object.kind = object.kind.or_else(|| item_kind.map(|kind| kind.to_owned().into()));
-                        object.api_version =
-                            object.api_version.or_else(|| item_kind.and(outer.api_version.clone()));
+                        object.kind = object
+                            .kind
+                            .or_else(|| item_kind.map(|kind| kind.to_owned().into()));
+                        object.api_version = object
+                            .api_version
+                            .or_else(|| item_kind.and(outer.api_version.clone()));
                         object
                     }))
                 })
@@ -141,7 +203,10 @@ fn open_object<'a>(document: Document<'a>, place: Place<'a>, may_wrap: bool, vis
         (_, Some(event @ ("ADDED" | "MODIFIED" | "DELETED" | "ERROR"))) => {
             let json = &envelope.object[..Scanner::new().value_end(envelope.object, 0)];
             open_object(Document::known_valid(json), place, false, &mut |object| {
-                visit(object.map(|object| Object { is_deleted: event == "DELETED", ..object }))
+                visit(object.map(|object| Object {
+                    is_deleted: event == "DELETED",
+                    ..object
+                }))
             })
         }
         _ => visit(Ok(outer)),

@@ -85,10 +85,14 @@ impl<'a> Splitter<'a> {
             {
                 return Ok(());
             } else if input == Input::Ended {
-                let error = Error::new(ErrorKind::Document, "the input is empty").with_origin(self.name);
-                return Err(error.with_help("if it comes from a command, that may have failed").into());
+                let error =
+                    Error::new(ErrorKind::Document, "the input is empty").with_origin(self.name);
+                return Err(error
+                    .with_help("if it comes from a command, that may have failed")
+                    .into());
             }
-            json::check_size(self.pending().len(), self.limits).map_err(|error| self.locate(error))?;
+            json::check_size(self.pending().len(), self.limits)
+                .map_err(|error| self.locate(error))?;
             if self.may_block && visit(Event::Idle)?.is_break() {
                 return Ok(());
             }
@@ -101,8 +105,11 @@ impl<'a> Splitter<'a> {
             (self.start, self.end) = (0, self.end - self.start);
         }
         // Only what is about to be filled is zeroed, so spare capacity takes no memory.
-        self.buffer.resize(self.buffer.len().max(self.end + CHUNK), 0);
-        reader.read(&mut self.buffer[self.end..self.end + CHUNK]).inspect(|len| self.end += len)
+        self.buffer
+            .resize(self.buffer.len().max(self.end + CHUNK), 0);
+        reader
+            .read(&mut self.buffer[self.end..self.end + CHUNK])
+            .inspect(|len| self.end += len)
     }
 
     fn pending(&self) -> &[u8] {
@@ -119,20 +126,29 @@ impl<'a> Splitter<'a> {
 
     /// Places an error whose span is in the pending text.
     fn locate(&self, error: Error) -> Error {
-        error.in_source(self.pending()).starting_at(self.position).with_origin(self.name)
+        error
+            .in_source(self.pending())
+            .starting_at(self.position)
+            .with_origin(self.name)
     }
 
     fn place(&self, lines_on: usize) -> Place<'a> {
-        Place { line: self.position.0 + lines_on, ..Place::named(self.name) }
+        Place {
+            line: self.position.0 + lines_on,
+            ..Place::named(self.name)
+        }
     }
 
     /// Tells JSON from YAML by the first line that isn't blank.
     fn detect(&mut self, input: Input) -> Result<()> {
         let blank = json::skip_space(self.pending(), 0);
-        self.consume(memchr::memrchr(b'\n', &self.pending()[..blank]).map_or(0, |newline| newline + 1));
+        self.consume(
+            memchr::memrchr(b'\n', &self.pending()[..blank]).map_or(0, |newline| newline + 1),
+        );
         let text = self.pending().trim_ascii_start();
         let line = memchr::memchr(b'\n', text).map(|end| &text[..end]);
-        let is_json = match line.or((input == Input::Ended || text.len() >= CHUNK).then_some(text)) {
+        let is_json = match line.or((input == Input::Ended || text.len() >= CHUNK).then_some(text))
+        {
             _ if text.is_empty() => return Ok(()),
             _ if Kind::at(text, 0).is_container() => true,
             None => return Ok(()),
@@ -144,13 +160,17 @@ impl<'a> Splitter<'a> {
                 json::check_value(line, 0, 0).is_ok_and(|end| match &line[end..] {
                     [] => true,
                     rest @ [next, ..] => {
-                        next.is_ascii_whitespace() && !matches!(rest.trim_ascii_start(), [b':' | b'#', ..])
+                        next.is_ascii_whitespace()
+                            && !matches!(rest.trim_ascii_start(), [b':' | b'#', ..])
                     }
                 })
             }
         };
-        self.format =
-            if is_json { Format::Json(Resumable::new()) } else { Format::Yaml { has_content: false } };
+        self.format = if is_json {
+            Format::Json(Resumable::new())
+        } else {
+            Format::Yaml { has_content: false }
+        };
         Ok(())
     }
 
@@ -158,7 +178,12 @@ impl<'a> Splitter<'a> {
         while let Some(len) = self.next_json(input).map_err(|error| self.locate(error))? {
             let document = Document::parse_with(&self.pending()[..len], self.limits)
                 .map_err(|error| self.locate(error))?;
-            if visit(Event::Item(Item { document, place: self.place(0) }))?.is_break() {
+            if visit(Event::Item(Item {
+                document,
+                place: self.place(0),
+            }))?
+            .is_break()
+            {
                 return Ok(ControlFlow::Break(()));
             }
             self.consume(len);
@@ -178,10 +203,13 @@ impl<'a> Splitter<'a> {
             }
             self.start += MARK.len();
         }
-        let (Format::Json(container), text) = (&mut self.format, &self.buffer[self.start..self.end]) else {
+        let (Format::Json(container), text) =
+            (&mut self.format, &self.buffer[self.start..self.end])
+        else {
             return Ok(None);
         };
-        if text.is_empty() || (input != Input::Ended && (MARK.starts_with(text) || b"---".starts_with(text)))
+        if text.is_empty()
+            || (input != Input::Ended && (MARK.starts_with(text) || b"---".starts_with(text)))
         {
             return Ok(None);
         } else if text.starts_with(b"---") {
@@ -208,9 +236,12 @@ impl<'a> Splitter<'a> {
         match json::check_value(text, 0, self.limits.document_depth) {
             Ok(len) if len == text.len() => Ok((input == Input::Ended).then_some(len)),
             // `1x` is one malformed value, not two.
-            Ok(len) => Ok(Some(len + usize::from(text[len - 1] != b'"' && !text[len].is_ascii_whitespace()))),
+            Ok(len) => Ok(Some(
+                len + usize::from(text[len - 1] != b'"' && !text[len].is_ascii_whitespace()),
+            )),
             Err(error)
-                if input != Input::Ended && error.span().is_some_and(|span| span.start == text.len()) =>
+                if input != Input::Ended
+                    && error.span().is_some_and(|span| span.start == text.len()) =>
             {
                 Ok(None)
             }
@@ -224,7 +255,8 @@ impl<'a> Splitter<'a> {
                 return Ok(ControlFlow::Break(()));
             }
             self.consume(len);
-            (self.format, self.searched, self.offered) = (Format::Yaml { has_content: false }, 0, 0);
+            (self.format, self.searched, self.offered) =
+                (Format::Yaml { has_content: false }, 0, 0);
         }
         let len = self.pending().len();
         let is_yaml = matches!(self.format, Format::Yaml { .. });
@@ -240,7 +272,8 @@ impl<'a> Splitter<'a> {
 
     /// The length of the text up to the next document marker, which no scalar can span.
     fn next_yaml(&mut self, input: Input) -> Option<usize> {
-        let (Format::Yaml { has_content }, text) = (&mut self.format, &self.buffer[self.start..self.end])
+        let (Format::Yaml { has_content }, text) =
+            (&mut self.format, &self.buffer[self.start..self.end])
         else {
             return None;
         };
@@ -262,20 +295,23 @@ impl<'a> Splitter<'a> {
         let bytes = &self.buffer[self.start..self.start + len];
         let text = str::from_utf8(bytes).map_err(|error| self.locate(json::not_utf8(error)))?;
         for tree in yaml::documents(text, self.limits) {
-            let (json, start) = match tree
-                .and_then(|tree| Ok((to_json(tree.root())?, tree.root().span().start)))
-            {
-                Ok(document) => document,
-                Err(_) if is_provisional => break,
-                Err(error) => {
-                    let cause = text.lines().find_map(|line| near_miss::kubectl_error(line.as_bytes()));
-                    return Err(self
-                        .locate(
-                            cause.map(|cause| cause.at(error.span().unwrap_or_default())).unwrap_or(error),
-                        )
-                        .into());
-                }
-            };
+            let (json, start) =
+                match tree.and_then(|tree| Ok((to_json(tree.root())?, tree.root().span().start))) {
+                    Ok(document) => document,
+                    Err(_) if is_provisional => break,
+                    Err(error) => {
+                        let cause = text
+                            .lines()
+                            .find_map(|line| near_miss::kubectl_error(line.as_bytes()));
+                        return Err(self
+                            .locate(
+                                cause
+                                    .map(|cause| cause.at(error.span().unwrap_or_default()))
+                                    .unwrap_or(error),
+                            )
+                            .into());
+                    }
+                };
             self.documents += 1;
             let place = self.place(line_and_column(bytes, start).0 - 1);
             let place = Place {
@@ -284,7 +320,12 @@ impl<'a> Splitter<'a> {
                 is_provisional,
                 ..place
             };
-            if visit(Event::Item(Item { document: Document::known_valid(&json), place }))?.is_break() {
+            if visit(Event::Item(Item {
+                document: Document::known_valid(&json),
+                place,
+            }))?
+            .is_break()
+            {
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -296,8 +337,11 @@ impl<'a> Splitter<'a> {
 fn to_json(root: yaml::Node<'_>) -> Result<Vec<u8>> {
     let json = root.to_json()?;
     if root.style() == Some(yaml::Style::Plain) && json.starts_with(b"\"") {
-        let error =
-            Error::new(ErrorKind::Document, "this is plain text, not a JSON or YAML object").at(root.span());
+        let error = Error::new(
+            ErrorKind::Document,
+            "this is plain text, not a JSON or YAML object",
+        )
+        .at(root.span());
         return Err(error.with_help("with kubectl, use `get ... -o json`"));
     }
     Ok(json)

@@ -96,11 +96,20 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     for expression in &args.expressions {
         report.add(None, &linter.expression(expression), console)?;
     }
-    report.add(None, &linter.conditions(args.success.as_deref(), args.failure.as_deref()), console)?;
+    report.add(
+        None,
+        &linter.conditions(args.success.as_deref(), args.failure.as_deref()),
+        console,
+    )?;
 
-    let standard_input = (args.files.is_empty() && !args.has_expressions()).then(|| PathBuf::from("-"));
-    let mut files =
-        files::Files { linter: &linter, limits: options.limits, fix: args.fix, report: &mut report };
+    let standard_input =
+        (args.files.is_empty() && !args.has_expressions()).then(|| PathBuf::from("-"));
+    let mut files = files::Files {
+        linter: &linter,
+        limits: options.limits,
+        fix: args.fix,
+        report: &mut report,
+    };
     for path in args.files.iter().chain(&standard_input) {
         let result = files.lint(path, console);
         console.recover(result)?;
@@ -114,9 +123,16 @@ impl Args {
     }
 
     fn linter(&self, options: &Options) -> Result<Linter> {
-        let target = if self.target == TargetName::Katib { Target::Katib } else { Target::Jobcond };
+        let target = if self.target == TargetName::Katib {
+            Target::Katib
+        } else {
+            Target::Jobcond
+        };
         let linter = Linter::new().options(options.clone()).target(target);
-        let mut linter = self.allow.iter().try_fold(linter, |linter, name| linter.allow(name))?;
+        let mut linter = self
+            .allow
+            .iter()
+            .try_fold(linter, |linter, name| linter.allow(name))?;
         let read = |path: &PathBuf| {
             let schema = Schema::from_yaml(&input::read_text(path, &options.limits)?);
             schema.map_err(|error| error.with_origin(path.display().to_string()))
@@ -143,9 +159,19 @@ pub(super) fn hints(
     renderer: &Renderer,
 ) -> Vec<String> {
     let linter = Linter::new().options(options.clone());
-    let linter = kind.into_iter().fold(linter, |linter, (group, kind)| linter.kind(group, kind));
-    let findings = if is_condition { linter.conditions(Some(text), None) } else { linter.expression(text) };
+    let linter = kind
+        .into_iter()
+        .fold(linter, |linter, (group, kind)| linter.kind(group, kind));
+    let findings = if is_condition {
+        linter.conditions(Some(text), None)
+    } else {
+        linter.expression(text)
+    };
     // A lone condition may be meant for either outcome.
-    let findings = findings.iter().filter(|finding| finding.rule() != wrong_outcome::RULE.name);
-    findings.map(|finding| finding.render_with(renderer, None)).collect()
+    let findings = findings
+        .iter()
+        .filter(|finding| finding.rule() != wrong_outcome::RULE.name);
+    findings
+        .map(|finding| finding.render_with(renderer, None))
+        .collect()
 }

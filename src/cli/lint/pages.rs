@@ -10,7 +10,10 @@ pub(super) fn list(console: &mut Console) -> Result<Exit, Failure> {
     rules.sort_by_key(|rule| rule.name);
     let width = rules.iter().map(|rule| rule.name.len()).max().unwrap_or(0);
     for rule in rules {
-        console.line(format_args!("{:width$}  {:7}  {}", rule.name, rule.severity, rule.summary))?;
+        console.line(format_args!(
+            "{:width$}  {:7}  {}",
+            rule.name, rule.severity, rule.summary
+        ))?;
     }
     Ok(Exit::Success)
 }

@@ -51,7 +51,12 @@ pub(super) struct Report {
 
 impl Report {
     pub(super) fn new(format: Format) -> Self {
-        Self { format, found: 0, fixable: 0, sarif_results: Vec::new() }
+        Self {
+            format,
+            found: 0,
+            fixable: 0,
+            sarif_results: Vec::new(),
+        }
     }
 
     pub(super) fn add(
@@ -61,17 +66,22 @@ impl Report {
         console: &mut Console,
     ) -> Result<(), Failure> {
         for finding in findings {
-            let (name, fixable) = (file.map(|file| file.name), file.is_some() && finding.is_fixable());
+            let (name, fixable) = (
+                file.map(|file| file.name),
+                file.is_some() && finding.is_fixable(),
+            );
             self.found += 1;
             self.fixable += usize::from(fixable);
             match self.format {
                 Format::Text => {
-                    let drawn = finding.render_with(&console.out_renderer(), name.or(finding.field()));
+                    let drawn =
+                        finding.render_with(&console.out_renderer(), name.or(finding.field()));
                     console.line(format_args!("{drawn}\n"))?;
                 }
                 Format::Json => {
                     let (line, column) = finding.position();
-                    let (rule, severity, field) = (finding.rule(), finding.severity(), finding.field());
+                    let (rule, severity, field) =
+                        (finding.rule(), finding.severity(), finding.field());
                     let (message, help) = (finding.message(), finding.help());
                     console.json(&Line {
                         rule,
@@ -97,7 +107,10 @@ impl Report {
         self.found += findings.len();
         self.format = Format::Text;
         for finding in findings {
-            console.aside(format_args!("{}\n", finding.render_with(&console.err_renderer(), Some(name))));
+            console.aside(format_args!(
+                "{}\n",
+                finding.render_with(&console.err_renderer(), Some(name))
+            ));
         }
     }
 
@@ -105,7 +118,11 @@ impl Report {
         if self.format == Format::Sarif {
             console.json(&sarif::log(self.sarif_results, !console.had_errors()))?;
         } else if self.format == Format::Text && self.found > 0 {
-            let noun = if self.found == 1 { "finding" } else { "findings" };
+            let noun = if self.found == 1 {
+                "finding"
+            } else {
+                "findings"
+            };
             let fixable = if self.fixable > 0 && !has_fixed {
                 format!(", {} fixable with `--fix`", self.fixable)
             } else {
@@ -116,7 +133,11 @@ impl Report {
                 self.found
             ));
         }
-        Ok(if self.found == 0 { Exit::Success } else { Exit::Negative })
+        Ok(if self.found == 0 {
+            Exit::Success
+        } else {
+            Exit::Negative
+        })
     }
 }
 
@@ -134,7 +155,8 @@ fn annotation(file: Option<File<'_>>, finding: &Finding) -> String {
     let data = |text: &str| printable(text).replace('%', "%25");
     let place = file.map_or_else(String::new, |file| {
         let name = data(file.name).replace(':', "%3A").replace(',', "%2C");
-        let ((line, column), (end_line, end_column)) = (finding.position(), end_position(file, finding));
+        let ((line, column), (end_line, end_column)) =
+            (finding.position(), end_position(file, finding));
         // GitHub takes columns only within one line, and counts the last one in.
         let columns = if line == end_line {
             format!("col={column},endColumn={},", column.max(end_column - 1))
@@ -144,5 +166,9 @@ fn annotation(file: Option<File<'_>>, finding: &Finding) -> String {
         format!("file={name},line={line},endLine={end_line},{columns}")
     });
     let (severity, rule) = (finding.severity(), finding.rule());
-    format!("::{severity} {place}title={rule}::{}%0Ahelp: {}", data(finding.message()), data(finding.help()))
+    format!(
+        "::{severity} {place}title={rule}::{}%0Ahelp: {}",
+        data(finding.message()),
+        data(finding.help())
+    )
 }

@@ -48,14 +48,24 @@ pub(super) fn log(results: Vec<Value>, is_complete: bool) -> Value {
 
 /// In a message, `{0}` is a placeholder and `[text](target)` a link.
 fn message(text: &str) -> String {
-    text.replace('{', "{{").replace('}', "}}").replace("](", "\\](")
+    text.replace('{', "{{")
+        .replace('}', "}}")
+        .replace("](", "\\](")
 }
 
 fn uri(path: &str) -> String {
     let path = path.replace(std::path::MAIN_SEPARATOR, "/");
-    let encoded = path.trim_start_matches("./").bytes().map(|byte| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    });
-    [if path.starts_with('/') { "file://" } else { "" }.to_owned()].into_iter().chain(encoded).collect()
+    let encoded = path
+        .trim_start_matches("./")
+        .bytes()
+        .map(|byte| match byte {
+            _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => {
+                char::from(byte).to_string()
+            }
+            _ => format!("%{byte:02X}"),
+        });
+    [if path.starts_with('/') { "file://" } else { "" }.to_owned()]
+        .into_iter()
+        .chain(encoded)
+        .collect()
 }

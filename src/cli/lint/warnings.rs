@@ -26,10 +26,17 @@ impl Warnings {
         options: &Options,
         console: &mut Console,
     ) -> Self {
-        let unseen_kinds = knowledge::kinds().filter(|_| conditions.iter().any(Option::is_some)).collect();
+        let unseen_kinds = knowledge::kinds()
+            .filter(|_| conditions.iter().any(Option::is_some))
+            .collect();
         let linter = Linter::new().options(options.clone());
-        let mut warnings =
-            Self { linter, conditions, unseen_kinds, last_kind: Default::default(), shown: HashSet::new() };
+        let mut warnings = Self {
+            linter,
+            conditions,
+            unseen_kinds,
+            last_kind: Default::default(),
+            shown: HashSet::new(),
+        };
         warnings.print(None, console);
         warnings
     }
@@ -41,20 +48,31 @@ impl Warnings {
         }
         group.clone_into(&mut self.last_kind.0);
         kind.clone_into(&mut self.last_kind.1);
-        if let Some(index) = self.unseen_kinds.iter().position(|&unseen| unseen == (group, kind)) {
+        if let Some(index) = self
+            .unseen_kinds
+            .iter()
+            .position(|&unseen| unseen == (group, kind))
+        {
             self.unseen_kinds.swap_remove(index);
             self.print(Some((group, kind)), console);
         }
     }
 
     fn print(&mut self, kind: Option<(&str, &str)>, console: &mut Console) {
-        let linter =
-            kind.into_iter().fold(self.linter.clone(), |linter, (group, kind)| linter.kind(group, kind));
+        let linter = kind
+            .into_iter()
+            .fold(self.linter.clone(), |linter, (group, kind)| {
+                linter.kind(group, kind)
+            });
         let [success, failure] = self.conditions.each_ref().map(Option::as_deref);
         for finding in linter.conditions(success, failure) {
-            let (field, span, message) =
-                (finding.field(), finding.span(), kind.map(|_| finding.message().to_owned()));
-            if !self.shown.contains(&(field, span.clone(), None)) && self.shown.insert((field, span, message))
+            let (field, span, message) = (
+                finding.field(),
+                finding.span(),
+                kind.map(|_| finding.message().to_owned()),
+            );
+            if !self.shown.contains(&(field, span.clone(), None))
+                && self.shown.insert((field, span, message))
             {
                 warn(finding.field(), finding, console);
             }
@@ -62,13 +80,26 @@ impl Warnings {
     }
 
     /// Prints the findings of a rule file that has been loaded.
-    pub(in crate::cli) fn rule_file(name: &str, text: &str, options: &Options, console: &mut Console) {
-        for finding in Linter::new().options(options.clone()).file(text).unwrap_or_default() {
+    pub(in crate::cli) fn rule_file(
+        name: &str,
+        text: &str,
+        options: &Options,
+        console: &mut Console,
+    ) {
+        for finding in Linter::new()
+            .options(options.clone())
+            .file(text)
+            .unwrap_or_default()
+        {
             warn(Some(name), finding, console);
         }
     }
 }
 
 fn warn(origin: Option<&str>, finding: Finding, console: &mut Console) {
-    console.aside(finding.into_warning().render_with(&console.err_renderer(), origin));
+    console.aside(
+        finding
+            .into_warning()
+            .render_with(&console.err_renderer(), origin),
+    );
 }

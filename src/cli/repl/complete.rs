@@ -26,10 +26,14 @@ struct Scope {
 pub(super) fn complete(session: &Session, line: &str) -> (usize, Vec<String>) {
     let (command, text) = split(line);
     let (start, mut words) = match command {
-        _ if !command.is_empty() && line.trim_start() == command => {
-            (line.len() - command.len(), COMMANDS.map(|known| known.0.to_owned()).into())
-        }
-        ":dialect" => (line.len() - text.len(), vec!["jobcond".to_owned(), "gjson".to_owned()]),
+        _ if !command.is_empty() && line.trim_start() == command => (
+            line.len() - command.len(),
+            COMMANDS.map(|known| known.0.to_owned()).into(),
+        ),
+        ":dialect" => (
+            line.len() - text.len(),
+            vec!["jobcond".to_owned(), "gjson".to_owned()],
+        ),
         _ => {
             let (start, words) = in_expression(session, text);
             (line.len() - text.len() + start, words)
@@ -44,29 +48,55 @@ pub(super) fn complete(session: &Session, line: &str) -> (usize, Vec<String>) {
 fn in_expression(session: &Session, text: &str) -> (usize, Vec<String>) {
     let mut tokens = syntax::tokens(text, &session.options);
     tokens.retain(|(_, span)| span.start() < span.end());
-    if tokens.last().is_some_and(|(_, span)| !text[span.end()..].trim().is_empty()) {
+    if tokens
+        .last()
+        .is_some_and(|(_, span)| !text[span.end()..].trim().is_empty())
+    {
         return (text.len(), Vec::new());
     }
     let is_word = |token| {
         matches!(
             token,
-            Token::Key | Token::Modifier | Token::Current | Token::True | Token::False | Token::Null
+            Token::Key
+                | Token::Modifier
+                | Token::Current
+                | Token::True
+                | Token::False
+                | Token::Null
         )
     };
     let start = tokens
         .pop_if(|(token, span)| is_word(*token) && span.end() == text.len())
         .map_or(text.len(), |word| word.1.start());
     if text[start..].starts_with('@') {
-        return (start, syntax::modifier_names(&session.options).map(|name| format!("@{name}")).collect());
+        return (
+            start,
+            syntax::modifier_names(&session.options)
+                .map(|name| format!("@{name}"))
+                .collect(),
+        );
     }
 
-    let mut scopes = vec![Scope { values: None, path_start: None, is_items: false }];
+    let mut scopes = vec![Scope {
+        values: None,
+        path_start: None,
+        is_items: false,
+    }];
     for &(token, span) in &tokens {
-        let Some(scope) = scopes.last_mut() else { break };
-        let inner = |values, is_items| Scope { values, path_start: None, is_items };
+        let Some(scope) = scopes.last_mut() else {
+            break;
+        };
+        let inner = |values, is_items| Scope {
+            values,
+            path_start: None,
+            is_items,
+        };
         match token {
             Token::Comma if std::mem::take(&mut scope.is_items) => {
-                *scope = inner(Some(items(&values(session, scope, &text[..span.start()]))), false)
+                *scope = inner(
+                    Some(items(&values(session, scope, &text[..span.start()]))),
+                    false,
+                )
             }
             Token::Comma | Token::Infix(_) | Token::Not | Token::Name => scope.path_start = None,
             Token::ParenClose
@@ -81,7 +111,9 @@ fn in_expression(session: &Session, text: &str) -> (usize, Vec<String>) {
                 let opened = match token {
                     Token::QueryOpen => Some(inner(Some(items(&here())), false)),
                     Token::ArrayOpen | Token::ObjectOpen => Some(inner(Some(here()), false)),
-                    Token::Function | Token::ParenOpen => Some(inner(scope.values.clone(), is_fold)),
+                    Token::Function | Token::ParenOpen => {
+                        Some(inner(scope.values.clone(), is_fold))
+                    }
                     _ => None,
                 };
                 scope.path_start.get_or_insert(span.start());
@@ -90,36 +122,57 @@ fn in_expression(session: &Session, text: &str) -> (usize, Vec<String>) {
         }
     }
 
-    let Some(scope) = scopes.last() else { return (start, Vec::new()) };
+    let Some(scope) = scopes.last() else {
+        return (start, Vec::new());
+    };
     let objects = values(session, scope, &text[..start])
         .into_iter()
         .filter(|json| Kind::at(json.as_bytes(), 0) == Kind::Object);
     let mut words: Vec<_> = objects.flat_map(|object| keys(&object)).collect();
     if scope.path_start.is_none() && session.options.dialect == Dialect::Jobcond {
-        words.extend(SIGNATURES.iter().map(|signature| format!("{}(", signature.function.name())));
+        words.extend(
+            SIGNATURES
+                .iter()
+                .map(|signature| format!("{}(", signature.function.name())),
+        );
     }
     (start, words)
 }
 
 /// The values that the next step would apply to, where `text` ends in the scope's path so far.
 fn values(session: &Session, scope: &Scope, text: &str) -> Vec<String> {
-    let path = scope.path_start.map_or("", |start| text[start..].trim_end());
+    let path = scope
+        .path_start
+        .map_or("", |start| text[start..].trim_end());
     // After a dot inside a mapping, the step applies to each element.
     let tokens = syntax::tokens(path, &session.options);
-    let since_pipe = tokens.iter().rev().take_while(|(token, _)| *token != Token::Pipe);
-    let mappings =
-        since_pipe.filter(|(token, _)| matches!(token, Token::Hash | Token::QueryCloseAll)).count();
+    let since_pipe = tokens
+        .iter()
+        .rev()
+        .take_while(|(token, _)| *token != Token::Pipe);
+    let mappings = since_pipe
+        .filter(|(token, _)| matches!(token, Token::Hash | Token::QueryCloseAll))
+        .count();
     let is_step = path.is_empty() || path.ends_with(['.', '|']);
     let unit = Unit::new(
-        &if is_step { format!("{path}@this") } else { path.to_owned() },
+        &if is_step {
+            format!("{path}@this")
+        } else {
+            path.to_owned()
+        },
         session.options.dialect,
         Purpose::Value,
     );
 
-    let Ok(expr) = unit.parse(&session.options) else { return Vec::new() };
+    let Ok(expr) = unit.parse(&session.options) else {
+        return Vec::new();
+    };
     let currents = match &scope.values {
         None => vec![Current::Root],
-        Some(values) => values.iter().map(|json| Current::Item(json.as_bytes())).collect(),
+        Some(values) => values
+            .iter()
+            .map(|json| Current::Item(json.as_bytes()))
+            .collect(),
     };
     let value = |current| {
         Some(
@@ -129,13 +182,20 @@ fn values(session: &Session, scope: &Scope, text: &str) -> Vec<String> {
                 .to_owned(),
         )
     };
-    (0..mappings * usize::from(is_step))
-        .fold(currents.into_iter().filter_map(value).collect(), |values: Vec<_>, _| items(&values))
+    (0..mappings * usize::from(is_step)).fold(
+        currents.into_iter().filter_map(value).collect(),
+        |values: Vec<_>, _| items(&values),
+    )
 }
 
 fn items(containers: &[String]) -> Vec<String> {
-    let items = containers.iter().flat_map(|json| Scanner::new().items(json.as_bytes()));
-    items.take(MOST_VALUES).map(|item| String::from_utf8_lossy(item.value).into_owned()).collect()
+    let items = containers
+        .iter()
+        .flat_map(|json| Scanner::new().items(json.as_bytes()));
+    items
+        .take(MOST_VALUES)
+        .map(|item| String::from_utf8_lossy(item.value).into_owned())
+        .collect()
 }
 
 /// An object's keys as they are typed, but for those that would act on the terminal.
@@ -161,13 +221,25 @@ mod tests {
     fn keys_come_from_where_the_cursor_is() {
         assert_eq!(words("status.fa"), ["failed", "failedIndexes"]);
         assert_eq!(words("status.conditions.#(ty"), ["type"]);
-        assert_eq!(words("status.conditions.#(type == \"Failed\" && rea"), ["reason"]);
-        assert_eq!(words("status.conditions.#(type == \"Failed\")#.mes"), ["message"]);
-        assert_eq!(words("any(status.conditions, $.spec.backoffLimitP"), ["backoffLimitPerIndex"]);
+        assert_eq!(
+            words("status.conditions.#(type == \"Failed\" && rea"),
+            ["reason"]
+        );
+        assert_eq!(
+            words("status.conditions.#(type == \"Failed\")#.mes"),
+            ["message"]
+        );
+        assert_eq!(
+            words("any(status.conditions, $.spec.backoffLimitP"),
+            ["backoffLimitPerIndex"]
+        );
         assert_eq!(words(":explain count(status.conditions, rea"), ["reason"]);
         assert_eq!(words("condition(\"Failed\").rea"), ["reason"]);
         assert_eq!(words("status.{failed, comp"), ["completedIndexes"]);
-        assert_eq!(words("spec.selector.matchLabels.b"), ["batch\\.kubernetes\\.io/controller-uid"]);
+        assert_eq!(
+            words("spec.selector.matchLabels.b"),
+            ["batch\\.kubernetes\\.io/controller-uid"]
+        );
     }
 
     #[test]

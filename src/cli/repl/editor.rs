@@ -20,14 +20,23 @@ use crate::syntax::{self, Token};
 use crate::text::printable;
 
 pub(super) fn run(session: Session, console: &mut Console) -> Result<(), Failure> {
-    let broken =
-        |error: ReadlineError| Error::new(ErrorKind::Document, format!("can't read the terminal: {error}"));
+    let broken = |error: ReadlineError| {
+        Error::new(
+            ErrorKind::Document,
+            format!("can't read the terminal: {error}"),
+        )
+    };
     let has_colour = console.style(Style::new().bold()) != Style::new();
     let config = Config::builder()
         .completion_type(CompletionType::List)
-        .color_mode(if has_colour { ColorMode::Enabled } else { ColorMode::Disabled })
+        .color_mode(if has_colour {
+            ColorMode::Enabled
+        } else {
+            ColorMode::Disabled
+        })
         .auto_add_history(true);
-    let mut editor = Editor::<Session, DefaultHistory>::with_config(config.build()).map_err(broken)?;
+    let mut editor =
+        Editor::<Session, DefaultHistory>::with_config(config.build()).map_err(broken)?;
     console.aside(format_args!(
         "jobcond {}, with {} loaded. Try `:verdict`, Tab or `:help`.",
         env!("CARGO_PKG_VERSION"),
@@ -36,7 +45,9 @@ pub(super) fn run(session: Session, console: &mut Console) -> Result<(), Failure
     editor.set_helper(Some(session));
     // History is a convenience, so the REPL works on without its file.
     let history = history_file();
-    history.as_ref().inspect(|file| drop(editor.load_history(file)));
+    history
+        .as_ref()
+        .inspect(|file| drop(editor.load_history(file)));
 
     loop {
         let entry = match editor.readline("> ") {
@@ -45,21 +56,34 @@ pub(super) fn run(session: Session, console: &mut Console) -> Result<(), Failure
             Err(ReadlineError::Eof) => return Ok(()),
             Err(error) => return Err(broken(error).into()),
         };
-        history.as_ref().inspect(|file| drop(editor.append_history(file)));
-        match editor.helper_mut().map(|session| session.enter(&entry, console)) {
+        history
+            .as_ref()
+            .inspect(|file| drop(editor.append_history(file)));
+        match editor
+            .helper_mut()
+            .map(|session| session.enter(&entry, console))
+        {
             Some(Ok(ControlFlow::Continue(()))) => console.flush()?,
             Some(Ok(ControlFlow::Break(()))) | None => return Ok(()),
             // A slip at the prompt doesn't make the whole sitting a failure.
-            Some(Err(Failure::Error(error))) => console.aside(error.render_with(&console.err_renderer())),
+            Some(Err(Failure::Error(error))) => {
+                console.aside(error.render_with(&console.err_renderer()))
+            }
             Some(Err(failure)) => return Err(failure),
         }
     }
 }
 
 fn history_file() -> Option<PathBuf> {
-    let state = std::env::var_os("XDG_STATE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let folder = state.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("jobcond");
-    std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history"))
+    let state = std::env::var_os("XDG_STATE_HOME")
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from);
+    let folder = state
+        .or_else(|| Some(std::env::home_dir()?.join(".local/state")))?
+        .join("jobcond");
+    std::fs::create_dir_all(&folder)
+        .ok()
+        .map(|()| folder.join("history"))
 }
 
 impl rustyline::Helper for Session {}
@@ -91,7 +115,16 @@ impl Completer for Session {
             return FilenameCompleter::new().complete(line, cursor, context);
         }
         let (start, words) = complete(self, &line[..cursor]);
-        Ok((start, words.into_iter().map(|word| Pair { display: word.clone(), replacement: word }).collect()))
+        Ok((
+            start,
+            words
+                .into_iter()
+                .map(|word| Pair {
+                    display: word.clone(),
+                    replacement: word,
+                })
+                .collect(),
+        ))
     }
 }
 
@@ -101,10 +134,17 @@ impl Highlighter for Session {
         let bold = Style::new().bold();
         let mut coloured = format!("{bold}{}{bold:#}", &line[..line.len() - text.len()]);
         let mut at = 0;
-        for (token, span) in if command == ":load" { Vec::new() } else { syntax::tokens(text, &self.options) }
-        {
+        for (token, span) in if command == ":load" {
+            Vec::new()
+        } else {
+            syntax::tokens(text, &self.options)
+        } {
             let style = style_of(token);
-            coloured += &format!("{}{style}{}{style:#}", &text[at..span.start()], span.text(text));
+            coloured += &format!(
+                "{}{style}{}{style:#}",
+                &text[at..span.start()],
+                span.text(text)
+            );
             at = span.end();
         }
         (coloured + &text[at..]).into()

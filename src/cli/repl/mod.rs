@@ -40,7 +40,10 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     let mut has_ended = false;
     while !has_ended {
         let mut line = Vec::new();
-        let read = input.by_ref().take(most as u64).read_until(b'\n', &mut line);
+        let read = input
+            .by_ref()
+            .take(most as u64)
+            .read_until(b'\n', &mut line);
         // The empty line that this leaves at the end closes an entry that is still open.
         has_ended = read.map_err(|error| input::unreadable("<stdin>", &error))? == 0;
         if line.len() == most {

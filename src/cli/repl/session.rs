@@ -22,13 +22,29 @@ const SAMPLE: &str = include_str!("../../../examples/failed-job.json");
 /// Each command, what follows it, and what it does.
 pub(super) const COMMANDS: [(&str, &str, &str); 12] = [
     (":load", "FILE", "Read a JSON or YAML document"),
-    (":success", "[EXPR]", "Set the success condition, or go back to the kind's own"),
-    (":failure", "[EXPR]", "Set the failure condition, or go back to the kind's own"),
+    (
+        ":success",
+        "[EXPR]",
+        "Set the success condition, or go back to the kind's own",
+    ),
+    (
+        ":failure",
+        "[EXPR]",
+        "Set the failure condition, or go back to the kind's own",
+    ),
     (":verdict", "", "Give the verdict on the document"),
-    (":explain", "[EXPR]", "Show what each step saw; with no expression, for the verdict"),
+    (
+        ":explain",
+        "[EXPR]",
+        "Show what each step saw; with no expression, for the verdict",
+    ),
     (":ast", "[EXPR]", "Show the syntax tree"),
     (":bytecode", "[EXPR]", "Show the compiled instructions"),
-    (":lint", "[EXPR]", "Lint it as a condition on the document's kind"),
+    (
+        ":lint",
+        "[EXPR]",
+        "Lint it as a condition on the document's kind",
+    ),
     (":dialect", "[jobcond|gjson]", "Show or set the dialect"),
     (":time", "[EXPR]", "Measure an evaluation"),
     (":help", "", "Show this list"),
@@ -50,13 +66,21 @@ fn usage(message: impl Into<String>) -> Error {
 /// The command of an entry, empty for an expression, and the rest.
 pub(super) fn split(entry: &str) -> (&str, &str) {
     let entry = entry.trim_start();
-    let len = if entry.starts_with(':') { entry.find(char::is_whitespace).unwrap_or(entry.len()) } else { 0 };
+    let len = if entry.starts_with(':') {
+        entry.find(char::is_whitespace).unwrap_or(entry.len())
+    } else {
+        0
+    };
     (&entry[..len], entry[len..].trim_start())
 }
 
 impl Session {
     pub(super) fn new(options: &Options) -> Self {
-        let conditions = judge::Args { success: None, failure: None, rules: Vec::new() };
+        let conditions = judge::Args {
+            success: None,
+            failure: None,
+            rules: Vec::new(),
+        };
         Self {
             options: options.clone(),
             source: "a sample Job".to_owned(),
@@ -84,7 +108,9 @@ impl Session {
         }
         let mut first = None;
         Source::open(file).documents(&self.options.limits, console, &mut |event, console| {
-            let Event::Item(item) = event else { return Ok(ControlFlow::Continue(())) };
+            let Event::Item(item) = event else {
+                return Ok(ControlFlow::Continue(()));
+            };
             if first.is_some() {
                 console.warn("the file has several documents; only the first is loaded");
                 return Ok(ControlFlow::Break(()));
@@ -99,8 +125,9 @@ impl Session {
     /// Whether an entry goes on in the next line. An empty line always ends it.
     pub(super) fn is_unfinished(&self, entry: &str) -> bool {
         let (command, text) = split(entry);
-        let is_ended =
-            text.is_empty() || entry.ends_with('\n') || entry.len() > self.options.limits.expression_bytes;
+        let is_ended = text.is_empty()
+            || entry.ends_with('\n')
+            || entry.len() > self.options.limits.expression_bytes;
         !is_ended && command != ":load" && syntax::is_unfinished(text, &self.options)
     }
 
@@ -129,7 +156,11 @@ impl Session {
             ":lint" => {
                 let unit = self.unit(text)?;
                 let hints = self.hints(&unit.text, true, &console.out_renderer());
-                console.line(if hints.is_empty() { "no findings".to_owned() } else { hints.join("\n") })?;
+                console.line(if hints.is_empty() {
+                    "no findings".to_owned()
+                } else {
+                    hints.join("\n")
+                })?;
             }
             ":dialect" => self.dialect(text, console)?,
             ":time" => self.time(text, console)?,
@@ -139,7 +170,10 @@ impl Session {
                 )?;
                 console.line("An open bracket or operator goes on in the next line. [EXPR] defaults to the last one.\n")?;
                 for (name, argument, purpose) in COMMANDS {
-                    console.line(format_args!("  {:<26}{purpose}", format!("{name} {argument}")))?;
+                    console.line(format_args!(
+                        "  {:<26}{purpose}",
+                        format!("{name} {argument}")
+                    ))?;
                 }
             }
             ":quit" | ":q" | ":exit" => return Ok(ControlFlow::Break(())),
@@ -149,7 +183,9 @@ impl Session {
                     || "`:help` lists them".to_owned(),
                     |meant| format!("did you mean `{meant}`?"),
                 );
-                return Err(usage(format!("there is no command `{command}`")).with_help(help).into());
+                return Err(usage(format!("there is no command `{command}`"))
+                    .with_help(help)
+                    .into());
             }
         }
         Ok(ControlFlow::Continue(()))
@@ -160,13 +196,27 @@ impl Session {
         if !text.is_empty() {
             self.last_expression = Some(text.to_owned());
         }
-        let text = self.last_expression.as_ref().ok_or_else(|| usage("this command needs an expression"))?;
+        let text = self
+            .last_expression
+            .as_ref()
+            .ok_or_else(|| usage("this command needs an expression"))?;
         Ok(Unit::new(text, self.options.dialect, Purpose::Value))
     }
 
-    fn hints(&self, text: &str, is_condition: bool, renderer: &annotate_snippets::Renderer) -> Vec<String> {
+    fn hints(
+        &self,
+        text: &str,
+        is_condition: bool,
+        renderer: &annotate_snippets::Renderer,
+    ) -> Vec<String> {
         let object = self.object();
-        lint::hints(text, is_condition, object.group().zip(object.kind.as_deref()), &self.options, renderer)
+        lint::hints(
+            text,
+            is_condition,
+            object.group().zip(object.kind.as_deref()),
+            &self.options,
+            renderer,
+        )
     }
 
     fn evaluate(&mut self, text: &str, console: &mut Console) -> Result<(), Failure> {
@@ -175,14 +225,23 @@ impl Session {
         if !eval::print(&program, &program.eval(&self.document())?, console)? {
             console.line("(missing)")?;
             let (lines, _) = crate::explain::explain(&unit, &self.document(), &self.options);
-            let lost = lines.iter().find(|line| line.tone == crate::explain::Tone::Lost);
+            let lost = lines
+                .iter()
+                .find(|line| line.tone == crate::explain::Tone::Lost);
             lost.inspect(|lost| console.aside(explain::plain(lost).trim_start()));
         }
-        self.hints(text, false, &console.err_renderer()).iter().for_each(|hint| console.aside(hint));
+        self.hints(text, false, &console.err_renderer())
+            .iter()
+            .for_each(|hint| console.aside(hint));
         Ok(())
     }
 
-    fn set_condition(&mut self, part: Part, text: &str, console: &mut Console) -> Result<(), Failure> {
+    fn set_condition(
+        &mut self,
+        part: Part,
+        text: &str,
+        console: &mut Console,
+    ) -> Result<(), Failure> {
         let text = (!text.is_empty()).then(|| text.to_owned());
         if let Some(text) = &text {
             Rule::from_units(
@@ -190,28 +249,32 @@ impl Session {
                 &self.options,
             )?;
         }
-        *(if part == Part::Success { &mut self.conditions.success } else { &mut self.conditions.failure }) =
-            text;
+        *(if part == Part::Success {
+            &mut self.conditions.success
+        } else {
+            &mut self.conditions.failure
+        }) = text;
         self.verdict(false, console)
     }
 
     fn verdict(&self, explains: bool, console: &mut Console) -> Result<(), Failure> {
         let mut judge = Judge::new(&self.conditions, &self.options, console)?;
         let mut report = Report::new(Format::Table, &self.options);
-        let result = Source::from_reader(&self.source, std::io::Cursor::new(self.json.clone())).objects(
-            &self.options.limits,
-            console,
-            &mut |event, console| {
+        let result = Source::from_reader(&self.source, std::io::Cursor::new(self.json.clone()))
+            .objects(&self.options.limits, console, &mut |event, console| {
                 if let Event::Item(object) = event {
                     let object = object?;
-                    report.add(&object, &judge.verdict(&object, console).map_err(in_repl_terms)?, console)?;
+                    report.add(
+                        &object,
+                        &judge.verdict(&object, console).map_err(in_repl_terms)?,
+                        console,
+                    )?;
                     if explains {
                         check::show_why(&mut judge, &object, &mut report, Format::Table, console)?;
                     }
                 }
                 Ok(ControlFlow::Continue(()))
-            },
-        );
+            });
         report.flush(console).and(result)
     }
 

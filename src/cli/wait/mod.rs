@@ -52,8 +52,12 @@ pub(super) struct Args {
 }
 
 fn timeout(text: &str) -> Result<Duration, &'static str> {
-    let nanoseconds = time::duration(text).ok().and_then(|nanoseconds| u64::try_from(nanoseconds).ok());
-    nanoseconds.map(Duration::from_nanos).ok_or("expected a duration with its units, like 90s, 10m or 1h30m")
+    let nanoseconds = time::duration(text)
+        .ok()
+        .and_then(|nanoseconds| u64::try_from(nanoseconds).ok());
+    nanoseconds
+        .map(Duration::from_nanos)
+        .ok_or("expected a duration with its units, like 90s, 10m or 1h30m")
 }
 
 /// Why a wait ended, when it didn't stop at an error.
@@ -73,7 +77,12 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
         }
         words => {
             let targets = Target::parse_all(words, args.selector.as_deref())?;
-            let updates = cluster::watch(&args.cluster, targets, args.timeout.is_some(), &options.limits)?;
+            let updates = cluster::watch(
+                &args.cluster,
+                targets,
+                args.timeout.is_some(),
+                &options.limits,
+            )?;
             watch::follow(&updates, &mut tracker, deadline, console).map_err(Failure::from)
         }
     };
@@ -92,12 +101,16 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     match (end?, progress::still_running(&tracker)) {
         (End::Decided, running) => {
             if let Some(running) = running.filter(|_| !tracker.awaits_all()) {
-                console.warn(&format!("the first verdict ended the wait; still running: {running}"));
+                console.warn(&format!(
+                    "the first verdict ended the wait; still running: {running}"
+                ));
             }
             Ok(report.exit())
         }
         (End::Undecided(why), running) => {
-            let running = running.map(|running| format!("; still running: {running}")).unwrap_or_default();
+            let running = running
+                .map(|running| format!("; still running: {running}"))
+                .unwrap_or_default();
             console.aside(printable(&format!("{why}{running}")));
             Ok(Exit::Unfinished)
         }

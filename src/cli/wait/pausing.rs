@@ -39,7 +39,10 @@ impl Pausing {
                 let _ = sender.send(Err(error));
             }
         });
-        Self { chunks, current: Cursor::default() }
+        Self {
+            chunks,
+            current: Cursor::default(),
+        }
     }
 }
 

@@ -18,10 +18,17 @@ pub(super) struct Progress(Option<(ProgressBar, Instant)>);
 
 impl Progress {
     pub(super) fn show(&mut self, tracker: &Tracker, console: &mut Console) {
-        if self.0.as_ref().is_some_and(|(_, drawn)| drawn.elapsed() < TICK) || !io::stderr().is_terminal() {
+        if self
+            .0
+            .as_ref()
+            .is_some_and(|(_, drawn)| drawn.elapsed() < TICK)
+            || !io::stderr().is_terminal()
+        {
             return;
         }
-        let Some(running) = still_running(tracker) else { return };
+        let Some(running) = still_running(tracker) else {
+            return;
+        };
         let (bar, drawn) = self.0.get_or_insert_with(|| {
             let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
             let bar = ProgressBar::new_spinner()
@@ -47,8 +54,14 @@ pub(super) fn still_running(tracker: &Tracker) -> Option<String> {
         "" => entry.to_string(),
         activity => format!("{entry} ({activity})"),
     };
-    let running = tracker.entries().filter(|entry| !entry.verdict.is_finished());
-    let named = running.take(MOST_NAMED).map(describe).collect::<Vec<_>>().join(", ");
+    let running = tracker
+        .entries()
+        .filter(|entry| !entry.verdict.is_finished());
+    let named = running
+        .take(MOST_NAMED)
+        .map(describe)
+        .collect::<Vec<_>>()
+        .join(", ");
     match tracker.running() {
         0 => None,
         1..=MOST_NAMED => Some(named),
@@ -58,10 +71,22 @@ pub(super) fn still_running(tracker: &Tracker) -> Option<String> {
 
 /// A few words from the fields that most kinds keep in `status`.
 pub(super) fn activity(status: &[u8]) -> String {
-    let texts = ["phase", "progress"].into_iter().filter_map(|key| text_member(status, key));
-    let counts = ["active", "succeeded", "failed"].into_iter().filter_map(|key| {
-        let mut values = serde_json::Deserializer::from_slice(member(status, key)?).into_iter::<u32>();
-        Some(format!("{} {key}", values.next()?.ok().filter(|&count| count > 0)?))
-    });
-    texts.map(|text| abridged(&text, 40).into_owned()).chain(counts).collect::<Vec<_>>().join(", ")
+    let texts = ["phase", "progress"]
+        .into_iter()
+        .filter_map(|key| text_member(status, key));
+    let counts = ["active", "succeeded", "failed"]
+        .into_iter()
+        .filter_map(|key| {
+            let mut values =
+                serde_json::Deserializer::from_slice(member(status, key)?).into_iter::<u32>();
+            Some(format!(
+                "{} {key}",
+                values.next()?.ok().filter(|&count| count > 0)?
+            ))
+        });
+    texts
+        .map(|text| abridged(&text, 40).into_owned())
+        .chain(counts)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -33,7 +33,9 @@ pub(super) fn follow(
         match event {
             Event::Item(item) => {
                 doubt = match observe(&item, tracker, console) {
-                    Err(Failure::Error(error)) if item.place.is_provisional => Some((error, Instant::now())),
+                    Err(Failure::Error(error)) if item.place.is_provisional => {
+                        Some((error, Instant::now()))
+                    }
                     other => other.map(|()| None)?,
                 };
             }
@@ -47,14 +49,22 @@ pub(super) fn follow(
                 }
                 tracker.tick(console)?;
                 progress.show(tracker, console);
-                let nothing = if tracker.is_empty() { ", before any object arrived" } else { "" };
+                let nothing = if tracker.is_empty() {
+                    ", before any object arrived"
+                } else {
+                    ""
+                };
                 end = timed_out.map(|why| End::Undecided(why + nothing));
             }
         }
         if doubt.is_none() && tracker.is_decided() {
             end = Some(End::Decided);
         }
-        Ok(if end.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if end.is_some() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
     })?;
     match end {
         Some(end) => Ok(end),

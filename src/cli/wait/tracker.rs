@@ -121,20 +121,36 @@ impl Tracker {
 
     pub(super) fn start_batch(&mut self, is_provisional: bool) {
         // Half a document may have given an object half its identity.
-        for entry in self.entries.split_off(self.batch.undo_to.unwrap_or(self.entries.len())) {
+        for entry in self
+            .entries
+            .split_off(self.batch.undo_to.unwrap_or(self.entries.len()))
+        {
             self.positions.remove(&entry.key);
             self.count(entry.verdict.state(), State::Running);
         }
         let undo_to = is_provisional.then_some(self.entries.len());
-        self.batch = Batch { number: self.batch.number + 1, undo_to, ..Batch::default() };
+        self.batch = Batch {
+            number: self.batch.number + 1,
+            undo_to,
+            ..Batch::default()
+        };
     }
 
     /// Takes in an object. `fate` says what happened to it, should it be deleted unfinished.
-    pub(super) fn observe(&mut self, object: &Object<'_>, fate: &str, console: &mut Console) -> Result<()> {
+    pub(super) fn observe(
+        &mut self,
+        object: &Object<'_>,
+        fate: &str,
+        console: &mut Console,
+    ) -> Result<()> {
         let key = self.key_of(object);
-        let uid = member(object.document.json, "metadata").and_then(|metadata| text_member(metadata, "uid"));
+        let uid = member(object.document.json, "metadata")
+            .and_then(|metadata| text_member(metadata, "uid"));
         let uid = uid.map(String::from);
-        let known = self.positions.get(&key).map(|&position| (position, &self.entries[position]));
+        let known = self
+            .positions
+            .get(&key)
+            .map(|&position| (position, &self.entries[position]));
         let is_replaced = |entry: &Entry| entry.uid.is_some() && uid.is_some() && entry.uid != uid;
         let position = match known {
             // Namesakes in one List are two objects.
@@ -144,7 +160,10 @@ impl Tracker {
                 return Ok(());
             }
             Some((_, entry)) if is_replaced(entry) => {
-                return Err(unfinished(entry, "was deleted, and replaced by another of that name,"));
+                return Err(unfinished(
+                    entry,
+                    "was deleted, and replaced by another of that name,",
+                ));
             }
             known => known.map(|(position, _)| position),
         };
@@ -154,15 +173,22 @@ impl Tracker {
         }
 
         let verdict = self.judge.verdict(object, console)?.into_owned();
-        let needs_text =
-            !verdict.is_finished() && uses_clock(&self.judge.rule(object.group(), object.kind.as_deref())?);
+        let needs_text = !verdict.is_finished()
+            && uses_clock(&self.judge.rule(object.group(), object.kind.as_deref())?);
         let text = needs_text.then(|| SavedText {
             json: object.document.json.to_vec(),
             api_version: object.api_version.as_deref().map(String::from),
             place: object.place.to_string(),
         });
         let activity = progress::activity(object.status);
-        let entry = Entry { key, uid, batch: self.batch.number, verdict, activity, text };
+        let entry = Entry {
+            key,
+            uid,
+            batch: self.batch.number,
+            verdict,
+            activity,
+            text,
+        };
         if object.is_deleted && !entry.verdict.is_finished() {
             return Err(unfinished(&entry, fate));
         }
@@ -170,22 +196,37 @@ impl Tracker {
     }
 
     fn key_of(&mut self, object: &Object<'_>) -> Key {
-        let [group, kind, namespace, name] =
-            [object.group(), object.kind.as_deref(), object.namespace.as_deref(), object.name.as_deref()]
-                .map(|text| text.map(String::from));
+        let [group, kind, namespace, name] = [
+            object.group(),
+            object.kind.as_deref(),
+            object.namespace.as_deref(),
+            object.name.as_deref(),
+        ]
+        .map(|text| text.map(String::from));
         self.batch.sightings += 1;
-        Key { position: if name.is_some() { 0 } else { self.batch.sightings }, group, kind, namespace, name }
+        Key {
+            position: if name.is_some() {
+                0
+            } else {
+                self.batch.sightings
+            },
+            group,
+            kind,
+            namespace,
+            name,
+        }
     }
 
     fn store(&mut self, position: Option<usize>, entry: Entry) -> Result<()> {
         let state = entry.verdict.state();
         let before = match position {
-            Some(position) => std::mem::replace(&mut self.entries[position], entry).verdict.state(),
+            Some(position) => std::mem::replace(&mut self.entries[position], entry)
+                .verdict
+                .state(),
             None if self.entries.len() >= MOST_OBJECTS => {
                 let message = format!("there are more than {MOST_OBJECTS} objects to wait for");
-                return Err(
-                    Error::new(ErrorKind::Limit, message).with_help("`jobcond check` takes any number")
-                );
+                return Err(Error::new(ErrorKind::Limit, message)
+                    .with_help("`jobcond check` takes any number"));
             }
             None => {
                 self.positions.insert(entry.key.clone(), self.entries.len());
@@ -198,7 +239,10 @@ impl Tracker {
     }
 
     fn count(&mut self, before: State, after: State) {
-        for (count, state) in [(&mut self.succeeded, State::Succeeded), (&mut self.failed, State::Failed)] {
+        for (count, state) in [
+            (&mut self.succeeded, State::Succeeded),
+            (&mut self.failed, State::Failed),
+        ] {
             *count = *count + usize::from(after == state) - usize::from(before == state);
         }
     }
@@ -229,9 +273,15 @@ impl Tracker {
 }
 
 fn unfinished(entry: &Entry, fate: &str) -> Error {
-    Error::new(ErrorKind::Document, format!("{entry} {fate} before it finished"))
+    Error::new(
+        ErrorKind::Document,
+        format!("{entry} {fate} before it finished"),
+    )
 }
 
 fn uses_clock(rule: &Rule) -> bool {
-    rule.chunk().code.iter().any(|op| matches!(op, Op::Call(Function::Now | Function::Age)))
+    rule.chunk()
+        .code
+        .iter()
+        .any(|op| matches!(op, Op::Call(Function::Now | Function::Age)))
 }

@@ -26,7 +26,11 @@ pub(super) fn follow(
         match updates.recv_timeout(TICK) {
             Ok(Update::Seen(json)) => tracker.observe(&object(&json, false), "", console)?,
             Ok(Update::Gone { json, had_selector }) => {
-                let fate = if had_selector { "was deleted, or lost the labels," } else { "was deleted" };
+                let fate = if had_selector {
+                    "was deleted, or lost the labels,"
+                } else {
+                    "was deleted"
+                };
                 tracker.observe(&object(&json, true), fate, console)?;
             }
             Ok(Update::Listed) => is_listed = true,
@@ -35,7 +39,10 @@ pub(super) fn follow(
             Ok(Update::Failed(error)) => return Err(error),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
-                return Err(Error::new(ErrorKind::Document, "the watch ended unexpectedly"));
+                return Err(Error::new(
+                    ErrorKind::Document,
+                    "the watch ended unexpectedly",
+                ));
             }
         }
         let timed_out = deadline.passed(is_listed);
@@ -57,7 +64,10 @@ pub(super) fn follow(
 }
 
 fn object(json: &[u8], is_deleted: bool) -> Object<'_> {
-    Object { is_deleted, ..Object::new(Document::known_valid(json), Place::named(cluster::SOURCE)) }
+    Object {
+        is_deleted,
+        ..Object::new(Document::known_valid(json), Place::named(cluster::SOURCE))
+    }
 }
 
 /// Each named object has its own watch, but an outage is told once.
@@ -72,7 +82,10 @@ impl Outage {
         if self.watches == 0 {
             console.warn(&format!("{why}; trying again"));
         }
-        *self = Self { watches: self.watches + 1, why };
+        *self = Self {
+            watches: self.watches + 1,
+            why,
+        };
     }
 
     fn end(&mut self, console: &mut Console) {

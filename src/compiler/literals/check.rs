@@ -56,8 +56,13 @@ pub(crate) struct Operand {
 
 impl Operand {
     pub(crate) fn new(text: &str) -> Self {
-        let number = Number::parse(text.as_bytes()).or_else(|| text.parse().ok().map(Number::Float));
-        Self { text: text.into(), number: number.unwrap_or(Number::Int(0)), written: Written::new(text) }
+        let number =
+            Number::parse(text.as_bytes()).or_else(|| text.parse().ok().map(Number::Float));
+        Self {
+            text: text.into(),
+            number: number.unwrap_or(Number::Int(0)),
+            written: Written::new(text),
+        }
     }
 }
 
@@ -65,19 +70,34 @@ impl Check {
     pub(crate) fn of(test: &ast::Test) -> Self {
         let check = match &test.check {
             None => Self::Exists,
-            Some(ast::Check { comparison, value: Literal::Null, .. }) => {
-                return Self::Null { is: *comparison == Comparison::Equal };
+            Some(ast::Check {
+                comparison,
+                value: Literal::Null,
+                ..
+            }) => {
+                return Self::Null {
+                    is: *comparison == Comparison::Equal,
+                };
             }
-            Some(ast::Check { comparison, value, .. }) => match value.text() {
+            Some(ast::Check {
+                comparison, value, ..
+            }) => match value.text() {
                 text if text.starts_with('~') => Self::Tilde(*comparison, Tilde::named(text)),
                 text if comparison.is_pattern() => Self::like(*comparison, text),
                 text => Self::Table(*comparison, Operand::new(text)),
             },
         };
-        if test.path.is_some() { check } else { Self::OnScalar(Box::new(check)) }
+        if test.path.is_some() {
+            check
+        } else {
+            Self::OnScalar(Box::new(check))
+        }
     }
 
     pub(crate) fn like(comparison: Comparison, pattern: &str) -> Self {
-        Self::Like { pattern: Pattern::new(pattern), matches: comparison == Comparison::Like }
+        Self::Like {
+            pattern: Pattern::new(pattern),
+            matches: comparison == Comparison::Like,
+        }
     }
 }

@@ -38,8 +38,15 @@ pub(crate) struct Pretty {
 impl Modifier {
     /// `None` for one that passes every value on: `@this`, and `@valid`, as all values here are.
     pub(crate) fn new(name: &str, argument: &str, options: &Options) -> Option<Self> {
-        if let Some(index) = options.modifiers.iter().position(|(custom, _)| custom == name) {
-            return Some(Self::Custom { index, argument: argument.to_owned() });
+        if let Some(index) = options
+            .modifiers
+            .iter()
+            .position(|(custom, _)| custom == name)
+        {
+            return Some(Self::Custom {
+                index,
+                argument: argument.to_owned(),
+            });
         }
         let settings = if argument.is_empty() {
             Value::Null
@@ -51,19 +58,28 @@ impl Modifier {
             Value::Number(number) => number.as_f64() != Some(0.0),
             other => other == true,
         };
-        let spaces =
-            |name| Some(settings[name].as_str()?.replace(|c| !matches!(c, ' ' | '\t' | '\r' | '\n'), ""));
+        let spaces = |name| {
+            Some(
+                settings[name]
+                    .as_str()?
+                    .replace(|c| !matches!(c, ' ' | '\t' | '\r' | '\n'), ""),
+            )
+        };
         Some(match name {
             "ugly" => Self::Ugly,
             "pretty" => Self::Pretty(Pretty {
                 indent: spaces("indent").unwrap_or_else(|| "  ".to_owned()),
                 prefix: spaces("prefix").unwrap_or_default(),
                 sort_keys: flag("sortKeys"),
-                width: settings["width"].as_f64().map_or(80, |width| width as usize),
+                width: settings["width"]
+                    .as_f64()
+                    .map_or(80, |width| width as usize),
             }),
             "reverse" => Self::Reverse,
             "flatten" => Self::Flatten { deep: flag("deep") },
-            "join" => Self::Join { preserve: flag("preserve") },
+            "join" => Self::Join {
+                preserve: flag("preserve"),
+            },
             "keys" => Self::Keys,
             "values" => Self::Values,
             "tostr" => Self::ToStr,

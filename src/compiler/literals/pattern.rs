@@ -34,8 +34,16 @@ impl Pattern {
         pieces.push(piece);
         runs.push(Run(pieces));
         let searched = runs.iter().skip(1).rev().skip(1);
-        let cost_per_byte = searched.filter(|run| run.0.len() > 1).map(Run::weight).max().unwrap_or(1);
-        Self { source: source.into(), runs, cost_per_byte }
+        let cost_per_byte = searched
+            .filter(|run| run.0.len() > 1)
+            .map(Run::weight)
+            .max()
+            .unwrap_or(1);
+        Self {
+            source: source.into(),
+            runs,
+            cost_per_byte,
+        }
     }
 
     pub(crate) fn source(&self) -> &str {
@@ -44,18 +52,27 @@ impl Pattern {
 
     /// An upper bound on the work of matching a text of `len` bytes.
     pub(crate) fn cost(&self, len: usize) -> usize {
-        len.saturating_mul(self.cost_per_byte).saturating_add(self.runs.len())
+        len.saturating_mul(self.cost_per_byte)
+            .saturating_add(self.runs.len())
     }
 
     pub(crate) fn matches(&self, text: &[u8]) -> bool {
         match &self.runs[..] {
             [first, middle @ .., last] => {
-                let inside = first.strip_prefix(text).and_then(|rest| last.strip_suffix(rest));
+                let inside = first
+                    .strip_prefix(text)
+                    .and_then(|rest| last.strip_suffix(rest));
                 inside
-                    .and_then(|inside| middle.iter().try_fold(inside, |rest, run| run.skip_past(rest)))
+                    .and_then(|inside| {
+                        middle
+                            .iter()
+                            .try_fold(inside, |rest, run| run.skip_past(rest))
+                    })
                     .is_some()
             }
-            runs => runs.iter().all(|run| run.strip_prefix(text).is_some_and(<[u8]>::is_empty)),
+            runs => runs
+                .iter()
+                .all(|run| run.strip_prefix(text).is_some_and(<[u8]>::is_empty)),
         }
     }
 }
@@ -77,7 +94,9 @@ impl Run {
     fn strip_prefix<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {
         let (first, others) = self.0.split_first()?;
         let rest = text.strip_prefix(first.as_bytes())?;
-        others.iter().try_fold(rest, |rest, piece| without_first_char(rest)?.strip_prefix(piece.as_bytes()))
+        others.iter().try_fold(rest, |rest, piece| {
+            without_first_char(rest)?.strip_prefix(piece.as_bytes())
+        })
     }
 
     fn strip_suffix<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {

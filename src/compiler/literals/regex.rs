@@ -20,7 +20,10 @@ impl Regex {
     /// Compiles `source`, and takes its size from `memory`.
     pub(crate) fn new(source: &str, memory: &mut usize) -> Result<Self> {
         let too_large = || {
-            let message = format!("the regexes need more than {} MiB when compiled", Self::MEMORY >> 20);
+            let message = format!(
+                "the regexes need more than {} MiB when compiled",
+                Self::MEMORY >> 20
+            );
             Error::new(ErrorKind::Limit, message)
                 .with_help("use fewer or smaller repetitions such as `{1000}`")
         };
@@ -29,8 +32,11 @@ impl Regex {
             .checked_sub(Self::CACHE + source.matches('\\').count() * (8 << 10))
             .ok_or_else(too_large)?;
         // The regex compiler recurses, and this depth fits beside the expression's own.
-        let hir =
-            regex_syntax::ParserBuilder::new().nest_limit(32).build().parse(source).map_err(|error| {
+        let hir = regex_syntax::ParserBuilder::new()
+            .nest_limit(32)
+            .build()
+            .parse(source)
+            .map_err(|error| {
                 let cause = match &error {
                     regex_syntax::Error::Parse(error) => error.kind().to_string(),
                     regex_syntax::Error::Translate(error) => error.kind().to_string(),
@@ -42,10 +48,18 @@ impl Regex {
             .nfa_size_limit(Some(*memory / 2))
             .hybrid_cache_capacity(Self::CACHE)
             .which_captures(regex_automata::nfa::thompson::WhichCaptures::Implicit);
-        let compiled =
-            meta::Builder::new().configure(config).build_from_hir(&hir).map_err(|_| too_large())?;
-        *memory = memory.checked_sub(compiled.memory_usage()).ok_or_else(too_large)?;
-        Ok(Self { source: source.into(), compiled, cost_per_byte: positions(&hir) })
+        let compiled = meta::Builder::new()
+            .configure(config)
+            .build_from_hir(&hir)
+            .map_err(|_| too_large())?;
+        *memory = memory
+            .checked_sub(compiled.memory_usage())
+            .ok_or_else(too_large)?;
+        Ok(Self {
+            source: source.into(),
+            compiled,
+            cost_per_byte: positions(&hir),
+        })
     }
 
     pub(crate) fn source(&self) -> &str {
@@ -68,6 +82,10 @@ fn positions(hir: &Hir) -> usize {
         HirKind::Repetition(repeat) => {
             positions(&repeat.sub).saturating_mul(repeat.max.unwrap_or(repeat.min).max(1) as usize)
         }
-        kind => kind.subs().iter().map(positions).fold(1, usize::saturating_add),
+        kind => kind
+            .subs()
+            .iter()
+            .map(positions)
+            .fold(1, usize::saturating_add),
     }
 }

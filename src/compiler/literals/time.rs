@@ -25,8 +25,11 @@ pub(crate) fn since_epoch(time: SystemTime) -> i128 {
 pub(crate) fn timestamp(text: &str) -> Result<i128> {
     let time = text.parse().ok().filter(|_| is_rfc_3339(text));
     time.map(jiff::Timestamp::as_nanosecond).ok_or_else(|| {
-        Error::new(ErrorKind::Value, format!("`{}` is not a timestamp", abridged(text, 40)))
-            .with_help("a timestamp is written like \"2026-01-01T12:00:00Z\" (RFC 3339)")
+        Error::new(
+            ErrorKind::Value,
+            format!("`{}` is not a timestamp", abridged(text, 40)),
+        )
+        .with_help("a timestamp is written like \"2026-01-01T12:00:00Z\" (RFC 3339)")
     })
 }
 
@@ -42,11 +45,20 @@ fn is_rfc_3339(text: &str) -> bool {
 /// Reads a duration as Go writes it, and within Go's range.
 pub(crate) fn duration(text: &str) -> Result<i128> {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let total = if unsigned == "0" { Some(0) } else { sum_of_units(unsigned) };
-    total.map(|total| if text.starts_with('-') { -total } else { total }).ok_or_else(|| {
-        Error::new(ErrorKind::Value, format!("`{}` is not a duration", abridged(text, 40)))
+    let total = if unsigned == "0" {
+        Some(0)
+    } else {
+        sum_of_units(unsigned)
+    };
+    total
+        .map(|total| if text.starts_with('-') { -total } else { total })
+        .ok_or_else(|| {
+            Error::new(
+                ErrorKind::Value,
+                format!("`{}` is not a duration", abridged(text, 40)),
+            )
             .with_help("a duration is written like \"1h30m\", in the units h, m, s, ms, us and ns")
-    })
+        })
 }
 
 fn sum_of_units(mut text: &str) -> Option<i128> {
@@ -66,7 +78,9 @@ fn sum_of_units(mut text: &str) -> Option<i128> {
         };
         total += match number.parse::<i64>() {
             Ok(whole) => i128::from(whole) * unit,
-            Err(_) => (number.parse::<f64>().ok()? * unit as f64).round().min(1e30) as i128,
+            Err(_) => (number.parse::<f64>().ok()? * unit as f64)
+                .round()
+                .min(1e30) as i128,
         };
         if total > i128::from(i64::MAX) {
             return None;

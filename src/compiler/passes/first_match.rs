@@ -4,9 +4,22 @@ use crate::compiler::bytecode::Judge;
 use crate::compiler::plan::{Node, NodeKind, Step, StepKind, Take};
 
 pub(super) fn rewrite(node: &mut Node) {
-    let NodeKind::Judge(judge, value) = &mut node.kind else { return };
-    let NodeKind::Chain(_, steps) = &mut value.kind else { return };
-    let Some((Step { kind: StepKind::Each(each), .. }, before)) = steps.split_last_mut() else { return };
+    let NodeKind::Judge(judge, value) = &mut node.kind else {
+        return;
+    };
+    let NodeKind::Chain(_, steps) = &mut value.kind else {
+        return;
+    };
+    let Some((
+        Step {
+            kind: StepKind::Each(each),
+            ..
+        },
+        before,
+    )) = steps.split_last_mut()
+    else {
+        return;
+    };
     let Some(filter) = &each.filter else { return };
 
     // The `[]` of a path that ended early would pass for a match.

@@ -7,7 +7,9 @@ use crate::compiler::literals::Modifier;
 use crate::compiler::plan::{Each, Node, NodeKind, Step, StepKind, Take};
 
 pub(super) fn rewrite(node: &mut Node) {
-    let NodeKind::Chain(_, steps) = &mut node.kind else { return };
+    let NodeKind::Chain(_, steps) = &mut node.kind else {
+        return;
+    };
     // The later step is dropped once the earlier has taken it in.
     steps.dedup_by(|next, step| {
         let fused = fuse(step, &mut next.kind);
@@ -26,16 +28,28 @@ fn fuse(step: &mut Step, next: &mut StepKind) -> bool {
         (first.source, first.take) = (piped(first.source), Take::Count);
         return true;
     }
-    let StepKind::Each(second) = next else { return false };
+    let StepKind::Each(second) = next else {
+        return false;
+    };
     if !matches!(second.source, Source::Elements | Source::OnlyElements) {
         return false;
     }
     second.source = match &mut step.kind {
-        StepKind::Array(members) if matches!(members[..], [Node { kind: NodeKind::Current, .. }]) => {
+        StepKind::Array(members)
+            if matches!(
+                members[..],
+                [Node {
+                    kind: NodeKind::Current,
+                    ..
+                }]
+            ) =>
+        {
             Source::Alone
         }
         StepKind::Modifier(Modifier::Values) => Source::Values,
-        StepKind::Each(first) if is_filter(first) && first.filter.as_ref().is_some_and(can_take_more) => {
+        StepKind::Each(first)
+            if is_filter(first) && first.filter.as_ref().is_some_and(can_take_more) =>
+        {
             second.filter = both(first.filter.take(), second.filter.take());
             piped(first.source)
         }
@@ -56,7 +70,11 @@ fn is_filter(each: &Each) -> bool {
 
 /// On an object the first step finds nothing, and the second would then have stopped the path.
 fn piped(source: Source) -> Source {
-    if source == Source::Elements { Source::OnlyElements } else { source }
+    if source == Source::Elements {
+        Source::OnlyElements
+    } else {
+        source
+    }
 }
 
 fn both(first: Option<Node>, second: Option<Node>) -> Option<Node> {

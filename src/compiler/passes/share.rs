@@ -17,15 +17,25 @@ pub(super) fn run(plans: &mut [Node], chunk: &mut Chunk) {
     }
 }
 
-fn load_place(node: &mut Node, places: &mut BTreeMap<(Option<u32>, String), u32>, chunk: &mut Chunk) {
-    let NodeKind::Chain(head, steps) = &mut node.kind else { return };
+fn load_place(
+    node: &mut Node,
+    places: &mut BTreeMap<(Option<u32>, String), u32>,
+    chunk: &mut Chunk,
+) {
+    let NodeKind::Chain(head, steps) = &mut node.kind else {
+        return;
+    };
     if !matches!(head.kind, NodeKind::Root) {
         return;
     }
     let (mut parent, mut len) = (None, 0);
     for key in steps.iter().map_while(Step::as_key).take(LONGEST_PLACE) {
         let place = *places.entry((parent, key.to_owned())).or_insert_with(|| {
-            let place = Place { parent, field: Field::new(key), slot: chunk.new_slot() };
+            let place = Place {
+                parent,
+                field: Field::new(key),
+                slot: chunk.new_slot(),
+            };
             intern(&mut chunk.places, place)
         });
         head.kind = NodeKind::Load(place);
@@ -47,20 +57,30 @@ fn hoist(node: &mut Node, in_loop: bool, chunk: &mut Chunk) {
         node.kind = NodeKind::Once(slot, Box::new(node.take()));
         return;
     }
-    node.for_each_child(&mut |child, binding| hoist(child, in_loop || binding == Binding::Looped, chunk));
+    node.for_each_child(&mut |child, binding| {
+        hoist(child, in_loop || binding == Binding::Looped, chunk)
+    });
 }
 
 fn is_worth_keeping(node: &Node) -> bool {
     match &node.kind {
         NodeKind::Chain(_, steps) => !steps.is_empty(),
-        kind => {
-            !matches!(kind, NodeKind::Constant(_) | NodeKind::Json(_) | NodeKind::Root | NodeKind::Load(_))
-        }
+        kind => !matches!(
+            kind,
+            NodeKind::Constant(_) | NodeKind::Json(_) | NodeKind::Root | NodeKind::Load(_)
+        ),
     }
 }
 
 fn reads_current(node: &mut Node) -> bool {
-    let mut reads = matches!(node.kind, NodeKind::Current | NodeKind::Test { on_container: true, .. });
+    let mut reads = matches!(
+        node.kind,
+        NodeKind::Current
+            | NodeKind::Test {
+                on_container: true,
+                ..
+            }
+    );
     node.for_each_child(&mut |child, binding| {
         reads = reads || (binding == Binding::Inherited && reads_current(child))
     });

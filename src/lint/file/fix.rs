@@ -31,7 +31,8 @@ impl Linter {
             let rechecked = (next != current).then(|| all(&next).ok()).flatten();
             let is_no_worse = |after: &Vec<Finding>| {
                 count(after, "unquoted-yaml") <= count(&findings, "unquoted-yaml")
-                    && (count(after, "invalid-expression") <= count(&findings, "invalid-expression")
+                    && (count(after, "invalid-expression")
+                        <= count(&findings, "invalid-expression")
                         || count(&findings, "unquoted-yaml") > 0)
             };
             match rechecked.filter(is_no_worse) {
@@ -44,12 +45,18 @@ impl Linter {
 }
 
 fn count(findings: &[Finding], rule: &str) -> usize {
-    findings.iter().filter(|finding| finding.rule() == rule).count()
+    findings
+        .iter()
+        .filter(|finding| finding.rule() == rule)
+        .count()
 }
 
 /// Of edits that overlap, the first is made, and the next round sees to the others.
 fn apply(text: &str, findings: &[Finding]) -> String {
-    let mut edits: Vec<_> = findings.iter().filter_map(|finding| finding.problem.fix.as_ref()).collect();
+    let mut edits: Vec<_> = findings
+        .iter()
+        .filter_map(|finding| finding.problem.fix.as_ref())
+        .collect();
     edits.sort_by_key(|edit| edit.span.start);
     let (mut fixed, mut done) = (String::with_capacity(text.len()), 0);
     for edit in edits {
@@ -72,10 +79,20 @@ pub(super) fn in_scalar(source: &str, scalar: Node<'_>, edit: &Edit) -> Option<E
         }
         Style::Block => edit.text.clone(),
         Style::Plain => {
-            let new = [old.get(..edit.span.start)?, &edit.text, old.get(edit.span.end..)?].concat();
-            let is_in_flow = source[scalar.span().end..].trim_start().starts_with([',', '}', ']']);
+            let new = [
+                old.get(..edit.span.start)?,
+                &edit.text,
+                old.get(edit.span.end..)?,
+            ]
+            .concat();
+            let is_in_flow = source[scalar.span().end..]
+                .trim_start()
+                .starts_with([',', '}', ']']);
             if !stays_plain(&new.replace('\n', " "), is_in_flow) {
-                return Some(Edit { span: scalar.span(), text: yaml::scalar(&new).into_owned() });
+                return Some(Edit {
+                    span: scalar.span(),
+                    text: yaml::scalar(&new).into_owned(),
+                });
             }
             edit.text.clone()
         }
@@ -85,7 +102,13 @@ pub(super) fn in_scalar(source: &str, scalar: Node<'_>, edit: &Edit) -> Option<E
 
 /// Whether YAML reads `text` back without quotes.
 fn stays_plain(text: &str, is_in_flow: bool) -> bool {
-    let trial = if is_in_flow { format!("{{key: {text}}}") } else { format!("key: {text}") };
-    let tree = yaml::documents(&trial, &Limits::default()).next().and_then(Result::ok);
+    let trial = if is_in_flow {
+        format!("{{key: {text}}}")
+    } else {
+        format!("key: {text}")
+    };
+    let tree = yaml::documents(&trial, &Limits::default())
+        .next()
+        .and_then(Result::ok);
     tree.is_some_and(|tree| tree.root().get("key").and_then(Node::text) == Some(text))
 }

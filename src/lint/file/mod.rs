@@ -48,24 +48,37 @@ impl Linter {
         }
         // A byte order mark takes up bytes, but no column.
         let body = text.strip_prefix('\u{feff}').unwrap_or(text);
-        checked.findings.iter_mut().for_each(|finding| finding.locate(body, text.len() - body.len()));
+        checked
+            .findings
+            .iter_mut()
+            .for_each(|finding| finding.locate(body, text.len() - body.len()));
         Ok(checked)
     }
 
     /// About `most` findings at most, in reading order, with spans but no positions.
     fn scan(&self, text: &str, most: usize) -> Result<Checked> {
         let body = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let (mark, mut checked) = (text.len() - body.len(), Checked { findings: Vec::new(), is_ours: false });
+        let (mark, mut checked) = (
+            text.len() - body.len(),
+            Checked {
+                findings: Vec::new(),
+                is_ours: false,
+            },
+        );
         for piece in pieces(body) {
             let room = most.saturating_sub(checked.findings.len());
             let mut file = File::new(self, &body[piece.clone()], room);
             file.documents().map_err(|error| {
                 let span = error.span().unwrap_or_default();
-                error.at(span.start + piece.start..span.end + piece.start).in_source(body.as_bytes())
+                error
+                    .at(span.start + piece.start..span.end + piece.start)
+                    .in_source(body.as_bytes())
             })?;
-            checked
-                .findings
-                .extend(file.findings.into_iter().map(|finding| finding.moved(mark + piece.start)));
+            checked.findings.extend(
+                file.findings
+                    .into_iter()
+                    .map(|finding| finding.moved(mark + piece.start)),
+            );
             checked.is_ours |= file.is_ours;
         }
         checked.findings.sort_by_key(|finding| finding.span().start);
@@ -91,7 +104,9 @@ fn pieces(text: &str) -> Vec<Range<usize>> {
 /// Whether text that can't be parsed was likely meant for the linter.
 #[cfg(feature = "cli")]
 pub(crate) fn may_be_ours(text: &str) -> bool {
-    ["trialTemplate", "successCondition", "failureCondition"].iter().any(|key| text.contains(key))
+    ["trialTemplate", "successCondition", "failureCondition"]
+        .iter()
+        .any(|key| text.contains(key))
         || (text.contains("rules:") && (text.contains(" success:") || text.contains(" failure:")))
 }
 
@@ -121,7 +136,9 @@ struct File<'a> {
 
 impl<'a> File<'a> {
     fn new(linter: &'a Linter, text: &'a str, room: usize) -> Self {
-        let allowed = comments::allowed_in_file(text).chain(linter.allowed.iter().copied()).collect();
+        let allowed = comments::allowed_in_file(text)
+            .chain(linter.allowed.iter().copied())
+            .collect();
         Self {
             linter,
             text,
@@ -140,9 +157,11 @@ impl<'a> File<'a> {
                 Ok(tree) => self.document(tree.root()),
                 Err(error) => {
                     let at = error.span().map(|span| span.start);
-                    let problem = at.and_then(|at| swallowed::at_syntax_error(self.linter, self.text, at));
+                    let problem =
+                        at.and_then(|at| swallowed::at_syntax_error(self.linter, self.text, at));
                     // It can't be allowed, as nothing after it is read.
-                    self.findings.push(Finding::new(&unquoted_yaml::RULE, problem.ok_or(error)?));
+                    self.findings
+                        .push(Finding::new(&unquoted_yaml::RULE, problem.ok_or(error)?));
                     self.is_ours = true;
                 }
             }
@@ -163,7 +182,9 @@ impl<'a> File<'a> {
     }
 
     fn katib_object(&mut self, object: Node<'_>) {
-        let Some((template, _)) = katib::template(object) else { return };
+        let Some((template, _)) = katib::template(object) else {
+            return;
+        };
         self.is_ours = true;
         let fields = CONDITION_KEYS.map(|key| Field::of(template, key));
         if self.are_whole(fields.into_iter().flatten()) {
@@ -177,7 +198,9 @@ impl<'a> File<'a> {
     fn are_whole<'y>(&mut self, fields: impl Iterator<Item = Field<Node<'y>>>) -> bool {
         let mut are_whole = true;
         for field in fields {
-            let Some(problem) = swallowed::in_field(self.linter, self.text, field) else { continue };
+            let Some(problem) = swallowed::in_field(self.linter, self.text, field) else {
+                continue;
+            };
             are_whole &= !self.add(Some(field), Finding::new(&unquoted_yaml::RULE, problem));
         }
         are_whole
@@ -187,12 +210,17 @@ impl<'a> File<'a> {
     fn add_within(&mut self, field: Field<Node<'_>>, mut finding: Finding) {
         let problem = &mut finding.problem;
         problem.span = field.value.source_span(problem.span.clone());
-        problem.fix = problem.fix.take().and_then(|edit| fix::in_scalar(self.text, field.value, &edit));
+        problem.fix = problem
+            .fix
+            .take()
+            .and_then(|edit| fix::in_scalar(self.text, field.value, &edit));
         self.add(Some(field), finding);
     }
 
     fn add_error(&mut self, rule: &Rule, error: &crate::Error) {
-        let help = error.help().unwrap_or("`jobcond rules` prints a rule file to go by");
+        let help = error
+            .help()
+            .unwrap_or("`jobcond rules` prints a rule file to go by");
         let problem = Problem::new(error.span().unwrap_or_default(), error.message(), help);
         self.add(None, Finding::new(rule, problem));
     }
@@ -202,12 +230,17 @@ impl<'a> File<'a> {
         if self.findings.len() >= self.room {
             return true;
         }
-        let lines = field.map_or(finding.span(), |field| key_span(field).start..field.value.span().end);
+        let lines = field.map_or(finding.span(), |field| {
+            key_span(field).start..field.value.span().end
+        });
         let rule = finding.rule();
         if self.allowed.contains(rule) || comments::allows(self.text, lines, rule) {
             return false;
         }
-        if self.reported.insert((finding.span().start, finding.message().to_owned())) {
+        if self
+            .reported
+            .insert((finding.span().start, finding.message().to_owned()))
+        {
             finding.field = field.map(|field| field.name);
             self.findings.push(finding);
         }
@@ -216,6 +249,9 @@ impl<'a> File<'a> {
 }
 
 fn key_span(field: Field<Node<'_>>) -> Range<usize> {
-    let key = field.parent.members().find(|(key, _)| key.text() == Some(field.name));
+    let key = field
+        .parent
+        .members()
+        .find(|(key, _)| key.text() == Some(field.name));
     key.map_or(field.value, |(key, _)| key).span()
 }

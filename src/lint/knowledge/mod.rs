@@ -12,8 +12,14 @@ pub(super) const CONDITION_STATUS: &str = "status.conditions.#.status";
 pub(super) const CONDITION_REASON: &str = "status.conditions.#.reason";
 
 /// Final states that users may fairly count as either outcome.
-pub(super) const DEBATABLE: [&str; 6] =
-    ["EarlyStopped", "MetricsUnavailable", "Inconclusive", "PartiallyFailed", "CANCELED", "STOPPED"];
+pub(super) const DEBATABLE: [&str; 6] = [
+    "EarlyStopped",
+    "MetricsUnavailable",
+    "Inconclusive",
+    "PartiallyFailed",
+    "CANCELED",
+    "STOPPED",
+];
 
 pub(super) type Fields = &'static [(&'static str, Types)];
 
@@ -47,21 +53,31 @@ pub(super) struct States {
 
 impl States {
     const fn ending_in(self, state: &'static str) -> Self {
-        Self { either_way: Some(state), ..self }
+        Self {
+            either_way: Some(state),
+            ..self
+        }
     }
 
     const fn starting_in(self, state: &'static str) -> Self {
-        Self { from_start: Some(state), ..self }
+        Self {
+            from_start: Some(state),
+            ..self
+        }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &'static str> {
-        [self.succeeded, self.failed, self.others].into_iter().flat_map(str::split_whitespace)
+        [self.succeeded, self.failed, self.others]
+            .into_iter()
+            .flat_map(str::split_whitespace)
     }
 }
 
 impl Workload {
     pub(super) fn has_condition_types(&self) -> bool {
-        self.states.iter().any(|states| states.path == CONDITION_TYPE)
+        self.states
+            .iter()
+            .any(|states| states.path == CONDITION_TYPE)
     }
 
     pub(super) fn states_at(&self, path: &[&str]) -> Option<&'static States> {
@@ -70,13 +86,18 @@ impl Workload {
 }
 
 pub(super) fn workload(group: &str, kind: &str) -> Option<&'static Workload> {
-    WORKLOADS.iter().find(|workload| workload.names.contains(&(group, kind)))
+    WORKLOADS
+        .iter()
+        .find(|workload| workload.names.contains(&(group, kind)))
 }
 
 /// The group and kind of each workload.
 #[cfg(any(feature = "cli", test))]
 pub(crate) fn kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
-    WORKLOADS.iter().flat_map(|workload| workload.names).copied()
+    WORKLOADS
+        .iter()
+        .flat_map(|workload| workload.names)
+        .copied()
 }
 
 /// The states of every kind.
@@ -119,7 +140,10 @@ const COMMON: Fields = &[
     ("metadata.ownerReferences.#.name", Types::STRING),
     ("metadata.ownerReferences.#.uid", Types::STRING),
     ("metadata.ownerReferences.#.controller", Types::BOOLEAN),
-    ("metadata.ownerReferences.#.blockOwnerDeletion", Types::BOOLEAN),
+    (
+        "metadata.ownerReferences.#.blockOwnerDeletion",
+        Types::BOOLEAN,
+    ),
     (CONDITION_TYPE, Types::STRING),
     (CONDITION_STATUS, Types::STRING),
     ("status.conditions.#.reason", Types::STRING),
@@ -140,8 +164,14 @@ const COMMON: Fields = &[
     ("status.containerStatuses.#.name", Types::STRING),
     ("status.containerStatuses.#.ready", Types::BOOLEAN),
     ("status.containerStatuses.#.restartCount", Types::NUMBER),
-    ("status.containerStatuses.#.state.terminated.exitCode", Types::NUMBER),
-    ("status.initContainerStatuses.#.state.terminated.exitCode", Types::NUMBER),
+    (
+        "status.containerStatuses.#.state.terminated.exitCode",
+        Types::NUMBER,
+    ),
+    (
+        "status.initContainerStatuses.#.state.terminated.exitCode",
+        Types::NUMBER,
+    ),
 ];
 
 pub(super) fn is_at(path: &[&str], pattern: &str) -> bool {
@@ -151,19 +181,29 @@ pub(super) fn is_at(path: &[&str], pattern: &str) -> bool {
 /// What is left of `pattern` after `path`, if it starts so.
 fn beyond<'p>(path: &[&str], pattern: &'p str) -> Option<&'p str> {
     path.iter().try_fold(pattern, |pattern, key| {
-        let rest = pattern.strip_prefix('*').or_else(|| pattern.strip_prefix(key))?;
-        if rest.is_empty() { (!pattern.is_empty()).then_some(rest) } else { rest.strip_prefix('.') }
+        let rest = pattern
+            .strip_prefix('*')
+            .or_else(|| pattern.strip_prefix(key))?;
+        if rest.is_empty() {
+            (!pattern.is_empty()).then_some(rest)
+        } else {
+            rest.strip_prefix('.')
+        }
     })
 }
 
 /// The known fields at or under `path`, each with the rest of its own path. The kind's come first.
-fn under(path: &[&str], workload: Option<&'static Workload>) -> impl Iterator<Item = (&'static str, Types)> {
+fn under(
+    path: &[&str],
+    workload: Option<&'static Workload>,
+) -> impl Iterator<Item = (&'static str, Types)> {
     let own = workload.into_iter().flat_map(|workload| {
-        workload
-            .fields
-            .iter()
-            .copied()
-            .chain(workload.states.iter().map(|states| (states.path, Types::STRING)))
+        workload.fields.iter().copied().chain(
+            workload
+                .states
+                .iter()
+                .map(|states| (states.path, Types::STRING)),
+        )
     });
     own.chain(COMMON.iter().copied())
         .filter_map(move |(pattern, types)| Some((beyond(path, pattern)?, types)))
@@ -172,11 +212,17 @@ fn under(path: &[&str], workload: Option<&'static Workload>) -> impl Iterator<It
 pub(super) fn types_at(path: &[&str], workload: Option<&'static Workload>) -> Option<Types> {
     match (under(path, workload).next(), path) {
         (Some(("", types)), _) => Some(types),
-        (Some((rest, _)), _) => Some(if rest.starts_with('#') { Types::ARRAY } else { Types::OBJECT }),
+        (Some((rest, _)), _) => Some(if rest.starts_with('#') {
+            Types::ARRAY
+        } else {
+            Types::OBJECT
+        }),
         (None, ["status", _, .., "phase" | "reason" | "exitCode"]) => Some(SCALAR),
         (
             None,
-            ["status", "applicationState" | "jobStatus", "state"] | ["status", "ready"] | ["spec", "suspend"],
+            ["status", "applicationState" | "jobStatus", "state"]
+            | ["status", "ready"]
+            | ["spec", "suspend"],
         ) => Some(SCALAR),
         (None, ["status", key]) if key.ends_with("Time") || key.ends_with("edAt") => Some(SCALAR),
         (None, [.., parent, _]) if has_text_values(parent) => Some(Types::STRING.or(Types::NUMBER)),
@@ -187,11 +233,16 @@ pub(super) fn types_at(path: &[&str], workload: Option<&'static Workload>) -> Op
 /// Whether the keys of the object at `path` are names that users choose.
 pub(super) fn is_map(path: &[&str], workload: Option<&'static Workload>) -> bool {
     path.last().is_some_and(|key| has_text_values(key))
-        || under(path, workload).next().is_some_and(|(rest, _)| rest.starts_with('*'))
+        || under(path, workload)
+            .next()
+            .is_some_and(|(rest, _)| rest.starts_with('*'))
 }
 
 fn has_text_values(key: &str) -> bool {
-    matches!(key, "labels" | "annotations" | "matchLabels" | "nodeSelector" | "limits" | "requests")
+    matches!(
+        key,
+        "labels" | "annotations" | "matchLabels" | "nodeSelector" | "limits" | "requests"
+    )
 }
 
 /// The known keys of the object at `path`. A key may come more than once.

@@ -1,6 +1,8 @@
 //! The states of the kinds that have a built-in rule.
 
-use super::{CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE, REPLICA_COUNTERS, States, Workload};
+use super::{
+    CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE, REPLICA_COUNTERS, States, Workload,
+};
 use crate::compiler::functions::Types;
 
 const PHASE: &str = "status.phase";
@@ -12,7 +14,15 @@ const fn only(
     failed: &'static str,
     others: &'static str,
 ) -> States {
-    States { path, succeeded, failed, others, either_way: None, from_start: None, is_complete: true }
+    States {
+        path,
+        succeeded,
+        failed,
+        others,
+        either_way: None,
+        from_start: None,
+        is_complete: true,
+    }
 }
 
 /// A field that may have more values, from other versions or other controllers.
@@ -22,11 +32,21 @@ const fn some(
     failed: &'static str,
     others: &'static str,
 ) -> States {
-    States { is_complete: false, ..only(path, succeeded, failed, others) }
+    States {
+        is_complete: false,
+        ..only(path, succeeded, failed, others)
+    }
 }
 
 const fn of(names: &'static [(&'static str, &'static str)], states: &'static [States]) -> Workload {
-    Workload { names, states, fields: &[], lacks: &[], omitted: &[], replicas: &[] }
+    Workload {
+        names,
+        states,
+        fields: &[],
+        lacks: &[],
+        omitted: &[],
+        replicas: &[],
+    }
 }
 
 /// A kind that reports through conditions, and has no phase.
@@ -34,12 +54,19 @@ const fn by_conditions(
     names: &'static [(&'static str, &'static str)],
     states: &'static [States],
 ) -> Workload {
-    Workload { lacks: &[PHASE, "status.state"], ..of(names, states) }
+    Workload {
+        lacks: &[PHASE, "status.state"],
+        ..of(names, states)
+    }
 }
 
-const TRAINING_STATES: &[States] =
-    &[only(CONDITION_TYPE, "Succeeded", "Failed", "Created Running Restarting Suspended")
-        .starting_in("Created")];
+const TRAINING_STATES: &[States] = &[only(
+    CONDITION_TYPE,
+    "Succeeded",
+    "Failed",
+    "Created Running Restarting Suspended",
+)
+.starting_in("Created")];
 
 const fn training(
     names: &'static [(&'static str, &'static str)],
@@ -47,7 +74,13 @@ const fn training(
 ) -> Workload {
     Workload {
         replicas,
-        lacks: &[PHASE, "status.state", "status.active", "status.succeeded", "status.failed"],
+        lacks: &[
+            PHASE,
+            "status.state",
+            "status.active",
+            "status.succeeded",
+            "status.failed",
+        ],
         omitted: REPLICA_COUNTERS,
         ..of(names, TRAINING_STATES)
     }
@@ -55,8 +88,16 @@ const fn training(
 
 pub(super) static WORKLOADS: &[Workload] = &[
     Workload {
-        fields: &[("spec.containers.#.name", Types::STRING), ("spec.initContainers.#.name", Types::STRING)],
-        lacks: &["status.state", "status.succeeded", "status.failed", "status.completionTime"],
+        fields: &[
+            ("spec.containers.#.name", Types::STRING),
+            ("spec.initContainers.#.name", Types::STRING),
+        ],
+        lacks: &[
+            "status.state",
+            "status.succeeded",
+            "status.failed",
+            "status.completionTime",
+        ],
         ..of(
             &[("", "Pod")],
             &[
@@ -88,7 +129,12 @@ pub(super) static WORKLOADS: &[Workload] = &[
         ..by_conditions(
             &[("batch", "Job")],
             &[
-                only(CONDITION_TYPE, "Complete", "Failed", "Suspended FailureTarget SuccessCriteriaMet"),
+                only(
+                    CONDITION_TYPE,
+                    "Complete",
+                    "Failed",
+                    "Suspended FailureTarget SuccessCriteriaMet",
+                ),
                 some(
                     CONDITION_REASON,
                     "",
@@ -114,9 +160,16 @@ pub(super) static WORKLOADS: &[Workload] = &[
             ],
         )
     },
-    training(&[("kubeflow.org", "TFJob")], &["Chief", "Master", "PS", "Worker", "Evaluator"]),
     training(
-        &[("kubeflow.org", "PyTorchJob"), ("kubeflow.org", "XGBoostJob"), ("kubeflow.org", "PaddleJob")],
+        &[("kubeflow.org", "TFJob")],
+        &["Chief", "Master", "PS", "Worker", "Evaluator"],
+    ),
+    training(
+        &[
+            ("kubeflow.org", "PyTorchJob"),
+            ("kubeflow.org", "XGBoostJob"),
+            ("kubeflow.org", "PaddleJob"),
+        ],
         &["Master", "Worker"],
     ),
     training(&[("kubeflow.org", "JAXJob")], &["Worker"]),
@@ -137,7 +190,12 @@ pub(super) static WORKLOADS: &[Workload] = &[
                     "Initializing Waiting Running Retrying Suspending Suspended",
                 ),
                 // `FAILED` also shows as a failed deployment. `STOPPED` shows nowhere else.
-                only("status.jobStatus", "SUCCEEDED", "STOPPED", "FAILED PENDING RUNNING"),
+                only(
+                    "status.jobStatus",
+                    "SUCCEEDED",
+                    "STOPPED",
+                    "FAILED PENDING RUNNING",
+                ),
             ],
         )
     },
@@ -157,7 +215,12 @@ pub(super) static WORKLOADS: &[Workload] = &[
     of(
         &[("workload.codeflare.dev", "AppWrapper")],
         &[
-            only(PHASE, "Succeeded", "Failed", "Suspended Resuming Running Resetting Suspending Terminating"),
+            only(
+                PHASE,
+                "Succeeded",
+                "Failed",
+                "Suspended Resuming Running Resetting Suspending Terminating",
+            ),
             some(
                 CONDITION_TYPE,
                 "",
@@ -176,7 +239,12 @@ pub(super) static WORKLOADS: &[Workload] = &[
                 "Finished QuotaReserved Admitted PodsReady Evicted Preempted Requeued",
             )
             .ending_in("Finished"),
-            some(CONDITION_REASON, "Succeeded", "Failed", "FailedToStart OutOfSync OwnerNotFound"),
+            some(
+                CONDITION_REASON,
+                "Succeeded",
+                "Failed",
+                "FailedToStart OutOfSync OwnerNotFound",
+            ),
         ],
     ),
     Workload {
@@ -191,8 +259,13 @@ pub(super) static WORKLOADS: &[Workload] = &[
         ],
         ..by_conditions(
             &[("kubeflow.org", "Experiment")],
-            &[only(CONDITION_TYPE, "Succeeded", "Failed", "Created Running Restarting")
-                .starting_in("Created")],
+            &[only(
+                CONDITION_TYPE,
+                "Succeeded",
+                "Failed",
+                "Created Running Restarting",
+            )
+            .starting_in("Created")],
         )
     },
     by_conditions(
@@ -206,13 +279,21 @@ pub(super) static WORKLOADS: &[Workload] = &[
         .starting_in("Created")],
     ),
     Workload {
-        fields: &[("status.nodes.*.phase", Types::STRING), ("status.finishedAt", Types::STRING)],
+        fields: &[
+            ("status.nodes.*.phase", Types::STRING),
+            ("status.finishedAt", Types::STRING),
+        ],
         ..of(
             &[("argoproj.io", "Workflow")],
             &[
                 only(PHASE, "Succeeded", "Failed Error", "Pending Running"),
-                some(CONDITION_TYPE, "", "", "Completed PodRunning SpecWarning SpecError MetricsError")
-                    .ending_in("Completed"),
+                some(
+                    CONDITION_TYPE,
+                    "",
+                    "",
+                    "Completed PodRunning SpecWarning SpecError MetricsError",
+                )
+                .ending_in("Completed"),
             ],
         )
     },
@@ -225,7 +306,12 @@ pub(super) static WORKLOADS: &[Workload] = &[
     ),
     Workload {
         lacks: &[PHASE, CONDITION_TYPE],
-        omitted: &["status.pending", "status.running", "status.succeeded", "status.failed"],
+        omitted: &[
+            "status.pending",
+            "status.running",
+            "status.succeeded",
+            "status.failed",
+        ],
         ..of(
             &[("batch.volcano.sh", "Job")],
             &[
@@ -246,7 +332,10 @@ pub(super) static WORKLOADS: &[Workload] = &[
         )
     },
     Workload {
-        fields: &[("status.stateTransitionHistory.*.currentStateSummary", Types::STRING)],
+        fields: &[(
+            "status.stateTransitionHistory.*.currentStateSummary",
+            Types::STRING,
+        )],
         lacks: &[PHASE, "status.applicationState"],
         ..of(
             &[("spark.apache.org", "SparkApplication")],
@@ -259,7 +348,10 @@ pub(super) static WORKLOADS: &[Workload] = &[
         )
     },
     of(
-        &[("flink.apache.org", "FlinkDeployment"), ("flink.apache.org", "FlinkSessionJob")],
+        &[
+            ("flink.apache.org", "FlinkDeployment"),
+            ("flink.apache.org", "FlinkSessionJob"),
+        ],
         &[
             only(
                 "status.jobStatus.state",
@@ -291,8 +383,16 @@ pub(super) static WORKLOADS: &[Workload] = &[
         )
     },
     of(
-        &[("argoproj.io", "AnalysisRun"), ("argoproj.io", "Experiment")],
-        &[only(PHASE, "Successful", "Failed Error Inconclusive", "Pending Running")],
+        &[
+            ("argoproj.io", "AnalysisRun"),
+            ("argoproj.io", "Experiment"),
+        ],
+        &[only(
+            PHASE,
+            "Successful",
+            "Failed Error Inconclusive",
+            "Pending Running",
+        )],
     ),
     of(
         &[("apps.kruise.io", "BroadcastJob")],
@@ -312,11 +412,21 @@ pub(super) static WORKLOADS: &[Workload] = &[
     ),
     of(
         &[("lifecycle.keptn.sh", "KeptnTask")],
-        &[some("status.status", "Succeeded", "Failed", "Pending Progressing")],
+        &[some(
+            "status.status",
+            "Succeeded",
+            "Failed",
+            "Pending Progressing",
+        )],
     ),
     of(
         &[("lifecycle.keptn.sh", "KeptnEvaluation")],
-        &[some("status.overallStatus", "Succeeded", "Failed", "Pending Progressing")],
+        &[some(
+            "status.overallStatus",
+            "Succeeded",
+            "Failed",
+            "Pending Progressing",
+        )],
     ),
     by_conditions(
         &[("k8s.mariadb.com", "SqlJob")],
@@ -325,6 +435,12 @@ pub(super) static WORKLOADS: &[Workload] = &[
             some(CONDITION_REASON, "JobComplete", "JobFailed", ""),
         ],
     ),
-    of(&[("cdi.kubevirt.io", "DataVolume")], &[some(PHASE, "Succeeded", "Failed", "Pending Paused Unknown")]),
-    of(&[("astra.netapp.io", "Backup")], &[some("status.state", "Completed", "Failed", "Running")]),
+    of(
+        &[("cdi.kubevirt.io", "DataVolume")],
+        &[some(PHASE, "Succeeded", "Failed", "Pending Paused Unknown")],
+    ),
+    of(
+        &[("astra.netapp.io", "Backup")],
+        &[some("status.state", "Completed", "Failed", "Running")],
+    ),
 ];

@@ -17,14 +17,24 @@ pub(super) static RULE: Rule = Rule {
 const STATUSES: [&str; 3] = ["True", "False", "Unknown"];
 
 fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let text = test.expects(literal).filter(|text| !STATUSES.contains(text))?;
-    let path = test.subject.path().filter(|path| path.ends_with(&["conditions", "#", "status"]))?;
+    let text = test
+        .expects(literal)
+        .filter(|text| !STATUSES.contains(text))?;
+    let path = test
+        .subject
+        .path()
+        .filter(|path| path.ends_with(&["conditions", "#", "status"]))?;
     let meant = closest(text, STATUSES);
     // Volcano keeps its phases there, and an unknown kind may be like it.
-    let workload = facts.cx.setting.workload.or_else(|| knowledge::workload("batch.volcano.sh", "Job"));
+    let workload = facts
+        .cx
+        .setting
+        .workload
+        .or_else(|| knowledge::workload("batch.volcano.sh", "Job"));
     let states = workload.and_then(|workload| workload.states_at(path));
     let has_phases = states.is_some_and(|states| !states.all().any(|state| state == "True"));
-    if has_phases && (facts.cx.setting.workload.is_some() || states?.all().any(|state| state == text))
+    if has_phases
+        && (facts.cx.setting.workload.is_some() || states?.all().any(|state| state == text))
         || (meant.is_none() && !test.subject.is_at(CONDITION_STATUS))
     {
         return None;
@@ -33,6 +43,13 @@ fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Pr
         Some(meant) => format!("write `\"{meant}\"`: it is a string, with a capital"),
         None => r#"it is `"True"`, `"False"` or `"Unknown"`"#.to_owned(),
     };
-    let message = format!("a condition's status is never `{}`", shown(facts.text(literal.span)));
-    Some(fix_case(Problem::new(literal.span, message, help), literal, meant.unwrap_or("True")))
+    let message = format!(
+        "a condition's status is never `{}`",
+        shown(facts.text(literal.span))
+    );
+    Some(fix_case(
+        Problem::new(literal.span, message, help),
+        literal,
+        meant.unwrap_or("True"),
+    ))
 }

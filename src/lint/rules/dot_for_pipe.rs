@@ -27,11 +27,22 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     if !visit.is_mapped || !is_for_list || visit.on.types.fits(Types::ARRAY) {
         return None;
     }
-    let (dot, step) = (visit.dot(facts.cx.source)?, shown(facts.text(visit.step.span)));
+    let (dot, step) = (
+        visit.dot(facts.cx.source)?,
+        shown(facts.text(visit.step.span)),
+    );
     let message = format!("after a dot, `{step}` applies to each element, not to the list of them");
     // A pipe ends every mapping that is under way, and only the last one was meant to end.
-    let since_pipe = visit.before.iter().rposition(|step| step.piped).unwrap_or(0);
-    let is_safe = visit.before[since_pipe..].iter().filter(|step| step.kind.maps()).count() == 1;
+    let since_pipe = visit
+        .before
+        .iter()
+        .rposition(|step| step.piped)
+        .unwrap_or(0);
+    let is_safe = visit.before[since_pipe..]
+        .iter()
+        .filter(|step| step.kind.maps())
+        .count()
+        == 1;
     let problem = Problem::new(visit.step.span, message, format!("use a pipe: `|{step}`"));
     Some(problem.fix(dot, is_safe.then(|| "|".to_owned())))
 }

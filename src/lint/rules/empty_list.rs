@@ -15,5 +15,7 @@ pub(super) static RULE: Rule = Rule {
 
 fn check(test: &Test<'_>, _: &Facts<'_>) -> Option<Problem> {
     let help = "list the values; to test for an empty list, write `len(x) == 0`";
-    test.literals.is_empty().then(|| Problem::new(test.span, "no value is ever in `[]`", help))
+    test.literals
+        .is_empty()
+        .then(|| Problem::new(test.span, "no value is ever in `[]`", help))
 }

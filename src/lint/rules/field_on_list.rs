@@ -15,13 +15,19 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(visit: &Visit<'_>, _: &Facts<'_>) -> Option<Problem> {
-    let key = shown(visit.key().filter(|_| visit.on.types == Types::ARRAY && !visit.is_index())?);
+    let key = shown(
+        visit
+            .key()
+            .filter(|_| visit.on.types == Types::ARRAY && !visit.is_index())?,
+    );
     let help = match key.as_str() {
         "length" | "len" | "size" | "count" => "`#` gives the length of a list".to_owned(),
         _ if key.starts_with('-') => {
             "an index can't be negative; `@reverse.0` gives the last element".to_owned()
         }
-        _ => format!("pick an element with a query, `#({key}==...)`, or read it from each, `#.{key}`"),
+        _ => format!(
+            "pick an element with a query, `#({key}==...)`, or read it from each, `#.{key}`"
+        ),
     };
     Some(Problem::new(
         visit.step.span,

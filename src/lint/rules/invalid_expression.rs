@@ -20,6 +20,8 @@ pub(in crate::lint) fn problem(error: &Error, source: &str) -> Problem {
     Problem::new(
         span,
         error.message(),
-        error.help().unwrap_or("correct the expression; the other rules run once it compiles"),
+        error
+            .help()
+            .unwrap_or("correct the expression; the other rules run once it compiles"),
     )
 }

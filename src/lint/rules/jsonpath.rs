@@ -19,16 +19,29 @@ fn check(cx: &Context<'_>, compiles: bool) -> Option<Problem> {
     if compiles && !cx.is_gjson && !text.starts_with("{$.") {
         return None;
     }
-    if let Some(wanted) = text.strip_prefix("condition=").filter(|rest| !rest.starts_with(['=', '"'])) {
+    if let Some(wanted) = text
+        .strip_prefix("condition=")
+        .filter(|rest| !rest.starts_with(['=', '"']))
+    {
         let (kind, status) = wanted.split_once('=').unwrap_or((wanted, "True"));
-        let (kind, status) =
-            (shown(kind), if status.eq_ignore_ascii_case("false") { "False" } else { "True" });
+        let (kind, status) = (
+            shown(kind),
+            if status.eq_ignore_ascii_case("false") {
+                "False"
+            } else {
+                "True"
+            },
+        );
         let help = if cx.is_gjson {
             format!(r#"write `status.conditions.#(type=="{kind}")#|#(status=="{status}")#`"#)
         } else {
             format!(r#"write `condition("{kind}", "{status}")`"#)
         };
-        return Some(Problem::new(whole(cx.source), "this is the syntax of `kubectl wait --for`", help));
+        return Some(Problem::new(
+            whole(cx.source),
+            "this is the syntax of `kubectl wait --for`",
+            help,
+        ));
     }
     let has_subscript = outside_strings(text).any(|(at, c)| {
         let is_filter = text[at..].starts_with("[?(");
@@ -36,9 +49,12 @@ fn check(cx: &Context<'_>, compiles: bool) -> Option<Problem> {
             || c == '['
                 && text[..at].ends_with(|c: char| c.is_alphanumeric() || c == ']')
                 && !text[..at].ends_with(" in")
-                && text[at + 1..].starts_with(|c: char| c.is_ascii_digit() || "?*-:'\"]".contains(c))
+                && text[at + 1..]
+                    .starts_with(|c: char| c.is_ascii_digit() || "?*-:'\"]".contains(c))
     });
-    let starts = ["{.", "{$.", "{range ", "jsonpath="].iter().any(|start| text.starts_with(start))
+    let starts = ["{.", "{$.", "{range ", "jsonpath="]
+        .iter()
+        .any(|start| text.starts_with(start))
         || (text.starts_with('.') && !text.starts_with(".."))
         || (cx.is_gjson && text.starts_with("$."));
     (starts || has_subscript).then(|| {

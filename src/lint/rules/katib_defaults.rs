@@ -44,27 +44,39 @@ pub(in crate::lint) fn problem(
 ) -> Option<Problem> {
     let can_match = |kind: &str| {
         setting.workload.is_none_or(|workload| {
-            workload
-                .states
-                .iter()
-                .any(|states| states.path == CONDITION_TYPE && states.all().any(|state| state == kind))
+            workload.states.iter().any(|states| {
+                states.path == CONDITION_TYPE && states.all().any(|state| state == kind)
+            })
         })
     };
-    let is_unset = |half: usize| omitted[half] && !defaults.is_some_and(|types| can_match(types[half]));
-    let parts: Vec<_> =
-        [Part::Success, Part::Failure].into_iter().filter(|&part| is_unset(part as usize)).collect();
-    let keys: Vec<_> = parts.iter().map(|&part| format!("`{}`", CONDITION_KEYS[part as usize])).collect();
+    let is_unset =
+        |half: usize| omitted[half] && !defaults.is_some_and(|types| can_match(types[half]));
+    let parts: Vec<_> = [Part::Success, Part::Failure]
+        .into_iter()
+        .filter(|&part| is_unset(part as usize))
+        .collect();
+    let keys: Vec<_> = parts
+        .iter()
+        .map(|&part| format!("`{}`", CONDITION_KEYS[part as usize]))
+        .collect();
     let (kind, keys) = (setting.kind_name(), listed(&keys, "and"));
     let message = match defaults {
         _ if parts.is_empty() => return None,
         Some(_) => {
-            format!("without {keys}, Katib applies its default for a batch Job, which never matches {kind}")
+            format!(
+                "without {keys}, Katib applies its default for a batch Job, which never matches {kind}"
+            )
         }
         None if is_inline => format!("Katib has no default {keys} for {kind}"),
         None => format!("Katib has no default {keys} for a template in a ConfigMap"),
     };
-    let setting_of =
-        |&part: &Part| Some(format!("`{}: '{}'`", CONDITION_KEYS[part as usize], setting.builtin(part)?));
+    let setting_of = |&part: &Part| {
+        Some(format!(
+            "`{}: '{}'`",
+            CONDITION_KEYS[part as usize],
+            setting.builtin(part)?
+        ))
+    };
     let settings = parts.iter().map(setting_of).collect::<Option<Vec<_>>>();
     Some(Problem::new(
         0..name?.len(),

@@ -31,32 +31,65 @@ fn check(cx: &Context<'_>, compiles: bool) -> Option<Problem> {
         return None;
     }
     let meant = tests.join(" && ");
-    let meant = if cx.is_gjson { cx.setting.translated(&meant).unwrap_or(meant) } else { meant };
+    let meant = if cx.is_gjson {
+        cx.setting.translated(&meant).unwrap_or(meant)
+    } else {
+        meant
+    };
     let help = format!(
         "write `{}`; if a shell ate the quotes, put the whole expression in single quotes",
         shown(&meant)
     );
-    Some(Problem::new(whole(cx.source), "this is the syntax of a label selector", help))
+    Some(Problem::new(
+        whole(cx.source),
+        "this is the syntax of a label selector",
+        help,
+    ))
 }
 
 /// One test of a selector, in this language.
 fn requirement(text: &str) -> Option<String> {
-    let is_word =
-        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
+    let is_word = |word: &str| {
+        !word.is_empty()
+            && word
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_-./".contains(c))
+    };
     for (written, meant) in [(" notin", "not in"), (" in", "in")] {
-        let Some((key, set)) = text.split_once(written).filter(|(key, _)| is_word(key.trim())) else {
+        let Some((key, set)) = text
+            .split_once(written)
+            .filter(|(key, _)| is_word(key.trim()))
+        else {
             continue;
         };
-        let Some(set) = set.trim().strip_prefix('(').and_then(|set| set.strip_suffix(')')) else { continue };
+        let Some(set) = set
+            .trim()
+            .strip_prefix('(')
+            .and_then(|set| set.strip_suffix(')'))
+        else {
+            continue;
+        };
         let values = set
             .split(',')
             .map(str::trim)
             .map(|value| (is_word(value) && !value.contains('.')).then(|| quoted(value)));
-        return Some(format!("{} {meant} [{}]", key.trim(), values.collect::<Option<Vec<_>>>()?.join(", ")));
+        return Some(format!(
+            "{} {meant} [{}]",
+            key.trim(),
+            values.collect::<Option<Vec<_>>>()?.join(", ")
+        ));
     }
     let (key, value) = text.split_once('=')?;
     let (key, operator) = key.strip_suffix('!').map_or((key, "=="), |key| (key, "!="));
     let is_plain = matches!(value, "true" | "false") || value.parse::<i64>().is_ok();
-    (is_word(key) && is_word(value))
-        .then(|| format!("{key} {operator} {}", if is_plain { value.to_owned() } else { quoted(value) }))
+    (is_word(key) && is_word(value)).then(|| {
+        format!(
+            "{key} {operator} {}",
+            if is_plain {
+                value.to_owned()
+            } else {
+                quoted(value)
+            }
+        )
+    })
 }

@@ -15,11 +15,14 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let text =
-        test.expects(literal).filter(|_| facts.cx.setting.workload.is_none() && test.subject.is_state())?;
+    let text = test
+        .expects(literal)
+        .filter(|_| facts.cx.setting.workload.is_none() && test.subject.is_state())?;
     let is_listed = test.subject.place.as_ref()?.schema.allowed().is_some();
     if is_listed
-        || knowledge::states().flat_map(|states| states.all()).any(|state| state.eq_ignore_ascii_case(text))
+        || knowledge::states()
+            .flat_map(|states| states.all())
+            .any(|state| state.eq_ignore_ascii_case(text))
     {
         return None;
     }
@@ -28,5 +31,9 @@ fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Pr
         .flat_map(str::split_whitespace)
         .find(|word| is_one_keystroke(text, word))?;
     let message = format!("`{}` looks like a misspelling", shown(text));
-    Some(Problem::new(literal.span, message, format!("did you mean `{meant}`?")))
+    Some(Problem::new(
+        literal.span,
+        message,
+        format!("did you mean `{meant}`?"),
+    ))
 }

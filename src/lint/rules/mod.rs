@@ -92,7 +92,10 @@ pub(crate) static RULES: &[&Rule] = &[
     &katib_defaults::RULE,
 ];
 
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shows the pages"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command shows the pages")
+)]
 pub(crate) struct Rule {
     pub(crate) name: &'static str,
     pub(crate) severity: Severity,
@@ -127,13 +130,21 @@ pub(super) enum Check {
 }
 
 pub(crate) fn named(name: &str) -> Result<&'static Rule> {
-    RULES.iter().copied().find(|rule| rule.name == name).ok_or_else(|| {
-        let help = match closest(name, RULES.iter().map(|rule| rule.name)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "`jobcond lint --list` shows them all".to_owned(),
-        };
-        Error::new(ErrorKind::Rules, format!("there is no lint rule `{}`", shown(name))).with_help(help)
-    })
+    RULES
+        .iter()
+        .copied()
+        .find(|rule| rule.name == name)
+        .ok_or_else(|| {
+            let help = match closest(name, RULES.iter().map(|rule| rule.name)) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => "`jobcond lint --list` shows them all".to_owned(),
+            };
+            Error::new(
+                ErrorKind::Rules,
+                format!("there is no lint rule `{}`", shown(name)),
+            )
+            .with_help(help)
+        })
 }
 
 /// The user's own text, short enough for a message.
@@ -169,7 +180,13 @@ fn is_one_keystroke(typed: &str, meant: &str) -> bool {
 
 /// Makes `literal` into `meant`, if only their case differs. A guess at any other slip isn't safe.
 fn fix_case(problem: Problem, literal: &Written<'_>, meant: &str) -> Problem {
-    problem.fix(literal.span, literal.text.eq_ignore_ascii_case(meant).then(|| quoted(meant)))
+    problem.fix(
+        literal.span,
+        literal
+            .text
+            .eq_ignore_ascii_case(meant)
+            .then(|| quoted(meant)),
+    )
 }
 
 /// The characters of `source` outside its double-quoted strings, with their offsets. A string leaves its

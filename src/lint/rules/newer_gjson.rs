@@ -31,16 +31,25 @@ fn step(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
         ));
     }
     let key = visit.before.last().filter(|key| key.kind.is_key())?;
-    let dot = visit.dot(facts.cx.source).filter(|_| facts.text(key.span).contains('\\'))?;
+    let dot = visit
+        .dot(facts.cx.source)
+        .filter(|_| facts.text(key.span).contains('\\'))?;
     let message = "after a key with an escape, gjson 1.14.1 takes this for another key";
-    let problem = Problem::new(visit.step.span, message, "put `|` before it, in place of the dot");
+    let problem = Problem::new(
+        visit.step.span,
+        message,
+        "put `|` before it, in place of the dot",
+    );
     Some(problem.fix(dot, (!visit.is_mapped).then(|| "|".to_owned())))
 }
 
 fn tilde(_: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let (message, help) = match literal.text {
         _ if !facts.cx.setting.is_katib => return None,
-        "~*" => ("gjson 1.14.1 has no `~*`", "a path by itself tests that it exists: `#(field)`"),
+        "~*" => (
+            "gjson 1.14.1 has no `~*`",
+            "a path by itself tests that it exists: `#(field)`",
+        ),
         "~null" => (
             "gjson 1.14.1 has no `~null`",
             "count the matches of `#(field)#`, as `jobcond translate` does for `!exists(field)`",

@@ -31,17 +31,25 @@ fn check(cx: &Context<'_>, _compiles: bool) -> Option<Problem> {
     } else if cx.role.is_some() && matches!(cx.source.trim(), "true" | "false") {
         return Some(lacks(whole(cx.source), "bare literals"));
     }
-    let problem = Scan { source: cx.source, open: Vec::new(), resume: 0 }.run()?;
+    let problem = Scan {
+        source: cx.source,
+        open: Vec::new(),
+        resume: 0,
+    }
+    .run()?;
     if problem.fix.is_some() {
         return Some(problem);
     }
-    let meant =
-        cx.setting.translated(cx.source).filter(|meant| cx.role.is_some() && meant != cx.source.trim());
+    let meant = cx
+        .setting
+        .translated(cx.source)
+        .filter(|meant| cx.role.is_some() && meant != cx.source.trim());
     Some(match meant {
-        Some(meant) => {
-            Problem { help: format!("{}; in full: `{}`", problem.help, abridged(&meant, 400)), ..problem }
-                .fix(whole(cx.source), meant)
+        Some(meant) => Problem {
+            help: format!("{}; in full: `{}`", problem.help, abridged(&meant, 400)),
+            ..problem
         }
+        .fix(whole(cx.source), meant),
         None => problem,
     })
 }
@@ -56,7 +64,13 @@ struct Scan<'a> {
 
 impl Scan<'_> {
     fn run(&mut self) -> Option<Problem> {
-        outside_strings(self.source).find_map(|(at, c)| if at < self.resume { None } else { self.at(at, c) })
+        outside_strings(self.source).find_map(|(at, c)| {
+            if at < self.resume {
+                None
+            } else {
+                self.at(at, c)
+            }
+        })
     }
 
     fn at(&mut self, at: usize, c: char) -> Option<Problem> {
@@ -84,10 +98,16 @@ impl Scan<'_> {
                     Some(comparison(Span::new(at, at + len)))
                 };
             }
-            '$' | '@' if starts_step && after.starts_with('.') => return Some(lacks(here, "`$.` or `@.`")),
+            '$' | '@' if starts_step && after.starts_with('.') => {
+                return Some(lacks(here, "`$.` or `@.`"));
+            }
             '"' if before.ends_with(['.', '|']) => {
                 let message = "gjson has no quoted keys: the quotes become part of the key";
-                return Some(Problem::new(here, message, r"drop the quotes, and escape each dot as `\.`"));
+                return Some(Problem::new(
+                    here,
+                    message,
+                    r"drop the quotes, and escape each dot as `\.`",
+                ));
             }
             _ if c.is_whitespace() => return self.space(at),
             _ => {}
@@ -102,11 +122,19 @@ impl Scan<'_> {
         let in_query = self.open.last() == Some(&Within::Query);
         let after_query = before.ends_with(')') || before.ends_with(")#");
         let word = next.split(char::is_whitespace).next().unwrap_or_default();
-        if matches!(word, "in" | "not" | "and" | "or" | "AND" | "OR" | "??" | "+" | "-" | "*" | "/") {
-            return Some(lacks(Span::new(end, end + word.len()), &format!("operator `{word}`")));
+        if matches!(
+            word,
+            "in" | "not" | "and" | "or" | "AND" | "OR" | "??" | "+" | "-" | "*" | "/"
+        ) {
+            return Some(lacks(
+                Span::new(end, end + word.len()),
+                &format!("operator `{word}`"),
+            ));
         }
         // gjson passes over the space after a query, but it is best removed along with one after the pipe.
-        if let Some(beyond) = next.strip_prefix('|').filter(|beyond| beyond.starts_with(char::is_whitespace))
+        if let Some(beyond) = next
+            .strip_prefix('|')
+            .filter(|beyond| beyond.starts_with(char::is_whitespace))
         {
             return Some(self.stray_space(at, self.source.len() - beyond.trim_start().len()));
         }
@@ -118,7 +146,8 @@ impl Scan<'_> {
             !after_query && !before.ends_with([']', '}'])
         } else {
             let ends_step = next.starts_with(['.', '|']) && !next.starts_with("||");
-            let ends_member = !in_query && next.starts_with([',', ']', '}']) && !before.ends_with([']', '}']);
+            let ends_member =
+                !in_query && next.starts_with([',', ']', '}']) && !before.ends_with([']', '}']);
             !after_query && (ends_step || ends_member)
         };
         is_harmful.then(|| self.stray_space(at, end))
@@ -126,14 +155,24 @@ impl Scan<'_> {
 
     fn stray_space(&self, at: usize, end: usize) -> Problem {
         // The neighbours are underlined too, as white space by itself has no place in a folded YAML scalar.
-        let (left, right) = (self.source[..at].chars().next_back(), self.source[end..].chars().next());
-        let span = Span::new(at - left.map_or(0, char::len_utf8), end + right.map_or(0, char::len_utf8));
+        let (left, right) = (
+            self.source[..at].chars().next_back(),
+            self.source[end..].chars().next(),
+        );
+        let span = Span::new(
+            at - left.map_or(0, char::len_utf8),
+            end + right.map_or(0, char::len_utf8),
+        );
         let problem = Problem::new(
             span,
             "gjson takes this white space for part of a key",
             "remove the spaces around `|`, `.` and `,`, and at either end; a YAML block needs `|-` or `>-`",
         );
-        problem.fix(span, left.and(right).map(|_| span.text(self.source).split_whitespace().collect()))
+        problem.fix(
+            span,
+            left.and(right)
+                .map(|_| span.text(self.source).split_whitespace().collect()),
+        )
     }
 
     /// Checks the value of a query's test, which runs from `start` to the query's end.
@@ -146,8 +185,9 @@ impl Scan<'_> {
             let rest = &text[at..];
             if rest.starts_with("&&") || rest.starts_with("||") {
                 return Some(logic(start + at, &rest[..2]));
-            } else if let Some(word) =
-                [" and ", " AND ", " or ", " OR "].iter().find(|word| rest.starts_with(**word))
+            } else if let Some(word) = [" and ", " AND ", " or ", " OR "]
+                .iter()
+                .find(|word| rest.starts_with(**word))
             {
                 return Some(logic(start + at + 1, word.trim()));
             } else if matches!(c, ',' | '&' | '|') && rest.contains(['=', '<', '>']) {
@@ -157,14 +197,21 @@ impl Scan<'_> {
         let is_quote = |c| matches!(c, '\'' | '`' | '\u{2018}'..='\u{201f}');
         let (message, help) = if text.starts_with(is_quote) && text.ends_with(is_quote) {
             let content = text.trim_matches(is_quote);
-            let name = if text.starts_with('\'') { "single quotes" } else { "typographic quotes" };
+            let name = if text.starts_with('\'') {
+                "single quotes"
+            } else {
+                "typographic quotes"
+            };
             let problem = Problem::new(
                 span,
                 format!("gjson takes {name} for part of the text"),
                 format!("use plain double quotes: `{}`", quoted(&shown(content))),
             );
             return Some(problem.fix(span, (!content.contains(is_quote)).then(|| quoted(content))));
-        } else if ["$.", "@.", "spec.", "status.", "metadata."].iter().any(|start| text.starts_with(start)) {
+        } else if ["$.", "@.", "spec.", "status.", "metadata."]
+            .iter()
+            .any(|start| text.starts_with(start))
+        {
             (
                 "gjson takes a path on the right of a test for text",
                 "it can compare a field with a constant only",
@@ -175,9 +222,15 @@ impl Scan<'_> {
                 "test `field!=~true`, or `#(field)` for presence",
             )
         } else if text.starts_with(['=', '>']) {
-            ("gjson takes the rest of this operator for text", "the comparisons are == != < <= > >= % !%")
+            (
+                "gjson takes the rest of this operator for text",
+                "the comparisons are == != < <= > >= % !%",
+            )
         } else if text.starts_with('"') && outside_strings(text).nth(1).is_some() {
-            ("gjson takes all of this for one value", "a query has one test, with one value")
+            (
+                "gjson takes all of this for one value",
+                "a query has one test, with one value",
+            )
         } else {
             return None;
         };
@@ -205,18 +258,27 @@ fn comparison(span: Span) -> Problem {
 
 fn lacks(span: Span, what: &str) -> Problem {
     let message = format!("gjson has no {what}, and reads this as text");
-    Problem::new(span, message, "use paths and queries, as `jobcond translate` does")
+    Problem::new(
+        span,
+        message,
+        "use paths and queries, as `jobcond translate` does",
+    )
 }
 
 /// Whether JSON follows: after `!`, or after a modifier and `:`.
 fn ends_with_marker(before: &str) -> bool {
     before.ends_with('!')
-        || before.trim_end_matches(':').trim_end_matches(char::is_alphanumeric).ends_with('@')
+        || before
+            .trim_end_matches(':')
+            .trim_end_matches(char::is_alphanumeric)
+            .ends_with('@')
 }
 
 fn is_json_start(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit() || "\"[{-".contains(c))
-        || ["true", "false", "null"].iter().any(|word| text.starts_with(word))
+        || ["true", "false", "null"]
+            .iter()
+            .any(|word| text.starts_with(word))
 }
 
 /// The length of `text` up to the first bracket that closes one opened before it.

@@ -18,8 +18,11 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let is_for_zero =
-        test.literals.iter().filter_map(|literal| literal.number()).any(|number| match test.comparison {
+    let is_for_zero = test
+        .literals
+        .iter()
+        .filter_map(|literal| literal.number())
+        .any(|number| match test.comparison {
             Comparison::Equal | Comparison::In => number == 0.0,
             Comparison::Less => number > 0.0,
             Comparison::LessOrEqual => number >= 0.0,
@@ -36,27 +39,43 @@ fn check(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
     };
     Some(Problem::new(
         test.span,
-        format!("{} is left out when it is zero, and this test is then false", test.subject.name()),
+        format!(
+            "{} is left out when it is zero, and this test is then false",
+            test.subject.name()
+        ),
         help,
     ))
 }
 
 fn summed(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    (matches!(used.by, User::Operation("+" | "-", _)) && is_unguarded(&used.value, facts)).then(|| {
-        let message =
-            format!("{} is left out when it is zero, and the result is then missing", used.value.name());
-        Problem::new(
-            used.span,
-            message,
-            format!("give it a default: `({} ?? 0)`", shown(facts.text(used.span))),
-        )
-    })
+    (matches!(used.by, User::Operation("+" | "-", _)) && is_unguarded(&used.value, facts)).then(
+        || {
+            let message = format!(
+                "{} is left out when it is zero, and the result is then missing",
+                used.value.name()
+            );
+            Problem::new(
+                used.span,
+                message,
+                format!(
+                    "give it a default: `({} ?? 0)`",
+                    shown(facts.text(used.span))
+                ),
+            )
+        },
+    )
 }
 
 /// Whether `value` is such a counter, without a default or a second read that may deal with its absence.
 fn is_unguarded(value: &Value<'_>, facts: &Facts<'_>) -> bool {
-    let omitted = facts.cx.setting.workload.map_or(REPLICA_COUNTERS, |kind| kind.omitted);
+    let omitted = facts
+        .cx
+        .setting
+        .workload
+        .map_or(REPLICA_COUNTERS, |kind| kind.omitted);
     omitted.iter().any(|path| value.is_at(path))
         && value.fallback.is_none()
-        && value.path().is_some_and(|path| facts.reads.get(path) <= Some(&1))
+        && value
+            .path()
+            .is_some_and(|path| facts.reads.get(path) <= Some(&1))
 }

@@ -17,11 +17,17 @@ pub(super) static RULE: Rule = Rule {
 
 fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let is_pattern = test.comparison.is_pattern();
-    let text =
-        test.expects(literal).or(is_pattern.then_some(literal.text)).filter(|_| test.subject.is_state())?;
+    let text = test
+        .expects(literal)
+        .or(is_pattern.then_some(literal.text))
+        .filter(|_| test.subject.is_state())?;
     let is_regex = text.starts_with('^') || text.ends_with('$') || text.contains(".*");
     // Kubernetes allows a comma in a reason, but no space.
-    let comma = if test.subject.is_at(CONDITION_REASON) { ", " } else { "," };
+    let comma = if test.subject.is_at(CONDITION_REASON) {
+        ", "
+    } else {
+        ","
+    };
     let (what, help) = if text.contains('|') || text.contains(comma) {
         let help = if facts.cx.setting.wants_gjson() {
             r#"for either of two values, write `[path.#(x=="A")#,path.#(x=="B")#].@flatten`"#
@@ -30,11 +36,18 @@ fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Pr
         };
         ("is one text, not a list", help)
     } else if is_regex || text.contains('%') || (text.contains('*') && !is_pattern) {
-        ("is not read as that kind of pattern", r#"for a wildcard, write `x % "Fail*"`"#)
+        (
+            "is not read as that kind of pattern",
+            r#"for a wildcard, write `x % "Fail*"`"#,
+        )
     } else if text.trim() != text {
         ("has white space at its edge", "remove it")
     } else {
         return None;
     };
-    Some(Problem::new(literal.span, format!("`{}` {what}", shown(facts.text(literal.span))), help))
+    Some(Problem::new(
+        literal.span,
+        format!("`{}` {what}", shown(facts.text(literal.span))),
+        help,
+    ))
 }

@@ -23,13 +23,22 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     }
     let step = shown(facts.text(span));
     let problem = |help: String| {
-        Problem::new(span, format!("`{step}` needs a list, but {} is {}", on.name(), on.types), help)
+        Problem::new(
+            span,
+            format!("`{step}` needs a list, but {} is {}", on.name(), on.types),
+            help,
+        )
     };
     let is_query = matches!(visit.step.kind, StepKind::Query { .. });
     Some(match visit.before.last() {
-        Some(Step { kind: StepKind::Query { all: false, .. }, span: first, .. }) => {
+        Some(Step {
+            kind: StepKind::Query { all: false, .. },
+            span: first,
+            ..
+        }) => {
             let closer = Span::new(first.end() - 1, first.end());
-            let fixed = (is_query && !visit.is_mapped).then(|| format!("{}#|#", facts.text(closer)));
+            let fixed =
+                (is_query && !visit.is_mapped).then(|| format!("{}#|#", facts.text(closer)));
             problem(format!(
                 "keep all the matches, and pipe them on: `{}#|{step}`",
                 shown(facts.text(*first))

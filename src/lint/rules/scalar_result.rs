@@ -17,7 +17,9 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let (User::Condition, value) = (used.by, &used.value) else { return None };
+    let (User::Condition, value) = (used.by, &used.value) else {
+        return None;
+    };
     let element = value.element.as_deref();
     if !facts.cx.is_gjson {
         let found = match element {
@@ -29,7 +31,10 @@ fn check(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
         return Some(Problem::new(used.span, error.message(), error.help()?));
     }
     let message = if value.is_scalar() {
-        format!("this gives {}, but only an object or a non-empty array holds in Katib", value.types)
+        format!(
+            "this gives {}, but only an object or a non-empty array holds in Katib",
+            value.types
+        )
     } else {
         let element = element.filter(|element| element.is_scalar() && facts.cx.setting.is_katib)?;
         format!(

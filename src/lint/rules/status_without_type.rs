@@ -19,8 +19,9 @@ const STATUS: [&str; 4] = ["status", "conditions", "#", "status"];
 fn check(facts: &Facts<'_>) -> Vec<Problem> {
     let setting = facts.cx.setting;
     // On some kinds the status itself tells the outcome.
-    let needs_type =
-        setting.workload.is_some_and(|kind| kind.has_condition_types() && kind.states_at(&STATUS).is_none());
+    let needs_type = setting
+        .workload
+        .is_some_and(|kind| kind.has_condition_types() && kind.states_at(&STATUS).is_none());
     if !needs_type || facts.cx.role.is_none() {
         return Vec::new();
     }
@@ -30,11 +31,24 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
             .iter()
             .find(|test| test.subject.is_at(CONDITION_STATUS) && test.wanted == Some(true))?;
         let is_alone = part.reads.keys().all(|read| STATUS.starts_with(read))
-            && !part.steps.iter().any(|visit| visit.is_index() && visit.on.is_at("status.conditions"))
-            && !part.expr.descendants().any(|expr| expr.as_call().is_some_and(|call| call.name == "all"));
-        let message = format!("this matches a condition of {} whatever its type", setting.kind_name());
+            && !part
+                .steps
+                .iter()
+                .any(|visit| visit.is_index() && visit.on.is_at("status.conditions"))
+            && !part
+                .expr
+                .descendants()
+                .any(|expr| expr.as_call().is_some_and(|call| call.name == "all"));
+        let message = format!(
+            "this matches a condition of {} whatever its type",
+            setting.kind_name()
+        );
         is_alone.then(|| {
-            Problem::new(test.span, message, r#"test its type too: `#(type=="...")#|#(status=="True")#`"#)
+            Problem::new(
+                test.span,
+                message,
+                r#"test its type too: `#(type=="...")#|#(status=="True")#`"#,
+            )
         })
     };
     facts.alternatives().filter_map(problem).collect()

@@ -13,7 +13,11 @@ pub(super) static RULE: Rule = Rule {
         from `--schema`, from the kind, and from the steps of the path.",
     flagged: r#"--kind batch/Job -e 'spec.suspend == "yes"'"#,
     fixed: "--kind batch/Job -e 'spec.suspend == true'",
-    checks: &[Check::Literal(compared), Check::Use(used), Check::Step(field)],
+    checks: &[
+        Check::Literal(compared),
+        Check::Use(used),
+        Check::Step(field),
+    ],
 };
 
 fn compared(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
@@ -35,7 +39,9 @@ fn compared(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option
         }
         Types::OBJECT => "compare one of its fields",
         Types::BOOLEAN => "compare it with `true` or `false`",
-        Types::STRING => "compare it with a string in quotes, or convert it with `time`, `age` or `number`",
+        Types::STRING => {
+            "compare it with a string in quotes, or convert it with `time`, `age` or `number`"
+        }
         _ if facts.cx.setting.wants_gjson() => "compare it with a number",
         _ => "compare it with a number; in a query, another field is `@.name` or `$.path`",
     };
@@ -51,7 +57,9 @@ fn compared(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option
 fn holds_any_text(value: &Value<'_>) -> bool {
     let key = value.path().and_then(<[_]>::last);
     value.is_in_map()
-        || key.is_none_or(|key| matches!(*key, "#" | "value" | "resourceVersion") || key.ends_with("Indexes"))
+        || key.is_none_or(|key| {
+            matches!(*key, "#" | "value" | "resourceVersion") || key.ends_with("Indexes")
+        })
 }
 
 /// Outside Kubernetes, `status` and `spec` are ordinary words.
@@ -64,19 +72,36 @@ fn is_guess(value: &Value<'_>, facts: &Facts<'_>) -> bool {
 }
 
 fn used(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let (User::Operation(name, takes), value) = (used.by, &used.value) else { return None };
+    let (User::Operation(name, takes), value) = (used.by, &used.value) else {
+        return None;
+    };
     (!value.types.fits(takes) && !is_guess(value, facts)).then(|| {
         let error = crate::compiler::wrong_type(name, takes, value.types);
-        let message = format!("{} is {}, but `{name}` needs {takes} here", value.name(), value.types);
-        Problem::new(used.span, message, error.help().unwrap_or("use a field of that type"))
+        let message = format!(
+            "{} is {}, but `{name}` needs {takes} here",
+            value.name(),
+            value.types
+        );
+        Problem::new(
+            used.span,
+            message,
+            error.help().unwrap_or("use a field of that type"),
+        )
     })
 }
 
 fn field(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let on = &visit.on;
     // In a map, `unescaped-dot` has more to say.
-    let key = visit.key().filter(|_| on.is_scalar() && !on.is_in_map() && !is_guess(on, facts))?;
-    let message = format!("{} is {}, which has no field `{}`", on.name(), on.types, shown(key));
+    let key = visit
+        .key()
+        .filter(|_| on.is_scalar() && !on.is_in_map() && !is_guess(on, facts))?;
+    let message = format!(
+        "{} is {}, which has no field `{}`",
+        on.name(),
+        on.types,
+        shown(key)
+    );
     Some(Problem::new(
         visit.step.span,
         message,

@@ -18,15 +18,27 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(facts: &Facts<'_>) -> Vec<Problem> {
-    let read_within: HashSet<_> =
-        facts.status_read.iter().flat_map(|&group| facts.enclosing(group)).collect();
+    let read_within: HashSet<_> = facts
+        .status_read
+        .iter()
+        .flat_map(|&group| facts.enclosing(group))
+        .collect();
     // An entry that is picked by its position has a finding of its own.
-    if facts.steps.iter().any(|visit| visit.is_index() && visit.on.is_at("status.conditions")) {
+    if facts
+        .steps
+        .iter()
+        .any(|visit| visit.is_index() && visit.on.is_at("status.conditions"))
+    {
         return Vec::new();
     }
     let has_status = |test: &&Test<'_>| {
-        let Some(entry) = test.subject.owner else { return true };
-        read_within.contains(&entry) || facts.enclosing(entry).any(|group| facts.status_read.contains(&group))
+        let Some(entry) = test.subject.owner else {
+            return true;
+        };
+        read_within.contains(&entry)
+            || facts
+                .enclosing(entry)
+                .any(|group| facts.status_read.contains(&group))
     };
     let tests = facts.tests.iter().filter(|test| {
         facts.decides()
@@ -35,10 +47,18 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
     });
     let (complete, bare): (Vec<_>, Vec<_>) = tests.partition(has_status);
     // The same entry may be looked up a second time for its status.
-    let settled: HashSet<_> =
-        complete.iter().flat_map(|test| &test.literals).map(|literal| literal.text).collect();
+    let settled: HashSet<_> = complete
+        .iter()
+        .flat_map(|test| &test.literals)
+        .map(|literal| literal.text)
+        .collect();
     let problem = |test: &Test<'_>| {
-        let kind = shown(test.literals.iter().find(|literal| !settled.contains(literal.text))?.text);
+        let kind = shown(
+            test.literals
+                .iter()
+                .find(|literal| !settled.contains(literal.text))?
+                .text,
+        );
         let help = if facts.cx.setting.wants_gjson() {
             format!(r#"test its status too: `#(type=="{kind}")#|#(status=="True")#`"#)
         } else {
@@ -46,7 +66,9 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
         };
         Some(Problem::new(
             test.span,
-            format!(r#"this also matches a `{kind}` condition whose status is "False" or "Unknown""#),
+            format!(
+                r#"this also matches a `{kind}` condition whose status is "False" or "Unknown""#
+            ),
             help,
         ))
     };
@@ -57,10 +79,13 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
 fn only_present(facts: &Facts<'_>) -> Vec<Problem> {
     let problem = |part: Facts<'_>| {
         let asks_presence = |test: &&Test<'_>| {
-            test.subject.is_at(CONDITION_STATUS) && test.presence() == Some(true) && test.wanted == Some(true)
+            test.subject.is_at(CONDITION_STATUS)
+                && test.presence() == Some(true)
+                && test.wanted == Some(true)
         };
         let tests: Vec<_> = part.tests.iter().filter(asks_presence).collect();
-        let is_all = tests.len() == part.reads_of(CONDITION_STATUS) && part.reads_of(CONDITION_REASON) == 0;
+        let is_all =
+            tests.len() == part.reads_of(CONDITION_STATUS) && part.reads_of(CONDITION_REASON) == 0;
         let message = r#"the status only has to exist, so "False" and "Unknown" pass too"#;
         Some(Problem::new(
             tests.first().filter(|_| is_all)?.span,
@@ -68,5 +93,9 @@ fn only_present(facts: &Facts<'_>) -> Vec<Problem> {
             r#"test its value: `status=="True"`"#,
         ))
     };
-    if facts.decides() { facts.alternatives().filter_map(problem).collect() } else { Vec::new() }
+    if facts.decides() {
+        facts.alternatives().filter_map(problem).collect()
+    } else {
+        Vec::new()
+    }
 }

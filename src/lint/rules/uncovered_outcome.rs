@@ -21,28 +21,43 @@ pub(super) static RULE: Rule = Rule {
 };
 
 /// A Job's interim conditions, which stay true beside the final ones that they announce.
-const HERALDS: [(&str, &str); 2] = [("Failed", "FailureTarget"), ("Complete", "SuccessCriteriaMet")];
+const HERALDS: [(&str, &str); 2] = [
+    ("Failed", "FailureTarget"),
+    ("Complete", "SuccessCriteriaMet"),
+];
 
 fn check(success: &Facts<'_>, failure: &Facts<'_>) -> Vec<(Part, Problem)> {
     let setting = success.cx.setting;
     let mut problems = Vec::new();
     for states in setting.workload.iter().flat_map(|workload| workload.states) {
-        for (part, facts, finals) in
-            [(Part::Success, success, states.succeeded), (Part::Failure, failure, states.failed)]
-        {
+        for (part, facts, finals) in [
+            (Part::Success, success, states.succeeded),
+            (Part::Failure, failure, states.failed),
+        ] {
             // A condition that goes by other fields may cover anything.
             if tests_of(facts, states).next().is_none() {
                 continue;
             }
-            let is_covered =
-                |state: &str| [success, failure].iter().any(|facts| may_match(facts, states, state));
-            let missed: Vec<_> = finals.split_whitespace().filter(|state| !is_covered(state)).collect();
+            let is_covered = |state: &str| {
+                [success, failure]
+                    .iter()
+                    .any(|facts| may_match(facts, states, state))
+            };
+            let missed: Vec<_> = finals
+                .split_whitespace()
+                .filter(|state| !is_covered(state))
+                .collect();
             let (missed, gap) = if missed.is_empty() {
                 let is_narrowed = |state: &&str| {
                     let mut parts = success.alternatives().chain(failure.alternatives());
-                    parts.all(|part| !may_match(&part, states, state) || needs_reason(&part, states, state))
+                    parts.all(|part| {
+                        !may_match(&part, states, state) || needs_reason(&part, states, state)
+                    })
                 };
-                (finals.split_whitespace().filter(is_narrowed).collect(), "for a reason that")
+                (
+                    finals.split_whitespace().filter(is_narrowed).collect(),
+                    "for a reason that",
+                )
             } else {
                 (missed, "which")
             };
@@ -69,7 +84,10 @@ fn check(success: &Facts<'_>, failure: &Facts<'_>) -> Vec<(Part, Problem)> {
 }
 
 fn tests_of<'f>(facts: &'f Facts<'_>, states: &States) -> impl Iterator<Item = &'f Test<'f>> {
-    facts.tests.iter().filter(|test| test.subject.is_at(states.path))
+    facts
+        .tests
+        .iter()
+        .filter(|test| test.subject.is_at(states.path))
 }
 
 fn may_match(facts: &Facts<'_>, states: &States, state: &str) -> bool {
@@ -78,7 +96,13 @@ fn may_match(facts: &Facts<'_>, states: &States, state: &str) -> bool {
         || tests_of(facts, states).any(|test| {
             let is_named = names_state(test, state);
             let passes = match test.comparison {
-                _ if test.literals.iter().any(|literal| literal.text.starts_with('~')) => return true,
+                _ if test
+                    .literals
+                    .iter()
+                    .any(|literal| literal.text.starts_with('~')) =>
+                {
+                    return true;
+                }
                 Comparison::Equal | Comparison::In => is_named,
                 Comparison::NotEqual | Comparison::NotIn => !is_named,
                 _ => return true,
@@ -88,19 +112,27 @@ fn may_match(facts: &Facts<'_>, states: &States, state: &str) -> bool {
 }
 
 fn names_state(test: &Test<'_>, state: &str) -> bool {
-    test.literals.iter().any(|literal| literal.text == state || HERALDS.contains(&(state, literal.text)))
+    test.literals
+        .iter()
+        .any(|literal| literal.text == state || HERALDS.contains(&(state, literal.text)))
 }
 
 /// Whether an entry of `conditions` in `state` passes only with certain reasons.
 fn needs_reason(facts: &Facts<'_>, states: &States, state: &str) -> bool {
     let is_required = |test: &&Test<'_>| test.wanted == Some(true) && test.selects();
-    let reasons = facts.tests.iter().filter(is_required).filter(|test| test.subject.is_at(CONDITION_REASON));
+    let reasons = facts
+        .tests
+        .iter()
+        .filter(is_required)
+        .filter(|test| test.subject.is_at(CONDITION_REASON));
     let reasons = reasons.filter(|test| test.literals.iter().all(|literal| literal.is_value()));
     let entries: HashSet<_> = reasons.filter_map(|test| test.subject.owner).collect();
     if entries.is_empty() || states.path == CONDITION_REASON {
         return false;
     }
-    let tests = tests_of(facts, states).filter(is_required).filter(|test| names_state(test, state));
+    let tests = tests_of(facts, states)
+        .filter(is_required)
+        .filter(|test| names_state(test, state));
     let narrowed: Vec<_> = tests
         .map(|test| {
             test.subject
@@ -108,11 +140,13 @@ fn needs_reason(facts: &Facts<'_>, states: &States, state: &str) -> bool {
                 .is_some_and(|owner| facts.enclosing(owner).any(|group| entries.contains(&group)))
         })
         .collect();
-    let has_choice =
-        facts.expr.descendants().any(|expr| matches!(expr.kind, ExprKind::Or(_) | ExprKind::Coalesce(_)))
-            || facts
-                .steps
-                .iter()
-                .any(|visit| matches!(&visit.step.kind, StepKind::Array(members) if members.len() > 1));
+    let has_choice = facts
+        .expr
+        .descendants()
+        .any(|expr| matches!(expr.kind, ExprKind::Or(_) | ExprKind::Coalesce(_)))
+        || facts
+            .steps
+            .iter()
+            .any(|visit| matches!(&visit.step.kind, StepKind::Array(members) if members.len() > 1));
     narrowed.contains(&true) && !(has_choice && narrowed.contains(&false))
 }

@@ -1,6 +1,8 @@
 //! A value that the schema does not allow in that field.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Written, closest, fix_case, names, shown};
+use super::{
+    Check, Facts, Problem, Rule, Severity, Test, Written, closest, fix_case, names, shown,
+};
 
 pub(super) static RULE: Rule = Rule {
     name: "unknown-enum-value",
@@ -34,15 +36,25 @@ fn check(test: &Test<'_>, literal: &Written<'_>, _: &Facts<'_>) -> Option<Proble
     }
     let allowed: Vec<_> = schema
         .allowed()?
-        .map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        .map(|value| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
+        })
         .collect();
-    let (meant, all) =
-        (closest(text, allowed.iter().map(String::as_str)), names(allowed.iter().map(String::as_str), "or"));
-    let help = meant.map_or_else(String::new, |meant| format!("did you mean `{}`? ", shown(meant)))
-        + "the schema allows "
+    let (meant, all) = (
+        closest(text, allowed.iter().map(String::as_str)),
+        names(allowed.iter().map(String::as_str), "or"),
+    );
+    let help = meant.map_or_else(String::new, |meant| {
+        format!("did you mean `{}`? ", shown(meant))
+    }) + "the schema allows "
         + &all;
-    let problem =
-        Problem::new(literal.span, format!("{} is never `{}`", test.subject.name(), shown(text)), help);
+    let problem = Problem::new(
+        literal.span,
+        format!("{} is never `{}`", test.subject.name(), shown(text)),
+        help,
+    );
     Some(match meant {
         Some(meant) => fix_case(problem, literal, meant),
         None => problem,

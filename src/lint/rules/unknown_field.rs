@@ -1,6 +1,8 @@
 //! A field that the object does not have.
 
-use super::{Check, Facts, Problem, Rule, Severity, Visit, closest, is_one_keystroke, names, shown};
+use super::{
+    Check, Facts, Problem, Rule, Severity, Visit, closest, is_one_keystroke, names, shown,
+};
 use crate::compiler::functions::Types;
 use crate::lint::knowledge;
 use crate::syntax::ast::StepKind;
@@ -24,21 +26,31 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let (place, setting) = (visit.on.place.as_deref()?, facts.cx.setting);
     let known = || knowledge::keys_at(&place.path, setting.workload);
     let problem = |help: String| {
-        Problem::new(visit.step.span, format!("{} has no field `{}`", visit.on.name(), shown(key)), help)
+        Problem::new(
+            visit.step.span,
+            format!("{} has no field `{}`", visit.on.name(), shown(key)),
+            help,
+        )
     };
     let among = |fields: Vec<&str>| match closest(key, fields.iter().copied()) {
-        Some(meant) => problem(format!("did you mean `{}`?", shown(meant)))
-            .fix(visit.step.span, meant.eq_ignore_ascii_case(key).then(|| meant.to_owned())),
+        Some(meant) => problem(format!("did you mean `{}`?", shown(meant))).fix(
+            visit.step.span,
+            meant.eq_ignore_ascii_case(key).then(|| meant.to_owned()),
+        ),
         None => problem(format!("it has {}", names(fields.into_iter(), "and"))),
     };
 
     if !place.schema.is_empty() {
         let is_implied = place.path.is_empty() && matches!(key, "apiVersion" | "kind" | "metadata");
-        return (place.schema.lacks(key) && !is_implied).then(|| among(place.schema.fields().collect()));
+        return (place.schema.lacks(key) && !is_implied)
+            .then(|| among(place.schema.fields().collect()));
     } else if place.is_map || known().any(|known| known == key) && !is_lacked(visit, key, facts) {
         return None;
     }
-    let is_metadata = matches!(place.path[..], ["metadata"] | ["metadata", "ownerReferences", "#"]);
+    let is_metadata = matches!(
+        place.path[..],
+        ["metadata"] | ["metadata", "ownerReferences", "#"]
+    );
     let is_root = place.path.is_empty() && setting.workload.is_some();
     if is_root && knowledge::keys_at(&["status"], setting.workload).any(|known| known == key) {
         Some(problem(format!("did you mean `status.{key}`?")))
@@ -50,20 +62,35 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
         } else {
             format!("for the document's, write `$.{key}`")
         };
-        Some(problem(format!("a path here starts at {}; {root}", visit.on.name())))
+        Some(problem(format!(
+            "a path here starts at {}; {root}",
+            visit.on.name()
+        )))
     } else if is_lacked(visit, key, facts) {
         let builtin = setting.builtin(facts.cx.role.unwrap_or(Part::Success));
-        let help =
-            builtin.map(|builtin| format!("the built-in rule for {} tests `{builtin}`", setting.kind_name()));
-        Some(problem(
-            help.unwrap_or_else(|| format!("`jobcond rules {}` shows what it reports", setting.kind_name())),
-        ))
+        let help = builtin.map(|builtin| {
+            format!(
+                "the built-in rule for {} tests `{builtin}`",
+                setting.kind_name()
+            )
+        });
+        Some(problem(help.unwrap_or_else(|| {
+            format!(
+                "`jobcond rules {}` shows what it reports",
+                setting.kind_name()
+            )
+        })))
     } else if (setting.schema.is_empty() || is_metadata)
         && (facts.cx.is_kubernetes() || !place.path.is_empty())
     {
-        let is_queried = visit.after.first().is_some_and(|next| matches!(next.kind, StepKind::Query { .. }));
+        let is_queried = visit
+            .after
+            .first()
+            .is_some_and(|next| matches!(next.kind, StepKind::Query { .. }));
         let is_sure = setting.workload.is_some() || is_queried;
-        known().find(|known| is_slip(key, known, is_sure)).map(|meant| among(vec![meant]))
+        known()
+            .find(|known| is_slip(key, known, is_sure))
+            .map(|meant| among(vec![meant]))
     } else {
         None
     }
@@ -71,7 +98,9 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
 
 /// Whether a path inside a query or a loop goes on as if it started at the document.
 fn starts_at_root(visit: &Visit<'_>, key: &str, facts: &Facts<'_>) -> bool {
-    let Some(StepKind::Key(next)) = visit.after.first().map(|next| &next.kind) else { return false };
+    let Some(StepKind::Key(next)) = visit.after.first().map(|next| &next.kind) else {
+        return false;
+    };
     visit.before.is_empty()
         && knowledge::keys_at(&[key], facts.cx.setting.workload).any(|known| known == next)
 }

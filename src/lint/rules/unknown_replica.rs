@@ -15,7 +15,9 @@ pub(super) static RULE: Rule = Rule {
 
 fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let replicas = facts.cx.setting.workload?.replicas;
-    let key = visit.key().filter(|key| !replicas.is_empty() && !replicas.contains(key))?;
+    let key = visit
+        .key()
+        .filter(|key| !replicas.is_empty() && !replicas.contains(key))?;
     if !matches!(visit.on.path()?, ["status", "replicaStatuses"])
         && !matches!(visit.on.path()?, ["spec", specs] if specs.ends_with("ReplicaSpecs"))
     {
@@ -26,7 +28,13 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("it has {}", names(replicas.iter().copied(), "and")),
     };
-    let message = format!("{} has no replica type `{}`", facts.cx.setting.kind_name(), shown(key));
-    let fix = meant.filter(|meant| meant.eq_ignore_ascii_case(key)).map(str::to_owned);
+    let message = format!(
+        "{} has no replica type `{}`",
+        facts.cx.setting.kind_name(),
+        shown(key)
+    );
+    let fix = meant
+        .filter(|meant| meant.eq_ignore_ascii_case(key))
+        .map(str::to_owned);
     Some(Problem::new(visit.step.span, message, help).fix(visit.step.span, fix))
 }

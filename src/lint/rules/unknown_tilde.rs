@@ -18,11 +18,16 @@ pub(super) static RULE: Rule = Rule {
 
 fn check(facts: &Facts<'_>) -> Vec<Problem> {
     let problem = |expr: &Expr| {
-        let ExprKind::Test(test) = &expr.kind else { return None };
+        let ExprKind::Test(test) = &expr.kind else {
+            return None;
+        };
         let check = test.check.as_ref()?;
-        let text =
-            Some(check.value.text()).filter(|text| text.starts_with('~') && Tilde::named(text).is_none())?;
-        let message = format!("`{}` is not one of gjson's tilde words, so this never matches", shown(text));
+        let text = Some(check.value.text())
+            .filter(|text| text.starts_with('~') && Tilde::named(text).is_none())?;
+        let message = format!(
+            "`{}` is not one of gjson's tilde words, so this never matches",
+            shown(text)
+        );
         let help = r#"for a pattern, write `%"*text*"`, where `?` can stand for a leading `~`; for truth, `==~true`"#;
         Some(Problem::new(check.value_span, message, help))
     };

@@ -36,21 +36,32 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
 }
 
 fn problem(call: &Call, facts: &Facts<'_>) -> Option<Problem> {
-    let [whole, part] = &call.arguments[..] else { return None };
-    let StepKind::Key(word) = part.as_lone_step()? else { return None };
+    let [whole, part] = &call.arguments[..] else {
+        return None;
+    };
+    let StepKind::Key(word) = part.as_lone_step()? else {
+        return None;
+    };
     let is_field = matches!(word.as_str(), "kind" | "apiVersion")
         || facts.cx.setting.schema.member(word).types().is_some();
     (searches_text(&call.name) && !is_field && is_in_section(whole)).then(|| {
         let (text, word) = (shown(&quoted(word)), shown(facts.text(part.span)));
-        let help =
-            format!("write `{text}`, with single quotes around it all in a shell; for the field, `$.{word}`");
-        Problem::new(part.span, format!("`{word}` is read as a field of the object, not as text"), help)
+        let help = format!(
+            "write `{text}`, with single quotes around it all in a shell; for the field, `$.{word}`"
+        );
+        Problem::new(
+            part.span,
+            format!("`{word}` is read as a field of the object, not as text"),
+            help,
+        )
     })
 }
 
 fn is_in_section(expr: &Expr) -> bool {
     match &expr.ungrouped().kind {
-        ExprKind::Call(call) if call.name == "lower" => call.arguments.first().is_some_and(is_in_section),
+        ExprKind::Call(call) if call.name == "lower" => {
+            call.arguments.first().is_some_and(is_in_section)
+        }
         ExprKind::Coalesce(all) => all.first().is_some_and(is_in_section),
         ExprKind::Path(path) => match (&path.head, &path.steps[..]) {
             (Head::Expr(head), _) => head.as_call().is_some_and(|call| call.name == "condition"),

@@ -21,7 +21,10 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
         Problem::new(span, message, format!("write `{}`", shown(&lower))).fix(span, lower)
     };
     let sought = facts.expr.descendants().flat_map(sought);
-    sought.filter(|(text, _)| text.contains(|c: char| c.is_ascii_uppercase())).map(problem).collect()
+    sought
+        .filter(|(text, _)| text.contains(|c: char| c.is_ascii_uppercase()))
+        .map(problem)
+        .collect()
 }
 
 /// The texts that `expr` looks for in a result of `lower`.
@@ -29,10 +32,15 @@ fn sought(expr: &Expr) -> Vec<(&str, Span)> {
     let is_lower = |expr: &Expr| expr.as_call().is_some_and(|call| call.name == "lower");
     let others = match &expr.kind {
         ExprKind::Compare(comparison, sides) => match &**sides {
-            [left, right] if is_lower(left) && comparison.is_membership() => {
-                right.as_list().into_iter().flatten().map(|member| &member.value).collect()
-            }
-            [left, right] if is_lower(left) && (comparison.is_equality() || comparison.is_pattern()) => {
+            [left, right] if is_lower(left) && comparison.is_membership() => right
+                .as_list()
+                .into_iter()
+                .flatten()
+                .map(|member| &member.value)
+                .collect(),
+            [left, right]
+                if is_lower(left) && (comparison.is_equality() || comparison.is_pattern()) =>
+            {
                 vec![right]
             }
             [left, right] if is_lower(right) && comparison.is_equality() => vec![left],
@@ -48,9 +56,14 @@ fn sought(expr: &Expr) -> Vec<(&str, Span)> {
                 .check
                 .iter()
                 .filter(|check| check.comparison.is_equality() || check.comparison.is_pattern());
-            return exact.map(|check| (check.value.text(), check.value_span)).collect();
+            return exact
+                .map(|check| (check.value.text(), check.value_span))
+                .collect();
         }
         _ => Vec::new(),
     };
-    others.into_iter().filter_map(|other| Some((other.as_string()?, other.ungrouped().span))).collect()
+    others
+        .into_iter()
+        .filter_map(|other| Some((other.as_string()?, other.ungrouped().span)))
+        .collect()
 }

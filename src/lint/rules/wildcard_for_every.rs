@@ -17,7 +17,9 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let StepKind::Wildcard(pattern) = &visit.step.kind else { return None };
+    let StepKind::Wildcard(pattern) = &visit.step.kind else {
+        return None;
+    };
     let (message, help) = if visit.on.types == Types::ARRAY {
         (
             "a wildcard matches the keys of an object, and finds nothing in a list",
@@ -26,7 +28,10 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     } else if pattern != "*" {
         return None;
     } else if facts.cx.setting.wants_gjson() {
-        ("`*` picks the first member that fits, not every member", "query all of them: `@values.#(...)#`")
+        (
+            "`*` picks the first member that fits, not every member",
+            "query all of them: `@values.#(...)#`",
+        )
     } else {
         (
             "`*` picks the first member that fits, not every member",

@@ -31,17 +31,23 @@ impl<'a> Facts<'a> {
     /// The facts of each part that is enough by itself: those of `a || b`, and of `[a,b].@flatten`.
     pub(in crate::lint) fn alternatives(&self) -> impl Iterator<Item = Facts<'a>> {
         let (cx, mut pending) = (self.cx, vec![self.expr]);
-        let flattens =
-            |step: &Step| matches!(&step.kind, StepKind::Modifier { name, .. } if name == "flatten");
+        let flattens = |step: &Step| matches!(&step.kind, StepKind::Modifier { name, .. } if name == "flatten");
         std::iter::from_fn(move || {
             loop {
                 let expr = pending.pop()?.ungrouped();
                 match &expr.kind {
                     ExprKind::Or(all) => pending.extend(all.iter().rev()),
-                    ExprKind::Path(Path { head: Head::Implicit, steps }) => match &steps[..] {
-                        [Step { kind: StepKind::Array(members), .. }, rest @ ..]
-                            if rest.iter().all(flattens) =>
-                        {
+                    ExprKind::Path(Path {
+                        head: Head::Implicit,
+                        steps,
+                    }) => match &steps[..] {
+                        [
+                            Step {
+                                kind: StepKind::Array(members),
+                                ..
+                            },
+                            rest @ ..,
+                        ] if rest.iter().all(flattens) => {
                             pending.extend(members.iter().rev().map(|member| &member.value));
                         }
                         _ => return Some(super::walk(cx, expr)),
@@ -54,7 +60,11 @@ impl<'a> Facts<'a> {
 
     /// How often the places that match `pattern` are read.
     pub(in crate::lint) fn reads_of(&self, pattern: &str) -> usize {
-        self.reads.iter().filter(|(path, _)| is_at(path, pattern)).map(|(_, times)| times).sum()
+        self.reads
+            .iter()
+            .filter(|(path, _)| is_at(path, pattern))
+            .map(|(_, times)| times)
+            .sum()
     }
 
     /// `group` and those around it, as far as brackets can nest.
@@ -127,8 +137,13 @@ impl Test<'_> {
 
     /// `Some(true)` if it passes for any value that is there, `Some(false)` if only for none.
     pub(in crate::lint) fn presence(&self) -> Option<bool> {
-        let [literal] = &self.literals[..] else { return None };
-        let is_equal = self.comparison.is_equality().then_some(self.comparison == Comparison::Equal)?;
+        let [literal] = &self.literals[..] else {
+            return None;
+        };
+        let is_equal = self
+            .comparison
+            .is_equality()
+            .then_some(self.comparison == Comparison::Equal)?;
         match literal.text {
             "~*" => Some(is_equal),
             text => (literal.types == Types::NULL || text == "~null").then_some(!is_equal),
@@ -161,7 +176,11 @@ impl<'a> Written<'a> {
             Literal::Bare(text) if Number::parse(text.as_bytes()).is_some() => Types::NUMBER,
             Literal::Bare(_) | Literal::String(_) => Types::STRING,
         };
-        Self { text: literal.text(), types, span }
+        Self {
+            text: literal.text(),
+            types,
+            span,
+        }
     }
 
     /// Neither null nor one of gjson's tilde words.
@@ -170,7 +189,10 @@ impl<'a> Written<'a> {
     }
 
     pub(in crate::lint) fn number(&self) -> Option<f64> {
-        self.text.parse().ok().filter(|number: &f64| number.is_finite())
+        self.text
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
     }
 }
 

@@ -23,8 +23,14 @@ pub(super) fn walk<'a>(cx: Context<'a>, expr: &'a Expr) -> Facts<'a> {
         status_read: Default::default(),
         parents: Vec::new(),
     };
-    let mut walker = Walker { facts, root: Value::root(&cx) };
-    let scope = Scope { current: walker.branch(&walker.root.clone()), wanted: Some(true) };
+    let mut walker = Walker {
+        facts,
+        root: Value::root(&cx),
+    };
+    let scope = Scope {
+        current: walker.branch(&walker.root.clone()),
+        wanted: Some(true),
+    };
     if cx.role.is_some() {
         walker.truth(expr, &scope);
     } else {
@@ -60,20 +66,33 @@ impl<'a> Walker<'a> {
     }
 
     fn aside(&mut self, scope: &Scope<'a>, wanted: Option<bool>) -> Scope<'a> {
-        Scope { current: self.branch(&scope.current), wanted }
+        Scope {
+            current: self.branch(&scope.current),
+            wanted,
+        }
     }
 
     fn truth(&mut self, expr: &'a Expr, scope: &Scope<'a>) {
         let expr = expr.ungrouped();
         match &expr.kind {
             ExprKind::And(all) => all.iter().for_each(|part| self.truth(part, scope)),
-            ExprKind::Or(all) => all.iter().for_each(|part| self.truth_aside(part, scope, scope.wanted)),
-            ExprKind::Not(inner) => self.truth_aside(inner, scope, scope.wanted.map(|wanted| !wanted)),
-            ExprKind::Compare(comparison, sides) => self.comparison(*comparison, sides, expr.span, scope),
+            ExprKind::Or(all) => all
+                .iter()
+                .for_each(|part| self.truth_aside(part, scope, scope.wanted)),
+            ExprKind::Not(inner) => {
+                self.truth_aside(inner, scope, scope.wanted.map(|wanted| !wanted))
+            }
+            ExprKind::Compare(comparison, sides) => {
+                self.comparison(*comparison, sides, expr.span, scope)
+            }
             ExprKind::Test(test) => self.gjson_test(test, expr.span, scope),
             _ => {
                 let value = self.value(expr, scope);
-                self.facts.uses.push(Use { value, span: expr.span, by: User::Condition });
+                self.facts.uses.push(Use {
+                    value,
+                    span: expr.span,
+                    by: User::Condition,
+                });
             }
         }
     }
@@ -104,9 +123,25 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn operand(&mut self, expr: &'a Expr, user: &'a str, takes: Types, scope: &Scope<'a>) -> Value<'a> {
-        let value = self.value(expr, &Scope { wanted: None, ..scope.clone() });
-        self.facts.uses.push(Use { value: value.clone(), span: expr.span, by: User::Operation(user, takes) });
+    fn operand(
+        &mut self,
+        expr: &'a Expr,
+        user: &'a str,
+        takes: Types,
+        scope: &Scope<'a>,
+    ) -> Value<'a> {
+        let value = self.value(
+            expr,
+            &Scope {
+                wanted: None,
+                ..scope.clone()
+            },
+        );
+        self.facts.uses.push(Use {
+            value: value.clone(),
+            span: expr.span,
+            by: User::Operation(user, takes),
+        });
         value
     }
 
@@ -126,7 +161,9 @@ impl<'a> Walker<'a> {
         if values.len() <= 1 {
             return values.pop().unwrap_or_else(Value::unknown);
         }
-        let types = values.iter().fold(Types::NULL, |types, value| types.or(value.types));
+        let types = values
+            .iter()
+            .fold(Types::NULL, |types, value| types.or(value.types));
         let mut merged = Value::of(types);
         if types == Types::ARRAY {
             let elements = values.iter().map(|list| self.element(list)).collect();
@@ -174,10 +211,15 @@ impl<'a> Walker<'a> {
         scope: &Scope<'a>,
     ) {
         // A count or a null may be asked for to say that a query inside finds nothing.
-        let is_plain = literals.iter().all(|literal| literal.types == Types::STRING && literal.is_value())
+        let is_plain = literals
+            .iter()
+            .all(|literal| literal.types == Types::STRING && literal.is_value())
             || (comparison == Comparison::NotEqual
                 && literals.iter().all(|literal| literal.types == Types::NULL));
-        let inner = Scope { wanted: scope.wanted.filter(|_| is_plain), ..scope.clone() };
+        let inner = Scope {
+            wanted: scope.wanted.filter(|_| is_plain),
+            ..scope.clone()
+        };
         let subject = match subject {
             Some(subject) => (self.value(subject, &inner), subject.ungrouped().span),
             None => (inner.current, Span::default()),
@@ -186,13 +228,27 @@ impl<'a> Walker<'a> {
     }
 
     fn exists(&mut self, subject: Option<&'a Expr>, span: Span, scope: &Scope<'a>) {
-        self.test(subject, Comparison::NotEqual, vec![Written::new(&Literal::Null, span)], span, scope);
+        self.test(
+            subject,
+            Comparison::NotEqual,
+            vec![Written::new(&Literal::Null, span)],
+            span,
+            scope,
+        );
     }
 
     fn gjson_test(&mut self, test: &'a ast::Test, span: Span, scope: &Scope<'a>) {
-        let Some(check) = &test.check else { return self.exists(test.path.as_ref(), span, scope) };
+        let Some(check) = &test.check else {
+            return self.exists(test.path.as_ref(), span, scope);
+        };
         let literal = Written::new(&check.value, check.value_span);
-        self.test(test.path.as_ref(), check.comparison, vec![literal], span, scope);
+        self.test(
+            test.path.as_ref(),
+            check.comparison,
+            vec![literal],
+            span,
+            scope,
+        );
     }
 
     fn comparison(
@@ -203,16 +259,30 @@ impl<'a> Walker<'a> {
         scope: &Scope<'a>,
     ) {
         let listed = right.as_list().filter(|_| comparison.is_membership());
-        let listed = listed.and_then(|members| members.iter().map(|member| written(&member.value)).collect());
+        let listed = listed.and_then(|members| {
+            members
+                .iter()
+                .map(|member| written(&member.value))
+                .collect()
+        });
         if let Some(literals) = listed.or_else(|| Some(vec![written(right)?])) {
             self.test(Some(left), comparison, literals, span, scope);
         } else if comparison.is_membership() {
             let list = self.operand(right, comparison.symbol(), Types::COLLECTION, scope);
             self.membership(left, &list, span, comparison == Comparison::In, scope);
         } else if let Some(literal) = written(left).filter(|_| !comparison.is_pattern()) {
-            self.test(Some(right), comparison.mirrored(), vec![literal], span, scope);
+            self.test(
+                Some(right),
+                comparison.mirrored(),
+                vec![literal],
+                span,
+                scope,
+            );
         } else {
-            let scope = Scope { wanted: None, ..scope.clone() };
+            let scope = Scope {
+                wanted: None,
+                ..scope.clone()
+            };
             let values = [left, right].map(|side| self.value(side, &scope));
             let needs = |value: &Value<'_>, other: &Value<'_>| match other.types {
                 Types::ARRAY | Types::OBJECT => other.types,
@@ -225,35 +295,61 @@ impl<'a> Walker<'a> {
             let takes = [needs(&values[0], &values[1]), needs(&values[1], &values[0])];
             // A mismatch goes both ways, and is blamed on the right side.
             let is_blamed = !values[1].types.fits(takes[1]);
-            let sides = [left, right].into_iter().zip(values).zip(takes).skip(is_blamed.into());
+            let sides = [left, right]
+                .into_iter()
+                .zip(values)
+                .zip(takes)
+                .skip(is_blamed.into());
             for ((side, value), takes) in sides {
                 let by = User::Operation(comparison.symbol(), takes);
-                self.facts.uses.push(Use { value, span: side.span, by });
+                self.facts.uses.push(Use {
+                    value,
+                    span: side.span,
+                    by,
+                });
             }
         }
     }
 
     /// `item in list`, which for a literal is a test of each element.
-    fn membership(&mut self, item: &'a Expr, list: &Value<'a>, span: Span, is_in: bool, scope: &Scope<'a>) {
+    fn membership(
+        &mut self,
+        item: &'a Expr,
+        list: &Value<'a>,
+        span: Span,
+        is_in: bool,
+        scope: &Scope<'a>,
+    ) {
         let scope = self.aside(scope, scope.wanted.map(|wanted| wanted == is_in));
         match written(item).filter(|_| list.types == Types::ARRAY) {
             Some(literal) => {
                 let element = self.element(list);
-                self.record((element, span), Comparison::Equal, vec![literal], span, &scope);
+                self.record(
+                    (element, span),
+                    Comparison::Equal,
+                    vec![literal],
+                    span,
+                    &scope,
+                );
             }
             None => drop(self.value(item, &scope)),
         }
     }
 
     fn call(&mut self, call: &'a Call, span: Span, scope: &Scope<'a>) -> Value<'a> {
-        let Some(function) = Function::named(&call.name) else { return Value::unknown() };
+        let Some(function) = Function::named(&call.name) else {
+            return Value::unknown();
+        };
         let signature = function.signature();
         match (function, &call.arguments[..]) {
             (Function::Condition, arguments) => return self.condition(arguments, span, scope),
             (Function::Exists, [subject]) => self.exists(Some(subject), span, scope),
             (Function::If, [test, branches @ ..]) => {
                 self.truth_aside(test, scope, None);
-                let values = branches.iter().map(|branch| self.value(branch, scope)).collect();
+                let values = branches
+                    .iter()
+                    .map(|branch| self.value(branch, scope))
+                    .collect();
                 return self.either(values);
             }
             (Function::Contains, [whole, part]) => {
@@ -263,7 +359,10 @@ impl<'a> Walker<'a> {
             (_, [items, each]) if function.is_fold() => {
                 let items = self.operand(items, &call.name, Types::CONTAINER, scope);
                 let wanted = scope.wanted.filter(|_| signature.result == Types::BOOLEAN);
-                let scope = Scope { current: self.item(&items), wanted };
+                let scope = Scope {
+                    current: self.item(&items),
+                    wanted,
+                };
                 if matches!(function, Function::MaxBy | Function::MinBy) {
                     self.operand(each, &call.name, Types::NUMBER, &scope);
                     return scope.current;
@@ -283,11 +382,18 @@ impl<'a> Walker<'a> {
     fn condition(&mut self, arguments: &'a [Expr], span: Span, scope: &Scope<'a>) -> Value<'a> {
         let status = self.read(&self.root.clone(), "status");
         let conditions = self.read(&status, "conditions");
-        let entry = Scope { current: self.element(&conditions), wanted: scope.wanted };
+        let entry = Scope {
+            current: self.element(&conditions),
+            wanted: scope.wanted,
+        };
         for (index, key) in ["type", "status"].into_iter().enumerate() {
             let subject = self.read(&entry.current, key);
             let literal = match arguments.get(index) {
-                None => Written { text: "True", types: Types::STRING, span },
+                None => Written {
+                    text: "True",
+                    types: Types::STRING,
+                    span,
+                },
                 Some(argument) => match written(argument) {
                     Some(literal) => literal,
                     None => {
@@ -296,7 +402,13 @@ impl<'a> Walker<'a> {
                     }
                 },
             };
-            self.record((subject, literal.span), Comparison::Equal, vec![literal], span, &entry);
+            self.record(
+                (subject, literal.span),
+                Comparison::Equal,
+                vec![literal],
+                span,
+                &entry,
+            );
         }
         entry.current
     }

@@ -20,7 +20,13 @@ impl<'a> Walker<'a> {
                 value = gathered(value, std::mem::take(&mut mappings));
             }
             let (before, after) = (&path.steps[..at], &path.steps[at + 1..]);
-            self.facts.steps.push(Visit { step, before, after, on: value.clone(), is_mapped: mappings > 0 });
+            self.facts.steps.push(Visit {
+                step,
+                before,
+                after,
+                on: value.clone(),
+                is_mapped: mappings > 0,
+            });
             let maps = after.first().is_some_and(|next| !next.piped);
             let is_misapplied = !value.types.fits(Types::ARRAY);
             value = match &step.kind {
@@ -34,7 +40,9 @@ impl<'a> Walker<'a> {
                 StepKind::Hash if !maps => Value::of(Types::NUMBER),
                 StepKind::Hash => self.element(&value),
                 StepKind::Query { test, all } => self.query(&value, test, *all && !maps, scope),
-                StepKind::Modifier { name, argument } => self.modifier(value, name, argument.is_some()),
+                StepKind::Modifier { name, argument } => {
+                    self.modifier(value, name, argument.is_some())
+                }
                 StepKind::Array(members) => self.multipath(&value, members, Types::ARRAY, scope),
                 StepKind::Object(members) => self.multipath(&value, members, Types::OBJECT, scope),
                 StepKind::Dig(_) => Value::of(Types::ARRAY),
@@ -49,7 +57,12 @@ impl<'a> Walker<'a> {
             };
             if is_misapplied && step.kind.maps() {
                 mappings = 0;
-            } else if maps && matches!(step.kind, StepKind::Hash | StepKind::Query { all: true, .. }) {
+            } else if maps
+                && matches!(
+                    step.kind,
+                    StepKind::Hash | StepKind::Query { all: true, .. }
+                )
+            {
                 mappings += 1;
             }
         }
@@ -76,7 +89,9 @@ impl<'a> Walker<'a> {
             self.read(value, key)
         } else {
             // It may have been meant for each element.
-            self.facts.status_read.extend(value.element.as_ref().and_then(|element| element.group));
+            self.facts
+                .status_read
+                .extend(value.element.as_ref().and_then(|element| element.group));
             Value::unknown()
         }
     }
@@ -88,7 +103,11 @@ impl<'a> Walker<'a> {
             None if list.types.fits(Types::ARRAY) => list.inside("#", &self.facts.cx),
             None => Value::unknown(),
         };
-        if element.group.is_some() { element } else { self.branch(&element) }
+        if element.group.is_some() {
+            element
+        } else {
+            self.branch(&element)
+        }
     }
 
     /// An element of an array, or a member of an object.
@@ -100,12 +119,25 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn query(&mut self, list: &Value<'a>, test: &'a Expr, gives_list: bool, scope: &Scope<'a>) -> Value<'a> {
+    fn query(
+        &mut self,
+        list: &Value<'a>,
+        test: &'a Expr,
+        gives_list: bool,
+        scope: &Scope<'a>,
+    ) -> Value<'a> {
         let is_misapplied = !list.types.fits(Types::ARRAY);
         // A query on an object was meant for the object, or for the members of a map.
         let is_for_itself = is_misapplied && !list.is_map();
-        let current = if is_for_itself { self.branch(list) } else { self.item(list) };
-        let mut inner = Scope { current, wanted: scope.wanted };
+        let current = if is_for_itself {
+            self.branch(list)
+        } else {
+            self.item(list)
+        };
+        let mut inner = Scope {
+            current,
+            wanted: scope.wanted,
+        };
         self.truth(test, &inner);
         if is_misapplied {
             return Value::unknown();
@@ -114,11 +146,23 @@ impl<'a> Walker<'a> {
             inner.current.types = Types::OBJECT;
         }
         inner.current.making = Making::Filtered;
-        if gives_list { Value::list(inner.current, Making::Filtered) } else { inner.current }
+        if gives_list {
+            Value::list(inner.current, Making::Filtered)
+        } else {
+            inner.current
+        }
     }
 
     fn modifier(&mut self, mut value: Value<'a>, name: &str, has_argument: bool) -> Value<'a> {
-        if self.facts.cx.setting.options.modifiers.iter().any(|(custom, _)| custom == name) {
+        if self
+            .facts
+            .cx
+            .setting
+            .options
+            .modifiers
+            .iter()
+            .any(|(custom, _)| custom == name)
+        {
             return Value::unknown();
         }
         match name {
@@ -152,7 +196,11 @@ impl<'a> Walker<'a> {
             element.group = group;
         }
         let mut flat = Value::list(element, Making::Computed);
-        flat.padding = if is_deep { 0 } else { list.padding.saturating_sub(1) };
+        flat.padding = if is_deep {
+            0
+        } else {
+            list.padding.saturating_sub(1)
+        };
         flat.is_filled = list.is_filled;
         flat
     }
@@ -166,7 +214,10 @@ impl<'a> Walker<'a> {
     ) -> Value<'a> {
         let (mut values, mut padding, mut is_filled) = (Vec::new(), 0, false);
         for member in members {
-            let scope = Scope { current: self.branch(on), wanted: scope.wanted };
+            let scope = Scope {
+                current: self.branch(on),
+                wanted: scope.wanted,
+            };
             let value = self.value(&member.value, &scope);
             if value.types == Types::ARRAY && value.making != Making::Read {
                 padding = value.padding.saturating_add(1).max(padding);
@@ -193,7 +244,11 @@ fn gathered(value: Value<'_>, mappings: usize) -> Value<'_> {
 /// Whether `steps` end in an all-matches query, or in a multipath that no first-match query guards.
 fn collects(steps: &[Step]) -> bool {
     let keeps_list = |kind: &&StepKind| matches!(kind, StepKind::Modifier { name, .. } if name == "flatten" || name == "reverse");
-    let mut kinds = steps.iter().rev().map(|step| &step.kind).skip_while(keeps_list);
+    let mut kinds = steps
+        .iter()
+        .rev()
+        .map(|step| &step.kind)
+        .skip_while(keeps_list);
     match kinds.next() {
         Some(StepKind::Query { all, .. }) => *all,
         Some(StepKind::Array(_) | StepKind::Object(_)) => {

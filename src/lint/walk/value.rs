@@ -79,14 +79,35 @@ impl<'a> Value<'a> {
 
     pub(super) fn root(cx: &Context<'a>) -> Self {
         let schema = cx.setting.schema.clone();
-        let types = schema.types().unwrap_or(if cx.is_kubernetes() { Types::OBJECT } else { Types::ANY });
-        let place = Place { path: Vec::new(), schema, is_map: false, is_in_map: false };
-        Self { place: Some(Rc::new(place)), making: Making::Read, ..Self::of(types) }
+        let types = schema.types().unwrap_or(if cx.is_kubernetes() {
+            Types::OBJECT
+        } else {
+            Types::ANY
+        });
+        let place = Place {
+            path: Vec::new(),
+            schema,
+            is_map: false,
+            is_in_map: false,
+        };
+        Self {
+            place: Some(Rc::new(place)),
+            making: Making::Read,
+            ..Self::of(types)
+        }
     }
 
     pub(super) fn list(element: Self, making: Making) -> Self {
-        let padding = if element.types == Types::ARRAY { element.padding.saturating_add(1) } else { 0 };
-        let element = if element.depth < DEEPEST { element } else { Self::unknown() };
+        let padding = if element.types == Types::ARRAY {
+            element.padding.saturating_add(1)
+        } else {
+            0
+        };
+        let element = if element.depth < DEEPEST {
+            element
+        } else {
+            Self::unknown()
+        };
         Self {
             making,
             padding,
@@ -98,7 +119,11 @@ impl<'a> Value<'a> {
 
     /// What stands under `key`, which may be `#` or `*`.
     pub(super) fn inside(&self, key: &'a str, cx: &Context<'a>) -> Self {
-        let Some(outer) = self.place.as_deref().filter(|outer| outer.path.len() < DEEPEST) else {
+        let Some(outer) = self
+            .place
+            .as_deref()
+            .filter(|outer| outer.path.len() < DEEPEST)
+        else {
             return Self::unknown();
         };
         let (path, workload) = ([&outer.path[..], &[key]].concat(), cx.setting.workload);
@@ -109,10 +134,23 @@ impl<'a> Value<'a> {
             "*" => outer.schema.any_member(),
             _ => outer.schema.member(key),
         };
-        let types = schema.types().or_else(|| knowledge::types_at(&path, workload)).unwrap_or(Types::ANY);
+        let types = schema
+            .types()
+            .or_else(|| knowledge::types_at(&path, workload))
+            .unwrap_or(Types::ANY);
         let is_map = schema.is_map() || knowledge::is_map(&path, workload);
-        let place = Place { path, schema, is_map, is_in_map: outer.is_map };
-        Self { place: Some(Rc::new(place)), making: Making::Read, owner: self.group, ..Self::of(types) }
+        let place = Place {
+            path,
+            schema,
+            is_map,
+            is_in_map: outer.is_map,
+        };
+        Self {
+            place: Some(Rc::new(place)),
+            making: Making::Read,
+            owner: self.group,
+            ..Self::of(types)
+        }
     }
 
     pub(in crate::lint) fn path(&self) -> Option<&[&'a str]> {
@@ -120,7 +158,8 @@ impl<'a> Value<'a> {
     }
 
     pub(in crate::lint) fn is_at(&self, pattern: &str) -> bool {
-        self.path().is_some_and(|path| knowledge::is_at(path, pattern))
+        self.path()
+            .is_some_and(|path| knowledge::is_at(path, pattern))
     }
 
     pub(in crate::lint) fn is_map(&self) -> bool {
@@ -152,16 +191,24 @@ impl<'a> Value<'a> {
     /// Whether every object that is being worked on has it.
     pub(in crate::lint) fn is_always_there(&self) -> bool {
         self.making == Making::Read
-            && matches!(self.path(), Some([] | ["status" | "spec" | "metadata"] | ["status", "conditions"]))
+            && matches!(
+                self.path(),
+                Some([] | ["status" | "spec" | "metadata"] | ["status", "conditions"])
+            )
     }
 
     /// How a message refers to it.
     pub(in crate::lint) fn name(&self) -> String {
         match (self.path(), self.making) {
             (Some([]), _) => "the document".to_owned(),
-            (_, Making::Filtered) if self.types == Types::ARRAY => "the result of `#(...)#`".to_owned(),
+            (_, Making::Filtered) if self.types == Types::ARRAY => {
+                "the result of `#(...)#`".to_owned()
+            }
             (Some([list @ .., "#"]), _) => {
-                format!("an element of `{}`", crate::lint::rules::shown(&list.join(".")))
+                format!(
+                    "an element of `{}`",
+                    crate::lint::rules::shown(&list.join("."))
+                )
             }
             (Some(path), _) => format!("`{}`", crate::lint::rules::shown(&path.join("."))),
             (None, _) => "the value here".to_owned(),

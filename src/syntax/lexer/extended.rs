@@ -75,10 +75,16 @@ impl<'a> Lexer<'a> {
         loop {
             self.skip_space();
             if self.rest().is_empty() {
-                return if self.open.is_empty() { Ok(()) } else { self.close() };
+                return if self.open.is_empty() {
+                    Ok(())
+                } else {
+                    self.close()
+                };
             }
             expect = match expect {
-                Expect::Member => self.member_name(Dialect::Jobcond).map(|()| Expect::Operand)?,
+                Expect::Member => self
+                    .member_name(Dialect::Jobcond)
+                    .map(|()| Expect::Operand)?,
                 Expect::Operand => self.operand()?,
                 Expect::Step => self.step()?,
                 Expect::Joint => self.joint()?,
@@ -112,7 +118,8 @@ impl<'a> Lexer<'a> {
         let word = self.word();
         match self.peek::<OperandStart>() {
             Some((OperandStart::Number, len))
-                if !self.rest()[len..].starts_with(|c| is_key_char(c) || matches!(c, '*' | '?' | '\\'))
+                if !self.rest()[len..]
+                    .starts_with(|c| is_key_char(c) || matches!(c, '*' | '?' | '\\'))
                     && !self.path_continues(len) =>
             {
                 self.push(Token::Number, len);
@@ -121,8 +128,14 @@ impl<'a> Lexer<'a> {
             Some((OperandStart::Quote, _)) => self.string(Token::String)?,
             Some((OperandStart::Lines, len)) => {
                 self.push(Token::Lines, len);
-                let is_alone = self.rest().starts_with([' ', '\t', '\r', '\n', ')', ']', '}', ',', '|']);
-                return Ok(if is_alone { Expect::Joint } else { Expect::Step });
+                let is_alone = self
+                    .rest()
+                    .starts_with([' ', '\t', '\r', '\n', ')', ']', '}', ',', '|']);
+                return Ok(if is_alone {
+                    Expect::Joint
+                } else {
+                    Expect::Step
+                });
             }
             Some((OperandStart::Paren, len)) => {
                 return self.open(Token::ParenOpen, len).map(|()| Expect::Operand);
@@ -156,7 +169,10 @@ impl<'a> Lexer<'a> {
     }
 
     fn step(&mut self) -> Result<Expect> {
-        let after_key = matches!(self.tokens[..], [.., (Token::Key | Token::QuotedKey, _), (Token::Dot, _)]);
+        let after_key = matches!(
+            self.tokens[..],
+            [.., (Token::Key | Token::QuotedKey, _), (Token::Dot, _)]
+        );
         match self.peek::<StepStart>() {
             Some((StepStart::Query, len)) => {
                 return self.open(Token::QueryOpen, len).map(|()| Expect::Operand);
@@ -172,7 +188,10 @@ impl<'a> Lexer<'a> {
             None if self.modifier(Dialect::Jobcond)? || (!after_key && self.marked_literal()) => {}
             None => match self.word() {
                 // What is missing before a closer or a comma is for the parser to say.
-                "" if matches!(self.peek(), Some((Joint::Close | Joint::Comma | Joint::Logic(_), _))) => {}
+                "" if matches!(
+                    self.peek(),
+                    Some((Joint::Close | Joint::Comma | Joint::Logic(_), _))
+                ) => {}
                 "" => return Err(self.unexpected_operand()),
                 word => self.push(Token::Key, word.len()),
             },
@@ -185,9 +204,15 @@ impl<'a> Lexer<'a> {
         let (span, content) = (self.ahead(len), &self.rest()[1..len - 1]);
         if self.rest().starts_with('"') {
             self.check_escapes(len)?;
-        } else if self.open.iter().any(|opened| opened.bracket == Bracket::Query) {
-            let error =
-                syntax_error("a query can't use single quotes, which gjson takes as part of the text", span);
+        } else if self
+            .open
+            .iter()
+            .any(|opened| opened.bracket == Bracket::Query)
+        {
+            let error = syntax_error(
+                "a query can't use single quotes, which gjson takes as part of the text",
+                span,
+            );
             return Err(error.with_help(format!("write {}", quoted(content))));
         }
         if token == Token::String && self.path_continues(len) {
@@ -202,12 +227,21 @@ impl<'a> Lexer<'a> {
         let (infix, len) = match (self.peek::<Compare>(), self.peek::<Joint>()) {
             (Some((Compare::Symbol(comparison), len)), _) => (Infix::Compare(comparison), len),
             (_, Some((joint @ (Joint::Dot | Joint::Pipe), len))) => {
-                self.push(if matches!(joint, Joint::Dot) { Token::Dot } else { Token::Pipe }, len);
+                self.push(
+                    if matches!(joint, Joint::Dot) {
+                        Token::Dot
+                    } else {
+                        Token::Pipe
+                    },
+                    len,
+                );
                 return Ok(Expect::Step);
             }
             (_, Some((Joint::Close, _))) => return self.close().map(|()| Expect::Joint),
             (_, Some((Joint::Comma, len)))
-                if self.innermost().is_some_and(|bracket| bracket != Bracket::Query) =>
+                if self
+                    .innermost()
+                    .is_some_and(|bracket| bracket != Bracket::Query) =>
             {
                 self.end_operand(Token::Comma, len);
                 return Ok(if self.innermost() == Some(Bracket::Multipath) {
@@ -225,7 +259,8 @@ impl<'a> Lexer<'a> {
             (_, Some((Joint::Spaced(infix), len))) => {
                 let is_space = |c: char| c.is_ascii_whitespace();
                 let (before, after) = (&self.source[..self.at], &self.rest()[len..]);
-                if !before.ends_with(is_space) || !(after.is_empty() || after.starts_with(is_space)) {
+                if !before.ends_with(is_space) || !(after.is_empty() || after.starts_with(is_space))
+                {
                     return Err(self.needs_spaces(len));
                 }
                 (infix, len)

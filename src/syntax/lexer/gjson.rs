@@ -39,8 +39,13 @@ impl Lexer<'_> {
             return Ok(());
         }
         let found = self.next_char();
-        let error =
-            syntax_error(format!("expected `.`, `|` or the end, found `{}`", found.text(self.source)), found);
+        let error = syntax_error(
+            format!(
+                "expected `.`, `|` or the end, found `{}`",
+                found.text(self.source)
+            ),
+            found,
+        );
         Err(error.with_help("gjson has no operators outside a query, and would ignore this text"))
     }
 
@@ -66,7 +71,9 @@ impl Lexer<'_> {
             Some((StepStart::Array, len)) => self.gjson_multipath(Token::ArrayOpen, len)?,
             Some((StepStart::Object, len)) => self.gjson_multipath(Token::ObjectOpen, len)?,
             _ if self.modifier(Dialect::Gjson)? => {}
-            _ if !after_key && self.innermost() != Some(Bracket::Query) && self.marked_literal() => {}
+            _ if !after_key
+                && self.innermost() != Some(Bracket::Query)
+                && self.marked_literal() => {}
             _ => {
                 let nests = self.innermost().is_some();
                 let len = self.raw_len(nests, |lexer, raw| {
@@ -80,7 +87,10 @@ impl Lexer<'_> {
             }
         }
         // gjson passes over white space after a query. After anything else it stops reading there.
-        let is_query = matches!(self.tokens.last(), Some((Token::QueryClose | Token::QueryCloseAll, _)));
+        let is_query = matches!(
+            self.tokens.last(),
+            Some((Token::QueryClose | Token::QueryCloseAll, _))
+        );
         if is_query || !self.rest().trim_ascii_start().starts_with(['.', '|']) {
             self.skip_space();
         }
@@ -103,13 +113,18 @@ impl Lexer<'_> {
     fn gjson_query(&mut self, len: usize) -> Result<()> {
         self.open(Token::QueryOpen, len)?;
         self.skip_space();
-        if self.peek::<Raw>().is_some_and(|(raw, _)| !self.is_delimiter(raw)) {
+        if self
+            .peek::<Raw>()
+            .is_some_and(|(raw, _)| !self.is_delimiter(raw))
+        {
             self.gjson_path()?;
         }
         if let Some((Compare::Symbol(comparison), len)) = self.peek() {
             self.push(Token::Infix(Infix::Compare(comparison)), len);
             self.skip_space();
-            let len = self.raw_len(true, |lexer, raw| raw == Raw::Close && lexer.is_delimiter(raw))?;
+            let len = self.raw_len(true, |lexer, raw| {
+                raw == Raw::Close && lexer.is_delimiter(raw)
+            })?;
             let value = self.rest()[..len].trim_ascii_end();
             if value.len() >= 2 && value.starts_with('"') && value.ends_with('"') {
                 self.check_escapes(value.len())?;
@@ -120,7 +135,8 @@ impl Lexer<'_> {
             self.skip_space();
         } else if self.rest().starts_with('!') {
             let error = syntax_error("expected `!=` or `!%`", self.next_char());
-            return Err(error.with_help("gjson has no negation; `field==~false` tests for false or missing"));
+            return Err(error
+                .with_help("gjson has no negation; `field==~false` tests for false or missing"));
         }
         self.close()
     }

@@ -29,13 +29,20 @@ impl Lexer<'_> {
             _ => self.character_help(),
         };
         self.unexpected(
-            if in_path { "a key, `#`, a query, a modifier or a multipath" } else { "a path or a value" },
+            if in_path {
+                "a key, `#`, a query, a modifier or a multipath"
+            } else {
+                "a path or a value"
+            },
             help,
         )
     }
 
     pub(super) fn unexpected_joint(&self) -> Error {
-        let previous = self.tokens.last().map_or("", |&(_, span)| span.text(self.source));
+        let previous = self
+            .tokens
+            .last()
+            .map_or("", |&(_, span)| span.text(self.source));
         let help = match (self.word(), self.rest().chars().next()) {
             ("and" | "AND", _) | (_, Some('&')) => "write `&&`".to_owned(),
             ("or" | "OR", _) => "write `||`".to_owned(),
@@ -44,7 +51,9 @@ impl Lexer<'_> {
             _ if previous == "not" => "write `!` to negate".to_owned(),
             (_, Some('[')) => JSONPATH.to_owned(),
             (_, Some('(')) if previous.contains('?') => JSONPATH.to_owned(),
-            (_, Some('(')) => "functions aren't methods: write `len(a.b)`, not `a.b.len()`".to_owned(),
+            (_, Some('(')) => {
+                "functions aren't methods: write `len(a.b)`, not `a.b.len()`".to_owned()
+            }
             (_, Some('#')) if self.rest().starts_with("#(") => "put `.` before a query".to_owned(),
             (_, Some('#')) if self.last_token() == Some(Token::QueryClose) => {
                 "write `)#` without a space".to_owned()
@@ -60,8 +69,13 @@ impl Lexer<'_> {
 
     pub(super) fn needs_spaces(&self, len: usize) -> Error {
         let operator = &self.rest()[..len];
-        syntax_error(format!("`{operator}` needs a space on both sides"), self.ahead(len))
-            .with_help(format!("write `a {operator} b`; in a key, escape it as `\\{operator}`"))
+        syntax_error(
+            format!("`{operator}` needs a space on both sides"),
+            self.ahead(len),
+        )
+        .with_help(format!(
+            "write `a {operator} b`; in a key, escape it as `\\{operator}`"
+        ))
     }
 
     fn character_help(&self) -> String {
@@ -69,19 +83,30 @@ impl Lexer<'_> {
             '\u{2018}'..='\u{201f}' | '«' | '»' | '´' | '`' => {
                 "that is a typographic quote; write a plain `\"`".to_owned()
             }
-            '\u{2010}'..='\u{2015}' | '−' => "that is a typographic dash; write a plain `-`".to_owned(),
+            '\u{2010}'..='\u{2015}' | '−' => {
+                "that is a typographic dash; write a plain `-`".to_owned()
+            }
             '≤' | '≥' | '≠' => "write `<=`, `>=` or `!=`".to_owned(),
             c if !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')) => {
-                format!("that is U+{:04X}, not a plain space; retype it", u32::from(c))
+                format!(
+                    "that is U+{:04X}, not a plain space; retype it",
+                    u32::from(c)
+                )
             }
             c => {
-                format!("in a key, escape it as `\\{c}` or quote the key after a dot; quote text as \"...\"")
+                format!(
+                    "in a key, escape it as `\\{c}` or quote the key after a dot; quote text as \"...\""
+                )
             }
         }
     }
 
     fn unexpected(&self, expected: &str, help: String) -> Error {
-        let span = if self.word().is_empty() { self.next_char() } else { self.ahead(self.word().len()) };
+        let span = if self.word().is_empty() {
+            self.next_char()
+        } else {
+            self.ahead(self.word().len())
+        };
         let found = crate::text::abridged(span.text(self.source), 40);
         syntax_error(format!("expected {expected}, found `{found}`"), span).with_help(help)
     }

@@ -16,13 +16,15 @@ use crate::error::{Error, Result};
 use crate::options::{Dialect, Options};
 
 const BUILT_IN_MODIFIERS: [&str; 13] = [
-    "this", "ugly", "pretty", "valid", "reverse", "flatten", "join", "keys", "values", "tostr", "fromstr",
-    "group", "dig",
+    "this", "ugly", "pretty", "valid", "reverse", "flatten", "join", "keys", "values", "tostr",
+    "fromstr", "group", "dig",
 ];
 
 /// The names that make `@name` a modifier rather than a key.
 pub(crate) fn modifier_names(options: &Options) -> impl Iterator<Item = &str> {
-    BUILT_IN_MODIFIERS.into_iter().chain(options.modifiers.iter().map(|(name, _)| name.as_str()))
+    BUILT_IN_MODIFIERS
+        .into_iter()
+        .chain(options.modifiers.iter().map(|(name, _)| name.as_str()))
 }
 
 /// Whether the default dialect takes `c` in a key without an escape, as itself.
@@ -58,7 +60,10 @@ pub(crate) fn tokens(source: &str, options: &Options) -> Vec<(Token, Span)> {
 #[cfg(feature = "cli")]
 pub(crate) fn is_unfinished(source: &str, options: &Options) -> bool {
     let (lexer, outcome) = Lexer::run(source, options);
-    let awaits_operand = matches!(lexer.tokens.last(), Some((Token::Infix(_) | Token::Not | Token::Pipe, _)));
+    let awaits_operand = matches!(
+        lexer.tokens.last(),
+        Some((Token::Infix(_) | Token::Not | Token::Pipe, _))
+    );
     lexer.rest().is_empty() && (outcome.is_err() || awaits_operand)
 }
 
@@ -91,8 +96,14 @@ struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     fn run(source: &'a str, options: &'a Options) -> (Self, Result<()>) {
-        let mut lexer =
-            Self { source, options, at: 0, tokens: Vec::with_capacity(32), open: Vec::new(), depth: 0 };
+        let mut lexer = Self {
+            source,
+            options,
+            at: 0,
+            tokens: Vec::with_capacity(32),
+            open: Vec::new(),
+            depth: 0,
+        };
         let outcome = match options.dialect {
             Dialect::Gjson => lexer.gjson_expression(),
             Dialect::Jobcond => lexer.extended_expression(),
@@ -130,7 +141,11 @@ impl<'a> Lexer<'a> {
     fn deepen(&mut self, len: usize) -> Result<()> {
         self.depth += 1;
         let most = self.options.limits.expression_depth;
-        if self.depth > most { Err(too_deep(most, self.ahead(len))) } else { Ok(()) }
+        if self.depth > most {
+            Err(too_deep(most, self.ahead(len)))
+        } else {
+            Ok(())
+        }
     }
 
     /// Pushes a token whose last character is an opening bracket.
@@ -141,7 +156,12 @@ impl<'a> Lexer<'a> {
             _ => Bracket::Paren,
         };
         let closer = closer_of(self.rest().as_bytes()[len - 1]);
-        self.open.push(Opened { bracket, closer, span: self.ahead(len), outer_depth: self.depth });
+        self.open.push(Opened {
+            bracket,
+            closer,
+            span: self.ahead(len),
+            outer_depth: self.depth,
+        });
         self.deepen(len)?;
         self.push(token, len);
         Ok(())
@@ -150,7 +170,10 @@ impl<'a> Lexer<'a> {
     /// Closes the innermost bracket, which must end here.
     fn close(&mut self) -> Result<()> {
         let Some(opened) = self.open.pop() else {
-            let message = format!("this `{}` closes nothing", self.next_char().text(self.source));
+            let message = format!(
+                "this `{}` closes nothing",
+                self.next_char().text(self.source)
+            );
             return Err(syntax_error(message, self.next_char()));
         };
         if !self.rest().starts_with(opened.closer) {
@@ -159,7 +182,9 @@ impl<'a> Lexer<'a> {
         self.depth = opened.outer_depth;
         match (opened.bracket, opened.closer) {
             (Bracket::Paren, _) => self.push(Token::ParenClose, 1),
-            (Bracket::Query, _) if self.rest()[1..].starts_with('#') => self.push(Token::QueryCloseAll, 2),
+            (Bracket::Query, _) if self.rest()[1..].starts_with('#') => {
+                self.push(Token::QueryCloseAll, 2)
+            }
             (Bracket::Query, _) => self.push(Token::QueryClose, 1),
             (Bracket::Multipath, ']') => self.push(Token::ArrayClose, 1),
             (Bracket::Multipath, _) => self.push(Token::ObjectClose, 1),
@@ -170,7 +195,10 @@ impl<'a> Lexer<'a> {
     fn unclosed(&self, opener: Span, closer: char) -> Error {
         let opener_text = opener.text(self.source);
         match self.rest().chars().next() {
-            None => syntax_error(format!("`{opener_text}` is never closed: expected `{closer}`"), opener),
+            None => syntax_error(
+                format!("`{opener_text}` is never closed: expected `{closer}`"),
+                opener,
+            ),
             Some(found) => syntax_error(
                 format!("expected `{closer}` to close `{opener_text}`, found `{found}`"),
                 self.next_char(),

@@ -58,7 +58,10 @@ impl Lexer<'_> {
     /// The length of the string that opens here.
     pub(super) fn string_len(&self) -> Result<usize> {
         self.peek::<Quoted>().map(|(_, len)| len).ok_or_else(|| {
-            let message = format!("this string is never closed: expected `{}`", &self.rest()[..1]);
+            let message = format!(
+                "this string is never closed: expected `{}`",
+                &self.rest()[..1]
+            );
             syntax_error(message, self.ahead(self.rest().len()))
         })
     }
@@ -93,7 +96,11 @@ impl Lexer<'_> {
     }
 
     /// The length of the text up to where `ends` says. If `nests`, strings and brackets are passed whole.
-    pub(super) fn raw_len(&mut self, nests: bool, ends: impl Fn(&Self, Raw) -> bool) -> Result<usize> {
+    pub(super) fn raw_len(
+        &mut self,
+        nests: bool,
+        ends: impl Fn(&Self, Raw) -> bool,
+    ) -> Result<usize> {
         let start = self.at;
         let mut nested = Vec::new();
         while let Some((raw, mut len)) = self.peek::<Raw>() {
@@ -101,8 +108,9 @@ impl Lexer<'_> {
                 break;
             }
             // gjson doesn't pair braces in a query.
-            let pairs =
-                nests && !(self.innermost() == Some(Bracket::Query) && self.rest().starts_with(['{', '}']));
+            let pairs = nests
+                && !(self.innermost() == Some(Bracket::Query)
+                    && self.rest().starts_with(['{', '}']));
             match raw {
                 Raw::Quote if nests => len = self.string_len()?,
                 Raw::Open if pairs => nested.push(self.at),
@@ -112,9 +120,10 @@ impl Lexer<'_> {
             self.at += len;
         }
         if let Some(&opener) = nested.last() {
-            return Err(
-                self.unclosed(Span::new(opener, opener + 1), closer_of(self.source.as_bytes()[opener]))
-            );
+            return Err(self.unclosed(
+                Span::new(opener, opener + 1),
+                closer_of(self.source.as_bytes()[opener]),
+            ));
         }
         Ok(std::mem::replace(&mut self.at, start) - start)
     }
@@ -128,12 +137,14 @@ impl Lexer<'_> {
         let after = &rest[name.len()..];
         let ends = match (dialect, after.chars().next()) {
             (_, None | Some(':' | '.' | '|')) => true,
-            (Dialect::Jobcond, Some(next)) => !is_key_char(next) && !matches!(next, '*' | '?' | '\\'),
+            (Dialect::Jobcond, Some(next)) => {
+                !is_key_char(next) && !matches!(next, '*' | '?' | '\\')
+            }
             (Dialect::Gjson, Some(next)) => match self.innermost() {
                 None => false,
-                Some(Bracket::Query) => {
-                    after.trim_ascii_start().starts_with([')', ']', '!', '=', '<', '>', '%'])
-                }
+                Some(Bracket::Query) => after
+                    .trim_ascii_start()
+                    .starts_with([')', ']', '!', '=', '<', '>', '%']),
                 Some(_) => matches!(next, ',' | ']' | '}'),
             },
         };
@@ -142,7 +153,9 @@ impl Lexer<'_> {
 
     /// Pushes the modifier that stands here, if there is one.
     pub(super) fn modifier(&mut self, dialect: Dialect) -> Result<bool> {
-        let Some(name_len) = self.modifier_name_len(dialect) else { return Ok(false) };
+        let Some(name_len) = self.modifier_name_len(dialect) else {
+            return Ok(false);
+        };
         let start = self.at;
         let is_dig = &self.rest()[..name_len] == "@dig"
             && self.options.modifiers.iter().all(|(name, _)| name != "dig");
@@ -179,7 +192,9 @@ impl Lexer<'_> {
             return len;
         }
         let len = self.raw_len(true, |lexer, raw| {
-            raw == Raw::Pipe || lexer.is_delimiter(raw) || (raw == Raw::Space && dialect == Dialect::Jobcond)
+            raw == Raw::Pipe
+                || lexer.is_delimiter(raw)
+                || (raw == Raw::Space && dialect == Dialect::Jobcond)
         })?;
         Ok(self.without_space_before_operator(len))
     }
@@ -188,18 +203,26 @@ impl Lexer<'_> {
     pub(super) fn without_space_before_operator(&self, len: usize) -> usize {
         let (text, after) = self.rest().split_at(len);
         let ends_test = self.innermost() == Some(Bracket::Query) && !after.starts_with(['.', '|']);
-        if ends_test { text.trim_ascii_end().len() } else { len }
+        if ends_test {
+            text.trim_ascii_end().len()
+        } else {
+            len
+        }
     }
 
     /// Pushes the `!json` that stands here, if there is one.
     pub(super) fn marked_literal(&mut self) -> bool {
-        let Some(rest) = self.rest().strip_prefix('!') else { return false };
+        let Some(rest) = self.rest().strip_prefix('!') else {
+            return false;
+        };
         let depth = self.options.limits.expression_depth;
-        let len = json::check_value(rest.as_bytes(), 0, depth).ok().filter(|&len| {
-            let is_start_of_key =
-                rest[len..].starts_with(|c| is_key_char(c) || matches!(c, '*' | '?' | '\\'));
-            !rest.starts_with(|c: char| c.is_ascii_whitespace()) && !is_start_of_key
-        });
+        let len = json::check_value(rest.as_bytes(), 0, depth)
+            .ok()
+            .filter(|&len| {
+                let is_start_of_key =
+                    rest[len..].starts_with(|c| is_key_char(c) || matches!(c, '*' | '?' | '\\'));
+                !rest.starts_with(|c: char| c.is_ascii_whitespace()) && !is_start_of_key
+            });
         len.inspect(|len| self.push(Token::Json, 1 + len)).is_some()
     }
 
@@ -225,8 +248,11 @@ impl Lexer<'_> {
             });
             end.unwrap_or(rest.len())
         };
-        let after =
-            if dialect == Dialect::Jobcond { rest[name_len..].trim_ascii_start() } else { &rest[name_len..] };
+        let after = if dialect == Dialect::Jobcond {
+            rest[name_len..].trim_ascii_start()
+        } else {
+            &rest[name_len..]
+        };
         if after.starts_with(':') {
             self.push(Token::Name, rest.len() - after.len() + 1);
         }

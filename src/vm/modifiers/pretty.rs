@@ -42,7 +42,9 @@ impl Vm<'_, '_> {
                     let margin = style.prefix.len() + open.len().saturating_mul(style.indent.len());
                     self.budget.room_for(out.len().saturating_add(margin))?;
                     line_start = out.len();
-                    out.extend(format!("\n{}{}", style.prefix, style.indent.repeat(open.len())).bytes());
+                    out.extend(
+                        format!("\n{}{}", style.prefix, style.indent.repeat(open.len())).bytes(),
+                    );
                 }
                 match item {
                     Some(item) => break item,
@@ -60,8 +62,15 @@ impl Vm<'_, '_> {
     /// Writes an array in at most `room` bytes, unless it holds an object or doesn't fit.
     fn write_on_one_line(&self, array: &[u8], room: usize, out: &mut Vec<u8>) -> Result<bool> {
         let (start, mut at) = (out.len(), 0);
-        while let Some(&byte) = array.get(at).filter(|&&byte| byte != b'{' && out.len() - start <= room) {
-            let end = if byte == b'"' { self.scanner.string_end(array, at).0 } else { at + 1 };
+        while let Some(&byte) = array
+            .get(at)
+            .filter(|&&byte| byte != b'{' && out.len() - start <= room)
+        {
+            let end = if byte == b'"' {
+                self.scanner.string_end(array, at).0
+            } else {
+                at + 1
+            };
             match byte {
                 b',' => out.extend(b", "),
                 _ if byte.is_ascii_whitespace() => {}

@@ -17,7 +17,11 @@ struct Writer<'o> {
 impl<'o> Writer<'o> {
     fn open(opener: u8, out: &'o mut Vec<u8>) -> Self {
         out.push(opener);
-        Self { out, closer: opener + 2, is_empty: true }
+        Self {
+            out,
+            closer: opener + 2,
+            is_empty: true,
+        }
     }
 
     /// `key` is empty for an element.
@@ -42,7 +46,12 @@ impl Vm<'_, '_> {
     pub(super) fn keys(&self, json: &[u8], out: &mut Vec<u8>) -> Result<()> {
         let mut keys = Writer::open(b'[', out);
         for item in self.items(json) {
-            keys.item(b"", Some(item?.key).filter(|key| !key.is_empty()).unwrap_or(b"null"));
+            keys.item(
+                b"",
+                Some(item?.key)
+                    .filter(|key| !key.is_empty())
+                    .unwrap_or(b"null"),
+            );
         }
         keys.close()
     }
@@ -58,7 +67,10 @@ impl Vm<'_, '_> {
     pub(super) fn reverse(&self, json: &[u8], out: &mut Vec<u8>) -> Result<()> {
         let items = self.items(json).collect::<Result<Vec<_>>>()?;
         let mut reversed = Writer::open(json[0], out);
-        items.iter().rev().for_each(|item| reversed.item(item.key, item.value));
+        items
+            .iter()
+            .rev()
+            .for_each(|item| reversed.item(item.key, item.value));
         reversed.close()
     }
 
@@ -72,7 +84,12 @@ impl Vm<'_, '_> {
                 Some(item) if deep => open.push(self.items(item.value)),
                 // As in gjson, the white space between the inner elements stays.
                 Some(item) => {
-                    match item.value.get(1..item.value.len() - 1).unwrap_or_default().trim_ascii() {
+                    match item
+                        .value
+                        .get(1..item.value.len() - 1)
+                        .unwrap_or_default()
+                        .trim_ascii()
+                    {
                         [] => {}
                         elements => flat.item(b"", elements),
                     }
@@ -88,7 +105,10 @@ impl Vm<'_, '_> {
         let mut places = HashMap::new();
         for object in self.items(json) {
             let object = object?;
-            for member in self.items(object.value).take_while(|_| object.kind() == Kind::Object) {
+            for member in self
+                .items(object.value)
+                .take_while(|_| object.kind() == Kind::Object)
+            {
                 let member = member?;
                 self.budget.work(4 * INSTRUCTION)?;
                 let place = if preserve {
@@ -103,7 +123,9 @@ impl Vm<'_, '_> {
             }
         }
         let mut joined = Writer::open(b'{', out);
-        members.iter().for_each(|member| joined.item(member.key, member.value));
+        members
+            .iter()
+            .for_each(|member| joined.item(member.key, member.value));
         joined.close()
     }
 
@@ -112,7 +134,9 @@ impl Vm<'_, '_> {
         let mut columns = Vec::new();
         for member in self.items(json) {
             let member = member?;
-            columns.extend((member.kind() == Kind::Array).then(|| (member.key, self.items(member.value))));
+            columns.extend(
+                (member.kind() == Kind::Array).then(|| (member.key, self.items(member.value))),
+            );
         }
         let mut rows = Writer::open(b'[', out);
         loop {

@@ -47,9 +47,14 @@ impl Fault {
     }
 
     fn of_transport(cause: &kube::Error) -> Self {
-        let causes = std::iter::successors(Some(cause as &dyn std::error::Error), |cause| cause.source());
+        let causes = std::iter::successors(Some(cause as &dyn std::error::Error), |cause| {
+            cause.source()
+        });
         match cause {
-            kube::Error::Auth(cause) => Self::Status { code: 401, message: cause.to_string() },
+            kube::Error::Auth(cause) => Self::Status {
+                code: 401,
+                message: cause.to_string(),
+            },
             _ => Self::Unreachable(causes.last().map(ToString::to_string).unwrap_or_default()),
         }
     }
@@ -68,21 +73,39 @@ impl Connection {
         // Its long series of retries would hide the server's own words behind a timeout.
         config.default_retry = false;
         let namespace = [args.namespace.as_deref(), Some(&config.default_namespace)];
-        let namespace = namespace.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or("default");
+        let namespace = namespace
+            .into_iter()
+            .flatten()
+            .find(|name| !name.is_empty())
+            .unwrap_or("default");
         check_name(namespace, "namespace")?;
         let namespace = namespace.to_owned();
         // Without any password that the URL holds.
-        let authority = config.cluster_url.authority().map_or("", |authority| authority.as_str());
+        let authority = config
+            .cluster_url
+            .authority()
+            .map_or("", |authority| authority.as_str());
         let server = authority.rsplit('@').next().unwrap_or_default().to_owned();
-        let plugin = config.auth_info.exec.as_ref().and_then(|exec| exec.command.clone());
+        let plugin = config
+            .auth_info
+            .exec
+            .as_ref()
+            .and_then(|exec| exec.command.clone());
         let client = Client::try_from(config).map_err(|cause| match (cause, plugin) {
-            (kube::Error::Auth(AuthError::AuthExecStart(cause)), Some(plugin)) => {
-                error(format!("can't run the kubeconfig's credential plugin `{plugin}`: {cause}"))
-                    .with_help("install it, or add its folder to PATH")
-            }
-            (cause, _) => error(format!("can't set up a client for the API server at {server}: {cause}")),
+            (kube::Error::Auth(AuthError::AuthExecStart(cause)), Some(plugin)) => error(format!(
+                "can't run the kubeconfig's credential plugin `{plugin}`: {cause}"
+            ))
+            .with_help("install it, or add its folder to PATH"),
+            (cause, _) => error(format!(
+                "can't set up a client for the API server at {server}: {cause}"
+            )),
         })?;
-        Ok(Self { client, server, namespace, limits })
+        Ok(Self {
+            client,
+            server,
+            namespace,
+            limits,
+        })
     }
 
     /// The body of a successful answer, still to be read.
@@ -91,7 +114,11 @@ impl Connection {
     }
 
     async fn send_built(&self, request: &http::Request<Vec<u8>>) -> Result<Body, Fault> {
-        let response = timeout(RESPONSE_TIME, self.client.send(request.clone().map(Body::from))).await;
+        let response = timeout(
+            RESPONSE_TIME,
+            self.client.send(request.clone().map(Body::from)),
+        )
+        .await;
         let response = response
             .map_err(|_| Fault::silence(RESPONSE_TIME))?
             .map_err(|cause| Fault::of_transport(&cause))?;
@@ -99,9 +126,18 @@ impl Connection {
         if status.is_success() {
             return Ok(response.into_body());
         }
-        let body = self.read_all(response.into_body()).await.unwrap_or_default();
-        let said = self.check(&body).ok().and_then(|()| text_member(&body, "message"));
-        Err(Fault::Status { code: status.as_u16(), message: said.map_or(status.to_string(), Into::into) })
+        let body = self
+            .read_all(response.into_body())
+            .await
+            .unwrap_or_default();
+        let said = self
+            .check(&body)
+            .ok()
+            .and_then(|()| text_member(&body, "message"));
+        Err(Fault::Status {
+            code: status.as_u16(),
+            message: said.map_or(status.to_string(), Into::into),
+        })
     }
 
     /// A whole answer, as checked JSON.
@@ -109,7 +145,12 @@ impl Connection {
         let (request, mut pauses) = (built(request)?, BUSY_PAUSES.into_iter());
         let body = loop {
             match (self.send_built(&request).await, pauses.next()) {
-                (Err(Fault::Status { code: 429 | 500.., .. }), Some(pause)) => sleep(pause).await,
+                (
+                    Err(Fault::Status {
+                        code: 429 | 500.., ..
+                    }),
+                    Some(pause),
+                ) => sleep(pause).await,
                 (result, _) => break self.read_all(result?).await?,
             }
         };
@@ -122,13 +163,23 @@ impl Connection {
             while self.read_more(&mut body, &mut bytes).await? {}
             Ok(bytes)
         };
-        timeout(BODY_TIME, read).await.map_err(|_| Fault::silence(BODY_TIME))?
+        timeout(BODY_TIME, read)
+            .await
+            .map_err(|_| Fault::silence(BODY_TIME))?
     }
 
     /// Appends the next part of a body, and tells whether there was one.
-    pub(super) async fn read_more(&self, body: &mut Body, bytes: &mut Vec<u8>) -> Result<bool, Fault> {
+    pub(super) async fn read_more(
+        &self,
+        body: &mut Body,
+        bytes: &mut Vec<u8>,
+    ) -> Result<bool, Fault> {
         json::check_size(bytes.len(), &self.limits).map_err(Fault::Fatal)?;
-        let frame = body.frame().await.transpose().map_err(|cause| Fault::of_transport(&cause))?;
+        let frame = body
+            .frame()
+            .await
+            .transpose()
+            .map_err(|cause| Fault::of_transport(&cause))?;
         if let Some(data) = frame.as_ref().and_then(|frame| frame.data_ref()) {
             bytes.extend_from_slice(data);
         }
@@ -136,10 +187,12 @@ impl Connection {
     }
 
     pub(super) fn check(&self, json: &[u8]) -> Result<(), Fault> {
-        Document::parse_with(json, &self.limits).map(drop).map_err(|error| match error.kind() {
-            ErrorKind::Limit => Fault::Fatal(error),
-            _ => Fault::Garbled(format!("it is not JSON: {}", error.message())),
-        })
+        Document::parse_with(json, &self.limits)
+            .map(drop)
+            .map_err(|error| match error.kind() {
+                ErrorKind::Limit => Fault::Fatal(error),
+                _ => Fault::Garbled(format!("it is not JSON: {}", error.message())),
+            })
     }
 
     pub(super) fn explain(&self, fault: Fault) -> Error {
@@ -148,10 +201,14 @@ impl Connection {
             Fault::Fatal(error) => error,
             Fault::Unreachable(cause) => error(format!("can't reach {server}: {cause}"))
                 .with_help("check the network, and the server in the kubeconfig's context"),
-            Fault::Garbled(cause) => error(format!("can't understand the answer of {server}: {cause}")),
+            Fault::Garbled(cause) => {
+                error(format!("can't understand the answer of {server}: {cause}"))
+            }
             Fault::Status { code, message } => match (code, abridged(&message, 500)) {
-                (401, message) => error(format!("{server} did not accept the credentials: {message}"))
-                    .with_help("log in again, or check the user in the kubeconfig's context"),
+                (401, message) => error(format!(
+                    "{server} did not accept the credentials: {message}"
+                ))
+                .with_help("log in again, or check the user in the kubeconfig's context"),
                 (403, message) => error(format!("{server} refused: {message}")),
                 (code, message) => error(format!("{server} answered with error {code}: {message}")),
             },
@@ -160,5 +217,9 @@ impl Connection {
 }
 
 fn built(request: Request) -> Result<http::Request<Vec<u8>>, Fault> {
-    request.map_err(|cause| Fault::Fatal(error(format!("can't make a request of these arguments: {cause}"))))
+    request.map_err(|cause| {
+        Fault::Fatal(error(format!(
+            "can't make a request of these arguments: {cause}"
+        )))
+    })
 }

@@ -45,10 +45,22 @@ struct Outage {
 impl<'a> Follower<'a> {
     /// Lists the objects. A fault at this point is not retried, as it is likely a mistake.
     pub(super) async fn start(query: Query<'a>, sender: &'a SyncSender<Update>) -> Result<Self> {
-        let mut follower =
-            Self { query, sender, objects: BTreeMap::new(), version: None, has_watched: false, outage: None };
-        follower.objects = follower.list().await.map_err(|fault| follower.query.connection.explain(fault))?;
-        follower.objects.values().for_each(|json| follower.send(Update::Seen(json.clone())));
+        let mut follower = Self {
+            query,
+            sender,
+            objects: BTreeMap::new(),
+            version: None,
+            has_watched: false,
+            outage: None,
+        };
+        follower.objects = follower
+            .list()
+            .await
+            .map_err(|fault| follower.query.connection.explain(fault))?;
+        follower
+            .objects
+            .values()
+            .for_each(|json| follower.send(Update::Seen(json.clone())));
         Ok(follower)
     }
 
@@ -68,7 +80,11 @@ impl<'a> Follower<'a> {
             if let Err(fault) = self.watch().await {
                 self.endure(fault, is_patient)?;
             }
-            pause = if started.elapsed() > LONGEST_PAUSE { SHORTEST_PAUSE } else { pause };
+            pause = if started.elapsed() > LONGEST_PAUSE {
+                SHORTEST_PAUSE
+            } else {
+                pause
+            };
             sleep(pause).await;
             pause = (pause * 2).min(LONGEST_PAUSE);
         }
@@ -77,7 +93,13 @@ impl<'a> Follower<'a> {
     /// Notes a fault, or gives up.
     fn endure(&mut self, fault: Fault, is_patient: bool) -> Result<()> {
         // 410 is a version that is too old, and 504 one that the server hasn't reached.
-        if matches!(fault, Fault::Status { code: 410 | 504, .. } | Fault::Garbled(_)) {
+        if matches!(
+            fault,
+            Fault::Status {
+                code: 410 | 504,
+                ..
+            } | Fault::Garbled(_)
+        ) {
             self.version = None;
         }
         let is_refusal = match fault {
@@ -94,13 +116,21 @@ impl<'a> Follower<'a> {
             self.send(Update::Lost(error.message().to_owned()));
         }
         let now = Instant::now();
-        let outage = self.outage.get_or_insert(Outage { since: now, refused_since: None });
+        let outage = self.outage.get_or_insert(Outage {
+            since: now,
+            refused_since: None,
+        });
         outage.refused_since = is_refusal.then(|| outage.refused_since.unwrap_or(now));
-        if outage.refused_since.is_some_and(|since| now - since > LONGEST_REFUSAL) {
+        if outage
+            .refused_since
+            .is_some_and(|since| now - since > LONGEST_REFUSAL)
+        {
             return Err(error);
         }
         if !is_patient && now - outage.since > LONGEST_OUTAGE {
-            return Err(error.with_context(&format!("gave up after {} s", LONGEST_OUTAGE.as_secs())));
+            return Err(
+                error.with_context(&format!("gave up after {} s", LONGEST_OUTAGE.as_secs()))
+            );
         }
         Ok(())
     }
@@ -129,7 +159,8 @@ impl<'a> Follower<'a> {
             }
         }
         let had_selector = self.query.has_selector();
-        gone.into_iter().for_each(|json| self.send(Update::Gone { json, had_selector }));
+        gone.into_iter()
+            .for_each(|json| self.send(Update::Gone { json, had_selector }));
         Ok(())
     }
 
@@ -139,7 +170,10 @@ impl<'a> Follower<'a> {
             self.catch_up().await?;
         }
         let params = self.query.watch_params().timeout(WATCH_SECONDS);
-        let request = self.query.collection().watch(&params, self.version.as_deref().unwrap_or_default());
+        let request = self
+            .query
+            .collection()
+            .watch(&params, self.version.as_deref().unwrap_or_default());
         let body = self.query.connection.send(request).await?;
         self.has_watched = true;
         if self.outage.take().is_some() {
@@ -158,29 +192,40 @@ impl<'a> Follower<'a> {
                 // Watches drop in the ordinary course of things. The next request shows an outage.
                 _ => return Ok(()),
             }
-            let Some(last) = memchr::memrchr(b'\n', &pending[searched..]) else { continue };
+            let Some(last) = memchr::memrchr(b'\n', &pending[searched..]) else {
+                continue;
+            };
             let lines = pending[..searched + last].split(|&byte| byte == b'\n');
-            lines.filter(|line| !line.trim_ascii().is_empty()).try_for_each(|line| self.on_event(line))?;
+            lines
+                .filter(|line| !line.trim_ascii().is_empty())
+                .try_for_each(|line| self.on_event(line))?;
             pending.drain(..=searched + last);
         }
     }
 
     fn on_event(&mut self, line: &[u8]) -> Result<(), Fault> {
         self.query.connection.check(line)?;
-        let (Some(type_), Some(object)) = (text_member(line, "type"), member(line, "object")) else {
+        let (Some(type_), Some(object)) = (text_member(line, "type"), member(line, "object"))
+        else {
             return Err(Fault::Garbled("it is not a watch event".to_owned()));
         };
         let object = &object[..Scanner::new().value_end(object, 0)];
         if type_ == "ERROR" {
             self.version = None;
             let status: kube::core::Status = serde_json::from_slice(object).unwrap_or_default();
-            return Err(Fault::Status { code: status.code, message: status.message });
+            return Err(Fault::Status {
+                code: status.code,
+                message: status.message,
+            });
         }
         if type_ != "BOOKMARK" {
             let json = self.query.typed(object)?;
             let name = metadata(object, "name").unwrap_or_default();
             if type_ == "DELETED" && self.objects.remove(&name).is_some() {
-                self.send(Update::Gone { json, had_selector: self.query.has_selector() });
+                self.send(Update::Gone {
+                    json,
+                    had_selector: self.query.has_selector(),
+                });
             } else if let Some(last) = self.objects.get_mut(&name) {
                 last.clone_from(&json);
                 self.send(Update::Seen(json));

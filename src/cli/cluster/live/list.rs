@@ -20,8 +20,16 @@ pub(super) struct Query<'a> {
 }
 
 impl<'a> Query<'a> {
-    pub(super) fn new(connection: &'a Connection, resource: &'a Resource, choice: &'a Choice) -> Self {
-        Self { connection, resource, choice }
+    pub(super) fn new(
+        connection: &'a Connection,
+        resource: &'a Resource,
+        choice: &'a Choice,
+    ) -> Self {
+        Self {
+            connection,
+            resource,
+            choice,
+        }
     }
 
     pub(super) fn has_selector(&self) -> bool {
@@ -29,9 +37,17 @@ impl<'a> Query<'a> {
     }
 
     pub(super) fn collection(&self) -> Request {
-        let Resource { api_version, plural, is_namespaced, .. } = self.resource;
-        let scope =
-            if *is_namespaced { format!("/namespaces/{}", self.connection.namespace) } else { "".into() };
+        let Resource {
+            api_version,
+            plural,
+            is_namespaced,
+            ..
+        } = self.resource;
+        let scope = if *is_namespaced {
+            format!("/namespaces/{}", self.connection.namespace)
+        } else {
+            "".into()
+        };
         Request::new(format!("{}{scope}/{plural}", path_of(api_version)))
     }
 
@@ -43,10 +59,21 @@ impl<'a> Query<'a> {
     }
 
     /// Visits each object, and returns the resourceVersion that a watch can go on from.
-    pub(super) async fn list(&self, visit: &mut dyn FnMut(Vec<u8>) -> Result<()>) -> Result<String, Fault> {
-        let WatchParams { label_selector, field_selector, .. } = self.watch_params();
-        let mut params =
-            ListParams { label_selector, field_selector, ..ListParams::default() }.limit(PAGE_SIZE);
+    pub(super) async fn list(
+        &self,
+        visit: &mut dyn FnMut(Vec<u8>) -> Result<()>,
+    ) -> Result<String, Fault> {
+        let WatchParams {
+            label_selector,
+            field_selector,
+            ..
+        } = self.watch_params();
+        let mut params = ListParams {
+            label_selector,
+            field_selector,
+            ..ListParams::default()
+        }
+        .limit(PAGE_SIZE);
         loop {
             let page = self.connection.get(self.collection().list(&params)).await?;
             let items = member(&page, "items").filter(|items| matches!(items, [b'[' | b'n', ..]));
@@ -72,7 +99,10 @@ impl<'a> Query<'a> {
             return Err(Fault::Garbled("an object in it has no name".to_owned()));
         }
         let mut json = b"{".to_vec();
-        for (key, value) in [("apiVersion", &self.resource.api_version), ("kind", &self.resource.kind)] {
+        for (key, value) in [
+            ("apiVersion", &self.resource.api_version),
+            ("kind", &self.resource.kind),
+        ] {
             if member(object, key).is_none() {
                 json.extend_from_slice(format!("\"{key}\":{},", string::quoted(value)).as_bytes());
             }
@@ -90,8 +120,11 @@ impl<'a> Query<'a> {
         if !self.resource.is_namespaced {
             return error(what);
         }
-        error(format!("{what} in the namespace {}", self.connection.namespace))
-            .with_help("`-n` picks another namespace, and `--context` another cluster")
+        error(format!(
+            "{what} in the namespace {}",
+            self.connection.namespace
+        ))
+        .with_help("`-n` picks another namespace, and `--context` another cluster")
     }
 }
 
