@@ -29,6 +29,12 @@ pub enum ErrorKind {
     NoRule,
     /// The condition is valid, but gjson can't say it.
     Untranslatable,
+    /// A file, a pipe or a terminal could not be read or written.
+    Io,
+    /// A cluster could not be reached, or refused a request, or its configuration is unusable.
+    Cluster,
+    /// An object was deleted or replaced before it finished.
+    Deleted,
 }
 
 /// A failure to compile an expression, read a document or evaluate one on the other.
@@ -50,8 +56,22 @@ struct Details {
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
+    /// An error of the host's own, to be shown like the library's.
+    ///
+    /// ```
+    /// use jobcond::{Error, ErrorKind};
+    ///
+    /// let error = Error::new(ErrorKind::Io, "permission denied")
+    ///     .with_context("reading the rules")
+    ///     .with_origin("rules.yaml")
+    ///     .with_help("check the file's mode");
+    /// assert_eq!(
+    ///     error.to_string(),
+    ///     "reading the rules: permission denied (rules.yaml); check the file's mode"
+    /// );
+    /// ```
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
         Self(Box::new(Details {
             kind,
@@ -73,7 +93,9 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+    /// Says what to do about it.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }
@@ -85,13 +107,14 @@ impl Error {
     }
 
     /// Names the text at fault: a file, or a part of a rule.
-    pub(crate) fn with_origin(mut self, origin: impl Into<String>) -> Self {
+    #[must_use]
+    pub fn with_origin(mut self, origin: impl Into<String>) -> Self {
         self.0.origin = Some(origin.into());
         self
     }
 
-    #[cfg(feature = "yaml")]
-    pub(crate) fn origin(&self) -> Option<&str> {
+    /// The name of the text at fault, if it has one.
+    pub fn origin(&self) -> Option<&str> {
         self.0.origin.as_deref()
     }
 
@@ -102,14 +125,13 @@ impl Error {
     }
 
     /// Says what was being worked on, before the message.
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_context(mut self, context: &str) -> Self {
+    #[must_use]
+    pub fn with_context(mut self, context: &str) -> Self {
         self.0.message = format!("{context}: {}", self.0.message);
         self
     }
 
     /// Corrects the position for a source that itself starts at this line and column of a file.
-    #[cfg(feature = "cli")]
     pub(crate) fn starting_at(mut self, (line, column): (usize, usize)) -> Self {
         if let Some(excerpt) = &mut self.0.excerpt {
             excerpt.column += if excerpt.line == 1 { column - 1 } else { 0 };
@@ -149,6 +171,11 @@ impl Error {
     /// The message, the underlined place and the help, as plain text of several lines.
     pub fn render(&self) -> String {
         self.render_with(&Renderer::plain())
+    }
+
+    /// As [`Error::render`], coloured for a terminal with ANSI escapes.
+    pub fn render_styled(&self) -> String {
+        self.render_with(&Renderer::styled())
     }
 
     pub(crate) fn render_with(&self, renderer: &Renderer) -> String {

@@ -26,46 +26,40 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
+#[path = "bin/jobcond/mod.rs"]
 mod cli;
 mod compiler;
-#[cfg(test)]
-mod differential;
+mod document;
 mod error;
-#[cfg(feature = "cli")]
-mod explain;
-mod index_set;
-pub mod indexes;
-mod json;
-#[cfg(feature = "kube")]
-pub mod kube;
-pub mod lint;
+mod kubernetes;
 mod options;
-mod program;
-mod project;
 mod syntax;
 #[cfg(test)]
 mod testing;
 mod text;
-mod translate;
-mod verdict;
+mod tools;
+#[doc(hidden)]
+pub mod unstable;
 mod vm;
-#[cfg(feature = "yaml")]
-mod yaml;
 
 /// The binary's entry point. Not part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as cli_main;
 // The model in `tests/model` names the crate as its users do.
-#[cfg(test)]
 extern crate self as jobcond;
 
+pub use document::json::Document;
+pub use document::stream;
 pub use error::{Error, ErrorKind};
-pub use json::Document;
+#[cfg(feature = "kube")]
+pub use kubernetes::kube;
+pub use kubernetes::verdict::{Condition, Rule, RuleBuilder, RuleSet, State, Verdict};
+pub use kubernetes::{indexes, kinds, objects, track};
 pub use options::{Dialect, Limits, Options};
-pub use program::{Program, Value};
-pub use translate::translate;
-pub use verdict::{Condition, Rule, RuleBuilder, RuleSet, State, Verdict};
+pub use tools::export::translate;
+pub use tools::{complete, explain, lint};
+pub use vm::program::{Program, Value};
 
 /// Runs the Rust examples of the manual.
 #[cfg(all(doctest, feature = "cli", feature = "kube"))]

@@ -6,12 +6,12 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet, Title};
 
 /// Whether a terminal would act on `c`, or reorder the line for it, rather than show it.
-pub(crate) fn is_unprintable(c: char) -> bool {
+pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Escapes control characters, line breaks included, so that text stays text on a terminal.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.chars().any(is_unprintable) {
         return Cow::Borrowed(text);
     }
@@ -27,7 +27,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// Cuts `text` to `most` characters and marks the cut.
-pub(crate) fn abridged(text: &str, most: usize) -> Cow<'_, str> {
+pub fn abridged(text: &str, most: usize) -> Cow<'_, str> {
     match text.char_indices().nth(most) {
         Some((cut, _)) => Cow::Owned(format!("{}...", &text[..cut])),
         None => Cow::Borrowed(text),
@@ -42,7 +42,7 @@ pub(crate) fn backslashed(text: &str, is_special: impl Fn(usize, char) -> bool) 
 }
 
 /// Joins items as in a sentence: `a, b or c`.
-pub(crate) fn listed<S: std::borrow::Borrow<str>>(items: &[S], conjunction: &str) -> String {
+pub fn listed<S: std::borrow::Borrow<str>>(items: &[S], conjunction: &str) -> String {
     match items.split_last() {
         Some((last, others @ [_, ..])) => {
             format!("{} {conjunction} {}", others.join(", "), last.borrow())
@@ -52,10 +52,7 @@ pub(crate) fn listed<S: std::borrow::Borrow<str>>(items: &[S], conjunction: &str
 }
 
 /// The candidate that `word` is most likely a misspelling of.
-pub(crate) fn closest<'a>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let tolerance = word.chars().count().div_ceil(4).min(3);
     candidates
@@ -74,7 +71,7 @@ pub(crate) fn closest<'a>(
 }
 
 /// The line and column of a byte offset, both from 1. Columns count characters.
-pub(crate) fn line_and_column(source: &[u8], offset: usize) -> (usize, usize) {
+pub fn line_and_column(source: &[u8], offset: usize) -> (usize, usize) {
     let before = &source[..offset.min(source.len())];
     let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
     let column = before[line_start..]

@@ -4,12 +4,12 @@
 //! the stack, the VM has the *current* value and a stack of loops. A *truth* is `false`, `true`, or
 //! the object that made a condition hold.
 
-use super::functions::Function;
-use super::literals::{Check, Modifier, Pattern, Regex};
 use super::{Demand, Unit};
-use crate::json::Key;
+use crate::document::json::Key;
 use crate::options::Options;
 use crate::syntax::ast::{Arithmetic, Comparison, Span};
+use crate::syntax::functions::Function;
+use crate::syntax::literals::{Check, Modifier, Pattern, Regex};
 
 /// The index of an instruction.
 pub(crate) type Target = u32;

@@ -4,8 +4,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::bytecode::{Source, as_index};
-use super::functions::Function;
 use super::plan::{Node, NodeKind, Step, StepKind, Take};
+use crate::syntax::functions::Function;
 
 /// A tree of the positions that are read. A scalar at such a position is needed, and so is the
 /// length of an array, but the members of an object only if the tree goes on to them.

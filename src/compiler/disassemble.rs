@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::bytecode::{Chunk, Constant, Op};
-use super::literals::Check;
-use crate::json::string::quoted;
+use crate::document::json::string::quoted;
+use crate::syntax::literals::Check;
 
 impl fmt::Display for Chunk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

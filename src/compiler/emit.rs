@@ -2,10 +2,10 @@
 
 use super::Unit;
 use super::bytecode::{Chunk, Constant, Entry, Field, Judge, Op, Source, Target, intern};
-use super::functions::Function;
-use super::literals::Check;
 use super::plan::{Each, Node, NodeKind, Step, StepKind, Take};
 use crate::syntax::ast::{Comparison, Span};
+use crate::syntax::functions::Function;
+use crate::syntax::literals::Check;
 
 pub(super) fn entry(chunk: &mut Chunk, plan: Node, unit: Unit) {
     chunk.entries.push(Entry {

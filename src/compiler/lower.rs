@@ -1,16 +1,16 @@
 //! Lowers expressions to plans, and reports the type errors that need no data.
 
 use super::bytecode::{Constant, Judge};
-use super::functions::{Function, Types};
-use super::literals::{Check, Regex};
 use super::plan::{Node, NodeKind};
 use super::{Purpose, Unit};
+use crate::document::json::Number;
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::Number;
 use crate::options::{Dialect, Options};
 use crate::syntax::ast::{
     Arithmetic, Comparison, Expr, ExprKind, Head, Literal, Span, StepKind, Test,
 };
+use crate::syntax::functions::{Function, Types};
+use crate::syntax::literals::{Check, Regex};
 
 pub(super) struct Lowerer<'a> {
     pub(super) options: &'a Options,

@@ -1,14 +1,14 @@
 //! Lowers function calls, and checks their names, their arity and their literal arguments.
 
 use super::bytecode::Source;
-use super::functions::{Function, SIGNATURES};
-use super::literals::{Check, Operand, Regex, time};
 use super::lower::{Lowerer, Scope, expect, number};
 use super::plan::{Each, Node, NodeKind, Step, StepKind, Take};
+use crate::document::index_set::IndexSet;
+use crate::document::json::{Number, string::quoted};
 use crate::error::{Error, ErrorKind, Result};
-use crate::index_set::IndexSet;
-use crate::json::{Number, string::quoted};
 use crate::syntax::ast::{Call, Expr, Span};
+use crate::syntax::functions::{Function, SIGNATURES};
+use crate::syntax::literals::{Check, Operand, Regex, time};
 use crate::text::{abridged, closest};
 
 impl Lowerer<'_> {

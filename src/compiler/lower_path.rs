@@ -1,12 +1,12 @@
 //! Lowers paths. This is where dots and pipes become loops with bodies.
 
 use super::bytecode::Source;
-use super::literals::{Modifier, Pattern};
 use super::lower::{Lowerer, Scope};
 use super::plan::{Each, Node, NodeKind, Step, StepKind, Take};
+use crate::document::json::string::quoted;
 use crate::error::Result;
-use crate::json::string::quoted;
 use crate::syntax::ast::{self, Head, Member, Path, Span};
+use crate::syntax::literals::{Modifier, Pattern};
 
 impl Lowerer<'_> {
     pub(super) fn path(&mut self, path: &Path, span: Span, scope: Scope) -> Result<Node> {

@@ -7,8 +7,6 @@ mod demand;
 #[cfg(feature = "cli")]
 mod disassemble;
 mod emit;
-pub(crate) mod functions;
-pub(crate) mod literals;
 mod lower;
 mod lower_call;
 mod lower_path;

@@ -5,9 +5,9 @@
 //! ends the path. Outside a path they are the same.
 
 use super::bytecode::{Constant, Judge, Source};
-use super::functions::Function;
-use super::literals::{Check, Modifier, Pattern, Regex};
 use crate::syntax::ast::{Arithmetic, Comparison, Span};
+use crate::syntax::functions::Function;
+use crate::syntax::literals::{Check, Modifier, Pattern, Regex};
 
 #[derive(Debug)]
 pub(super) struct Node {

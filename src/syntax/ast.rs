@@ -268,7 +268,7 @@ impl Literal {
 
     pub(crate) fn to_json(&self) -> String {
         match self {
-            Self::String(text) | Self::Bare(text) => crate::json::string::quoted(text),
+            Self::String(text) | Self::Bare(text) => crate::document::json::string::quoted(text),
             _ => self.text().to_owned(),
         }
     }

@@ -4,8 +4,8 @@
 
 use super::ast::{Comparison, Expr, ExprKind, Head, Literal, Member, Path, Step, StepKind, Test};
 use super::{is_key_char, modifier_names};
+use crate::document::json::{self, string::quoted};
 use crate::error::Result;
-use crate::json::{self, string::quoted};
 use crate::options::{Dialect, Options};
 
 pub(crate) fn format(source: &str, options: &Options) -> Result<String> {
@@ -239,7 +239,7 @@ impl Printer<'_> {
         };
         let value = match &check.value {
             Literal::Bare(text) | Literal::String(text)
-                if crate::compiler::literals::Tilde::named(text).is_some() =>
+                if crate::syntax::literals::Tilde::named(text).is_some() =>
             {
                 text.clone()
             }

@@ -3,8 +3,10 @@
 pub(crate) mod ast;
 #[cfg(feature = "cli")]
 mod format;
+pub(crate) mod functions;
 mod infix;
 mod lexer;
+pub(crate) mod literals;
 #[cfg(feature = "cli")]
 mod outline;
 mod parser;

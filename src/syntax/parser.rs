@@ -7,8 +7,8 @@ use chumsky::prelude::*;
 use super::ast::{Call, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind};
 use super::token::{Infix, Token};
 use super::{infix, syntax_error};
+use crate::document::json::string;
 use crate::error::{Error, Result};
-use crate::json::string;
 
 type Extra<'a> = extra::Err<Rich<'a, Token, Span>>;
 

@@ -7,8 +7,8 @@ use super::ast::{
     Call, Check, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind, Test,
 };
 use super::syntax_error;
+use crate::document::json::string::quoted;
 use crate::error::{Error, Result};
-use crate::json::string::quoted;
 
 pub(super) fn resolve(expr: &mut Expr, source: &str) -> Result<()> {
     Resolver {

@@ -2,11 +2,11 @@
 
 use super::value::View;
 use super::{Value, Vm};
-use crate::compiler::functions::Types;
 use crate::compiler::wrong_type;
+use crate::document::json::Number;
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::Number;
 use crate::syntax::ast::Arithmetic;
+use crate::syntax::functions::Types;
 
 impl Vm<'_, '_> {
     pub(super) fn arithmetic(

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::value::{Buffer, Text};
 use super::{Value, Vm};
+use crate::document::json::{JsonType, Number, string};
 use crate::error::Result;
-use crate::json::{Kind, Number, string};
 
 impl Vm<'_, '_> {
     /// Copies a JSON value in. It may end in white space.
@@ -64,7 +64,7 @@ impl Vm<'_, '_> {
             is_barren &= match member {
                 Value::Json(text) => {
                     text.is_barren()
-                        || (self.kind(text) == Kind::Array && self.first_item(text)?.is_none())
+                        || (self.kind(text) == JsonType::Array && self.first_item(text)?.is_none())
                 }
                 other => other.is_missing(),
             };

@@ -2,10 +2,10 @@
 
 use super::value::View;
 use super::{Value, Vm};
-use crate::compiler::literals::{Check, Operand, Pattern, Tilde};
+use crate::document::json::Number;
 use crate::error::Result;
-use crate::json::Number;
 use crate::syntax::ast::Comparison;
+use crate::syntax::literals::{Check, Operand, Pattern, Tilde};
 
 impl Vm<'_, '_> {
     #[inline(always)]

@@ -6,12 +6,12 @@ use std::cmp::Ordering;
 use super::budget::INSTRUCTION;
 use super::value::View;
 use super::{Value, Vm};
-use crate::compiler::functions::Types;
-use crate::compiler::literals::Pattern;
 use crate::compiler::wrong_type;
+use crate::document::json::Number;
 use crate::error::Result;
-use crate::json::Number;
 use crate::syntax::ast::Comparison;
+use crate::syntax::functions::Types;
+use crate::syntax::literals::Pattern;
 
 type Members<'v> = Vec<(Cow<'v, [u8]>, &'v [u8])>;
 

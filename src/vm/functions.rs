@@ -7,13 +7,13 @@ use super::arithmetic::{calculate, number};
 use super::budget::INSTRUCTION;
 use super::value::View;
 use super::{Value, Vm};
-use crate::compiler::functions::{Function, Types};
-use crate::compiler::literals::{Regex, time};
 use crate::compiler::wrong_type;
+use crate::document::index_set::IndexSet;
+use crate::document::json::{JsonType, Key, Number, string};
 use crate::error::{Error, Result};
-use crate::index_set::IndexSet;
-use crate::json::{Key, Kind, Number, string};
 use crate::syntax::ast::Arithmetic;
+use crate::syntax::functions::{Function, Types};
+use crate::syntax::literals::{Regex, time};
 
 fn mismatch(function: Function, found: &View<'_>) -> Error {
     wrong_type(
@@ -212,7 +212,7 @@ impl Vm<'_, '_> {
                 .map(|text| text.map(Cow::into_owned))
         });
         let (Some(kind), Some(status), Some(array)) =
-            (kind?, status?, self.of_kind(conditions, Kind::Array))
+            (kind?, status?, self.of_kind(conditions, JsonType::Array))
         else {
             return Ok(Value::Missing);
         };

@@ -3,10 +3,10 @@
 use super::value::{Text, View};
 use super::{Value, Vm};
 use crate::compiler::bytecode::Source;
-use crate::compiler::functions::Types;
-use crate::compiler::literals::Pattern;
+use crate::document::json::{JsonType, skip_space};
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::{Kind, skip_space};
+use crate::syntax::functions::Types;
+use crate::syntax::literals::Pattern;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Loop {
@@ -43,7 +43,7 @@ impl Vm<'_, '_> {
     pub(super) fn begin(&mut self, value: Value, source: Source) -> Result<Option<Value>> {
         let items = |container, kind| Cursor::Items {
             container,
-            is_object: kind == Kind::Object,
+            is_object: kind == JsonType::Object,
             last: 0,
             key: 0,
         };
@@ -59,8 +59,11 @@ impl Vm<'_, '_> {
                 last: None,
                 depth: 0,
             },
-            (Source::Elements | Source::OnlyElements, Some((container, kind @ Kind::Array)))
-            | (Source::Members, Some((container, kind @ Kind::Object)))
+            (
+                Source::Elements | Source::OnlyElements,
+                Some((container, kind @ JsonType::Array)),
+            )
+            | (Source::Members, Some((container, kind @ JsonType::Object)))
             | (Source::Values | Source::Items, Some((container, kind))) => items(container, kind),
             (Source::Elements | Source::Members, Some(_)) => return Ok(Some(Value::Missing)),
             _ => return Ok(Some(Value::Stopped)),

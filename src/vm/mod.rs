@@ -8,10 +8,14 @@ mod budget;
 mod build;
 mod check;
 mod compare;
+#[cfg(test)]
+mod differential;
 mod functions;
 mod loops;
 mod modifiers;
 mod navigate;
+pub(crate) mod program;
+pub(crate) mod project;
 mod run;
 mod search;
 mod value;
@@ -21,9 +25,9 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use crate::compiler::Chunk;
+use crate::document::index_set::IndexSet;
+use crate::document::json::{self, Document, JsonType, Key, Landmarks, Scanner, Until, string};
 use crate::error::Result;
-use crate::index_set::IndexSet;
-use crate::json::{self, Document, Key, Kind, Landmarks, Scanner, Until, string};
 use budget::Budget;
 use loops::Loop;
 pub(crate) use value::Value;
@@ -121,7 +125,7 @@ impl<'c, 'd> Vm<'c, 'd> {
         let Value::Json(text) = value else {
             return None;
         };
-        (self.kind(text) == Kind::String).then(|| {
+        (self.kind(text) == JsonType::String).then(|| {
             string::into_str(match text.buffer() {
                 Buffer::Document => self.scanner.string(self.document.json, text.start()),
                 _ => Cow::Owned(
@@ -135,7 +139,7 @@ impl<'c, 'd> Vm<'c, 'd> {
 
     pub(crate) fn is_null_or_missing(&self, value: Value) -> bool {
         match value {
-            Value::Json(text) => self.kind(text) == Kind::Null,
+            Value::Json(text) => self.kind(text) == JsonType::Null,
             _ => matches!(value, Value::Missing | Value::Stopped | Value::Null),
         }
     }
@@ -143,7 +147,7 @@ impl<'c, 'd> Vm<'c, 'd> {
     /// The members of `object` that have these keys, found in one pass. All are missing for a non-object.
     #[inline]
     pub(crate) fn members<const N: usize>(&mut self, object: Value, keys: &[Key; N]) -> [Value; N] {
-        let Some(text) = self.of_kind(object, Kind::Object) else {
+        let Some(text) = self.of_kind(object, JsonType::Object) else {
             return [Value::Missing; N];
         };
         let scanner = self.scanner;
@@ -174,12 +178,12 @@ impl<'c, 'd> Vm<'c, 'd> {
     }
 
     #[inline]
-    fn kind(&self, text: Text) -> Kind {
-        Kind::at(self.buffer(text), text.start())
+    fn kind(&self, text: Text) -> JsonType {
+        JsonType::at(self.buffer(text), text.start())
     }
 
     #[inline]
-    fn of_kind(&self, value: Value, kind: Kind) -> Option<Text> {
+    fn of_kind(&self, value: Value, kind: JsonType) -> Option<Text> {
         match value {
             Value::Json(text) if self.kind(text) == kind => Some(text),
             _ => None,
@@ -187,7 +191,7 @@ impl<'c, 'd> Vm<'c, 'd> {
     }
 
     #[inline]
-    fn container(&self, value: Value) -> Option<(Text, Kind)> {
+    fn container(&self, value: Value) -> Option<(Text, JsonType)> {
         let Value::Json(text) = value else {
             return None;
         };

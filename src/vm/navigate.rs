@@ -4,8 +4,8 @@ use super::budget::INSTRUCTION;
 use super::value::{Buffer, Text, View};
 use super::{Value, Vm};
 use crate::compiler::bytecode::Field;
+use crate::document::json::{JsonType, Key, Until, next_item};
 use crate::error::Result;
-use crate::json::{Key, Kind, Until, next_item};
 
 impl Vm<'_, '_> {
     #[inline]
@@ -25,7 +25,7 @@ impl Vm<'_, '_> {
     #[inline]
     pub(super) fn field(&mut self, container: Value, field: &Field) -> Result<Value> {
         match (self.container(container), field.index) {
-            (Some((object, Kind::Object)), _) => self.member(object, &field.key),
+            (Some((object, JsonType::Object)), _) => self.member(object, &field.key),
             (Some((array, _)), Some(index)) => self.element(array, index),
             (Some(_), None) => Ok(Value::Missing),
             (None, _) => Ok(Value::Stopped),
@@ -77,7 +77,7 @@ impl Vm<'_, '_> {
         let json = self.buffer(container);
         let item = next_item(json, after);
         self.budget
-            .work(item.unwrap_or_else(|| crate::json::skip_space(json, after)) - after)?;
+            .work(item.unwrap_or_else(|| crate::document::json::skip_space(json, after)) - after)?;
         Ok(item)
     }
 

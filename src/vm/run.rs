@@ -4,10 +4,10 @@ use super::budget::INSTRUCTION;
 use super::value::View;
 use super::{Value, Vm};
 use crate::compiler::bytecode::{Judge, Op};
-use crate::compiler::functions::Types;
 use crate::compiler::not_a_condition;
+use crate::document::json::{JsonType, next_item};
 use crate::error::Result;
-use crate::json::{Kind, next_item};
+use crate::syntax::functions::Types;
 
 impl Vm<'_, '_> {
     /// Runs one of the chunk's entries. An error points into that entry's text.
@@ -78,7 +78,7 @@ impl Vm<'_, '_> {
                 }
                 Op::RequireArray => {
                     let value = self.pop();
-                    self.of_kind(value, Kind::Array)
+                    self.of_kind(value, JsonType::Array)
                         .map_or(Value::Stopped, Value::Json)
                 }
                 Op::Settle => Some(self.pop())
@@ -250,7 +250,7 @@ impl Vm<'_, '_> {
     #[inline]
     fn judge(&self, value: Value, judge: Judge) -> Result<Value> {
         let witness = |found: Value| {
-            self.of_kind(found, Kind::Object)
+            self.of_kind(found, JsonType::Object)
                 .map_or(Value::True, Value::Json)
         };
         if value.is_missing() {
@@ -260,7 +260,7 @@ impl Vm<'_, '_> {
         }
         match self.container(value) {
             Some((text, _)) if text.is_barren() && judge == Judge::Jobcond => Ok(Value::False),
-            Some((_, Kind::Object)) => Ok(value),
+            Some((_, JsonType::Object)) => Ok(value),
             Some((array, _)) => match self.first_item(array)? {
                 None => Ok(Value::False),
                 Some(_) if judge == Judge::Jobcond && self.has_only_booleans(value)? => {
@@ -281,7 +281,8 @@ impl Vm<'_, '_> {
         let View::Array(json) = self.view(array)? else {
             return Ok(false);
         };
-        let is_boolean = |json: &[u8]| matches!(Kind::at(json, 0), Kind::True | Kind::False);
+        let is_boolean =
+            |json: &[u8]| matches!(JsonType::at(json, 0), JsonType::True | JsonType::False);
         // The first element may be large, and its type alone nearly always settles it.
         if !next_item(json, 1).is_some_and(|first| is_boolean(&json[first..])) {
             return Ok(false);

@@ -4,14 +4,14 @@ use super::budget::INSTRUCTION;
 use super::value::Text;
 use super::{Value, Vm};
 use crate::compiler::bytecode::{Alternative, Search};
+use crate::document::json::{JsonType, Key, Until};
 use crate::error::Result;
-use crate::json::{Key, Kind, Until};
 
 impl Vm<'_, '_> {
     pub(super) fn search(&mut self, array: Value, search: &Search, wanted: usize) -> Result<Value> {
         let wanted = &search.alternatives[wanted];
         let array = match self.container(array) {
-            Some((array, Kind::Array)) => array,
+            Some((array, JsonType::Array)) => array,
             Some(_) if !wanted.stops_at_object => return Ok(Value::Missing),
             _ => return Ok(Value::Stopped),
         };
@@ -54,7 +54,7 @@ impl Vm<'_, '_> {
             let kind = self.kind(element);
             let fields;
             (fields, after) = match kind {
-                Kind::Object => {
+                JsonType::Object => {
                     let found = self.scan(array, |json, landmarks| {
                         scanner.find_members(json, start, keys, Until::End, landmarks)
                     });

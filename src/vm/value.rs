@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::Vm;
 use crate::compiler::bytecode::Constant;
-use crate::compiler::functions::Types;
+use crate::document::index_set::IndexSet;
+use crate::document::json::{Item, JsonType, Number};
 use crate::error::Result;
-use crate::index_set::IndexSet;
-use crate::json::{Item, Kind, Number};
+use crate::syntax::functions::Types;
 
 /// Every payload is one 64-bit integer, so that a value travels in two registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -181,13 +181,13 @@ impl Vm<'_, '_> {
 
     /// The value that `json` starts with.
     pub(super) fn view_json<'v>(&self, json: &'v [u8]) -> Result<View<'v>> {
-        Ok(match Kind::at(json, 0) {
-            Kind::Null => View::Null,
-            Kind::False => View::Bool(false),
-            Kind::True => View::Bool(true),
-            Kind::Array => View::Array(json),
-            Kind::Object => View::Object(json),
-            Kind::String => {
+        Ok(match JsonType::at(json, 0) {
+            JsonType::Null => View::Null,
+            JsonType::False => View::Bool(false),
+            JsonType::True => View::Bool(true),
+            JsonType::Array => View::Array(json),
+            JsonType::Object => View::Object(json),
+            JsonType::String => {
                 let string = self.scanner.string(json, 0);
                 // An escape is up to six bytes for one, and slow to decode.
                 self.budget.work(if matches!(string, Cow::Owned(_)) {
@@ -197,7 +197,7 @@ impl Vm<'_, '_> {
                 })?;
                 View::String(string)
             }
-            Kind::Number => {
+            JsonType::Number => {
                 let end = json.iter().position(|byte| {
                     !matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E')
                 });

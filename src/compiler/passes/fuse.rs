@@ -3,8 +3,8 @@
 //! `[@this].#(a)`, `@values.#(a)`, `#(a)#|#(b)#` and `#(a)#|#` each become one loop.
 
 use crate::compiler::bytecode::Source;
-use crate::compiler::literals::Modifier;
 use crate::compiler::plan::{Each, Node, NodeKind, Step, StepKind, Take};
+use crate::syntax::literals::Modifier;
 
 pub(super) fn rewrite(node: &mut Node) {
     let NodeKind::Chain(_, steps) = &mut node.kind else {

@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 
 use crate::compiler::bytecode::{Alternative, Chunk, Search, Source, as_index, intern};
-use crate::compiler::literals::Check;
 use crate::compiler::plan::{Each, Node, NodeKind, Step, StepKind, Take};
-use crate::json::Key;
+use crate::document::json::Key;
+use crate::syntax::literals::Check;
 
 pub(super) fn run(plans: &mut [Node], chunk: &mut Chunk) {
     // The newest search of each array, by the keys that lead to it.

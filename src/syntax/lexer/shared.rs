@@ -3,8 +3,8 @@
 use logos::Logos;
 
 use super::{Bracket, Lexer, closer_of, is_key_char, modifier_names};
+use crate::document::json::{self, string};
 use crate::error::Result;
-use crate::json::{self, string};
 use crate::options::Dialect;
 use crate::syntax::ast::{Comparison, Span};
 use crate::syntax::syntax_error;

@@ -5,9 +5,9 @@ mod reshape;
 
 use super::value::View;
 use super::{Value, Vm};
-use crate::compiler::literals::Modifier;
+use crate::document::json::{self, Document, JsonType, string};
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::{self, Document, Kind, string};
+use crate::syntax::literals::Modifier;
 
 impl Vm<'_, '_> {
     pub(super) fn modify(&mut self, value: Value, modifier: &Modifier) -> Result<Value> {
@@ -25,10 +25,10 @@ impl Vm<'_, '_> {
             }
             (Modifier::ToStr, _) => string::write_quoted(json, &mut out),
             (Modifier::Keys | Modifier::Values, None) => out.extend(b"[]"),
-            (_, None) | (Modifier::FromStr, Some(Kind::Null)) => return Ok(Value::Missing),
+            (_, None) | (Modifier::FromStr, Some(JsonType::Null)) => return Ok(Value::Missing),
             (Modifier::Ugly, _) => json::compact(json, &mut out),
             (Modifier::Pretty(style), _) => self.pretty(json, style, &mut out)?,
-            (Modifier::FromStr, Some(Kind::String)) => match self.view_json(json)? {
+            (Modifier::FromStr, Some(JsonType::String)) => match self.view_json(json)? {
                 View::String(inner) => {
                     match Document::parse_with(&inner, &self.chunk.options.limits) {
                         Ok(_) => out = inner.into_owned(),
@@ -38,22 +38,24 @@ impl Vm<'_, '_> {
                 }
                 _ => return Ok(Value::Missing),
             },
-            (Modifier::Keys, Some(Kind::Array | Kind::Object)) => self.keys(json, &mut out)?,
+            (Modifier::Keys, Some(JsonType::Array | JsonType::Object)) => {
+                self.keys(json, &mut out)?
+            }
             (Modifier::Keys, _) => out.extend(b"[null]"),
-            (Modifier::Values, Some(Kind::Object)) => self.values(json, &mut out)?,
-            (Modifier::Values, Some(kind)) if kind != Kind::Array => {
+            (Modifier::Values, Some(JsonType::Object)) => self.values(json, &mut out)?,
+            (Modifier::Values, Some(kind)) if kind != JsonType::Array => {
                 out = [b"[", json.trim_ascii_end(), b"]"].concat()
             }
-            (Modifier::Reverse, Some(Kind::Array | Kind::Object)) => {
+            (Modifier::Reverse, Some(JsonType::Array | JsonType::Object)) => {
                 self.reverse(json, &mut out)?
             }
-            (Modifier::Flatten { deep }, Some(Kind::Array)) => {
+            (Modifier::Flatten { deep }, Some(JsonType::Array)) => {
                 self.flatten(json, *deep, &mut out)?
             }
-            (Modifier::Join { preserve }, Some(Kind::Array)) => {
+            (Modifier::Join { preserve }, Some(JsonType::Array)) => {
                 self.join(json, *preserve, &mut out)?
             }
-            (Modifier::Group, Some(Kind::Object)) => self.group(json, &mut out)?,
+            (Modifier::Group, Some(JsonType::Object)) => self.group(json, &mut out)?,
             (Modifier::Group, _) => return Ok(Value::Missing),
             _ => return Ok(text.map_or(Value::Missing, |text| Value::Json(text.barren_if(false)))),
         }

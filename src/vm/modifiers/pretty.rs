@@ -1,8 +1,8 @@
 //! `@pretty`, with gjson's layout: an array without objects goes on one line if it fits.
 
-use crate::compiler::literals::Pretty;
+use crate::document::json::{Item, JsonType};
 use crate::error::Result;
-use crate::json::{Item, Kind};
+use crate::syntax::literals::Pretty;
 use crate::vm::Vm;
 
 impl Vm<'_, '_> {
@@ -15,7 +15,7 @@ impl Vm<'_, '_> {
         loop {
             let room = style.width.saturating_sub(out.len() - line_start);
             let mut is_first = false;
-            if !Kind::at(value, 0).is_container() {
+            if !JsonType::at(value, 0).is_container() {
                 out.extend_from_slice(value);
             } else if !self.write_on_one_line(value, room, out)? {
                 let mut items = self.items(value).collect::<Result<Vec<_>>>()?;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::document::json::{Item, JsonType};
 use crate::error::Result;
-use crate::json::{Item, Kind};
 use crate::vm::Vm;
 use crate::vm::budget::INSTRUCTION;
 
@@ -80,7 +80,7 @@ impl Vm<'_, '_> {
         while let Some(innermost) = open.last_mut() {
             match innermost.next().transpose()? {
                 None => drop(open.pop()),
-                Some(item) if item.kind() != Kind::Array => flat.item(b"", item.value),
+                Some(item) if item.kind() != JsonType::Array => flat.item(b"", item.value),
                 Some(item) if deep => open.push(self.items(item.value)),
                 // As in gjson, the white space between the inner elements stays.
                 Some(item) => {
@@ -107,7 +107,7 @@ impl Vm<'_, '_> {
             let object = object?;
             for member in self
                 .items(object.value)
-                .take_while(|_| object.kind() == Kind::Object)
+                .take_while(|_| object.kind() == JsonType::Object)
             {
                 let member = member?;
                 self.budget.work(4 * INSTRUCTION)?;
@@ -135,7 +135,7 @@ impl Vm<'_, '_> {
         for member in self.items(json) {
             let member = member?;
             columns.extend(
-                (member.kind() == Kind::Array).then(|| (member.key, self.items(member.value))),
+                (member.kind() == JsonType::Array).then(|| (member.key, self.items(member.value))),
             );
         }
         let mut rows = Writer::open(b'[', out);

@@ -1,0 +1,136 @@
+//! Picks the rule for each object from `--success`, `--failure`, `--rules` and the built-in rules.
+
+use std::path::PathBuf;
+
+use super::input::{self, Object};
+use super::lint::Warnings;
+use super::{Console, slips};
+use crate::compiler::Unit;
+use crate::error::Result;
+use crate::kubernetes::verdict::{Part, Rule, RuleSet, Verdict};
+use crate::options::Options;
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    /// The condition for success, in place of that half of the kind's rule
+    #[arg(long, value_name = "EXPR")]
+    pub(super) success: Option<String>,
+
+    /// The condition for failure, in place of that half of the kind's rule
+    #[arg(long, value_name = "EXPR")]
+    pub(super) failure: Option<String>,
+
+    /// A rule file, whose rules override the built-in ones; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub(super) rules: Vec<PathBuf>,
+}
+
+/// The built-in rules, overridden by those of each file in turn.
+pub(super) fn load_rules(files: &[PathBuf], options: &Options) -> Result<RuleSet> {
+    load_each(files, options, |_, _| {})
+}
+
+/// As [`load_rules`], and shows `loaded` the name and text of each file.
+fn load_each(
+    files: &[PathBuf],
+    options: &Options,
+    mut loaded: impl FnMut(&str, &str),
+) -> Result<RuleSet> {
+    let mut rules = RuleSet::builtin_with(options)?;
+    for file in files {
+        let text = input::read_text(file, &options.limits)?;
+        let name = file.display().to_string();
+        rules.merge(RuleSet::from_yaml(&text, options).map_err(|error| error.with_origin(&name))?);
+        loaded(&name, &text);
+    }
+    Ok(rules)
+}
+
+pub(super) struct Judge {
+    /// The conditions from the command line, as a rule by themselves.
+    given: Option<Rule>,
+    by_kind: RuleSet,
+    /// The rules of the kinds seen so far, with a lone given condition laid over each.
+    combined: RuleSet,
+    options: Options,
+    warnings: Warnings,
+}
+
+impl Judge {
+    pub(super) fn new(args: &Args, options: &Options, console: &mut Console) -> Result<Self> {
+        let unit = |part: Part, text: &Option<String>| {
+            text.as_ref().map(|text| part.unit(text, options.dialect))
+        };
+        let units = [
+            unit(Part::Success, &args.success),
+            unit(Part::Failure, &args.failure),
+            None,
+            None,
+        ];
+        let given = units
+            .iter()
+            .any(Option::is_some)
+            .then(|| Rule::from_units(units, options))
+            .transpose()?;
+        let is_complete = args.success.is_some() && args.failure.is_some() && args.rules.is_empty();
+        let warn = |name: &str, text: &str| Warnings::rule_file(name, text, options, console);
+        let by_kind = if is_complete {
+            RuleSet::new()
+        } else {
+            load_each(&args.rules, options, warn)?
+        };
+        let warnings = Warnings::new(
+            [args.success.clone(), args.failure.clone()],
+            options,
+            console,
+        );
+        Ok(Self {
+            given,
+            by_kind,
+            combined: RuleSet::new(),
+            options: options.clone(),
+            warnings,
+        })
+    }
+
+    pub(super) fn rule(&mut self, group: Option<&str>, kind: Option<&str>) -> Result<Rule> {
+        let of_kind = group
+            .zip(kind)
+            .and_then(|(group, kind)| Some((group, kind, self.by_kind.get(group, kind)?)));
+        match (&self.given, of_kind) {
+            (None, None) => {
+                let help = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`; `jobcond rules` shows the built-in ones";
+                Err(self.by_kind.no_rule(group, kind).with_help(help))
+            }
+            (Some(rule), None) | (None, Some((_, _, rule))) => Ok(rule.clone()),
+            (Some(given), Some((group, kind, base))) => {
+                if let Some(known) = self.combined.get(group, kind) {
+                    return Ok(known.clone());
+                }
+                let units: [Option<Unit>; 4] =
+                    Part::ALL.map(|part| given.unit(part).or(base.unit(part)).cloned());
+                Rule::from_units(units, &self.options)
+                    .inspect(|rule| self.combined.insert(group, kind, rule.clone()))
+            }
+        }
+    }
+
+    /// The verdict on an object. An error says which object it is about.
+    pub(super) fn verdict<'d>(
+        &mut self,
+        object: &Object<'d>,
+        console: &mut Console,
+    ) -> Result<Verdict<'d>> {
+        if let Some((group, kind)) = object.group().zip(object.kind.as_deref()) {
+            self.warnings.meet(group, kind, console);
+        }
+        let judged = self
+            .rule(object.group(), object.kind.as_deref())
+            .and_then(|rule| {
+                let verdict = rule.verdict(&object.document)?;
+                slips::check(object, &rule, verdict.state(), console).map(|()| verdict)
+            });
+        judged.map_err(|error| error.with_context(&object.to_string()))
+    }
+}

@@ -1,0 +1,1 @@
+//! Streams of JSON or YAML documents.

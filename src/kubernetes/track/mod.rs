@@ -1,0 +1,1 @@
+//! Tracks objects to their final verdicts.

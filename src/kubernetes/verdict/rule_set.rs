@@ -1,0 +1,214 @@
+//! Rules by API group and kind.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use serde::Serialize;
+
+use super::{Rule, Verdict, builtin};
+use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string};
+use crate::error::{Error, ErrorKind, Result};
+use crate::options::Options;
+use crate::text::abridged;
+use crate::vm::program::Program;
+use crate::vm::project;
+
+/// Picks the rule for an object by its API group and kind, in any version.
+///
+/// ```
+/// use jobcond::{Document, RuleSet, State};
+///
+/// let pod = br#"{"apiVersion": "v1", "kind": "Pod", "status": {"phase": "Failed", "reason": "Evicted"}}"#;
+/// let verdict = RuleSet::builtin().verdict(&Document::parse(pod)?)?;
+/// assert_eq!((verdict.state(), verdict.reason()), (State::Failed, Some("Evicted")));
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct RuleSet {
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    group: Box<str>,
+    kind: Box<str>,
+    rule: Rule,
+}
+
+impl RuleSet {
+    /// A set with no rules.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The built-in rules, for 34 kinds of workload. They are compiled on the first call.
+    pub fn builtin() -> Self {
+        static BUILTIN: LazyLock<RuleSet> = LazyLock::new(|| {
+            RuleSet::builtin_with(&Options::new())
+                .expect("the built-in rules compile, as a test shows")
+        });
+        BUILTIN.clone()
+    }
+
+    /// The built-in rules, compiled with other limits. The dialect of `options` is not used.
+    ///
+    /// # Errors
+    /// If the limits are too low for the rules themselves.
+    pub fn builtin_with(options: &Options) -> Result<Self> {
+        let mut set = Self::new();
+        for source in builtin::RULES {
+            let rule = Rule::from_units(source.units(), options)?;
+            source
+                .kinds
+                .iter()
+                .for_each(|(group, kind)| set.insert(group, kind, rule.clone()));
+        }
+        Ok(set)
+    }
+
+    /// Adds a rule, in place of any for the same group and kind. The core group is `""`.
+    pub fn insert(&mut self, group: &str, kind: &str, rule: Rule) {
+        match self
+            .entries
+            .iter_mut()
+            .find(|entry| *entry.kind == *kind && *entry.group == *group)
+        {
+            Some(entry) => entry.rule = rule,
+            None => self.entries.push(Entry {
+                group: group.into(),
+                kind: kind.into(),
+                rule,
+            }),
+        }
+    }
+
+    /// Adds all the rules of `other`, which override these.
+    pub fn merge(&mut self, other: Self) {
+        other
+            .entries
+            .into_iter()
+            .for_each(|entry| self.insert(&entry.group, &entry.kind, entry.rule));
+    }
+
+    /// The rule for a group and kind.
+    #[inline]
+    pub fn get(&self, group: &str, kind: &str) -> Option<&Rule> {
+        self.find(group.as_bytes(), kind.as_bytes())
+    }
+
+    #[inline]
+    fn find(&self, group: &[u8], kind: &[u8]) -> Option<&Rule> {
+        // Lengths tell nearly all entries apart, without a call to compare bytes.
+        let fits =
+            |entry: &&Entry| entry.kind.len() == kind.len() && entry.group.len() == group.len();
+        let found = self
+            .entries
+            .iter()
+            .filter(fits)
+            .find(|entry| entry.kind.as_bytes() == kind && entry.group.as_bytes() == group);
+        found.map(|entry| &entry.rule)
+    }
+
+    /// Each group, kind and rule, in the order they were first added.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str, &Rule)> {
+        self.entries
+            .iter()
+            .map(|entry| (&*entry.group, &*entry.kind, &entry.rule))
+    }
+
+    /// Gives the verdict of the rule for the document's `apiVersion` and `kind`.
+    ///
+    /// # Errors
+    /// [`ErrorKind::NoRule`] if there is none, or else as [`Rule::verdict`].
+    pub fn verdict<'d>(&self, document: &Document<'d>) -> Result<Verdict<'d>> {
+        self.rule_for_json(document.json)?.verdict(document)
+    }
+
+    /// As [`RuleSet::verdict`] and [`Rule::verdict_of_value`].
+    ///
+    /// # Errors
+    /// As [`RuleSet::verdict`].
+    pub fn verdict_of_value<'v>(&self, value: &'v serde_json::Value) -> Result<Verdict<'v>> {
+        let [version, kind] =
+            ["apiVersion", "kind"].map(|key| value[key].as_str().map(str::as_bytes));
+        self.rule_for(version, kind)?.verdict_of_value(value)
+    }
+
+    /// As [`RuleSet::verdict`] and [`Rule::verdict_of_object`].
+    ///
+    /// # Errors
+    /// As [`RuleSet::verdict`].
+    pub fn verdict_of_object<T: Serialize + ?Sized>(&self, object: &T) -> Result<Verdict<'static>> {
+        static TYPE: LazyLock<Program> =
+            LazyLock::new(|| Program::compile("[apiVersion,kind]").expect("this is valid"));
+        self.rule_for_json(&project::serialize(object, &TYPE.chunk.demand)?)?
+            .verdict_of_object(object)
+    }
+
+    #[inline]
+    fn rule_for_json(&self, json: &[u8]) -> Result<&Rule> {
+        static KEYS: LazyLock<[Key; 2]> = LazyLock::new(|| ["apiVersion", "kind"].map(Key::new));
+        let scanner = Scanner::new();
+        let [version, kind] = scanner.members(json, &KEYS, &mut Landmarks::default());
+        let text =
+            |json| (JsonType::at(json, 0) == JsonType::String).then(|| scanner.string(json, 0));
+        self.rule_for(text(version).as_deref(), text(kind).as_deref())
+    }
+
+    #[inline]
+    fn rule_for(&self, version: Option<&[u8]>, kind: Option<&[u8]>) -> Result<&Rule> {
+        let group = version
+            .map(|version| &version[..version.iter().position(|&byte| byte == b'/').unwrap_or(0)]);
+        group
+            .zip(kind)
+            .and_then(|(group, kind)| self.find(group, kind))
+            .ok_or_else(|| {
+                let [group, kind] =
+                    [group, kind].map(|text| text.map(|text| string::into_str(text.into())));
+                self.no_rule(group.as_deref(), kind.as_deref())
+            })
+    }
+
+    /// The error for an object of a group and kind that this set lacks, or that doesn't state them.
+    #[cold]
+    pub(crate) fn no_rule(&self, group: Option<&str>, kind: Option<&str>) -> Error {
+        let message = match (group, kind) {
+            (Some(group), Some(kind)) => {
+                let namesakes = self
+                    .iter()
+                    .filter(|entry| entry.1.eq_ignore_ascii_case(kind));
+                let namesakes: Vec<_> = namesakes
+                    .map(|(group, kind, _)| qualified_kind(group, kind))
+                    .collect();
+                let only = if namesakes.is_empty() {
+                    String::new()
+                } else {
+                    format!(", only for {}", namesakes.join(" and "))
+                };
+                format!(
+                    "there is no rule for {}{only}",
+                    abridged(&qualified_kind(group, kind), 100)
+                )
+            }
+            (_, None) => "the object has no `kind`, so no rule can be picked for it".to_owned(),
+            (None, _) => {
+                "the object has no `apiVersion`, so no rule can be picked for it".to_owned()
+            }
+        };
+        Error::new(ErrorKind::NoRule, message)
+    }
+}
+
+/// `batch` for `batch/v1`, and the empty core group for `v1`.
+pub(crate) fn api_group(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}
+
+/// `batch/Job`, or `Pod` in the core group.
+pub(crate) fn qualified_kind<'k>(group: &str, kind: &'k str) -> Cow<'k, str> {
+    if group.is_empty() {
+        kind.into()
+    } else {
+        format!("{group}/{kind}").into()
+    }
+}

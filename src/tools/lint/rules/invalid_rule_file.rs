@@ -1,0 +1,26 @@
+//! A rule file that `--rules` would refuse.
+
+use super::{Rule, Severity};
+
+pub(in crate::tools::lint) static RULE: Rule = Rule {
+    name: "invalid-rule-file",
+    severity: Severity::Error,
+    summary: "A rule file that `--rules` would refuse",
+    details: "A rule file has `version: 1` and a list `rules`. Each rule has a `group`, a `kind` and\n\
+        at least one of `success` and `failure`, and no kind has two rules.",
+    flagged: "<<'EOF'
+version: 1
+rules:
+  - group: example.com
+    kind: Render
+    sucess: status.done
+EOF",
+    fixed: "<<'EOF'
+version: 1
+rules:
+  - group: example.com
+    kind: Render
+    success: status.done
+EOF",
+    checks: &[],
+};

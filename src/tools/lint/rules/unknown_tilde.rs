@@ -1,0 +1,35 @@
+//! A value after `~` that is none of gjson's tilde words.
+
+use super::{Check, Facts, Problem, Rule, Severity, shown};
+use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::literals::Tilde;
+
+pub(super) static RULE: Rule = Rule {
+    name: "unknown-tilde",
+    severity: Severity::Error,
+    summary: "A value after `~` that is none of gjson's tilde words",
+    details: "In a query, a value that starts with `~`, quoted or not, must be `~true`, `~false`,\n\
+        `~null` or `~*`. Nothing passes any other, whatever the operator. There is no `=~`:\n\
+        it reads as `=` and such a value.",
+    flagged: r#"--target katib --failure 'status.[@this].#(phase=~"Fail")'"#,
+    fixed: r#"--target katib --failure 'status.[@this].#(phase%"*Fail*")'"#,
+    checks: &[Check::Whole(check)],
+};
+
+fn check(facts: &Facts<'_>) -> Vec<Problem> {
+    let problem = |expr: &Expr| {
+        let ExprKind::Test(test) = &expr.kind else {
+            return None;
+        };
+        let check = test.check.as_ref()?;
+        let text = Some(check.value.text())
+            .filter(|text| text.starts_with('~') && Tilde::named(text).is_none())?;
+        let message = format!(
+            "`{}` is not one of gjson's tilde words, so this never matches",
+            shown(text)
+        );
+        let help = r#"for a pattern, write `%"*text*"`, where `?` can stand for a leading `~`; for truth, `==~true`"#;
+        Some(Problem::new(check.value_span, message, help))
+    };
+    facts.expr.descendants().filter_map(problem).collect()
+}

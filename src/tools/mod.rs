@@ -1,0 +1,6 @@
+//! Tools that work on an expression's syntax tree.
+
+pub mod complete;
+pub mod explain;
+pub(crate) mod export;
+pub mod lint;

@@ -1,0 +1,99 @@
+//! Holds the VM to the model in `tests/model`, and `fmt` to the meaning of what it is given.
+//!
+//! These are unit tests because only the crate can switch a compiler pass off.
+
+#[path = "../../tests/model/mod.rs"]
+mod model;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+
+use crate::options::{Options, Passes};
+use crate::testing::seeded;
+
+fn choices() -> impl Strategy<Value = Vec<u8>> {
+    prop::collection::vec(any::<u8>(), 400)
+}
+
+#[test]
+fn the_vm_agrees_with_the_model_with_each_pass_on_and_off() {
+    // All, none, each alone, and all but each.
+    let options = [0b1111, 0, 1, 2, 4, 8, 0b1110, 0b1101, 0b1011, 0b0111].map(|bits| {
+        let [fuse, first_match, search, share] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
+        Options {
+            passes: Passes {
+                fuse,
+                first_match,
+                search,
+                share,
+            },
+            ..Options::new()
+        }
+    });
+    let seen = RefCell::new(BTreeMap::<_, u32>::new());
+    proptest!(seeded(500), |(choices in choices())| {
+        if let Some((value, state)) = model::check(&choices, &options) {
+            for outcome in [state, if value.is_some() { "a value" } else { "no value" }] {
+                *seen.borrow_mut().entry(outcome).or_default() += 1;
+            }
+        }
+    });
+    let seen = seen.into_inner();
+    assert!(
+        seen.len() == 6 && seen.values().all(|&count| count >= 20),
+        "the cases are too much alike: {seen:?}"
+    );
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn formatting_keeps_the_meaning_and_is_stable() {
+    let format = |text: &str| crate::syntax::format(text, &Options::new()).expect(text);
+    proptest!(seeded(1000), |(choices in choices())| {
+        let mut choices = model::generate::Choices::new(&choices);
+        let (document, text) = (choices.document(), choices.expr().to_string());
+        let formatted = format(&text);
+        prop_assert_eq!(&format(&formatted), &formatted, "{}", text);
+        let [before, after] = [&text, &formatted].map(|text| {
+            crate::Program::compile(text).and_then(|program| program.eval_object(&document)).map(|value| value.to_string()).ok()
+        });
+        prop_assert_eq!(before, after, "{}\n{}", text, formatted);
+    });
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn formatting_leaves_gjson_as_gjson() {
+    use serde_json::Value;
+
+    let documents: Value =
+        serde_json::from_str(include_str!("../../tests/data/cases/gjson-documents.json")).unwrap();
+    let gjson = Options::new().dialect(crate::Dialect::Gjson);
+    for line in include_str!("../../tests/data/cases/gjson.jsonl")
+        .lines()
+        .step_by(4)
+        .filter(|line| !line.contains("null)"))
+    {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let (path, json) = (
+            case["path"].as_str().unwrap(),
+            documents[case["doc"].as_str().unwrap()].as_str().unwrap(),
+        );
+        let eval = |text: &str| {
+            crate::Program::compile_with(text, &gjson)
+                .unwrap()
+                .eval(&crate::Document::trusted(json.as_bytes()))
+                .unwrap()
+                .to_string()
+        };
+        for options in [&gjson, &Options::new()] {
+            assert_eq!(
+                eval(&crate::syntax::format(path, options).unwrap()),
+                eval(path),
+                "{path}"
+            );
+        }
+    }
+}
