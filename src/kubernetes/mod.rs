@@ -5,5 +5,6 @@ pub mod kinds;
 #[cfg(feature = "kube")]
 pub mod kube;
 pub mod objects;
+mod state;
 pub mod track;
 pub(crate) mod verdict;

@@ -8,34 +8,13 @@ pub(crate) mod rule_file;
 mod rule_set;
 
 use std::borrow::Cow;
-use std::fmt;
 
+pub use super::state::State;
 pub use condition::Condition;
 pub(crate) use rule::Part;
 pub use rule::{Rule, RuleBuilder};
 pub use rule_set::RuleSet;
 pub(crate) use rule_set::{api_group, qualified_kind};
-
-/// Where a job stands. These three are all there will ever be, so a `match` needs no wildcard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
-pub enum State {
-    /// No final outcome yet: pending, suspended and retrying count as running.
-    Running,
-    /// The success condition holds, and the failure condition doesn't.
-    Succeeded,
-    /// The failure condition holds.
-    Failed,
-}
-
-impl fmt::Display for State {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Running => "Running",
-            Self::Succeeded => "Succeeded",
-            Self::Failed => "Failed",
-        })
-    }
-}
 
 /// A job's state, with the reason and message of a final one.
 ///
