@@ -1,1 +1,39 @@
-//! The objects in a document.
+//! Finds the Kubernetes objects in a document: itself, a List's items, or a watch event's object.
+//!
+//! ```
+//! use jobcond::{Document, RuleSet, State, objects};
+//!
+//! // As an API server writes it: only the List says what its items are.
+//! let list = br#"{"apiVersion": "v1", "kind": "PodList", "items": [
+//!     {"metadata": {"name": "a"}, "status": {"phase": "Succeeded"}},
+//!     {"metadata": {"name": "b"}, "status": {"phase": "Succeeded"}}
+//! ]}"#;
+//! let rules = RuleSet::builtin();
+//! for object in objects::open(&Document::parse(list)?) {
+//!     let object = object?;
+//!     assert_eq!((object.group(), object.kind()), (Some(""), Some("Pod")));
+//!     let rule = rules.get("", "Pod").expect("it is built in");
+//!     assert_eq!(rule.verdict(object.document())?.state(), State::Succeeded);
+//! }
+//! # Ok::<(), jobcond::Error>(())
+//! ```
+//!
+//! [`open`] is for input of any shape. A client that knows what it asked for reads the answer with
+//! [`List`], [`WatchEvent`] or [`ApiStatus`].
+
+mod api_status;
+mod event;
+mod fields;
+mod list;
+mod names;
+mod object;
+mod open;
+mod tree;
+
+pub use api_status::ApiStatus;
+pub use event::WatchEvent;
+pub use list::List;
+pub use names::{api_group, qualified_kind};
+pub use object::{EventType, Object};
+pub use open::{Objects, open};
+pub(crate) use tree::ObjectTree;

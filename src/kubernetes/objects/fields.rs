@@ -1,0 +1,47 @@
+//! Reads single fields from JSON text.
+//!
+//! A value is given as the text from its start on, since finding its end would take another scan.
+
+use std::borrow::Cow;
+
+use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string};
+
+/// A member of the object that `json` starts with. It is empty if there is none.
+pub(crate) fn member<'a>(json: &'a [u8], name: &str) -> &'a [u8] {
+    let [value] = Scanner::new().members(json, &[Key::new(name)], &mut Landmarks::default());
+    value
+}
+
+/// The content of the string that `json` starts with, if it does.
+pub(super) fn text(json: &[u8]) -> Option<Cow<'_, str>> {
+    if JsonType::at(json, 0) != JsonType::String {
+        return None;
+    }
+    Some(string::into_str(Scanner::new().string(json, 0)))
+}
+
+pub(crate) fn text_member<'a>(json: &'a [u8], name: &str) -> Option<Cow<'a, str>> {
+    text(member(json, name))
+}
+
+/// A member that is a whole number which fits `T`.
+pub(crate) fn number_member<T: std::str::FromStr>(json: &[u8], name: &str) -> Option<T> {
+    str::from_utf8(first_value(member(json, name)))
+        .ok()?
+        .parse()
+        .ok()
+}
+
+/// Just the value that `json` starts with.
+pub(super) fn first_value(json: &[u8]) -> &[u8] {
+    &json[..Scanner::new().value_end(json, 0)]
+}
+
+/// A value inside `whole` as a document, trusted as far as `whole` is.
+pub(super) fn part_of<'a>(whole: &Document<'a>, value: &'a [u8]) -> Document<'a> {
+    if whole.unique_keys {
+        Document::trusted(value)
+    } else {
+        Document::known_valid(value)
+    }
+}

@@ -1,0 +1,139 @@
+//! A List, or one page of it.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::fields::{part_of, text_member};
+use super::names::LIST_SUFFIX;
+use super::object::{Envelope, Object};
+use crate::document::json::{Document, JsonType, Scanner, next_item};
+
+/// The answer to a list call, or one page of it.
+///
+/// ```
+/// use jobcond::Document;
+/// use jobcond::objects::List;
+///
+/// let page = br#"{"apiVersion": "batch/v1", "kind": "JobList",
+///     "metadata": {"resourceVersion": "81", "continue": "abc"},
+///     "items": [{"metadata": {"name": "train"}}]}"#;
+/// let page = List::new(Document::parse(page)?).expect("it has items");
+/// assert_eq!(page.continue_token().as_deref(), Some("abc"));
+/// assert_eq!(page.resource_version().as_deref(), Some("81"));
+/// let job = page.items().next().expect("there is one");
+/// assert_eq!((job.kind(), job.name()), (Some("Job"), Some("train")));
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct List<'a> {
+    outer: Object<'a>,
+    /// The text from the start of `items` on.
+    items: &'a [u8],
+}
+
+impl<'a> List<'a> {
+    /// Reads a document that should be a List. Any object will do whose `items` is an array or null,
+    /// as a custom resource may call its List what it likes.
+    pub fn new(document: Document<'a>) -> Option<Self> {
+        let (outer, envelope) = Object::with_envelope(document);
+        has_items(&envelope).then(|| Self::from_parts(outer, &envelope))
+    }
+
+    pub(super) fn from_parts(outer: Object<'a>, envelope: &Envelope<'a>) -> Self {
+        Self {
+            outer,
+            items: envelope.items,
+        }
+    }
+
+    /// Each item, taken for one object as by [`Object::new`]. Those of a typed List, such as a
+    /// `JobList`, get its `apiVersion` and their kind from it.
+    pub fn items(&self) -> impl Iterator<Item = Object<'a>> {
+        self.elements()
+            .map(|item| self.with_item_type(Object::new(item)))
+    }
+
+    /// What to ask for the next page with; `None` on the last page.
+    pub fn continue_token(&self) -> Option<Cow<'a, str>> {
+        text_member(self.outer.metadata, "continue").filter(|token| !token.is_empty())
+    }
+
+    /// The version that a watch can go on from.
+    pub fn resource_version(&self) -> Option<Cow<'a, str>> {
+        self.outer.resource_version()
+    }
+
+    pub(super) fn elements(&self) -> Elements<'a> {
+        Elements::new(part_of(self.outer.document(), self.items))
+    }
+
+    pub(super) fn with_item_type(&self, item: Object<'a>) -> Object<'a> {
+        let kind = match &self.outer.kind {
+            Some(Cow::Borrowed(kind)) => item_kind(kind).map(Cow::Borrowed),
+            Some(Cow::Owned(kind)) => item_kind(kind).map(|kind| kind.to_owned().into()),
+            None => None,
+        };
+        if kind.is_none() {
+            return item;
+        }
+        item.inheriting(self.outer.api_version.clone(), kind)
+    }
+}
+
+impl fmt::Debug for List<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("List")
+            .field("kind", &self.outer.kind)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Whether an object that could be anything is a List. A workload may have `items` too, and its
+/// kind may end in `List`, but then it has a name.
+pub(super) fn is_list(outer: &Object<'_>, envelope: &Envelope<'_>) -> bool {
+    has_items(envelope)
+        && outer.kind().is_some_and(|kind| kind.ends_with(LIST_SUFFIX))
+        && outer.name().is_none()
+}
+
+/// Go writes an empty List's items as null.
+fn has_items(envelope: &Envelope<'_>) -> bool {
+    matches!(envelope.items, [b'[' | b'n', ..])
+}
+
+/// `Job` for `JobList`. kubectl's plain `List` says nothing of its items.
+fn item_kind(list_kind: &str) -> Option<&str> {
+    list_kind
+        .strip_suffix(LIST_SUFFIX)
+        .filter(|kind| !kind.is_empty())
+}
+
+/// The elements of the array that a document starts with; none if it starts with something else.
+#[derive(Clone, Debug)]
+pub(super) struct Elements<'a> {
+    array: Document<'a>,
+    /// The offset past the opening bracket or the last element.
+    after: usize,
+}
+
+impl<'a> Elements<'a> {
+    pub(super) fn new(array: Document<'a>) -> Self {
+        let after = if JsonType::at(array.json, 0) == JsonType::Array {
+            1
+        } else {
+            array.json.len()
+        };
+        Self { array, after }
+    }
+}
+
+impl<'a> Iterator for Elements<'a> {
+    type Item = Document<'a>;
+
+    fn next(&mut self) -> Option<Document<'a>> {
+        let json = self.array.json;
+        let start = next_item(json, self.after)?;
+        self.after = Scanner::new().value_end(json, start);
+        Some(part_of(&self.array, &json[start..self.after]))
+    }
+}
