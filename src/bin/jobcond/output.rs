@@ -8,9 +8,20 @@ use annotate_snippets::Renderer;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::ProgressBar;
+use jobcond::Error;
+use jobcond::unstable::text::{is_unprintable, printable};
+use unicode_width::UnicodeWidthStr;
 
-use crate::error::Error;
-use crate::text::{is_unprintable, printable};
+/// The number of terminal columns that `text` takes up.
+pub(super) fn width(text: &str) -> usize {
+    text.width()
+}
+
+/// `text` and the spaces that fill it to `columns`. `{text:columns$}` would count characters.
+pub(super) fn padded(text: &str, columns: usize) -> String {
+    let spaces = columns.saturating_sub(width(text));
+    format!("{text}{:spaces$}", "")
+}
 
 /// What stops a command, or one of its inputs.
 #[derive(Debug)]
@@ -50,32 +61,19 @@ impl Console {
 
     /// Writes a line of the result. Text from a document must have been through `printable`.
     pub(super) fn line(&mut self, line: impl Display) -> Result<(), Failure> {
-        match self.progress.as_ref().filter(|_| self.out_is_terminal) {
-            Some(bar) => {
-                bar.suspend(|| writeln!(self.out, "{line}").and_then(|()| self.out.flush()))
-            }
-            None => writeln!(self.out, "{line}"),
-        }
-        .map_err(Failure::Output)
+        let written = match &self.progress {
+            Some(bar) if self.out_is_terminal => bar.suspend(|| {
+                writeln!(self.out, "{line}")?;
+                self.out.flush()
+            }),
+            _ => writeln!(self.out, "{line}"),
+        };
+        written.map_err(Failure::Output)
     }
 
     /// Writes JSON text, escaping the characters that JSON allows raw but a terminal would act on.
     pub(super) fn json_text(&mut self, json: &str) -> Result<(), Failure> {
-        let is_risky = |c: char| c >= '\u{7f}' && is_unprintable(c);
-        let escape = |c: char| {
-            if is_risky(c) {
-                format!("\\u{:04x}", u32::from(c))
-            } else {
-                c.to_string()
-            }
-        };
-        let is_safe =
-            !json.bytes().fold(false, |any, byte| any | (byte >= 0x7f)) || !json.contains(is_risky);
-        self.line(if is_safe {
-            Cow::Borrowed(json)
-        } else {
-            json.chars().map(escape).collect()
-        })
+        self.line(terminal_safe(json))
     }
 
     /// Writes a value as one line of JSON.
@@ -91,11 +89,21 @@ impl Console {
 
     /// `style` if standard output takes colour, else none. Print it as `{style}text{style:#}`.
     pub(super) fn style(&self, style: impl Into<Style>) -> Style {
-        if self.colours_out {
+        if self.colours_out() {
             style.into()
         } else {
             Style::new()
         }
+    }
+
+    /// Whether standard output takes colour.
+    pub(super) fn colours_out(&self) -> bool {
+        self.colours_out
+    }
+
+    /// Whether standard error takes colour.
+    pub(super) fn colours_err(&self) -> bool {
+        self.colours_err
     }
 
     /// Draws diagnostics for standard output.
@@ -142,7 +150,11 @@ impl Console {
     /// Reports an error that the command goes on from. It will end with status 2.
     pub(super) fn error(&mut self, error: &Error) {
         self.had_errors = true;
-        self.aside(error.render_with(&self.err_renderer()));
+        self.aside(if self.colours_err() {
+            error.render_styled()
+        } else {
+            error.render()
+        });
     }
 
     /// Reports the failure of one input, so that the next can be read.
@@ -170,6 +182,26 @@ impl Console {
     /// Shows a progress bar in place of any other, or none.
     pub(super) fn set_progress(&mut self, bar: Option<ProgressBar>) {
         let _ = self.out.flush();
-        std::mem::replace(&mut self.progress, bar).inspect(ProgressBar::finish_and_clear);
+        if let Some(old) = std::mem::replace(&mut self.progress, bar) {
+            old.finish_and_clear();
+        }
     }
+}
+
+fn terminal_safe(json: &str) -> Cow<'_, str> {
+    let is_risky = |c: char| c >= '\u{7f}' && is_unprintable(c);
+    // A fold has no early exit, so it is vectorised.
+    let may_be_risky = json.bytes().fold(false, |any, byte| any | (byte >= 0x7f));
+    if !may_be_risky || !json.contains(is_risky) {
+        return Cow::Borrowed(json);
+    }
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        if is_risky(c) {
+            safe += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            safe.push(c);
+        }
+    }
+    Cow::Owned(safe)
 }

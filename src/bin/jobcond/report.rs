@@ -152,7 +152,7 @@ impl Report {
             self.widths
                 .iter_mut()
                 .zip(row)
-                .for_each(|(width, cell)| *width = cell.chars().count().max(*width));
+                .for_each(|(width, cell)| *width = super::output::width(cell).max(*width));
         }
         let rows = std::mem::take(&mut self.held)
             .into_iter()
@@ -171,7 +171,7 @@ impl Report {
                         .map(style_of)
                         .unwrap_or_default(),
                 );
-                line += &format!("{style}{cell:width$}{style:#}  ");
+                line += &format!("{style}{}{style:#}  ", super::output::padded(cell, width));
             }
             console.line(line + &row[HEADER.len() - 1])?;
         }
