@@ -1,6 +1,5 @@
 //! Verdicts: is the job running, did it succeed or fail, and why?
 
-mod builtin;
 mod condition;
 mod rule;
 #[cfg(feature = "yaml")]

@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use super::{Rule, Verdict, builtin};
+use super::{Rule, Verdict};
 use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string};
 use crate::error::{Error, ErrorKind, Result};
-use crate::options::Options;
+use crate::kubernetes::kinds::{self, kind::BuiltinRule};
+use crate::options::{Dialect, Options};
 use crate::text::abridged;
 use crate::vm::program::Program;
 use crate::vm::project;
@@ -41,7 +42,7 @@ impl RuleSet {
         Self::default()
     }
 
-    /// The built-in rules, for 34 kinds of workload. They are compiled on the first call.
+    /// The built-in rules, one for each of the [`kinds`]. They are compiled on the first call.
     pub fn builtin() -> Self {
         static BUILTIN: LazyLock<RuleSet> = LazyLock::new(|| {
             RuleSet::builtin_with(&Options::new())
@@ -56,12 +57,18 @@ impl RuleSet {
     /// If the limits are too low for the rules themselves.
     pub fn builtin_with(options: &Options) -> Result<Self> {
         let mut set = Self::new();
-        for source in builtin::RULES {
-            let rule = Rule::from_units(source.units(), options)?;
-            source
-                .kinds
-                .iter()
-                .for_each(|(group, kind)| set.insert(group, kind, rule.clone()));
+        let mut compiled: Vec<(BuiltinRule, Rule)> = Vec::new();
+        for kind in kinds::all() {
+            // Kinds that share a rule share its code, which shortens the start of every command.
+            let rule = match compiled.iter().find(|(texts, _)| *texts == kind.rule) {
+                Some((_, rule)) => rule.clone(),
+                None => {
+                    let rule = compile_builtin(&kind.rule, options)?;
+                    compiled.push((kind.rule, rule.clone()));
+                    rule
+                }
+            };
+            set.insert(kind.group(), kind.name(), rule);
         }
         Ok(set)
     }
@@ -197,6 +204,20 @@ impl RuleSet {
         };
         Error::new(ErrorKind::NoRule, message)
     }
+}
+
+fn compile_builtin(texts: &BuiltinRule, options: &Options) -> Result<Rule> {
+    let mut builder = Rule::builder()
+        .options(options.clone().dialect(Dialect::Jobcond))
+        .success(texts.success)
+        .failure(texts.failure);
+    if let Some(reason) = texts.reason {
+        builder = builder.reason(reason);
+    }
+    if let Some(message) = texts.message {
+        builder = builder.message(message);
+    }
+    builder.build()
 }
 
 /// `batch` for `batch/v1`, and the empty core group for `v1`.

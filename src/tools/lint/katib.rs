@@ -4,6 +4,7 @@ use super::Linter;
 use super::analysis::Setting;
 use super::finding::Finding;
 use super::rules::katib_defaults;
+use crate::kubernetes::kinds;
 use crate::kubernetes::verdict::api_group;
 use crate::options::Dialect;
 
@@ -128,13 +129,9 @@ pub(super) fn lint<'t, T: Tree<'t>>(linter: &Linter, object: T) -> Vec<(Field<T>
     found
 }
 
-/// The condition types of Katib's defaults. It picks them by kind alone, whatever the group.
+/// The condition types of Katib's defaults for success and failure.
 fn default_types(kind: &str) -> Option<[&'static str; 2]> {
-    match kind {
-        "Job" | "TrainJob" => Some(["Complete", "Failed"]),
-        "TFJob" | "PyTorchJob" | "XGBoostJob" | "MPIJob" => Some(["Succeeded", "Failed"]),
-        _ => None,
-    }
+    kinds::katib_defaults(kind).map(|defaults| [defaults.success, defaults.failure])
 }
 
 fn default_condition(condition_type: &str) -> String {

@@ -2,14 +2,15 @@
 //!
 //! Paths are written with dots, `#` for an array's element and `*` for any member of a map.
 
-mod workloads;
+use std::sync::LazyLock;
 
+pub(super) use crate::kubernetes::kinds::kind::REPLICA_COUNTERS;
+use crate::kubernetes::kinds::state_field::StateField;
+pub(super) use crate::kubernetes::kinds::state_field::{
+    CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE,
+};
+use crate::kubernetes::kinds::{self, Kind};
 use crate::syntax::functions::Types;
-use workloads::WORKLOADS;
-
-pub(super) const CONDITION_TYPE: &str = "status.conditions.#.type";
-pub(super) const CONDITION_STATUS: &str = "status.conditions.#.status";
-pub(super) const CONDITION_REASON: &str = "status.conditions.#.reason";
 
 /// Final states that users may fairly count as either outcome.
 pub(super) const DEBATABLE: [&str; 6] = [
@@ -23,10 +24,12 @@ pub(super) const DEBATABLE: [&str; 6] = [
 
 pub(super) type Fields = &'static [(&'static str, Types)];
 
-/// Kinds that report their progress in the same way.
+static WORKLOADS: LazyLock<Vec<Workload>> =
+    LazyLock::new(|| kinds::all().map(Workload::of).collect());
+
+/// A kind's record, as the rules read it.
 pub(super) struct Workload {
-    /// Group and kind.
-    names: &'static [(&'static str, &'static str)],
+    kind: &'static Kind,
     pub(super) states: &'static [States],
     fields: Fields,
     /// Fields of other kinds that this one is known not to have.
@@ -42,7 +45,7 @@ pub(super) struct States {
     pub(super) path: &'static str,
     pub(super) succeeded: &'static str,
     pub(super) failed: &'static str,
-    others: &'static str,
+    field: &'static StateField,
     /// The one of the others that comes with both outcomes.
     pub(super) either_way: Option<&'static str>,
     /// The one of the others that is set at the start and stays.
@@ -52,28 +55,40 @@ pub(super) struct States {
 }
 
 impl States {
-    const fn ending_in(self, state: &'static str) -> Self {
+    fn of(field: &'static StateField) -> Self {
         Self {
-            either_way: Some(state),
-            ..self
-        }
-    }
-
-    const fn starting_in(self, state: &'static str) -> Self {
-        Self {
-            from_start: Some(state),
-            ..self
+            path: field.path,
+            succeeded: field.succeeded.join(" ").leak(),
+            failed: field.failed.join(" ").leak(),
+            field,
+            either_way: field.either_way,
+            from_start: field.from_start,
+            is_complete: field.is_complete,
         }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &'static str> {
-        [self.succeeded, self.failed, self.others]
-            .into_iter()
-            .flat_map(str::split_whitespace)
+        self.field.all()
     }
 }
 
 impl Workload {
+    fn of(kind: &'static Kind) -> Self {
+        Self {
+            kind,
+            states: kind
+                .states
+                .iter()
+                .map(States::of)
+                .collect::<Vec<_>>()
+                .leak(),
+            fields: kind.fields,
+            lacks: kind.lacks,
+            omitted: kind.omitted_when_zero,
+            replicas: kind.replica_types,
+        }
+    }
+
     pub(super) fn has_condition_types(&self) -> bool {
         self.states
             .iter()
@@ -88,29 +103,19 @@ impl Workload {
 pub(super) fn workload(group: &str, kind: &str) -> Option<&'static Workload> {
     WORKLOADS
         .iter()
-        .find(|workload| workload.names.contains(&(group, kind)))
+        .find(|workload| workload.kind.name() == kind && workload.kind.group() == group)
 }
 
 /// The group and kind of each workload.
 #[cfg(any(feature = "cli", test))]
 pub(crate) fn kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
-    WORKLOADS
-        .iter()
-        .flat_map(|workload| workload.names)
-        .copied()
+    kinds::all().map(|kind| (kind.group(), kind.name()))
 }
 
 /// The states of every kind.
 pub(super) fn states() -> impl Iterator<Item = &'static States> {
     WORKLOADS.iter().flat_map(|workload| workload.states)
 }
-
-/// Kubeflow's counters, which are left out while they are zero.
-pub(super) const REPLICA_COUNTERS: &[&str] = &[
-    "status.replicaStatuses.*.active",
-    "status.replicaStatuses.*.succeeded",
-    "status.replicaStatuses.*.failed",
-];
 
 const SCALAR: Types = Types::STRING.or(Types::NUMBER).or(Types::BOOLEAN);
 /// A counter in most kinds, and a flag in a few.
@@ -258,16 +263,6 @@ pub(super) fn keys_at(
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_kind_with_a_rule_is_known() {
-        let rules = crate::RuleSet::builtin();
-        let mut with_rules: Vec<_> = rules.iter().map(|(group, kind, _)| (group, kind)).collect();
-        let mut known: Vec<_> = kinds().collect();
-        with_rules.sort_unstable();
-        known.sort_unstable();
-        assert_eq!(known, with_rules);
-    }
 
     #[test]
     fn a_pattern_matches_whole_keys() {
