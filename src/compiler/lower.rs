@@ -65,10 +65,11 @@ impl<'a> Lowerer<'a> {
         let kind = match &expr.kind {
             ExprKind::Literal(literal) => constant(literal),
             ExprKind::Path(path) => return self.path(path, expr.span, scope),
-            ExprKind::Call(call) if call.name == Function::Any.name() => {
+            ExprKind::Call(call) if call.function == Function::Any => {
                 NodeKind::Boolean(Box::new(self.truth(expr, scope)?))
             }
             ExprKind::Call(call) => self.call(call, expr.span, scope)?,
+            ExprKind::UnknownCall(call) => return Err(super::lower_call::unknown(call)),
             ExprKind::Not(inner) => NodeKind::Not(Box::new(self.truth(inner, scope)?)),
             ExprKind::And(_) | ExprKind::Or(_) | ExprKind::Group(_) => {
                 NodeKind::Boolean(Box::new(self.truth(expr, scope)?))
@@ -86,15 +87,13 @@ impl<'a> Lowerer<'a> {
         let kind = match &expr.kind {
             ExprKind::And(all) => NodeKind::And(self.each(all, scope, Self::truth)?),
             ExprKind::Or(all) => NodeKind::Or(self.each(all, scope, Self::truth)?),
-            ExprKind::Call(call)
-                if call.name == Function::If.name() && call.arguments.len() == 3 =>
-            {
+            ExprKind::Call(call) if call.function == Function::If && call.arguments.len() == 3 => {
                 let [test, then, otherwise] =
                     [0, 1, 2].map(|index| self.truth(&call.arguments[index], scope));
                 NodeKind::If(Box::new([test?, then?, otherwise?]))
             }
             // Its truth is the item that passed.
-            ExprKind::Call(call) if call.name == Function::Any.name() => {
+            ExprKind::Call(call) if call.function == Function::Any => {
                 self.call(call, expr.span, scope)?
             }
             _ => match (self.value(expr, scope)?, types_of(expr)) {
@@ -216,10 +215,11 @@ pub(crate) fn types_of(expr: &Expr) -> Types {
         ExprKind::Literal(Literal::Number(_)) | ExprKind::Arithmetic(..) => Types::NUMBER,
         ExprKind::Literal(Literal::String(_) | Literal::Bare(_)) => Types::STRING,
         ExprKind::Coalesce(all) => union(all),
-        ExprKind::Call(call) => match Function::named(&call.name) {
-            Some(Function::If) => union(call.arguments.get(1..).unwrap_or_default()),
-            function => function.map_or(Types::ANY, |function| function.signature().result),
-        },
+        ExprKind::Call(call) if call.function == Function::If => {
+            union(call.arguments.get(1..).unwrap_or_default())
+        }
+        ExprKind::Call(call) => call.function.signature().result,
+        ExprKind::UnknownCall(_) => Types::ANY,
         ExprKind::Path(path) => {
             let Some((last, before)) = path.steps.split_last() else {
                 return Types::ANY;

@@ -101,27 +101,29 @@ impl Lowerer<'_> {
     }
 }
 
-fn resolve(call: &Call, span: Span) -> Result<Function> {
-    let Some(function) = Function::named(&call.name) else {
-        let names: Vec<_> = SIGNATURES
-            .iter()
-            .map(|signature| signature.function.name())
-            .collect();
-        let known_elsewhere = match call.name.as_str() {
-            "size" | "length" => Some("len"),
-            "has" => Some("exists"),
-            _ => None,
-        };
-        let help = match known_elsewhere.or_else(|| closest(&call.name, names.iter().copied())) {
-            Some(name) => format!("did you mean `{name}`?"),
-            None if call.name == "not" => "write `!(...)` to negate".to_owned(),
-            None => format!("the functions are {}", names.join(", ")),
-        };
-        let message = format!("there is no function `{}`", abridged(&call.name, 40));
-        return Err(Error::new(ErrorKind::Compile, message)
-            .at(call.name_span)
-            .with_help(help));
+pub(super) fn unknown(call: &crate::syntax::ast::UnknownCall) -> Error {
+    let names: Vec<_> = SIGNATURES
+        .iter()
+        .map(|signature| signature.function.name())
+        .collect();
+    let known_elsewhere = match call.name.as_str() {
+        "size" | "length" => Some("len"),
+        "has" => Some("exists"),
+        _ => None,
     };
+    let help = match known_elsewhere.or_else(|| closest(&call.name, names.iter().copied())) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None if call.name == "not" => "write `!(...)` to negate".to_owned(),
+        None => format!("the functions are {}", names.join(", ")),
+    };
+    let message = format!("there is no function `{}`", abridged(&call.name, 40));
+    Error::new(ErrorKind::Compile, message)
+        .at(call.name_span)
+        .with_help(help)
+}
+
+fn resolve(call: &Call, span: Span) -> Result<Function> {
+    let function = call.function;
     let (most, given) = (function.signature().parameters.len(), call.arguments.len());
     let least = most - usize::from(function == Function::Condition);
     if (least..=most).contains(&given) {
@@ -134,13 +136,13 @@ fn resolve(call: &Call, span: Span) -> Result<Function> {
     };
     let help = match function {
         Function::Min | Function::Max | Function::Sum => {
-            format!("give it a list: `{}([a, b])`", call.name)
+            format!("give it a list: `{}([a, b])`", function.name())
         }
         _ => format!("write `{}`", function.signature().usage),
     };
     Err(Error::new(
         ErrorKind::Compile,
-        format!("`{}` takes {wanted}, not {given}", call.name),
+        format!("`{}` takes {wanted}, not {given}", function.name()),
     )
     .at(span)
     .with_help(help))

@@ -51,14 +51,11 @@ impl Lowerer<'_> {
             ast::StepKind::Hash | ast::StepKind::Query { .. } => {
                 return self.mapping(steps, scope, out);
             }
-            ast::StepKind::Modifier { name, argument } => {
-                match Modifier::new(name, argument.as_deref().unwrap_or_default(), self.options) {
-                    Some(modifier) => StepKind::Modifier(modifier),
-                    // Without a path, there is nothing to find.
-                    None if name == "dig" => StepKind::Array(Vec::new()),
-                    None => return Ok(1),
-                }
-            }
+            ast::StepKind::Modifier { modifier, .. } => match modifier {
+                Modifier::This | Modifier::Valid => return Ok(1),
+                Modifier::Dig => StepKind::Array(Vec::new()),
+                other => StepKind::Modifier(other.clone()),
+            },
             ast::StepKind::Dig(path) => {
                 let body = Some(self.value(path, self.inner(scope, span)?)?);
                 let source = Source::Descendants;

@@ -3,6 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::functions::Function;
+use super::modifiers::Modifier;
+
 /// Bytes of the expression's text.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Span {
@@ -62,6 +65,8 @@ pub(crate) enum ExprKind {
     Literal(Literal),
     Path(Path),
     Call(Call),
+    /// It can be formatted, but never compiles, so no tool that compiles first will meet one.
+    UnknownCall(UnknownCall),
     /// Parentheses.
     Group(Box<Expr>),
     Not(Box<Expr>),
@@ -88,6 +93,13 @@ pub(crate) enum Literal {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Call {
+    pub(crate) function: Function,
+    pub(crate) arguments: Vec<Expr>,
+}
+
+/// A call of a name that is no function.
+#[derive(Clone, Debug)]
+pub(crate) struct UnknownCall {
     pub(crate) name: String,
     pub(crate) name_span: Span,
     pub(crate) arguments: Vec<Expr>,
@@ -134,8 +146,8 @@ pub(crate) enum StepKind {
         all: bool,
     },
     Modifier {
-        name: String,
-        argument: Option<String>,
+        modifier: Modifier,
+        written: WrittenModifier,
     },
     /// `@dig:path`. The path is gjson text in both dialects.
     Dig(Box<Expr>),
@@ -143,6 +155,13 @@ pub(crate) enum StepKind {
     Object(Vec<Member>),
     /// `!json`, without the marker.
     Literal(String),
+}
+
+/// A modifier's text, to print it. What it does is in its [`Modifier`].
+#[derive(Clone, Debug)]
+pub(crate) struct WrittenModifier {
+    pub(crate) name: String,
+    pub(crate) argument: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -277,22 +296,15 @@ impl Literal {
 impl Member {
     /// Its key in an object: the given name, else the last key of its path, else `_`.
     pub(crate) fn key(&self) -> String {
-        let last = self
-            .value
-            .as_path()
-            .and_then(|path| path.steps.last())
-            .map(|step| &step.kind);
-        match (&self.name, last) {
-            (Some(name), _) | (None, Some(StepKind::Key(name) | StepKind::Wildcard(name))) => {
-                name.clone()
+        if let Some(name) = &self.name {
+            return name.clone();
+        }
+        let last = self.value.as_path().and_then(|path| path.steps.last());
+        match last.map(|step| &step.kind) {
+            Some(StepKind::Key(name) | StepKind::Wildcard(name)) => name.clone(),
+            Some(StepKind::Modifier { written, .. }) if written.argument.is_none() => {
+                format!("@{}", written.name)
             }
-            (
-                None,
-                Some(StepKind::Modifier {
-                    name,
-                    argument: None,
-                }),
-            ) => format!("@{name}"),
             _ => "_".to_owned(),
         }
     }
@@ -377,6 +389,7 @@ impl Expr {
         match &self.kind {
             ExprKind::Literal(_) => Vec::new(),
             ExprKind::Call(Call { arguments: all, .. })
+            | ExprKind::UnknownCall(UnknownCall { arguments: all, .. })
             | ExprKind::And(all)
             | ExprKind::Or(all)
             | ExprKind::Coalesce(all) => all.iter().collect(),

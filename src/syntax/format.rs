@@ -54,10 +54,10 @@ fn is_gjson(expr: &Expr) -> bool {
 /// Whether the step ends in an argument that would take in a `.` after it.
 fn has_text_argument(step: &Step) -> bool {
     match &step.kind {
-        StepKind::Modifier {
-            argument: Some(argument),
-            ..
-        } => !argument.starts_with(['{', '[', '"']),
+        StepKind::Modifier { written, .. } => match &written.argument {
+            Some(argument) => !argument.starts_with(['{', '[', '"']),
+            None => false,
+        },
         StepKind::Dig(path) => !matches!(
             path.as_lone_step(),
             Some(StepKind::Array(_) | StepKind::Object(_))
@@ -81,6 +81,13 @@ fn without_idle_parentheses(expr: &Expr) -> &Expr {
     let matter = matches!(inner.as_literal(), Some(Literal::Number(_)))
         || inner.as_path().is_some_and(starts_with_list);
     if matter { expr } else { inner }
+}
+
+fn is_call(expr: &Expr) -> bool {
+    matches!(
+        expr.ungrouped().kind,
+        ExprKind::Call(_) | ExprKind::UnknownCall(_)
+    )
 }
 
 const ATOM: u8 = 7;
@@ -139,7 +146,7 @@ impl Printer<'_> {
             && outer >= 2
             && matches!(expr.kind, ExprKind::Group(_))
             && rank(expr) == ATOM
-            && expr.as_call().is_none();
+            && !is_call(expr);
         if matter || rank(expr) <= outer {
             self.parenthesised(expr)
         } else {
@@ -160,15 +167,8 @@ impl Printer<'_> {
             ExprKind::Literal(literal) => literal.to_json(),
             ExprKind::Group(_) => self.parenthesised(expr),
             ExprKind::Path(path) => self.path(path, is_operand),
-            ExprKind::Call(call) => format!(
-                "{}({})",
-                call.name,
-                Self {
-                    in_multipath: false,
-                    ..self
-                }
-                .joined(&call.arguments, ", ", 0)
-            ),
+            ExprKind::Call(call) => self.call(call.function.name(), &call.arguments),
+            ExprKind::UnknownCall(call) => self.call(&call.name, &call.arguments),
             ExprKind::And(operands) => self.joined(operands, " && ", 1),
             ExprKind::Or(operands) => self.joined(operands, " || ", 1),
             ExprKind::Coalesce(operands) => self.joined(operands, " ?? ", 3),
@@ -200,6 +200,14 @@ impl Printer<'_> {
             }
             ExprKind::Test(test) => self.test(test),
         }
+    }
+
+    fn call(self, name: &str, arguments: &[Expr]) -> String {
+        let inside = Self {
+            in_multipath: false,
+            ..self
+        };
+        format!("{name}({})", inside.joined(arguments, ", ", 0))
     }
 
     fn comparison(self, left: &Expr, comparison: Comparison, right: &Expr) -> String {
@@ -264,7 +272,7 @@ impl Printer<'_> {
             Head::Current => "@".to_owned(),
             Head::Root => "$".to_owned(),
             Head::Lines => "..".to_owned(),
-            Head::Expr(head) if head.as_call().is_some() => self.bare(head.ungrouped(), true),
+            Head::Expr(head) if is_call(head) => self.bare(head.ungrouped(), true),
             Head::Expr(head) => self.parenthesised(head),
         };
         let is_headless = matches!(path.head, Head::Implicit);

@@ -1,58 +1,10 @@
-//! The functions' names and signatures.
+//! The functions: one table of their names, signatures and help.
+//!
+//! The parser resolves a name to a [`Function`] once, and all later code matches on that.
 
-use std::fmt;
+pub(crate) use super::types::Types;
 
-/// A set of the types that a value may have when it is there at all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Types(u8);
-
-impl Types {
-    /// Null, which every function takes as it takes a missing value.
-    pub(crate) const NULL: Self = Self(0);
-    pub(crate) const BOOLEAN: Self = Self(1);
-    pub(crate) const NUMBER: Self = Self(2);
-    pub(crate) const STRING: Self = Self(4);
-    pub(crate) const ARRAY: Self = Self(8);
-    pub(crate) const OBJECT: Self = Self(16);
-    pub(crate) const INDEXES: Self = Self(32);
-    pub(crate) const ANY: Self = Self(63);
-    pub(crate) const CONTAINER: Self = Self::ARRAY.or(Self::OBJECT);
-    pub(crate) const CONDITION: Self = Self::CONTAINER.or(Self::BOOLEAN);
-    pub(crate) const COLLECTION: Self = Self::ARRAY.or(Self::INDEXES);
-
-    pub(crate) const fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    /// Whether a value of one of these types might be of a `wanted` one.
-    pub(crate) fn fits(self, wanted: Self) -> bool {
-        self == Self::NULL || self.0 & wanted.0 != 0
-    }
-}
-
-impl fmt::Display for Types {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let nouns = [
-            "a boolean",
-            "a number",
-            "a string",
-            "an array",
-            "an object",
-            "an index set",
-        ];
-        let nouns: Vec<_> = (0..)
-            .zip(nouns)
-            .filter(|(bit, _)| self.0 >> bit & 1 == 1)
-            .map(|(_, noun)| noun)
-            .collect();
-        f.write_str(&if nouns.is_empty() {
-            "null".to_owned()
-        } else {
-            crate::text::listed(&nouns, "or")
-        })
-    }
-}
-
+/// In the order of [`SIGNATURES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Function {
     Age,
@@ -83,114 +35,187 @@ pub(crate) enum Function {
 
 pub(crate) struct Signature {
     pub(crate) function: Function,
-    /// A call with its parameters' names.
+    /// A call with its parameters' names. One with `= default` may be left out.
     pub(crate) usage: &'static str,
+    pub(crate) help: &'static str,
     pub(crate) parameters: &'static [Types],
     pub(crate) result: Types,
 }
 
-/// In the order of [`Function`].
-pub(crate) const SIGNATURES: [Signature; 24] = {
-    use Function as F;
-    use Types as T;
-    const fn of(
-        function: F,
-        usage: &'static str,
-        parameters: &'static [T],
-        result: T,
-    ) -> Signature {
-        Signature {
-            function,
-            usage,
-            parameters,
-            result,
-        }
-    }
-    const HAYSTACK: T = T::COLLECTION.or(T::STRING);
-    const SIZED: T = HAYSTACK.or(T::OBJECT);
-    const NUMERAL: T = T::NUMBER.or(T::STRING);
-    [
-        of(F::Age, "age(timestamp)", &[T::STRING], T::NUMBER),
-        of(
-            F::All,
-            "all(items, test)",
-            &[T::CONTAINER, T::ANY],
-            T::BOOLEAN,
-        ),
-        of(
-            F::Any,
-            "any(items, test)",
-            &[T::CONTAINER, T::ANY],
-            T::BOOLEAN,
-        ),
-        of(
-            F::Condition,
-            "condition(type, status = \"True\")",
-            &[T::STRING, T::STRING],
-            T::OBJECT,
-        ),
-        of(
-            F::Contains,
-            "contains(whole, part)",
-            &[HAYSTACK, T::ANY],
-            T::BOOLEAN,
-        ),
-        of(
-            F::Count,
-            "count(items, test)",
-            &[T::CONTAINER, T::ANY],
-            T::NUMBER,
-        ),
-        of(F::Duration, "duration(text)", &[T::STRING], T::NUMBER),
-        of(
-            F::EndsWith,
-            "ends_with(text, suffix)",
-            &[T::STRING, T::STRING],
-            T::BOOLEAN,
-        ),
-        of(F::Entries, "entries(object)", &[T::OBJECT], T::ARRAY),
-        of(F::Exists, "exists(value)", &[T::ANY], T::BOOLEAN),
-        of(
-            F::If,
-            "if(test, then, else)",
-            &[T::ANY, T::ANY, T::ANY],
-            T::ANY,
-        ),
-        of(F::Indexes, "indexes(text)", &[T::STRING], T::INDEXES),
-        of(F::Len, "len(value)", &[SIZED], T::NUMBER),
-        of(F::Lower, "lower(text)", &[T::STRING], T::STRING),
-        of(
-            F::Matches,
-            "matches(text, regex)",
-            &[T::STRING, T::STRING],
-            T::BOOLEAN,
-        ),
-        of(F::Max, "max(numbers)", &[T::CONTAINER], T::NUMBER),
-        of(
-            F::MaxBy,
-            "max_by(items, number)",
-            &[T::CONTAINER, T::NUMBER],
-            T::ANY,
-        ),
-        of(F::Min, "min(numbers)", &[T::CONTAINER], T::NUMBER),
-        of(
-            F::MinBy,
-            "min_by(items, number)",
-            &[T::CONTAINER, T::NUMBER],
-            T::ANY,
-        ),
-        of(F::Now, "now()", &[], T::NUMBER),
-        of(F::Number, "number(value)", &[NUMERAL], T::NUMBER),
-        of(
-            F::StartsWith,
-            "starts_with(text, prefix)",
-            &[T::STRING, T::STRING],
-            T::BOOLEAN,
-        ),
-        of(F::Sum, "sum(numbers)", &[T::CONTAINER], T::NUMBER),
-        of(F::Time, "time(timestamp)", &[T::STRING], T::NUMBER),
-    ]
-};
+const HAYSTACK: Types = Types::COLLECTION.or(Types::STRING);
+const SIZED: Types = HAYSTACK.or(Types::OBJECT);
+const NUMERAL: Types = Types::NUMBER.or(Types::STRING);
+
+pub(crate) const SIGNATURES: &[Signature] = &[
+    Signature {
+        function: Function::Age,
+        usage: "age(timestamp)",
+        help: "Seconds since an RFC 3339 time.",
+        parameters: &[Types::STRING],
+        result: Types::NUMBER,
+    },
+    Signature {
+        function: Function::All,
+        usage: "all(items, test)",
+        help: "Whether the test holds for every element or value, and there is at least one.",
+        parameters: &[Types::CONTAINER, Types::ANY],
+        result: Types::BOOLEAN,
+    },
+    Signature {
+        function: Function::Any,
+        usage: "any(items, test)",
+        help: "Whether the test holds for some element or value.",
+        parameters: &[Types::CONTAINER, Types::ANY],
+        result: Types::BOOLEAN,
+    },
+    Signature {
+        function: Function::Condition,
+        usage: "condition(type, status = \"True\")",
+        help: "That entry of `$.status.conditions`, else missing.",
+        parameters: &[Types::STRING, Types::STRING],
+        result: Types::OBJECT,
+    },
+    Signature {
+        function: Function::Contains,
+        usage: "contains(whole, part)",
+        help: "Whether the part is in a text, an array or an index set.",
+        parameters: &[HAYSTACK, Types::ANY],
+        result: Types::BOOLEAN,
+    },
+    Signature {
+        function: Function::Count,
+        usage: "count(items, test)",
+        help: "How many elements or values the test holds for.",
+        parameters: &[Types::CONTAINER, Types::ANY],
+        result: Types::NUMBER,
+    },
+    Signature {
+        function: Function::Duration,
+        usage: "duration(text)",
+        help: "The seconds in a duration written as in Go, such as `1h30m`.",
+        parameters: &[Types::STRING],
+        result: Types::NUMBER,
+    },
+    Signature {
+        function: Function::EndsWith,
+        usage: "ends_with(text, suffix)",
+        help: "Whether the text ends with the suffix.",
+        parameters: &[Types::STRING, Types::STRING],
+        result: Types::BOOLEAN,
+    },
+    Signature {
+        function: Function::Entries,
+        usage: "entries(object)",
+        help: "The object's members, as an array of objects with `key` and `value`.",
+        parameters: &[Types::OBJECT],
+        result: Types::ARRAY,
+    },
+    Signature {
+        function: Function::Exists,
+        usage: "exists(value)",
+        help: "Whether the value is there. A null is.",
+        parameters: &[Types::ANY],
+        result: Types::BOOLEAN,
+    },
+    Signature {
+        function: Function::If,
+        usage: "if(test, then, else)",
+        help: "One of two values. Only the one that it gives is evaluated.",
+        parameters: &[Types::ANY, Types::ANY, Types::ANY],
+        result: Types::ANY,
+    },
+    Signature {
+        function: Function::Indexes,
+        usage: "indexes(text)",
+        help: "The index set written as in `0-3,5`. It is empty if the text is empty or missing.",
+        parameters: &[Types::STRING],
+        result: Types::INDEXES,
+    },
+    Signature {
+        function: Function::Len,
+        usage: "len(value)",
+        help: "The number of elements, members, characters or indexes; 0 for a missing value.",
+        parameters: &[SIZED],
+        result: Types::NUMBER,
+    },
+    Signature {
+        function: Function::Lower,
+        usage: "lower(text)",
+        help: "The text in lower case.",
+        parameters: &[Types::STRING],
+        result: Types::STRING,
+    },
+    Signature {
+        function: Function::Matches,
+        usage: "matches(text, regex)",
+        help: "Whether a literal regex matches anywhere in the text.",
+        parameters: &[Types::STRING, Types::STRING],
+        result: Types::BOOLEAN,
+    },
+    Signature {
+        function: Function::Max,
+        usage: "max(numbers)",
+        help: "The greatest number, skipping nulls; missing if there is none.",
+        parameters: &[Types::CONTAINER],
+        result: Types::NUMBER,
+    },
+    Signature {
+        function: Function::MaxBy,
+        usage: "max_by(items, number)",
+        help: "The first item for which the number is greatest.",
+        parameters: &[Types::CONTAINER, Types::NUMBER],
+        result: Types::ANY,
+    },
+    Signature {
+        function: Function::Min,
+        usage: "min(numbers)",
+        help: "The least number, skipping nulls; missing if there is none.",
+        parameters: &[Types::CONTAINER],
+        result: Types::NUMBER,
+    },
+    Signature {
+        function: Function::MinBy,
+        usage: "min_by(items, number)",
+        help: "The first item for which the number is least.",
+        parameters: &[Types::CONTAINER, Types::NUMBER],
+        result: Types::ANY,
+    },
+    Signature {
+        function: Function::Now,
+        usage: "now()",
+        help: "Seconds since 1970.",
+        parameters: &[],
+        result: Types::NUMBER,
+    },
+    Signature {
+        function: Function::Number,
+        usage: "number(value)",
+        help: "A number as it is, or the number that a text spells.",
+        parameters: &[NUMERAL],
+        result: Types::NUMBER,
+    },
+    Signature {
+        function: Function::StartsWith,
+        usage: "starts_with(text, prefix)",
+        help: "Whether the text starts with the prefix.",
+        parameters: &[Types::STRING, Types::STRING],
+        result: Types::BOOLEAN,
+    },
+    Signature {
+        function: Function::Sum,
+        usage: "sum(numbers)",
+        help: "The sum, skipping nulls; 0 for an empty container.",
+        parameters: &[Types::CONTAINER],
+        result: Types::NUMBER,
+    },
+    Signature {
+        function: Function::Time,
+        usage: "time(timestamp)",
+        help: "An RFC 3339 time, as seconds since 1970.",
+        parameters: &[Types::STRING],
+        result: Types::NUMBER,
+    },
+];
 
 const _: () = {
     let mut index = 0;
@@ -199,6 +224,12 @@ const _: () = {
         index += 1;
     }
 };
+
+impl Signature {
+    pub(crate) fn required_parameters(&self) -> usize {
+        self.parameters.len() - self.usage.matches(" = ").count()
+    }
+}
 
 impl Function {
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -223,5 +254,9 @@ impl Function {
             self,
             Self::Any | Self::All | Self::Count | Self::MaxBy | Self::MinBy
         )
+    }
+
+    pub(crate) fn reads_clock(self) -> bool {
+        matches!(self, Self::Age | Self::Now)
     }
 }

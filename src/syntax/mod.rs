@@ -1,12 +1,14 @@
 //! Turns expression text into an AST. Both dialects share the tokens, the parser and the tree.
 
 pub(crate) mod ast;
+pub(crate) mod dialect;
 #[cfg(feature = "cli")]
 mod format;
 pub(crate) mod functions;
 mod infix;
 mod lexer;
 pub(crate) mod literals;
+pub(crate) mod modifiers;
 #[cfg(feature = "cli")]
 mod outline;
 mod parser;
@@ -14,11 +16,13 @@ mod resolve;
 #[cfg(test)]
 mod tests;
 mod token;
+pub(crate) mod types;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Options;
 use ast::{Expr, Span};
-pub(crate) use lexer::{is_key_char, modifier_names};
+pub(crate) use lexer::is_key_char;
+pub(crate) use modifiers::modifier_names;
 #[cfg(feature = "cli")]
 pub(crate) use {
     format::format,
@@ -41,7 +45,7 @@ pub(crate) fn parse(source: &str, options: &Options) -> Result<Expr> {
             ));
         }
         let tokens = lexer::lex(source, options)?;
-        let mut expr = parser::parse(source, &tokens)?;
+        let mut expr = parser::parse(source, &tokens, options)?;
         resolve::resolve(&mut expr, source)?;
         Ok(expr)
     };

@@ -22,7 +22,8 @@ fn write_expr(expr: &Expr, depth: usize, out: &mut String) {
             Head::Implicit | Head::Expr(_) => "Path".to_owned(),
             head => format!("Path from {head:?}"),
         },
-        ExprKind::Call(call) => format!("Call {}", call.name),
+        ExprKind::Call(call) => format!("Call {}", call.function.name()),
+        ExprKind::UnknownCall(call) => format!("Call {}", call.name),
         ExprKind::Group(_) => "Group".to_owned(),
         ExprKind::Not(_) => "Not".to_owned(),
         ExprKind::And(_) => "And".to_owned(),
@@ -71,10 +72,11 @@ fn write_expr(expr: &Expr, depth: usize, out: &mut String) {
                     members.iter().map(|member| &member.value).collect(),
                 )
             }
-            StepKind::Modifier { name, argument } => (
+            StepKind::Modifier { written, .. } => (
                 format!(
-                    "Modifier {name} {}",
-                    argument.as_deref().unwrap_or_default()
+                    "Modifier {} {}",
+                    written.name,
+                    written.argument.as_deref().unwrap_or_default()
                 ),
                 Vec::new(),
             ),

@@ -4,11 +4,17 @@ use chumsky::error::RichPattern;
 use chumsky::input::ValueInput;
 use chumsky::prelude::*;
 
-use super::ast::{Call, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind};
+use super::ast::{
+    Call, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind, UnknownCall,
+    WrittenModifier,
+};
+use super::functions::Function;
+use super::modifiers::Modifier;
 use super::token::{Infix, Token};
 use super::{infix, syntax_error};
 use crate::document::json::string;
 use crate::error::{Error, Result};
+use crate::options::Options;
 
 type Extra<'a> = extra::Err<Rich<'a, Token, Span>>;
 
@@ -32,15 +38,15 @@ impl chumsky::span::Span for Span {
     }
 }
 
-pub(super) fn parse(source: &str, tokens: &[(Token, Span)]) -> Result<Expr> {
+pub(super) fn parse(source: &str, tokens: &[(Token, Span)], options: &Options) -> Result<Expr> {
     let input = tokens.split_token_span(Span::new(source.len(), source.len()));
-    expression(source)
+    expression(source, options)
         .parse(input)
         .into_result()
         .map_err(|errors| describe(&errors[0], source))
 }
 
-fn expression<'a, I>(source: &'a str) -> impl Parser<'a, I, Expr, Extra<'a>>
+fn expression<'a, I>(source: &'a str, options: &'a Options) -> impl Parser<'a, I, Expr, Extra<'a>>
 where
     I: ValueInput<'a, Token = Token, Span = Span>,
 {
@@ -53,7 +59,7 @@ where
             Token::String = e => Literal::String(unquote(Span::text(e.span(), source))),
             Token::Bare = e => Literal::Bare(Span::text(e.span(), source).to_owned()),
         };
-        let primary = path(source, expression)
+        let primary = path(source, options, expression)
             .or(literal.map(ExprKind::Literal))
             .map_with(|kind, e| Expr {
                 kind,
@@ -89,27 +95,21 @@ where
 
 fn path<'a, I>(
     source: &'a str,
+    options: &'a Options,
     expression: impl Parser<'a, I, Expr, Extra<'a>> + Clone + 'a,
 ) -> impl Parser<'a, I, ExprKind, Extra<'a>> + Clone
 where
     I: ValueInput<'a, Token = Token, Span = Span>,
 {
-    let step = step(source, expression.clone());
+    let step = step(source, options, expression.clone());
     let arguments = expression
         .clone()
         .separated_by(just(Token::Comma))
         .collect();
-    let call = just(Token::Function).to_span().then(arguments).map(
-        move |(opener, arguments): (Span, _)| {
-            let name = opener.text(source).trim_end_matches('(').trim_ascii_end();
-            let name_span = Span::new(opener.start(), opener.start() + name.len());
-            ExprKind::Call(Call {
-                name: name.to_owned(),
-                name_span,
-                arguments,
-            })
-        },
-    );
+    let call = just(Token::Function)
+        .to_span()
+        .then(arguments)
+        .map(move |(opener, arguments)| call(opener, arguments, source));
     let group = just(Token::ParenOpen)
         .ignore_then(expression)
         .map(|inner| ExprKind::Group(Box::new(inner)));
@@ -153,6 +153,7 @@ where
 
 fn step<'a, I>(
     source: &'a str,
+    options: &'a Options,
     expression: impl Parser<'a, I, Expr, Extra<'a>> + Clone + 'a,
 ) -> impl Parser<'a, I, Step, Extra<'a>> + Clone
 where
@@ -162,7 +163,7 @@ where
         Token::Key = e => key(Span::text(e.span(), source)),
         Token::QuotedKey = e => StepKind::Key(unquote(Span::text(e.span(), source))),
         Token::Hash => StepKind::Hash,
-        Token::Modifier = e => modifier(Span::text(e.span(), source)),
+        Token::Modifier = e => modifier(Span::text(e.span(), source), options),
         Token::Json = e => StepKind::Literal(Span::text(e.span(), source)[1..].to_owned()),
     };
     let query = just(Token::QueryOpen)
@@ -233,13 +234,35 @@ fn key(text: &str) -> StepKind {
     StepKind::Key(key)
 }
 
-fn modifier(text: &str) -> StepKind {
-    let (name, argument) = text[1..]
-        .split_once(':')
-        .map_or((&text[1..], None), |(name, rest)| (name, Some(rest)));
+/// `opener` is the name with its `(`.
+fn call(opener: Span, arguments: Vec<Expr>, source: &str) -> ExprKind {
+    let name = opener.text(source).trim_end_matches('(').trim_ascii_end();
+    match Function::named(name) {
+        Some(function) => ExprKind::Call(Call {
+            function,
+            arguments,
+        }),
+        None => ExprKind::UnknownCall(UnknownCall {
+            name: name.to_owned(),
+            name_span: Span::new(opener.start(), opener.start() + name.len()),
+            arguments,
+        }),
+    }
+}
+
+fn modifier(text: &str, options: &Options) -> StepKind {
+    let (name, argument) = match text[1..].split_once(':') {
+        Some((name, argument)) => (name, Some(argument)),
+        None => (&text[1..], None),
+    };
+    // The lexer knows the names too, so only a custom name with a colon in it is not found.
+    let modifier = Modifier::named(name, argument.unwrap_or_default(), options);
     StepKind::Modifier {
-        name: name.to_owned(),
-        argument: argument.map(str::to_owned),
+        modifier: modifier.unwrap_or(Modifier::This),
+        written: WrittenModifier {
+            name: name.to_owned(),
+            argument: argument.map(str::to_owned),
+        },
     }
 }
 

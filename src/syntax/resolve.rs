@@ -6,6 +6,7 @@ use std::mem;
 use super::ast::{
     Call, Check, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind, Test,
 };
+use super::functions::Function;
 use super::syntax_error;
 use crate::document::json::string::quoted;
 use crate::error::{Error, Result};
@@ -55,6 +56,7 @@ impl Resolver<'_> {
                 self.refuse_unquoted_text(call)?;
                 self.operands(&mut call.arguments)?;
             }
+            ExprKind::UnknownCall(call) => self.operands(&mut call.arguments)?,
             ExprKind::Group(inner) | ExprKind::Not(inner) => self.expr(inner, Place::Operand)?,
             ExprKind::And(all) | ExprKind::Or(all) | ExprKind::Coalesce(all) => {
                 self.operands(all)?
@@ -214,7 +216,7 @@ impl Resolver<'_> {
         if is_word
             || matches!(
                 right.as_lone_step(),
-                Some(StepKind::Modifier { argument: None, .. })
+                Some(StepKind::Modifier { written, .. }) if written.argument.is_none()
             )
         {
             right.kind = ExprKind::Literal(Literal::Bare(text.to_owned()));
@@ -236,11 +238,12 @@ impl Resolver<'_> {
 
     /// `condition(Failed)` and `duration(1h)` are valid paths, but are nearly always text that lost its quotes.
     fn refuse_unquoted_text(self, call: &Call) -> Result<()> {
-        let is_text = |argument: &&Expr| match (call.name.as_str(), argument.as_lone_step()) {
-            ("condition", _) => is_capitalised_word(argument),
-            ("duration" | "time" | "age" | "indexes", Some(StepKind::Key(word))) => {
-                word.starts_with(|c: char| c.is_ascii_digit())
-            }
+        let is_text = |argument: &&Expr| match (call.function, argument.as_lone_step()) {
+            (Function::Condition, _) => is_capitalised_word(argument),
+            (
+                Function::Duration | Function::Time | Function::Age | Function::Indexes,
+                Some(StepKind::Key(word)),
+            ) => word.starts_with(|c: char| c.is_ascii_digit()),
             _ => false,
         };
         call.arguments

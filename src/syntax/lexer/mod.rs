@@ -15,18 +15,6 @@ use super::{syntax_error, too_deep};
 use crate::error::{Error, Result};
 use crate::options::{Dialect, Options};
 
-const BUILT_IN_MODIFIERS: [&str; 13] = [
-    "this", "ugly", "pretty", "valid", "reverse", "flatten", "join", "keys", "values", "tostr",
-    "fromstr", "group", "dig",
-];
-
-/// The names that make `@name` a modifier rather than a key.
-pub(crate) fn modifier_names(options: &Options) -> impl Iterator<Item = &str> {
-    BUILT_IN_MODIFIERS
-        .into_iter()
-        .chain(options.modifiers.iter().map(|(name, _)| name.as_str()))
-}
-
 /// Whether the default dialect takes `c` in a key without an escape, as itself.
 pub(crate) fn is_key_char(c: char) -> bool {
     match c {

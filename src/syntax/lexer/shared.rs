@@ -2,11 +2,12 @@
 
 use logos::Logos;
 
-use super::{Bracket, Lexer, closer_of, is_key_char, modifier_names};
+use super::{Bracket, Lexer, closer_of, is_key_char};
 use crate::document::json::{self, string};
 use crate::error::Result;
 use crate::options::Dialect;
 use crate::syntax::ast::{Comparison, Span};
+use crate::syntax::modifiers::modifier_names;
 use crate::syntax::syntax_error;
 use crate::syntax::token::Token;
 

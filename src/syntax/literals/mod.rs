@@ -1,12 +1,11 @@
 //! The small languages inside an expression, each checked and prepared once.
 
 mod check;
-mod modifier;
 mod pattern;
 mod regex;
 pub(crate) mod time;
 
+pub(crate) use super::modifiers::{Modifier, Pretty};
 pub(crate) use check::{Check, Operand, Tilde};
-pub(crate) use modifier::{Modifier, Pretty};
 pub(crate) use pattern::Pattern;
 pub(crate) use regex::Regex;

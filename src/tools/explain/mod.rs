@@ -229,7 +229,7 @@ impl<'d> Explainer<'_, 'd> {
     }
 
     fn call(&mut self, call: &Call, expr: &Expr, current: Current<'_>, depth: usize) -> Result<()> {
-        match (Function::named(&call.name), &call.arguments[..]) {
+        match (Some(call.function), &call.arguments[..]) {
             (Some(Function::If), [test, then, otherwise]) => {
                 self.operand(test, current, depth)?;
                 let branch = if self.holds(test, current)? {

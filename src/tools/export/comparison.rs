@@ -89,7 +89,7 @@ impl Translator<'_> {
     ) -> Result<Logic> {
         let counted = subject
             .as_call()
-            .map(|call| (Function::named(&call.name), &call.arguments[..]));
+            .map(|call| (Some(call.function), &call.arguments[..]));
         match (&subject.ungrouped().kind, value, counted) {
             (ExprKind::Coalesce(operands), ..)
                 if let [field, default] = &operands[..]

@@ -120,7 +120,7 @@ impl Translator<'_> {
     }
 
     fn call(self, call: &Call, expr: &Expr) -> Result<Logic> {
-        Ok(match (Function::named(&call.name), &call.arguments[..]) {
+        Ok(match (Some(call.function), &call.arguments[..]) {
             (Some(Function::Condition), _) => {
                 Logic::Found(self.conditions(call, expr.span)?.into_text())
             }

@@ -131,13 +131,13 @@ impl Translator<'_> {
     pub(super) fn path(self, expr: &Expr) -> Result<Gpath> {
         let Path { head, steps } = match &expr.ungrouped().kind {
             ExprKind::Path(path) => path,
-            ExprKind::Call(call) if call.name == Function::Condition.name() => {
+            ExprKind::Call(call) if call.function.name() == Function::Condition.name() => {
                 return Ok(Gpath {
                     result: Shape::Match,
                     ..self.conditions(call, expr.span)?.then("0")
                 });
             }
-            ExprKind::Call(call) => return Err(refuse(why_not(&call.name), expr.span)),
+            ExprKind::Call(call) => return Err(refuse(why_not(call.function.name()), expr.span)),
             ExprKind::Arithmetic(..) => return Err(refuse("gjson has no arithmetic", expr.span)),
             _ => return Err(refuse("gjson can only have a path here", expr.span)),
         };
@@ -248,13 +248,15 @@ impl Translator<'_> {
                 };
                 (text, shapes[usize::from(*all)])
             }
-            StepKind::Modifier { name, argument }
-                if name != "dig"
-                    && self
-                        .options
-                        .modifiers
-                        .iter()
-                        .all(|custom| custom.0 != *name) =>
+            StepKind::Modifier {
+                written: crate::syntax::ast::WrittenModifier { name, argument },
+                ..
+            } if name != "dig"
+                && self
+                    .options
+                    .modifiers
+                    .iter()
+                    .all(|custom| custom.0 != *name) =>
             {
                 let shape = match (name.as_str(), before) {
                     ("flatten", Shape::Matches | Shape::Multipath { of_matches: true }) => {

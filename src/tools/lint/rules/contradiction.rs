@@ -110,7 +110,7 @@ fn negated(facts: &Facts<'_>) -> Vec<Problem> {
             };
             let absent = inner
                 .as_call()
-                .filter(|call| call.name == "exists")
+                .filter(|call| call.function.name() == "exists")
                 .and_then(|call| call.arguments.first());
             if required.contains(text(inner))
                 || absent.is_some_and(|absent| present.contains(text(absent)))

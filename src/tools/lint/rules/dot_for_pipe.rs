@@ -21,7 +21,10 @@ fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let is_for_list = match &visit.step.kind {
         // An object further in was more likely meant to be queried itself.
         StepKind::Hash | StepKind::Query { .. } => follows_mapping || visit.on.is_scalar(),
-        StepKind::Modifier { name, .. } => name == "reverse" || name == "flatten",
+        StepKind::Modifier {
+            written: crate::syntax::ast::WrittenModifier { name, .. },
+            ..
+        } => name == "reverse" || name == "flatten",
         _ => visit.is_index() && !visit.on.is_map(),
     };
     if !visit.is_mapped || !is_for_list || visit.on.types.fits(Types::ARRAY) {

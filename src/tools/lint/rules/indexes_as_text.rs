@@ -75,7 +75,9 @@ fn searched(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
 /// `len` of the text tells only whether it is empty.
 fn counted(facts: &Facts<'_>) -> Vec<Problem> {
     let miscount = |length: &Expr, other: &Expr| {
-        let call = length.as_call().filter(|call| call.name == "len")?;
+        let call = length
+            .as_call()
+            .filter(|call| call.function.name() == "len")?;
         let StepKind::Key(key) = &call.arguments.first()?.as_path()?.steps.last()?.kind else {
             return None;
         };

@@ -19,7 +19,10 @@ fn step(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let is_dig = match &visit.step.kind {
         _ if !facts.cx.setting.is_katib => return None,
         StepKind::Dig(_) => true,
-        StepKind::Modifier { name, .. } => name == "dig",
+        StepKind::Modifier {
+            written: crate::syntax::ast::WrittenModifier { name, .. },
+            ..
+        } => name == "dig",
         StepKind::Array(_) | StepKind::Object(_) => false,
         _ => return None,
     };

@@ -94,7 +94,7 @@ fn sole_conjunction<'a>(facts: &Facts<'a>) -> Option<BTreeMap<Vec<&'a str>, BTre
     let picks_by_place = facts.steps.iter().any(|visit| visit.is_index());
     let is_plain = |expr: &Expr| {
         expr.as_call()
-            .is_none_or(|call| matches!(call.name.as_str(), "condition" | "any"))
+            .is_none_or(|call| matches!(call.function.name(), "condition" | "any"))
     };
     let is_only_path = |path: &Vec<&str>| !path.contains(&"*");
     (reads_no_more

@@ -35,10 +35,10 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
                 .steps
                 .iter()
                 .any(|visit| visit.is_index() && visit.on.is_at("status.conditions"))
-            && !part
-                .expr
-                .descendants()
-                .any(|expr| expr.as_call().is_some_and(|call| call.name == "all"));
+            && !part.expr.descendants().any(|expr| {
+                expr.as_call()
+                    .is_some_and(|call| call.function.name() == "all")
+            });
         let message = format!(
             "this matches a condition of {} whatever its type",
             setting.kind_name()

@@ -125,12 +125,14 @@ fn searches(facts: &Facts<'_>) -> Vec<Problem> {
         let [whole, part] = &call.arguments[..] else {
             return None;
         };
-        let text = part.as_string().filter(|_| searches_text(&call.name))?;
+        let text = part
+            .as_string()
+            .filter(|_| searches_text(call.function.name()))?;
         unmatched(
             values.get(&whole.span)?,
             part.span,
             facts,
-            |state| match call.name.as_str() {
+            |state| match call.function.name() {
                 "starts_with" => state.starts_with(text),
                 "ends_with" => state.ends_with(text),
                 _ => state.contains(text),

@@ -23,7 +23,7 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
     while let Some(expr) = pending.pop() {
         match &expr.kind {
             ExprKind::Path(_) => {}
-            ExprKind::Call(call) if Function::named(&call.name).is_some_and(Function::is_fold) => {}
+            ExprKind::Call(call) if Some(call.function).is_some_and(Function::is_fold) => {}
             kind => {
                 if let ExprKind::Call(call) = kind {
                     problems.extend(problem(call, facts));
@@ -44,7 +44,7 @@ fn problem(call: &Call, facts: &Facts<'_>) -> Option<Problem> {
     };
     let is_field = matches!(word.as_str(), "kind" | "apiVersion")
         || facts.cx.setting.schema.member(word).types().is_some();
-    (searches_text(&call.name) && !is_field && is_in_section(whole)).then(|| {
+    (searches_text(call.function.name()) && !is_field && is_in_section(whole)).then(|| {
         let (text, word) = (shown(&quoted(word)), shown(facts.text(part.span)));
         let help = format!(
             "write `{text}`, with single quotes around it all in a shell; for the field, `$.{word}`"
@@ -59,12 +59,14 @@ fn problem(call: &Call, facts: &Facts<'_>) -> Option<Problem> {
 
 fn is_in_section(expr: &Expr) -> bool {
     match &expr.ungrouped().kind {
-        ExprKind::Call(call) if call.name == "lower" => {
+        ExprKind::Call(call) if call.function.name() == "lower" => {
             call.arguments.first().is_some_and(is_in_section)
         }
         ExprKind::Coalesce(all) => all.first().is_some_and(is_in_section),
         ExprKind::Path(path) => match (&path.head, &path.steps[..]) {
-            (Head::Expr(head), _) => head.as_call().is_some_and(|call| call.name == "condition"),
+            (Head::Expr(head), _) => head
+                .as_call()
+                .is_some_and(|call| call.function.name() == "condition"),
             (_, [first, _, ..]) => {
                 matches!(&first.kind, StepKind::Key(key) if SECTIONS.contains(&key.as_str()))
             }

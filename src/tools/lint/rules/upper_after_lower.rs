@@ -29,7 +29,10 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
 
 /// The texts that `expr` looks for in a result of `lower`.
 fn sought(expr: &Expr) -> Vec<(&str, Span)> {
-    let is_lower = |expr: &Expr| expr.as_call().is_some_and(|call| call.name == "lower");
+    let is_lower = |expr: &Expr| {
+        expr.as_call()
+            .is_some_and(|call| call.function.name() == "lower")
+    };
     let others = match &expr.kind {
         ExprKind::Compare(comparison, sides) => match &**sides {
             [left, right] if is_lower(left) && comparison.is_membership() => right
@@ -47,7 +50,8 @@ fn sought(expr: &Expr) -> Vec<(&str, Span)> {
             _ => Vec::new(),
         },
         ExprKind::Call(call)
-            if super::searches_text(&call.name) && call.arguments.first().is_some_and(is_lower) =>
+            if super::searches_text(call.function.name())
+                && call.arguments.first().is_some_and(is_lower) =>
         {
             call.arguments[1..].iter().collect()
         }

@@ -31,7 +31,7 @@ impl<'a> Facts<'a> {
     /// The facts of each part that is enough by itself: those of `a || b`, and of `[a,b].@flatten`.
     pub(in crate::tools::lint) fn alternatives(&self) -> impl Iterator<Item = Facts<'a>> {
         let (cx, mut pending) = (self.cx, vec![self.expr]);
-        let flattens = |step: &Step| matches!(&step.kind, StepKind::Modifier { name, .. } if name == "flatten");
+        let flattens = |step: &Step| matches!(&step.kind, StepKind::Modifier { written: crate::syntax::ast::WrittenModifier { name, .. }, .. } if name == "flatten");
         std::iter::from_fn(move || {
             loop {
                 let expr = pending.pop()?.ungrouped();

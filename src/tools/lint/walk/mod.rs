@@ -337,7 +337,7 @@ impl<'a> Walker<'a> {
     }
 
     fn call(&mut self, call: &'a Call, span: Span, scope: &Scope<'a>) -> Value<'a> {
-        let Some(function) = Function::named(&call.name) else {
+        let Some(function) = Some(call.function) else {
             return Value::unknown();
         };
         let signature = function.signature();
@@ -353,25 +353,26 @@ impl<'a> Walker<'a> {
                 return self.either(values);
             }
             (Function::Contains, [whole, part]) => {
-                let list = self.operand(whole, &call.name, signature.parameters[0], scope);
+                let list =
+                    self.operand(whole, call.function.name(), signature.parameters[0], scope);
                 self.membership(part, &list, span, true, scope);
             }
             (_, [items, each]) if function.is_fold() => {
-                let items = self.operand(items, &call.name, Types::CONTAINER, scope);
+                let items = self.operand(items, call.function.name(), Types::CONTAINER, scope);
                 let wanted = scope.wanted.filter(|_| signature.result == Types::BOOLEAN);
                 let scope = Scope {
                     current: self.item(&items),
                     wanted,
                 };
                 if matches!(function, Function::MaxBy | Function::MinBy) {
-                    self.operand(each, &call.name, Types::NUMBER, &scope);
+                    self.operand(each, call.function.name(), Types::NUMBER, &scope);
                     return scope.current;
                 }
                 self.truth(each, &scope);
             }
             (_, arguments) => {
                 for (argument, &takes) in arguments.iter().zip(signature.parameters) {
-                    self.operand(argument, &call.name, takes, scope);
+                    self.operand(argument, call.function.name(), takes, scope);
                 }
             }
         }

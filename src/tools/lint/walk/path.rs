@@ -40,9 +40,10 @@ impl<'a> Walker<'a> {
                 StepKind::Hash if !maps => Value::of(Types::NUMBER),
                 StepKind::Hash => self.element(&value),
                 StepKind::Query { test, all } => self.query(&value, test, *all && !maps, scope),
-                StepKind::Modifier { name, argument } => {
-                    self.modifier(value, name, argument.is_some())
-                }
+                StepKind::Modifier {
+                    written: crate::syntax::ast::WrittenModifier { name, argument },
+                    ..
+                } => self.modifier(value, name, argument.is_some()),
                 StepKind::Array(members) => self.multipath(&value, members, Types::ARRAY, scope),
                 StepKind::Object(members) => self.multipath(&value, members, Types::OBJECT, scope),
                 StepKind::Dig(_) => Value::of(Types::ARRAY),
@@ -243,7 +244,7 @@ fn gathered(value: Value<'_>, mappings: usize) -> Value<'_> {
 
 /// Whether `steps` end in an all-matches query, or in a multipath that no first-match query guards.
 fn collects(steps: &[Step]) -> bool {
-    let keeps_list = |kind: &&StepKind| matches!(kind, StepKind::Modifier { name, .. } if name == "flatten" || name == "reverse");
+    let keeps_list = |kind: &&StepKind| matches!(kind, StepKind::Modifier { written: crate::syntax::ast::WrittenModifier { name, .. }, .. } if name == "flatten" || name == "reverse");
     let mut kinds = steps
         .iter()
         .rev()

@@ -1,0 +1,40 @@
+//! What a condition means in each dialect. Other code asks these questions, and never which
+//! dialect it has.
+
+use crate::options::Dialect;
+
+/// Which results of a condition count as holding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Holds {
+    /// `true`, an object, or an array with something in it. A string or a number is an error.
+    WhenTrueOrFound,
+    /// An object, or an array with something in it, as in Katib. Nothing is an error.
+    WhenContainer,
+}
+
+/// Where a verdict finds the reason and message that its rule doesn't give.
+///
+/// The *witness* is the object that made the condition hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ReasonSource {
+    /// The witness's `reason` and `message`, or else those of the document's `status`.
+    WitnessThenStatus,
+    /// The witness's alone, with keys in any case, as Katib decodes it with Go.
+    WitnessInAnyCase,
+}
+
+impl Dialect {
+    pub(crate) fn holds(self) -> Holds {
+        match self {
+            Self::Jobcond => Holds::WhenTrueOrFound,
+            Self::Gjson => Holds::WhenContainer,
+        }
+    }
+
+    pub(crate) fn reason_source(self) -> ReasonSource {
+        match self {
+            Self::Jobcond => ReasonSource::WitnessThenStatus,
+            Self::Gjson => ReasonSource::WitnessInAnyCase,
+        }
+    }
+}
