@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::input::{self, Event, Object};
+use super::explain;
+use super::input::{self, Event, PlacedObject};
 use super::judge::{self, Judge};
-use super::report::{Format, Report};
-use super::{Console, Exit, Failure, explain};
-use crate::options::Options;
+use super::output::{Console, Exit, Failure};
+use super::report::{VerdictFormat, VerdictReport};
 use crate::tools::explain::explain_rule;
+use jobcond::Options;
 
 /// Say whether each object is running, has succeeded or has failed, and why
 #[derive(Debug, clap::Args)]
@@ -26,8 +27,8 @@ pub(super) struct Args {
     judge: judge::Args,
 
     /// How to print the verdicts
-    #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = Format::Table)]
-    output: Format,
+    #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = VerdictFormat::Table)]
+    output: VerdictFormat,
 
     /// Show what the conditions saw, after each row; on standard error for other formats
     #[arg(long)]
@@ -36,23 +37,13 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
     let mut judge = Judge::new(&args.judge, options, console)?;
-    let mut report = Report::new(args.output, options);
+    let mut report = VerdictReport::new(args.output, options);
     for mut source in input::sources(&args.files) {
         let result = source.objects(&options.limits, console, &mut |event, console| {
-            let Event::Item(object) = event else {
-                return report.flush(console).map(ControlFlow::Continue);
-            };
-            match object.and_then(|object| Ok((judge.verdict(&object, console)?, object))) {
-                Ok((verdict, object)) => {
-                    report.add(&object, &verdict, console)?;
-                    if args.explain {
-                        show_why(&mut judge, &object, &mut report, args.output, console)?;
-                    }
-                    if !verdict.is_finished() {
-                        object.place.warn_if_cut_off(&object, console);
-                    }
-                }
-                Err(error) => console.error(&error),
+            match event {
+                Event::Idle => report.flush(console)?,
+                Event::Item(Ok(object)) => check(&object, args, &mut judge, &mut report, console)?,
+                Event::Item(Err(error)) => console.error(&error),
             }
             Ok(ControlFlow::Continue(()))
         });
@@ -65,21 +56,46 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     Ok(report.exit())
 }
 
+/// An error about one object is reported, and hides no other.
+fn check(
+    object: &PlacedObject<'_>,
+    args: &Args,
+    judge: &mut Judge,
+    report: &mut VerdictReport,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    let verdict = match judge.verdict(object, console) {
+        Ok(verdict) => verdict,
+        Err(error) => {
+            console.error(&error);
+            return Ok(());
+        }
+    };
+    report.add(object, &verdict, console)?;
+    if args.explain {
+        show_why(judge, object, report, args.output, console)?;
+    }
+    if !verdict.is_finished() {
+        object.place.warn_if_cut_off(object, console);
+    }
+    Ok(())
+}
+
 /// Explains the verdict that was just added to `report`.
 pub(super) fn show_why(
     judge: &mut Judge,
-    object: &Object<'_>,
-    report: &mut Report,
-    format: Format,
+    object: &PlacedObject<'_>,
+    report: &mut VerdictReport,
+    format: VerdictFormat,
     console: &mut Console,
 ) -> Result<(), Failure> {
     report.flush(console)?;
     let mut lines = explain_rule(
-        &judge.rule(object.group(), object.kind.as_deref())?,
-        &object.document,
+        &judge.rule(object.group(), object.kind())?,
+        object.document(),
     );
     lines.iter_mut().for_each(|line| line.depth += 1);
-    if format == Format::Table {
+    if format == VerdictFormat::Table {
         return explain::print(&lines, console);
     }
     lines

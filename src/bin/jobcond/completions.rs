@@ -1,8 +1,6 @@
 //! `jobcond completions`
 
-use clap::CommandFactory;
-
-use super::{Cli, Console, Exit, Failure};
+use super::output::{Console, Exit, Failure};
 
 /// Print a script that completes jobcond's commands and options in a shell
 #[derive(Debug, clap::Args)]
@@ -12,10 +10,14 @@ pub(super) struct Args {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn run(args: &Args, console: &mut Console) -> Result<Exit, Failure> {
+pub(super) fn run(
+    args: &Args,
+    mut command: clap::Command,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
     // The generator panics if it can't write, so it gets a buffer rather than a pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "jobcond", &mut script);
+    clap_complete::generate(args.shell, &mut command, "jobcond", &mut script);
     console.line(String::from_utf8_lossy(&script).trim_end())?;
     Ok(Exit::Success)
 }

@@ -43,7 +43,8 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
                     Ok(value) => {
                         found |= print(&program, &value, console)?;
                         saw_list |= !found
-                            && input::text_member(item.document.json, "kind")
+                            && jobcond::objects::Object::new(item.document)
+                                .kind()
                                 .is_some_and(|kind| kind.ends_with("List"));
                     }
                     Err(error) => console.error(&error.with_context(&item.place.to_string())),

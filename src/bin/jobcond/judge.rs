@@ -2,9 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::input::{self, Object};
+use jobcond::objects::{self, Slip};
+use jobcond::stream::Format;
+use jobcond::{Error, ErrorKind, State};
+
+use super::input::{self, PlacedObject};
 use super::lint::Warnings;
-use super::{Console, slips};
+use super::output::Console;
 use crate::compiler::Unit;
 use crate::error::Result;
 use crate::kubernetes::verdict::{Part, Rule, RuleSet, Verdict};
@@ -119,18 +123,62 @@ impl Judge {
     /// The verdict on an object. An error says which object it is about.
     pub(super) fn verdict<'d>(
         &mut self,
-        object: &Object<'d>,
+        object: &PlacedObject<'d>,
         console: &mut Console,
-    ) -> Result<Verdict<'d>> {
-        if let Some((group, kind)) = object.group().zip(object.kind.as_deref()) {
+    ) -> Result<Verdict<'d>, Error> {
+        let (_, verdict) = self.rule_and_verdict(object, console)?;
+        Ok(verdict)
+    }
+
+    /// As [`Judge::verdict`], with the rule that gave it.
+    pub(super) fn rule_and_verdict<'d>(
+        &mut self,
+        object: &PlacedObject<'d>,
+        console: &mut Console,
+    ) -> Result<(Rule, Verdict<'d>), Error> {
+        if let (Some(group), Some(kind)) = (object.group(), object.kind()) {
             self.warnings.meet(group, kind, console);
         }
-        let judged = self
-            .rule(object.group(), object.kind.as_deref())
-            .and_then(|rule| {
-                let verdict = rule.verdict(&object.document)?;
-                slips::check(object, &rule, verdict.state(), console).map(|()| verdict)
-            });
-        judged.map_err(|error| error.with_context(&object.to_string()))
+        let in_context = |error: Error| error.with_context(&object.to_string());
+        let rule = self
+            .rule(object.group(), object.kind())
+            .map_err(in_context)?;
+        let verdict = rule.verdict(object.document()).map_err(in_context)?;
+        check_slips(object, &rule, verdict.state(), console).map_err(in_context)?;
+        Ok((rule, verdict))
     }
+}
+
+/// Refuses YAML, which people write by hand, if a slip changes its verdict `state`. JSON may come
+/// from a kind whose way it is, so it only gets a warning.
+fn check_slips(
+    object: &PlacedObject<'_>,
+    rule: &Rule,
+    state: State,
+    console: &mut Console,
+) -> Result<(), Error> {
+    let format = object.place.format;
+    if let Some(error) = objects::stray_kubectl_error(object, format) {
+        return Err(error);
+    }
+    if state == State::Failed {
+        return Ok(());
+    }
+    let Some(slip) = Slip::find(object, format) else {
+        return Ok(());
+    };
+    let meant_state = match rule.verdict(&slip.mended()) {
+        Ok(verdict) if verdict.state() != state => verdict.state(),
+        _ => return Ok(()),
+    };
+    let message = format!(
+        "{}; as {} it would mean {meant_state}",
+        slip.message(),
+        slip.meant()
+    );
+    if format == Format::Yaml {
+        return Err(Error::new(ErrorKind::Document, message).with_help(slip.help()));
+    }
+    console.warn(&format!("{object}: {message}"));
+    Ok(())
 }

@@ -15,27 +15,15 @@ mod repl;
 mod report;
 mod rewrite;
 mod rules;
-mod slips;
 mod wait;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use jobcond::{Limits, Options};
 
-use crate::options::{Limits, Options};
 use args::{Cli, Command};
-use output::{Console, Failure};
-
-/// How a command ended, when it didn't stop at an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Exit {
-    Success = 0,
-    /// A failed job, a missing value, a lint finding or a refused translation.
-    Negative = 1,
-    /// Bad usage, a bad expression or bad input.
-    Trouble = 2,
-    Unfinished = 3,
-}
+use output::{Console, Exit, Failure};
 
 /// What a shell reports for a program that a closed pipe ended. It can't be mistaken for a verdict.
 const CLOSED_PIPE: u8 = 141;
@@ -68,8 +56,7 @@ pub fn main() -> ExitCode {
 fn run_and_report(command: Command, options: &Options) -> ExitCode {
     let mut console = Console::new();
     let result = run(command, options, &mut console);
-    let result = console.flush().and(result);
-    ExitCode::from(match result {
+    let status = match console.flush().and(result) {
         Ok(_) if console.had_errors() => Exit::Trouble as u8,
         Ok(exit) => exit as u8,
         Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {
@@ -79,7 +66,8 @@ fn run_and_report(command: Command, options: &Options) -> ExitCode {
             console.report_fatal(failure);
             Exit::Trouble as u8
         }
-    })
+    };
+    ExitCode::from(status)
 }
 
 fn run(command: Command, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
@@ -94,6 +82,6 @@ fn run(command: Command, options: &Options, console: &mut Console) -> Result<Exi
         Command::Fmt(args) => rewrite::format(&args, options, console),
         Command::Repl(args) => repl::run(&args, options, console),
         Command::Rules(args) => rules::run(&args, options, console),
-        Command::Completions(args) => completions::run(&args, console),
+        Command::Completions(args) => completions::run(&args, Cli::command(), console),
     }
 }

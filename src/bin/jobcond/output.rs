@@ -1,4 +1,5 @@
-//! Standard output and standard error: buffering, colour, and keeping the two in order.
+//! Standard output and standard error: buffering, colour, and keeping the two in order; and
+//! how a command ends.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -21,6 +22,17 @@ pub(super) fn width(text: &str) -> usize {
 pub(super) fn padded(text: &str, columns: usize) -> String {
     let spaces = columns.saturating_sub(width(text));
     format!("{text}{:spaces$}", "")
+}
+
+/// How a command ended, when it didn't stop at an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Exit {
+    Success = 0,
+    /// A failed job, a missing value, a lint finding or a refused translation.
+    Negative = 1,
+    /// Bad usage, a bad expression or bad input.
+    Trouble = 2,
+    Unfinished = 3,
 }
 
 /// What stops a command, or one of its inputs.

@@ -2,17 +2,17 @@
 
 use std::time::SystemTime;
 
-use anstyle::AnsiColor;
+use anstyle::{AnsiColor, Style};
+use jobcond::objects::Object;
+use jobcond::track::Tracked;
+use jobcond::unstable::text::{abridged, printable};
+use jobcond::{Condition, Options, State, Verdict};
 use serde::Serialize;
 
-use super::input::Object;
-use super::{Console, Exit, Failure};
-use crate::kubernetes::verdict::{Condition, State, Verdict};
-use crate::options::Options;
-use crate::text::{abridged, printable};
+use super::output::{Console, Exit, Failure, padded, width};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Format {
+pub(super) enum VerdictFormat {
     /// Aligned columns
     Table,
     /// A line per object: kind, namespace, name, state, reason and message
@@ -23,34 +23,31 @@ pub(super) enum Format {
     Katib,
 }
 
-const HEADER: [&str; 6] = ["KIND", "NAMESPACE", "NAME", "STATE", "REASON", "MESSAGE"];
-const STATE_COLUMN: usize = 3;
+#[deprecated(note = "use `VerdictFormat`")]
+pub(super) type Format = VerdictFormat;
+#[deprecated(note = "use `VerdictReport`")]
+pub(super) type Report = VerdictReport;
 
-/// Rows are held back to size the columns, but no more than this, so that memory stays flat.
-const MOST_HELD_ROWS: usize = 1000;
-
-pub(super) struct Report {
-    format: Format,
+pub(super) struct VerdictReport {
+    format: VerdictFormat,
     options: Options,
-    held: Vec<(State, [String; 6])>,
-    /// All zeros until the header is printed.
-    widths: [usize; 6],
+    table: VerdictTable,
     exit: Exit,
 }
 
+/// What is printed of one object.
 #[derive(Serialize)]
-struct Line<'a> {
+struct VerdictLine<'a> {
     kind: Option<&'a str>,
     namespace: Option<&'a str>,
     name: Option<&'a str>,
-    state: State,
-    reason: Option<&'a str>,
-    message: Option<&'a str>,
+    #[serde(flatten)]
+    verdict: &'a Verdict<'a>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Stamped<'a> {
+struct StampedCondition<'a> {
     #[serde(flatten)]
     condition: Condition,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -58,13 +55,12 @@ struct Stamped<'a> {
     last_transition_time: &'a str,
 }
 
-impl Report {
-    pub(super) fn new(format: Format, options: &Options) -> Self {
+impl VerdictReport {
+    pub(super) fn new(format: VerdictFormat, options: &Options) -> Self {
         Self {
             format,
             options: options.clone(),
-            held: Vec::new(),
-            widths: [0; 6],
+            table: VerdictTable::default(),
             exit: Exit::Success,
         }
     }
@@ -75,107 +71,61 @@ impl Report {
         verdict: &Verdict<'_>,
         console: &mut Console,
     ) -> Result<(), Failure> {
-        self.add_named(
-            [&object.kind, &object.namespace, &object.name].map(Option::as_deref),
+        let line = VerdictLine {
+            kind: object.kind(),
+            namespace: object.namespace(),
+            name: object.name(),
             verdict,
-            console,
-        )
+        };
+        self.add_line(&line, console)
     }
 
-    /// As [`Report::add`], for an object whose text is no longer at hand.
-    pub(super) fn add_named(
+    pub(super) fn add_tracked(
         &mut self,
-        [kind, namespace, name]: [Option<&str>; 3],
-        verdict: &Verdict<'_>,
+        tracked: &Tracked,
         console: &mut Console,
     ) -> Result<(), Failure> {
+        let line = VerdictLine {
+            kind: tracked.kind(),
+            namespace: tracked.namespace(),
+            name: tracked.name(),
+            verdict: tracked.verdict(),
+        };
+        self.add_line(&line, console)
+    }
+
+    fn add_line(&mut self, line: &VerdictLine<'_>, console: &mut Console) -> Result<(), Failure> {
+        let verdict = line.verdict;
         self.exit = match (self.exit, verdict.state()) {
             (Exit::Negative, _) | (_, State::Failed) => Exit::Negative,
             (_, State::Running) => Exit::Unfinished,
             (exit, State::Succeeded) => exit,
         };
-        let (state, reason, message) = (verdict.state(), verdict.reason(), verdict.message());
-        let condition = match self.format {
-            Format::Json => {
-                return console.json(&Line {
-                    kind,
-                    namespace,
-                    name,
-                    state,
-                    reason,
-                    message,
-                });
+        match self.format {
+            VerdictFormat::Table => self.table.add(line, console),
+            VerdictFormat::Json => console.json(line),
+            VerdictFormat::Kueue => match verdict.kueue_condition() {
+                Some(condition) => console.json(&StampedCondition {
+                    condition,
+                    last_update_time: None,
+                    last_transition_time: &rfc3339(self.options.now()),
+                }),
+                None => Ok(()),
+            },
+            VerdictFormat::Katib => {
+                let now = rfc3339(self.options.now());
+                console.json(&StampedCondition {
+                    condition: verdict.katib_condition(),
+                    last_update_time: Some(&now),
+                    last_transition_time: &now,
+                })
             }
-            Format::Kueue => verdict.kueue_condition(),
-            Format::Katib => Some(verdict.katib_condition()),
-            Format::Table => {
-                let cell = |text: Option<&str>, most| {
-                    printable(&abridged(text.unwrap_or("-"), most)).into_owned()
-                };
-                let [kind, namespace, name, reason] =
-                    [kind, namespace, name, reason].map(|text| cell(text, 253));
-                self.held.push((
-                    state,
-                    [
-                        kind,
-                        namespace,
-                        name,
-                        state.to_string(),
-                        reason,
-                        cell(message, 4096),
-                    ],
-                ));
-                return if self.held.len() >= MOST_HELD_ROWS {
-                    self.flush(console)
-                } else {
-                    Ok(())
-                };
-            }
-        };
-        let Some(condition) = condition else {
-            return Ok(());
-        };
-        let now = rfc3339(self.options.now());
-        let last_update_time = (self.format == Format::Katib).then_some(&*now);
-        console.json(&Stamped {
-            condition,
-            last_update_time,
-            last_transition_time: &now,
-        })
+        }
     }
 
     /// Prints the rows that are held back.
     pub(super) fn flush(&mut self, console: &mut Console) -> Result<(), Failure> {
-        let header =
-            (self.widths == [0; 6] && !self.held.is_empty()).then(|| HEADER.map(String::from));
-        for row in header.iter().chain(self.held.iter().map(|(_, row)| row)) {
-            self.widths
-                .iter_mut()
-                .zip(row)
-                .for_each(|(width, cell)| *width = super::output::width(cell).max(*width));
-        }
-        let rows = std::mem::take(&mut self.held)
-            .into_iter()
-            .map(|(state, row)| (Some(state), row));
-        for (state, row) in header.map(|header| (None, header)).into_iter().chain(rows) {
-            let mut line = String::new();
-            for (column, (cell, width)) in row
-                .iter()
-                .zip(self.widths)
-                .enumerate()
-                .take(HEADER.len() - 1)
-            {
-                let style = console.style(
-                    state
-                        .filter(|_| column == STATE_COLUMN)
-                        .map(style_of)
-                        .unwrap_or_default(),
-                );
-                line += &format!("{style}{}{style:#}  ", super::output::padded(cell, width));
-            }
-            console.line(line + &row[HEADER.len() - 1])?;
-        }
-        console.flush()
+        self.table.flush(console)
     }
 
     /// 1 if any verdict was Failed, else 3 if any was Running, else 0.
@@ -184,7 +134,88 @@ impl Report {
     }
 }
 
-pub(super) fn style_of(state: State) -> anstyle::Style {
+const HEADER: [&str; 6] = ["KIND", "NAMESPACE", "NAME", "STATE", "REASON", "MESSAGE"];
+const STATE_COLUMN: usize = 3;
+
+/// Rows are held back to size the columns, but no more than this, so that memory stays flat.
+const MOST_HELD_ROWS: usize = 1000;
+
+/// In characters. It is the length of the longest name that Kubernetes allows.
+const LONGEST_CELL: usize = 253;
+const LONGEST_MESSAGE: usize = 4096;
+
+#[derive(Default)]
+struct VerdictTable {
+    held: Vec<VerdictRow>,
+    /// The widths of all columns but the last, which isn't padded. They only grow.
+    widths: [usize; HEADER.len() - 1],
+    has_header: bool,
+}
+
+struct VerdictRow {
+    cells: [String; HEADER.len()],
+    state_style: Style,
+}
+
+impl VerdictTable {
+    fn add(&mut self, line: &VerdictLine<'_>, console: &mut Console) -> Result<(), Failure> {
+        let cell =
+            |text: Option<&str>, most| printable(&abridged(text.unwrap_or("-"), most)).into_owned();
+        let verdict = line.verdict;
+        self.held.push(VerdictRow {
+            cells: [
+                cell(line.kind, LONGEST_CELL),
+                cell(line.namespace, LONGEST_CELL),
+                cell(line.name, LONGEST_CELL),
+                verdict.state().to_string(),
+                cell(verdict.reason(), LONGEST_CELL),
+                cell(verdict.message(), LONGEST_MESSAGE),
+            ],
+            state_style: console.style(style_of(verdict.state())),
+        });
+        if self.held.len() >= MOST_HELD_ROWS {
+            self.flush(console)?;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self, console: &mut Console) -> Result<(), Failure> {
+        let mut rows = std::mem::take(&mut self.held);
+        if !self.has_header && !rows.is_empty() {
+            self.has_header = true;
+            let header = VerdictRow {
+                cells: HEADER.map(String::from),
+                state_style: Style::new(),
+            };
+            rows.insert(0, header);
+        }
+        for row in &rows {
+            for (widest, cell) in self.widths.iter_mut().zip(&row.cells) {
+                *widest = width(cell).max(*widest);
+            }
+        }
+        for row in &rows {
+            console.line(self.draw(row))?;
+        }
+        console.flush()
+    }
+
+    fn draw(&self, row: &VerdictRow) -> String {
+        let [aligned @ .., message] = &row.cells;
+        let mut line = String::new();
+        for (column, cell) in aligned.iter().enumerate() {
+            let style = if column == STATE_COLUMN {
+                row.state_style
+            } else {
+                Style::new()
+            };
+            line += &format!("{style}{}{style:#}  ", padded(cell, self.widths[column]));
+        }
+        line + message
+    }
+}
+
+pub(super) fn style_of(state: State) -> Style {
     match state {
         State::Running => AnsiColor::Yellow.on_default(),
         State::Succeeded => AnsiColor::Green.on_default(),

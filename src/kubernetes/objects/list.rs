@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::fields::{part_of, text_member};
-use super::names::LIST_SUFFIX;
+use super::fields::{member, part_of, text_member};
+use super::names::{ITEMS, LIST_SUFFIX};
 use super::object::{Envelope, Object};
 use crate::document::json::{Document, JsonType, Scanner, next_item};
 
@@ -94,6 +94,11 @@ pub(super) fn is_list(outer: &Object<'_>, envelope: &Envelope<'_>) -> bool {
     has_items(envelope)
         && outer.kind().is_some_and(|kind| kind.ends_with(LIST_SUFFIX))
         && outer.name().is_none()
+}
+
+/// kubectl writes a List's `kind` after its items, so half a List would pass for one object.
+pub(crate) fn is_half_a_list(document: &Document<'_>) -> bool {
+    !member(document.json, ITEMS).is_empty() && member(document.json, "kind").is_empty()
 }
 
 /// Go writes an empty List's items as null.

@@ -23,17 +23,20 @@
 
 mod api_status;
 mod event;
-mod fields;
+pub(crate) mod fields;
 mod list;
 mod names;
 mod object;
 mod open;
+mod slip;
 mod tree;
 
 pub use api_status::ApiStatus;
 pub use event::WatchEvent;
 pub use list::List;
+pub(crate) use list::is_half_a_list;
 pub use names::{api_group, qualified_kind};
 pub use object::{EventType, Object};
 pub use open::{Objects, open};
+pub use slip::{Slip, stray_kubectl_error};
 pub(crate) use tree::ObjectTree;

@@ -113,7 +113,7 @@ impl<'a> Object<'a> {
         self.inheriting(Some(api_version.into()), Some(kind.into()))
     }
 
-    pub(crate) fn inheriting(
+    pub(super) fn inheriting(
         mut self,
         api_version: Option<Cow<'a, str>>,
         kind: Option<Cow<'a, str>>,

@@ -20,10 +20,11 @@ impl Deadline {
 
     /// Says so if the time is up. A timeout of 0 allows one look, however long that takes.
     pub(super) fn passed(self, has_looked: bool) -> Option<String> {
-        let timeout = self
-            .timeout
-            .filter(|&timeout| self.started.elapsed() >= timeout)?;
+        let timeout = self.timeout?;
+        if self.started.elapsed() < timeout || (timeout.is_zero() && !has_looked) {
+            return None;
+        }
         let shown = SignedDuration::try_from(timeout).unwrap_or(SignedDuration::MAX);
-        (has_looked || !timeout.is_zero()).then(|| format!("timed out after {shown:#}"))
+        Some(format!("timed out after {shown:#}"))
     }
 }

@@ -4,21 +4,22 @@ mod deadline;
 mod pausing;
 mod progress;
 mod stream;
-mod tracker;
+mod waiting;
 mod watch;
 
 use std::path::Path;
 use std::time::Duration;
 
+use jobcond::unstable::text::printable;
+use jobcond::{Limits, Options};
+
 use super::cluster::{self, Target};
 use super::judge::{self, Judge};
-use super::report::{Format, Report};
-use super::{Console, Exit, Failure};
-use crate::options::Options;
+use super::output::{Console, Exit, Failure};
+use super::report::{VerdictFormat, VerdictReport};
 use crate::syntax::literals::time;
-use crate::text::printable;
 use deadline::Deadline;
-use tracker::Tracker;
+use waiting::{WaitEnd, Waiting};
 
 /// Wait until objects have succeeded or one has failed, in a cluster or in a piped watch
 #[derive(Debug, clap::Args)]
@@ -44,8 +45,8 @@ pub(super) struct Args {
     judge: judge::Args,
 
     /// How to print the verdicts
-    #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = Format::Table)]
-    output: Format,
+    #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = VerdictFormat::Table)]
+    output: VerdictFormat,
 
     #[command(flatten)]
     cluster: cluster::Args,
@@ -60,59 +61,61 @@ fn timeout(text: &str) -> Result<Duration, &'static str> {
         .ok_or("expected a duration with its units, like 90s, 10m or 1h30m")
 }
 
-/// Why a wait ended, when it didn't stop at an error.
-enum End {
-    Decided,
-    /// With what happened instead, such as "timed out after 10m".
-    Undecided(String),
-}
-
 pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
     let deadline = Deadline::start(args.timeout);
-    let mut tracker = Tracker::new(Judge::new(&args.judge, options, console)?);
-    let end = match &args.objects[..] {
-        [path] if args.selector.is_none() && (path == "-" || cluster::is_file(Path::new(path))) => {
-            args.cluster.warn_if_given(console);
-            stream::follow(path, &mut tracker, deadline, &options.limits, console)
-        }
-        words => {
-            let targets = Target::parse_all(words, args.selector.as_deref())?;
-            let updates = cluster::watch(
-                &args.cluster,
-                targets,
-                args.timeout.is_some(),
-                &options.limits,
-            )?;
-            watch::follow(&updates, &mut tracker, deadline, console).map_err(Failure::from)
-        }
-    };
+    let mut waiting = Waiting::new(Judge::new(&args.judge, options, console)?);
+    let end = follow(args, &mut waiting, deadline, &options.limits, console);
     console.set_progress(None);
 
     // Whatever ended the wait, the verdicts that were reached are results.
-    let mut report = Report::new(args.output, options);
-    for entry in tracker.entries().filter(|entry| match end {
-        Ok(End::Decided) if tracker.awaits_all() => true,
-        Ok(End::Undecided(_)) => true,
-        _ => entry.verdict.is_finished(),
-    }) {
-        report.add_named(entry.identity(), &entry.verdict, console)?;
+    let shows_running = match end {
+        Ok(WaitEnd::Decided) => waiting.awaits_all(),
+        Ok(WaitEnd::Undecided(_)) => true,
+        Err(_) => false,
+    };
+    let mut report = VerdictReport::new(args.output, options);
+    for tracked in waiting.tracker().objects() {
+        if shows_running || tracked.verdict().is_finished() {
+            report.add_tracked(tracked, console)?;
+        }
     }
     report.flush(console)?;
-    match (end?, progress::still_running(&tracker)) {
-        (End::Decided, running) => {
-            if let Some(running) = running.filter(|_| !tracker.awaits_all()) {
+
+    let running = progress::still_running(waiting.tracker());
+    match end? {
+        WaitEnd::Decided => {
+            if !shows_running && let Some(running) = running {
                 console.warn(&format!(
                     "the first verdict ended the wait; still running: {running}"
                 ));
             }
             Ok(report.exit())
         }
-        (End::Undecided(why), running) => {
-            let running = running
-                .map(|running| format!("; still running: {running}"))
-                .unwrap_or_default();
-            console.aside(printable(&format!("{why}{running}")));
+        WaitEnd::Undecided(mut why) => {
+            if let Some(running) = running {
+                why += &format!("; still running: {running}");
+            }
+            console.aside(printable(&why));
             Ok(Exit::Unfinished)
         }
     }
+}
+
+fn follow(
+    args: &Args,
+    waiting: &mut Waiting,
+    deadline: Deadline,
+    limits: &Limits,
+    console: &mut Console,
+) -> Result<WaitEnd, Failure> {
+    if let [path] = &args.objects[..]
+        && args.selector.is_none()
+        && (path == "-" || cluster::is_file(Path::new(path)))
+    {
+        args.cluster.warn_if_given(console);
+        return stream::follow(path, waiting, deadline, limits, console);
+    }
+    let targets = Target::parse_all(&args.objects, args.selector.as_deref())?;
+    let updates = cluster::watch(&args.cluster, targets, args.timeout.is_some(), limits)?;
+    Ok(watch::follow(&updates, waiting, deadline, console)?)
 }

@@ -1,7 +1,7 @@
 //! A reader that tells when its input pauses, where an ordinary one would block.
 
 use std::io::{self, Cursor, Read};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
 /// Long enough that a busy writer isn't cut off in mid-document, and short enough to go unnoticed.
@@ -20,28 +20,35 @@ impl Pausing {
     pub(super) fn new<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static) -> Self {
         let (sender, chunks) = mpsc::sync_channel(QUEUED_CHUNKS);
         std::thread::spawn(move || {
-            let copy = || {
-                let (mut reader, mut buffer) = (open()?, vec![0; CHUNK]);
-                loop {
-                    match reader.read(&mut buffer) {
-                        Ok(len) if len > 0 && sender.send(Ok(buffer[..len].to_vec())).is_ok() => {}
-                        Ok(_) => return Ok(()),
-                        Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                        // The parent process left the pipe non-blocking.
-                        Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                            std::thread::sleep(PAUSE / 10)
-                        }
-                        Err(error) => return Err(error),
-                    }
-                }
-            };
-            if let Err(error) = copy() {
+            if let Err(error) = open().and_then(|reader| forward(reader, &sender)) {
+                // Nobody listens once the wait is over.
                 let _ = sender.send(Err(error));
             }
         });
         Self {
             chunks,
             current: Cursor::default(),
+        }
+    }
+}
+
+/// Sends what is read, until it ends or nobody listens.
+fn forward(mut reader: impl Read, sender: &SyncSender<io::Result<Vec<u8>>>) -> io::Result<()> {
+    let mut buffer = vec![0; CHUNK];
+    loop {
+        match reader.read(&mut buffer) {
+            Ok(0) => return Ok(()),
+            Ok(len) => {
+                if sender.send(Ok(buffer[..len].to_vec())).is_err() {
+                    return Ok(());
+                }
+            }
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            // The parent process left the pipe non-blocking.
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                std::thread::sleep(PAUSE / 10);
+            }
+            Err(error) => return Err(error),
         }
     }
 }

@@ -4,89 +4,88 @@ use std::io::{self, IsTerminal};
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use jobcond::State;
+use jobcond::track::{Tracked, Tracker};
+use jobcond::unstable::input::activity;
+use jobcond::unstable::text::printable;
 
-use super::tracker::{Entry, TICK, Tracker};
-use crate::cli::Console;
-use crate::cli::input::{member, text_member};
-use crate::text::{abridged, printable};
+use super::waiting::{TICK, Waiting};
+use crate::cli::output::Console;
 
 const MOST_NAMED: usize = 5;
 
-/// A spinner. It appears with the first object, so that it can't cover a login prompt.
+/// It appears with the first object, so that it can't cover a login prompt.
 #[derive(Default)]
-pub(super) struct Progress(Option<(ProgressBar, Instant)>);
+pub(super) struct Spinner {
+    bar: Option<ProgressBar>,
+    drawn_at: Option<Instant>,
+}
 
-impl Progress {
-    pub(super) fn show(&mut self, tracker: &Tracker, console: &mut Console) {
-        if self
-            .0
-            .as_ref()
-            .is_some_and(|(_, drawn)| drawn.elapsed() < TICK)
-            || !io::stderr().is_terminal()
-        {
+impl Spinner {
+    pub(super) fn show(&mut self, waiting: &Waiting, console: &mut Console) {
+        let is_fresh = self.drawn_at.is_some_and(|at| at.elapsed() < TICK);
+        if is_fresh || !io::stderr().is_terminal() {
             return;
         }
+        let tracker = waiting.tracker();
         let Some(running) = still_running(tracker) else {
             return;
         };
-        let (bar, drawn) = self.0.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
-            let bar = ProgressBar::new_spinner()
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")
+                .unwrap_or_else(|_| ProgressStyle::default_spinner());
+            let bar = ProgressBar::new_spinner().with_style(style);
             console.set_progress(Some(bar.clone()));
-            (bar, Instant::now())
+            bar
         });
-        let total = tracker.entries().len();
-        let tally = if tracker.awaits_all() {
-            format!("{} of {total} done, ", total - tracker.running())
+        let tally = if waiting.awaits_all() {
+            let total = tracker.objects().len();
+            let done = total - tracker.count(State::Running);
+            format!("{done} of {total} done, ")
         } else {
-            "".into()
+            String::new()
         };
         bar.set_message(format!("{tally}waiting for {}", printable(&running)));
         bar.tick();
-        *drawn = Instant::now();
+        self.drawn_at = Some(Instant::now());
     }
 }
 
 /// Names the first few objects that are running, if any is.
 pub(super) fn still_running(tracker: &Tracker) -> Option<String> {
-    let describe = |entry: &Entry| match &*entry.activity {
-        "" => entry.to_string(),
-        activity => format!("{entry} ({activity})"),
-    };
-    let running = tracker
-        .entries()
-        .filter(|entry| !entry.verdict.is_finished());
-    let named = running
+    let named = tracker
+        .objects()
+        .filter(|tracked| !tracked.verdict().is_finished())
         .take(MOST_NAMED)
         .map(describe)
         .collect::<Vec<_>>()
         .join(", ");
-    match tracker.running() {
+    match tracker.count(State::Running) {
         0 => None,
         1..=MOST_NAMED => Some(named),
         count => Some(format!("{named} and {} more", count - MOST_NAMED)),
     }
 }
 
-/// A few words from the fields that most kinds keep in `status`.
-pub(super) fn activity(status: &[u8]) -> String {
-    let texts = ["phase", "progress"]
-        .into_iter()
-        .filter_map(|key| text_member(status, key));
-    let counts = ["active", "succeeded", "failed"]
-        .into_iter()
-        .filter_map(|key| {
-            let mut values =
-                serde_json::Deserializer::from_slice(member(status, key)?).into_iter::<u32>();
-            Some(format!(
-                "{} {key}",
-                values.next()?.ok().filter(|&count| count > 0)?
-            ))
-        });
-    texts
-        .map(|text| abridged(&text, 40).into_owned())
-        .chain(counts)
-        .collect::<Vec<_>>()
-        .join(", ")
+/// As in `Job train (2 active, 1 failed)`.
+fn describe(tracked: &Tracked) -> String {
+    let activity = activity(tracked);
+    let mut details = Vec::new();
+    details.extend(activity.phase.clone());
+    details.extend(activity.progress.clone());
+    for (count, word) in [
+        (activity.active, "active"),
+        (activity.succeeded, "succeeded"),
+        (activity.failed, "failed"),
+    ] {
+        if count > 0 {
+            details.push(format!("{count} {word}"));
+        }
+    }
+    let details = details.join(", ");
+    if details.is_empty() {
+        tracked.to_string()
+    } else {
+        format!("{tracked} ({details})")
+    }
 }

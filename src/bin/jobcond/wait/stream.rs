@@ -5,88 +5,109 @@ use std::io;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use jobcond::unstable::input::is_half_a_list;
+use jobcond::{Error, Limits};
+
+use super::deadline::Deadline;
 use super::pausing::Pausing;
-use super::progress::Progress;
-use super::{Deadline, End, Tracker};
-use crate::cli::input::{Event, Item, Source, member};
-use crate::cli::{Console, Failure};
-use crate::error::Error;
-use crate::options::Limits;
+use super::progress::Spinner;
+use super::waiting::{WaitEnd, Waiting};
+use crate::cli::input::{Event, PlacedDocument, STANDARD_INPUT, Source};
+use crate::cli::output::{Console, Failure};
 
 /// An error in YAML that may be incomplete stands if no more comes for this long.
 const TIME_TO_COMPLETE: Duration = Duration::from_secs(2);
 
+/// An error in a provisional document, which the rest of the document may mend.
+struct HeldError {
+    error: Error,
+    since: Instant,
+}
+
 pub(super) fn follow(
     path: &str,
-    tracker: &mut Tracker,
+    waiting: &mut Waiting,
     deadline: Deadline,
     limits: &Limits,
     console: &mut Console,
-) -> Result<End, Failure> {
-    let mut source = match path.to_owned() {
-        dash if dash == "-" => Source::from_reader("<stdin>", Pausing::new(|| Ok(io::stdin()))),
-        file => Source::from_reader(path, Pausing::new(|| File::open(file))),
-    };
-    let (mut end, mut progress) = (None, Progress::default());
-    let mut doubt: Option<(Error, Instant)> = None;
+) -> Result<WaitEnd, Failure> {
+    let mut source = open(path);
+    let mut spinner = Spinner::default();
+    let mut held: Option<HeldError> = None;
+    let mut end = None;
     source.documents(limits, console, &mut |event, console| {
         match event {
-            Event::Item(item) => {
-                doubt = match observe(&item, tracker, console) {
-                    Err(Failure::Error(error)) if item.place.is_provisional => {
-                        Some((error, Instant::now()))
-                    }
-                    other => other.map(|()| None)?,
-                };
-            }
-            Event::Idle => {
-                let timed_out = deadline.passed(!tracker.is_empty());
-                let is_due = |(_, since): &mut (_, Instant)| {
-                    timed_out.is_some() || since.elapsed() >= TIME_TO_COMPLETE
-                };
-                if let Some((error, _)) = doubt.take_if(is_due) {
-                    return Err(error.into());
+            Event::Item(document) => match observe(&document, waiting, console) {
+                Ok(()) => held = None,
+                Err(Failure::Error(error)) if document.place.is_provisional => {
+                    let since = Instant::now();
+                    held = Some(HeldError { error, since });
                 }
-                tracker.tick(console)?;
-                progress.show(tracker, console);
-                let nothing = if tracker.is_empty() {
-                    ", before any object arrived"
-                } else {
-                    ""
-                };
-                end = timed_out.map(|why| End::Undecided(why + nothing));
+                Err(failure) => return Err(failure),
+            },
+            Event::Idle => {
+                let has_objects = !waiting.tracker().is_empty();
+                let timed_out = deadline.passed(has_objects);
+                if let Some(held) = &held
+                    && (timed_out.is_some() || held.since.elapsed() >= TIME_TO_COMPLETE)
+                {
+                    return Err(held.error.clone().into());
+                }
+                waiting.tick()?;
+                spinner.show(waiting, console);
+                if let Some(mut why) = timed_out {
+                    if !has_objects {
+                        why += ", before any object arrived";
+                    }
+                    end = Some(WaitEnd::Undecided(why));
+                }
             }
         }
-        if doubt.is_none() && tracker.is_decided() {
-            end = Some(End::Decided);
+        if held.is_none() && waiting.is_decided() {
+            end = Some(WaitEnd::Decided);
         }
-        Ok(if end.is_some() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        })
+        match end {
+            Some(_) => Ok(ControlFlow::Break(())),
+            None => Ok(ControlFlow::Continue(())),
+        }
     })?;
     match end {
         Some(end) => Ok(end),
-        None if tracker.is_empty() => Err(source.no_objects().into()),
-        None => Ok(End::Undecided("the input ended".to_owned())),
+        None if waiting.tracker().is_empty() => Err(source.no_objects().into()),
+        None => Ok(WaitEnd::Undecided("the input ended".to_owned())),
     }
 }
 
+fn open(path: &str) -> Source {
+    if path == "-" {
+        return Source::from_reader(STANDARD_INPUT, Pausing::new(|| Ok(io::stdin())));
+    }
+    let file = path.to_owned();
+    Source::from_reader(path, Pausing::new(|| File::open(file)))
+}
+
 /// Takes in all of a document before anything is decided, so that no item of a List is missed.
-fn observe(item: &Item<'_>, tracker: &mut Tracker, console: &mut Console) -> Result<(), Failure> {
-    // kubectl writes a List's `kind` after its items, so half a List would pass for one object.
-    let has = |key| member(item.document.json, key).is_some();
-    if item.place.is_provisional && has("items") && !has("kind") {
+fn observe(
+    document: &PlacedDocument<'_>,
+    waiting: &mut Waiting,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    let place = document.place;
+    if place.is_provisional && is_half_a_list(&document.document) {
         return Ok(());
     }
-    tracker.start_batch(item.place.is_provisional);
+    waiting.start_batch(place.is_provisional);
     let mut first_error = None;
-    let _ = item.objects(&mut |object| {
-        let result = object.and_then(|object| tracker.observe(&object, "was deleted", console));
-        first_error = first_error.take().or(result.err());
+    let _ = document.objects(&mut |object| {
+        let observed = object.and_then(|object| waiting.observe(&object, "was deleted", console));
+        if first_error.is_none() {
+            first_error = observed.err();
+        }
         Ok(ControlFlow::Continue(()))
     })?;
-    item.place.warn_if_cut_off(item.place, console);
-    first_error.map_or(Ok(()), |error| Err(error.into()))
+    place.warn_if_cut_off(place, console);
+    match first_error {
+        Some(error) => Err(error.into()),
+        None => Ok(()),
+    }
 }

@@ -2,95 +2,97 @@
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 
-use super::progress::Progress;
-use super::tracker::TICK;
-use super::{Deadline, End, Tracker};
-use crate::cli::Console;
+use jobcond::objects::{EventType, Object};
+use jobcond::unstable::input::already_checked;
+use jobcond::{Error, ErrorKind};
+
+use super::deadline::Deadline;
+use super::progress::Spinner;
+use super::waiting::{TICK, WaitEnd, Waiting};
 use crate::cli::cluster::{self, Update};
-use crate::cli::input::{Object, Place};
-use crate::document::json::Document;
-use crate::error::{Error, ErrorKind, Result};
+use crate::cli::input::{Place, PlacedObject};
+use crate::cli::output::Console;
 
 pub(super) fn follow(
     updates: &Receiver<Update>,
-    tracker: &mut Tracker,
+    waiting: &mut Waiting,
     deadline: Deadline,
     console: &mut Console,
-) -> Result<End> {
-    let (mut is_listed, mut progress, mut outage) = (false, Progress::default(), Outage::default());
-    tracker.start_batch(false);
+) -> Result<WaitEnd, Error> {
+    let mut is_listed = false;
+    let mut spinner = Spinner::default();
+    let mut lost = LostWatches::default();
+    // The first answer is one batch, and each later update another.
+    waiting.start_batch(false);
     loop {
         if is_listed {
-            tracker.start_batch(false);
+            waiting.start_batch(false);
         }
         match updates.recv_timeout(TICK) {
-            Ok(Update::Seen(json)) => tracker.observe(&object(&json, false), "", console)?,
+            Ok(Update::Seen(json)) => {
+                waiting.observe(&object(&json, EventType::Modified), "", console)?;
+            }
             Ok(Update::Gone { json, had_selector }) => {
-                let fate = if had_selector {
+                let deletion = if had_selector {
                     "was deleted, or lost the labels,"
                 } else {
                     "was deleted"
                 };
-                tracker.observe(&object(&json, true), fate, console)?;
+                waiting.observe(&object(&json, EventType::Deleted), deletion, console)?;
             }
             Ok(Update::Listed) => is_listed = true,
-            Ok(Update::Lost(why)) => outage.begin(why, console),
-            Ok(Update::Restored) => outage.end(console),
+            Ok(Update::Lost(why)) => lost.add(why, console),
+            Ok(Update::Restored) => lost.remove(console),
             Ok(Update::Failed(error)) => return Err(error),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
-                return Err(Error::new(
-                    ErrorKind::Document,
-                    "the watch ended unexpectedly",
-                ));
+                let message = "the watch ended unexpectedly";
+                return Err(Error::new(ErrorKind::Cluster, message));
             }
         }
         let timed_out = deadline.passed(is_listed);
         if is_listed {
-            tracker.tick(console)?;
-            if tracker.is_decided() {
-                return Ok(End::Decided);
+            waiting.tick()?;
+            if waiting.is_decided() {
+                return Ok(WaitEnd::Decided);
             }
-            progress.show(tracker, console);
+            spinner.show(waiting, console);
         }
-        if let Some(why) = timed_out {
-            return Ok(End::Undecided(match outage.watches {
-                _ if !is_listed => format!("{why}, before the API server had answered"),
-                0 => why,
-                _ => format!("{why}, out of contact ({})", outage.why),
-            }));
+        if let Some(mut why) = timed_out {
+            if !is_listed {
+                why += ", before the API server had answered";
+            } else if lost.count > 0 {
+                why += &format!(", out of contact ({})", lost.last_cause);
+            }
+            return Ok(WaitEnd::Undecided(why));
         }
     }
 }
 
-fn object(json: &[u8], is_deleted: bool) -> Object<'_> {
-    Object {
-        is_deleted,
-        ..Object::new(Document::known_valid(json), Place::named(cluster::SOURCE))
-    }
+fn object(json: &[u8], event_type: EventType) -> PlacedObject<'_> {
+    let object = Object::new(already_checked(json)).with_event_type(event_type);
+    PlacedObject::at(object, Place::named(cluster::SOURCE))
 }
 
 /// Each named object has its own watch, but an outage is told once.
 #[derive(Default)]
-struct Outage {
-    watches: usize,
-    why: String,
+struct LostWatches {
+    count: usize,
+    last_cause: String,
 }
 
-impl Outage {
-    fn begin(&mut self, why: String, console: &mut Console) {
-        if self.watches == 0 {
-            console.warn(&format!("{why}; trying again"));
+impl LostWatches {
+    fn add(&mut self, cause: String, console: &mut Console) {
+        if self.count == 0 {
+            console.warn(&format!("{cause}; trying again"));
         }
-        *self = Self {
-            watches: self.watches + 1,
-            why,
-        };
+        self.count += 1;
+        self.last_cause = cause;
     }
 
-    fn end(&mut self, console: &mut Console) {
-        self.watches = self.watches.saturating_sub(1);
-        if self.watches == 0 {
+    fn remove(&mut self, console: &mut Console) {
+        self.count = self.count.saturating_sub(1);
+        if self.count == 0 {
             console.aside("the watch is working again");
         }
     }

@@ -3,25 +3,34 @@
 use crate::error::{Error, ErrorKind};
 use crate::text::abridged;
 
+const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+
+const KUBECTL_ERROR_STARTS: [&str; 5] = [
+    "Error from server",
+    "error: ",
+    "Error: ",
+    "The connection to the server",
+    "Unable to connect to the server",
+];
+
 /// The error for input that isn't JSON and whose first line is `line`, if that gives it away.
-pub(in crate::cli) fn recognise(line: &[u8]) -> Option<Error> {
+pub fn in_first_line(line: &[u8]) -> Option<Error> {
     if let Some(error) = kubectl_error(line) {
         return Some(error);
     }
     let text = String::from_utf8_lossy(line);
     let text = text.trim_end();
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
     let is_header = text.contains("  ")
         && text
             .chars()
             .all(|c| c.is_ascii_uppercase() || " -_()".contains(c));
 
-    let (what, help) = if starts(&["No resources found"]) {
+    let (what, help) = if text.starts_with("No resources found") {
         (
             "kubectl saying that it found nothing",
             "check the namespace and the selector",
         )
-    } else if starts(&["Warning: "]) {
+    } else if text.starts_with("Warning: ") {
         (
             "a warning from kubectl",
             "pipe only its standard output, without `2>&1`",
@@ -31,22 +40,22 @@ pub(in crate::cli) fn recognise(line: &[u8]) -> Option<Error> {
             "kubectl's table output",
             "add `-o json` to the kubectl command",
         )
-    } else if starts(&["Name:  "]) {
+    } else if text.starts_with("Name:  ") {
         (
             "the output of `kubectl describe`",
             "use `kubectl get ... -o json`",
         )
-    } else if starts(&["<", "HTTP/"]) {
+    } else if text.starts_with('<') || text.starts_with("HTTP/") {
         (
             "an HTML or HTTP response",
             "check the address, and pass only a JSON body",
         )
-    } else if line.starts_with(&[0x1f, 0x8b]) {
+    } else if line.starts_with(GZIP_MAGIC) {
         return Some(
             Error::new(ErrorKind::Document, "this is a gzip file")
                 .with_help("pipe it through `gunzip`"),
         );
-    } else if starts(&["\u{1b}["]) {
+    } else if text.starts_with("\u{1b}[") {
         (
             "text with terminal colours",
             "turn colour off in the command that wrote it",
@@ -58,26 +67,26 @@ pub(in crate::cli) fn recognise(line: &[u8]) -> Option<Error> {
 }
 
 /// The error for a line that kubectl writes when it fails.
-pub(in crate::cli) fn kubectl_error(line: &[u8]) -> Option<Error> {
-    let starts = [
-        "Error from server",
-        "error: ",
-        "Error: ",
-        "The connection to the server",
-        "Unable to connect to the server",
-    ];
-    let is_log_line = matches!(line, [b'E' | b'W', a, b, c, d, b' ', ..] if [a, b, c, d].iter().all(|digit| digit.is_ascii_digit()));
-    (is_log_line
-        || starts
-            .iter()
-            .any(|start| line.starts_with(start.as_bytes())))
-    .then(|| {
-        mistake(
-            "an error message from kubectl",
-            String::from_utf8_lossy(line).trim_end(),
-            "fix that command first",
-        )
-    })
+pub(crate) fn kubectl_error(line: &[u8]) -> Option<Error> {
+    let is_error = KUBECTL_ERROR_STARTS
+        .iter()
+        .any(|start| line.starts_with(start.as_bytes()));
+    if !is_error && !is_log_line(line) {
+        return None;
+    }
+    Some(mistake(
+        "an error message from kubectl",
+        String::from_utf8_lossy(line).trim_end(),
+        "fix that command first",
+    ))
+}
+
+/// klog starts an error or a warning with its level, month and day, as in `E0131 `.
+fn is_log_line(line: &[u8]) -> bool {
+    match line.get(..6) {
+        Some([b'E' | b'W', date @ .., b' ']) => date.iter().all(u8::is_ascii_digit),
+        _ => false,
+    }
 }
 
 fn mistake(what: &str, line: &str, help: &str) -> Error {

@@ -1,0 +1,146 @@
+//! Documents and objects, with the place that they were read from.
+
+use std::fmt;
+use std::ops::{ControlFlow, Deref};
+
+use jobcond::objects::{self, Object};
+use jobcond::stream::{Format, Frame};
+use jobcond::unstable::text::abridged;
+use jobcond::{Document, Error, unstable};
+
+use crate::cli::output::{Console, Failure};
+
+/// A visitor's answer: go on, stop, or fail.
+pub(in crate::cli) type Flow = Result<ControlFlow<()>, Failure>;
+
+/// Where a document starts, and how it was written.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::cli) struct Place<'a> {
+    source: &'a str,
+    /// `None` in a source that has no lines.
+    line: Option<usize>,
+    pub(in crate::cli) format: Format,
+    may_be_cut_off: bool,
+    /// It is YAML that was taken as whole because the input paused, and will come again.
+    pub(in crate::cli) is_provisional: bool,
+}
+
+impl<'a> Place<'a> {
+    /// The place of a whole JSON document that came from no file.
+    pub(in crate::cli) fn named(source: &'a str) -> Self {
+        Self {
+            source,
+            line: None,
+            format: Format::Json,
+            may_be_cut_off: false,
+            is_provisional: false,
+        }
+    }
+
+    /// Warns if the verdict on `subject`, which stands here, may rest on part of a document.
+    pub(in crate::cli) fn warn_if_cut_off(
+        &self,
+        subject: impl fmt::Display,
+        console: &mut Console,
+    ) {
+        if self.may_be_cut_off {
+            console.warn(&format!(
+                "{subject}: the YAML ends in mid-line; if it was cut off, the verdict may be wrong"
+            ));
+        }
+    }
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}", self.source),
+            None => f.write_str(self.source),
+        }
+    }
+}
+
+/// A checked document; from YAML, its JSON.
+pub(in crate::cli) struct PlacedDocument<'a> {
+    pub(in crate::cli) document: Document<'a>,
+    pub(in crate::cli) place: Place<'a>,
+}
+
+impl<'a> PlacedDocument<'a> {
+    pub(super) fn new(frame: &Frame<'a>, source: &'a str) -> Self {
+        let place = Place {
+            source,
+            line: Some(frame.line()),
+            format: frame.format(),
+            may_be_cut_off: frame.may_be_cut_off(),
+            is_provisional: unstable::input::is_provisional(frame),
+        };
+        Self {
+            document: *frame.document(),
+            place,
+        }
+    }
+
+    /// Visits the objects that [`objects::open`] finds in it, until the visitor breaks.
+    pub(in crate::cli) fn objects(
+        &self,
+        visit: &mut dyn FnMut(Result<PlacedObject<'a>, Error>) -> Flow,
+    ) -> Flow {
+        for object in objects::open(&self.document) {
+            let placed = match object {
+                Ok(object) => Ok(PlacedObject::at(object, self.place)),
+                Err(error) => Err(error.with_context(&self.place.to_string())),
+            };
+            if visit(placed)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+/// An [`Object`] that can say where it is. `Display` names it in a message.
+pub(in crate::cli) struct PlacedObject<'a> {
+    object: Object<'a>,
+    pub(in crate::cli) place: Place<'a>,
+    #[deprecated(note = "use `document()`")]
+    pub(in crate::cli) document: Document<'a>,
+    #[deprecated(note = "use `kind()`")]
+    pub(in crate::cli) kind: Option<String>,
+}
+
+impl<'a> PlacedObject<'a> {
+    /// Takes the whole document for one object.
+    pub(in crate::cli) fn new(document: Document<'a>, place: Place<'a>) -> Self {
+        Self::at(Object::new(document), place)
+    }
+
+    #[allow(deprecated)]
+    pub(in crate::cli) fn at(object: Object<'a>, place: Place<'a>) -> Self {
+        Self {
+            document: *object.document(),
+            kind: object.kind().map(String::from),
+            object,
+            place,
+        }
+    }
+}
+
+impl<'a> Deref for PlacedObject<'a> {
+    type Target = Object<'a>;
+
+    fn deref(&self) -> &Object<'a> {
+        &self.object
+    }
+}
+
+impl fmt::Display for PlacedObject<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.place)?;
+        let Some(name) = self.name() else {
+            return Ok(());
+        };
+        let kind = self.kind().unwrap_or("object");
+        write!(f, ": {} {}", abridged(kind, 60), abridged(name, 253))
+    }
+}

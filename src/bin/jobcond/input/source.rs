@@ -1,0 +1,203 @@
+//! A file or a pipe, read as documents, as objects or as text.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use jobcond::unstable::input::{self, StreamEvent};
+use jobcond::{Error, ErrorKind, Limits};
+
+use super::encoding::Decoder;
+use super::placed::{Flow, PlacedDocument, PlacedObject};
+use crate::cli::output::{Console, Failure};
+
+/// What messages call standard input.
+pub(in crate::cli) const STANDARD_INPUT: &str = "<stdin>";
+
+/// Smaller files are read before a progress bar could be seen.
+const LARGE_FILE: u64 = 32 << 20;
+
+pub(in crate::cli) enum Event<T> {
+    Item(T),
+    /// The next read may block, so what is held back should be shown now.
+    Idle,
+}
+
+pub(in crate::cli) struct Source {
+    name: String,
+    reader: io::Result<Box<dyn Read>>,
+    /// The length of a regular file.
+    len: Option<u64>,
+}
+
+/// The files, each opened only when its turn comes, or standard input if there are none.
+pub(in crate::cli) fn sources(files: &[PathBuf]) -> impl Iterator<Item = Source> {
+    let mut paths: Vec<&Path> = files.iter().map(PathBuf::as_path).collect();
+    if paths.is_empty() {
+        paths.push(Path::new("-"));
+    }
+    paths.into_iter().map(Source::open)
+}
+
+/// A whole file as text, such as a rule file.
+pub(in crate::cli) fn read_text(path: &Path, limits: &Limits) -> Result<String, Error> {
+    let Source { name, reader, .. } = Source::open(path);
+    let reader = reader.map_err(|error| unreadable(&name, &error))?;
+    let mut bytes = Vec::new();
+    Decoder::new(reader)
+        .take((limits.document_bytes as u64).saturating_add(1))
+        .read_to_end(&mut bytes)
+        .map_err(|error| unreadable(&name, &error))?;
+    input::check_size(bytes.len(), limits).map_err(|error| error.with_origin(&name))?;
+    into_text(bytes, &name)
+}
+
+/// The decoded bytes of the file `name` as text.
+pub(in crate::cli) fn into_text(bytes: Vec<u8>, name: &str) -> Result<String, Error> {
+    input::into_text(bytes).map_err(|error| error.with_origin(name))
+}
+
+pub(in crate::cli) fn unreadable(name: &str, cause: &impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Io, format!("can't read {name}: {cause}"))
+}
+
+impl Source {
+    /// `-` is standard input. A file that can't be opened gives its error when it is read.
+    pub(in crate::cli) fn open(path: &Path) -> Self {
+        if path == Path::new("-") {
+            return Self::from_reader(STANDARD_INPUT, io::stdin());
+        }
+        let name = path.display().to_string();
+        match File::open(path) {
+            Ok(file) => Self {
+                name,
+                len: regular_len(&file),
+                reader: Ok(Box::new(file)),
+            },
+            Err(error) => Self {
+                name,
+                len: None,
+                reader: Err(error),
+            },
+        }
+    }
+
+    /// A reader may fail with `WouldBlock` to say that the input has paused, and be read again.
+    pub(in crate::cli) fn from_reader(name: &str, reader: impl Read + 'static) -> Self {
+        Self {
+            name: name.to_owned(),
+            reader: Ok(Box::new(reader)),
+            len: None,
+        }
+    }
+
+    /// Visits each document, until the visitor breaks. Malformed or empty input ends it with an error.
+    pub(in crate::cli) fn documents(
+        &mut self,
+        limits: &Limits,
+        console: &mut Console,
+        visit: &mut dyn FnMut(Event<PlacedDocument<'_>>, &mut Console) -> Flow,
+    ) -> Result<(), Failure> {
+        let name = &self.name;
+        let reader = self
+            .reader
+            .as_mut()
+            .map_err(|error| unopened(name, error))?;
+        if name == STANDARD_INPUT && io::stdin().is_terminal() {
+            console.aside(
+                "reading from the terminal: paste JSON or YAML and press Ctrl-D, or name a file",
+            );
+        }
+        let bar = self.len.and_then(progress_bar);
+        let mut decoder = match &bar {
+            Some(bar) => {
+                console.set_progress(Some(bar.clone()));
+                Decoder::new(bar.wrap_read(reader))
+            }
+            None => Decoder::new(reader),
+        };
+        let may_block = self.len.is_none();
+        let mut visited = Ok(());
+        let read = input::read_with_pauses(&mut decoder, limits, &mut |event| {
+            let event = match event {
+                StreamEvent::Frame(frame) => Event::Item(PlacedDocument::new(&frame, name)),
+                StreamEvent::Idle if may_block => Event::Idle,
+                StreamEvent::Idle => return ControlFlow::Continue(()),
+            };
+            visit(event, console).unwrap_or_else(|failure| {
+                visited = Err(failure);
+                ControlFlow::Break(())
+            })
+        });
+        if bar.is_some() {
+            console.set_progress(None);
+        }
+        match read {
+            Ok(()) => visited,
+            Err(error) if error.kind() == ErrorKind::Io => {
+                Err(unreadable(name, &error.message()).into())
+            }
+            Err(error) => Err(error.with_origin(name).into()),
+        }
+    }
+
+    /// Visits each Kubernetes object, opening Lists, arrays and watch events. What should be an
+    /// object and isn't is visited as an error, so that it hides no other.
+    pub(in crate::cli) fn objects(
+        &mut self,
+        limits: &Limits,
+        console: &mut Console,
+        visit: &mut dyn FnMut(Event<Result<PlacedObject<'_>, Error>>, &mut Console) -> Flow,
+    ) -> Result<(), Failure> {
+        let mut is_empty = true;
+        self.documents(limits, console, &mut |event, console| match event {
+            Event::Idle => visit(Event::Idle, console),
+            Event::Item(document) => document.objects(&mut |object| {
+                is_empty = false;
+                visit(Event::Item(object), console)
+            }),
+        })?;
+        if is_empty {
+            return Err(self.no_objects().into());
+        }
+        Ok(())
+    }
+
+    pub(in crate::cli) fn no_objects(&self) -> Error {
+        let message = "there is no object in it, only an empty list";
+        Error::new(ErrorKind::Document, message)
+            .with_origin(&self.name)
+            .with_help("check the namespace and the selector")
+    }
+}
+
+fn regular_len(file: &File) -> Option<u64> {
+    let metadata = file.metadata().ok()?;
+    metadata.is_file().then_some(metadata.len())
+}
+
+fn progress_bar(len: u64) -> Option<ProgressBar> {
+    if len < LARGE_FILE || !io::stderr().is_terminal() {
+        return None;
+    }
+    let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes} {eta}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    Some(ProgressBar::new(len).with_style(style))
+}
+
+fn unopened(name: &str, cause: &io::Error) -> Error {
+    let error = unreadable(name, cause);
+    let is_like_object = name.split_once('/').is_some_and(|(kind, rest)| {
+        kind.starts_with(char::is_alphabetic)
+            && !rest.contains(['/', '.'])
+            && !Path::new(kind).exists()
+    });
+    if !is_like_object {
+        return error;
+    }
+    error.with_help(format!(
+        "for an object in a cluster, pipe in `kubectl get {name} -o json`"
+    ))
+}

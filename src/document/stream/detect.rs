@@ -1,0 +1,46 @@
+//! Tells JSON from YAML by the first line that isn't blank.
+
+use super::frame::Format;
+use super::near_miss;
+use super::pause::InputState;
+use super::pending::{CHUNK, PendingText};
+use crate::document::json::{self, JsonType};
+use crate::error::Result;
+
+/// The format, once enough has arrived to tell. Blank lines are consumed.
+pub(super) fn format(pending: &mut PendingText, input: InputState) -> Result<Option<Format>> {
+    let blank = json::skip_space(pending.bytes(), 0);
+    if let Some(newline) = memchr::memrchr(b'\n', &pending.bytes()[..blank]) {
+        pending.consume(newline + 1);
+    }
+    let text = pending.bytes().trim_ascii_start();
+    if text.is_empty() {
+        return Ok(None);
+    }
+    if JsonType::at(text, 0).is_container() {
+        return Ok(Some(Format::Json));
+    }
+    let line = match memchr::memchr(b'\n', text) {
+        Some(end) => &text[..end],
+        None if input == InputState::Ended || text.len() >= CHUNK => text,
+        None => return Ok(None),
+    };
+    if let Some(error) = near_miss::in_first_line(line) {
+        return Err(error);
+    }
+    if starts_with_json_scalar(line) {
+        Ok(Some(Format::Json))
+    } else {
+        Ok(Some(Format::Yaml))
+    }
+}
+
+/// In YAML a scalar on the first line would be a key, or have a comment after it.
+fn starts_with_json_scalar(line: &[u8]) -> bool {
+    let Ok(end) = json::check_value(line, 0, 0) else {
+        return false;
+    };
+    let rest = &line[end..];
+    rest.first().is_none_or(u8::is_ascii_whitespace)
+        && !matches!(rest.trim_ascii_start(), [b':' | b'#', ..])
+}

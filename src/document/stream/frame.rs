@@ -1,0 +1,47 @@
+//! One document of a stream.
+
+use crate::document::json::Document;
+
+/// How a document was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// JSON by RFC 8259.
+    Json,
+    /// YAML as Kubernetes reads it.
+    Yaml,
+}
+
+/// A checked document, and where it stands in its stream.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame<'a> {
+    pub(super) document: Document<'a>,
+    pub(super) line: usize,
+    pub(super) format: Format,
+    pub(super) may_be_cut_off: bool,
+    /// It is YAML that was taken as whole because the input paused, and will come again.
+    pub(crate) is_provisional: bool,
+}
+
+impl<'a> Frame<'a> {
+    /// The document; from YAML, its JSON.
+    pub fn document(&self) -> &Document<'a> {
+        &self.document
+    }
+
+    /// The line that it starts on, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// How it was written.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Whether it is YAML that ends in mid-line. YAML has no end marker, so that is the only sign
+    /// that the rest is missing.
+    pub fn may_be_cut_off(&self) -> bool {
+        self.may_be_cut_off
+    }
+}

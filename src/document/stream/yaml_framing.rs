@@ -1,0 +1,75 @@
+//! Finds where each document of a YAML stream ends, and turns it into JSON.
+
+use super::pause::InputState;
+#[cfg(feature = "yaml")]
+use crate::document::yaml;
+use crate::error::{Error, ErrorKind, Result};
+use crate::options::Limits;
+
+/// The search for the next document marker, which no scalar can span.
+#[derive(Default)]
+pub(super) struct YamlFramer {
+    /// How much of the pending text has been searched.
+    searched_len: usize,
+    /// Whether that had more than comments and directives, so that a `---` ends a document.
+    has_content: bool,
+}
+
+impl YamlFramer {
+    /// The length of the document that `text` starts with, once all of it is here.
+    pub(super) fn next(&mut self, text: &[u8], input: InputState) -> Option<usize> {
+        while let Some(newline) = memchr::memchr(b'\n', &text[self.searched_len..]) {
+            let line_start = self.searched_len;
+            self.searched_len += newline + 1;
+            let line = &text[line_start..self.searched_len];
+            if starts_with_marker(line, b"...") {
+                return Some(self.searched_len);
+            }
+            if self.has_content && starts_with_marker(line, b"---") {
+                return Some(line_start);
+            }
+            self.has_content |= !matches!(line.trim_ascii_start(), [] | [b'#' | b'%', ..]);
+        }
+        (input == InputState::Ended && !text.is_empty()).then_some(text.len())
+    }
+}
+
+fn starts_with_marker(line: &[u8], marker: &[u8]) -> bool {
+    line.strip_prefix(marker)
+        .and_then(<[u8]>::first)
+        .is_some_and(u8::is_ascii_whitespace)
+}
+
+/// A YAML document as JSON.
+pub(super) struct ConvertedYaml {
+    pub(super) json: Vec<u8>,
+    /// Where its content starts in the YAML.
+    pub(super) start: usize,
+}
+
+/// The documents in `text`, one at a time. There are several if its lines end in a lone CR.
+#[cfg(feature = "yaml")]
+pub(super) fn convert(text: &str, limits: &Limits) -> impl Iterator<Item = Result<ConvertedYaml>> {
+    yaml::documents(text, limits).map(|tree| {
+        let tree = tree?;
+        let root = tree.root();
+        let json = root.to_json()?;
+        // Nearly any prose is one plain string, so a document that is only that is taken for a mistake.
+        if root.style() == Some(yaml::Style::Plain) && json.starts_with(b"\"") {
+            let message = "this is plain text, not a JSON or YAML object";
+            return Err(Error::new(ErrorKind::Document, message)
+                .at(root.span())
+                .with_help("with kubectl, use `get ... -o json`"));
+        }
+        let start = root.span().start;
+        Ok(ConvertedYaml { json, start })
+    })
+}
+
+#[cfg(not(feature = "yaml"))]
+pub(super) fn convert(_: &str, _: &Limits) -> impl Iterator<Item = Result<ConvertedYaml>> {
+    let error = Error::new(ErrorKind::Document, "this is not JSON")
+        .at(0..0)
+        .with_help("to read YAML, build jobcond with the feature `yaml`");
+    std::iter::once(Err(error))
+}

@@ -1,0 +1,221 @@
+//! Finds slips in an object that are valid JSON or YAML, and would quietly give the wrong verdict.
+
+use std::sync::LazyLock;
+
+use super::fields::{first_value, member};
+use super::object::Object;
+use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string};
+use crate::document::stream::frame::Format;
+use crate::document::stream::near_miss;
+use crate::error::Error;
+use crate::text::abridged;
+
+/// Something in an object's `status` that was probably meant otherwise, such as `status: True`
+/// without its quotes. It matters if the mended object gets another verdict.
+///
+/// ```
+/// use jobcond::objects::{Object, Slip};
+/// use jobcond::stream::Format;
+/// use jobcond::{Document, Rule, State};
+///
+/// let rule = Rule::new(r#"condition("Complete")"#, r#"condition("Failed")"#)?;
+/// let job = br#"{"status": {"conditions": [{"type": "Failed", "status": true}]}}"#;
+/// let job = Object::new(Document::parse(job)?);
+/// assert_eq!(rule.verdict(job.document())?.state(), State::Running);
+///
+/// let slip = Slip::find(&job, Format::Json).expect("there is one");
+/// assert_eq!(slip.message(), "a condition's `status` is a boolean, not a string");
+/// assert_eq!(rule.verdict(&slip.mended())?.state(), State::Failed);
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Slip {
+    kind: SlipKind,
+    meant: String,
+    mended: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum SlipKind {
+    LoneCondition,
+    BooleanStatus,
+    StatusInWrongCase,
+    TypographicQuotes,
+}
+
+/// A value in the document, and the JSON that it was probably meant to be.
+struct Correction<'a> {
+    kind: SlipKind,
+    written: &'a [u8],
+    meant: String,
+}
+
+impl Slip {
+    /// The first slip in an object that was written in `format`.
+    pub fn find(object: &Object<'_>, format: Format) -> Option<Self> {
+        let corrections = corrections(object.status(), format);
+        let first = corrections.first()?;
+        let meant = if first.kind == SlipKind::LoneCondition {
+            "a list".to_owned()
+        } else {
+            abridged(&first.meant, 60).into_owned()
+        };
+        Some(Self {
+            kind: first.kind,
+            meant,
+            mended: apply(&corrections, object.document().json),
+        })
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        match self.kind {
+            SlipKind::LoneCondition => "`status.conditions` is one condition, not a list",
+            SlipKind::BooleanStatus => "a condition's `status` is a boolean, not a string",
+            SlipKind::StatusInWrongCase => "a condition's `status` is in the wrong case",
+            SlipKind::TypographicQuotes => {
+                "a value in `status` has typographic quotes, which are part of its text"
+            }
+        }
+    }
+
+    /// What was probably meant, for a message: `"True"`, or `a list`.
+    pub fn meant(&self) -> &str {
+        &self.meant
+    }
+
+    /// How to mend it in YAML.
+    pub fn help(&self) -> &str {
+        match self.kind {
+            SlipKind::LoneCondition => "start each condition with `- `",
+            SlipKind::BooleanStatus | SlipKind::StatusInWrongCase | SlipKind::TypographicQuotes => {
+                "write it in plain quotes, as in `status: \"True\"`"
+            }
+        }
+    }
+
+    /// The object with this slip mended, and any others too.
+    pub fn mended(&self) -> Document<'_> {
+        Document::known_valid(&self.mended)
+    }
+}
+
+/// The corrections to `status`, in order. None overlaps another.
+fn corrections(status: &[u8], format: Format) -> Vec<Correction<'_>> {
+    static KEYS: LazyLock<[Key; 1]> = LazyLock::new(|| [Key::new("conditions")]);
+    let [conditions] = Scanner::new().members(status, &KEYS, &mut Landmarks::default());
+    if let Some(correction) = lone_condition(conditions) {
+        return vec![correction];
+    }
+    let mut corrections: Vec<_> = Scanner::new()
+        .items(conditions)
+        .filter_map(|condition| misspelt_status(condition.value))
+        .collect();
+    // In JSON they can only be inside a string's own quotes, where they are meant.
+    if format == Format::Yaml {
+        corrections.extend(typographic_quotes(first_value(status)));
+        corrections.sort_by_key(|correction| correction.written.as_ptr());
+    }
+    corrections
+}
+
+fn apply(corrections: &[Correction<'_>], json: &[u8]) -> Vec<u8> {
+    let mut mended = Vec::with_capacity(json.len());
+    let mut copied = 0;
+    for correction in corrections {
+        let start = correction.written.as_ptr().addr() - json.as_ptr().addr();
+        // Only a trusted document that broke its promise has corrections that overlap.
+        let Some(before) = json.get(copied..start) else {
+            continue;
+        };
+        mended.extend_from_slice(before);
+        mended.extend_from_slice(correction.meant.as_bytes());
+        copied = start + correction.written.len();
+    }
+    mended.extend_from_slice(&json[copied..]);
+    mended
+}
+
+fn lone_condition(conditions: &[u8]) -> Option<Correction<'_>> {
+    if JsonType::at(conditions, 0) != JsonType::Object || member(conditions, "type").is_empty() {
+        return None;
+    }
+    let written = first_value(conditions);
+    Some(Correction {
+        kind: SlipKind::LoneCondition,
+        written,
+        meant: format!("[{}]", String::from_utf8_lossy(written)),
+    })
+}
+
+fn misspelt_status(condition: &[u8]) -> Option<Correction<'_>> {
+    let written = Scanner::new()
+        .items(condition)
+        .find(|member| member.key == b"\"status\"")?
+        .value;
+    let (kind, meant) = match written {
+        b"true" => (SlipKind::BooleanStatus, "True"),
+        b"false" => (SlipKind::BooleanStatus, "False"),
+        b"\"true\"" | b"\"TRUE\"" => (SlipKind::StatusInWrongCase, "True"),
+        b"\"false\"" | b"\"FALSE\"" => (SlipKind::StatusInWrongCase, "False"),
+        _ => return None,
+    };
+    Some(Correction {
+        kind,
+        written,
+        meant: string::quoted(meant),
+    })
+}
+
+/// The strings in `json` that begin and end in typographic quotes.
+fn typographic_quotes(json: &[u8]) -> Vec<Correction<'_>> {
+    let is_quote = |c| matches!(c, '\u{2018}'..='\u{201f}');
+    let scanner = Scanner::new();
+    let mut corrections = Vec::new();
+    let mut end = 0;
+    while let Some(gap) = memchr::memchr(b'"', &json[end..]) {
+        let open = end + gap;
+        (end, _) = scanner.string_end(json, open);
+        let text = string::into_str(scanner.string(json, open));
+        if let Some(rest) = text.strip_prefix(is_quote)
+            && let Some(meant) = rest.strip_suffix(is_quote)
+        {
+            corrections.push(Correction {
+                kind: SlipKind::TypographicQuotes,
+                written: &json[open..end],
+                meant: string::quoted(meant),
+            });
+        }
+    }
+    corrections
+}
+
+/// The error for a line of kubectl's that YAML took for one more key of the object, as happens
+/// with `2>&1`. The object is then likely to be incomplete.
+///
+/// ```
+/// use jobcond::Document;
+/// use jobcond::objects::{Object, stray_kubectl_error};
+/// use jobcond::stream::Format;
+///
+/// // What `kind: Job` and `error: unexpected EOF` come to.
+/// let job = Object::new(Document::parse(br#"{"kind": "Job", "error": "unexpected EOF"}"#)?);
+/// assert!(stray_kubectl_error(&job, Format::Yaml).is_some());
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+pub fn stray_kubectl_error(object: &Object<'_>, format: Format) -> Option<Error> {
+    // What has no kind didn't come from kubectl, and may well have a key called `error`.
+    if format != Format::Yaml || object.kind().is_none() {
+        return None;
+    }
+    let scanner = Scanner::new();
+    scanner
+        .items(object.document().json.trim_ascii_start())
+        .filter(|member| member.value.starts_with(b"\""))
+        .find_map(|member| {
+            let mut line = member.name().into_owned();
+            line.extend_from_slice(b": ");
+            line.extend_from_slice(&scanner.string(member.value, 0));
+            near_miss::kubectl_error(&line)
+        })
+}

@@ -1,0 +1,38 @@
+//! How far an object has got, from the fields that most kinds keep in `status`.
+
+use crate::kubernetes::objects::Object;
+use crate::kubernetes::objects::fields::{number_member, text_member};
+use crate::text::abridged;
+
+/// The texts are kept for every tracked object, so they are cut to this many characters.
+const LONGEST_TEXT: usize = 40;
+
+/// Fields of `status`. A count that is absent is 0.
+#[derive(Clone, Debug)]
+pub struct Activity {
+    /// `status.phase`
+    pub phase: Option<String>,
+    /// `status.progress`
+    pub progress: Option<String>,
+    /// `status.active`
+    pub active: u32,
+    /// `status.succeeded`
+    pub succeeded: u32,
+    /// `status.failed`
+    pub failed: u32,
+}
+
+impl Activity {
+    pub(super) fn of(object: &Object<'_>) -> Self {
+        let status = object.status();
+        let text = |key| Some(abridged(&text_member(status, key)?, LONGEST_TEXT).into_owned());
+        let count = |key| number_member(status, key).unwrap_or(0);
+        Self {
+            phase: text("phase"),
+            progress: text("progress"),
+            active: count("active"),
+            succeeded: count("succeeded"),
+            failed: count("failed"),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What is remembered of one object.
+
+use std::fmt;
+
+use super::activity::Activity;
+use crate::kubernetes::objects::Object;
+use crate::kubernetes::verdict::{Rule, Verdict};
+use crate::text::abridged;
+
+/// What tells one object from another.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Identity {
+    group: Option<String>,
+    kind: Option<String>,
+    namespace: Option<String>,
+    name: Option<String>,
+    /// Objects without names are told apart by their place in their batch.
+    place_in_batch: Option<usize>,
+}
+
+impl Identity {
+    pub(super) fn of(object: &Object<'_>, place_in_batch: usize) -> Self {
+        Self {
+            group: object.group().map(String::from),
+            kind: object.kind().map(String::from),
+            namespace: object.namespace().map(String::from),
+            name: object.name().map(String::from),
+            place_in_batch: object.name().is_none().then_some(place_in_batch),
+        }
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&abridged(self.kind.as_deref().unwrap_or("object"), 60))?;
+        match &self.name {
+            Some(name) => write!(f, " {}", abridged(name, 253)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// An object and the latest verdict on it. `Display` gives its kind and name.
+#[derive(Clone, Debug)]
+pub struct Tracked {
+    pub(super) identity: Identity,
+    pub(super) uid: Option<String>,
+    /// The number of the batch that it was last seen in.
+    pub(super) batch: u64,
+    pub(super) verdict: Verdict<'static>,
+    pub(crate) activity: Activity,
+    /// Kept while it runs under a rule that uses the clock.
+    pub(super) retest: Option<Retest>,
+}
+
+/// What it takes to judge an object again.
+#[derive(Clone, Debug)]
+pub(super) struct Retest {
+    pub(super) json: Vec<u8>,
+    pub(super) rule: Rule,
+    /// Names the object in an error.
+    pub(super) context: String,
+}
+
+impl Tracked {
+    /// As [`Object::group`].
+    pub fn group(&self) -> Option<&str> {
+        self.identity.group.as_deref()
+    }
+
+    /// As [`Object::kind`].
+    pub fn kind(&self) -> Option<&str> {
+        self.identity.kind.as_deref()
+    }
+
+    /// As [`Object::namespace`].
+    pub fn namespace(&self) -> Option<&str> {
+        self.identity.namespace.as_deref()
+    }
+
+    /// As [`Object::name`].
+    pub fn name(&self) -> Option<&str> {
+        self.identity.name.as_deref()
+    }
+
+    /// As [`Object::uid`].
+    pub fn uid(&self) -> Option<&str> {
+        self.uid.as_deref()
+    }
+
+    /// The final verdict, or else the latest.
+    pub fn verdict(&self) -> &Verdict<'static> {
+        &self.verdict
+    }
+
+    /// Whether an object of the same name with this uid is another one.
+    pub(super) fn differs_from(&self, uid: Option<&str>) -> bool {
+        match (self.uid(), uid) {
+            (Some(ours), Some(theirs)) => ours != theirs,
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for Tracked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.identity.fmt(f)
+    }
+}

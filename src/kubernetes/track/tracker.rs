@@ -1,0 +1,262 @@
+//! Keeps the latest verdict on each object.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+
+use super::activity::Activity;
+use super::batch::Batch;
+use super::tracked::{Identity, Retest, Tracked};
+use crate::document::json::Document;
+use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::objects::{EventType, Object};
+use crate::kubernetes::verdict::{Rule, State, Verdict};
+
+/// Bounds the memory of an endless stream of new objects.
+const MOST_OBJECTS: usize = 200_000;
+
+/// The latest verdict on each of a set of objects. A final verdict is never taken back.
+///
+/// Objects are told apart by group, kind, namespace and name.
+#[derive(Clone, Debug, Default)]
+pub struct Tracker {
+    objects: Vec<Tracked>,
+    positions: HashMap<Identity, usize>,
+    counts: StateCounts,
+    batch: Batch,
+    /// Whether some batch has held several objects.
+    pub(crate) has_seen_several_at_once: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+struct StateCounts {
+    running: usize,
+    succeeded: usize,
+    failed: usize,
+}
+
+impl StateCounts {
+    fn of(&mut self, state: State) -> &mut usize {
+        match state {
+            State::Running => &mut self.running,
+            State::Succeeded => &mut self.succeeded,
+            State::Failed => &mut self.failed,
+        }
+    }
+}
+
+/// A version of an object, and how errors speak of it.
+pub struct Sighting<'a> {
+    /// The object.
+    pub object: &'a Object<'a>,
+    /// Names it when a later test of it fails.
+    pub context: &'a dyn Display,
+    /// What its `DELETED` event means, as in "was deleted".
+    pub deletion: &'a str,
+}
+
+/// Where a sighting goes.
+enum Destination {
+    New,
+    Existing(usize),
+    /// The object has its final verdict.
+    Nowhere,
+}
+
+impl Tracker {
+    /// A tracker with no objects.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes in a new object, or the next version of a known one.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Deleted`] if it was deleted, or replaced by one with another uid, before it
+    /// finished; [`ErrorKind::Limit`] for more than 200,000 objects; or as [`Rule::verdict`]. The
+    /// verdicts so far stay as they are.
+    pub fn observe(&mut self, object: &Object<'_>, rule: &Rule) -> Result<()> {
+        let sighting = Sighting {
+            object,
+            context: &Identity::of(object, 0),
+            deletion: "was deleted",
+        };
+        self.start_batch(false);
+        self.observe_in_batch(&sighting, || {
+            let verdict = rule
+                .verdict(object.document())
+                .map_err(|error| error.with_context(&sighting.context.to_string()))?;
+            Ok((rule.clone(), verdict))
+        })
+    }
+
+    /// Judges again the running objects whose rules use the clock, as they can finish with no new
+    /// version. Call it as often as such a verdict should be noticed.
+    ///
+    /// # Errors
+    /// As [`Rule::verdict`].
+    pub fn refresh(&mut self) -> Result<()> {
+        for tracked in &mut self.objects {
+            let Some(retest) = &tracked.retest else {
+                continue;
+            };
+            let verdict = retest
+                .rule
+                .verdict(&Document::known_valid(&retest.json))
+                .map_err(|error| error.with_context(&retest.context))?;
+            if verdict.is_finished() {
+                self.counts.running -= 1;
+                *self.counts.of(verdict.state()) += 1;
+                tracked.verdict = verdict.into_owned();
+                tracked.retest = None;
+            }
+        }
+        Ok(())
+    }
+
+    /// The objects, in the order they were first seen.
+    pub fn objects(&self) -> impl ExactSizeIterator<Item = &Tracked> {
+        self.objects.iter()
+    }
+
+    /// Whether no object has been seen.
+    pub fn is_empty(&self) -> bool {
+        self.objects.is_empty()
+    }
+
+    /// How many objects are in this state.
+    pub fn count(&self, state: State) -> usize {
+        match state {
+            State::Running => self.counts.running,
+            State::Succeeded => self.counts.succeeded,
+            State::Failed => self.counts.failed,
+        }
+    }
+
+    /// Failed if any object has failed, Succeeded if there are some and all have succeeded, and
+    /// else Running.
+    pub fn state(&self) -> State {
+        if self.counts.failed > 0 {
+            State::Failed
+        } else if self.counts.succeeded > 0 && self.counts.running == 0 {
+            State::Succeeded
+        } else {
+            State::Running
+        }
+    }
+
+    /// The objects that a provisional batch adds are forgotten when the next batch starts, as half
+    /// a document may have given them half their identity.
+    pub(crate) fn start_batch(&mut self, is_provisional: bool) {
+        if let Some(undo_to) = self.batch.undo_to {
+            for tracked in self.objects.drain(undo_to..) {
+                self.positions.remove(&tracked.identity);
+                *self.counts.of(tracked.verdict.state()) -= 1;
+            }
+        }
+        self.batch = Batch {
+            number: self.batch.number + 1,
+            undo_to: is_provisional.then_some(self.objects.len()),
+            ..Batch::default()
+        };
+    }
+
+    /// `judge` gives the object's rule and verdict. It isn't asked once there is a final one.
+    pub(crate) fn observe_in_batch<'d>(
+        &mut self,
+        sighting: &Sighting<'_>,
+        judge: impl FnOnce() -> Result<(Rule, Verdict<'d>)>,
+    ) -> Result<()> {
+        let object = sighting.object;
+        self.batch.sightings += 1;
+        let identity = Identity::of(object, self.batch.sightings);
+        let uid = object.uid();
+        let position = match self.destination(&identity, uid.as_deref())? {
+            Destination::New => None,
+            Destination::Existing(position) => Some(position),
+            Destination::Nowhere => return Ok(()),
+        };
+        if position.is_none_or(|position| self.objects[position].batch != self.batch.number) {
+            self.batch.distinct_objects += 1;
+            self.has_seen_several_at_once |= self.batch.distinct_objects > 1;
+        }
+
+        let (rule, verdict) = judge()?;
+        if !verdict.is_finished() && object.event_type() == Some(EventType::Deleted) {
+            return Err(ended_unfinished(&identity, sighting.deletion));
+        }
+        let retest = (!verdict.is_finished() && uses_clock(&rule)).then(|| Retest {
+            json: object.document().json.to_vec(),
+            rule,
+            context: sighting.context.to_string(),
+        });
+        let tracked = Tracked {
+            identity,
+            uid: uid.map(String::from),
+            batch: self.batch.number,
+            verdict: verdict.into_owned(),
+            activity: Activity::of(object),
+            retest,
+        };
+        self.store(position, tracked)
+    }
+
+    fn destination(&self, identity: &Identity, uid: Option<&str>) -> Result<Destination> {
+        let Some(&position) = self.positions.get(identity) else {
+            return Ok(Destination::New);
+        };
+        let known = &self.objects[position];
+        let is_same_batch = known.batch == self.batch.number;
+        let is_namesake = known.differs_from(uid);
+        // Namesakes in one List are two objects.
+        if is_same_batch && is_namesake {
+            return Ok(Destination::New);
+        }
+        let is_final = match known.verdict.state() {
+            State::Running => false,
+            // A List that shows an object twice must not hide its failure.
+            State::Succeeded => !is_same_batch,
+            State::Failed => true,
+        };
+        if is_final {
+            return Ok(Destination::Nowhere);
+        }
+        if is_namesake {
+            let fate = "was deleted, and replaced by another of that name,";
+            return Err(ended_unfinished(identity, fate));
+        }
+        Ok(Destination::Existing(position))
+    }
+
+    fn store(&mut self, position: Option<usize>, tracked: Tracked) -> Result<()> {
+        let state = tracked.verdict.state();
+        match position {
+            Some(position) => {
+                let old = std::mem::replace(&mut self.objects[position], tracked);
+                *self.counts.of(old.verdict.state()) -= 1;
+            }
+            None if self.objects.len() >= MOST_OBJECTS => {
+                let message = format!("there are more than {MOST_OBJECTS} objects to wait for");
+                return Err(Error::new(ErrorKind::Limit, message));
+            }
+            None => {
+                self.positions
+                    .insert(tracked.identity.clone(), self.objects.len());
+                self.objects.push(tracked);
+            }
+        }
+        *self.counts.of(state) += 1;
+        Ok(())
+    }
+}
+
+fn uses_clock(rule: &Rule) -> bool {
+    use crate::compiler::bytecode::Op;
+    use crate::syntax::functions::Function;
+    let calls_clock = |op: &Op| matches!(op, Op::Call(Function::Now | Function::Age));
+    rule.chunk().code.iter().any(calls_clock)
+}
+
+fn ended_unfinished(identity: &Identity, fate: &str) -> Error {
+    let message = format!("{identity} {fate} before it finished");
+    Error::new(ErrorKind::Deleted, message)
+}
