@@ -16,31 +16,46 @@ use crate::text::abridged;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct IndexSet {
-    /// First and last, ascending, and neither overlapping nor adjacent.
-    ranges: Vec<(u32, u32)>,
+    /// Ascending, and neither overlapping nor adjacent.
+    runs: Vec<IndexRun>,
     len: u64,
 }
 
+/// Consecutive indexes, at least one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct IndexRun {
+    first: u32,
+    last: u32,
+}
+
+impl IndexRun {
+    fn len(self) -> u64 {
+        u64::from(self.last - self.first) + 1
+    }
+}
+
 impl IndexSet {
+    /// The ranges may come in any order, overlap or be empty.
     pub(crate) fn from_ranges(ranges: impl IntoIterator<Item = RangeInclusive<u32>>) -> Self {
-        let mut ranges: Vec<_> = ranges
+        let mut runs: Vec<_> = ranges
             .into_iter()
             .filter(|range| !range.is_empty())
-            .map(|r| r.into_inner())
+            .map(|range| IndexRun {
+                first: *range.start(),
+                last: *range.end(),
+            })
             .collect();
-        ranges.sort_unstable();
-        ranges.dedup_by(|next, kept| {
-            let touches = next.0 <= kept.1.saturating_add(1);
+        runs.sort_unstable();
+        // Merges in place: a run that touches the one before it extends that, and is dropped.
+        runs.dedup_by(|next, kept| {
+            let touches = next.first <= kept.last.saturating_add(1);
             if touches {
-                kept.1 = kept.1.max(next.1);
+                kept.last = kept.last.max(next.last);
             }
             touches
         });
-        let len = ranges
-            .iter()
-            .map(|&(first, last)| u64::from(last - first) + 1)
-            .sum();
-        Self { ranges, len }
+        let len = runs.iter().map(|run| run.len()).sum();
+        Self { runs, len }
     }
 
     /// How many indexes it holds.
@@ -60,27 +75,42 @@ impl IndexSet {
 
     /// Its runs of consecutive indexes, ascending.
     pub fn ranges(&self) -> impl ExactSizeIterator<Item = RangeInclusive<u32>> + '_ {
-        self.ranges.iter().map(|&(first, last)| first..=last)
+        self.runs.iter().map(|run| run.first..=run.last)
     }
 
+    /// Whether it holds all of `range`.
     pub(crate) fn covers(&self, range: RangeInclusive<u32>) -> bool {
-        let candidate = self
-            .ranges
-            .partition_point(|&(_, last)| last < *range.end());
-        self.ranges
+        let candidate = self.runs.partition_point(|run| run.last < *range.end());
+        self.runs
             .get(candidate)
-            .is_some_and(|&(first, _)| first <= *range.start())
+            .is_some_and(|run| run.first <= *range.start())
     }
 
     /// How many of its indexes lie in `range`.
-    pub(crate) fn count_within(&self, range: RangeInclusive<u32>) -> u64 {
+    ///
+    /// ```
+    /// let set: jobcond::indexes::IndexSet = "1-3,7-2000000000".parse()?;
+    /// assert_eq!(set.count_within(2..=8), 4);
+    /// # Ok::<(), jobcond::Error>(())
+    /// ```
+    pub fn count_within(&self, range: RangeInclusive<u32>) -> u64 {
+        if range.is_empty() {
+            return 0;
+        }
         let (low, high) = range.into_inner();
-        let overlapping =
-            self.ranges[self.ranges.partition_point(|&(_, last)| last < low)..].iter();
-        overlapping
-            .take_while(|range| range.0 <= high)
-            .map(|&(a, b)| u64::from(b.min(high) - a.max(low)) + 1)
-            .sum()
+        let start = self.runs.partition_point(|run| run.last < low);
+        let mut count = 0;
+        for run in self.runs[start..]
+            .iter()
+            .take_while(|run| run.first <= high)
+        {
+            let overlap = IndexRun {
+                first: run.first.max(low),
+                last: run.last.min(high),
+            };
+            count += overlap.len();
+        }
+        count
     }
 
     /// Those of its indexes that are below `end`.
@@ -90,20 +120,18 @@ impl IndexSet {
 
     /// The indexes below `end` that it doesn't hold.
     pub(crate) fn complement(&self, end: u32) -> Self {
-        let starts = [0]
-            .into_iter()
-            .chain(self.ranges.iter().map(|range| range.1.saturating_add(1)));
-        let ends = self
-            .ranges
-            .iter()
-            .map(|range| range.0.min(end))
-            .chain([end]);
-        Self::from_ranges(
-            starts
-                .zip(ends)
-                .filter(|(start, end)| start < end)
-                .map(|(start, end)| start..=end - 1),
-        )
+        let mut gaps = Vec::new();
+        let mut next = 0;
+        for run in self.runs.iter().take_while(|run| run.first < end) {
+            if next < run.first {
+                gaps.push(next..=run.first - 1);
+            }
+            next = run.last.saturating_add(1);
+        }
+        if next < end {
+            gaps.push(next..=end - 1);
+        }
+        Self::from_ranges(gaps)
     }
 }
 
@@ -111,43 +139,50 @@ impl FromStr for IndexSet {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let index = |digits: &str| {
-            digits
-                .parse::<u32>()
-                .ok()
-                .filter(|_| !digits.starts_with('+'))
-        };
-        let range = |part: &str| {
-            let (first, last) = part.split_once('-').unwrap_or((part, part));
-            index(first)
-                .zip(index(last))
-                .map(|(first, last)| first..=last)
-                .filter(|range| !range.is_empty())
-                .ok_or_else(|| {
-                    let message = format!(
-                        "`{}` is not an index or an ascending range of indexes",
-                        abridged(part, 40)
-                    );
-                    Error::new(ErrorKind::Value, message)
-                        .with_help("an index set is written like \"0-3,5,9,10\"")
-                })
-        };
         if text.is_empty() {
             return Ok(Self::default());
         }
-        Ok(Self::from_ranges(
-            text.split(',').map(range).collect::<Result<Vec<_>, _>>()?,
-        ))
+        let ranges: Vec<_> = text.split(',').map(parse_range).collect::<Result<_, _>>()?;
+        Ok(Self::from_ranges(ranges))
     }
+}
+
+/// Reads `5` or `0-3`.
+fn parse_range(text: &str) -> Result<RangeInclusive<u32>, Error> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (parse_index(first), parse_index(last)) {
+        (Some(first), Some(last)) if first <= last => Ok(first..=last),
+        _ => {
+            let message = format!(
+                "`{}` is not an index or an ascending range of indexes",
+                abridged(text, 40)
+            );
+            Err(Error::new(ErrorKind::Value, message)
+                .with_help("an index set is written like \"0-3,5,9,10\""))
+        }
+    }
+}
+
+fn parse_index(digits: &str) -> Option<u32> {
+    // Rust would take a sign.
+    if digits.starts_with('+') {
+        return None;
+    }
+    digits.parse().ok()
 }
 
 /// Writes the set as Kubernetes does: only a run of three or more becomes a range.
 impl fmt::Display for IndexSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (position, &(first, last)) in self.ranges.iter().enumerate() {
-            write!(f, "{}{first}", if position == 0 { "" } else { "," })?;
-            if last > first {
-                write!(f, "{}{last}", if last - first == 1 { ',' } else { '-' })?;
+        for (position, run) in self.runs.iter().enumerate() {
+            if position > 0 {
+                f.write_str(",")?;
+            }
+            let IndexRun { first, last } = run;
+            match run.len() {
+                1 => write!(f, "{first}")?,
+                2 => write!(f, "{first},{last}")?,
+                _ => write!(f, "{first}-{last}")?,
             }
         }
         Ok(())
@@ -177,6 +212,7 @@ mod tests {
     fn ranges_are_counted_and_complemented_without_expanding() {
         let set = set("1-3,7-2147483645");
         assert_eq!(set.count_within(2..=8), 4);
+        assert_eq!(set.count_within(RangeInclusive::new(9, 8)), 0);
         assert_eq!(set.complement(2147483647).to_string(), "0,4-6,2147483646");
         assert_eq!(set.below(9).to_string(), "1-3,7,8");
         assert_eq!(set.complement(6).to_string(), "0,4,5");

@@ -1,9 +1,10 @@
 //! Vector scanners that read from the end of the text, where Kubernetes puts `status`.
 
-use super::blocks::{Backward, Block, is_opener};
-use super::key::{Key, written_key};
+use super::blocks::{BackwardBlocks, Block, is_opener};
+use super::key::{Key, raw_key_before};
+use super::landmarks::Landmarks;
 use super::simd::{Backend, Kernel};
-use super::{Landmarks, skip_space};
+use super::space::skip_space;
 
 /// Finds where the value of `key` starts, among the members between `stop` and the brace at `close`.
 ///
@@ -31,27 +32,27 @@ impl Kernel for FindMemberFromEnd<'_> {
         let (mut at, mut read) = (close, 0);
         while at > stop {
             // Step back to the next colon or bracket. There is nearly always one right here.
-            let mark = match json[at - 1] {
+            let token = match json[at - 1] {
                 b':' | b'}' | b']' => at - 1,
-                _ => match previous_mark(backend, json, at) {
-                    Some(mark) => mark,
+                _ => match previous_colon_or_bracket(backend, json, at) {
+                    Some(token) => token,
                     None => break,
                 },
             };
-            read += at - mark;
-            at = mark;
-            if json[mark] == b':' {
-                if written_key(&json[..mark]).is_some_and(|written| key.is_written(written)) {
-                    return (Some(skip_space(json, mark + 1)), read);
+            read += at - token;
+            at = token;
+            if json[token] == b':' {
+                if raw_key_before(&json[..token]).is_some_and(|raw| key.matches_raw(raw)) {
+                    return (Some(skip_space(json, token + 1)), read);
                 }
-            } else if is_opener(json[mark]) {
+            } else if is_opener(json[token]) {
                 break;
-            } else if let Some(start) = landmarks.start_of(mark + 1) {
+            } else if let Some(start) = landmarks.start_of(token + 1) {
                 at = start;
             } else {
-                at = start_noting_children(backend, json, mark, landmarks);
-                landmarks.note(at..mark + 1);
-                read += mark - at;
+                at = opening_remembering_children(backend, json, token, landmarks);
+                landmarks.remember(at..token + 1);
+                read += token - at;
             }
         }
         (None, read)
@@ -59,18 +60,18 @@ impl Kernel for FindMemberFromEnd<'_> {
 }
 
 #[inline(always)]
-fn highest(bits: u64) -> u32 {
+fn highest_bit(bits: u64) -> u32 {
     63 - bits.leading_zeros()
 }
 
 #[inline(always)]
-fn previous_mark<B: Backend>(backend: B, json: &[u8], at: usize) -> Option<usize> {
-    let mut blocks = Backward::new(&json[..at]);
+fn previous_colon_or_bracket<B: Backend>(backend: B, json: &[u8], at: usize) -> Option<usize> {
+    let mut blocks = BackwardBlocks::new(&json[..at]);
     loop {
         let block = blocks.next(backend)?;
-        let marks = block.bare(b':') | block.brackets();
-        if marks != 0 {
-            return Some(block.offset(highest(marks)));
+        let tokens = block.unquoted(b':') | block.brackets();
+        if tokens != 0 {
+            return Some(block.offset(highest_bit(tokens)));
         }
     }
 }
@@ -78,7 +79,7 @@ fn previous_mark<B: Backend>(backend: B, json: &[u8], at: usize) -> Option<usize
 /// Finds where the container that closes at `close` opens. Its large children become landmarks, as
 /// the next step is most likely to look inside it.
 #[inline(always)]
-fn start_noting_children<B: Backend>(
+fn opening_remembering_children<B: Backend>(
     backend: B,
     json: &[u8],
     close: usize,
@@ -89,21 +90,22 @@ fn start_noting_children<B: Backend>(
 
     let mut at = close;
     'children: for _ in 0..MOST_CHILDREN {
-        let mut blocks = Backward::new(&json[..at]);
+        let mut blocks = BackwardBlocks::new(&json[..at]);
         while let Some(block) = blocks.next(backend) {
             let mut brackets = block.brackets();
             while brackets != 0 {
-                let bracket = block.offset(highest(brackets));
+                let bracket = block.offset(highest_bit(brackets));
                 if is_opener(json[bracket]) {
                     return bracket;
                 }
-                brackets ^= 1 << highest(brackets);
-                if brackets != 0 && is_opener(json[block.offset(highest(brackets))]) {
-                    brackets ^= 1 << highest(brackets);
+                brackets ^= 1 << highest_bit(brackets);
+                if brackets != 0 && is_opener(json[block.offset(highest_bit(brackets))]) {
+                    // A flat child that starts in this block.
+                    brackets ^= 1 << highest_bit(brackets);
                     continue;
                 }
                 at = opening_before(backend, json, bracket, json[bracket]);
-                landmarks.note(at..bracket + 1);
+                landmarks.remember(at..bracket + 1);
                 continue 'children;
             }
         }
@@ -131,8 +133,8 @@ impl Kernel for OpeningBefore<'_> {
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> usize {
-        let (mut blocks, mut depth) = (Backward::new(self.json), 1);
-        while let Some(block) = blocks.next_inner(backend) {
+        let (mut blocks, mut depth) = (BackwardBlocks::new(self.json), 1);
+        while let Some(block) = blocks.next_unpadded(backend) {
             if let Some(open) = open_within(&block, self.closer, &mut depth) {
                 return open;
             }
@@ -147,12 +149,13 @@ impl Kernel for OpeningBefore<'_> {
 /// Counts one kind of bracket back through a block, and gives the offset of the one that ends `depth`.
 #[inline(always)]
 fn open_within<B: Backend>(block: &Block<B>, closer: u8, depth: &mut usize) -> Option<usize> {
-    let (mut opens, closes) = (block.bare(closer - 2), block.bare(closer));
+    // In ASCII each opening bracket is two before its partner.
+    let (mut opens, closes) = (block.unquoted(closer - 2), block.unquoted(closer));
     let opened = opens.count_ones() as usize;
     if opened >= *depth {
         // Tested at its end, or LLVM tests `opens` before the count, in every block.
         for seen in 1.. {
-            let bit = highest(opens);
+            let bit = highest_bit(opens);
             if *depth + (closes >> bit).count_ones() as usize == seen {
                 return Some(block.offset(bit));
             }

@@ -9,6 +9,7 @@ use super::simd::Backend;
 
 pub(super) const WIDTH: usize = 64;
 
+/// 64 bytes of the text, and which of them belong to strings.
 #[derive(Clone, Copy)]
 pub(super) struct Block<B: Backend> {
     backend: B,
@@ -61,33 +62,35 @@ impl<B: Backend> Block<B> {
         self.base.wrapping_add(bit as usize)
     }
 
+    /// Where `byte` stands, inside strings or not.
     #[inline(always)]
     pub(super) fn equal(&self, byte: u8) -> u64 {
         self.backend.opaque(self.bytes.simd_eq(byte).to_bitmask())
     }
 
+    /// Where a byte is less than `byte`, which is not 0.
     #[inline(always)]
-    pub(super) fn below(&self, byte: u8) -> u64 {
+    pub(super) fn less_than(&self, byte: u8) -> u64 {
         self.backend
             .opaque(self.bytes.simd_le(byte - 1).to_bitmask())
     }
 
     /// Where this bit of a byte is set.
     #[inline(always)]
-    pub(super) fn having(&self, bit: u8) -> u64 {
+    pub(super) fn with_bit(&self, bit: u8) -> u64 {
         self.backend
             .opaque((self.bytes & bit).simd_eq(bit).to_bitmask())
     }
 
     /// Where `byte` stands outside strings.
     #[inline(always)]
-    pub(super) fn bare(&self, byte: u8) -> u64 {
+    pub(super) fn unquoted(&self, byte: u8) -> u64 {
         self.equal(byte) & !self.strings
     }
 
     /// Where `brace` or the square bracket that faces the same way stands outside strings.
     #[inline(always)]
-    pub(super) fn facing(&self, brace: u8) -> u64 {
+    pub(super) fn brackets_facing(&self, brace: u8) -> u64 {
         // `[` and `]` differ from `{` and `}` in this bit alone.
         self.backend
             .opaque((self.bytes | 0x20).simd_eq(brace).to_bitmask())
@@ -106,19 +109,22 @@ impl<B: Backend> Block<B> {
 
 /// All ones if the top bit is set.
 #[inline(always)]
-fn spread_top(bits: u64) -> u64 {
+fn broadcast_top_bit(bits: u64) -> u64 {
     ((bits as i64) >> 63) as u64
 }
 
 /// Reads blocks towards the end of the text, from an offset that is outside strings.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Forward {
+pub(super) struct ForwardBlocks {
+    /// Where the next block starts.
     pub(super) at: usize,
+    /// All ones if the next block starts inside a string.
     in_string: u64,
+    /// 1 if the next block's first byte is escaped.
     escape_carry: u64,
 }
 
-impl Forward {
+impl ForwardBlocks {
     #[inline(always)]
     pub(super) fn new(at: usize) -> Self {
         Self {
@@ -156,7 +162,11 @@ impl Forward {
     /// The next block, unless it needs padding. A loop over these makes no call, so it keeps its state
     /// in registers.
     #[inline(always)]
-    pub(super) fn next_inner<B: Backend>(&mut self, backend: B, json: &[u8]) -> Option<Block<B>> {
+    pub(super) fn next_unpadded<B: Backend>(
+        &mut self,
+        backend: B,
+        json: &[u8],
+    ) -> Option<Block<B>> {
         let bytes = json.get(self.at..)?.first_chunk()?;
         Some(self.with_strings(Block::new(backend, bytes, self.at)))
     }
@@ -167,19 +177,20 @@ impl Forward {
             self.escape_carry = block.apply_escapes(self.escape_carry);
         }
         block.strings = block.backend.prefix_xor(block.quotes) ^ self.in_string;
-        self.in_string = spread_top(block.strings);
+        self.in_string = broadcast_top_bit(block.strings);
         self.at += WIDTH;
         block
     }
 }
 
 /// Reads blocks towards the start of the text, from an offset that is outside strings.
-pub(super) struct Backward<'a> {
+pub(super) struct BackwardBlocks<'a> {
     unread: &'a [u8],
+    /// All ones if `unread` ends inside a string.
     in_string: u64,
 }
 
-impl<'a> Backward<'a> {
+impl<'a> BackwardBlocks<'a> {
     /// The first block ends where `json` does.
     #[inline(always)]
     pub(super) fn new(json: &'a [u8]) -> Self {
@@ -191,10 +202,13 @@ impl<'a> Backward<'a> {
 
     #[inline(always)]
     pub(super) fn next<B: Backend>(&mut self, backend: B) -> Option<Block<B>> {
-        if let Some(block) = self.next_inner(backend) {
+        if let Some(block) = self.next_unpadded(backend) {
             return Some(block);
         }
-        let first = Some(std::mem::take(&mut self.unread)).filter(|first| !first.is_empty())?;
+        let first = std::mem::take(&mut self.unread);
+        if first.is_empty() {
+            return None;
+        }
         let mut padded = [b' '; WIDTH];
         padded[WIDTH - first.len()..].copy_from_slice(first);
         let mut block = Block::new(backend, &padded, first.len().wrapping_sub(WIDTH));
@@ -202,18 +216,17 @@ impl<'a> Backward<'a> {
         Some(self.with_strings(block))
     }
 
-    /// As [`Forward::next_inner`]: the next block, unless it is the first of the text.
+    /// As [`ForwardBlocks::next_unpadded`]: the next block, unless it is the first of the text.
     #[inline(always)]
-    pub(super) fn next_inner<B: Backend>(&mut self, backend: B) -> Option<Block<B>> {
+    pub(super) fn next_unpadded<B: Backend>(&mut self, backend: B) -> Option<Block<B>> {
         let [previous, bytes @ ..] = self.unread.last_chunk::<{ WIDTH + 1 }>()?;
         let before = &self.unread[..self.unread.len() - WIDTH];
         let mut block = Block::new(backend, bytes, before.len());
         if *previous == b'\\' {
             std::hint::cold_path();
             // A run of backslashes is counted only by the block that it ends in, which keeps this linear.
-            block.apply_escapes(u64::from(
-                block.backslashes != u64::MAX && ends_in_escape(before),
-            ));
+            let starts_escaped = block.backslashes != u64::MAX && ends_in_escape(before);
+            block.apply_escapes(u64::from(starts_escaped));
         } else if block.backslashes != 0 {
             block.apply_escapes(0);
         }
@@ -224,7 +237,7 @@ impl<'a> Backward<'a> {
     #[inline(always)]
     fn with_strings<B: Backend>(&mut self, mut block: Block<B>) -> Block<B> {
         let parity = block.backend.prefix_xor(block.quotes);
-        self.in_string ^= spread_top(parity);
+        self.in_string ^= broadcast_top_bit(parity);
         block.strings = parity ^ self.in_string;
         block
     }
@@ -242,6 +255,7 @@ pub(super) fn below_lowest(bits: u64) -> u64 {
     bits.wrapping_sub(1) & !bits
 }
 
+/// Whether a bracket is `{` or `[`.
 #[inline(always)]
 pub(super) fn is_opener(bracket: u8) -> bool {
     bracket | 0x20 == b'{'

@@ -1,9 +1,10 @@
 //! Vector scanners that read towards the end of the text.
 
-use super::blocks::{Block, Forward, below_lowest, is_opener};
-use super::key::{Key, written_key};
-use super::simd::{Backend, Kernel};
-use super::{Landmarks, skip_space};
+use super::blocks::{Block, ForwardBlocks, below_lowest, is_opener};
+use super::key::{Key, raw_key_before};
+use super::landmarks::Landmarks;
+use super::simd::{Backend, Engine, Kernel};
+use super::space::skip_space;
 
 /// Finds the offset just past the string that opens at `open`, and whether it holds an escape.
 pub(super) struct StringEnd<'a> {
@@ -16,7 +17,7 @@ impl Kernel for StringEnd<'_> {
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> Self::Output {
-        let mut blocks = Forward::new(self.open + 1);
+        let mut blocks = ForwardBlocks::new(self.open + 1);
         let mut escapes = 0;
         while let Some(block) = blocks.next(backend, self.json) {
             escapes |= block.backslashes & below_lowest(block.quotes);
@@ -45,9 +46,9 @@ impl Kernel for ContainerEnd<'_> {
         let Some(&opener) = self.json.get(self.open) else {
             return self.json.len();
         };
-        let mut blocks = Forward::new(self.open + 1);
+        let mut blocks = ForwardBlocks::new(self.open + 1);
         let mut depth = 1;
-        while let Some(block) = blocks.next_inner(backend, self.json) {
+        while let Some(block) = blocks.next_unpadded(backend, self.json) {
             if let Some(end) = close_within(&block, opener, &mut depth) {
                 return end;
             }
@@ -62,7 +63,8 @@ impl Kernel for ContainerEnd<'_> {
 /// Counts one kind of bracket through a block, and gives the offset past the one that ends `depth`.
 #[inline(always)]
 fn close_within<B: Backend>(block: &Block<B>, opener: u8, depth: &mut usize) -> Option<usize> {
-    let (opens, mut closes) = (block.bare(opener), block.bare(opener + 2));
+    // In ASCII each closing bracket is two after its partner.
+    let (opens, mut closes) = (block.unquoted(opener), block.unquoted(opener + 2));
     let closed = closes.count_ones() as usize;
     if closed >= *depth {
         // Tested at its end, or LLVM tests `closes` before the count, in every block.
@@ -81,54 +83,58 @@ fn close_within<B: Backend>(block: &Block<B>, opener: u8, depth: &mut usize) -> 
 }
 
 /// Finds the end of a container whose text is still arriving, reading each byte about once.
-#[cfg(feature = "cli")]
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Resumable {
-    blocks: Forward,
+    blocks: ForwardBlocks,
     depth: usize,
 }
 
-#[cfg(feature = "cli")]
 impl Resumable {
     pub(crate) fn new() -> Self {
         Self {
-            blocks: Forward::new(1),
+            blocks: ForwardBlocks::new(1),
             depth: 1,
         }
     }
 
     /// `json` starts with the opening bracket, and only grows from call to call.
     pub(crate) fn end(&mut self, json: &[u8]) -> Option<usize> {
-        struct Resume<'a>(&'a mut Resumable, &'a [u8]);
+        Engine::best().run(Resume { saved: self, json })
+    }
+}
 
-        impl Kernel for Resume<'_> {
-            type Output = Option<usize>;
+struct Resume<'a> {
+    saved: &'a mut Resumable,
+    json: &'a [u8],
+}
 
-            #[inline(always)]
-            fn run<B: Backend>(self, backend: B) -> Option<usize> {
-                let Self(saved, json) = self;
-                let (opener, mut state) = (*json.first()?, *saved);
-                loop {
-                    let block = state.blocks.next(backend, json)?;
-                    if let Some(end) = close_within(&block, opener, &mut state.depth) {
-                        return Some(end);
-                    }
-                    // A padded block is read again once the rest of it has come.
-                    if state.blocks.at <= json.len() {
-                        *saved = state;
-                    }
-                }
+impl Kernel for Resume<'_> {
+    type Output = Option<usize>;
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) -> Option<usize> {
+        let Self { saved, json } = self;
+        let opener = *json.first()?;
+        let mut state = *saved;
+        loop {
+            let block = state.blocks.next(backend, json)?;
+            if let Some(end) = close_within(&block, opener, &mut state.depth) {
+                return Some(end);
+            }
+            // A padded block is read again once the rest of it has come.
+            if state.blocks.at <= json.len() {
+                *saved = state;
             }
         }
-
-        super::simd::Engine::best().run(Resume(self, json))
     }
 }
 
 /// When a walk over an object's members stops, short of its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Until {
+    /// It doesn't.
     End,
+    /// At the last of the keys.
     AllFound,
     /// Also before the first nested container, which may be cheaper to pass from the other side.
     AllFoundOrNested,
@@ -160,29 +166,31 @@ impl<const N: usize> Kernel for FindMembers<'_, N> {
             landmarks,
             until,
         } = self;
-        let mut blocks = Forward::new(open + 1);
-        let mut wanted = if until == Until::End { usize::MAX } else { N };
-        let mut jumped = open;
+        let mut blocks = ForwardBlocks::new(open + 1);
+        let mut still_wanted = if until == Until::End { usize::MAX } else { N };
+        // The bytes before the object, and those that a landmark let the walk jump over.
+        let mut not_read = open;
         // Whether the next key may hold an escape: it can start in any block since the last colon.
         let mut maybe_escaped = false;
 
         'blocks: while let Some(block) = blocks.next(backend, json) {
-            let (mut colons, mut brackets) = (block.bare(b':'), block.brackets());
+            let (mut colons, mut brackets) = (block.unquoted(b':'), block.brackets());
             maybe_escaped |= block.backslashes != 0;
             loop {
-                let mut own = colons & below_lowest(brackets);
-                while own != 0 {
-                    let colon = block.offset(own.trailing_zeros());
-                    if let Some(index) = identify(json, colon, keys, maybe_escaped)
+                // The colons before the next bracket are this object's own.
+                let mut own_colons = colons & below_lowest(brackets);
+                while own_colons != 0 {
+                    let colon = block.offset(own_colons.trailing_zeros());
+                    if let Some(index) = key_before_colon(json, colon, keys, maybe_escaped)
                         && let Some(slot @ 0) = found.get_mut(index)
                     {
                         *slot = skip_space(json, colon + 1);
-                        wanted -= 1;
-                        if wanted == 0 {
-                            return (colon, colon - jumped);
+                        still_wanted -= 1;
+                        if still_wanted == 0 {
+                            return (colon, colon - not_read);
                         }
                     }
-                    own &= own - 1;
+                    own_colons &= own_colons - 1;
                 }
                 if colons & below_lowest(brackets) != 0 {
                     maybe_escaped = block.backslashes != 0;
@@ -193,7 +201,7 @@ impl<const N: usize> Kernel for FindMembers<'_, N> {
 
                 let at = block.offset(brackets.trailing_zeros());
                 if !is_opener(json[at]) {
-                    return (at + 1, at - jumped);
+                    return (at + 1, at - not_read);
                 }
                 brackets &= brackets - 1;
                 if brackets != 0 && !is_opener(json[block.offset(brackets.trailing_zeros())]) {
@@ -203,31 +211,31 @@ impl<const N: usize> Kernel for FindMembers<'_, N> {
                     continue;
                 }
                 if until == Until::AllFoundOrNested {
-                    return (at, at - jumped);
+                    return (at, at - not_read);
                 }
                 let end = match landmarks.end_of(at) {
                     Some(end) => {
-                        jumped += end - at;
+                        not_read += end - at;
                         end
                     }
                     None => {
                         let end = backend.call(ContainerEnd { json, open: at });
-                        landmarks.note(at..end);
+                        landmarks.remember(at..end);
                         end
                     }
                 };
-                blocks = Forward::new(end);
+                blocks = ForwardBlocks::new(end);
                 maybe_escaped = false;
                 continue 'blocks;
             }
         }
-        (json.len(), json.len().saturating_sub(jumped))
+        (json.len(), json.len().saturating_sub(not_read))
     }
 }
 
 /// Which of `keys` the text before a colon ends in.
 #[inline(always)]
-fn identify<const N: usize>(
+fn key_before_colon<const N: usize>(
     json: &[u8],
     colon: usize,
     keys: &[Key; N],
@@ -239,20 +247,26 @@ fn identify<const N: usize>(
         && !maybe_escaped
     {
         let tail = u64::from_le_bytes(tail);
-        return (0..N).find(|&index| keys[index].ends(json, colon, tail));
+        return (0..N).find(|&index| keys[index].ends_at(json, colon, tail));
     }
-    identify_slowly(json, colon, keys, maybe_escaped)
+    key_before_colon_slowly(json, colon, keys, maybe_escaped)
 }
 
 #[cold]
-fn identify_slowly(json: &[u8], colon: usize, keys: &[Key], maybe_escaped: bool) -> Option<usize> {
+fn key_before_colon_slowly(
+    json: &[u8],
+    colon: usize,
+    keys: &[Key],
+    maybe_escaped: bool,
+) -> Option<usize> {
     let before = &json[..colon];
     if colon < 8 && before.ends_with(b"\"") && !maybe_escaped {
+        // Fewer than eight bytes precede the colon, so the word is padded with zeros.
         let tail = before
             .iter()
             .fold(0, |tail, &byte| tail >> 8 | u64::from(byte) << 56);
-        return keys.iter().position(|key| key.ends(json, colon, tail));
+        return keys.iter().position(|key| key.ends_at(json, colon, tail));
     }
-    let written = written_key(before)?;
-    keys.iter().position(|key| key.is_written(written))
+    let raw = raw_key_before(before)?;
+    keys.iter().position(|key| key.matches_raw(raw))
 }

@@ -4,7 +4,8 @@
 
 use smallvec::SmallVec;
 
-use super::{skip_space, string};
+use super::space::skip_space;
+use super::string;
 use crate::error::{Error, ErrorKind, Result};
 
 /// Checks the value that starts at `start`, UTF-8 aside, and gives the offset past it.
@@ -24,9 +25,10 @@ pub(crate) fn check_value(json: &[u8], start: usize, most_depth: usize) -> Resul
                 if closers.len() >= most_depth {
                     return Err(too_deep(most_depth).at(at..at + 1));
                 }
+                let closer = if opener == b'{' { b'}' } else { b']' };
                 at = skip_space(json, at + 1);
-                if json.get(at) != Some(&(opener + 2)) {
-                    closers.push(opener + 2);
+                if json.get(at) != Some(&closer) {
+                    closers.push(closer);
                     continue;
                 }
                 at += 1;
@@ -34,6 +36,7 @@ pub(crate) fn check_value(json: &[u8], start: usize, most_depth: usize) -> Resul
             Some(b'"') => at = check_string(json, at)?,
             _ => at = scalar_end(json, at).map_err(|wrong| bad_scalar(json, at, wrong))?,
         }
+        // A value has ended. Close containers up to the next comma.
         loop {
             let Some(&closer) = closers.last() else {
                 return Ok(at);
@@ -43,11 +46,8 @@ pub(crate) fn check_value(json: &[u8], start: usize, most_depth: usize) -> Resul
                 Some(b',') => break,
                 Some(&byte) if byte == closer => closers.pop(),
                 _ => {
-                    return Err(expected(
-                        json,
-                        at - 1,
-                        &format!("`,` or `{}`", char::from(closer)),
-                    ));
+                    let wanted = format!("`,` or `{}`", char::from(closer));
+                    return Err(expected(json, at - 1, &wanted));
                 }
             };
         }
@@ -92,6 +92,7 @@ fn check_string(json: &[u8], open: usize) -> Result<usize> {
     }
 }
 
+/// Whether the text ends within the escape that `rest` starts with.
 fn is_cut_escape(rest: &[u8]) -> bool {
     match rest {
         [_] => true,
@@ -103,14 +104,14 @@ fn is_cut_escape(rest: &[u8]) -> bool {
 /// The offset past the number, `true`, `false` or `null` at `at`, or else of the first wrong byte.
 #[inline]
 pub(super) fn scalar_end(json: &[u8], mut at: usize) -> Result<usize, usize> {
-    let word = |word: &[u8]| match json[at..]
-        .iter()
-        .zip(word)
-        .take_while(|(a, b)| a == b)
-        .count()
-    {
-        len if len == word.len() => Ok(at + len),
-        len => Err(at + len),
+    let word = |word: &[u8]| {
+        let pairs = json[at..].iter().zip(word);
+        let len = pairs.take_while(|(a, b)| a == b).count();
+        if len == word.len() {
+            Ok(at + len)
+        } else {
+            Err(at + len)
+        }
     };
     match json.get(at) {
         Some(b't') => return word(b"true"),
@@ -135,12 +136,14 @@ pub(super) fn scalar_end(json: &[u8], mut at: usize) -> Result<usize, usize> {
         at = digits(at + 1)?;
     }
     if let Some(b'e' | b'E') = json.get(at) {
-        at = digits(at + 1 + usize::from(matches!(json.get(at + 1), Some(b'+' | b'-'))))?;
+        let has_sign = matches!(json.get(at + 1), Some(b'+' | b'-'));
+        at = digits(if has_sign { at + 2 } else { at + 1 })?;
     }
     Ok(at)
 }
 
 /// Whether `text` is one JSON number and nothing else.
+#[cfg(feature = "yaml")]
 pub(crate) fn is_number(text: &[u8]) -> bool {
     matches!(text.first(), Some(b'-' | b'0'..=b'9')) && scalar_end(text, 0) == Ok(text.len())
 }
@@ -148,11 +151,8 @@ pub(crate) fn is_number(text: &[u8]) -> bool {
 fn bad_scalar(json: &[u8], start: usize, wrong: usize) -> Error {
     match json.get(start) {
         Some(b'-' | b'0'..=b'9') => expected(json, wrong, "a digit"),
-        _ => expected(
-            json,
-            if wrong == json.len() { wrong } else { start },
-            "a value",
-        ),
+        _ if wrong == json.len() => expected(json, wrong, "a value"),
+        _ => expected(json, start, "a value"),
     }
 }
 

@@ -8,29 +8,29 @@ mod blocks;
 mod document;
 mod forward;
 mod grammar;
+mod json_type;
 mod key;
 mod landmarks;
 mod number;
+mod quoted;
 mod scanner;
 mod simd;
+mod space;
 pub(crate) mod string;
 #[cfg(test)]
 mod tests;
 mod validate;
-mod written;
 
 pub use document::Document;
 pub(crate) use document::check_size;
-#[cfg(feature = "cli")]
-pub(crate) use forward::Resumable;
-pub(crate) use forward::Until;
-pub(crate) use grammar::check_value;
-#[cfg(feature = "cli")]
-pub(crate) use grammar::not_utf8;
+pub(crate) use forward::{Resumable, Until};
+pub(crate) use grammar::{check_value, not_utf8};
 #[cfg(feature = "yaml")]
 pub(crate) use grammar::{is_number, too_deep};
+pub(crate) use json_type::JsonType;
 pub(crate) use key::Key;
 pub(crate) use landmarks::Landmarks;
 pub(crate) use number::Number;
-pub(crate) use scanner::{Item, JsonType, Scanner, compact, next_item, skip_space, trimmed};
-pub(crate) use written::Written;
+pub(crate) use quoted::Written;
+pub(crate) use scanner::{Item, Scanner, compact, next_item};
+pub(crate) use space::{skip_space, trimmed};

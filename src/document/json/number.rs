@@ -23,25 +23,22 @@ impl Number {
             return None;
         }
         let text = std::str::from_utf8(text).ok()?;
-        text.parse()
-            .map(Self::Int)
-            .ok()
-            .or_else(|| text.parse().map(Self::Float).ok())
+        match text.parse() {
+            Ok(int) => Some(Self::Int(int)),
+            Err(_) => text.parse().map(Self::Float).ok(),
+        }
     }
 
     /// As [`Self::parse`], for a conversion that was asked for and so must not fail quietly.
     pub(crate) fn convert(text: &[u8]) -> Result<Self> {
-        Self::parse(text)
-            .filter(|number| number.as_f64().is_finite())
-            .ok_or_else(|| {
-                Error::new(
-                    ErrorKind::Value,
-                    format!(
-                        "`{}` is not a number",
-                        abridged(&String::from_utf8_lossy(text), 40)
-                    ),
-                )
-            })
+        match Self::parse(text) {
+            Some(number) if number.as_f64().is_finite() => Ok(number),
+            _ => {
+                let text = String::from_utf8_lossy(text);
+                let message = format!("`{}` is not a number", abridged(&text, 40));
+                Err(Error::new(ErrorKind::Value, message))
+            }
+        }
     }
 
     pub(crate) fn as_f64(self) -> f64 {
@@ -57,9 +54,10 @@ impl Number {
             Self::Int(int) => int,
             Self::Float(float) => float as i128,
         };
-        i64::try_from(whole)
-            .ok()
-            .filter(|_| self == Self::Int(whole))
+        if self != Self::Int(whole) {
+            return None;
+        }
+        i64::try_from(whole).ok()
     }
 }
 

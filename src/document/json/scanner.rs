@@ -5,75 +5,12 @@ use std::ops::Range;
 
 use super::backward::FindMemberFromEnd;
 use super::forward::{ContainerEnd, FindMembers, StringEnd, Until};
+use super::json_type::JsonType;
+use super::key::Key;
+use super::landmarks::Landmarks;
 use super::simd::Engine;
-use super::{Key, Landmarks, string};
-
-/// The type of a JSON value, as its first byte tells it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum JsonType {
-    Null,
-    False,
-    True,
-    Number,
-    String,
-    Array,
-    Object,
-}
-
-impl JsonType {
-    #[inline]
-    pub(crate) fn at(json: &[u8], start: usize) -> Self {
-        match json.get(start) {
-            Some(b'{') => Self::Object,
-            Some(b'[') => Self::Array,
-            Some(b'"') => Self::String,
-            Some(b't') => Self::True,
-            Some(b'f') => Self::False,
-            Some(b'-' | b'0'..=b'9') => Self::Number,
-            _ => Self::Null,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn is_container(self) -> bool {
-        matches!(self, Self::Array | Self::Object)
-    }
-
-    /// The type's name with its article, for messages.
-    pub(crate) fn noun(self) -> &'static str {
-        match self {
-            Self::Null => "null",
-            Self::False | Self::True => "a boolean",
-            Self::Number => "a number",
-            Self::String => "a string",
-            Self::Array => "an array",
-            Self::Object => "an object",
-        }
-    }
-}
-
-#[inline(always)]
-fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\n' | b'\t' | b'\r')
-}
-
-#[inline(always)]
-pub(crate) fn skip_space(json: &[u8], mut at: usize) -> usize {
-    while json.get(at).is_some_and(|&byte| is_space(byte)) {
-        at += 1;
-    }
-    at
-}
-
-/// The range of `json` without the white space around it.
-#[inline]
-pub(crate) fn trimmed(json: &[u8]) -> Range<usize> {
-    let end = json
-        .iter()
-        .rposition(|&byte| !is_space(byte))
-        .map_or(0, |last| last + 1);
-    skip_space(&json[..end], 0)..end
-}
+use super::space::{is_space, skip_space};
+use super::string;
 
 /// Where the next element or key starts, given the offset past the opening bracket or the last value.
 #[inline(always)]
@@ -82,7 +19,10 @@ pub(crate) fn next_item(json: &[u8], after: usize) -> Option<usize> {
     if *json.get(at)? == b',' {
         at = skip_space(json, at + 1);
     }
-    (!matches!(json.get(at)?, b']' | b'}')).then_some(at)
+    match json.get(at)? {
+        b']' | b'}' => None,
+        _ => Some(at),
+    }
 }
 
 /// Appends `json` without the white space between its tokens.
@@ -165,7 +105,7 @@ impl Scanner {
         keys: &[Key; N],
         until: Until,
         landmarks: &mut Landmarks,
-    ) -> Members<N> {
+    ) -> FoundMembers<N> {
         let mut starts = [0; N];
         let (stop, read) = self.0.run(FindMembers {
             json,
@@ -175,7 +115,7 @@ impl Scanner {
             landmarks,
             until,
         });
-        Members { starts, stop, read }
+        FoundMembers { starts, stop, read }
     }
 
     /// The text from each key's value on, in the object that `json` starts with. It is empty for an
@@ -213,23 +153,18 @@ impl Scanner {
             Until::AllFoundOrNested,
             landmarks,
         );
-        let Members {
-            starts: [0],
-            stop,
-            read,
-        } = front
-        else {
+        if front.starts[0] != 0 {
             return (Some(front.starts[0]), front.read);
-        };
+        }
         let close = object.end.min(json.len()).saturating_sub(1);
         let (value, read_back) = self.0.run(FindMemberFromEnd {
             json,
             close,
-            stop,
+            stop: front.stop,
             key,
             landmarks,
         });
-        (value, read + read_back)
+        (value, front.read + read_back)
     }
 
     /// As [`Self::value_end`], by way of the landmarks. Also gives the number of bytes read.
@@ -245,7 +180,7 @@ impl Scanner {
         }
         let end = self.value_end(json, start);
         if JsonType::at(json, start).is_container() {
-            landmarks.note(start..end);
+            landmarks.remember(start..end);
         }
         (end, end - start)
     }
@@ -263,9 +198,10 @@ impl Scanner {
     }
 }
 
+/// What [`Scanner::find_members`] found.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Members<const N: usize> {
-    /// 0 for an absent key.
+pub(crate) struct FoundMembers<const N: usize> {
+    /// Where each key's value starts; 0 for an absent key.
     pub(crate) starts: [usize; N],
     /// Where the walk stopped: past the object, if it got to its end.
     pub(crate) stop: usize,
@@ -273,11 +209,13 @@ pub(crate) struct Members<const N: usize> {
     pub(crate) read: usize,
 }
 
+/// Iterates over the elements of an array or the members of an object.
 #[derive(Clone, Debug)]
 pub(crate) struct Items<'a> {
     scanner: Scanner,
     json: &'a [u8],
     is_object: bool,
+    /// The offset past the opening bracket, or past the last value that was given.
     after: usize,
 }
 
@@ -295,12 +233,11 @@ impl<'a> Iterator for Items<'a> {
         let Self { scanner, json, .. } = *self;
         self.after = skip_space(json, self.after);
         let item = next_item(json, self.after)?;
-        let (key, start) = match self.is_object {
-            true => (
-                &json[item..scanner.string_end(json, item).0],
-                scanner.member_value(json, item),
-            ),
-            false => (&[][..], item),
+        let (key, start) = if self.is_object {
+            let key = &json[item..scanner.string_end(json, item).0];
+            (key, scanner.member_value(json, item))
+        } else {
+            (&[][..], item)
         };
         self.after = scanner.value_end(json, start);
         Some(Item {
@@ -319,6 +256,7 @@ pub(crate) struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
+    /// A member's key, decoded.
     pub(crate) fn name(&self) -> Cow<'a, [u8]> {
         Scanner::new().string(self.key, 0)
     }

@@ -33,6 +33,7 @@ pub(super) trait Kernel {
     fn run<B: Backend>(self, backend: B) -> Self::Output;
 }
 
+/// The backend that was picked at run time.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Engine {
     #[cfg(target_arch = "x86_64")]
@@ -77,6 +78,7 @@ fn run_portable<K: Kernel>(level: Level, kernel: K) -> K::Output {
     dispatch!(level, simd => Portable(simd).call(kernel))
 }
 
+/// Any instruction set that `fearless_simd` has, with shifts in place of the carry-less multiply.
 #[derive(Clone, Copy)]
 struct Portable<S>(S);
 
@@ -126,10 +128,10 @@ mod x86 {
 
     impl Clmul {
         pub(super) fn detect() -> Option<Self> {
-            Level::new()
-                .as_avx2()
-                .filter(|_| is_x86_feature_detected!("pclmulqdq"))
-                .map(Self)
+            if !is_x86_feature_detected!("pclmulqdq") {
+                return None;
+            }
+            Level::new().as_avx2().map(Self)
         }
     }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 pub(crate) fn needs_escapes(text: &[u8]) -> bool {
+    // With no early exit the loop is vectorised.
     text.iter().fold(false, |any, &byte| {
         any | (byte < 0x20) | (byte == b'"') | (byte == b'\\')
     })
@@ -18,6 +19,7 @@ pub(crate) fn escape_len(text: &[u8]) -> Option<usize> {
     }
 }
 
+/// The UTF-16 code unit of the `\uXXXX` that `text` starts with.
 fn code_unit(text: &[u8]) -> Option<u16> {
     let digits = text.strip_prefix(b"\\u")?.get(..4)?;
     digits.iter().try_fold(0, |unit, &digit| {
@@ -33,7 +35,9 @@ pub(crate) fn unescape(mut raw: &[u8]) -> Vec<u8> {
         raw = &raw[backslash..];
         let (decoded, len) = match (code_unit(raw), raw.get(1)) {
             (Some(unit), _) => {
-                match char::decode_utf16([unit].into_iter().chain(code_unit(&raw[6..]))).next() {
+                // A surrogate pair takes the next escape too.
+                let units = std::iter::once(unit).chain(code_unit(&raw[6..]));
+                match char::decode_utf16(units).next() {
                     Some(Ok(decoded)) => (decoded, 6 * decoded.len_utf16()),
                     _ => (char::REPLACEMENT_CHARACTER, 6),
                 }

@@ -3,10 +3,11 @@
 //! The grammar is checked on bit masks, as rules about which token may follow which. Only brackets,
 //! scalars and rare escapes are visited one by one.
 
-use super::blocks::{Block, Forward};
+use super::blocks::{Block, ForwardBlocks};
 use super::grammar::scalar_end;
+use super::landmarks::Landmarks;
 use super::simd::{Backend, Kernel};
-use super::{Landmarks, string};
+use super::string;
 
 /// The nesting that fits [`Nesting::stack`].
 const DEEPEST: usize = 62;
@@ -34,30 +35,32 @@ impl Kernel for Validate<'_> {
         let most_depth = most_depth.min(DEEPEST) as u32;
         let mut nesting = Nesting {
             stack: 1,
-            wrong: 0,
+            errors: 0,
             starts: [0; 4],
         };
-        let mut blocks = Forward::new(start);
-        let mut after_open = Follower::default();
-        let mut after_value = Follower::default();
-        let mut after_member_start = Follower::default();
-        let mut after_key = Follower::default();
+        let mut blocks = ForwardBlocks::new(start);
+        let mut after_open = NextToken::default();
+        let mut after_value = NextToken::default();
+        let mut after_member_start = NextToken::default();
+        let mut after_key = NextToken::default();
         let (mut in_scalar, mut in_key) = (0, false);
 
         while let Some(block) = blocks.next(backend, json) {
-            let controls = block.below(0x20);
-            let mut wrong = controls & block.strings;
-            let mut spaces = block.bare(b' ');
+            let controls = block.less_than(0x20);
+            let mut errors = controls & block.strings;
+            let mut spaces = block.unquoted(b' ');
             if controls != 0 {
-                spaces |= block.bare(b'\n') | block.bare(b'\t') | block.bare(b'\r');
+                spaces |= block.unquoted(b'\n') | block.unquoted(b'\t') | block.unquoted(b'\r');
             }
-            let (colons, commas) = (block.bare(b':'), block.bare(b','));
-            let (opens, closes) = (block.facing(b'{'), block.facing(b'}'));
+            let (colons, commas) = (block.unquoted(b':'), block.unquoted(b','));
+            let (opens, closes) = (block.brackets_facing(b'{'), block.brackets_facing(b'}'));
             let separators = colons | commas | closes;
             let scalars = !(block.strings | block.quotes | spaces | separators | opens);
+            // The bytes of each number, `true`, `false` and `null` after its first.
             let scalar_tails = scalars & (scalars << 1 | in_scalar);
             in_scalar = scalars >> 63;
 
+            // All ones if the block starts directly inside an object.
             let was_in_object = (nesting.stack & 1).wrapping_neg();
             if nesting
                 .stack
@@ -72,20 +75,21 @@ impl Kernel for Validate<'_> {
             // A separator follows each value and nothing else, but for the end of an empty container.
             let empty_ends = after_open.next(opens, spaces) & closes;
             let value_ends = (block.quotes & !block.strings) | closes | scalars;
-            wrong |=
+            errors |=
                 (after_value.next(value_ends, spaces) & !scalar_tails) ^ (separators & !empty_ends);
 
             // A member starts with a string, and a colon follows those strings and nothing else.
             let key_starts =
                 after_member_start.next((opens | commas) & in_object, spaces) & !closes;
-            wrong |= key_starts & !block.quotes;
+            errors |= key_starts & !block.quotes;
+            // The addition carries each key's first bit through the string, to its closing quote.
             let key_ends;
             (key_ends, in_key) = block
                 .strings
                 .overflowing_add(key_starts | u64::from(in_key));
-            wrong |= after_key.next(key_ends & !block.strings, spaces) ^ colons;
+            errors |= after_key.next(key_ends & !block.strings, spaces) ^ colons;
 
-            if wrong | nesting.wrong != 0
+            if errors | nesting.errors != 0
                 || !scalars_are_valid(json, &block, scalars & !scalar_tails)
                 || (block.escaped != 0 && !escapes_are_valid(json, &block))
             {
@@ -98,11 +102,12 @@ impl Kernel for Validate<'_> {
 
 /// Finds the token after each of a class of tokens, across white space and block edges.
 #[derive(Default)]
-struct Follower {
+struct NextToken {
+    /// 1 if the last block ended before the token that is looked for.
     pending: u64,
 }
 
-impl Follower {
+impl NextToken {
     #[inline(always)]
     fn next(&mut self, tokens: u64, spaces: u64) -> u64 {
         // The addition carries each bit through the run of spaces that it lands on.
@@ -112,10 +117,12 @@ impl Follower {
     }
 }
 
+/// The containers that are open.
 struct Nesting {
     /// A 1, then a bit for each open container: 1 for an object, 0 for an array.
     stack: u64,
-    wrong: u64,
+    /// Not 0 once a bracket has closed the other kind, or text has followed the root.
+    errors: u64,
     /// Where the open container at each of the first depths starts.
     starts: [usize; 4],
 }
@@ -131,7 +138,7 @@ impl Nesting {
         closes: u64,
         landmarks: &mut Landmarks,
     ) -> u64 {
-        let braces = block.having(0x20);
+        let braces = block.with_bit(0x20);
         // `{}` and `[]` change nothing. The root is always visited, as its end must be checked.
         let empty = if self.stack > 1 {
             opens & closes >> 1 & !(braces ^ braces >> 1)
@@ -144,8 +151,9 @@ impl Nesting {
             let (is_close, is_brace, before) = (closes >> bit & 1, braces >> bit & 1, self.stack);
             self.stack =
                 std::hint::select_unpredictable(is_close == 1, before >> 1, before << 1 | is_brace);
-            self.wrong |= is_close & (before ^ is_brace);
+            self.errors |= is_close & (before ^ is_brace);
             switches |= ((before ^ self.stack) & 1) << bit;
+            // A stack below 8 holds at most two containers.
             if before.min(self.stack) < 8 {
                 self.visit_shallow(before, block.offset(bit), len, landmarks);
             }
@@ -154,16 +162,16 @@ impl Nesting {
         switches
     }
 
-    /// Notes the root's children and grandchildren, and that nothing follows the root.
+    /// Remembers the root's children and grandchildren, and checks that nothing follows the root.
     #[inline(always)]
     fn visit_shallow(&mut self, before: u64, at: usize, len: usize, landmarks: &mut Landmarks) {
         let depth = before.max(self.stack).checked_ilog2().unwrap_or(0) as usize & 3;
         if self.stack > before {
             self.starts[depth] = at;
         } else if depth > 1 {
-            landmarks.note(self.starts[depth]..at + 1);
+            landmarks.remember(self.starts[depth]..at + 1);
         } else {
-            self.wrong |= u64::from(at + 1 != len);
+            self.errors |= u64::from(at + 1 != len);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, ScanError};
 
-use super::{Content, Stored, Style, Tag, Tree};
+use super::tree::{MappingPair, Node, NodeContent, NodeIndex, ScalarTag, StoredNode, Style, Tree};
 use crate::document::json;
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Limits;
@@ -22,39 +22,51 @@ pub(crate) fn documents<'y>(
     options.flow_nesting_limit = limits.document_depth.saturating_add(1);
     options.block_nesting_limit = limits.document_depth.saturating_add(1);
     options.block_scalar_eof_without_line_feed = true;
-    let (mut parser, limits) = (
-        Some(Parser::new_from_str_with_options(source, options)),
-        *limits,
-    );
+    let mut parser = Parser::new_from_str_with_options(source, options);
+    let limits = *limits;
+    let mut has_failed = false;
     std::iter::from_fn(move || {
-        let events = parser.as_mut()?;
+        if has_failed {
+            return None;
+        }
         let next = json::check_size(source.len(), &limits)
-            .and_then(|()| Loader::new(source, limits).document(events));
-        parser.take_if(|_| next.is_err());
+            .and_then(|()| Loader::new(source, limits).document(&mut parser));
+        has_failed = next.is_err();
         next.transpose()
     })
 }
 
-/// A node with what it comes to once aliases are expanded.
+/// The parser's id for a node without an anchor.
+const NO_ANCHOR: usize = 0;
+
+/// What a node comes to once aliases are expanded.
 #[derive(Clone, Copy)]
-struct Measured {
-    index: usize,
+struct ExpandedSize {
     nodes: usize,
     depth: usize,
 }
 
-struct Open {
+#[derive(Clone, Copy)]
+struct LoadedNode {
+    index: NodeIndex,
+    size: ExpandedSize,
+}
+
+/// A sequence or a mapping whose end has yet to come.
+struct OpenCollection {
     is_mapping: bool,
     anchor: usize,
     span: Range<usize>,
-    children: Vec<Measured>,
+    /// A mapping's keys and values alternate.
+    children: Vec<LoadedNode>,
 }
 
+/// Builds one document.
 struct Loader<'y> {
     tree: Tree<'y>,
     limits: Limits,
-    open: Vec<Open>,
-    anchors: HashMap<usize, Measured>,
+    open: Vec<OpenCollection>,
+    anchors: HashMap<usize, LoadedNode>,
     aliased_nodes: usize,
 }
 
@@ -93,46 +105,33 @@ impl<'y> Loader<'y> {
                     tag,
                     ..
                 } => {
-                    let style = match style {
-                        ScalarStyle::Plain { .. } => Style::Plain,
-                        ScalarStyle::SingleQuoted { .. } => Style::SingleQuoted,
-                        ScalarStyle::DoubleQuoted { .. } => Style::DoubleQuoted,
-                        _ => Style::Block,
-                    };
+                    let style = style_of(style);
                     // The parser writes an absent value as `~`.
-                    let text = if span.is_empty() && style == Style::Plain {
-                        "".into()
-                    } else {
-                        value
-                    };
-                    if text.is_empty() && style == Style::Plain && self.open.is_empty() {
+                    let is_absent = span.is_empty() && style == Style::Plain;
+                    let text = if is_absent { "".into() } else { value };
+                    let is_empty_document =
+                        text.is_empty() && style == Style::Plain && self.open.is_empty();
+                    if is_empty_document {
                         continue;
                     }
-                    let tag = match tag.as_deref().map(granit_parser::Tag::core_suffix) {
-                        None => Tag::None,
-                        Some(Some("int" | "float" | "bool" | "null")) => Tag::Typed,
-                        Some(Some(_)) => Tag::Text,
-                        Some(None) => Tag::Local(
-                            place
-                                .tag_start()
-                                .and_then(|tag| tag.byte_offset())
-                                .unwrap_or(span.start)..span.start,
-                        ),
-                    };
+                    let tag = tag_of(tag.as_deref(), &place, span.start);
                     // A long text weighs as much as the nodes that would fill its room.
-                    let nodes = 1 + text.len() / 64;
+                    let size = ExpandedSize {
+                        nodes: 1 + text.len() / 64,
+                        depth: 0,
+                    };
                     self.store(
-                        Content::Scalar { text, style, tag },
+                        NodeContent::Scalar { text, style, tag },
                         span,
                         anchor_id,
-                        (nodes, 0),
+                        size,
                     )
                 }
                 Event::Alias { anchor_id, .. } => self.alias(anchor_id, span)?,
                 Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
                     self.check_depth(1, &span)?;
                     let is_mapping = matches!(event, Event::MappingStart { .. });
-                    self.open.push(Open {
+                    self.open.push(OpenCollection {
                         is_mapping,
                         anchor: anchor_id,
                         span,
@@ -183,30 +182,29 @@ impl<'y> Loader<'y> {
 
     fn store(
         &mut self,
-        content: Content<'y>,
+        content: NodeContent<'y>,
         span: Range<usize>,
         anchor: usize,
-        (nodes, depth): (usize, usize),
-    ) -> Measured {
-        let node = Measured {
+        size: ExpandedSize,
+    ) -> LoadedNode {
+        let node = LoadedNode {
             index: self.tree.nodes.len(),
-            nodes,
-            depth,
+            size,
         };
-        self.tree.nodes.push(Stored { content, span });
-        if anchor != 0 {
+        self.tree.nodes.push(StoredNode { content, span });
+        if anchor != NO_ANCHOR {
             self.anchors.insert(anchor, node);
         }
         node
     }
 
-    fn alias(&mut self, anchor: usize, span: Range<usize>) -> Result<Measured> {
+    fn alias(&mut self, anchor: usize, span: Range<usize>) -> Result<LoadedNode> {
         let node = *self
             .anchors
             .get(&anchor)
             .ok_or_else(|| malformed("this alias is inside its own anchor", span.clone()))?;
-        self.check_depth(node.depth, &span)?;
-        self.aliased_nodes = self.aliased_nodes.saturating_add(node.nodes);
+        self.check_depth(node.size.depth, &span)?;
+        self.aliased_nodes = self.aliased_nodes.saturating_add(node.size.nodes);
         let most = self.limits.yaml_alias_nodes;
         if self.aliased_nodes > most {
             let message = format!(
@@ -217,77 +215,103 @@ impl<'y> Loader<'y> {
         Ok(node)
     }
 
-    fn close(
-        &mut self,
-        Open {
-            is_mapping,
-            anchor,
-            span,
-            children,
-        }: Open,
-    ) -> Result<Measured> {
-        let nodes = children
-            .iter()
-            .fold(1, |nodes: usize, child| nodes.saturating_add(child.nodes));
-        let depth = 1 + children.iter().map(|child| child.depth).max().unwrap_or(0);
-        let content = match is_mapping {
-            true => Content::Mapping(self.members(&children)?),
-            false => Content::Sequence(children.iter().map(|child| child.index).collect()),
+    fn close(&mut self, collection: OpenCollection) -> Result<LoadedNode> {
+        let children = &collection.children;
+        let mut size = ExpandedSize { nodes: 1, depth: 1 };
+        for child in children {
+            size.nodes = size.nodes.saturating_add(child.size.nodes);
+            size.depth = size.depth.max(child.size.depth + 1);
+        }
+        let content = if collection.is_mapping {
+            NodeContent::Mapping(self.pairs(children)?)
+        } else {
+            NodeContent::Sequence(children.iter().map(|child| child.index).collect())
         };
-        Ok(self.store(content, span, anchor, (nodes, depth)))
+        Ok(self.store(content, collection.span, collection.anchor, size))
     }
 
     /// Pairs keys with values. As in Kubernetes, and unlike the YAML specification, a `<<` overrides
     /// the keys that stand before it.
-    fn members(&self, children: &[Measured]) -> Result<Vec<(usize, usize)>> {
-        let node = |index| super::Node {
-            tree: &self.tree,
-            index,
-        };
-        let (mut members, mut own) = (Vec::new(), HashSet::new());
-        for pair in children.chunks_exact(2) {
-            let (key, value) = (node(pair[0].index), node(pair[1].index));
+    fn pairs(&self, children: &[LoadedNode]) -> Result<Vec<MappingPair>> {
+        let mut members = Vec::new();
+        let mut own_names = HashSet::new();
+        for [key, value] in children.as_chunks().0 {
+            let (key, value) = (self.tree.node(key.index), self.tree.node(value.index));
             let Some(name) = key.text() else {
                 let error = malformed("a key must be a scalar", key.span());
                 return Err(error
                     .with_help("if this is a template's `{{ ... }}`, render the template first"));
             };
             if name == "<<" && key.style() == Some(Style::Plain) {
-                // Of a list of mappings, the first counts most.
-                for mapping in value
-                    .items()
-                    .rev()
-                    .chain((!value.is_sequence()).then_some(value))
-                {
-                    if !mapping.is_mapping() {
-                        return Err(malformed("`<<` merges only mappings", mapping.span()));
-                    }
+                for mapping in mappings_to_merge(value)? {
                     members.extend(mapping.members());
                 }
-            } else if own.insert(name) {
+            } else if own_names.insert(name) {
                 members.push((key, value));
             } else {
-                let error = malformed(
-                    format!(
-                        "the key `{}` is already in this mapping",
-                        abridged(name, 60)
-                    ),
-                    key.span(),
+                let message = format!(
+                    "the key `{}` is already in this mapping",
+                    abridged(name, 60)
                 );
-                return Err(
-                    error.with_help("if a new document starts here, put a line `---` before it")
-                );
+                return Err(malformed(message, key.span())
+                    .with_help("if a new document starts here, put a line `---` before it"));
             }
         }
-        let mut names = HashSet::new();
-        let last_of_each = members
-            .into_iter()
-            .rev()
-            .filter(|(key, _)| names.insert(key.text()));
-        let mut members: Vec<_> = last_of_each
-            .map(|(key, value)| (key.index, value.index))
-            .collect();
-        members.reverse();
-        Ok(members)
+        Ok(last_of_each_key(members))
     }
+}
+
+fn style_of(style: ScalarStyle) -> Style {
+    match style {
+        ScalarStyle::Plain { .. } => Style::Plain,
+        ScalarStyle::SingleQuoted { .. } => Style::SingleQuoted,
+        ScalarStyle::DoubleQuoted { .. } => Style::DoubleQuoted,
+        _ => Style::Block,
+    }
+}
+
+fn tag_of(
+    tag: Option<&granit_parser::Tag>,
+    place: &granit_parser::Span,
+    text_start: usize,
+) -> ScalarTag {
+    let Some(tag) = tag else {
+        return ScalarTag::None;
+    };
+    match tag.core_suffix() {
+        Some("int" | "float" | "bool" | "null") => ScalarTag::Typed,
+        Some(_) => ScalarTag::Text,
+        None => {
+            let start = place.tag_start().and_then(|marker| marker.byte_offset());
+            ScalarTag::Local(start.unwrap_or(text_start)..text_start)
+        }
+    }
+}
+
+/// The mappings that the value of a `<<` names, the weakest first: of a list, the first counts most.
+fn mappings_to_merge(value: Node<'_>) -> Result<Vec<Node<'_>>> {
+    let nodes = if value.is_sequence() {
+        value.items().rev().collect()
+    } else {
+        vec![value]
+    };
+    match nodes.iter().find(|node| !node.is_mapping()) {
+        Some(other) => Err(malformed("`<<` merges only mappings", other.span())),
+        None => Ok(nodes),
+    }
+}
+
+fn last_of_each_key(members: Vec<(Node<'_>, Node<'_>)>) -> Vec<MappingPair> {
+    let mut names = HashSet::new();
+    let mut pairs = Vec::new();
+    for (key, value) in members.into_iter().rev() {
+        if names.insert(key.text()) {
+            pairs.push(MappingPair {
+                key: key.index,
+                value: value.index,
+            });
+        }
+    }
+    pairs.reverse();
+    pairs
 }

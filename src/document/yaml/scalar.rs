@@ -15,11 +15,7 @@ pub(super) fn resolve(text: &str) -> Result<Option<Cow<'_, str>>> {
         "false" | "False" | "FALSE" | "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => {
             Some("false".into())
         }
-        _ if matches!(
-            text.trim_start_matches(['+', '-']),
-            ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN"
-        ) =>
-        {
+        _ if is_infinity_or_nan(text) => {
             let error = Error::new(ErrorKind::Document, format!("JSON has no `{text}`"));
             return Err(error.with_help("quote it if it is text"));
         }
@@ -30,36 +26,44 @@ pub(super) fn resolve(text: &str) -> Result<Option<Cow<'_, str>>> {
     })
 }
 
+fn is_infinity_or_nan(text: &str) -> bool {
+    let unsigned = text.trim_start_matches(['+', '-']);
+    matches!(
+        unsigned,
+        ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN"
+    )
+}
+
+/// The JSON of a number, which is its own text where JSON allows that.
 fn number(text: &str) -> Option<Cow<'_, str>> {
     let plain = text.replace('_', "");
     let unsigned = plain.strip_prefix(['+', '-']).unwrap_or(&plain);
-    let prefixes = [
-        ("0x", 16),
-        ("0X", 16),
-        ("0b", 2),
-        ("0B", 2),
-        ("0o", 8),
-        ("0O", 8),
-        ("0", 8),
-    ];
-    let based = prefixes.into_iter().find_map(|(prefix, radix)| {
-        u64::from_str_radix(
-            unsigned
-                .strip_prefix(prefix)
-                .filter(|digits| !digits.starts_with('+'))?,
-            radix,
-        )
-        .ok()
-    });
-    let number = match based.map(i128::from) {
-        Some(size) => Number::Int(if plain.starts_with('-') { -size } else { size }),
+    let number = match prefixed_integer(unsigned) {
+        Some(size) if plain.starts_with('-') => Number::Int(-i128::from(size)),
+        Some(size) => Number::Int(i128::from(size)),
         None => Number::parse(plain.as_bytes()).filter(|number| number.as_f64().is_finite())?,
     };
-    Some(if json::is_number(text.as_bytes()) {
-        text.into()
+    if json::is_number(text.as_bytes()) {
+        Some(text.into())
     } else {
-        number.to_string().into()
-    })
+        Some(number.to_string().into())
+    }
+}
+
+/// Reads `0x1f`, `0b11`, `0o17` or `017`, which is octal too.
+fn prefixed_integer(text: &str) -> Option<u64> {
+    let rest = text.strip_prefix('0')?;
+    let (digits, radix) = match rest.as_bytes().first()? {
+        b'x' | b'X' => (&rest[1..], 16),
+        b'b' | b'B' => (&rest[1..], 2),
+        b'o' | b'O' => (&rest[1..], 8),
+        _ => (rest, 8),
+    };
+    // Rust would take a sign.
+    if digits.starts_with('+') {
+        return None;
+    }
+    u64::from_str_radix(digits, radix).ok()
 }
 
 /// `text` as a scalar on one line that reads back as the same string.
@@ -68,29 +72,33 @@ pub(crate) fn scalar(text: &str) -> Cow<'_, str> {
         && text
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_' | '/'));
-    let needs_escape = |c: char| {
-        c.is_control()
-            || matches!(
-                c,
-                '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
-            )
-    };
     if is_word && matches!(resolve(text), Ok(None)) {
         text.into()
     } else if text.contains(needs_escape) {
-        let escaped = |c: char| {
-            if needs_escape(c) {
-                format!("\\u{:04x}", u32::from(c))
-            } else {
-                c.to_string()
-            }
-        };
-        string::quoted(text)
-            .chars()
-            .map(escaped)
-            .collect::<String>()
-            .into()
+        double_quoted(text).into()
     } else {
         format!("'{}'", text.replace('\'', "''")).into()
     }
+}
+
+/// Whether YAML would refuse the character, or take it for a line break.
+fn needs_escape(c: char) -> bool {
+    c.is_control()
+        || matches!(
+            c,
+            '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
+}
+
+/// A JSON string, with the further escapes that YAML needs.
+fn double_quoted(text: &str) -> String {
+    let mut quoted = String::new();
+    for c in string::quoted(text).chars() {
+        if needs_escape(c) {
+            quoted += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            quoted.push(c);
+        }
+    }
+    quoted
 }
