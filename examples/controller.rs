@@ -43,26 +43,21 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let client = Client::try_default().await?;
     let (resource, _) = discovery::pinned_kind(&client, &kind).await?;
     let objects = Api::all_with(client.clone(), &resource);
-    Controller::new_with(
-        objects,
-        watcher::Config::default().labels(selector),
-        resource.clone(),
-    )
-    .run(
-        reconcile,
-        retry,
-        Arc::new(Context {
-            client,
-            resource,
-            rule,
-        }),
-    )
-    .for_each(async |result| {
-        if let Err(error) = result {
-            eprintln!("{error}");
-        }
-    })
-    .await;
+    let config = watcher::Config::default().labels(selector);
+    let controller = Controller::new_with(objects, config, resource.clone());
+    let context = Arc::new(Context {
+        client,
+        resource,
+        rule,
+    });
+    controller
+        .run(reconcile, retry, context)
+        .for_each(async |result| {
+            if let Err(error) = result {
+                eprintln!("{error}");
+            }
+        })
+        .await;
     Ok(())
 }
 
@@ -74,21 +69,22 @@ async fn reconcile(
         return Ok(Action::await_change());
     }
     let name = object.name_any();
-    // The same object would give the same error, so a retry is of no use.
-    let verdict = context
-        .rule
-        .verdict_of_object(&*object)
-        .inspect_err(|error| eprintln!("{name}: {error}"));
-    let Some(condition) = verdict.ok().and_then(|verdict| verdict.kueue_condition()) else {
+    let verdict = match context.rule.verdict_of_object(&*object) {
+        Ok(verdict) => verdict,
+        Err(error) => {
+            // The same object would give the same error, so a retry is of no use.
+            eprintln!("{name}: {error}");
+            return Ok(Action::await_change());
+        }
+    };
+    let Some(condition) = verdict.kueue_condition() else {
         return Ok(Action::await_change());
     };
 
-    let Context {
-        client, resource, ..
-    } = &*context;
+    let client = context.client.clone();
     let api: Api<DynamicObject> = match object.namespace() {
-        Some(namespace) => Api::namespaced_with(client.clone(), &namespace, resource),
-        None => Api::all_with(client.clone(), resource),
+        Some(namespace) => Api::namespaced_with(client, &namespace, &context.resource),
+        None => Api::all_with(client, &context.resource),
     };
     // With the uid, the patch can't land on a new object of the same name.
     let annotations = json!({ ANNOTATION: json!(condition).to_string() });

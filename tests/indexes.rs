@@ -399,6 +399,38 @@ fn bad_input_names_the_field() {
     }
 }
 
+#[test]
+fn the_pods_may_be_a_list_an_array_or_one() {
+    let job = job(json!({}), json!({})).to_string();
+    let details = |pods: Value| {
+        let pods = format!(" {pods}");
+        let pods = Document::parse(pods.as_bytes())?;
+        Report::new(&Document::parse(job.as_bytes())?, Some(&pods)).map(|it| it.details.len())
+    };
+    let pod = pod(0, None);
+    assert_eq!(details(json!({"kind": "PodList", "items": [pod]})), Ok(1));
+    assert_eq!(details(json!({"items": null})), Ok(0));
+    assert_eq!(details(json!([pod])), Ok(1));
+    assert_eq!(details(pod), Ok(1));
+    let error = details(json!({"items": 3})).unwrap_err();
+    assert!(error.message().contains("not an array"), "{error}");
+}
+
+#[test]
+fn the_seconds_to_a_retry_count_from_the_time_that_is_given() {
+    let job = job(json!({"backoffLimitPerIndex": 1}), json!({}));
+    let found = report(&job, &[pod(0, Some(1))]);
+    let index = &json!(found)["indexes"][0];
+    assert_eq!(index["retryAt"], "2026-01-01T12:00:10Z");
+    assert_eq!(index.get("retryInSeconds"), Some(&Value::Null));
+    for (now, seconds) in [("03", 7), ("09.5", 1), ("10", 0), ("59", 0)] {
+        let found = found
+            .clone()
+            .as_of(time(&format!("2026-01-01T12:00:{now}Z")));
+        assert_eq!(found.details[0].retry_in_seconds(), Some(seconds));
+    }
+}
+
 #[cfg(feature = "cli")]
 mod command {
     use super::common::jobcond;
@@ -456,6 +488,31 @@ mod command {
             json!({})
         );
         assert_eq!(jobcond(&arguments, "").status, 2);
+    }
+
+    #[test]
+    fn the_library_serialises_what_the_command_prints() {
+        let now = "2026-12-25T08:54:00Z";
+        let (job, pods) = recorded("rule-order");
+        let input = json!([job, {"kind": "PodList", "items": pods}]).to_string();
+        let run = jobcond(&["indexes", "-", "-o", "json", "--now", now], input);
+        let found = report(&job, &pods).as_of(time(now));
+        assert_eq!(
+            run.stdout.trim_end(),
+            serde_json::to_string(&found).unwrap()
+        );
+    }
+
+    #[test]
+    fn wide_characters_keep_the_columns_in_line() {
+        let mut pod = pod(0, Some(1));
+        pod["status"]["reason"] = json!("メモリ不足");
+        let input = json!([job(json!({}), json!({})), pod]).to_string();
+        let run = jobcond(&["indexes", "-"], input);
+        assert!(
+            run.stdout.contains("LAST EXIT     RULE") && run.stdout.contains("1 メモリ不足  -"),
+            "{run:?}"
+        );
     }
 
     #[test]

@@ -28,10 +28,13 @@ use crate::kubernetes::verdict::Rule;
 /// ```
 pub fn is_finished<K: Serialize>(rule: Rule) -> impl Condition<K> + Clone + Send + Sync {
     move |object: Option<&K>| {
-        object.is_none_or(|object| {
-            rule.verdict_of_object(object)
-                .map_or(true, |verdict| verdict.is_finished())
-        })
+        let Some(object) = object else {
+            return true;
+        };
+        match rule.verdict_of_object(object) {
+            Ok(verdict) => verdict.is_finished(),
+            Err(_) => true,
+        }
     }
 }
 

@@ -23,9 +23,9 @@ fn no_retry() -> Value {
 #[test]
 fn jobs_succeed_fail_and_are_deleted() {
     let plane = Plane::start();
-    ["bad", "doomed", "good", "idle"]
-        .iter()
-        .for_each(|name| plane.create_job(name, no_retry()));
+    for name in ["bad", "doomed", "good", "idle"] {
+        plane.create_job(name, no_retry());
+    }
 
     let wait = plane.wait_on_jobs(&["job/good"]);
     plane.end_pod("good", None, 0);
@@ -199,9 +199,9 @@ fn indexed_jobs_are_reported_index_by_index() {
     let policy = json!({"rules": [{"action": "FailIndex", "onExitCodes": {"operator": "In", "values": [42]}}]});
     let spec = json!({"completionMode": "Indexed", "completions": 3, "parallelism": 3, "backoffLimitPerIndex": 1, "podFailurePolicy": policy});
     plane.create_job("shards", spec);
-    [(0, 0), (1, 42), (2, 1)]
-        .iter()
-        .for_each(|&(index, code)| plane.end_pod("shards", Some(index), code));
+    for (index, code) in [(0, 0), (1, 42), (2, 1)] {
+        plane.end_pod("shards", Some(index), code);
+    }
     let report = indexes("job/shards");
     assert_eq!(
         (&report["states"]["succeeded"], &report["states"]["failed"]),
@@ -228,9 +228,9 @@ fn indexed_jobs_are_reported_index_by_index() {
 
     let spec = json!({"completionMode": "Indexed", "completions": 6, "parallelism": 3, "backoffLimitPerIndex": 0, "maxFailedIndexes": 1});
     plane.create_job("capped", spec);
-    [0, 2]
-        .iter()
-        .for_each(|&index| plane.end_pod("capped", Some(index), 1));
+    for index in [0, 2] {
+        plane.end_pod("capped", Some(index), 1);
+    }
     let run = plane.jobcond(&["wait", "job/capped"]).finish();
     assert_eq!(
         (run.status, &run.json_lines()[0]["reason"]),
@@ -343,9 +343,9 @@ fn the_example_controller_and_the_adapter_see_jobs_finish() {
         .env("KUBECONFIG", plane.kubeconfig())
         .env("NO_PROXY", "127.0.0.1");
     let _controller = Process::start(&mut controller);
-    ["bad", "good", "idle"]
-        .iter()
-        .for_each(|name| plane.create_job(name, no_retry()));
+    for name in ["bad", "good", "idle"] {
+        plane.create_job(name, no_retry());
+    }
     plane.end_pod("good", None, 0);
     plane.end_pod("bad", None, 1);
 

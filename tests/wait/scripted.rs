@@ -145,6 +145,23 @@ fn an_expired_version_leads_to_a_new_list() {
 }
 
 #[test]
+fn a_line_that_is_no_event_leads_to_a_new_list() {
+    for line in [json!({"kind": "Job"}), event("MODIFIED", json!({}))] {
+        let server = Server::start([
+            list(&[job("a", "")]),
+            Reply::Dropped(vec![line]),
+            list(&[job("a", "Complete")]),
+        ]);
+        expect(
+            &server.wait(&["job/a"]),
+            0,
+            &["a Succeeded"],
+            "can't understand the answer",
+        );
+    }
+}
+
+#[test]
 fn a_selector_waits_for_all_pages_and_for_no_latecomer() {
     let server = Server::start([
         page(vec![job("a", "Complete")], json!({"continue": "more"})),
@@ -187,6 +204,14 @@ fn each_fault_has_its_own_message() {
             "error 503: busy",
         ),
         (vec![Reply::Whole(200, "<html>".to_owned())], "not JSON"),
+        (vec![Reply::Whole(200, "{}".to_owned())], "not a List"),
+        (vec![list(&[json!({})])], "has no name"),
+        (
+            (0..2)
+                .map(|_| page(vec![], json!({"continue": "more"})))
+                .collect(),
+            "its pages never end",
+        ),
         (
             vec![Reply::HungUp],
             "can't reach the API server at 127.0.0.1",

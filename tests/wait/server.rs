@@ -29,39 +29,9 @@ impl Server {
     pub fn start(script: impl IntoIterator<Item = Reply>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self::at(listener.local_addr().unwrap().port());
-        let (requests, mut script) = (server.requests.clone(), Vec::from_iter(script).into_iter());
-        std::thread::spawn(move || {
-            let mut held_open = Vec::new();
-            for mut stream in listener.incoming().flatten() {
-                let Some(path) = requested_path(&stream) else {
-                    continue;
-                };
-                let reply = discovery(&path).unwrap_or_else(|| {
-                    requests.lock().unwrap().push(path);
-                    script.next().unwrap_or(Reply::Silence)
-                });
-                let head = |code, len| {
-                    format!(
-                        "HTTP/1.1 {code} X\r\nConnection: close\r\nContent-Length: {len}\r\n\r\n"
-                    )
-                };
-                match reply {
-                    Reply::Whole(code, body) => {
-                        drop(write!(stream, "{}{body}", head(code, body.len())))
-                    }
-                    Reply::Dropped(lines) => {
-                        let body: String = lines.iter().map(|line| format!("{line}\n")).collect();
-                        drop(write!(
-                            stream,
-                            "{}{body}{{\"type\":",
-                            head(200, body.len() + 100)
-                        ));
-                    }
-                    Reply::HungUp => {}
-                    Reply::Silence => held_open.push(stream),
-                }
-            }
-        });
+        let requests = server.requests.clone();
+        let script = Vec::from_iter(script);
+        std::thread::spawn(move || serve(&listener, script, &requests));
         server
     }
 
@@ -99,6 +69,38 @@ impl Server {
     pub fn requests(&self) -> Vec<String> {
         self.requests.lock().unwrap().clone()
     }
+}
+
+fn serve(listener: &TcpListener, script: Vec<Reply>, requests: &Mutex<Vec<String>>) {
+    let mut script = script.into_iter();
+    let mut held_open = Vec::new();
+    for stream in listener.incoming().flatten() {
+        let Some(path) = requested_path(&stream) else {
+            continue;
+        };
+        let reply = discovery(&path).unwrap_or_else(|| {
+            requests.lock().unwrap().push(path);
+            script.next().unwrap_or(Reply::Silence)
+        });
+        match reply {
+            Reply::Whole(code, body) => respond(stream, code, &body, body.len()),
+            Reply::Dropped(lines) => {
+                let mut body: String = lines.iter().map(|line| format!("{line}\n")).collect();
+                body += r#"{"type":"#;
+                respond(stream, 200, &body, body.len() + 100);
+            }
+            Reply::HungUp => {}
+            Reply::Silence => held_open.push(stream),
+        }
+    }
+}
+
+fn respond(mut stream: TcpStream, code: u16, body: &str, promised_len: usize) {
+    // The client may have gone.
+    let _ = write!(
+        stream,
+        "HTTP/1.1 {code} X\r\nConnection: close\r\nContent-Length: {promised_len}\r\n\r\n{body}"
+    );
 }
 
 fn requested_path(stream: &TcpStream) -> Option<String> {

@@ -4,14 +4,16 @@ use std::time::SystemTime;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::pod::Phase;
-use super::{Action, Index, IndexState, Job, Pod, PodFailure, policy, read};
+use super::index::{Action, Index, IndexState, PodFailure};
+use super::job::IndexedJob;
+use super::pod::{Pod, PodPhase};
+use super::policy;
 
 const FIRST_DELAY_SECONDS: i64 = 10;
 const LONGEST_DELAY_SECONDS: i64 = 600;
 
 #[derive(Debug)]
-enum Outcome {
+enum PodOutcome {
     Active,
     Succeeded,
     Failed(PodFailure),
@@ -19,14 +21,40 @@ enum Outcome {
     Stopped,
 }
 
+/// One Pod of an index, and what became of it.
+struct Attempt<'p> {
+    pod: &'p Pod,
+    outcome: PodOutcome,
+}
+
+impl Attempt<'_> {
+    fn failure(&self) -> Option<&PodFailure> {
+        match &self.outcome {
+            PodOutcome::Failed(failure) => Some(failure),
+            PodOutcome::Active | PodOutcome::Succeeded | PodOutcome::Stopped => None,
+        }
+    }
+
+    fn has_succeeded(&self) -> bool {
+        matches!(self.outcome, PodOutcome::Succeeded)
+    }
+}
+
+#[derive(Default)]
+struct FailureCounts {
+    counted: u32,
+    ignored: u32,
+}
+
 /// The Pods of one index, oldest first. There is at least one.
 pub(super) struct Attempts<'p> {
     index: u32,
-    pods: Vec<(&'p Pod, Outcome)>,
+    attempts: Vec<Attempt<'p>>,
 }
 
 impl<'p> Attempts<'p> {
-    pub(super) fn new(job: &Job, index: u32, mut pods: Vec<&'p Pod>) -> Self {
+    pub(super) fn new(job: &IndexedJob, index: u32, mut pods: Vec<&'p Pod>) -> Self {
+        // Times are in whole seconds, so ties are common.
         pods.sort_by_key(|pod| {
             (
                 pod.metadata.creation_timestamp,
@@ -34,139 +62,162 @@ impl<'p> Attempts<'p> {
                 pod.is_tracked(),
             )
         });
-        let outcomes = pods.iter().enumerate().map(|(position, &pod)| {
+        let mut attempts = Vec::with_capacity(pods.len());
+        for (position, &pod) in pods.iter().enumerate() {
             let next = pods.get(position + 1).copied();
-            (pod, outcome(job, index, pod, next))
-        });
-        Self {
-            index,
-            pods: outcomes.collect(),
+            let outcome = outcome(job, index, pod, next);
+            attempts.push(Attempt { pod, outcome });
         }
+        Self { index, attempts }
     }
 
-    fn failures(&self) -> impl DoubleEndedIterator<Item = (&'p Pod, &PodFailure)> {
-        self.pods.iter().filter_map(|(pod, outcome)| match outcome {
-            Outcome::Failed(failure) => Some((*pod, failure)),
-            _ => None,
-        })
-    }
-
-    fn successes(&self) -> impl Iterator<Item = &'p Pod> {
-        self.pods
-            .iter()
-            .filter(|(_, outcome)| matches!(outcome, Outcome::Succeeded))
-            .map(|(pod, _)| *pod)
+    fn failures(&self) -> impl DoubleEndedIterator<Item = &PodFailure> {
+        self.attempts.iter().filter_map(Attempt::failure)
     }
 
     pub(super) fn fails_the_job(&self) -> bool {
         self.failures()
-            .any(|(_, failure)| action(failure) == Action::FailJob)
+            .any(|failure| failure.action() == Action::FailJob)
     }
 
-    /// The counted or the ignored failures. Annotations remember the Pods that are gone.
-    fn total(&self, ignored: bool) -> u32 {
-        self.pods.iter().fold(0, |total: u32, (pod, outcome)| {
-            let earlier = if ignored { pod.earlier_ignored_failures() } else { pod.earlier_failures() };
-            let adds = matches!(outcome, Outcome::Failed(how) if (action(how) == Action::Ignore) == ignored);
-            total.max(earlier).saturating_add(adds.into())
-        })
+    fn failure_counts(&self) -> FailureCounts {
+        let mut counts = FailureCounts::default();
+        for attempt in &self.attempts {
+            // Annotations remember the Pods that are gone.
+            counts.counted = counts.counted.max(attempt.pod.earlier_failures());
+            counts.ignored = counts.ignored.max(attempt.pod.earlier_ignored_failures());
+            match attempt.failure().map(PodFailure::action) {
+                Some(Action::Ignore) => counts.ignored = counts.ignored.saturating_add(1),
+                Some(Action::Count | Action::FailIndex | Action::FailJob) => {
+                    counts.counted = counts.counted.saturating_add(1);
+                }
+                None => {}
+            }
+        }
+        counts
     }
 
     /// `shared_retry` is the end of the delay in a Job without a per-index limit.
-    pub(super) fn summary(&self, job: &Job, shared_retry: Option<Timestamp>) -> Option<Index> {
-        let (newest, outcome) = self.pods.last()?;
+    pub(super) fn summary(
+        &self,
+        job: &IndexedJob,
+        shared_retry: Option<Timestamp>,
+    ) -> Option<Index> {
+        let newest = self.attempts.last()?;
+        let pod = newest.pod;
         let limit = job.spec.backoff_limit_per_index;
-        let state = self.state(job, newest, outcome);
-        let retries_left = match state {
-            IndexState::Succeeded => None,
-            IndexState::Failed | IndexState::Stopped => limit.map(|_| 0),
-            _ => limit.map(|limit| limit.saturating_sub(newest.earlier_failures())),
+        let state = self.state(job, newest);
+        let retry_at = if state != IndexState::WaitingToRetry || job.spec.suspend {
+            None
+        } else if limit.is_some() {
+            pod.finished_at()
+                .and_then(|at| after_delay(at, pod.earlier_attempts()))
+        } else {
+            shared_retry
         };
-        let retry_at = match limit {
-            _ if state != IndexState::WaitingToRetry || job.spec.suspend => None,
-            Some(_) => newest
-                .finished_at()
-                .and_then(|at| after_delay(at, newest.earlier_attempts())),
-            None => shared_retry,
-        };
+        let counts = self.failure_counts();
         Some(Index {
             index: self.index,
             state,
-            failures: self.total(false),
-            ignored_failures: self.total(true),
-            restarts: newest.containers().fold(0, |sum, container| {
-                container.restart_count.saturating_add(sum)
-            }),
-            retries_left,
+            failures: counts.counted,
+            ignored_failures: counts.ignored,
+            restarts: pod.restarts(),
+            retries_left: limit.and_then(|limit| retries_left(state, limit, pod)),
             retry_at: retry_at.and_then(|at| SystemTime::try_from(at).ok()),
-            pod: newest.metadata.name.clone(),
-            last_failure: self
-                .failures()
-                .next_back()
-                .map(|(_, failure)| failure.clone()),
+            pod: pod.metadata.name.clone(),
+            last_failure: self.failures().next_back().cloned(),
+            retry_in_seconds: None,
         })
     }
 
     /// The Job's own lists are final. Beyond them the Pods are believed, as the status may lag.
-    fn state(&self, job: &Job, newest: &Pod, outcome: &Outcome) -> IndexState {
-        let ends_index = |failure| {
-            job.spec
-                .backoff_limit_per_index
-                .is_some_and(|limit| match action(failure) {
-                    Action::FailIndex => true,
-                    Action::Count => newest.earlier_failures() >= limit,
-                    Action::FailJob | Action::Ignore => false,
-                })
-        };
-        match outcome {
-            _ if job.completed.contains(self.index) => IndexState::Succeeded,
-            _ if job.failed.contains(self.index) => IndexState::Failed,
-            _ if self.successes().next().is_some() => IndexState::Succeeded,
-            Outcome::Failed(failure) if ends_index(failure) => IndexState::Failed,
-            _ if job.has_ended() || self.fails_the_job() => IndexState::Stopped,
-            Outcome::Failed(_) => IndexState::WaitingToRetry,
-            Outcome::Active if newest.status.phase == Phase::Pending => IndexState::Pending,
-            Outcome::Active => IndexState::Running,
-            Outcome::Succeeded => IndexState::Succeeded,
-            Outcome::Stopped => IndexState::NotStarted,
+    fn state(&self, job: &IndexedJob, newest: &Attempt<'_>) -> IndexState {
+        if job.completed.contains(self.index) {
+            return IndexState::Succeeded;
+        }
+        if job.failed.contains(self.index) {
+            return IndexState::Failed;
+        }
+        if self.attempts.iter().any(Attempt::has_succeeded) {
+            return IndexState::Succeeded;
+        }
+        if fails_the_index(job, newest) {
+            return IndexState::Failed;
+        }
+        if job.has_ended() || self.fails_the_job() {
+            return IndexState::Stopped;
+        }
+        match newest.outcome {
+            PodOutcome::Failed(_) => IndexState::WaitingToRetry,
+            PodOutcome::Active if newest.pod.status.phase == PodPhase::Pending => {
+                IndexState::Pending
+            }
+            PodOutcome::Active => IndexState::Running,
+            PodOutcome::Succeeded => IndexState::Succeeded,
+            PodOutcome::Stopped => IndexState::NotStarted,
         }
     }
 }
 
-fn action(failure: &PodFailure) -> Action {
-    failure.rule.map_or(Action::Count, |rule| rule.action)
+/// Only a Job with a per-index limit has failed indexes.
+fn fails_the_index(job: &IndexedJob, attempt: &Attempt<'_>) -> bool {
+    let (Some(limit), Some(failure)) = (job.spec.backoff_limit_per_index, attempt.failure()) else {
+        return false;
+    };
+    match failure.action() {
+        Action::FailIndex => true,
+        Action::Count => attempt.pod.earlier_failures() >= limit,
+        Action::FailJob | Action::Ignore => false,
+    }
 }
 
-fn outcome(job: &Job, index: u32, pod: &Pod, next: Option<&Pod>) -> Outcome {
-    let failed = || Outcome::Failed(policy::explain(job.spec.pod_failure_policy.as_ref(), pod));
-    match (pod.status.phase, pod.interrupted_at()) {
-        (Phase::Succeeded, None) => Outcome::Succeeded,
-        (Phase::Succeeded, _)
-            if pod.is_tracked() || (next.is_none() && job.completed.contains(index)) =>
-        {
-            Outcome::Succeeded
-        }
-        (_, Some(at)) if was_stopped(job, index, pod, next, at) => Outcome::Stopped,
-        (Phase::Failed, _) => failed(),
-        (_, Some(_)) if !job.awaits_deleted_pods() => failed(),
-        _ => Outcome::Active,
+fn retries_left(state: IndexState, limit: u32, newest: &Pod) -> Option<u32> {
+    match state {
+        IndexState::Succeeded => None,
+        IndexState::Failed | IndexState::Stopped => Some(0),
+        IndexState::Running
+        | IndexState::Pending
+        | IndexState::WaitingToRetry
+        | IndexState::NotStarted
+        | IndexState::Unknown => Some(limit.saturating_sub(newest.earlier_failures())),
     }
+}
+
+/// `next` is the Pod of the same index that came after it.
+fn outcome(job: &IndexedJob, index: u32, pod: &Pod, next: Option<&Pod>) -> PodOutcome {
+    let phase = pod.status.phase;
+    let interrupted_at = pod.interrupted_at();
+    if phase == PodPhase::Succeeded {
+        // A Pod may exit with 0 when it is told to stop, which is a success only if it is counted.
+        let is_counted = pod.is_tracked() || (next.is_none() && job.completed.contains(index));
+        if interrupted_at.is_none() || is_counted {
+            return PodOutcome::Succeeded;
+        }
+    }
+    if interrupted_at.is_some_and(|at| was_stopped(job, index, pod, next, at)) {
+        return PodOutcome::Stopped;
+    }
+    if phase == PodPhase::Failed || (interrupted_at.is_some() && !job.awaits_deleted_pods()) {
+        let policy = job.spec.pod_failure_policy.as_ref();
+        return PodOutcome::Failed(policy::describe_failure(policy, pod));
+    }
+    PodOutcome::Active
 }
 
 /// Whether it was the controller that deleted a running Pod. Nothing on the Pod says who did.
 fn was_stopped(
-    job: &Job,
+    job: &IndexedJob,
     index: u32,
     pod: &Pod,
     next: Option<&Pod>,
     deleted_at: Timestamp,
 ) -> bool {
     let has_limit = job.spec.backoff_limit_per_index.is_some();
-    if let Some(next) = next.filter(|_| has_limit) {
+    if has_limit && let Some(next) = next {
+        // A failure would have raised the count that its replacement carries.
         return next.earlier_attempts() <= pod.earlier_attempts();
     }
-    let was_evicted = read::condition(&pod.status.conditions, "DisruptionTarget", "True").is_some();
-    if job.failed.contains(index) || was_evicted {
+    if job.failed.contains(index) || pod.disruption().is_some() {
         return false;
     }
     if let Some(ending) = &job.ending {
@@ -174,33 +225,35 @@ fn was_stopped(
     }
     // The controller lets go of a Pod before it deletes one from a Job that goes on. It holds on
     // to any other until it is counted, which under a per-index limit takes a replacement.
-    !pod.is_tracked()
-        && (has_limit
-            || job.recorded_failures() == 0
-            || job.spec.suspend
-            || job
-                .resumed_at
-                .is_some_and(|resumed_at| deleted_at <= resumed_at))
+    if pod.is_tracked() {
+        return false;
+    }
+    let has_resumed_since = job
+        .resumed_at
+        .is_some_and(|resumed_at| deleted_at <= resumed_at);
+    has_limit || job.recorded_failures() == 0 || job.spec.suspend || has_resumed_since
 }
 
 /// Without a per-index limit all indexes share one delay, which any success resets.
 pub(super) fn shared_retry(all: &[Attempts<'_>]) -> Option<Timestamp> {
-    let last_success = all
-        .iter()
-        .flat_map(Attempts::successes)
-        .filter_map(Pod::finished_at)
-        .max();
-    let failures = all
-        .iter()
-        .flat_map(Attempts::failures)
-        .filter_map(|(pod, _)| pod.finished_at());
-    let since: Vec<_> = failures.filter(|&at| Some(at) > last_success).collect();
-    match since.iter().max() {
-        Some(&last) => after_delay(last, u32::try_from(since.len() - 1).unwrap_or(u32::MAX)),
-        None => last_success,
+    let mut last_success = None;
+    let mut failure_times = Vec::new();
+    for attempt in all.iter().flat_map(|index| &index.attempts) {
+        match attempt.outcome {
+            PodOutcome::Succeeded => last_success = last_success.max(attempt.pod.finished_at()),
+            PodOutcome::Failed(_) => failure_times.extend(attempt.pod.finished_at()),
+            PodOutcome::Active | PodOutcome::Stopped => {}
+        }
     }
+    failure_times.retain(|&at| Some(at) > last_success);
+    let Some(&last_failure) = failure_times.iter().max() else {
+        return last_success;
+    };
+    let earlier_attempts = u32::try_from(failure_times.len() - 1).unwrap_or(u32::MAX);
+    after_delay(last_failure, earlier_attempts)
 }
 
+/// The delay doubles with each attempt, up to a cap.
 fn after_delay(failed_at: Timestamp, earlier_attempts: u32) -> Option<Timestamp> {
     let seconds = (FIRST_DELAY_SECONDS << earlier_attempts.min(16)).min(LONGEST_DELAY_SECONDS);
     failed_at

@@ -4,8 +4,9 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::pod::Pod;
 use super::policy::{FailurePolicy, SuccessPolicy};
-use super::read::{self, bad_input, or_default};
+use super::read::{self, StatusCondition, bad_input, or_default};
 use crate::document::index_set::IndexSet;
 use crate::document::json::Document;
 use crate::error::Result;
@@ -13,26 +14,26 @@ use crate::text::abridged;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Fields {
+struct JobFields {
     api_version: Option<String>,
     #[serde(deserialize_with = "or_default")]
-    metadata: Metadata,
+    metadata: JobMetadata,
     #[serde(deserialize_with = "or_default")]
-    spec: Spec,
+    spec: JobSpec,
     #[serde(deserialize_with = "or_default")]
-    status: Status,
+    status: JobStatus,
 }
 
 #[derive(Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) struct Metadata {
-    pub(crate) name: Option<String>,
-    pub(crate) namespace: Option<String>,
-    pub(crate) uid: Option<String>,
+pub(super) struct JobMetadata {
+    pub(super) name: Option<String>,
+    pub(super) namespace: Option<String>,
+    pub(super) uid: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Spec {
+pub(super) struct JobSpec {
     completion_mode: Option<String>,
     completions: Option<u32>,
     pub(super) backoff_limit: Option<u32>,
@@ -47,30 +48,30 @@ pub(super) struct Spec {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Status {
+pub(super) struct JobStatus {
     #[serde(deserialize_with = "read::index_set")]
     completed_indexes: Option<IndexSet>,
     #[serde(deserialize_with = "read::index_set")]
     failed_indexes: Option<IndexSet>,
     #[serde(deserialize_with = "or_default")]
-    conditions: Vec<read::Condition>,
+    conditions: Vec<StatusCondition>,
     #[serde(deserialize_with = "or_default")]
     pub(super) active: u32,
     #[serde(deserialize_with = "or_default")]
     failed: u32,
     #[serde(deserialize_with = "or_default")]
-    uncounted_terminated_pods: Uncounted,
+    uncounted_terminated_pods: UncountedPods,
 }
 
 #[derive(Debug, Default, Deserialize)]
-struct Uncounted {
+struct UncountedPods {
     #[serde(default, deserialize_with = "or_default")]
     failed: Vec<IgnoredAny>,
 }
 
 /// The controller's decision to end the Job, which comes before its last Pod is gone.
 #[derive(Debug)]
-pub(super) struct Ending {
+pub(super) struct JobEnding {
     pub(super) at: Option<Timestamp>,
     /// `None` if it succeeds.
     pub(super) failure_reason: Option<String>,
@@ -78,25 +79,25 @@ pub(super) struct Ending {
 
 /// An Indexed Job whose index lists agree with its spec.
 #[derive(Debug)]
-pub(crate) struct Job {
-    pub(crate) metadata: Metadata,
-    pub(super) spec: Spec,
-    pub(super) status: Status,
+pub(super) struct IndexedJob {
+    pub(super) metadata: JobMetadata,
+    pub(super) spec: JobSpec,
+    pub(super) status: JobStatus,
     pub(super) completions: u32,
     pub(super) completed: IndexSet,
     pub(super) failed: IndexSet,
-    pub(super) ending: Option<Ending>,
+    pub(super) ending: Option<JobEnding>,
     pub(super) resumed_at: Option<Timestamp>,
 }
 
-impl Job {
-    pub(crate) fn read(document: &Document<'_>) -> Result<Self> {
-        let Fields {
+impl IndexedJob {
+    pub(super) fn read(document: &Document<'_>) -> Result<Self> {
+        let JobFields {
             api_version,
             metadata,
             spec,
             mut status,
-        } = read::object(document.json, "Job")?;
+        } = read::object(document.as_bytes(), "Job")?;
         if let Some(other) = api_version.filter(|version| !version.starts_with("batch/")) {
             return Err(bad_input(format!(
                 "expected a Job of batch/v1, not of {}",
@@ -110,19 +111,17 @@ impl Job {
         let completions = spec
             .completions
             .ok_or_else(|| bad_input("the Job is Indexed but has no `spec.completions`"))?;
-        spec.pod_failure_policy
-            .iter()
-            .try_for_each(FailurePolicy::check_size)?;
-        spec.success_policy
-            .iter()
-            .try_for_each(SuccessPolicy::check_size)?;
+        if let Some(policy) = &spec.pod_failure_policy {
+            policy.check_size()?;
+        }
+        if let Some(policy) = &spec.success_policy {
+            policy.check_size()?;
+        }
 
         // A Job can be scaled down, and its status follows a moment later.
-        let [completed, failed] = [
-            status.completed_indexes.take(),
-            status.failed_indexes.take(),
-        ]
-        .map(|set| set.unwrap_or_default().below(completions));
+        let in_range = |set: Option<IndexSet>| set.unwrap_or_default().below(completions);
+        let completed = in_range(status.completed_indexes.take());
+        let failed = in_range(status.failed_indexes.take());
         if let Some(both) = completed
             .ranges()
             .find(|range| failed.count_within(range.clone()) > 0)
@@ -147,8 +146,26 @@ impl Job {
         })
     }
 
+    /// The uid decides where both have one, as a name may be reused by a later Job.
+    pub(super) fn owns(&self, pod: &Pod) -> bool {
+        let owner = pod.owner();
+        if let (Some(ours), Some(its)) = (self.metadata.uid.as_deref(), owner.uid) {
+            return ours == its;
+        }
+        let is_elsewhere = match (self.metadata.namespace.as_deref(), owner.namespace) {
+            (Some(ours), Some(its)) => ours != its,
+            _ => false,
+        };
+        owner.name.is_some() && owner.name == self.metadata.name.as_deref() && !is_elsewhere
+    }
+
+    /// Whether the status has the index as completed or as failed.
+    pub(super) fn lists(&self, index: u32) -> bool {
+        self.completed.contains(index) || self.failed.contains(index)
+    }
+
     /// Whether the controller has decided the outcome. Pods may still be terminating.
-    pub(crate) fn has_ended(&self) -> bool {
+    pub(super) fn has_ended(&self) -> bool {
         self.ending.is_some()
     }
 
@@ -164,21 +181,18 @@ impl Job {
     }
 }
 
-fn ending(conditions: &[read::Condition]) -> Option<Ending> {
-    let first = |types: [&str; 2]| {
-        types
-            .iter()
-            .find_map(|type_| read::condition(conditions, type_, "True"))
-    };
-    let failure = first(["FailureTarget", "Failed"]);
-    let condition = failure.or_else(|| first(["SuccessCriteriaMet", "Complete"]))?;
-    Some(Ending {
-        at: condition.last_transition_time,
-        failure_reason: failure.map(|failure| {
-            failure
-                .reason
-                .clone()
-                .unwrap_or_else(|| "Failed".to_owned())
-        }),
+fn ending(conditions: &[StatusCondition]) -> Option<JobEnding> {
+    let holding = |type_| read::condition(conditions, type_, "True");
+    if let Some(failure) = holding("FailureTarget").or_else(|| holding("Failed")) {
+        let reason = failure.reason.as_deref().unwrap_or("Failed");
+        return Some(JobEnding {
+            at: failure.last_transition_time,
+            failure_reason: Some(reason.to_owned()),
+        });
+    }
+    let success = holding("SuccessCriteriaMet").or_else(|| holding("Complete"))?;
+    Some(JobEnding {
+        at: success.last_transition_time,
+        failure_reason: None,
     })
 }

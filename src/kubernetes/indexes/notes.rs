@@ -1,9 +1,12 @@
 //! Says what a report can't know, and where the Job and its Pods disagree.
 
-use super::{IndexSet, IndexState, Job, Pod, Report};
+use super::index::{Index, IndexState, counted_failures};
+use super::job::IndexedJob;
+use super::pod::Pod;
+use crate::document::index_set::IndexSet;
 use crate::text::abridged;
 
-pub(super) fn without_pods(job: &Job) -> Vec<String> {
+pub(super) fn without_pods(job: &IndexedJob) -> Vec<String> {
     let note = match job.ending {
         Some(_) => "without the Pods, failure counts and exit codes are unknown",
         None => {
@@ -13,7 +16,13 @@ pub(super) fn without_pods(job: &Job) -> Vec<String> {
     vec![note.to_owned()]
 }
 
-pub(super) fn with_pods(job: &Job, report: &Report, own: &[&Pod], others: usize) -> Vec<String> {
+/// `own` are the Job's Pods, and `others` is the number of Pods that aren't.
+pub(super) fn with_pods(
+    job: &IndexedJob,
+    details: &[Index],
+    own: &[&Pod],
+    others: usize,
+) -> Vec<String> {
     let mut notes = Vec::new();
     if others > 0 && own.is_empty() {
         notes.push(
@@ -32,15 +41,7 @@ pub(super) fn with_pods(job: &Job, report: &Report, own: &[&Pod], others: usize)
         ));
     }
 
-    let is_listed = |index| job.completed.contains(index) || job.failed.contains(index);
-    let finished = report
-        .details
-        .iter()
-        .filter(|index| matches!(index.state, IndexState::Succeeded | IndexState::Failed));
-    let ahead = finished
-        .filter(|index| !is_listed(index.index))
-        .map(|index| index.index..=index.index);
-    let ahead = IndexSet::from_ranges(ahead);
+    let ahead = finished_but_unlisted(job, details);
     if !ahead.is_empty() {
         notes.push(format!(
             "the Pods show an end that the Job's status doesn't, for {}",
@@ -48,14 +49,7 @@ pub(super) fn with_pods(job: &Job, report: &Report, own: &[&Pod], others: usize)
         ));
     }
 
-    let explained = report
-        .details
-        .iter()
-        .filter(|index| index.last_failure.is_some());
-    let explained = explained.map(|index| index.index..=index.index);
-    let not_failed = job.failed.complement(job.completions);
-    let unexplained =
-        IndexSet::from_ranges(explained.chain(not_failed.ranges())).complement(job.completions);
+    let unexplained = failed_without_a_pod(job, details);
     if !unexplained.is_empty() {
         notes.push(format!(
             "no failed Pod is left to explain {}",
@@ -64,7 +58,7 @@ pub(super) fn with_pods(job: &Job, report: &Report, own: &[&Pod], others: usize)
     }
 
     if job.spec.backoff_limit_per_index.is_none()
-        && job.recorded_failures() > report.counted_failures()
+        && job.recorded_failures() > counted_failures(details)
     {
         notes.push(format!(
             "the Job has counted {} failed Pods, and those that are gone or that it stopped are not shown",
@@ -77,10 +71,23 @@ pub(super) fn with_pods(job: &Job, report: &Report, own: &[&Pod], others: usize)
     notes
 }
 
+fn finished_but_unlisted(job: &IndexedJob, details: &[Index]) -> IndexSet {
+    let unlisted = details.iter().filter(|index| {
+        matches!(index.state, IndexState::Succeeded | IndexState::Failed) && !job.lists(index.index)
+    });
+    IndexSet::from_ranges(unlisted.map(|index| index.index..=index.index))
+}
+
+fn failed_without_a_pod(job: &IndexedJob, details: &[Index]) -> IndexSet {
+    let not_failed = job.failed.complement(job.completions);
+    let explained = details
+        .iter()
+        .filter(|index| index.last_failure.is_some())
+        .map(|index| index.index..=index.index);
+    IndexSet::from_ranges(explained.chain(not_failed.ranges())).complement(job.completions)
+}
+
 fn named(set: &IndexSet) -> String {
-    format!(
-        "{} {}",
-        if set.len() == 1 { "index" } else { "indexes" },
-        abridged(&set.to_string(), 60)
-    )
+    let noun = if set.len() == 1 { "index" } else { "indexes" };
+    format!("{noun} {}", abridged(&set.to_string(), 60))
 }

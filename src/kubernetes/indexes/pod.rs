@@ -3,25 +3,25 @@
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
-use super::Job;
-use super::read::{self, or_default};
+use super::read::{self, StatusCondition, or_default};
 use crate::document::json::{self, Document, JsonType, Scanner};
 use crate::error::Result;
+use crate::kubernetes::objects::List;
 
 const TRACKING_FINALIZER: &str = "batch.kubernetes.io/job-tracking";
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Pod {
+pub(super) struct Pod {
     #[serde(deserialize_with = "or_default")]
-    pub(super) metadata: Metadata,
+    pub(super) metadata: PodMetadata,
     #[serde(deserialize_with = "or_default")]
-    pub(super) status: Status,
+    pub(super) status: PodStatus,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Metadata {
+pub(super) struct PodMetadata {
     #[serde(deserialize_with = "or_default")]
     pub(super) name: String,
     namespace: Option<String>,
@@ -34,22 +34,22 @@ pub(super) struct Metadata {
     #[serde(deserialize_with = "or_default")]
     finalizers: Vec<String>,
     #[serde(deserialize_with = "or_default")]
-    owner_references: Vec<Owner>,
+    owner_references: Vec<OwnerReference>,
     #[serde(deserialize_with = "or_default")]
-    labels: Labels,
+    labels: JobLabels,
     #[serde(deserialize_with = "or_default")]
-    annotations: Annotations,
+    annotations: IndexAnnotations,
 }
 
 #[derive(Debug, Deserialize)]
-struct Owner {
+struct OwnerReference {
     kind: Option<String>,
     name: Option<String>,
     uid: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
-struct Labels {
+struct JobLabels {
     #[serde(rename = "batch.kubernetes.io/controller-uid")]
     job_uid: Option<String>,
     #[serde(rename = "batch.kubernetes.io/job-name")]
@@ -58,7 +58,7 @@ struct Labels {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-struct Annotations {
+struct IndexAnnotations {
     #[serde(
         rename = "batch.kubernetes.io/job-completion-index",
         deserialize_with = "read::numeral"
@@ -76,20 +76,20 @@ struct Annotations {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Status {
+pub(super) struct PodStatus {
     #[serde(deserialize_with = "or_default")]
-    pub(super) phase: Phase,
+    pub(super) phase: PodPhase,
     pub(super) reason: Option<String>,
     #[serde(deserialize_with = "or_default")]
-    pub(super) conditions: Vec<read::Condition>,
+    pub(super) conditions: Vec<StatusCondition>,
     #[serde(deserialize_with = "or_default")]
-    container_statuses: Vec<Container>,
+    container_statuses: Vec<ContainerStatus>,
     #[serde(deserialize_with = "or_default")]
-    init_container_statuses: Vec<Container>,
+    init_container_statuses: Vec<ContainerStatus>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(super) enum Phase {
+pub(super) enum PodPhase {
     #[default]
     Pending,
     /// The controller counts a Pod on a silent node as active too.
@@ -101,9 +101,9 @@ pub(super) enum Phase {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Container {
-    pub(super) name: String,
-    pub(super) restart_count: u32,
+struct ContainerStatus {
+    name: String,
+    restart_count: u32,
     #[serde(deserialize_with = "or_default")]
     state: ContainerState,
 }
@@ -115,63 +115,65 @@ struct ContainerState {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Termination {
-    pub(super) exit_code: i32,
-    pub(super) reason: Option<String>,
+struct Termination {
+    exit_code: i32,
+    reason: Option<String>,
     #[serde(deserialize_with = "read::time")]
     finished_at: Option<Timestamp>,
 }
 
+/// The Job that a Pod says it belongs to.
+pub(super) struct OwningJob<'p> {
+    pub(super) uid: Option<&'p str>,
+    pub(super) name: Option<&'p str>,
+    pub(super) namespace: Option<&'p str>,
+}
+
+/// A container that exited with a code other than 0.
+#[derive(Clone, Copy)]
+pub(super) struct FailedContainer<'p> {
+    pub(super) name: &'p str,
+    pub(super) exit_code: i32,
+    pub(super) reason: Option<&'p str>,
+}
+
 impl Pod {
-    pub(crate) fn read(document: &Document<'_>) -> Result<Self> {
-        read::object(document.json, "Pod")
+    pub(super) fn read(document: &Document<'_>) -> Result<Self> {
+        read::object(document.as_bytes(), "Pod")
     }
 
     /// Reads a List of Pods, an array of them, or one.
     pub(super) fn read_all(document: &Document<'_>) -> Result<Vec<Self>> {
-        let json = &document.json[json::trimmed(document.json)];
-        let items = match JsonType::at(json, 0) {
-            JsonType::Array => Some(json),
-            JsonType::Object => Scanner::new()
-                .items(json)
-                .find(|m| *m.name() == *b"items")
-                .map(|m| m.value),
-            _ => None,
-        };
-        match items.map(|items| (JsonType::at(items, 0), items)) {
-            Some((JsonType::Array, items)) => Scanner::new()
-                .items(items)
-                .map(|item| read::object(item.value, "Pod"))
-                .collect(),
-            Some((JsonType::Null, _)) => Ok(Vec::new()),
-            Some(_) => Err(read::bad_input(
-                "the `items` of the Pod list are not an array",
-            )),
-            None => Ok(vec![Self::read(document)?]),
+        if let Some(list) = List::new(*document) {
+            return list.items().map(|pod| Self::read(pod.document())).collect();
         }
+        let json = &document.as_bytes()[json::trimmed(document.as_bytes())];
+        let mut items = Scanner::new().items(json);
+        if JsonType::at(json, 0) == JsonType::Array {
+            return items.map(|pod| read::object(pod.value, "Pod")).collect();
+        }
+        // It would pass for a Pod with no fields.
+        if items.any(|member| *member.name() == *b"items") {
+            return Err(read::bad_input(
+                "the `items` of the Pod list are not an array",
+            ));
+        }
+        Ok(vec![Self::read(document)?])
     }
 
-    /// The uid decides where both have one, as a name may be reused by a later Job.
-    pub(super) fn belongs_to(&self, job: &Job) -> bool {
-        let Metadata {
-            owner_references,
-            labels,
-            namespace,
-            ..
-        } = &self.metadata;
-        let (uid, name) = match owner_references
-            .iter()
-            .find(|owner| owner.kind.as_deref() == Some("Job"))
-        {
+    /// By its owner reference or, if it was orphaned, by its labels.
+    pub(super) fn owner(&self) -> OwningJob<'_> {
+        let metadata = &self.metadata;
+        let mut owners = metadata.owner_references.iter();
+        let (uid, name) = match owners.find(|owner| owner.kind.as_deref() == Some("Job")) {
             Some(owner) => (&owner.uid, &owner.name),
-            None => (&labels.job_uid, &labels.job_name),
+            None => (&metadata.labels.job_uid, &metadata.labels.job_name),
         };
-        let agree =
-            |ours: &Option<String>, its: &Option<String>| Some(ours.as_ref()? == its.as_ref()?);
-        agree(uid, &job.metadata.uid).unwrap_or_else(|| {
-            agree(name, &job.metadata.name) == Some(true)
-                && agree(namespace, &job.metadata.namespace) != Some(false)
-        })
+        OwningJob {
+            uid: uid.as_deref(),
+            name: name.as_deref(),
+            namespace: metadata.namespace.as_deref(),
+        }
     }
 
     pub(super) fn index(&self) -> Option<u32> {
@@ -213,12 +215,12 @@ impl Pod {
         let deleted_at = self.deleted_at()?;
         // Times are in whole seconds. In a tie the grace period tells, as a finished Pod gets none.
         let had_grace = self.metadata.deletion_grace_period_seconds > 0;
-        let had_finished = matches!(self.status.phase, Phase::Succeeded | Phase::Failed)
+        let had_finished = matches!(self.status.phase, PodPhase::Succeeded | PodPhase::Failed)
             && match self.containers_finished_at() {
                 Some(finished_at) if finished_at != deleted_at => finished_at < deleted_at,
                 _ => !had_grace,
             };
-        (!had_finished).then_some(deleted_at)
+        if had_finished { None } else { Some(deleted_at) }
     }
 
     /// The time that the controller measures a retry delay from.
@@ -231,29 +233,45 @@ impl Pod {
             .or(self.metadata.creation_timestamp)
     }
 
+    /// When the last container ended, once all the main ones have.
     fn containers_finished_at(&self) -> Option<Timestamp> {
-        let have_ended = self
-            .status
-            .container_statuses
-            .iter()
-            .all(|main| main.state.terminated.is_some());
-        let ends = self
-            .containers()
-            .filter_map(|container| container.state.terminated.as_ref()?.finished_at);
-        ends.max().filter(|_| have_ended)
+        let mut main_containers = self.status.container_statuses.iter();
+        if main_containers.any(|container| container.state.terminated.is_none()) {
+            return None;
+        }
+        self.containers()
+            .filter_map(|container| container.state.terminated.as_ref()?.finished_at)
+            .max()
     }
 
-    pub(super) fn containers(&self) -> impl Iterator<Item = &Container> {
+    fn containers(&self) -> impl Iterator<Item = &ContainerStatus> {
         self.status
             .container_statuses
             .iter()
             .chain(&self.status.init_container_statuses)
     }
 
-    /// The containers that exited with a code other than 0, in the order that rules look at them.
-    pub(super) fn errors(&self) -> impl Iterator<Item = (&Container, &Termination)> {
+    /// The restarts of all its containers.
+    pub(super) fn restarts(&self) -> u32 {
         self.containers()
-            .filter_map(|container| Some((container, container.state.terminated.as_ref()?)))
-            .filter(|(_, termination)| termination.exit_code != 0)
+            .map(|container| container.restart_count)
+            .fold(0, u32::saturating_add)
+    }
+
+    /// In the order that `podFailurePolicy` rules look at them.
+    pub(super) fn failed_containers(&self) -> impl Iterator<Item = FailedContainer<'_>> {
+        self.containers().filter_map(|container| {
+            let termination = container.state.terminated.as_ref()?;
+            (termination.exit_code != 0).then_some(FailedContainer {
+                name: &container.name,
+                exit_code: termination.exit_code,
+                reason: termination.reason.as_deref(),
+            })
+        })
+    }
+
+    /// The condition that an eviction or a preemption leaves.
+    pub(super) fn disruption(&self) -> Option<&StatusCondition> {
+        read::condition(&self.status.conditions, "DisruptionTarget", "True")
     }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
-use super::pod::{Container, Termination};
+use super::index::{Action, MatchedRule, PodFailure};
+use super::pod::{FailedContainer, Pod};
 use super::read::{self, or_default};
-use super::{Action, MatchedRule, Pod, PodFailure};
 use crate::document::index_set::IndexSet;
 use crate::error::Result;
 
@@ -41,12 +41,12 @@ struct FailureRule {
 #[serde(rename_all = "camelCase")]
 struct ExitCodes {
     container_name: Option<String>,
-    operator: Operator,
+    operator: ExitCodeOperator,
     values: BTreeSet<i32>,
 }
 
-#[derive(Debug, PartialEq, Eq, Deserialize)]
-enum Operator {
+#[derive(Debug, Deserialize)]
+enum ExitCodeOperator {
     In,
     NotIn,
 }
@@ -58,81 +58,98 @@ struct ConditionPattern {
     status: Option<String>,
 }
 
-type Exit<'p> = (&'p Container, &'p Termination);
+/// The rule that decides about a failed Pod.
+struct PolicyMatch<'p> {
+    rule: MatchedRule,
+    /// The container that it matched, if it is about exit codes.
+    container: Option<FailedContainer<'p>>,
+}
 
 impl FailurePolicy {
     pub(super) fn check_size(&self) -> Result<()> {
         check_len("spec.podFailurePolicy.rules", self.rules.len())?;
-        self.rules
-            .iter()
-            .try_for_each(|rule| check_len("onPodConditions", rule.on_pod_conditions.len()))
+        for rule in &self.rules {
+            check_len("onPodConditions", rule.on_pod_conditions.len())?;
+        }
+        Ok(())
     }
 
-    /// The first rule that matches, and the container that it matched if it is about exit codes.
-    fn first_match<'p>(&self, pod: &'p Pod) -> Option<(MatchedRule, Option<Exit<'p>>)> {
-        self.rules.iter().enumerate().find_map(|(position, rule)| {
-            let exit = match &rule.on_exit_codes {
-                Some(codes) => Some(pod.errors().find(|exit| codes.matches(*exit))?),
-                None if rule
-                    .on_pod_conditions
-                    .iter()
-                    .any(|pattern| pattern.matches(pod)) =>
-                {
-                    None
+    fn first_match<'p>(&self, pod: &'p Pod) -> Option<PolicyMatch<'p>> {
+        for (position, rule) in self.rules.iter().enumerate() {
+            let (matches, container) = match &rule.on_exit_codes {
+                Some(codes) => {
+                    let container = pod.failed_containers().find(|failed| codes.matches(failed));
+                    (container.is_some(), container)
                 }
-                None => return None,
+                None => {
+                    let mut patterns = rule.on_pod_conditions.iter();
+                    (patterns.any(|pattern| pattern.matches(pod)), None)
+                }
             };
-            Some((
-                MatchedRule {
+            if matches {
+                let rule = MatchedRule {
                     position,
                     action: rule.action,
-                },
-                exit,
-            ))
-        })
+                };
+                return Some(PolicyMatch { rule, container });
+            }
+        }
+        None
     }
 }
 
 impl ExitCodes {
-    fn matches(&self, (container, termination): Exit<'_>) -> bool {
-        self.container_name
-            .as_ref()
-            .is_none_or(|name| *name == container.name)
-            && self.values.contains(&termination.exit_code) == (self.operator == Operator::In)
+    fn matches(&self, container: &FailedContainer<'_>) -> bool {
+        if let Some(name) = &self.container_name
+            && name != container.name
+        {
+            return false;
+        }
+        let is_listed = self.values.contains(&container.exit_code);
+        match self.operator {
+            ExitCodeOperator::In => is_listed,
+            ExitCodeOperator::NotIn => !is_listed,
+        }
     }
 }
 
 impl ConditionPattern {
     fn matches(&self, pod: &Pod) -> bool {
-        read::condition(
-            &pod.status.conditions,
-            &self.type_,
-            self.status.as_deref().unwrap_or("True"),
-        )
-        .is_some()
+        let status = self.status.as_deref().unwrap_or("True");
+        read::condition(&pod.status.conditions, &self.type_, status).is_some()
     }
 }
 
 /// Describes a Pod that the controller takes as failed.
-pub(super) fn explain(policy: Option<&FailurePolicy>, pod: &Pod) -> PodFailure {
-    let (rule, matched_exit) = policy.and_then(|policy| policy.first_match(pod)).unzip();
-    let exit = matched_exit.flatten().or_else(|| pod.errors().next());
-    let disruption = || {
-        read::condition(&pod.status.conditions, "DisruptionTarget", "True")?
-            .reason
-            .clone()
-    };
-    let reason = (pod.status.reason.clone())
-        .or_else(disruption)
-        .or_else(|| pod.interrupted_at().map(|_| "Deleted".to_owned()))
-        .or_else(|| exit?.1.reason.clone());
+pub(super) fn describe_failure(policy: Option<&FailurePolicy>, pod: &Pod) -> PodFailure {
+    let matched = policy.and_then(|policy| policy.first_match(pod));
+    let container = matched
+        .as_ref()
+        .and_then(|matched| matched.container)
+        .or_else(|| pod.failed_containers().next());
     PodFailure {
         pod: pod.metadata.name.clone(),
-        container: exit.map(|(container, _)| container.name.clone()),
-        exit_code: exit.map(|(_, termination)| termination.exit_code),
-        reason,
-        rule,
+        container: container.map(|container| container.name.to_owned()),
+        exit_code: container.map(|container| container.exit_code),
+        reason: failure_reason(pod, container).map(str::to_owned),
+        rule: matched.map(|matched| matched.rule),
     }
+}
+
+/// What happened to the whole Pod comes first, as a container's exit is then only its effect.
+fn failure_reason<'p>(pod: &'p Pod, container: Option<FailedContainer<'p>>) -> Option<&'p str> {
+    if let Some(reason) = &pod.status.reason {
+        return Some(reason);
+    }
+    if let Some(disruption) = pod.disruption()
+        && let Some(reason) = &disruption.reason
+    {
+        return Some(reason);
+    }
+    if pod.interrupted_at().is_some() {
+        return Some("Deleted");
+    }
+    container?.reason
 }
 
 #[derive(Debug, Deserialize)]
@@ -163,7 +180,8 @@ impl SuccessPolicy {
                 .ranges()
                 .map(|range| failed.count_within(range))
                 .sum();
-            candidates.len() - lost >= rule.succeeded_count.map_or(candidates.len(), u64::from)
+            let needed = rule.succeeded_count.map_or(candidates.len(), u64::from);
+            candidates.len() - lost >= needed
         })
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn bad_input(message: impl Into<String>) -> Error {
 /// Reads an object of the given kind. One that states no kind, as in a raw List, is taken for it.
 pub(super) fn object<T: DeserializeOwned>(json: &[u8], kind: &str) -> Result<T> {
     #[derive(Deserialize)]
-    struct Typed {
+    struct StatedKind {
         kind: Option<String>,
     }
 
@@ -27,7 +27,7 @@ pub(super) fn object<T: DeserializeOwned>(json: &[u8], kind: &str) -> Result<T> 
             found.noun()
         )));
     }
-    match fields::<Typed>(json, kind)?.kind {
+    match fields::<StatedKind>(json, kind)?.kind {
         Some(other) if other != kind => Err(bad_input(format!(
             "expected a {kind}, found the kind `{}`",
             abridged(&other, 60)
@@ -37,21 +37,20 @@ pub(super) fn object<T: DeserializeOwned>(json: &[u8], kind: &str) -> Result<T> 
 }
 
 fn fields<T: DeserializeOwned>(json: &[u8], kind: &str) -> Result<T> {
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json)).map_err(
-        |error| {
-            // The JSON may have been made from YAML, so its line would mislead.
-            let cause = error.inner().to_string();
-            let cause = cause
-                .rsplit_once(" at line ")
-                .map_or(&*cause, |(cause, _)| cause);
-            let path = error.path().to_string();
-            bad_input(format!(
-                "can't read `{}` of the {kind}: {}",
-                abridged(&path, 200),
-                abridged(cause, 200)
-            ))
-        },
-    )
+    let mut deserializer = serde_json::Deserializer::from_slice(json);
+    serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
+        // The JSON may have been made from YAML, so its line would mislead.
+        let cause = error.inner().to_string();
+        let cause = cause
+            .rsplit_once(" at line ")
+            .map_or(&*cause, |(cause, _)| cause);
+        let path = error.path().to_string();
+        bad_input(format!(
+            "can't read `{}` of the {kind}: {}",
+            abridged(&path, 200),
+            abridged(cause, 200)
+        ))
+    })
 }
 
 /// Reads null as absent, as Go does.
@@ -71,28 +70,35 @@ pub(super) fn numeral<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>,
 }
 
 pub(super) fn index_set<'de, D: Deserializer<'de>>(from: D) -> Result<Option<IndexSet>, D::Error> {
-    let text = Option::<String>::deserialize(from)?;
-    text.map(|text| {
-        text.parse()
-            .map_err(|error: Error| D::Error::custom(error.message()))
-    })
-    .transpose()
+    let Some(text) = Option::<String>::deserialize(from)? else {
+        return Ok(None);
+    };
+    match text.parse::<IndexSet>() {
+        Ok(set) => Ok(Some(set)),
+        Err(error) => Err(D::Error::custom(error.message())),
+    }
 }
 
 fn parsed<'de, D: Deserializer<'de>, T: std::str::FromStr>(
     from: D,
     noun: &str,
 ) -> Result<Option<T>, D::Error> {
-    let parse = |text: String| {
-        text.parse()
-            .map_err(|_| D::Error::custom(format!("`{}` is not {noun}", abridged(&text, 40))))
+    let Some(text) = Option::<String>::deserialize(from)? else {
+        return Ok(None);
     };
-    Option::deserialize(from)?.map(parse).transpose()
+    match text.parse() {
+        Ok(value) => Ok(Some(value)),
+        Err(_) => Err(D::Error::custom(format!(
+            "`{}` is not {noun}",
+            abridged(&text, 40)
+        ))),
+    }
 }
 
+/// An entry of a Job's or a Pod's `status.conditions`.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Condition {
+pub(super) struct StatusCondition {
     #[serde(rename = "type")]
     pub(super) type_: String,
     pub(super) status: String,
@@ -101,11 +107,12 @@ pub(super) struct Condition {
     pub(super) last_transition_time: Option<Timestamp>,
 }
 
+/// The first condition with this type and status.
 pub(super) fn condition<'c>(
-    all: &'c [Condition],
+    all: &'c [StatusCondition],
     type_: &str,
     status: &str,
-) -> Option<&'c Condition> {
+) -> Option<&'c StatusCondition> {
     all.iter()
         .find(|condition| condition.type_ == type_ && condition.status == status)
 }

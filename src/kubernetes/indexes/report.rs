@@ -1,13 +1,39 @@
 //! The report on a whole Job.
 
 use std::collections::BTreeMap;
+use std::time::SystemTime;
 
 use super::attempts::{self, Attempts};
-use super::{Index, IndexSet, IndexState, Job, Pod, notes};
+use super::index::{Index, IndexState, counted_failures};
+use super::job::IndexedJob;
+use super::notes;
+use super::pod::Pod;
+use crate::document::index_set::IndexSet;
 use crate::document::json::Document;
 use crate::error::Result;
 
 /// Where every index of an Indexed Job stands.
+///
+/// It serialises as `jobcond indexes -o json` prints it. `retryInSeconds` is null until
+/// [`Report::as_of`] has given it the time.
+///
+/// ```
+/// use jobcond::Document;
+/// use jobcond::indexes::Report;
+///
+/// let job = br#"{
+///     "metadata": {"name": "train"},
+///     "spec": {"completionMode": "Indexed", "completions": 8, "backoffLimitPerIndex": 1},
+///     "status": {"completedIndexes": "0-2,5", "failedIndexes": "3"}
+/// }"#;
+/// let report = Report::new(&Document::parse(job)?, None)?.as_of(std::time::SystemTime::now());
+/// assert_eq!(report.name(), Some("train"));
+///
+/// let json = serde_json::to_value(&report)?;
+/// assert_eq!(json["boundToFail"], "FailedIndexes");
+/// assert_eq!(json["states"]["unknown"], "4,6,7");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
@@ -28,9 +54,15 @@ pub struct Report {
     pub details: Vec<Index>,
     /// Sentences on what the input can't show, and where it disagrees with itself.
     pub notes: Vec<String>,
-    /// Indexed by [`IndexState`].
-    states: [IndexSet; IndexState::ALL.len()],
+    namespace: Option<String>,
+    name: Option<String>,
+    has_ended: bool,
+    has_pods: bool,
+    states: IndexesByState,
 }
+
+/// A set for each state, at the position `state as usize`.
+type IndexesByState = [IndexSet; IndexState::ALL.len()];
 
 impl Report {
     /// Reports on a Job, with its Pods if they are at hand: a List of them, an array, or one.
@@ -40,47 +72,85 @@ impl Report {
     /// [`ErrorKind::Document`](crate::ErrorKind::Document) if the Job is not an Indexed Job, or a
     /// field of it or of a Pod is malformed.
     pub fn new(job: &Document<'_>, pods: Option<&Document<'_>>) -> Result<Self> {
-        let job = Job::read(job)?;
-        Ok(Self::of(
-            &job,
-            pods.map(Pod::read_all).transpose()?.as_deref(),
-        ))
+        let job = IndexedJob::read(job)?;
+        let pods = pods.map(Pod::read_all).transpose()?;
+        Ok(Self::from_parts(&job, pods.as_deref()))
     }
 
-    pub(crate) fn of(job: &Job, pods: Option<&[Pod]>) -> Self {
-        let (own, others): (Vec<_>, Vec<_>) = pods
-            .into_iter()
-            .flatten()
-            .partition(|pod| pod.belongs_to(job));
+    pub(super) fn from_parts(job: &IndexedJob, pods: Option<&[Pod]>) -> Self {
+        let has_pods = pods.is_some();
+        let pods = pods.unwrap_or_default();
+        let own: Vec<_> = pods.iter().filter(|pod| job.owns(pod)).collect();
         let attempts = by_index(job, &own);
         let shared_retry = attempts::shared_retry(&attempts);
         let details: Vec<_> = attempts
             .iter()
             .filter_map(|index| index.summary(job, shared_retry))
             .collect();
-        let mut report = Self {
+        let states = states(job, &details, has_pods);
+
+        let bound_to_fail = if let Some(ending) = &job.ending {
+            ending.failure_reason.as_deref()
+        } else if attempts.iter().any(Attempts::fails_the_job) {
+            Some("PodFailurePolicy")
+        } else {
+            limit_passed(job, &details, &states[IndexState::Failed as usize])
+        };
+        let notes = if has_pods {
+            notes::with_pods(job, &details, &own, pods.len() - own.len())
+        } else {
+            notes::without_pods(job)
+        };
+        Self {
             completions: job.completions,
             completed: job.completed.clone(),
             failed: job.failed.clone(),
             backoff_limit_per_index: job.spec.backoff_limit_per_index,
             max_failed_indexes: job.spec.max_failed_indexes,
-            bound_to_fail: None,
-            states: states(job, &details, pods.is_some()),
+            bound_to_fail: bound_to_fail.map(str::to_owned),
             details,
-            notes: Vec::new(),
-        };
-        report.bound_to_fail = match &job.ending {
-            Some(ending) => ending.failure_reason.clone(),
-            None if attempts.iter().any(Attempts::fails_the_job) => {
-                Some("PodFailurePolicy".to_owned())
-            }
-            None => report.limit_passed(job).map(str::to_owned),
-        };
-        report.notes = match pods {
-            Some(_) => notes::with_pods(job, &report, &own, others.len()),
-            None => notes::without_pods(job),
-        };
-        report
+            notes,
+            namespace: job.metadata.namespace.clone(),
+            name: job.metadata.name.clone(),
+            has_ended: job.has_ended(),
+            has_pods,
+            states,
+        }
+    }
+
+    /// Sets the time that [`Index::retry_in_seconds`] counts from. Nothing else depends on a clock.
+    #[must_use]
+    pub fn as_of(mut self, now: SystemTime) -> Self {
+        for index in &mut self.details {
+            index.retry_in_seconds = index.retry_at.map(|at| seconds_until(at, now));
+        }
+        self
+    }
+
+    /// The Job's `metadata.namespace`.
+    pub fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref()
+    }
+
+    /// The Job's `metadata.name`.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// Whether the Job controller has decided the outcome, which is success unless
+    /// [`Report::bound_to_fail`] has a reason. Pods may still be terminating.
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    /// Whether the report was given a list of Pods, even an empty one.
+    pub fn has_pods(&self) -> bool {
+        self.has_pods
+    }
+
+    /// Every state, with the indexes in it.
+    pub fn states(&self) -> impl Iterator<Item = (IndexState, &IndexSet)> {
+        IndexState::ALL.into_iter().zip(&self.states)
     }
 
     /// The indexes in a state, by the Job and its Pods together. Each index is in exactly one.
@@ -94,37 +164,38 @@ impl Report {
             .into_iter()
             .find(|&state| self.indexes_in(state).contains(index))
     }
+}
 
-    pub(super) fn counted_failures(&self) -> u64 {
-        self.details
-            .iter()
-            .map(|index| u64::from(index.failures))
-            .sum()
-    }
-
-    /// The reason for failure that the controller has yet to give, in the order that it tests them.
-    fn limit_passed(&self, job: &Job) -> Option<&'static str> {
-        let failed = self.indexes_in(IndexState::Failed);
-        let failures = self.counted_failures().max(job.recorded_failures());
-        let exceeds =
-            |count: u64, limit: Option<u32>| limit.is_some_and(|limit| count > limit.into());
-        let may_succeed_anyway = || {
-            job.spec
-                .success_policy
-                .as_ref()
-                .is_some_and(|policy| policy.can_be_met(job.completions, failed))
-        };
-        if exceeds(failures, job.spec.backoff_limit) {
-            Some("BackoffLimitExceeded")
-        } else if exceeds(failed.len(), job.spec.max_failed_indexes) {
-            Some("MaxFailedIndexesExceeded")
-        } else {
-            (!failed.is_empty() && !may_succeed_anyway()).then_some("FailedIndexes")
-        }
+/// Rounded up.
+fn seconds_until(time: SystemTime, now: SystemTime) -> u64 {
+    let left = time.duration_since(now).unwrap_or_default();
+    if left.subsec_nanos() > 0 {
+        left.as_secs() + 1
+    } else {
+        left.as_secs()
     }
 }
 
-fn by_index<'p>(job: &Job, pods: &[&'p Pod]) -> Vec<Attempts<'p>> {
+/// The reason for failure that the controller has yet to give, in the order that it tests them.
+fn limit_passed(job: &IndexedJob, details: &[Index], failed: &IndexSet) -> Option<&'static str> {
+    let exceeds = |count: u64, limit: Option<u32>| limit.is_some_and(|limit| count > limit.into());
+    let failures = counted_failures(details).max(job.recorded_failures());
+    if exceeds(failures, job.spec.backoff_limit) {
+        return Some("BackoffLimitExceeded");
+    }
+    if exceeds(failed.len(), job.spec.max_failed_indexes) {
+        return Some("MaxFailedIndexesExceeded");
+    }
+    if failed.is_empty() {
+        return None;
+    }
+    match &job.spec.success_policy {
+        Some(policy) if policy.can_be_met(job.completions, failed) => None,
+        _ => Some("FailedIndexes"),
+    }
+}
+
+fn by_index<'p>(job: &IndexedJob, pods: &[&'p Pod]) -> Vec<Attempts<'p>> {
     let mut indexes: BTreeMap<u32, BTreeMap<&str, &Pod>> = BTreeMap::new();
     for pod in pods {
         if let Some(index) = pod.index().filter(|&index| index < job.completions) {
@@ -141,13 +212,13 @@ fn by_index<'p>(job: &Job, pods: &[&'p Pod]) -> Vec<Attempts<'p>> {
         .collect()
 }
 
-fn states(job: &Job, details: &[Index], has_pods: bool) -> [IndexSet; IndexState::ALL.len()] {
+fn states(job: &IndexedJob, details: &[Index], has_pods: bool) -> IndexesByState {
     let mut ranges = IndexState::ALL.map(|_| Vec::new());
     ranges[IndexState::Succeeded as usize].extend(job.completed.ranges());
     ranges[IndexState::Failed as usize].extend(job.failed.ranges());
-    details
-        .iter()
-        .for_each(|index| ranges[index.state as usize].push(index.index..=index.index));
+    for index in details {
+        ranges[index.state as usize].push(index.index..=index.index);
+    }
     let rest = IndexSet::from_ranges(ranges.iter().flatten().cloned()).complement(job.completions);
     let state_of_rest = match job.ending {
         Some(_) => IndexState::Stopped,

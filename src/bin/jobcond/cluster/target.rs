@@ -1,72 +1,82 @@
 //! Reads kubectl's ways of naming objects.
 
-use super::error;
-use crate::error::Result;
+use jobcond::Error;
 
+use super::error::cluster_error;
+
+/// The objects of one type that have a name or match a selector.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::cli) struct Target {
+pub(in crate::cli) struct WatchTarget {
     /// As it was typed: `job`, `jobs.batch`, `po`.
     pub(super) type_: String,
-    pub(super) choice: Choice,
+    pub(super) selection: ObjectSelection,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Choice {
+pub(super) enum ObjectSelection {
     Name(String),
     Labels(String),
 }
 
-const FORMS: &str =
-    "name objects as `TYPE/NAME...`, `TYPE NAME...` or `TYPE -l SELECTOR`, or pass `-` alone";
-
-impl Target {
-    pub(in crate::cli) fn parse_all(words: &[String], selector: Option<&str>) -> Result<Vec<Self>> {
-        let misuse = |message: String| Err(error(message).with_help(FORMS));
+impl WatchTarget {
+    pub(in crate::cli) fn parse_all(
+        words: &[String],
+        selector: Option<&str>,
+    ) -> Result<Vec<Self>, Error> {
+        if words.iter().any(|word| word == "-") {
+            return Err(misuse("`-` goes with no other object or selector"));
+        }
+        let has_slash = words.iter().any(|word| word.contains('/'));
         match (words, selector) {
-            _ if words.iter().any(|word| word == "-") => {
-                misuse("`-` goes with no other object or selector".into())
-            }
-            ([types], Some(selector)) if !types.contains('/') => types
+            ([types], Some(selector)) if !has_slash => types
                 .split(',')
-                .map(|type_| Self::new(type_, Choice::Labels(selector.to_owned())))
+                .map(|type_| Self::new(type_, ObjectSelection::Labels(selector.to_owned())))
                 .collect(),
-            (_, Some(_)) => misuse("a selector can't be used with names".into()),
-            ([word], None) if !word.contains('/') => misuse(format!(
+            (_, Some(_)) => Err(misuse("a selector can't be used with names")),
+            ([word], None) if !has_slash => Err(misuse(format!(
                 "`{word}` is no file, and as a type it needs a name or a selector"
-            )),
-            ([type_, names @ ..], None) if !words.iter().any(|word| word.contains('/')) => {
+            ))),
+            ([type_, names @ ..], None) if !has_slash => {
                 names.iter().map(|name| Self::named(type_, name)).collect()
             }
-            _ => {
-                (words.iter())
-                    .map(|word| match word.split_once('/') {
-                        Some((type_, name)) if !name.contains('/') => Self::named(type_, name),
-                        _ => Err(error(format!("`{word}` is not of the form TYPE/NAME"))
-                            .with_help(FORMS)),
-                    })
-                    .collect()
-            }
+            (_, None) => words.iter().map(|word| Self::parse(word)).collect(),
         }
     }
 
-    fn named(type_: &str, name: &str) -> Result<Self> {
-        check_name(name, "name")?;
-        Self::new(type_, Choice::Name(name.to_owned()))
+    /// Reads `TYPE/NAME`.
+    fn parse(word: &str) -> Result<Self, Error> {
+        match word.split_once('/') {
+            Some((type_, name)) if !name.contains('/') => Self::named(type_, name),
+            _ => Err(misuse(format!("`{word}` is not of the form TYPE/NAME"))),
+        }
     }
 
-    fn new(type_: &str, choice: Choice) -> Result<Self> {
-        check_name(type_, "type").map(|()| Self {
+    fn named(type_: &str, name: &str) -> Result<Self, Error> {
+        check_name(name, "name")?;
+        Self::new(type_, ObjectSelection::Name(name.to_owned()))
+    }
+
+    fn new(type_: &str, selection: ObjectSelection) -> Result<Self, Error> {
+        check_name(type_, "type")?;
+        Ok(Self {
             type_: type_.to_owned(),
-            choice,
+            selection,
         })
     }
 }
 
-/// Refuses text that would change the meaning of a URL or of a field selector.
-pub(super) fn check_name(name: &str, noun: &str) -> Result<()> {
+fn misuse(message: impl Into<String>) -> Error {
+    cluster_error(message).with_help(
+        "name objects as `TYPE/NAME...`, `TYPE NAME...` or `TYPE -l SELECTOR`, or pass `-` alone",
+    )
+}
+
+/// Refuses what no Kubernetes name looks like. Even when it is percent-encoded, `..` would change
+/// the meaning of a URL, and a comma that of a field selector.
+pub(super) fn check_name(name: &str, noun: &str) -> Result<(), Error> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._:@".contains(c);
     if matches!(name, "" | "." | "..") || !name.chars().all(is_plain) {
-        return Err(error(format!("`{name}` is not a valid {noun}")));
+        return Err(cluster_error(format!("`{name}` is not a valid {noun}")));
     }
     Ok(())
 }

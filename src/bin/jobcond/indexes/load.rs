@@ -3,79 +3,117 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::Args;
+use jobcond::indexes::Report;
+use jobcond::unstable::cluster::IndexReportBuilder;
+use jobcond::{Error, ErrorKind, Limits};
+
+use super::args::Args;
+use crate::cli::cluster;
 use crate::cli::input::{Event, Object, Place, Source};
-use crate::cli::{Console, Failure, cluster};
-use crate::document::json::Document;
-use crate::error::{Error, ErrorKind, Result};
-use crate::kubernetes::indexes::{Job, Pod};
-use crate::options::Limits;
+use crate::cli::output::{Console, Failure};
 
-#[derive(Default)]
-struct Found {
-    job: Option<Job>,
-    pods: Option<Vec<Pod>>,
-}
-
-pub(super) fn job_and_pods(
+pub(super) fn report(
     args: &Args,
     limits: &Limits,
     console: &mut Console,
-) -> Result<(Job, Option<Vec<Pod>>), Failure> {
-    if args.job == Path::new("-") && args.pods.as_deref() == Some(Path::new("-")) {
-        let error = Error::new(ErrorKind::Document, "standard input can be read only once");
-        return Err(error
-            .with_help("leave out `--pods`: the Job's input may hold its Pods too")
-            .into());
+) -> Result<Report, Failure> {
+    let stdin = Path::new("-");
+    if args.job == stdin && args.pods.as_deref() == Some(stdin) {
+        let error = Error::new(ErrorKind::Io, "standard input can be read only once")
+            .with_help("leave out `--pods`: the Job's input may hold its Pods too");
+        return Err(error.into());
     }
-    let mut found = Found::default();
+    let mut builder = IndexReportBuilder::default();
     if let Some(name) = name_in_cluster(&args.job) {
-        let wants_pods = args.pods.is_none();
-        found.pods = wants_pods.then(Vec::new);
-        cluster::fetch_job(&args.cluster, name, wants_pods, limits, &mut |json| {
-            found.add(&Object::new(
-                Document::known_valid(json),
-                Place::named(cluster::SOURCE),
-            ))
-        })?;
-    } else if args.job != Path::new("-") && matches!(args.job.try_exists(), Ok(false)) {
-        let error = Error::new(
-            ErrorKind::Document,
-            format!("there is no file {}", args.job.display()),
-        );
-        return Err(error
-            .with_help("a Job in the cluster is named as `job/NAME`")
-            .into());
+        fetch_job(&mut builder, name, args, limits)?;
+    } else if args.job != stdin && matches!(args.job.try_exists(), Ok(false)) {
+        let message = format!("there is no file {}", args.job.display());
+        let error = Error::new(ErrorKind::Io, message)
+            .with_help("a Job in the cluster is named as `job/NAME`");
+        return Err(error.into());
     } else {
         args.cluster.warn_if_given(console);
-        Source::open(&args.job).objects(limits, console, &mut |event, _| {
-            if let Event::Item(object) = event {
-                found.add(&object?)?;
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
+        read_job(&mut builder, &args.job, limits, console)?;
     }
-    if let Some(path) = &args.pods.as_ref().filter(|_| found.job.is_some()) {
-        // An empty list is no mistake here: a Job may have no Pods left.
-        let (known, mut objects) = (found.pods.get_or_insert_default().len(), 0);
-        Source::open(path).documents(limits, console, &mut |event, _| match event {
-            Event::Idle => Ok(ControlFlow::Continue(())),
-            Event::Item(item) => item.objects(&mut |object| {
-                objects += 1;
-                Ok(ControlFlow::Continue(found.add(&object?)?))
-            }),
-        })?;
-        if objects > 0 && found.pods.as_ref().is_some_and(|pods| pods.len() == known) {
-            let error = Error::new(ErrorKind::Document, "there is a Job in it, but no Pod");
-            return Err(error.with_origin(path.display().to_string()).into());
-        }
+    if builder.has_job()
+        && let Some(path) = &args.pods
+    {
+        read_pods(&mut builder, path, limits, console)?;
     }
-    let job = found.job.ok_or_else(|| {
+    builder.build().ok_or_else(|| {
         Error::new(ErrorKind::Document, "there are Pods in it, but no Job")
             .with_origin(args.job.display().to_string())
             .with_help("name the Job first, and its Pods with `--pods`")
+            .into()
+    })
+}
+
+/// Gets its Pods too, unless `--pods` names them.
+fn fetch_job(
+    builder: &mut IndexReportBuilder,
+    name: &str,
+    args: &Args,
+    limits: &Limits,
+) -> Result<(), Error> {
+    let with_pods = args.pods.is_none();
+    if with_pods {
+        builder.expect_pods();
+    }
+    cluster::fetch_job(&args.cluster, name, with_pods, limits, &mut |object| {
+        let mut placed = Object::new(*object.document(), Place::named(cluster::SOURCE));
+        placed.kind = object.kind().map(|kind| kind.to_owned().into());
+        add(builder, &placed)
+    })
+}
+
+/// The file may hold its Pods too.
+fn read_job(
+    builder: &mut IndexReportBuilder,
+    path: &Path,
+    limits: &Limits,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    Source::open(path).objects(limits, console, &mut |event, _| {
+        if let Event::Item(object) = event {
+            add(builder, &object?)?;
+        }
+        Ok(ControlFlow::Continue(()))
+    })
+}
+
+/// An empty list is no mistake here: a Job may have no Pods left.
+fn read_pods(
+    builder: &mut IndexReportBuilder,
+    path: &Path,
+    limits: &Limits,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    builder.expect_pods();
+    let pods_before = builder.pod_count();
+    let mut has_objects = false;
+    Source::open(path).documents(limits, console, &mut |event, _| match event {
+        Event::Idle => Ok(ControlFlow::Continue(())),
+        Event::Item(item) => item.objects(&mut |object| {
+            has_objects = true;
+            add(builder, &object?)?;
+            Ok(ControlFlow::Continue(()))
+        }),
     })?;
-    Ok((job, found.pods))
+    if has_objects && builder.pod_count() == pods_before {
+        let error = Error::new(ErrorKind::Document, "there is a Job in it, but no Pod");
+        return Err(error.with_origin(path.display().to_string()).into());
+    }
+    Ok(())
+}
+
+fn add(builder: &mut IndexReportBuilder, object: &Object<'_>) -> Result<(), Error> {
+    let mut opened = jobcond::objects::Object::new(object.document);
+    if let Some(kind) = &object.kind {
+        opened = opened.with_default_type("", kind);
+    }
+    builder
+        .add(&opened)
+        .map_err(|error| error.with_context(&object.to_string()))
 }
 
 /// The name in `job/NAME`, unless a file is called that.
@@ -92,36 +130,4 @@ fn name_in_cluster(argument: &Path) -> Option<&str> {
     .iter()
     .any(|known| known.eq_ignore_ascii_case(type_));
     (is_job && !cluster::is_file(argument)).then_some(name)
-}
-
-impl Found {
-    fn add(&mut self, object: &Object<'_>) -> Result<()> {
-        self.read(object)
-            .map_err(|error| error.with_context(&object.to_string()))
-    }
-
-    fn read(&mut self, object: &Object<'_>) -> Result<()> {
-        let is_pod = object
-            .kind
-            .as_deref()
-            .map_or(self.job.is_some(), |kind| kind == "Pod");
-        if is_pod {
-            self.pods
-                .get_or_insert_default()
-                .push(Pod::read(&object.document)?);
-            return Ok(());
-        }
-        let job = Job::read(&object.document)?;
-        // A recorded watch shows one Job many times, and the last is the newest.
-        if self
-            .job
-            .as_ref()
-            .is_some_and(|known| known.metadata != job.metadata)
-        {
-            return Err(Error::new(ErrorKind::Document, "this is a second Job")
-                .with_help("pass one at a time"));
-        }
-        self.job = Some(job);
-        Ok(())
-    }
 }

@@ -1,19 +1,24 @@
 //! The lines about the Job as a whole.
 
-use crate::cli::report::style_of;
-use crate::cli::{Console, Failure};
-use crate::kubernetes::indexes::{IndexState, Job, Report};
-use crate::kubernetes::verdict::State;
-use crate::text::{abridged, printable};
+use jobcond::State;
+use jobcond::indexes::{IndexState, Report};
+use jobcond::unstable::text::{abridged, printable};
 
-pub(super) fn print(job: &Job, report: &Report, console: &mut Console) -> Result<(), Failure> {
-    let name: Vec<_> = [&job.metadata.namespace, &job.metadata.name]
-        .into_iter()
-        .flatten()
-        .cloned()
-        .collect();
-    let title = format!("Job {}", printable(&abridged(&name.join("/"), 320)));
-    let (state, outlook) = match (&report.bound_to_fail, job.has_ended()) {
+use crate::cli::output::{Console, Failure};
+use crate::cli::report::style_of;
+
+pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failure> {
+    print_outlook(report, console)?;
+    print_failed_indexes(report, console)
+}
+
+fn print_outlook(report: &Report, console: &mut Console) -> Result<(), Failure> {
+    let name = match (report.namespace(), report.name()) {
+        (Some(namespace), Some(name)) => format!("{namespace}/{name}"),
+        (namespace, name) => namespace.or(name).unwrap_or_default().to_owned(),
+    };
+    let title = format!("Job {}", printable(&abridged(&name, 320)));
+    let (state, outlook) = match (&report.bound_to_fail, report.has_ended()) {
         (Some(reason), true) => (
             State::Failed,
             format!("failed ({})", printable(&abridged(reason, 100))),
@@ -26,8 +31,10 @@ pub(super) fn print(job: &Job, report: &Report, console: &mut Console) -> Result
     console.line(format_args!(
         "{}: {style}{outlook}{style:#}",
         title.trim_end()
-    ))?;
+    ))
+}
 
+fn print_failed_indexes(report: &Report, console: &mut Console) -> Result<(), Failure> {
     let failed = report.indexes_in(IndexState::Failed);
     let Some(limit) = report.backoff_limit_per_index else {
         return console.line("No backoffLimitPerIndex: failures count against the whole Job");
@@ -49,21 +56,17 @@ pub(super) fn print(job: &Job, report: &Report, console: &mut Console) -> Result
     Ok(())
 }
 
-pub(super) fn print_notes(
-    report: &Report,
-    has_pods: bool,
-    console: &mut Console,
-) -> Result<(), Failure> {
+pub(super) fn print_notes(report: &Report, console: &mut Console) -> Result<(), Failure> {
     if !report.notes.is_empty() {
         console.line("")?;
     }
-    let hint = if has_pods {
+    let hint = if report.has_pods() {
         ""
     } else {
         "; pass them with `--pods`"
     };
-    report
-        .notes
-        .iter()
-        .try_for_each(|note| console.line(format_args!("Note: {note}{hint}")))
+    for note in &report.notes {
+        console.line(format_args!("Note: {note}{hint}"))?;
+    }
+    Ok(())
 }

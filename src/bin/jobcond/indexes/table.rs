@@ -1,33 +1,56 @@
 //! The table of the indexes in trouble.
 
-use std::time::SystemTime;
-
+use anstyle::Style;
 use jiff::SignedDuration;
+use jobcond::indexes::{Index, IndexState, PodFailure, Report};
+use jobcond::unstable::text::{abridged, printable};
 
-use super::map::look;
-use super::seconds_until;
-use crate::cli::{Console, Failure};
-use crate::kubernetes::indexes::{Index, IndexState, Report};
-use crate::text::{abridged, printable};
+use super::look::look;
+use crate::cli::output::{Console, Failure, padded, width};
 
-const HEADER: [&str; 8] = [
-    "INDEX",
-    "STATE",
-    "FAILURES",
-    "IGNORED",
-    "RETRIES LEFT",
-    "LAST EXIT",
-    "RULE",
-    "POD",
-];
-const STATE_COLUMN: usize = 1;
 const MOST_ROWS: usize = 50;
 
-pub(super) fn print(
-    report: &Report,
-    now: SystemTime,
-    console: &mut Console,
-) -> Result<(), Failure> {
+struct IndexColumn {
+    header: &'static str,
+    /// `None` is shown as a dash.
+    cell: fn(&Index) -> Option<String>,
+    /// Whether its cells take the colour of the index's state.
+    is_coloured: bool,
+}
+
+impl IndexColumn {
+    const fn plain(header: &'static str, cell: fn(&Index) -> Option<String>) -> Self {
+        Self {
+            header,
+            cell,
+            is_coloured: false,
+        }
+    }
+
+    fn text(&self, index: &Index) -> String {
+        let cell = (self.cell)(index);
+        printable(&abridged(cell.as_deref().unwrap_or("-"), 253)).into_owned()
+    }
+}
+
+const COLUMNS: [IndexColumn; 8] = [
+    IndexColumn::plain("INDEX", |index| Some(index.index.to_string())),
+    IndexColumn {
+        header: "STATE",
+        cell: |index| Some(state(index)),
+        is_coloured: true,
+    },
+    IndexColumn::plain("FAILURES", |index| Some(index.failures.to_string())),
+    IndexColumn::plain("IGNORED", |index| Some(index.ignored_failures.to_string())),
+    IndexColumn::plain("RETRIES LEFT", |index| {
+        Some(index.retries_left?.to_string())
+    }),
+    IndexColumn::plain("LAST EXIT", |index| exit(index.last_failure.as_ref()?)),
+    IndexColumn::plain("RULE", |index| rule(index.last_failure.as_ref()?)),
+    IndexColumn::plain("POD", |index| Some(pod(index).to_owned())),
+];
+
+pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failure> {
     let mut troubled: Vec<_> = report
         .details
         .iter()
@@ -42,34 +65,29 @@ pub(super) fn print(
     troubled.truncate(MOST_ROWS);
     troubled.sort_by_key(|index| index.index);
 
-    let mut rows = vec![(anstyle::Style::new(), HEADER.map(String::from))];
-    rows.extend(
-        troubled
+    // The lines grow a column at a time, as each column's width takes all its cells.
+    let mut header = String::new();
+    let mut rows = vec![String::new(); troubled.len()];
+    for column in &COLUMNS {
+        let cells: Vec<_> = troubled.iter().map(|index| column.text(index)).collect();
+        let widest = cells
             .iter()
-            .map(|index| (console.style(look(index.state).style), cells(index, now))),
-    );
-    let width = |column: usize| {
-        rows.iter()
-            .map(|(_, row)| row[column].chars().count())
-            .max()
-            .unwrap_or(0)
-    };
-    let widths: [usize; HEADER.len()] = std::array::from_fn(width);
+            .map(|cell| width(cell))
+            .fold(width(column.header), usize::max);
+        header += &format!("{}  ", padded(column.header, widest));
+        for ((row, cell), index) in rows.iter_mut().zip(&cells).zip(&troubled) {
+            let style = if column.is_coloured {
+                console.style(look(index.state).style)
+            } else {
+                Style::new()
+            };
+            *row += &format!("{style}{}{style:#}  ", padded(cell, widest));
+        }
+    }
     console.line("")?;
-    for (state_style, row) in &rows {
-        let cells = row
-            .iter()
-            .zip(widths)
-            .enumerate()
-            .map(|(column, (cell, width))| {
-                let style = if column == STATE_COLUMN {
-                    *state_style
-                } else {
-                    anstyle::Style::new()
-                };
-                format!("{style}{cell:width$}{style:#}  ")
-            });
-        console.line(cells.collect::<String>().trim_end())?;
+    console.line(header.trim_end())?;
+    for row in rows {
+        console.line(row.trim_end())?;
     }
     if left_out > 0 {
         console.line(format_args!("and {left_out} more, which `-o json` lists"))?;
@@ -78,41 +96,45 @@ pub(super) fn print(
 }
 
 fn is_in_trouble(index: &Index) -> bool {
-    let has_stumbled = index.failures > 0 || index.ignored_failures > 0 || index.restarts > 0;
-    index.state == IndexState::Failed || (index.state != IndexState::Succeeded && has_stumbled)
+    let had_trouble = index.failures > 0 || index.ignored_failures > 0 || index.restarts > 0;
+    index.state == IndexState::Failed || (index.state != IndexState::Succeeded && had_trouble)
 }
 
-fn cells(index: &Index, now: SystemTime) -> [String; HEADER.len()] {
-    let state = match index.retry_at.map(|at| seconds_until(at, now)) {
+fn state(index: &Index) -> String {
+    let name = look(index.state).name;
+    match index.retry_in_seconds() {
         Some(0) => "retry due".to_owned(),
-        Some(seconds) => format!(
-            "retry in {:#}",
-            SignedDuration::from_secs(seconds.cast_signed())
-        ),
-        None if index.restarts > 0 => {
-            format!("{}, restarts: {}", look(index.state).name, index.restarts)
+        Some(seconds) => {
+            let delay = SignedDuration::from_secs(seconds.cast_signed());
+            format!("retry in {delay:#}")
         }
-        None => look(index.state).name.to_owned(),
-    };
-    let failure = index.last_failure.as_ref();
+        None if index.restarts > 0 => format!("{name}, restarts: {}", index.restarts),
+        None => name.to_owned(),
+    }
+}
+
+fn exit(failure: &PodFailure) -> Option<String> {
     // `Error` only repeats that the code isn't 0.
     let reason = failure
-        .and_then(|failure| failure.reason.clone())
-        .filter(|reason| reason != "Error");
-    let exit = match (failure.and_then(|failure| failure.exit_code), reason) {
+        .reason
+        .as_deref()
+        .filter(|&reason| reason != "Error");
+    match (failure.exit_code, reason) {
         (Some(code), Some(reason)) => Some(format!("{code} {reason}")),
-        (code, reason) => code.map(|code| code.to_string()).or(reason),
-    };
-    let rule = failure.and_then(|failure| failure.rule);
-    [
-        Some(index.index.to_string()),
-        Some(state),
-        Some(index.failures.to_string()),
-        Some(index.ignored_failures.to_string()),
-        index.retries_left.map(|left| left.to_string()),
-        exit,
-        rule.map(|rule| format!("{}: {:?}", rule.position, rule.action)),
-        Some(failure.map_or(&index.pod, |failure| &failure.pod).clone()),
-    ]
-    .map(|cell| printable(&abridged(cell.as_deref().unwrap_or("-"), 253)).into_owned())
+        (Some(code), None) => Some(code.to_string()),
+        (None, reason) => reason.map(str::to_owned),
+    }
+}
+
+fn rule(failure: &PodFailure) -> Option<String> {
+    let rule = failure.rule?;
+    Some(format!("{}: {:?}", rule.position, rule.action))
+}
+
+/// The Pod whose logs are worth reading.
+fn pod(index: &Index) -> &str {
+    match &index.last_failure {
+        Some(failure) => &failure.pod,
+        None => &index.pod,
+    }
 }

@@ -1,126 +1,119 @@
 //! Lists the objects of one resource that have a name or match a selector.
 
+use jobcond::Error;
+use jobcond::objects::{List, Object};
 use kube::api::{ListParams, WatchParams};
 use kube::core::Request;
+use serde_json::json;
 
-use super::connection::{Connection, Fault};
-use super::discovery::{Resource, path_of};
-use crate::cli::cluster::error;
-use crate::cli::cluster::target::Choice;
-use crate::cli::input::{member, text_member};
-use crate::document::json::{JsonType, Scanner, string};
-use crate::error::{Error, Result};
+use super::connection::Connection;
+use super::fault::RequestFault;
+use super::resource::ResourceType;
+use crate::cli::cluster::error::cluster_error;
+use crate::cli::cluster::target::ObjectSelection;
 
 const PAGE_SIZE: u32 = 500;
 
-pub(super) struct Query<'a> {
+pub(super) struct ObjectQuery<'a> {
     pub(super) connection: &'a Connection,
-    resource: &'a Resource,
-    choice: &'a Choice,
+    resource: &'a ResourceType,
+    selection: &'a ObjectSelection,
 }
 
-impl<'a> Query<'a> {
+impl<'a> ObjectQuery<'a> {
     pub(super) fn new(
         connection: &'a Connection,
-        resource: &'a Resource,
-        choice: &'a Choice,
+        resource: &'a ResourceType,
+        selection: &'a ObjectSelection,
     ) -> Self {
         Self {
             connection,
             resource,
-            choice,
+            selection,
         }
     }
 
     pub(super) fn has_selector(&self) -> bool {
-        matches!(self.choice, Choice::Labels(_))
+        matches!(self.selection, ObjectSelection::Labels(_))
     }
 
     pub(super) fn collection(&self) -> Request {
-        let Resource {
-            api_version,
-            plural,
-            is_namespaced,
-            ..
-        } = self.resource;
-        let scope = if *is_namespaced {
-            format!("/namespaces/{}", self.connection.namespace)
-        } else {
-            "".into()
-        };
-        Request::new(format!("{}{scope}/{plural}", path_of(api_version)))
+        Request::new(self.resource.collection_path(&self.connection.namespace))
     }
 
     pub(super) fn watch_params(&self) -> WatchParams {
-        match self.choice {
-            Choice::Name(name) => WatchParams::default().fields(&format!("metadata.name={name}")),
-            Choice::Labels(selector) => WatchParams::default().labels(selector),
+        match self.selection {
+            ObjectSelection::Name(name) => {
+                WatchParams::default().fields(&format!("metadata.name={name}"))
+            }
+            ObjectSelection::Labels(selector) => WatchParams::default().labels(selector),
+        }
+    }
+
+    fn list_params(&self) -> ListParams {
+        let watch = self.watch_params();
+        ListParams {
+            label_selector: watch.label_selector,
+            field_selector: watch.field_selector,
+            limit: Some(PAGE_SIZE),
+            ..ListParams::default()
         }
     }
 
     /// Visits each object, and returns the resourceVersion that a watch can go on from.
     pub(super) async fn list(
         &self,
-        visit: &mut dyn FnMut(Vec<u8>) -> Result<()>,
-    ) -> Result<String, Fault> {
-        let WatchParams {
-            label_selector,
-            field_selector,
-            ..
-        } = self.watch_params();
-        let mut params = ListParams {
-            label_selector,
-            field_selector,
-            ..ListParams::default()
-        }
-        .limit(PAGE_SIZE);
+        visit: &mut dyn FnMut(Object<'_>) -> Result<(), Error>,
+    ) -> Result<String, RequestFault> {
+        let ResourceType {
+            api_version, kind, ..
+        } = self.resource;
+        let mut params = self.list_params();
         loop {
-            let page = self.connection.get(self.collection().list(&params)).await?;
-            let items = member(&page, "items").filter(|items| matches!(items, [b'[' | b'n', ..]));
-            let items = items.ok_or_else(|| Fault::Garbled("it is not a List".to_owned()))?;
-            if JsonType::at(items, 0) == JsonType::Array {
-                for item in Scanner::new().items(items) {
-                    visit(self.typed(item.value)?).map_err(Fault::Fatal)?;
-                }
+            let body = self.connection.get(self.collection().list(&params)).await?;
+            let page = List::new(self.connection.parse(&body)?)
+                .ok_or_else(|| RequestFault::Garbled("it is not a List".to_owned()))?;
+            for item in page.items() {
+                name_of(&item)?;
+                visit(item.with_default_type(api_version, kind)).map_err(RequestFault::Fatal)?;
             }
-            match metadata(&page, "continue").filter(|token| !token.is_empty()) {
-                None => return Ok(metadata(&page, "resourceVersion").unwrap_or_default()),
-                same if same == params.continue_token => {
-                    return Err(Fault::Garbled("its pages never end".to_owned()));
-                }
-                next => params.continue_token = next,
+            let Some(token) = page.continue_token() else {
+                return Ok(page.resource_version().unwrap_or_default().into_owned());
+            };
+            if params.continue_token.as_deref() == Some(&token) {
+                return Err(RequestFault::Garbled("its pages never end".to_owned()));
             }
+            params.continue_token = Some(token.into_owned());
         }
     }
 
-    /// The object with `apiVersion` and `kind`, which the items of a built-in List lack.
-    pub(super) fn typed(&self, object: &[u8]) -> Result<Vec<u8>, Fault> {
-        if metadata(object, "name").is_none() {
-            return Err(Fault::Garbled("an object in it has no name".to_owned()));
+    /// The JSON of an object that has a name, with `apiVersion` and `kind`. The items of a built-in
+    /// List lack those, and a condition may read them.
+    pub(super) fn typed_json(&self, object: &Object<'_>) -> Vec<u8> {
+        let document = *object.document();
+        // Without what it took from its List.
+        let own = Object::new(document);
+        let mut head = "{".to_owned();
+        if own.api_version().is_none() {
+            head += &format!("\"apiVersion\":{},", json!(self.resource.api_version));
         }
-        let mut json = b"{".to_vec();
-        for (key, value) in [
-            ("apiVersion", &self.resource.api_version),
-            ("kind", &self.resource.kind),
-        ] {
-            if member(object, key).is_none() {
-                json.extend_from_slice(format!("\"{key}\":{},", string::quoted(value)).as_bytes());
-            }
+        if own.kind().is_none() {
+            head += &format!("\"kind\":{},", json!(self.resource.kind));
         }
-        json.extend_from_slice(&object[1..]);
-        Ok(json)
+        let after_brace = &document.as_bytes()[1..];
+        [head.as_bytes(), after_brace].concat()
     }
 
     pub(super) fn nothing_found(&self) -> Error {
         let kind = &self.resource.kind;
-        let what = match self.choice {
-            Choice::Name(name) => format!("there is no {kind} named {name}"),
-            Choice::Labels(selector) => format!("no {kind} matches `{selector}`"),
+        let what = match self.selection {
+            ObjectSelection::Name(name) => format!("there is no {kind} named {name}"),
+            ObjectSelection::Labels(selector) => format!("no {kind} matches `{selector}`"),
         };
         if !self.resource.is_namespaced {
-            return error(what);
+            return cluster_error(what);
         }
-        error(format!(
+        cluster_error(format!(
             "{what} in the namespace {}",
             self.connection.namespace
         ))
@@ -128,6 +121,9 @@ impl<'a> Query<'a> {
     }
 }
 
-pub(super) fn metadata(object: &[u8], key: &str) -> Option<String> {
-    text_member(member(object, "metadata")?, key).map(Into::into)
+/// An API server gives no object without a name.
+pub(super) fn name_of<'o>(object: &'o Object<'_>) -> Result<&'o str, RequestFault> {
+    object
+        .name()
+        .ok_or_else(|| RequestFault::Garbled("an object in it has no name".to_owned()))
 }

@@ -1,0 +1,73 @@
+//! Reads a Job and its Pods once.
+
+use jobcond::objects::Object;
+use jobcond::{Error, Limits};
+use k8s_openapi::api::batch::v1::Job;
+use k8s_openapi::api::core::v1::Pod;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use kube::api::GetParams;
+use kube::core::Selector;
+use serde::Deserialize;
+
+use super::connection::Connection;
+use super::fault::RequestFault;
+use super::list::ObjectQuery;
+use super::resource::ResourceType;
+use super::runtime::block_on;
+use crate::cli::cluster::args::ClusterArgs;
+use crate::cli::cluster::error::cluster_error;
+use crate::cli::cluster::target::{ObjectSelection, check_name};
+
+/// Visits a Job, and then each Pod that its selector matches.
+pub(in crate::cli) fn fetch_job(
+    args: &ClusterArgs,
+    name: &str,
+    with_pods: bool,
+    limits: &Limits,
+    visit: &mut dyn FnMut(Object<'_>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    check_name(name, "name")?;
+    block_on(async {
+        let connection = Connection::open(args, *limits).await?;
+        let explain = |fault| connection.explain(fault);
+        let job = get_job(&connection, name).await?;
+        visit(Object::new(connection.parse(&job).map_err(explain)?))?;
+        if with_pods {
+            let pods = ResourceType::built_in::<Pod>();
+            let selection = ObjectSelection::Labels(pod_selector(&job)?);
+            let query = ObjectQuery::new(&connection, &pods, &selection);
+            query.list(visit).await.map_err(explain)?;
+        }
+        Ok(())
+    })
+}
+
+async fn get_job(connection: &Connection, name: &str) -> Result<Vec<u8>, Error> {
+    let jobs = ResourceType::built_in::<Job>();
+    let selection = ObjectSelection::Name(name.to_owned());
+    let query = ObjectQuery::new(connection, &jobs, &selection);
+    let request = query.collection().get(name, &GetParams::default());
+    connection.get(request).await.map_err(|fault| match fault {
+        RequestFault::Status { code: 404, .. } => query.nothing_found(),
+        fault => connection.explain(fault),
+    })
+}
+
+fn pod_selector(job: &[u8]) -> Result<String, Error> {
+    #[derive(Deserialize)]
+    struct JobWithSelector {
+        spec: SpecWithSelector,
+    }
+
+    #[derive(Deserialize)]
+    struct SpecWithSelector {
+        selector: LabelSelector,
+    }
+
+    if let Ok(job) = serde_json::from_slice::<JobWithSelector>(job)
+        && let Ok(selector) = Selector::try_from(job.spec.selector)
+    {
+        return Ok(selector.to_string());
+    }
+    Err(cluster_error("the Job has no valid `spec.selector`"))
+}

@@ -1,0 +1,82 @@
+//! A type of object, and the paths at which the API server has it.
+
+use k8s_openapi::NamespaceResourceScope;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::APIResource;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
+
+#[derive(Debug)]
+pub(super) struct ResourceType {
+    pub(super) api_version: String,
+    pub(super) kind: String,
+    plural: String,
+    pub(super) is_namespaced: bool,
+}
+
+impl ResourceType {
+    /// A type that every cluster has, so that it takes no discovery.
+    pub(super) fn built_in<K: k8s_openapi::Resource<Scope = NamespaceResourceScope>>() -> Self {
+        Self {
+            api_version: K::API_VERSION.to_owned(),
+            kind: K::KIND.to_owned(),
+            plural: K::URL_PATH_SEGMENT.to_owned(),
+            is_namespaced: true,
+        }
+    }
+
+    pub(super) fn discovered(api_version: &str, found: &APIResource) -> Self {
+        Self {
+            api_version: api_version.to_owned(),
+            kind: found.kind.clone(),
+            plural: found.name.clone(),
+            is_namespaced: found.namespaced,
+        }
+    }
+
+    /// Such as `/apis/batch/v1/namespaces/default/jobs`. kube's `url_path` would leave the names
+    /// that discovery gave unencoded.
+    pub(super) fn collection_path(&self, namespace: &str) -> String {
+        let version = api_version_path(&self.api_version);
+        let plural = segment(&self.plural);
+        if self.is_namespaced {
+            format!("{version}/namespaces/{}/{plural}", segment(namespace))
+        } else {
+            format!("{version}/{plural}")
+        }
+    }
+}
+
+/// `/apis/batch/v1` for `batch/v1`, and `/api/v1` for the core group's `v1`.
+pub(super) fn api_version_path(api_version: &str) -> String {
+    match api_version.split_once('/') {
+        Some((group, version)) => format!("/apis/{}/{}", segment(group), segment(version)),
+        None => format!("/api/{}", segment(api_version)),
+    }
+}
+
+fn segment(name: &str) -> PercentEncode<'_> {
+    // All but RFC 3986's unreserved characters.
+    const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_')
+        .remove(b'~');
+    utf8_percent_encode(name, ENCODED)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_name_stays_one_segment_of_the_path() {
+        let found = APIResource {
+            name: "odd jobs?".to_owned(),
+            namespaced: true,
+            ..APIResource::default()
+        };
+        assert_eq!(
+            ResourceType::discovered("my-team.example/v1/x", &found).collection_path("a:b"),
+            "/apis/my-team.example/v1%2Fx/namespaces/a%3Ab/odd%20jobs%3F"
+        );
+    }
+}

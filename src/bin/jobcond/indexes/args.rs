@@ -1,0 +1,36 @@
+//! The arguments of `jobcond indexes`.
+
+use std::path::PathBuf;
+
+use crate::cli::cluster::ClusterArgs;
+
+/// Show where each index of an Indexed Job stands, and why those that failed did
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Exit status: 0 whatever the Job's state, or 2 on an error.\n\n\
+    Examples:\n  jobcond indexes job/train -n research\n  jobcond indexes job.yaml --pods pods.yaml"
+)]
+pub(in crate::cli) struct Args {
+    /// `job/NAME` in the cluster, or a file with the Job and perhaps its Pods; `-` is standard input
+    #[arg(value_name = "JOB")]
+    pub(super) job: PathBuf,
+
+    /// A file with the Job's Pods, which hold the failure counts and exit codes
+    #[arg(long, value_name = "FILE")]
+    pub(super) pods: Option<PathBuf>,
+
+    /// How to print the report
+    #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = IndexesFormat::Table)]
+    pub(super) output: IndexesFormat,
+
+    #[command(flatten)]
+    pub(super) cluster: ClusterArgs,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub(super) enum IndexesFormat {
+    /// A map of the indexes, then a table of those in trouble
+    Table,
+    /// One line, with every index that has a Pod
+    Json,
+}
