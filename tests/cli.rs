@@ -95,6 +95,39 @@ fn every_way_to_save_two_objects_gives_the_same_verdicts() {
 }
 
 #[test]
+fn malformed_text_is_never_judged() {
+    let yaml = "apiVersion: v1\nkind: Pod\nstatus:\n  phase: Fai";
+    let before = utf16(yaml, u16::to_le_bytes);
+    let after = utf16("led\n", u16::to_le_bytes);
+    let lone_surrogate = 0xd83d_u16.to_le_bytes();
+    for (bytes, said) in [
+        ([&before[..], b"l"].concat(), "malformed or cut off"),
+        (
+            [&before[..], &lone_surrogate, &after].concat(),
+            "malformed or cut off",
+        ),
+        ([yaml.as_bytes(), b"\xffled\n"].concat(), "<stdin>:4:13"),
+    ] {
+        let run = check(bytes);
+        assert!(
+            run.status == 2 && run.stdout.is_empty() && run.stderr.contains(said),
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn columns_line_up_after_wide_and_combining_characters() {
+    let pods = json!([pod("訓練中", "Failed"), pod("cafe\u{301}", "Failed")]);
+    assert_eq!(
+        jobcond(&["check"], pods.to_string()).stdout,
+        "KIND  NAMESPACE  NAME    STATE   REASON  MESSAGE\n\
+         Pod   -          訓練中  Failed  -       -\n\
+         Pod   -          cafe\u{301}    Failed  -       -\n"
+    );
+}
+
+#[test]
 fn yaml_scalars_have_the_types_that_kubernetes_gives_them() {
     let run = jobcond(
         &["eval", "@this"],
