@@ -4,11 +4,13 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{Group, Level, Renderer};
+use serde::{Serialize, Serializer};
 
+use crate::part::Part;
 use crate::text::{self, Excerpt};
 
 /// What went wrong, for callers that branch on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The expression is malformed.
@@ -39,7 +41,28 @@ pub enum ErrorKind {
 
 /// A failure to compile an expression, read a document or evaluate one on the other.
 ///
-/// `Display` gives one line. [`Error::render`] also underlines the place.
+/// `Display` gives one line. [`Error::render`] also underlines the place. Both show the first of
+/// an expression's errors, and [`Error::iter`] gives them all.
+///
+/// ```
+/// let error = jobcond::Rule::new("true", "exsits(a)").unwrap_err();
+/// assert_eq!(
+///     serde_json::to_value(&error)?,
+///     serde_json::json!({
+///         "kind": "Compile",
+///         "message": "there is no function `exsits`",
+///         "help": "did you mean `exists`?",
+///         "span": {"start": 0, "end": 6},
+///         "line": 1,
+///         "column": 1,
+///         "origin": "failure",
+///         "part": "failure",
+///         "indexInPart": 0,
+///         "further": [],
+///     })
+/// );
+/// # Ok::<(), serde_json::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
@@ -51,6 +74,10 @@ struct Details {
     span: Option<Range<usize>>,
     excerpt: Option<Excerpt>,
     origin: Option<String>,
+    part: Option<Part>,
+    index_in_part: usize,
+    /// The errors that were found with this one. They have none of their own.
+    further: Vec<Error>,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -80,6 +107,9 @@ impl Error {
             span: None,
             excerpt: None,
             origin: None,
+            part: None,
+            index_in_part: 0,
+            further: Vec::new(),
         }))
     }
 
@@ -100,22 +130,38 @@ impl Error {
         self
     }
 
+    /// Applies `change` to this error and to each that was found with it.
+    pub(crate) fn map_each(mut self, mut change: impl FnMut(Self) -> Self) -> Self {
+        let further = std::mem::take(&mut self.0.further);
+        let mut first = change(self);
+        first.0.further = further.into_iter().map(change).collect();
+        first
+    }
+
     /// Keeps the lines of `source` around the span, so the error can show them later.
-    pub(crate) fn in_source(mut self, source: &[u8]) -> Self {
-        self.0.excerpt = self.0.span.clone().map(|span| Excerpt::new(source, span));
-        self
+    pub(crate) fn in_source(self, source: &[u8]) -> Self {
+        self.map_each(|mut error| {
+            error.0.excerpt = error.span().map(|span| Excerpt::new(source, span));
+            error
+        })
     }
 
-    /// Names the text at fault: a file, or a part of a rule.
+    pub(crate) fn in_part(self, part: Part, index: usize) -> Self {
+        self.map_each(|mut error| {
+            error.0.part = Some(part);
+            error.0.index_in_part = index;
+            error.with_origin(part.name())
+        })
+    }
+
+    /// Names the text at fault, such as a file.
     #[must_use]
-    pub fn with_origin(mut self, origin: impl Into<String>) -> Self {
-        self.0.origin = Some(origin.into());
-        self
-    }
-
-    /// The name of the text at fault, if it has one.
-    pub fn origin(&self) -> Option<&str> {
-        self.0.origin.as_deref()
+    pub fn with_origin(self, origin: impl Into<String>) -> Self {
+        let origin = origin.into();
+        self.map_each(|mut error| {
+            error.0.origin = Some(origin.clone());
+            error
+        })
     }
 
     #[cfg(feature = "yaml")]
@@ -126,15 +172,19 @@ impl Error {
 
     /// Says what was being worked on, before the message.
     #[must_use]
-    pub fn with_context(mut self, context: &str) -> Self {
-        self.0.message = format!("{context}: {}", self.0.message);
-        self
+    pub fn with_context(self, context: &str) -> Self {
+        self.map_each(|mut error| {
+            error.0.message = format!("{context}: {}", error.0.message);
+            error
+        })
     }
 
     /// Corrects the position for a source that itself starts at this line and column of a file.
     pub(crate) fn starting_at(mut self, (line, column): (usize, usize)) -> Self {
         if let Some(excerpt) = &mut self.0.excerpt {
-            excerpt.column += if excerpt.line == 1 { column - 1 } else { 0 };
+            if excerpt.line == 1 {
+                excerpt.column += column - 1;
+            }
             excerpt.line += line - 1;
         }
         self
@@ -168,6 +218,44 @@ impl Error {
             .map(|excerpt| (excerpt.line, excerpt.column))
     }
 
+    /// The name of the text at fault: a file, or a part of a rule.
+    pub fn origin(&self) -> Option<&str> {
+        self.0.origin.as_deref()
+    }
+
+    /// The part of a rule that it is in, whether it came of compiling or of evaluating.
+    ///
+    /// ```
+    /// use jobcond::{Part, Rule};
+    ///
+    /// let rule = Rule::builder().failure("a > 1").or_failure("len(1) > 1");
+    /// let error = rule.build().unwrap_err();
+    /// assert_eq!((error.part(), error.index_in_part()), (Some(Part::Failure), 1));
+    /// ```
+    pub fn part(&self) -> Option<Part> {
+        self.0.part
+    }
+
+    /// Which expression of [`Error::part`] it is in, counting from 0 in the order of
+    /// [`Rule::sources`](crate::Rule::sources).
+    pub fn index_in_part(&self) -> usize {
+        self.0.index_in_part
+    }
+
+    /// This error, then the others that compiling found with it: at most 50 in all.
+    ///
+    /// Compiling goes on past an unknown function, a wrong type or a bad literal. Malformed text
+    /// has one error, at the first place that can't be read.
+    ///
+    /// ```
+    /// let error = jobcond::Program::compile(r#"exsits(a) && age("noon") > 1"#).unwrap_err();
+    /// let spans: Vec<_> = error.iter().map(|error| error.span()).collect();
+    /// assert_eq!(spans, [Some(0..6), Some(17..23)]);
+    /// ```
+    pub fn iter(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.0.further)
+    }
+
     /// The message, the underlined place and the help, as plain text of several lines.
     pub fn render(&self) -> String {
         self.render_with(&Renderer::plain())
@@ -179,22 +267,16 @@ impl Error {
     }
 
     pub(crate) fn render_with(&self, renderer: &Renderer) -> String {
-        let Details {
-            message,
-            help,
-            excerpt,
-            origin,
-            ..
-        } = &*self.0;
         let title = |text| Level::ERROR.primary_title(text::printable(text));
-        if let Some(excerpt) = excerpt {
-            return excerpt.render(title(message), help.as_deref(), origin.as_deref(), renderer);
+        if let Some(excerpt) = &self.0.excerpt {
+            return excerpt.render(title(self.message()), self.help(), self.origin(), renderer);
         }
-        let message = origin
-            .as_ref()
-            .map_or_else(|| message.clone(), |origin| format!("{origin}: {message}"));
-        let help = help
-            .as_deref()
+        let message = match self.origin() {
+            Some(origin) => format!("{origin}: {}", self.message()),
+            None => self.message().to_owned(),
+        };
+        let help = self
+            .help()
             .map(|help| Level::HELP.message(text::printable(help)));
         renderer.render(&[Group::with_title(title(&message)).elements(help)])
     }
@@ -211,9 +293,90 @@ impl fmt::Display for Error {
             (Some(origin), None) => write!(f, " ({origin})")?,
             (None, None) => {}
         }
-        self.help()
-            .map_or(Ok(()), |help| write!(f, "; {}", text::printable(help)))
+        if let Some(help) = self.help() {
+            write!(f, "; {}", text::printable(help))?;
+        }
+        Ok(())
     }
 }
 
 impl std::error::Error for Error {}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct SerializedError<'a> {
+            kind: ErrorKind,
+            message: &'a str,
+            help: Option<&'a str>,
+            span: Option<Range<usize>>,
+            line: Option<usize>,
+            column: Option<usize>,
+            origin: Option<&'a str>,
+            part: Option<Part>,
+            index_in_part: usize,
+            further: &'a [Error],
+        }
+        let (line, column) = self.position().unzip();
+        SerializedError {
+            kind: self.kind(),
+            message: self.message(),
+            help: self.help(),
+            span: self.span(),
+            line,
+            column,
+            origin: self.origin(),
+            part: self.part(),
+            index_in_part: self.index_in_part(),
+            further: &self.0.further,
+        }
+        .serialize(serializer)
+    }
+}
+
+/// Gathers the errors of one compilation, in the order that they are found.
+#[derive(Debug, Default)]
+pub(crate) struct Errors(Vec<Error>);
+
+impl Errors {
+    /// Each error keeps an excerpt, which takes a scan of its text.
+    const MOST: usize = 50;
+
+    /// Keeps the first word on each place, as a later one is an echo of it.
+    pub(crate) fn push(&mut self, error: Error) {
+        let place = |error: &Error| (error.part(), error.index_in_part(), error.span());
+        if !self.is_full() && !self.0.iter().any(|known| place(known) == place(&error)) {
+            self.0.push(error);
+        }
+    }
+
+    pub(crate) fn extend(&mut self, errors: impl Iterator<Item = Error>) {
+        for error in errors {
+            self.push(error);
+        }
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.0.len() >= Self::MOST
+    }
+
+    /// The first error, with the others attached.
+    pub(crate) fn into_result(self) -> Result<()> {
+        let mut errors = self.into_iter();
+        let Some(mut first) = errors.next() else {
+            return Ok(());
+        };
+        first.0.further = errors.collect();
+        Err(first)
+    }
+}
+
+impl IntoIterator for Errors {
+    type Item = Error;
+    type IntoIter = std::vec::IntoIter<Error>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}

@@ -33,6 +33,7 @@ mod document;
 mod error;
 mod kubernetes;
 mod options;
+mod part;
 mod syntax;
 #[cfg(test)]
 mod testing;
@@ -49,14 +50,17 @@ pub use cli::main as cli_main;
 // The model in `tests/model` names the crate as its users do.
 extern crate self as jobcond;
 
+pub use compiler::{PathStep, ReadPath};
 pub use document::json::Document;
 pub use document::stream;
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "kube")]
 pub use kubernetes::kube;
-pub use kubernetes::verdict::{Condition, Rule, RuleBuilder, RuleSet, State, Verdict};
+pub use kubernetes::verdict::{Condition, Rule, RuleBuilder, RuleSet, RuleSource, State, Verdict};
 pub use kubernetes::{indexes, kinds, objects, track};
 pub use options::{Dialect, Limits, Options};
+pub use part::Part;
+pub use syntax::{catalogue, format};
 pub use tools::export::translate;
 pub use tools::{complete, explain, lint};
 pub use vm::program::{Program, Value};

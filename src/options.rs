@@ -1,8 +1,12 @@
 //! What a caller can choose when compiling: dialect, limits, clock and custom modifiers.
 
 use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::SystemTime;
+
+use crate::error::{Error, ErrorKind};
+use crate::text::{abridged, listed};
 
 /// Which language an expression is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,6 +17,59 @@ pub enum Dialect {
     Jobcond,
     /// Go gjson's paths alone, where only an object or a non-empty array holds, as in Katib.
     Gjson,
+}
+
+impl Dialect {
+    /// Every dialect, the default first.
+    pub const ALL: &[Self] = &[Self::Jobcond, Self::Gjson];
+
+    /// Its name in a rule file and on the command line, which `parse` reads back.
+    ///
+    /// ```
+    /// use jobcond::Dialect;
+    ///
+    /// assert_eq!(Dialect::Gjson.name(), "gjson");
+    /// assert_eq!("gjson".parse(), Ok(Dialect::Gjson));
+    /// ```
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Jobcond => "jobcond",
+            Self::Gjson => "gjson",
+        }
+    }
+
+    /// The names, for a message: `` `a` or `b` ``.
+    pub(crate) fn listed() -> String {
+        let names: Vec<_> = Self::ALL
+            .iter()
+            .map(|dialect| format!("`{dialect}`"))
+            .collect();
+        listed(&names, "or")
+    }
+}
+
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Dialect {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().find(|dialect| dialect.name() == name);
+        found.copied().ok_or_else(|| {
+            let message = format!("there is no dialect `{}`", abridged(name, 40));
+            Error::new(ErrorKind::Value, message).with_help(format!("write {}", Self::listed()))
+        })
+    }
+}
+
+impl serde::Serialize for Dialect {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
 }
 
 /// Bounds on untrusted input. Passing one gives [`ErrorKind::Limit`](crate::ErrorKind::Limit).
@@ -123,10 +180,22 @@ impl Options {
         self
     }
 
-    pub(crate) fn now(&self) -> SystemTime {
-        self.clock
-            .as_ref()
-            .map_or_else(SystemTime::now, |clock| clock())
+    /// The dialect that was set.
+    pub fn get_dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// The limits that were set.
+    pub fn get_limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// Reads the clock that was set, or else the system's.
+    pub fn now(&self) -> SystemTime {
+        match &self.clock {
+            Some(clock) => clock(),
+            None => SystemTime::now(),
+        }
     }
 }
 

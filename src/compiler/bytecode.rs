@@ -4,7 +4,8 @@
 //! the stack, the VM has the *current* value and a stack of loops. A *truth* is `false`, `true`, or
 //! the object that made a condition hold.
 
-use super::{Demand, Unit};
+use super::demand::Demand;
+use super::unit::Unit;
 use crate::document::json::Key;
 use crate::options::Options;
 use crate::syntax::ast::{Arithmetic, Comparison, Span};
@@ -259,6 +260,12 @@ impl Chunk {
             options,
             ..Self::default()
         }
+    }
+
+    pub(crate) fn uses_clock(&self) -> bool {
+        self.code
+            .iter()
+            .any(|op| matches!(op, Op::Call(function) if function.reads_clock()))
     }
 
     pub(super) fn new_slot(&mut self) -> usize {

@@ -4,7 +4,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::bytecode::{Source, as_index};
-use super::plan::{Node, NodeKind, Step, StepKind, Take};
+use super::plan::{Fold, Node, NodeKind, Step, StepKind, Take};
+use super::read_path::{PathStep, ReadPath};
 use crate::syntax::functions::Function;
 
 /// A tree of the positions that are read. A scalar at such a position is needed, and so is the
@@ -43,6 +44,39 @@ impl Demand {
             demand.consume_node(plan, &demand.root());
         }
         demand
+    }
+
+    /// The paths to the tree's leaves and whole values.
+    pub(crate) fn paths(&self) -> Vec<ReadPath> {
+        let mut paths = Vec::new();
+        self.add_paths(0, &mut Vec::new(), &mut paths);
+        paths
+    }
+
+    fn add_paths(&self, at: usize, steps: &mut Vec<PathStep>, paths: &mut Vec<ReadPath>) {
+        let position = &self.positions[at];
+        let mut children = Vec::new();
+        for (key, child) in &position.keys {
+            children.push((PathStep::Key(key.to_string()), *child));
+        }
+        if let Some(child) = position.values {
+            children.push((PathStep::EachMember, child));
+        }
+        if let Some(child) = position.elements {
+            children.push((PathStep::EachElement, child));
+        }
+        if position.whole || children.is_empty() {
+            paths.push(ReadPath {
+                steps: steps.clone(),
+                is_whole: position.whole,
+            });
+            return;
+        }
+        for (step, child) in children {
+            steps.push(step);
+            self.add_paths(child, steps, paths);
+            steps.pop();
+        }
     }
 
     pub(crate) fn root(&self) -> Needs {
@@ -204,14 +238,14 @@ impl Demand {
                     current,
                 );
             }
-            NodeKind::Fold(function, parts) => {
-                let container = self.node(&parts[0], current);
+            NodeKind::Fold { fold, items, each } => {
+                let container = self.node(items, current);
                 let items = self.items(&container);
-                self.node(&parts[1], &items);
-                match function {
-                    Function::MaxBy | Function::MinBy => return items,
-                    Function::Any => self.texts(&items),
-                    _ => {}
+                self.node(each, &items);
+                match fold {
+                    Fold::Best(_) => return items,
+                    Fold::Any => self.texts(&items),
+                    Fold::All | Fold::Count => {}
                 }
             }
         }

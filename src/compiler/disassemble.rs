@@ -13,7 +13,7 @@ impl fmt::Display for Chunk {
                 .entries
                 .iter()
                 .find(|entry| entry.start == index)
-                .and_then(|entry| entry.unit.origin)
+                .and_then(|entry| entry.unit.part)
             {
                 writeln!(f, "{origin}:")?;
             }

@@ -1,10 +1,9 @@
 //! Writes a plan out as instructions.
 
-use super::Unit;
 use super::bytecode::{Chunk, Constant, Entry, Field, Judge, Op, Source, Target, intern};
-use super::plan::{Each, Node, NodeKind, Step, StepKind, Take};
+use super::plan::{Each, Fold, Node, NodeKind, Step, StepKind, Take};
+use super::unit::Unit;
 use crate::syntax::ast::{Comparison, Span};
-use crate::syntax::functions::Function;
 use crate::syntax::literals::Check;
 
 pub(super) fn entry(chunk: &mut Chunk, plan: Node, unit: Unit) {
@@ -104,7 +103,7 @@ impl Emitter<'_> {
                 let regex = intern(&mut self.chunk.regexes, *regex);
                 self.unary(*text, Op::Matches(regex));
             }
-            NodeKind::Fold(function, parts) => self.fold(function, *parts),
+            NodeKind::Fold { fold, items, each } => self.fold(fold, *items, *each),
             NodeKind::Once(slot, value) => {
                 let recall = self.op(Op::Recall { slot, done: LATER });
                 self.unary(*value, Op::Remember(slot));
@@ -154,7 +153,7 @@ impl Emitter<'_> {
         self.land([to_end]);
     }
 
-    fn fold(&mut self, function: Function, [items, each]: [Node; 2]) {
+    fn fold(&mut self, fold: Fold, items: Node, each: Node) {
         let begin = self.unary(
             items,
             Op::Begin {
@@ -162,20 +161,20 @@ impl Emitter<'_> {
                 done: LATER,
             },
         );
-        if matches!(function, Function::MaxBy | Function::MinBy) {
+        if matches!(fold, Fold::Best(_)) {
             self.push(Constant::Missing);
             self.push(Constant::Missing);
         }
         let next = self.op(Op::Next(LATER));
-        match function {
-            Function::Count => {
+        match fold {
+            Fold::Count => {
                 self.unary(each, Op::JumpUnless(next));
                 self.op(Op::Count);
                 self.op(Op::Jump(next));
                 self.land([next]);
                 self.op(Op::EndCount);
             }
-            Function::Any => {
+            Fold::Any => {
                 self.unary(each, Op::JumpUnless(next));
                 self.op(Op::Current);
                 self.op(Op::Judge(Judge::Match));
@@ -184,7 +183,7 @@ impl Emitter<'_> {
                 self.push(Constant::Bool(false));
                 self.land([found]);
             }
-            Function::All => {
+            Fold::All => {
                 self.op(Op::Count);
                 self.unary(each, Op::JumpIf(next));
                 let failed = self.leave_loop(Some(Constant::Bool(false)), next);
@@ -193,7 +192,7 @@ impl Emitter<'_> {
                 self.op(Op::Compare(Comparison::Greater));
                 self.land([failed]);
             }
-            _ => {
+            Fold::Best(function) => {
                 self.op(Op::Current);
                 self.unary(each, Op::Prefer(function));
                 self.op(Op::Jump(next));

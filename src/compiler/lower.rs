@@ -2,20 +2,30 @@
 
 use super::bytecode::{Constant, Judge};
 use super::plan::{Node, NodeKind};
-use super::{Purpose, Unit};
+use super::typing::{not_a_condition, types_of, wrong_type};
+use super::unit::{Purpose, Unit};
 use crate::document::json::Number;
-use crate::error::{Error, ErrorKind, Result};
-use crate::options::{Dialect, Options};
-use crate::syntax::ast::{
-    Arithmetic, Comparison, Expr, ExprKind, Head, Literal, Span, StepKind, Test,
-};
-use crate::syntax::functions::{Function, Types};
+use crate::error::{Errors, Result};
+use crate::options::Options;
+use crate::syntax::ast::{Arithmetic, Comparison, Expr, ExprKind, Head, Literal, Span, Test};
+use crate::syntax::dialect::Holds;
+use crate::syntax::functions::Function;
 use crate::syntax::literals::{Check, Regex};
+use crate::syntax::too_deep;
+use crate::syntax::types::Types;
 
+/// A mistake is noted in `errors`, and lowering goes on to find more. Only a passed limit is
+/// returned as an error, which ends the unit.
 pub(super) struct Lowerer<'a> {
-    pub(super) options: &'a Options,
+    options: &'a Options,
     pub(super) regex_memory: usize,
+    /// Those of the unit at hand.
+    pub(super) errors: Errors,
+    has_passed_limit: bool,
 }
+
+/// Takes the place of what has an error.
+pub(super) const STAND_IN: NodeKind = NodeKind::Constant(Constant::Missing);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scope {
@@ -30,21 +40,51 @@ impl<'a> Lowerer<'a> {
         Self {
             options,
             regex_memory: Regex::MEMORY,
+            errors: Errors::default(),
+            has_passed_limit: false,
         }
     }
 
-    pub(super) fn unit(&mut self, unit: &Unit, expr: &Expr) -> Result<Node> {
+    /// The unit's plan, which is of no use if this adds to `errors`.
+    pub(super) fn unit(&mut self, unit: &Unit, expr: &Expr, errors: &mut Errors) -> Node {
+        let mut plan = Node::new(STAND_IN, expr.span);
+        // Finding that a regex is too large is slow, so it is done once.
+        if self.has_passed_limit || errors.is_full() {
+            return plan;
+        }
+        match self.whole(unit, expr) {
+            Ok(lowered) => plan = lowered,
+            Err(limit) => {
+                self.has_passed_limit = true;
+                self.errors.push(limit);
+            }
+        }
+        let found = std::mem::take(&mut self.errors);
+        errors.extend(found.into_iter().map(|error| unit.locate(error)));
+        plan
+    }
+
+    fn whole(&mut self, unit: &Unit, expr: &Expr) -> Result<Node> {
         let scope = Scope {
             at_root: unit.at_root,
             depth: 0,
         };
-        match (unit.purpose, unit.dialect) {
+        match (unit.purpose, unit.dialect.holds()) {
             (Purpose::Value, _) => self.value(expr, scope),
-            (Purpose::Condition, Dialect::Jobcond) => self.truth(expr, scope),
-            (Purpose::Condition, Dialect::Gjson) => Ok(Node::new(
-                NodeKind::Judge(Judge::Katib, Box::new(self.value(expr, scope)?)),
-                expr.span,
-            )),
+            (Purpose::Condition, Holds::WhenTrueOrFound) => self.truth(expr, scope),
+            (Purpose::Condition, Holds::WhenContainer) => {
+                let value = Box::new(self.value(expr, scope)?);
+                Ok(Node::new(NodeKind::Judge(Judge::Katib, value), expr.span))
+            }
+        }
+    }
+
+    /// Notes an error unless `expr` may be of a `wanted` type. `user` is an operator or a function.
+    pub(super) fn expect(&mut self, expr: &Expr, wanted: Types, user: &str) {
+        let found = types_of(expr);
+        if !found.fits(wanted) {
+            self.errors
+                .push(wrong_type(user, wanted, found).at(expr.span));
         }
     }
 
@@ -52,7 +92,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn inner(&self, scope: Scope, span: Span) -> Result<Scope> {
         let most = self.options.limits.expression_depth;
         if scope.depth >= most {
-            return Err(crate::syntax::too_deep(most, span));
+            return Err(too_deep(most, span));
         }
         Ok(Scope {
             at_root: false,
@@ -69,7 +109,7 @@ impl<'a> Lowerer<'a> {
                 NodeKind::Boolean(Box::new(self.truth(expr, scope)?))
             }
             ExprKind::Call(call) => self.call(call, expr.span, scope)?,
-            ExprKind::UnknownCall(call) => return Err(super::lower_call::unknown(call)),
+            ExprKind::UnknownCall(call) => self.unknown_call(call, scope)?,
             ExprKind::Not(inner) => NodeKind::Not(Box::new(self.truth(inner, scope)?)),
             ExprKind::And(_) | ExprKind::Or(_) | ExprKind::Group(_) => {
                 NodeKind::Boolean(Box::new(self.truth(expr, scope)?))
@@ -87,24 +127,32 @@ impl<'a> Lowerer<'a> {
         let kind = match &expr.kind {
             ExprKind::And(all) => NodeKind::And(self.each(all, scope, Self::truth)?),
             ExprKind::Or(all) => NodeKind::Or(self.each(all, scope, Self::truth)?),
-            ExprKind::Call(call) if call.function == Function::If && call.arguments.len() == 3 => {
-                let [test, then, otherwise] =
-                    [0, 1, 2].map(|index| self.truth(&call.arguments[index], scope));
-                NodeKind::If(Box::new([test?, then?, otherwise?]))
+            ExprKind::Call(call)
+                if call.function == Function::If
+                    && let [test, then, otherwise] = &call.arguments[..] =>
+            {
+                NodeKind::If(Box::new([
+                    self.truth(test, scope)?,
+                    self.truth(then, scope)?,
+                    self.truth(otherwise, scope)?,
+                ]))
             }
             // Its truth is the item that passed.
             ExprKind::Call(call) if call.function == Function::Any => {
                 self.call(call, expr.span, scope)?
             }
-            _ => match (self.value(expr, scope)?, types_of(expr)) {
-                (node, Types::BOOLEAN) if !matches!(expr.kind, ExprKind::Coalesce(_)) => {
-                    return Ok(node);
+            _ => {
+                let value = self.value(expr, scope)?;
+                let types = types_of(expr);
+                // `??` may give null even if all its operands are booleans.
+                if types == Types::BOOLEAN && !matches!(expr.kind, ExprKind::Coalesce(_)) {
+                    return Ok(value);
                 }
-                (node, types) if types.fits(Types::CONDITION) => {
-                    NodeKind::Judge(Judge::Jobcond, Box::new(node))
+                if !types.fits(Types::CONDITION) {
+                    self.errors.push(not_a_condition(types).at(expr.span));
                 }
-                (_, types) => return Err(not_a_condition(types).at(expr.span)),
-            },
+                NodeKind::Judge(Judge::Jobcond, Box::new(value))
+            }
         };
         Ok(Node::new(kind, expr.span))
     }
@@ -132,9 +180,9 @@ impl<'a> Lowerer<'a> {
         let first_node = self.value(first, scope)?;
         for (operator, operand) in rest {
             operands.push((*operator, self.value(operand, scope)?));
-            expect(operand, Types::NUMBER, operator.symbol())?;
+            self.expect(operand, Types::NUMBER, operator.symbol());
         }
-        expect(first, Types::NUMBER, rest[0].0.symbol())?;
+        self.expect(first, Types::NUMBER, rest[0].0.symbol());
         Ok(NodeKind::Arithmetic(Box::new(first_node), operands))
     }
 
@@ -144,7 +192,8 @@ impl<'a> Lowerer<'a> {
         [left, right]: &[Expr; 2],
         scope: Scope,
     ) -> Result<NodeKind> {
-        let [left_node, right_node] = [self.value(left, scope)?, self.value(right, scope)?];
+        let left_node = self.value(left, scope)?;
+        let right_node = self.value(right, scope)?;
         let test = |subject, check| NodeKind::Test {
             subject: Box::new(subject),
             check: Box::new(check),
@@ -158,9 +207,9 @@ impl<'a> Lowerer<'a> {
         } else if comparison.is_equality() && left.as_literal() == Some(&Literal::Null) {
             return Ok(test(right_node, null_check));
         } else if comparison.is_membership() {
-            expect(right, Types::COLLECTION, comparison.symbol())?;
+            self.expect(right, Types::COLLECTION, comparison.symbol());
         } else if comparison.is_pattern() {
-            expect(right, Types::STRING, comparison.symbol())?;
+            self.expect(right, Types::STRING, comparison.symbol());
             if let Some(pattern) = right.as_string() {
                 return Ok(test(left_node, Check::like(comparison, pattern)));
             }
@@ -193,110 +242,18 @@ fn constant(literal: &Literal) -> NodeKind {
     match literal {
         Literal::Null => NodeKind::Constant(Constant::Null),
         Literal::Bool(value) => NodeKind::Constant(Constant::Bool(*value)),
-        Literal::Number(text) => Number::parse(text.as_bytes())
-            .and_then(number)
-            .map_or_else(|| NodeKind::Json(text.clone()), NodeKind::Constant),
+        Literal::Number(text) => match Number::parse(text.as_bytes()).and_then(number) {
+            Some(constant) => NodeKind::Constant(constant),
+            None => NodeKind::Json(text.clone()),
+        },
         Literal::String(_) | Literal::Bare(_) => NodeKind::Json(literal.to_json()),
     }
 }
 
+/// `None` for a number that only text can hold.
 pub(super) fn number(number: Number) -> Option<Constant> {
     match number {
         Number::Int(int) => int.try_into().ok().map(Constant::Int),
         Number::Float(float) => float.is_finite().then_some(Constant::Float(float)),
     }
-}
-
-/// The types that `expr` may have, whatever the document.
-pub(crate) fn types_of(expr: &Expr) -> Types {
-    let union = |all: &[Expr]| all.iter().map(types_of).fold(Types::NULL, Types::or);
-    match &expr.ungrouped().kind {
-        ExprKind::Literal(Literal::Null) => Types::NULL,
-        ExprKind::Literal(Literal::Number(_)) | ExprKind::Arithmetic(..) => Types::NUMBER,
-        ExprKind::Literal(Literal::String(_) | Literal::Bare(_)) => Types::STRING,
-        ExprKind::Coalesce(all) => union(all),
-        ExprKind::Call(call) if call.function == Function::If => {
-            union(call.arguments.get(1..).unwrap_or_default())
-        }
-        ExprKind::Call(call) => call.function.signature().result,
-        ExprKind::UnknownCall(_) => Types::ANY,
-        ExprKind::Path(path) => {
-            let Some((last, before)) = path.steps.split_last() else {
-                return Types::ANY;
-            };
-            match last.kind {
-                // What a mapping gives depends on the kind of query, and an empty one ends the path.
-                _ if before
-                    .iter()
-                    .zip(&path.steps[1..])
-                    .any(|(step, next)| step.kind.maps() && !next.piped) =>
-                {
-                    Types::ANY
-                }
-                StepKind::Hash => Types::NUMBER,
-                StepKind::Array(_) | StepKind::Query { all: true, .. } => Types::ARRAY,
-                StepKind::Object(_) => Types::OBJECT,
-                _ => Types::ANY,
-            }
-        }
-        _ => Types::BOOLEAN,
-    }
-}
-
-pub(super) fn expect(expr: &Expr, wanted: Types, user: &str) -> Result<()> {
-    let found = types_of(expr);
-    if found.fits(wanted) {
-        Ok(())
-    } else {
-        Err(wrong_type(user, wanted, found).at(expr.span))
-    }
-}
-
-/// `user` is an operator or a function's name.
-pub(crate) fn wrong_type(user: &str, wanted: Types, found: Types) -> Error {
-    let error = Error::new(
-        ErrorKind::Type,
-        format!("`{user}` needs {wanted} here, not {found}"),
-    );
-    match (user, found) {
-        ("in" | "not in", Types::STRING) => {
-            error.with_help("to look inside text, use `contains(text, part)` or `indexes(text)`")
-        }
-        ("in" | "not in", Types::OBJECT) => {
-            error.with_help("take the object's `.@keys` or `.@values`")
-        }
-        ("%" | "!%", _) => error.with_help(
-            "`%` matches a wildcard pattern, as in `name % \"train-*\"`; it is not a remainder",
-        ),
-        ("condition", Types::BOOLEAN) => {
-            error.with_help("a condition's status is text: \"True\", \"False\" or \"Unknown\"")
-        }
-        (_, Types::STRING) if wanted == Types::NUMBER => {
-            error.with_help("convert text with `number`, `time` or `duration`")
-        }
-        _ => error,
-    }
-}
-
-pub(crate) fn not_a_condition(found: Types) -> Error {
-    let (noun, help) = match found {
-        Types::STRING => (
-            "a string",
-            "compare it, as in `x == \"True\"`, or test `exists(x)`",
-        ),
-        Types::INDEXES => (
-            "an index set",
-            "test its size or a member: `len(x) > 0`, `3 in x`",
-        ),
-        Types::ARRAY => (
-            "an array of booleans",
-            "say how many must be true: `any(xs, @)` or `all(xs, @)`",
-        ),
-        Types::NUMBER => ("a number", "compare it, as in `x > 0`, or test `exists(x)`"),
-        _ => (
-            "a string or a number",
-            "compare it, as in `x > 0`, or test `exists(x)`",
-        ),
-    };
-    Error::new(ErrorKind::Type, format!("{noun} is not a condition")).with_help(help)
 }

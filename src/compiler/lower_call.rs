@@ -1,53 +1,132 @@
 //! Lowers function calls, and checks their names, their arity and their literal arguments.
 
 use super::bytecode::Source;
-use super::lower::{Lowerer, Scope, expect, number};
-use super::plan::{Each, Node, NodeKind, Step, StepKind, Take};
+use super::lower::{Lowerer, STAND_IN, Scope, number};
+use super::plan::{Each, Fold, Node, NodeKind, Step, StepKind, Take};
 use crate::document::index_set::IndexSet;
 use crate::document::json::{Number, string::quoted};
 use crate::error::{Error, ErrorKind, Result};
-use crate::syntax::ast::{Call, Expr, Span};
+use crate::syntax::ast::{Call, Expr, Span, UnknownCall};
 use crate::syntax::functions::{Function, SIGNATURES};
 use crate::syntax::literals::{Check, Operand, Regex, time};
 use crate::text::{abridged, closest};
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span, scope: Scope) -> Result<NodeKind> {
-        let function = resolve(call, span)?;
-        let kind = match (function, &call.arguments[..]) {
-            (Function::If, [test, then, otherwise]) => NodeKind::If(Box::new([
-                self.truth(test, scope)?,
-                self.value(then, scope)?,
-                self.value(otherwise, scope)?,
+        let function = call.function;
+        let arguments = &call.arguments[..];
+        let signature = function.signature();
+        if !(signature.required_parameters()..=signature.parameters.len())
+            .contains(&arguments.len())
+        {
+            self.errors
+                .push(wrong_arity(function, arguments.len()).at(span));
+            self.each(arguments, scope, Self::value)?;
+            return Ok(STAND_IN);
+        }
+        let kind = match function {
+            Function::If => NodeKind::If(Box::new([
+                self.truth(&arguments[0], scope)?,
+                self.value(&arguments[1], scope)?,
+                self.value(&arguments[2], scope)?,
             ])),
-            (_, [items, each]) if function.is_fold() => {
-                let lower = if matches!(function, Function::MaxBy | Function::MinBy) {
-                    Self::value
-                } else {
-                    Self::truth
-                };
-                let inner = self.inner(scope, span)?;
-                NodeKind::Fold(
-                    function,
-                    Box::new([self.value(items, scope)?, lower(self, each, inner)?]),
-                )
+            Function::All => self.fold(Fold::All, arguments, span, scope)?,
+            Function::Any => self.fold(Fold::Any, arguments, span, scope)?,
+            Function::Count => self.fold(Fold::Count, arguments, span, scope)?,
+            Function::MaxBy | Function::MinBy => {
+                self.fold(Fold::Best(function), arguments, span, scope)?
             }
-            (Function::Matches, [text, regex]) => {
-                NodeKind::Matches(Box::new(self.value(text, scope)?), self.regex(regex)?)
+            Function::Matches => self.matches(&arguments[0], &arguments[1], scope)?,
+            Function::Condition => self.condition(arguments, span, scope)?,
+            Function::Age => {
+                self.conversion(call, scope, |text| time::timestamp(text).map(|_| None))?
             }
-            (Function::Condition, arguments) => self.condition(arguments, span, scope)?,
-            (_, arguments) => match fold_literal(function, arguments)?.and_then(number) {
-                Some(constant) => NodeKind::Constant(constant),
-                None => NodeKind::Call(function, self.each(arguments, scope, Self::value)?),
-            },
+            Function::Duration => self.conversion(call, scope, |text| {
+                Ok(Some(time::seconds(time::duration(text)?)))
+            })?,
+            Function::Indexes => {
+                self.conversion(call, scope, |text| text.parse::<IndexSet>().map(|_| None))?
+            }
+            Function::Number => self.conversion(call, scope, |text| {
+                Number::convert(text.as_bytes()).map(Some)
+            })?,
+            Function::Time => self.conversion(call, scope, |text| {
+                Ok(Some(time::seconds(time::timestamp(text)?)))
+            })?,
+            Function::Contains
+            | Function::EndsWith
+            | Function::Entries
+            | Function::Exists
+            | Function::Len
+            | Function::Lower
+            | Function::Max
+            | Function::Min
+            | Function::Now
+            | Function::StartsWith
+            | Function::Sum => NodeKind::Call(function, self.each(arguments, scope, Self::value)?),
         };
-        for (argument, &wanted) in call.arguments.iter().zip(function.signature().parameters) {
-            expect(argument, wanted, function.name())?;
+        for (argument, &wanted) in arguments.iter().zip(signature.parameters) {
+            self.expect(argument, wanted, function.name());
         }
         Ok(kind)
     }
 
-    fn regex(&mut self, regex: &Expr) -> Result<Box<Regex>> {
+    pub(super) fn unknown_call(&mut self, call: &UnknownCall, scope: Scope) -> Result<NodeKind> {
+        self.errors
+            .push(unknown_function(&call.name).at(call.name_span));
+        self.each(&call.arguments, scope, Self::value)?;
+        Ok(STAND_IN)
+    }
+
+    fn fold(
+        &mut self,
+        fold: Fold,
+        arguments: &[Expr],
+        span: Span,
+        scope: Scope,
+    ) -> Result<NodeKind> {
+        let inner = self.inner(scope, span)?;
+        let items = self.value(&arguments[0], scope)?;
+        let each = match fold {
+            Fold::All | Fold::Any | Fold::Count => self.truth(&arguments[1], inner)?,
+            Fold::Best(_) => self.value(&arguments[1], inner)?,
+        };
+        Ok(NodeKind::Fold {
+            fold,
+            items: Box::new(items),
+            each: Box::new(each),
+        })
+    }
+
+    /// A function that reads a text. A literal is read now, so that a bad one is found before any
+    /// document is seen. `read` gives the call's value, if that is a fixed number.
+    fn conversion(
+        &mut self,
+        call: &Call,
+        scope: Scope,
+        read: fn(&str) -> Result<Option<Number>>,
+    ) -> Result<NodeKind> {
+        let argument = &call.arguments[0];
+        if let Some(text) = argument.as_string() {
+            match read(text) {
+                Ok(value) => {
+                    if let Some(constant) = value.and_then(number) {
+                        return Ok(NodeKind::Constant(constant));
+                    }
+                }
+                Err(error) => self
+                    .errors
+                    .push(error.with_kind(ErrorKind::Compile).at(argument.span)),
+            }
+        }
+        Ok(NodeKind::Call(
+            call.function,
+            vec![self.value(argument, scope)?],
+        ))
+    }
+
+    fn matches(&mut self, text: &Expr, regex: &Expr, scope: Scope) -> Result<NodeKind> {
+        let text = Box::new(self.value(text, scope)?);
         let compiled = match regex.as_string() {
             Some(source) => Regex::new(source, &mut self.regex_memory),
             None => Err(Error::new(
@@ -56,113 +135,107 @@ impl Lowerer<'_> {
             )
             .with_help("for a pattern that comes from the document, use `text % $.pattern`")),
         };
-        compiled.map(Box::new).map_err(|error| error.at(regex.span))
+        match compiled {
+            Ok(regex) => Ok(NodeKind::Matches(text, Box::new(regex))),
+            Err(limit) if limit.kind() == ErrorKind::Limit => Err(limit.at(regex.span)),
+            Err(error) => {
+                self.errors.push(error.at(regex.span));
+                Ok(STAND_IN)
+            }
+        }
     }
 
     /// With literal arguments this is an ordinary query, which the passes then treat like any other.
     fn condition(&mut self, arguments: &[Expr], span: Span, scope: Scope) -> Result<NodeKind> {
-        let node = |kind| Node::new(kind, span);
-        let key = |name: &str| Step {
-            kind: StepKind::Key(name.to_owned()),
-            span,
+        const DEFAULT_STATUS: &str = "True";
+        let root = Box::new(Node::new(NodeKind::Root, span));
+        let mut steps = vec![key_step("status", span), key_step("conditions", span)];
+        let status = match arguments.get(1) {
+            Some(status) => status.as_string(),
+            None => Some(DEFAULT_STATUS),
         };
-        let mut steps = vec![key("status"), key("conditions")];
-        let status = arguments.get(1).map_or(Some("True"), Expr::as_string);
-        let (Some(kind), Some(status)) = (arguments[0].as_string(), status) else {
-            let mut arguments = self.each(arguments, scope, Self::value)?;
-            arguments.resize_with(2, || node(NodeKind::Json(quoted("True"))));
-            arguments.push(node(NodeKind::Chain(Box::new(node(NodeKind::Root)), steps)));
-            return Ok(NodeKind::Call(Function::Condition, arguments));
-        };
-        let tests = [("type", kind), ("status", status)].map(|(field, text)| {
-            let subject = Box::new(node(NodeKind::Chain(
-                Box::new(node(NodeKind::Current)),
-                vec![key(field)],
-            )));
-            node(NodeKind::Test {
-                subject,
-                check: Box::new(Check::Is(Operand::new(text))),
-                on_container: true,
-            })
-        });
-        let filter = Some(node(NodeKind::And(tests.into())));
-        let query = Each {
-            source: Source::Elements,
-            filter,
-            body: None,
-            take: Take::First,
-            ends_path_if_none: false,
-        };
-        steps.push(Step {
-            kind: StepKind::Each(Box::new(query)),
-            span,
-        });
-        Ok(NodeKind::Chain(Box::new(node(NodeKind::Root)), steps))
+        if let (Some(condition_type), Some(status)) = (arguments[0].as_string(), status) {
+            let tests = vec![
+                field_is("type", condition_type, span),
+                field_is("status", status, span),
+            ];
+            let query = Each {
+                source: Source::Elements,
+                filter: Some(Node::new(NodeKind::And(tests), span)),
+                body: None,
+                take: Take::First,
+                ends_path_if_none: false,
+            };
+            steps.push(Step {
+                kind: StepKind::Each(Box::new(query)),
+                span,
+            });
+            return Ok(NodeKind::Chain(root, steps));
+        }
+        let mut operands = self.each(arguments, scope, Self::value)?;
+        if operands.len() == 1 {
+            operands.push(Node::new(NodeKind::Json(quoted(DEFAULT_STATUS)), span));
+        }
+        operands.push(Node::new(NodeKind::Chain(root, steps), span));
+        Ok(NodeKind::Call(Function::Condition, operands))
     }
 }
 
-pub(super) fn unknown(call: &crate::syntax::ast::UnknownCall) -> Error {
+fn key_step(name: &str, span: Span) -> Step {
+    Step {
+        kind: StepKind::Key(name.to_owned()),
+        span,
+    }
+}
+
+/// The test that a field of the current value is this very string.
+fn field_is(field: &str, text: &str, span: Span) -> Node {
+    let current = Box::new(Node::new(NodeKind::Current, span));
+    let subject = Node::new(NodeKind::Chain(current, vec![key_step(field, span)]), span);
+    let test = NodeKind::Test {
+        subject: Box::new(subject),
+        check: Box::new(Check::Is(Operand::new(text))),
+        on_container: true,
+    };
+    Node::new(test, span)
+}
+
+fn unknown_function(name: &str) -> Error {
     let names: Vec<_> = SIGNATURES
         .iter()
         .map(|signature| signature.function.name())
         .collect();
-    let known_elsewhere = match call.name.as_str() {
-        "size" | "length" => Some("len"),
-        "has" => Some("exists"),
-        _ => None,
+    let meant = match name {
+        // Their names in CEL and jq.
+        "size" | "length" => Some(Function::Len.name()),
+        "has" => Some(Function::Exists.name()),
+        _ => closest(name, names.iter().copied()),
     };
-    let help = match known_elsewhere.or_else(|| closest(&call.name, names.iter().copied())) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None if call.name == "not" => "write `!(...)` to negate".to_owned(),
+    let help = match meant {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None if name == "not" => "write `!(...)` to negate".to_owned(),
         None => format!("the functions are {}", names.join(", ")),
     };
-    let message = format!("there is no function `{}`", abridged(&call.name, 40));
-    Error::new(ErrorKind::Compile, message)
-        .at(call.name_span)
-        .with_help(help)
+    let message = format!("there is no function `{}`", abridged(name, 40));
+    Error::new(ErrorKind::Compile, message).with_help(help)
 }
 
-fn resolve(call: &Call, span: Span) -> Result<Function> {
-    let function = call.function;
-    let (most, given) = (function.signature().parameters.len(), call.arguments.len());
-    let least = most - usize::from(function == Function::Condition);
-    if (least..=most).contains(&given) {
-        return Ok(function);
-    }
-    let wanted = match most {
-        1 => "1 argument".to_owned(),
-        _ if least < most => format!("{least} or {most} arguments"),
-        _ => format!("{most} arguments"),
+fn wrong_arity(function: Function, given: usize) -> Error {
+    let name = function.name();
+    let signature = function.signature();
+    let wanted = match (signature.required_parameters(), signature.parameters.len()) {
+        (1, 1) => "1 argument".to_owned(),
+        (least, most) if least == most => format!("{most} arguments"),
+        (least, most) => format!("{least} or {most} arguments"),
     };
-    let help = match function {
-        Function::Min | Function::Max | Function::Sum => {
-            format!("give it a list: `{}([a, b])`", function.name())
-        }
-        _ => format!("write `{}`", function.signature().usage),
+    let help = if matches!(function, Function::Min | Function::Max | Function::Sum) {
+        format!("give it a list: `{name}([a, b])`")
+    } else {
+        format!("write `{}`", signature.usage)
     };
-    Err(Error::new(
+    Error::new(
         ErrorKind::Compile,
-        format!("`{}` takes {wanted}, not {given}", function.name()),
+        format!("`{name}` takes {wanted}, not {given}"),
     )
-    .at(span)
-    .with_help(help))
-}
-
-/// Converts a literal argument now, so that a bad one is found before any document is seen.
-fn fold_literal(function: Function, arguments: &[Expr]) -> Result<Option<Number>> {
-    let Some((text, span)) = arguments
-        .first()
-        .and_then(|first| Some((first.as_string()?, first.span)))
-    else {
-        return Ok(None);
-    };
-    let folded = match function {
-        Function::Duration => time::duration(text).map(|duration| Some(time::seconds(duration))),
-        Function::Time => time::timestamp(text).map(|time| Some(time::seconds(time))),
-        Function::Age => time::timestamp(text).map(|_| None),
-        Function::Indexes => text.parse::<IndexSet>().map(|_| None),
-        Function::Number => Number::convert(text.as_bytes()).map(Some),
-        _ => Ok(None),
-    };
-    folded.map_err(|error| error.with_kind(ErrorKind::Compile).at(span))
+    .with_help(help)
 }

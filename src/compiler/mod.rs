@@ -4,7 +4,6 @@
 
 pub(crate) mod bytecode;
 mod demand;
-#[cfg(feature = "cli")]
 mod disassemble;
 mod emit;
 mod lower;
@@ -12,71 +11,67 @@ mod lower_call;
 mod lower_path;
 mod passes;
 mod plan;
-
-use std::sync::Arc;
+mod read_path;
+mod typing;
+mod unit;
 
 pub(crate) use bytecode::Chunk;
 pub(crate) use demand::{Demand, Needs};
-pub(crate) use lower::{not_a_condition, types_of, wrong_type};
 pub(crate) use lower_path::mapped_rest;
+pub use read_path::{PathStep, ReadPath};
+pub(crate) use typing::{not_a_condition, types_of, wrong_type};
+pub(crate) use unit::{Purpose, Unit};
 
-use crate::error::{Error, Result};
-use crate::options::{Dialect, Options};
-use crate::syntax::{self, ast::Expr};
+use crate::error::{Errors, Result};
+use crate::options::Options;
+use crate::syntax::ast::Expr;
 
-/// What an expression's result is wanted for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    Value,
-    /// Gives `false`, `true`, or the object that made it hold.
-    Condition,
+/// Parses and compiles units. Each becomes the chunk's entry of the same index.
+///
+/// # Errors
+/// All those of all the units, as one.
+pub(crate) fn compile_units(units: Vec<Unit>, options: &Options) -> Result<Chunk> {
+    let mut errors = Errors::default();
+    let trees: Vec<_> = units
+        .iter()
+        .map(|unit| unit.parse_leniently(options, &mut errors))
+        .collect();
+    let parsed = units
+        .into_iter()
+        .zip(&trees)
+        .filter_map(|(unit, tree)| Some((unit, tree.as_ref()?)));
+    build(parsed.collect(), options, errors)
 }
 
-/// One expression to compile.
-#[derive(Clone, Debug)]
-pub(crate) struct Unit {
-    pub(crate) text: Arc<str>,
-    pub(crate) dialect: Dialect,
-    pub(crate) purpose: Purpose,
-    /// What errors call it.
-    pub(crate) origin: Option<&'static str>,
-    /// Whether the current value starts as the document, rather than as one that the VM is given.
-    pub(crate) at_root: bool,
+/// As [`compile_units`], for units that are parsed already.
+pub(crate) fn compile(units: Vec<(Unit, &Expr)>, options: &Options) -> Result<Chunk> {
+    build(units, options, Errors::default())
 }
 
 impl Unit {
-    pub(crate) fn new(text: &str, dialect: Dialect, purpose: Purpose) -> Self {
-        Self {
-            text: text.into(),
-            dialect,
-            purpose,
-            origin: None,
-            at_root: true,
+    /// The tree of an expression that compiles.
+    ///
+    /// # Errors
+    /// All of its errors, as one.
+    pub(crate) fn check(&self, options: &Options) -> Result<Expr> {
+        let mut errors = Errors::default();
+        let tree = self.parse_leniently(options, &mut errors);
+        if let Some(tree) = &tree {
+            lower::Lowerer::new(options).unit(self, tree, &mut errors);
         }
-    }
-
-    pub(crate) fn parse(&self, options: &Options) -> Result<Expr> {
-        syntax::parse(&self.text, &options.clone().dialect(self.dialect))
-            .map_err(|error| self.locate(error))
-    }
-
-    /// Ties an error that has a span to this text.
-    pub(crate) fn locate(&self, error: Error) -> Error {
-        let error = error.in_source(self.text.as_bytes());
-        match self.origin {
-            Some(origin) => error.with_origin(origin),
-            None => error,
-        }
+        errors.into_result()?;
+        Ok(tree.expect("text without a tree has an error"))
     }
 }
 
-/// Compiles parsed units. Each becomes the chunk's entry of the same index.
-pub(crate) fn compile(units: Vec<(Unit, &Expr)>, options: &Options) -> Result<Chunk> {
+/// `errors` are those that parsing found.
+fn build(units: Vec<(Unit, &Expr)>, options: &Options, mut errors: Errors) -> Result<Chunk> {
     let mut lowerer = lower::Lowerer::new(options);
-    let plans = units
+    let mut plans: Vec<_> = units
         .iter()
-        .map(|(unit, expr)| lowerer.unit(unit, expr).map_err(|error| unit.locate(error)));
-    let mut plans = plans.collect::<Result<Vec<_>>>()?;
+        .map(|(unit, expr)| lowerer.unit(unit, expr, &mut errors))
+        .collect();
+    errors.into_result()?;
 
     let mut chunk = Chunk::new(options.clone());
     passes::simplify(&mut plans, options.passes);

@@ -44,12 +44,25 @@ pub(super) enum NodeKind {
     },
     Matches(Box<Node>, Box<Regex>),
     Call(Function, Vec<Node>),
-    /// A function whose second argument runs with each item of its first as the current value.
-    Fold(Function, Box<[Node; 2]>),
+    /// Runs `each` with each of the items as the current value.
+    Fold {
+        fold: Fold,
+        items: Box<Node>,
+        each: Box<Node>,
+    },
     /// A path of keys from the root, by its index in the chunk.
     Load(u32),
     /// Computed at most once in an evaluation, and kept in this slot.
     Once(u16, Box<Node>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fold {
+    All,
+    Any,
+    Count,
+    /// The item that `min_by` or `max_by` prefers.
+    Best(Function),
 }
 
 #[derive(Debug)]
@@ -143,9 +156,9 @@ impl Node {
                 rest.iter_mut()
                     .for_each(|(_, node)| visit(node, Binding::Inherited));
             }
-            NodeKind::Fold(_, parts) => {
-                visit(&mut parts[0], Binding::Inherited);
-                visit(&mut parts[1], Binding::Looped);
+            NodeKind::Fold { items, each, .. } => {
+                visit(items, Binding::Inherited);
+                visit(each, Binding::Looped);
             }
             NodeKind::Chain(head, steps) => {
                 visit(head, Binding::Inherited);

@@ -3,13 +3,25 @@
 //! An expression that is plain gjson is printed without spaces, so that it stays gjson.
 
 use super::ast::{Comparison, Expr, ExprKind, Head, Literal, Member, Path, Step, StepKind, Test};
-use super::{is_key_char, modifier_names};
+use super::lexer::is_key_char;
+use super::modifiers::modifier_names;
+use super::parse::parse;
 use crate::document::json::{self, string::quoted};
 use crate::error::Result;
 use crate::options::{Dialect, Options};
 
-pub(crate) fn format(source: &str, options: &Options) -> Result<String> {
-    let expr = super::parse(source, options)?;
+/// Gives an expression in its canonical spelling, which means the same.
+///
+/// # Errors
+/// If it is malformed. It needn't compile.
+///
+/// ```
+/// let tidy = jobcond::format("status.phase='Failed'||condition('Failed')", &jobcond::Options::new())?;
+/// assert_eq!(tidy, r#"status.phase == "Failed" || condition("Failed")"#);
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+pub fn format(source: &str, options: &Options) -> Result<String> {
+    let expr = parse(source, options)?;
     let keeps_keys = options.dialect == Dialect::Gjson;
     let is_compact = keeps_keys || is_gjson(&expr);
     let printer = Printer {

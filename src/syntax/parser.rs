@@ -8,10 +8,11 @@ use super::ast::{
     Call, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind, UnknownCall,
     WrittenModifier,
 };
+use super::errors::syntax_error;
 use super::functions::Function;
+use super::infix;
 use super::modifiers::Modifier;
 use super::token::{Infix, Token};
-use super::{infix, syntax_error};
 use crate::document::json::string;
 use crate::error::{Error, Result};
 use crate::options::Options;

@@ -4,23 +4,26 @@
 use std::mem;
 
 use super::ast::{
-    Call, Check, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind, Test,
+    Call, Check, Comparison, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind,
+    Test,
 };
+use super::errors::syntax_error;
 use super::functions::Function;
-use super::syntax_error;
 use crate::document::json::string::quoted;
-use crate::error::{Error, Result};
+use crate::error::{Error, Errors};
 
-pub(super) fn resolve(expr: &mut Expr, source: &str) -> Result<()> {
-    Resolver {
+pub(super) fn resolve(expr: &mut Expr, source: &str, errors: &mut Errors) {
+    let mut resolver = Resolver {
         source,
         in_query: false,
-    }
-    .expr(expr, Place::Alone)
+        errors,
+    };
+    resolver.expr(expr, Standing::Alone);
 }
 
+/// Where an expression stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Place {
+enum Standing {
     /// Where gjson has a path, so a number is an index.
     Alone,
     /// In a multipath that is an operand.
@@ -28,169 +31,151 @@ enum Place {
     Operand,
 }
 
-#[derive(Clone, Copy)]
 struct Resolver<'a> {
     source: &'a str,
     in_query: bool,
+    errors: &'a mut Errors,
 }
 
 impl Resolver<'_> {
-    fn expr(self, expr: &mut Expr, place: Place) -> Result<()> {
-        if place == Place::Operand && matches!(expr.as_lone_step(), Some(StepKind::Literal(_))) {
-            return Err(self.marked_operand(expr));
+    fn expr(&mut self, expr: &mut Expr, standing: Standing) {
+        if standing == Standing::Operand
+            && matches!(expr.as_lone_step(), Some(StepKind::Literal(_)))
+        {
+            self.errors.push(marked_operand(expr, self.source));
+            return;
         }
         match &mut expr.kind {
-            ExprKind::Literal(Literal::Number(_)) if place == Place::Alone => into_index(expr),
+            ExprKind::Literal(Literal::Number(_)) if standing == Standing::Alone => {
+                into_index(expr)
+            }
             ExprKind::Literal(Literal::Bare(text)) => {
-                let error = syntax_error(
-                    format!("`{text}` belongs after `==` or `!=` and a path, in a query"),
-                    expr.span,
-                );
-                return Err(
-                    error.with_help("use `exists(x)`, `x == null` or `matches(x, \"regex\")`")
-                );
+                let message = format!("`{text}` belongs after `==` or `!=` and a path, in a query");
+                let help = "use `exists(x)`, `x == null` or `matches(x, \"regex\")`";
+                self.errors
+                    .push(syntax_error(message, expr.span).with_help(help));
             }
             ExprKind::Literal(_) | ExprKind::Test(_) => {}
-            ExprKind::Path(path) => self.path(path, place)?,
+            ExprKind::Path(path) => self.path(path, standing),
             ExprKind::Call(call) => {
-                self.refuse_unquoted_text(call)?;
-                self.operands(&mut call.arguments)?;
+                self.refuse_unquoted_text(call);
+                self.operands(&mut call.arguments);
             }
-            ExprKind::UnknownCall(call) => self.operands(&mut call.arguments)?,
-            ExprKind::Group(inner) | ExprKind::Not(inner) => self.expr(inner, Place::Operand)?,
-            ExprKind::And(all) | ExprKind::Or(all) | ExprKind::Coalesce(all) => {
-                self.operands(all)?
-            }
+            ExprKind::UnknownCall(call) => self.operands(&mut call.arguments),
+            ExprKind::Group(inner) | ExprKind::Not(inner) => self.expr(inner, Standing::Operand),
+            ExprKind::And(all) | ExprKind::Or(all) | ExprKind::Coalesce(all) => self.operands(all),
             ExprKind::Arithmetic(first, rest) => {
-                self.operands(
-                    [&mut **first]
-                        .into_iter()
-                        .chain(rest.iter_mut().map(|(_, operand)| operand)),
-                )?;
+                self.expr(first, Standing::Operand);
+                self.operands(rest.iter_mut().map(|(_, operand)| operand));
             }
-            ExprKind::Compare(..) => self.comparison(expr)?,
+            ExprKind::Compare(..) => self.comparison(expr),
         }
-        Ok(())
     }
 
-    fn operands<'e>(self, operands: impl IntoIterator<Item = &'e mut Expr>) -> Result<()> {
-        operands
-            .into_iter()
-            .try_for_each(|operand| self.expr(operand, Place::Operand))
+    fn operands<'e>(&mut self, operands: impl IntoIterator<Item = &'e mut Expr>) {
+        for operand in operands {
+            self.expr(operand, Standing::Operand);
+        }
     }
 
-    fn path(self, path: &mut Path, place: Place) -> Result<()> {
-        let mut is_list = place != Place::Alone && matches!(path.head, Head::Implicit);
+    fn path(&mut self, path: &mut Path, standing: Standing) {
+        let may_start_with_list =
+            standing != Standing::Alone && matches!(path.head, Head::Implicit);
         if let Head::Expr(head) = &mut path.head {
-            self.expr(head, Place::Operand)?;
+            self.expr(head, Standing::Operand);
         }
-        for step in &mut path.steps {
-            let place = if mem::take(&mut is_list) {
-                Place::Listed
+        for (index, step) in path.steps.iter_mut().enumerate() {
+            let of_members = if index == 0 && may_start_with_list {
+                Standing::Listed
             } else {
-                Place::Alone
+                Standing::Alone
             };
-            match &mut step.kind {
-                StepKind::Query { test, .. } => Self {
-                    in_query: true,
-                    ..self
-                }
-                .query(test)?,
-                StepKind::Dig(path) => self.expr(path, Place::Alone)?,
-                StepKind::Array(members)
-                    if place == Place::Listed && members.iter().any(|m| m.name.is_some()) =>
-                {
-                    let error = syntax_error("the items of a list have no names", step.span);
-                    return Err(error.with_help("quote text that has a colon"));
-                }
-                StepKind::Array(members) | StepKind::Object(members) => {
-                    members
-                        .iter_mut()
-                        .try_for_each(|member| self.expr(&mut member.value, place))?;
-                }
-                _ => {}
-            }
+            self.step(step, of_members);
         }
-        Ok(())
+    }
+
+    fn step(&mut self, step: &mut Step, of_members: Standing) {
+        match &mut step.kind {
+            StepKind::Query { test, .. } => {
+                let was_in_query = mem::replace(&mut self.in_query, true);
+                self.query(test);
+                self.in_query = was_in_query;
+            }
+            StepKind::Dig(path) => self.expr(path, Standing::Alone),
+            StepKind::Array(members)
+                if of_members == Standing::Listed
+                    && members.iter().any(|member| member.name.is_some()) =>
+            {
+                let error = syntax_error("the items of a list have no names", step.span);
+                self.errors
+                    .push(error.with_help("quote text that has a colon"));
+            }
+            StepKind::Array(members) | StepKind::Object(members) => {
+                for member in members {
+                    self.expr(&mut member.value, of_members);
+                }
+            }
+            StepKind::Key(_)
+            | StepKind::Wildcard(_)
+            | StepKind::Hash
+            | StepKind::Modifier { .. }
+            | StepKind::Literal(_) => {}
+        }
     }
 
     /// A path that is the whole of a query tests that it exists.
-    fn query(self, test: &mut Expr) -> Result<()> {
+    fn query(&mut self, test: &mut Expr) {
         if let ExprKind::Group(inner) = &mut test.kind {
-            return self.query(inner);
+            self.query(inner);
+        } else if is_path(test) && !matches!(test.as_lone_step(), Some(StepKind::Literal(_))) {
+            let path = self.take_subject(test);
+            test.kind = ExprKind::Test(Box::new(Test { path, check: None }));
+        } else {
+            self.expr(test, Standing::Operand);
         }
-        if !is_path(test) || matches!(test.as_lone_step(), Some(StepKind::Literal(_))) {
-            return self.expr(test, Place::Operand);
-        }
-        let path = self.subject(test)?;
-        test.kind = ExprKind::Test(Box::new(Test { path, check: None }));
-        Ok(())
     }
 
     /// Takes the path of a test out of `left`.
-    fn subject(self, left: &mut Expr) -> Result<Option<Expr>> {
-        self.expr(left, Place::Alone)?;
-        let path = Expr {
-            kind: mem::replace(&mut left.kind, ExprKind::Literal(Literal::Null)),
+    fn take_subject(&mut self, left: &mut Expr) -> Option<Expr> {
+        self.expr(left, Standing::Alone);
+        if left.is_nothing() {
+            return None;
+        }
+        let kind = mem::replace(&mut left.kind, ExprKind::Literal(Literal::Null));
+        Some(Expr {
+            kind,
             span: left.span,
-        };
-        Ok((!path.is_nothing()).then_some(path))
+        })
     }
 
-    fn comparison(self, expr: &mut Expr) -> Result<()> {
+    fn comparison(&mut self, expr: &mut Expr) {
         let ExprKind::Compare(comparison, sides) = &mut expr.kind else {
-            return Ok(());
+            return;
         };
-        let (comparison, [left, right]) = (*comparison, &mut **sides);
+        let comparison = *comparison;
+        let [left, right] = &mut **sides;
         if left.is_nothing() && !self.in_query {
             let symbol = comparison.symbol();
             let error = syntax_error(
                 format!("expected a path or a value before `{symbol}`"),
                 expr.span,
             );
-            return Err(error.with_help(format!("for the current value, write `@ {symbol} ...`")));
+            self.errors
+                .push(error.with_help(format!("for the current value, write `@ {symbol} ...`")));
         }
-        if !comparison.is_membership() {
-            self.right_side(right)?;
-        } else if is_capitalised_word(right) {
-            let word = right.span.text(self.source);
-            return Err(self.text_or_field(right).with_help(format!(
-                "write `[{}]` for the text, or `$.{word}` for the field",
-                quoted(word)
-            )));
-        } else if let ExprKind::Path(Path {
-            head: Head::Implicit,
-            steps,
-        }) = &mut right.kind
-            && let [
-                Step {
-                    kind: StepKind::Array(members),
-                    ..
-                },
-            ] = &mut steps[..]
-        {
-            for Member { value, .. } in members {
-                self.right_side(value)?;
-                into_string(value);
-            }
+        if comparison.is_membership() {
+            self.collection(right);
+        } else {
+            self.right_side(right);
         }
 
-        if self.in_query
-            && !comparison.is_membership()
-            && is_path(left)
-            && let ExprKind::Literal(value) = &right.kind
-            && (*value != Literal::Null || comparison.is_equality())
-        {
-            let check = Some(Check {
-                comparison,
-                value: value.clone(),
-                value_span: right.span,
-            });
+        if let Some(check) = self.as_gjson_check(left, comparison, right) {
+            let path = self.take_subject(left);
             expr.kind = ExprKind::Test(Box::new(Test {
-                path: self.subject(left)?,
-                check,
+                path,
+                check: Some(check),
             }));
-            return Ok(());
+            return;
         }
         if left.is_nothing() {
             left.kind = ExprKind::Path(Path {
@@ -199,83 +184,117 @@ impl Resolver<'_> {
             });
         }
         into_string(right);
-        self.operands([left, right])
+        self.operands([left, right]);
+    }
+
+    /// The right half of `path op literal`, if gjson would run that test here.
+    fn as_gjson_check(&self, left: &Expr, comparison: Comparison, right: &Expr) -> Option<Check> {
+        let ExprKind::Literal(value) = &right.kind else {
+            return None;
+        };
+        let orders_null = *value == Literal::Null && !comparison.is_equality();
+        if !self.in_query || comparison.is_membership() || !is_path(left) || orders_null {
+            return None;
+        }
+        Some(Check {
+            comparison,
+            value: value.clone(),
+            value_span: right.span,
+        })
+    }
+
+    /// The right side of `in`.
+    fn collection(&mut self, right: &mut Expr) {
+        if is_capitalised_word(right) {
+            let word = right.span.text(self.source);
+            let help = format!(
+                "write `[{}]` for the text, or `$.{word}` for the field",
+                quoted(word)
+            );
+            self.errors
+                .push(text_or_field(right, self.source).with_help(help));
+        } else if let ExprKind::Path(Path {
+            head: Head::Implicit,
+            steps,
+        }) = &mut right.kind
+            && let [only] = &mut steps[..]
+            && let StepKind::Array(members) = &mut only.kind
+        {
+            for Member { value, .. } in members {
+                self.right_side(value);
+                into_string(value);
+            }
+        }
     }
 
     /// Reads a bare word as a string in a query, and refuses what could be either a string or a path.
-    fn right_side(self, right: &mut Expr) -> Result<()> {
-        let text = right.span.text(self.source);
+    fn right_side(&mut self, right: &mut Expr) {
         let is_word = right.as_lone_step().is_some_and(StepKind::is_key);
         if !self.in_query {
-            return if is_word {
-                Err(self.text_or_field(right))
-            } else {
-                Ok(())
-            };
+            if is_word {
+                self.errors.push(text_or_field(right, self.source));
+            }
+            return;
         }
-        if is_word
-            || matches!(
-                right.as_lone_step(),
-                Some(StepKind::Modifier { written, .. }) if written.argument.is_none()
-            )
-        {
-            right.kind = ExprKind::Literal(Literal::Bare(text.to_owned()));
-            return Ok(());
-        }
-        let Some(path) = unanchored_path(right) else {
-            return Ok(());
-        };
-        let text = path.span.text(self.source);
-        let error = syntax_error(
-            format!("in a query, gjson takes `{text}` on the right for text"),
-            path.span,
+        let is_at_word = matches!(
+            right.as_lone_step(),
+            Some(StepKind::Modifier { written, .. }) if written.argument.is_none()
         );
-        Err(error.with_help(format!(
-            "write {} for the text, `$.{text}` for the document's field, or `@.{text}` for the element's",
-            quoted(text)
-        )))
+        if is_word || is_at_word {
+            right.kind = ExprKind::Literal(Literal::Bare(right.span.text(self.source).to_owned()));
+        } else if let Some(path) = unanchored_path(right) {
+            let text = path.span.text(self.source);
+            let message = format!("in a query, gjson takes `{text}` on the right for text");
+            let help = format!(
+                "write {} for the text, `$.{text}` for the document's field, or `@.{text}` for the element's",
+                quoted(text)
+            );
+            self.errors
+                .push(syntax_error(message, path.span).with_help(help));
+        }
     }
 
     /// `condition(Failed)` and `duration(1h)` are valid paths, but are nearly always text that lost its quotes.
-    fn refuse_unquoted_text(self, call: &Call) -> Result<()> {
-        let is_text = |argument: &&Expr| match (call.function, argument.as_lone_step()) {
-            (Function::Condition, _) => is_capitalised_word(argument),
-            (
-                Function::Duration | Function::Time | Function::Age | Function::Indexes,
-                Some(StepKind::Key(word)),
-            ) => word.starts_with(|c: char| c.is_ascii_digit()),
-            _ => false,
+    fn refuse_unquoted_text(&mut self, call: &Call) {
+        let looks_like_text = match call.function {
+            Function::Condition => is_capitalised_word,
+            Function::Duration | Function::Time | Function::Age | Function::Indexes => {
+                is_word_with_first_digit
+            }
+            _ => return,
         };
-        call.arguments
-            .iter()
-            .find(is_text)
-            .map_or(Ok(()), |word| Err(self.text_or_field(word)))
+        for argument in &call.arguments {
+            if looks_like_text(argument) {
+                self.errors.push(text_or_field(argument, self.source));
+            }
+        }
     }
+}
 
-    fn text_or_field(self, word: &Expr) -> Error {
-        let text = word.span.text(self.source);
-        syntax_error(format!("`{text}` could be text or a field"), word.span).with_help(format!(
-            "write {} for the text, or `$.{text}` for the document's field (`@.{text}` for the current value's); \
-             if a shell ate the quotes, put the whole expression in single quotes",
-            quoted(text)
-        ))
-    }
+fn text_or_field(word: &Expr, source: &str) -> Error {
+    let text = word.span.text(source);
+    let help = format!(
+        "write {} for the text, or `$.{text}` for the document's field (`@.{text}` for the current value's); \
+         if a shell ate the quotes, put the whole expression in single quotes",
+        quoted(text)
+    );
+    syntax_error(format!("`{text}` could be text or a field"), word.span).with_help(help)
+}
 
-    fn marked_operand(self, expr: &Expr) -> Error {
-        let json = &expr.span.text(self.source)[1..];
-        syntax_error(
-            format!("`!{json}` is gjson's way to write the literal {json}, not a negation"),
-            expr.span,
-        )
-        .with_help(format!(
-            "write `{json}` for the value, or `!({json})` to negate it"
-        ))
-    }
+fn marked_operand(expr: &Expr, source: &str) -> Error {
+    let json = &expr.span.text(source)[1..];
+    let message = format!("`!{json}` is gjson's way to write the literal {json}, not a negation");
+    let help = format!("write `{json}` for the value, or `!({json})` to negate it");
+    syntax_error(message, expr.span).with_help(help)
 }
 
 /// Kubernetes capitalises its states and condition types, but not its fields.
 fn is_capitalised_word(expr: &Expr) -> bool {
     matches!(expr.as_lone_step(), Some(StepKind::Key(word)) if word.starts_with(char::is_uppercase))
+}
+
+fn is_word_with_first_digit(expr: &Expr) -> bool {
+    matches!(expr.as_lone_step(), Some(StepKind::Key(word)) if word.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn is_path(expr: &Expr) -> bool {

@@ -185,7 +185,7 @@ impl Grammar {
             tokens.push((token, Span::new(source.len(), source.len() + text.len())));
             source += text;
         }
-        super::parser::parse(&source, &tokens).is_ok()
+        super::parser::parse(&source, &tokens, &Options::new()).is_ok()
     }
 }
 

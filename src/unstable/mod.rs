@@ -9,3 +9,51 @@ pub mod tools;
 pub mod text {
     pub use crate::text::{abridged, closest, is_unprintable, line_and_column, listed, printable};
 }
+
+use crate::compiler::bytecode::Op;
+use crate::error::Result;
+use crate::kubernetes::verdict::Rule;
+use crate::options::Options;
+use crate::syntax::literals::time;
+use crate::syntax::modifiers::Modifier;
+use crate::vm::program::Program;
+
+/// The syntax tree, a node and its span on each line.
+///
+/// # Errors
+/// If the expression is malformed.
+pub fn ast_outline(expression: &str, options: &Options) -> Result<String> {
+    let expr = crate::syntax::parse(expression, options)?;
+    Ok(crate::syntax::outline(&expr))
+}
+
+/// A program's instructions, one on each line.
+pub fn bytecode(program: &Program) -> String {
+    program.chunk.to_string()
+}
+
+/// A rule's instructions, under the name of each part.
+pub fn rule_bytecode(rule: &Rule) -> String {
+    rule.chunk().to_string()
+}
+
+/// Whether a path starts with `..`, and so reads all the input's documents at once.
+pub fn reads_lines(program: &Program) -> bool {
+    program.chunk.code.contains(&Op::Lines)
+}
+
+/// Whether it uses `@pretty`, so that its result is meant to be shown on several lines.
+pub fn keeps_line_breaks(program: &Program) -> bool {
+    let modifiers = &program.chunk.modifiers;
+    modifiers
+        .iter()
+        .any(|modifier| matches!(modifier, Modifier::Pretty(_)))
+}
+
+/// The nanoseconds of a duration, read as `duration(text)` reads it. It may be negative.
+///
+/// # Errors
+/// If the text is not a duration.
+pub fn parse_duration(text: &str) -> Result<i128> {
+    time::duration(text)
+}

@@ -47,7 +47,6 @@ fn the_vm_agrees_with_the_model_with_each_pass_on_and_off() {
     );
 }
 
-#[cfg(feature = "cli")]
 #[test]
 fn formatting_keeps_the_meaning_and_is_stable() {
     let format = |text: &str| crate::syntax::format(text, &Options::new()).expect(text);
@@ -63,7 +62,6 @@ fn formatting_keeps_the_meaning_and_is_stable() {
     });
 }
 
-#[cfg(feature = "cli")]
 #[test]
 fn formatting_leaves_gjson_as_gjson() {
     use serde_json::Value;

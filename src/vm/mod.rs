@@ -94,7 +94,6 @@ impl<'c, 'd> Vm<'c, 'd> {
     }
 
     /// Makes a copy of `json` the current value.
-    #[cfg(feature = "cli")]
     pub(crate) fn set_current(&mut self, json: &[u8]) -> Result<()> {
         self.current = self.store(json)?;
         Ok(())

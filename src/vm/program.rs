@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::compiler::{self, Chunk, Purpose, Unit};
+use crate::compiler::{self, Chunk, Purpose, ReadPath, Unit};
 use crate::document::json::{self, Document, JsonType, Number, Scanner, string};
 use crate::error::Result;
 use crate::options::Options;
@@ -42,11 +42,22 @@ impl Program {
     /// As [`Program::compile`].
     pub fn compile_with(expression: &str, options: &Options) -> Result<Self> {
         let unit = Unit::new(expression, options.dialect, Purpose::Value);
-        Self::from_ast(&unit.parse(options)?, unit, options)
+        let chunk = compiler::compile_units(vec![unit], options)?;
+        Ok(Self { chunk })
     }
 
     pub(crate) fn from_ast(expr: &Expr, unit: Unit, options: &Options) -> Result<Self> {
         compiler::compile(vec![(unit, expr)], options).map(|chunk| Self { chunk })
+    }
+
+    /// Whether it calls `now()` or `age()`, so that its value on an unchanged document may change.
+    pub fn uses_clock(&self) -> bool {
+        self.chunk.uses_clock()
+    }
+
+    /// The parts of a document that it may read.
+    pub fn paths_read(&self) -> Vec<ReadPath> {
+        self.chunk.demand.paths()
     }
 
     /// Evaluates the expression. A result that is part of the document borrows from it.

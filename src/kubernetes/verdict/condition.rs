@@ -1,6 +1,7 @@
 //! A verdict as the condition that Kueue or Katib would record for it.
 
-use super::{State, Verdict};
+use super::outcome::Verdict;
+use crate::kubernetes::state::State;
 
 /// An entry for `status.conditions`. The caller adds the times and `observedGeneration`, which
 /// belong to the object that it is recorded on.
@@ -27,15 +28,15 @@ impl Verdict<'_> {
     /// A message of more than 32,768 bytes is cut to fit and ends in ` ...`.
     pub fn kueue_condition(&self) -> Option<Condition> {
         const CUT: &str = " ...";
-        let message = match self.message().unwrap_or_default() {
-            long if long.len() > LONGEST_MESSAGE => [
-                &long[..long.floor_char_boundary(LONGEST_MESSAGE - CUT.len())],
-                CUT,
-            ]
-            .concat(),
-            short => short.to_owned(),
-        };
-        self.is_finished().then(|| Condition {
+        if !self.is_finished() {
+            return None;
+        }
+        let mut message = self.message().unwrap_or_default().to_owned();
+        if message.len() > LONGEST_MESSAGE {
+            message.truncate(message.floor_char_boundary(LONGEST_MESSAGE - CUT.len()));
+            message += CUT;
+        }
+        Some(Condition {
             type_: "Finished",
             status: "True",
             reason: self.state.to_string(),
@@ -60,21 +61,19 @@ impl Verdict<'_> {
                 "MetricsUnavailable",
                 "Metrics are not available",
             ),
-            _ => self.katib_condition(),
+            State::Running | State::Failed => self.katib_condition(),
         }
     }
 
     fn trial(&self, type_: &'static str, reason: &str, message: &str) -> Condition {
-        let extend = |base: &str, label, job: Option<&str>| {
-            job.map_or_else(
-                || base.to_owned(),
-                |job| format!("{base}. Job {label}: {job}"),
-            )
+        let reason = match self.reason() {
+            Some(of_job) => format!("{reason}. Job reason: {of_job}"),
+            None => reason.to_owned(),
         };
-        let (reason, message) = (
-            extend(reason, "reason", self.reason()),
-            extend(message, "message", self.message()),
-        );
+        let message = match self.message() {
+            Some(of_job) => format!("{message}. Job message: {of_job}"),
+            None => message.to_owned(),
+        };
         Condition {
             type_,
             status: "True",

@@ -6,43 +6,17 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{State, Verdict};
-use crate::compiler::{self, Chunk, Purpose, Unit};
+use super::outcome::Verdict;
+use super::source::RuleSource;
+use crate::compiler::{self, Chunk, Purpose, ReadPath, Unit};
 use crate::document::json::{Document, Key};
 use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::state::State;
 use crate::options::{Dialect, Options};
+use crate::part::Part;
+use crate::syntax::dialect::ReasonSource;
 use crate::vm::project::{self, Projection};
 use crate::vm::{Value, Vm};
-
-/// One of a rule's expressions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
-    Success,
-    Failure,
-    Reason,
-    Message,
-}
-
-impl Part {
-    pub(crate) const ALL: [Self; 4] = [Self::Success, Self::Failure, Self::Reason, Self::Message];
-
-    /// Its key in a rule file.
-    pub(crate) fn name(self) -> &'static str {
-        ["success", "failure", "reason", "message"][self as usize]
-    }
-
-    pub(crate) fn unit(self, text: &str, dialect: Dialect) -> Unit {
-        let purpose = if matches!(self, Self::Success | Self::Failure) {
-            Purpose::Condition
-        } else {
-            Purpose::Value
-        };
-        Unit {
-            origin: Some(self.name()),
-            ..Unit::new(text, dialect, purpose)
-        }
-    }
-}
 
 /// Decides whether a job has succeeded or failed. Compile it once; it is cheap to clone and to share.
 ///
@@ -60,74 +34,134 @@ impl Part {
 /// # Ok::<(), jobcond::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Rule(Arc<Compiled>);
+pub struct Rule(Arc<CompiledRule>);
 
-struct Compiled {
+struct CompiledRule {
+    /// Each is the chunk's entry of the same index.
+    sources: Vec<RuleSource>,
     chunk: Chunk,
-    /// The chunk's entry for each [`Part`] that the rule has.
-    entries: [Option<usize>; 4],
-    /// The entry that gives `status`, if a condition in the default dialect may need it.
+    /// In the order that they are tested.
+    conditions: Vec<CompiledCondition>,
+    reason_entry: Option<usize>,
+    message_entry: Option<usize>,
+    /// The entry that gives `status`, if some condition's reason may come from there.
     status_entry: Option<usize>,
-    texts: [Key; 2],
-    /// Katib decodes the object with Go, which ignores the case of keys.
-    katib_texts: [Key; 2],
+    /// `reason` and `message`.
+    exact_keys: [Key; 2],
+    any_case_keys: [Key; 2],
+}
+
+struct CompiledCondition {
+    entry: usize,
+    /// The job's state if it holds.
+    state: State,
+    reason_source: ReasonSource,
 }
 
 impl Rule {
-    /// Compiles a success and a failure condition in the default dialect.
-    ///
-    /// # Errors
-    /// If either is malformed, or wrong in a way that needs no document to show.
-    pub fn new(success: &str, failure: &str) -> Result<Self> {
-        Self::builder().success(success).failure(failure).build()
-    }
-
-    /// Starts a rule with options, with one condition only, or with its own reason and message.
-    pub fn builder() -> RuleBuilder {
-        RuleBuilder::default()
-    }
-
-    /// `units` is indexed by [`Part`].
-    pub(crate) fn from_units(units: [Option<Unit>; 4], options: &Options) -> Result<Self> {
-        if units[..2].iter().all(Option::is_none) {
+    pub(super) fn compile(mut sources: Vec<RuleSource>, options: &Options) -> Result<Self> {
+        sources.sort_by_key(|source| (source.part, source.is_added));
+        let conditions = conditions_of(&sources);
+        if conditions.is_empty() {
             return Err(Error::new(
                 ErrorKind::Rules,
                 "a rule needs a success or a failure condition",
             ));
         }
-        let needs_status = units[..2]
+
+        let mut units = units_of(&sources);
+        let mut status_entry = None;
+        if conditions
             .iter()
-            .flatten()
-            .any(|unit| unit.dialect == Dialect::Jobcond);
-        let mut all = Vec::new();
-        let mut add = |unit| {
-            all.push(unit);
-            all.len() - 1
-        };
-        let entries = units.map(|unit| unit.map(&mut add));
-        let status_entry =
-            needs_status.then(|| add(Unit::new("status", Dialect::Gjson, Purpose::Condition)));
-        let trees = all
-            .iter()
-            .map(|unit| unit.parse(options))
-            .collect::<Result<Vec<_>>>()?;
-        let chunk = compiler::compile(all.into_iter().zip(&trees).collect(), options)?;
+            .any(|condition| condition.reason_source == ReasonSource::WitnessThenStatus)
+        {
+            status_entry = Some(units.len());
+            // As a gjson condition it gives the object, is never an error, and reads only its texts.
+            units.push(Unit::new("status", Dialect::Gjson, Purpose::Condition));
+        }
+        let entry_of = |part| sources.iter().position(|source| source.part == part);
         let names = ["reason", "message"];
-        Ok(Self(Arc::new(Compiled {
-            chunk,
-            entries,
+        Ok(Self(Arc::new(CompiledRule {
+            chunk: compiler::compile_units(units, options)?,
+            conditions,
+            reason_entry: entry_of(Part::Reason),
+            message_entry: entry_of(Part::Message),
             status_entry,
-            texts: names.map(Key::new),
-            katib_texts: names.map(Key::ignoring_case),
+            exact_keys: names.map(Key::new),
+            any_case_keys: names.map(Key::ignoring_case),
+            sources,
         })))
     }
 
+    pub(crate) fn from_units(units: [Option<Unit>; 4], options: &Options) -> Result<Self> {
+        let sources = units.into_iter().flatten().filter_map(|unit| {
+            Some(RuleSource {
+                part: unit.part?,
+                text: unit.text,
+                dialect: unit.dialect,
+                is_added: false,
+            })
+        });
+        Self::compile(sources.collect(), options)
+    }
+
     pub(crate) fn unit(&self, part: Part) -> Option<&Unit> {
-        self.0.entries[part as usize].map(|entry| &self.0.chunk.entries[entry].unit)
+        self.units(part).next()
+    }
+
+    /// In the order of [`Rule::sources`].
+    pub(crate) fn units(&self, part: Part) -> impl Iterator<Item = &Unit> {
+        let units = self.0.chunk.entries.iter().map(|entry| &entry.unit);
+        units.filter(move |unit| unit.part == Some(part))
     }
 
     pub(crate) fn chunk(&self) -> &Chunk {
         &self.0.chunk
+    }
+
+    pub(super) fn all_sources(&self) -> &[RuleSource] {
+        &self.0.sources
+    }
+
+    /// The expressions of one part. A half of the rule has several if conditions were added to it,
+    /// and they come in the order that they are tested.
+    ///
+    /// ```
+    /// use jobcond::{Part, RuleSet};
+    ///
+    /// let builtin = RuleSet::builtin();
+    /// let failure = builtin.get("batch", "Job").unwrap().sources(Part::Failure).next().unwrap();
+    /// assert_eq!(failure.text(), r#"condition("Failed")"#);
+    /// ```
+    pub fn sources(&self, part: Part) -> impl Iterator<Item = &RuleSource> {
+        self.0
+            .sources
+            .iter()
+            .filter(move |source| source.part == part)
+    }
+
+    /// Whether it calls `now()` or `age()`, so that its verdict on an unchanged object may change.
+    ///
+    /// ```
+    /// let rule = jobcond::Rule::new("status.done == true", "age(status.startTime) > 3600")?;
+    /// assert!(rule.uses_clock());
+    /// # Ok::<(), jobcond::Error>(())
+    /// ```
+    pub fn uses_clock(&self) -> bool {
+        self.0.chunk.uses_clock()
+    }
+
+    /// The parts of a document that a verdict may read, reason and message included.
+    ///
+    /// ```
+    /// let rule = jobcond::Rule::new(r#"condition("Complete")"#, r#"condition("Failed")"#)?;
+    /// let paths: Vec<_> = rule.paths_read().iter().map(ToString::to_string).collect();
+    /// assert!(paths.contains(&"status.conditions.#.type".to_owned()));
+    /// assert!(!paths.iter().any(|path| path.starts_with("spec")));
+    /// # Ok::<(), jobcond::Error>(())
+    /// ```
+    pub fn paths_read(&self) -> Vec<ReadPath> {
+        self.0.chunk.demand.paths()
     }
 
     /// Gives the verdict on a document. The usual conditions allocate nothing.
@@ -137,29 +171,13 @@ impl Rule {
     /// field is never an error.
     pub fn verdict<'d>(&self, document: &Document<'d>) -> Result<Verdict<'d>> {
         Vm::with(&self.0.chunk, document, |vm| {
-            for (part, state) in [
-                (Part::Failure, State::Failed),
-                (Part::Success, State::Succeeded),
-            ] {
-                let Some(entry) = self.0.entries[part as usize] else {
-                    continue;
-                };
-                let truth = vm.run(entry)?;
-                if truth.holds() {
-                    let [reason, message] =
-                        self.texts(vm, truth, self.0.chunk.entries[entry].unit.dialect)?;
-                    return Ok(Verdict {
-                        state,
-                        reason,
-                        message,
-                    });
+            for condition in &self.0.conditions {
+                let witness = vm.run(condition.entry)?;
+                if witness.holds() {
+                    return self.final_verdict(vm, condition, witness);
                 }
             }
-            Ok(Verdict {
-                state: State::Running,
-                reason: None,
-                message: None,
-            })
+            Ok(Verdict::new(State::Running))
         })
     }
 
@@ -189,130 +207,124 @@ impl Rule {
             .map(Verdict::into_owned)
     }
 
-    /// The reason and the message.
+    /// The verdict of a condition that holds, with its reason and message.
     #[inline]
-    fn texts<'d>(
+    fn final_verdict<'d>(
         &self,
         vm: &mut Vm<'_, 'd>,
+        condition: &CompiledCondition,
         witness: Value,
-        dialect: Dialect,
-    ) -> Result<[Option<Cow<'d, str>>; 2]> {
-        let mut texts = [None, None];
-        for (text, entry) in texts
-            .iter_mut()
-            .zip(&self.0.entries[Part::Reason as usize..])
-        {
-            let Some(entry) = entry else { continue };
-            let value = vm.run(*entry)?;
-            *text = match vm.string(value) {
-                None if !vm.is_null_or_missing(value) => vm.json(value)?,
-                string => string,
-            };
+    ) -> Result<Verdict<'d>> {
+        let rule = &*self.0;
+        let mut verdict = Verdict::new(condition.state);
+        if let Some(entry) = rule.reason_entry {
+            verdict.reason = text_of(vm, entry)?;
         }
-        let keys = if dialect == Dialect::Gjson {
-            &self.0.katib_texts
-        } else {
-            &self.0.texts
-        };
-        fill_from(vm, witness, keys, &mut texts);
-        if let Some(entry) = self
-            .0
-            .status_entry
-            .filter(|_| dialect == Dialect::Jobcond && texts.iter().any(Option::is_none))
-        {
-            let status = vm.run(entry)?;
-            fill_from(vm, status, keys, &mut texts);
+        if let Some(entry) = rule.message_entry {
+            verdict.message = text_of(vm, entry)?;
         }
-        Ok(texts.map(|text| text.filter(|text| !text.is_empty())))
+        match condition.reason_source {
+            ReasonSource::WitnessInAnyCase => {
+                fill_from(vm, witness, &rule.any_case_keys, &mut verdict)
+            }
+            ReasonSource::WitnessThenStatus => {
+                fill_from(vm, witness, &rule.exact_keys, &mut verdict);
+                if (verdict.reason.is_none() || verdict.message.is_none())
+                    && let Some(entry) = rule.status_entry
+                {
+                    let status = vm.run(entry)?;
+                    fill_from(vm, status, &rule.exact_keys, &mut verdict);
+                }
+            }
+        }
+        verdict.reason = verdict.reason.filter(|text| !text.is_empty());
+        verdict.message = verdict.message.filter(|text| !text.is_empty());
+        if verdict.message.is_none() {
+            let source = &rule.sources[condition.entry];
+            if source.is_added {
+                verdict.message = Some(message_naming(source));
+            }
+        }
+        Ok(verdict)
+    }
+}
+
+/// Failure comes first.
+fn conditions_of(sources: &[RuleSource]) -> Vec<CompiledCondition> {
+    let mut conditions = Vec::new();
+    for (part, state) in [
+        (Part::Failure, State::Failed),
+        (Part::Success, State::Succeeded),
+    ] {
+        for (entry, source) in sources.iter().enumerate() {
+            if source.part == part {
+                let reason_source = source.dialect.reason_source();
+                conditions.push(CompiledCondition {
+                    entry,
+                    state,
+                    reason_source,
+                });
+            }
+        }
+    }
+    conditions
+}
+
+/// The sources of one part must be next to each other.
+fn units_of(sources: &[RuleSource]) -> Vec<Unit> {
+    let mut units = Vec::with_capacity(sources.len() + 1);
+    for of_one_part in sources.chunk_by(|a, b| a.part == b.part) {
+        for (index_in_part, source) in of_one_part.iter().enumerate() {
+            units.push(Unit {
+                index_in_part,
+                ..Unit::of_part(source.part, &source.text, source.dialect)
+            });
+        }
+    }
+    units
+}
+
+/// The result of a reason's or a message's expression. What isn't a string is shown as its JSON.
+fn text_of<'d>(vm: &mut Vm<'_, 'd>, entry: usize) -> Result<Option<Cow<'d, str>>> {
+    let value = vm.run(entry)?;
+    if vm.is_null_or_missing(value) {
+        return Ok(None);
+    }
+    match vm.string(value) {
+        Some(text) => Ok(Some(text)),
+        None => vm.json(value),
     }
 }
 
 /// Fills the texts that are still unknown from the members of `object`.
 #[inline]
-fn fill_from<'d>(
-    vm: &mut Vm<'_, 'd>,
-    object: Value,
-    keys: &[Key; 2],
-    texts: &mut [Option<Cow<'d, str>>; 2],
-) {
-    for (text, member) in texts.iter_mut().zip(vm.members(object, keys)) {
-        if text.is_none() {
-            *text = vm.string(member);
-        }
+fn fill_from<'d>(vm: &mut Vm<'_, 'd>, object: Value, keys: &[Key; 2], verdict: &mut Verdict<'d>) {
+    let [reason, message] = vm.members(object, keys);
+    if verdict.reason.is_none() {
+        verdict.reason = vm.string(reason);
     }
+    if verdict.message.is_none() {
+        verdict.message = vm.string(message);
+    }
+}
+
+#[cold]
+fn message_naming(condition: &RuleSource) -> Cow<'static, str> {
+    Cow::Owned(format!("`{}` holds", condition.text.trim()))
 }
 
 impl fmt::Debug for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rule = f.debug_struct("Rule");
-        for part in Part::ALL {
-            self.unit(part)
-                .map(|unit| rule.field(part.name(), &unit.text));
+        for source in &self.0.sources {
+            rule.field(source.part.name(), &source.text);
         }
         rule.finish()
     }
 }
 
-/// The parts of a [`Rule`]. It needs at least one of the two conditions.
-///
-/// ```
-/// use jobcond::{Dialect, Options, Rule};
-///
-/// let rule = Rule::builder()
-///     .options(Options::new().dialect(Dialect::Gjson))
-///     .success(r#"status.conditions.#(type=="Succeeded")#|#(status=="True")#"#)
-///     .failure(r#"status.conditions.#(type=="Failed")#|#(status=="True")#"#)
-///     .build()?;
-/// # Ok::<(), jobcond::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct RuleBuilder {
-    texts: [Option<String>; 4],
-    options: Options,
-}
-
-impl RuleBuilder {
-    fn with(mut self, part: Part, text: String) -> Self {
-        self.texts[part as usize] = Some(text);
-        self
-    }
-
-    /// Sets the condition that holds once the job has succeeded.
-    pub fn success(self, condition: impl Into<String>) -> Self {
-        self.with(Part::Success, condition.into())
-    }
-
-    /// Sets the condition that holds once the job has failed.
-    pub fn failure(self, condition: impl Into<String>) -> Self {
-        self.with(Part::Failure, condition.into())
-    }
-
-    /// Sets the expression that gives a finished job's reason.
-    pub fn reason(self, expression: impl Into<String>) -> Self {
-        self.with(Part::Reason, expression.into())
-    }
-
-    /// Sets the expression that gives a finished job's message.
-    pub fn message(self, expression: impl Into<String>) -> Self {
-        self.with(Part::Message, expression.into())
-    }
-
-    /// Sets the dialect, limits, clock and modifiers.
-    pub fn options(self, options: Options) -> Self {
-        Self { options, ..self }
-    }
-
-    /// Compiles the rule.
-    ///
-    /// # Errors
-    /// As [`Rule::new`], or if neither condition was set.
-    pub fn build(&self) -> Result<Rule> {
-        let units = Part::ALL.map(|part| {
-            self.texts[part as usize]
-                .as_ref()
-                .map(|text| part.unit(text, self.options.dialect))
-        });
-        Rule::from_units(units, &self.options)
+impl Part {
+    pub(crate) fn unit(self, text: &str, dialect: Dialect) -> Unit {
+        Unit::of_part(self, text, dialect)
     }
 }

@@ -3,22 +3,43 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::{Part, Rule, RuleSet, qualified_kind};
+use super::rule::Rule;
+use super::rule_set::RuleSet;
+use super::source::RuleSource;
 use crate::document::yaml::{self, Node};
 use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::objects::qualified_kind;
 use crate::options::{Dialect, Options};
-use crate::text::{closest, listed};
+use crate::part::Part;
+use crate::text::{abridged, closest, listed};
 
 const VERSION: &str = "1";
 
+/// The keys of the lists of added conditions.
+pub(crate) const ADDED_KEYS: [(Part, &str); 2] =
+    [(Part::Success, "orSuccess"), (Part::Failure, "orFailure")];
+
 /// One item of `rules`, checked but for its expressions.
-pub(crate) struct Entry<'y> {
+pub(crate) struct RuleEntry<'y> {
     pub(crate) group: &'y str,
     pub(crate) kind: &'y str,
+    /// That of the expressions that don't state their own.
     pub(crate) dialect: Dialect,
-    /// Scalars, indexed by [`Part`].
-    pub(crate) parts: [Option<Node<'y>>; 4],
+    /// In the order of [`Rule::sources`], part by part.
+    pub(crate) expressions: Vec<RuleExpression<'y>>,
     pub(crate) node: Node<'y>,
+}
+
+pub(crate) type Entry<'y> = RuleEntry<'y>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct RuleExpression<'y> {
+    pub(crate) part: Part,
+    pub(crate) dialect: Dialect,
+    /// Whether it is an item of `orSuccess` or `orFailure`.
+    pub(crate) is_added: bool,
+    /// The scalar that holds its text.
+    pub(crate) scalar: Node<'y>,
 }
 
 impl RuleSet {
@@ -47,81 +68,115 @@ impl RuleSet {
     /// # Ok::<(), jobcond::Error>(())
     /// ```
     pub fn from_yaml(text: &str, options: &Options) -> Result<Self> {
-        let read = || {
-            let (mut set, mut seen) = (Self::new(), HashSet::new());
-            let documents = yaml::documents(text, &options.limits).collect::<Result<Vec<_>>>()?;
-            if documents.is_empty() {
-                return Err(Error::new(ErrorKind::Rules, "the rule file is empty").with_help(SHAPE));
-            }
-            for document in &documents {
-                for entry in entries(document.root())? {
-                    if !seen.insert((entry.group, entry.kind)) {
-                        let kind = qualified_kind(entry.group, entry.kind);
-                        return Err(invalid(
-                            entry.node,
-                            format!("this is a second rule for {kind}"),
-                        ));
-                    }
-                    set.insert(entry.group, entry.kind, entry.compile(options)?);
-                }
-            }
-            Ok(set)
-        };
-        read().map_err(|error| error.in_source(text.as_bytes()))
+        read(text, options).map_err(|error| error.in_source(text.as_bytes()))
     }
 
     /// Writes the set as a rule file.
     pub fn to_yaml(&self) -> String {
-        let mut file = format!(
-            "version: {VERSION}\nrules:{}\n",
-            if self.iter().next().is_none() {
-                " []"
-            } else {
-                ""
-            }
-        );
+        if self.iter().next().is_none() {
+            return format!("version: {VERSION}\nrules: []\n");
+        }
+        let mut file = format!("version: {VERSION}\nrules:\n");
         for (group, kind, rule) in self.iter() {
-            let _ = writeln!(
-                file,
-                "  - group: {}\n    kind: {}",
-                yaml::scalar(group),
-                yaml::scalar(kind)
-            );
-            if Part::ALL
-                .into_iter()
-                .filter_map(|part| rule.unit(part))
-                .all(|unit| unit.dialect == Dialect::Gjson)
-            {
-                file += "    dialect: gjson\n";
-            }
-            for (part, unit) in Part::ALL
-                .into_iter()
-                .filter_map(|part| Some((part, rule.unit(part)?)))
-            {
-                let _ = writeln!(file, "    {}: {}", part.name(), yaml::scalar(&unit.text));
-            }
+            write_rule(group, kind, rule.all_sources(), &mut file);
         }
         file
     }
 }
 
-impl Entry<'_> {
+fn write_rule(group: &str, kind: &str, sources: &[RuleSource], file: &mut String) {
+    let _ = writeln!(file, "  - group: {}", yaml::scalar(group));
+    let _ = writeln!(file, "    kind: {}", yaml::scalar(kind));
+    let dialect = match sources {
+        [first, rest @ ..] if rest.iter().all(|other| other.dialect == first.dialect) => {
+            first.dialect
+        }
+        _ => Dialect::default(),
+    };
+    if dialect != Dialect::default() {
+        let _ = writeln!(file, "    dialect: {dialect}");
+    }
+    for source in sources.iter().filter(|source| !source.is_added) {
+        let text = yaml::scalar(&source.text);
+        if source.dialect == dialect {
+            let _ = writeln!(file, "    {}: {text}", source.part);
+        } else {
+            let _ = writeln!(
+                file,
+                "    {}:\n      dialect: {}\n      text: {text}",
+                source.part, source.dialect
+            );
+        }
+    }
+    for (part, key) in ADDED_KEYS {
+        let mut added = sources
+            .iter()
+            .filter(|source| source.is_added && source.part == part)
+            .peekable();
+        if added.peek().is_some() {
+            let _ = writeln!(file, "    {key}:");
+        }
+        for source in added {
+            let text = yaml::scalar(&source.text);
+            if source.dialect == dialect {
+                let _ = writeln!(file, "      - {text}");
+            } else {
+                let _ = writeln!(
+                    file,
+                    "      - dialect: {}\n        text: {text}",
+                    source.dialect
+                );
+            }
+        }
+    }
+}
+
+fn read(text: &str, options: &Options) -> Result<RuleSet> {
+    let documents = yaml::documents(text, &options.limits).collect::<Result<Vec<_>>>()?;
+    if documents.is_empty() {
+        return Err(Error::new(ErrorKind::Rules, "the rule file is empty").with_help(SHAPE));
+    }
+    let mut set = RuleSet::new();
+    let mut seen = HashSet::new();
+    for document in &documents {
+        for entry in entries(document.root())? {
+            if !seen.insert((entry.group, entry.kind)) {
+                let kind = qualified_kind(entry.group, entry.kind);
+                return Err(invalid(
+                    entry.node,
+                    format!("this is a second rule for {kind}"),
+                ));
+            }
+            set.insert(entry.group, entry.kind, entry.compile(options)?);
+        }
+    }
+    Ok(set)
+}
+
+impl RuleEntry<'_> {
     fn compile(&self, options: &Options) -> Result<Rule> {
-        let units =
-            Part::ALL.map(|part| Some(part.unit(self.parts[part as usize]?.text()?, self.dialect)));
-        Rule::from_units(units, options).map_err(|error| {
-            let part = Part::ALL
-                .into_iter()
-                .find(|part| error.origin() == Some(part.name()));
-            let span = match (
-                part.and_then(|part| self.parts[part as usize]),
-                error.span(),
-            ) {
-                (Some(scalar), Some(span)) => scalar.source_span(span),
-                (scalar, _) => scalar.unwrap_or(self.node).span(),
-            };
-            error.without_origin().at(span)
-        })
+        let sources = self.expressions.iter().map(|expression| RuleSource {
+            part: expression.part,
+            text: expression.scalar.text().unwrap_or_default().into(),
+            dialect: expression.dialect,
+            is_added: expression.is_added,
+        });
+        Rule::compile(sources.collect(), options)
+            .map_err(|error| error.map_each(|error| self.locate(error)))
+    }
+
+    /// Moves an error from its place in an expression to its place in the file.
+    fn locate(&self, error: Error) -> Error {
+        let mut of_part = self
+            .expressions
+            .iter()
+            .filter(|expression| Some(expression.part) == error.part());
+        let span = match (of_part.nth(error.index_in_part()), error.span()) {
+            (Some(expression), Some(span)) => expression.scalar.source_span(span),
+            (Some(expression), None) => expression.scalar.span(),
+            (None, _) => self.node.span(),
+        };
+        error.without_origin().at(span)
     }
 }
 
@@ -133,7 +188,7 @@ fn invalid(node: Node<'_>, message: impl Into<String>) -> Error {
 }
 
 /// Checks one YAML document of a rule file.
-pub(crate) fn entries(root: Node<'_>) -> Result<Vec<Entry<'_>>> {
+pub(crate) fn entries(root: Node<'_>) -> Result<Vec<RuleEntry<'_>>> {
     // The version comes first: a later one may have keys that this one doesn't know.
     match root.get("version") {
         Some(version) if version.text() == Some(VERSION) => {}
@@ -155,66 +210,124 @@ pub(crate) fn entries(root: Node<'_>) -> Result<Vec<Entry<'_>>> {
         .collect()
 }
 
-fn entry(node: Node<'_>) -> Result<Entry<'_>> {
-    refuse_unknown_keys(
-        node,
-        &[
-            "group", "kind", "dialect", "success", "failure", "reason", "message",
-        ],
-    )?;
-    for (key, value) in node.members() {
-        let name = key.text().unwrap_or_default();
-        if let Some(span) = value.swallowed_text() {
-            let error = Error::new(
-                ErrorKind::Rules,
-                format!("YAML doesn't take this as part of `{name}`"),
-            );
-            return Err(error
-                .at(span)
-                .with_help("put the whole expression in single quotes"));
-        } else if value.text().is_none() {
-            return Err(invalid(value, format!("`{name}` must be text"))
-                .with_help("put it in single quotes"));
-        }
-    }
-    let required = |key, help: &str| {
-        let text = node
-            .get(key)
-            .and_then(Node::text)
-            .filter(|text| key == "group" || !text.is_empty());
-        text.ok_or_else(|| invalid(node, format!("this rule has no `{key}`")).with_help(help))
+fn entry(node: Node<'_>) -> Result<RuleEntry<'_>> {
+    let mut keys = vec!["group", "kind", "dialect"];
+    keys.extend(Part::ALL.map(Part::name));
+    keys.extend(ADDED_KEYS.map(|(_, key)| key));
+    refuse_unknown_keys(node, &keys)?;
+
+    let dialect = dialect_of(node)?.unwrap_or_default();
+    let expressions = expressions(node, dialect)?;
+    let Some(kind) = text_member(node, "kind")?.filter(|kind| !kind.is_empty()) else {
+        let help = "give the kind as objects state it, such as `kind: Job`";
+        return Err(invalid(node, "this rule has no `kind`").with_help(help));
     };
-    let kind = required(
-        "kind",
-        "give the kind as objects state it, such as `kind: Job`",
-    )?;
-    let group = required(
-        "group",
-        "give the API group, such as `group: batch`; the core group is `group: ''`",
-    )?;
-    if let Some((bare, group)) = group
-        .split_once('/')
-        .map(|(bare, _)| bare)
-        .or((group == "v1").then_some("''"))
-        .zip(node.get("group"))
-    {
-        return Err(
-            invalid(group, "a group has no version").with_help(format!("write `group: {bare}`"))
-        );
-    }
-    let dialect = match node.get("dialect").map(|dialect| (dialect, dialect.text())) {
-        None | Some((_, Some("jobcond"))) => Dialect::Jobcond,
-        Some((_, Some("gjson"))) => Dialect::Gjson,
-        Some((dialect, _)) => {
-            return Err(invalid(dialect, "`dialect` must be `jobcond` or `gjson`"));
-        }
-    };
-    Ok(Entry {
-        group,
+    Ok(RuleEntry {
+        group: group_of(node)?,
         kind,
         dialect,
-        parts: Part::ALL.map(|part| node.get(part.name())),
+        expressions,
         node,
+    })
+}
+
+fn group_of(rule: Node<'_>) -> Result<&str> {
+    let Some(node) = rule.get("group") else {
+        let help = "give the API group, such as `group: batch`; the core group is `group: ''`";
+        return Err(invalid(rule, "this rule has no `group`").with_help(help));
+    };
+    let group = whole_text(node, "group")?;
+    let meant = match group.split_once('/') {
+        Some((without_version, _)) => without_version,
+        None if group == "v1" => "''",
+        None => return Ok(group),
+    };
+    Err(invalid(node, "a group has no version").with_help(format!("write `group: {meant}`")))
+}
+
+fn dialect_of(mapping: Node<'_>) -> Result<Option<Dialect>> {
+    let Some(node) = mapping.get("dialect") else {
+        return Ok(None);
+    };
+    match whole_text(node, "dialect")?.parse() {
+        Ok(dialect) => Ok(Some(dialect)),
+        Err(_) => Err(invalid(
+            node,
+            format!("`dialect` must be {}", Dialect::listed()),
+        )),
+    }
+}
+
+fn expressions(rule: Node<'_>, dialect: Dialect) -> Result<Vec<RuleExpression<'_>>> {
+    let mut expressions = Vec::new();
+    for part in Part::ALL {
+        if let Some(node) = rule.get(part.name()) {
+            let (scalar, dialect) = expression(node, part.name(), dialect)?;
+            expressions.push(RuleExpression {
+                part,
+                dialect,
+                is_added: false,
+                scalar,
+            });
+        }
+    }
+    for (part, key) in ADDED_KEYS {
+        let Some(list) = rule.get(key) else { continue };
+        if !list.is_sequence() {
+            let error = invalid(list, format!("`{key}` must be a list of conditions"));
+            return Err(error.with_help("put each on a line of its own, after `- `"));
+        }
+        for node in list.items() {
+            let (scalar, dialect) = expression(node, key, dialect)?;
+            expressions.push(RuleExpression {
+                part,
+                dialect,
+                is_added: true,
+                scalar,
+            });
+        }
+    }
+    expressions.sort_by_key(|expression| expression.part);
+    Ok(expressions)
+}
+
+/// The scalar and the dialect of an expression: text, or a mapping of `dialect` and `text`.
+fn expression<'y>(node: Node<'y>, key: &str, of_rule: Dialect) -> Result<(Node<'y>, Dialect)> {
+    let Some(own_dialect) = dialect_of(node)? else {
+        whole_text(node, key)?;
+        return Ok((node, of_rule));
+    };
+    refuse_unknown_keys(node, &["dialect", "text"])?;
+    let Some(scalar) = node.get("text") else {
+        return Err(invalid(
+            node,
+            "this expression has a `dialect` but no `text`",
+        ));
+    };
+    whole_text(scalar, "text")?;
+    Ok((scalar, own_dialect))
+}
+
+fn text_member<'y>(mapping: Node<'y>, key: &str) -> Result<Option<&'y str>> {
+    mapping
+        .get(key)
+        .map(|node| whole_text(node, key))
+        .transpose()
+}
+
+/// The text of the value of `key`, if YAML took all that was written for text.
+fn whole_text<'y>(node: Node<'y>, key: &str) -> Result<&'y str> {
+    if let Some(span) = node.swallowed_text() {
+        let error = Error::new(
+            ErrorKind::Rules,
+            format!("YAML doesn't take this as part of `{key}`"),
+        );
+        return Err(error
+            .at(span)
+            .with_help("put the whole expression in single quotes"));
+    }
+    node.text().ok_or_else(|| {
+        invalid(node, format!("`{key}` must be text")).with_help("put it in single quotes")
     })
 }
 
@@ -235,9 +348,5 @@ fn refuse_unknown_keys(mapping: Node<'_>, known: &[&str]) -> Result<()> {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("the keys here are {}", listed(known, "and")),
     };
-    Err(invalid(
-        key,
-        format!("unknown key `{}`", crate::text::abridged(name, 60)),
-    )
-    .with_help(help))
+    Err(invalid(key, format!("unknown key `{}`", abridged(name, 60))).with_help(help))
 }

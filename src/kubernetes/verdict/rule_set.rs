@@ -1,14 +1,15 @@
 //! Rules by API group and kind.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use super::{Rule, Verdict};
-use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string};
+use super::outcome::Verdict;
+use super::rule::Rule;
+use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::kinds::{self, kind::BuiltinRule};
+use crate::kubernetes::objects::qualified_kind;
 use crate::options::{Dialect, Options};
 use crate::text::abridged;
 use crate::vm::program::Program;
@@ -26,11 +27,11 @@ use crate::vm::project;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct RuleSet {
-    entries: Vec<Entry>,
+    entries: Vec<KindRule>,
 }
 
 #[derive(Clone, Debug)]
-struct Entry {
+struct KindRule {
     group: Box<str>,
     kind: Box<str>,
     rule: Rule,
@@ -81,7 +82,7 @@ impl RuleSet {
             .find(|entry| *entry.kind == *kind && *entry.group == *group)
         {
             Some(entry) => entry.rule = rule,
-            None => self.entries.push(Entry {
+            None => self.entries.push(KindRule {
                 group: group.into(),
                 kind: kind.into(),
                 rule,
@@ -91,10 +92,9 @@ impl RuleSet {
 
     /// Adds all the rules of `other`, which override these.
     pub fn merge(&mut self, other: Self) {
-        other
-            .entries
-            .into_iter()
-            .for_each(|entry| self.insert(&entry.group, &entry.kind, entry.rule));
+        for entry in other.entries {
+            self.insert(&entry.group, &entry.kind, entry.rule);
+        }
     }
 
     /// The rule for a group and kind.
@@ -103,11 +103,27 @@ impl RuleSet {
         self.find(group.as_bytes(), kind.as_bytes())
     }
 
+    /// As [`RuleSet::get`], for an object that may not state its group and kind.
+    ///
+    /// # Errors
+    /// [`ErrorKind::NoRule`], saying what is missing.
+    ///
+    /// ```
+    /// let error = jobcond::RuleSet::builtin().rule_for(Some("batch"), Some("job")).unwrap_err();
+    /// assert!(error.message().starts_with("there is no rule for batch/job, only for batch/Job"));
+    /// ```
+    pub fn rule_for(&self, group: Option<&str>, kind: Option<&str>) -> Result<&Rule> {
+        let found = group
+            .zip(kind)
+            .and_then(|(group, kind)| self.get(group, kind));
+        found.ok_or_else(|| self.no_rule(group, kind))
+    }
+
     #[inline]
     fn find(&self, group: &[u8], kind: &[u8]) -> Option<&Rule> {
         // Lengths tell nearly all entries apart, without a call to compare bytes.
         let fits =
-            |entry: &&Entry| entry.kind.len() == kind.len() && entry.group.len() == group.len();
+            |entry: &&KindRule| entry.kind.len() == kind.len() && entry.group.len() == group.len();
         let found = self
             .entries
             .iter()
@@ -136,9 +152,9 @@ impl RuleSet {
     /// # Errors
     /// As [`RuleSet::verdict`].
     pub fn verdict_of_value<'v>(&self, value: &'v serde_json::Value) -> Result<Verdict<'v>> {
-        let [version, kind] =
-            ["apiVersion", "kind"].map(|key| value[key].as_str().map(str::as_bytes));
-        self.rule_for(version, kind)?.verdict_of_value(value)
+        let version = value["apiVersion"].as_str().map(str::as_bytes);
+        let kind = value["kind"].as_str().map(str::as_bytes);
+        self.rule_for_type(version, kind)?.verdict_of_value(value)
     }
 
     /// As [`RuleSet::verdict`] and [`Rule::verdict_of_object`].
@@ -159,50 +175,59 @@ impl RuleSet {
         let [version, kind] = scanner.members(json, &KEYS, &mut Landmarks::default());
         let text =
             |json| (JsonType::at(json, 0) == JsonType::String).then(|| scanner.string(json, 0));
-        self.rule_for(text(version).as_deref(), text(kind).as_deref())
+        self.rule_for_type(text(version).as_deref(), text(kind).as_deref())
     }
 
     #[inline]
-    fn rule_for(&self, version: Option<&[u8]>, kind: Option<&[u8]>) -> Result<&Rule> {
-        let group = version
-            .map(|version| &version[..version.iter().position(|&byte| byte == b'/').unwrap_or(0)]);
-        group
-            .zip(kind)
-            .and_then(|(group, kind)| self.find(group, kind))
-            .ok_or_else(|| {
-                let [group, kind] =
-                    [group, kind].map(|text| text.map(|text| string::into_str(text.into())));
-                self.no_rule(group.as_deref(), kind.as_deref())
-            })
+    fn rule_for_type(&self, version: Option<&[u8]>, kind: Option<&[u8]>) -> Result<&Rule> {
+        let group = version.map(group_in);
+        if let (Some(group), Some(kind)) = (group, kind)
+            && let Some(rule) = self.find(group, kind)
+        {
+            return Ok(rule);
+        }
+        let group = group.map(String::from_utf8_lossy);
+        let kind = kind.map(String::from_utf8_lossy);
+        Err(self.no_rule(group.as_deref(), kind.as_deref()))
     }
 
     /// The error for an object of a group and kind that this set lacks, or that doesn't state them.
     #[cold]
     pub(crate) fn no_rule(&self, group: Option<&str>, kind: Option<&str>) -> Error {
         let message = match (group, kind) {
-            (Some(group), Some(kind)) => {
-                let namesakes = self
-                    .iter()
-                    .filter(|entry| entry.1.eq_ignore_ascii_case(kind));
-                let namesakes: Vec<_> = namesakes
-                    .map(|(group, kind, _)| qualified_kind(group, kind))
-                    .collect();
-                let only = if namesakes.is_empty() {
-                    String::new()
-                } else {
-                    format!(", only for {}", namesakes.join(" and "))
-                };
-                format!(
-                    "there is no rule for {}{only}",
-                    abridged(&qualified_kind(group, kind), 100)
-                )
-            }
+            (Some(group), Some(kind)) => self.no_rule_for_kind(group, kind),
             (_, None) => "the object has no `kind`, so no rule can be picked for it".to_owned(),
             (None, _) => {
                 "the object has no `apiVersion`, so no rule can be picked for it".to_owned()
             }
         };
         Error::new(ErrorKind::NoRule, message)
+    }
+
+    fn no_rule_for_kind(&self, group: &str, kind: &str) -> String {
+        let mut message = format!(
+            "there is no rule for {}",
+            abridged(&qualified_kind(group, kind), 100)
+        );
+        let namesakes: Vec<_> = self
+            .entries
+            .iter()
+            .filter(|entry| entry.kind.eq_ignore_ascii_case(kind))
+            .map(|entry| qualified_kind(&entry.group, &entry.kind))
+            .collect();
+        if !namesakes.is_empty() {
+            message += &format!(", only for {}", namesakes.join(" and "));
+        }
+        message
+    }
+}
+
+/// As [`api_group`](crate::objects::api_group), on bytes that needn't be checked as UTF-8 first.
+#[inline]
+fn group_in(api_version: &[u8]) -> &[u8] {
+    match api_version.iter().position(|&byte| byte == b'/') {
+        Some(slash) => &api_version[..slash],
+        None => &[],
     }
 }
 
@@ -218,18 +243,4 @@ fn compile_builtin(texts: &BuiltinRule, options: &Options) -> Result<Rule> {
         builder = builder.message(message);
     }
     builder.build()
-}
-
-/// `batch` for `batch/v1`, and the empty core group for `v1`.
-pub(crate) fn api_group(api_version: &str) -> &str {
-    api_version.split_once('/').map_or("", |(group, _)| group)
-}
-
-/// `batch/Job`, or `Pod` in the core group.
-pub(crate) fn qualified_kind<'k>(group: &str, kind: &'k str) -> Cow<'k, str> {
-    if group.is_empty() {
-        kind.into()
-    } else {
-        format!("{group}/{kind}").into()
-    }
 }

@@ -9,7 +9,7 @@ use crate::document::json::string::quoted;
 use crate::error::Result;
 use crate::options::Dialect;
 use crate::syntax::ast::{Arithmetic, Comparison};
-use crate::syntax::syntax_error;
+use crate::syntax::errors::syntax_error;
 use crate::syntax::token::{Infix, Token};
 
 /// Takes all of Unicode; [`Lexer::word`] then cuts it at what [`is_key_char`] refuses.

@@ -6,7 +6,7 @@ use super::shared::{Compare, Raw};
 use super::{Bracket, Lexer};
 use crate::error::Result;
 use crate::options::Dialect;
-use crate::syntax::syntax_error;
+use crate::syntax::errors::syntax_error;
 use crate::syntax::token::{Infix, Token};
 
 /// What can start a step and make it more than a key.

@@ -2,7 +2,7 @@
 
 use super::Lexer;
 use crate::error::Error;
-use crate::syntax::syntax_error;
+use crate::syntax::errors::syntax_error;
 use crate::syntax::token::{Infix, Token};
 
 const JSONPATH: &str =

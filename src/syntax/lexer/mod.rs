@@ -10,8 +10,8 @@ mod hints;
 mod shared;
 
 use super::ast::Span;
+use super::errors::{syntax_error, too_deep};
 use super::token::Token;
-use super::{syntax_error, too_deep};
 use crate::error::{Error, Result};
 use crate::options::{Dialect, Options};
 
@@ -39,13 +39,11 @@ pub(super) fn lex(source: &str, options: &Options) -> Result<Vec<(Token, Span)>>
 }
 
 /// The tokens of text that is still being typed, as far as they can be read.
-#[cfg(feature = "cli")]
 pub(crate) fn tokens(source: &str, options: &Options) -> Vec<(Token, Span)> {
     Lexer::run(source, options).0.tokens
 }
 
 /// Whether the text ends inside a bracket or after an operator.
-#[cfg(feature = "cli")]
 pub(crate) fn is_unfinished(source: &str, options: &Options) -> bool {
     let (lexer, outcome) = Lexer::run(source, options);
     let awaits_operand = matches!(

@@ -7,8 +7,8 @@ use crate::document::json::{self, string};
 use crate::error::Result;
 use crate::options::Dialect;
 use crate::syntax::ast::{Comparison, Span};
+use crate::syntax::errors::syntax_error;
 use crate::syntax::modifiers::modifier_names;
-use crate::syntax::syntax_error;
 use crate::syntax::token::Token;
 
 /// gjson text, in which only these characters can end a key or a value.

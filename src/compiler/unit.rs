@@ -1,0 +1,81 @@
+//! One expression to compile, with what it is for.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Errors, Result};
+use crate::options::{Dialect, Options};
+use crate::part::Part;
+use crate::syntax::{self, ast::Expr};
+
+/// What an expression's result is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Value,
+    /// Gives `false`, `true`, or the object that made it hold.
+    Condition,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Unit {
+    pub(crate) text: Arc<str>,
+    pub(crate) dialect: Dialect,
+    pub(crate) purpose: Purpose,
+    /// Its part of a rule, if it is in one.
+    pub(crate) part: Option<Part>,
+    pub(crate) origin: Option<&'static str>,
+    /// How many expressions of that part come before it.
+    pub(crate) index_in_part: usize,
+    /// Whether the current value starts as the document, rather than as one that the VM is given.
+    pub(crate) at_root: bool,
+}
+
+impl Unit {
+    pub(crate) fn new(text: &str, dialect: Dialect, purpose: Purpose) -> Self {
+        Self {
+            text: text.into(),
+            dialect,
+            purpose,
+            part: None,
+            origin: None,
+            index_in_part: 0,
+            at_root: true,
+        }
+    }
+
+    pub(crate) fn of_part(part: Part, text: &str, dialect: Dialect) -> Self {
+        let purpose = match part {
+            Part::Success | Part::Failure => Purpose::Condition,
+            Part::Reason | Part::Message => Purpose::Value,
+        };
+        Self {
+            part: Some(part),
+            origin: Some(part.name()),
+            ..Self::new(text, dialect, purpose)
+        }
+    }
+
+    pub(crate) fn parse(&self, options: &Options) -> Result<Expr> {
+        syntax::parse(&self.text, &self.own_options(options)).map_err(|error| self.locate(error))
+    }
+
+    /// Adds to `errors` what is wrong, and gives the tree unless the text is too malformed to have one.
+    pub(super) fn parse_leniently(&self, options: &Options, errors: &mut Errors) -> Option<Expr> {
+        let mut own = Errors::default();
+        let expr = syntax::parse_leniently(&self.text, &self.own_options(options), &mut own);
+        errors.extend(own.into_iter().map(|error| self.locate(error)));
+        expr
+    }
+
+    fn own_options(&self, options: &Options) -> Options {
+        options.clone().dialect(self.dialect)
+    }
+
+    /// Ties an error that has a span to this text.
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        let error = error.in_source(self.text.as_bytes());
+        match self.part {
+            Some(part) => error.in_part(part, self.index_in_part),
+            None => error,
+        }
+    }
+}

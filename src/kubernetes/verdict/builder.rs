@@ -1,0 +1,159 @@
+//! Puts a rule together, from nothing or from another rule.
+
+use std::sync::Arc;
+
+use super::rule::Rule;
+use super::source::RuleSource;
+use crate::error::Result;
+use crate::options::Options;
+use crate::part::Part;
+
+impl Rule {
+    /// Compiles a success and a failure condition in the default dialect.
+    ///
+    /// # Errors
+    /// If either is malformed, or wrong in a way that needs no document to show.
+    pub fn new(success: &str, failure: &str) -> Result<Self> {
+        Self::builder().success(success).failure(failure).build()
+    }
+
+    /// Starts a rule with options, with one condition only, or with its own reason and message.
+    pub fn builder() -> RuleBuilder {
+        RuleBuilder::default()
+    }
+
+    /// Starts a rule from this one's expressions and options, to replace or add to a part of it.
+    ///
+    /// The expressions that stay keep their dialect. New ones are in the dialect of the options.
+    ///
+    /// ```
+    /// use jobcond::{Document, RuleSet, State};
+    ///
+    /// let builtin = RuleSet::builtin();
+    /// let job_rule = builtin.get("batch", "Job").unwrap();
+    /// let job = Document::parse(br#"{"status": {"failed": 4}}"#)?;
+    ///
+    /// let impatient = job_rule.to_builder().or_failure("status.failed > 3").build()?;
+    /// let verdict = impatient.verdict(&job)?;
+    /// assert_eq!(verdict.state(), State::Failed);
+    /// assert_eq!(verdict.message(), Some("`status.failed > 3` holds"));
+    ///
+    /// let hopeful = job_rule.to_builder().success("status.failed > 3").build()?;
+    /// assert_eq!(hopeful.verdict(&job)?.state(), State::Succeeded);
+    /// # Ok::<(), jobcond::Error>(())
+    /// ```
+    pub fn to_builder(&self) -> RuleBuilder {
+        RuleBuilder {
+            inherited: self.all_sources().to_vec(),
+            given: Vec::new(),
+            options: self.chunk().options.clone(),
+        }
+    }
+}
+
+/// The parts of a [`Rule`]. It needs at least one condition.
+///
+/// ```
+/// use jobcond::{Dialect, Options, Rule};
+///
+/// let rule = Rule::builder()
+///     .options(Options::new().dialect(Dialect::Gjson))
+///     .success(r#"status.conditions.#(type=="Succeeded")#|#(status=="True")#"#)
+///     .failure(r#"status.conditions.#(type=="Failed")#|#(status=="True")#"#)
+///     .build()?;
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct RuleBuilder {
+    inherited: Vec<RuleSource>,
+    given: Vec<GivenExpression>,
+    options: Options,
+}
+
+/// Its dialect is not known until the rule is built, as the options may be set later.
+#[derive(Clone, Debug)]
+struct GivenExpression {
+    part: Part,
+    text: Arc<str>,
+    is_added: bool,
+}
+
+impl RuleBuilder {
+    fn replace(mut self, part: Part, text: String) -> Self {
+        self.inherited.retain(|source| source.part != part);
+        self.given
+            .retain(|given| given.part != part || given.is_added);
+        self.given.push(GivenExpression {
+            part,
+            text: text.into(),
+            is_added: false,
+        });
+        self
+    }
+
+    fn add(mut self, part: Part, text: String) -> Self {
+        self.given.push(GivenExpression {
+            part,
+            text: text.into(),
+            is_added: true,
+        });
+        self
+    }
+
+    /// Sets the condition that holds once the job has succeeded, in place of all that
+    /// [`Rule::to_builder`] gave for it.
+    pub fn success(self, condition: impl Into<String>) -> Self {
+        self.replace(Part::Success, condition.into())
+    }
+
+    /// Sets the condition that holds once the job has failed, in place of all that
+    /// [`Rule::to_builder`] gave for it.
+    pub fn failure(self, condition: impl Into<String>) -> Self {
+        self.replace(Part::Failure, condition.into())
+    }
+
+    /// Adds another way to succeed, tested after those before it.
+    ///
+    /// If it decides a verdict that has no other message, the message names it.
+    pub fn or_success(self, condition: impl Into<String>) -> Self {
+        self.add(Part::Success, condition.into())
+    }
+
+    /// Adds another way to fail, as [`RuleBuilder::or_success`] does to succeed.
+    pub fn or_failure(self, condition: impl Into<String>) -> Self {
+        self.add(Part::Failure, condition.into())
+    }
+
+    /// Sets the expression that gives a finished job's reason.
+    pub fn reason(self, expression: impl Into<String>) -> Self {
+        self.replace(Part::Reason, expression.into())
+    }
+
+    /// Sets the expression that gives a finished job's message.
+    pub fn message(self, expression: impl Into<String>) -> Self {
+        self.replace(Part::Message, expression.into())
+    }
+
+    /// Sets the dialect, limits, clock and modifiers.
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Compiles the rule.
+    ///
+    /// # Errors
+    /// As [`Rule::new`], or if no condition was set.
+    pub fn build(&self) -> Result<Rule> {
+        let mut sources = self.inherited.clone();
+        for given in &self.given {
+            sources.push(RuleSource {
+                part: given.part,
+                text: given.text.clone(),
+                dialect: self.options.dialect,
+                is_added: given.is_added,
+            });
+        }
+        Rule::compile(sources, &self.options)
+    }
+}

@@ -1,0 +1,46 @@
+//! The texts that a rule was compiled from.
+
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use crate::options::Dialect;
+use crate::part::Part;
+
+/// One of a rule's expressions, as it was written. [`Rule::sources`](crate::Rule::sources) gives them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct RuleSource {
+    pub(super) part: Part,
+    #[serde(serialize_with = "as_str")]
+    pub(super) text: Arc<str>,
+    pub(super) dialect: Dialect,
+    #[serde(rename = "added")]
+    pub(super) is_added: bool,
+}
+
+fn as_str<S: Serializer>(text: &Arc<str>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(text)
+}
+
+impl RuleSource {
+    /// The part of the rule that it is in.
+    pub fn part(&self) -> Part {
+        self.part
+    }
+
+    /// The expression.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The language that it is written in.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Whether it is a condition that was added to its half of the rule, as by
+    /// [`RuleBuilder::or_failure`](crate::RuleBuilder::or_failure).
+    pub fn is_added(&self) -> bool {
+        self.is_added
+    }
+}

@@ -1,0 +1,53 @@
+//! From text to tree: lexes, parses and resolves.
+
+use super::ast::{Expr, Span};
+use super::errors::{syntax_error, too_long};
+use super::{lexer, parser, resolve};
+use crate::error::{Errors, Result};
+use crate::options::Options;
+
+/// Parses an expression in the dialect of `options`.
+pub(crate) fn parse(source: &str, options: &Options) -> Result<Expr> {
+    let parse_strictly = || {
+        let mut expr = unresolved(source, options)?;
+        let mut errors = Errors::default();
+        resolve::resolve(&mut expr, source, &mut errors);
+        errors.into_result().map(|()| expr)
+    };
+    parse_strictly().map_err(|error| error.in_source(source.as_bytes()))
+}
+
+/// Adds to `errors` what is wrong, and gives the tree unless the text is too malformed to have one.
+/// A tree with errors is good only for finding more of them.
+pub(crate) fn parse_leniently(
+    source: &str,
+    options: &Options,
+    errors: &mut Errors,
+) -> Option<Expr> {
+    match unresolved(source, options) {
+        Ok(mut expr) => {
+            resolve::resolve(&mut expr, source, errors);
+            Some(expr)
+        }
+        Err(error) => {
+            errors.push(error);
+            None
+        }
+    }
+}
+
+fn unresolved(source: &str, options: &Options) -> Result<Expr> {
+    // Spans are kept in 32 bits.
+    let most = options.limits.expression_bytes.min(u32::MAX as usize);
+    if source.len() > most {
+        return Err(too_long(most));
+    }
+    if source.trim().is_empty() {
+        return Err(syntax_error(
+            "the expression is empty",
+            Span::new(0, source.len()),
+        ));
+    }
+    let tokens = lexer::lex(source, options)?;
+    parser::parse(source, &tokens, options)
+}
