@@ -2,10 +2,12 @@
 
 use std::time::SystemTime;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+use jobcond::unstable::text::listed;
+use jobcond::{Dialect, Limits, Options};
 
 use super::{check, completions, eval, explain, indexes, lint, repl, rewrite, rules, wait};
-use crate::options::{Dialect, Limits, Options};
 
 /// Is this Kubernetes job still running, did it succeed, or did it fail, and why?
 #[derive(Debug, Parser)]
@@ -18,7 +20,7 @@ pub(super) struct Cli {
     #[command(subcommand)]
     pub(super) command: Command,
     #[command(flatten)]
-    pub(super) common: Common,
+    pub(super) common: CommonArgs,
 }
 
 #[derive(Debug, Subcommand)]
@@ -38,10 +40,10 @@ pub(super) enum Command {
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Common options")]
-pub(super) struct Common {
+pub(super) struct CommonArgs {
     /// The language of the expressions given as arguments
-    #[arg(long, global = true, value_enum, default_value_t = DialectName::Jobcond)]
-    dialect: DialectName,
+    #[arg(long, global = true, value_parser = dialects(), default_value = Dialect::default().name())]
+    dialect: Dialect,
 
     /// Stop the clock at this RFC 3339 time
     #[arg(long, global = true, value_name = "TIMESTAMP", value_parser = timestamp)]
@@ -49,38 +51,34 @@ pub(super) struct Common {
 
     /// Change a limit that an error names, as in `document_depth=5000`
     #[arg(long, global = true, value_name = "NAME=NUMBER", value_parser = limit)]
-    limit: Vec<(LimitField, usize)>,
+    limit: Vec<LimitChange>,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(super) enum DialectName {
-    /// gjson paths with logic, comparisons and functions
-    Jobcond,
-    /// gjson alone, as Katib runs it
-    Gjson,
-}
-
-impl From<DialectName> for Dialect {
-    fn from(name: DialectName) -> Self {
-        match name {
-            DialectName::Jobcond => Self::Jobcond,
-            DialectName::Gjson => Self::Gjson,
-        }
-    }
-}
-
-impl Common {
+impl CommonArgs {
     pub(super) fn options(&self) -> Options {
         let mut limits = Limits::default();
-        self.limit
-            .iter()
-            .for_each(|(field, value)| *field(&mut limits) = *value);
-        let options = Options::new().dialect(self.dialect.into()).limits(limits);
+        for change in &self.limit {
+            *(change.field)(&mut limits) = change.value;
+        }
+        let options = Options::new().dialect(self.dialect).limits(limits);
         match self.now {
             Some(now) => options.clock(move || now),
             None => options,
         }
     }
+}
+
+fn dialects() -> impl TypedValueParser<Value = Dialect> {
+    let values = Dialect::ALL.iter().map(|&dialect| {
+        let value = PossibleValue::new(dialect.name());
+        match dialect {
+            Dialect::Jobcond => value.help("gjson paths with logic, comparisons and functions"),
+            Dialect::Gjson => value.help("gjson alone, as Katib runs it"),
+            #[allow(unreachable_patterns, reason = "the library may gain dialects")]
+            _ => value,
+        }
+    });
+    PossibleValuesParser::new(values).try_map(|name| name.parse::<Dialect>())
 }
 
 fn timestamp(text: &str) -> Result<SystemTime, &'static str> {
@@ -93,6 +91,12 @@ fn timestamp(text: &str) -> Result<SystemTime, &'static str> {
 
 type LimitField = fn(&mut Limits) -> &mut usize;
 
+#[derive(Clone, Copy, Debug)]
+struct LimitChange {
+    field: LimitField,
+    value: usize,
+}
+
 const LIMITS: [(&str, LimitField); 7] = [
     ("expression_depth", |limits| &mut limits.expression_depth),
     ("expression_bytes", |limits| &mut limits.expression_bytes),
@@ -103,19 +107,14 @@ const LIMITS: [(&str, LimitField); 7] = [
     ("yaml_alias_nodes", |limits| &mut limits.yaml_alias_nodes),
 ];
 
-fn limit(text: &str) -> Result<(LimitField, usize), String> {
+fn limit(text: &str) -> Result<LimitChange, String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=NUMBER")?;
-    let field = LIMITS.iter().find(|limit| limit.0 == name);
-    let field = field.ok_or_else(|| {
-        format!(
-            "the limits here are {}",
-            crate::text::listed(&LIMITS.map(|limit| limit.0), "and")
-        )
-    })?;
-    Ok((
-        field.1,
-        value
-            .parse()
-            .map_err(|_| format!("`{value}` is not a whole number"))?,
-    ))
+    let Some(&(_, field)) = LIMITS.iter().find(|(known, _)| *known == name) else {
+        let names = LIMITS.map(|(known, _)| known);
+        return Err(format!("the limits here are {}", listed(&names, "and")));
+    };
+    let value = value
+        .parse()
+        .map_err(|_| format!("`{value}` is not a whole number"))?;
+    Ok(LimitChange { field, value })
 }

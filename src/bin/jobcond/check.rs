@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use jobcond::Options;
+
 use super::explain;
 use super::input::{self, Event, PlacedObject};
 use super::judge::{self, Judge};
 use super::output::{Console, Exit, Failure};
 use super::report::{VerdictFormat, VerdictReport};
 use crate::tools::explain::explain_rule;
-use jobcond::Options;
 
 /// Say whether each object is running, has succeeded or has failed, and why
 #[derive(Debug, clap::Args)]
@@ -39,7 +40,7 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     let mut judge = Judge::new(&args.judge, options, console)?;
     let mut report = VerdictReport::new(args.output, options);
     for mut source in input::sources(&args.files) {
-        let result = source.objects(&options.limits, console, &mut |event, console| {
+        let result = source.objects(options.get_limits(), console, &mut |event, console| {
             match event {
                 Event::Idle => report.flush(console)?,
                 Event::Item(Ok(object)) => check(&object, args, &mut judge, &mut report, console)?,

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::input::{self, Event};
-use super::{Console, Exit, Failure};
-use crate::compiler::bytecode::Op;
-use crate::document::json::Document;
-use crate::options::Options;
-use crate::syntax::literals::Modifier;
-use crate::vm::program::{Program, Value};
+use jobcond::objects::Object;
+use jobcond::unstable::input::{already_checked, check_size};
+use jobcond::unstable::{keeps_line_breaks, reads_lines};
+use jobcond::{Limits, Options, Program, Value};
+
+use super::input::{self, Event, PlacedDocument};
+use super::output::{Console, Exit, Failure};
 
 /// Print an expression's value for each document, as a line of JSON
 #[derive(Debug, clap::Args)]
@@ -28,46 +28,91 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
     let program = Program::compile_with(&args.expression, options)?;
-    let mut lines = program.chunk.code.contains(&Op::Lines).then(Vec::new);
-    let (mut found, mut held, mut saw_list) = (false, 0, false);
-    for mut source in input::sources(&args.files) {
-        let result = source.documents(&options.limits, console, &mut |event, console| {
-            match (event, &mut lines) {
-                (Event::Idle, _) => console.flush()?,
-                (Event::Item(item), Some(lines)) => {
-                    held += item.document.json.len() + 1;
-                    crate::document::json::check_size(held, &options.limits)?;
-                    lines.push(item.document.json.to_vec());
+    let limits = options.get_limits();
+    let is_found = if reads_lines(&program) {
+        eval_together(&program, &args.files, limits, console)?
+    } else {
+        eval_each(&program, &args.files, limits, console)?
+    };
+    Ok(if is_found {
+        Exit::Success
+    } else {
+        Exit::Negative
+    })
+}
+
+/// Prints the value for each document, and tells whether any had one.
+fn eval_each(
+    program: &Program,
+    files: &[PathBuf],
+    limits: &Limits,
+    console: &mut Console,
+) -> Result<bool, Failure> {
+    let mut is_found = false;
+    let mut saw_list = false;
+    each_document(files, limits, console, |placed, console| {
+        match program.eval(&placed.document) {
+            Ok(value) => {
+                is_found |= print(program, &value, console)?;
+                if !is_found {
+                    let object = Object::new(placed.document);
+                    saw_list |= object.kind().is_some_and(|kind| kind.ends_with("List"));
                 }
-                (Event::Item(item), None) => match program.eval(&item.document) {
-                    Ok(value) => {
-                        found |= print(&program, &value, console)?;
-                        saw_list |= !found
-                            && jobcond::objects::Object::new(item.document)
-                                .kind()
-                                .is_some_and(|kind| kind.ends_with("List"));
-                    }
-                    Err(error) => console.error(&error.with_context(&item.place.to_string())),
-                },
+            }
+            Err(error) => console.error(&error.with_context(&placed.place.to_string())),
+        }
+        Ok(())
+    })?;
+    if saw_list && !is_found {
+        console.warn(
+            "nothing was found in a List; its objects are under `items`, as in `items.#.status`",
+        );
+    }
+    Ok(is_found)
+}
+
+/// Prints the one value for all the documents, and tells whether there was one.
+fn eval_together(
+    program: &Program,
+    files: &[PathBuf],
+    limits: &Limits,
+    console: &mut Console,
+) -> Result<bool, Failure> {
+    let mut lines = Vec::new();
+    let mut total_len = 0;
+    each_document(files, limits, console, |placed, _| {
+        let json = placed.document.as_bytes();
+        total_len += json.len() + 1;
+        check_size(total_len, limits)?;
+        lines.push(json.to_vec());
+        Ok(())
+    })?;
+    // A count or a sum over part of the input would be a wrong answer.
+    if console.had_errors() {
+        return Ok(false);
+    }
+    let documents: Vec<_> = lines.iter().map(|json| already_checked(json)).collect();
+    print(program, &program.eval_lines(&documents)?, console)
+}
+
+/// An error ends its file and is reported, and the other files are still read.
+fn each_document(
+    files: &[PathBuf],
+    limits: &Limits,
+    console: &mut Console,
+    mut visit: impl FnMut(PlacedDocument<'_>, &mut Console) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    for mut source in input::sources(files) {
+        let result = source.documents(limits, console, &mut |event, console| {
+            match event {
+                Event::Item(document) => visit(document, console)?,
+                Event::Idle => console.flush()?,
             }
             Ok(ControlFlow::Continue(()))
         });
         console.recover(result)?;
     }
-    // A count or a sum over part of the input would be a wrong answer.
-    if let Some(lines) = lines.filter(|_| !console.had_errors()) {
-        let documents: Vec<_> = lines
-            .iter()
-            .map(|json| Document::known_valid(json))
-            .collect();
-        found = print(&program, &program.eval_lines(&documents)?, console)?;
-    }
-    if saw_list && !found {
-        console.warn(
-            "nothing was found in a List; its objects are under `items`, as in `items.#.status`",
-        );
-    }
-    Ok(if found { Exit::Success } else { Exit::Negative })
+    Ok(())
 }
 
 /// Prints a value unless it is missing, and tells whether it did.
@@ -79,15 +124,10 @@ pub(super) fn print(
     let Some(json) = value.as_json() else {
         return Ok(false);
     };
-    let keeps_lines = program
-        .chunk
-        .modifiers
-        .iter()
-        .any(|modifier| matches!(modifier, Modifier::Pretty(_)));
-    console.json_text(&if keeps_lines {
-        json.to_owned()
+    if keeps_line_breaks(program) {
+        console.json_text(json)?;
     } else {
-        value.to_string()
-    })?;
+        console.json_text(&value.to_string())?;
+    }
     Ok(true)
 }

@@ -4,17 +4,16 @@ use std::path::PathBuf;
 
 use jobcond::objects::{self, Slip};
 use jobcond::stream::Format;
-use jobcond::{Error, ErrorKind, State};
+use jobcond::{Error, ErrorKind, Options, Rule, RuleBuilder, RuleSet, State, Verdict};
 
 use super::input::{self, PlacedObject};
 use super::lint::Warnings;
 use super::output::Console;
-use crate::compiler::Unit;
-use crate::error::Result;
-use crate::kubernetes::verdict::{Part, Rule, RuleSet, Verdict};
-use crate::options::Options;
 
-#[derive(Debug, clap::Args)]
+const NO_RULE_HELP: &str = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`; \
+    `jobcond rules` shows the built-in ones";
+
+#[derive(Clone, Debug, Default, clap::Args)]
 #[group(skip)]
 pub(super) struct Args {
     /// The condition for success, in place of that half of the kind's rule
@@ -30,8 +29,22 @@ pub(super) struct Args {
     pub(super) rules: Vec<PathBuf>,
 }
 
+impl Args {
+    /// Compiles `base` with the given conditions in place of its own.
+    fn lay_over(&self, base: RuleBuilder, options: &Options) -> Result<Rule, Error> {
+        let mut builder = base.options(options.clone());
+        if let Some(success) = &self.success {
+            builder = builder.success(success);
+        }
+        if let Some(failure) = &self.failure {
+            builder = builder.failure(failure);
+        }
+        builder.build()
+    }
+}
+
 /// The built-in rules, overridden by those of each file in turn.
-pub(super) fn load_rules(files: &[PathBuf], options: &Options) -> Result<RuleSet> {
+pub(super) fn load_rules(files: &[PathBuf], options: &Options) -> Result<RuleSet, Error> {
     load_each(files, options, |_, _| {})
 }
 
@@ -40,10 +53,10 @@ fn load_each(
     files: &[PathBuf],
     options: &Options,
     mut loaded: impl FnMut(&str, &str),
-) -> Result<RuleSet> {
+) -> Result<RuleSet, Error> {
     let mut rules = RuleSet::builtin_with(options)?;
     for file in files {
-        let text = input::read_text(file, &options.limits)?;
+        let text = input::read_text(file, options.get_limits())?;
         let name = file.display().to_string();
         rules.merge(RuleSet::from_yaml(&text, options).map_err(|error| error.with_origin(&name))?);
         loaded(&name, &text);
@@ -52,6 +65,7 @@ fn load_each(
 }
 
 pub(super) struct Judge {
+    args: Args,
     /// The conditions from the command line, as a rule by themselves.
     given: Option<Rule>,
     by_kind: RuleSet,
@@ -62,27 +76,23 @@ pub(super) struct Judge {
 }
 
 impl Judge {
-    pub(super) fn new(args: &Args, options: &Options, console: &mut Console) -> Result<Self> {
-        let unit = |part: Part, text: &Option<String>| {
-            text.as_ref().map(|text| part.unit(text, options.dialect))
+    pub(super) fn new(
+        args: &Args,
+        options: &Options,
+        console: &mut Console,
+    ) -> Result<Self, Error> {
+        let given = if args.success.is_some() || args.failure.is_some() {
+            Some(args.lay_over(Rule::builder(), options)?)
+        } else {
+            None
         };
-        let units = [
-            unit(Part::Success, &args.success),
-            unit(Part::Failure, &args.failure),
-            None,
-            None,
-        ];
-        let given = units
-            .iter()
-            .any(Option::is_some)
-            .then(|| Rule::from_units(units, options))
-            .transpose()?;
         let is_complete = args.success.is_some() && args.failure.is_some() && args.rules.is_empty();
-        let warn = |name: &str, text: &str| Warnings::rule_file(name, text, options, console);
         let by_kind = if is_complete {
             RuleSet::new()
         } else {
-            load_each(&args.rules, options, warn)?
+            load_each(&args.rules, options, |name, text| {
+                Warnings::rule_file(name, text, options, console);
+            })?
         };
         let warnings = Warnings::new(
             [args.success.clone(), args.failure.clone()],
@@ -90,6 +100,7 @@ impl Judge {
             console,
         );
         Ok(Self {
+            args: args.clone(),
             given,
             by_kind,
             combined: RuleSet::new(),
@@ -98,26 +109,23 @@ impl Judge {
         })
     }
 
-    pub(super) fn rule(&mut self, group: Option<&str>, kind: Option<&str>) -> Result<Rule> {
-        let of_kind = group
-            .zip(kind)
-            .and_then(|(group, kind)| Some((group, kind, self.by_kind.get(group, kind)?)));
-        match (&self.given, of_kind) {
-            (None, None) => {
-                let help = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`; `jobcond rules` shows the built-in ones";
-                Err(self.by_kind.no_rule(group, kind).with_help(help))
-            }
-            (Some(rule), None) | (None, Some((_, _, rule))) => Ok(rule.clone()),
-            (Some(given), Some((group, kind, base))) => {
-                if let Some(known) = self.combined.get(group, kind) {
-                    return Ok(known.clone());
-                }
-                let units: [Option<Unit>; 4] =
-                    Part::ALL.map(|part| given.unit(part).or(base.unit(part)).cloned());
-                Rule::from_units(units, &self.options)
-                    .inspect(|rule| self.combined.insert(group, kind, rule.clone()))
-            }
+    pub(super) fn rule(&mut self, group: Option<&str>, kind: Option<&str>) -> Result<Rule, Error> {
+        let Some(given) = &self.given else {
+            let rule = self.by_kind.rule_for(group, kind);
+            return rule.cloned().map_err(|error| error.with_help(NO_RULE_HELP));
+        };
+        let (Some(group), Some(kind)) = (group, kind) else {
+            return Ok(given.clone());
+        };
+        if let Some(known) = self.combined.get(group, kind) {
+            return Ok(known.clone());
         }
+        let Some(base) = self.by_kind.get(group, kind) else {
+            return Ok(given.clone());
+        };
+        let rule = self.args.lay_over(base.to_builder(), &self.options)?;
+        self.combined.insert(group, kind, rule.clone());
+        Ok(rule)
     }
 
     /// The verdict on an object. An error says which object it is about.

@@ -35,7 +35,7 @@ const STACK_PER_LEVEL: usize = 64 << 10;
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let options = cli.common.options();
-    let depth = options.limits.expression_depth;
+    let depth = options.get_limits().expression_depth;
     if depth <= Limits::default().expression_depth {
         return run_and_report(cli.command, &options);
     }

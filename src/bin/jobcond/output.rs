@@ -162,11 +162,13 @@ impl Console {
     /// Reports an error that the command goes on from. It will end with status 2.
     pub(super) fn error(&mut self, error: &Error) {
         self.had_errors = true;
-        self.aside(if self.colours_err() {
-            error.render_styled()
-        } else {
-            error.render()
-        });
+        for error in error.iter() {
+            self.aside(if self.colours_err() {
+                error.render_styled()
+            } else {
+                error.render()
+            });
+        }
     }
 
     /// Reports the failure of one input, so that the next can be read.

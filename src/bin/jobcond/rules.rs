@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{Console, Exit, Failure, judge};
-use crate::error::{Error, ErrorKind};
-use crate::kubernetes::verdict::{RuleSet, qualified_kind};
-use crate::options::Options;
-use crate::text::closest;
+use jobcond::objects::qualified_kind;
+use jobcond::unstable::text::closest;
+use jobcond::{Error, ErrorKind, Options, RuleSet};
+
+use super::judge;
+use super::output::{Console, Exit, Failure};
 
 /// Print the built-in rules as a rule file, to copy and edit
 #[derive(Debug, clap::Args)]
@@ -22,36 +23,29 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
     let all = judge::load_rules(&args.rules, options)?;
+    let chosen = match &args.kind {
+        Some(wanted) => of_kind(&all, wanted)?,
+        None => all,
+    };
+    console.line(chosen.to_yaml().trim_end())?;
+    Ok(Exit::Success)
+}
+
+fn of_kind(all: &RuleSet, wanted: &str) -> Result<RuleSet, Error> {
+    let is_wanted = |name: &str| name.to_lowercase() == wanted.to_lowercase();
     let mut chosen = RuleSet::new();
     for (group, kind, rule) in all.iter() {
-        let names = [kind, &qualified_kind(group, kind)].map(str::to_lowercase);
-        if args
-            .kind
-            .as_ref()
-            .is_none_or(|wanted| names.contains(&wanted.to_lowercase()))
-        {
+        if is_wanted(kind) || is_wanted(&qualified_kind(group, kind)) {
             chosen.insert(group, kind, rule.clone());
         }
     }
-    if let Some(wanted) = args
-        .kind
-        .as_ref()
-        .filter(|_| chosen.iter().next().is_none())
-    {
-        let meant = closest(
-            wanted.rsplit('/').next().unwrap_or(wanted),
-            all.iter().map(|(_, kind, _)| kind),
-        );
-        let help = meant.map_or_else(
-            || "`jobcond rules` shows them all".to_owned(),
-            |meant| format!("did you mean `{meant}`?"),
-        );
-        return Err(
-            Error::new(ErrorKind::NoRule, format!("there is no rule for {wanted}"))
-                .with_help(help)
-                .into(),
-        );
+    if chosen.iter().next().is_some() {
+        return Ok(chosen);
     }
-    console.line(chosen.to_yaml().trim_end())?;
-    Ok(Exit::Success)
+    let wanted_kind = wanted.rsplit_once('/').map_or(wanted, |(_, kind)| kind);
+    let help = match closest(wanted_kind, all.iter().map(|(_, kind, _)| kind)) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "`jobcond rules` shows them all".to_owned(),
+    };
+    Err(Error::new(ErrorKind::NoRule, format!("there is no rule for {wanted}")).with_help(help))
 }

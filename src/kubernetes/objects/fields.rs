@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string};
 
 /// A member of the object that `json` starts with. It is empty if there is none.
-pub(crate) fn member<'a>(json: &'a [u8], name: &str) -> &'a [u8] {
+pub(super) fn member<'a>(json: &'a [u8], name: &str) -> &'a [u8] {
     let [value] = Scanner::new().members(json, &[Key::new(name)], &mut Landmarks::default());
     value
 }

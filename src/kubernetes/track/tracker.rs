@@ -184,7 +184,7 @@ impl Tracker {
         if !verdict.is_finished() && object.event_type() == Some(EventType::Deleted) {
             return Err(ended_unfinished(&identity, sighting.deletion));
         }
-        let retest = (!verdict.is_finished() && uses_clock(&rule)).then(|| Retest {
+        let retest = (!verdict.is_finished() && rule.uses_clock()).then(|| Retest {
             json: object.document().json.to_vec(),
             rule,
             context: sighting.context.to_string(),
@@ -247,13 +247,6 @@ impl Tracker {
         *self.counts.of(state) += 1;
         Ok(())
     }
-}
-
-fn uses_clock(rule: &Rule) -> bool {
-    use crate::compiler::bytecode::Op;
-    use crate::syntax::functions::Function;
-    let calls_clock = |op: &Op| matches!(op, Op::Call(Function::Now | Function::Age));
-    rule.chunk().code.iter().any(calls_clock)
 }
 
 fn ended_unfinished(identity: &Identity, fate: &str) -> Error {

@@ -16,14 +16,3 @@ pub(super) mod near_miss {
         jobcond::unstable::input::near_miss(line)
     }
 }
-
-#[deprecated(note = "use `jobcond::objects`")]
-pub(super) fn member<'a>(json: &'a [u8], name: &str) -> Option<&'a [u8]> {
-    let value = crate::kubernetes::objects::fields::member(json, name);
-    (!value.is_empty()).then_some(value)
-}
-
-#[deprecated(note = "use `jobcond::objects`")]
-pub(super) fn text_member<'a>(json: &'a [u8], name: &str) -> Option<std::borrow::Cow<'a, str>> {
-    crate::kubernetes::objects::fields::text_member(json, name)
-}

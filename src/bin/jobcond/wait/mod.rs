@@ -10,6 +10,7 @@ mod watch;
 use std::path::Path;
 use std::time::Duration;
 
+use jobcond::unstable::parse_duration;
 use jobcond::unstable::text::printable;
 use jobcond::{Limits, Options};
 
@@ -17,7 +18,6 @@ use super::cluster::{self, Target};
 use super::judge::{self, Judge};
 use super::output::{Console, Exit, Failure};
 use super::report::{VerdictFormat, VerdictReport};
-use crate::syntax::literals::time;
 use deadline::Deadline;
 use waiting::{WaitEnd, Waiting};
 
@@ -53,7 +53,7 @@ pub(super) struct Args {
 }
 
 fn timeout(text: &str) -> Result<Duration, &'static str> {
-    let nanoseconds = time::duration(text)
+    let nanoseconds = parse_duration(text)
         .ok()
         .and_then(|nanoseconds| u64::try_from(nanoseconds).ok());
     nanoseconds
@@ -64,7 +64,7 @@ fn timeout(text: &str) -> Result<Duration, &'static str> {
 pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
     let deadline = Deadline::start(args.timeout);
     let mut waiting = Waiting::new(Judge::new(&args.judge, options, console)?);
-    let end = follow(args, &mut waiting, deadline, &options.limits, console);
+    let end = follow(args, &mut waiting, deadline, options.get_limits(), console);
     console.set_progress(None);
 
     // Whatever ended the wait, the verdicts that were reached are results.
