@@ -1,74 +1,8 @@
-//! Built-in rules, rule files, typed objects, and the conditions of Kueue and Katib.
-
-use std::collections::BTreeSet;
+//! Rule sets, rule files, typed objects, and the conditions of Kueue and Katib.
 
 use jobcond::{Document, ErrorKind, Rule, RuleSet, State};
 use k8s_openapi::api::batch::v1::Job;
 use serde_json::{Value, json};
-
-/// Expands each `C(Type=Status)`.
-fn status(text: &str) -> Value {
-    let mut parts = text.split("C(");
-    let json = parts.next().unwrap().to_owned() + &parts.map(|part| {
-        let ((kind, status), rest) = part.split_once(')').and_then(|(inside, rest)| Some((inside.split_once('=')?, rest))).unwrap();
-        json!({"type": kind, "status": status, "reason": format!("{kind}Reason"), "message": format!("{kind}Message")}).to_string() + rest
-    }).collect::<String>();
-    serde_json::from_str(&json).expect(text)
-}
-
-fn check_each_kind(rules: &RuleSet) {
-    let (mut kinds, mut seen) = (Vec::new(), BTreeSet::new());
-    for line in include_str!("data/cases/kinds.txt")
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
-    {
-        let Some((expected, text)) = line.split_once(" | ") else {
-            kinds = line
-                .trim_matches(['[', ']'])
-                .split(", ")
-                .map(|pair| pair.split_once(' ').unwrap())
-                .collect();
-            continue;
-        };
-        for &(version, kind) in &kinds {
-            let object = json!({"apiVersion": version, "kind": kind, "status": status(text)});
-            let json = object.to_string();
-            for verdict in [
-                rules.verdict(&Document::trusted(json.as_bytes())),
-                rules.verdict_of_value(&object),
-                rules.verdict_of_object(&object),
-            ] {
-                let verdict = verdict.unwrap();
-                let found = format!(
-                    "{} {} {}",
-                    verdict.state(),
-                    verdict.reason().unwrap_or("-"),
-                    verdict.message().unwrap_or("-")
-                );
-                assert_eq!(found, expected, "{object}");
-                seen.insert((version, kind, verdict.state().to_string()));
-            }
-            for new in [json!({}), Value::Null, json!({"conditions": null})] {
-                let object = json!({"apiVersion": version, "kind": kind, "status": new});
-                assert_eq!(
-                    rules.verdict_of_value(&object).unwrap().state(),
-                    State::Running,
-                    "{object}"
-                );
-            }
-        }
-    }
-    assert_eq!(
-        (rules.iter().count(), seen.len()),
-        (34, 3 * 34),
-        "every kind is seen in every state"
-    );
-}
-
-#[test]
-fn each_built_in_kind_has_its_states_and_traps() {
-    check_each_kind(&RuleSet::builtin());
-}
 
 #[test]
 fn an_object_without_a_rule_says_what_is_lacking() {
@@ -217,11 +151,6 @@ mod files {
 
     fn read(text: &str) -> Result<RuleSet, jobcond::Error> {
         RuleSet::from_yaml(text, &Options::new())
-    }
-
-    #[test]
-    fn the_built_in_rules_survive_being_written_and_read() {
-        check_each_kind(&read(&RuleSet::builtin().to_yaml()).unwrap());
     }
 
     /// This file must open, unchanged, in every later release.

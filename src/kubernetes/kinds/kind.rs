@@ -4,7 +4,10 @@
 
 use std::fmt;
 
+use super::sample::Sample;
+use super::stage::Stage;
 use super::state_field::StateField;
+use super::upstream::Upstream;
 use crate::syntax::functions::Types;
 
 /// Kubeflow's counters, which are left out while they are zero.
@@ -21,6 +24,8 @@ pub(super) const PHASE_AND_STATE: &[&str] = &["status.phase", "status.state"];
 pub struct Kind {
     pub(super) api_version: &'static str,
     pub(super) name: &'static str,
+    pub(super) note: &'static str,
+    pub(super) source: Upstream,
     pub(crate) rule: BuiltinRule,
     /// The fields that say where a job stands.
     pub(crate) states: &'static [StateField],
@@ -33,6 +38,10 @@ pub struct Kind {
     /// The keys of `status.replicaStatuses`.
     pub(crate) replica_types: &'static [&'static str],
     pub(super) katib_defaults: Option<KatibDefaults>,
+    pub(super) pods: Pods,
+    /// The members of `spec` as JSON text, for the samples that have none of their own.
+    pub(super) usual_spec: &'static str,
+    pub(super) life_cycle: &'static [Sample],
 }
 
 impl Kind {
@@ -40,6 +49,8 @@ impl Kind {
     pub(super) const BLANK: Self = Self {
         api_version: "",
         name: "",
+        note: "",
+        source: Upstream::controller("", "", &[]),
         rule: BuiltinRule::new("", ""),
         states: &[],
         fields: &[],
@@ -47,6 +58,9 @@ impl Kind {
         omitted_when_zero: &[],
         replica_types: &[],
         katib_defaults: None,
+        pods: Pods::Owned,
+        usual_spec: "",
+        life_cycle: &[],
     };
 
     /// The API group, such as `batch`. The core group is `""`.
@@ -66,6 +80,64 @@ impl Kind {
     pub fn api_version(&self) -> &'static str {
         self.api_version
     }
+
+    /// What is worth knowing about its rule, as a line of Markdown.
+    pub fn note(&self) -> &'static str {
+        self.note
+    }
+
+    /// The source code that the record was read from.
+    pub fn source(&self) -> &Upstream {
+        &self.source
+    }
+
+    /// How the Pods of an object are found.
+    pub fn pods(&self) -> Pods {
+        self.pods
+    }
+
+    /// Sample objects: a new one, then unfinished ones, then the ways of ending.
+    ///
+    /// They are written by a model from the [source](Self::source), not recorded on a cluster.
+    /// Every outcome has its stages, but where a controller has many reasons for one, only some do.
+    pub fn life_cycle(&self) -> Vec<Stage> {
+        self.life_cycle
+            .iter()
+            .map(|sample| Stage {
+                name: sample.name,
+                json: self.fill_in(&self.json_of(sample)),
+                state: sample.state,
+                reason: sample.reason.map(|text| self.fill_in(text)),
+                message: sample.message.map(|text| self.fill_in(text)),
+            })
+            .collect()
+    }
+
+    fn json_of(&self, sample: &Sample) -> String {
+        let mut members = vec![
+            format!(r#""apiVersion": "{}""#, self.api_version),
+            format!(r#""kind": "{}""#, self.name),
+            r#""metadata": {"name": "example", "namespace": "default"}"#.to_owned(),
+        ];
+        let spec = sample.spec.unwrap_or(self.usual_spec);
+        if !spec.is_empty() {
+            members.push(format!(r#""spec": {{{spec}}}"#));
+        }
+        let status = sample.status_members();
+        if !status.is_empty() {
+            members.push(format!(r#""status": {{{status}}}"#));
+        }
+        format!("{{{}}}", members.join(", "))
+    }
+
+    /// Replaces the placeholders that let kinds share their samples.
+    fn fill_in(&self, text: &str) -> String {
+        let text = text.replace("<Kind>", self.name);
+        match self.replica_types.first() {
+            Some(lead) => text.replace("<Lead>", lead),
+            None => text,
+        }
+    }
 }
 
 impl fmt::Debug for Kind {
@@ -75,6 +147,21 @@ impl fmt::Debug for Kind {
             .field("name", &self.name)
             .finish_non_exhaustive()
     }
+}
+
+/// How the Pods of a workload are found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pods {
+    /// It has no Pods of its own.
+    None,
+    /// It is a Pod.
+    Itself,
+    /// It owns them, directly or through other objects.
+    Owned,
+    /// It owns them, and they have this label with its name as the value. The label narrows a
+    /// search, but only the owner's uid tells them from the Pods of an earlier namesake.
+    OwnedWithLabel(&'static str),
 }
 
 /// The expressions of a rule, as in a rule file.

@@ -1,17 +1,34 @@
 //! The built-in kinds: one record for each, with all that jobcond knows about it.
 //!
 //! ```
-//! let job = jobcond::kinds::get("batch", "Job").unwrap();
-//! assert_eq!(job.api_version(), "batch/v1");
-//! assert!(jobcond::kinds::all().any(|kind| kind.name() == "RayJob"));
+//! use jobcond::{Document, Rule, kinds};
+//!
+//! // Try a rule on each stage of a Job's life, and find where it first goes wrong.
+//! let rule = Rule::new(r#"condition("Complete")"#, "status.failed > 0")?;
+//! let mut wrong = Vec::new();
+//! for stage in kinds::get("batch", "Job").unwrap().life_cycle() {
+//!     let verdict = rule.verdict(&Document::parse(stage.json().as_bytes())?)?;
+//!     if verdict.state() != stage.state() {
+//!         wrong.push(stage.name());
+//!     }
+//! }
+//! assert_eq!(wrong[0], "retrying");
+//! # Ok::<(), jobcond::Error>(())
 //! ```
 
 pub(crate) mod kind;
 mod records;
+mod sample;
+mod stage;
 pub(crate) mod state_field;
+#[cfg(test)]
+mod tests;
+mod upstream;
 
 use kind::KatibDefaults;
-pub use kind::Kind;
+pub use kind::{Kind, Pods};
+pub use stage::Stage;
+pub use upstream::Upstream;
 
 /// Every built-in kind, with those of one API group together.
 pub fn all() -> impl Iterator<Item = &'static Kind> {

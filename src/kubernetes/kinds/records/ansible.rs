@@ -1,11 +1,23 @@
 //! `tower.ansible.com`: the AWX resource operator.
 
 use crate::kubernetes::kinds::kind::{BuiltinRule, Kind};
+use crate::kubernetes::kinds::sample::{JUST_CREATED, Sample, failed, running, succeeded};
 use crate::kubernetes::kinds::state_field::StateField;
+use crate::kubernetes::kinds::upstream::Upstream;
 
 pub(super) const KINDS: &[Kind] = &[Kind {
     api_version: "tower.ansible.com/v1alpha1",
     name: "AnsibleJob",
+    note: "Only `ansibleJobResult.status` counts, so one that ends with no result stays Running",
+    source: Upstream::controller(
+        "ansible/awx-resource-operator",
+        "270c21758d",
+        &[
+            "roles/job/tasks/main.yml",
+            "roles/job_runner/tasks/launch_job.yml",
+            "roles/job_runner/tasks/main.yml",
+        ],
+    ),
     rule: BuiltinRule::new(
         r#"status.ansibleJobResult.status == "successful""#,
         r#"status.ansibleJobResult.status in ["failed", "error", "canceled"]"#,
@@ -14,5 +26,38 @@ pub(super) const KINDS: &[Kind] = &[Kind {
         .succeeded(&["successful"])
         .failed(&["failed", "error", "canceled"])
         .others(&["new", "pending", "waiting", "running"])],
+    life_cycle: LIFE_CYCLE,
     ..Kind::BLANK
 }];
+
+const LAUNCHED: &str = r#""k8sJob": {"created": true}"#;
+/// Set once the Job that talks to AWX has ended, whatever the result.
+const FINISHED: &str = r#""isFinished": true"#;
+
+/// The result is AWX's own status, copied at the launch and at the end, or else `error`.
+const LIFE_CYCLE: &[Sample] = &[
+    JUST_CREATED,
+    running("launching").status(&[LAUNCHED]),
+    running("pending").status(&[LAUNCHED, r#""ansibleJobResult": {"status": "pending"}"#]),
+    running("running").status(&[LAUNCHED, r#""ansibleJobResult": {"status": "running"}"#]),
+    succeeded("succeeded").status(&[
+        LAUNCHED,
+        r#""ansibleJobResult": {"status": "successful"}"#,
+        FINISHED,
+    ]),
+    failed("ended by an error").status(&[
+        LAUNCHED,
+        r#""ansibleJobResult": {"status": "error"}"#,
+        FINISHED,
+    ]),
+    failed("failed").status(&[
+        LAUNCHED,
+        r#""ansibleJobResult": {"status": "failed"}"#,
+        FINISHED,
+    ]),
+    failed("cancelled").status(&[
+        LAUNCHED,
+        r#""ansibleJobResult": {"status": "canceled"}"#,
+        FINISHED,
+    ]),
+];

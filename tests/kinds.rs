@@ -1,0 +1,332 @@
+//! Holds the built-in rules, and the manual's table of them, to the records of the kinds.
+
+use std::collections::HashSet;
+
+use jobcond::kinds::{self, Kind, Pods};
+use jobcond::{Document, RuleSet, State};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+/// The state, reason and message.
+type Expected<'e> = (State, Option<&'e str>, Option<&'e str>);
+
+fn parse<T: DeserializeOwned>(json: &str) -> T {
+    serde_json::from_str(json).expect(json)
+}
+
+/// Checks the verdict on each form of the object.
+fn check(rules: &RuleSet, json: &str, expected: Expected<'_>) {
+    let value: Value = parse(json);
+    for verdict in [
+        rules.verdict(&Document::parse(json.as_bytes()).unwrap()),
+        rules.verdict(&Document::trusted(json.as_bytes())),
+        rules.verdict_of_value(&value),
+        rules.verdict_of_object(&value),
+    ] {
+        let verdict = verdict.unwrap();
+        let found = (verdict.state(), verdict.reason(), verdict.message());
+        assert_eq!(found, expected, "{json}");
+    }
+}
+
+fn with_status(kind: &Kind, status: &Value) -> String {
+    json!({"apiVersion": kind.api_version(), "kind": kind.name(), "status": status}).to_string()
+}
+
+fn check_life_cycles(rules: &RuleSet) {
+    for kind in kinds::all() {
+        for stage in kind.life_cycle() {
+            let expected = (stage.state(), stage.reason(), stage.message());
+            check(rules, stage.json(), expected);
+        }
+        for empty in [json!({}), Value::Null, json!({"conditions": null})] {
+            check(
+                rules,
+                &with_status(kind, &empty),
+                (State::Running, None, None),
+            );
+        }
+    }
+}
+
+/// Statuses that are no stage of a life cycle, but that a careless rule would get wrong.
+///
+/// A heading lists kinds. Each line under it is: state, reason, message | status. `-` is no text.
+/// `C(Type=Status)` is a condition with the reason `TypeReason` and the message `TypeMessage`.
+const TRAPS: &str = r#"
+[Pod]
+Running - - | {"phase":"Unknown","reason":"NodeLost"}
+
+[batch/Job, trainer.kubeflow.org/TrainJob]
+Succeeded - - | {"conditions":[{"type":"Complete","status":"True"}]}
+Failed FailedReason FailedMessage | {"conditions":[C(Complete=True),C(Failed=True)]}
+Running - - | {"conditions":[C(FailureTarget=True),C(Suspended=False),C(Failed=False)],"failed":9,"succeeded":1}
+Running - - | {"conditions":[C(Completed=True),C(Succeeded=True),C(Complete=Unknown)]}
+
+[jobset.x-k8s.io/JobSet]
+Running - - | {"conditions":[C(StartupPolicyCompleted=True),C(Complete=True)],"replicatedJobsStatus":[{"failed":1}]}
+
+[kubeflow.org/TFJob, kubeflow.org/PyTorchJob, kubeflow.org/XGBoostJob, kubeflow.org/PaddleJob, kubeflow.org/JAXJob, kubeflow.org/MPIJob, kubeflow.org/Experiment]
+Failed FailedReason FailedMessage | {"conditions":[C(Succeeded=True),C(Failed=True)]}
+Running - - | {"conditions":[C(Created=True),C(Restarting=True),C(Failed=False)],"replicaStatuses":{"Worker":{"failed":3}}}
+
+[kubeflow.org/Trial]
+Succeeded SucceededReason SucceededMessage | {"conditions":[C(EarlyStopped=True),C(Succeeded=True)]}
+Failed FailedReason FailedMessage | {"conditions":[C(Killed=True),C(Failed=True)]}
+Failed KilledReason KilledMessage | {"conditions":[C(MetricsUnavailable=True),C(Killed=True)]}
+Failed MetricsUnavailableReason MetricsUnavailableMessage | {"conditions":[C(Succeeded=True),C(MetricsUnavailable=True)]}
+Running - - | {"conditions":[C(Running=True),C(Succeeded=False)]}
+
+[ray.io/RayJob]
+Failed - - | {"jobDeploymentStatus":"Complete"}
+
+[sparkoperator.k8s.io/SparkApplication]
+Succeeded - - | {"applicationState":{"state":"COMPLETED","errorMessage":""}}
+
+[spark.apache.org/SparkApplication]
+Succeeded - ten | {"currentState":{"currentStateSummary":"ResourceReleased"},"stateTransitionHistory":{"10":{"currentStateSummary":"Succeeded","message":"ten"},"11":{"currentStateSummary":"ResourceReleased"},"9":{"currentStateSummary":"Failed","message":"nine"}}}
+Failed - late | {"currentState":{"currentStateSummary":"TerminatedWithoutReleaseResources"},"stateTransitionHistory":{"2":{"currentStateSummary":"Succeeded"},"7":{"currentStateSummary":"DriverStartTimedOut","message":"late"}}}
+Failed - - | {"currentState":{"currentStateSummary":"ResourceReleased"}}
+
+[kueue.x-k8s.io/Workload]
+Failed FinishedReason FinishedMessage | {"conditions":[C(Finished=True)]}
+Failed - - | {"conditions":[{"type":"Finished","status":"True"}]}
+Running - - | {"conditions":[C(Evicted=True),C(Finished=False)]}
+
+[argoproj.io/AnalysisRun, argoproj.io/Experiment]
+Running - - | {"phase":"Succeeded","metricResults":[{"phase":"Failed"}],"conditions":[C(Failed=True)]}
+
+[tekton.dev/TaskRun, tekton.dev/PipelineRun]
+Running - - | {"conditions":[C(Succeeded=Unknown)],"retriesStatus":[{"conditions":[C(Succeeded=False)]}]}
+
+[batch.volcano.sh/Job]
+Failed Why because | {"state":{"phase":"Terminated","reason":"Why","message":"because"}}
+Running - - | {"state":{"phase":"Aborted"},"conditions":[{"status":"Failed"}]}
+
+[flink.apache.org/FlinkDeployment, flink.apache.org/FlinkSessionJob]
+Succeeded - - | {"jobStatus":{"state":"FINISHED"}}
+Failed - boom | {"lifecycleState":"FAILED","jobStatus":{"state":"FINISHED"},"error":"boom"}
+Running - - | {"lifecycleState":"UPGRADING","jobStatus":{"state":"FAILED"}}
+Running - - | {"jobStatus":{"state":"FAILING"},"error":"boom"}
+
+[velero.io/Backup, velero.io/Restore]
+Failed - full | {"phase":"Failed","failureReason":"full","validationErrors":["first"]}
+Failed - first | {"phase":"FailedValidation","failureReason":"","validationErrors":["first","second"]}
+
+[apps.kruise.io/BroadcastJob]
+Succeeded CompleteReason CompleteMessage | {"phase":"completed","conditions":[C(Complete=True)]}
+Failed FailedReason FailedMessage | {"phase":"failed","conditions":[C(Complete=True),C(Failed=True)]}
+
+[tower.ansible.com/AnsibleJob]
+Running - - | {"ansibleJobResult":{"status":"waiting"},"conditions":[C(Failed=True)]}
+
+[k8s.mariadb.com/SqlJob]
+Running - - | {"conditions":[C(Complete=True)]}
+Running - - | {"conditions":[{"type":"Complete","status":"False","reason":"JobFailed"}]}
+
+[astra.netapp.io/Backup]
+Running - - | {"state":"Running","conditions":[C(Completed=True)]}
+"#;
+
+/// Expands each `C(Type=Status)`.
+fn trap_status(text: &str) -> Value {
+    let mut parts = text.split("C(");
+    let mut json = parts.next().unwrap().to_owned();
+    for part in parts {
+        let (inside, rest) = part.split_once(')').unwrap();
+        let (name, status) = inside.split_once('=').unwrap();
+        let (reason, message) = (format!("{name}Reason"), format!("{name}Message"));
+        let condition =
+            json!({"type": name, "status": status, "reason": reason, "message": message});
+        json += &format!("{condition}{rest}");
+    }
+    parse(&json)
+}
+
+fn trap_verdict(text: &str) -> Expected<'_> {
+    let mut words = text.splitn(3, ' ');
+    let state = match words.next().unwrap() {
+        "Running" => State::Running,
+        "Succeeded" => State::Succeeded,
+        "Failed" => State::Failed,
+        other => panic!("`{other}` is no state"),
+    };
+    let mut next_text = || match words.next().unwrap() {
+        "-" => None,
+        text => Some(text),
+    };
+    (state, next_text(), next_text())
+}
+
+fn check_traps(rules: &RuleSet) {
+    let mut heading = "";
+    for line in TRAPS.lines().filter(|line| !line.is_empty()) {
+        let Some((verdict, status)) = line.split_once(" | ") else {
+            heading = line.trim_matches(['[', ']']);
+            continue;
+        };
+        for name in heading.split(", ") {
+            let (group, name) = name.split_once('/').unwrap_or(("", name));
+            let kind = kinds::get(group, name).expect(name);
+            check(
+                rules,
+                &with_status(kind, &trap_status(status)),
+                trap_verdict(verdict),
+            );
+        }
+    }
+}
+
+#[test]
+fn each_rule_gives_the_verdicts_of_its_life_cycle() {
+    check_life_cycles(&RuleSet::builtin());
+}
+
+#[test]
+fn no_rule_falls_into_a_trap() {
+    check_traps(&RuleSet::builtin());
+}
+
+#[cfg(feature = "yaml")]
+#[test]
+fn the_rules_survive_being_written_and_read() {
+    let yaml = RuleSet::builtin().to_yaml();
+    let rules = RuleSet::from_yaml(&yaml, &jobcond::Options::new()).unwrap();
+    assert_eq!(rules.iter().count(), kinds::all().count());
+    check_life_cycles(&rules);
+    check_traps(&rules);
+}
+
+#[test]
+fn the_rules_keep_their_dialect_under_any_options() {
+    let options = jobcond::Options::new().dialect(jobcond::Dialect::Gjson);
+    check_life_cycles(&RuleSet::builtin_with(&options).unwrap());
+}
+
+#[test]
+fn each_kind_has_one_record_and_one_rule() {
+    let rules = RuleSet::builtin();
+    let with_rules: Vec<_> = rules.iter().map(|(group, name, _)| (group, name)).collect();
+    let recorded: Vec<_> = kinds::all()
+        .map(|kind| (kind.group(), kind.name()))
+        .collect();
+    assert_eq!(with_rules, recorded);
+    assert!(kinds::get("batch", "job").is_none() && kinds::get("", "Job").is_none());
+}
+
+#[test]
+fn each_record_is_filled_in() {
+    for kind in kinds::all() {
+        let source = kind.source();
+        assert!(source.repository().contains('/'), "{kind:?}");
+        assert!(
+            !source.revision().is_empty() && !source.files().is_empty(),
+            "{kind:?}"
+        );
+        assert!(
+            !kind.api_version().is_empty() && !kind.note().is_empty(),
+            "{kind:?}"
+        );
+        assert_eq!(
+            kind.pods() == Pods::Itself,
+            kind.name() == "Pod",
+            "{kind:?}"
+        );
+    }
+}
+
+#[test]
+fn each_life_cycle_runs_from_creation_to_both_outcomes() {
+    for kind in kinds::all() {
+        let stages = kind.life_cycle();
+        assert_eq!(stages[0].name(), "just created", "{kind:?}");
+        for state in [State::Running, State::Succeeded, State::Failed] {
+            let is_reached = stages[1..].iter().any(|stage| stage.state() == state);
+            assert!(is_reached, "{kind:?} is never {state}");
+        }
+        let endings_come_last = stages.is_sorted_by_key(|stage| stage.state() != State::Running);
+        assert!(endings_come_last, "{kind:?}");
+    }
+}
+
+#[test]
+fn each_stage_is_a_whole_object_unlike_the_others() {
+    for kind in kinds::all() {
+        let (mut names, mut objects) = (HashSet::new(), HashSet::new());
+        for stage in kind.life_cycle() {
+            let object: Value = parse(stage.json());
+            assert_eq!(object["apiVersion"], kind.api_version());
+            assert_eq!(object["kind"], kind.name());
+            assert!(object["metadata"]["name"].is_string());
+            assert!(
+                !stage.json().contains('<'),
+                "a placeholder is left in {object}"
+            );
+            assert!(names.insert(stage.name()), "{kind:?}: {}", stage.name());
+            assert!(objects.insert(object.to_string()), "{object}");
+        }
+    }
+}
+
+#[test]
+fn the_samples_of_kubernetes_own_kinds_fit_its_types() {
+    use k8s_openapi::api::{batch::v1::Job, core::v1::Pod};
+
+    /// A misspelt field would be dropped on the way.
+    fn check_status<T: serde::Serialize + DeserializeOwned>(kind: &Kind) {
+        for stage in kind.life_cycle() {
+            let sample: Value = parse(stage.json());
+            let typed: T = parse(stage.json());
+            let written = serde_json::to_value(typed).unwrap();
+            for (key, _) in sample["status"].as_object().into_iter().flatten() {
+                assert!(written["status"].get(key).is_some(), "{key} in {sample}");
+            }
+        }
+    }
+    check_status::<Job>(kinds::get("batch", "Job").unwrap());
+    check_status::<Pod>(kinds::get("", "Pod").unwrap());
+}
+
+const TABLE_HEAD: &str = "| Group | Kinds | Worth knowing | Read from |\n|---|---|---|---|\n";
+
+/// Neighbours share a row if only their names differ.
+fn table_rows() -> String {
+    let other_cells = |kind: &Kind| {
+        let source = kind.source();
+        let mark = if source.is_controller() { "" } else { " †" };
+        let (repository, revision) = (source.repository(), source.revision());
+        format!("{} | {repository} `{revision}`{mark}", kind.note())
+    };
+    let all: Vec<_> = kinds::all().collect();
+    let mut rows = String::new();
+    for row in all.chunk_by(|a, b| a.group() == b.group() && other_cells(a) == other_cells(b)) {
+        let group = match row[0].group() {
+            "" => "core",
+            group => group,
+        };
+        let names: Vec<_> = row.iter().map(|kind| kind.name()).collect();
+        rows += &format!(
+            "| {group} | {} | {} |\n",
+            names.join(", "),
+            other_cells(row[0])
+        );
+    }
+    rows
+}
+
+#[test]
+fn the_manual_lists_the_records() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md");
+    let page = std::fs::read_to_string(path).unwrap();
+    let (before, table) = page.split_once(TABLE_HEAD).unwrap();
+    let (_, after) = table.split_once("\n\n").unwrap();
+    let expected = format!("{before}{TABLE_HEAD}{}\n{after}", table_rows());
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, expected).unwrap();
+    } else {
+        assert!(
+            page == expected,
+            "docs/rules.md is out of date: run `UPDATE_DOCS=1 cargo test --test kinds`"
+        );
+    }
+}
