@@ -9,7 +9,7 @@ use jobcond::{Error, ErrorKind, Limits};
 
 use super::args::Args;
 use crate::cli::cluster;
-use crate::cli::input::{Event, Object, Place, Source};
+use crate::cli::input::{Event, Place, PlacedObject, Source};
 use crate::cli::output::{Console, Failure};
 
 pub(super) fn report(
@@ -60,9 +60,10 @@ fn fetch_job(
         builder.expect_pods();
     }
     cluster::fetch_job(&args.cluster, name, with_pods, limits, &mut |object| {
-        let mut placed = Object::new(*object.document(), Place::named(cluster::SOURCE));
-        placed.kind = object.kind().map(|kind| kind.to_owned().into());
-        add(builder, &placed)
+        add(
+            builder,
+            &PlacedObject::at(object, Place::named(cluster::SOURCE)),
+        )
     })
 }
 
@@ -106,13 +107,9 @@ fn read_pods(
     Ok(())
 }
 
-fn add(builder: &mut IndexReportBuilder, object: &Object<'_>) -> Result<(), Error> {
-    let mut opened = jobcond::objects::Object::new(object.document);
-    if let Some(kind) = &object.kind {
-        opened = opened.with_default_type("", kind);
-    }
+fn add(builder: &mut IndexReportBuilder, object: &PlacedObject<'_>) -> Result<(), Error> {
     builder
-        .add(&opened)
+        .add(object)
         .map_err(|error| error.with_context(&object.to_string()))
 }
 

@@ -12,10 +12,10 @@ use jobcond::Options;
 pub(super) use args::Args;
 use args::IndexesFormat;
 
-use super::{Console, Exit, Failure};
+use super::output::{Console, Exit, Failure};
 
 pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
-    let report = load::report(args, &options.limits, console)?.as_of(options.now());
+    let report = load::report(args, options.get_limits(), console)?.as_of(options.now());
     match args.output {
         IndexesFormat::Json => console.json(&report)?,
         IndexesFormat::Table => {

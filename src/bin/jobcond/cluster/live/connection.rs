@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use http_body_util::BodyExt;
 use jobcond::objects::ApiStatus;
-use jobcond::unstable::cluster::check_size;
+use jobcond::unstable::input::check_size;
 use jobcond::{Document, Error, ErrorKind, Limits};
 use kube::client::{AuthError, Body};
 use kube::{Client, Config};
