@@ -36,9 +36,14 @@ pub fn abridged(text: &str, most: usize) -> Cow<'_, str> {
 
 /// Puts a backslash before each character that `is_special`, given its offset.
 pub(crate) fn backslashed(text: &str, is_special: impl Fn(usize, char) -> bool) -> String {
-    text.char_indices()
-        .flat_map(|(at, c)| is_special(at, c).then_some('\\').into_iter().chain([c]))
-        .collect()
+    let mut escaped = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        if is_special(at, c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
 }
 
 /// Joins items as in a sentence: `a, b or c`.

@@ -10,10 +10,11 @@ use crate::document::json::Key;
 use crate::options::Options;
 use crate::syntax::ast::{Arithmetic, Comparison, Span};
 use crate::syntax::functions::Function;
-use crate::syntax::literals::{Check, Modifier, Pattern, Regex};
+use crate::syntax::literals::{Check, Pattern, Regex};
+use crate::syntax::modifiers::Modifier;
 
 /// The index of an instruction.
-pub(crate) type Target = u32;
+pub(crate) type Address = u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Op {
@@ -32,7 +33,7 @@ pub(crate) enum Op {
     /// `-> value` and jumps if the slot is filled; else does nothing.
     Recall {
         slot: u16,
-        done: Target,
+        done: Address,
     },
     /// `value -> value`: fills a slot.
     Remember(u16),
@@ -66,11 +67,11 @@ pub(crate) enum Op {
 
     /// `value ->`: starts a loop. If the source doesn't apply, `value -> nothing` and jumps.
     Begin {
-        source: Source,
-        done: Target,
+        source: LoopSource,
+        done: Address,
     },
     /// Makes the loop's next item current, or jumps if there is none.
-    Next(Target),
+    Next(Address),
     /// `-> bool`: whether the item's key matches a pattern.
     KeyLike(u32),
     /// Adds one to the loop's count.
@@ -78,14 +79,14 @@ pub(crate) enum Op {
     /// `value -> value`, or `value ->` if it is missing.
     Keep,
     /// `value ->` and jumps if it is missing, counting it unless it stopped; else does nothing.
-    Retry(Target),
+    Retry(Address),
     /// `best key item key -> best key`: keeps the pair that `min_by` or `max_by` prefers.
     Prefer(Function),
     /// Ends the loop and restores the current value.
     End,
     /// `kept... -> array`: ends the loop, and jumps if its count is zero.
     EndArray {
-        if_none: Target,
+        if_none: Address,
     },
     /// `-> count`: ends the loop.
     EndCount,
@@ -93,7 +94,7 @@ pub(crate) enum Op {
     EndWildcard,
 
     /// `value -> truth`
-    Judge(Judge),
+    Judge(TruthRule),
     /// `truth -> bool`
     Boolean,
     /// `truth -> bool`
@@ -103,7 +104,7 @@ pub(crate) enum Op {
     /// `value -> bool`
     Test(u32),
     /// `-> false` and jumps unless the current value is a container.
-    Guard(Target),
+    Guard(Address),
     /// `-> bool`: `Guard`, `Current`, `Key` and `Test` in one, as most queries begin.
     TestKey {
         field: u16,
@@ -118,25 +119,25 @@ pub(crate) enum Op {
     /// `arguments... -> value`
     Call(Function),
 
-    Jump(Target),
+    Jump(Address),
     /// `truth ->`
-    JumpIf(Target),
+    JumpIf(Address),
     /// `truth ->`
-    JumpUnless(Target),
+    JumpUnless(Address),
     /// `truth -> truth`: the short circuit of `&&`.
-    JumpIfFalse(Target),
+    JumpIfFalse(Address),
     /// `truth -> truth` when it jumps, `truth ->` when it falls through: the short circuit of `||`.
-    JumpIfTrueOrPop(Target),
+    JumpIfTrueOrPop(Address),
     /// `value -> value` when it jumps, `value ->` for null or missing: the short circuit of `??`.
-    JumpIfPresentOrPop(Target),
+    JumpIfPresentOrPop(Address),
     /// `value -> value`
-    JumpIfStopped(Target),
+    JumpIfStopped(Address),
 }
 const _: () = assert!(size_of::<Op>() <= 8);
 
 /// What a loop runs over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum LoopSource {
     /// An array's elements. On an object the result is missing.
     Elements,
     /// The same, but an object stops the path.
@@ -155,7 +156,7 @@ pub(crate) enum Source {
 
 /// The rule by which a value holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Judge {
+pub(crate) enum TruthRule {
     Jobcond,
     Katib,
     /// The value is a query's first match, standing for the array of them all.
@@ -176,12 +177,12 @@ pub(crate) enum Constant {
 
 /// A key, which on an array is an index if it is digits.
 #[derive(Debug)]
-pub(crate) struct Field {
+pub(crate) struct FieldKey {
     pub(crate) key: Key,
     pub(crate) index: Option<usize>,
 }
 
-impl Field {
+impl FieldKey {
     pub(super) fn new(name: &str) -> Self {
         Self {
             key: Key::new(name),
@@ -191,14 +192,19 @@ impl Field {
 }
 
 pub(crate) fn as_index(key: &str) -> Option<usize> {
-    key.parse().ok().filter(|_| !key.starts_with('+'))
+    // Rust reads `+1` as a number, and gjson doesn't.
+    if key.starts_with('+') {
+        None
+    } else {
+        key.parse().ok()
+    }
 }
 
-/// A field of the root or of another place.
+/// A path of keys from the root, as its last key and the path before that.
 #[derive(Debug)]
-pub(crate) struct Place {
+pub(crate) struct SharedPath {
     pub(crate) parent: Option<u32>,
-    pub(crate) field: Field,
+    pub(crate) field: FieldKey,
     pub(crate) slot: usize,
 }
 
@@ -226,7 +232,7 @@ pub(crate) struct Alternative {
 }
 
 #[derive(Debug)]
-pub(crate) struct Entry {
+pub(crate) struct EntryPoint {
     pub(crate) start: usize,
     pub(crate) unit: Unit,
 }
@@ -237,11 +243,11 @@ pub(crate) struct Chunk {
     pub(crate) code: Vec<Op>,
     /// For each instruction, its place in its entry's text.
     pub(crate) spans: Vec<Span>,
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<EntryPoint>,
     pub(crate) constants: Vec<Constant>,
     pub(crate) json: String,
-    pub(crate) fields: Vec<Field>,
-    pub(crate) places: Vec<Place>,
+    pub(crate) fields: Vec<FieldKey>,
+    pub(crate) shared_paths: Vec<SharedPath>,
     pub(crate) searches: Vec<Search>,
     pub(crate) checks: Vec<Check>,
     pub(crate) patterns: Vec<Pattern>,

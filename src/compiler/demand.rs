@@ -3,8 +3,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::bytecode::{Source, as_index};
-use super::plan::{Fold, Node, NodeKind, Step, StepKind, Take};
+use super::bytecode::{LoopSource, as_index};
+use super::plan::{Fold, Plan, PlanKind, PlanStep, PlanStepKind, Take};
 use super::read_path::{PathStep, ReadPath};
 use crate::syntax::functions::Function;
 
@@ -27,6 +27,17 @@ struct Position {
     values: Option<usize>,
 }
 
+impl Position {
+    #[inline]
+    fn child_named(&self, name: &str) -> Option<usize> {
+        let found = self
+            .keys
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(name));
+        found.map(|&(_, child)| child)
+    }
+}
+
 /// The positions in the tree that one value may be at.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Needs(SmallVec<[usize; 4]>);
@@ -36,7 +47,7 @@ const MOST_DEPTH: usize = 24;
 const MOST_WIDTH: usize = 32;
 
 impl Demand {
-    pub(super) fn of(plans: &[Node]) -> Self {
+    pub(super) fn of(plans: &[Plan]) -> Self {
         let mut demand = Self {
             positions: vec![Position::default()],
         };
@@ -89,7 +100,7 @@ impl Demand {
 
     /// A quick test that refuses most of the names for which [`Self::of_member`] gives nothing.
     #[inline]
-    pub(crate) fn sieve(&self, object: &Needs) -> impl Fn(&str) -> bool {
+    pub(crate) fn name_filter(&self, object: &Needs) -> impl Fn(&str) -> bool {
         let lengths = object
             .0
             .iter()
@@ -102,14 +113,10 @@ impl Demand {
     pub(crate) fn of_member(&self, object: &Needs, name: &str) -> Option<Needs> {
         let mut needs: Option<Needs> = None;
         for position in object.0.iter().map(|&at| &self.positions[at]) {
-            let named = position
-                .keys
-                .iter()
-                .find(|(key, _)| key.eq_ignore_ascii_case(name));
-            for child in [named.map(|&(_, child)| child), position.values]
-                .into_iter()
-                .flatten()
-            {
+            if let Some(child) = position.child_named(name) {
+                needs.get_or_insert_default().0.push(child);
+            }
+            if let Some(child) = position.values {
                 needs.get_or_insert_default().0.push(child);
             }
         }
@@ -126,51 +133,56 @@ impl Demand {
         )
     }
 
+    /// Notes that all of the value is needed. What is computed from it is nowhere in the document.
     fn consume(&mut self, needs: &Needs) -> Needs {
-        needs
-            .0
-            .iter()
-            .for_each(|&at| self.positions[at].whole = true);
+        for &at in &needs.0 {
+            self.positions[at].whole = true;
+        }
         Needs::default()
     }
 
-    fn consume_node(&mut self, node: &Node, current: &Needs) -> Needs {
+    fn consume_node(&mut self, node: &Plan, current: &Needs) {
         let needs = self.node(node, current);
-        self.consume(&needs)
+        self.consume(&needs);
     }
 
-    /// Follows, or adds, the edge that `edge` picks from each of `parents`.
+    /// Follows an edge from each of `parents`. `edge` gives the child, and takes the index that it is
+    /// offered if there is none yet.
     fn descend(&mut self, parents: &Needs, edge: impl Fn(&mut Position, usize) -> usize) -> Needs {
         let mut children = Needs::default();
         for &parent in &parents.0 {
-            let (fresh, position) = (self.positions.len(), &mut self.positions[parent]);
-            position.whole |= position.depth >= MOST_DEPTH
+            let fresh = self.positions.len();
+            let position = &mut self.positions[parent];
+            if position.depth >= MOST_DEPTH
                 || position.keys.len() >= MOST_WIDTH
-                || parents.0.len() > MOST_WIDTH;
-            if !position.whole {
-                let (depth, child) = (position.depth + 1, edge(position, fresh));
-                self.positions.extend((child == fresh).then(|| Position {
+                || parents.0.len() > MOST_WIDTH
+            {
+                position.whole = true;
+            }
+            if position.whole {
+                continue;
+            }
+            let depth = position.depth + 1;
+            let child = edge(position, fresh);
+            if child == fresh {
+                self.positions.push(Position {
                     depth,
                     ..Position::default()
-                }));
-                children.0.push(child);
+                });
             }
+            children.0.push(child);
         }
         children
     }
 
     fn key(&mut self, parents: &Needs, name: &str) -> Needs {
         let members = self.descend(parents, |position, fresh| {
-            let known = position
-                .keys
-                .iter()
-                .find(|(key, _)| key.eq_ignore_ascii_case(name))
-                .map(|key| key.1);
-            position
-                .keys
-                .extend(known.is_none().then(|| (name.into(), fresh)));
+            if let Some(known) = position.child_named(name) {
+                return known;
+            }
+            position.keys.push((name.into(), fresh));
             position.lengths |= length_bit(name);
-            known.unwrap_or(fresh)
+            fresh
         });
         if as_index(name).is_some() {
             members.with(self.elements(parents))
@@ -194,57 +206,61 @@ impl Demand {
     }
 
     /// What a verdict reads of an object that made its condition hold.
-    fn texts(&mut self, witness: &Needs) {
+    fn reason_and_message(&mut self, witness: &Needs) {
         self.key(witness, "reason");
         self.key(witness, "message");
     }
 
     /// Notes what `node` reads, and gives where its result may be. A computed result is nowhere.
-    fn node(&mut self, node: &Node, current: &Needs) -> Needs {
+    fn node(&mut self, node: &Plan, current: &Needs) -> Needs {
         match &node.kind {
-            NodeKind::Constant(_) | NodeKind::Json(_) => {}
-            NodeKind::Current => return current.clone(),
-            NodeKind::Root => return self.root(),
+            PlanKind::Constant(_) | PlanKind::Json(_) => {}
+            PlanKind::Current => return current.clone(),
+            PlanKind::Root => return self.root(),
             // The passes that make the last two come later.
-            NodeKind::Lines | NodeKind::Load(_) | NodeKind::Once(..) => {
-                _ = self.consume(&self.root())
+            PlanKind::Lines | PlanKind::Load(_) | PlanKind::Once(..) => {
+                self.consume(&self.root());
             }
-            NodeKind::Chain(head, steps) => {
+            PlanKind::Chain(head, steps) => {
                 let head = self.node(head, current);
                 return steps
                     .iter()
                     .fold(head, |needs, step| self.step(step, &needs));
             }
-            NodeKind::Judge(_, value) => {
+            PlanKind::Judge(_, value) => {
                 let value = self.node(value, current);
                 let witness = self.elements(&value).with(value);
-                self.texts(&witness);
+                self.reason_and_message(&witness);
             }
-            NodeKind::Boolean(inner) | NodeKind::Not(inner) | NodeKind::Matches(inner, _) => {
-                _ = self.node(inner, current)
+            PlanKind::Boolean(inner) | PlanKind::Not(inner) | PlanKind::Matches(inner, _) => {
+                self.node(inner, current);
             }
-            NodeKind::Test { subject, .. } => _ = self.node(subject, current),
-            NodeKind::And(all) | NodeKind::Or(all) => _ = self.union(all, current),
-            NodeKind::Coalesce(all) => return self.union(all, current),
-            NodeKind::If(parts) => return self.union(&parts[..], current),
-            NodeKind::Call(Function::Exists, all) => _ = self.union(all, current),
-            NodeKind::Call(_, all) => self.consume_all(all, current),
-            NodeKind::Compare(_, sides) => self.consume_all(&sides[..], current),
-            NodeKind::Arithmetic(first, rest) => {
-                self.consume_all(
-                    [&**first]
-                        .into_iter()
-                        .chain(rest.iter().map(|(_, operand)| operand)),
-                    current,
-                );
+            PlanKind::Test { subject, .. } => {
+                self.node(subject, current);
             }
-            NodeKind::Fold { fold, items, each } => {
+            PlanKind::And(all) | PlanKind::Or(all) => {
+                self.union(all, current);
+            }
+            PlanKind::Coalesce(all) => return self.union(all, current),
+            PlanKind::If(parts) => return self.union(&parts[..], current),
+            PlanKind::Call(Function::Exists, all) => {
+                self.union(all, current);
+            }
+            PlanKind::Call(_, all) => self.consume_all(all, current),
+            PlanKind::Compare(_, sides) => self.consume_all(&sides[..], current),
+            PlanKind::Arithmetic(first, rest) => {
+                self.consume_node(first, current);
+                for (_, operand) in rest {
+                    self.consume_node(operand, current);
+                }
+            }
+            PlanKind::Fold { fold, items, each } => {
                 let container = self.node(items, current);
                 let items = self.items(&container);
                 self.node(each, &items);
                 match fold {
                     Fold::Best(_) => return items,
-                    Fold::Any => self.texts(&items),
+                    Fold::Any => self.reason_and_message(&items),
                     Fold::All | Fold::Count => {}
                 }
             }
@@ -252,55 +268,57 @@ impl Demand {
         Needs::default()
     }
 
-    fn union(&mut self, nodes: &[Node], current: &Needs) -> Needs {
-        nodes.iter().fold(Needs::default(), |union, node| {
-            let union = union.with(self.node(node, current));
+    fn union(&mut self, nodes: &[Plan], current: &Needs) -> Needs {
+        let mut union = Needs::default();
+        for node in nodes {
+            union = union.with(self.node(node, current));
             if union.0.len() > MOST_WIDTH {
-                self.consume(&union)
-            } else {
-                union
+                union = self.consume(&union);
             }
-        })
+        }
+        union
     }
 
-    fn consume_all<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>, current: &Needs) {
-        nodes
-            .into_iter()
-            .for_each(|node| _ = self.consume_node(node, current));
+    fn consume_all(&mut self, nodes: &[Plan], current: &Needs) {
+        for node in nodes {
+            self.consume_node(node, current);
+        }
     }
 
-    fn step(&mut self, step: &Step, input: &Needs) -> Needs {
+    fn step(&mut self, step: &PlanStep, input: &Needs) -> Needs {
         match &step.kind {
-            StepKind::Key(name) => self.key(input, name),
-            StepKind::Length => Needs::default(),
-            StepKind::RequireArray => input.clone(),
-            StepKind::Apply(node) => self.node(node, input),
-            StepKind::Modifier(_) | StepKind::Search(..) => self.consume(input),
-            StepKind::Array(members) | StepKind::Object(_, members) => {
+            PlanStepKind::Key(name) => self.key(input, name),
+            PlanStepKind::Length => Needs::default(),
+            PlanStepKind::RequireArray => input.clone(),
+            PlanStepKind::Apply(node) => self.node(node, input),
+            PlanStepKind::Modifier(_) | PlanStepKind::Search(..) => self.consume(input),
+            PlanStepKind::Array(members) | PlanStepKind::Object(_, members) => {
                 self.consume_all(members, input);
                 Needs::default()
             }
-            StepKind::Wildcard { rest, .. } => {
+            PlanStepKind::Wildcard { rest, .. } => {
                 let items = self.items(input);
-                rest.as_ref()
-                    .map_or_else(|| items.clone(), |rest| self.node(rest, &items))
+                match rest {
+                    Some(rest) => self.node(rest, &items),
+                    None => items,
+                }
             }
-            StepKind::Each(each) => {
+            PlanStepKind::Each(each) => {
                 let items = match each.source {
-                    Source::Elements | Source::OnlyElements => self.elements(input),
-                    Source::Alone => input.clone(),
-                    Source::Members | Source::Values | Source::Items => {
+                    LoopSource::Elements | LoopSource::OnlyElements => self.elements(input),
+                    LoopSource::Alone => input.clone(),
+                    LoopSource::Members | LoopSource::Values | LoopSource::Items => {
                         self.items(input).with(input.clone())
                     }
-                    Source::Descendants => self.consume(input),
+                    LoopSource::Descendants => self.consume(input),
                 };
-                each.filter
-                    .iter()
-                    .for_each(|filter| _ = self.node(filter, &items));
-                let taken = each
-                    .body
-                    .as_ref()
-                    .map_or_else(|| items.clone(), |body| self.node(body, &items));
+                if let Some(filter) = &each.filter {
+                    self.node(filter, &items);
+                }
+                let taken = match &each.body {
+                    Some(body) => self.node(body, &items),
+                    None => items,
+                };
                 match each.take {
                     Take::First => taken,
                     Take::All => self.consume(&taken),

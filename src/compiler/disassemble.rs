@@ -5,28 +5,24 @@ use std::fmt;
 use super::bytecode::{Chunk, Constant, Op};
 use crate::document::json::string::quoted;
 use crate::syntax::literals::Check;
+use crate::text::printable;
 
 impl fmt::Display for Chunk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, (op, span)) in self.code.iter().zip(&self.spans).enumerate() {
-            if let Some(origin) = self
-                .entries
-                .iter()
-                .find(|entry| entry.start == index)
-                .and_then(|entry| entry.unit.part)
-            {
-                writeln!(f, "{origin}:")?;
+            let started = self.entries.iter().find(|entry| entry.start == index);
+            if let Some(part) = started.and_then(|entry| entry.unit.part) {
+                writeln!(f, "{part}:")?;
             }
+            // `Debug` gives the name, and then any operands in brackets.
             let debug = format!("{op:?}");
-            let (name, operands) = debug.split_at(debug.find(['(', ' ']).unwrap_or(debug.len()));
-            let operands = self
-                .operands(*op)
-                .unwrap_or_else(|| operands.trim_matches(['(', ')', '{', '}', ' ']).to_owned());
-            let line = format!(
-                "{index:4}  {:<8}  {name:<18} {}",
-                format!("{span:?}"),
-                crate::text::printable(&operands)
-            );
+            let (name, bracketed) = debug.split_at(debug.find(['(', ' ']).unwrap_or(debug.len()));
+            let operands = match self.operands(*op) {
+                Some(spelt_out) => spelt_out,
+                None => bracketed.trim_matches(['(', ')', '{', '}', ' ']).to_owned(),
+            };
+            let span = format!("{span:?}");
+            let line = format!("{index:4}  {span:<8}  {name:<18} {}", printable(&operands));
             writeln!(f, "{}", line.trim_end())?;
         }
         Ok(())
@@ -44,7 +40,7 @@ impl Chunk {
                 Constant::Float(value) => value.to_string(),
                 other => format!("{other:?}").to_lowercase(),
             },
-            Op::Load(index) => self.place(index),
+            Op::Load(index) => self.path(index),
             Op::Key(index) => quoted(self.fields[index as usize].key.name()),
             Op::KeyLike(index) => quoted(self.patterns[index as usize].source()),
             Op::Matches(index) => quoted(self.regexes[index as usize].source()),
@@ -76,15 +72,13 @@ impl Chunk {
         })
     }
 
-    fn place(&self, index: u32) -> String {
-        let place = &self.places[index as usize];
-        format!(
-            "{}.{}",
-            place
-                .parent
-                .map_or_else(|| "$".to_owned(), |parent| self.place(parent)),
-            place.field.key.name()
-        )
+    fn path(&self, index: u32) -> String {
+        let path = &self.shared_paths[index as usize];
+        let parent = match path.parent {
+            Some(parent) => self.path(parent),
+            None => "$".to_owned(),
+        };
+        format!("{parent}.{}", path.field.key.name())
     }
 }
 

@@ -1,13 +1,15 @@
 //! Writes a plan out as instructions.
 
-use super::bytecode::{Chunk, Constant, Entry, Field, Judge, Op, Source, Target, intern};
-use super::plan::{Each, Fold, Node, NodeKind, Step, StepKind, Take};
+use super::bytecode::{
+    Address, Chunk, Constant, EntryPoint, FieldKey, LoopSource, Op, TruthRule, intern,
+};
+use super::plan::{Each, Fold, Plan, PlanKind, PlanStep, PlanStepKind, Take};
 use super::unit::Unit;
 use crate::syntax::ast::{Comparison, Span};
 use crate::syntax::literals::Check;
 
-pub(super) fn entry(chunk: &mut Chunk, plan: Node, unit: Unit) {
-    chunk.entries.push(Entry {
+pub(super) fn entry(chunk: &mut Chunk, plan: Plan, unit: Unit) {
+    chunk.entries.push(EntryPoint {
         start: chunk.code.len(),
         unit,
     });
@@ -20,7 +22,7 @@ pub(super) fn entry(chunk: &mut Chunk, plan: Node, unit: Unit) {
 }
 
 /// Stands in a jump until [`Emitter::land`] knows where it goes.
-const LATER: Target = Target::MAX;
+const LATER: Address = Address::MAX;
 
 struct Emitter<'a> {
     chunk: &'a mut Chunk,
@@ -29,28 +31,35 @@ struct Emitter<'a> {
 }
 
 impl Emitter<'_> {
-    fn op(&mut self, op: Op) -> Target {
+    fn op(&mut self, op: Op) {
         self.chunk.spans.push(self.span);
-        intern(&mut self.chunk.code, op)
+        self.chunk.code.push(op);
+    }
+
+    /// Emits an instruction that jumps, and gives its address for [`Emitter::land`].
+    fn jump(&mut self, op: Op) -> Address {
+        let address = self.here();
+        self.op(op);
+        address
+    }
+
+    fn here(&self) -> Address {
+        self.chunk.code.len() as Address
     }
 
     fn push(&mut self, constant: Constant) {
-        let known = self
-            .chunk
-            .constants
-            .iter()
-            .take(16)
-            .position(|&known| known == constant);
-        let index = known.map_or_else(
-            || intern(&mut self.chunk.constants, constant),
-            |index| index as u32,
-        );
+        // Looking for an equal one among all would make compiling quadratic.
+        let mut first_constants = self.chunk.constants.iter().take(16);
+        let index = match first_constants.position(|&known| known == constant) {
+            Some(index) => index as u32,
+            None => intern(&mut self.chunk.constants, constant),
+        };
         self.op(Op::Push(index));
     }
 
     /// Points the given jumps at the next instruction.
-    fn land(&mut self, jumps: impl IntoIterator<Item = Target>) {
-        let here = self.chunk.code.len() as Target;
+    fn land(&mut self, jumps: impl IntoIterator<Item = Address>) {
+        let here = self.here();
         for jump in jumps {
             if let Some(target) = self.chunk.code[jump as usize].target_mut() {
                 *target = here;
@@ -59,53 +68,53 @@ impl Emitter<'_> {
     }
 
     /// Emits `node`, then the instruction that takes its value.
-    fn unary(&mut self, node: Node, op: Op) -> Target {
+    fn unary(&mut self, node: Plan, op: Op) {
         self.node(node);
-        self.op(op)
+        self.op(op);
     }
 
-    fn node(&mut self, node: Node) {
+    fn node(&mut self, node: Plan) {
         let outer = std::mem::replace(&mut self.span, node.span);
         match node.kind {
-            NodeKind::Constant(constant) => self.push(constant),
-            NodeKind::Json(json) => {
+            PlanKind::Constant(constant) => self.push(constant),
+            PlanKind::Json(json) => {
                 let start = self.chunk.json.len() as u32;
                 self.chunk.json += &json;
                 self.push(Constant::Json(start, self.chunk.json.len() as u32));
             }
-            NodeKind::Current => _ = self.op(Op::Current),
-            NodeKind::Root => _ = self.op(Op::Root),
-            NodeKind::Lines => _ = self.op(Op::Lines),
-            NodeKind::Load(place) => _ = self.op(Op::Load(place)),
-            NodeKind::Chain(head, steps) => self.chain(*head, steps),
-            NodeKind::Judge(judge, value) => _ = self.unary(*value, Op::Judge(judge)),
-            NodeKind::Boolean(truth) => _ = self.unary(*truth, Op::Boolean),
-            NodeKind::Not(truth) => _ = self.unary(*truth, Op::Not),
-            NodeKind::And(all) => self.short_circuit(all, Op::JumpIfFalse(LATER), Some(Op::Both)),
-            NodeKind::Or(all) => self.short_circuit(all, Op::JumpIfTrueOrPop(LATER), None),
-            NodeKind::Coalesce(all) => self.short_circuit(all, Op::JumpIfPresentOrPop(LATER), None),
-            NodeKind::If(parts) => self.branch(*parts),
-            NodeKind::Arithmetic(first, rest) => {
+            PlanKind::Current => self.op(Op::Current),
+            PlanKind::Root => self.op(Op::Root),
+            PlanKind::Lines => self.op(Op::Lines),
+            PlanKind::Load(path) => self.op(Op::Load(path)),
+            PlanKind::Chain(head, steps) => self.chain(*head, steps),
+            PlanKind::Judge(judge, value) => self.unary(*value, Op::Judge(judge)),
+            PlanKind::Boolean(truth) => self.unary(*truth, Op::Boolean),
+            PlanKind::Not(truth) => self.unary(*truth, Op::Not),
+            PlanKind::And(all) => self.short_circuit(all, Op::JumpIfFalse(LATER), Some(Op::Both)),
+            PlanKind::Or(all) => self.short_circuit(all, Op::JumpIfTrueOrPop(LATER), None),
+            PlanKind::Coalesce(all) => self.short_circuit(all, Op::JumpIfPresentOrPop(LATER), None),
+            PlanKind::If(parts) => self.branch(*parts),
+            PlanKind::Arithmetic(first, rest) => {
                 self.node(*first);
                 for (operator, operand) in rest {
                     self.span = node.span.to(operand.span);
                     self.unary(operand, Op::Arithmetic(operator));
                 }
             }
-            NodeKind::Compare(comparison, sides) => self.apply(*sides, Op::Compare(comparison)),
-            NodeKind::Call(function, arguments) => self.apply(arguments, Op::Call(function)),
-            NodeKind::Test {
+            PlanKind::Compare(comparison, sides) => self.apply(*sides, Op::Compare(comparison)),
+            PlanKind::Call(function, arguments) => self.apply(arguments, Op::Call(function)),
+            PlanKind::Test {
                 subject,
                 check,
                 on_container,
             } => self.test(*subject, *check, on_container),
-            NodeKind::Matches(text, regex) => {
+            PlanKind::Matches(text, regex) => {
                 let regex = intern(&mut self.chunk.regexes, *regex);
                 self.unary(*text, Op::Matches(regex));
             }
-            NodeKind::Fold { fold, items, each } => self.fold(fold, *items, *each),
-            NodeKind::Once(slot, value) => {
-                let recall = self.op(Op::Recall { slot, done: LATER });
+            PlanKind::Fold { fold, items, each } => self.fold(fold, *items, *each),
+            PlanKind::Once(slot, value) => {
+                let recall = self.jump(Op::Recall { slot, done: LATER });
                 self.unary(*value, Op::Remember(slot));
                 self.land([recall]);
             }
@@ -113,59 +122,67 @@ impl Emitter<'_> {
         self.span = outer;
     }
 
-    fn test(&mut self, subject: Node, check: Check, on_container: bool) {
+    fn test(&mut self, subject: Plan, check: Check, on_container: bool) {
         let check = intern(&mut self.chunk.checks, check);
-        if let NodeKind::Chain(head, steps) = &subject.kind
-            && let (NodeKind::Current, [step], true) = (&head.kind, &steps[..], on_container)
-            && let (Some(key), Ok(field)) = (step.as_key(), u16::try_from(self.chunk.fields.len()))
+        if !on_container {
+            self.unary(subject, Op::Test(check));
+        } else if let Some(key) = subject.as_key_of_current()
+            && let Ok(field) = u16::try_from(self.chunk.fields.len())
         {
-            self.chunk.fields.push(Field::new(key));
+            self.chunk.fields.push(FieldKey::new(key));
             self.op(Op::TestKey { field, check });
         } else {
-            let guard = on_container.then(|| self.op(Op::Guard(LATER)));
+            let guard = self.jump(Op::Guard(LATER));
             self.unary(subject, Op::Test(check));
-            self.land(guard);
+            self.land([guard]);
         }
     }
 
-    fn apply(&mut self, operands: impl IntoIterator<Item = Node>, op: Op) {
-        operands.into_iter().for_each(|operand| self.node(operand));
+    fn apply(&mut self, operands: impl IntoIterator<Item = Plan>, op: Op) {
+        for operand in operands {
+            self.node(operand);
+        }
         self.op(op);
     }
 
-    fn short_circuit(&mut self, operands: Vec<Node>, jump: Op, combine: Option<Op>) {
+    /// `jump` comes before each operand but the first, and `combine` after it.
+    fn short_circuit(&mut self, operands: Vec<Plan>, jump: Op, combine: Option<Op>) {
         let mut exits = Vec::new();
-        for (index, operand) in operands.into_iter().enumerate() {
-            exits.extend((index > 0).then(|| self.op(jump)));
+        let mut operands = operands.into_iter();
+        if let Some(first) = operands.next() {
+            self.node(first);
+        }
+        for operand in operands {
+            exits.push(self.jump(jump));
             self.node(operand);
-            combine
-                .filter(|_| index > 0)
-                .map(|combine| self.op(combine));
+            if let Some(combine) = combine {
+                self.op(combine);
+            }
         }
         self.land(exits);
     }
 
-    fn branch(&mut self, [test, then, otherwise]: [Node; 3]) {
-        let to_otherwise = self.unary(test, Op::JumpUnless(LATER));
-        let to_end = self.unary(then, Op::Jump(LATER));
+    fn branch(&mut self, [test, then, otherwise]: [Plan; 3]) {
+        self.node(test);
+        let to_otherwise = self.jump(Op::JumpUnless(LATER));
+        self.node(then);
+        let to_end = self.jump(Op::Jump(LATER));
         self.land([to_otherwise]);
         self.node(otherwise);
         self.land([to_end]);
     }
 
-    fn fold(&mut self, fold: Fold, items: Node, each: Node) {
-        let begin = self.unary(
-            items,
-            Op::Begin {
-                source: Source::Items,
-                done: LATER,
-            },
-        );
+    fn fold(&mut self, fold: Fold, items: Plan, each: Plan) {
+        self.node(items);
+        let begin = self.jump(Op::Begin {
+            source: LoopSource::Items,
+            done: LATER,
+        });
         if matches!(fold, Fold::Best(_)) {
             self.push(Constant::Missing);
             self.push(Constant::Missing);
         }
-        let next = self.op(Op::Next(LATER));
+        let next = self.jump(Op::Next(LATER));
         match fold {
             Fold::Count => {
                 self.unary(each, Op::JumpUnless(next));
@@ -177,7 +194,7 @@ impl Emitter<'_> {
             Fold::Any => {
                 self.unary(each, Op::JumpUnless(next));
                 self.op(Op::Current);
-                self.op(Op::Judge(Judge::Match));
+                self.op(Op::Judge(TruthRule::Match));
                 let found = self.leave_loop(None, next);
                 self.op(Op::End);
                 self.push(Constant::Bool(false));
@@ -205,36 +222,38 @@ impl Emitter<'_> {
     }
 
     /// Leaves a loop early with a result, and gives the jump out. What follows runs if it is exhausted.
-    fn leave_loop(&mut self, result: Option<Constant>, next: Target) -> Target {
-        result.inspect(|&result| self.push(result));
+    fn leave_loop(&mut self, result: Option<Constant>, next: Address) -> Address {
+        if let Some(result) = result {
+            self.push(result);
+        }
         self.op(Op::End);
-        let out = self.op(Op::Jump(LATER));
+        let out = self.jump(Op::Jump(LATER));
         self.land([next]);
         out
     }
 
-    fn chain(&mut self, head: Node, steps: Vec<Step>) {
+    fn chain(&mut self, head: Plan, steps: Vec<PlanStep>) {
         let is_plain = matches!(
             head.kind,
-            NodeKind::Current | NodeKind::Root | NodeKind::Load(_) | NodeKind::Json(_)
+            PlanKind::Current | PlanKind::Root | PlanKind::Load(_) | PlanKind::Json(_)
         );
-        let mut may_be_stopped = matches!(head.kind, NodeKind::Load(_));
+        let mut may_be_stopped = matches!(head.kind, PlanKind::Load(_));
         self.node(head);
         if !is_plain {
             self.op(Op::Settle);
         }
         let mut exits = Vec::new();
-        for Step { kind, span } in steps {
+        for PlanStep { kind, span } in steps {
             self.span = span;
             let runs_on_missing = matches!(
                 kind,
-                StepKind::Apply(_)
-                    | StepKind::Modifier(_)
-                    | StepKind::Array(_)
-                    | StepKind::Object(..)
+                PlanStepKind::Apply(_)
+                    | PlanStepKind::Modifier(_)
+                    | PlanStepKind::Array(_)
+                    | PlanStepKind::Object(..)
             );
             if runs_on_missing && may_be_stopped {
-                exits.push(self.op(Op::JumpIfStopped(LATER)));
+                exits.push(self.jump(Op::JumpIfStopped(LATER)));
             }
             may_be_stopped = !runs_on_missing;
             self.step(kind, &mut exits);
@@ -243,33 +262,35 @@ impl Emitter<'_> {
     }
 
     /// `exits` collects the jumps to the end of the path.
-    fn step(&mut self, step: StepKind, exits: &mut Vec<Target>) {
+    fn step(&mut self, step: PlanStepKind, exits: &mut Vec<Address>) {
         let op = match step {
-            StepKind::Key(key) => Op::Key(intern(&mut self.chunk.fields, Field::new(&key))),
-            StepKind::Length => Op::Length,
-            StepKind::RequireArray => Op::RequireArray,
-            StepKind::Search(search, alternative) => Op::Search {
+            PlanStepKind::Key(key) => Op::Key(intern(&mut self.chunk.fields, FieldKey::new(&key))),
+            PlanStepKind::Length => Op::Length,
+            PlanStepKind::RequireArray => Op::RequireArray,
+            PlanStepKind::Search(search, alternative) => Op::Search {
                 alternative,
                 search,
             },
-            StepKind::Modifier(modifier) => Op::Modify(intern(&mut self.chunk.modifiers, modifier)),
-            StepKind::Each(each) => return self.each(*each, exits),
-            StepKind::Wildcard { pattern, rest } => {
+            PlanStepKind::Modifier(modifier) => {
+                Op::Modify(intern(&mut self.chunk.modifiers, modifier))
+            }
+            PlanStepKind::Each(each) => return self.each(*each, exits),
+            PlanStepKind::Wildcard { pattern, rest } => {
                 let pattern = intern(&mut self.chunk.patterns, pattern);
                 return self.wildcard(pattern, rest.map(|rest| *rest));
             }
-            StepKind::Apply(node) => {
+            PlanStepKind::Apply(node) => {
                 self.op(Op::Enter);
                 self.unary(*node, Op::Settle);
                 Op::Leave
             }
-            StepKind::Array(members) => {
+            PlanStepKind::Array(members) => {
                 self.op(Op::Enter);
                 let make = Op::MakeArray(members.len() as u32);
                 self.apply(members, make);
                 Op::Leave
             }
-            StepKind::Object(keys, members) => {
+            PlanStepKind::Object(keys, members) => {
                 self.op(Op::Enter);
                 let make = Op::MakeObject(intern(&mut self.chunk.shapes, keys));
                 self.apply(members, make);
@@ -279,12 +300,12 @@ impl Emitter<'_> {
         self.op(op);
     }
 
-    fn each(&mut self, each: Each, exits: &mut Vec<Target>) {
-        let begin = self.op(Op::Begin {
+    fn each(&mut self, each: Each, exits: &mut Vec<Address>) {
+        let begin = self.jump(Op::Begin {
             source: each.source,
             done: LATER,
         });
-        let next = self.op(Op::Next(LATER));
+        let next = self.jump(Op::Next(LATER));
         if let Some(filter) = each.filter {
             self.unary(filter, Op::JumpUnless(next));
         }
@@ -303,37 +324,39 @@ impl Emitter<'_> {
             self.op(Op::Count);
         }
         match each.body {
-            Some(body) => _ = self.unary(body, Op::Keep),
-            None if each.take == Take::All => _ = self.op(Op::Current),
+            Some(body) => self.unary(body, Op::Keep),
+            None if each.take == Take::All => self.op(Op::Current),
             None => {}
         }
         self.op(Op::Jump(next));
         self.land([next]);
-        let end = self.op(if each.take == Take::All {
+        let end = self.jump(if each.take == Take::All {
             Op::EndArray { if_none: LATER }
         } else {
             Op::EndCount
         });
         self.land([begin, end]);
-        exits.extend(each.ends_path_if_none.then_some(end));
+        if each.ends_path_if_none {
+            exits.push(end);
+        }
     }
 
-    fn wildcard(&mut self, pattern: u32, rest: Option<Node>) {
-        let begin = self.op(Op::Begin {
-            source: Source::Members,
+    fn wildcard(&mut self, pattern: u32, rest: Option<Plan>) {
+        let begin = self.jump(Op::Begin {
+            source: LoopSource::Members,
             done: LATER,
         });
         // With nothing after it, the wildcard is the last key, so finding none doesn't stop the path.
         if rest.is_none() {
             self.op(Op::Count);
         }
-        let next = self.op(Op::Next(LATER));
+        let next = self.jump(Op::Next(LATER));
         self.op(Op::KeyLike(pattern));
         self.op(Op::JumpUnless(next));
         match rest {
             Some(rest) => self.unary(rest, Op::Retry(next)),
             None => self.op(Op::Current),
-        };
+        }
         let found = self.leave_loop(None, next);
         self.op(Op::EndWildcard);
         self.land([begin, found]);
@@ -341,7 +364,7 @@ impl Emitter<'_> {
 }
 
 impl Op {
-    fn target_mut(&mut self) -> Option<&mut Target> {
+    fn target_mut(&mut self) -> Option<&mut Address> {
         match self {
             Self::Recall { done: target, .. }
             | Self::Begin { done: target, .. }
@@ -349,6 +372,8 @@ impl Op {
             | Self::Next(target)
             | Self::Guard(target)
             | Self::Jump(target)
+            | Self::JumpIf(target)
+            | Self::Retry(target)
             | Self::JumpUnless(target)
             | Self::JumpIfFalse(target)
             | Self::JumpIfTrueOrPop(target)

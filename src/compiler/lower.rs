@@ -1,7 +1,7 @@
 //! Lowers expressions to plans, and reports the type errors that need no data.
 
-use super::bytecode::{Constant, Judge};
-use super::plan::{Node, NodeKind};
+use super::bytecode::{Constant, TruthRule};
+use super::plan::{Plan, PlanKind};
 use super::typing::{not_a_condition, types_of, wrong_type};
 use super::unit::{Purpose, Unit};
 use crate::document::json::Number;
@@ -25,7 +25,7 @@ pub(super) struct Lowerer<'a> {
 }
 
 /// Takes the place of what has an error.
-pub(super) const STAND_IN: NodeKind = NodeKind::Constant(Constant::Missing);
+pub(super) const STAND_IN: PlanKind = PlanKind::Constant(Constant::Missing);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scope {
@@ -46,8 +46,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The unit's plan, which is of no use if this adds to `errors`.
-    pub(super) fn unit(&mut self, unit: &Unit, expr: &Expr, errors: &mut Errors) -> Node {
-        let mut plan = Node::new(STAND_IN, expr.span);
+    pub(super) fn unit(&mut self, unit: &Unit, expr: &Expr, errors: &mut Errors) -> Plan {
+        let mut plan = Plan::new(STAND_IN, expr.span);
         // Finding that a regex is too large is slow, so it is done once.
         if self.has_passed_limit || errors.is_full() {
             return plan;
@@ -64,7 +64,7 @@ impl<'a> Lowerer<'a> {
         plan
     }
 
-    fn whole(&mut self, unit: &Unit, expr: &Expr) -> Result<Node> {
+    fn whole(&mut self, unit: &Unit, expr: &Expr) -> Result<Plan> {
         let scope = Scope {
             at_root: unit.at_root,
             depth: 0,
@@ -74,7 +74,10 @@ impl<'a> Lowerer<'a> {
             (Purpose::Condition, Holds::WhenTrueOrFound) => self.truth(expr, scope),
             (Purpose::Condition, Holds::WhenContainer) => {
                 let value = Box::new(self.value(expr, scope)?);
-                Ok(Node::new(NodeKind::Judge(Judge::Katib, value), expr.span))
+                Ok(Plan::new(
+                    PlanKind::Judge(TruthRule::Katib, value),
+                    expr.span,
+                ))
             }
         }
     }
@@ -100,38 +103,38 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    pub(super) fn value(&mut self, expr: &Expr, scope: Scope) -> Result<Node> {
+    pub(super) fn value(&mut self, expr: &Expr, scope: Scope) -> Result<Plan> {
         let expr = expr.ungrouped();
         let kind = match &expr.kind {
             ExprKind::Literal(literal) => constant(literal),
             ExprKind::Path(path) => return self.path(path, expr.span, scope),
             ExprKind::Call(call) if call.function == Function::Any => {
-                NodeKind::Boolean(Box::new(self.truth(expr, scope)?))
+                PlanKind::Boolean(Box::new(self.truth(expr, scope)?))
             }
             ExprKind::Call(call) => self.call(call, expr.span, scope)?,
             ExprKind::UnknownCall(call) => self.unknown_call(call, scope)?,
-            ExprKind::Not(inner) => NodeKind::Not(Box::new(self.truth(inner, scope)?)),
+            ExprKind::Not(inner) => PlanKind::Not(Box::new(self.truth(inner, scope)?)),
             ExprKind::And(_) | ExprKind::Or(_) | ExprKind::Group(_) => {
-                NodeKind::Boolean(Box::new(self.truth(expr, scope)?))
+                PlanKind::Boolean(Box::new(self.truth(expr, scope)?))
             }
-            ExprKind::Coalesce(all) => NodeKind::Coalesce(self.each(all, scope, Self::value)?),
+            ExprKind::Coalesce(all) => PlanKind::Coalesce(self.each(all, scope, Self::value)?),
             ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest, scope)?,
             ExprKind::Compare(comparison, sides) => self.comparison(*comparison, sides, scope)?,
             ExprKind::Test(test) => self.test(test, expr.span, scope)?,
         };
-        Ok(Node::new(kind, expr.span))
+        Ok(Plan::new(kind, expr.span))
     }
 
-    pub(super) fn truth(&mut self, expr: &Expr, scope: Scope) -> Result<Node> {
+    pub(super) fn truth(&mut self, expr: &Expr, scope: Scope) -> Result<Plan> {
         let expr = expr.ungrouped();
         let kind = match &expr.kind {
-            ExprKind::And(all) => NodeKind::And(self.each(all, scope, Self::truth)?),
-            ExprKind::Or(all) => NodeKind::Or(self.each(all, scope, Self::truth)?),
+            ExprKind::And(all) => PlanKind::And(self.each(all, scope, Self::truth)?),
+            ExprKind::Or(all) => PlanKind::Or(self.each(all, scope, Self::truth)?),
             ExprKind::Call(call)
                 if call.function == Function::If
                     && let [test, then, otherwise] = &call.arguments[..] =>
             {
-                NodeKind::If(Box::new([
+                PlanKind::If(Box::new([
                     self.truth(test, scope)?,
                     self.truth(then, scope)?,
                     self.truth(otherwise, scope)?,
@@ -151,18 +154,18 @@ impl<'a> Lowerer<'a> {
                 if !types.fits(Types::CONDITION) {
                     self.errors.push(not_a_condition(types).at(expr.span));
                 }
-                NodeKind::Judge(Judge::Jobcond, Box::new(value))
+                PlanKind::Judge(TruthRule::Jobcond, Box::new(value))
             }
         };
-        Ok(Node::new(kind, expr.span))
+        Ok(Plan::new(kind, expr.span))
     }
 
     pub(super) fn each(
         &mut self,
         all: &[Expr],
         scope: Scope,
-        lower: fn(&mut Self, &Expr, Scope) -> Result<Node>,
-    ) -> Result<Vec<Node>> {
+        lower: fn(&mut Self, &Expr, Scope) -> Result<Plan>,
+    ) -> Result<Vec<Plan>> {
         let mut nodes = Vec::with_capacity(all.len());
         for expr in all {
             nodes.push(lower(self, expr, scope)?);
@@ -175,7 +178,7 @@ impl<'a> Lowerer<'a> {
         first: &Expr,
         rest: &[(Arithmetic, Expr)],
         scope: Scope,
-    ) -> Result<NodeKind> {
+    ) -> Result<PlanKind> {
         let mut operands = Vec::with_capacity(rest.len());
         let first_node = self.value(first, scope)?;
         for (operator, operand) in rest {
@@ -183,7 +186,7 @@ impl<'a> Lowerer<'a> {
             self.expect(operand, Types::NUMBER, operator.symbol());
         }
         self.expect(first, Types::NUMBER, rest[0].0.symbol());
-        Ok(NodeKind::Arithmetic(Box::new(first_node), operands))
+        Ok(PlanKind::Arithmetic(Box::new(first_node), operands))
     }
 
     fn comparison(
@@ -191,10 +194,10 @@ impl<'a> Lowerer<'a> {
         comparison: Comparison,
         [left, right]: &[Expr; 2],
         scope: Scope,
-    ) -> Result<NodeKind> {
+    ) -> Result<PlanKind> {
         let left_node = self.value(left, scope)?;
         let right_node = self.value(right, scope)?;
-        let test = |subject, check| NodeKind::Test {
+        let test = |subject, check| PlanKind::Test {
             subject: Box::new(subject),
             check: Box::new(check),
             on_container: false,
@@ -214,23 +217,23 @@ impl<'a> Lowerer<'a> {
                 return Ok(test(left_node, Check::like(comparison, pattern)));
             }
         }
-        Ok(NodeKind::Compare(
+        Ok(PlanKind::Compare(
             comparison,
             Box::new([left_node, right_node]),
         ))
     }
 
-    fn test(&mut self, test: &Test, span: Span, scope: Scope) -> Result<NodeKind> {
+    fn test(&mut self, test: &Test, span: Span, scope: Scope) -> Result<PlanKind> {
         let subject = match &test.path {
             Some(path) => self.value(path, scope)?,
-            None => Node::new(NodeKind::Current, span),
+            None => Plan::new(PlanKind::Current, span),
         };
         let on_container = test
             .path
             .as_ref()
             .and_then(Expr::as_path)
             .is_some_and(|path| matches!(path.head, Head::Implicit));
-        Ok(NodeKind::Test {
+        Ok(PlanKind::Test {
             subject: Box::new(subject),
             check: Box::new(Check::of(test)),
             on_container,
@@ -238,15 +241,15 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-fn constant(literal: &Literal) -> NodeKind {
+fn constant(literal: &Literal) -> PlanKind {
     match literal {
-        Literal::Null => NodeKind::Constant(Constant::Null),
-        Literal::Bool(value) => NodeKind::Constant(Constant::Bool(*value)),
+        Literal::Null => PlanKind::Constant(Constant::Null),
+        Literal::Bool(value) => PlanKind::Constant(Constant::Bool(*value)),
         Literal::Number(text) => match Number::parse(text.as_bytes()).and_then(number) {
-            Some(constant) => NodeKind::Constant(constant),
-            None => NodeKind::Json(text.clone()),
+            Some(constant) => PlanKind::Constant(constant),
+            None => PlanKind::Json(text.clone()),
         },
-        Literal::String(_) | Literal::Bare(_) => NodeKind::Json(literal.to_json()),
+        Literal::String(_) | Literal::Bare(_) => PlanKind::Json(literal.to_json()),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Lowers function calls, and checks their names, their arity and their literal arguments.
 
-use super::bytecode::Source;
+use super::bytecode::LoopSource;
 use super::lower::{Lowerer, STAND_IN, Scope, number};
-use super::plan::{Each, Fold, Node, NodeKind, Step, StepKind, Take};
+use super::plan::{Each, Fold, Plan, PlanKind, PlanStep, PlanStepKind, Take};
 use crate::document::index_set::IndexSet;
 use crate::document::json::{Number, string::quoted};
 use crate::error::{Error, ErrorKind, Result};
@@ -12,7 +12,7 @@ use crate::syntax::literals::{Check, Operand, Regex, time};
 use crate::text::{abridged, closest};
 
 impl Lowerer<'_> {
-    pub(super) fn call(&mut self, call: &Call, span: Span, scope: Scope) -> Result<NodeKind> {
+    pub(super) fn call(&mut self, call: &Call, span: Span, scope: Scope) -> Result<PlanKind> {
         let function = call.function;
         let arguments = &call.arguments[..];
         let signature = function.signature();
@@ -25,7 +25,7 @@ impl Lowerer<'_> {
             return Ok(STAND_IN);
         }
         let kind = match function {
-            Function::If => NodeKind::If(Box::new([
+            Function::If => PlanKind::If(Box::new([
                 self.truth(&arguments[0], scope)?,
                 self.value(&arguments[1], scope)?,
                 self.value(&arguments[2], scope)?,
@@ -63,7 +63,7 @@ impl Lowerer<'_> {
             | Function::Min
             | Function::Now
             | Function::StartsWith
-            | Function::Sum => NodeKind::Call(function, self.each(arguments, scope, Self::value)?),
+            | Function::Sum => PlanKind::Call(function, self.each(arguments, scope, Self::value)?),
         };
         for (argument, &wanted) in arguments.iter().zip(signature.parameters) {
             self.expect(argument, wanted, function.name());
@@ -71,7 +71,7 @@ impl Lowerer<'_> {
         Ok(kind)
     }
 
-    pub(super) fn unknown_call(&mut self, call: &UnknownCall, scope: Scope) -> Result<NodeKind> {
+    pub(super) fn unknown_call(&mut self, call: &UnknownCall, scope: Scope) -> Result<PlanKind> {
         self.errors
             .push(unknown_function(&call.name).at(call.name_span));
         self.each(&call.arguments, scope, Self::value)?;
@@ -84,14 +84,14 @@ impl Lowerer<'_> {
         arguments: &[Expr],
         span: Span,
         scope: Scope,
-    ) -> Result<NodeKind> {
+    ) -> Result<PlanKind> {
         let inner = self.inner(scope, span)?;
         let items = self.value(&arguments[0], scope)?;
         let each = match fold {
             Fold::All | Fold::Any | Fold::Count => self.truth(&arguments[1], inner)?,
             Fold::Best(_) => self.value(&arguments[1], inner)?,
         };
-        Ok(NodeKind::Fold {
+        Ok(PlanKind::Fold {
             fold,
             items: Box::new(items),
             each: Box::new(each),
@@ -105,13 +105,13 @@ impl Lowerer<'_> {
         call: &Call,
         scope: Scope,
         read: fn(&str) -> Result<Option<Number>>,
-    ) -> Result<NodeKind> {
+    ) -> Result<PlanKind> {
         let argument = &call.arguments[0];
         if let Some(text) = argument.as_string() {
             match read(text) {
                 Ok(value) => {
                     if let Some(constant) = value.and_then(number) {
-                        return Ok(NodeKind::Constant(constant));
+                        return Ok(PlanKind::Constant(constant));
                     }
                 }
                 Err(error) => self
@@ -119,13 +119,13 @@ impl Lowerer<'_> {
                     .push(error.with_kind(ErrorKind::Compile).at(argument.span)),
             }
         }
-        Ok(NodeKind::Call(
+        Ok(PlanKind::Call(
             call.function,
             vec![self.value(argument, scope)?],
         ))
     }
 
-    fn matches(&mut self, text: &Expr, regex: &Expr, scope: Scope) -> Result<NodeKind> {
+    fn matches(&mut self, text: &Expr, regex: &Expr, scope: Scope) -> Result<PlanKind> {
         let text = Box::new(self.value(text, scope)?);
         let compiled = match regex.as_string() {
             Some(source) => Regex::new(source, &mut self.regex_memory),
@@ -136,7 +136,7 @@ impl Lowerer<'_> {
             .with_help("for a pattern that comes from the document, use `text % $.pattern`")),
         };
         match compiled {
-            Ok(regex) => Ok(NodeKind::Matches(text, Box::new(regex))),
+            Ok(regex) => Ok(PlanKind::Matches(text, Box::new(regex))),
             Err(limit) if limit.kind() == ErrorKind::Limit => Err(limit.at(regex.span)),
             Err(error) => {
                 self.errors.push(error.at(regex.span));
@@ -146,9 +146,9 @@ impl Lowerer<'_> {
     }
 
     /// With literal arguments this is an ordinary query, which the passes then treat like any other.
-    fn condition(&mut self, arguments: &[Expr], span: Span, scope: Scope) -> Result<NodeKind> {
+    fn condition(&mut self, arguments: &[Expr], span: Span, scope: Scope) -> Result<PlanKind> {
         const DEFAULT_STATUS: &str = "True";
-        let root = Box::new(Node::new(NodeKind::Root, span));
+        let root = Box::new(Plan::new(PlanKind::Root, span));
         let mut steps = vec![key_step("status", span), key_step("conditions", span)];
         let status = match arguments.get(1) {
             Some(status) => status.as_string(),
@@ -160,44 +160,44 @@ impl Lowerer<'_> {
                 field_is("status", status, span),
             ];
             let query = Each {
-                source: Source::Elements,
-                filter: Some(Node::new(NodeKind::And(tests), span)),
+                source: LoopSource::Elements,
+                filter: Some(Plan::new(PlanKind::And(tests), span)),
                 body: None,
                 take: Take::First,
                 ends_path_if_none: false,
             };
-            steps.push(Step {
-                kind: StepKind::Each(Box::new(query)),
+            steps.push(PlanStep {
+                kind: PlanStepKind::Each(Box::new(query)),
                 span,
             });
-            return Ok(NodeKind::Chain(root, steps));
+            return Ok(PlanKind::Chain(root, steps));
         }
         let mut operands = self.each(arguments, scope, Self::value)?;
         if operands.len() == 1 {
-            operands.push(Node::new(NodeKind::Json(quoted(DEFAULT_STATUS)), span));
+            operands.push(Plan::new(PlanKind::Json(quoted(DEFAULT_STATUS)), span));
         }
-        operands.push(Node::new(NodeKind::Chain(root, steps), span));
-        Ok(NodeKind::Call(Function::Condition, operands))
+        operands.push(Plan::new(PlanKind::Chain(root, steps), span));
+        Ok(PlanKind::Call(Function::Condition, operands))
     }
 }
 
-fn key_step(name: &str, span: Span) -> Step {
-    Step {
-        kind: StepKind::Key(name.to_owned()),
+fn key_step(name: &str, span: Span) -> PlanStep {
+    PlanStep {
+        kind: PlanStepKind::Key(name.to_owned()),
         span,
     }
 }
 
 /// The test that a field of the current value is this very string.
-fn field_is(field: &str, text: &str, span: Span) -> Node {
-    let current = Box::new(Node::new(NodeKind::Current, span));
-    let subject = Node::new(NodeKind::Chain(current, vec![key_step(field, span)]), span);
-    let test = NodeKind::Test {
+fn field_is(field: &str, text: &str, span: Span) -> Plan {
+    let current = Box::new(Plan::new(PlanKind::Current, span));
+    let subject = Plan::new(PlanKind::Chain(current, vec![key_step(field, span)]), span);
+    let test = PlanKind::Test {
         subject: Box::new(subject),
         check: Box::new(Check::Is(Operand::new(text))),
         on_container: true,
     };
-    Node::new(test, span)
+    Plan::new(test, span)
 }
 
 fn unknown_function(name: &str) -> Error {

@@ -4,56 +4,57 @@
 //! multipath after it still runs. *Stopped* is a step into something that isn't a container, and
 //! ends the path. Outside a path they are the same.
 
-use super::bytecode::{Constant, Judge, Source};
+use super::bytecode::{Constant, LoopSource, TruthRule};
 use crate::syntax::ast::{Arithmetic, Comparison, Span};
 use crate::syntax::functions::Function;
-use crate::syntax::literals::{Check, Modifier, Pattern, Regex};
+use crate::syntax::literals::{Check, Pattern, Regex};
+use crate::syntax::modifiers::Modifier;
 
 #[derive(Debug)]
-pub(super) struct Node {
-    pub(super) kind: NodeKind,
+pub(super) struct Plan {
+    pub(super) kind: PlanKind,
     pub(super) span: Span,
 }
 
 #[derive(Debug)]
-pub(super) enum NodeKind {
+pub(super) enum PlanKind {
     Constant(Constant),
     /// A string, an array, an object or a number that only text can hold.
     Json(String),
     Current,
     Root,
     Lines,
-    Chain(Box<Node>, Vec<Step>),
+    Chain(Box<Plan>, Vec<PlanStep>),
     /// A value's truth: `false`, `true`, or the object that makes it hold.
-    Judge(Judge, Box<Node>),
+    Judge(TruthRule, Box<Plan>),
     /// A truth as a plain boolean.
-    Boolean(Box<Node>),
-    Not(Box<Node>),
-    And(Vec<Node>),
-    Or(Vec<Node>),
+    Boolean(Box<Plan>),
+    Not(Box<Plan>),
+    And(Vec<Plan>),
+    Or(Vec<Plan>),
     /// Condition, then, else.
-    If(Box<[Node; 3]>),
-    Coalesce(Vec<Node>),
-    Arithmetic(Box<Node>, Vec<(Arithmetic, Node)>),
-    Compare(Comparison, Box<[Node; 2]>),
+    If(Box<[Plan; 3]>),
+    Coalesce(Vec<Plan>),
+    Arithmetic(Box<Plan>, Vec<(Arithmetic, Plan)>),
+    Compare(Comparison, Box<[Plan; 2]>),
     /// With `on_container`, it is false unless the current value is one.
     Test {
-        subject: Box<Node>,
+        subject: Box<Plan>,
         check: Box<Check>,
         on_container: bool,
     },
-    Matches(Box<Node>, Box<Regex>),
-    Call(Function, Vec<Node>),
+    Matches(Box<Plan>, Box<Regex>),
+    Call(Function, Vec<Plan>),
     /// Runs `each` with each of the items as the current value.
     Fold {
         fold: Fold,
-        items: Box<Node>,
-        each: Box<Node>,
+        items: Box<Plan>,
+        each: Box<Plan>,
     },
     /// A path of keys from the root, by its index in the chunk.
     Load(u32),
     /// Computed at most once in an evaluation, and kept in this slot.
-    Once(u16, Box<Node>),
+    Once(u16, Box<Plan>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,19 +67,19 @@ pub(super) enum Fold {
 }
 
 #[derive(Debug)]
-pub(super) struct Step {
-    pub(super) kind: StepKind,
+pub(super) struct PlanStep {
+    pub(super) kind: PlanStepKind,
     pub(super) span: Span,
 }
 
 /// The nodes inside a step run with its input, or each item of that, as the current value.
 #[derive(Debug)]
-pub(super) enum StepKind {
+pub(super) enum PlanStepKind {
     Key(String),
     /// The first member that matches, and from which `rest` finds something.
     Wildcard {
         pattern: Pattern,
-        rest: Option<Box<Node>>,
+        rest: Option<Box<Plan>>,
     },
     Length,
     /// Stops unless the value is an array.
@@ -86,19 +87,19 @@ pub(super) enum StepKind {
     Each(Box<Each>),
     /// One of the chunk's searches, and which of its alternatives.
     Search(u32, u8),
-    Apply(Box<Node>),
+    Apply(Box<Plan>),
     Modifier(Modifier),
-    Array(Vec<Node>),
+    Array(Vec<Plan>),
     /// With each member's key as JSON.
-    Object(Vec<String>, Vec<Node>),
+    Object(Vec<String>, Vec<Plan>),
 }
 
 #[derive(Debug)]
 pub(super) struct Each {
-    pub(super) source: Source,
-    pub(super) filter: Option<Node>,
+    pub(super) source: LoopSource,
+    pub(super) filter: Option<Plan>,
     /// What to take of each match, if not the match itself.
-    pub(super) body: Option<Node>,
+    pub(super) body: Option<Plan>,
     pub(super) take: Take,
     pub(super) ends_path_if_none: bool,
 }
@@ -120,55 +121,70 @@ pub(super) enum Binding {
     Looped,
 }
 
-impl Node {
-    pub(super) fn new(kind: NodeKind, span: Span) -> Self {
+impl Plan {
+    pub(super) fn new(kind: PlanKind, span: Span) -> Self {
         Self { kind, span }
     }
 
     /// Moves the node out, leaving a stand-in for the caller to overwrite.
     pub(super) fn take(&mut self) -> Self {
-        std::mem::replace(self, Self::new(NodeKind::Current, self.span))
+        std::mem::replace(self, Self::new(PlanKind::Current, self.span))
     }
 
-    pub(super) fn for_each_child(&mut self, visit: &mut dyn FnMut(&mut Node, Binding)) {
-        let mut inherit = |nodes: &mut [Node]| {
-            nodes
-                .iter_mut()
-                .for_each(|node| visit(node, Binding::Inherited))
+    /// The key, if this is one key of the current value.
+    pub(super) fn as_key_of_current(&self) -> Option<&str> {
+        match &self.kind {
+            PlanKind::Chain(head, steps)
+                if matches!(head.kind, PlanKind::Current) && steps.len() == 1 =>
+            {
+                steps[0].as_key()
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn for_each_child(&mut self, visit: &mut dyn FnMut(&mut Plan, Binding)) {
+        let mut inherit = |nodes: &mut [Plan]| {
+            for node in nodes {
+                visit(node, Binding::Inherited);
+            }
         };
         match &mut self.kind {
-            NodeKind::Constant(_) | NodeKind::Json(_) | NodeKind::Load(_) => {}
-            NodeKind::Current | NodeKind::Root | NodeKind::Lines => {}
-            NodeKind::Judge(_, child)
-            | NodeKind::Boolean(child)
-            | NodeKind::Not(child)
-            | NodeKind::Test { subject: child, .. }
-            | NodeKind::Matches(child, _)
-            | NodeKind::Once(_, child) => visit(child, Binding::Inherited),
-            NodeKind::And(all)
-            | NodeKind::Or(all)
-            | NodeKind::Coalesce(all)
-            | NodeKind::Call(_, all) => inherit(all),
-            NodeKind::If(all) => inherit(&mut all[..]),
-            NodeKind::Compare(_, all) => inherit(&mut all[..]),
-            NodeKind::Arithmetic(first, rest) => {
+            PlanKind::Constant(_) | PlanKind::Json(_) | PlanKind::Load(_) => {}
+            PlanKind::Current | PlanKind::Root | PlanKind::Lines => {}
+            PlanKind::Judge(_, child)
+            | PlanKind::Boolean(child)
+            | PlanKind::Not(child)
+            | PlanKind::Test { subject: child, .. }
+            | PlanKind::Matches(child, _)
+            | PlanKind::Once(_, child) => visit(child, Binding::Inherited),
+            PlanKind::And(all)
+            | PlanKind::Or(all)
+            | PlanKind::Coalesce(all)
+            | PlanKind::Call(_, all) => inherit(all),
+            PlanKind::If(all) => inherit(&mut all[..]),
+            PlanKind::Compare(_, all) => inherit(&mut all[..]),
+            PlanKind::Arithmetic(first, rest) => {
                 visit(first, Binding::Inherited);
-                rest.iter_mut()
-                    .for_each(|(_, node)| visit(node, Binding::Inherited));
+                for (_, operand) in rest {
+                    visit(operand, Binding::Inherited);
+                }
             }
-            NodeKind::Fold { items, each, .. } => {
+            PlanKind::Fold { items, each, .. } => {
                 visit(items, Binding::Inherited);
                 visit(each, Binding::Looped);
             }
-            NodeKind::Chain(head, steps) => {
+            PlanKind::Chain(head, steps) => {
                 visit(head, Binding::Inherited);
-                steps.iter_mut().for_each(|step| step.for_each_child(visit));
+                for step in steps {
+                    step.for_each_child(visit);
+                }
             }
         }
     }
 
     /// Applies `rewrite` to every node, children first.
-    pub(super) fn rewrite(&mut self, rewrite: &mut dyn FnMut(&mut Node)) {
+    pub(super) fn rewrite(&mut self, rewrite: &mut dyn FnMut(&mut Plan)) {
         self.for_each_child(&mut |child, _| child.rewrite(rewrite));
         rewrite(self);
     }
@@ -176,46 +192,52 @@ impl Node {
     /// Whether this is a truth that only the budget can fail, so that skipping it hides no error.
     pub(super) fn is_infallible(&self) -> bool {
         match &self.kind {
-            NodeKind::And(all) | NodeKind::Or(all) => all.iter().all(Self::is_infallible),
-            NodeKind::Not(inner) => inner.is_infallible(),
-            NodeKind::Test { subject, .. } => match &subject.kind {
-                NodeKind::Chain(head, steps) => {
-                    matches!(head.kind, NodeKind::Current | NodeKind::Root)
-                        && steps
-                            .iter()
-                            .all(|step| matches!(step.kind, StepKind::Key(_) | StepKind::Length))
+            PlanKind::And(all) | PlanKind::Or(all) => all.iter().all(Self::is_infallible),
+            PlanKind::Not(inner) => inner.is_infallible(),
+            PlanKind::Test { subject, .. } => match &subject.kind {
+                PlanKind::Chain(head, steps) => {
+                    matches!(head.kind, PlanKind::Current | PlanKind::Root)
+                        && steps.iter().all(|step| {
+                            matches!(step.kind, PlanStepKind::Key(_) | PlanStepKind::Length)
+                        })
                 }
-                kind => matches!(kind, NodeKind::Current),
+                kind => matches!(kind, PlanKind::Current),
             },
             _ => false,
         }
     }
 }
 
-impl Step {
-    fn for_each_child(&mut self, visit: &mut dyn FnMut(&mut Node, Binding)) {
+impl PlanStep {
+    fn for_each_child(&mut self, visit: &mut dyn FnMut(&mut Plan, Binding)) {
         match &mut self.kind {
-            StepKind::Wildcard {
-                rest: Some(rest), ..
-            } => visit(rest, Binding::Looped),
-            StepKind::Each(each) => each
-                .filter
-                .iter_mut()
-                .chain(&mut each.body)
-                .for_each(|node| visit(node, Binding::Looped)),
-            StepKind::Apply(node) => visit(node, Binding::Once),
-            StepKind::Array(members) | StepKind::Object(_, members) => {
-                members
-                    .iter_mut()
-                    .for_each(|node| visit(node, Binding::Once));
+            PlanStepKind::Wildcard { rest, .. } => {
+                if let Some(rest) = rest {
+                    visit(rest, Binding::Looped);
+                }
             }
-            _ => {}
+            PlanStepKind::Each(each) => {
+                for node in each.filter.iter_mut().chain(&mut each.body) {
+                    visit(node, Binding::Looped);
+                }
+            }
+            PlanStepKind::Apply(node) => visit(node, Binding::Once),
+            PlanStepKind::Array(members) | PlanStepKind::Object(_, members) => {
+                for member in members {
+                    visit(member, Binding::Once);
+                }
+            }
+            PlanStepKind::Key(_)
+            | PlanStepKind::Length
+            | PlanStepKind::RequireArray
+            | PlanStepKind::Search(..)
+            | PlanStepKind::Modifier(_) => {}
         }
     }
 
     pub(super) fn as_key(&self) -> Option<&str> {
         match &self.kind {
-            StepKind::Key(key) => Some(key),
+            PlanStepKind::Key(key) => Some(key),
             _ => None,
         }
     }

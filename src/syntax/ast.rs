@@ -394,10 +394,10 @@ impl Expr {
             | ExprKind::Or(all)
             | ExprKind::Coalesce(all) => all.iter().collect(),
             ExprKind::Group(inner) | ExprKind::Not(inner) => vec![inner],
-            ExprKind::Arithmetic(first, rest) => [&**first]
-                .into_iter()
-                .chain(rest.iter().map(|(_, e)| e))
-                .collect(),
+            ExprKind::Arithmetic(first, rest) => {
+                let rest = rest.iter().map(|(_, operand)| operand);
+                std::iter::once(&**first).chain(rest).collect()
+            }
             ExprKind::Compare(_, sides) => sides.iter().collect(),
             ExprKind::Test(test) => test.path.iter().collect(),
             ExprKind::Path(path) => {

@@ -4,11 +4,13 @@
 
 use super::ast::{Comparison, Expr, ExprKind, Head, Literal, Member, Path, Step, StepKind, Test};
 use super::lexer::is_key_char;
+use super::literals::Tilde;
 use super::modifiers::modifier_names;
 use super::parse::parse;
 use crate::document::json::{self, string::quoted};
 use crate::error::Result;
 use crate::options::{Dialect, Options};
+use crate::text::backslashed;
 
 /// Gives an expression in its canonical spelling, which means the same.
 ///
@@ -22,44 +24,80 @@ use crate::options::{Dialect, Options};
 /// ```
 pub fn format(source: &str, options: &Options) -> Result<String> {
     let expr = parse(source, options)?;
-    let keeps_keys = options.dialect == Dialect::Gjson;
-    let is_compact = keeps_keys || is_gjson(&expr);
+    let style = match options.dialect {
+        Dialect::Gjson => Style::Gjson,
+        Dialect::Jobcond if is_plain_gjson(&expr) => Style::Compact,
+        Dialect::Jobcond => Style::Spaced,
+    };
     let printer = Printer {
         source,
         options,
-        is_compact,
-        keeps_keys,
+        style,
         in_query: false,
         in_multipath: false,
     };
     Ok(printer.alone(&expr))
 }
 
-fn is_gjson(expr: &Expr) -> bool {
-    let step_is_gjson = |(step, next): (&Step, Option<&Step>)| match &step.kind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Style {
+    Spaced,
+    /// Without spaces or quoted keys, so that plain gjson stays gjson.
+    Compact,
+    /// The same, and keys stay as written, as an escape can change what gjson 1.14.1 finds.
+    Gjson,
+}
+
+impl Style {
+    fn space(self) -> &'static str {
+        match self {
+            Self::Spaced => " ",
+            Self::Compact | Self::Gjson => "",
+        }
+    }
+
+    fn respells_keys(self) -> bool {
+        match self {
+            Self::Spaced | Self::Compact => true,
+            Self::Gjson => false,
+        }
+    }
+}
+
+fn is_plain_gjson(expr: &Expr) -> bool {
+    let ExprKind::Path(path) = &without_idle_parentheses(expr).kind else {
+        return false;
+    };
+    let has_dot_after_argument = path
+        .steps
+        .array_windows()
+        .any(|[step, next]| has_text_argument(step) && !next.piped);
+    matches!(path.head, Head::Implicit | Head::Lines)
+        && !has_dot_after_argument
+        && path.steps.iter().all(is_gjson_step)
+}
+
+fn is_gjson_step(step: &Step) -> bool {
+    match &step.kind {
         StepKind::Key(key) => !key.is_empty() && !key.ends_with(char::is_whitespace),
         StepKind::Query { test, .. } => match &test.ungrouped().kind {
             ExprKind::Test(test) => {
-                test.path.iter().all(is_gjson)
-                    && test.check.iter().all(|check| check.value != Literal::Null)
+                test.path.as_ref().is_none_or(is_plain_gjson)
+                    && test
+                        .check
+                        .as_ref()
+                        .is_none_or(|check| check.value != Literal::Null)
             }
             _ => false,
         },
         StepKind::Array(members) | StepKind::Object(members) => {
-            members.iter().all(|member| is_gjson(&member.value))
+            members.iter().all(|member| is_plain_gjson(&member.value))
         }
-        _ => !(has_text_argument(step) && next.is_some_and(|next| !next.piped)),
-    };
-    match &without_idle_parentheses(expr).kind {
-        ExprKind::Path(Path {
-            head: Head::Implicit | Head::Lines,
-            steps,
-        }) => steps
-            .iter()
-            .enumerate()
-            .map(|(index, step)| (step, steps.get(index + 1)))
-            .all(step_is_gjson),
-        _ => false,
+        StepKind::Wildcard(_)
+        | StepKind::Hash
+        | StepKind::Modifier { .. }
+        | StepKind::Dig(_)
+        | StepKind::Literal(_) => true,
     }
 }
 
@@ -81,18 +119,27 @@ fn has_text_argument(step: &Step) -> bool {
 /// Drops parentheses around a whole expression or a member, unless they make a number a number.
 fn without_idle_parentheses(expr: &Expr) -> &Expr {
     let inner = expr.ungrouped();
-    let starts_with_list = |path: &Path| {
-        matches!(
-            path.steps.first(),
-            Some(Step {
-                kind: StepKind::Array(_) | StepKind::Object(_),
-                ..
-            })
-        )
-    };
-    let matter = matches!(inner.as_literal(), Some(Literal::Number(_)))
-        || inner.as_path().is_some_and(starts_with_list);
-    if matter { expr } else { inner }
+    let first_step = inner.as_path().and_then(|path| path.steps.first());
+    let starts_with_list = first_step
+        .is_some_and(|step| matches!(step.kind, StepKind::Array(_) | StepKind::Object(_)));
+    let is_number = matches!(inner.as_literal(), Some(Literal::Number(_)));
+    if is_number || starts_with_list {
+        expr
+    } else {
+        inner
+    }
+}
+
+/// Whether `!` before this text would be read as gjson's mark of a literal.
+fn starts_with_json(text: &str) -> bool {
+    if text.starts_with(char::is_alphabetic) {
+        ["true", "false", "null"].iter().any(|word| {
+            text.strip_prefix(word)
+                .is_some_and(|rest| !rest.starts_with(is_key_char))
+        })
+    } else {
+        json::check_value(text.as_bytes(), 0, usize::MAX).is_ok()
+    }
 }
 
 fn is_call(expr: &Expr) -> bool {
@@ -102,17 +149,32 @@ fn is_call(expr: &Expr) -> bool {
     )
 }
 
-const ATOM: u8 = 7;
+/// How tightly an expression binds, loosest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Argument,
+    /// `&&` shares it with `||`, so that it gets parentheses there for the reader's sake.
+    Logic,
+    Comparison,
+    Coalesce,
+    Sum,
+    Product,
+    Not,
+    Atom,
+}
 
-/// `&&` shares a rank with `||`, so that it gets parentheses there for the reader's sake.
-fn rank(expr: &Expr) -> u8 {
-    match &expr.ungrouped().kind {
-        ExprKind::Or(_) | ExprKind::And(_) => 1,
-        ExprKind::Compare(..) | ExprKind::Test(_) => 2,
-        ExprKind::Coalesce(_) => 3,
-        ExprKind::Arithmetic(_, rest) => 5 - u8::from(rest[0].0.is_additive()),
-        ExprKind::Not(_) => 6,
-        _ => ATOM,
+fn rank(expr: &Expr) -> Rank {
+    match &expr.kind {
+        ExprKind::Group(inner) => rank(inner),
+        ExprKind::Or(_) | ExprKind::And(_) => Rank::Logic,
+        ExprKind::Compare(..) | ExprKind::Test(_) => Rank::Comparison,
+        ExprKind::Coalesce(_) => Rank::Coalesce,
+        ExprKind::Arithmetic(_, rest) if rest[0].0.is_additive() => Rank::Sum,
+        ExprKind::Arithmetic(..) => Rank::Product,
+        ExprKind::Not(_) => Rank::Not,
+        ExprKind::Literal(_) | ExprKind::Path(_) | ExprKind::Call(_) | ExprKind::UnknownCall(_) => {
+            Rank::Atom
+        }
     }
 }
 
@@ -120,9 +182,7 @@ fn rank(expr: &Expr) -> u8 {
 struct Printer<'a> {
     source: &'a str,
     options: &'a Options,
-    is_compact: bool,
-    /// In the gjson dialect an escape can change what 1.14.1 finds, so keys stay as written.
-    keeps_keys: bool,
+    style: Style,
     in_query: bool,
     /// Directly in a member, where a colon would end a name.
     in_multipath: bool,
@@ -130,43 +190,35 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn parenthesised(self, expr: &Expr) -> String {
-        format!(
-            "({})",
-            Self {
-                in_multipath: false,
-                ..self
-            }
-            .bare(expr.ungrouped(), true)
-        )
+        let inside = Self {
+            in_multipath: false,
+            ..self
+        };
+        format!("({})", inside.bare(expr.ungrouped(), true))
     }
 
     /// Where a number is an index.
     fn alone(self, expr: &Expr) -> String {
-        match without_idle_parentheses(expr) {
-            grouped @ Expr {
-                kind: ExprKind::Group(_),
-                ..
-            } => self.parenthesised(grouped),
-            expr => self.bare(expr, false),
-        }
+        let expr = without_idle_parentheses(expr);
+        self.bare(expr, false)
     }
 
     /// As an operand of an operator of rank `outer`.
-    fn operand(self, expr: &Expr, outer: u8) -> String {
+    fn operand(self, expr: &Expr, outer: Rank) -> String {
         // In a query, parentheses around a path or a literal keep a comparison from being gjson's.
-        let matter = self.in_query
-            && outer >= 2
+        let parentheses_matter = self.in_query
+            && outer >= Rank::Comparison
             && matches!(expr.kind, ExprKind::Group(_))
-            && rank(expr) == ATOM
+            && rank(expr) == Rank::Atom
             && !is_call(expr);
-        if matter || rank(expr) <= outer {
+        if parentheses_matter || rank(expr) <= outer {
             self.parenthesised(expr)
         } else {
             self.bare(expr.ungrouped(), true)
         }
     }
 
-    fn joined(self, operands: &[Expr], separator: &str, outer: u8) -> String {
+    fn joined(self, operands: &[Expr], separator: &str, outer: Rank) -> String {
         operands
             .iter()
             .map(|operand| self.operand(operand, outer))
@@ -181,32 +233,28 @@ impl Printer<'_> {
             ExprKind::Path(path) => self.path(path, is_operand),
             ExprKind::Call(call) => self.call(call.function.name(), &call.arguments),
             ExprKind::UnknownCall(call) => self.call(&call.name, &call.arguments),
-            ExprKind::And(operands) => self.joined(operands, " && ", 1),
-            ExprKind::Or(operands) => self.joined(operands, " || ", 1),
-            ExprKind::Coalesce(operands) => self.joined(operands, " ?? ", 3),
-            ExprKind::Arithmetic(first, rest) => rest.iter().fold(
-                self.operand(first, rank(expr)),
-                |text, (operator, operand)| {
-                    text + " " + operator.symbol() + " " + &self.operand(operand, rank(expr))
-                },
-            ),
-            ExprKind::Not(inner) => match self.operand(inner.ungrouped(), 5) {
-                // After `!`, JSON is a literal.
-                text if json::check_value(text.as_bytes(), 0, usize::MAX).is_ok()
-                    && !text.starts_with(char::is_alphabetic)
-                    || inner.as_literal().is_some() =>
-                {
-                    format!("!({text})")
+            ExprKind::And(operands) => self.joined(operands, " && ", Rank::Logic),
+            ExprKind::Or(operands) => self.joined(operands, " || ", Rank::Logic),
+            ExprKind::Coalesce(operands) => self.joined(operands, " ?? ", Rank::Coalesce),
+            ExprKind::Arithmetic(first, rest) => {
+                let mut text = self.operand(first, rank(expr));
+                for (operator, operand) in rest {
+                    text += &format!(
+                        " {} {}",
+                        operator.symbol(),
+                        self.operand(operand, rank(expr))
+                    );
                 }
-                text if ["true", "false", "null"].iter().any(|word| {
-                    text.strip_prefix(word)
-                        .is_some_and(|rest| !rest.starts_with(is_key_char))
-                }) =>
-                {
+                text
+            }
+            ExprKind::Not(inner) => {
+                let text = self.operand(inner.ungrouped(), Rank::Product);
+                if inner.as_literal().is_some() || starts_with_json(&text) {
                     format!("!({text})")
+                } else {
+                    format!("!{text}")
                 }
-                text => format!("!{text}"),
-            },
+            }
             ExprKind::Compare(comparison, sides) => {
                 self.comparison(&sides[0], *comparison, &sides[1])
             }
@@ -219,7 +267,7 @@ impl Printer<'_> {
             in_multipath: false,
             ..self
         };
-        format!("{name}({})", inside.joined(arguments, ", ", 0))
+        format!("{name}({})", inside.joined(arguments, ", ", Rank::Argument))
     }
 
     fn comparison(self, left: &Expr, comparison: Comparison, right: &Expr) -> String {
@@ -236,16 +284,22 @@ impl Printer<'_> {
             }
             None => {
                 (is_word(right) && !comparison.is_membership())
-                    || (self.in_query && rank(right) < ATOM)
+                    || (self.in_query && rank(right) < Rank::Atom)
             }
         };
         // `??` binds tighter than a comparison, which readers don't expect.
         let right = if is_grouped && needs_group {
             self.parenthesised(right)
+        } else if self.in_query {
+            self.operand(right, Rank::Comparison)
         } else {
-            self.operand(right, 3 - u8::from(self.in_query))
+            self.operand(right, Rank::Coalesce)
         };
-        format!("{} {} {right}", self.operand(left, 3), comparison.symbol())
+        format!(
+            "{} {} {right}",
+            self.operand(left, Rank::Coalesce),
+            comparison.symbol()
+        )
     }
 
     fn test(self, test: &Test) -> String {
@@ -258,9 +312,7 @@ impl Printer<'_> {
             return path;
         };
         let value = match &check.value {
-            Literal::Bare(text) | Literal::String(text)
-                if crate::syntax::literals::Tilde::named(text).is_some() =>
-            {
+            Literal::Bare(text) | Literal::String(text) if Tilde::named(text).is_some() => {
                 text.clone()
             }
             Literal::Bare(text)
@@ -270,12 +322,13 @@ impl Printer<'_> {
             }
             value => value.to_json(),
         };
-        let space = if self.is_compact { "" } else { " " };
-        format!(
-            "{path}{}{}{space}{value}",
-            if path.is_empty() { "" } else { space },
-            check.comparison.symbol()
-        )
+        let space = self.style.space();
+        let symbol = check.comparison.symbol();
+        if path.is_empty() {
+            format!("{symbol}{space}{value}")
+        } else {
+            format!("{path}{space}{symbol}{space}{value}")
+        }
     }
 
     fn path(self, path: &Path, is_operand: bool) -> String {
@@ -292,8 +345,9 @@ impl Printer<'_> {
             let is_first =
                 index == 0 && (is_headless || (matches!(path.head, Head::Lines) && !step.piped));
             if !is_first {
-                let after_argument =
-                    index > 0 && has_text_argument(&path.steps[index - 1]) && !self.keeps_keys;
+                let after_argument = index > 0
+                    && has_text_argument(&path.steps[index - 1])
+                    && self.style.respells_keys();
                 text += if step.piped {
                     "|"
                 } else if after_argument {
@@ -309,7 +363,7 @@ impl Printer<'_> {
         let is_anchor = matches!(first, Some(StepKind::Key(key)) if key == "$" || key == "@");
         let is_literal = matches!(&*text, "true" | "false" | "null")
             || (is_operand && json::is_number(text.as_bytes()));
-        if is_headless && !self.keeps_keys && (is_anchor || is_literal) {
+        if is_headless && self.style.respells_keys() && (is_anchor || is_literal) {
             format!("\\{text}")
         } else {
             text
@@ -318,7 +372,7 @@ impl Printer<'_> {
 
     fn step(self, step: &Step, is_first: bool, is_list: bool) -> String {
         match &step.kind {
-            StepKind::Key(key) if !self.keeps_keys => self.key(key, is_first),
+            StepKind::Key(key) if self.style.respells_keys() => self.key(key, is_first),
             StepKind::Query { test, all } => {
                 let inside = Self {
                     in_query: true,
@@ -338,21 +392,20 @@ impl Printer<'_> {
     }
 
     fn members(self, members: &[Member], named: bool, is_list: bool) -> String {
-        let (inside, space) = (
-            Self {
-                in_multipath: true,
-                ..self
-            },
-            if self.is_compact { "" } else { " " },
-        );
+        let inside = Self {
+            in_multipath: true,
+            ..self
+        };
+        let space = self.style.space();
         let member = |member: &Member| {
-            let value = match &member.value {
-                grouped @ Expr {
-                    kind: ExprKind::Group(_),
-                    ..
-                } if is_list && rank(grouped) == ATOM => inside.parenthesised(grouped),
-                value if is_list => inside.bare(value.ungrouped(), true),
-                value => inside.alone(value),
+            let is_grouped_atom = matches!(member.value.kind, ExprKind::Group(_))
+                && rank(&member.value) == Rank::Atom;
+            let value = if !is_list {
+                inside.alone(&member.value)
+            } else if is_grouped_atom {
+                inside.parenthesised(&member.value)
+            } else {
+                inside.bare(member.value.ungrouped(), true)
             };
             match &member.name {
                 Some(name) if named => format!("{}:{space}{value}", quoted(name)),
@@ -381,10 +434,12 @@ impl Printer<'_> {
         let needs_escape = |(at, c): (usize, char)| {
             !is_key_char(c) || (at == 0 && is_modifier) || (c == ':' && self.in_multipath)
         };
-        if !self.is_compact && !is_first && (key.is_empty() || key.char_indices().any(needs_escape))
+        if self.style == Style::Spaced
+            && !is_first
+            && (key.is_empty() || key.char_indices().any(needs_escape))
         {
             return quoted(key);
         }
-        crate::text::backslashed(key, |at, c| needs_escape((at, c)))
+        backslashed(key, |at, c| needs_escape((at, c)))
     }
 }

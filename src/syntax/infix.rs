@@ -8,8 +8,15 @@ use std::vec::IntoIter;
 use super::ast::{Expr, ExprKind, Span};
 use super::token::Infix;
 
-type Run = Peekable<IntoIter<((Infix, Span), Expr)>>;
-type Report<'a> = &'a mut dyn FnMut(Span, String);
+/// An operator with the operand on its right.
+pub(super) struct Link {
+    pub(super) operator: Infix,
+    pub(super) operator_span: Span,
+    pub(super) operand: Expr,
+}
+
+type Links = Peekable<IntoIter<Link>>;
+type ErrorSink<'a> = &'a mut dyn FnMut(Span, &str);
 
 const COMPARISON: u8 = 2;
 
@@ -19,34 +26,35 @@ fn precedence(infix: Infix) -> u8 {
         Infix::And => 1,
         Infix::Compare(_) => COMPARISON,
         Infix::Coalesce => 3,
-        Infix::Arithmetic(operator) => 5 - u8::from(operator.is_additive()),
+        Infix::Arithmetic(operator) if operator.is_additive() => 4,
+        Infix::Arithmetic(_) => 5,
     }
 }
 
-pub(super) fn build(first: Expr, rest: Vec<((Infix, Span), Expr)>, report: Report<'_>) -> Expr {
+pub(super) fn build(first: Expr, rest: Vec<Link>, report: ErrorSink<'_>) -> Expr {
     climb(first, &mut rest.into_iter().peekable(), 0, report)
 }
 
 /// Extends `left` with all the operators ahead that bind at least as tightly as `least`.
-fn climb(mut left: Expr, run: &mut Run, least: u8, report: Report<'_>) -> Expr {
-    while let Some(level) = run
-        .peek()
-        .map(|((infix, _), _)| precedence(*infix))
-        .filter(|&level| level >= least)
-    {
+fn climb(mut left: Expr, links: &mut Links, least: u8, report: ErrorSink<'_>) -> Expr {
+    while let Some(next) = links.peek() {
+        let level = precedence(next.operator);
+        if level < least {
+            break;
+        }
         let mut chain = Vec::new();
-        while let Some(((infix, span), right)) =
-            run.next_if(|((infix, _), _)| precedence(*infix) == level)
-        {
-            if level >= COMPARISON && right.is_nothing() {
-                report(span, "expected a path or a value after this operator; the comparisons are == != < <= > >= % !%".to_owned());
+        while let Some(link) = links.next_if(|link| precedence(link.operator) == level) {
+            if level >= COMPARISON && link.operand.is_nothing() {
+                let message = "expected a path or a value after this operator; \
+                    the comparisons are == != < <= > >= % !%";
+                report(link.operator_span, message);
             } else if level == COMPARISON && !chain.is_empty() {
                 report(
-                    span,
-                    "comparisons don't chain: join them with `&&`".to_owned(),
+                    link.operator_span,
+                    "comparisons don't chain: join them with `&&`",
                 );
             }
-            chain.push((infix, climb(right, run, level + 1, report)));
+            chain.push((link.operator, climb(link.operand, links, level + 1, report)));
         }
         left = join(left, chain);
     }
@@ -54,23 +62,18 @@ fn climb(mut left: Expr, run: &mut Run, least: u8, report: Report<'_>) -> Expr {
 }
 
 fn join(first: Expr, mut chain: Vec<(Infix, Expr)>) -> Expr {
-    let Some((infix, span)) = chain
-        .last()
-        .map(|(infix, last)| (*infix, first.span.to(last.span)))
-    else {
+    let Some((infix, last)) = chain.last() else {
         return first;
     };
-    let operands = |first, chain: Vec<(Infix, Expr)>| {
-        [first]
-            .into_iter()
-            .chain(chain.into_iter().map(|link| link.1))
-    };
+    let infix = *infix;
+    let span = first.span.to(last.span);
     let kind = match infix {
-        Infix::Or => ExprKind::Or(operands(first, chain).collect()),
-        Infix::And => ExprKind::And(operands(first, chain).collect()),
-        Infix::Coalesce => ExprKind::Coalesce(operands(first, chain).collect()),
+        Infix::Or => ExprKind::Or(operands(first, chain)),
+        Infix::And => ExprKind::And(operands(first, chain)),
+        Infix::Coalesce => ExprKind::Coalesce(operands(first, chain)),
         Infix::Compare(comparison) => {
-            ExprKind::Compare(comparison, Box::new([first, chain.swap_remove(0).1]))
+            let (_, second) = chain.swap_remove(0);
+            ExprKind::Compare(comparison, Box::new([first, second]))
         }
         Infix::Arithmetic(_) => {
             let rest = chain
@@ -83,4 +86,9 @@ fn join(first: Expr, mut chain: Vec<(Infix, Expr)>) -> Expr {
         }
     };
     Expr { kind, span }
+}
+
+fn operands(first: Expr, chain: Vec<(Infix, Expr)>) -> Vec<Expr> {
+    let rest = chain.into_iter().map(|(_, operand)| operand);
+    std::iter::once(first).chain(rest).collect()
 }

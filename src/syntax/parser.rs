@@ -10,12 +10,13 @@ use super::ast::{
 };
 use super::errors::syntax_error;
 use super::functions::Function;
-use super::infix;
+use super::infix::{self, Link};
 use super::modifiers::Modifier;
 use super::token::{Infix, Token};
 use crate::document::json::string;
 use crate::error::{Error, Result};
 use crate::options::Options;
+use crate::text::{abridged, listed};
 
 type Extra<'a> = extra::Err<Rich<'a, Token, Span>>;
 
@@ -83,9 +84,16 @@ where
         let operator =
             select! { Token::Infix(infix) = e => (infix, e.span()) }.labelled("an operator");
 
+        let link = operator
+            .then(operand.clone())
+            .map(|((operator, operator_span), operand)| Link {
+                operator,
+                operator_span,
+                operand,
+            });
+
         operand
-            .clone()
-            .then(operator.then(operand).repeated().collect())
+            .then(link.repeated().collect())
             .validate(|(first, rest), _, errors| {
                 infix::build(first, rest, &mut |span, message| {
                     errors.emit(Rich::custom(span, message))
@@ -144,7 +152,9 @@ where
     start
         .then(rest)
         .map(|((head, first), mut steps): (_, Vec<_>)| {
-            steps.splice(0..0, first);
+            if let Some(first) = first {
+                steps.insert(0, first);
+            }
             match head {
                 Head::Expr(alone) if steps.is_empty() => alone.kind,
                 head => ExprKind::Path(Path { head, steps }),
@@ -309,10 +319,10 @@ fn describe(error: &Rich<'_, Token, Span>, source: &str) -> Error {
             expected.push(name);
         }
     }
-    let expected = crate::text::listed(&expected, "or");
+    let expected = listed(&expected, "or");
     let (found, span) = match error.found() {
         Some(_) => (
-            format!("`{}`", crate::text::abridged(error.span().text(source), 40)),
+            format!("`{}`", abridged(error.span().text(source), 40)),
             *error.span(),
         ),
         None => (
@@ -321,15 +331,18 @@ fn describe(error: &Rich<'_, Token, Span>, source: &str) -> Error {
         ),
     };
     let error = syntax_error(format!("expected {expected}, found {found}"), span);
-    if found == "`,`"
-        && source[..span.start()]
-            .rsplit('(')
-            .nth(1)
-            .is_some_and(|before| before.trim_end().ends_with("in"))
-    {
+    if found == "`,`" && follows_in_and_parenthesis(&source[..span.start()]) {
         return error.with_help(
             "a list takes square brackets, unlike in a label selector: `in [\"A\", \"B\"]`",
         );
     }
     error
+}
+
+/// Whether the last `(` of the text comes after `in`.
+fn follows_in_and_parenthesis(text: &str) -> bool {
+    match text.rsplit_once('(') {
+        Some((before, _)) => before.trim_end().ends_with("in"),
+        None => false,
+    }
 }

@@ -1,44 +1,45 @@
 //! Arithmetic: exact on integers, and an error rather than a wrapped or infinite result.
 
-use super::value::View;
-use super::{Value, Vm};
+use super::value::Decoded;
+use super::{StackValue, Vm};
 use crate::compiler::wrong_type;
 use crate::document::json::Number;
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::ast::Arithmetic;
-use crate::syntax::functions::Types;
+use crate::syntax::types::Types;
 
 impl Vm<'_, '_> {
     pub(super) fn arithmetic(
         &mut self,
-        left: Value,
+        left: StackValue,
         operator: Arithmetic,
-        right: Value,
-    ) -> Result<Value> {
-        let [left, right] =
-            [left, right].map(|value| number(&self.view(value)?, operator.symbol()));
-        match (left?, right?) {
+        right: StackValue,
+    ) -> Result<StackValue> {
+        let left = number(&self.decode(left)?, operator.symbol())?;
+        let right = number(&self.decode(right)?, operator.symbol())?;
+        match (left, right) {
             (Some(left), Some(right)) => self.number_value(calculate(left, operator, right)?),
-            _ => Ok(Value::Missing),
+            _ => Ok(StackValue::Missing),
         }
     }
 
-    pub(super) fn number_value(&mut self, number: Number) -> Result<Value> {
+    pub(super) fn number_value(&mut self, number: Number) -> Result<StackValue> {
         match number {
-            Number::Float(float) if float.is_finite() => Ok(Value::Float(float.to_bits())),
+            Number::Float(float) if float.is_finite() => Ok(StackValue::Float(float.to_bits())),
             Number::Float(_) => Err(overflow()),
-            Number::Int(int) => i64::try_from(int)
-                .map(Value::Int)
-                .or_else(|_| self.store(int.to_string().as_bytes())),
+            Number::Int(int) => match i64::try_from(int) {
+                Ok(int) => Ok(StackValue::Int(int)),
+                Err(_) => self.store(int.to_string().as_bytes()),
+            },
         }
     }
 }
 
 /// `None` for null and missing. `user` is the operator or function that needs a number.
-pub(super) fn number(view: &View<'_>, user: &str) -> Result<Option<Number>> {
+pub(super) fn number(view: &Decoded<'_>, user: &str) -> Result<Option<Number>> {
     match view {
-        View::Number(number) => Ok(Some(*number)),
-        View::Missing | View::Null => Ok(None),
+        Decoded::Number(number) => Ok(Some(*number)),
+        Decoded::Missing | Decoded::Null => Ok(None),
         other => Err(wrong_type(user, Types::NUMBER, other.types())),
     }
 }

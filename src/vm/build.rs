@@ -2,20 +2,21 @@
 
 use std::ops::Range;
 
-use super::value::{Buffer, Text};
-use super::{Value, Vm};
+use super::value::{Buffer, JsonRef};
+use super::{StackValue, Vm};
 use crate::document::json::{JsonType, Number, string};
 use crate::error::Result;
 
 impl Vm<'_, '_> {
     /// Copies a JSON value in. It may end in white space.
-    pub(super) fn store(&mut self, json: &[u8]) -> Result<Value> {
-        let (start, json) = (self.built.len(), json.trim_ascii_start());
+    pub(super) fn store(&mut self, json: &[u8]) -> Result<StackValue> {
+        let start = self.built.len();
+        let json = json.trim_ascii_start();
         self.append(json)?;
         Ok(if json.is_empty() {
-            Value::Missing
+            StackValue::Missing
         } else {
-            Value::Json(self.built_since(start))
+            StackValue::Json(self.built_since(start))
         })
     }
 
@@ -25,21 +26,23 @@ impl Vm<'_, '_> {
         Ok(())
     }
 
-    fn built_since(&self, start: usize) -> Text {
-        Text::new(Buffer::Built, start..self.built.len())
+    fn built_since(&self, start: usize) -> JsonRef {
+        JsonRef::new(Buffer::Built, start..self.built.len())
     }
 
     /// The value as JSON text, written out if it was computed, unless it is missing.
-    pub(super) fn text(&mut self, value: Value) -> Result<Option<Text>> {
+    pub(super) fn text(&mut self, value: StackValue) -> Result<Option<JsonRef>> {
         let json = match value {
-            Value::Missing | Value::Stopped => return Ok(None),
-            Value::Json(text) => return Ok(Some(text)),
-            Value::Null => "null".to_owned(),
-            Value::False => "false".to_owned(),
-            Value::True => "true".to_owned(),
-            Value::Int(value) => value.to_string(),
-            Value::Float(bits) => Number::Float(f64::from_bits(bits)).to_string(),
-            Value::Indexes(index) => string::quoted(&self.index_sets[index as usize].to_string()),
+            StackValue::Missing | StackValue::Stopped => return Ok(None),
+            StackValue::Json(text) => return Ok(Some(text)),
+            StackValue::Null => "null".to_owned(),
+            StackValue::False => "false".to_owned(),
+            StackValue::True => "true".to_owned(),
+            StackValue::Int(value) => value.to_string(),
+            StackValue::Float(bits) => Number::Float(f64::from_bits(bits)).to_string(),
+            StackValue::Indexes(index) => {
+                string::quoted(&self.index_sets[index as usize].to_string())
+            }
         };
         let start = self.built.len();
         self.append(json.as_bytes())?;
@@ -48,44 +51,50 @@ impl Vm<'_, '_> {
 
     /// The bytes that a text takes in its buffer.
     #[inline]
-    pub(super) fn range(&mut self, text: Text) -> Result<Range<usize>> {
+    pub(super) fn range(&mut self, text: JsonRef) -> Result<Range<usize>> {
         Ok(text.start()..self.end_of(text)?)
     }
 
     /// Replaces the top `len` values of the stack with an array of them.
-    pub(super) fn make_array(&mut self, len: usize) -> Result<Value> {
-        self.make_container(len, None).map(Value::Json)
+    pub(super) fn make_array(&mut self, len: usize) -> Result<StackValue> {
+        self.make_container(len, None).map(StackValue::Json)
     }
 
     /// The same for a multipath, which is an object if it has `keys`, and may have found nothing.
-    pub(super) fn make_multipath(&mut self, len: usize, keys: Option<&[String]>) -> Result<Value> {
-        let mut is_barren = true;
+    pub(super) fn make_multipath(
+        &mut self,
+        len: usize,
+        keys: Option<&[String]>,
+    ) -> Result<StackValue> {
+        let mut found_nothing = true;
         for &member in &self.stack[self.stack.len() - len..] {
-            is_barren &= match member {
-                Value::Json(text) => {
-                    text.is_barren()
-                        || (self.kind(text) == JsonType::Array && self.first_item(text)?.is_none())
+            found_nothing &= match member {
+                StackValue::Json(text) => {
+                    text.found_nothing()
+                        || (self.json_type(text) == JsonType::Array
+                            && self.first_item(text)?.is_none())
                 }
                 other => other.is_missing(),
             };
         }
-        Ok(Value::Json(
-            self.make_container(len, keys)?.barren_if(is_barren),
+        Ok(StackValue::Json(
+            self.make_container(len, keys)?
+                .with_found_nothing(found_nothing),
         ))
     }
 
-    fn make_container(&mut self, len: usize, keys: Option<&[String]>) -> Result<Text> {
+    fn make_container(&mut self, len: usize, keys: Option<&[String]>) -> Result<JsonRef> {
         let bottom = self.stack.len() - len;
         // Computed scalars are written out first, or they would land inside the container.
         for index in bottom..self.stack.len() {
             self.stack[index] = self
                 .text(self.stack[index])?
-                .map_or(Value::Missing, Value::Json);
+                .map_or(StackValue::Missing, StackValue::Json);
         }
         let start = self.built.len();
         self.append(if keys.is_some() { b"{" } else { b"[" })?;
         for index in 0..len {
-            let Value::Json(member) = self.stack[bottom + index] else {
+            let StackValue::Json(member) = self.stack[bottom + index] else {
                 continue;
             };
             if self.built.len() > start + 1 {

@@ -1,37 +1,43 @@
 //! Loops over elements, members and descendants.
 
-use super::value::{Text, View};
-use super::{Value, Vm};
-use crate::compiler::bytecode::Source;
+use super::value::{Decoded, JsonRef};
+use super::{StackValue, Vm};
+use crate::compiler::bytecode::LoopSource;
 use crate::document::json::{JsonType, skip_space};
 use crate::error::{Error, ErrorKind, Result};
-use crate::syntax::functions::Types;
 use crate::syntax::literals::Pattern;
+use crate::syntax::types::Types;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Loop {
     cursor: Cursor,
     /// The current value outside the loop.
-    outer: Value,
+    outer: StackValue,
     /// The stack's height when it began.
     height: usize,
     count: u32,
 }
 
+pub(super) struct EndedLoop {
+    pub(super) count: u32,
+    /// How many values it left on the stack.
+    pub(super) kept: usize,
+}
+
 #[derive(Clone, Copy, Debug)]
 enum Cursor {
     /// This value, unless it is missing, and no more.
-    Only(Value),
+    Only(StackValue),
     /// `last` is the item that is current and `key` where its key starts; both are 0 at first.
     Items {
-        container: Text,
+        container: JsonRef,
         is_object: bool,
         last: usize,
         key: usize,
     },
     /// `depth` counts the containers that are open before `last`.
     Descendants {
-        root: Text,
+        root: JsonRef,
         last: Option<usize>,
         depth: usize,
     },
@@ -40,7 +46,11 @@ enum Cursor {
 impl Vm<'_, '_> {
     /// Starts a loop, or gives the step's result if the source doesn't apply to `value`.
     #[inline]
-    pub(super) fn begin(&mut self, value: Value, source: Source) -> Result<Option<Value>> {
+    pub(super) fn begin(
+        &mut self,
+        value: StackValue,
+        source: LoopSource,
+    ) -> Result<Option<StackValue>> {
         let items = |container, kind| Cursor::Items {
             container,
             is_object: kind == JsonType::Object,
@@ -48,25 +58,31 @@ impl Vm<'_, '_> {
             key: 0,
         };
         let cursor = match (source, self.container(value)) {
-            (Source::Items, None) if self.is_null_or_missing(value) => Cursor::Only(Value::Missing),
-            (Source::Items, None) => return Err(not_iterable(self.view(value)?.types())),
-            _ if value == Value::Stopped => return Ok(Some(value)),
-            (Source::Alone, _) | (Source::Values | Source::Descendants, None) => {
+            (LoopSource::Items, None) if self.is_null_or_missing(value) => {
+                Cursor::Only(StackValue::Missing)
+            }
+            (LoopSource::Items, None) => return Err(not_iterable(self.decode(value)?.types())),
+            _ if value == StackValue::Stopped => return Ok(Some(value)),
+            (LoopSource::Alone, _) | (LoopSource::Values | LoopSource::Descendants, None) => {
                 Cursor::Only(value)
             }
-            (Source::Descendants, Some((root, _))) => Cursor::Descendants {
+            (LoopSource::Descendants, Some((root, _))) => Cursor::Descendants {
                 root,
                 last: None,
                 depth: 0,
             },
             (
-                Source::Elements | Source::OnlyElements,
+                LoopSource::Elements | LoopSource::OnlyElements,
                 Some((container, kind @ JsonType::Array)),
             )
-            | (Source::Members, Some((container, kind @ JsonType::Object)))
-            | (Source::Values | Source::Items, Some((container, kind))) => items(container, kind),
-            (Source::Elements | Source::Members, Some(_)) => return Ok(Some(Value::Missing)),
-            _ => return Ok(Some(Value::Stopped)),
+            | (LoopSource::Members, Some((container, kind @ JsonType::Object)))
+            | (LoopSource::Values | LoopSource::Items, Some((container, kind))) => {
+                items(container, kind)
+            }
+            (LoopSource::Elements | LoopSource::Members, Some(_)) => {
+                return Ok(Some(StackValue::Missing));
+            }
+            _ => return Ok(Some(StackValue::Stopped)),
         };
         self.loops.push(Loop {
             cursor,
@@ -82,9 +98,9 @@ impl Vm<'_, '_> {
     pub(super) fn advance(&mut self) -> Result<bool> {
         let innermost = self.loops.len() - 1;
         self.current = match &mut self.loops[innermost].cursor {
-            Cursor::Only(value) => match std::mem::replace(value, Value::Missing) {
+            Cursor::Only(value) => match std::mem::replace(value, StackValue::Missing) {
                 // As it would be if it had gone through an array.
-                Value::Json(text) => Value::Json(text.barren_if(false)),
+                StackValue::Json(text) => StackValue::Json(text.with_found_nothing(false)),
                 value => value,
             },
             &mut Cursor::Items {
@@ -113,37 +129,38 @@ impl Vm<'_, '_> {
                     last,
                     key,
                 };
-                Value::Json(container.at(last))
+                StackValue::Json(container.at(last))
             }
             &mut Cursor::Descendants {
                 root,
                 last,
                 mut depth,
             } => {
-                let next = last.map_or(Ok(Some(root.start())), |last| {
-                    self.next_descendant(root.at(last), &mut depth)
-                })?;
+                let next = match last {
+                    Some(last) => self.next_descendant(root.at(last), &mut depth)?,
+                    None => Some(root.start()),
+                };
                 let Some(next) = next else { return Ok(false) };
                 self.loops[innermost].cursor = Cursor::Descendants {
                     root,
                     last: Some(next),
                     depth,
                 };
-                Value::Json(root.at(next))
+                StackValue::Json(root.at(next))
             }
         };
         Ok(!self.current.is_missing())
     }
 
     /// The value that is written next after the start of `last`, unless that is outside the loop's root.
-    fn next_descendant(&self, last: Text, depth: &mut usize) -> Result<Option<usize>> {
-        let (json, is_container) = (self.buffer(last), self.kind(last).is_container());
-        let mut at = if is_container {
+    fn next_descendant(&self, last: JsonRef, depth: &mut usize) -> Result<Option<usize>> {
+        let json = self.buffer(last);
+        let mut at = if self.json_type(last).is_container() {
+            *depth += 1;
             last.start() + 1
         } else {
             self.scanner.value_end(json, last.start())
         };
-        *depth += usize::from(is_container);
         let next = loop {
             at = skip_space(json, at);
             match json.get(at) {
@@ -172,27 +189,30 @@ impl Vm<'_, '_> {
         else {
             return Ok(false);
         };
-        match self.view(Value::Json(container.at(key)))? {
-            View::String(key) => self.is_like(&key, pattern),
+        match self.decode(StackValue::Json(container.at(key)))? {
+            Decoded::String(key) => self.is_like(&key, pattern),
             _ => Ok(false),
         }
     }
 
     #[inline]
     pub(super) fn count(&mut self) {
-        self.loops
-            .last_mut()
-            .into_iter()
-            .for_each(|innermost| innermost.count += 1);
+        if let Some(innermost) = self.loops.last_mut() {
+            innermost.count += 1;
+        }
     }
 
-    /// Ends the innermost loop. Gives its count, and how many values it left on the stack.
+    /// Ends the innermost loop.
     #[inline]
-    pub(super) fn end(&mut self) -> (u32, usize) {
-        self.loops.pop().map_or((0, 0), |ended| {
-            self.current = ended.outer;
-            (ended.count, self.stack.len() - ended.height)
-        })
+    pub(super) fn end(&mut self) -> EndedLoop {
+        let Some(ended) = self.loops.pop() else {
+            return EndedLoop { count: 0, kept: 0 };
+        };
+        self.current = ended.outer;
+        EndedLoop {
+            count: ended.count,
+            kept: self.stack.len() - ended.height,
+        }
     }
 }
 

@@ -18,6 +18,7 @@ pub(crate) mod program;
 pub(crate) mod project;
 mod run;
 mod search;
+mod truth;
 mod value;
 
 use std::borrow::Cow;
@@ -30,21 +31,21 @@ use crate::document::json::{self, Document, JsonType, Key, Landmarks, Scanner, U
 use crate::error::Result;
 use budget::Budget;
 use loops::Loop;
-pub(crate) use value::Value;
-use value::{Buffer, Text};
+pub(crate) use value::StackValue;
+use value::{Buffer, JsonRef};
 
 /// The state of one evaluation. A chunk's entries may be run in turn, and share what they looked up.
 pub(crate) struct Vm<'c, 'd> {
     chunk: &'c Chunk,
     document: Document<'d>,
     scanner: Scanner,
-    root: Value,
+    root: StackValue,
     /// Whether the root already is the array of all the input's documents.
     root_is_lines: bool,
-    current: Value,
-    stack: SmallVec<[Value; 16]>,
+    current: StackValue,
+    stack: SmallVec<[StackValue; 16]>,
     loops: SmallVec<[Loop; 4]>,
-    slots: SmallVec<[Option<Value>; 16]>,
+    slots: SmallVec<[Option<StackValue>; 16]>,
     /// The JSON that the evaluation has built.
     built: Vec<u8>,
     index_sets: Vec<IndexSet>,
@@ -64,9 +65,9 @@ impl<'c, 'd> Vm<'c, 'd> {
         json::check_size(document.json.len(), &chunk.options.limits)?;
         let span = json::trimmed(document.json);
         let root = if span.is_empty() {
-            Value::Missing
+            StackValue::Missing
         } else {
-            Value::Json(Text::new(Buffer::Document, span))
+            StackValue::Json(JsonRef::new(Buffer::Document, span))
         };
         let mut vm = Self {
             chunk,
@@ -100,13 +101,11 @@ impl<'c, 'd> Vm<'c, 'd> {
     }
 
     /// The value's JSON, borrowed if it is part of the document.
-    pub(crate) fn json(&mut self, value: Value) -> Result<Option<Cow<'d, str>>> {
-        if let Value::True | Value::False = value {
-            return Ok(Some(Cow::Borrowed(if value == Value::True {
-                "true"
-            } else {
-                "false"
-            })));
+    pub(crate) fn json(&mut self, value: StackValue) -> Result<Option<Cow<'d, str>>> {
+        match value {
+            StackValue::True => return Ok(Some(Cow::Borrowed("true"))),
+            StackValue::False => return Ok(Some(Cow::Borrowed("false"))),
+            _ => {}
         }
         let Some(text) = self.text(value)? else {
             return Ok(None);
@@ -120,34 +119,39 @@ impl<'c, 'd> Vm<'c, 'd> {
 
     /// The content of a string, borrowed if it is part of the document and has no escapes.
     #[inline]
-    pub(crate) fn string(&self, value: Value) -> Option<Cow<'d, str>> {
-        let Value::Json(text) = value else {
-            return None;
+    pub(crate) fn string(&self, value: StackValue) -> Option<Cow<'d, str>> {
+        let text = self.of_type(value, JsonType::String)?;
+        let content = if text.buffer() == Buffer::Document {
+            self.scanner.string(self.document.json, text.start())
+        } else {
+            Cow::Owned(
+                self.scanner
+                    .string(self.buffer(text), text.start())
+                    .into_owned(),
+            )
         };
-        (self.kind(text) == JsonType::String).then(|| {
-            string::into_str(match text.buffer() {
-                Buffer::Document => self.scanner.string(self.document.json, text.start()),
-                _ => Cow::Owned(
-                    self.scanner
-                        .string(self.buffer(text), text.start())
-                        .into_owned(),
-                ),
-            })
-        })
+        Some(string::into_str(content))
     }
 
-    pub(crate) fn is_null_or_missing(&self, value: Value) -> bool {
+    pub(crate) fn is_null_or_missing(&self, value: StackValue) -> bool {
         match value {
-            Value::Json(text) => self.kind(text) == JsonType::Null,
-            _ => matches!(value, Value::Missing | Value::Stopped | Value::Null),
+            StackValue::Json(text) => self.json_type(text) == JsonType::Null,
+            _ => matches!(
+                value,
+                StackValue::Missing | StackValue::Stopped | StackValue::Null
+            ),
         }
     }
 
     /// The members of `object` that have these keys, found in one pass. All are missing for a non-object.
     #[inline]
-    pub(crate) fn members<const N: usize>(&mut self, object: Value, keys: &[Key; N]) -> [Value; N] {
-        let Some(text) = self.of_kind(object, JsonType::Object) else {
-            return [Value::Missing; N];
+    pub(crate) fn members<const N: usize>(
+        &mut self,
+        object: StackValue,
+        keys: &[Key; N],
+    ) -> [StackValue; N] {
+        let Some(text) = self.of_type(object, JsonType::Object) else {
+            return [StackValue::Missing; N];
         };
         let scanner = self.scanner;
         let found = self.scan(text, |json, landmarks| {
@@ -158,7 +162,7 @@ impl<'c, 'd> Vm<'c, 'd> {
 
     /// All the bytes of the buffer that `text` is in.
     #[inline(always)]
-    fn buffer(&self, text: Text) -> &[u8] {
+    fn buffer(&self, text: JsonRef) -> &[u8] {
         match text.buffer() {
             Buffer::Document => self.document.json,
             Buffer::Constants => self.chunk.json.as_bytes(),
@@ -168,7 +172,7 @@ impl<'c, 'd> Vm<'c, 'd> {
 
     /// Runs a scanner on the buffer that `text` is in. Only the document's landmarks are kept.
     #[inline(always)]
-    fn scan<T>(&mut self, text: Text, scanner: impl FnOnce(&[u8], &mut Landmarks) -> T) -> T {
+    fn scan<T>(&mut self, text: JsonRef, scanner: impl FnOnce(&[u8], &mut Landmarks) -> T) -> T {
         let (json, landmarks) = match text.buffer() {
             Buffer::Document => (self.document.json, &mut self.document.landmarks),
             _ => (self.buffer(text), &mut Landmarks::default()),
@@ -177,23 +181,24 @@ impl<'c, 'd> Vm<'c, 'd> {
     }
 
     #[inline]
-    fn kind(&self, text: Text) -> JsonType {
+    fn json_type(&self, text: JsonRef) -> JsonType {
         JsonType::at(self.buffer(text), text.start())
     }
 
     #[inline]
-    fn of_kind(&self, value: Value, kind: JsonType) -> Option<Text> {
+    fn of_type(&self, value: StackValue, kind: JsonType) -> Option<JsonRef> {
         match value {
-            Value::Json(text) if self.kind(text) == kind => Some(text),
+            StackValue::Json(text) if self.json_type(text) == kind => Some(text),
             _ => None,
         }
     }
 
     #[inline]
-    fn container(&self, value: Value) -> Option<(Text, JsonType)> {
-        let Value::Json(text) = value else {
+    fn container(&self, value: StackValue) -> Option<(JsonRef, JsonType)> {
+        let StackValue::Json(text) = value else {
             return None;
         };
-        Some((text, self.kind(text))).filter(|(_, kind)| kind.is_container())
+        let kind = self.json_type(text);
+        kind.is_container().then_some((text, kind))
     }
 }

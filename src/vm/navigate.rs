@@ -1,61 +1,61 @@
 //! Steps into containers: members, elements and lengths.
 
 use super::budget::INSTRUCTION;
-use super::value::{Buffer, Text, View};
-use super::{Value, Vm};
-use crate::compiler::bytecode::Field;
-use crate::document::json::{JsonType, Key, Until, next_item};
+use super::value::{Buffer, Decoded, JsonRef};
+use super::{StackValue, Vm};
+use crate::compiler::bytecode::FieldKey;
+use crate::document::json::{JsonType, Key, Until, next_item, skip_space};
 use crate::error::Result;
 
 impl Vm<'_, '_> {
     #[inline]
-    pub(super) fn load(&mut self, place: u32) -> Result<Value> {
-        let place = &self.chunk.places[place as usize];
-        if let Some(known) = self.slots[place.slot] {
+    pub(super) fn load(&mut self, path: u32) -> Result<StackValue> {
+        let path = &self.chunk.shared_paths[path as usize];
+        if let Some(known) = self.slots[path.slot] {
             return Ok(known);
         }
-        let parent = place
-            .parent
-            .map_or(Ok(self.root), |parent| self.load(parent))?;
-        let value = self.field(parent, &place.field)?;
-        self.slots[place.slot] = Some(value);
+        let parent = match path.parent {
+            Some(parent) => self.load(parent)?,
+            None => self.root,
+        };
+        let value = self.field(parent, &path.field)?;
+        self.slots[path.slot] = Some(value);
         Ok(value)
     }
 
     #[inline]
-    pub(super) fn field(&mut self, container: Value, field: &Field) -> Result<Value> {
+    pub(super) fn field(&mut self, container: StackValue, field: &FieldKey) -> Result<StackValue> {
         match (self.container(container), field.index) {
             (Some((object, JsonType::Object)), _) => self.member(object, &field.key),
             (Some((array, _)), Some(index)) => self.element(array, index),
-            (Some(_), None) => Ok(Value::Missing),
-            (None, _) => Ok(Value::Stopped),
+            (Some(_), None) => Ok(StackValue::Missing),
+            (None, _) => Ok(StackValue::Stopped),
         }
     }
 
     #[inline]
-    pub(super) fn member(&mut self, object: Text, key: &Key) -> Result<Value> {
-        let (scanner, open) = (self.scanner, object.start());
+    pub(super) fn member(&mut self, object: JsonRef, key: &Key) -> Result<StackValue> {
+        let scanner = self.scanner;
+        let open = object.start();
         let either_end = self.document.unique_keys && object.buffer() == Buffer::Document;
-        let (start, read) = self.scan(object, |json, landmarks| {
-            match object.end().filter(|_| either_end) {
-                Some(end) => scanner.find_unique_member(json, open..end, key, landmarks),
-                None => {
-                    let found = scanner.find_members(
-                        json,
-                        open,
-                        std::array::from_ref(key),
-                        Until::AllFound,
-                        landmarks,
-                    );
-                    (Some(found.starts[0]), found.read)
-                }
+        let (start, read) = self.scan(object, |json, landmarks| match object.end() {
+            Some(end) if either_end => scanner.find_unique_member(json, open..end, key, landmarks),
+            _ => {
+                let found = scanner.find_members(
+                    json,
+                    open,
+                    std::array::from_ref(key),
+                    Until::AllFound,
+                    landmarks,
+                );
+                (Some(found.starts[0]), found.read)
             }
         });
         self.budget.work(read)?;
         Ok(object.member_at(start.unwrap_or(0)))
     }
 
-    fn element(&mut self, array: Text, index: usize) -> Result<Value> {
+    fn element(&mut self, array: JsonRef, index: usize) -> Result<StackValue> {
         let mut item = self.first_item(array)?;
         for _ in 0..index {
             let Some(start) = item else { break };
@@ -67,23 +67,23 @@ impl Vm<'_, '_> {
     }
 
     #[inline]
-    pub(super) fn first_item(&self, container: Text) -> Result<Option<usize>> {
+    pub(super) fn first_item(&self, container: JsonRef) -> Result<Option<usize>> {
         self.item_after(container, container.start() + 1)
     }
 
     /// Where the item after the offset `after` starts. The white space on the way is charged.
     #[inline]
-    pub(super) fn item_after(&self, container: Text, after: usize) -> Result<Option<usize>> {
+    pub(super) fn item_after(&self, container: JsonRef, after: usize) -> Result<Option<usize>> {
         let json = self.buffer(container);
         let item = next_item(json, after);
-        self.budget
-            .work(item.unwrap_or_else(|| crate::document::json::skip_space(json, after)) - after)?;
+        let reached = item.unwrap_or_else(|| skip_space(json, after));
+        self.budget.work(reached - after)?;
         Ok(item)
     }
 
     /// The offset past a value.
     #[inline]
-    pub(super) fn end_of(&mut self, text: Text) -> Result<usize> {
+    pub(super) fn end_of(&mut self, text: JsonRef) -> Result<usize> {
         if let Some(end) = text.end() {
             return Ok(end);
         }
@@ -95,13 +95,13 @@ impl Vm<'_, '_> {
         Ok(end)
     }
 
-    pub(super) fn length(&self, array: Value) -> Result<Value> {
+    pub(super) fn length(&self, array: StackValue) -> Result<StackValue> {
         if self.container(array).is_none() {
-            return Ok(Value::Stopped);
+            return Ok(StackValue::Stopped);
         }
-        match self.view(array)? {
-            View::Array(json) => self.count_items(json).map(Value::Int),
-            _ => Ok(Value::Missing),
+        match self.decode(array)? {
+            Decoded::Array(json) => self.count_items(json).map(StackValue::Int),
+            _ => Ok(StackValue::Missing),
         }
     }
 

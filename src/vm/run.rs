@@ -1,18 +1,15 @@
 //! The dispatch loop.
 
 use super::budget::INSTRUCTION;
-use super::value::View;
-use super::{Value, Vm};
-use crate::compiler::bytecode::{Judge, Op};
-use crate::compiler::not_a_condition;
-use crate::document::json::{JsonType, next_item};
+use super::{StackValue, Vm};
+use crate::compiler::bytecode::Op;
+use crate::document::json::JsonType;
 use crate::error::Result;
-use crate::syntax::functions::Types;
 
 impl Vm<'_, '_> {
     /// Runs one of the chunk's entries. An error points into that entry's text.
     #[inline]
-    pub(crate) fn run(&mut self, entry: usize) -> Result<Value> {
+    pub(crate) fn run(&mut self, entry: usize) -> Result<StackValue> {
         let entry = &self.chunk.entries[entry];
         let mut next = entry.start;
         self.execute(&mut next)
@@ -20,27 +17,21 @@ impl Vm<'_, '_> {
     }
 
     #[inline]
-    pub(super) fn pop(&mut self) -> Value {
-        self.stack.pop().unwrap_or(Value::Missing)
+    pub(super) fn pop(&mut self) -> StackValue {
+        self.stack.pop().unwrap_or(StackValue::Missing)
     }
 
     #[inline]
-    fn top(&self) -> Value {
-        self.stack.last().copied().unwrap_or(Value::Missing)
+    pub(super) fn top(&self) -> StackValue {
+        self.stack.last().copied().unwrap_or(StackValue::Missing)
     }
 
     /// Arms that give a value push it. The others `continue`.
-    fn execute(&mut self, next: &mut usize) -> Result<Value> {
+    fn execute(&mut self, next: &mut usize) -> Result<StackValue> {
         let chunk = self.chunk;
         loop {
             let op = chunk.code[*next];
             *next += 1;
-            let mut jump_if = |condition: bool, target: u32| {
-                if condition {
-                    *next = target as usize;
-                }
-                condition
-            };
             let value = match op {
                 Op::Push(constant) => chunk.constants[constant as usize].into(),
                 Op::Current => self.current,
@@ -50,10 +41,10 @@ impl Vm<'_, '_> {
                     self.stack.push(self.root);
                     self.make_array(1)?
                 }
-                Op::Load(place) => self.load(place)?,
+                Op::Load(path) => self.load(path)?,
                 Op::Recall { slot, done } => match self.slots[usize::from(slot)] {
                     Some(value) => {
-                        jump_if(true, done);
+                        *next = done as usize;
                         value
                     }
                     None => continue,
@@ -78,12 +69,13 @@ impl Vm<'_, '_> {
                 }
                 Op::RequireArray => {
                     let value = self.pop();
-                    self.of_kind(value, JsonType::Array)
-                        .map_or(Value::Stopped, Value::Json)
+                    self.of_type(value, JsonType::Array)
+                        .map_or(StackValue::Stopped, StackValue::Json)
                 }
-                Op::Settle => Some(self.pop())
-                    .filter(|value| !value.is_missing())
-                    .unwrap_or(Value::Missing),
+                Op::Settle => match self.pop() {
+                    StackValue::Stopped => StackValue::Missing,
+                    value => value,
+                },
                 Op::Search {
                     alternative,
                     search,
@@ -119,7 +111,7 @@ impl Vm<'_, '_> {
                     let Some(result) = self.begin(value, source)? else {
                         continue;
                     };
-                    jump_if(true, done);
+                    *next = done as usize;
                     result
                 }
                 Op::Next(exit) => {
@@ -132,21 +124,22 @@ impl Vm<'_, '_> {
                     continue;
                 }
                 Op::KeyLike(pattern) => {
-                    Value::from_bool(self.key_is_like(&chunk.patterns[pattern as usize])?)
+                    StackValue::from_bool(self.key_is_like(&chunk.patterns[pattern as usize])?)
                 }
                 Op::Count => {
                     self.count();
                     continue;
                 }
                 Op::Keep => match self.pop() {
-                    Value::Missing | Value::Stopped => continue,
+                    StackValue::Missing | StackValue::Stopped => continue,
                     value => value,
                 },
                 Op::Retry(target) => match self.pop() {
-                    value if jump_if(value.is_missing(), target) => {
-                        if value == Value::Missing {
+                    nothing @ (StackValue::Missing | StackValue::Stopped) => {
+                        if nothing == StackValue::Missing {
                             self.count();
                         }
+                        *next = target as usize;
                         continue;
                     }
                     value => value,
@@ -160,138 +153,115 @@ impl Vm<'_, '_> {
                     continue;
                 }
                 Op::EndArray { if_none } => {
-                    let (count, kept) = self.end();
-                    let array = self.make_array(kept)?;
-                    jump_if(count == 0, if_none);
+                    let ended = self.end();
+                    let array = self.make_array(ended.kept)?;
+                    if ended.count == 0 {
+                        *next = if_none as usize;
+                    }
                     array
                 }
-                Op::EndCount => Value::Int(self.end().0.into()),
-                Op::EndWildcard => match self.end() {
-                    (0, _) => Value::Stopped,
-                    _ => Value::Missing,
+                Op::EndCount => StackValue::Int(self.end().count.into()),
+                Op::EndWildcard => match self.end().count {
+                    0 => StackValue::Stopped,
+                    _ => StackValue::Missing,
                 },
 
-                Op::Judge(judge) => {
+                Op::Judge(rule) => {
                     let value = self.pop();
-                    self.judge(value, judge)?
+                    self.truth_of(value, rule)?
                 }
-                Op::Boolean => Value::from_bool(self.pop().holds()),
-                Op::Not => Value::from_bool(!self.pop().holds()),
-                Op::Both => match (self.pop(), self.pop()) {
-                    (right, witness @ Value::Json(_)) if right.holds() => witness,
-                    (right, _) => right,
-                },
+                Op::Boolean => StackValue::from_bool(self.pop().holds()),
+                Op::Not => StackValue::from_bool(!self.pop().holds()),
+                Op::Both => {
+                    let right = self.pop();
+                    let left = self.pop();
+                    // The first operand that is an object stays the witness.
+                    if right.holds() && matches!(left, StackValue::Json(_)) {
+                        left
+                    } else {
+                        right
+                    }
+                }
                 Op::Test(check) => {
                     let value = self.pop();
-                    Value::from_bool(self.check(value, &chunk.checks[check as usize])?)
+                    StackValue::from_bool(self.check(value, &chunk.checks[check as usize])?)
                 }
-                Op::Guard(target) if jump_if(self.container(self.current).is_none(), target) => {
-                    Value::False
+                Op::Guard(target) => {
+                    if self.container(self.current).is_some() {
+                        continue;
+                    }
+                    *next = target as usize;
+                    StackValue::False
                 }
-                Op::Guard(_) => continue,
                 Op::TestKey { field, check } => {
                     let value = self.field(self.current, &chunk.fields[usize::from(field)])?;
-                    Value::from_bool(
-                        value != Value::Stopped
+                    StackValue::from_bool(
+                        value != StackValue::Stopped
                             && self.check(value, &chunk.checks[check as usize])?,
                     )
                 }
                 Op::Compare(comparison) => {
-                    let (right, left) = (self.pop(), self.pop());
-                    Value::from_bool(self.compare(left, comparison, right)?)
+                    let right = self.pop();
+                    let left = self.pop();
+                    StackValue::from_bool(self.compare(left, comparison, right)?)
                 }
                 Op::Arithmetic(operator) => {
-                    let (right, left) = (self.pop(), self.pop());
+                    let right = self.pop();
+                    let left = self.pop();
                     self.arithmetic(left, operator, right)?
                 }
                 Op::Matches(regex) => {
                     let text = self.pop();
-                    Value::from_bool(self.matches(text, &chunk.regexes[regex as usize])?)
+                    StackValue::from_bool(self.matches(text, &chunk.regexes[regex as usize])?)
                 }
                 Op::Call(function) => self.call(function)?,
 
-                Op::JumpIfTrueOrPop(target) | Op::JumpIfPresentOrPop(target) => {
-                    let value = self.pop();
-                    let decides = if op == Op::JumpIfTrueOrPop(target) {
-                        value.holds()
-                    } else {
-                        !self.is_null_or_missing(value)
-                    };
-                    if !jump_if(decides, target) {
+                Op::JumpIfTrueOrPop(target) => {
+                    let truth = self.pop();
+                    if !truth.holds() {
                         continue;
                     }
+                    *next = target as usize;
+                    truth
+                }
+                Op::JumpIfPresentOrPop(target) => {
+                    let value = self.pop();
+                    if self.is_null_or_missing(value) {
+                        continue;
+                    }
+                    *next = target as usize;
                     value
                 }
                 Op::Jump(target) => {
-                    jump_if(true, target);
+                    *next = target as usize;
                     continue;
                 }
                 Op::JumpIf(target) => {
-                    jump_if(self.pop().holds(), target);
+                    if self.pop().holds() {
+                        *next = target as usize;
+                    }
                     continue;
                 }
                 Op::JumpUnless(target) => {
-                    jump_if(!self.pop().holds(), target);
+                    if !self.pop().holds() {
+                        *next = target as usize;
+                    }
                     continue;
                 }
                 Op::JumpIfFalse(target) => {
-                    jump_if(!self.top().holds(), target);
+                    if !self.top().holds() {
+                        *next = target as usize;
+                    }
                     continue;
                 }
                 Op::JumpIfStopped(target) => {
-                    jump_if(matches!(self.top(), Value::Stopped), target);
+                    if matches!(self.top(), StackValue::Stopped) {
+                        *next = target as usize;
+                    }
                     continue;
                 }
             };
             self.stack.push(value);
         }
-    }
-
-    #[inline]
-    fn judge(&self, value: Value, judge: Judge) -> Result<Value> {
-        let witness = |found: Value| {
-            self.of_kind(found, JsonType::Object)
-                .map_or(Value::True, Value::Json)
-        };
-        if value.is_missing() {
-            return Ok(Value::False);
-        } else if judge == Judge::Match {
-            return Ok(witness(value));
-        }
-        match self.container(value) {
-            Some((text, _)) if text.is_barren() && judge == Judge::Jobcond => Ok(Value::False),
-            Some((_, JsonType::Object)) => Ok(value),
-            Some((array, _)) => match self.first_item(array)? {
-                None => Ok(Value::False),
-                Some(_) if judge == Judge::Jobcond && self.has_only_booleans(value)? => {
-                    Err(not_a_condition(Types::ARRAY))
-                }
-                Some(first) => Ok(witness(Value::Json(array.at(first)))),
-            },
-            None if judge == Judge::Katib => Ok(Value::False),
-            None => match self.view(value)? {
-                View::Bool(value) => Ok(Value::from_bool(value)),
-                View::Null => Ok(Value::False),
-                other => Err(not_a_condition(other.types())),
-            },
-        }
-    }
-
-    fn has_only_booleans(&self, array: Value) -> Result<bool> {
-        let View::Array(json) = self.view(array)? else {
-            return Ok(false);
-        };
-        let is_boolean =
-            |json: &[u8]| matches!(JsonType::at(json, 0), JsonType::True | JsonType::False);
-        // The first element may be large, and its type alone nearly always settles it.
-        if !next_item(json, 1).is_some_and(|first| is_boolean(&json[first..])) {
-            return Ok(false);
-        }
-        for item in self.items(json) {
-            if !is_boolean(item?.value) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 }

@@ -8,11 +8,11 @@ use crate::compiler::bytecode::Constant;
 use crate::document::index_set::IndexSet;
 use crate::document::json::{Item, JsonType, Number};
 use crate::error::Result;
-use crate::syntax::functions::Types;
+use crate::syntax::types::Types;
 
 /// Every payload is one 64-bit integer, so that a value travels in two registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Value {
+pub(crate) enum StackValue {
     Missing,
     /// Missing, and the rest of the path doesn't run.
     Stopped,
@@ -22,13 +22,13 @@ pub(crate) enum Value {
     Int(i64),
     /// The bits of a finite `f64`.
     Float(u64),
-    Json(Text),
+    Json(JsonRef),
     /// One of the VM's index sets.
     Indexes(u64),
 }
-const _: () = assert!(size_of::<Option<Value>>() <= 16);
+const _: () = assert!(size_of::<Option<StackValue>>() <= 16);
 
-impl Value {
+impl StackValue {
     #[inline]
     pub(super) fn from_bool(value: bool) -> Self {
         if value { Self::True } else { Self::False }
@@ -46,7 +46,7 @@ impl Value {
     }
 }
 
-impl From<Constant> for Value {
+impl From<Constant> for StackValue {
     #[inline]
     fn from(constant: Constant) -> Self {
         match constant {
@@ -56,9 +56,10 @@ impl From<Constant> for Value {
             Constant::Bool(value) => Self::from_bool(value),
             Constant::Int(value) => Self::Int(value),
             Constant::Float(value) => Self::Float(value.to_bits()),
-            Constant::Json(start, end) => {
-                Self::Json(Text::new(Buffer::Constants, start as usize..end as usize))
-            }
+            Constant::Json(start, end) => Self::Json(JsonRef::new(
+                Buffer::Constants,
+                start as usize..end as usize,
+            )),
         }
     }
 }
@@ -74,19 +75,20 @@ pub(super) enum Buffer {
 ///
 /// The length is 0 if it doesn't fit or isn't known: most values are stepped into or tested without it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Text(u64);
+pub(crate) struct JsonRef(u64);
 
-impl Text {
-    const BUFFER: u32 = 32;
-    const BARREN: u32 = 34;
-    const LEN: u32 = 35;
+impl JsonRef {
+    const BUFFER_SHIFT: u32 = 32;
+    const BUFFER_MASK: u64 = 0b11 << Self::BUFFER_SHIFT;
+    const FOUND_NOTHING: u64 = 1 << 34;
+    const LEN_SHIFT: u32 = 35;
+    const LONGEST: u64 = u64::MAX >> Self::LEN_SHIFT;
 
     #[inline]
     pub(super) fn new(buffer: Buffer, range: Range<usize>) -> Self {
-        let len = Some(range.len() as u64)
-            .filter(|len| len >> (64 - Self::LEN) == 0)
-            .unwrap_or(0);
-        Self(range.start as u64 | (buffer as u64) << Self::BUFFER | len << Self::LEN)
+        let len = range.len() as u64;
+        let len = if len <= Self::LONGEST { len } else { 0 };
+        Self(range.start as u64 | (buffer as u64) << Self::BUFFER_SHIFT | len << Self::LEN_SHIFT)
     }
 
     #[inline]
@@ -96,14 +98,15 @@ impl Text {
 
     #[inline]
     pub(super) fn end(self) -> Option<usize> {
-        Some((self.0 >> Self::LEN) as usize)
-            .filter(|&len| len != 0)
-            .map(|len| self.start() + len)
+        match (self.0 >> Self::LEN_SHIFT) as usize {
+            0 => None,
+            len => Some(self.start() + len),
+        }
     }
 
     #[inline]
     pub(super) fn buffer(self) -> Buffer {
-        match self.0 >> Self::BUFFER & 3 {
+        match (self.0 & Self::BUFFER_MASK) >> Self::BUFFER_SHIFT {
             0 => Buffer::Document,
             1 => Buffer::Constants,
             _ => Buffer::Built,
@@ -112,34 +115,38 @@ impl Text {
 
     /// Whether it is a multipath that found nothing.
     #[inline]
-    pub(super) fn is_barren(self) -> bool {
-        self.0 >> Self::BARREN & 1 == 1
+    pub(super) fn found_nothing(self) -> bool {
+        self.0 & Self::FOUND_NOTHING != 0
     }
 
-    pub(super) fn barren_if(self, is_barren: bool) -> Self {
-        Self(self.0 & !(1 << Self::BARREN) | u64::from(is_barren) << Self::BARREN)
+    pub(super) fn with_found_nothing(self, found_nothing: bool) -> Self {
+        if found_nothing {
+            Self(self.0 | Self::FOUND_NOTHING)
+        } else {
+            Self(self.0 & !Self::FOUND_NOTHING)
+        }
     }
 
     /// The value at `start` in the same buffer.
     #[inline]
     pub(super) fn at(self, start: usize) -> Self {
-        Self(self.0 & 3 << Self::BUFFER | start as u64)
+        Self(self.0 & Self::BUFFER_MASK | start as u64)
     }
 
     /// The same for an offset from the member scanners, which give 0 for an absent key.
     #[inline]
-    pub(super) fn member_at(self, start: usize) -> Value {
+    pub(super) fn member_at(self, start: usize) -> StackValue {
         if start == 0 {
-            Value::Missing
+            StackValue::Missing
         } else {
-            Value::Json(self.at(start))
+            StackValue::Json(self.at(start))
         }
     }
 }
 
 /// A value with its scalars decoded. A container's bytes may run on past its end.
 #[derive(Clone, Debug)]
-pub(super) enum View<'v> {
+pub(super) enum Decoded<'v> {
     Missing,
     Null,
     Bool(bool),
@@ -150,7 +157,7 @@ pub(super) enum View<'v> {
     Indexes(&'v IndexSet),
 }
 
-impl View<'_> {
+impl Decoded<'_> {
     pub(super) fn types(&self) -> Types {
         match self {
             Self::Missing | Self::Null => Types::NULL,
@@ -166,27 +173,27 @@ impl View<'_> {
 
 impl Vm<'_, '_> {
     #[inline]
-    pub(super) fn view(&self, value: Value) -> Result<View<'_>> {
+    pub(super) fn decode(&self, value: StackValue) -> Result<Decoded<'_>> {
         Ok(match value {
-            Value::Missing | Value::Stopped => View::Missing,
-            Value::Null => View::Null,
-            Value::False => View::Bool(false),
-            Value::True => View::Bool(true),
-            Value::Int(value) => View::Number(Number::Int(value.into())),
-            Value::Float(value) => View::Number(Number::Float(f64::from_bits(value))),
-            Value::Indexes(index) => View::Indexes(&self.index_sets[index as usize]),
-            Value::Json(text) => return self.view_json(&self.buffer(text)[text.start()..]),
+            StackValue::Missing | StackValue::Stopped => Decoded::Missing,
+            StackValue::Null => Decoded::Null,
+            StackValue::False => Decoded::Bool(false),
+            StackValue::True => Decoded::Bool(true),
+            StackValue::Int(value) => Decoded::Number(Number::Int(value.into())),
+            StackValue::Float(value) => Decoded::Number(Number::Float(f64::from_bits(value))),
+            StackValue::Indexes(index) => Decoded::Indexes(&self.index_sets[index as usize]),
+            StackValue::Json(text) => return self.decode_json(&self.buffer(text)[text.start()..]),
         })
     }
 
     /// The value that `json` starts with.
-    pub(super) fn view_json<'v>(&self, json: &'v [u8]) -> Result<View<'v>> {
+    pub(super) fn decode_json<'v>(&self, json: &'v [u8]) -> Result<Decoded<'v>> {
         Ok(match JsonType::at(json, 0) {
-            JsonType::Null => View::Null,
-            JsonType::False => View::Bool(false),
-            JsonType::True => View::Bool(true),
-            JsonType::Array => View::Array(json),
-            JsonType::Object => View::Object(json),
+            JsonType::Null => Decoded::Null,
+            JsonType::False => Decoded::Bool(false),
+            JsonType::True => Decoded::Bool(true),
+            JsonType::Array => Decoded::Array(json),
+            JsonType::Object => Decoded::Object(json),
             JsonType::String => {
                 let string = self.scanner.string(json, 0);
                 // An escape is up to six bytes for one, and slow to decode.
@@ -195,7 +202,7 @@ impl Vm<'_, '_> {
                 } else {
                     string.len()
                 })?;
-                View::String(string)
+                Decoded::String(string)
             }
             JsonType::Number => {
                 let end = json.iter().position(|byte| {
@@ -203,7 +210,7 @@ impl Vm<'_, '_> {
                 });
                 let digits = &json[..end.unwrap_or(json.len())];
                 self.budget.work(4 * digits.len())?;
-                Number::parse(digits).map_or(View::Null, View::Number)
+                Number::parse(digits).map_or(Decoded::Null, Decoded::Number)
             }
         })
     }

@@ -2,52 +2,54 @@
 //!
 //! `[@this].#(a)`, `@values.#(a)`, `#(a)#|#(b)#` and `#(a)#|#` each become one loop.
 
-use crate::compiler::bytecode::Source;
-use crate::compiler::plan::{Each, Node, NodeKind, Step, StepKind, Take};
-use crate::syntax::literals::Modifier;
+use crate::compiler::bytecode::LoopSource;
+use crate::compiler::plan::{Each, Plan, PlanKind, PlanStep, PlanStepKind, Take};
+use crate::syntax::modifiers::Modifier;
 
-pub(super) fn rewrite(node: &mut Node) {
-    let NodeKind::Chain(_, steps) = &mut node.kind else {
+pub(super) fn rewrite(node: &mut Plan) {
+    let PlanKind::Chain(_, steps) = &mut node.kind else {
         return;
     };
-    // The later step is dropped once the earlier has taken it in.
-    steps.dedup_by(|next, step| {
-        let fused = fuse(step, &mut next.kind);
-        if fused {
+    let mut fused: Vec<PlanStep> = Vec::with_capacity(steps.len());
+    for mut next in steps.drain(..) {
+        if let Some(step) = fused.last_mut()
+            && fuse(step, &mut next.kind)
+        {
             step.span = step.span.to(next.span);
+        } else {
+            fused.push(next);
         }
-        fused
-    });
+    }
+    *steps = fused;
 }
 
-fn fuse(step: &mut Step, next: &mut StepKind) -> bool {
-    if let StepKind::Each(first) = &mut step.kind
+/// Makes `step` do the work of `next` too, if it can. `next` is then to be dropped.
+fn fuse(step: &mut PlanStep, next: &mut PlanStepKind) -> bool {
+    if let PlanStepKind::Each(first) = &mut step.kind
         && is_filter(first)
-        && matches!(next, StepKind::Length)
+        && matches!(next, PlanStepKind::Length)
     {
-        (first.source, first.take) = (piped(first.source), Take::Count);
+        first.source = piped(first.source);
+        first.take = Take::Count;
         return true;
     }
-    let StepKind::Each(second) = next else {
+    let PlanStepKind::Each(second) = next else {
         return false;
     };
-    if !matches!(second.source, Source::Elements | Source::OnlyElements) {
+    if !matches!(
+        second.source,
+        LoopSource::Elements | LoopSource::OnlyElements
+    ) {
         return false;
     }
     second.source = match &mut step.kind {
-        StepKind::Array(members)
-            if matches!(
-                members[..],
-                [Node {
-                    kind: NodeKind::Current,
-                    ..
-                }]
-            ) =>
+        PlanStepKind::Array(members)
+            if members.len() == 1 && matches!(members[0].kind, PlanKind::Current) =>
         {
-            Source::Alone
+            LoopSource::Alone
         }
-        StepKind::Modifier(Modifier::Values) => Source::Values,
-        StepKind::Each(first)
+        PlanStepKind::Modifier(Modifier::Values) => LoopSource::Values,
+        PlanStepKind::Each(first)
             if is_filter(first) && first.filter.as_ref().is_some_and(can_take_more) =>
         {
             second.filter = both(first.filter.take(), second.filter.take());
@@ -60,8 +62,8 @@ fn fuse(step: &mut Step, next: &mut StepKind) -> bool {
 }
 
 /// Each fusion looks at the whole filter again, so its width is bounded to keep compiling linear.
-fn can_take_more(filter: &Node) -> bool {
-    !matches!(&filter.kind, NodeKind::And(all) if all.len() >= 16) && filter.is_infallible()
+fn can_take_more(filter: &Plan) -> bool {
+    !matches!(&filter.kind, PlanKind::And(all) if all.len() >= 16) && filter.is_infallible()
 }
 
 fn is_filter(each: &Each) -> bool {
@@ -69,22 +71,22 @@ fn is_filter(each: &Each) -> bool {
 }
 
 /// On an object the first step finds nothing, and the second would then have stopped the path.
-fn piped(source: Source) -> Source {
-    if source == Source::Elements {
-        Source::OnlyElements
+fn piped(source: LoopSource) -> LoopSource {
+    if source == LoopSource::Elements {
+        LoopSource::OnlyElements
     } else {
         source
     }
 }
 
-fn both(first: Option<Node>, second: Option<Node>) -> Option<Node> {
+fn both(first: Option<Plan>, second: Option<Plan>) -> Option<Plan> {
     let (mut first, second) = match (first, second) {
         (Some(first), Some(second)) => (first, second),
         (first, second) => return first.or(second),
     };
     match &mut first.kind {
-        NodeKind::And(all) => all.push(second),
-        _ => first.kind = NodeKind::And(vec![first.take(), second]),
+        PlanKind::And(all) => all.push(second),
+        _ => first.kind = PlanKind::And(vec![first.take(), second]),
     }
     Some(first)
 }

@@ -5,12 +5,12 @@ mod fuse;
 mod search;
 mod share;
 
-use super::Chunk;
-use super::plan::Node;
+use super::bytecode::Chunk;
+use super::plan::Plan;
 use crate::options::Passes;
 
 /// Removes work within each plan.
-pub(super) fn simplify(plans: &mut [Node], passes: Passes) {
+pub(super) fn simplify(plans: &mut [Plan], passes: Passes) {
     for plan in plans {
         if passes.fuse {
             plan.rewrite(&mut fuse::rewrite);
@@ -22,7 +22,7 @@ pub(super) fn simplify(plans: &mut [Node], passes: Passes) {
 }
 
 /// Removes work that is repeated, within a plan or between plans.
-pub(super) fn share_work(plans: &mut [Node], passes: Passes, chunk: &mut Chunk) {
+pub(super) fn share_work(plans: &mut [Plan], passes: Passes, chunk: &mut Chunk) {
     if passes.search {
         search::run(plans, chunk);
     }

@@ -3,62 +3,69 @@
 
 use std::collections::BTreeMap;
 
-use crate::compiler::bytecode::{Alternative, Chunk, Search, Source, as_index, intern};
-use crate::compiler::plan::{Each, Node, NodeKind, Step, StepKind, Take};
+use crate::compiler::bytecode::{Alternative, Chunk, LoopSource, Search, as_index, intern};
+use crate::compiler::plan::{Each, Plan, PlanKind, PlanStep, PlanStepKind, Take};
 use crate::document::json::Key;
 use crate::syntax::literals::Check;
 
-pub(super) fn run(plans: &mut [Node], chunk: &mut Chunk) {
-    // The newest search of each array, by the keys that lead to it.
-    let mut searches = BTreeMap::<Vec<String>, u32>::new();
-    for plan in plans {
-        plan.rewrite(&mut |node| {
-            let NodeKind::Chain(head, steps) = &mut node.kind else {
-                return;
-            };
-            if !matches!(head.kind, NodeKind::Root) {
-                return;
-            }
-            let path: Vec<_> = steps
-                .iter()
-                .map_while(Step::as_key)
-                .map(str::to_owned)
-                .collect();
-            let Some(step) = steps.get_mut(path.len()) else {
-                return;
-            };
-            let StepKind::Each(each) = &mut step.kind else {
-                return;
-            };
-            let Some(fields) = tested_fields(each) else {
-                return;
-            };
+/// The newest search of each array, by the keys that lead to it.
+type SearchesByPath = BTreeMap<Vec<String>, u32>;
 
-            let index = match searches.get(&path) {
-                Some(&index) if has_room(&chunk.searches[index as usize], &fields) => index,
-                _ => {
-                    let search = Search {
-                        cursor_slot: chunk.new_slot(),
-                        ..Search::default()
-                    };
-                    intern(&mut chunk.searches, search)
-                }
-            };
-            searches.insert(path, index);
-            let slot = chunk.new_slot();
-            let alternative = add(&mut chunk.searches[index as usize], each, &fields, slot);
-            step.kind = StepKind::Search(index, alternative);
-        });
+pub(super) fn run(plans: &mut [Plan], chunk: &mut Chunk) {
+    let mut searches = SearchesByPath::new();
+    for plan in plans {
+        plan.rewrite(&mut |node| rewrite(node, &mut searches, chunk));
     }
+}
+
+fn rewrite(node: &mut Plan, searches: &mut SearchesByPath, chunk: &mut Chunk) {
+    let PlanKind::Chain(head, steps) = &mut node.kind else {
+        return;
+    };
+    if !matches!(head.kind, PlanKind::Root) {
+        return;
+    }
+    let path: Vec<_> = steps
+        .iter()
+        .map_while(PlanStep::as_key)
+        .map(str::to_owned)
+        .collect();
+    let Some(step) = steps.get_mut(path.len()) else {
+        return;
+    };
+    let PlanStepKind::Each(each) = &mut step.kind else {
+        return;
+    };
+    let Some(fields) = tested_fields(each) else {
+        return;
+    };
+
+    let index = match searches.get(&path) {
+        Some(&index) if has_room(&chunk.searches[index as usize], &fields) => index,
+        _ => {
+            let search = Search {
+                cursor_slot: chunk.new_slot(),
+                ..Search::default()
+            };
+            intern(&mut chunk.searches, search)
+        }
+    };
+    searches.insert(path, index);
+    let slot = chunk.new_slot();
+    let alternative = add(&mut chunk.searches[index as usize], each, &fields, slot);
+    step.kind = PlanStepKind::Search(index, alternative);
 }
 
 /// The field of each test, if the query is one that a search can do.
 fn tested_fields(each: &mut Each) -> Option<Vec<String>> {
-    if each.take != Take::First || !matches!(each.source, Source::Elements | Source::OnlyElements) {
+    if each.take != Take::First
+        || !matches!(each.source, LoopSource::Elements | LoopSource::OnlyElements)
+    {
         return None;
     }
-    let field = |test: &mut Node| {
-        let NodeKind::Test {
+    let mut fields = Vec::new();
+    for test in conjuncts(each.filter.as_mut()?) {
+        let PlanKind::Test {
             subject,
             on_container: true,
             ..
@@ -66,27 +73,19 @@ fn tested_fields(each: &mut Each) -> Option<Vec<String>> {
         else {
             return None;
         };
-        let NodeKind::Chain(head, steps) = &subject.kind else {
+        let key = subject.as_key_of_current()?;
+        if as_index(key).is_some() || fields.len() == Search::MOST_KEYS {
             return None;
-        };
-        let ([step], NodeKind::Current) = (&steps[..], &head.kind) else {
-            return None;
-        };
-        step.as_key()
-            .filter(|key| as_index(key).is_none())
-            .map(str::to_owned)
-    };
-    let fields: Option<Vec<_>> = conjuncts(each.filter.as_mut()?)
-        .into_iter()
-        .map(field)
-        .collect();
-    fields.filter(|fields| fields.len() <= Search::MOST_KEYS)
+        }
+        fields.push(key.to_owned());
+    }
+    Some(fields)
 }
 
-fn conjuncts(filter: &mut Node) -> Vec<&mut Node> {
+fn conjuncts(filter: &mut Plan) -> Vec<&mut Plan> {
     match filter {
-        Node {
-            kind: NodeKind::And(all),
+        Plan {
+            kind: PlanKind::And(all),
             ..
         } => all.iter_mut().flat_map(conjuncts).collect(),
         _ => vec![filter],
@@ -109,22 +108,18 @@ fn has_room(search: &Search, fields: &[String]) -> bool {
 fn add(search: &mut Search, each: &mut Each, fields: &[String], slot: usize) -> u8 {
     let mut checks = Vec::with_capacity(fields.len());
     for (test, field) in each.filter.iter_mut().flat_map(conjuncts).zip(fields) {
-        let NodeKind::Test { check, .. } = &mut test.kind else {
+        let PlanKind::Test { check, .. } = &mut test.kind else {
             continue;
         };
         let key = position(search, field)
             .unwrap_or_else(|| intern(&mut search.keys, Key::new(field)) as usize);
         checks.push((key, std::mem::replace(&mut **check, Check::Exists)));
     }
-    let (stops_at_object, stops_if_none) =
-        (each.source == Source::OnlyElements, each.ends_path_if_none);
-    intern(
-        &mut search.alternatives,
-        Alternative {
-            checks,
-            slot,
-            stops_at_object,
-            stops_if_none,
-        },
-    ) as u8
+    let alternative = Alternative {
+        checks,
+        slot,
+        stops_at_object: each.source == LoopSource::OnlyElements,
+        stops_if_none: each.ends_path_if_none,
+    };
+    intern(&mut search.alternatives, alternative) as u8
 }

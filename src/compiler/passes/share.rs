@@ -3,50 +3,58 @@
 
 use std::collections::BTreeMap;
 
-use crate::compiler::bytecode::{Chunk, Field, Place, intern};
-use crate::compiler::plan::{Binding, Node, NodeKind, Step};
+use crate::compiler::bytecode::{Chunk, FieldKey, SharedPath, intern};
+use crate::compiler::plan::{Binding, Plan, PlanKind, PlanStep};
 
-/// The VM recurses along a place's parents.
-const LONGEST_PLACE: usize = 16;
+/// The VM recurses along a shared path's parents.
+const LONGEST_SHARED_PATH: usize = 16;
 
-pub(super) fn run(plans: &mut [Node], chunk: &mut Chunk) {
-    let mut places = BTreeMap::new();
+pub(super) fn run(plans: &mut [Plan], chunk: &mut Chunk) {
+    let mut shared_paths = BTreeMap::new();
     for plan in plans {
-        plan.rewrite(&mut |node| load_place(node, &mut places, chunk));
+        plan.rewrite(&mut |node| load_shared_path(node, &mut shared_paths, chunk));
         hoist(plan, false, chunk);
     }
 }
 
-fn load_place(
-    node: &mut Node,
-    places: &mut BTreeMap<(Option<u32>, String), u32>,
+fn load_shared_path(
+    node: &mut Plan,
+    shared_paths: &mut BTreeMap<(Option<u32>, String), u32>,
     chunk: &mut Chunk,
 ) {
-    let NodeKind::Chain(head, steps) = &mut node.kind else {
+    let PlanKind::Chain(head, steps) = &mut node.kind else {
         return;
     };
-    if !matches!(head.kind, NodeKind::Root) {
+    if !matches!(head.kind, PlanKind::Root) {
         return;
     }
-    let (mut parent, mut len) = (None, 0);
-    for key in steps.iter().map_while(Step::as_key).take(LONGEST_PLACE) {
-        let place = *places.entry((parent, key.to_owned())).or_insert_with(|| {
-            let place = Place {
-                parent,
-                field: Field::new(key),
-                slot: chunk.new_slot(),
-            };
-            intern(&mut chunk.places, place)
-        });
-        head.kind = NodeKind::Load(place);
-        (parent, len) = (Some(place), len + 1);
+    let mut parent = None;
+    let mut len = 0;
+    for key in steps
+        .iter()
+        .map_while(PlanStep::as_key)
+        .take(LONGEST_SHARED_PATH)
+    {
+        let path = *shared_paths
+            .entry((parent, key.to_owned()))
+            .or_insert_with(|| {
+                let path = SharedPath {
+                    parent,
+                    field: FieldKey::new(key),
+                    slot: chunk.new_slot(),
+                };
+                intern(&mut chunk.shared_paths, path)
+            });
+        head.kind = PlanKind::Load(path);
+        parent = Some(path);
+        len += 1;
     }
     if let Some(last) = steps.drain(..len).next_back() {
         head.span = node.span.to(last.span);
     }
 }
 
-fn hoist(node: &mut Node, in_loop: bool, chunk: &mut Chunk) {
+fn hoist(node: &mut Plan, in_loop: bool, chunk: &mut Chunk) {
     if in_loop
         && is_worth_keeping(node)
         && !reads_current(node)
@@ -54,7 +62,7 @@ fn hoist(node: &mut Node, in_loop: bool, chunk: &mut Chunk) {
     {
         chunk.new_slot();
         hoist(node, false, chunk);
-        node.kind = NodeKind::Once(slot, Box::new(node.take()));
+        node.kind = PlanKind::Once(slot, Box::new(node.take()));
         return;
     }
     node.for_each_child(&mut |child, binding| {
@@ -62,21 +70,21 @@ fn hoist(node: &mut Node, in_loop: bool, chunk: &mut Chunk) {
     });
 }
 
-fn is_worth_keeping(node: &Node) -> bool {
+fn is_worth_keeping(node: &Plan) -> bool {
     match &node.kind {
-        NodeKind::Chain(_, steps) => !steps.is_empty(),
+        PlanKind::Chain(_, steps) => !steps.is_empty(),
         kind => !matches!(
             kind,
-            NodeKind::Constant(_) | NodeKind::Json(_) | NodeKind::Root | NodeKind::Load(_)
+            PlanKind::Constant(_) | PlanKind::Json(_) | PlanKind::Root | PlanKind::Load(_)
         ),
     }
 }
 
-fn reads_current(node: &mut Node) -> bool {
+fn reads_current(node: &mut Plan) -> bool {
     let mut reads = matches!(
         node.kind,
-        NodeKind::Current
-            | NodeKind::Test {
+        PlanKind::Current
+            | PlanKind::Test {
                 on_container: true,
                 ..
             }

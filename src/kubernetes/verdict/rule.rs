@@ -16,7 +16,7 @@ use crate::options::{Dialect, Options};
 use crate::part::Part;
 use crate::syntax::dialect::ReasonSource;
 use crate::vm::project::{self, Projection};
-use crate::vm::{Value, Vm};
+use crate::vm::{StackValue, Vm};
 
 /// Decides whether a job has succeeded or failed. Compile it once; it is cheap to clone and to share.
 ///
@@ -213,7 +213,7 @@ impl Rule {
         &self,
         vm: &mut Vm<'_, 'd>,
         condition: &CompiledCondition,
-        witness: Value,
+        witness: StackValue,
     ) -> Result<Verdict<'d>> {
         let rule = &*self.0;
         let mut verdict = Verdict::new(condition.state);
@@ -298,7 +298,12 @@ fn text_of<'d>(vm: &mut Vm<'_, 'd>, entry: usize) -> Result<Option<Cow<'d, str>>
 
 /// Fills the texts that are still unknown from the members of `object`.
 #[inline]
-fn fill_from<'d>(vm: &mut Vm<'_, 'd>, object: Value, keys: &[Key; 2], verdict: &mut Verdict<'d>) {
+fn fill_from<'d>(
+    vm: &mut Vm<'_, 'd>,
+    object: StackValue,
+    keys: &[Key; 2],
+    verdict: &mut Verdict<'d>,
+) {
     let [reason, message] = vm.members(object, keys);
     if verdict.reason.is_none() {
         verdict.reason = vm.string(reason);

@@ -4,9 +4,9 @@
 //! of a key in gjson until a query opens. So each place has its own logos token set, and the lexer,
 //! which knows the open brackets, picks the set. It also bounds nesting, before the parser recurses.
 
-mod extended;
 mod gjson;
 mod hints;
+mod jobcond;
 mod shared;
 
 use super::ast::Span;
@@ -92,7 +92,7 @@ impl<'a> Lexer<'a> {
         };
         let outcome = match options.dialect {
             Dialect::Gjson => lexer.gjson_expression(),
-            Dialect::Jobcond => lexer.extended_expression(),
+            Dialect::Jobcond => lexer.jobcond_expression(),
         };
         (lexer, outcome)
     }

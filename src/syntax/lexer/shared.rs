@@ -115,7 +115,9 @@ impl Lexer<'_> {
             match raw {
                 Raw::Quote if nests => len = self.string_len()?,
                 Raw::Open if pairs => nested.push(self.at),
-                Raw::Close if pairs => drop(nested.pop()),
+                Raw::Close if pairs => {
+                    nested.pop();
+                }
                 _ => {}
             }
             self.at += len;
@@ -126,7 +128,9 @@ impl Lexer<'_> {
                 closer_of(self.source.as_bytes()[opener]),
             ));
         }
-        Ok(std::mem::replace(&mut self.at, start) - start)
+        let len = self.at - start;
+        self.at = start;
+        Ok(len)
     }
 
     /// The length of the `@name` that stands here, if it names a modifier.
@@ -138,9 +142,7 @@ impl Lexer<'_> {
         let after = &rest[name.len()..];
         let ends = match (dialect, after.chars().next()) {
             (_, None | Some(':' | '.' | '|')) => true,
-            (Dialect::Jobcond, Some(next)) => {
-                !is_key_char(next) && !matches!(next, '*' | '?' | '\\')
-            }
+            (Dialect::Jobcond, Some(next)) => !continues_key(next),
             (Dialect::Gjson, Some(next)) => match self.innermost() {
                 None => false,
                 Some(Bracket::Query) => after
@@ -174,10 +176,13 @@ impl Lexer<'_> {
 
         self.deepen(name_len)?;
         self.push(Token::Dig, name_len + 1);
-        let (source, open) = (self.source, std::mem::take(&mut self.open));
+        // The argument is lexed as if it were the whole text.
+        let source = self.source;
+        let open = std::mem::take(&mut self.open);
         self.source = &source[..self.at + argument_len];
         self.gjson_whole_path()?;
-        (self.source, self.open) = (source, open);
+        self.source = source;
+        self.open = open;
         self.depth -= 1;
         self.push(Token::DigEnd, 0);
         Ok(true)
@@ -192,10 +197,14 @@ impl Lexer<'_> {
             self.open = open;
             return len;
         }
+        let space_ends_argument = match dialect {
+            Dialect::Jobcond => true,
+            Dialect::Gjson => false,
+        };
         let len = self.raw_len(true, |lexer, raw| {
             raw == Raw::Pipe
                 || lexer.is_delimiter(raw)
-                || (raw == Raw::Space && dialect == Dialect::Jobcond)
+                || (raw == Raw::Space && space_ends_argument)
         })?;
         Ok(self.without_space_before_operator(len))
     }
@@ -217,14 +226,15 @@ impl Lexer<'_> {
             return false;
         };
         let depth = self.options.limits.expression_depth;
-        let len = json::check_value(rest.as_bytes(), 0, depth)
-            .ok()
-            .filter(|&len| {
-                let is_start_of_key =
-                    rest[len..].starts_with(|c| is_key_char(c) || matches!(c, '*' | '?' | '\\'));
-                !rest.starts_with(|c: char| c.is_ascii_whitespace()) && !is_start_of_key
-            });
-        len.inspect(|len| self.push(Token::Json, 1 + len)).is_some()
+        let Ok(len) = json::check_value(rest.as_bytes(), 0, depth) else {
+            return false;
+        };
+        let is_start_of_key = rest[len..].starts_with(continues_key);
+        if is_start_of_key || rest.starts_with(|c: char| c.is_ascii_whitespace()) {
+            return false;
+        }
+        self.push(Token::Json, 1 + len);
+        true
     }
 
     /// Pushes the `name:` that starts a multipath's member, if there is one.
@@ -235,28 +245,46 @@ impl Lexer<'_> {
         } else if self.modifier_name_len(dialect).is_some() {
             return Ok(());
         } else {
-            let (mut escaped, mut step_start) = (false, false);
-            let end = rest.find(|c| {
-                let ends = match c {
-                    _ if escaped => false,
-                    '@' => step_start,
-                    '.' | '|' | '*' | '?' | '\\' => false,
-                    ':' | ',' | '"' | '(' | ')' | '[' | ']' | '{' | '}' => true,
-                    _ => dialect == Dialect::Jobcond && !is_key_char(c),
-                };
-                (step_start, escaped) = (!escaped && matches!(c, '.' | '|'), !escaped && c == '\\');
-                ends
-            });
-            end.unwrap_or(rest.len())
+            unquoted_name_len(rest, dialect)
         };
-        let after = if dialect == Dialect::Jobcond {
-            rest[name_len..].trim_ascii_start()
-        } else {
-            &rest[name_len..]
+        let after = match dialect {
+            Dialect::Jobcond => rest[name_len..].trim_ascii_start(),
+            Dialect::Gjson => &rest[name_len..],
         };
         if after.starts_with(':') {
             self.push(Token::Name, rest.len() - after.len() + 1);
         }
         Ok(())
     }
+}
+
+/// Whether `c` would be part of a key in the default dialect, wildcards and escapes included.
+pub(super) fn continues_key(c: char) -> bool {
+    is_key_char(c) || matches!(c, '*' | '?' | '\\')
+}
+
+/// How much of `text` could be a member's name.
+fn unquoted_name_len(text: &str, dialect: Dialect) -> usize {
+    let mut chars = text.char_indices();
+    let mut starts_step = false;
+    while let Some((at, c)) = chars.next() {
+        let ends_name = match c {
+            '\\' => {
+                chars.next();
+                false
+            }
+            '@' => starts_step,
+            '.' | '|' | '*' | '?' => false,
+            ':' | ',' | '"' | '(' | ')' | '[' | ']' | '{' | '}' => true,
+            _ => match dialect {
+                Dialect::Jobcond => !is_key_char(c),
+                Dialect::Gjson => false,
+            },
+        };
+        if ends_name {
+            return at;
+        }
+        starts_step = matches!(c, '.' | '|');
+    }
+    text.len()
 }

@@ -70,21 +70,15 @@ impl Check {
     pub(crate) fn of(test: &ast::Test) -> Self {
         let check = match &test.check {
             None => Self::Exists,
-            Some(ast::Check {
-                comparison,
-                value: Literal::Null,
-                ..
-            }) => {
+            Some(check) if check.value == Literal::Null => {
                 return Self::Null {
-                    is: *comparison == Comparison::Equal,
+                    is: check.comparison == Comparison::Equal,
                 };
             }
-            Some(ast::Check {
-                comparison, value, ..
-            }) => match value.text() {
-                text if text.starts_with('~') => Self::Tilde(*comparison, Tilde::named(text)),
-                text if comparison.is_pattern() => Self::like(*comparison, text),
-                text => Self::Table(*comparison, Operand::new(text)),
+            Some(check) => match check.value.text() {
+                text if text.starts_with('~') => Self::Tilde(check.comparison, Tilde::named(text)),
+                text if check.comparison.is_pattern() => Self::like(check.comparison, text),
+                text => Self::Table(check.comparison, Operand::new(text)),
             },
         };
         if test.path.is_some() {

@@ -1,6 +1,6 @@
 //! Wildcard patterns: `*` for any text, `?` for one character, and `\` before either for itself.
 //!
-//! Each run between stars takes its leftmost place and is never revisited, so many stars cost no
+//! Each segment between stars takes its leftmost place and is never revisited, so many stars cost no
 //! more than one.
 
 use memchr::memmem;
@@ -9,17 +9,19 @@ use memchr::memmem;
 pub(crate) struct Pattern {
     source: Box<str>,
     /// What stands between the stars. There is at least one.
-    runs: Vec<Run>,
+    segments: Vec<Segment>,
     cost_per_byte: usize,
 }
 
 /// Literal pieces, with one `?` between each two. There is at least one.
 #[derive(Debug)]
-struct Run(Vec<String>);
+struct Segment(Vec<String>);
 
 impl Pattern {
     pub(crate) fn new(source: &str) -> Self {
-        let (mut runs, mut pieces, mut piece) = (Vec::new(), Vec::new(), String::new());
+        let mut segments = Vec::new();
+        let mut pieces = Vec::new();
+        let mut piece = String::new();
         let mut chars = source.chars();
         while let Some(c) = chars.next() {
             match c {
@@ -28,20 +30,24 @@ impl Pattern {
                 _ => piece.push(c),
             }
             if c == '*' {
-                runs.push(Run(std::mem::take(&mut pieces)));
+                segments.push(Segment(std::mem::take(&mut pieces)));
             }
         }
         pieces.push(piece);
-        runs.push(Run(pieces));
-        let searched = runs.iter().skip(1).rev().skip(1);
+        segments.push(Segment(pieces));
+        // The first and the last have only one place to be.
+        let searched = segments
+            .get(1..segments.len() - 1)
+            .unwrap_or_default()
+            .iter();
         let cost_per_byte = searched
-            .filter(|run| run.0.len() > 1)
-            .map(Run::weight)
+            .filter(|segment| segment.0.len() > 1)
+            .map(Segment::weight)
             .max()
             .unwrap_or(1);
         Self {
             source: source.into(),
-            runs,
+            segments,
             cost_per_byte,
         }
     }
@@ -53,28 +59,30 @@ impl Pattern {
     /// An upper bound on the work of matching a text of `len` bytes.
     pub(crate) fn cost(&self, len: usize) -> usize {
         len.saturating_mul(self.cost_per_byte)
-            .saturating_add(self.runs.len())
+            .saturating_add(self.segments.len())
     }
 
     pub(crate) fn matches(&self, text: &[u8]) -> bool {
-        match &self.runs[..] {
-            [first, middle @ .., last] => {
-                let inside = first
-                    .strip_prefix(text)
-                    .and_then(|rest| last.strip_suffix(rest));
-                inside
-                    .and_then(|inside| {
-                        middle
-                            .iter()
-                            .try_fold(inside, |rest, run| run.skip_past(rest))
-                    })
-                    .is_some()
-            }
-            runs => runs
-                .iter()
-                .all(|run| run.strip_prefix(text).is_some_and(<[u8]>::is_empty)),
+        match &self.segments[..] {
+            [first, middle @ .., last] => matches_around_stars(first, middle, last, text).is_some(),
+            [only] => only.strip_prefix(text).is_some_and(<[u8]>::is_empty),
+            [] => text.is_empty(),
         }
     }
+}
+
+/// What the last star matches, if the pattern matches.
+fn matches_around_stars<'t>(
+    first: &Segment,
+    middle: &[Segment],
+    last: &Segment,
+    text: &'t [u8],
+) -> Option<&'t [u8]> {
+    let mut rest = last.strip_suffix(first.strip_prefix(text)?)?;
+    for segment in middle {
+        rest = segment.skip_past(rest)?;
+    }
+    Some(rest)
 }
 
 fn starts_char(byte: &u8) -> bool {
@@ -86,7 +94,7 @@ fn without_first_char(text: &[u8]) -> Option<&[u8]> {
     Some(&rest[rest.iter().position(starts_char).unwrap_or(rest.len())..])
 }
 
-impl Run {
+impl Segment {
     fn weight(&self) -> usize {
         self.0.iter().map(|piece| 4 + piece.len() / 8).sum()
     }
@@ -107,7 +115,7 @@ impl Run {
         })
     }
 
-    /// What follows the run's leftmost match.
+    /// What follows the segment's leftmost match.
     fn skip_past<'t>(&self, mut text: &'t [u8]) -> Option<&'t [u8]> {
         if let [literal] = &self.0[..] {
             return memmem::find(text, literal.as_bytes()).map(|at| &text[at + literal.len()..]);

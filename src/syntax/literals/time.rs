@@ -23,14 +23,14 @@ pub(crate) fn since_epoch(time: SystemTime) -> i128 {
 }
 
 pub(crate) fn timestamp(text: &str) -> Result<i128> {
-    let time = text.parse().ok().filter(|_| is_rfc_3339(text));
-    time.map(jiff::Timestamp::as_nanosecond).ok_or_else(|| {
-        Error::new(
-            ErrorKind::Value,
-            format!("`{}` is not a timestamp", abridged(text, 40)),
-        )
-        .with_help("a timestamp is written like \"2026-01-01T12:00:00Z\" (RFC 3339)")
-    })
+    match text.parse::<jiff::Timestamp>() {
+        Ok(time) if is_rfc_3339(text) => Ok(time.as_nanosecond()),
+        _ => {
+            let message = format!("`{}` is not a timestamp", abridged(text, 40));
+            let help = "a timestamp is written like \"2026-01-01T12:00:00Z\" (RFC 3339)";
+            Err(Error::new(ErrorKind::Value, message).with_help(help))
+        }
+    }
 }
 
 /// jiff checks the digits, but also takes ISO 8601's shorter forms and a time zone's name.

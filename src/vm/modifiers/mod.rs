@@ -3,63 +3,98 @@
 mod pretty;
 mod reshape;
 
-use super::value::View;
-use super::{Value, Vm};
+use super::value::Decoded;
+use super::{StackValue, Vm};
 use crate::document::json::{self, Document, JsonType, string};
 use crate::error::{Error, ErrorKind, Result};
-use crate::syntax::literals::Modifier;
+use crate::syntax::modifiers::Modifier;
 
 impl Vm<'_, '_> {
-    pub(super) fn modify(&mut self, value: Value, modifier: &Modifier) -> Result<Value> {
-        let text = self.text(value)?;
-        let range = text.map_or(Ok(0..0), |text| self.range(text))?;
-        let (json, kind) = (
-            text.map_or(&[][..], |text| &self.buffer(text)[range]),
-            text.map(|text| self.kind(text)),
-        );
+    pub(super) fn modify(&mut self, value: StackValue, modifier: &Modifier) -> Result<StackValue> {
+        let Some(text) = self.text(value)? else {
+            let result = self.modified_missing(modifier)?;
+            return self.store(&result);
+        };
+        let range = self.range(text)?;
+        let json = &self.buffer(text)[range];
         self.budget.work(4 * json.len())?;
+        match self.modified(json, self.json_type(text), modifier)? {
+            Some(result) => self.store(&result),
+            None => Ok(StackValue::Json(text.with_found_nothing(false))),
+        }
+    }
+
+    /// What a modifier makes of a missing value. Empty JSON is missing.
+    fn modified_missing(&self, modifier: &Modifier) -> Result<Vec<u8>> {
+        Ok(match modifier {
+            Modifier::Custom { index, argument } => self.custom(*index, b"", argument)?,
+            Modifier::ToStr => br#""""#.to_vec(),
+            Modifier::Dig | Modifier::Keys | Modifier::Values => b"[]".to_vec(),
+            Modifier::This
+            | Modifier::Valid
+            | Modifier::Ugly
+            | Modifier::Pretty(_)
+            | Modifier::Reverse
+            | Modifier::Flatten { .. }
+            | Modifier::Join { .. }
+            | Modifier::FromStr
+            | Modifier::Group => Vec::new(),
+        })
+    }
+
+    /// What a modifier makes of a value, or `None` if it passes it on. Empty JSON is missing.
+    fn modified(
+        &self,
+        json: &[u8],
+        found: JsonType,
+        modifier: &Modifier,
+    ) -> Result<Option<Vec<u8>>> {
         let mut out = Vec::new();
-        match (modifier, kind) {
-            (Modifier::Custom { index, argument }, _) => {
-                out = self.custom(*index, json, argument)?
-            }
-            (Modifier::ToStr, _) => string::write_quoted(json, &mut out),
-            (Modifier::Keys | Modifier::Values, None) => out.extend(b"[]"),
-            (_, None) | (Modifier::FromStr, Some(JsonType::Null)) => return Ok(Value::Missing),
-            (Modifier::Ugly, _) => json::compact(json, &mut out),
-            (Modifier::Pretty(style), _) => self.pretty(json, style, &mut out)?,
-            (Modifier::FromStr, Some(JsonType::String)) => match self.view_json(json)? {
-                View::String(inner) => {
-                    match Document::parse_with(&inner, &self.chunk.options.limits) {
-                        Ok(_) => out = inner.into_owned(),
-                        Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
-                        Err(_) => return Ok(Value::Missing),
-                    }
-                }
-                _ => return Ok(Value::Missing),
+        match modifier {
+            Modifier::This | Modifier::Valid => return Ok(None),
+            Modifier::Custom { index, argument } => out = self.custom(*index, json, argument)?,
+            Modifier::Dig => out.extend(b"[]"),
+            Modifier::ToStr => string::write_quoted(json, &mut out),
+            Modifier::Ugly => json::compact(json, &mut out),
+            Modifier::Pretty(style) => self.pretty(json, style, &mut out)?,
+            Modifier::FromStr => match found {
+                JsonType::Null => {}
+                JsonType::String => out = self.json_in_string(json)?,
+                _ => return Ok(None),
             },
-            (Modifier::Keys, Some(JsonType::Array | JsonType::Object)) => {
-                self.keys(json, &mut out)?
-            }
-            (Modifier::Keys, _) => out.extend(b"[null]"),
-            (Modifier::Values, Some(JsonType::Object)) => self.values(json, &mut out)?,
-            (Modifier::Values, Some(kind)) if kind != JsonType::Array => {
-                out = [b"[", json.trim_ascii_end(), b"]"].concat()
-            }
-            (Modifier::Reverse, Some(JsonType::Array | JsonType::Object)) => {
-                self.reverse(json, &mut out)?
-            }
-            (Modifier::Flatten { deep }, Some(JsonType::Array)) => {
+            Modifier::Keys if found.is_container() => self.keys(json, &mut out)?,
+            Modifier::Keys => out.extend(b"[null]"),
+            Modifier::Values => match found {
+                JsonType::Object => self.values(json, &mut out)?,
+                JsonType::Array => return Ok(None),
+                _ => out = [b"[", json.trim_ascii_end(), b"]"].concat(),
+            },
+            Modifier::Reverse if found.is_container() => self.reverse(json, &mut out)?,
+            Modifier::Flatten { deep } if found == JsonType::Array => {
                 self.flatten(json, *deep, &mut out)?
             }
-            (Modifier::Join { preserve }, Some(JsonType::Array)) => {
+            Modifier::Join { preserve } if found == JsonType::Array => {
                 self.join(json, *preserve, &mut out)?
             }
-            (Modifier::Group, Some(JsonType::Object)) => self.group(json, &mut out)?,
-            (Modifier::Group, _) => return Ok(Value::Missing),
-            _ => return Ok(text.map_or(Value::Missing, |text| Value::Json(text.barren_if(false)))),
+            Modifier::Reverse | Modifier::Flatten { .. } | Modifier::Join { .. } => {
+                return Ok(None);
+            }
+            Modifier::Group if found == JsonType::Object => self.group(json, &mut out)?,
+            Modifier::Group => {}
         }
-        self.store(&out)
+        Ok(Some(out))
+    }
+
+    /// The content of a string if it is JSON, and else nothing.
+    fn json_in_string(&self, string: &[u8]) -> Result<Vec<u8>> {
+        let Decoded::String(content) = self.decode_json(string)? else {
+            return Ok(Vec::new());
+        };
+        match Document::parse_with(&content, &self.chunk.options.limits) {
+            Ok(_) => Ok(content.into_owned()),
+            Err(error) if error.kind() == ErrorKind::Limit => Err(error),
+            Err(_) => Ok(Vec::new()),
+        }
     }
 
     fn custom(&self, index: usize, json: &[u8], argument: &str) -> Result<Vec<u8>> {

@@ -1,8 +1,9 @@
 //! `@pretty`, with gjson's layout: an array without objects goes on one line if it fits.
 
+use super::reshape::closer_of;
 use crate::document::json::{Item, JsonType};
 use crate::error::Result;
-use crate::syntax::literals::Pretty;
+use crate::syntax::modifiers::Pretty;
 use crate::vm::Vm;
 
 impl Vm<'_, '_> {
@@ -24,7 +25,7 @@ impl Vm<'_, '_> {
                 }
                 items.reverse();
                 out.push(value[0]);
-                open.push((items, value[0] + 2));
+                open.push((items, closer_of(value[0])));
                 is_first = true;
             }
 
@@ -33,8 +34,11 @@ impl Vm<'_, '_> {
                     out.push(b'\n');
                     return Ok(());
                 };
-                let (item, closer) = (items.pop(), *closer);
-                out.extend((item.is_some() && !is_first).then_some(b','));
+                let item = items.pop();
+                let closer = *closer;
+                if item.is_some() && !is_first {
+                    out.push(b',');
+                }
                 if item.is_none() {
                     open.pop();
                 }
@@ -61,10 +65,11 @@ impl Vm<'_, '_> {
 
     /// Writes an array in at most `room` bytes, unless it holds an object or doesn't fit.
     fn write_on_one_line(&self, array: &[u8], room: usize, out: &mut Vec<u8>) -> Result<bool> {
-        let (start, mut at) = (out.len(), 0);
-        while let Some(&byte) = array
-            .get(at)
-            .filter(|&&byte| byte != b'{' && out.len() - start <= room)
+        let start = out.len();
+        let mut at = 0;
+        while let Some(&byte) = array.get(at)
+            && byte != b'{'
+            && out.len() - start <= room
         {
             let end = if byte == b'"' {
                 self.scanner.string_end(array, at).0

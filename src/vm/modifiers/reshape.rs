@@ -7,28 +7,33 @@ use crate::error::Result;
 use crate::vm::Vm;
 use crate::vm::budget::INSTRUCTION;
 
+pub(super) fn closer_of(opener: u8) -> u8 {
+    if opener == b'[' { b']' } else { b'}' }
+}
+
 /// Writes one container, with the commas between its items.
-struct Writer<'o> {
+struct ContainerWriter<'o> {
     out: &'o mut Vec<u8>,
     closer: u8,
     is_empty: bool,
 }
 
-impl<'o> Writer<'o> {
+impl<'o> ContainerWriter<'o> {
     fn open(opener: u8, out: &'o mut Vec<u8>) -> Self {
         out.push(opener);
         Self {
             out,
-            closer: opener + 2,
+            closer: closer_of(opener),
             is_empty: true,
         }
     }
 
     /// `key` is empty for an element.
     fn item(&mut self, key: &[u8], value: &[u8]) {
-        if !std::mem::take(&mut self.is_empty) {
+        if !self.is_empty {
             self.out.push(b',');
         }
+        self.is_empty = false;
         if !key.is_empty() {
             self.out.extend_from_slice(key);
             self.out.push(b':');
@@ -36,67 +41,63 @@ impl<'o> Writer<'o> {
         self.out.extend_from_slice(value);
     }
 
-    fn close(self) -> Result<()> {
+    fn close(self) {
         self.out.push(self.closer);
-        Ok(())
     }
 }
 
 impl Vm<'_, '_> {
     pub(super) fn keys(&self, json: &[u8], out: &mut Vec<u8>) -> Result<()> {
-        let mut keys = Writer::open(b'[', out);
+        let mut keys = ContainerWriter::open(b'[', out);
         for item in self.items(json) {
-            keys.item(
-                b"",
-                Some(item?.key)
-                    .filter(|key| !key.is_empty())
-                    .unwrap_or(b"null"),
-            );
+            let key = item?.key;
+            keys.item(b"", if key.is_empty() { b"null" } else { key });
         }
-        keys.close()
+        keys.close();
+        Ok(())
     }
 
     pub(super) fn values(&self, json: &[u8], out: &mut Vec<u8>) -> Result<()> {
-        let mut values = Writer::open(b'[', out);
+        let mut values = ContainerWriter::open(b'[', out);
         for item in self.items(json) {
             values.item(b"", item?.value);
         }
-        values.close()
+        values.close();
+        Ok(())
     }
 
     pub(super) fn reverse(&self, json: &[u8], out: &mut Vec<u8>) -> Result<()> {
         let items = self.items(json).collect::<Result<Vec<_>>>()?;
-        let mut reversed = Writer::open(json[0], out);
-        items
-            .iter()
-            .rev()
-            .for_each(|item| reversed.item(item.key, item.value));
-        reversed.close()
+        let mut reversed = ContainerWriter::open(json[0], out);
+        for item in items.iter().rev() {
+            reversed.item(item.key, item.value);
+        }
+        reversed.close();
+        Ok(())
     }
 
     pub(super) fn flatten(&self, json: &[u8], deep: bool, out: &mut Vec<u8>) -> Result<()> {
-        let mut flat = Writer::open(b'[', out);
+        let mut flat = ContainerWriter::open(b'[', out);
         let mut open = vec![self.items(json)];
         while let Some(innermost) = open.last_mut() {
             match innermost.next().transpose()? {
-                None => drop(open.pop()),
+                None => {
+                    open.pop();
+                }
                 Some(item) if item.kind() != JsonType::Array => flat.item(b"", item.value),
                 Some(item) if deep => open.push(self.items(item.value)),
                 // As in gjson, the white space between the inner elements stays.
                 Some(item) => {
-                    match item
-                        .value
-                        .get(1..item.value.len() - 1)
-                        .unwrap_or_default()
-                        .trim_ascii()
-                    {
-                        [] => {}
-                        elements => flat.item(b"", elements),
+                    let inside = item.value.get(1..item.value.len() - 1).unwrap_or_default();
+                    let elements = inside.trim_ascii();
+                    if !elements.is_empty() {
+                        flat.item(b"", elements);
                     }
                 }
             }
         }
-        flat.close()
+        flat.close();
+        Ok(())
     }
 
     /// A repeated key keeps its first place and takes its last value, unless all are preserved.
@@ -105,10 +106,10 @@ impl Vm<'_, '_> {
         let mut places = HashMap::new();
         for object in self.items(json) {
             let object = object?;
-            for member in self
-                .items(object.value)
-                .take_while(|_| object.kind() == JsonType::Object)
-            {
+            if object.kind() != JsonType::Object {
+                continue;
+            }
+            for member in self.items(object.value) {
                 let member = member?;
                 self.budget.work(4 * INSTRUCTION)?;
                 let place = if preserve {
@@ -122,11 +123,12 @@ impl Vm<'_, '_> {
                 }
             }
         }
-        let mut joined = Writer::open(b'{', out);
-        members
-            .iter()
-            .for_each(|member| joined.item(member.key, member.value));
-        joined.close()
+        let mut joined = ContainerWriter::open(b'{', out);
+        for member in members {
+            joined.item(member.key, member.value);
+        }
+        joined.close();
+        Ok(())
     }
 
     /// Turns an object of arrays into an array of objects.
@@ -134,24 +136,26 @@ impl Vm<'_, '_> {
         let mut columns = Vec::new();
         for member in self.items(json) {
             let member = member?;
-            columns.extend(
-                (member.kind() == JsonType::Array).then(|| (member.key, self.items(member.value))),
-            );
+            if member.kind() == JsonType::Array {
+                columns.push((member.key, self.items(member.value)));
+            }
         }
-        let mut rows = Writer::open(b'[', out);
+        let mut rows = ContainerWriter::open(b'[', out);
         loop {
-            let (mut text, mut failure) = (Vec::new(), Ok(()));
-            let mut row = Writer::open(b'{', &mut text);
-            columns.retain_mut(|(key, cells)| {
-                let cell = cells.next().transpose().unwrap_or_else(|error| {
-                    failure = Err(error);
-                    None
-                });
-                cell.inspect(|cell| row.item(key, cell.value)).is_some()
-            });
-            failure.and(row.close())?;
+            let mut text = Vec::new();
+            let mut row = ContainerWriter::open(b'{', &mut text);
+            let mut unfinished = Vec::with_capacity(columns.len());
+            for (key, mut cells) in columns {
+                if let Some(cell) = cells.next() {
+                    row.item(key, cell?.value);
+                    unfinished.push((key, cells));
+                }
+            }
+            row.close();
+            columns = unfinished;
             if columns.is_empty() {
-                return rows.close();
+                rows.close();
+                return Ok(());
             }
             // Each row repeats the keys, so the result can be far larger than the input.
             self.budget.room_for(rows.out.len() + text.len())?;

@@ -11,11 +11,14 @@ use crate::document::json::string;
 use crate::error::{Error, ErrorKind, Result};
 
 /// Room on the stack for the conditions of a usual status.
-pub(crate) type Buffer = SmallVec<[u8; 2048]>;
+pub(crate) type ProjectedJson = SmallVec<[u8; 2048]>;
 
-pub(crate) fn serialize<T: Serialize + ?Sized>(object: &T, demand: &Demand) -> Result<Buffer> {
-    let mut json = Buffer::new();
-    let part = serializer::Part {
+pub(crate) fn serialize<T: Serialize + ?Sized>(
+    object: &T,
+    demand: &Demand,
+) -> Result<ProjectedJson> {
+    let mut json = ProjectedJson::new();
+    let part = serializer::NeededPart {
         value: object,
         demand,
         needs: &demand.root(),
@@ -33,7 +36,7 @@ fn unserialisable(error: serde_json::Error) -> Error {
 
 /// The needed parts of a `serde_json::Value`, with a way back from their strings to the value's own.
 pub(crate) struct Projection<'v> {
-    json: Buffer,
+    json: ProjectedJson,
     /// Each string that has no escapes, by the offset of its content.
     strings: SmallVec<[(usize, &'v str); 48]>,
 }
@@ -42,7 +45,7 @@ impl<'v> Projection<'v> {
     #[inline]
     pub(crate) fn new() -> Self {
         Self {
-            json: Buffer::new(),
+            json: ProjectedJson::new(),
             strings: SmallVec::new(),
         }
     }
@@ -73,7 +76,7 @@ impl<'v> Projection<'v> {
             }
             Value::Object(members) if !demand.is_whole(needs) => {
                 self.json.push(b'{');
-                let may_be_needed = demand.sieve(needs);
+                let may_be_needed = demand.name_filter(needs);
                 for (name, member) in members.iter().filter(|(name, _)| may_be_needed(name)) {
                     let Some(needs) = demand.of_member(needs, name) else {
                         continue;

@@ -3,15 +3,16 @@
 use serde::ser::{self, Error as _, Serialize, Serializer};
 
 use crate::compiler::{Demand, Needs};
+use crate::document::json::Scanner;
 
 /// Serialises as the needed part of `value`.
-pub(super) struct Part<'a, T: ?Sized> {
+pub(super) struct NeededPart<'a, T: ?Sized> {
     pub(super) value: &'a T,
     pub(super) demand: &'a Demand,
     pub(super) needs: &'a Needs,
 }
 
-impl<T: Serialize + ?Sized> Serialize for Part<'_, T> {
+impl<T: Serialize + ?Sized> Serialize for NeededPart<'_, T> {
     fn serialize<S: Serializer>(&self, inner: S) -> Result<S::Ok, S::Error> {
         if self.demand.is_whole(self.needs) {
             return self.value.serialize(inner);
@@ -120,13 +121,13 @@ impl<'a, S: Serializer> Serializer for Filter<'a, S> {
 
     fn serialize_struct(self, name: Name, len: usize) -> Result<Self::SerializeStruct, S::Error> {
         // serde_json passes raw values and exact numbers as structs, whose one field must stay.
-        let whole = name.starts_with("$serde_json::").then(Needs::default);
+        let is_wrapper = name.starts_with("$serde_json::");
         let needs = self.needs.clone();
-        self.wrap(needs, |inner| inner.serialize_struct(name, len))
-            .map(|filter| Filter {
-                pending: whole,
-                ..filter
-            })
+        let mut filter = self.wrap(needs, |inner| inner.serialize_struct(name, len))?;
+        if is_wrapper {
+            filter.pending = Some(Needs::default());
+        }
+        Ok(filter)
     }
 
     fn serialize_tuple(self, len: usize) -> Result<S::SerializeTuple, S::Error> {
@@ -169,7 +170,7 @@ impl<S: ser::SerializeSeq> ser::SerializeSeq for Filter<'_, S> {
     type Error = S::Error;
 
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), S::Error> {
-        self.inner.serialize_element(&Part {
+        self.inner.serialize_element(&NeededPart {
             value,
             demand: self.demand,
             needs: &self.needs,
@@ -197,7 +198,7 @@ impl<S: ser::SerializeStruct> ser::SerializeStruct for Filter<'_, S> {
         {
             Some(needs) => self.inner.serialize_field(
                 name,
-                &Part {
+                &NeededPart {
                     value,
                     demand: self.demand,
                     needs: &needs,
@@ -221,7 +222,7 @@ impl<S: ser::SerializeMap> ser::SerializeMap for Filter<'_, S> {
         let mut json = smallvec::SmallVec::<[u8; 128]>::new();
         serde_json::to_writer(&mut json, key).map_err(S::Error::custom)?;
         let name = if json.starts_with(b"\"") {
-            crate::document::json::Scanner::new().string(&json, 0)
+            Scanner::new().string(&json, 0)
         } else {
             json[..].into()
         };
@@ -237,7 +238,7 @@ impl<S: ser::SerializeMap> ser::SerializeMap for Filter<'_, S> {
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), S::Error> {
         match self.pending.take() {
-            Some(needs) => self.inner.serialize_value(&Part {
+            Some(needs) => self.inner.serialize_value(&NeededPart {
                 value,
                 demand: self.demand,
                 needs: &needs,

@@ -3,7 +3,7 @@
 use logos::Logos;
 
 use super::gjson::StepStart;
-use super::shared::Compare;
+use super::shared::{Compare, continues_key};
 use super::{Bracket, Lexer, is_key_char};
 use crate::document::json::string::quoted;
 use crate::error::Result;
@@ -70,7 +70,7 @@ enum Expect {
 }
 
 impl<'a> Lexer<'a> {
-    pub(super) fn extended_expression(&mut self) -> Result<()> {
+    pub(super) fn jobcond_expression(&mut self) -> Result<()> {
         let mut expect = Expect::Operand;
         loop {
             self.skip_space();
@@ -82,9 +82,10 @@ impl<'a> Lexer<'a> {
                 };
             }
             expect = match expect {
-                Expect::Member => self
-                    .member_name(Dialect::Jobcond)
-                    .map(|()| Expect::Operand)?,
+                Expect::Member => {
+                    self.member_name(Dialect::Jobcond)?;
+                    Expect::Operand
+                }
                 Expect::Operand => self.operand()?,
                 Expect::Step => self.step()?,
                 Expect::Joint => self.joint()?,
@@ -118,9 +119,7 @@ impl<'a> Lexer<'a> {
         let word = self.word();
         match self.peek::<OperandStart>() {
             Some((OperandStart::Number, len))
-                if !self.rest()[len..]
-                    .starts_with(|c| is_key_char(c) || matches!(c, '*' | '?' | '\\'))
-                    && !self.path_continues(len) =>
+                if !self.rest()[len..].starts_with(continues_key) && !self.path_continues(len) =>
             {
                 self.push(Token::Number, len);
             }
@@ -138,7 +137,8 @@ impl<'a> Lexer<'a> {
                 });
             }
             Some((OperandStart::Paren, len)) => {
-                return self.open(Token::ParenOpen, len).map(|()| Expect::Operand);
+                self.open(Token::ParenOpen, len)?;
+                return Ok(Expect::Operand);
             }
             Some((OperandStart::Not, _)) if self.marked_literal() => {}
             Some((OperandStart::Not, len)) => {
@@ -156,9 +156,8 @@ impl<'a> Lexer<'a> {
                     "false" => Token::False,
                     "null" => Token::Null,
                     _ if after.starts_with('(') && word.starts_with(char::is_alphabetic) => {
-                        return self
-                            .open(Token::Function, self.rest().len() - after.len() + 1)
-                            .map(|()| Expect::Operand);
+                        self.open(Token::Function, self.rest().len() - after.len() + 1)?;
+                        return Ok(Expect::Operand);
                     }
                     _ => return self.step(),
                 };
@@ -175,13 +174,16 @@ impl<'a> Lexer<'a> {
         );
         match self.peek::<StepStart>() {
             Some((StepStart::Query, len)) => {
-                return self.open(Token::QueryOpen, len).map(|()| Expect::Operand);
+                self.open(Token::QueryOpen, len)?;
+                return Ok(Expect::Operand);
             }
             Some((StepStart::Array, len)) => {
-                return self.open(Token::ArrayOpen, len).map(|()| Expect::Member);
+                self.open(Token::ArrayOpen, len)?;
+                return Ok(Expect::Member);
             }
             Some((StepStart::Object, len)) => {
-                return self.open(Token::ObjectOpen, len).map(|()| Expect::Member);
+                self.open(Token::ObjectOpen, len)?;
+                return Ok(Expect::Member);
             }
             Some((StepStart::Hash, len)) => self.push(Token::Hash, len),
             None if self.rest().starts_with('"') => self.string(Token::QuotedKey)?,
@@ -226,18 +228,18 @@ impl<'a> Lexer<'a> {
     fn joint(&mut self) -> Result<Expect> {
         let (infix, len) = match (self.peek::<Compare>(), self.peek::<Joint>()) {
             (Some((Compare::Symbol(comparison), len)), _) => (Infix::Compare(comparison), len),
-            (_, Some((joint @ (Joint::Dot | Joint::Pipe), len))) => {
-                self.push(
-                    if matches!(joint, Joint::Dot) {
-                        Token::Dot
-                    } else {
-                        Token::Pipe
-                    },
-                    len,
-                );
+            (_, Some((Joint::Dot, len))) => {
+                self.push(Token::Dot, len);
                 return Ok(Expect::Step);
             }
-            (_, Some((Joint::Close, _))) => return self.close().map(|()| Expect::Joint),
+            (_, Some((Joint::Pipe, len))) => {
+                self.push(Token::Pipe, len);
+                return Ok(Expect::Step);
+            }
+            (_, Some((Joint::Close, _))) => {
+                self.close()?;
+                return Ok(Expect::Joint);
+            }
             (_, Some((Joint::Comma, len)))
                 if self
                     .innermost()
