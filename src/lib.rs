@@ -14,9 +14,13 @@
 //! # Ok::<(), jobcond::Error>(())
 //! ```
 //!
-//! - [`RuleSet::builtin`] has the rules for 34 kinds of workload.
+//! - [`RuleSet::builtin`] has a rule for each of the [`kinds`].
 //! - [`Program`] evaluates any expression.
-//! - [`lint`] finds conditions that would never fire, and [`translate()`] turns one into plain gjson.
+//! - [`stream`] cuts text into documents, [`objects`] opens Lists and watch events, and [`track`]
+//!   follows objects to their final verdicts.
+//! - [`lint`] finds conditions that would never fire, and [`explain`] shows why one didn't.
+//! - [`format()`], [`complete`] and [`catalogue`] serve an editor, and [`translate()`] turns a
+//!   condition into plain gjson.
 //! - [`indexes`] reports on an Indexed Job, index by index.
 //!
 //! The features `cli` and `kube` are on by default, and `cli` includes `yaml`. With none of them

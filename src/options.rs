@@ -38,6 +38,14 @@ impl Dialect {
         }
     }
 
+    /// A few words that tell it from the others, for a menu or a help text.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Jobcond => "gjson paths with logic, comparisons and functions",
+            Self::Gjson => "gjson alone, as Katib runs it",
+        }
+    }
+
     /// The names, for a message: `` `a` or `b` ``.
     pub(crate) fn listed() -> String {
         let names: Vec<_> = Self::ALL

@@ -25,9 +25,9 @@ use crate::text::backslashed;
 pub fn format(source: &str, options: &Options) -> Result<String> {
     let expr = parse(source, options)?;
     let style = match options.dialect {
-        Dialect::Gjson => Style::Gjson,
-        Dialect::Jobcond if is_plain_gjson(&expr) => Style::Compact,
-        Dialect::Jobcond => Style::Spaced,
+        Dialect::Gjson => PrintStyle::Gjson,
+        Dialect::Jobcond if is_plain_gjson(&expr) => PrintStyle::Compact,
+        Dialect::Jobcond => PrintStyle::Spaced,
     };
     let printer = Printer {
         source,
@@ -40,7 +40,7 @@ pub fn format(source: &str, options: &Options) -> Result<String> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Style {
+enum PrintStyle {
     Spaced,
     /// Without spaces or quoted keys, so that plain gjson stays gjson.
     Compact,
@@ -48,7 +48,7 @@ enum Style {
     Gjson,
 }
 
-impl Style {
+impl PrintStyle {
     fn space(self) -> &'static str {
         match self {
             Self::Spaced => " ",
@@ -182,7 +182,7 @@ fn rank(expr: &Expr) -> Rank {
 struct Printer<'a> {
     source: &'a str,
     options: &'a Options,
-    style: Style,
+    style: PrintStyle,
     in_query: bool,
     /// Directly in a member, where a colon would end a name.
     in_multipath: bool,
@@ -434,7 +434,7 @@ impl Printer<'_> {
         let needs_escape = |(at, c): (usize, char)| {
             !is_key_char(c) || (at == 0 && is_modifier) || (c == ':' && self.in_multipath)
         };
-        if self.style == Style::Spaced
+        if self.style == PrintStyle::Spaced
             && !is_first
             && (key.is_empty() || key.char_indices().any(needs_escape))
         {

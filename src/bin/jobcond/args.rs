@@ -69,15 +69,9 @@ impl CommonArgs {
 }
 
 fn dialects() -> impl TypedValueParser<Value = Dialect> {
-    let values = Dialect::ALL.iter().map(|&dialect| {
-        let value = PossibleValue::new(dialect.name());
-        match dialect {
-            Dialect::Jobcond => value.help("gjson paths with logic, comparisons and functions"),
-            Dialect::Gjson => value.help("gjson alone, as Katib runs it"),
-            #[allow(unreachable_patterns, reason = "the library may gain dialects")]
-            _ => value,
-        }
-    });
+    let values = Dialect::ALL
+        .iter()
+        .map(|dialect| PossibleValue::new(dialect.name()).help(dialect.summary()));
     PossibleValuesParser::new(values).try_map(|name| name.parse::<Dialect>())
 }
 

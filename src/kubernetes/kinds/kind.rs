@@ -8,7 +8,7 @@ use super::sample::Sample;
 use super::stage::Stage;
 use super::state_field::StateField;
 use super::upstream::Upstream;
-use crate::syntax::functions::Types;
+use crate::syntax::types::Types;
 
 /// Kubeflow's counters, which are left out while they are zero.
 pub(crate) const REPLICA_COUNTERS: &[&str] = &[

@@ -7,7 +7,7 @@ use crate::kubernetes::kinds::sample::{
 };
 use crate::kubernetes::kinds::state_field::{CONDITION_TYPE, PHASE, StateField};
 use crate::kubernetes::kinds::upstream::Upstream;
-use crate::syntax::functions::Types;
+use crate::syntax::types::Types;
 
 pub(super) const KINDS: &[Kind] = &[Kind {
     api_version: "v1",

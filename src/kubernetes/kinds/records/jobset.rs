@@ -6,7 +6,7 @@ use crate::kubernetes::kinds::sample::{
 };
 use crate::kubernetes::kinds::state_field::{CONDITION_TYPE, StateField};
 use crate::kubernetes::kinds::upstream::Upstream;
-use crate::syntax::functions::Types;
+use crate::syntax::types::Types;
 
 pub(super) const KINDS: &[Kind] = &[Kind {
     api_version: "jobset.x-k8s.io/v1alpha2",

@@ -4,7 +4,7 @@ use crate::kubernetes::kinds::kind::{BuiltinRule, Kind, Pods};
 use crate::kubernetes::kinds::sample::{JUST_CREATED, Sample, failed, running, succeeded};
 use crate::kubernetes::kinds::state_field::StateField;
 use crate::kubernetes::kinds::upstream::Upstream;
-use crate::syntax::functions::Types;
+use crate::syntax::types::Types;
 
 /// The last state of an Apache Spark application that isn't about releasing its resources.
 macro_rules! spark_outcome {

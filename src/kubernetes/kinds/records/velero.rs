@@ -4,7 +4,7 @@ use crate::kubernetes::kinds::kind::{BuiltinRule, Kind, Pods};
 use crate::kubernetes::kinds::sample::{JUST_CREATED, Sample, failed, running, succeeded};
 use crate::kubernetes::kinds::state_field::{PHASE, StateField};
 use crate::kubernetes::kinds::upstream::Upstream;
-use crate::syntax::functions::Types;
+use crate::syntax::types::Types;
 
 pub(super) const KINDS: &[Kind] = &[
     Kind {
