@@ -1,1 +1,25 @@
-//! For the command.
+//! What the command's `lint`, and the warnings of `check` and `wait`, need.
+
+#[cfg(feature = "yaml")]
+pub use crate::tools::lint::file::require_manifest;
+pub use crate::tools::lint::kind_choice::{resolve_kind, sole_kind};
+use crate::tools::lint::{Finding, Severity};
+#[cfg(feature = "yaml")]
+use crate::{error::Result, tools::lint::Linter};
+
+/// As [`Linter::file`], but `None` if the text has nothing to check.
+#[cfg(feature = "yaml")]
+pub fn named_file(linter: &Linter, text: &str) -> Result<Option<Vec<Finding>>> {
+    linter.named_file(text)
+}
+
+/// The same finding, for a command that goes on in spite of it.
+pub fn into_warning(mut finding: Finding) -> Finding {
+    finding.severity = Severity::Warning;
+    finding
+}
+
+/// As [`Finding::render`], in the renderer's style.
+pub fn render_with(finding: &Finding, renderer: &annotate_snippets::Renderer) -> String {
+    finding.render_with(renderer)
+}

@@ -3,7 +3,7 @@
 //! These are unit tests because only the crate can switch a compiler pass off.
 
 #[path = "../../tests/model/mod.rs"]
-mod model;
+pub(crate) mod model;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

@@ -9,7 +9,7 @@ mod build;
 mod check;
 mod compare;
 #[cfg(test)]
-mod differential;
+pub(crate) mod differential;
 mod functions;
 mod loops;
 mod modifiers;

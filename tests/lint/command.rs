@@ -1,6 +1,7 @@
 //! `jobcond lint`, and the warnings of `check`.
 
 use std::fs;
+use std::path::PathBuf;
 
 use crate::common::jobcond;
 
@@ -246,6 +247,28 @@ fn a_folder_is_searched_and_what_is_not_ours_passed_over() {
         run.status == 2 && run.stderr.contains("a-gone.yaml") && run.json_lines().len() == 1,
         "{run:?}"
     );
+}
+
+#[test]
+fn a_folder_is_read_in_order_of_names_whatever_git_ignores() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().join(".hidden");
+    for inner in [".git", "a"] {
+        fs::create_dir_all(root.join(inner)).unwrap();
+    }
+    for ignore_file in [".gitignore", ".ignore"] {
+        fs::write(root.join(ignore_file), "*\n").unwrap();
+    }
+    let names = ["Z.YAML", "a/b.yml", "a.yaml"];
+    for name in names {
+        fs::write(root.join(name), RULES).unwrap();
+    }
+    let lines = lint(&["-o", "json", root.to_str().unwrap()], "").json_lines();
+    let found: Vec<_> = lines
+        .iter()
+        .map(|line| PathBuf::from(line["file"].as_str().unwrap()))
+        .collect();
+    assert_eq!(found, names.map(|name| root.join(name)));
 }
 
 #[cfg(unix)]

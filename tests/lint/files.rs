@@ -1,5 +1,6 @@
 //! Places within YAML, comments, and fixes.
 
+use jobcond::Part;
 use jobcond::lint::Linter;
 use proptest::prelude::*;
 
@@ -184,6 +185,80 @@ fn safe_fixes_give_what_was_meant() {
             (1, guess.clone())
         );
     }
+}
+
+/// A rule for Pods that also has these lines.
+fn pod_rule_with(lines: &str) -> String {
+    pod_rule(r#"status.phase == "Failed""#) + lines
+}
+
+#[test]
+fn added_conditions_are_checked_and_fixed_in_their_own_dialects() {
+    let text = pod_rule_with(concat!(
+        "  orFailure:\n",
+        "  - status.phase == \"UNKNOWN\"\n",
+        "  - dialect: gjson\n",
+        "    text: status.#(reason==\"Evicted\")#\n",
+        "  orSuccess: ['status.phase == \"SUCCEEDED\"']\n",
+    ));
+    let findings = Linter::new().file(&text).unwrap();
+    let found: Vec<_> = findings
+        .iter()
+        .map(|finding| (finding.rule(), finding.field(), finding.part()))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            ("unknown-state", Some("orFailure"), Some(Part::Failure)),
+            ("query-on-object", Some("orFailure"), Some(Part::Failure)),
+            ("unknown-state", Some("orSuccess"), Some(Part::Success)),
+        ]
+    );
+    let fixed = text
+        .replace("UNKNOWN", "Unknown")
+        .replace("SUCCEEDED", "Succeeded")
+        .replace("status.#", "status.[@this].#");
+    assert_fixed(&text, &fixed);
+
+    let allowed =
+        "  orFailure:\n  # jobcond: allow(empty-list)\n  - status.a in []\n  - status.b in []\n";
+    assert_eq!(
+        flagged(&pod_rule_with(allowed)),
+        [("empty-list", "status.b in []")]
+    );
+}
+
+#[test]
+fn what_yaml_swallows_of_an_added_condition_is_found_and_quoted() {
+    for expression in [
+        "status.pods | #(lost == true)",
+        "!status.ok",
+        "!status.ok || status.lost",
+        r#"status.message == "error: lost""#,
+    ] {
+        let text = pod_rule_with(&format!("  orFailure:\n  - {expression}\n"));
+        assert_eq!(flagged(&text)[0].0, "unquoted-yaml", "{expression}");
+        assert_fixed(&text, &text.replace(expression, &format!("'{expression}'")));
+    }
+}
+
+#[test]
+fn added_conditions_count_in_the_pair() {
+    let workflow = |lines: &str| {
+        format!(
+            "version: 1\nrules:\n- group: argoproj.io\n  kind: Workflow\n  success: status.phase == \"Succeeded\"\n{lines}"
+        )
+    };
+    let failure = "  failure: status.phase == \"Failed\"\n";
+    let or_error = "  orFailure: [status.phase == \"Error\"]\n";
+    assert_eq!(flagged(&workflow(failure))[0].0, "uncovered-outcome");
+    assert_eq!(flagged(&workflow(&format!("{failure}{or_error}"))), []);
+    // Without `failure`, it adds to the built-in half, which covers the rest.
+    assert_eq!(flagged(&workflow(or_error)), []);
+    assert_eq!(
+        flagged(&workflow(&or_error.replace("Error", "Succeeded")))[0].0,
+        "same-condition"
+    );
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn the_built_in_rules_are_clean_in_every_form() {
     let file = jobcond::RuleSet::builtin().to_yaml();
     assert_eq!(Linter::new().file(&file).unwrap(), []);
     let entries: Vec<_> = file.split("  - group: ").skip(1).collect();
-    assert_eq!(entries.len(), 34);
+    assert_eq!(entries.len(), jobcond::kinds::all().count());
     for entry in entries {
         let value = |key: &str| {
             entry

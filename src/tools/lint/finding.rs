@@ -4,12 +4,14 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{Level, Renderer};
+use serde::{Serialize, Serializer};
 
-use super::rules::Rule;
+use super::problem::{Edit, Problem};
+use crate::part::Part;
 use crate::text::{Excerpt, printable};
 
 /// How sure the linter is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
@@ -28,104 +30,86 @@ impl fmt::Display for Severity {
     }
 }
 
-/// A replacement that is safe to make without asking.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Edit {
-    pub(super) span: Range<usize>,
-    pub(super) text: String,
-}
-
-/// What a rule says.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Problem {
-    pub(super) span: Range<usize>,
-    pub(super) message: String,
-    pub(super) help: String,
-    pub(super) fix: Option<Edit>,
-}
-
-impl Problem {
-    pub(super) fn new(
-        span: impl Into<Range<usize>>,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Self {
-        Self {
-            span: span.into(),
-            message: message.into(),
-            help: help.into(),
-            fix: None,
-        }
-    }
-
-    /// Offers `text`, if there is any, in place of `span`.
-    pub(super) fn fix(
-        self,
-        span: impl Into<Range<usize>>,
-        text: impl Into<Option<String>>,
-    ) -> Self {
-        Self {
-            fix: text.into().map(|text| Edit {
-                span: span.into(),
-                text,
-            }),
-            ..self
-        }
-    }
-}
-
 /// One mistake, with its place and what to do about it.
 ///
-/// `Display` gives one line. [`Finding::render`] also underlines the place.
+/// `Display` gives one line. [`Finding::render`] also underlines the place. It serializes with all
+/// of these keys, null where one doesn't apply:
+///
+/// ```
+/// let linter = jobcond::lint::Linter::new().kind("", "Pod");
+/// let finding = &linter.conditions(None, Some(r#"status.phase == "FAILED""#))[0];
+/// let expected = serde_json::json!({
+///     "rule": "unknown-state",
+///     "severity": "error",
+///     "message": finding.message(),
+///     "help": finding.help(),
+///     "origin": null,
+///     "field": "failure",
+///     "part": "failure",
+///     "span": {"start": 16, "end": 24},
+///     "line": 1,
+///     "column": 17,
+///     "fix": [{"span": {"start": 16, "end": 24}, "replacement": "\"Failed\""}],
+/// });
+/// assert_eq!(serde_json::to_value(finding)?, expected);
+/// # Ok::<(), serde_json::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     rule: &'static str,
-    severity: Severity,
+    pub(crate) severity: Severity,
     pub(super) problem: Problem,
-    pub(super) field: Option<&'static str>,
+    field: Option<&'static str>,
+    part: Option<Part>,
+    origin: Option<String>,
     excerpt: Excerpt,
 }
 
 impl Finding {
     /// It has no position until [`Finding::in_source`] gives it one.
-    pub(super) fn new(rule: &Rule, problem: Problem) -> Self {
+    pub(super) fn new(rule: &'static str, severity: Severity, problem: Problem) -> Self {
         Self {
-            rule: rule.name,
-            severity: rule.severity,
+            rule,
+            severity,
             problem,
             field: None,
+            part: None,
+            origin: None,
             excerpt: Excerpt::new(b"", 0..0),
         }
     }
 
     pub(super) fn in_source(mut self, source: &str) -> Self {
-        self.locate(source, 0);
+        self.excerpt = Excerpt::new(source.as_bytes(), self.span());
         self
     }
 
-    /// Takes its position from `source`, which starts `skipped` bytes into the text that its span counts in.
-    pub(super) fn locate(&mut self, source: &str, skipped: usize) {
-        let span = self.span();
-        self.excerpt = Excerpt::new(source.as_bytes(), span.start - skipped..span.end - skipped);
+    pub(super) fn in_field(mut self, field: &'static str, part: Option<Part>) -> Self {
+        self.field = Some(field);
+        self.part = part;
+        self
     }
 
-    pub(super) fn in_field(self, field: &'static str, source: &str) -> Self {
-        Self {
-            field: Some(field),
-            ..self.in_source(source)
-        }
-    }
-
-    /// The same finding, in a text that has `offset` more bytes before it.
+    /// The same finding at the same position, with `offset` more bytes before its spans.
     #[cfg(feature = "yaml")]
     pub(super) fn moved(mut self, offset: usize) -> Self {
-        let Problem { span, fix, .. } = &mut self.problem;
-        for span in [span]
-            .into_iter()
-            .chain(fix.as_mut().map(|fix| &mut fix.span))
-        {
-            *span = span.start + offset..span.end + offset;
+        let moved = |span: &Range<usize>| span.start + offset..span.end + offset;
+        self.problem.span = moved(&self.problem.span);
+        if let Some(edit) = &mut self.problem.fix {
+            edit.span = moved(&edit.span);
         }
+        self
+    }
+
+    /// Names the file that it is in, which is then drawn in place of [`Finding::field`].
+    ///
+    /// ```
+    /// let finding = jobcond::lint::Linter::new().expression("metadata.nmae").remove(0);
+    /// assert!(finding.with_origin("name.txt").render().contains("--> name.txt:1:10"));
+    /// ```
+    #[must_use]
+    pub fn with_origin(mut self, origin: impl Into<String>) -> Self {
+        self.origin = Some(origin.into());
         self
     }
 
@@ -154,6 +138,16 @@ impl Finding {
         self.field
     }
 
+    /// The part of a rule that the text at fault is, whatever its host calls that.
+    ///
+    /// ```
+    /// let findings = jobcond::lint::Linter::new().conditions(Some("status.done"), Some("status.phase in []"));
+    /// assert_eq!(findings[0].part(), Some(jobcond::Part::Failure));
+    /// ```
+    pub fn part(&self) -> Option<Part> {
+        self.part
+    }
+
     /// The bytes at fault, in the expression or the file that was given.
     pub fn span(&self) -> Range<usize> {
         self.problem.span.clone()
@@ -164,37 +158,47 @@ impl Finding {
         (self.excerpt.line, self.excerpt.column)
     }
 
+    /// The edits that mend it, in reading order; none if mending it would take a guess.
+    ///
+    /// In a file they change the file's own text, with the quoting that YAML needs there. The edits of
+    /// two findings may overlap, so make those of one and then lint again.
+    ///
+    /// ```
+    /// let mut text = r#"status.phase == "FAILED""#.to_owned();
+    /// let findings = jobcond::lint::Linter::new().kind("", "Pod").expression(&text);
+    /// for edit in findings[0].fix().iter().rev() {
+    ///     text.replace_range(edit.span(), edit.replacement());
+    /// }
+    /// assert_eq!(text, r#"status.phase == "Failed""#);
+    /// ```
+    pub fn fix(&self) -> &[Edit] {
+        self.problem.fix.as_slice()
+    }
+
     /// The message, the underlined place and the help, as plain text of several lines.
     pub fn render(&self) -> String {
-        self.render_with(&Renderer::plain(), self.field)
+        self.render_with(&Renderer::plain())
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_fixable(&self) -> bool {
-        self.problem.fix.is_some()
+    /// As [`Finding::render`], coloured for a terminal with ANSI escapes.
+    ///
+    /// ```
+    /// let findings = jobcond::lint::Linter::new().expression("metadata.nmae");
+    /// assert!(findings[0].render_styled().starts_with('\u{1b}'));
+    /// ```
+    pub fn render_styled(&self) -> String {
+        self.render_with(&Renderer::styled())
     }
 
-    /// The same finding, for a command that goes on in spite of it.
-    #[cfg(feature = "cli")]
-    pub(crate) fn into_warning(self) -> Self {
-        Self {
-            severity: Severity::Warning,
-            ..self
-        }
-    }
-
-    pub(crate) fn render_with(&self, renderer: &Renderer, origin: Option<&str>) -> String {
-        let level = if self.severity == Severity::Error {
-            Level::ERROR
-        } else {
-            Level::WARNING
+    pub(crate) fn render_with(&self, renderer: &Renderer) -> String {
+        let level = match self.severity {
+            Severity::Warning => Level::WARNING,
+            Severity::Error => Level::ERROR,
         };
-        self.excerpt.render(
-            level.primary_title(printable(self.message())).id(self.rule),
-            Some(self.help()),
-            origin,
-            renderer,
-        )
+        let title = level.primary_title(printable(self.message())).id(self.rule);
+        let origin = self.origin.as_deref().or(self.field);
+        self.excerpt
+            .render(title, Some(self.help()), origin, renderer)
     }
 }
 
@@ -210,5 +214,39 @@ impl fmt::Display for Finding {
             printable(self.help()),
             self.rule
         )
+    }
+}
+
+#[derive(Serialize)]
+struct SerializedFinding<'a> {
+    rule: &'a str,
+    severity: Severity,
+    message: &'a str,
+    help: &'a str,
+    origin: Option<&'a str>,
+    field: Option<&'a str>,
+    part: Option<Part>,
+    span: Range<usize>,
+    line: usize,
+    column: usize,
+    fix: &'a [Edit],
+}
+
+impl Serialize for Finding {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let finding = SerializedFinding {
+            rule: self.rule,
+            severity: self.severity,
+            message: self.message(),
+            help: self.help(),
+            origin: self.origin.as_deref(),
+            field: self.field,
+            part: self.part,
+            span: self.span(),
+            line: self.excerpt.line,
+            column: self.excerpt.column,
+            fix: self.fix(),
+        };
+        finding.serialize(serializer)
     }
 }

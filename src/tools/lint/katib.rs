@@ -1,139 +1,127 @@
 //! Finds the conditions of a Katib Experiment or Trial, in JSON or YAML, and applies Katib's defaults.
 
-use super::Linter;
-use super::analysis::Setting;
+use super::analysis::check_pair;
 use super::finding::Finding;
-use super::rules::katib_defaults;
-use crate::kubernetes::kinds;
-use crate::kubernetes::verdict::api_group;
+use super::halves::{Half, Halves};
+use super::kind_name::KindName;
+use super::knowledge;
+use super::manifest::{ManifestField, ManifestNode};
+use super::rules::katib_defaults::{self, Omissions};
+use super::setting::{LintConfig, Setting};
+use super::target::Target;
+use crate::kubernetes::kinds::{self, kind::KatibDefaults};
+use crate::kubernetes::objects::api_group;
 use crate::options::Dialect;
 
-pub(super) const CONDITION_KEYS: [&str; 2] = ["successCondition", "failureCondition"];
-
-/// A node of a manifest.
-pub(super) trait Tree<'t>: Copy {
-    fn member(self, key: &str) -> Option<Self>;
-    /// A scalar's text, unless it is null.
-    fn string(self) -> Option<&'t str>;
+/// The `trialTemplate` of an Experiment, or the `spec` of a Trial.
+pub(crate) struct KatibTemplate<N> {
+    mapping: N,
+    /// The job's manifest, unless it is in a ConfigMap.
+    job: Option<N>,
 }
 
-impl<'t> Tree<'t> for &'t serde_json::Value {
-    fn member(self, key: &str) -> Option<Self> {
-        self.get(key)
-    }
-
-    fn string(self) -> Option<&'t str> {
-        self.as_str()
-    }
-}
-
-/// A member of a mapping.
-#[derive(Clone, Copy)]
-pub(super) struct Field<T> {
-    #[cfg_attr(
-        not(feature = "yaml"),
-        expect(dead_code, reason = "only YAML has comments beside its keys")
-    )]
-    pub(super) parent: T,
-    pub(super) name: &'static str,
-    pub(super) value: T,
-}
-
-impl<'t, T: Tree<'t>> Field<T> {
-    pub(super) fn of(parent: T, name: &'static str) -> Option<Self> {
+impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
+    pub(crate) fn of(object: N) -> Option<Self> {
+        if let Some(version) = object.string_of("apiVersion")
+            && api_group(version) != "kubeflow.org"
+        {
+            return None;
+        }
+        let spec = object.value_of("spec")?;
+        let (mapping, job_key) = match object.string_of("kind")? {
+            "Experiment" => (spec.value_of("trialTemplate")?, "trialSpec"),
+            "Trial" => (spec, "runSpec"),
+            _ => return None,
+        };
         Some(Self {
-            parent,
-            name,
-            value: parent.member(name)?,
+            mapping,
+            job: mapping.value_of(job_key),
         })
     }
-}
 
-/// The mapping that holds the conditions, and the key of the job in it.
-pub(super) fn template<'t, T: Tree<'t>>(object: T) -> Option<(T, &'static str)> {
-    let group = object
-        .member("apiVersion")
-        .and_then(T::string)
-        .map(api_group);
-    let spec = object
-        .member("spec")
-        .filter(|_| group.is_none_or(|group| group == "kubeflow.org"))?;
-    match object.member("kind")?.string()? {
-        "Experiment" => Some((spec.member("trialTemplate")?, "trialSpec")),
-        "Trial" => Some((spec, "runSpec")),
-        _ => None,
+    pub(crate) fn condition_field(&self, half: Half) -> Option<ManifestField<N>> {
+        ManifestField::of(self.mapping, half.katib_key(), Some(half.part()))
     }
-}
 
-/// Each finding, with the field whose text its span counts in.
-pub(super) fn lint<'t, T: Tree<'t>>(linter: &Linter, object: T) -> Vec<(Field<T>, Finding)> {
-    let Some((template, job_key)) = template(object) else {
-        return Vec::new();
-    };
-    let job = template.member(job_key);
-    let text = |key| job?.member(key)?.string();
-    let setting = Setting::new(
-        linter,
-        Dialect::Gjson,
-        true,
-        text("apiVersion").map(api_group).zip(text("kind")),
-    );
+    /// Katib takes an empty condition for one that is left out.
+    fn given(&self, half: Half) -> Option<ManifestField<N>> {
+        self.condition_field(half)
+            .filter(|field| !field.text().is_empty())
+    }
 
-    let given = CONDITION_KEYS.map(|key| {
-        Field::of(template, key)
-            .filter(|field| field.value.string().is_some_and(|text| !text.is_empty()))
-    });
-    let defaults = text("kind").and_then(default_types);
-    let default_texts = defaults.map(|types| types.map(default_condition));
-    let texts = [0, 1].map(|half| match given[half] {
-        Some(field) => field.value.string(),
-        None => default_texts.as_ref().map(|texts| texts[half].as_str()),
-    });
+    fn job_kind(&self) -> Option<KindName<'t>> {
+        let job = self.job?;
+        Some(KindName::new(
+            api_group(job.string_of("apiVersion")?),
+            job.string_of("kind")?,
+        ))
+    }
 
-    let mut found = Vec::new();
-    for (half, findings) in setting.conditions(texts).into_iter().enumerate() {
-        // A finding in a default can only be about the pair, and the half that was written is to blame.
-        let blamed = given[half].or(given[1 - half].filter(|_| {
-            setting
-                .workload
-                .is_some_and(|kind| kind.has_condition_types())
-        }));
-        let Some(field) = blamed else { continue };
-        for mut finding in findings {
-            if given[half].is_none() {
-                finding.problem.span = 0..field.value.string().map_or(0, str::len);
-                finding.problem.fix = None;
-            }
-            found.push((field, finding));
+    fn default_types(&self) -> Option<Halves<&'static str>> {
+        let KatibDefaults {
+            success, failure, ..
+        } = kinds::katib_defaults(self.job?.string_of("kind")?)?;
+        Some(Halves { success, failure })
+    }
+
+    /// The condition that Katib will run.
+    fn source(&self, half: Half) -> Option<String> {
+        if let Some(field) = self.given(half) {
+            return Some(field.text().to_owned());
         }
+        let condition_type = *self.default_types()?.get(half);
+        Some(format!(
+            r#"status.conditions.#(type=="{condition_type}")#|#(status=="True")#"#
+        ))
     }
 
-    let source = job.and_then(|job| Field::of(job, "kind"));
-    let source = source.or_else(|| Field::of(template.member("configMap")?, "configMapName"));
-    let omitted = given.map(|field| field.is_none());
-    if let Some(field) = source
-        && let Some(problem) = katib_defaults::problem(
+    /// Each finding, with the field whose text its span counts in.
+    pub(crate) fn check(&self, config: &LintConfig) -> Vec<(ManifestField<N>, Finding)> {
+        let setting = Setting::new(config, Dialect::Gjson, Target::Katib, self.job_kind());
+        let sources = Halves::from_fn(|half| self.source(half));
+        let mut by_half = check_pair(
             &setting,
-            field.value.string(),
-            omitted,
-            defaults,
-            job.is_some(),
-        )
-    {
-        found.extend(
-            setting
-                .finding(&katib_defaults::RULE, problem)
-                .map(|finding| (field, finding)),
+            Halves::from_fn(|half| sources.get(half).as_deref()),
         );
+
+        let mut found = Vec::new();
+        for half in Half::BOTH {
+            let findings = by_half.get_mut(half).drain(..);
+            if let Some(field) = self.given(half) {
+                found.extend(findings.map(|finding| (field, finding)));
+            } else if let Some(other) = self.given(half.other())
+                && setting.record.is_some_and(knowledge::has_condition_types)
+            {
+                // A finding in a default can only be about the pair, and the half that was written is to blame.
+                for mut finding in findings {
+                    finding.problem.span = 0..other.text().len();
+                    finding.problem.fix = None;
+                    found.push((other, finding));
+                }
+            }
+        }
+        found.extend(self.check_defaults(&setting));
+        found
     }
-    found
-}
 
-/// The condition types of Katib's defaults for success and failure.
-fn default_types(kind: &str) -> Option<[&'static str; 2]> {
-    kinds::katib_defaults(kind).map(|defaults| [defaults.success, defaults.failure])
-}
-
-fn default_condition(condition_type: &str) -> String {
-    format!(r#"status.conditions.#(type=="{condition_type}")#|#(status=="True")#"#)
+    fn check_defaults(&self, setting: &Setting<'_>) -> Option<(ManifestField<N>, Finding)> {
+        if setting.is_allowed(katib_defaults::RULE.name) {
+            return None;
+        }
+        let field = match self
+            .job
+            .and_then(|job| ManifestField::of(job, "kind", None))
+        {
+            Some(kind) => kind,
+            None => ManifestField::of(self.mapping.value_of("configMap")?, "configMapName", None)?,
+        };
+        let omissions = Omissions {
+            name: field.value.string()?,
+            is_inline: self.job.is_some(),
+            is_omitted: Halves::from_fn(|half| self.given(half).is_none()),
+            default_types: self.default_types(),
+        };
+        let problem = katib_defaults::problem(setting, &omissions)?;
+        Some((field, katib_defaults::RULE.finding(problem)))
+    }
 }

@@ -1,23 +1,25 @@
 //! `jobcond lint`
 
 mod files;
-mod kind;
+mod github;
 mod pages;
-mod report;
+mod printer;
+mod rewrite;
 mod sarif;
+mod source_file;
 mod warnings;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use annotate_snippets::Renderer;
 use clap::ValueEnum;
+use jobcond::lint::{Linter, Schema, Target};
+use jobcond::unstable::lint::{resolve_kind, sole_kind};
+use jobcond::{Error, Options};
 
-use super::{Console, Exit, Failure, input};
-use crate::error::Result;
-use crate::options::Options;
-use crate::tools::lint::rules::wrong_outcome;
-use crate::tools::lint::{Linter, Schema, Target};
-use report::{Format, Report};
+use crate::cli::input;
+use crate::cli::output::{Console, Exit, Failure};
+use files::FileLinter;
+use printer::{FindingFormat, FindingPrinter};
 pub(super) use warnings::Warnings;
 
 /// Find conditions that never hold or hold too early, in Katib Experiments, rule files and arguments
@@ -73,8 +75,8 @@ pub(super) struct Args {
     list: bool,
 
     /// How to print the findings
-    #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = Format::Text)]
-    output: Format,
+    #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = FindingFormat::Text)]
+    output: FindingFormat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -86,35 +88,35 @@ enum TargetName {
 }
 
 pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
-    match &args.explain {
-        Some(Some(name)) => return pages::explain(name, console),
-        None if !args.list => {}
-        _ => return pages::list(console),
+    if let Some(Some(name)) = &args.explain {
+        return pages::explain(name, console);
+    }
+    if args.list || args.explain.is_some() {
+        return pages::list(console);
     }
     let linter = args.linter(options)?;
-    let mut report = Report::new(args.output);
+    let mut printer = FindingPrinter::new(args.output);
     for expression in &args.expressions {
-        report.add(None, &linter.expression(expression), console)?;
+        printer.print(None, linter.expression(expression), console)?;
     }
-    report.add(
-        None,
-        &linter.conditions(args.success.as_deref(), args.failure.as_deref()),
-        console,
-    )?;
+    let findings = linter.conditions(args.success.as_deref(), args.failure.as_deref());
+    printer.print(None, findings, console)?;
 
-    let standard_input =
-        (args.files.is_empty() && !args.has_expressions()).then(|| PathBuf::from("-"));
-    let mut files = files::Files {
+    let mut paths: Vec<_> = args.files.iter().map(PathBuf::as_path).collect();
+    if paths.is_empty() && !args.has_expressions() {
+        paths.push(Path::new("-"));
+    }
+    let mut files = FileLinter {
         linter: &linter,
-        limits: options.limits,
+        limits: *options.get_limits(),
         fix: args.fix,
-        report: &mut report,
+        printer: &mut printer,
     };
-    for path in args.files.iter().chain(&standard_input) {
+    for path in paths {
         let result = files.lint(path, console);
         console.recover(result)?;
     }
-    report.finish(args.fix, console)
+    printer.finish(args.fix, console)
 }
 
 impl Args {
@@ -122,31 +124,33 @@ impl Args {
         !self.expressions.is_empty() || self.success.is_some() || self.failure.is_some()
     }
 
-    fn linter(&self, options: &Options) -> Result<Linter> {
-        let target = if self.target == TargetName::Katib {
-            Target::Katib
-        } else {
-            Target::Jobcond
+    fn linter(&self, options: &Options) -> Result<Linter, Error> {
+        let target = match self.target {
+            TargetName::Jobcond => Target::Jobcond,
+            TargetName::Katib => Target::Katib,
         };
-        let linter = Linter::new().options(options.clone()).target(target);
-        let mut linter = self
-            .allow
-            .iter()
-            .try_fold(linter, |linter, name| linter.allow(name))?;
-        let read = |path: &PathBuf| {
-            let schema = Schema::from_yaml(&input::read_text(path, &options.limits)?);
-            schema.map_err(|error| error.with_origin(path.display().to_string()))
-        };
-        let schemas = self.schema.iter().map(read).collect::<Result<Vec<_>>>()?;
-        match &self.kind {
-            Some(name) => {
-                let (group, kind) = kind::resolve(name, &schemas)?;
-                linter = linter.kind(group, kind);
-            }
-            None if self.has_expressions() => kind::require_one(&schemas)?,
-            None => {}
+        let mut linter = Linter::new().options(options.clone()).target(target);
+        for name in &self.allow {
+            linter = linter.allow(name)?;
         }
-        Ok(schemas.into_iter().fold(linter, Linter::schema))
+        let mut schemas = Vec::new();
+        for path in &self.schema {
+            let schema = Schema::from_yaml(&input::read_text(path, options.get_limits())?);
+            schemas.push(schema.map_err(|error| error.with_origin(path.display().to_string()))?);
+        }
+        let kind = match &self.kind {
+            Some(name) => Some(resolve_kind(name, &schemas)?),
+            None if self.has_expressions() => sole_kind(&schemas)?,
+            // Files name their own kinds.
+            None => None,
+        };
+        if let Some((group, kind)) = kind {
+            linter = linter.kind(group, kind);
+        }
+        for schema in schemas {
+            linter = linter.schema(schema);
+        }
+        Ok(linter)
     }
 }
 
@@ -156,22 +160,19 @@ pub(super) fn hints(
     is_condition: bool,
     kind: Option<(&str, &str)>,
     options: &Options,
-    renderer: &Renderer,
+    renderer: &annotate_snippets::Renderer,
 ) -> Vec<String> {
-    let linter = Linter::new().options(options.clone());
-    let linter = kind
-        .into_iter()
-        .fold(linter, |linter, (group, kind)| linter.kind(group, kind));
+    let mut linter = Linter::new().options(options.clone());
+    if let Some((group, kind)) = kind {
+        linter = linter.kind(group, kind);
+    }
     let findings = if is_condition {
-        linter.conditions(Some(text), None)
+        linter.condition(text)
     } else {
         linter.expression(text)
     };
-    // A lone condition may be meant for either outcome.
-    let findings = findings
-        .iter()
-        .filter(|finding| finding.rule() != wrong_outcome::RULE.name);
     findings
-        .map(|finding| finding.render_with(renderer, None))
+        .iter()
+        .map(|finding| jobcond::unstable::lint::render_with(finding, renderer))
         .collect()
 }

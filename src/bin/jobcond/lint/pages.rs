@@ -1,33 +1,45 @@
 //! `lint --list` and `lint --explain NAME`
 
 use anstyle::Style;
+use jobcond::lint;
 
-use crate::cli::{Console, Exit, Failure};
-use crate::tools::lint::rules::{self, RULES};
+use crate::cli::output::{Console, Exit, Failure};
 
 pub(super) fn list(console: &mut Console) -> Result<Exit, Failure> {
-    let mut rules = RULES.to_vec();
-    rules.sort_by_key(|rule| rule.name);
-    let width = rules.iter().map(|rule| rule.name.len()).max().unwrap_or(0);
+    let mut rules: Vec<_> = lint::rules().collect();
+    rules.sort_by_key(|rule| rule.name());
+    let width = rules
+        .iter()
+        .map(|rule| rule.name().len())
+        .max()
+        .unwrap_or(0);
     for rule in rules {
         console.line(format_args!(
             "{:width$}  {:7}  {}",
-            rule.name, rule.severity, rule.summary
+            rule.name(),
+            rule.severity(),
+            rule.summary()
         ))?;
     }
     Ok(Exit::Success)
 }
 
 pub(super) fn explain(name: &str, console: &mut Console) -> Result<Exit, Failure> {
-    let (rule, bold) = (rules::named(name)?, console.style(Style::new().bold()));
+    let rule = lint::rule(name)?;
+    let bold = console.style(Style::new().bold());
     console.line(format_args!(
         "{bold}{name}{bold:#} ({})\n\n{}.\n\n{}",
-        rule.severity, rule.summary, rule.details
+        rule.severity(),
+        rule.summary(),
+        rule.details()
     ))?;
-    for (title, arguments) in [("Flagged", rule.flagged), ("Fixed", rule.fixed)] {
+    for (title, arguments) in [
+        ("Flagged", rule.flagged_example()),
+        ("Fixed", rule.fixed_example()),
+    ] {
+        let arguments = arguments.replace('\n', "\n    ");
         console.line(format_args!(
-            "\n{bold}{title}:{bold:#}\n    jobcond lint {}",
-            arguments.replace('\n', "\n    ")
+            "\n{bold}{title}:{bold:#}\n    jobcond lint {arguments}"
         ))?;
     }
     console.line(format_args!(

@@ -1,48 +1,62 @@
 //! The SARIF 2.1.0 log.
 
+use jobcond::lint::{self, Finding, LintRule};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::report::{File, end_position};
-use crate::tools::lint::Finding;
-use crate::tools::lint::rules::RULES;
+use super::source_file::SourceFile;
 
-pub(super) fn result(file: Option<File<'_>>, finding: &Finding) -> Value {
-    let location = file.map(|file| {
-        let ((line, column), (end_line, end_column)) = (finding.position(), end_position(file, finding));
-        json!({"physicalLocation": {
-            "artifactLocation": {"uri": uri(file.name)},
-            "region": {"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column},
-        }})
-    });
+const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
+
+pub(super) fn result(file: Option<SourceFile<'_>>, finding: &Finding) -> Value {
+    let locations = match file {
+        Some(file) => vec![location(file, finding)],
+        None => Vec::new(),
+    };
     json!({
         "ruleId": finding.rule(),
-        "ruleIndex": RULES.iter().position(|rule| rule.name == finding.rule()),
+        "ruleIndex": lint::rules().position(|rule| rule.name() == finding.rule()),
         "level": finding.severity(),
         "message": {"text": message(&format!("{}\nhelp: {}", finding.message(), finding.help()))},
-        "locations": Vec::from_iter(location),
+        "locations": locations,
     })
+}
+
+fn location(file: SourceFile<'_>, finding: &Finding) -> Value {
+    let (line, column) = finding.position();
+    let (end_line, end_column) = file.end_position(finding);
+    json!({"physicalLocation": {
+        "artifactLocation": {"uri": uri(file.name)},
+        "region": {"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column},
+    }})
 }
 
 /// `is_complete` is false if a file couldn't be read.
 pub(super) fn log(results: Vec<Value>, is_complete: bool) -> Value {
-    let rules = RULES.iter().map(|rule| {
-        let details = rule.details.replace('\n', " ");
-        json!({
-            "id": rule.name,
-            "shortDescription": {"text": rule.summary},
-            "fullDescription": {"text": details},
-            "defaultConfiguration": {"level": rule.severity},
-        })
-    });
+    let rules: Vec<_> = lint::rules().map(descriptor).collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": {"driver": {"name": "jobcond", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules)}},
+            "tool": {"driver": {"name": "jobcond", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
             "invocations": [{"executionSuccessful": is_complete}],
             "columnKind": "unicodeCodePoints",
             "results": results,
         }],
+    })
+}
+
+fn descriptor(rule: &LintRule) -> Value {
+    json!({
+        "id": rule.name(),
+        "shortDescription": {"text": rule.summary()},
+        "fullDescription": {"text": rule.details().replace('\n', " ")},
+        "defaultConfiguration": {"level": rule.severity()},
     })
 }
 
@@ -55,17 +69,7 @@ fn message(text: &str) -> String {
 
 fn uri(path: &str) -> String {
     let path = path.replace(std::path::MAIN_SEPARATOR, "/");
-    let encoded = path
-        .trim_start_matches("./")
-        .bytes()
-        .map(|byte| match byte {
-            _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => {
-                char::from(byte).to_string()
-            }
-            _ => format!("%{byte:02X}"),
-        });
-    [if path.starts_with('/') { "file://" } else { "" }.to_owned()]
-        .into_iter()
-        .chain(encoded)
-        .collect()
+    let scheme = if path.starts_with('/') { "file://" } else { "" };
+    let encoded = utf8_percent_encode(path.trim_start_matches("./"), ESCAPED_IN_PATH);
+    format!("{scheme}{encoded}")
 }

@@ -3,78 +3,96 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::cli::Console;
-use crate::options::Options;
-use crate::tools::lint::{Finding, Linter, knowledge};
+use jobcond::kinds::{self, Kind};
+use jobcond::lint::{Finding, Linter};
+use jobcond::unstable::lint::into_warning;
+use jobcond::{Options, Part};
+
+use super::printer::drawn;
+use crate::cli::output::Console;
 
 /// Warns about the conditions of the command line: once in general, and once for each built-in kind met.
 pub(in crate::cli) struct Warnings {
     linter: Linter,
-    conditions: [Option<String>; 2],
-    unseen_kinds: Vec<(&'static str, &'static str)>,
+    success: Option<String>,
+    failure: Option<String>,
+    unseen_kinds: Vec<&'static Kind>,
     /// Objects mostly come in runs of one kind, which then cost one comparison each.
-    last_kind: (String, String),
-    /// The field, the span and the message of each. One that holds for any kind is the last word on
-    /// its span, and is kept without its message.
-    shown: HashSet<(Option<&'static str>, Range<usize>, Option<String>)>,
+    last_group: String,
+    last_kind: String,
+    /// A finding that holds for any kind is the last word on its place.
+    shown_for_any_kind: HashSet<FindingPlace>,
+    /// With their messages.
+    shown_for_some_kind: HashSet<(FindingPlace, String)>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct FindingPlace {
+    part: Option<Part>,
+    span: Range<usize>,
+}
+
+impl FindingPlace {
+    fn of(finding: &Finding) -> Self {
+        Self {
+            part: finding.part(),
+            span: finding.span(),
+        }
+    }
 }
 
 impl Warnings {
     /// Prints the findings that hold for any kind.
     pub(in crate::cli) fn new(
-        conditions: [Option<String>; 2],
+        [success, failure]: [Option<String>; 2],
         options: &Options,
         console: &mut Console,
     ) -> Self {
-        let unseen_kinds = knowledge::kinds()
-            .filter(|_| conditions.iter().any(Option::is_some))
-            .collect();
         let linter = Linter::new().options(options.clone());
-        let mut warnings = Self {
-            linter,
-            conditions,
-            unseen_kinds,
-            last_kind: Default::default(),
-            shown: HashSet::new(),
+        let mut shown_for_any_kind = HashSet::new();
+        for finding in linter.conditions(success.as_deref(), failure.as_deref()) {
+            shown_for_any_kind.insert(FindingPlace::of(&finding));
+            warn(finding, console);
+        }
+        let unseen_kinds = if success.is_some() || failure.is_some() {
+            kinds::all().collect()
+        } else {
+            Vec::new()
         };
-        warnings.print(None, console);
-        warnings
+        Self {
+            linter,
+            success,
+            failure,
+            unseen_kinds,
+            last_group: String::new(),
+            last_kind: String::new(),
+            shown_for_any_kind,
+            shown_for_some_kind: HashSet::new(),
+        }
     }
 
     /// Prints the further findings for a kind, the first time that it is met.
     pub(in crate::cli) fn meet(&mut self, group: &str, kind: &str, console: &mut Console) {
-        if self.unseen_kinds.is_empty() || (self.last_kind.1 == kind && self.last_kind.0 == group) {
+        if self.unseen_kinds.is_empty() || (self.last_kind == kind && self.last_group == group) {
             return;
         }
-        group.clone_into(&mut self.last_kind.0);
-        kind.clone_into(&mut self.last_kind.1);
-        if let Some(index) = self
-            .unseen_kinds
-            .iter()
-            .position(|&unseen| unseen == (group, kind))
-        {
-            self.unseen_kinds.swap_remove(index);
-            self.print(Some((group, kind)), console);
-        }
-    }
+        group.clone_into(&mut self.last_group);
+        kind.clone_into(&mut self.last_kind);
+        let is_met = |unseen: &&Kind| unseen.name() == kind && unseen.group() == group;
+        let Some(index) = self.unseen_kinds.iter().position(is_met) else {
+            return;
+        };
+        self.unseen_kinds.swap_remove(index);
 
-    fn print(&mut self, kind: Option<(&str, &str)>, console: &mut Console) {
-        let linter = kind
-            .into_iter()
-            .fold(self.linter.clone(), |linter, (group, kind)| {
-                linter.kind(group, kind)
-            });
-        let [success, failure] = self.conditions.each_ref().map(Option::as_deref);
-        for finding in linter.conditions(success, failure) {
-            let (field, span, message) = (
-                finding.field(),
-                finding.span(),
-                kind.map(|_| finding.message().to_owned()),
-            );
-            if !self.shown.contains(&(field, span.clone(), None))
-                && self.shown.insert((field, span, message))
+        let linter = self.linter.clone().kind(group, kind);
+        for finding in linter.conditions(self.success.as_deref(), self.failure.as_deref()) {
+            let place = FindingPlace::of(&finding);
+            if !self.shown_for_any_kind.contains(&place)
+                && self
+                    .shown_for_some_kind
+                    .insert((place, finding.message().to_owned()))
             {
-                warn(finding.field(), finding, console);
+                warn(finding, console);
             }
         }
     }
@@ -86,20 +104,13 @@ impl Warnings {
         options: &Options,
         console: &mut Console,
     ) {
-        for finding in Linter::new()
-            .options(options.clone())
-            .file(text)
-            .unwrap_or_default()
-        {
-            warn(Some(name), finding, console);
+        let linter = Linter::new().options(options.clone());
+        for finding in linter.file(text).unwrap_or_default() {
+            warn(finding.with_origin(name), console);
         }
     }
 }
 
-fn warn(origin: Option<&str>, finding: Finding, console: &mut Console) {
-    console.aside(
-        finding
-            .into_warning()
-            .render_with(&console.err_renderer(), origin),
-    );
+fn warn(finding: Finding, console: &mut Console) {
+    console.aside(drawn(&into_warning(finding), console.colours_err()));
 }

@@ -1,105 +1,147 @@
-//! Lints each rule of a rule file, for its own kind and dialect.
+//! Lints each rule of a rule file, for its own kind and dialects.
 
-use super::File;
+use std::collections::HashSet;
+
+use super::collector::FindingCollector;
+use super::field::YamlField;
 use crate::document::yaml::Node;
 use crate::error::{Error, ErrorKind};
-use crate::kubernetes::verdict::rule_file::{Entry, entries};
-use crate::kubernetes::verdict::{Part, qualified_kind};
+use crate::kubernetes::verdict::rule_file::{ADDED_KEYS, RuleEntry, entries};
 use crate::options::Dialect;
-use crate::tools::lint::Target;
-use crate::tools::lint::analysis::Setting;
-use crate::tools::lint::katib::Field;
-use crate::tools::lint::rules::{invalid_rule_file, shown};
+use crate::part::Part;
+use crate::tools::lint::analysis::{ConditionText, check_conditions, check_expression};
+use crate::tools::lint::halves::Half;
+use crate::tools::lint::kind_name::{KindName, OwnedKindName};
+use crate::tools::lint::manifest::ManifestField;
+use crate::tools::lint::rules::invalid_rule_file;
+use crate::tools::lint::setting::{LintConfig, Setting};
+use crate::tools::lint::target::Target;
+use crate::tools::lint::wording::shown;
 
-/// RBAC roles, alerts and many a tool's settings have `rules` too.
-pub(super) fn is_one(root: Node<'_>) -> bool {
-    let Some(rules) = root
-        .get("rules")
-        .filter(|_| root.get("apiVersion").is_none())
-    else {
-        return false;
-    };
-    let has =
-        |rule: Node<'_>, keys: [&str; 2]| keys.iter().filter(|key| rule.get(key).is_some()).count();
-    let is_bare =
-        root.members().count() == 2 && root.get("version").is_some() && rules.is_sequence();
-    rules.items().any(|rule| {
-        matches!(
-            (
-                has(rule, ["group", "kind"]),
-                has(rule, ["success", "failure"])
-            ),
-            (1.., 1..)
-        )
-    }) || (is_bare && rules.items().all(|rule| has(rule, ["group", "kind"]) > 0))
-}
-
-fn fields(rule: Node<'_>) -> [Option<Field<Node<'_>>>; 4] {
-    Part::ALL.map(|part| Field::of(rule, part.name()))
-}
-
-impl File<'_> {
-    pub(super) fn rule_file(&mut self, root: Node<'_>) {
-        if !self.are_whole(
-            root.get("rules")
-                .into_iter()
-                .flat_map(Node::items)
-                .flat_map(fields)
-                .flatten(),
-        ) {
-            return;
-        }
-        match entries(root) {
-            Ok(entries) => entries.iter().for_each(|entry| self.rule(entry)),
-            Err(error) => self.add_error(&invalid_rule_file::RULE, &error),
-        }
+/// `ruled_kinds` has the kinds of the rules in the file's earlier documents.
+pub(super) fn check(
+    root: Node<'_>,
+    ruled_kinds: &mut HashSet<OwnedKindName>,
+    collector: &mut FindingCollector<'_>,
+) {
+    if let Some(rules) = root.get("rules")
+        && collector.report_swallowed(rules.items().flat_map(expression_fields))
+    {
+        return;
     }
-
-    fn rule(&mut self, entry: &Entry<'_>) {
-        let [success, failure, reason, message] = fields(entry.node);
-        let fault = if !self
-            .ruled
-            .insert((entry.group.to_owned(), entry.kind.to_owned()))
-        {
-            Some(format!(
-                "this is a second rule for {}",
-                shown(&qualified_kind(entry.group, entry.kind))
-            ))
-        } else {
-            success
-                .or(failure)
-                .is_none()
-                .then(|| "a rule needs a success or a failure condition".to_owned())
-        };
-        if let Some(fault) = fault {
-            self.add_error(
-                &invalid_rule_file::RULE,
-                &Error::new(ErrorKind::Rules, fault).at(entry.node.span()),
+    let entries = match entries(root) {
+        Ok(entries) => entries,
+        Err(error) => return report_invalid(&error, collector),
+    };
+    for entry in &entries {
+        let invalid = |message: &str| Error::new(ErrorKind::Rules, message).at(entry.node.span());
+        let has_condition = entry
+            .expressions
+            .iter()
+            .any(|expression| Half::of(expression.part).is_some());
+        if !ruled_kinds.insert(OwnedKindName::new(entry.group, entry.kind)) {
+            let kind = shown(&KindName::new(entry.group, entry.kind).to_string());
+            report_invalid(
+                &invalid(&format!("this is a second rule for {kind}")),
+                collector,
+            );
+        } else if !has_condition {
+            report_invalid(
+                &invalid("a rule needs a success or a failure condition"),
+                collector,
             );
         }
+        check_expressions(entry, collector);
+    }
+}
 
-        let is_katib = self.linter.target == Target::Katib && entry.dialect == Dialect::Gjson;
-        let setting = Setting::new(
-            self.linter,
-            entry.dialect,
-            is_katib,
-            Some((entry.group, entry.kind)),
-        );
-        let conditions = setting.conditions([success, failure].map(|field| field?.value.text()));
-        let values = [reason, message].map(|field| {
-            field
-                .and_then(|field| field.value.text())
-                .map(|text| setting.expression(text))
-                .unwrap_or_default()
-        });
-        for (field, findings) in [success, failure, reason, message]
-            .into_iter()
-            .zip(conditions.into_iter().chain(values))
-        {
-            let Some(field) = field else { continue };
-            findings
-                .into_iter()
-                .for_each(|finding| self.add_within(field, finding));
+fn report_invalid(error: &Error, collector: &mut FindingCollector<'_>) {
+    let problem = invalid_rule_file::problem(error);
+    collector.add(None, invalid_rule_file::RULE.finding(problem));
+}
+
+/// Where the expressions of a rule are written, in the order of [`RuleEntry::expressions`]. It takes a
+/// malformed rule too.
+fn expression_fields(rule: Node<'_>) -> Vec<YamlField<'_>> {
+    let mut fields = Vec::new();
+    for part in Part::ALL {
+        if let Some(field) = ManifestField::of(rule, part.name(), Some(part)) {
+            fields.push(YamlField::member(field));
         }
     }
+    for (part, key) in ADDED_KEYS {
+        if let Some(list) = ManifestField::of(rule, key, Some(part)) {
+            fields.extend(list.value.items().map(|item| YamlField::item(list, item)));
+        }
+    }
+    fields.sort_by_key(|field| field.part);
+    fields.into_iter().filter_map(text_field).collect()
+}
+
+/// An expression is text, or a mapping of `dialect` and `text`.
+fn text_field(field: YamlField<'_>) -> Option<YamlField<'_>> {
+    if field.value.get("dialect").is_some() {
+        field.inner("text")
+    } else {
+        Some(field)
+    }
+}
+
+fn check_expressions(entry: &RuleEntry<'_>, collector: &mut FindingCollector<'_>) {
+    let config = collector.config;
+    let kind = KindName::new(entry.group, entry.kind);
+    let expressions = &entry.expressions;
+    let settings: Vec<_> = expressions
+        .iter()
+        .map(|expression| setting(config, expression.dialect, kind))
+        .collect();
+
+    let mut conditions = Vec::new();
+    let mut condition_fields = Vec::new();
+    for ((expression, setting), field) in expressions
+        .iter()
+        .zip(&settings)
+        .zip(expression_fields(entry.node))
+    {
+        let source = expression.scalar.text().unwrap_or_default();
+        if let Some(half) = Half::of(expression.part) {
+            conditions.push(ConditionText {
+                setting,
+                half,
+                source,
+            });
+            condition_fields.push(field);
+        } else {
+            for finding in check_expression(setting, source) {
+                collector.add_within(field, finding);
+            }
+        }
+    }
+    let by_condition = check_conditions(&conditions, adds_to_another_rule(entry));
+    for (field, findings) in condition_fields.into_iter().zip(by_condition) {
+        for finding in findings {
+            collector.add_within(field, finding);
+        }
+    }
+}
+
+/// The linter's target counts only for the expressions that it could run.
+fn setting<'a>(config: &'a LintConfig, dialect: Dialect, kind: KindName<'a>) -> Setting<'a> {
+    let target = if config.target.dialect() == Some(dialect) {
+        config.target
+    } else {
+        Target::Jobcond
+    };
+    Setting::new(config, dialect, target, Some(kind))
+}
+
+/// Whether a half has only added conditions, which join those of the rule that this one is laid over.
+fn adds_to_another_rule(entry: &RuleEntry<'_>) -> bool {
+    Half::BOTH.iter().any(|half| {
+        let first = entry
+            .expressions
+            .iter()
+            .find(|expression| expression.part == half.part());
+        first.is_some_and(|expression| expression.is_added)
+    })
 }

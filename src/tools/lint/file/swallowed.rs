@@ -2,21 +2,40 @@
 
 use std::ops::Range;
 
-use super::key_span;
-use crate::document::yaml::{self, Node};
-use crate::kubernetes::verdict::Part;
-use crate::options::Dialect;
-use crate::tools::lint::Linter;
-use crate::tools::lint::finding::Problem;
-use crate::tools::lint::katib::{CONDITION_KEYS, Field};
+use super::field::YamlField;
+use crate::document::yaml;
+use crate::kubernetes::verdict::rule_file::ADDED_KEYS;
+use crate::options::{Dialect, Options};
+use crate::syntax;
+use crate::tools::lint::halves::Half;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::raw_text::outside_strings;
 
 /// Nobody types a longer line, and a file of one huge line must stay cheap.
 const LONGEST_LINE: usize = 4096;
 const HELP: &str = "put the whole expression in single quotes";
 
-pub(super) fn in_field(linter: &Linter, text: &str, field: Field<Node<'_>>) -> Option<Problem> {
-    let value = || rest_of_line(text, key_span(field).end);
-    let (span, message) = match field.value.swallowed_text() {
+pub(super) fn in_field(text: &str, field: YamlField<'_>, options: &Options) -> Option<Problem> {
+    let swallowed = field.value.swallowed_text();
+    if swallowed.is_none() && field.value.text().is_some() {
+        return None;
+    }
+    // The key, or the dash of a list's item.
+    let lead = match field.key {
+        Some(key) => Some(key.span()),
+        None => dash_before(
+            text,
+            swallowed
+                .as_ref()
+                .map_or(field.start, |span| span.start.min(field.start)),
+        ),
+    };
+    let written = match (&lead, field.key) {
+        (Some(key), Some(_)) => rest_of_line(text, key.end, ':'),
+        (Some(dash), None) => rest_of_line(text, dash.start, '-'),
+        (None, _) => None,
+    };
+    let (span, message) = match swallowed {
         Some(span) if text[span.start..].starts_with('!') => {
             (span, "YAML takes a leading `!` for a tag, and drops it")
         }
@@ -24,88 +43,101 @@ pub(super) fn in_field(linter: &Linter, text: &str, field: Field<Node<'_>>) -> O
             span,
             "after a space, YAML takes `#` for the start of a comment, and drops the rest",
         ),
-        None if field.value.text().is_none() => (
-            value().unwrap_or_else(|| field.value.span()),
+        None => (
+            written.clone().unwrap_or_else(|| field.value.span()),
             "YAML reads this as a list or a mapping, not as text",
         ),
-        None => return None,
     };
     let problem = Problem::new(span.clone(), message, HELP);
     // Only a value that is all on the key's line, and has that line to itself, can be quoted safely.
-    let indent = text[..key_span(field).start].trim_end_matches([' ', '-']);
-    let is_block = indent.is_empty() || indent.ends_with('\n');
-    Some(
-        match value().filter(|value| {
-            is_block && value.contains(&span.start) && field.value.span().end <= value.end
-        }) {
-            Some(value) => quote(linter, text, value, problem),
-            None => problem,
-        },
-    )
+    if let Some(written) = written
+        && written.contains(&span.start)
+        && field.value.span().end <= written.end
+        && lead.is_some_and(|lead| starts_line(text, lead.start))
+    {
+        return Some(with_quotes(problem, text, written, options));
+    }
+    Some(problem)
+}
+
+fn dash_before(text: &str, at: usize) -> Option<Range<usize>> {
+    let dash = text[..at].trim_end_matches(' ').strip_suffix('-')?.len();
+    Some(dash..dash + 1)
+}
+
+fn starts_line(text: &str, at: usize) -> bool {
+    let before_indent = text[..at].trim_end_matches([' ', '-']);
+    before_indent.is_empty() || before_indent.ends_with('\n')
 }
 
 /// The unquoted expression on the line of a YAML error, if that explains it.
-pub(super) fn at_syntax_error(linter: &Linter, text: &str, at: usize) -> Option<Problem> {
-    let start = text.get(..at)?.rfind('\n').map_or(0, |newline| newline + 1);
-    let line = text[start..].lines().next()?;
-    let key = line.trim_start_matches([' ', '-']).split_once(':')?.0;
-    if !CONDITION_KEYS.contains(&key)
-        && ![Part::Success, Part::Failure]
-            .iter()
-            .any(|part| part.name() == key)
-    {
-        return None;
-    }
-    let value = rest_of_line(text, start + line.find(':')?)?;
-    let message = match text[value.clone()].chars().next()? {
+pub(super) fn at_syntax_error(text: &str, at: usize, options: &Options) -> Option<Problem> {
+    let line_start = text.get(..at)?.rfind('\n').map_or(0, |newline| newline + 1);
+    let written = condition_on_line(text, line_start)?;
+    let expression = &text[written.clone()];
+    let message = match expression.chars().next()? {
         '!' => "YAML takes a leading `!` for a tag".to_owned(),
         first @ ('[' | '{' | '@' | '*' | '&' | '%') => {
             format!("YAML gives a leading `{first}` a meaning of its own")
         }
         '\'' | '"' => return None,
-        _ if text[value.clone()].contains(": ") => {
-            "YAML takes `: ` for the start of a mapping".to_owned()
-        }
+        _ if expression.contains(": ") => "YAML takes `: ` for the start of a mapping".to_owned(),
         _ => return None,
     };
-    Some(quote(
-        linter,
-        text,
-        value.clone(),
-        Problem::new(value, message, HELP),
-    ))
+    let problem = Problem::new(written.clone(), message, HELP);
+    Some(with_quotes(problem, text, written, options))
 }
 
-/// What follows the colon at `colon` on its line, without a comment in words.
-fn rest_of_line(text: &str, colon: usize) -> Option<Range<usize>> {
+/// The value on a line that has the key of a condition, or an item of a list of conditions.
+fn condition_on_line(text: &str, line_start: usize) -> Option<Range<usize>> {
+    let line = text[line_start..].lines().next()?;
+    if let Some((before_colon, _)) = line.split_once(':') {
+        let key = before_colon.trim_start_matches([' ', '-']);
+        if Half::BOTH
+            .iter()
+            .any(|half| key == half.name() || key == half.katib_key())
+        {
+            return rest_of_line(text, line_start + before_colon.len(), ':');
+        }
+    }
+    let mut above = text[..line_start].lines().rev().map(str::trim);
+    let list_key = above
+        .find(|line| !line.starts_with(['-', '#']))?
+        .strip_suffix(':')?;
+    if ADDED_KEYS.iter().any(|(_, key)| *key == list_key) {
+        return rest_of_line(text, line_start, '-');
+    }
+    None
+}
+
+/// What follows on its line after the `separator` that comes next at `at`, without a comment in words.
+fn rest_of_line(text: &str, at: usize, separator: char) -> Option<Range<usize>> {
     let line = text
-        .get(colon..text.floor_char_boundary(colon + LONGEST_LINE))?
+        .get(at..text.floor_char_boundary(at + LONGEST_LINE))?
         .lines()
         .next()?;
-    let line = Some(line).filter(|line| line.len() + char::MAX_LEN_UTF8 < LONGEST_LINE)?;
-    let value = line.trim_start().strip_prefix(':')?.trim_start();
-    let comment = crate::tools::lint::rules::outside_strings(value).find(|&(at, _)| {
-        value[at..]
-            .strip_prefix(" # ")
-            .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
-    });
-    let start = colon + line.len() - value.len();
-    Some(
-        start
-            ..start
-                + value[..comment.map_or(value.len(), |(at, _)| at)]
-                    .trim_end()
-                    .len(),
-    )
+    if line.len() + char::MAX_LEN_UTF8 >= LONGEST_LINE {
+        return None;
+    }
+    let rest = line.trim_start().strip_prefix(separator)?.trim_start();
+    let start = at + line.len() - rest.len();
+    Some(start..start + without_comment(rest).trim_end().len())
 }
 
-fn quote(linter: &Linter, text: &str, value: Range<usize>, problem: Problem) -> Problem {
-    let expression = &text[value.clone()];
-    let parses = |dialect| {
-        crate::syntax::parse(expression, &linter.options.clone().dialect(dialect)).is_ok()
-    };
-    problem.fix(
-        value,
-        parses(Dialect::Jobcond).then(|| yaml::scalar(expression).into_owned()),
-    )
+fn without_comment(value: &str) -> &str {
+    for (at, _) in outside_strings(value) {
+        if let Some(comment) = value[at..].strip_prefix(" # ")
+            && comment.starts_with(char::is_alphabetic)
+        {
+            return &value[..at];
+        }
+    }
+    value
+}
+
+fn with_quotes(problem: Problem, text: &str, written: Range<usize>, options: &Options) -> Problem {
+    let expression = &text[written.clone()];
+    // gjson reads nearly anything, so only the default dialect shows that this is an expression.
+    let parses = syntax::parse(expression, &options.clone().dialect(Dialect::default())).is_ok();
+    problem.with_fix_if(parses, written, yaml::scalar(expression))
 }

@@ -2,12 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Use, shown};
+use crate::options::Dialect;
 use crate::syntax::ast::{Comparison, Expr, ExprKind, Literal};
-use crate::syntax::functions::Types;
-use crate::tools::lint::walk::{Making, User};
+use crate::syntax::dialect::Holds;
+use crate::syntax::types::Types;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{Derivation, Facts, LiteralTest, Usage, UsedAs};
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "always-holds",
     severity: Severity::Error,
     summary: "A result that is never empty",
@@ -18,78 +23,88 @@ pub(super) static RULE: Rule = Rule {
         Any value differs from one of two others, so `x != \"A\" || x != \"B\"` passes for all.",
     flagged: r#"--target katib --failure '[status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Error")#]'"#,
     fixed: r#"--target katib --failure '[status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Error")#].@flatten'"#,
-    checks: &[
-        Check::Use(check),
-        Check::Test(presence),
-        Check::Whole(either_differs),
+    hooks: &[
+        Hook::Usage(check),
+        Hook::Test(presence),
+        Hook::Whole(either_differs),
     ],
 };
 
-fn check(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let (User::Condition, value, span) = (used.by, &used.value, used.span) else {
+fn check(usage: &Usage<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    if usage.used_as != UsedAs::Condition {
         return None;
-    };
-    let is_gjson = facts.cx.is_gjson;
-    let filter = "test something in it: `[@this].#(...)#` filters one object, and `#(...)#` a list";
+    }
+    let value = &usage.value;
     // `status && ...` is a guard, which does no harm.
-    if span != facts.expr.ungrouped().span && !value.is_filled {
-        None
-    } else if value.is_always_there() {
-        Some(Problem::new(
-            span,
-            format!("{} holds while the job is still running", value.name()),
-            filter,
-        ))
-    } else if value.is_filled {
-        let help = if is_gjson {
-            filter
-        } else {
-            "join tests with `||` or `&&`; to test one object, write `[@this].#(...)#`"
-        };
-        Some(Problem::new(
-            span,
-            "this multipath is never empty, whatever the job's state",
-            help,
-        ))
-    } else if is_gjson && value.padding > 0 {
-        let message =
-            "this is never empty: a filter without a match leaves `[]` in it, so it holds at once";
-        let last = facts.text(span).chars().next_back()?;
-        let fixed = format!(
-            "{last}{}@flatten",
-            if value.making == Making::Multipath {
-                '.'
-            } else {
-                '|'
+    let is_whole_condition = usage.span == facts.expr.ungrouped().span;
+    if !is_whole_condition && !value.is_never_empty {
+        return None;
+    }
+    if value.is_always_there() {
+        let message = format!("{} holds while the job is still running", value.name());
+        return Some(Problem::new(usage.span, message, FILTER_HELP));
+    }
+    if value.is_never_empty {
+        let message = "this multipath is never empty, whatever the job's state";
+        let help = match facts.cx.read_as {
+            Dialect::Jobcond => {
+                "join tests with `||` or `&&`; to test one object, write `[@this].#(...)#`"
             }
-        );
-        let help = format!("flatten it: add `{}`", &fixed[last.len_utf8()..]);
-        Some(Problem::new(span, message, help).fix(span.end() - last.len_utf8()..span.end(), fixed))
-    } else if is_gjson && value.making == Making::Multipath && value.types == Types::OBJECT {
-        let message = "`{...}` always gives an object, so it holds at once";
-        Some(Problem::new(
-            span,
-            message,
-            "list the alternatives in square brackets: `[a,b].@flatten`",
-        ))
-    } else {
-        None
+            Dialect::Gjson => FILTER_HELP,
+        };
+        return Some(Problem::new(usage.span, message, help));
+    }
+    match facts.cx.read_as.holds() {
+        Holds::WhenTrueOrFound => None,
+        Holds::WhenContainer => empty_wrapper(usage, facts),
     }
 }
 
+const FILTER_HELP: &str =
+    "test something in it: `[@this].#(...)#` filters one object, and `#(...)#` a list";
+
+/// A container that the expression builds even when it finds nothing to put in it.
+fn empty_wrapper(usage: &Usage<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let Usage { value, span, .. } = usage;
+    let is_multipath = value.derivation == Derivation::Multipath;
+    if value.empty_levels > 0 {
+        let message =
+            "this is never empty: a filter without a match leaves `[]` in it, so it holds at once";
+        let flatten = if is_multipath {
+            ".@flatten"
+        } else {
+            "|@flatten"
+        };
+        let problem = Problem::new(*span, message, format!("flatten it: add `{flatten}`"));
+        // The edit takes in the last character, as an empty span has no sure place in a YAML scalar.
+        let last = facts.text(*span).chars().next_back()?;
+        let last_span = span.end() - last.len_utf8()..span.end();
+        return Some(problem.with_fix(last_span, format!("{last}{flatten}")));
+    }
+    if is_multipath && value.types == Types::OBJECT {
+        let message = "`{...}` always gives an object, so it holds at once";
+        let help = "list the alternatives in square brackets: `[a,b].@flatten`";
+        return Some(Problem::new(*span, message, help));
+    }
+    None
+}
+
 /// `exists(list.#(...)#)`, and gjson's `#(list.#(...)#)`.
-fn presence(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    test.presence()
-        .filter(|_| test.subject.is_collected && !test.subject_text.is_empty())?;
+fn presence(test: &LiteralTest<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    if test.presence().is_none() || !test.subject.is_collected || test.subject_text.is_empty() {
+        return None;
+    }
     let message = format!(
         "`{}` exists even when it finds nothing, as an empty result",
         shown(test.subject_text)
     );
-    let help = if facts.cx.setting.wants_gjson() {
-        "ask for the first match, with `#(...)` or `|0`, or count the matches with `|#`"
-    } else {
-        "ask for the first match, with `#(...)` or `|0`, or count the matches with `len`"
+    let count = match facts.dialect() {
+        Dialect::Jobcond => "len",
+        Dialect::Gjson => "|#",
     };
+    let help = format!(
+        "ask for the first match, with `#(...)` or `|0`, or count the matches with `{count}`"
+    );
     Some(Problem::new(test.span, message, help))
 }
 
@@ -100,19 +115,17 @@ fn either_differs(facts: &Facts<'_>) -> Vec<Problem> {
         let ExprKind::Or(operands) = &expr.kind else {
             continue;
         };
-        let mut refused = HashMap::new();
+        let mut first_texts = HashMap::new();
         for (subject, text) in operands.iter().filter_map(inequality) {
             let subject = facts.text(subject.span);
-            if *refused.entry(subject).or_insert(text) != text {
+            let first_text = *first_texts.entry(subject).or_insert(text);
+            if first_text != text {
                 let message = format!(
                     "every value of `{}` passes one of these tests",
                     shown(subject)
                 );
-                problems.push(Problem::new(
-                    expr.span,
-                    message,
-                    "for neither of them, use `&&` or `not in [...]`",
-                ));
+                let help = "for neither of them, use `&&` or `not in [...]`";
+                problems.push(Problem::new(expr.span, message, help));
             }
         }
     }
@@ -122,16 +135,16 @@ fn either_differs(facts: &Facts<'_>) -> Vec<Problem> {
 /// The sides of `x != "text"`.
 fn inequality(expr: &Expr) -> Option<(&Expr, &str)> {
     match &expr.ungrouped().kind {
-        ExprKind::Compare(Comparison::NotEqual, sides) => Some((&sides[0], sides[1].as_string()?)),
+        ExprKind::Compare(Comparison::NotEqual, sides) => {
+            let [left, right] = &**sides;
+            Some((left, right.as_string()?))
+        }
         ExprKind::Test(test) => {
-            let check = test
-                .check
-                .as_ref()
-                .filter(|check| check.comparison == Comparison::NotEqual)?;
-            let Literal::String(text) = &check.value else {
-                return None;
-            };
-            Some((test.path.as_ref()?, text))
+            let check = test.check.as_ref()?;
+            match (check.comparison, &check.value) {
+                (Comparison::NotEqual, Literal::String(text)) => Some((test.path.as_ref()?, text)),
+                _ => None,
+            }
         }
         _ => None,
     }

@@ -1,9 +1,12 @@
 //! An index into `status.conditions`.
 
-use super::{Check, Facts, Problem, Rule, Severity, Visit};
-use crate::tools::lint::walk::Making;
+use crate::options::Dialect;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{AppliedStep, Derivation, Facts};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "condition-index",
     severity: Severity::Warning,
     summary: "An index into `status.conditions`",
@@ -12,20 +15,29 @@ pub(super) static RULE: Rule = Rule {
         upgrade.",
     flagged: r#"--success 'status.conditions.0.type == "Complete"'"#,
     fixed: r#"--success 'condition("Complete")'"#,
-    checks: &[Check::Step(check)],
+    hooks: &[Hook::Step(check)],
 };
 
-fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let is_position = visit.is_index() || visit.key() == Some("-1");
-    // The latest entry is a fair thing to look at, but not to decide by.
-    let is_whole =
-        visit.on.making == Making::Read || (visit.on.making == Making::Reversed && facts.decides());
-    (is_position && is_whole && visit.on.is_at("status.conditions")).then(|| {
-        let help = if facts.cx.setting.wants_gjson() {
-            r#"pick it by type: `#(type=="Complete")#|#(status=="True")#`"#
-        } else {
+fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let is_position = applied.is_index() || applied.key() == Some("-1");
+    if !is_position || !applied.on.is_at("status.conditions") {
+        return None;
+    }
+    let depends_on_order = match applied.on.derivation {
+        Derivation::Read => true,
+        // The latest entry is a fair thing to look at, but not to decide by.
+        Derivation::Reversed => facts.decides(),
+        Derivation::Filtered | Derivation::Multipath | Derivation::Computed => false,
+    };
+    if !depends_on_order {
+        return None;
+    }
+    let message = "an index into `conditions` depends on their order, which is not fixed";
+    let help = match facts.dialect() {
+        Dialect::Jobcond => {
             r#"pick it by type: `condition("Complete")`, or a query `#(type == "Complete" && status == "True")`"#
-        };
-        Problem::new(visit.step.span, "an index into `conditions` depends on their order, which is not fixed", help)
-    })
+        }
+        Dialect::Gjson => r#"pick it by type: `#(type=="Complete")#|#(status=="True")#`"#,
+    };
+    Some(Problem::new(applied.step.span, message, help))
 }

@@ -1,9 +1,16 @@
 //! A condition's status other than "True", "False" or "Unknown".
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Written, closest, fix_case, shown};
-use crate::tools::lint::knowledge::{self, CONDITION_STATUS};
+use crate::kubernetes::kinds::state_field::{CONDITION_STATUS, StateField};
+use crate::text::closest;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::knowledge;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::setting::Setting;
+use crate::tools::lint::walk::{Facts, LiteralTest, WrittenLiteral};
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "condition-status",
     severity: Severity::Error,
     summary: r#"A condition's status other than "True", "False" or "Unknown""#,
@@ -11,45 +18,47 @@ pub(super) static RULE: Rule = Rule {
         text \"true\" equals it.",
     flagged: r#"--success 'condition("Complete", "true")'"#,
     fixed: r#"--success 'condition("Complete", "True")'"#,
-    checks: &[Check::Literal(check)],
+    hooks: &[Hook::Literal(check)],
 };
 
 const STATUSES: [&str; 3] = ["True", "False", "Unknown"];
 
-fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let text = test
-        .expects(literal)
-        .filter(|text| !STATUSES.contains(text))?;
-    let path = test
-        .subject
-        .path()
-        .filter(|path| path.ends_with(&["conditions", "#", "status"]))?;
-    let meant = closest(text, STATUSES);
-    // Volcano keeps its phases there, and an unknown kind may be like it.
-    let workload = facts
-        .cx
-        .setting
-        .workload
-        .or_else(|| knowledge::workload("batch.volcano.sh", "Job"));
-    let states = workload.and_then(|workload| workload.states_at(path));
-    let has_phases = states.is_some_and(|states| !states.all().any(|state| state == "True"));
-    if has_phases
-        && (facts.cx.setting.workload.is_some() || states?.all().any(|state| state == text))
-        || (meant.is_none() && !test.subject.is_at(CONDITION_STATUS))
-    {
+fn check(
+    test: &LiteralTest<'_>,
+    literal: &WrittenLiteral<'_>,
+    facts: &Facts<'_>,
+) -> Option<Problem> {
+    let path = test.subject.path()?;
+    let is_status = path.ends_with(&["conditions", "#", "status"]);
+    if !is_status || !test.expects(literal) || STATUSES.contains(&literal.text) {
         return None;
     }
+    if may_be_phase(literal.text, path, facts.cx.setting) {
+        return None;
+    }
+    let meant = closest(literal.text, STATUSES);
     let help = match meant {
         Some(meant) => format!("write `\"{meant}\"`: it is a string, with a capital"),
-        None => r#"it is `"True"`, `"False"` or `"Unknown"`"#.to_owned(),
+        None if test.subject.is_at(CONDITION_STATUS) => {
+            r#"it is `"True"`, `"False"` or `"Unknown"`"#.to_owned()
+        }
+        // A list of that name elsewhere needn't keep to the convention.
+        None => return None,
     };
     let message = format!(
         "a condition's status is never `{}`",
         shown(facts.text(literal.span))
     );
-    Some(fix_case(
-        Problem::new(literal.span, message, help),
-        literal,
-        meant.unwrap_or("True"),
-    ))
+    Some(literal.problem(message, help, meant))
+}
+
+/// Volcano keeps its phases in its conditions' `status`, and an unknown kind may be like it.
+fn may_be_phase(text: &str, path: &[&str], setting: &Setting<'_>) -> bool {
+    let holds_phases = |states: &StateField| !states.has("True");
+    if setting.record.is_some() {
+        return setting.states_at(path).is_some_and(holds_phases);
+    }
+    knowledge::all_state_fields().any(|states| {
+        knowledge::is_at(path, states.path) && holds_phases(states) && states.has(text)
+    })
 }

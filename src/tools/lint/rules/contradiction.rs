@@ -3,12 +3,19 @@
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Written, shown};
+use crate::kubernetes::kinds::state_field::CONDITION_STATUS;
+use crate::options::Dialect;
 use crate::syntax::ast::{Comparison, Expr, ExprKind, Literal};
-use crate::syntax::functions::Types;
-use crate::tools::lint::knowledge::CONDITION_STATUS;
+use crate::syntax::functions::Function;
+use crate::syntax::types::Types;
+use crate::tools::lint::calls::argument_of;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{Facts, LiteralTest, WrittenLiteral};
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "contradiction",
     severity: Severity::Error,
     summary: "Tests that can't both pass",
@@ -17,81 +24,79 @@ pub(super) static RULE: Rule = Rule {
         element that must pass both.",
     flagged: r#"-e 'status.phase == "Failed" && status.phase == "Error"'"#,
     fixed: r#"-e 'status.phase in ["Failed", "Error"]'"#,
-    checks: &[
-        Check::Whole(check),
-        Check::Whole(picked),
-        Check::Whole(negated),
+    hooks: &[
+        Hook::Whole(check),
+        Hook::Whole(picked),
+        Hook::Whole(negated),
     ],
 };
 
 /// How many earlier tests of a value a test is held against, and how long a list may be. It keeps the time linear.
 const REACH: usize = 8;
 
-fn check(facts: &Facts<'_>) -> Vec<Problem> {
-    let mut earlier: HashMap<_, Vec<&Test<'_>>> = HashMap::new();
-    let mut problems = Vec::new();
-    for test in facts
+fn short_tests<'f>(facts: &'f Facts<'_>) -> impl Iterator<Item = &'f LiteralTest<'f>> {
+    facts
         .tests
         .iter()
         .filter(|test| test.literals.len() <= REACH)
-    {
-        let same_value = earlier.entry((test.group, test.subject_text)).or_default();
-        if let Some(other) = same_value
-            .iter()
-            .rev()
-            .take(REACH)
-            .find(|other| excludes(other, test) || excludes(test, other))
-        {
-            let [first, second] = [other, &test].map(|test| shown(facts.text(test.span)));
-            let help = if facts.cx.setting.wants_gjson() {
-                "for either of them, write `[path.#(a)#,path.#(b)#].@flatten`"
-            } else {
-                "for either of them, use `||` or `in [...]`"
+}
+
+fn check(facts: &Facts<'_>) -> Vec<Problem> {
+    let mut by_value: HashMap<_, Vec<&LiteralTest<'_>>> = HashMap::new();
+    let mut problems = Vec::new();
+    for test in short_tests(facts) {
+        let earlier = by_value.entry((test.group, test.subject_text)).or_default();
+        let mut recent = earlier.iter().rev().take(REACH);
+        if let Some(other) = recent.find(|other| excludes(other, test) || excludes(test, other)) {
+            let message = format!(
+                "no value passes both `{}` and `{}`",
+                shown(facts.text(other.span)),
+                shown(facts.text(test.span))
+            );
+            let help = match facts.dialect() {
+                Dialect::Jobcond => "for either of them, use `||` or `in [...]`",
+                Dialect::Gjson => "for either of them, write `[path.#(a)#,path.#(b)#].@flatten`",
             };
-            problems.push(Problem::new(
-                test.span,
-                format!("no value passes both `{first}` and `{second}`"),
-                help,
-            ));
+            problems.push(Problem::new(test.span, message, help));
         }
-        same_value.push(test);
+        earlier.push(test);
     }
     problems
 }
 
 /// A test on a field of the element that another test picked, as in `condition("A").status == "False"`.
 fn picked(facts: &Facts<'_>) -> Vec<Problem> {
-    let tests = || {
-        facts
-            .tests
-            .iter()
-            .filter(|test| test.literals.len() <= REACH)
-    };
-    let picks: HashMap<_, _> = tests()
-        .filter(|test| test.subject.owner == Some(test.group))
-        .filter_map(|test| Some(((test.group, test.subject.path()?), test)))
-        .collect();
-    let problem = |test: &Test<'_>| {
-        let owner = test
-            .subject
-            .owner
-            .filter(|&owner| owner != test.group && test.subject.fallback.is_none())?;
-        let pick = picks
-            .get(&(owner, test.subject.path()?))
-            .filter(|pick| excludes(pick, test))?;
-        let help = if pick.subject.step.is_none() && test.subject.is_at(CONDITION_STATUS) {
-            r#"`condition` finds a true one unless it is given a status: `condition("Ready", "False")`"#
-        } else {
-            "test for that value where the element is picked"
-        };
-        let [pick, test_text] = [pick.span, test.span].map(|span| shown(facts.text(span)));
-        Some(Problem::new(
-            test.span,
-            format!("nothing that `{pick}` picks passes `{test_text}`"),
-            help,
-        ))
-    };
-    tests().filter_map(problem).collect()
+    let mut picks = HashMap::new();
+    for test in short_tests(facts) {
+        if test.subject.owner == Some(test.group)
+            && let Some(path) = test.subject.path()
+        {
+            picks.insert((test.group, path), test);
+        }
+    }
+    let mut problems = Vec::new();
+    for test in short_tests(facts) {
+        if let Some(owner) = test.subject.owner
+            && owner != test.group
+            && test.subject.fallback.is_none()
+            && let Some(path) = test.subject.path()
+            && let Some(pick) = picks.get(&(owner, path))
+            && excludes(pick, test)
+        {
+            let message = format!(
+                "nothing that `{}` picks passes `{}`",
+                shown(facts.text(pick.span)),
+                shown(facts.text(test.span))
+            );
+            let help = if pick.subject.step.is_none() && test.subject.is_at(CONDITION_STATUS) {
+                r#"`condition` finds a true one unless it is given a status: `condition("Ready", "False")`"#
+            } else {
+                "test for that value where the element is picked"
+            };
+            problems.push(Problem::new(test.span, message, help));
+        }
+    }
+    problems
 }
 
 /// `x && !x`, and `!exists(x) && x > 0`.
@@ -108,22 +113,15 @@ fn negated(facts: &Facts<'_>) -> Vec<Problem> {
             let ExprKind::Not(inner) = &operand.ungrouped().kind else {
                 continue;
             };
-            let absent = inner
-                .as_call()
-                .filter(|call| call.function.name() == "exists")
-                .and_then(|call| call.arguments.first());
-            if required.contains(text(inner))
-                || absent.is_some_and(|absent| present.contains(text(absent)))
-            {
+            let denies_present = argument_of(inner, Function::Exists)
+                .is_some_and(|absent| present.contains(text(absent)));
+            if denies_present || required.contains(text(inner)) {
                 let message = format!(
                     "the other tests here pass only when `{}` holds",
                     shown(text(inner))
                 );
-                problems.push(Problem::new(
-                    operand.span,
-                    message,
-                    "drop one of them, or join them with `||`",
-                ));
+                let help = "drop one of them, or join them with `||`";
+                problems.push(Problem::new(operand.span, message, help));
             }
         }
     }
@@ -135,28 +133,29 @@ fn compared(expr: &Expr) -> Option<&Expr> {
     let ExprKind::Compare(_, sides) = &expr.ungrouped().kind else {
         return None;
     };
-    sides[1]
-        .as_literal()
-        .filter(|literal| **literal != Literal::Null)
-        .map(|_| &sides[0])
+    let [left, right] = &**sides;
+    match right.as_literal()? {
+        Literal::Null => None,
+        _ => Some(left),
+    }
 }
 
 /// Whether nothing that passes `first` passes `second`.
-fn excludes(first: &Test<'_>, second: &Test<'_>) -> bool {
+fn excludes(first: &LiteralTest<'_>, second: &LiteralTest<'_>) -> bool {
     let (Some(one), Some(other)) = (first.literals.first(), second.literals.first()) else {
         return false;
     };
-    if first.selects() && first.literals.len() == 1 && one.types == Types::NULL {
-        return second.comparison == Comparison::NotEqual && other.types == Types::NULL
-            || second.literals.iter().all(Written::is_value) && second.subject.fallback.is_none();
-    } else if !first
-        .literals
-        .iter()
-        .chain(&second.literals)
-        .all(Written::is_value)
-    {
+    let has_only_values =
+        |test: &LiteralTest<'_>| test.literals.iter().all(WrittenLiteral::is_value);
+    let asks_for_null = first.selects() && first.literals.len() == 1 && one.types == Types::NULL;
+    if asks_for_null {
+        let refuses_null = second.comparison == Comparison::NotEqual && other.types == Types::NULL;
+        return refuses_null || (has_only_values(second) && second.subject.fallback.is_none());
+    }
+    if !has_only_values(first) || !has_only_values(second) {
         return false;
-    } else if first.selects() {
+    }
+    if first.selects() {
         return first.literals.iter().all(|value| refuses(second, value));
     }
     let is_lower_bound = matches!(
@@ -174,23 +173,26 @@ fn excludes(first: &Test<'_>, second: &Test<'_>) -> bool {
         && order(one, other).is_some_and(|order| order.is_gt() || (order.is_eq() && is_strict))
 }
 
-fn refuses(test: &Test<'_>, value: &Written<'_>) -> bool {
-    let is_same = |literal: &Written<'_>| {
-        literal.text == value.text || order(literal, value) == Some(Ordering::Equal)
+fn refuses(test: &LiteralTest<'_>, value: &WrittenLiteral<'_>) -> bool {
+    let has_same_text = |literal: &WrittenLiteral<'_>| literal.text == value.text;
+    let is_same = |literal: &WrittenLiteral<'_>| {
+        has_same_text(literal) || order(literal, value) == Some(Ordering::Equal)
     };
     match test.comparison {
         Comparison::Equal | Comparison::In => !test.literals.iter().any(is_same),
-        Comparison::NotEqual | Comparison::NotIn => test
-            .literals
-            .iter()
-            .any(|literal| literal.text == value.text),
+        Comparison::NotEqual | Comparison::NotIn => test.literals.iter().any(has_same_text),
         Comparison::Like | Comparison::NotLike => false,
-        ordering => order(value, &test.literals[0]).is_some_and(|order| !ordering.accepts(order)),
+        Comparison::Less
+        | Comparison::LessOrEqual
+        | Comparison::Greater
+        | Comparison::GreaterOrEqual => {
+            order(value, &test.literals[0]).is_some_and(|order| !test.comparison.accepts(order))
+        }
     }
 }
 
 /// The order of two numerals.
-fn order(one: &Written<'_>, other: &Written<'_>) -> Option<Ordering> {
+fn order(one: &WrittenLiteral<'_>, other: &WrittenLiteral<'_>) -> Option<Ordering> {
     match (one.text.parse::<i128>(), other.text.parse::<i128>()) {
         (Ok(one), Ok(other)) => Some(one.cmp(&other)),
         _ => one.number()?.partial_cmp(&other.number()?),

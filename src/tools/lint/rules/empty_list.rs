@@ -1,8 +1,11 @@
 //! A test against a list with nothing in it.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test};
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{Facts, LiteralTest};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "empty-list",
     severity: Severity::Error,
     summary: "A test against a list with nothing in it",
@@ -10,12 +13,13 @@ pub(super) static RULE: Rule = Rule {
         what a template leaves when its variable is not set.",
     flagged: "--failure 'status.phase in []'",
     fixed: r#"--failure 'status.phase in ["Failed", "Error"]'"#,
-    checks: &[Check::Test(check)],
+    hooks: &[Hook::Test(check)],
 };
 
-fn check(test: &Test<'_>, _: &Facts<'_>) -> Option<Problem> {
+fn check(test: &LiteralTest<'_>, _: &Facts<'_>) -> Option<Problem> {
+    if !test.literals.is_empty() {
+        return None;
+    }
     let help = "list the values; to test for an empty list, write `len(x) == 0`";
-    test.literals
-        .is_empty()
-        .then(|| Problem::new(test.span, "no value is ever in `[]`", help))
+    Some(Problem::new(test.span, "no value is ever in `[]`", help))
 }

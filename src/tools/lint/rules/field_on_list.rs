@@ -1,9 +1,13 @@
 //! A field read straight off a list.
 
-use super::{Check, Facts, Problem, Rule, Severity, Visit, shown};
-use crate::syntax::functions::Types;
+use crate::syntax::types::Types;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{AppliedStep, Facts};
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "field-on-list",
     severity: Severity::Error,
     summary: "A field read straight off a list",
@@ -11,14 +15,17 @@ pub(super) static RULE: Rule = Rule {
         with a query, or read the field of each with `#.field`.",
     flagged: r#"--success 'status.conditions.type == "Complete"'"#,
     fixed: r#"--success 'any(status.conditions, type == "Complete" && status == "True")'"#,
-    checks: &[Check::Step(check)],
+    hooks: &[Hook::Step(check)],
 };
 
-fn check(visit: &Visit<'_>, _: &Facts<'_>) -> Option<Problem> {
-    let key = shown(
-        visit
-            .key()
-            .filter(|_| visit.on.types == Types::ARRAY && !visit.is_index())?,
+fn check(applied: &AppliedStep<'_>, _: &Facts<'_>) -> Option<Problem> {
+    if applied.on.types != Types::ARRAY || applied.is_index() {
+        return None;
+    }
+    let key = shown(applied.key()?);
+    let message = format!(
+        "{} is a list, which has no field `{key}`",
+        applied.on.name()
     );
     let help = match key.as_str() {
         "length" | "len" | "size" | "count" => "`#` gives the length of a list".to_owned(),
@@ -29,9 +36,5 @@ fn check(visit: &Visit<'_>, _: &Facts<'_>) -> Option<Problem> {
             "pick an element with a query, `#({key}==...)`, or read it from each, `#.{key}`"
         ),
     };
-    Some(Problem::new(
-        visit.step.span,
-        format!("{} is a list, which has no field `{key}`", visit.on.name()),
-        help,
-    ))
+    Some(Problem::new(applied.step.span, message, help))
 }

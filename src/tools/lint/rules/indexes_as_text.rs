@@ -1,11 +1,16 @@
 //! The text of an index set, taken for a number or a list.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Use, searches_text};
-use crate::syntax::ast::{Comparison, Expr, ExprKind, Span, StepKind};
-use crate::syntax::functions::Types;
-use crate::tools::lint::walk::{User, Value};
+use crate::options::Dialect;
+use crate::syntax::ast::{Comparison, Expr, ExprKind, Literal, Span, StepKind};
+use crate::syntax::functions::Function;
+use crate::syntax::types::Types;
+use crate::tools::lint::calls::{argument_of, searches_text};
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{Facts, Inferred, LiteralTest, Usage, UsedAs};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "indexes-as-text",
     severity: Severity::Warning,
     summary: "The text of an index set, taken for a number or a list",
@@ -14,34 +19,33 @@ pub(super) static RULE: Rule = Rule {
         `indexes(...)` reads it as a set.",
     flagged: "--failure 'len(status.failedIndexes) > 3'",
     fixed: "--failure 'len(indexes(status.failedIndexes)) > 3'",
-    checks: &[
-        Check::Test(ordered),
-        Check::Use(searched),
-        Check::Whole(counted),
+    hooks: &[
+        Hook::Test(ordered),
+        Hook::Usage(searched),
+        Hook::Whole(counted),
     ],
 };
 
 const KEYS: [&str; 2] = ["completedIndexes", "failedIndexes"];
 
-fn key_of(value: &Value<'_>) -> Option<&'static str> {
+fn key_of(value: &Inferred<'_>) -> Option<&'static str> {
     KEYS.into_iter()
         .find(|&key| value.path() == Some(&["status", key]))
 }
 
 fn problem(span: Span, key: &str, fault: &str, facts: &Facts<'_>) -> Problem {
-    let help = if facts.cx.setting.wants_gjson() {
-        format!(r#"gjson can only tell whether there is any: `{key}!=""`"#)
-    } else {
-        format!("read it as a set: `len(indexes(status.{key}))`, or `3 in indexes(status.{key})`")
+    let message = format!("`status.{key}` is text such as `0-3,15`, so {fault}");
+    let help = match facts.dialect() {
+        Dialect::Jobcond => format!(
+            "read it as a set: `len(indexes(status.{key}))`, or `3 in indexes(status.{key})`"
+        ),
+        Dialect::Gjson => format!(r#"gjson can only tell whether there is any: `{key}!=""`"#),
     };
-    Problem::new(
-        span,
-        format!("`status.{key}` is text such as `0-3,15`, so {fault}"),
-        help,
-    )
+    Problem::new(span, message, help)
 }
 
-fn ordered(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
+fn ordered(test: &LiteralTest<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let key = key_of(&test.subject)?;
     let is_order = matches!(
         test.comparison,
         Comparison::Less
@@ -49,50 +53,61 @@ fn ordered(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
             | Comparison::Greater
             | Comparison::GreaterOrEqual
     );
-    let key = key_of(&test.subject)
-        .filter(|_| is_order && test.literals.iter().any(|it| it.number().is_some()))?;
+    if !is_order
+        || test
+            .literals
+            .iter()
+            .all(|literal| literal.number().is_none())
+    {
+        return None;
+    }
     Some(problem(test.span, key, "this compares no count", facts))
 }
 
-fn searched(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let User::Operation(name, takes) = used.by else {
+fn searched(usage: &Usage<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let key = key_of(&usage.value)?;
+    if usage.value.types == Types::ARRAY {
         return None;
-    };
-    let key = key_of(&used.value).filter(|_| used.value.types != Types::ARRAY)?;
-    let is_compared_with_number = takes == Types::NUMBER.or(Types::STRING) && name != "number";
-    if searches_text(name) {
-        Some(problem(
-            used.span,
-            key,
-            "this looks for characters, not for an index",
-            facts,
-        ))
-    } else {
-        is_compared_with_number.then(|| problem(used.span, key, "this compares no count", facts))
     }
+    let fault = match usage.used_as {
+        UsedAs::Argument(function) if searches_text(function) => {
+            "this looks for characters, not for an index"
+        }
+        // These are the types that compare with a number.
+        UsedAs::Side(_) if usage.takes == Types::NUMBER.or(Types::STRING) => {
+            "this compares no count"
+        }
+        UsedAs::Argument(_) | UsedAs::Side(_) | UsedAs::Term(_) | UsedAs::Condition => return None,
+    };
+    Some(problem(usage.span, key, fault, facts))
 }
 
-/// `len` of the text tells only whether it is empty.
 fn counted(facts: &Facts<'_>) -> Vec<Problem> {
-    let miscount = |length: &Expr, other: &Expr| {
-        let call = length
-            .as_call()
-            .filter(|call| call.function.name() == "len")?;
-        let StepKind::Key(key) = &call.arguments.first()?.as_path()?.steps.last()?.kind else {
-            return None;
-        };
-        let is_emptiness = other
-            .as_literal()
-            .is_some_and(|literal| matches!(literal.text(), "0" | "1"));
-        (KEYS.contains(&key.as_str()) && !is_emptiness)
-            .then(|| problem(length.span, key, "`len` counts its characters", facts))
-    };
     let in_expr = |expr: &Expr| match &expr.kind {
         ExprKind::Compare(_, sides) => {
-            miscount(&sides[0], &sides[1]).or_else(|| miscount(&sides[1], &sides[0]))
+            let [left, right] = &**sides;
+            miscount(left, right, facts).or_else(|| miscount(right, left, facts))
         }
-        ExprKind::Arithmetic(first, _) => miscount(first, expr),
+        ExprKind::Arithmetic(first, _) => miscount(first, expr, facts),
         _ => None,
     };
     facts.expr.descendants().filter_map(in_expr).collect()
+}
+
+/// `len` of the text tells only whether it is empty.
+fn miscount(length: &Expr, other: &Expr, facts: &Facts<'_>) -> Option<Problem> {
+    let measured = argument_of(length, Function::Len)?.as_path()?;
+    let StepKind::Key(key) = &measured.steps.last()?.kind else {
+        return None;
+    };
+    let asks_if_empty = matches!(other.as_literal().map(Literal::text), Some("0" | "1"));
+    if asks_if_empty || !KEYS.contains(&key.as_str()) {
+        return None;
+    }
+    Some(problem(
+        length.span,
+        key,
+        "`len` counts its characters",
+        facts,
+    ))
 }

@@ -1,9 +1,12 @@
 //! An expression that does not parse or compile.
 
-use super::{Problem, Rule, Severity, whole};
 use crate::error::Error;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::raw_text::trimmed_span;
+use crate::tools::lint::rule::LintRule;
 
-pub(in crate::tools::lint) static RULE: Rule = Rule {
+pub(crate) static RULE: LintRule = LintRule {
     name: "invalid-expression",
     severity: Severity::Error,
     summary: "An expression that does not parse or compile",
@@ -12,16 +15,12 @@ pub(in crate::tools::lint) static RULE: Rule = Rule {
         holds.",
     flagged: r#"-e 'status.conditions.#(type == "Complete"'"#,
     fixed: r#"-e 'status.conditions.#(type == "Complete")'"#,
-    checks: &[],
+    hooks: &[],
 };
 
-pub(in crate::tools::lint) fn problem(error: &Error, source: &str) -> Problem {
-    let span = error.span().unwrap_or_else(|| whole(source).into());
-    Problem::new(
-        span,
-        error.message(),
-        error
-            .help()
-            .unwrap_or("correct the expression; the other rules run once it compiles"),
-    )
+const HELP: &str = "correct the expression; the other rules run once it compiles";
+
+pub(crate) fn problem(error: &Error, source: &str) -> Problem {
+    let span = error.span().unwrap_or_else(|| trimmed_span(source).into());
+    Problem::new(span, error.message(), error.help().unwrap_or(HELP))
 }

@@ -1,8 +1,11 @@
 //! A rule file that `--rules` would refuse.
 
-use super::{Rule, Severity};
+use crate::error::Error;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::LintRule;
 
-pub(in crate::tools::lint) static RULE: Rule = Rule {
+pub(crate) static RULE: LintRule = LintRule {
     name: "invalid-rule-file",
     severity: Severity::Error,
     summary: "A rule file that `--rules` would refuse",
@@ -22,5 +25,12 @@ rules:
     kind: Render
     success: status.done
 EOF",
-    checks: &[],
+    hooks: &[],
 };
+
+pub(crate) fn problem(error: &Error) -> Problem {
+    let help = error
+        .help()
+        .unwrap_or("`jobcond rules` prints a rule file to go by");
+    Problem::new(error.span().unwrap_or_default(), error.message(), help)
+}

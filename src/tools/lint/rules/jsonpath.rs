@@ -1,8 +1,14 @@
 //! JSONPath, or another habit from kubectl.
 
-use super::{Check, Context, Problem, Rule, Severity, outside_strings, shown, whole};
+use crate::options::Dialect;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::raw_text::{outside_strings, trimmed_span};
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::setting::LintContext;
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "jsonpath",
     severity: Severity::Error,
     summary: "JSONPath, or another habit from kubectl",
@@ -11,57 +17,70 @@ pub(super) static RULE: Rule = Rule {
         is `.#(...)`.",
     flagged: r#"-e '{.status.conditions[?(@.type=="Ready")].status}'"#,
     fixed: r#"-e 'status.conditions.#(type=="Ready").status'"#,
-    checks: &[Check::Text(check)],
+    hooks: &[Hook::Text(check)],
 };
 
-fn check(cx: &Context<'_>, compiles: bool) -> Option<Problem> {
+fn check(cx: &LintContext<'_>, compiles: bool) -> Option<Problem> {
     let text = cx.source.trim().trim_start_matches("--for=");
-    if compiles && !cx.is_gjson && !text.starts_with("{$.") {
+    let starts_at_dollar = match cx.read_as {
+        // `{$.a}` is a multipath here, but nobody means that.
+        Dialect::Jobcond if compiles && !text.starts_with("{$.") => return None,
+        Dialect::Jobcond => false,
+        Dialect::Gjson => text.starts_with("$."),
+    };
+    if let Some(wanted) = text.strip_prefix("condition=")
+        && !wanted.starts_with(['=', '"'])
+    {
+        return Some(wait_for(wanted, cx));
+    }
+    if !starts_at_dollar && !starts_like_jsonpath(text) && !has_subscript(text) {
         return None;
     }
-    if let Some(wanted) = text
-        .strip_prefix("condition=")
-        .filter(|rest| !rest.starts_with(['=', '"']))
-    {
-        let (kind, status) = wanted.split_once('=').unwrap_or((wanted, "True"));
-        let (kind, status) = (
-            shown(kind),
-            if status.eq_ignore_ascii_case("false") {
-                "False"
-            } else {
-                "True"
-            },
-        );
-        let help = if cx.is_gjson {
-            format!(r#"write `status.conditions.#(type=="{kind}")#|#(status=="{status}")#`"#)
-        } else {
-            format!(r#"write `condition("{kind}", "{status}")`"#)
-        };
-        return Some(Problem::new(
-            whole(cx.source),
-            "this is the syntax of `kubectl wait --for`",
-            help,
-        ));
-    }
-    let has_subscript = outside_strings(text).any(|(at, c)| {
-        let is_filter = text[at..].starts_with("[?(");
-        is_filter
-            || c == '['
-                && text[..at].ends_with(|c: char| c.is_alphanumeric() || c == ']')
-                && !text[..at].ends_with(" in")
-                && text[at + 1..]
-                    .starts_with(|c: char| c.is_ascii_digit() || "?*-:'\"]".contains(c))
-    });
-    let starts = ["{.", "{$.", "{range ", "jsonpath="]
-        .iter()
-        .any(|start| text.starts_with(start))
+    Some(Problem::new(
+        trimmed_span(cx.source),
+        "this is JSONPath, which is another language",
+        r#"drop the braces and the leading `.` or `$.`; write `[0]` as `.0`, `[*]` as `.#`, and `[?(@.type=="X")]` as `.#(type=="X")`"#,
+    ))
+}
+
+/// `wanted` is what follows `condition=`: a type, and perhaps `=` and a status.
+fn wait_for(wanted: &str, cx: &LintContext<'_>) -> Problem {
+    let (name, status) = wanted.split_once('=').unwrap_or((wanted, "True"));
+    let name = shown(name);
+    let status = if status.eq_ignore_ascii_case("false") {
+        "False"
+    } else {
+        "True"
+    };
+    let help = match cx.read_as {
+        Dialect::Jobcond => format!(r#"write `condition("{name}", "{status}")`"#),
+        Dialect::Gjson => {
+            format!(r#"write `status.conditions.#(type=="{name}")#|#(status=="{status}")#`"#)
+        }
+    };
+    Problem::new(
+        trimmed_span(cx.source),
+        "this is the syntax of `kubectl wait --for`",
+        help,
+    )
+}
+
+fn starts_like_jsonpath(text: &str) -> bool {
+    let starts = ["{.", "{$.", "{range ", "jsonpath="];
+    starts.iter().any(|start| text.starts_with(start))
         || (text.starts_with('.') && !text.starts_with(".."))
-        || (cx.is_gjson && text.starts_with("$."));
-    (starts || has_subscript).then(|| {
-        Problem::new(
-            whole(cx.source),
-            "this is JSONPath, which is another language",
-            r#"drop the braces and the leading `.` or `$.`; write `[0]` as `.0`, `[*]` as `.#`, and `[?(@.type=="X")]` as `.#(type=="X")`"#,
-        )
+}
+
+/// `[?(...)]`, or after a name `[0]`, `[*]` and the like.
+fn has_subscript(text: &str) -> bool {
+    let mut brackets = outside_strings(text).filter(|&(_, c)| c == '[');
+    brackets.any(|(at, _)| {
+        let before = &text[..at];
+        let inside = &text[at + 1..];
+        let follows_name =
+            before.ends_with(|c: char| c.is_alphanumeric() || c == ']') && !before.ends_with(" in");
+        let is_subscript =
+            inside.starts_with(|c: char| c.is_ascii_digit() || "?*-:'\"]".contains(c));
+        inside.starts_with("?(") || (follows_name && is_subscript)
     })
 }

@@ -1,13 +1,15 @@
 //! A trial that Katib's default conditions can't judge.
 
-use super::{Problem, Rule, Severity};
-use crate::kubernetes::verdict::Part;
+use crate::kubernetes::kinds::state_field::{CONDITION_TYPE, StateField};
 use crate::text::listed;
-use crate::tools::lint::analysis::Setting;
-use crate::tools::lint::katib::CONDITION_KEYS;
-use crate::tools::lint::knowledge::CONDITION_TYPE;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::halves::{Half, Halves};
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::LintRule;
+use crate::tools::lint::setting::Setting;
+use crate::tools::lint::wording::listed_names;
 
-pub(in crate::tools::lint) static RULE: Rule = Rule {
+pub(crate) static RULE: LintRule = LintRule {
     name: "katib-defaults",
     severity: Severity::Error,
     summary: "A trial that Katib's default conditions can't judge",
@@ -31,56 +33,65 @@ spec:
     failureCondition: '[status.state.[@this].#(phase=="Failed")#,status.state.[@this].#(phase=="Terminated")#].@flatten'
     trialSpec: {apiVersion: batch.volcano.sh/v1alpha1, kind: Job}
 EOF"#,
-    checks: &[],
+    hooks: &[],
 };
 
-/// `name` is the text to underline. `omitted` and the default condition types are for success and failure.
-pub(in crate::tools::lint) fn problem(
-    setting: &Setting<'_>,
-    name: Option<&str>,
-    omitted: [bool; 2],
-    defaults: Option<[&str; 2]>,
-    is_inline: bool,
-) -> Option<Problem> {
-    let can_match = |kind: &str| {
-        setting.workload.is_none_or(|workload| {
-            workload.states.iter().any(|states| {
-                states.path == CONDITION_TYPE && states.all().any(|state| state == kind)
-            })
-        })
-    };
-    let is_unset =
-        |half: usize| omitted[half] && !defaults.is_some_and(|types| can_match(types[half]));
-    let parts: Vec<_> = [Part::Success, Part::Failure]
-        .into_iter()
-        .filter(|&part| is_unset(part as usize))
-        .collect();
-    let keys: Vec<_> = parts
-        .iter()
-        .map(|&part| format!("`{}`", CONDITION_KEYS[part as usize]))
-        .collect();
-    let (kind, keys) = (setting.kind_name(), listed(&keys, "and"));
-    let message = match defaults {
-        _ if parts.is_empty() => return None,
-        Some(_) => {
-            format!(
-                "without {keys}, Katib applies its default for a batch Job, which never matches {kind}"
-            )
+/// What Katib goes by when a template leaves a condition out.
+pub(crate) struct Omissions<'a> {
+    /// The text to underline: the job's kind, or the name of its ConfigMap.
+    pub(crate) name: &'a str,
+    pub(crate) is_inline: bool,
+    pub(crate) is_omitted: Halves<bool>,
+    /// The condition types that Katib's defaults test, if it has any for the kind.
+    pub(crate) default_types: Option<Halves<&'a str>>,
+}
+
+pub(crate) fn problem(setting: &Setting<'_>, omissions: &Omissions<'_>) -> Option<Problem> {
+    let mut unjudged = Vec::new();
+    for half in Half::BOTH {
+        let has_default = omissions
+            .default_types
+            .is_some_and(|types| may_have_condition(setting, types.get(half)));
+        if *omissions.is_omitted.get(half) && !has_default {
+            unjudged.push(half);
         }
-        None if is_inline => format!("Katib has no default {keys} for {kind}"),
-        None => format!("Katib has no default {keys} for a template in a ConfigMap"),
+    }
+    if unjudged.is_empty() {
+        return None;
+    }
+    let kind = setting.kind_name();
+    let keys = listed_names(unjudged.iter().map(|half| half.katib_key()), "and");
+    let message = if omissions.default_types.is_some() {
+        format!(
+            "without {keys}, Katib applies its default for a batch Job, which never matches {kind}"
+        )
+    } else if omissions.is_inline {
+        format!("Katib has no default {keys} for {kind}")
+    } else {
+        format!("Katib has no default {keys} for a template in a ConfigMap")
     };
-    let setting_of = |&part: &Part| {
-        Some(format!(
+    let help = format!(
+        "set {}",
+        suggested_lines(setting, &unjudged).unwrap_or(keys)
+    );
+    Some(Problem::new(0..omissions.name.len(), message, help))
+}
+
+fn may_have_condition(setting: &Setting<'_>, condition_type: &str) -> bool {
+    let lists_it =
+        |states: &StateField| states.path == CONDITION_TYPE && states.has(condition_type);
+    setting.record.is_none() || setting.states().iter().any(lists_it)
+}
+
+/// The YAML that sets these conditions to the built-in ones, if gjson can say them all.
+fn suggested_lines(setting: &Setting<'_>, halves: &[Half]) -> Option<String> {
+    let mut lines = Vec::new();
+    for &half in halves {
+        lines.push(format!(
             "`{}: '{}'`",
-            CONDITION_KEYS[part as usize],
-            setting.builtin(part)?
-        ))
-    };
-    let settings = parts.iter().map(setting_of).collect::<Option<Vec<_>>>();
-    Some(Problem::new(
-        0..name?.len(),
-        message,
-        format!("set {}", settings.map_or(keys, |all| listed(&all, "and"))),
-    ))
+            half.katib_key(),
+            setting.builtin(half)?
+        ));
+    }
+    Some(listed(&lines, "and"))
 }

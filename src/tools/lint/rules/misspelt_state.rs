@@ -1,9 +1,14 @@
 //! A near miss of a usual outcome, where the kind is not known.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Written, is_one_keystroke, shown};
+use crate::kubernetes::kinds::state_field::StateField;
+use crate::tools::lint::finding::Severity;
 use crate::tools::lint::knowledge;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{Facts, LiteralTest, WrittenLiteral};
+use crate::tools::lint::wording::{is_one_keystroke, shown};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "misspelt-state",
     severity: Severity::Warning,
     summary: "A near miss of a usual outcome, where the kind is not known",
@@ -11,26 +16,26 @@ pub(super) static RULE: Rule = Rule {
         and none of them uses it. With `--kind` or `--schema`, the kind's own values are checked.",
     flagged: r#"--success 'status.phase == "Succeded"'"#,
     fixed: r#"--success 'status.phase == "Succeeded"'"#,
-    checks: &[Check::Literal(check)],
+    hooks: &[Hook::Literal(check)],
 };
 
-fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let text = test
-        .expects(literal)
-        .filter(|_| facts.cx.setting.workload.is_none() && test.subject.is_state())?;
-    let is_listed = test.subject.place.as_ref()?.schema.allowed().is_some();
-    if is_listed
-        || knowledge::states()
-            .flat_map(|states| states.all())
-            .any(|state| state.eq_ignore_ascii_case(text))
-    {
+fn check(
+    test: &LiteralTest<'_>,
+    literal: &WrittenLiteral<'_>,
+    facts: &Facts<'_>,
+) -> Option<Problem> {
+    if facts.cx.setting.record.is_some() || !test.expects(literal) || !test.subject.is_state() {
         return None;
     }
-    let meant = knowledge::states()
-        .flat_map(|states| [states.succeeded, states.failed])
-        .flat_map(str::split_whitespace)
-        .find(|word| is_one_keystroke(text, word))?;
-    let message = format!("`{}` looks like a misspelling", shown(text));
+    let has_enum = test.subject.place.as_ref()?.schema.allowed().is_some();
+    let mut known_states = knowledge::all_state_fields().flat_map(StateField::all);
+    if has_enum || known_states.any(|state| state.eq_ignore_ascii_case(literal.text)) {
+        return None;
+    }
+    let meant = knowledge::all_state_fields()
+        .flat_map(|states| states.succeeded.iter().chain(states.failed))
+        .find(|word| is_one_keystroke(literal.text, word))?;
+    let message = format!("`{}` looks like a misspelling", shown(literal.text));
     Some(Problem::new(
         literal.span,
         message,

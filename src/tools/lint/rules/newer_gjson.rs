@@ -1,9 +1,14 @@
 //! What the gjson 1.14.1 in Katib does not have yet.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Visit, Written};
 use crate::syntax::ast::StepKind;
+use crate::syntax::modifiers::Modifier;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::target::Target;
+use crate::tools::lint::walk::{AppliedStep, Facts, LiteralTest, WrittenLiteral};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "newer-gjson",
     severity: Severity::Error,
     summary: "What the gjson 1.14.1 in Katib does not have yet",
@@ -12,43 +17,60 @@ pub(super) static RULE: Rule = Rule {
         finds no modifier or multipath behind a dot.",
     flagged: "--target katib --success 'status.[@this].#(completionTime==~*)'",
     fixed: "--target katib --success 'status.[@this].#(completionTime)'",
-    checks: &[Check::Step(step), Check::Literal(tilde)],
+    hooks: &[Hook::Step(step), Hook::Literal(tilde)],
 };
 
-fn step(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let is_dig = match &visit.step.kind {
-        _ if !facts.cx.setting.is_katib => return None,
-        StepKind::Dig(_) => true,
-        StepKind::Modifier {
-            written: crate::syntax::ast::WrittenModifier { name, .. },
-            ..
-        } => name == "dig",
-        StepKind::Array(_) | StepKind::Object(_) => false,
-        _ => return None,
-    };
-    if is_dig {
-        return Some(Problem::new(
-            visit.step.span,
-            "gjson 1.14.1 has no `@dig`",
-            "write the path to the field in full",
-        ));
+fn runs_old_gjson(facts: &Facts<'_>) -> bool {
+    match facts.cx.setting.target {
+        Target::Katib => true,
+        Target::Jobcond => false,
     }
-    let key = visit.before.last().filter(|key| key.kind.is_key())?;
-    let dot = visit
-        .dot(facts.cx.source)
-        .filter(|_| facts.text(key.span).contains('\\'))?;
+}
+
+fn step(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    if !runs_old_gjson(facts) {
+        return None;
+    }
+    match &applied.step.kind {
+        StepKind::Dig(_)
+        | StepKind::Modifier {
+            modifier: Modifier::Dig,
+            ..
+        } => {
+            let help = "write the path to the field in full";
+            Some(Problem::new(
+                applied.step.span,
+                "gjson 1.14.1 has no `@dig`",
+                help,
+            ))
+        }
+        StepKind::Modifier { .. } | StepKind::Array(_) | StepKind::Object(_) => {
+            after_escape(applied, facts)
+        }
+        _ => None,
+    }
+}
+
+fn after_escape(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let previous = applied.before.last()?;
+    if !previous.kind.is_key() || !facts.text(previous.span).contains('\\') {
+        return None;
+    }
+    let dot = applied.dot(facts.cx.source)?;
     let message = "after a key with an escape, gjson 1.14.1 takes this for another key";
     let problem = Problem::new(
-        visit.step.span,
+        applied.step.span,
         message,
         "put `|` before it, in place of the dot",
     );
-    Some(problem.fix(dot, (!visit.is_mapped).then(|| "|".to_owned())))
+    Some(problem.with_fix_if(!applied.is_mapped, dot, "|"))
 }
 
-fn tilde(_: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
+fn tilde(_: &LiteralTest<'_>, literal: &WrittenLiteral<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    if !runs_old_gjson(facts) {
+        return None;
+    }
     let (message, help) = match literal.text {
-        _ if !facts.cx.setting.is_katib => return None,
         "~*" => (
             "gjson 1.14.1 has no `~*`",
             "a path by itself tests that it exists: `#(field)`",

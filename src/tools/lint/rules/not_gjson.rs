@@ -1,10 +1,17 @@
 //! Syntax that gjson lacks and reads as text.
 
-use super::{Check, Context, Problem, Rule, Severity, outside_strings, quoted, shown, whole};
+use crate::document::json::string::quoted;
+use crate::options::Dialect;
 use crate::syntax::ast::Span;
 use crate::text::abridged;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::raw_text::{outside_strings, trimmed_span};
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::setting::LintContext;
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "not-gjson",
     severity: Severity::Error,
     summary: "Syntax that gjson lacks and reads as text",
@@ -14,89 +21,91 @@ pub(super) static RULE: Rule = Rule {
         writes a condition as plain gjson.",
     flagged: r#"--target katib --failure 'status.phase == "Failed"'"#,
     fixed: r#"--target katib --failure 'status.[@this].#(phase=="Failed")#'"#,
-    checks: &[Check::Text(check)],
+    hooks: &[Hook::Text(check)],
 };
 
-/// An open bracket.
+fn check(cx: &LintContext<'_>, _compiles: bool) -> Option<Problem> {
+    match cx.read_as {
+        Dialect::Gjson => {}
+        Dialect::Jobcond => return None,
+    }
+    if cx.is_condition() && matches!(cx.source.trim(), "true" | "false") {
+        return Some(lacks(trimmed_span(cx.source), "bare literals"));
+    }
+    let mut problem = first_misreading(cx.source)?;
+    if problem.fix.is_none()
+        && cx.is_condition()
+        && let Some(meant) = cx.setting.translated(cx.source)
+        && meant != cx.source.trim()
+    {
+        problem.help += &format!("; in full: `{}`", abridged(&meant, 400));
+        problem = problem.with_fix(trimmed_span(cx.source), meant);
+    }
+    Some(problem)
+}
+
+/// Follows gjson's own reading of the text, up to the first thing that it misreads.
+fn first_misreading(source: &str) -> Option<Problem> {
+    let mut reader = GjsonReader {
+        source,
+        open: Vec::new(),
+        resume: 0,
+    };
+    for (at, c) in outside_strings(source) {
+        if at >= reader.resume
+            && let Some(problem) = reader.character(at, c)
+        {
+            return Some(problem);
+        }
+    }
+    None
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Within {
+enum OpenBracket {
     /// A query, before its operator.
     Query,
     Multipath,
 }
 
-fn check(cx: &Context<'_>, _compiles: bool) -> Option<Problem> {
-    if !cx.is_gjson {
-        return None;
-    } else if cx.role.is_some() && matches!(cx.source.trim(), "true" | "false") {
-        return Some(lacks(whole(cx.source), "bare literals"));
-    }
-    let problem = Scan {
-        source: cx.source,
-        open: Vec::new(),
-        resume: 0,
-    }
-    .run()?;
-    if problem.fix.is_some() {
-        return Some(problem);
-    }
-    let meant = cx
-        .setting
-        .translated(cx.source)
-        .filter(|meant| cx.role.is_some() && meant != cx.source.trim());
-    Some(match meant {
-        Some(meant) => Problem {
-            help: format!("{}; in full: `{}`", problem.help, abridged(&meant, 400)),
-            ..problem
-        }
-        .fix(whole(cx.source), meant),
-        None => problem,
-    })
-}
-
-/// Follows gjson's own reading of the text, up to the first thing that it misreads.
-struct Scan<'a> {
+struct GjsonReader<'a> {
     source: &'a str,
-    open: Vec<Within>,
+    open: Vec<OpenBracket>,
     /// Where the value or argument that was last read whole ends.
     resume: usize,
 }
 
-impl Scan<'_> {
-    fn run(&mut self) -> Option<Problem> {
-        outside_strings(self.source).find_map(|(at, c)| {
-            if at < self.resume {
-                None
-            } else {
-                self.at(at, c)
-            }
-        })
+impl GjsonReader<'_> {
+    fn is_in_query(&self) -> bool {
+        self.open.last() == Some(&OpenBracket::Query)
     }
 
-    fn at(&mut self, at: usize, c: char) -> Option<Problem> {
+    fn character(&mut self, at: usize, c: char) -> Option<Problem> {
         let (before, rest) = self.source.split_at(at);
         let after = &rest[c.len_utf8()..];
         let starts_step = at == 0 || before.ends_with(['.', '|', ',', '[', '{', '(', ':']);
         let here = Span::new(at, at + c.len_utf8());
-        let in_query = self.open.last() == Some(&Within::Query);
         match c {
             '&' | '|' if after.starts_with(c) => return Some(logic(at, &rest[..2])),
-            '(' | '[' if before.ends_with('#') => self.open.push(Within::Query),
-            '[' | '{' if before.ends_with(['!', ':']) && ends_with_marker(before) => {
-                self.resume = at + closed_len(rest)
+            '(' | '[' if before.ends_with('#') => self.open.push(OpenBracket::Query),
+            '[' | '{' if introduces_json(before) => self.resume = at + inner_len(after) + 2,
+            '[' | '{' => self.open.push(OpenBracket::Multipath),
+            ')' | ']' | '}' => {
+                self.open.pop();
             }
-            '[' | '{' => self.open.push(Within::Multipath),
-            ')' | ']' | '}' => drop(self.open.pop()),
             '(' => return Some(lacks(here, "functions or parentheses")),
-            '!' if starts_step && !in_query && is_json_start(after) => {}
+            '!' if starts_step && !self.is_in_query() && is_json_start(after) => {}
             '!' if !after.starts_with(['=', '%']) => return Some(lacks(here, "negation")),
             '=' | '!' | '<' | '>' | '%' => {
-                let len = 1 + usize::from(after.starts_with(['=', '%']));
-                return if in_query {
-                    self.value(at + len)
+                let end = if after.starts_with(['=', '%']) {
+                    at + 2
                 } else {
-                    Some(comparison(Span::new(at, at + len)))
+                    at + 1
                 };
+                if !self.is_in_query() {
+                    return Some(comparison(Span::new(at, end)));
+                }
+                return self.value(end);
             }
             '$' | '@' if starts_step && after.starts_with('.') => {
                 return Some(lacks(here, "`$.` or `@.`"));
@@ -116,11 +125,9 @@ impl Scan<'_> {
     }
 
     fn space(&mut self, at: usize) -> Option<Problem> {
-        let (before, next) = (&self.source[..at], self.source[at..].trim_start());
+        let next = self.source[at..].trim_start();
         let end = self.source.len() - next.len();
         self.resume = end;
-        let in_query = self.open.last() == Some(&Within::Query);
-        let after_query = before.ends_with(')') || before.ends_with(")#");
         let word = next.split(char::is_whitespace).next().unwrap_or_default();
         if matches!(
             word,
@@ -132,33 +139,39 @@ impl Scan<'_> {
             ));
         }
         // gjson passes over the space after a query, but it is best removed along with one after the pipe.
-        if let Some(beyond) = next
-            .strip_prefix('|')
-            .filter(|beyond| beyond.starts_with(char::is_whitespace))
+        if let Some(beyond) = next.strip_prefix('|')
+            && beyond.starts_with(char::is_whitespace)
         {
             return Some(self.stray_space(at, self.source.len() - beyond.trim_start().len()));
         }
-        let is_harmful = if before.is_empty() || before.ends_with(['.', '|', ',', '{']) {
+        if self.is_space_in_key(&self.source[..at], next) {
+            return Some(self.stray_space(at, end));
+        }
+        None
+    }
+
+    /// Whether gjson takes the white space between `before` and `next` for part of a key.
+    fn is_space_in_key(&self, before: &str, next: &str) -> bool {
+        let is_after_query = before.ends_with(')') || before.ends_with(")#");
+        let is_after_multipath = before.ends_with([']', '}']);
+        if before.is_empty() || before.ends_with(['.', '|', ',', '{']) {
             !next.is_empty()
         } else if before.ends_with(['[', ':']) {
-            !in_query && !self.open.is_empty()
+            self.open.last() == Some(&OpenBracket::Multipath)
         } else if next.is_empty() {
-            !after_query && !before.ends_with([']', '}'])
+            !is_after_query && !is_after_multipath
         } else {
             let ends_step = next.starts_with(['.', '|']) && !next.starts_with("||");
             let ends_member =
-                !in_query && next.starts_with([',', ']', '}']) && !before.ends_with([']', '}']);
-            !after_query && (ends_step || ends_member)
-        };
-        is_harmful.then(|| self.stray_space(at, end))
+                !self.is_in_query() && next.starts_with([',', ']', '}']) && !is_after_multipath;
+            !is_after_query && (ends_step || ends_member)
+        }
     }
 
     fn stray_space(&self, at: usize, end: usize) -> Problem {
         // The neighbours are underlined too, as white space by itself has no place in a folded YAML scalar.
-        let (left, right) = (
-            self.source[..at].chars().next_back(),
-            self.source[end..].chars().next(),
-        );
+        let left = self.source[..at].chars().next_back();
+        let right = self.source[end..].chars().next();
         let span = Span::new(
             at - left.map_or(0, char::len_utf8),
             end + right.map_or(0, char::len_utf8),
@@ -168,74 +181,87 @@ impl Scan<'_> {
             "gjson takes this white space for part of a key",
             "remove the spaces around `|`, `.` and `,`, and at either end; a YAML block needs `|-` or `>-`",
         );
-        problem.fix(
-            span,
-            left.and(right)
-                .map(|_| span.text(self.source).split_whitespace().collect()),
-        )
+        let squeezed: String = span.text(self.source).split_whitespace().collect();
+        problem.with_fix_if(left.is_some() && right.is_some(), span, squeezed)
     }
 
     /// Checks the value of a query's test, which runs from `start` to the query's end.
     fn value(&mut self, start: usize) -> Option<Problem> {
         self.resume = start + inner_len(&self.source[start..]);
         let written = &self.source[start..self.resume];
-        let (text, start) = (written.trim(), self.resume - written.trim_start().len());
+        let text = written.trim();
+        let start = self.resume - written.trim_start().len();
         let span = Span::new(start, start + text.len());
-        for (at, c) in outside_strings(text) {
-            let rest = &text[at..];
-            if rest.starts_with("&&") || rest.starts_with("||") {
-                return Some(logic(start + at, &rest[..2]));
-            } else if let Some(word) = [" and ", " AND ", " or ", " OR "]
-                .iter()
-                .find(|word| rest.starts_with(**word))
-            {
-                return Some(logic(start + at + 1, word.trim()));
-            } else if matches!(c, ',' | '&' | '|') && rest.contains(['=', '<', '>']) {
-                return Some(logic(start + at, &rest[..1]));
-            }
-        }
-        let is_quote = |c| matches!(c, '\'' | '`' | '\u{2018}'..='\u{201f}');
-        let (message, help) = if text.starts_with(is_quote) && text.ends_with(is_quote) {
-            let content = text.trim_matches(is_quote);
-            let name = if text.starts_with('\'') {
-                "single quotes"
-            } else {
-                "typographic quotes"
-            };
-            let problem = Problem::new(
-                span,
-                format!("gjson takes {name} for part of the text"),
-                format!("use plain double quotes: `{}`", quoted(&shown(content))),
-            );
-            return Some(problem.fix(span, (!content.contains(is_quote)).then(|| quoted(content))));
-        } else if ["$.", "@.", "spec.", "status.", "metadata."]
-            .iter()
-            .any(|start| text.starts_with(start))
-        {
-            (
-                "gjson takes a path on the right of a test for text",
-                "it can compare a field with a constant only",
-            )
-        } else if text == "null" {
-            (
-                "gjson takes `null` for text, and no test passes on a null or a missing field",
-                "test `field!=~true`, or `#(field)` for presence",
-            )
-        } else if text.starts_with(['=', '>']) {
-            (
-                "gjson takes the rest of this operator for text",
-                "the comparisons are == != < <= > >= % !%",
-            )
-        } else if text.starts_with('"') && outside_strings(text).nth(1).is_some() {
-            (
-                "gjson takes all of this for one value",
-                "a query has one test, with one value",
-            )
-        } else {
-            return None;
-        };
-        Some(Problem::new(span, message, help))
+        joined_test(text, start)
+            .or_else(|| wrong_quotes(text, span))
+            .or_else(|| misread_value(text, span))
     }
+}
+
+/// A second test inside the value `text`, which begins at `start`.
+fn joined_test(text: &str, start: usize) -> Option<Problem> {
+    for (at, c) in outside_strings(text) {
+        let rest = &text[at..];
+        if rest.starts_with("&&") || rest.starts_with("||") {
+            return Some(logic(start + at, &rest[..2]));
+        }
+        let words = [" and ", " AND ", " or ", " OR "];
+        if let Some(word) = words.into_iter().find(|word| rest.starts_with(word)) {
+            return Some(logic(start + at + 1, word.trim()));
+        }
+        if matches!(c, ',' | '&' | '|') && rest.contains(['=', '<', '>']) {
+            return Some(logic(start + at, &rest[..1]));
+        }
+    }
+    None
+}
+
+fn wrong_quotes(text: &str, span: Span) -> Option<Problem> {
+    let is_quote = |c| matches!(c, '\'' | '`' | '\u{2018}'..='\u{201f}');
+    if !text.starts_with(is_quote) || !text.ends_with(is_quote) {
+        return None;
+    }
+    let content = text.trim_matches(is_quote);
+    let name = if text.starts_with('\'') {
+        "single quotes"
+    } else {
+        "typographic quotes"
+    };
+    let message = format!("gjson takes {name} for part of the text");
+    let help = format!("use plain double quotes: `{}`", quoted(&shown(content)));
+    Some(Problem::new(span, message, help).with_fix_if(
+        !content.contains(is_quote),
+        span,
+        quoted(content),
+    ))
+}
+
+fn misread_value(text: &str, span: Span) -> Option<Problem> {
+    let path_starts = ["$.", "@.", "spec.", "status.", "metadata."];
+    let (message, help) = if path_starts.iter().any(|start| text.starts_with(start)) {
+        (
+            "gjson takes a path on the right of a test for text",
+            "it can compare a field with a constant only",
+        )
+    } else if text == "null" {
+        (
+            "gjson takes `null` for text, and no test passes on a null or a missing field",
+            "test `field!=~true`, or `#(field)` for presence",
+        )
+    } else if text.starts_with(['=', '>']) {
+        (
+            "gjson takes the rest of this operator for text",
+            "the comparisons are == != < <= > >= % !%",
+        )
+    } else if text.starts_with('"') && outside_strings(text).nth(1).is_some() {
+        (
+            "gjson takes all of this for one value",
+            "a query has one test, with one value",
+        )
+    } else {
+        return None;
+    };
+    Some(Problem::new(span, message, help))
 }
 
 fn logic(at: usize, operator: &str) -> Problem {
@@ -249,10 +275,11 @@ fn logic(at: usize, operator: &str) -> Problem {
 }
 
 fn comparison(span: Span) -> Problem {
+    let message = "gjson compares only inside a query, and reads this as part of a key";
     Problem::new(
         span,
-        "gjson compares only inside a query, and reads this as part of a key",
-        r#"put the object in a list and query that: `[@this].#(...)#`"#,
+        message,
+        "put the object in a list and query that: `[@this].#(...)#`",
     )
 }
 
@@ -266,12 +293,15 @@ fn lacks(span: Span, what: &str) -> Problem {
 }
 
 /// Whether JSON follows: after `!`, or after a modifier and `:`.
-fn ends_with_marker(before: &str) -> bool {
-    before.ends_with('!')
-        || before
+fn introduces_json(before: &str) -> bool {
+    if before.ends_with(':') {
+        let before_name = before
             .trim_end_matches(':')
-            .trim_end_matches(char::is_alphanumeric)
-            .ends_with('@')
+            .trim_end_matches(char::is_alphanumeric);
+        before_name.ends_with('@')
+    } else {
+        before.ends_with('!')
+    }
 }
 
 fn is_json_start(text: &str) -> bool {
@@ -284,14 +314,13 @@ fn is_json_start(text: &str) -> bool {
 /// The length of `text` up to the first bracket that closes one opened before it.
 fn inner_len(text: &str) -> usize {
     let mut depth = 0;
-    let end = outside_strings(text).find(|&(_, c)| {
-        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
-        depth < 0
-    });
-    end.map_or(text.len(), |(at, _)| at)
-}
-
-/// The length of the brackets that `text` starts with.
-fn closed_len(text: &str) -> usize {
-    inner_len(&text[1..]) + 2
+    for (at, c) in outside_strings(text) {
+        match c {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' if depth == 0 => return at,
+            ')' | ']' | '}' => depth -= 1,
+            _ => {}
+        }
+    }
+    text.len()
 }

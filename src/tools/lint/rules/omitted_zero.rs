@@ -1,11 +1,15 @@
 //! A test for zero on a counter that is left out when zero.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Use, shown};
+use crate::kubernetes::kinds::kind::REPLICA_COUNTERS;
+use crate::options::Dialect;
 use crate::syntax::ast::Comparison;
-use crate::tools::lint::knowledge::REPLICA_COUNTERS;
-use crate::tools::lint::walk::{User, Value};
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{Facts, Inferred, LiteralTest, Usage, UsedAs, WrittenLiteral};
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "omitted-zero",
     severity: Severity::Warning,
     summary: "A test for zero on a counter that is left out when zero",
@@ -14,68 +18,61 @@ pub(super) static RULE: Rule = Rule {
         `status.failed < 3`. A sum or a difference with a missing field is missing too.",
     flagged: "--kind batch/Job -e 'status.failed == 0'",
     fixed: "--kind batch/Job -e '(status.failed ?? 0) == 0'",
-    checks: &[Check::Test(check), Check::Use(summed)],
+    hooks: &[Hook::Test(check), Hook::Usage(summed)],
 };
 
-fn check(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let is_for_zero = test
-        .literals
-        .iter()
-        .filter_map(|literal| literal.number())
-        .any(|number| match test.comparison {
-            Comparison::Equal | Comparison::In => number == 0.0,
-            Comparison::Less => number > 0.0,
-            Comparison::LessOrEqual => number >= 0.0,
-            _ => false,
-        });
+fn check(test: &LiteralTest<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let mut numbers = test.literals.iter().filter_map(WrittenLiteral::number);
+    let is_for_zero = numbers.any(|number| match test.comparison {
+        Comparison::Equal | Comparison::In => number == 0.0,
+        Comparison::Less => number > 0.0,
+        Comparison::LessOrEqual => number >= 0.0,
+        _ => false,
+    });
     if !is_for_zero || !is_unguarded(&test.subject, facts) {
         return None;
     }
+    let message = format!(
+        "{} is left out when it is zero, and this test is then false",
+        test.subject.name()
+    );
     let subject = shown(test.subject_text);
-    let help = if facts.cx.setting.wants_gjson() {
-        format!("gjson has no `??`; `{subject}!=~true` passes when it is zero or missing")
-    } else {
-        format!("give it a default: `({subject} ?? 0)`")
+    let help = match facts.dialect() {
+        Dialect::Jobcond => format!("give it a default: `({subject} ?? 0)`"),
+        Dialect::Gjson => {
+            format!("gjson has no `??`; `{subject}!=~true` passes when it is zero or missing")
+        }
     };
-    Some(Problem::new(
-        test.span,
-        format!(
-            "{} is left out when it is zero, and this test is then false",
-            test.subject.name()
-        ),
-        help,
-    ))
+    Some(Problem::new(test.span, message, help))
 }
 
-fn summed(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    (matches!(used.by, User::Operation("+" | "-", _)) && is_unguarded(&used.value, facts)).then(
-        || {
-            let message = format!(
-                "{} is left out when it is zero, and the result is then missing",
-                used.value.name()
-            );
-            Problem::new(
-                used.span,
-                message,
-                format!(
-                    "give it a default: `({} ?? 0)`",
-                    shown(facts.text(used.span))
-                ),
-            )
-        },
-    )
+fn summed(usage: &Usage<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let is_summed = matches!(usage.used_as, UsedAs::Term(operator) if operator.is_additive());
+    if !is_summed || !is_unguarded(&usage.value, facts) {
+        return None;
+    }
+    let message = format!(
+        "{} is left out when it is zero, and the result is then missing",
+        usage.value.name()
+    );
+    let help = format!(
+        "give it a default: `({} ?? 0)`",
+        shown(facts.text(usage.span))
+    );
+    Some(Problem::new(usage.span, message, help))
 }
 
 /// Whether `value` is such a counter, without a default or a second read that may deal with its absence.
-fn is_unguarded(value: &Value<'_>, facts: &Facts<'_>) -> bool {
-    let omitted = facts
-        .cx
-        .setting
-        .workload
-        .map_or(REPLICA_COUNTERS, |kind| kind.omitted);
-    omitted.iter().any(|path| value.is_at(path))
+fn is_unguarded(value: &Inferred<'_>, facts: &Facts<'_>) -> bool {
+    let Some(path) = value.path() else {
+        return false;
+    };
+    let counters = match facts.cx.setting.record {
+        Some(record) => record.omitted_when_zero,
+        None => REPLICA_COUNTERS,
+    };
+    let is_read_again = facts.reads.get(path).is_some_and(|&times| times > 1);
+    counters.iter().any(|counter| value.is_at(counter))
         && value.fallback.is_none()
-        && value
-            .path()
-            .is_some_and(|path| facts.reads.get(path) <= Some(&1))
+        && !is_read_again
 }

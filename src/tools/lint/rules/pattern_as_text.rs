@@ -1,9 +1,14 @@
 //! A pattern or a list inside the quotes of a state.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Written, shown};
-use crate::tools::lint::knowledge::CONDITION_REASON;
+use crate::kubernetes::kinds::state_field::CONDITION_REASON;
+use crate::options::Dialect;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{Facts, LiteralTest, WrittenLiteral};
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "pattern-as-text",
     severity: Severity::Warning,
     summary: "A pattern, a list or a stray space inside the quotes of a state",
@@ -12,15 +17,19 @@ pub(super) static RULE: Rule = Rule {
         and `?` are special.",
     flagged: r#"--failure 'status.phase == "Failed|Error"'"#,
     fixed: r#"--failure 'status.phase in ["Failed", "Error"]'"#,
-    checks: &[Check::Literal(check)],
+    hooks: &[Hook::Literal(check)],
 };
 
-fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
+fn check(
+    test: &LiteralTest<'_>,
+    literal: &WrittenLiteral<'_>,
+    facts: &Facts<'_>,
+) -> Option<Problem> {
     let is_pattern = test.comparison.is_pattern();
-    let text = test
-        .expects(literal)
-        .or(is_pattern.then_some(literal.text))
-        .filter(|_| test.subject.is_state())?;
+    if !test.subject.is_state() || !(is_pattern || test.expects(literal)) {
+        return None;
+    }
+    let text = literal.text;
     let is_regex = text.starts_with('^') || text.ends_with('$') || text.contains(".*");
     // Kubernetes allows a comma in a reason, but no space.
     let comma = if test.subject.is_at(CONDITION_REASON) {
@@ -28,11 +37,12 @@ fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Pr
     } else {
         ","
     };
-    let (what, help) = if text.contains('|') || text.contains(comma) {
-        let help = if facts.cx.setting.wants_gjson() {
-            r#"for either of two values, write `[path.#(x=="A")#,path.#(x=="B")#].@flatten`"#
-        } else {
-            r#"for either of two values, write `x in ["A", "B"]`"#
+    let (fault, help) = if text.contains('|') || text.contains(comma) {
+        let help = match facts.dialect() {
+            Dialect::Jobcond => r#"for either of two values, write `x in ["A", "B"]`"#,
+            Dialect::Gjson => {
+                r#"for either of two values, write `[path.#(x=="A")#,path.#(x=="B")#].@flatten`"#
+            }
         };
         ("is one text, not a list", help)
     } else if is_regex || text.contains('%') || (text.contains('*') && !is_pattern) {
@@ -45,9 +55,6 @@ fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Pr
     } else {
         return None;
     };
-    Some(Problem::new(
-        literal.span,
-        format!("`{}` {what}", shown(facts.text(literal.span))),
-        help,
-    ))
+    let message = format!("`{}` {fault}", shown(facts.text(literal.span)));
+    Some(Problem::new(literal.span, message, help))
 }

@@ -1,13 +1,17 @@
 //! A Pod counter taken for the Job's outcome.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use super::{Check, Facts, Problem, Rule, Severity, Test};
-use crate::kubernetes::verdict::Part;
-use crate::syntax::ast::{Comparison, ExprKind};
-use crate::syntax::functions::Types;
+use crate::syntax::ast::{Comparison, Expr, ExprKind, Span};
+use crate::syntax::types::Types;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::halves::Half;
+use crate::tools::lint::kind_name::KindName;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{Facts, LiteralTest};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "pod-counter",
     severity: Severity::Warning,
     summary: "A Pod counter taken for the Job's outcome",
@@ -17,82 +21,83 @@ pub(super) static RULE: Rule = Rule {
         taken as meant.",
     flagged: "--kind batch/Job --failure 'status.failed > 0'",
     fixed: r#"--kind batch/Job --failure 'condition("Failed")'"#,
-    checks: &[Check::Whole(check)],
+    hooks: &[Hook::Whole(check)],
 };
 
+const JOB: KindName<'_> = KindName::new("batch", "Job");
+
 fn check(facts: &Facts<'_>) -> Vec<Problem> {
-    let Some(role) = facts
-        .cx
-        .role
-        .filter(|_| facts.cx.setting.kind == Some(("batch", "Job")))
-    else {
+    if facts.cx.setting.kind != Some(JOB) {
         return Vec::new();
-    };
-    let (counter, message) = match role {
-        Part::Success => (
+    }
+    let (counter, message) = match facts.cx.half {
+        Some(Half::Success) => (
             "status.succeeded",
             "`status.succeeded` counts Pods, and the Job may need more than one",
         ),
-        _ => (
+        Some(Half::Failure) => (
             "status.failed",
             "`status.failed` counts Pods, and the Job may still retry and succeed",
         ),
+        None => return Vec::new(),
     };
-    // Beside another test, the counter is only a part of the decision.
-    let mut seen = HashSet::new();
-    let shared: HashSet<_> = facts
-        .tests
-        .iter()
-        .map(|test| test.group)
-        .filter(|&group| !seen.insert(group))
-        .collect();
-    let conjunctions = facts
-        .expr
-        .descendants()
-        .filter(|expr| matches!(expr.kind, ExprKind::And(_)));
-    let mut conjunctions: Vec<_> = conjunctions.map(|expr| expr.span).collect();
-    conjunctions.dedup_by(|inner, outer| inner.end() <= outer.end());
-    let is_alone = |test: &Test<'_>| {
-        let before = conjunctions.partition_point(|span| span.start() <= test.span.start());
-        !shared.contains(&test.group)
-            && conjunctions[..before]
-                .last()
-                .is_none_or(|span| span.end() < test.span.end())
-    };
-    let tests = facts
-        .tests
-        .iter()
-        .filter(|test| test.subject.is_at(counter) && test.wanted == Some(true));
-    let spans: Vec<_> = tests
-        .filter(|test| passes_at_first_pod(test) && is_alone(test))
-        .map(|test| test.span)
-        .collect();
-    let Some(builtin) = spans.first().and_then(|_| facts.cx.setting.builtin(role)) else {
+    let mut tests = lone_tests(facts);
+    tests.retain(|test| {
+        test.subject.is_at(counter) && test.must_pass() && passes_at_first_pod(test)
+    });
+    if tests.is_empty() {
+        return Vec::new();
+    }
+    let Some(builtin) = facts.cx.builtin() else {
         return Vec::new();
     };
-    spans
-        .into_iter()
-        .map(|span| {
-            Problem::new(
-                span,
-                message,
-                format!("test the Job's own condition: `{builtin}`"),
-            )
-        })
+    let help = format!("test the Job's own condition: `{builtin}`");
+    tests
+        .iter()
+        .map(|test| Problem::new(test.span, message, &help))
         .collect()
 }
 
-fn passes_at_first_pod(test: &Test<'_>) -> bool {
+/// The tests that decide by themselves. Beside another test, a counter is only a part of the decision.
+fn lone_tests<'f>(facts: &'f Facts<'_>) -> Vec<&'f LiteralTest<'f>> {
+    let mut group_sizes = HashMap::new();
+    for test in &facts.tests {
+        *group_sizes.entry(test.group).or_insert(0) += 1;
+    }
+    let conjunctions = outermost_conjunctions(facts.expr);
+    let is_in_conjunction = |span: Span| {
+        let started = conjunctions.partition_point(|outer| outer.start() <= span.start());
+        conjunctions[..started]
+            .last()
+            .is_some_and(|outer| span.end() <= outer.end())
+    };
+    let is_lone =
+        |test: &&LiteralTest<'_>| group_sizes[&test.group] == 1 && !is_in_conjunction(test.span);
+    facts.tests.iter().filter(is_lone).collect()
+}
+
+/// The spans of the `a && b` that are inside no other, in reading order.
+fn outermost_conjunctions(expr: &Expr) -> Vec<Span> {
+    let mut spans: Vec<Span> = Vec::new();
+    for Expr { kind, span } in expr.descendants() {
+        let is_inside_last = spans.last().is_some_and(|outer| span.end() <= outer.end());
+        if matches!(kind, ExprKind::And(_)) && !is_inside_last {
+            spans.push(*span);
+        }
+    }
+    spans
+}
+
+fn passes_at_first_pod(test: &LiteralTest<'_>) -> bool {
     let [literal] = &test.literals[..] else {
         return false;
     };
-    match literal.number() {
-        Some(number) => [(1.0, true), (0.0, false)]
-            .into_iter()
-            .all(|(count, passes)| {
-                test.comparison.accepts(f64::total_cmp(&count, &number)) == passes
-            }),
-        None if literal.types == Types::NULL => test.comparison == Comparison::NotEqual,
-        None => literal.text == "~true" && test.selects(),
+    if let Some(number) = literal.number() {
+        let passes_at = |count: f64| test.comparison.accepts(count.total_cmp(&number));
+        passes_at(1.0) && !passes_at(0.0)
+    } else if literal.types == Types::NULL {
+        test.comparison == Comparison::NotEqual
+    } else {
+        literal.text == "~true" && test.selects()
     }
 }

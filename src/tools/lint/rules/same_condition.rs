@@ -2,11 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::{Check, Facts, Problem, Rule, Severity, outside_strings};
-use crate::kubernetes::verdict::Part;
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::ast::{Expr, ExprKind, Span};
+use crate::syntax::functions::Function;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::halves::Half;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::raw_text::outside_strings;
+use crate::tools::lint::rule::{AllConditions, Blamed, Hook, LintRule, WalkedCondition};
+use crate::tools::lint::walk::{AppliedStep, Facts};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "same-condition",
     severity: Severity::Error,
     summary: "The same test for success and failure",
@@ -14,92 +19,120 @@ pub(super) static RULE: Rule = Rule {
         succeeds that way.",
     flagged: r#"--success 'condition("Failed")' --failure 'condition("Failed")'"#,
     fixed: r#"--success 'condition("Complete")' --failure 'condition("Failed")'"#,
-    checks: &[Check::Pair(check)],
+    hooks: &[Hook::Together(check)],
 };
 
-fn check(success: &Facts<'_>, failure: &Facts<'_>) -> Vec<(Part, Problem)> {
-    let failing: HashSet<_> = alternatives(failure.expr)
-        .iter()
-        .map(|expr| squeezed(failure.text(expr.span)))
-        .collect();
-    let repeated = alternatives(success.expr)
-        .iter()
-        .find(|expr| failing.contains(&squeezed(success.text(expr.span))));
-    let is_implied = || {
-        sole_conjunction(success)
-            .zip(sole_conjunction(failure))
-            .is_some_and(|(success, failure)| {
-                success.keys().eq(failure.keys())
-                    && success
-                        .values()
-                        .zip(failure.values())
-                        .all(|(one, other)| one.is_subset(other))
-            })
-    };
-    let Some(expr) = repeated.or_else(|| is_implied().then_some(success.expr)) else {
-        return Vec::new();
-    };
-    let help = match success
-        .cx
-        .setting
-        .builtin(Part::Success)
-        .zip(success.cx.setting.builtin(Part::Failure))
-    {
-        Some((success, failure)) => {
-            format!("the built-in rule has `{success}` for success and `{failure}` for failure")
+/// How many fields of a condition, and how many failure conditions, are compared. It keeps the time linear.
+const REACH: usize = 8;
+
+/// For each field's path, the values that it must be among.
+type RequiredValues<'a> = BTreeMap<Vec<&'a str>, BTreeSet<&'a str>>;
+
+fn check(all: &AllConditions<'_>) -> Vec<Blamed> {
+    let mut failing_texts = HashSet::new();
+    for WalkedCondition { facts, .. } in &all.halves.failure {
+        for expr in or_operands(facts.expr) {
+            failing_texts.insert(squeezed(facts.text(expr.span)));
         }
-        None => "test for a different state in each".to_owned(),
-    };
-    let message =
-        "the failure condition makes the same test, and comes first, so this never means success";
-    vec![(Part::Success, Problem::new(expr.span, message, help))]
+    }
+    let failures = all.halves.failure.iter();
+    let failing_values: Vec<_> = failures
+        .filter_map(|failure| required_values(&failure.facts))
+        .take(REACH)
+        .collect();
+
+    let mut problems = Vec::new();
+    for success in &all.halves.success {
+        let facts = &success.facts;
+        let mut operands = or_operands(facts.expr).iter();
+        if let Some(repeated) =
+            operands.find(|expr| failing_texts.contains(&squeezed(facts.text(expr.span))))
+        {
+            problems.push(success.blame(problem(repeated.span, facts)));
+        } else if let Some(values) = required_values(facts)
+            && failing_values
+                .iter()
+                .any(|failing| implies(&values, failing))
+        {
+            problems.push(success.blame(problem(facts.expr.span, facts)));
+        }
+    }
+    problems
 }
 
-fn alternatives(expr: &Expr) -> &[Expr] {
+fn problem(span: Span, facts: &Facts<'_>) -> Problem {
+    let message =
+        "the failure condition makes the same test, and comes first, so this never means success";
+    let setting = facts.cx.setting;
+    let help = match (
+        setting.builtin(Half::Success),
+        setting.builtin(Half::Failure),
+    ) {
+        (Some(success), Some(failure)) => {
+            format!("the built-in rule has `{success}` for success and `{failure}` for failure")
+        }
+        _ => "test for a different state in each".to_owned(),
+    };
+    Problem::new(span, message, help)
+}
+
+/// The operands of `a || b`, or else the expression itself.
+fn or_operands(expr: &Expr) -> &[Expr] {
     match &expr.ungrouped().kind {
-        ExprKind::Or(all) => all,
+        ExprKind::Or(operands) => operands,
         _ => std::slice::from_ref(expr.ungrouped()),
     }
 }
 
 /// `text` without the white space between its tokens.
 fn squeezed(text: &str) -> String {
-    let mut spaces = outside_strings(text)
-        .filter(|(_, c)| c.is_whitespace())
-        .map(|(at, _)| at)
-        .peekable();
-    text.char_indices()
-        .filter(|(at, _)| spaces.next_if_eq(at).is_none())
-        .map(|(_, c)| c)
-        .collect()
+    let mut squeezed = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (at, c) in outside_strings(text) {
+        if c.is_whitespace() {
+            squeezed += &text[copied..at];
+            copied = at + c.len_utf8();
+        }
+    }
+    squeezed + &text[copied..]
 }
 
-/// The values that each field must be among, if the condition asks nothing else.
-fn sole_conjunction<'a>(facts: &Facts<'a>) -> Option<BTreeMap<Vec<&'a str>, BTreeSet<&'a str>>> {
+/// Whether both ask about the same fields, and all that passes `narrow` passes `wide`.
+fn implies(narrow: &RequiredValues<'_>, wide: &RequiredValues<'_>) -> bool {
+    narrow.keys().eq(wide.keys())
+        && narrow
+            .values()
+            .zip(wide.values())
+            .all(|(few, many)| few.is_subset(many))
+}
+
+/// What the condition asks of each field, if it asks nothing else.
+fn required_values<'a>(facts: &Facts<'a>) -> Option<RequiredValues<'a>> {
     let group = facts.tests.first()?.group;
     let mut fields = BTreeMap::new();
     for test in &facts.tests {
-        let path = test
-            .subject
-            .path()
-            .filter(|_| test.selects() && test.group == group && test.wanted == Some(true))?;
-        fields.insert(
-            path.to_vec(),
-            test.literals.iter().map(|literal| literal.text).collect(),
-        );
+        let path = test.subject.path()?;
+        if !test.selects() || !test.must_pass() || test.group != group || path.contains(&"*") {
+            return None;
+        }
+        let values = test.literals.iter().map(|literal| literal.text).collect();
+        fields.insert(path.to_vec(), values);
     }
-    let reads_no_more = facts.reads.iter().all(|(read, &times)| {
-        times == 1 && fields.keys().take(8).any(|field| field.starts_with(read))
-    });
-    let picks_by_place = facts.steps.iter().any(|visit| visit.is_index());
-    let is_plain = |expr: &Expr| {
-        expr.as_call()
-            .is_none_or(|call| matches!(call.function.name(), "condition" | "any"))
+    let leads_to_field = |read: &[&str]| {
+        fields
+            .keys()
+            .take(REACH)
+            .any(|field| field.starts_with(read))
     };
-    let is_only_path = |path: &Vec<&str>| !path.contains(&"*");
-    (reads_no_more
-        && !picks_by_place
-        && fields.keys().all(is_only_path)
-        && facts.expr.descendants().all(is_plain))
-    .then_some(fields)
+    let reads_more = facts
+        .reads
+        .iter()
+        .any(|(read, &times)| times > 1 || !leads_to_field(read));
+    let picks_by_position = facts.steps.iter().any(AppliedStep::is_index);
+    let mut calls = facts.expr.descendants().filter_map(Expr::as_call);
+    let computes = calls.any(|call| !matches!(call.function, Function::Condition | Function::Any));
+    if reads_more || picks_by_position || computes {
+        return None;
+    }
+    Some(fields)
 }

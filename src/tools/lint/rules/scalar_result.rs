@@ -1,10 +1,16 @@
 //! A condition whose result does not count.
 
-use super::{Check, Facts, Problem, Rule, Severity, Use};
-use crate::syntax::functions::Types;
-use crate::tools::lint::walk::User;
+use crate::compiler::not_a_condition;
+use crate::kubernetes::kinds::state_field::CONDITION_STATUS;
+use crate::syntax::dialect::Holds;
+use crate::syntax::types::Types;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::target::Target;
+use crate::tools::lint::walk::{Facts, Inferred, Usage, UsedAs};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "scalar-result",
     severity: Severity::Error,
     summary: "A condition whose result does not count",
@@ -13,41 +19,64 @@ pub(super) static RULE: Rule = Rule {
         stops with an error at a string or a number.",
     flagged: r#"--target katib --success 'status.conditions.#(type=="Complete").status'"#,
     fixed: r#"--target katib --success 'status.conditions.#(type=="Complete")#|#(status=="True")#'"#,
-    checks: &[Check::Use(check)],
+    hooks: &[Hook::Usage(check)],
 };
 
-fn check(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let (User::Condition, value) = (used.by, &used.value) else {
+fn check(usage: &Usage<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    if usage.used_as != UsedAs::Condition {
         return None;
-    };
-    let element = value.element.as_deref();
-    if !facts.cx.is_gjson {
-        let found = match element {
-            Some(element) if element.types == Types::BOOLEAN => Types::ARRAY,
-            _ if value.types.fits(Types::CONDITION) => return None,
-            _ => value.types,
-        };
-        let error = crate::compiler::not_a_condition(found);
-        return Some(Problem::new(used.span, error.message(), error.help()?));
     }
+    match facts.cx.read_as.holds() {
+        Holds::WhenTrueOrFound => stops_with_error(usage),
+        Holds::WhenContainer => never_counts(usage, facts),
+    }
+}
+
+fn stops_with_error(usage: &Usage<'_>) -> Option<Problem> {
+    let value = &usage.value;
+    let is_list_of_booleans = value
+        .element
+        .as_ref()
+        .is_some_and(|element| element.types == Types::BOOLEAN);
+    let found = if is_list_of_booleans {
+        Types::ARRAY
+    } else if value.types.fits(usage.takes) {
+        return None;
+    } else {
+        value.types
+    };
+    let error = not_a_condition(found);
+    Some(Problem::new(usage.span, error.message(), error.help()?))
+}
+
+fn never_counts(usage: &Usage<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let value = &usage.value;
+    let element = value.element.as_deref();
+    let decodes_first_element = match facts.cx.setting.target {
+        Target::Katib => true,
+        Target::Jobcond => false,
+    };
     let message = if value.is_scalar() {
         format!(
             "this gives {}, but only an object or a non-empty array holds in Katib",
             value.types
         )
-    } else {
-        let element = element.filter(|element| element.is_scalar() && facts.cx.setting.is_katib)?;
+    } else if let Some(element) = element
+        && element.is_scalar()
+        && decodes_first_element
+    {
         format!(
             "each element of this is {}, but Katib fails on an array that doesn't start with an object",
             element.types
         )
+    } else {
+        return None;
     };
-    let help = if value.is_at("status.conditions.#.status")
-        || element.is_some_and(|element| element.is_at("status.conditions.#.status"))
-    {
+    let is_status = |value: &Inferred<'_>| value.is_at(CONDITION_STATUS);
+    let help = if is_status(value) || element.is_some_and(is_status) {
         r#"end on a filter, which keeps the object: `#(type=="...")#|#(status=="True")#`"#
     } else {
         r#"end on a filter, which keeps the object: `status.[@this].#(phase=="Failed")#`"#
     };
-    Some(Problem::new(used.span, message, help))
+    Some(Problem::new(usage.span, message, help))
 }

@@ -1,10 +1,15 @@
 //! A field used as a type that it does not have.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Use, Visit, Written, shown};
-use crate::syntax::functions::Types;
-use crate::tools::lint::walk::{User, Value};
+use crate::compiler::wrong_type;
+use crate::options::Dialect;
+use crate::syntax::types::Types;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{AppliedStep, Facts, Inferred, LiteralTest, Usage, WrittenLiteral};
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "type-mismatch",
     severity: Severity::Error,
     summary: "A field used as a type that it does not have",
@@ -13,27 +18,24 @@ pub(super) static RULE: Rule = Rule {
         from `--schema`, from the kind, and from the steps of the path.",
     flagged: r#"--kind batch/Job -e 'spec.suspend == "yes"'"#,
     fixed: "--kind batch/Job -e 'spec.suspend == true'",
-    checks: &[
-        Check::Literal(compared),
-        Check::Use(used),
-        Check::Step(field),
+    hooks: &[
+        Hook::Literal(compared),
+        Hook::Usage(used),
+        Hook::Step(field),
     ],
 };
 
-fn compared(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let (subject, types) = (&test.subject, test.subject.types);
-    let may_be = |one| types.fits(one);
-    let fits = if test.comparison.is_pattern() {
-        may_be(Types::STRING)
-    } else {
-        (may_be(Types::STRING) && (literal.types == Types::STRING || holds_any_text(subject)))
-            || (may_be(Types::NUMBER) && literal.number().is_some())
-            || (may_be(Types::BOOLEAN) && matches!(literal.text, "true" | "false"))
-    };
-    if fits || !literal.is_value() || types == Types::INDEXES || is_guess(subject, facts) {
+fn compared(
+    test: &LiteralTest<'_>,
+    literal: &WrittenLiteral<'_>,
+    facts: &Facts<'_>,
+) -> Option<Problem> {
+    let subject = &test.subject;
+    if !literal.is_value() || is_comparable(test, literal) || is_guess(subject, facts) {
         return None;
     }
-    let help = match types {
+    let help = match subject.types {
+        Types::INDEXES => return None,
         Types::ARRAY => {
             "test its elements with a query or `any`, or count them with `|#`; `#(...)` without the second `#` gives one element"
         }
@@ -42,69 +44,75 @@ fn compared(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option
         Types::STRING => {
             "compare it with a string in quotes, or convert it with `time`, `age` or `number`"
         }
-        _ if facts.cx.setting.wants_gjson() => "compare it with a number",
-        _ => "compare it with a number; in a query, another field is `@.name` or `$.path`",
+        _ => match facts.dialect() {
+            Dialect::Jobcond => {
+                "compare it with a number; in a query, another field is `@.name` or `$.path`"
+            }
+            Dialect::Gjson => "compare it with a number",
+        },
     };
     let message = format!(
-        "{} is {types}, so it can't be compared with `{}`",
+        "{} is {}, so it can't be compared with `{}`",
         subject.name(),
+        subject.types,
         shown(facts.text(literal.span))
     );
     Some(Problem::new(literal.span, message, help))
 }
 
+fn is_comparable(test: &LiteralTest<'_>, literal: &WrittenLiteral<'_>) -> bool {
+    let may_be = |types| test.subject.types.fits(types);
+    if test.comparison.is_pattern() {
+        return may_be(Types::STRING);
+    }
+    (may_be(Types::STRING) && (literal.types == Types::STRING || holds_any_text(&test.subject)))
+        || (may_be(Types::NUMBER) && literal.number().is_some())
+        || (may_be(Types::BOOLEAN) && matches!(literal.text, "true" | "false"))
+}
+
 /// Whether a string may well spell a number or a boolean.
-fn holds_any_text(value: &Value<'_>) -> bool {
-    let key = value.path().and_then(<[_]>::last);
-    value.is_in_map()
-        || key.is_none_or(|key| {
-            matches!(*key, "#" | "value" | "resourceVersion") || key.ends_with("Indexes")
-        })
+fn holds_any_text(value: &Inferred<'_>) -> bool {
+    match value.key() {
+        None | Some("#" | "value" | "resourceVersion") => true,
+        Some(key) => key.ends_with("Indexes") || value.is_in_map(),
+    }
 }
 
 /// Outside Kubernetes, `status` and `spec` are ordinary words.
-fn is_guess(value: &Value<'_>, facts: &Facts<'_>) -> bool {
-    let setting = facts.cx.setting;
-    setting.kind.is_none()
-        && setting.schema.is_empty()
-        && facts.cx.role.is_none()
-        && value.path().is_some_and(|path| path.len() == 1)
+fn is_guess(value: &Inferred<'_>, facts: &Facts<'_>) -> bool {
+    let is_top_level = matches!(value.path(), Some([_]));
+    is_top_level && !facts.cx.is_kubernetes() && facts.cx.setting.schema.is_empty()
 }
 
-fn used(used: &Use<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let (User::Operation(name, takes), value) = (used.by, &used.value) else {
+fn used(usage: &Usage<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let Usage { value, takes, .. } = usage;
+    let operation = usage.used_as.operation()?;
+    if value.types.fits(*takes) || is_guess(value, facts) {
         return None;
-    };
-    (!value.types.fits(takes) && !is_guess(value, facts)).then(|| {
-        let error = crate::compiler::wrong_type(name, takes, value.types);
-        let message = format!(
-            "{} is {}, but `{name}` needs {takes} here",
-            value.name(),
-            value.types
-        );
-        Problem::new(
-            used.span,
-            message,
-            error.help().unwrap_or("use a field of that type"),
-        )
-    })
+    }
+    let message = format!(
+        "{} is {}, but `{operation}` needs {takes} here",
+        value.name(),
+        value.types
+    );
+    let error = wrong_type(operation, *takes, value.types);
+    let help = error.help().unwrap_or("use a field of that type");
+    Some(Problem::new(usage.span, message, help))
 }
 
-fn field(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let on = &visit.on;
+fn field(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let key = applied.key()?;
+    let on = &applied.on;
     // In a map, `unescaped-dot` has more to say.
-    let key = visit
-        .key()
-        .filter(|_| on.is_scalar() && !on.is_in_map() && !is_guess(on, facts))?;
+    if !on.is_scalar() || on.is_in_map() || is_guess(on, facts) {
+        return None;
+    }
     let message = format!(
         "{} is {}, which has no field `{}`",
         on.name(),
         on.types,
         shown(key)
     );
-    Some(Problem::new(
-        visit.step.span,
-        message,
-        "compare the value itself; `@fromstr` opens JSON that is kept in a string",
-    ))
+    let help = "compare the value itself; `@fromstr` opens JSON that is kept in a string";
+    Some(Problem::new(applied.step.span, message, help))
 }

@@ -2,11 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, shown};
-use crate::syntax::ast::Comparison;
-use crate::tools::lint::knowledge::{CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE};
+use crate::kubernetes::kinds::state_field::{CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE};
+use crate::options::Dialect;
+use crate::syntax::ast::{Comparison, Span};
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{Facts, LiteralTest, alternatives};
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "type-without-status",
     severity: Severity::Warning,
     summary: "A condition's type tested without its status",
@@ -14,88 +19,87 @@ pub(super) static RULE: Rule = Rule {
         `Succeeded` is there from the start. A test of the type alone holds for all of them.",
     flagged: r#"--failure 'status.conditions.#(type=="Failed")'"#,
     fixed: r#"--failure 'status.conditions.#(type=="Failed")#|#(status=="True")#'"#,
-    checks: &[Check::Whole(check), Check::Whole(only_present)],
+    hooks: &[Hook::Whole(check), Hook::Whole(only_present)],
 };
 
 fn check(facts: &Facts<'_>) -> Vec<Problem> {
-    let read_within: HashSet<_> = facts
+    // An entry that is picked by its position has a finding of its own.
+    if !facts.decides() || facts.indexes_conditions() {
+        return Vec::new();
+    }
+    let around_a_read: HashSet<_> = facts
         .status_read
         .iter()
         .flat_map(|&group| facts.enclosing(group))
         .collect();
-    // An entry that is picked by its position has a finding of its own.
-    if facts
-        .steps
-        .iter()
-        .any(|visit| visit.is_index() && visit.on.is_at("status.conditions"))
-    {
-        return Vec::new();
-    }
-    let has_status = |test: &&Test<'_>| {
-        let Some(entry) = test.subject.owner else {
-            return true;
-        };
-        read_within.contains(&entry)
+    let has_status_read = |entry| {
+        around_a_read.contains(&entry)
             || facts
                 .enclosing(entry)
                 .any(|group| facts.status_read.contains(&group))
     };
-    let tests = facts.tests.iter().filter(|test| {
-        facts.decides()
-            && (test.selects() || test.comparison == Comparison::Like)
-            && test.subject.is_at(CONDITION_TYPE)
-    });
-    let (complete, bare): (Vec<_>, Vec<_>) = tests.partition(has_status);
+
+    let mut without_status = Vec::new();
     // The same entry may be looked up a second time for its status.
-    let settled: HashSet<_> = complete
-        .iter()
-        .flat_map(|test| &test.literals)
-        .map(|literal| literal.text)
-        .collect();
-    let problem = |test: &Test<'_>| {
-        let kind = shown(
-            test.literals
-                .iter()
-                .find(|literal| !settled.contains(literal.text))?
-                .text,
-        );
-        let help = if facts.cx.setting.wants_gjson() {
-            format!(r#"test its status too: `#(type=="{kind}")#|#(status=="True")#`"#)
+    let mut types_with_status = HashSet::new();
+    for test in &facts.tests {
+        let picks = test.selects() || test.comparison == Comparison::Like;
+        if !picks || !test.subject.is_at(CONDITION_TYPE) {
+            continue;
+        }
+        if test.subject.owner.is_none_or(has_status_read) {
+            types_with_status.extend(test.literals.iter().map(|literal| literal.text));
         } else {
-            format!(r#"test `status == "True"` too, or write `condition("{kind}")`"#)
-        };
-        Some(Problem::new(
-            test.span,
-            format!(
-                r#"this also matches a `{kind}` condition whose status is "False" or "Unknown""#
-            ),
-            help,
-        ))
+            without_status.push(test);
+        }
+    }
+
+    let mut problems = Vec::new();
+    for test in without_status {
+        let mut types = test.literals.iter().map(|literal| literal.text);
+        if let Some(name) = types.find(|name| !types_with_status.contains(name)) {
+            problems.push(problem(test.span, &shown(name), facts));
+        }
+    }
+    problems
+}
+
+fn problem(span: Span, name: &str, facts: &Facts<'_>) -> Problem {
+    let message =
+        format!(r#"this also matches a `{name}` condition whose status is "False" or "Unknown""#);
+    let help = match facts.dialect() {
+        Dialect::Jobcond => {
+            format!(r#"test `status == "True"` too, or write `condition("{name}")`"#)
+        }
+        Dialect::Gjson => {
+            format!(r#"test its status too: `#(type=="{name}")#|#(status=="True")#`"#)
+        }
     };
-    bare.into_iter().filter_map(problem).collect()
+    Problem::new(span, message, help)
 }
 
 /// `#(status)`, which every entry passes.
 fn only_present(facts: &Facts<'_>) -> Vec<Problem> {
-    let problem = |part: Facts<'_>| {
-        let asks_presence = |test: &&Test<'_>| {
-            test.subject.is_at(CONDITION_STATUS)
-                && test.presence() == Some(true)
-                && test.wanted == Some(true)
-        };
-        let tests: Vec<_> = part.tests.iter().filter(asks_presence).collect();
-        let is_all =
-            tests.len() == part.reads_of(CONDITION_STATUS) && part.reads_of(CONDITION_REASON) == 0;
-        let message = r#"the status only has to exist, so "False" and "Unknown" pass too"#;
-        Some(Problem::new(
-            tests.first().filter(|_| is_all)?.span,
-            message,
-            r#"test its value: `status=="True"`"#,
-        ))
-    };
-    if facts.decides() {
-        facts.alternatives().filter_map(problem).collect()
-    } else {
-        Vec::new()
+    if !facts.decides() {
+        return Vec::new();
     }
+    let asks_presence = |test: &&LiteralTest<'_>| {
+        test.subject.is_at(CONDITION_STATUS) && test.presence() == Some(true) && test.must_pass()
+    };
+    let mut problems = Vec::new();
+    for alternative in alternatives(facts) {
+        let tests: Vec<_> = alternative.tests.iter().filter(asks_presence).collect();
+        if let Some(first) = tests.first()
+            && tests.len() == alternative.reads_of(CONDITION_STATUS)
+            && alternative.reads_of(CONDITION_REASON) == 0
+        {
+            let message = r#"the status only has to exist, so "False" and "Unknown" pass too"#;
+            problems.push(Problem::new(
+                first.span,
+                message,
+                r#"test its value: `status=="True"`"#,
+            ));
+        }
+    }
+    problems
 }

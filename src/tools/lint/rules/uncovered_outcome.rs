@@ -2,12 +2,18 @@
 
 use std::collections::HashSet;
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, names, whole};
-use crate::kubernetes::verdict::Part;
-use crate::syntax::ast::{Comparison, ExprKind, StepKind};
-use crate::tools::lint::knowledge::{CONDITION_REASON, CONDITION_TYPE, States};
+use crate::kubernetes::kinds::state_field::{CONDITION_REASON, CONDITION_TYPE, StateField};
+use crate::syntax::ast::{Comparison, Expr, ExprKind, StepKind};
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::halves::{Half, Halves};
+use crate::tools::lint::knowledge;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::raw_text::trimmed_span;
+use crate::tools::lint::rule::{AllConditions, Blamed, Hook, LintRule};
+use crate::tools::lint::walk::{AppliedStep, Facts, LiteralTest, WrittenLiteral, alternatives};
+use crate::tools::lint::wording::listed_names;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "uncovered-outcome",
     severity: Severity::Warning,
     summary: "A final state that neither condition covers",
@@ -17,136 +23,164 @@ pub(super) static RULE: Rule = Rule {
         known kind.",
     flagged: r#"--kind Workflow --success 'status.phase == "Succeeded"' --failure 'status.phase == "Failed"'"#,
     fixed: r#"--kind Workflow --success 'status.phase == "Succeeded"' --failure 'status.phase in ["Failed", "Error"]'"#,
-    checks: &[Check::Pair(check)],
+    hooks: &[Hook::Together(check)],
 };
 
-/// A Job's interim conditions, which stay true beside the final ones that they announce.
-const HERALDS: [(&str, &str); 2] = [
-    ("Failed", "FailureTarget"),
-    ("Complete", "SuccessCriteriaMet"),
-];
+/// A final state that is not covered at all, or only in part.
+#[derive(Clone, Copy)]
+enum Gap {
+    Whole,
+    SomeReasons,
+}
 
-fn check(success: &Facts<'_>, failure: &Facts<'_>) -> Vec<(Part, Problem)> {
-    let setting = success.cx.setting;
+fn check(all: &AllConditions<'_>) -> Vec<Blamed> {
+    let Halves { success, failure } = &all.halves;
+    if all.has_unseen || success.is_empty() || failure.is_empty() {
+        return Vec::new();
+    }
+    let conditions: Vec<_> = success
+        .iter()
+        .chain(failure)
+        .map(|condition| &condition.facts)
+        .collect();
     let mut problems = Vec::new();
-    for states in setting.workload.iter().flat_map(|workload| workload.states) {
-        for (part, facts, finals) in [
-            (Part::Success, success, states.succeeded),
-            (Part::Failure, failure, states.failed),
-        ] {
+    for states in conditions[0].cx.setting.states() {
+        for half in Half::BOTH {
+            let own = all.halves.get(half);
             // A condition that goes by other fields may cover anything.
-            if tests_of(facts, states).next().is_none() {
+            if own
+                .iter()
+                .any(|condition| tests_of(&condition.facts, states).next().is_none())
+            {
                 continue;
             }
-            let is_covered = |state: &str| {
-                [success, failure]
-                    .iter()
-                    .any(|facts| may_match(facts, states, state))
-            };
-            let missed: Vec<_> = finals
-                .split_whitespace()
-                .filter(|state| !is_covered(state))
-                .collect();
-            let (missed, gap) = if missed.is_empty() {
-                let is_narrowed = |state: &&str| {
-                    let mut parts = success.alternatives().chain(failure.alternatives());
-                    parts.all(|part| {
-                        !may_match(&part, states, state) || needs_reason(&part, states, state)
-                    })
-                };
-                (
-                    finals.split_whitespace().filter(is_narrowed).collect(),
-                    "for a reason that",
-                )
-            } else {
-                (missed, "which")
-            };
-            if missed.is_empty() {
-                continue;
+            if let Some((gap, missed)) = find_gap(&conditions, states, half) {
+                let first = &own[0];
+                problems.push(first.blame(problem(&first.facts, states, half, gap, missed)));
             }
-            let (kind, missed) = (setting.kind_name(), names(missed.into_iter(), "or"));
-            let field = if states.path == CONDITION_TYPE {
-                "the condition".to_owned()
-            } else {
-                format!("`{}`", states.path)
-            };
-            let message = format!(
-                "{kind} can end with {field} {missed}, {gap} neither condition covers, so it would seem to run for ever"
-            );
-            let help = match setting.builtin(part) {
-                Some(builtin) => format!("cover it too: `{builtin}`"),
-                None => format!("add {missed} to the {} condition", part.name()),
-            };
-            problems.push((part, Problem::new(whole(facts.cx.source), message, help)));
         }
     }
     problems
 }
 
-fn tests_of<'f>(facts: &'f Facts<'_>, states: &States) -> impl Iterator<Item = &'f Test<'f>> {
+/// The final states of one half that have the worst gap, if any has one.
+fn find_gap(
+    conditions: &[&Facts<'_>],
+    states: &StateField,
+    half: Half,
+) -> Option<(Gap, Vec<&'static str>)> {
+    let finals = knowledge::final_states(states, half);
+    let mut missed = finals.to_vec();
+    missed.retain(|state| {
+        !conditions
+            .iter()
+            .any(|facts| may_match(facts, states, state))
+    });
+    if !missed.is_empty() {
+        return Some((Gap::Whole, missed));
+    }
+    let mut narrowed = finals.to_vec();
+    narrowed.retain(|state| {
+        let mut parts = conditions.iter().flat_map(|facts| alternatives(facts));
+        !parts.any(|part| may_match(&part, states, state) && !needs_reason(&part, states, state))
+    });
+    if !narrowed.is_empty() {
+        return Some((Gap::SomeReasons, narrowed));
+    }
+    None
+}
+
+fn problem(
+    facts: &Facts<'_>,
+    states: &StateField,
+    half: Half,
+    gap: Gap,
+    missed: Vec<&str>,
+) -> Problem {
+    let setting = facts.cx.setting;
+    let kind = setting.kind_name();
+    let missed = listed_names(missed, "or");
+    let field = if states.path == CONDITION_TYPE {
+        "the condition".to_owned()
+    } else {
+        format!("`{}`", states.path)
+    };
+    let which = match gap {
+        Gap::Whole => "which",
+        Gap::SomeReasons => "for a reason that",
+    };
+    let message = format!(
+        "{kind} can end with {field} {missed}, {which} neither condition covers, so it would seem to run for ever"
+    );
+    let help = match setting.builtin(half) {
+        Some(builtin) => format!("cover it too: `{builtin}`"),
+        None => format!("add {missed} to the {} condition", half.name()),
+    };
+    Problem::new(trimmed_span(facts.cx.source), message, help)
+}
+
+fn tests_of<'f>(
+    facts: &'f Facts<'_>,
+    states: &StateField,
+) -> impl Iterator<Item = &'f LiteralTest<'f>> {
     facts
         .tests
         .iter()
         .filter(|test| test.subject.is_at(states.path))
 }
 
-fn may_match(facts: &Facts<'_>, states: &States, state: &str) -> bool {
+fn may_match(facts: &Facts<'_>, states: &StateField, state: &str) -> bool {
     let goes_through_function = facts.reads_of(states.path) > tests_of(facts, states).count();
-    goes_through_function
-        || tests_of(facts, states).any(|test| {
-            let is_named = names_state(test, state);
-            let passes = match test.comparison {
-                _ if test
-                    .literals
-                    .iter()
-                    .any(|literal| literal.text.starts_with('~')) =>
-                {
-                    return true;
-                }
-                Comparison::Equal | Comparison::In => is_named,
-                Comparison::NotEqual | Comparison::NotIn => !is_named,
-                _ => return true,
-            };
-            test.wanted.is_none_or(|wanted| wanted == passes)
-        })
+    goes_through_function || tests_of(facts, states).any(|test| may_go_as_wanted(test, state))
 }
 
-fn names_state(test: &Test<'_>, state: &str) -> bool {
-    test.literals
-        .iter()
-        .any(|literal| literal.text == state || HERALDS.contains(&(state, literal.text)))
+fn may_go_as_wanted(test: &LiteralTest<'_>, state: &str) -> bool {
+    if test.literals.iter().any(WrittenLiteral::is_tilde) {
+        return true;
+    }
+    let passes = match test.comparison {
+        Comparison::Equal | Comparison::In => names_state(test, state),
+        Comparison::NotEqual | Comparison::NotIn => !names_state(test, state),
+        _ => return true,
+    };
+    test.wanted.is_none_or(|wanted| wanted == passes)
+}
+
+fn names_state(test: &LiteralTest<'_>, state: &str) -> bool {
+    let mut texts = test.literals.iter().map(|literal| literal.text);
+    texts.any(|text| text == state || Some(text) == knowledge::interim_condition(state))
 }
 
 /// Whether an entry of `conditions` in `state` passes only with certain reasons.
-fn needs_reason(facts: &Facts<'_>, states: &States, state: &str) -> bool {
-    let is_required = |test: &&Test<'_>| test.wanted == Some(true) && test.selects();
-    let reasons = facts
-        .tests
-        .iter()
-        .filter(is_required)
-        .filter(|test| test.subject.is_at(CONDITION_REASON));
-    let reasons = reasons.filter(|test| test.literals.iter().all(|literal| literal.is_value()));
-    let entries: HashSet<_> = reasons.filter_map(|test| test.subject.owner).collect();
-    if entries.is_empty() || states.path == CONDITION_REASON {
+fn needs_reason(facts: &Facts<'_>, states: &StateField, state: &str) -> bool {
+    let is_required = |test: &&LiteralTest<'_>| test.must_pass() && test.selects();
+    let mut entries_with_reason = HashSet::new();
+    for test in facts.tests.iter().filter(is_required) {
+        if test.subject.is_at(CONDITION_REASON)
+            && test.literals.iter().all(WrittenLiteral::is_value)
+            && let Some(entry) = test.subject.owner
+        {
+            entries_with_reason.insert(entry);
+        }
+    }
+    if entries_with_reason.is_empty() || states.path == CONDITION_REASON {
         return false;
     }
-    let tests = tests_of(facts, states)
-        .filter(is_required)
-        .filter(|test| names_state(test, state));
-    let narrowed: Vec<_> = tests
-        .map(|test| {
-            test.subject
-                .owner
-                .is_some_and(|owner| facts.enclosing(owner).any(|group| entries.contains(&group)))
-        })
-        .collect();
-    let has_choice = facts
-        .expr
-        .descendants()
-        .any(|expr| matches!(expr.kind, ExprKind::Or(_) | ExprKind::Coalesce(_)))
-        || facts
-            .steps
-            .iter()
-            .any(|visit| matches!(&visit.step.kind, StepKind::Array(members) if members.len() > 1));
-    narrowed.contains(&true) && !(has_choice && narrowed.contains(&false))
+    let has_reason = |test: &LiteralTest<'_>| match test.subject.owner {
+        Some(entry) => facts
+            .enclosing(entry)
+            .any(|group| entries_with_reason.contains(&group)),
+        None => false,
+    };
+    let (with_reason, without_reason): (Vec<_>, Vec<_>) = tests_of(facts, states)
+        .filter(|test| is_required(test) && names_state(test, state))
+        .partition(|test| has_reason(test));
+    !with_reason.is_empty() && (without_reason.is_empty() || !has_choice(facts))
+}
+
+/// Whether there may be more than one way to pass.
+fn has_choice(facts: &Facts<'_>) -> bool {
+    let is_choice = |expr: &Expr| matches!(expr.kind, ExprKind::Or(_) | ExprKind::Coalesce(_));
+    let lists_several = |applied: &AppliedStep<'_>| matches!(&applied.step.kind, StepKind::Array(members) if members.len() > 1);
+    facts.expr.descendants().any(is_choice) || facts.steps.iter().any(lists_several)
 }

@@ -1,9 +1,15 @@
 //! A label or annotation key whose dots are not escaped.
 
-use super::{Check, Facts, Problem, Rule, Severity, Visit, quoted, shown};
+use crate::document::json::string::quoted;
+use crate::options::Dialect;
 use crate::syntax::ast::{Step, StepKind};
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{AppliedStep, Facts};
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "unescaped-dot",
     severity: Severity::Error,
     summary: "A label or annotation key whose dots are not escaped",
@@ -11,37 +17,36 @@ pub(super) static RULE: Rule = Rule {
         label `app`. Escape each dot as `\\.`, or in the default dialect quote the key.",
     flagged: r#"-e 'metadata.labels.app.kubernetes.io/name == "train"'"#,
     fixed: r#"-e 'metadata.labels."app.kubernetes.io/name" == "train"'"#,
-    checks: &[Check::Step(check)],
+    hooks: &[Hook::Step(check)],
 };
 
-fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let first = visit
-        .before
-        .last()
-        .filter(|_| visit.on.is_in_map() && visit.on.is_scalar())?;
-    let is_part = |step: &&Step| {
+fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    if !applied.on.is_in_map() || !applied.on.is_scalar() {
+        return None;
+    }
+    let is_bare_key = |step: &Step| {
         matches!(step.kind, StepKind::Key(_)) && !facts.text(step.span).starts_with(['"', '@'])
     };
-    let rest = [visit.step]
-        .into_iter()
-        .chain(visit.after)
-        .take_while(|step| is_part(step) && !step.piped);
-    let parts: Vec<_> = [first].into_iter().filter(is_part).chain(rest).collect();
-    let span = first.span.to(parts
-        .last()
-        .filter(|_| parts.len() > 1 && is_part(&first))?
-        .span);
-    let texts: Vec<_> = parts.iter().map(|step| facts.text(step.span)).collect();
-    let (escaped, key) = (texts.join(r"\."), texts.join(".").replace('\\', ""));
-    let help = if facts.cx.setting.wants_gjson() {
-        format!("escape its dots: `{}`", shown(&escaped))
-    } else {
-        format!(
+    let continues_key = |step: &Step| is_bare_key(step) && !step.piped;
+    let first = applied.before.last()?;
+    if !is_bare_key(first) || !continues_key(applied.step) {
+        return None;
+    }
+    let mut pieces = vec![first, applied.step];
+    pieces.extend(applied.after.iter().take_while(|step| continues_key(step)));
+    let span = first.span.to(pieces.last()?.span);
+    let texts: Vec<_> = pieces.iter().map(|step| facts.text(step.span)).collect();
+    let escaped = texts.join(r"\.");
+    let key = shown(&texts.join(".").replace('\\', ""));
+
+    let message = format!("the dots split `{key}` into {} keys", pieces.len());
+    let help = match facts.dialect() {
+        Dialect::Jobcond => format!(
             "escape its dots, `{}`, or quote it, `{}`",
             shown(&escaped),
-            quoted(&shown(&key))
-        )
+            quoted(&key)
+        ),
+        Dialect::Gjson => format!("escape its dots: `{}`", shown(&escaped)),
     };
-    let message = format!("the dots split `{}` into {} keys", shown(&key), parts.len());
-    Some(Problem::new(span, message, help).fix(span, escaped))
+    Some(Problem::new(span, message, help).with_fix(span, escaped))
 }

@@ -1,10 +1,15 @@
 //! A value that the schema does not allow in that field.
 
-use super::{
-    Check, Facts, Problem, Rule, Severity, Test, Written, closest, fix_case, names, shown,
-};
+use serde_json::Value;
 
-pub(super) static RULE: Rule = Rule {
+use crate::text::closest;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{Facts, LiteralTest, WrittenLiteral};
+use crate::tools::lint::wording::{listed_names, shown};
+
+pub(super) static RULE: LintRule = LintRule {
     name: "unknown-enum-value",
     severity: Severity::Error,
     summary: "A value that the schema does not allow in that field",
@@ -22,41 +27,37 @@ properties:
     properties:
       state: {type: string, enum: [Pending, Done]}
 EOF"#,
-    checks: &[Check::Literal(check)],
+    hooks: &[Hook::Literal(check)],
 };
 
-fn check(test: &Test<'_>, literal: &Written<'_>, _: &Facts<'_>) -> Option<Problem> {
-    let (text, schema) = (test.expects(literal)?, &test.subject.place.as_ref()?.schema);
-    let is_written = |value: &serde_json::Value| match value.as_f64() {
-        Some(number) => literal.number() == Some(number),
-        None => value == text || value.as_bool().is_some_and(|flag| text.parse() == Ok(flag)),
-    };
-    if schema.allowed()?.any(is_written) {
+fn check(test: &LiteralTest<'_>, literal: &WrittenLiteral<'_>, _: &Facts<'_>) -> Option<Problem> {
+    let schema = &test.subject.place.as_ref()?.schema;
+    if !test.expects(literal) || schema.allowed()?.any(|value| is_written_as(value, literal)) {
         return None;
     }
-    let allowed: Vec<_> = schema
-        .allowed()?
-        .map(|value| {
-            value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned)
-        })
-        .collect();
-    let (meant, all) = (
-        closest(text, allowed.iter().map(String::as_str)),
-        names(allowed.iter().map(String::as_str), "or"),
-    );
-    let help = meant.map_or_else(String::new, |meant| {
-        format!("did you mean `{}`? ", shown(meant))
-    }) + "the schema allows "
-        + &all;
-    let problem = Problem::new(
-        literal.span,
-        format!("{} is never `{}`", test.subject.name(), shown(text)),
-        help,
-    );
-    Some(match meant {
-        Some(meant) => fix_case(problem, literal, meant),
-        None => problem,
-    })
+    let allowed: Vec<_> = schema.allowed()?.map(text_of).collect();
+    let all = listed_names(allowed.iter().map(String::as_str), "or");
+    let meant = closest(literal.text, allowed.iter().map(String::as_str));
+    let message = format!("{} is never `{}`", test.subject.name(), shown(literal.text));
+    let help = match meant {
+        Some(meant) => format!("did you mean `{}`? the schema allows {all}", shown(meant)),
+        None => format!("the schema allows {all}"),
+    };
+    Some(literal.problem(message, help, meant))
+}
+
+fn is_written_as(value: &Value, literal: &WrittenLiteral<'_>) -> bool {
+    match value {
+        Value::Number(number) => literal.number() == number.as_f64(),
+        Value::String(text) => literal.text == text,
+        Value::Bool(flag) => literal.text.parse() == Ok(*flag),
+        Value::Null | Value::Array(_) | Value::Object(_) => false,
+    }
+}
+
+fn text_of(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }

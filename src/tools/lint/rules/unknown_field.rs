@@ -1,14 +1,18 @@
 //! A field that the object does not have.
 
-use super::{
-    Check, Facts, Problem, Rule, Severity, Visit, closest, is_one_keystroke, names, shown,
-};
-use crate::kubernetes::verdict::Part;
+use crate::options::Dialect;
 use crate::syntax::ast::StepKind;
-use crate::syntax::functions::Types;
+use crate::syntax::types::Types;
+use crate::text::closest;
+use crate::tools::lint::finding::Severity;
 use crate::tools::lint::knowledge;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::setting::Setting;
+use crate::tools::lint::walk::{AppliedStep, Facts, Inferred};
+use crate::tools::lint::wording::{is_one_keystroke, listed_names, shown};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "unknown-field",
     severity: Severity::Error,
     summary: "A field that the object does not have",
@@ -18,108 +22,125 @@ pub(super) static RULE: Rule = Rule {
         ones.",
     flagged: r#"-e 'metadata.nmae == "train"'"#,
     fixed: r#"-e 'metadata.name == "train"'"#,
-    checks: &[Check::Step(check)],
+    hooks: &[Hook::Step(check)],
 };
 
-fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let key = visit.key().filter(|_| visit.on.types.fits(Types::OBJECT))?;
-    let (place, setting) = (visit.on.place.as_deref()?, facts.cx.setting);
-    let known = || knowledge::keys_at(&place.path, setting.workload);
-    let problem = |help: String| {
-        Problem::new(
-            visit.step.span,
-            format!("{} has no field `{}`", visit.on.name(), shown(key)),
-            help,
-        )
-    };
-    let among = |fields: Vec<&str>| match closest(key, fields.iter().copied()) {
-        Some(meant) => problem(format!("did you mean `{}`?", shown(meant))).fix(
-            visit.step.span,
-            meant.eq_ignore_ascii_case(key).then(|| meant.to_owned()),
-        ),
-        None => problem(format!("it has {}", names(fields.into_iter(), "and"))),
-    };
-
-    if !place.schema.is_empty() {
-        let is_implied = place.path.is_empty() && matches!(key, "apiVersion" | "kind" | "metadata");
-        return (place.schema.lacks(key) && !is_implied)
-            .then(|| among(place.schema.fields().collect()));
-    } else if place.is_map || known().any(|known| known == key) && !is_lacked(visit, key, facts) {
+fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let key = applied.key()?;
+    let place = applied.on.place.as_deref()?;
+    if !applied.on.types.fits(Types::OBJECT) {
         return None;
     }
-    let is_metadata = matches!(
-        place.path[..],
-        ["metadata"] | ["metadata", "ownerReferences", "#"]
-    );
-    let is_root = place.path.is_empty() && setting.workload.is_some();
-    if is_root && knowledge::keys_at(&["status"], setting.workload).any(|known| known == key) {
-        Some(problem(format!("did you mean `status.{key}`?")))
-    } else if (is_metadata && facts.cx.is_kubernetes()) || is_root {
-        Some(among(known().collect()))
-    } else if starts_at_root(visit, key, facts) && known().next().is_some() {
-        let root = if setting.wants_gjson() {
-            "gjson can't reach the document".to_owned()
-        } else {
-            format!("for the document's, write `$.{key}`")
-        };
-        Some(problem(format!(
-            "a path here starts at {}; {root}",
-            visit.on.name()
-        )))
-    } else if is_lacked(visit, key, facts) {
-        let builtin = setting.builtin(facts.cx.role.unwrap_or(Part::Success));
-        let help = builtin.map(|builtin| {
-            format!(
-                "the built-in rule for {} tests `{builtin}`",
-                setting.kind_name()
-            )
-        });
-        Some(problem(help.unwrap_or_else(|| {
-            format!(
-                "`jobcond rules {}` shows what it reports",
-                setting.kind_name()
-            )
-        })))
-    } else if (setting.schema.is_empty() || is_metadata)
-        && (facts.cx.is_kubernetes() || !place.path.is_empty())
-    {
-        let is_queried = visit
-            .after
-            .first()
-            .is_some_and(|next| matches!(next.kind, StepKind::Query { .. }));
-        let is_sure = setting.workload.is_some() || is_queried;
-        known()
-            .find(|known| is_slip(key, known, is_sure))
-            .map(|meant| among(vec![meant]))
-    } else {
-        None
+    if place.schema.is_empty() {
+        return without_schema(applied, key, &place.path, facts);
     }
+    let is_implied = place.path.is_empty() && matches!(key, "apiVersion" | "kind" | "metadata");
+    if is_implied || !place.schema.lacks(key) {
+        return None;
+    }
+    let fields: Vec<_> = place.schema.fields().collect();
+    Some(not_among(applied, key, &fields))
+}
+
+fn without_schema(
+    applied: &AppliedStep<'_>,
+    key: &str,
+    path: &[&str],
+    facts: &Facts<'_>,
+) -> Option<Problem> {
+    if applied.on.is_map() {
+        return None;
+    }
+    let setting = facts.cx.setting;
+    let known: Vec<_> = knowledge::keys_at(path, setting.record).collect();
+    let is_lacked = kind_lacks(&applied.on, key, setting);
+    if known.contains(&key) && !is_lacked {
+        return None;
+    }
+    let is_metadata = matches!(path, ["metadata"] | ["metadata", "ownerReferences", "#"]);
+    let is_known_root = path.is_empty() && setting.record.is_some();
+    if is_known_root && knowledge::keys_at(&["status"], setting.record).any(|known| known == key) {
+        return Some(problem(
+            applied,
+            key,
+            format!("did you mean `status.{key}`?"),
+        ));
+    }
+    if is_known_root || (is_metadata && facts.cx.is_kubernetes()) {
+        return Some(not_among(applied, key, &known));
+    }
+    if !known.is_empty() && is_meant_from_root(applied, key, setting) {
+        let advice = match setting.dialect {
+            Dialect::Jobcond => format!("for the document's, write `$.{key}`"),
+            Dialect::Gjson => "gjson can't reach the document".to_owned(),
+        };
+        let help = format!("a path here starts at {}; {advice}", applied.on.name());
+        return Some(problem(applied, key, help));
+    }
+    if is_lacked {
+        let kind = setting.kind_name();
+        let help = match facts.cx.builtin() {
+            Some(builtin) => format!("the built-in rule for {kind} tests `{builtin}`"),
+            None => format!("`jobcond rules {kind}` shows what it reports"),
+        };
+        return Some(problem(applied, key, help));
+    }
+    let is_left_open_by_schema = !setting.schema.is_empty() && !is_metadata;
+    let may_be_any_json = path.is_empty() && !facts.cx.is_kubernetes();
+    if is_left_open_by_schema || may_be_any_json {
+        return None;
+    }
+    let is_queried = applied
+        .after
+        .first()
+        .is_some_and(|next| matches!(next.kind, StepKind::Query { .. }));
+    let is_sure = setting.record.is_some() || is_queried;
+    let meant = known
+        .into_iter()
+        .find(|known| is_slip(key, known, is_sure))?;
+    Some(not_among(applied, key, &[meant]))
+}
+
+fn problem(applied: &AppliedStep<'_>, key: &str, help: String) -> Problem {
+    let message = format!("{} has no field `{}`", applied.on.name(), shown(key));
+    Problem::new(applied.step.span, message, help)
+}
+
+fn not_among(applied: &AppliedStep<'_>, key: &str, fields: &[&str]) -> Problem {
+    let Some(meant) = closest(key, fields.iter().copied()) else {
+        let help = format!("it has {}", listed_names(fields.iter().copied(), "and"));
+        return problem(applied, key, help);
+    };
+    let help = format!("did you mean `{}`?", shown(meant));
+    problem(applied, key, help).with_fix_if(
+        meant.eq_ignore_ascii_case(key),
+        applied.step.span,
+        meant,
+    )
 }
 
 /// Whether a path inside a query or a loop goes on as if it started at the document.
-fn starts_at_root(visit: &Visit<'_>, key: &str, facts: &Facts<'_>) -> bool {
-    let Some(StepKind::Key(next)) = visit.after.first().map(|next| &next.kind) else {
+fn is_meant_from_root(applied: &AppliedStep<'_>, key: &str, setting: &Setting<'_>) -> bool {
+    let Some(StepKind::Key(next)) = applied.after.first().map(|next| &next.kind) else {
         return false;
     };
-    visit.before.is_empty()
-        && knowledge::keys_at(&[key], facts.cx.setting.workload).any(|known| known == next)
+    applied.before.is_empty()
+        && knowledge::keys_at(&[key], setting.record).any(|known| known == next)
 }
 
-fn is_lacked(visit: &Visit<'_>, key: &str, facts: &Facts<'_>) -> bool {
-    let mut lacked = facts
-        .cx
-        .setting
-        .workload
-        .iter()
-        .flat_map(|workload| workload.lacks)
-        .filter_map(|path| path.rsplit_once('.'));
-    lacked.any(|(parent, name)| name == key && visit.on.is_at(parent))
+fn kind_lacks(object: &Inferred<'_>, key: &str, setting: &Setting<'_>) -> bool {
+    let Some(record) = setting.record else {
+        return false;
+    };
+    let mut lacked = record.lacks.iter().filter_map(|path| path.rsplit_once('.'));
+    lacked.any(|(parent, name)| name == key && object.is_at(parent))
 }
 
 /// Whether `key` is one keystroke from `known`. Unless `is_sure`, a singular or plural may well be real.
 fn is_slip(key: &str, known: &str, is_sure: bool) -> bool {
-    key.eq_ignore_ascii_case(known)
-        || (known.len() >= 4
-            && (is_sure || !(known.starts_with(key) || key.starts_with(known)))
-            && is_one_keystroke(key, known))
+    if key.eq_ignore_ascii_case(known) {
+        return true;
+    }
+    let differs_at_end = known.starts_with(key) || key.starts_with(known);
+    known.len() >= 4 && (is_sure || !differs_at_end) && is_one_keystroke(key, known)
 }

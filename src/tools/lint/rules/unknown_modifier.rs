@@ -1,9 +1,15 @@
 //! A modifier that does not exist.
 
-use super::{Check, Facts, Problem, Rule, Severity, Visit, closest, names, shown};
-use crate::syntax::modifier_names;
+use crate::syntax::ast::{Step, StepKind};
+use crate::syntax::modifiers::modifier_names;
+use crate::text::closest;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{AppliedStep, Facts};
+use crate::tools::lint::wording::{listed_names, shown};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "unknown-modifier",
     severity: Severity::Error,
     summary: "A modifier that does not exist",
@@ -11,56 +17,57 @@ pub(super) static RULE: Rule = Rule {
         Write a key that does start with `@` as `\\@name`.",
     flagged: "-e 'status.history.@revrse.0'",
     fixed: "-e 'status.history.@reverse.0'",
-    checks: &[Check::Step(check), Check::Step(without_at)],
+    hooks: &[Hook::Step(check), Hook::Step(without_at)],
 };
 
 /// Keys of JSON-LD, protobuf and log records.
 const COMMON_KEYS: [&str; 5] = ["type", "id", "context", "timestamp", "version"];
 
-fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let written = visit
-        .key()
-        .and(facts.text(visit.step.span).strip_prefix('@'))?;
-    let name = written
-        .split(':')
-        .next()
-        .filter(|name| !name.is_empty() && !COMMON_KEYS.contains(name))?;
-    let known = || modifier_names(&facts.cx.setting.options);
-    let meant = closest(name, known());
-    let help = match (meant, name) {
-        (Some(meant), _) => format!("did you mean `@{meant}`?"),
-        (_, "len" | "length" | "count" | "size") => "`#` gives the length of an array".to_owned(),
-        (_, "first") => "`0` gives the first element".to_owned(),
-        (_, "last") => "`@reverse.0` gives the last element".to_owned(),
+fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let Step {
+        kind: StepKind::Key(_),
+        span,
+        ..
+    } = *applied.step
+    else {
+        return None;
+    };
+    let name = facts.text(span).strip_prefix('@')?.split(':').next()?;
+    if name.is_empty() || COMMON_KEYS.contains(&name) {
+        return None;
+    }
+    let options = &facts.cx.setting.config.options;
+    let message = format!(
+        "there is no modifier `@{}`, so this is read as a key",
+        shown(name)
+    );
+    if let Some(meant) = closest(name, modifier_names(options)) {
+        let name_span = span.start()..span.start() + 1 + name.len();
+        let problem = Problem::new(span, message, format!("did you mean `@{meant}`?"));
+        return Some(problem.with_fix(name_span, format!("@{meant}")));
+    }
+    let help = match name {
+        "len" | "length" | "count" | "size" => "`#` gives the length of an array".to_owned(),
+        "first" => "`0` gives the first element".to_owned(),
+        "last" => "`@reverse.0` gives the last element".to_owned(),
         _ => format!(
             r"the modifiers are {}; for a key, write `\@{}`",
-            names(known(), "and"),
+            listed_names(modifier_names(options), "and"),
             shown(name)
         ),
     };
-    let start = visit.step.span.start();
-    let problem = Problem::new(
-        visit.step.span,
-        format!(
-            "there is no modifier `@{}`, so this is read as a key",
-            shown(name)
-        ),
-        help,
-    );
-    Some(problem.fix(
-        start..start + 1 + name.len(),
-        meant.map(|meant| format!("@{meant}")),
-    ))
+    Some(Problem::new(span, message, help))
 }
 
 /// `[this]`. The names of the other modifiers are likely keys too.
-fn without_at(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    visit
-        .key()
-        .filter(|&key| key == "this" && visit.before.is_empty() && facts.cx.is_kubernetes())?;
+fn without_at(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    if applied.key() != Some("this") || !applied.before.is_empty() || !facts.cx.is_kubernetes() {
+        return None;
+    }
+    let message = "without an `@`, this is read as a key";
     Some(Problem::new(
-        visit.step.span,
-        "without an `@`, this is read as a key",
+        applied.step.span,
+        message,
         "did you mean `@this`?",
     ))
 }

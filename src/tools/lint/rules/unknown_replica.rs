@@ -1,8 +1,13 @@
 //! A replica type that the kind does not have.
 
-use super::{Check, Facts, Problem, Rule, Severity, Visit, closest, names, shown};
+use crate::text::closest;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{AppliedStep, Facts};
+use crate::tools::lint::wording::{listed_names, shown};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "unknown-replica",
     severity: Severity::Error,
     summary: "A replica type that the kind does not have",
@@ -10,31 +15,31 @@ pub(super) static RULE: Rule = Rule {
         the Pods are not.",
     flagged: "--kind TFJob -e 'status.replicaStatuses.master.failed >= 3'",
     fixed: "--kind TFJob -e 'status.replicaStatuses.Master.failed >= 3'",
-    checks: &[Check::Step(check)],
+    hooks: &[Hook::Step(check)],
 };
 
-fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let replicas = facts.cx.setting.workload?.replicas;
-    let key = visit
-        .key()
-        .filter(|key| !replicas.is_empty() && !replicas.contains(key))?;
-    if !matches!(visit.on.path()?, ["status", "replicaStatuses"])
-        && !matches!(visit.on.path()?, ["spec", specs] if specs.ends_with("ReplicaSpecs"))
-    {
+fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let setting = facts.cx.setting;
+    let replicas = setting.record?.replica_types;
+    let key = applied.key()?;
+    let is_by_replica = match applied.on.path()? {
+        ["status", "replicaStatuses"] => true,
+        ["spec", field] => field.ends_with("ReplicaSpecs"),
+        _ => false,
+    };
+    if !is_by_replica || replicas.is_empty() || replicas.contains(&key) {
         return None;
     }
-    let meant = closest(key, replicas.iter().copied());
-    let help = match meant {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("it has {}", names(replicas.iter().copied(), "and")),
-    };
+    let span = applied.step.span;
     let message = format!(
         "{} has no replica type `{}`",
-        facts.cx.setting.kind_name(),
+        setting.kind_name(),
         shown(key)
     );
-    let fix = meant
-        .filter(|meant| meant.eq_ignore_ascii_case(key))
-        .map(str::to_owned);
-    Some(Problem::new(visit.step.span, message, help).fix(visit.step.span, fix))
+    let Some(meant) = closest(key, replicas.iter().copied()) else {
+        let help = format!("it has {}", listed_names(replicas.iter().copied(), "and"));
+        return Some(Problem::new(span, message, help));
+    };
+    let problem = Problem::new(span, message, format!("did you mean `{meant}`?"));
+    Some(problem.with_fix_if(meant.eq_ignore_ascii_case(key), span, meant))
 }

@@ -2,17 +2,20 @@
 
 use std::collections::HashMap;
 
-use super::{
-    Check, Facts, Problem, Rule, Severity, Test, Written, closest, fix_case, names, searches_text,
-    shown,
-};
-use crate::kubernetes::verdict::Part;
+use crate::kubernetes::kinds::state_field::{CONDITION_STATUS, CONDITION_TYPE, StateField};
 use crate::syntax::ast::{Expr, ExprKind, Span};
 use crate::syntax::literals::Pattern;
-use crate::tools::lint::knowledge::{CONDITION_STATUS, CONDITION_TYPE};
-use crate::tools::lint::walk::Value;
+use crate::text::closest;
+use crate::tools::lint::calls::text_search;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::halves::Half;
+use crate::tools::lint::knowledge;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{Facts, Inferred, LiteralTest, WrittenLiteral};
+use crate::tools::lint::wording::{listed_names, shown};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "unknown-state",
     severity: Severity::Error,
     summary: "A phase or condition type that the kind never has",
@@ -21,91 +24,90 @@ pub(super) static RULE: Rule = Rule {
         ones, only near misses and other kinds' words for an outcome are flagged.",
     flagged: r#"--kind batch/Job --success 'condition("Succeeded")'"#,
     fixed: r#"--kind batch/Job --success 'condition("Complete")'"#,
-    checks: &[
-        Check::Literal(check),
-        Check::Literal(untyped),
-        Check::Literal(pattern),
-        Check::Whole(searches),
+    hooks: &[
+        Hook::Literal(check),
+        Hook::Literal(untyped),
+        Hook::Literal(pattern),
+        Hook::Whole(searches),
     ],
 };
 
-fn check(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
+fn check(
+    test: &LiteralTest<'_>,
+    literal: &WrittenLiteral<'_>,
+    facts: &Facts<'_>,
+) -> Option<Problem> {
     let setting = facts.cx.setting;
-    let states = setting.workload?.states_at(test.subject.path()?)?;
-    if states.path == CONDITION_STATUS && test.subject.step.is_none() {
+    let states = setting.states_at(test.subject.path()?)?;
+    let is_status_of_call = states.path == CONDITION_STATUS && test.subject.step.is_none();
+    let text = literal.text;
+    if is_status_of_call || !test.expects(literal) || text.is_empty() || states.has(text) {
         return None;
     }
-    let text = test
-        .expects(literal)
-        .filter(|text| !text.is_empty() && states.all().all(|state| state != *text))?;
-    let outcome = outcome(text);
-    // `Succeeded` is no misspelling of `Suspended`.
-    let reach = if outcome.is_some() {
-        1
+    let outcome = outcome_meant_by(text);
+    let misspelt = misspelt_state(text, states);
+    let own_word = outcome.and_then(|half| knowledge::final_states(states, half).first().copied());
+    let all = listed_names(states.all(), "and");
+    let help = if let Some(meant) = misspelt.or(own_word) {
+        format!("did you mean `{meant}`? It has {all}")
+    } else if let Some(builtin) = outcome.and_then(|half| setting.builtin(half)) {
+        format!("its built-in rule tests `{builtin}`")
+    } else if states.is_complete || outcome.is_some() {
+        format!("it has {all}")
     } else {
-        2 + usize::from(states.is_complete)
+        return None;
     };
-    let is_near =
-        |meant: &&str| strsim::osa_distance(&text.to_lowercase(), &meant.to_lowercase()) <= reach;
-    let meant = closest(text, states.all()).filter(is_near);
-    let own_word = outcome.and_then(|part| {
-        [states.succeeded, states.failed][part as usize]
-            .split_whitespace()
-            .next()
-    });
-    let all = names(states.all(), "and");
-    let help = match (
-        meant.or(own_word),
-        outcome.and_then(|part| setting.builtin(part)),
-    ) {
-        (Some(meant), _) => format!("did you mean `{meant}`? It has {all}"),
-        (None, Some(builtin)) => format!("its built-in rule tests `{builtin}`"),
-        (None, None) if states.is_complete || outcome.is_some() => format!("it has {all}"),
-        (None, None) => return None,
-    };
+    let kind = setting.kind_name();
     let message = if states.path == CONDITION_TYPE {
-        format!(
-            "{} has no condition of type `{}`",
-            setting.kind_name(),
-            shown(text)
-        )
+        format!("{kind} has no condition of type `{}`", shown(text))
     } else {
-        format!(
-            "`{}` of {} is never `{}`",
-            states.path,
-            setting.kind_name(),
-            shown(text)
-        )
+        format!("`{}` of {kind} is never `{}`", states.path, shown(text))
     };
-    Some(fix_case(
-        Problem::new(literal.span, message, help),
-        literal,
-        meant.unwrap_or_default(),
-    ))
+    Some(literal.problem(message, help, misspelt))
+}
+
+/// The state that `text` is a misspelling of.
+fn misspelt_state(text: &str, states: &StateField) -> Option<&'static str> {
+    let most_edits = if outcome_meant_by(text).is_some() {
+        // `Succeeded` is no misspelling of `Suspended`.
+        1
+    } else if states.is_complete {
+        3
+    } else {
+        2
+    };
+    let meant = closest(text, states.all())?;
+    let edits = strsim::osa_distance(&text.to_lowercase(), &meant.to_lowercase());
+    (edits <= most_edits).then_some(meant)
 }
 
 /// `condition(...)` on a kind without typed conditions. A path to them is an unknown field.
-fn untyped(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
+fn untyped(
+    test: &LiteralTest<'_>,
+    literal: &WrittenLiteral<'_>,
+    facts: &Facts<'_>,
+) -> Option<Problem> {
     let setting = facts.cx.setting;
-    let is_lacked = setting
-        .workload?
-        .lacks
-        .iter()
-        .any(|path| [CONDITION_TYPE, "status.conditions"].contains(path));
-    let is_call = test.subject.step.is_none() && test.subject.is_at(CONDITION_TYPE);
-    let builtin = (is_lacked && is_call)
-        .then(|| setting.builtin(facts.cx.role.unwrap_or(Part::Success)))??;
+    let lacks = setting.record?.lacks;
+    let lacks_types = lacks.contains(&CONDITION_TYPE) || lacks.contains(&"status.conditions");
+    let is_type_of_call = test.subject.step.is_none() && test.subject.is_at(CONDITION_TYPE);
+    if !lacks_types || !is_type_of_call {
+        return None;
+    }
     let message = format!("{} has no conditions with a type", setting.kind_name());
-    Some(Problem::new(
-        literal.span,
-        message,
-        format!("its built-in rule tests `{builtin}`"),
-    ))
+    let help = format!("its built-in rule tests `{}`", facts.cx.builtin()?);
+    Some(Problem::new(literal.span, message, help))
 }
 
-fn pattern(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let pattern =
-        (test.comparison.is_pattern() && literal.is_value()).then(|| Pattern::new(literal.text))?;
+fn pattern(
+    test: &LiteralTest<'_>,
+    literal: &WrittenLiteral<'_>,
+    facts: &Facts<'_>,
+) -> Option<Problem> {
+    if !test.comparison.is_pattern() || !literal.is_value() {
+        return None;
+    }
+    let pattern = Pattern::new(literal.text);
     unmatched(&test.subject, literal.span, facts, |state| {
         pattern.matches(state.as_bytes())
     })
@@ -114,46 +116,39 @@ fn pattern(test: &Test<'_>, literal: &Written<'_>, facts: &Facts<'_>) -> Option<
 /// `contains`, `starts_with` and `ends_with` on a state.
 fn searches(facts: &Facts<'_>) -> Vec<Problem> {
     let values: HashMap<_, _> = facts
-        .uses
+        .usages
         .iter()
-        .map(|used| (used.span, &used.value))
+        .map(|usage| (usage.span, &usage.value))
         .collect();
     let problem = |expr: &Expr| {
         let ExprKind::Call(call) = &expr.kind else {
             return None;
         };
+        let is_found = text_search(call.function)?;
         let [whole, part] = &call.arguments[..] else {
             return None;
         };
-        let text = part
-            .as_string()
-            .filter(|_| searches_text(call.function.name()))?;
-        unmatched(
-            values.get(&whole.span)?,
-            part.span,
-            facts,
-            |state| match call.function.name() {
-                "starts_with" => state.starts_with(text),
-                "ends_with" => state.ends_with(text),
-                _ => state.contains(text),
-            },
-        )
+        let text = part.as_string()?;
+        unmatched(values.get(&whole.span)?, part.span, facts, |state| {
+            is_found(state, text)
+        })
     };
     facts.expr.descendants().filter_map(problem).collect()
 }
 
 fn unmatched(
-    value: &Value<'_>,
+    value: &Inferred<'_>,
     span: Span,
     facts: &Facts<'_>,
     passes: impl Fn(&str) -> bool,
 ) -> Option<Problem> {
     let setting = facts.cx.setting;
-    let states = setting
-        .workload?
-        .states_at(value.path()?)
-        .filter(|states| states.is_complete)?;
-    if passes("") || value.fallback.is_some_and(&passes) || states.all().any(&passes) {
+    let states = setting.states_at(value.path()?)?;
+    if !states.is_complete
+        || passes("")
+        || value.fallback.is_some_and(&passes)
+        || states.all().any(&passes)
+    {
         return None;
     }
     let message = format!(
@@ -162,19 +157,19 @@ fn unmatched(
         setting.kind_name(),
         shown(facts.text(span))
     );
-    Some(Problem::new(
-        span,
-        message,
-        format!("it has {}, and case counts", names(states.all(), "and")),
-    ))
+    let help = format!(
+        "it has {}, and case counts",
+        listed_names(states.all(), "and")
+    );
+    Some(Problem::new(span, message, help))
 }
 
 /// The outcome that some kind means by `word`.
-fn outcome(word: &str) -> Option<Part> {
+fn outcome_meant_by(word: &str) -> Option<Half> {
     match word.to_ascii_lowercase().as_str() {
         "succeeded" | "succeed" | "success" | "successful" | "complete" | "completed"
-        | "finished" | "done" => Some(Part::Success),
-        "failed" | "fail" | "failure" | "error" | "errored" => Some(Part::Failure),
+        | "finished" | "done" => Some(Half::Success),
+        "failed" | "fail" | "failure" | "error" | "errored" => Some(Half::Failure),
         _ => None,
     }
 }

@@ -1,10 +1,16 @@
 //! A text to search for that has lost its quotes.
 
-use super::{Check, Facts, Problem, Rule, Severity, quoted, searches_text, shown};
+use crate::document::json::string::quoted;
 use crate::syntax::ast::{Call, Expr, ExprKind, Head, StepKind};
 use crate::syntax::functions::Function;
+use crate::tools::lint::calls::{argument_of, is_call_of, searches_text};
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::Facts;
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "unquoted-word",
     severity: Severity::Error,
     summary: "A text to search for that has lost its quotes",
@@ -12,25 +18,23 @@ pub(super) static RULE: Rule = Rule {
         removes double quotes that stand inside double quotes.",
     flagged: r#"--failure "contains(status.message, "quota")""#,
     fixed: r#"--failure 'contains(status.message, "quota")'"#,
-    checks: &[Check::Whole(check)],
+    hooks: &[Hook::Whole(check)],
 };
 
 const SECTIONS: [&str; 3] = ["status", "spec", "metadata"];
 
 fn check(facts: &Facts<'_>) -> Vec<Problem> {
-    let (mut problems, mut pending) = (Vec::new(), vec![facts.expr]);
-    // In a query or a fold, a word may well be a field of the element.
+    let mut problems = Vec::new();
+    let mut pending = vec![facts.expr];
     while let Some(expr) = pending.pop() {
         match &expr.kind {
-            ExprKind::Path(_) => {}
-            ExprKind::Call(call) if Some(call.function).is_some_and(Function::is_fold) => {}
-            kind => {
-                if let ExprKind::Call(call) = kind {
-                    problems.extend(problem(call, facts));
-                }
-                pending.extend(expr.children().into_iter().rev());
-            }
+            // In a query or a fold, a word may well be a field of the element.
+            ExprKind::Path(_) => continue,
+            ExprKind::Call(call) if call.function.is_fold() => continue,
+            ExprKind::Call(call) => problems.extend(problem(call, facts)),
+            _ => {}
         }
+        pending.extend(expr.children().into_iter().rev());
     }
     problems
 }
@@ -44,29 +48,27 @@ fn problem(call: &Call, facts: &Facts<'_>) -> Option<Problem> {
     };
     let is_field = matches!(word.as_str(), "kind" | "apiVersion")
         || facts.cx.setting.schema.member(word).types().is_some();
-    (searches_text(call.function.name()) && !is_field && is_in_section(whole)).then(|| {
-        let (text, word) = (shown(&quoted(word)), shown(facts.text(part.span)));
-        let help = format!(
-            "write `{text}`, with single quotes around it all in a shell; for the field, `$.{word}`"
-        );
-        Problem::new(
-            part.span,
-            format!("`{word}` is read as a field of the object, not as text"),
-            help,
-        )
-    })
+    if is_field || !searches_text(call.function) || !is_in_section(whole) {
+        return None;
+    }
+    let text = shown(&quoted(word));
+    let word = shown(facts.text(part.span));
+    let message = format!("`{word}` is read as a field of the object, not as text");
+    let help = format!(
+        "write `{text}`, with single quotes around it all in a shell; for the field, `$.{word}`"
+    );
+    Some(Problem::new(part.span, message, help))
 }
 
+/// Whether `expr` comes from inside one of the sections of a Kubernetes object.
 fn is_in_section(expr: &Expr) -> bool {
+    if let Some(text) = argument_of(expr, Function::Lower) {
+        return is_in_section(text);
+    }
     match &expr.ungrouped().kind {
-        ExprKind::Call(call) if call.function.name() == "lower" => {
-            call.arguments.first().is_some_and(is_in_section)
-        }
-        ExprKind::Coalesce(all) => all.first().is_some_and(is_in_section),
+        ExprKind::Coalesce(operands) => operands.first().is_some_and(is_in_section),
         ExprKind::Path(path) => match (&path.head, &path.steps[..]) {
-            (Head::Expr(head), _) => head
-                .as_call()
-                .is_some_and(|call| call.function.name() == "condition"),
+            (Head::Expr(head), _) => is_call_of(head, Function::Condition),
             (_, [first, _, ..]) => {
                 matches!(&first.kind, StepKind::Key(key) if SECTIONS.contains(&key.as_str()))
             }

@@ -1,8 +1,9 @@
 //! YAML that swallows part of an unquoted expression.
 
-use super::{Rule, Severity};
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::rule::LintRule;
 
-pub(in crate::tools::lint) static RULE: Rule = Rule {
+pub(crate) static RULE: LintRule = LintRule {
     name: "unquoted-yaml",
     severity: Severity::Error,
     summary: "YAML that swallows part of an unquoted expression",
@@ -23,5 +24,5 @@ rules:
     kind: Render
     success: 'status.frames | #(done == true)'
 EOF",
-    checks: &[],
+    hooks: &[],
 };

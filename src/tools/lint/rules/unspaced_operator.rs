@@ -1,10 +1,15 @@
 //! Arithmetic or `??` without spaces, which reads as a key.
 
-use super::{Check, Facts, Problem, Rule, Severity, Test, Visit, shown};
+use crate::options::Dialect;
 use crate::syntax::ast::Step;
-use crate::syntax::functions::Types;
+use crate::syntax::types::Types;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{AppliedStep, Facts, LiteralTest};
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "unspaced-operator",
     severity: Severity::Error,
     summary: "Arithmetic or `??` without spaces, which reads as a key",
@@ -12,67 +17,111 @@ pub(super) static RULE: Rule = Rule {
         sides. `status.failed??0` looks for a key that matches the pattern `failed??0`.",
     flagged: "-e 'status.succeeded/spec.completions >= 0.9'",
     fixed: "-e 'status.succeeded / spec.completions >= 0.9'",
-    checks: &[Check::Step(check), Check::Test(ratio)],
+    hooks: &[Hook::Step(check), Hook::Test(ratio)],
 };
 
-const NUMERIC_KEYS: &str = "active ready succeeded failed terminating completions parallelism backoffLimit \
-    replicas restartCount restarts generation observedGeneration exitCode";
+const NUMERIC_KEYS: [&str; 14] = [
+    "active",
+    "ready",
+    "succeeded",
+    "failed",
+    "terminating",
+    "completions",
+    "parallelism",
+    "backoffLimit",
+    "replicas",
+    "restartCount",
+    "restarts",
+    "generation",
+    "observedGeneration",
+    "exitCode",
+];
 
-fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let text = plain_key(visit.step, facts)?;
-    let is_numeric = |word: &str| NUMERIC_KEYS.split(' ').any(|key| key == word);
-    let is_numeral = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-    let goes_on = visit.after.first().is_some_and(|next| !next.piped);
-    let (operator, left, right) = ["??", "/", "*", "-", "+"]
+/// A key, split where it has an operator.
+struct SplitKey<'a> {
+    left: &'a str,
+    operator: &'a str,
+    right: &'a str,
+}
+
+impl<'a> SplitKey<'a> {
+    fn new(key: &'a str, operator: &'a str) -> Option<Self> {
+        let (left, right) = key.split_once(operator)?;
+        Some(Self {
+            left,
+            operator,
+            right,
+        })
+    }
+}
+
+fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let key = bare_key(applied.step, facts)?;
+    let split = ["??", "/", "*", "-", "+"]
         .into_iter()
-        .find_map(|operator| {
-            let (left, right) = text
-                .split_once(operator)
-                .filter(|(left, right)| !left.is_empty() && !right.is_empty())?;
-            let starts_path =
-                goes_on && matches!(right, "spec" | "status" | "metadata" | "$" | "@");
-            let is_operand = starts_path || is_numeral(right) || is_numeric(right);
-            let is_operator = match operator {
-                "??" => is_operand || !right.starts_with(['?', '-', '*']),
-                _ if visit.on.is_map() || visit.on.is_in_map() && visit.on.is_scalar() => false,
-                "-" => starts_path || (is_numeric(left) && is_operand),
-                _ => is_operand || (is_numeric(left) && operator != "*"),
-            };
-            is_operator.then_some((operator, left, right))
-        })?;
-    Some(problem(visit.step, operator, left, right, facts))
+        .filter_map(|operator| SplitKey::new(key, operator))
+        .find(|split| is_operation(split, applied))?;
+    Some(problem(applied.step, &split, facts))
+}
+
+fn is_operation(split: &SplitKey<'_>, applied: &AppliedStep<'_>) -> bool {
+    let SplitKey {
+        left,
+        operator,
+        right,
+    } = *split;
+    if left.is_empty() || right.is_empty() {
+        return false;
+    }
+    let is_dot_next = applied.after.first().is_some_and(|next| !next.piped);
+    let right_starts_path =
+        is_dot_next && matches!(right, "spec" | "status" | "metadata" | "$" | "@");
+    let right_is_numeral = right.bytes().all(|byte| byte.is_ascii_digit());
+    let right_is_operand = right_starts_path || right_is_numeral || NUMERIC_KEYS.contains(&right);
+    let left_is_numeric = NUMERIC_KEYS.contains(&left);
+    let is_chosen_by_users =
+        applied.on.is_map() || (applied.on.is_in_map() && applied.on.is_scalar());
+    match operator {
+        "??" => right_is_operand || !right.starts_with(['?', '-', '*']),
+        _ if is_chosen_by_users => false,
+        "-" => right_starts_path || (left_is_numeric && right_is_operand),
+        "*" => right_is_operand,
+        _ => right_is_operand || left_is_numeric,
+    }
 }
 
 /// `done/total >= 0.9`: no field that is ordered against a number has such a name.
-fn ratio(test: &Test<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let step = test
-        .subject
-        .step
-        .filter(|_| !test.subject.is_in_map() && test.subject.types == Types::ANY)?;
-    let (left, right) = plain_key(step, facts)?.split_once('/')?;
+fn ratio(test: &LiteralTest<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let step = test.subject.step?;
+    let split = SplitKey::new(bare_key(step, facts)?, "/")?;
     let is_ordered =
         !test.comparison.is_equality() && test.literals.first()?.types == Types::NUMBER;
-    is_ordered.then(|| problem(step, "/", left, right, facts))
+    if !is_ordered || test.subject.is_in_map() || test.subject.types != Types::ANY {
+        return None;
+    }
+    Some(problem(step, &split, facts))
 }
 
 /// The text of a key that has neither quotes nor escapes.
-fn plain_key<'f>(step: &Step, facts: &'f Facts<'_>) -> Option<&'f str> {
-    let is_key = step.kind.is_key();
-    Some(facts.text(step.span)).filter(|text| is_key && !text.contains(['"', '\\']))
+fn bare_key<'a>(step: &Step, facts: &Facts<'a>) -> Option<&'a str> {
+    let text = facts.text(step.span);
+    (step.kind.is_key() && !text.contains(['"', '\\'])).then_some(text)
 }
 
-fn problem(step: &Step, operator: &str, left: &str, right: &str, facts: &Facts<'_>) -> Problem {
-    let (left, right) = (shown(left), shown(right));
-    let help = if facts.cx.setting.wants_gjson() {
-        format!(
-            "gjson has no operator `{operator}`, with or without spaces; compare a field with a constant"
-        )
-    } else {
-        format!(r"put spaces around it: `{left} {operator} {right}`; in a key, escape it with `\`")
+fn problem(step: &Step, split: &SplitKey<'_>, facts: &Facts<'_>) -> Problem {
+    let left = shown(split.left);
+    let operator = split.operator;
+    let right = shown(split.right);
+    let message = format!("`{left}{operator}{right}` is read as one key");
+    let help = match facts.dialect() {
+        Dialect::Jobcond => format!(
+            r"put spaces around it: `{left} {operator} {right}`; in a key, escape it with `\`"
+        ),
+        Dialect::Gjson => {
+            format!(
+                "gjson has no operator `{operator}`, with or without spaces; compare a field with a constant"
+            )
+        }
     };
-    Problem::new(
-        step.span,
-        format!("`{left}{operator}{right}` is read as one key"),
-        help,
-    )
+    Problem::new(step.span, message, help)
 }

@@ -1,9 +1,16 @@
 //! Capitals looked for in the result of `lower`.
 
-use super::{Check, Facts, Problem, Rule, Severity, quoted, shown};
-use crate::syntax::ast::{Expr, ExprKind, Span};
+use crate::document::json::string::quoted;
+use crate::syntax::ast::{Comparison, Expr, ExprKind, Span};
+use crate::syntax::functions::Function;
+use crate::tools::lint::calls::{is_call_of, searches_text};
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::Facts;
+use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "upper-after-lower",
     severity: Severity::Error,
     summary: "Capitals looked for in the result of `lower`",
@@ -11,63 +18,66 @@ pub(super) static RULE: Rule = Rule {
         has one.",
     flagged: r#"--success 'lower(status.phase) == "Succeeded"'"#,
     fixed: r#"--success 'lower(status.phase) == "succeeded"'"#,
-    checks: &[Check::Whole(check)],
+    hooks: &[Hook::Whole(check)],
 };
 
 fn check(facts: &Facts<'_>) -> Vec<Problem> {
-    let problem = |(text, span): (&str, Span)| {
-        let lower = quoted(&text.to_lowercase());
-        let message = format!("`lower` leaves no capitals, but `{}` has one", shown(text));
-        Problem::new(span, message, format!("write `{}`", shown(&lower))).fix(span, lower)
-    };
-    let sought = facts.expr.descendants().flat_map(sought);
-    sought
-        .filter(|(text, _)| text.contains(|c: char| c.is_ascii_uppercase()))
-        .map(problem)
-        .collect()
+    let mut problems = Vec::new();
+    for expr in facts.expr.descendants() {
+        if let ExprKind::Test(test) = &expr.kind
+            && test.path.as_ref().is_some_and(is_lower)
+            && let Some(check) = &test.check
+            && compares_text(check.comparison)
+        {
+            problems.extend(problem(check.value.text(), check.value_span));
+        }
+        for sought in sought_in_lower(expr) {
+            if let Some(text) = sought.as_string() {
+                problems.extend(problem(text, sought.ungrouped().span));
+            }
+        }
+    }
+    problems
 }
 
-/// The texts that `expr` looks for in a result of `lower`.
-fn sought(expr: &Expr) -> Vec<(&str, Span)> {
-    let is_lower = |expr: &Expr| {
-        expr.as_call()
-            .is_some_and(|call| call.function.name() == "lower")
-    };
-    let others = match &expr.kind {
-        ExprKind::Compare(comparison, sides) => match &**sides {
-            [left, right] if is_lower(left) && comparison.is_membership() => right
-                .as_list()
-                .into_iter()
-                .flatten()
-                .map(|member| &member.value)
-                .collect(),
-            [left, right]
-                if is_lower(left) && (comparison.is_equality() || comparison.is_pattern()) =>
-            {
+fn problem(text: &str, span: Span) -> Option<Problem> {
+    if !text.contains(|c: char| c.is_ascii_uppercase()) {
+        return None;
+    }
+    let lower = quoted(&text.to_lowercase());
+    let message = format!("`lower` leaves no capitals, but `{}` has one", shown(text));
+    let help = format!("write `{}`", shown(&lower));
+    Some(Problem::new(span, message, help).with_fix(span, lower))
+}
+
+fn is_lower(expr: &Expr) -> bool {
+    is_call_of(expr, Function::Lower)
+}
+
+fn compares_text(comparison: Comparison) -> bool {
+    comparison.is_equality() || comparison.is_pattern()
+}
+
+/// What a comparison or a call looks for in a result of `lower`.
+fn sought_in_lower(expr: &Expr) -> Vec<&Expr> {
+    match &expr.kind {
+        ExprKind::Compare(comparison, sides) => {
+            let [left, right] = &**sides;
+            if is_lower(left) && comparison.is_membership() {
+                let members = right.as_list().unwrap_or_default();
+                members.iter().map(|member| &member.value).collect()
+            } else if is_lower(left) && compares_text(*comparison) {
                 vec![right]
+            } else if is_lower(right) && comparison.is_equality() {
+                vec![left]
+            } else {
+                Vec::new()
             }
-            [left, right] if is_lower(right) && comparison.is_equality() => vec![left],
+        }
+        ExprKind::Call(call) => match &call.arguments[..] {
+            [whole, part] if searches_text(call.function) && is_lower(whole) => vec![part],
             _ => Vec::new(),
         },
-        ExprKind::Call(call)
-            if super::searches_text(call.function.name())
-                && call.arguments.first().is_some_and(is_lower) =>
-        {
-            call.arguments[1..].iter().collect()
-        }
-        ExprKind::Test(test) if test.path.as_ref().is_some_and(is_lower) => {
-            let exact = test
-                .check
-                .iter()
-                .filter(|check| check.comparison.is_equality() || check.comparison.is_pattern());
-            return exact
-                .map(|check| (check.value.text(), check.value_span))
-                .collect();
-        }
         _ => Vec::new(),
-    };
-    others
-        .into_iter()
-        .filter_map(|other| Some((other.as_string()?, other.ungrouped().span)))
-        .collect()
+    }
 }

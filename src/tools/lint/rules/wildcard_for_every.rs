@@ -1,10 +1,14 @@
 //! `*` taken for "every".
 
-use super::{Check, Facts, Problem, Rule, Severity, Visit};
+use crate::options::Dialect;
 use crate::syntax::ast::StepKind;
-use crate::syntax::functions::Types;
+use crate::syntax::types::Types;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{Hook, LintRule};
+use crate::tools::lint::walk::{AppliedStep, Facts};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: LintRule = LintRule {
     name: "wildcard-for-every",
     severity: Severity::Warning,
     summary: r#"`*` taken for "every""#,
@@ -13,30 +17,27 @@ pub(super) static RULE: Rule = Rule {
         `any` and `all`.",
     flagged: "-e 'status.replicaStatuses.*.failed > 0'",
     fixed: "-e 'status.replicaStatuses.@values.#(failed > 0)'",
-    checks: &[Check::Step(check)],
+    hooks: &[Hook::Step(check)],
 };
 
-fn check(visit: &Visit<'_>, facts: &Facts<'_>) -> Option<Problem> {
-    let StepKind::Wildcard(pattern) = &visit.step.kind else {
+fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
+    let StepKind::Wildcard(pattern) = &applied.step.kind else {
         return None;
     };
-    let (message, help) = if visit.on.types == Types::ARRAY {
-        (
-            "a wildcard matches the keys of an object, and finds nothing in a list",
-            "write `#` for every element, or `#(...)#` for those that pass a test; `@values` is for objects",
-        )
-    } else if pattern != "*" {
+    if applied.on.types == Types::ARRAY {
+        let message = "a wildcard matches the keys of an object, and finds nothing in a list";
+        let help = "write `#` for every element, or `#(...)#` for those that pass a test; `@values` is for objects";
+        return Some(Problem::new(applied.step.span, message, help));
+    }
+    if pattern != "*" {
         return None;
-    } else if facts.cx.setting.wants_gjson() {
-        (
-            "`*` picks the first member that fits, not every member",
-            "query all of them: `@values.#(...)#`",
-        )
-    } else {
-        (
-            "`*` picks the first member that fits, not every member",
-            "query all of them with `@values.#(...)#`, or use `any(object, test)` or `all(object, test)`",
-        )
+    }
+    let message = "`*` picks the first member that fits, not every member";
+    let help = match facts.dialect() {
+        Dialect::Jobcond => {
+            "query all of them with `@values.#(...)#`, or use `any(object, test)` or `all(object, test)`"
+        }
+        Dialect::Gjson => "query all of them: `@values.#(...)#`",
     };
-    Some(Problem::new(visit.step.span, message, help))
+    Some(Problem::new(applied.step.span, message, help))
 }

@@ -2,111 +2,97 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::value::Value;
+use super::inferred::{Inferred, TestGroup};
+use crate::compiler::types_of;
 use crate::document::json::Number;
-use crate::syntax::ast::{Comparison, Expr, ExprKind, Head, Literal, Path, Span, Step, StepKind};
-use crate::syntax::functions::Types;
-use crate::tools::lint::analysis::Context;
+use crate::document::json::string::quoted;
+use crate::options::Dialect;
+use crate::syntax::ast::{Arithmetic, Comparison, Expr, Literal, Span, Step, StepKind};
+use crate::syntax::functions::Function;
+use crate::syntax::types::Types;
 use crate::tools::lint::knowledge::is_at;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::setting::LintContext;
 
-/// Tests that must all pass for one value: those joined by `&&`, or in a chain of filters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(in crate::tools::lint) struct Group(pub(super) usize);
+/// More groups than brackets can nest.
+const MOST_ENCLOSING: usize = 128;
 
-pub(in crate::tools::lint) struct Facts<'a> {
-    pub(in crate::tools::lint) cx: Context<'a>,
-    pub(in crate::tools::lint) expr: &'a Expr,
-    pub(in crate::tools::lint) steps: Vec<Visit<'a>>,
-    pub(in crate::tools::lint) tests: Vec<Test<'a>>,
-    pub(in crate::tools::lint) uses: Vec<Use<'a>>,
+pub(crate) struct Facts<'a> {
+    pub(crate) cx: LintContext<'a>,
+    pub(crate) expr: &'a Expr,
+    pub(crate) steps: Vec<AppliedStep<'a>>,
+    pub(crate) tests: Vec<LiteralTest<'a>>,
+    pub(crate) usages: Vec<Usage<'a>>,
     /// How often each place is read.
-    pub(in crate::tools::lint) reads: HashMap<Vec<&'a str>, usize>,
+    pub(crate) reads: HashMap<Vec<&'a str>, usize>,
     /// The groups whose value has its `status` or `reason` read.
-    pub(in crate::tools::lint) status_read: HashSet<Group>,
+    pub(crate) status_read: HashSet<TestGroup>,
     /// For each group, the one that it is an alternative or a part of.
-    pub(super) parents: Vec<Option<Group>>,
+    pub(super) parents: Vec<Option<TestGroup>>,
 }
 
 impl<'a> Facts<'a> {
-    /// The facts of each part that is enough by itself: those of `a || b`, and of `[a,b].@flatten`.
-    pub(in crate::tools::lint) fn alternatives(&self) -> impl Iterator<Item = Facts<'a>> {
-        let (cx, mut pending) = (self.cx, vec![self.expr]);
-        let flattens = |step: &Step| matches!(&step.kind, StepKind::Modifier { written: crate::syntax::ast::WrittenModifier { name, .. }, .. } if name == "flatten");
-        std::iter::from_fn(move || {
-            loop {
-                let expr = pending.pop()?.ungrouped();
-                match &expr.kind {
-                    ExprKind::Or(all) => pending.extend(all.iter().rev()),
-                    ExprKind::Path(Path {
-                        head: Head::Implicit,
-                        steps,
-                    }) => match &steps[..] {
-                        [
-                            Step {
-                                kind: StepKind::Array(members),
-                                ..
-                            },
-                            rest @ ..,
-                        ] if rest.iter().all(flattens) => {
-                            pending.extend(members.iter().rev().map(|member| &member.value));
-                        }
-                        _ => return Some(super::walk(cx, expr)),
-                    },
-                    _ => return Some(super::walk(cx, expr)),
-                }
-            }
-        })
+    /// The dialect to give advice in.
+    pub(crate) fn dialect(&self) -> Dialect {
+        self.cx.setting.dialect
     }
 
     /// How often the places that match `pattern` are read.
-    pub(in crate::tools::lint) fn reads_of(&self, pattern: &str) -> usize {
-        self.reads
-            .iter()
-            .filter(|(path, _)| is_at(path, pattern))
-            .map(|(_, times)| times)
-            .sum()
+    pub(crate) fn reads_of(&self, pattern: &str) -> usize {
+        let matching = self.reads.iter().filter(|(path, _)| is_at(path, pattern));
+        matching.map(|(_, times)| times).sum()
     }
 
-    /// `group` and those around it, as far as brackets can nest.
-    pub(in crate::tools::lint) fn enclosing(&self, group: Group) -> impl Iterator<Item = Group> {
-        std::iter::successors(Some(group), |group| self.parents[group.0]).take(128)
+    /// `group` and those around it.
+    pub(crate) fn enclosing(&self, group: TestGroup) -> impl Iterator<Item = TestGroup> {
+        std::iter::successors(Some(group), |group| self.parents[group.index]).take(MOST_ENCLOSING)
     }
 
     /// Whether the expression is a condition, or is written like one.
-    pub(in crate::tools::lint) fn decides(&self) -> bool {
-        self.cx.role.is_some() || crate::compiler::types_of(self.expr) == Types::BOOLEAN
+    pub(crate) fn decides(&self) -> bool {
+        self.cx.is_condition() || types_of(self.expr) == Types::BOOLEAN
     }
 
-    pub(in crate::tools::lint) fn text(&self, span: Span) -> &str {
+    /// Whether an entry of `status.conditions` is picked by its position.
+    pub(crate) fn indexes_conditions(&self) -> bool {
+        self.steps
+            .iter()
+            .any(|applied| applied.is_index() && applied.on.is_at("status.conditions"))
+    }
+
+    pub(crate) fn text(&self, span: Span) -> &'a str {
         span.text(self.cx.source)
     }
 }
 
 /// One step of a path, and the value that it is applied to.
-pub(in crate::tools::lint) struct Visit<'a> {
-    pub(in crate::tools::lint) step: &'a Step,
-    pub(in crate::tools::lint) before: &'a [Step],
-    pub(in crate::tools::lint) after: &'a [Step],
-    pub(in crate::tools::lint) on: Value<'a>,
+pub(crate) struct AppliedStep<'a> {
+    pub(crate) step: &'a Step,
+    pub(crate) before: &'a [Step],
+    pub(crate) after: &'a [Step],
+    pub(crate) on: Inferred<'a>,
     /// Whether it runs once for each element or match of an earlier step.
-    pub(in crate::tools::lint) is_mapped: bool,
+    pub(crate) is_mapped: bool,
 }
 
-impl<'a> Visit<'a> {
-    pub(in crate::tools::lint) fn key(&self) -> Option<&'a str> {
+impl<'a> AppliedStep<'a> {
+    pub(crate) fn key(&self) -> Option<&'a str> {
         match &self.step.kind {
             StepKind::Key(key) => Some(key),
             _ => None,
         }
     }
 
-    pub(in crate::tools::lint) fn is_index(&self) -> bool {
+    pub(crate) fn is_index(&self) -> bool {
         self.key().is_some_and(is_index)
     }
 
     /// The `.` before it.
-    pub(in crate::tools::lint) fn dot(&self, source: &str) -> Option<Span> {
-        let start = self.before.last().filter(|_| !self.step.piped)?.span.end();
+    pub(crate) fn dot(&self, source: &str) -> Option<Span> {
+        if self.step.piped {
+            return None;
+        }
+        let start = self.before.last()?.span.end();
         let at = start + source[start..self.step.span.start()].find('.')?;
         Some(Span::new(at, at + 1))
     }
@@ -117,56 +103,61 @@ pub(super) fn is_index(key: &str) -> bool {
 }
 
 /// A comparison of a value with literals. A test that it exists is one for `!= null`.
-pub(in crate::tools::lint) struct Test<'a> {
-    pub(in crate::tools::lint) subject: Value<'a>,
+pub(crate) struct LiteralTest<'a> {
+    pub(crate) subject: Inferred<'a>,
     /// Within a group, the same text is the same value.
-    pub(in crate::tools::lint) subject_text: &'a str,
-    pub(in crate::tools::lint) comparison: Comparison,
-    pub(in crate::tools::lint) literals: Vec<Written<'a>>,
-    pub(in crate::tools::lint) span: Span,
-    pub(in crate::tools::lint) group: Group,
+    pub(crate) subject_text: &'a str,
+    pub(crate) comparison: Comparison,
+    pub(crate) literals: Vec<WrittenLiteral<'a>>,
+    pub(crate) span: Span,
+    pub(crate) group: TestGroup,
     /// Whether the expression wants it to pass or to fail, where that is plain.
-    pub(in crate::tools::lint) wanted: Option<bool>,
+    pub(crate) wanted: Option<bool>,
 }
 
-impl Test<'_> {
+impl LiteralTest<'_> {
     /// `==` or `in`.
-    pub(in crate::tools::lint) fn selects(&self) -> bool {
+    pub(crate) fn selects(&self) -> bool {
         matches!(self.comparison, Comparison::Equal | Comparison::In)
     }
 
+    pub(crate) fn must_pass(&self) -> bool {
+        self.wanted == Some(true)
+    }
+
     /// `Some(true)` if it passes for any value that is there, `Some(false)` if only for none.
-    pub(in crate::tools::lint) fn presence(&self) -> Option<bool> {
+    pub(crate) fn presence(&self) -> Option<bool> {
         let [literal] = &self.literals[..] else {
             return None;
         };
-        let is_equal = self
-            .comparison
-            .is_equality()
-            .then_some(self.comparison == Comparison::Equal)?;
-        match literal.text {
-            "~*" => Some(is_equal),
-            text => (literal.types == Types::NULL || text == "~null").then_some(!is_equal),
+        if !self.comparison.is_equality() {
+            return None;
+        }
+        let is_equal = self.comparison == Comparison::Equal;
+        if literal.text == "~*" {
+            Some(is_equal)
+        } else if literal.types == Types::NULL || literal.text == "~null" {
+            Some(!is_equal)
+        } else {
+            None
         }
     }
 
-    /// `literal` as a value that the field itself is expected to have at times.
-    pub(in crate::tools::lint) fn expects<'l>(&self, literal: &Written<'l>) -> Option<&'l str> {
+    /// Whether `literal` is a value that the field itself is expected to have at times.
+    pub(crate) fn expects(&self, literal: &WrittenLiteral<'_>) -> bool {
         let is_exact = self.comparison.is_equality() || self.comparison.is_membership();
-        (is_exact && literal.is_value() && self.subject.fallback != Some(literal.text))
-            .then_some(literal.text)
+        is_exact && literal.is_value() && self.subject.fallback != Some(literal.text)
     }
 }
 
-/// A literal.
 #[derive(Clone, Copy)]
-pub(in crate::tools::lint) struct Written<'a> {
-    pub(in crate::tools::lint) text: &'a str,
-    pub(in crate::tools::lint) types: Types,
-    pub(in crate::tools::lint) span: Span,
+pub(crate) struct WrittenLiteral<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) types: Types,
+    pub(crate) span: Span,
 }
 
-impl<'a> Written<'a> {
+impl<'a> WrittenLiteral<'a> {
     pub(super) fn new(literal: &'a Literal, span: Span) -> Self {
         let types = match literal {
             Literal::Null => Types::NULL,
@@ -183,30 +174,65 @@ impl<'a> Written<'a> {
         }
     }
 
-    /// Neither null nor one of gjson's tilde words.
-    pub(in crate::tools::lint) fn is_value(&self) -> bool {
-        self.types != Types::NULL && !self.text.starts_with('~')
+    pub(super) fn from_expr(expr: &'a Expr) -> Option<Self> {
+        Some(Self::new(expr.as_literal()?, expr.ungrouped().span))
     }
 
-    pub(in crate::tools::lint) fn number(&self) -> Option<f64> {
-        self.text
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite())
+    /// One of gjson's tilde words, or a text that it takes for one.
+    pub(crate) fn is_tilde(&self) -> bool {
+        self.text.starts_with('~')
+    }
+
+    /// Neither null nor a tilde word.
+    pub(crate) fn is_value(&self) -> bool {
+        self.types != Types::NULL && !self.is_tilde()
+    }
+
+    pub(crate) fn number(&self) -> Option<f64> {
+        let number: f64 = self.text.parse().ok()?;
+        number.is_finite().then_some(number)
+    }
+
+    /// A problem with this literal, where `meant` is the likely correction. That is made only if just
+    /// their case differs, as a guess at any other slip isn't safe.
+    pub(crate) fn problem(&self, message: String, help: String, meant: Option<&str>) -> Problem {
+        let problem = Problem::new(self.span, message, help);
+        match meant {
+            Some(meant) if meant.eq_ignore_ascii_case(self.text) => {
+                problem.with_fix(self.span, quoted(meant))
+            }
+            _ => problem,
+        }
     }
 }
 
 /// A value in a place that wants certain types.
-pub(in crate::tools::lint) struct Use<'a> {
-    pub(in crate::tools::lint) value: Value<'a>,
-    pub(in crate::tools::lint) span: Span,
-    pub(in crate::tools::lint) by: User<'a>,
+pub(crate) struct Usage<'a> {
+    pub(crate) value: Inferred<'a>,
+    pub(crate) span: Span,
+    pub(crate) used_as: UsedAs,
+    /// The types that it may have there.
+    pub(crate) takes: Types,
 }
 
-#[derive(Clone, Copy)]
-pub(in crate::tools::lint) enum User<'a> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum UsedAs {
     /// It must hold.
     Condition,
-    /// A function or an operator, and the types that it takes there.
-    Operation(&'a str, Types),
+    Argument(Function),
+    Term(Arithmetic),
+    /// A side of a comparison that has no literal.
+    Side(Comparison),
+}
+
+impl UsedAs {
+    /// The name of the function, or the operator.
+    pub(crate) fn operation(self) -> Option<&'static str> {
+        match self {
+            Self::Condition => None,
+            Self::Argument(function) => Some(function.name()),
+            Self::Term(operator) => Some(operator.symbol()),
+            Self::Side(comparison) => Some(comparison.symbol()),
+        }
+    }
 }

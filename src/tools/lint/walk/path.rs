@@ -1,259 +1,203 @@
 //! The walk along a path. After a step that can't work, nothing is known, so one mistake is reported once.
 
-use super::facts::is_index;
-use super::{Making, Scope, Value, Visit, Walker};
+use super::facts::{AppliedStep, is_index};
+use super::inferred::{Derivation, Inferred};
+use super::walker::{WalkScope, Walker};
 use crate::syntax::ast::{Expr, ExprKind, Head, Member, Path, Step, StepKind};
-use crate::syntax::functions::Types;
+use crate::syntax::modifiers::Modifier;
+use crate::syntax::types::Types;
 
 impl<'a> Walker<'a> {
-    pub(super) fn path(&mut self, path: &'a Path, scope: &Scope<'a>) -> Value<'a> {
+    pub(super) fn path(&mut self, path: &'a Path, scope: &WalkScope<'a>) -> Inferred<'a> {
         let mut value = match &path.head {
             Head::Implicit | Head::Current => scope.current.clone(),
             Head::Root => self.root.clone(),
-            Head::Lines => Value::list(self.root.clone(), Making::Computed),
+            Head::Lines => Inferred::list(self.root.clone(), Derivation::Computed),
             Head::Expr(head) => self.value(head, scope),
         };
         // The `#` and `#(...)#` whose elements the steps now apply to.
         let mut mappings = 0;
         for (at, step) in path.steps.iter().enumerate() {
             if step.piped {
-                value = gathered(value, std::mem::take(&mut mappings));
+                value = gathered(value, mappings);
+                mappings = 0;
             }
-            let (before, after) = (&path.steps[..at], &path.steps[at + 1..]);
-            self.facts.steps.push(Visit {
+            let after = &path.steps[at + 1..];
+            self.facts.steps.push(AppliedStep {
                 step,
-                before,
+                before: &path.steps[..at],
                 after,
                 on: value.clone(),
                 is_mapped: mappings > 0,
             });
-            let maps = after.first().is_some_and(|next| !next.piped);
-            let is_misapplied = !value.types.fits(Types::ARRAY);
-            value = match &step.kind {
-                StepKind::Key(key) => {
-                    let mut read = self.key(&value, key);
-                    read.step = Some(step);
-                    read
-                }
-                StepKind::Wildcard(_) if value.is_map() => value.inside("*", &self.facts.cx),
-                StepKind::Hash if is_misapplied => Value::unknown(),
-                StepKind::Hash if !maps => Value::of(Types::NUMBER),
-                StepKind::Hash => self.element(&value),
-                StepKind::Query { test, all } => self.query(&value, test, *all && !maps, scope),
-                StepKind::Modifier {
-                    written: crate::syntax::ast::WrittenModifier { name, argument },
-                    ..
-                } => self.modifier(value, name, argument.is_some()),
-                StepKind::Array(members) => self.multipath(&value, members, Types::ARRAY, scope),
-                StepKind::Object(members) => self.multipath(&value, members, Types::OBJECT, scope),
-                StepKind::Dig(_) => Value::of(Types::ARRAY),
-                StepKind::Literal(json) => Value::of(match json.as_bytes().first() {
-                    Some(b'{') => Types::OBJECT,
-                    Some(b'[') => Types::ARRAY,
-                    Some(b'"') => Types::STRING,
-                    Some(b't' | b'f' | b'n') => Types::BOOLEAN,
-                    _ => Types::NUMBER,
-                }),
-                StepKind::Wildcard(_) => Value::unknown(),
-            };
-            if is_misapplied && step.kind.maps() {
+            let is_dot_next = after.first().is_some_and(|next| !next.piped);
+            let gives_all = matches!(
+                step.kind,
+                StepKind::Hash | StepKind::Query { all: true, .. }
+            );
+            if step.kind.maps() && !value.types.fits(Types::ARRAY) {
                 mappings = 0;
-            } else if maps
-                && matches!(
-                    step.kind,
-                    StepKind::Hash | StepKind::Query { all: true, .. }
-                )
-            {
+            } else if gives_all && is_dot_next {
                 mappings += 1;
             }
+            value = self.step(value, step, is_dot_next, scope);
         }
         let mut value = gathered(value, mappings);
         value.is_collected = value.types != Types::ANY && (mappings > 0 || collects(&path.steps));
         value
     }
 
-    pub(super) fn read(&mut self, object: &Value<'a>, key: &'a str) -> Value<'a> {
-        if matches!(key, "status" | "reason") {
-            self.facts.status_read.extend(object.group);
-        }
-        let value = object.inside(key, &self.facts.cx);
-        if let Some(path) = value.path() {
-            *self.facts.reads.entry(path.to_vec()).or_default() += 1;
-        }
-        value
-    }
-
-    fn key(&mut self, value: &Value<'a>, key: &'a str) -> Value<'a> {
-        if value.types == Types::ARRAY && is_index(key) {
-            self.element(value)
-        } else if value.types.fits(Types::OBJECT) && !key.starts_with('@') {
-            self.read(value, key)
-        } else {
-            // It may have been meant for each element.
-            self.facts
-                .status_read
-                .extend(value.element.as_ref().and_then(|element| element.group));
-            Value::unknown()
-        }
-    }
-
-    /// An element of `list`, with a group for the tests that pick it.
-    pub(super) fn element(&mut self, list: &Value<'a>) -> Value<'a> {
-        let element = match &list.element {
-            Some(element) => (**element).clone(),
-            None if list.types.fits(Types::ARRAY) => list.inside("#", &self.facts.cx),
-            None => Value::unknown(),
-        };
-        if element.group.is_some() {
-            element
-        } else {
-            self.branch(&element)
+    /// Before a dot, `#` and `#(...)#` give the element that the next step applies to.
+    fn step(
+        &mut self,
+        on: Inferred<'a>,
+        step: &'a Step,
+        is_dot_next: bool,
+        scope: &WalkScope<'a>,
+    ) -> Inferred<'a> {
+        match &step.kind {
+            StepKind::Key(key) => {
+                let mut value = self.key(&on, key);
+                value.step = Some(step);
+                value
+            }
+            StepKind::Wildcard(_) if on.is_map() => on.inside("*", &self.facts.cx),
+            StepKind::Wildcard(_) => Inferred::unknown(),
+            StepKind::Hash if !on.types.fits(Types::ARRAY) => Inferred::unknown(),
+            StepKind::Hash if is_dot_next => self.element(&on),
+            StepKind::Hash => Inferred::of(Types::NUMBER),
+            StepKind::Query { test, all } => self.query(&on, test, *all && !is_dot_next, scope),
+            StepKind::Modifier { modifier, .. } => self.modifier(on, modifier),
+            StepKind::Array(members) => self.multipath(&on, members, Types::ARRAY, scope),
+            StepKind::Object(members) => self.multipath(&on, members, Types::OBJECT, scope),
+            StepKind::Dig(_) => Inferred::of(Types::ARRAY),
+            StepKind::Literal(json) => Inferred::of(type_of_json(json)),
         }
     }
 
-    /// An element of an array, or a member of an object.
-    pub(super) fn item(&mut self, items: &Value<'a>) -> Value<'a> {
-        if items.types == Types::OBJECT || items.is_map() {
-            self.branch(&items.inside("*", &self.facts.cx))
-        } else {
-            self.element(items)
+    fn key(&mut self, on: &Inferred<'a>, key: &'a str) -> Inferred<'a> {
+        if on.types == Types::ARRAY && is_index(key) {
+            return self.element(on);
         }
+        if on.types.fits(Types::OBJECT) && !key.starts_with('@') {
+            return self.read(on, key);
+        }
+        // It may have been meant for each element.
+        if let Some(element) = &on.element {
+            self.note_status_read(element);
+        }
+        Inferred::unknown()
     }
 
     fn query(
         &mut self,
-        list: &Value<'a>,
+        list: &Inferred<'a>,
         test: &'a Expr,
         gives_list: bool,
-        scope: &Scope<'a>,
-    ) -> Value<'a> {
-        let is_misapplied = !list.types.fits(Types::ARRAY);
-        // A query on an object was meant for the object, or for the members of a map.
-        let is_for_itself = is_misapplied && !list.is_map();
-        let current = if is_for_itself {
-            self.branch(list)
-        } else {
+        scope: &WalkScope<'a>,
+    ) -> Inferred<'a> {
+        let may_be_list = list.types.fits(Types::ARRAY);
+        // A query on an object was meant for the members of a map, or else for the object itself.
+        let candidate = if may_be_list || list.is_map() {
             self.item(list)
+        } else {
+            self.in_new_group(list.clone())
         };
-        let mut inner = Scope {
-            current,
-            wanted: scope.wanted,
-        };
+        let inner = scope.on(candidate);
         self.truth(test, &inner);
-        if is_misapplied {
-            return Value::unknown();
+        if !may_be_list {
+            return Inferred::unknown();
         }
-        if inner.current.types == Types::ANY && needs_object(test) {
-            inner.current.types = Types::OBJECT;
+        let mut matched = inner.current;
+        if matched.types == Types::ANY && needs_object(test) {
+            matched.types = Types::OBJECT;
         }
-        inner.current.making = Making::Filtered;
+        matched.derivation = Derivation::Filtered;
         if gives_list {
-            Value::list(inner.current, Making::Filtered)
+            Inferred::list(matched, Derivation::Filtered)
         } else {
-            inner.current
+            matched
         }
-    }
-
-    fn modifier(&mut self, mut value: Value<'a>, name: &str, has_argument: bool) -> Value<'a> {
-        if self
-            .facts
-            .cx
-            .setting
-            .options
-            .modifiers
-            .iter()
-            .any(|(custom, _)| custom == name)
-        {
-            return Value::unknown();
-        }
-        match name {
-            "this" | "ugly" | "pretty" | "valid" => value,
-            "reverse" => {
-                if value.making == Making::Read {
-                    value.making = Making::Reversed;
-                }
-                value
-            }
-            "values" => Value::list(self.item(&value), Making::Computed),
-            "keys" => Value::list(Value::of(Types::STRING), Making::Computed),
-            "tostr" => Value::of(Types::STRING),
-            "join" if value.types == Types::ARRAY => Value::of(Types::OBJECT),
-            "flatten" if value.types == Types::ARRAY => self.flatten(value, has_argument),
-            _ => Value::unknown(),
-        }
-    }
-
-    fn flatten(&mut self, list: Value<'a>, is_deep: bool) -> Value<'a> {
-        let mut element = self.element(&list);
-        while element.types == Types::ARRAY {
-            element = self.element(&element);
-            if !is_deep {
-                break;
-            }
-        }
-        if element.types != Types::ARRAY && element.types.fits(Types::ARRAY) {
-            let group = element.group;
-            element = Value::unknown();
-            element.group = group;
-        }
-        let mut flat = Value::list(element, Making::Computed);
-        flat.padding = if is_deep {
-            0
-        } else {
-            list.padding.saturating_sub(1)
-        };
-        flat.is_filled = list.is_filled;
-        flat
     }
 
     fn multipath(
         &mut self,
-        on: &Value<'a>,
+        on: &Inferred<'a>,
         members: &'a [Member],
         types: Types,
-        scope: &Scope<'a>,
-    ) -> Value<'a> {
-        let (mut values, mut padding, mut is_filled) = (Vec::new(), 0, false);
+        scope: &WalkScope<'a>,
+    ) -> Inferred<'a> {
+        let mut values = Vec::new();
         for member in members {
-            let scope = Scope {
-                current: self.branch(on),
-                wanted: scope.wanted,
-            };
-            let value = self.value(&member.value, &scope);
-            if value.types == Types::ARRAY && value.making != Making::Read {
-                padding = value.padding.saturating_add(1).max(padding);
-            }
-            is_filled |= value.is_filled
-                || value.is_always_there()
-                || (value.making == Making::Computed && value.types == Types::BOOLEAN);
-            values.push(value);
+            let scope = scope.on(self.in_new_group(on.clone()));
+            values.push(self.value(&member.value, &scope));
         }
-        let mut built = Value::of(types);
-        if types == Types::ARRAY {
-            built = Value::list(self.either(values), Making::Multipath);
-        }
-        (built.making, built.padding, built.is_filled) = (Making::Multipath, padding, is_filled);
+        let made_lists = values
+            .iter()
+            .filter(|value| value.types == Types::ARRAY && value.derivation != Derivation::Read);
+        let empty_levels = made_lists
+            .map(|list| list.empty_levels.saturating_add(1))
+            .max();
+        let is_never_empty = values.iter().any(fills_multipath);
+
+        let mut built = if types == Types::ARRAY {
+            Inferred::list(self.either(values), Derivation::Multipath)
+        } else {
+            Inferred::of(types)
+        };
+        built.derivation = Derivation::Multipath;
+        built.empty_levels = empty_levels.unwrap_or(0);
+        built.is_never_empty = is_never_empty;
         built
     }
 }
 
+/// Whether a multipath with this member has something in it whatever the job's state.
+fn fills_multipath(member: &Inferred<'_>) -> bool {
+    let is_test_result =
+        member.derivation == Derivation::Computed && member.types == Types::BOOLEAN;
+    member.is_never_empty || member.is_always_there() || is_test_result
+}
+
+/// `!null` passes for a boolean, since `Types::NULL` fits every use and would hide a mistake.
+fn type_of_json(json: &str) -> Types {
+    match json.as_bytes().first() {
+        Some(b'{') => Types::OBJECT,
+        Some(b'[') => Types::ARRAY,
+        Some(b'"') => Types::STRING,
+        Some(b't' | b'f' | b'n') => Types::BOOLEAN,
+        _ => Types::NUMBER,
+    }
+}
+
 /// The result of `mappings` nested mappings that each give `value`.
-fn gathered(value: Value<'_>, mappings: usize) -> Value<'_> {
-    (0..mappings).fold(value, |value, _| Value::list(value, Making::Computed))
+fn gathered(mut value: Inferred<'_>, mappings: usize) -> Inferred<'_> {
+    for _ in 0..mappings {
+        value = Inferred::list(value, Derivation::Computed);
+    }
+    value
 }
 
 /// Whether `steps` end in an all-matches query, or in a multipath that no first-match query guards.
 fn collects(steps: &[Step]) -> bool {
-    let keeps_list = |kind: &&StepKind| matches!(kind, StepKind::Modifier { written: crate::syntax::ast::WrittenModifier { name, .. }, .. } if name == "flatten" || name == "reverse");
-    let mut kinds = steps
+    let keeps_list = |kind: &&StepKind| {
+        matches!(
+            kind,
+            StepKind::Modifier {
+                modifier: Modifier::Flatten { .. } | Modifier::Reverse,
+                ..
+            }
+        )
+    };
+    let mut backwards = steps
         .iter()
         .rev()
         .map(|step| &step.kind)
         .skip_while(keeps_list);
-    match kinds.next() {
+    match backwards.next() {
         Some(StepKind::Query { all, .. }) => *all,
         Some(StepKind::Array(_) | StepKind::Object(_)) => {
-            !kinds.any(|kind| matches!(kind, StepKind::Query { all: false, .. }))
+            !backwards.any(|kind| matches!(kind, StepKind::Query { all: false, .. }))
         }
         _ => false,
     }
@@ -262,11 +206,19 @@ fn collects(steps: &[Step]) -> bool {
 /// Whether only an object can pass `test`.
 fn needs_object(test: &Expr) -> bool {
     match &test.ungrouped().kind {
-        ExprKind::And(all) => all.iter().any(needs_object),
-        ExprKind::Test(test) => test.path.as_ref().and_then(Expr::as_path).is_some_and(|path| {
-            matches!(path.head, Head::Implicit)
-                && matches!(path.steps.first().map(|step| &step.kind), Some(StepKind::Key(key)) if !is_index(key))
-        }),
+        ExprKind::And(operands) => operands.iter().any(needs_object),
+        ExprKind::Test(test) => test.path.as_ref().is_some_and(starts_with_field),
         _ => false,
     }
+}
+
+fn starts_with_field(expr: &Expr) -> bool {
+    let Some(Path {
+        head: Head::Implicit,
+        steps,
+    }) = expr.as_path()
+    else {
+        return false;
+    };
+    matches!(steps.first(), Some(Step { kind: StepKind::Key(key), .. }) if !is_index(key))
 }

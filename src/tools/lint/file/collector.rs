@@ -1,0 +1,87 @@
+//! Gathers the findings of one text: moves each to its place there, and drops those that are turned off.
+
+use std::collections::HashSet;
+
+use super::field::YamlField;
+use super::{comments, scalar_edit, swallowed};
+use crate::tools::lint::finding::Finding;
+use crate::tools::lint::rules::unquoted_yaml;
+use crate::tools::lint::setting::LintConfig;
+
+pub(super) struct FindingCollector<'a> {
+    pub(super) config: &'a LintConfig,
+    pub(super) text: &'a str,
+    pub(super) findings: Vec<Finding>,
+    /// How many findings are wanted.
+    most: usize,
+    allowed_in_file: HashSet<&'a str>,
+    /// The start and the message of each. An anchored condition is checked at each alias, and reported once.
+    reported: HashSet<(usize, String)>,
+}
+
+impl<'a> FindingCollector<'a> {
+    pub(super) fn new(config: &'a LintConfig, text: &'a str, most: usize) -> Self {
+        let mut allowed_in_file: HashSet<_> = comments::allowed_in_file(text).collect();
+        allowed_in_file.extend(&config.allowed);
+        Self {
+            config,
+            text,
+            findings: Vec::new(),
+            most,
+            allowed_in_file,
+            reported: HashSet::new(),
+        }
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.findings.len() >= self.most
+    }
+
+    /// Reports the expressions that YAML didn't leave as they were written, and tells whether there were any.
+    pub(super) fn report_swallowed<'y>(
+        &mut self,
+        fields: impl Iterator<Item = YamlField<'y>>,
+    ) -> bool {
+        let mut has_reported = false;
+        for field in fields {
+            if let Some(problem) = swallowed::in_field(self.text, field, &self.config.options) {
+                let finding = unquoted_yaml::RULE.finding(problem);
+                has_reported |= self.is_full() || !self.is_allowed(Some(field), &finding);
+                self.add(Some(field), finding);
+            }
+        }
+        has_reported
+    }
+
+    /// Adds a finding whose spans count within the text of `field`.
+    pub(super) fn add_within(&mut self, field: YamlField<'_>, mut finding: Finding) {
+        let problem = &mut finding.problem;
+        problem.span = field.value.source_span(problem.span.clone());
+        if let Some(edit) = &problem.fix {
+            problem.fix = scalar_edit::in_file(self.text, field.value, edit);
+        }
+        self.add(Some(field), finding);
+    }
+
+    /// Adds a finding whose spans count within the whole text.
+    pub(super) fn add(&mut self, field: Option<YamlField<'_>>, finding: Finding) {
+        if self.is_full() || self.is_allowed(field, &finding) {
+            return;
+        }
+        let is_new = self
+            .reported
+            .insert((finding.span().start, finding.message().to_owned()));
+        if is_new {
+            self.findings.push(match field {
+                Some(field) => finding.in_field(field.name, field.part),
+                None => finding,
+            });
+        }
+    }
+
+    fn is_allowed(&self, field: Option<YamlField<'_>>, finding: &Finding) -> bool {
+        let span = field.map_or(finding.span(), YamlField::span);
+        self.allowed_in_file.contains(finding.rule())
+            || comments::allows(self.text, span, finding.rule())
+    }
+}

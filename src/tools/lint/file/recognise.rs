@@ -1,0 +1,88 @@
+//! Tells the files that are for the linter from all the other YAML in a project.
+
+use crate::document::stream::near_miss;
+use crate::document::yaml::{self, Node};
+use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::verdict::rule_file::ADDED_KEYS;
+use crate::options::Limits;
+use crate::text::abridged;
+use crate::tools::lint::halves::Half;
+
+/// Whether text that can't be read as YAML was likely meant for the linter.
+///
+/// ```
+/// use jobcond::lint::mentions_conditions;
+///
+/// assert!(mentions_conditions("spec: {trialTemplate: {"));
+/// assert!(!mentions_conditions("{{- if .Values.enabled }}"));
+/// ```
+pub fn mentions_conditions(text: &str) -> bool {
+    let is_katib_like = text.contains("trialTemplate")
+        || Half::BOTH
+            .iter()
+            .any(|half| text.contains(half.katib_key()));
+    let is_rule_like = text.contains("rules:")
+        && rule_condition_keys().any(|key| text.contains(&format!(" {key}:")));
+    is_katib_like || is_rule_like
+}
+
+/// Whether the text has a word that every Experiment, Trial or rule file has.
+pub(crate) fn may_have_conditions(text: &str) -> bool {
+    mentions_conditions(text) || text.contains("rules") || text.contains("Trial")
+}
+
+/// The keys under which a rule has conditions.
+fn rule_condition_keys() -> impl Iterator<Item = &'static str> {
+    let added = ADDED_KEYS.into_iter().map(|(_, key)| key);
+    Half::BOTH.into_iter().map(Half::name).chain(added)
+}
+
+/// RBAC roles, alerts and many a tool's settings have `rules` too.
+pub(super) fn is_rule_file(root: Node<'_>) -> bool {
+    let Some(rules) = root.get("rules") else {
+        return false;
+    };
+    if root.get("apiVersion").is_some() {
+        return false;
+    }
+    let names_kind = |rule: Node<'_>| rule.get("group").is_some() || rule.get("kind").is_some();
+    let has_condition = |rule: Node<'_>| rule_condition_keys().any(|key| rule.get(key).is_some());
+    if rules
+        .items()
+        .any(|rule| names_kind(rule) && has_condition(rule))
+    {
+        return true;
+    }
+    let has_only_our_keys = root.members().count() == 2 && root.get("version").is_some();
+    has_only_our_keys && rules.is_sequence() && rules.items().all(names_kind)
+}
+
+/// Refuses text with no object in it, such as kubectl's table or error, so that it doesn't pass for clean.
+pub fn require_manifest(text: &str, limits: &Limits) -> Result<()> {
+    let refuse =
+        |message: &str, help| Err(Error::new(ErrorKind::Document, message).with_help(help));
+    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    if let Some(error) = near_miss::in_first_line(first_line.as_bytes()) {
+        return Err(error);
+    }
+    let Some(tree) = yaml::documents(text, limits).next().transpose()? else {
+        return refuse(
+            "it is empty",
+            "if it is piped in, check the command before the pipe",
+        );
+    };
+    let root = tree.root();
+    let text_of = |key| root.get(key).and_then(Node::text).unwrap_or_default();
+    if root.text().is_some() {
+        let message = format!("this is not a manifest: {}", abridged(first_line, 200));
+        return refuse(&message, "for an expression, pass `-e EXPR`");
+    }
+    if text_of("kind") == "Status" {
+        let message = format!(
+            "this is an API error: {}",
+            abridged(text_of("message"), 200)
+        );
+        return refuse(&message, "fix that request first");
+    }
+    Ok(())
+}

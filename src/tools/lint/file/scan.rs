@@ -1,0 +1,147 @@
+//! Goes through the documents of a file, and checks those that have conditions.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use serde::de::IgnoredAny;
+
+use super::collector::FindingCollector;
+use super::field::YamlField;
+use super::recognise::is_rule_file;
+use super::{rule_file, swallowed};
+use crate::document::yaml::{self, Node};
+use crate::error::{Error, Result};
+use crate::kubernetes::objects::ObjectTree;
+use crate::tools::lint::finding::Finding;
+use crate::tools::lint::halves::Half;
+use crate::tools::lint::katib::KatibTemplate;
+use crate::tools::lint::rules::unquoted_yaml;
+use crate::tools::lint::setting::LintConfig;
+
+/// Each finding costs a scan for its line, so a huge file must not have very many.
+const MOST_FINDINGS: usize = 1000;
+
+/// The findings with their positions; `None` if the text has no Experiment, Trial or rules.
+pub(crate) fn check(config: &LintConfig, text: &str) -> Result<Option<Vec<Finding>>> {
+    let (mark, body) = split_byte_order_mark(text);
+    let Some(mut findings) = scan(config, body, MOST_FINDINGS + 1)? else {
+        return Ok(None);
+    };
+    if findings.len() > MOST_FINDINGS {
+        findings.truncate(MOST_FINDINGS);
+        findings[MOST_FINDINGS - 1].problem.help +=
+            " (the file has more findings, which are left out)";
+    }
+    // A byte order mark takes up bytes, but no column.
+    let placed = findings
+        .into_iter()
+        .map(|finding| finding.in_source(body).moved(mark.len()));
+    Ok(Some(placed.collect()))
+}
+
+pub(super) fn split_byte_order_mark(text: &str) -> (&str, &str) {
+    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    text.split_at(text.len() - body.len())
+}
+
+/// As [`check`], with about `most` findings at most, and with spans but no positions.
+pub(super) fn scan(config: &LintConfig, text: &str, most: usize) -> Result<Option<Vec<Finding>>> {
+    let mut findings = Vec::new();
+    let mut is_recognised = false;
+    for piece in pieces(text) {
+        let room = most.saturating_sub(findings.len());
+        let mut collector = FindingCollector::new(config, &text[piece.clone()], room);
+        is_recognised |= check_documents(&mut collector).map_err(|error| {
+            let span = error.span().unwrap_or_default();
+            error
+                .at(span.start + piece.start..span.end + piece.start)
+                .in_source(text.as_bytes())
+        })?;
+        findings.extend(
+            collector
+                .findings
+                .into_iter()
+                .map(|finding| finding.moved(piece.start)),
+        );
+    }
+    findings.sort_by_key(|finding| finding.span().start);
+    Ok(is_recognised.then_some(findings))
+}
+
+/// The parts of `text` that are YAML by themselves: each value of a JSON stream, or else all of it.
+fn pieces(text: &str) -> Vec<Range<usize>> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    while text[start..].trim_start().starts_with('{') && matches!(values.next(), Some(Ok(_))) {
+        pieces.push(start..values.byte_offset());
+        start = values.byte_offset();
+    }
+    if pieces.is_empty() || !text[start..].trim().is_empty() {
+        pieces.clear();
+        pieces.push(0..text.len());
+    }
+    pieces
+}
+
+/// Tells whether any document had something to check.
+fn check_documents(collector: &mut FindingCollector<'_>) -> Result<bool> {
+    let mut is_recognised = false;
+    let mut ruled_kinds = HashSet::new();
+    for tree in yaml::documents(collector.text, &collector.config.options.limits) {
+        match tree {
+            Ok(tree) if is_rule_file(tree.root()) => {
+                rule_file::check(tree.root(), &mut ruled_kinds, collector);
+                is_recognised = true;
+            }
+            Ok(tree) => is_recognised |= check_objects(tree.root(), collector),
+            Err(error) => {
+                report_syntax_error(error, collector)?;
+                is_recognised = true;
+            }
+        }
+    }
+    Ok(is_recognised)
+}
+
+/// Makes a finding of a YAML error that an unquoted expression explains, and returns any other.
+fn report_syntax_error(error: Error, collector: &mut FindingCollector<'_>) -> Result<()> {
+    let Some(span) = error.span() else {
+        return Err(error);
+    };
+    let problem = swallowed::at_syntax_error(collector.text, span.start, &collector.config.options)
+        .ok_or(error)?;
+    // It can't be turned off, as nothing after it is read.
+    collector
+        .findings
+        .push(unquoted_yaml::RULE.finding(problem));
+    Ok(())
+}
+
+/// Checks `root` and the objects that it lists. Tells whether any had something to check.
+fn check_objects(root: Node<'_>, collector: &mut FindingCollector<'_>) -> bool {
+    let mut is_recognised = false;
+    let mut pending = vec![root];
+    while !collector.is_full()
+        && let Some(object) = pending.pop()
+    {
+        pending.extend(object.listed_objects().into_iter().rev());
+        if let Some(template) = KatibTemplate::of(object) {
+            check_katib(&template, collector);
+            is_recognised = true;
+        }
+    }
+    is_recognised
+}
+
+fn check_katib(template: &KatibTemplate<Node<'_>>, collector: &mut FindingCollector<'_>) {
+    let conditions = Half::BOTH
+        .into_iter()
+        .filter_map(|half| template.condition_field(half));
+    if collector.report_swallowed(conditions.map(YamlField::member)) {
+        return;
+    }
+    for (field, finding) in template.check(collector.config) {
+        collector.add_within(YamlField::member(field), finding);
+    }
+}

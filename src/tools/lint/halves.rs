@@ -1,0 +1,75 @@
+//! The two halves of a rule: success and failure.
+
+use crate::part::Part;
+
+/// The outcome that a condition tests for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Half {
+    Success,
+    Failure,
+}
+
+impl Half {
+    pub(crate) const BOTH: [Self; 2] = [Self::Success, Self::Failure];
+
+    #[cfg(feature = "yaml")]
+    pub(crate) fn of(part: Part) -> Option<Self> {
+        Self::BOTH.into_iter().find(|half| half.part() == part)
+    }
+
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::Success => Self::Failure,
+            Self::Failure => Self::Success,
+        }
+    }
+
+    pub(crate) fn part(self) -> Part {
+        match self {
+            Self::Success => Part::Success,
+            Self::Failure => Part::Failure,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        self.part().name()
+    }
+
+    /// Its key in a Katib Experiment or Trial.
+    pub(crate) fn katib_key(self) -> &'static str {
+        match self {
+            Self::Success => "successCondition",
+            Self::Failure => "failureCondition",
+        }
+    }
+}
+
+/// One value for each half.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Halves<T> {
+    pub(crate) success: T,
+    pub(crate) failure: T,
+}
+
+impl<T> Halves<T> {
+    pub(crate) fn from_fn(mut make: impl FnMut(Half) -> T) -> Self {
+        Self {
+            success: make(Half::Success),
+            failure: make(Half::Failure),
+        }
+    }
+
+    pub(crate) fn get(&self, half: Half) -> &T {
+        match half {
+            Half::Success => &self.success,
+            Half::Failure => &self.failure,
+        }
+    }
+
+    pub(crate) fn get_mut(&mut self, half: Half) -> &mut T {
+        match half {
+            Half::Success => &mut self.success,
+            Half::Failure => &mut self.failure,
+        }
+    }
+}

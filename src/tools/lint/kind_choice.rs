@@ -1,0 +1,115 @@
+//! Works out which kind a user means, from what they typed and from their schemas.
+
+use super::kind_name::KindName;
+use super::schema::Schema;
+use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::kinds;
+use crate::text::{abridged, closest, listed};
+
+const MOST_CHOICES: usize = 12;
+
+/// The group and kind that a user means by `name`: `batch/Job`, `batch/v1/Job`, or a kind alone, in any case.
+///
+/// It is one of those that `schemas` describe, if they describe any. Otherwise it is a built-in kind, or
+/// any other that is given with its group.
+///
+/// # Errors
+/// If `name` fits no kind, or several.
+///
+/// ```
+/// use jobcond::unstable::lint::resolve_kind;
+///
+/// assert_eq!(resolve_kind("tfjob", &[])?, ("kubeflow.org", "TFJob"));
+/// assert_eq!(resolve_kind("example.com/Render", &[])?, ("example.com", "Render"));
+/// assert!(resolve_kind("Job", &[]).is_err()); // Volcano has a Job too.
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+pub fn resolve_kind<'k>(name: &'k str, schemas: &'k [Schema]) -> Result<(&'k str, &'k str)> {
+    let kind = name.rsplit('/').next().unwrap_or(name);
+    let group = match name.split_once('/') {
+        Some(("v1" | "core", _)) => Some(""),
+        Some((group, _)) => Some(group),
+        None => None,
+    };
+    let described = described_kinds(schemas);
+    let mut in_group = if described.is_empty() {
+        let builtin = kinds::all().map(|record| KindName::new(record.group(), record.name()));
+        builtin.collect()
+    } else {
+        described.clone()
+    };
+    if let Some(group) = group {
+        in_group.retain(|known| known.group.eq_ignore_ascii_case(group));
+    }
+    let mut matches = in_group.clone();
+    matches.retain(|known| known.kind.eq_ignore_ascii_case(kind));
+
+    let shown = abridged(name, 100);
+    if let [only] = matches[..] {
+        return Ok((only.group, only.kind));
+    }
+    if !matches.is_empty() {
+        return Err(must_choose(
+            format!("`{shown}` is a kind in several groups"),
+            &matches,
+        ));
+    }
+    if !described.is_empty() {
+        return Err(must_choose(
+            format!("the schema doesn't describe `{shown}`"),
+            &described,
+        ));
+    }
+    if let Some(group) = group
+        && !kind.is_empty()
+    {
+        return Ok((group, kind));
+    }
+    let help = match closest(kind, in_group.iter().map(|known| known.kind)) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "give any other as GROUP/KIND, such as `example.com/Render`".to_owned(),
+    };
+    Err(Error::new(
+        ErrorKind::NoRule,
+        format!("`{shown}` is not a built-in kind"),
+    )
+    .with_help(help))
+}
+
+/// The one group and kind that `schemas` describe, which a linter assumes when it is given no other.
+///
+/// # Errors
+/// If they describe several. A linter without a kind would then check an expression against none.
+///
+/// ```
+/// use jobcond::lint::Schema;
+/// use jobcond::unstable::lint::sole_kind;
+///
+/// let crd = r#"{"spec": {"group": "example.com", "names": {"kind": "Render"},
+///     "versions": [{"schema": {"openAPIV3Schema": {"type": "object"}}}]}}"#;
+/// assert_eq!(sole_kind(&[Schema::from_json(crd)?])?, Some(("example.com", "Render")));
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+pub fn sole_kind(schemas: &[Schema]) -> Result<Option<(&str, &str)>> {
+    match &described_kinds(schemas)[..] {
+        [] => Ok(None),
+        [only] => Ok(Some((only.group, only.kind))),
+        several => Err(must_choose(
+            "the schema describes several kinds".to_owned(),
+            several,
+        )),
+    }
+}
+
+fn described_kinds(schemas: &[Schema]) -> Vec<KindName<'_>> {
+    let mut kinds: Vec<_> = schemas.iter().flat_map(Schema::kinds).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    kinds
+}
+
+fn must_choose(message: String, choices: &[KindName<'_>]) -> Error {
+    let choices = choices.iter().take(MOST_CHOICES);
+    let flags: Vec<_> = choices.map(|kind| format!("`--kind {kind}`")).collect();
+    Error::new(ErrorKind::NoRule, message).with_help(format!("pass {}", listed(&flags, "or")))
+}

@@ -1,0 +1,223 @@
+//! What is known about Kubernetes objects without a schema: the API conventions, and the kinds' records.
+//!
+//! A *path* is a list of keys, with `#` for an array's element and `*` for any member of a map. A
+//! *pattern* is the same, written with dots.
+
+use super::halves::Half;
+use crate::kubernetes::kinds::state_field::{
+    CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE, StateField,
+};
+use crate::kubernetes::kinds::{self, Kind};
+use crate::syntax::types::Types;
+
+const SCALAR: Types = Types::STRING.or(Types::NUMBER).or(Types::BOOLEAN);
+/// A counter in most kinds, and a flag in a few.
+const COUNTER: Types = Types::NUMBER.or(Types::BOOLEAN);
+
+/// What every object has, and what the API conventions make of these names where they occur.
+const COMMON_FIELDS: &[(&str, Types)] = &[
+    ("apiVersion", Types::STRING),
+    ("kind", Types::STRING),
+    ("spec", Types::OBJECT),
+    ("metadata.name", Types::STRING),
+    ("metadata.generateName", Types::STRING),
+    ("metadata.namespace", Types::STRING),
+    ("metadata.selfLink", Types::STRING),
+    ("metadata.uid", Types::STRING),
+    ("metadata.resourceVersion", Types::STRING),
+    ("metadata.generation", Types::NUMBER),
+    ("metadata.creationTimestamp", Types::STRING),
+    ("metadata.deletionTimestamp", Types::STRING),
+    ("metadata.deletionGracePeriodSeconds", Types::NUMBER),
+    ("metadata.labels.*", Types::STRING),
+    ("metadata.annotations.*", Types::STRING),
+    ("metadata.finalizers.#", Types::STRING),
+    ("metadata.managedFields.#", Types::OBJECT),
+    ("metadata.ownerReferences.#.apiVersion", Types::STRING),
+    ("metadata.ownerReferences.#.kind", Types::STRING),
+    ("metadata.ownerReferences.#.name", Types::STRING),
+    ("metadata.ownerReferences.#.uid", Types::STRING),
+    ("metadata.ownerReferences.#.controller", Types::BOOLEAN),
+    (
+        "metadata.ownerReferences.#.blockOwnerDeletion",
+        Types::BOOLEAN,
+    ),
+    (CONDITION_TYPE, Types::STRING),
+    (CONDITION_STATUS, Types::STRING),
+    (CONDITION_REASON, Types::STRING),
+    ("status.conditions.#.message", Types::STRING),
+    ("status.conditions.#.lastTransitionTime", Types::STRING),
+    ("status.conditions.#.observedGeneration", Types::NUMBER),
+    ("status.phase", Types::STRING),
+    ("status.reason", Types::STRING),
+    ("status.message", Types::STRING),
+    ("status.startTime", Types::STRING),
+    ("status.completionTime", Types::STRING),
+    ("status.observedGeneration", SCALAR),
+    ("status.succeeded", COUNTER),
+    ("status.failed", COUNTER),
+    ("status.replicaStatuses.*.active", Types::NUMBER),
+    ("status.replicaStatuses.*.succeeded", Types::NUMBER),
+    ("status.replicaStatuses.*.failed", Types::NUMBER),
+    ("status.containerStatuses.#.name", Types::STRING),
+    ("status.containerStatuses.#.ready", Types::BOOLEAN),
+    ("status.containerStatuses.#.restartCount", Types::NUMBER),
+    (
+        "status.containerStatuses.#.state.terminated.exitCode",
+        Types::NUMBER,
+    ),
+    (
+        "status.initContainerStatuses.#.state.terminated.exitCode",
+        Types::NUMBER,
+    ),
+];
+
+impl StateField {
+    pub(crate) fn has(&self, state: &str) -> bool {
+        self.all().any(|known| known == state)
+    }
+}
+
+/// The state fields of every built-in kind.
+pub(crate) fn all_state_fields() -> impl Iterator<Item = &'static StateField> {
+    kinds::all().flat_map(|record| record.states)
+}
+
+pub(crate) fn states_at(record: &Kind, path: &[&str]) -> Option<&'static StateField> {
+    record.states.iter().find(|states| is_at(path, states.path))
+}
+
+pub(crate) fn has_condition_types(record: &Kind) -> bool {
+    record
+        .states
+        .iter()
+        .any(|states| states.path == CONDITION_TYPE)
+}
+
+/// The values of a state field that stand for one outcome.
+pub(crate) fn final_states(states: &StateField, half: Half) -> &'static [&'static str] {
+    match half {
+        Half::Success => states.succeeded,
+        Half::Failure => states.failed,
+    }
+}
+
+/// Whether users may fairly count this final state as either outcome.
+pub(crate) fn is_debatable(state: &str) -> bool {
+    matches!(
+        state,
+        "EarlyStopped"
+            | "MetricsUnavailable"
+            | "Inconclusive"
+            | "PartiallyFailed"
+            | "CANCELED"
+            | "STOPPED"
+    )
+}
+
+/// The condition of a Job that announces a final one, and stays true beside it.
+pub(crate) fn interim_condition(state: &str) -> Option<&'static str> {
+    match state {
+        "Failed" => Some("FailureTarget"),
+        "Complete" => Some("SuccessCriteriaMet"),
+        _ => None,
+    }
+}
+
+pub(crate) fn is_at(path: &[&str], pattern: &str) -> bool {
+    strip_path(pattern, path) == Some("")
+}
+
+/// What is left of `pattern` after `path`, if it starts so.
+fn strip_path<'p>(mut pattern: &'p str, path: &[&str]) -> Option<&'p str> {
+    for key in path {
+        if pattern.is_empty() {
+            return None;
+        }
+        pattern = pattern
+            .strip_prefix('*')
+            .or_else(|| pattern.strip_prefix(key))?;
+        if !pattern.is_empty() {
+            pattern = pattern.strip_prefix('.')?;
+        }
+    }
+    Some(pattern)
+}
+
+/// The known fields at or under `path`, each with the rest of its own pattern. The kind's come first.
+fn fields_under(
+    path: &[&str],
+    record: Option<&'static Kind>,
+) -> impl Iterator<Item = (&'static str, Types)> {
+    let (fields, states) = match record {
+        Some(record) => (record.fields, record.states),
+        None => (&[][..], &[][..]),
+    };
+    let states = states.iter().map(|states| (states.path, Types::STRING));
+    let all = fields
+        .iter()
+        .copied()
+        .chain(states)
+        .chain(COMMON_FIELDS.iter().copied());
+    all.filter_map(move |(pattern, types)| Some((strip_path(pattern, path)?, types)))
+}
+
+pub(crate) fn types_at(path: &[&str], record: Option<&'static Kind>) -> Option<Types> {
+    match fields_under(path, record).next() {
+        Some(("", types)) => Some(types),
+        Some((rest, _)) if rest.starts_with('#') => Some(Types::ARRAY),
+        Some(_) => Some(Types::OBJECT),
+        None => types_by_name(path),
+    }
+}
+
+/// What the name of a field that is not listed gives away.
+fn types_by_name(path: &[&str]) -> Option<Types> {
+    match path {
+        ["status", _, .., "phase" | "reason" | "exitCode"]
+        | ["status", "applicationState" | "jobStatus", "state"]
+        | ["status", "ready"]
+        | ["spec", "suspend"] => Some(SCALAR),
+        ["status", key] if key.ends_with("Time") || key.ends_with("edAt") => Some(SCALAR),
+        [.., parent, _] if has_text_values(parent) => Some(Types::STRING.or(Types::NUMBER)),
+        _ => None,
+    }
+}
+
+/// Whether the keys of the object at `path` are names that users choose.
+pub(crate) fn is_map(path: &[&str], record: Option<&'static Kind>) -> bool {
+    if path.last().is_some_and(|key| has_text_values(key)) {
+        return true;
+    }
+    fields_under(path, record)
+        .next()
+        .is_some_and(|(rest, _)| rest.starts_with('*'))
+}
+
+fn has_text_values(key: &str) -> bool {
+    matches!(
+        key,
+        "labels" | "annotations" | "matchLabels" | "nodeSelector" | "limits" | "requests"
+    )
+}
+
+/// The known keys of the object at `path`. A key may come more than once.
+pub(crate) fn keys_at(
+    path: &[&str],
+    record: Option<&'static Kind>,
+) -> impl Iterator<Item = &'static str> {
+    fields_under(path, record)
+        .filter_map(|(rest, _)| rest.split('.').next())
+        .filter(|key| !matches!(*key, "" | "*" | "#"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_matches_whole_keys() {
+        assert!(is_at(&["a", "x.y", "c"], "a.*.c"));
+        assert!(!is_at(&["a", "b"], "a.bc") && !is_at(&["a", ""], "a") && !is_at(&["a"], "a.b"));
+    }
+}

@@ -1,0 +1,120 @@
+//! What a lint rule is: its page in the catalogue, and the functions that look for its mistake.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::finding::{Finding, Severity};
+use super::halves::Halves;
+use super::problem::Problem;
+use super::setting::LintContext;
+use super::walk::{AppliedStep, Facts, LiteralTest, Usage, WrittenLiteral};
+
+/// For each rule in one expression, so that many findings of one rule hide none of another.
+pub(crate) const MOST_FINDINGS_OF_RULE: usize = 50;
+
+/// One of the linter's [`rules`](super::rules()), as `jobcond lint --explain` describes it.
+///
+/// It serializes with the keys `name`, `severity`, `summary`, `details`, `flaggedExample` and `fixedExample`.
+#[derive(Serialize)]
+pub struct LintRule {
+    pub(crate) name: &'static str,
+    pub(crate) severity: Severity,
+    pub(crate) summary: &'static str,
+    pub(crate) details: &'static str,
+    #[serde(rename = "flaggedExample")]
+    pub(crate) flagged: &'static str,
+    #[serde(rename = "fixedExample")]
+    pub(crate) fixed: &'static str,
+    /// Empty for a rule about what surrounds an expression, which is called from there.
+    #[serde(skip)]
+    pub(crate) hooks: &'static [Hook],
+}
+
+impl LintRule {
+    /// Its name, as in [`Finding::rule`].
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The severity of its findings.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What it finds, in one line without a full stop.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// Why that is a mistake: a paragraph, broken into lines, with code in backticks.
+    pub fn details(&self) -> &'static str {
+        self.details
+    }
+
+    /// Arguments of `jobcond lint` that it flags, as typed in a shell.
+    pub fn flagged_example(&self) -> &'static str {
+        self.flagged
+    }
+
+    /// The same arguments, corrected.
+    pub fn fixed_example(&self) -> &'static str {
+        self.fixed
+    }
+
+    pub(crate) fn finding(&self, problem: Problem) -> Finding {
+        Finding::new(self.name, self.severity, problem)
+    }
+}
+
+impl fmt::Debug for LintRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LintRule")
+            .field("name", &self.name)
+            .field("severity", &self.severity)
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a rule looks at. `Step`, `Test`, `Literal` and `Usage` run once for each such fact, so they
+/// must not search the other facts.
+pub(crate) enum Hook {
+    /// The text, and whether it compiles. A problem means that it is in some other language.
+    Text(fn(&LintContext<'_>, bool) -> Option<Problem>),
+    Step(fn(&AppliedStep<'_>, &Facts<'_>) -> Option<Problem>),
+    Test(fn(&LiteralTest<'_>, &Facts<'_>) -> Option<Problem>),
+    /// Each literal of each test.
+    Literal(fn(&LiteralTest<'_>, &WrittenLiteral<'_>, &Facts<'_>) -> Option<Problem>),
+    Usage(fn(&Usage<'_>, &Facts<'_>) -> Option<Problem>),
+    Whole(fn(&Facts<'_>) -> Vec<Problem>),
+    /// The conditions of a rule or a template, together.
+    Together(fn(&AllConditions<'_>) -> Vec<Blamed>),
+}
+
+/// The conditions that judge one kind. A half holds if any of its conditions does.
+pub(crate) struct AllConditions<'a> {
+    pub(crate) halves: Halves<Vec<WalkedCondition<'a>>>,
+    /// Whether a half has more than these: one that doesn't compile, or one from another rule.
+    pub(crate) has_unseen: bool,
+}
+
+pub(crate) struct WalkedCondition<'a> {
+    /// Its place among the conditions that were given.
+    pub(crate) index: usize,
+    pub(crate) facts: Facts<'a>,
+}
+
+impl WalkedCondition<'_> {
+    pub(crate) fn blame(&self, problem: Problem) -> Blamed {
+        Blamed {
+            index: self.index,
+            problem,
+        }
+    }
+}
+
+/// A problem, and the index of the condition that it is in.
+pub(crate) struct Blamed {
+    pub(crate) index: usize,
+    pub(crate) problem: Problem,
+}

@@ -1,0 +1,24 @@
+//! The programs that conditions are written for.
+
+use crate::options::Dialect;
+
+/// What will run the conditions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Target {
+    /// This crate, in the dialect of the options.
+    #[default]
+    Jobcond,
+    /// Katib, which runs Go gjson 1.14.1.
+    Katib,
+}
+
+impl Target {
+    /// The only dialect that it reads, unless it reads them all.
+    pub(crate) fn dialect(self) -> Option<Dialect> {
+        match self {
+            Self::Jobcond => None,
+            Self::Katib => Some(Dialect::Gjson),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The walk over calls. The compiler has checked the number of their arguments.
+
+use super::comparison::Criterion;
+use super::facts::{UsedAs, WrittenLiteral};
+use super::inferred::Inferred;
+use super::walker::{WalkScope, Walker};
+use crate::syntax::ast::{Call, Comparison, Expr, Span};
+use crate::syntax::functions::Function;
+use crate::syntax::types::Types;
+
+impl<'a> Walker<'a> {
+    pub(super) fn call(
+        &mut self,
+        call: &'a Call,
+        span: Span,
+        scope: &WalkScope<'a>,
+    ) -> Inferred<'a> {
+        let arguments = &call.arguments;
+        match call.function {
+            Function::Condition => return self.condition(call, span, scope),
+            Function::If => return self.choice(arguments, scope),
+            Function::MaxBy | Function::MinBy => {
+                let item_scope = self.item_scope(call, None, scope);
+                self.argument(call, 1, &item_scope);
+                return item_scope.current;
+            }
+            Function::All | Function::Any => {
+                let item_scope = self.item_scope(call, scope.wanted, scope);
+                self.truth(&arguments[1], &item_scope);
+            }
+            Function::Count => {
+                let item_scope = self.item_scope(call, None, scope);
+                self.truth(&arguments[1], &item_scope);
+            }
+            Function::Exists => self.test(Some(&arguments[0]), Criterion::exists(span), scope),
+            Function::Contains => {
+                let whole = self.argument(call, 0, scope);
+                let scope = self.branch(scope, scope.wanted);
+                self.membership(&arguments[1], &whole, span, &scope);
+            }
+            // Their signatures say all that there is to know.
+            Function::Age
+            | Function::Duration
+            | Function::EndsWith
+            | Function::Entries
+            | Function::Indexes
+            | Function::Len
+            | Function::Lower
+            | Function::Matches
+            | Function::Max
+            | Function::Min
+            | Function::Now
+            | Function::Number
+            | Function::StartsWith
+            | Function::Sum
+            | Function::Time => {
+                for index in 0..arguments.len() {
+                    self.argument(call, index, scope);
+                }
+            }
+        }
+        Inferred::of(call.function.signature().result)
+    }
+
+    fn argument(&mut self, call: &'a Call, index: usize, scope: &WalkScope<'a>) -> Inferred<'a> {
+        let takes = call.function.signature().parameters[index];
+        self.operand(
+            &call.arguments[index],
+            UsedAs::Argument(call.function),
+            takes,
+            scope,
+        )
+    }
+
+    /// Walks the first argument of a fold, and gives the scope of its second.
+    fn item_scope(
+        &mut self,
+        call: &'a Call,
+        wanted: Option<bool>,
+        scope: &WalkScope<'a>,
+    ) -> WalkScope<'a> {
+        let items = self.argument(call, 0, scope);
+        WalkScope {
+            current: self.item(&items),
+            wanted,
+        }
+    }
+
+    /// `if(test, then, else)`
+    fn choice(&mut self, arguments: &'a [Expr], scope: &WalkScope<'a>) -> Inferred<'a> {
+        self.truth_in_branch(&arguments[0], scope, None);
+        let values = arguments[1..]
+            .iter()
+            .map(|branch| self.value(branch, scope))
+            .collect();
+        self.either(values)
+    }
+
+    /// `condition(type, status)` is a query with two tests.
+    fn condition(&mut self, call: &'a Call, span: Span, scope: &WalkScope<'a>) -> Inferred<'a> {
+        let status = self.read(&self.root.clone(), "status");
+        let conditions = self.read(&status, "conditions");
+        let entry = scope.on(self.element(&conditions));
+        let default_status = WrittenLiteral {
+            text: "True",
+            types: Types::STRING,
+            span,
+        };
+        for (index, key) in ["type", "status"].into_iter().enumerate() {
+            let subject = self.read(&entry.current, key);
+            let literal = match call.arguments.get(index) {
+                Some(argument) => WrittenLiteral::from_expr(argument),
+                None => Some(default_status),
+            };
+            if let Some(literal) = literal {
+                let criterion = Criterion::new(Comparison::Equal, literal, span);
+                self.record(subject, literal.span, criterion, &entry);
+            } else {
+                self.argument(call, index, scope);
+            }
+        }
+        entry.current
+    }
+}
