@@ -114,8 +114,10 @@ impl<'a> Walker<'a> {
             .filter(|operand| operand.as_literal().is_none());
         let values = computed.map(|operand| self.value(operand, scope)).collect();
         let mut value = self.either(values);
+        for literal in operands.iter().filter_map(WrittenLiteral::from_expr) {
+            value.types = value.types.or(literal.types);
+        }
         if let Some(last) = operands.last().and_then(WrittenLiteral::from_expr) {
-            value.types = value.types.or(last.types);
             value.fallback = Some(last.text);
         }
         value

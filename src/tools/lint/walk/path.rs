@@ -109,7 +109,7 @@ impl<'a> Walker<'a> {
             return Inferred::unknown();
         }
         let mut matched = inner.current;
-        if matched.types == Types::ANY && needs_object(test) {
+        if matched.types == Types::ANY && expects_object(test) {
             matched.types = Types::OBJECT;
         }
         matched.derivation = Derivation::Filtered;
@@ -203,10 +203,10 @@ fn collects(steps: &[Step]) -> bool {
     }
 }
 
-/// Whether only an object can pass `test`.
-fn needs_object(test: &Expr) -> bool {
+/// Whether `test` is written for objects, as it starts by reading a field.
+fn expects_object(test: &Expr) -> bool {
     match &test.ungrouped().kind {
-        ExprKind::And(operands) => operands.iter().any(needs_object),
+        ExprKind::And(operands) => operands.iter().any(expects_object),
         ExprKind::Test(test) => test.path.as_ref().is_some_and(starts_with_field),
         _ => false,
     }
