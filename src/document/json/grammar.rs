@@ -143,7 +143,6 @@ pub(super) fn scalar_end(json: &[u8], mut at: usize) -> Result<usize, usize> {
 }
 
 /// Whether `text` is one JSON number and nothing else.
-#[cfg(feature = "yaml")]
 pub(crate) fn is_number(text: &[u8]) -> bool {
     matches!(text.first(), Some(b'-' | b'0'..=b'9')) && scalar_end(text, 0) == Ok(text.len())
 }

@@ -24,9 +24,10 @@ mod validate;
 pub use document::Document;
 pub(crate) use document::check_size;
 pub(crate) use forward::{Resumable, Until};
-pub(crate) use grammar::{check_value, not_utf8};
+pub(crate) use grammar::is_number;
 #[cfg(feature = "yaml")]
-pub(crate) use grammar::{is_number, too_deep};
+pub(crate) use grammar::too_deep;
+pub(crate) use grammar::{check_value, not_utf8};
 pub(crate) use json_type::JsonType;
 pub(crate) use key::Key;
 pub(crate) use landmarks::Landmarks;

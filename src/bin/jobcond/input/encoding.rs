@@ -51,12 +51,12 @@ impl<'r> Decoder<'r> {
 impl Read for Decoder<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if let Some(head) = &mut self.head {
-            read_head(&mut self.reader, head)?;
+            let has_ended = read_head(&mut self.reader, head)?;
             let head = self.head.take().unwrap_or_default();
-            if head.is_empty() {
-                return Ok(0);
+            let mut rest = std::mem::replace(&mut self.reader, Box::new(io::empty()));
+            if has_ended {
+                rest = Box::new(io::empty());
             }
-            let rest = std::mem::replace(&mut self.reader, Box::new(io::empty()));
             self.reader = decoding(head, rest)?;
         }
         self.reader.read(buffer)
@@ -64,16 +64,17 @@ impl Read for Decoder<'_> {
 }
 
 /// Reads three bytes, or two that can only be UTF-8: `{}` on an open pipe is a whole document.
-fn read_head(reader: &mut dyn Read, head: &mut Vec<u8>) -> io::Result<()> {
+/// Says whether the input ended first.
+fn read_head(reader: &mut dyn Read, head: &mut Vec<u8>) -> io::Result<bool> {
     let mut chunk = [0; CHUNK];
     while !matches!(head[..], [_, _, _, ..] | [1..0xef, 1..=0xff]) {
         let len = reader.read(&mut chunk)?;
         if len == 0 {
-            break;
+            return Ok(true);
         }
         head.extend_from_slice(&chunk[..len]);
     }
-    Ok(())
+    Ok(false)
 }
 
 fn decoding<'r>(mut head: Vec<u8>, rest: Box<dyn Read + 'r>) -> io::Result<Box<dyn Read + 'r>> {
