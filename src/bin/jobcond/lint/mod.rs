@@ -2,6 +2,7 @@
 
 mod files;
 mod github;
+mod hints;
 mod pages;
 mod printer;
 mod rewrite;
@@ -19,6 +20,7 @@ use jobcond::{Error, Options};
 use crate::cli::input;
 use crate::cli::output::{Console, Exit, Failure};
 use files::FileLinter;
+pub(super) use hints::hints;
 use printer::{FindingFormat, FindingPrinter};
 pub(super) use warnings::Warnings;
 
@@ -152,27 +154,4 @@ impl Args {
         }
         Ok(linter)
     }
-}
-
-/// The findings of one expression, each drawn for a terminal. `kind` is a group and a kind.
-pub(super) fn hints(
-    text: &str,
-    is_condition: bool,
-    kind: Option<(&str, &str)>,
-    options: &Options,
-    renderer: &annotate_snippets::Renderer,
-) -> Vec<String> {
-    let mut linter = Linter::new().options(options.clone());
-    if let Some((group, kind)) = kind {
-        linter = linter.kind(group, kind);
-    }
-    let findings = if is_condition {
-        linter.condition(text)
-    } else {
-        linter.expression(text)
-    };
-    findings
-        .iter()
-        .map(|finding| jobcond::unstable::lint::render_with(finding, renderer))
-        .collect()
 }

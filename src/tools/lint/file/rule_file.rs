@@ -13,6 +13,7 @@ use crate::tools::lint::analysis::{ConditionText, check_conditions, check_expres
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::kind_name::{KindName, OwnedKindName};
 use crate::tools::lint::manifest::ManifestField;
+use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rules::invalid_rule_file;
 use crate::tools::lint::setting::{LintConfig, Setting};
 use crate::tools::lint::target::Target;
@@ -56,7 +57,10 @@ pub(super) fn check(
 }
 
 fn report_invalid(error: &Error, collector: &mut FindingCollector<'_>) {
-    let problem = invalid_rule_file::problem(error);
+    let help = error
+        .help()
+        .unwrap_or("`jobcond rules` prints a rule file to go by");
+    let problem = Problem::new(error.span().unwrap_or_default(), error.message(), help);
     collector.add(None, invalid_rule_file::RULE.finding(problem));
 }
 

@@ -1,8 +1,6 @@
 //! A rule file that `--rules` would refuse.
 
-use crate::error::Error;
 use crate::tools::lint::finding::Severity;
-use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::LintRule;
 
 pub(crate) static RULE: LintRule = LintRule {
@@ -27,10 +25,3 @@ rules:
 EOF",
     hooks: &[],
 };
-
-pub(crate) fn problem(error: &Error) -> Problem {
-    let help = error
-        .help()
-        .unwrap_or("`jobcond rules` prints a rule file to go by");
-    Problem::new(error.span().unwrap_or_default(), error.message(), help)
-}
