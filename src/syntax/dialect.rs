@@ -1,5 +1,5 @@
-//! What a condition means in each dialect. Other code asks these questions, and never which
-//! dialect it has.
+//! What a condition means in each dialect. The compiler, the VM and the rules ask these questions,
+//! and never which dialect they have.
 
 use crate::options::Dialect;
 

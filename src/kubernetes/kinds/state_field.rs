@@ -15,6 +15,10 @@ pub(crate) struct StateField {
     /// The values that stand for failure. The linter suggests the first.
     pub(crate) failed: Values,
     pub(crate) others: Values,
+    /// The final values that users may fairly count as either outcome.
+    pub(crate) debatable: Values,
+    /// Final values, each with the one of the others that announces it and stays beside it.
+    pub(crate) announced_by: &'static [(&'static str, &'static str)],
     /// The one of the others that comes with both outcomes.
     pub(crate) either_way: Option<&'static str>,
     /// The one of the others that is set at the start and stays.
@@ -31,6 +35,8 @@ impl StateField {
             succeeded: &[],
             failed: &[],
             others: &[],
+            debatable: &[],
+            announced_by: &[],
             either_way: None,
             from_start: None,
             is_complete: false,
@@ -60,6 +66,19 @@ impl StateField {
         self
     }
 
+    pub(super) const fn debatable(mut self, values: Values) -> Self {
+        self.debatable = values;
+        self
+    }
+
+    pub(super) const fn announced_by(
+        mut self,
+        pairs: &'static [(&'static str, &'static str)],
+    ) -> Self {
+        self.announced_by = pairs;
+        self
+    }
+
     pub(super) const fn ending_in(mut self, value: &'static str) -> Self {
         self.either_way = Some(value);
         self
@@ -77,5 +96,9 @@ impl StateField {
             .chain(self.failed)
             .chain(self.others)
             .copied()
+    }
+
+    pub(crate) fn has(&self, value: &str) -> bool {
+        self.all().any(|listed| listed == value)
     }
 }

@@ -49,6 +49,25 @@ fn the_states_in_samples_are_listed() {
 }
 
 #[test]
+fn remarks_are_about_listed_values() {
+    for kind in all() {
+        for field in kind.states {
+            let is_final = |value| field.succeeded.contains(value) || field.failed.contains(value);
+            for value in field.debatable {
+                assert!(is_final(value), "{kind:?}: {value}");
+            }
+            for (value, announcement) in field.announced_by {
+                assert!(is_final(value), "{kind:?}: {value}");
+                assert!(
+                    field.others.contains(announcement),
+                    "{kind:?}: {announcement}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn a_final_value_agrees_with_the_verdict_or_is_in_the_name_of_the_stage() {
     for kind in all() {
         for stage in kind.life_cycle() {

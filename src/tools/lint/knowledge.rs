@@ -72,12 +72,6 @@ const COMMON_FIELDS: &[(&str, Types)] = &[
     ),
 ];
 
-impl StateField {
-    pub(crate) fn has(&self, state: &str) -> bool {
-        self.all().any(|known| known == state)
-    }
-}
-
 /// The state fields of every built-in kind.
 pub(crate) fn all_state_fields() -> impl Iterator<Item = &'static StateField> {
     kinds::all().flat_map(|record| record.states)
@@ -99,28 +93,6 @@ pub(crate) fn final_states(states: &StateField, half: Half) -> &'static [&'stati
     match half {
         Half::Success => states.succeeded,
         Half::Failure => states.failed,
-    }
-}
-
-/// Whether users may fairly count this final state as either outcome.
-pub(crate) fn is_debatable(state: &str) -> bool {
-    matches!(
-        state,
-        "EarlyStopped"
-            | "MetricsUnavailable"
-            | "Inconclusive"
-            | "PartiallyFailed"
-            | "CANCELED"
-            | "STOPPED"
-    )
-}
-
-/// The condition of a Job that announces a final one, and stays true beside it.
-pub(crate) fn interim_condition(state: &str) -> Option<&'static str> {
-    match state {
-        "Failed" => Some("FailureTarget"),
-        "Complete" => Some("SuccessCriteriaMet"),
-        _ => None,
     }
 }
 

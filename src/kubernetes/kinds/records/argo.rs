@@ -81,6 +81,7 @@ const ANALYSIS: Kind = Kind {
     states: &[StateField::complete(PHASE)
         .succeeded(&["Successful"])
         .failed(&["Failed", "Error", "Inconclusive"])
+        .debatable(&["Inconclusive"])
         .others(&["Pending", "Running"])],
     ..Kind::BLANK
 };

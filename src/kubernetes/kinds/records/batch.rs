@@ -23,7 +23,11 @@ pub(super) const KINDS: &[Kind] = &[Kind {
         StateField::complete(CONDITION_TYPE)
             .succeeded(&["Complete"])
             .failed(&["Failed"])
-            .others(&["Suspended", "FailureTarget", "SuccessCriteriaMet"]),
+            .others(&["Suspended", "FailureTarget", "SuccessCriteriaMet"])
+            .announced_by(&[
+                ("Complete", "SuccessCriteriaMet"),
+                ("Failed", "FailureTarget"),
+            ]),
         StateField::open(CONDITION_REASON).others(&[
             "BackoffLimitExceeded",
             "DeadlineExceeded",

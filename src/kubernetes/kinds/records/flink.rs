@@ -53,6 +53,7 @@ const FLINK_JOB: Kind = Kind {
         StateField::complete("status.jobStatus.state")
             .succeeded(&["FINISHED"])
             .failed(&["FAILED", "CANCELED"])
+            .debatable(&["CANCELED"])
             .others(&[
                 "INITIALIZING",
                 "CREATED",

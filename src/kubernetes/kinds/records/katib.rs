@@ -62,6 +62,7 @@ pub(super) const KINDS: &[Kind] = &[
         states: &[StateField::complete(CONDITION_TYPE)
             .succeeded(&["Succeeded", "EarlyStopped"])
             .failed(&["Failed", "Killed", "MetricsUnavailable"])
+            .debatable(&["EarlyStopped", "MetricsUnavailable"])
             .others(&["Created", "Running"])
             .starting_in("Created")],
         lacks: PHASE_AND_STATE,

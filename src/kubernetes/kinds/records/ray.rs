@@ -42,6 +42,7 @@ pub(super) const KINDS: &[Kind] = &[Kind {
         StateField::complete("status.jobStatus")
             .succeeded(&["SUCCEEDED"])
             .failed(&["STOPPED"])
+            .debatable(&["STOPPED"])
             .others(&["FAILED", "PENDING", "RUNNING"]),
     ],
     lacks: &["status.phase", "status.state", "status.conditions"],

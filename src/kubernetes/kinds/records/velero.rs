@@ -56,11 +56,10 @@ pub(super) const KINDS: &[Kind] = &[
     },
 ];
 
-const PHASES: StateField = StateField::open(PHASE).succeeded(&["Completed"]).failed(&[
-    "Failed",
-    "FailedValidation",
-    "PartiallyFailed",
-]);
+const PHASES: StateField = StateField::open(PHASE)
+    .succeeded(&["Completed"])
+    .failed(&["Failed", "FailedValidation", "PartiallyFailed"])
+    .debatable(&["PartiallyFailed"]);
 
 const OPERATION: Kind = Kind {
     api_version: "velero.io/v1",

@@ -131,24 +131,25 @@ fn tests_of<'f>(
 
 fn may_match(facts: &Facts<'_>, states: &StateField, state: &str) -> bool {
     let goes_through_function = facts.reads_of(states.path) > tests_of(facts, states).count();
-    goes_through_function || tests_of(facts, states).any(|test| may_go_as_wanted(test, state))
+    goes_through_function
+        || tests_of(facts, states).any(|test| may_go_as_wanted(test, states, state))
 }
 
-fn may_go_as_wanted(test: &LiteralTest<'_>, state: &str) -> bool {
+fn may_go_as_wanted(test: &LiteralTest<'_>, states: &StateField, state: &str) -> bool {
     if test.literals.iter().any(WrittenLiteral::is_tilde) {
         return true;
     }
     let passes = match test.comparison {
-        Comparison::Equal | Comparison::In => names_state(test, state),
-        Comparison::NotEqual | Comparison::NotIn => !names_state(test, state),
+        Comparison::Equal | Comparison::In => names_state(test, states, state),
+        Comparison::NotEqual | Comparison::NotIn => !names_state(test, states, state),
         _ => return true,
     };
     test.wanted.is_none_or(|wanted| wanted == passes)
 }
 
-fn names_state(test: &LiteralTest<'_>, state: &str) -> bool {
+fn names_state(test: &LiteralTest<'_>, states: &StateField, state: &str) -> bool {
     let mut texts = test.literals.iter().map(|literal| literal.text);
-    texts.any(|text| text == state || Some(text) == knowledge::interim_condition(state))
+    texts.any(|text| text == state || states.announced_by.contains(&(state, text)))
 }
 
 /// Whether an entry of `conditions` in `state` passes only with certain reasons.
@@ -173,7 +174,7 @@ fn needs_reason(facts: &Facts<'_>, states: &StateField, state: &str) -> bool {
         None => false,
     };
     let (with_reason, without_reason): (Vec<_>, Vec<_>) = tests_of(facts, states)
-        .filter(|test| is_required(test) && names_state(test, state))
+        .filter(|test| is_required(test) && names_state(test, states, state))
         .partition(|test| has_reason(test));
     !with_reason.is_empty() && (without_reason.is_empty() || !has_choice(facts))
 }

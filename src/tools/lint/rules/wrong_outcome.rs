@@ -131,7 +131,7 @@ fn opposite(tests: &[StateTest<'_>], half: Half) -> Option<WrongState> {
             continue;
         }
         let opposites = knowledge::final_states(states, half.other());
-        let is_opposite = |text| opposites.contains(&text) && !knowledge::is_debatable(text);
+        let is_opposite = |text| opposites.contains(&text) && !states.debatable.contains(&text);
         let literal = literals.iter().find(|literal| is_opposite(literal.text))?;
         first.get_or_insert(literal);
     }
