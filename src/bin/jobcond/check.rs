@@ -3,14 +3,13 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use jobcond::Options;
+use jobcond::{Document, Options, Rule};
 
-use super::explain;
-use super::input::{self, Event, PlacedObject};
-use super::judge::{self, Judge};
-use super::output::{Console, Exit, Failure};
-use super::report::{VerdictFormat, VerdictReport};
-use crate::tools::explain::explain_rule;
+use crate::cli::explain;
+use crate::cli::input::{self, Event, PlacedObject};
+use crate::cli::judge::{self, Judge};
+use crate::cli::output::{Console, Exit, Failure};
+use crate::cli::report::{VerdictFormat, VerdictReport};
 
 /// Say whether each object is running, has succeeded or has failed, and why
 #[derive(Debug, clap::Args)]
@@ -65,8 +64,8 @@ fn check(
     report: &mut VerdictReport,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    let verdict = match judge.verdict(object, console) {
-        Ok(verdict) => verdict,
+    let (rule, verdict) = match judge.rule_and_verdict(object, console) {
+        Ok(judged) => judged,
         Err(error) => {
             console.error(&error);
             return Ok(());
@@ -74,7 +73,7 @@ fn check(
     };
     report.add(object, &verdict, console)?;
     if args.explain {
-        show_why(judge, object, report, args.output, console)?;
+        explain_verdict(&rule, object.document(), report, args.output, console)?;
     }
     if !verdict.is_finished() {
         object.place.warn_if_cut_off(object, console);
@@ -83,24 +82,20 @@ fn check(
 }
 
 /// Explains the verdict that was just added to `report`.
-pub(super) fn show_why(
-    judge: &mut Judge,
-    object: &PlacedObject<'_>,
+pub(super) fn explain_verdict(
+    rule: &Rule,
+    document: &Document<'_>,
     report: &mut VerdictReport,
     format: VerdictFormat,
     console: &mut Console,
 ) -> Result<(), Failure> {
     report.flush(console)?;
-    let mut lines = explain_rule(
-        &judge.rule(object.group(), object.kind())?,
-        object.document(),
-    );
-    lines.iter_mut().for_each(|line| line.depth += 1);
-    if format == VerdictFormat::Table {
-        return explain::print(&lines, console);
+    for explanation in jobcond::explain::rule(rule, document) {
+        if format == VerdictFormat::Table {
+            explain::print(&explanation, 1, console)?;
+        } else {
+            explain::print_aside(&explanation, 1, console);
+        }
     }
-    lines
-        .iter()
-        .for_each(|line| console.aside(explain::plain(line)));
     Ok(())
 }

@@ -1,17 +1,15 @@
-//! `jobcond explain`
+//! `jobcond explain`, and how any command draws an explanation.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
+use jobcond::explain::{self, Explanation, TraceKind, TraceStep};
+use jobcond::unstable::text::printable;
+use jobcond::{Options, Program, unstable};
 
-use super::input::{self, Event};
-use super::{Console, Exit, Failure};
-use crate::compiler::{Purpose, Unit};
-use crate::options::Options;
-use crate::text::printable;
-use crate::tools::explain::{self, Line, Tone};
-use crate::vm::program::Program;
+use crate::cli::input::{self, Event};
+use crate::cli::output::{Console, Exit, Failure};
 
 /// Show what each step and test of an expression saw, and where the match was lost
 #[derive(Debug, clap::Args)]
@@ -37,31 +35,33 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
-    let unit = Unit::new(&args.expression, options.dialect, Purpose::Value);
-    Program::compile_with(&args.expression, options)?;
+    let program = Program::compile_with(&args.expression, options)?;
     if args.ast {
-        print_ast(&unit, options, console)?;
+        print_ast(&args.expression, options, console)?;
     }
     if args.bytecode {
-        print_bytecode(&unit, options, console)?;
+        print_bytecode(&program, console)?;
     }
     if (args.ast || args.bytecode) && args.files.is_empty() {
         return Ok(Exit::Success);
     }
     let mut is_first = true;
     for mut source in input::sources(&args.files) {
-        let result = source.documents(&options.limits, console, &mut |event, console| {
+        let result = source.documents(options.get_limits(), console, &mut |event, console| {
             let Event::Item(item) = event else {
-                return console.flush().map(ControlFlow::Continue);
+                console.flush()?;
+                return Ok(ControlFlow::Continue(()));
             };
-            if !std::mem::take(&mut is_first) {
+            if !is_first {
                 console.line(format_args!("\n{}", printable(&item.place.to_string())))?;
             }
-            let (lines, outcome) = explain::explain(&unit, &item.document, options);
-            print(&lines, console)?;
-            console
-                .recover(outcome.map_err(Failure::from))
-                .map(ControlFlow::Continue)
+            is_first = false;
+            let explanation = explain::program(&program, &item.document);
+            print(&explanation, 0, console)?;
+            if let Some(error) = explanation.error() {
+                console.error(error);
+            }
+            Ok(ControlFlow::Continue(()))
         });
         console.recover(result)?;
     }
@@ -69,42 +69,77 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
 }
 
 pub(super) fn print_ast(
-    unit: &Unit,
+    expression: &str,
     options: &Options,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    console.line(crate::syntax::outline(&unit.parse(options)?).trim_end())
+    console.line(unstable::ast_outline(expression, options)?.trim_end())
 }
 
-pub(super) fn print_bytecode(
-    unit: &Unit,
-    options: &Options,
+pub(super) fn print_bytecode(program: &Program, console: &mut Console) -> Result<(), Failure> {
+    console.line(unstable::bytecode(program).trim_end())
+}
+
+/// Prints an explanation, without its error, `depth` levels in.
+pub(super) fn print(
+    explanation: &Explanation,
+    depth: usize,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    let program = Program::from_ast(&unit.parse(options)?, unit.clone(), options)?;
-    console.line(program.chunk.to_string().trim_end())
+    for line in draw(explanation, depth) {
+        let style = console.style(line.style);
+        console.line(format_args!("{style}{}{style:#}", line.text))?;
+    }
+    Ok(())
 }
 
-pub(super) fn plain(line: &Line) -> String {
-    let marker = if line.tone == Tone::Lost {
-        "lost here: "
-    } else {
-        ""
-    };
-    format!(
-        "{}{marker}{}",
-        "  ".repeat(line.depth),
-        printable(&line.text)
-    )
+/// As [`print`], on standard error and without colour.
+pub(super) fn print_aside(explanation: &Explanation, depth: usize, console: &mut Console) {
+    for line in draw(explanation, depth) {
+        console.aside(line.text);
+    }
 }
 
-pub(super) fn print(lines: &[Line], console: &mut Console) -> Result<(), Failure> {
-    lines.iter().try_for_each(|line| {
-        let style = console.style(match line.tone {
-            Tone::Plain => Style::new(),
-            Tone::Heading => Style::new().bold(),
-            Tone::Lost => AnsiColor::Red.on_default(),
+/// The line that says where a match was lost.
+pub(super) fn loss_line(loss: &TraceStep) -> String {
+    format!("lost here: {}", printable(loss.text()))
+}
+
+struct DrawnLine {
+    text: String,
+    style: Style,
+}
+
+impl DrawnLine {
+    fn new(depth: usize, text: &str, style: Style) -> Self {
+        let text = format!("{}{}", "  ".repeat(depth), printable(text));
+        Self { text, style }
+    }
+}
+
+fn draw(explanation: &Explanation, depth: usize) -> Vec<DrawnLine> {
+    let bold = Style::new().bold();
+    let mut lines = vec![DrawnLine::new(depth, explanation.title(), bold)];
+    draw_steps(explanation.steps(), depth + 1, &mut lines);
+    if explanation.is_cut_short() {
+        lines.push(DrawnLine::new(
+            depth + 1,
+            "(the rest is left out)",
+            Style::new(),
+        ));
+    }
+    if let Some(conclusion) = explanation.conclusion() {
+        lines.push(DrawnLine::new(depth + 1, conclusion, bold));
+    }
+    lines
+}
+
+fn draw_steps(steps: &[TraceStep], depth: usize, lines: &mut Vec<DrawnLine>) {
+    for step in steps {
+        lines.push(match step.kind() {
+            TraceKind::Lost => DrawnLine::new(depth, &loss_line(step), AnsiColor::Red.on_default()),
+            _ => DrawnLine::new(depth, step.text(), Style::new()),
         });
-        console.line(format_args!("{style}{}{style:#}", plain(line)))
-    })
+        draw_steps(step.steps(), depth + 1, lines);
+    }
 }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::{Console, Exit, Failure, input};
-use crate::error::{ErrorKind, Result};
-use crate::options::Options;
+use jobcond::{Error, ErrorKind, Options};
+
+use crate::cli::input;
+use crate::cli::output::{Console, Exit, Failure};
 
 /// Print an expression in its canonical spelling
 #[derive(Debug, clap::Args)]
@@ -31,13 +32,12 @@ pub(super) struct TranslateArgs {
     expression: Option<String>,
 }
 
-fn given_or_read(expression: Option<&String>, options: &Options) -> Result<String> {
-    let read = || {
-        Ok(input::read_text(Path::new("-"), &options.limits)?
-            .trim_end_matches(['\r', '\n'])
-            .to_owned())
-    };
-    expression.cloned().map_or_else(read, Ok)
+fn given_or_read(expression: Option<&str>, options: &Options) -> Result<String, Error> {
+    if let Some(given) = expression {
+        return Ok(given.to_owned());
+    }
+    let read = input::read_text(Path::new("-"), options.get_limits())?;
+    Ok(read.trim_end_matches(['\r', '\n']).to_owned())
 }
 
 pub(super) fn format(
@@ -45,16 +45,14 @@ pub(super) fn format(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let source = given_or_read(args.expression.as_ref(), options)?;
-    let formatted = crate::syntax::format(&source, options)?;
-    if args.check {
-        return Ok(if formatted == source {
-            Exit::Success
-        } else {
-            Exit::Negative
-        });
+    let source = given_or_read(args.expression.as_deref(), options)?;
+    let formatted = jobcond::format(&source, options)?;
+    if !args.check {
+        console.line(formatted)?;
+    } else if formatted != source {
+        return Ok(Exit::Negative);
     }
-    console.line(formatted).map(|()| Exit::Success)
+    Ok(Exit::Success)
 }
 
 pub(super) fn translate(
@@ -62,10 +60,19 @@ pub(super) fn translate(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    match crate::translate(&given_or_read(args.expression.as_ref(), options)?, options) {
-        Ok(gjson) => console.line(gjson).map(|()| Exit::Success),
+    let source = given_or_read(args.expression.as_deref(), options)?;
+    match jobcond::translate(&source, options) {
+        Ok(gjson) => {
+            console.line(gjson)?;
+            Ok(Exit::Success)
+        }
+        // A refusal is an answer, so it must not count as an error of the command.
         Err(refusal) if refusal.kind() == ErrorKind::Untranslatable => {
-            console.aside(refusal.render_with(&console.err_renderer()));
+            console.aside(if console.colours_err() {
+                refusal.render_styled()
+            } else {
+                refusal.render()
+            });
             Ok(Exit::Negative)
         }
         Err(error) => Err(error.into()),

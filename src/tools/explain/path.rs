@@ -1,184 +1,145 @@
 //! Explains a path, a step at a time.
 
-use super::describe::{describe, keys};
-use super::{Current, Explainer, Tone, one_line};
+use super::evaluate::{CurrentValue, path_of};
+use super::explainer::Explainer;
+use super::loss::Loss;
+use super::seen::SeenValue;
+use super::trace::{TraceKind, TraceStep};
 use crate::compiler::mapped_rest;
-use crate::document::json::{JsonType, Scanner};
+use crate::document::json::JsonType;
 use crate::error::Result;
-use crate::syntax::ast::{Expr, ExprKind, Head, Path, Span, Step, StepKind};
+use crate::syntax::ast::{Expr, Head, Path, Step, StepKind};
+use crate::vm::program::Value;
 
-pub(super) fn is_plain(path: &Path) -> bool {
-    !matches!(path.head, Head::Expr(_))
-        && path
-            .steps
-            .iter()
-            .all(|step| matches!(step.kind, StepKind::Key(_)))
-}
-
-fn path_of(head: &Head, steps: &[Step], span: Span) -> Expr {
-    Expr {
-        kind: ExprKind::Path(Path {
-            head: head.clone(),
-            steps: steps.to_vec(),
-        }),
-        span,
-    }
+#[derive(Clone, Copy, Debug)]
+enum PathDetail {
+    EachStep,
+    OnlyLoss,
 }
 
 impl Explainer<'_, '_> {
-    /// Without `shows_steps`, only says where the path was lost, if it was.
-    pub(super) fn path(
+    /// Adds each step of a path, with its value.
+    pub(super) fn path_steps(
         &mut self,
         expr: &Expr,
-        current: Current<'_>,
-        depth: usize,
-        shows_steps: bool,
+        current: CurrentValue<'_>,
+        trace: &mut Vec<TraceStep>,
+    ) -> Result<()> {
+        self.path(expr, current, PathDetail::EachStep, trace)
+    }
+
+    /// Adds only where a path was lost, if it was.
+    pub(super) fn path_loss(
+        &mut self,
+        expr: &Expr,
+        current: CurrentValue<'_>,
+        trace: &mut Vec<TraceStep>,
+    ) -> Result<()> {
+        self.path(expr, current, PathDetail::OnlyLoss, trace)
+    }
+
+    fn path(
+        &mut self,
+        expr: &Expr,
+        current: CurrentValue<'_>,
+        detail: PathDetail,
+        trace: &mut Vec<TraceStep>,
     ) -> Result<()> {
         let Some(Path { head, steps }) = expr.as_path() else {
             return Ok(());
         };
-        let mut name = match (head, current) {
-            (Head::Expr(head), _) => {
-                self.operand(head, current, depth)?;
-                self.text(head)
-            }
-            (Head::Implicit | Head::Current, Current::Item(_)) => "it".to_owned(),
-            _ => "the document".to_owned(),
-        };
-        let mut before = self.value(&path_of(head, &[], expr.span), current)?;
-        let (mut done, mut was_lost) = (0, false);
-        while done < steps.len() && !self.is_spent() {
-            let step = &steps[done];
+        if let Head::Expr(head) = head {
+            self.operand(head, current, trace)?;
+        }
+        let mut input_name = self.name_of(head, current);
+        let mut input = self.value(&path_of(head, &[], expr.span), current)?;
+        let mut steps_done = 0;
+        let mut is_lost = false;
+        while steps_done < steps.len() && !self.is_over_budget() {
+            let step = &steps[steps_done];
+            // What follows a mapping has no value apart from it, so they are one step here.
             let rest = if step.kind.maps() {
-                mapped_rest(&steps[done..])
+                mapped_rest(&steps[steps_done..])
             } else {
                 &[]
             };
-            done += 1 + rest.len();
-            let last = steps[done - 1].span;
-            let after = self.value(&path_of(head, &steps[..done], expr.span), current)?;
-            if shows_steps {
-                let text = one_line(step.span.to(last).text(&self.unit.text));
-                self.say(
-                    depth,
-                    Tone::Plain,
-                    format!("{text} → {}", describe(after.as_json())),
-                );
+            steps_done += 1 + rest.len();
+            let span = step.span.to(steps[steps_done - 1].span);
+            let output = self.value(&path_of(head, &steps[..steps_done], expr.span), current)?;
+
+            let mut loss = None;
+            if !is_lost && found_nothing(step, &output) {
+                is_lost = true;
+                loss = input.as_json().map(|input| Loss {
+                    step,
+                    rest,
+                    input,
+                    input_name: &input_name,
+                });
             }
-            let detail = depth + usize::from(shows_steps);
-            let found = after
-                .as_json()
-                .is_some_and(|json| !(step.kind.maps() && json == "[]"));
-            if let Some(json) = before.as_json() {
-                if shows_steps {
-                    self.inside(step, json.as_bytes(), detail)?;
+            match detail {
+                PathDetail::EachStep => {
+                    let value = SeenValue::new(&output);
+                    let text = format!("{} → {}", self.text(span), value.summary());
+                    let mut shown =
+                        TraceStep::new(TraceKind::Path, span, text).with_value(Some(value));
+                    let outcome = self.within_step(step, &input, loss, &mut shown.steps);
+                    trace.push(shown);
+                    outcome?;
                 }
-                if !found && !was_lost {
-                    self.lost(step, rest, &name, json, detail)?;
+                PathDetail::OnlyLoss => {
+                    if let Some(loss) = loss {
+                        self.lost_step(&loss, trace)?;
+                    }
                 }
             }
-            was_lost |= !found;
-            name = one_line(expr.span.to(last).text(&self.unit.text));
-            before = after;
+            input_name = self.text(expr.span.to(span));
+            input = output;
         }
         Ok(())
     }
 
-    /// What happened within a query or a multipath.
-    fn inside(&mut self, step: &Step, input: &[u8], depth: usize) -> Result<()> {
-        match &step.kind {
-            StepKind::Query { test, .. } if JsonType::at(input, 0) == JsonType::Array => {
-                self.items(input, test, depth)
-            }
-            StepKind::Array(members) | StepKind::Object(members) if members.len() > 1 => members
-                .iter()
-                .try_for_each(|member| self.operand(&member.value, Current::Item(input), depth)),
-            _ => Ok(()),
+    fn name_of(&self, head: &Head, current: CurrentValue<'_>) -> String {
+        match (head, current) {
+            (Head::Expr(head), _) => self.text(head.span),
+            (Head::Implicit | Head::Current, CurrentValue::Inner(_)) => "it".to_owned(),
+            (Head::Implicit | Head::Current, CurrentValue::Document)
+            | (Head::Root | Head::Lines, _) => "the document".to_owned(),
         }
     }
 
-    /// Says why `step`, with its mapped `rest`, found nothing in `input`, which is called `name`.
-    fn lost(
+    /// Adds what happened within a query or a multipath, and then any loss.
+    fn within_step(
         &mut self,
         step: &Step,
-        rest: &[Step],
-        name: &str,
-        input: &str,
-        depth: usize,
+        input: &Value<'_>,
+        loss: Option<Loss<'_>>,
+        trace: &mut Vec<TraceStep>,
     ) -> Result<()> {
-        let (json, kind) = (input.as_bytes(), JsonType::at(input.as_bytes(), 0));
-        let text = one_line(step.span.text(&self.unit.text));
-        let it_has = || {
-            Some(keys(json))
-                .filter(|keys| !keys.is_empty())
-                .map_or("it is empty".to_owned(), |keys| format!("it has {keys}"))
+        let Some(input) = input.as_json().map(str::as_bytes) else {
+            return Ok(());
         };
-        let why = match (&step.kind, kind) {
-            (StepKind::Key(key), JsonType::Object) => {
-                format!("{name} has no key `{}`; {}", one_line(key), it_has())
+        match &step.kind {
+            StepKind::Query { test, .. } if JsonType::at(input, 0) == JsonType::Array => {
+                self.items(input, test, trace)?;
             }
-            (StepKind::Wildcard(_), JsonType::Object) => {
-                format!("{name} has no key like `{text}`; {}", it_has())
-            }
-            (StepKind::Hash | StepKind::Query { .. }, JsonType::Object) => {
-                format!(
-                    "{name} is an object, and `#` needs an array; put `[@this]` or `@values` before it"
-                )
-            }
-            (StepKind::Key(key), JsonType::Array)
-                if key.bytes().all(|byte| byte.is_ascii_digit()) =>
-            {
-                format!(
-                    "{name} is {}, with no element {text}",
-                    describe(Some(input))
-                )
-            }
-            (StepKind::Key(_) | StepKind::Wildcard(_), JsonType::Array) => {
-                format!("{name} is an array, which has no keys; `#.{text}` reads each element's")
-            }
-            (StepKind::Hash | StepKind::Query { .. }, JsonType::Array) => match self
-                .first_match(step, json)?
-            {
-                Some(element) if !rest.is_empty() => {
-                    self.say(
-                        depth,
-                        Tone::Plain,
-                        "the rest of the path finds nothing, as in the first match:",
-                    );
-                    let rest = path_of(
-                        &Head::Implicit,
-                        rest,
-                        rest[0].span.to(rest[rest.len() - 1].span),
-                    );
-                    return self.path(&rest, Current::Item(element.as_bytes()), depth + 1, false);
+            StepKind::Array(members) | StepKind::Object(members) if members.len() > 1 => {
+                for member in members {
+                    self.operand(&member.value, CurrentValue::Inner(input), trace)?;
                 }
-                _ if Scanner::new().items(json).next().is_none() => format!("{name} is empty"),
-                _ => format!("no element of {name} passes the test"),
-            },
-            (StepKind::Modifier { .. }, _) => {
-                format!("`{text}` gives nothing for {}", describe(Some(input)))
             }
-            _ => format!(
-                "{name} is {}, which has nothing inside it",
-                describe(Some(input))
-            ),
-        };
-        self.say(depth, Tone::Lost, why);
-        Ok(())
+            _ => {}
+        }
+        match loss {
+            Some(loss) => self.lost_step(&loss, trace),
+            None => Ok(()),
+        }
     }
+}
 
-    fn first_match(&mut self, step: &Step, array: &[u8]) -> Result<Option<String>> {
-        let kind = match &step.kind {
-            StepKind::Query { test, .. } => StepKind::Query {
-                test: test.clone(),
-                all: false,
-            },
-            _ => StepKind::Key("0".to_owned()),
-        };
-        let first = path_of(&Head::Implicit, &[Step { kind, ..*step }], step.span);
-        Ok(self
-            .value(&first, Current::Item(array))?
-            .as_json()
-            .map(str::to_owned))
+fn found_nothing(step: &Step, output: &Value<'_>) -> bool {
+    match output.as_json() {
+        None => true,
+        Some(json) => step.kind.maps() && json == "[]",
     }
 }

@@ -5,6 +5,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
+use jobcond::unstable::text::printable;
+use jobcond::unstable::tools::{TokenClass, classify_tokens};
+use jobcond::{Error, ErrorKind};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -12,78 +15,76 @@ use rustyline::history::DefaultHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor};
 
+use super::commands::split;
 use super::complete::complete;
-use super::session::{Session, split};
-use crate::cli::{Console, Failure};
-use crate::error::{Error, ErrorKind};
-use crate::syntax::{self, Token};
-use crate::text::printable;
+use super::session::Session;
+use crate::cli::output::{Console, Failure};
 
 pub(super) fn run(session: Session, console: &mut Console) -> Result<(), Failure> {
-    let broken = |error: ReadlineError| {
-        Error::new(
-            ErrorKind::Document,
-            format!("can't read the terminal: {error}"),
-        )
-    };
-    let has_colour = console.style(Style::new().bold()) != Style::new();
-    let config = Config::builder()
-        .completion_type(CompletionType::List)
-        .color_mode(if has_colour {
-            ColorMode::Enabled
-        } else {
-            ColorMode::Disabled
-        })
-        .auto_add_history(true);
-    let mut editor =
-        Editor::<Session, DefaultHistory>::with_config(config.build()).map_err(broken)?;
+    let mut editor = Editor::<Session, DefaultHistory>::with_config(config(console))
+        .map_err(unreadable_terminal)?;
     console.aside(format_args!(
         "jobcond {}, with {} loaded. Try `:verdict`, Tab or `:help`.",
         env!("CARGO_PKG_VERSION"),
-        printable(&session.source)
+        printable(session.document_name())
     ));
     editor.set_helper(Some(session));
     // History is a convenience, so the REPL works on without its file.
     let history = history_file();
-    history
-        .as_ref()
-        .inspect(|file| drop(editor.load_history(file)));
+    if let Some(file) = &history {
+        let _ = editor.load_history(file);
+    }
 
     loop {
         let entry = match editor.readline("> ") {
             Ok(entry) => entry,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(()),
-            Err(error) => return Err(broken(error).into()),
+            Err(error) => return Err(unreadable_terminal(error).into()),
         };
-        history
-            .as_ref()
-            .inspect(|file| drop(editor.append_history(file)));
-        match editor
-            .helper_mut()
-            .map(|session| session.enter(&entry, console))
-        {
-            Some(Ok(ControlFlow::Continue(()))) => console.flush()?,
-            Some(Ok(ControlFlow::Break(()))) | None => return Ok(()),
-            // A slip at the prompt doesn't make the whole sitting a failure.
-            Some(Err(Failure::Error(error))) => {
-                console.aside(error.render_with(&console.err_renderer()))
-            }
-            Some(Err(failure)) => return Err(failure),
+        if let Some(file) = &history {
+            let _ = editor.append_history(file);
+        }
+        let session = editor.helper_mut().expect("the helper was set above");
+        match session.enter(&entry, console) {
+            Ok(ControlFlow::Continue(())) => console.flush()?,
+            Ok(ControlFlow::Break(())) => return Ok(()),
+            // A slip at the prompt doesn't change the exit status.
+            Err(Failure::Error(error)) => console.aside(if console.colours_err() {
+                error.render_styled()
+            } else {
+                error.render()
+            }),
+            Err(failure) => return Err(failure),
         }
     }
 }
 
+fn config(console: &Console) -> Config {
+    let color_mode = if console.colours_out() {
+        ColorMode::Enabled
+    } else {
+        ColorMode::Disabled
+    };
+    Config::builder()
+        .completion_type(CompletionType::List)
+        .color_mode(color_mode)
+        .auto_add_history(true)
+        .build()
+}
+
+fn unreadable_terminal(cause: ReadlineError) -> Error {
+    Error::new(ErrorKind::Io, format!("can't read the terminal: {cause}"))
+}
+
 fn history_file() -> Option<PathBuf> {
-    let state = std::env::var_os("XDG_STATE_HOME")
-        .filter(|folder| !folder.is_empty())
-        .map(PathBuf::from);
-    let folder = state
-        .or_else(|| Some(std::env::home_dir()?.join(".local/state")))?
-        .join("jobcond");
-    std::fs::create_dir_all(&folder)
-        .ok()
-        .map(|()| folder.join("history"))
+    let state = match std::env::var_os("XDG_STATE_HOME") {
+        Some(folder) if !folder.is_empty() => PathBuf::from(folder),
+        _ => std::env::home_dir()?.join(".local/state"),
+    };
+    let folder = state.join("jobcond");
+    std::fs::create_dir_all(&folder).ok()?;
+    Some(folder.join("history"))
 }
 
 impl rustyline::Helper for Session {}
@@ -115,16 +116,11 @@ impl Completer for Session {
             return FilenameCompleter::new().complete(line, cursor, context);
         }
         let (start, words) = complete(self, &line[..cursor]);
-        Ok((
-            start,
-            words
-                .into_iter()
-                .map(|word| Pair {
-                    display: word.clone(),
-                    replacement: word,
-                })
-                .collect(),
-        ))
+        let pairs = words.into_iter().map(|word| Pair {
+            display: word.clone(),
+            replacement: word,
+        });
+        Ok((start, pairs.collect()))
     }
 }
 
@@ -133,21 +129,17 @@ impl Highlighter for Session {
         let (command, text) = split(line);
         let bold = Style::new().bold();
         let mut coloured = format!("{bold}{}{bold:#}", &line[..line.len() - text.len()]);
-        let mut at = 0;
-        for (token, span) in if command == ":load" {
-            Vec::new()
-        } else {
-            syntax::tokens(text, &self.options)
-        } {
-            let style = style_of(token);
-            coloured += &format!(
-                "{}{style}{}{style:#}",
-                &text[at..span.start()],
-                span.text(text)
-            );
-            at = span.end();
+        let mut copied_up_to = 0;
+        if command != ":load" {
+            for (class, range) in classify_tokens(text, self.options()) {
+                let style = style_of(class);
+                coloured += &text[copied_up_to..range.start];
+                copied_up_to = range.end;
+                coloured += &format!("{style}{}{style:#}", &text[range]);
+            }
         }
-        (coloured + &text[at..]).into()
+        coloured += &text[copied_up_to..];
+        coloured.into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
@@ -155,20 +147,13 @@ impl Highlighter for Session {
     }
 }
 
-fn style_of(token: Token) -> Style {
-    match token {
-        Token::String | Token::Bare => AnsiColor::Green.on_default(),
-        Token::Number | Token::True | Token::False | Token::Null | Token::Json => {
-            AnsiColor::Yellow.on_default()
-        }
-        Token::Function | Token::Modifier | Token::Dig => AnsiColor::Blue.on_default(),
-        Token::Infix(_) | Token::Not | Token::Pipe => AnsiColor::Magenta.on_default(),
-        Token::Hash
-        | Token::QueryOpen
-        | Token::QueryClose
-        | Token::QueryCloseAll
-        | Token::Root
-        | Token::Current => AnsiColor::Cyan.on_default(),
-        _ => Style::new(),
+fn style_of(class: TokenClass) -> Style {
+    match class {
+        TokenClass::Text => AnsiColor::Green.on_default(),
+        TokenClass::Constant => AnsiColor::Yellow.on_default(),
+        TokenClass::Builtin => AnsiColor::Blue.on_default(),
+        TokenClass::Operator => AnsiColor::Magenta.on_default(),
+        TokenClass::Selector => AnsiColor::Cyan.on_default(),
+        TokenClass::Plain => Style::new(),
     }
 }

@@ -1,113 +1,75 @@
-//! The REPL's state and commands, apart from any terminal.
+//! The REPL's state and what its commands do, apart from any terminal.
 
+use std::io::Cursor;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::cli::input::{Event, Flow, Object, Place, Source};
+use jobcond::objects::Object;
+use jobcond::unstable::input::already_checked;
+use jobcond::unstable::text::{listed, printable};
+use jobcond::unstable::tools::{explain_text, is_unfinished};
+use jobcond::{Document, Error, ErrorKind, Options, Program, Rule, RuleBuilder};
+
+use super::commands::{dialect_names, print_help, split, unknown_command, usage_error};
+use crate::cli::input::{Event, Flow, Source};
 use crate::cli::judge::{self, Judge};
-use crate::cli::report::{Format, Report};
-use crate::cli::{Console, Failure, check, eval, explain, lint};
-use crate::compiler::{Purpose, Unit};
-use crate::document::json::Document;
-use crate::error::{Error, ErrorKind};
-use crate::kubernetes::verdict::{Part, Rule};
-use crate::options::{Dialect, Options};
-use crate::syntax;
-use crate::text::{closest, printable};
-use crate::vm::program::Program;
+use crate::cli::output::{Console, Failure};
+use crate::cli::report::{VerdictFormat, VerdictReport};
+use crate::cli::{check, eval, explain, lint};
 
 const SAMPLE: &str = include_str!("../../../../examples/failed-job.json");
 
-/// Each command, what follows it, and what it does.
-pub(super) const COMMANDS: [(&str, &str, &str); 12] = [
-    (":load", "FILE", "Read a JSON or YAML document"),
-    (
-        ":success",
-        "[EXPR]",
-        "Set the success condition, or go back to the kind's own",
-    ),
-    (
-        ":failure",
-        "[EXPR]",
-        "Set the failure condition, or go back to the kind's own",
-    ),
-    (":verdict", "", "Give the verdict on the document"),
-    (
-        ":explain",
-        "[EXPR]",
-        "Show what each step saw; with no expression, for the verdict",
-    ),
-    (":ast", "[EXPR]", "Show the syntax tree"),
-    (":bytecode", "[EXPR]", "Show the compiled instructions"),
-    (
-        ":lint",
-        "[EXPR]",
-        "Lint it as a condition on the document's kind",
-    ),
-    (":dialect", "[jobcond|gjson]", "Show or set the dialect"),
-    (":time", "[EXPR]", "Measure an evaluation"),
-    (":help", "", "Show this list"),
-    (":quit", "", "Leave, as Ctrl-D does"),
-];
+/// How long `:time` goes on evaluating.
+const TIMING: Duration = Duration::from_millis(100);
 
 pub(super) struct Session {
-    pub(super) options: Options,
-    pub(super) source: String,
+    options: Options,
+    document_name: String,
     json: Vec<u8>,
     conditions: judge::Args,
     last_expression: Option<String>,
 }
 
-fn usage(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Syntax, message)
-}
-
-/// The command of an entry, empty for an expression, and the rest.
-pub(super) fn split(entry: &str) -> (&str, &str) {
-    let entry = entry.trim_start();
-    let len = if entry.starts_with(':') {
-        entry.find(char::is_whitespace).unwrap_or(entry.len())
-    } else {
-        0
-    };
-    (&entry[..len], entry[len..].trim_start())
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum VerdictDetail {
+    Row,
+    Explained,
 }
 
 impl Session {
     pub(super) fn new(options: &Options) -> Self {
-        let conditions = judge::Args {
-            success: None,
-            failure: None,
-            rules: Vec::new(),
-        };
         Self {
             options: options.clone(),
-            source: "a sample Job".to_owned(),
+            document_name: "a sample Job".to_owned(),
             json: SAMPLE.trim().into(),
-            conditions,
+            conditions: judge::Args::default(),
             last_expression: None,
         }
     }
 
-    pub(super) fn document(&self) -> Document<'_> {
-        Document::known_valid(&self.json)
+    pub(super) fn options(&self) -> &Options {
+        &self.options
     }
 
-    fn object(&self) -> Object<'_> {
-        Object::new(self.document(), Place::named(&self.source))
+    pub(super) fn document(&self) -> Document<'_> {
+        already_checked(&self.json)
+    }
+
+    pub(super) fn document_name(&self) -> &str {
+        &self.document_name
     }
 
     /// Takes the first document of a file. The one before stays if that fails.
     pub(super) fn load(&mut self, file: &Path, console: &mut Console) -> Result<(), Failure> {
         if file == Path::new("-") {
-            return Err(usage(
-                "the REPL reads its entries from standard input, so the document needs a file",
-            )
-            .into());
+            let message =
+                "the REPL reads its entries from standard input, so the document needs a file";
+            return Err(usage_error(message).into());
         }
         let mut first = None;
-        Source::open(file).documents(&self.options.limits, console, &mut |event, console| {
+        let limits = self.options.get_limits();
+        Source::open(file).documents(limits, console, &mut |event, console| {
             let Event::Item(item) = event else {
                 return Ok(ControlFlow::Continue(()));
             };
@@ -115,10 +77,11 @@ impl Session {
                 console.warn("the file has several documents; only the first is loaded");
                 return Ok(ControlFlow::Break(()));
             }
-            first = Some(item.document.json.to_vec());
+            first = Some(item.document.as_bytes().to_vec());
             Ok(ControlFlow::Continue(()))
         })?;
-        (self.json, self.source) = (first.unwrap_or_default(), file.display().to_string());
+        self.json = first.unwrap_or_default();
+        self.document_name = file.display().to_string();
         Ok(())
     }
 
@@ -127,8 +90,8 @@ impl Session {
         let (command, text) = split(entry);
         let is_ended = text.is_empty()
             || entry.ends_with('\n')
-            || entry.len() > self.options.limits.expression_bytes;
-        !is_ended && command != ":load" && syntax::is_unfinished(text, &self.options)
+            || entry.len() > self.options.get_limits().expression_bytes;
+        !is_ended && command != ":load" && is_unfinished(text, &self.options)
     }
 
     pub(super) fn enter(&mut self, entry: &str, console: &mut Console) -> Flow {
@@ -137,179 +100,160 @@ impl Session {
         match command {
             "" if text.is_empty() => {}
             "" => self.evaluate(text, console)?,
-            ":load" if text.is_empty() => return Err(usage("`:load` needs a file").into()),
+            ":load" if text.is_empty() => return Err(usage_error("`:load` needs a file").into()),
             ":load" => {
                 self.load(Path::new(text), console)?;
                 console.aside(format_args!("loaded {}", printable(text)));
             }
-            ":success" => self.set_condition(Part::Success, text, console)?,
-            ":failure" => self.set_condition(Part::Failure, text, console)?,
-            ":verdict" => self.verdict(false, console)?,
-            ":explain" if text.is_empty() => self.verdict(true, console)?,
-            ":explain" => {
-                let (lines, outcome) = crate::tools::explain::explain(
-                    &self.unit(text)?,
-                    &self.document(),
-                    &self.options,
-                );
-                explain::print(&lines, console).and(outcome.map_err(Failure::from))?;
+            ":success" => {
+                self.conditions.success = self.checked(text, Rule::builder().success(text))?;
+                self.verdict(VerdictDetail::Row, console)?;
             }
-            ":ast" => explain::print_ast(&self.unit(text)?, &self.options, console)?,
-            ":bytecode" => explain::print_bytecode(&self.unit(text)?, &self.options, console)?,
-            ":lint" => {
-                let unit = self.unit(text)?;
-                let hints = self.hints(&unit.text, true, &console.out_renderer());
-                console.line(if hints.is_empty() {
-                    "no findings".to_owned()
-                } else {
-                    hints.join("\n")
-                })?;
+            ":failure" => {
+                self.conditions.failure = self.checked(text, Rule::builder().failure(text))?;
+                self.verdict(VerdictDetail::Row, console)?;
             }
+            ":verdict" => self.verdict(VerdictDetail::Row, console)?,
+            ":explain" if text.is_empty() => self.verdict(VerdictDetail::Explained, console)?,
+            ":explain" => self.explain(text, console)?,
+            ":ast" => explain::print_ast(&self.expression(text)?, &self.options, console)?,
+            ":bytecode" => explain::print_bytecode(&self.compile(text)?, console)?,
+            ":lint" => self.lint(text, console)?,
             ":dialect" => self.dialect(text, console)?,
             ":time" => self.time(text, console)?,
-            ":help" | ":h" | ":?" => {
-                console.line(
-                    "Type an expression to evaluate it. Tab completes keys, functions and modifiers.",
-                )?;
-                console.line("An open bracket or operator goes on in the next line. [EXPR] defaults to the last one.\n")?;
-                for (name, argument, purpose) in COMMANDS {
-                    console.line(format_args!(
-                        "  {:<26}{purpose}",
-                        format!("{name} {argument}")
-                    ))?;
-                }
-            }
+            ":help" | ":h" | ":?" => print_help(console)?,
             ":quit" | ":q" | ":exit" => return Ok(ControlFlow::Break(())),
-            _ => {
-                let meant = closest(command, COMMANDS.map(|known| known.0));
-                let help = meant.map_or_else(
-                    || "`:help` lists them".to_owned(),
-                    |meant| format!("did you mean `{meant}`?"),
-                );
-                return Err(usage(format!("there is no command `{command}`"))
-                    .with_help(help)
-                    .into());
-            }
+            _ => return Err(unknown_command(command).into()),
         }
         Ok(ControlFlow::Continue(()))
     }
 
-    /// `text`, or the last expression if it is empty.
-    fn unit(&mut self, text: &str) -> Result<Unit, Error> {
+    /// `text`, which becomes the last expression, or the last expression if `text` is empty.
+    fn expression(&mut self, text: &str) -> Result<String, Error> {
         if !text.is_empty() {
             self.last_expression = Some(text.to_owned());
         }
-        let text = self
-            .last_expression
-            .as_ref()
-            .ok_or_else(|| usage("this command needs an expression"))?;
-        Ok(Unit::new(text, self.options.dialect, Purpose::Value))
+        let last = self.last_expression.clone();
+        last.ok_or_else(|| usage_error("this command needs an expression"))
     }
 
-    fn hints(
-        &self,
-        text: &str,
-        is_condition: bool,
-        renderer: &annotate_snippets::Renderer,
-    ) -> Vec<String> {
-        let object = self.object();
-        lint::hints(
-            text,
-            is_condition,
-            object.group().zip(object.kind.as_deref()),
-            &self.options,
-            renderer,
-        )
+    fn compile(&mut self, text: &str) -> Result<Program, Error> {
+        Program::compile_with(&self.expression(text)?, &self.options)
     }
 
     fn evaluate(&mut self, text: &str, console: &mut Console) -> Result<(), Failure> {
-        let unit = self.unit(text)?;
-        let program = Program::compile_with(text, &self.options)?;
-        if !eval::print(&program, &program.eval(&self.document())?, console)? {
+        let program = self.compile(text)?;
+        let document = self.document();
+        let is_found = eval::print(&program, &program.eval(&document)?, console)?;
+        if !is_found {
             console.line("(missing)")?;
-            let (lines, _) = crate::tools::explain::explain(&unit, &self.document(), &self.options);
-            let lost = lines
-                .iter()
-                .find(|line| line.tone == crate::tools::explain::Tone::Lost);
-            lost.inspect(|lost| console.aside(explain::plain(lost).trim_start()));
+            if let Some(loss) = jobcond::explain::program(&program, &document).first_loss() {
+                console.aside(explain::loss_line(loss));
+            }
         }
-        self.hints(text, false, &console.err_renderer())
-            .iter()
-            .for_each(|hint| console.aside(hint));
+        let object = Object::new(document);
+        let kind = object.group().zip(object.kind());
+        for hint in lint::hints(text, false, kind, &self.options, &console.err_renderer()) {
+            console.aside(hint);
+        }
         Ok(())
     }
 
-    fn set_condition(
-        &mut self,
-        part: Part,
-        text: &str,
-        console: &mut Console,
-    ) -> Result<(), Failure> {
-        let text = (!text.is_empty()).then(|| text.to_owned());
-        if let Some(text) = &text {
-            Rule::from_units(
-                Part::ALL.map(|each| (each == part).then(|| part.unit(text, self.options.dialect))),
-                &self.options,
-            )?;
+    fn explain(&mut self, text: &str, console: &mut Console) -> Result<(), Failure> {
+        let expression = self.expression(text)?;
+        let explanation = explain_text(&expression, &self.document(), &self.options)?;
+        explain::print(&explanation, 0, console)?;
+        match explanation.error() {
+            Some(error) => Err(error.clone().into()),
+            None => Ok(()),
         }
-        *(if part == Part::Success {
-            &mut self.conditions.success
-        } else {
-            &mut self.conditions.failure
-        }) = text;
-        self.verdict(false, console)
     }
 
-    fn verdict(&self, explains: bool, console: &mut Console) -> Result<(), Failure> {
+    fn lint(&mut self, text: &str, console: &mut Console) -> Result<(), Failure> {
+        let condition = self.expression(text)?;
+        let object = Object::new(self.document());
+        let kind = object.group().zip(object.kind());
+        let hints = lint::hints(
+            &condition,
+            true,
+            kind,
+            &self.options,
+            &console.out_renderer(),
+        );
+        if hints.is_empty() {
+            console.line("no findings")
+        } else {
+            console.line(hints.join("\n"))
+        }
+    }
+
+    /// `condition`, unless it is empty, once the rule that has only it has compiled.
+    fn checked(&self, condition: &str, rule: RuleBuilder) -> Result<Option<String>, Error> {
+        if condition.is_empty() {
+            return Ok(None);
+        }
+        rule.options(self.options.clone()).build()?;
+        Ok(Some(condition.to_owned()))
+    }
+
+    fn verdict(&self, detail: VerdictDetail, console: &mut Console) -> Result<(), Failure> {
+        let format = VerdictFormat::Table;
         let mut judge = Judge::new(&self.conditions, &self.options, console)?;
-        let mut report = Report::new(Format::Table, &self.options);
-        let result = Source::from_reader(&self.source, std::io::Cursor::new(self.json.clone()))
-            .objects(&self.options.limits, console, &mut |event, console| {
-                if let Event::Item(object) = event {
-                    let object = object?;
-                    report.add(
-                        &object,
-                        &judge.verdict(&object, console).map_err(in_repl_terms)?,
-                        console,
-                    )?;
-                    if explains {
-                        check::show_why(&mut judge, &object, &mut report, Format::Table, console)?;
-                    }
-                }
-                Ok(ControlFlow::Continue(()))
-            });
-        report.flush(console).and(result)
+        let mut report = VerdictReport::new(format, &self.options);
+        let mut source = Source::from_reader(&self.document_name, Cursor::new(self.json.clone()));
+        let result = source.objects(self.options.get_limits(), console, &mut |event, console| {
+            let Event::Item(object) = event else {
+                return Ok(ControlFlow::Continue(()));
+            };
+            let object = object?;
+            let (rule, verdict) = judge
+                .rule_and_verdict(&object, console)
+                .map_err(in_repl_terms)?;
+            report.add(&object, &verdict, console)?;
+            if detail == VerdictDetail::Explained {
+                check::explain_verdict(&rule, object.document(), &mut report, format, console)?;
+            }
+            Ok(ControlFlow::Continue(()))
+        });
+        report.flush(console)?;
+        result
     }
 
     fn dialect(&mut self, name: &str, console: &mut Console) -> Result<(), Failure> {
-        self.options.dialect = match name {
-            "" => self.options.dialect,
-            "jobcond" => Dialect::Jobcond,
-            "gjson" => Dialect::Gjson,
-            _ => return Err(usage("the dialects are `jobcond` and `gjson`").into()),
-        };
-        console.line(format!("{:?}", self.options.dialect).to_lowercase())
+        if !name.is_empty() {
+            let dialect = name.parse().map_err(|_| unknown_dialect())?;
+            self.options = self.options.clone().dialect(dialect);
+        }
+        console.line(self.options.get_dialect())
     }
 
     fn time(&mut self, text: &str, console: &mut Console) -> Result<(), Failure> {
-        let unit = self.unit(text)?;
+        let expression = self.expression(text)?;
         let started = Instant::now();
-        let program = Program::compile_with(&unit.text, &self.options)?;
+        let program = Program::compile_with(&expression, &self.options)?;
         let compiling = started.elapsed();
-        let document = Document::parse_with(&self.json, &self.options.limits)?;
-        let (started, mut runs) = (Instant::now(), 0);
-        while started.elapsed() < Duration::from_millis(100) {
+
+        let document = Document::parse_with(&self.json, self.options.get_limits())?;
+        let started = Instant::now();
+        let mut runs = 0;
+        while started.elapsed() < TIMING {
             // Batches that double keep the cost of reading the clock out of the mean.
-            for _ in 0..runs.max(1) {
+            let batch = runs.max(1);
+            for _ in 0..batch {
                 std::hint::black_box(program.eval(&document)?);
-                runs += 1;
             }
+            runs += batch;
         }
         console.line(format_args!(
             "{:.1?} to evaluate (mean of {runs} runs), {compiling:.1?} to compile",
             started.elapsed() / runs
         ))
     }
+}
+
+fn unknown_dialect() -> Error {
+    let names: Vec<_> = dialect_names().map(|name| format!("`{name}`")).collect();
+    usage_error(format!("the dialects are {}", listed(&names, "and")))
 }
 
 fn in_repl_terms(error: Error) -> Error {

@@ -1,0 +1,105 @@
+//! The REPL's commands: their names and their help.
+
+use jobcond::unstable::text::closest;
+use jobcond::{Dialect, Error, ErrorKind};
+
+use crate::cli::output::{Console, Failure};
+
+/// What follows a command.
+#[derive(Clone, Copy)]
+enum Takes {
+    Nothing,
+    File,
+    Expression,
+    Dialect,
+}
+
+/// Each command, what follows it, and what it does.
+const COMMANDS: [(&str, Takes, &str); 12] = [
+    (":load", Takes::File, "Read a JSON or YAML document"),
+    (
+        ":success",
+        Takes::Expression,
+        "Set the success condition, or go back to the kind's own",
+    ),
+    (
+        ":failure",
+        Takes::Expression,
+        "Set the failure condition, or go back to the kind's own",
+    ),
+    (
+        ":verdict",
+        Takes::Nothing,
+        "Give the verdict on the document",
+    ),
+    (
+        ":explain",
+        Takes::Expression,
+        "Show what each step saw; with no expression, for the verdict",
+    ),
+    (":ast", Takes::Expression, "Show the syntax tree"),
+    (
+        ":bytecode",
+        Takes::Expression,
+        "Show the compiled instructions",
+    ),
+    (
+        ":lint",
+        Takes::Expression,
+        "Lint it as a condition on the document's kind",
+    ),
+    (":dialect", Takes::Dialect, "Show or set the dialect"),
+    (":time", Takes::Expression, "Measure an evaluation"),
+    (":help", Takes::Nothing, "Show this list"),
+    (":quit", Takes::Nothing, "Leave, as Ctrl-D does"),
+];
+
+const INTRODUCTION: &str = "\
+    Type an expression to evaluate it. Tab completes keys, functions and modifiers.\n\
+    An open bracket or operator goes on in the next line. [EXPR] defaults to the last one.\n";
+
+pub(super) fn command_names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|&(name, _, _)| name)
+}
+
+pub(super) fn dialect_names() -> impl Iterator<Item = &'static str> {
+    Dialect::ALL.iter().map(|dialect| dialect.name())
+}
+
+/// The command of an entry, which is empty for an expression, and the rest.
+pub(super) fn split(entry: &str) -> (&str, &str) {
+    let entry = entry.trim_start();
+    if !entry.starts_with(':') {
+        return ("", entry);
+    }
+    match entry.split_once(char::is_whitespace) {
+        Some((command, rest)) => (command, rest.trim_start()),
+        None => (entry, ""),
+    }
+}
+
+pub(super) fn print_help(console: &mut Console) -> Result<(), Failure> {
+    console.line(INTRODUCTION)?;
+    for (name, takes, purpose) in COMMANDS {
+        let usage = match takes {
+            Takes::Nothing => name.to_owned(),
+            Takes::File => format!("{name} FILE"),
+            Takes::Expression => format!("{name} [EXPR]"),
+            Takes::Dialect => format!("{name} [{}]", Vec::from_iter(dialect_names()).join("|")),
+        };
+        console.line(format_args!("  {usage:<26}{purpose}"))?;
+    }
+    Ok(())
+}
+
+pub(super) fn usage_error(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Syntax, message)
+}
+
+pub(super) fn unknown_command(command: &str) -> Error {
+    let help = match closest(command, COMMANDS.map(|(name, _, _)| name)) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "`:help` lists them".to_owned(),
+    };
+    usage_error(format!("there is no command `{command}`")).with_help(help)
+}

@@ -1,0 +1,109 @@
+//! What completion offers.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use crate::syntax::catalogue::Builtin;
+
+/// The candidates for a cursor, and the text that one of them would replace.
+///
+/// ```
+/// let completions = jobcond::complete::Completer::new().complete("items.@rev", 10);
+/// assert_eq!(
+///     serde_json::to_value(&completions)?,
+///     serde_json::json!({
+///         "range": {"start": 6, "end": 10},
+///         "candidates": [{
+///             "text": "@reverse",
+///             "kind": "modifier",
+///             "usage": "@reverse",
+///             "help": "The elements or members in reverse order.",
+///         }],
+///     })
+/// );
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Completions {
+    range: Range<usize>,
+    candidates: Vec<Completion>,
+}
+
+impl Completions {
+    /// Of candidates with the same text, the first is kept.
+    pub(super) fn new(range: Range<usize>, mut candidates: Vec<Completion>) -> Self {
+        candidates.sort_by(|a, b| a.text.cmp(&b.text));
+        candidates.dedup_by(|a, b| a.text == b.text);
+        Self { range, candidates }
+    }
+
+    /// The bytes to replace: the word so far, which may be empty. It ends at the cursor.
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    /// Those that start with the word so far, sorted by their text.
+    pub fn candidates(&self) -> &[Completion] {
+        &self.candidates
+    }
+}
+
+/// What a [`Completion`] names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum CompletionKind {
+    /// A key of an object.
+    Key,
+    /// A function.
+    Function,
+    /// A built-in or custom modifier.
+    Modifier,
+}
+
+/// One thing that could be written at the cursor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Completion {
+    text: String,
+    kind: CompletionKind,
+    usage: Option<&'static str>,
+    help: Option<&'static str>,
+}
+
+impl Completion {
+    pub(super) fn new(kind: CompletionKind, text: String) -> Self {
+        Self {
+            text,
+            kind,
+            usage: None,
+            help: None,
+        }
+    }
+
+    pub(super) fn described_by(mut self, builtin: Builtin) -> Self {
+        self.usage = Some(builtin.usage());
+        self.help = Some(builtin.help());
+        self
+    }
+
+    /// What to write: a key with its escapes, a function with its `(`, a modifier with its `@`.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// What it names.
+    pub fn kind(&self) -> CompletionKind {
+        self.kind
+    }
+
+    /// How a built-in function or modifier is written, as in [`Builtin::usage`].
+    pub fn usage(&self) -> Option<&str> {
+        self.usage
+    }
+
+    /// What it gives, where that is known, as in [`Builtin::help`].
+    pub fn help(&self) -> Option<&str> {
+        self.help
+    }
+}

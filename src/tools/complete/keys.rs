@@ -1,0 +1,108 @@
+//! Finds the keys that a document has where the cursor stands.
+
+use super::completion::{Completion, CompletionKind};
+use super::site::{CursorSite, Descent};
+use crate::compiler::{Purpose, Unit};
+use crate::document::json::{Document, JsonType, Scanner};
+use crate::options::Options;
+use crate::syntax::{self, Token, is_key_char};
+use crate::text::{backslashed, is_unprintable};
+use crate::tools::explain::evaluate::{CurrentValue, evaluate};
+
+/// Enough items to find the keys that their kind has.
+const MOST_ITEMS: usize = 50;
+
+pub(super) fn keys_at(
+    site: &CursorSite<'_>,
+    document: &Document<'_>,
+    options: &Options,
+) -> Vec<Completion> {
+    let mut finder = ValueFinder {
+        document,
+        options,
+        current_values: None,
+    };
+    for descent in &site.descents {
+        finder.current_values = Some(match descent {
+            Descent::ValueOf(path) => finder.values_of(path),
+            Descent::ItemsOf(path) => items(&finder.values_of(path)),
+        });
+    }
+    let values = finder.values_of(site.path);
+    values.iter().flat_map(|json| keys(json)).collect()
+}
+
+struct ValueFinder<'a, 'd> {
+    document: &'a Document<'d>,
+    options: &'a Options,
+    /// The JSON of each value that `@` may stand for. `None` is the document.
+    current_values: Option<Vec<String>>,
+}
+
+impl ValueFinder<'_, '_> {
+    /// The values that a step after `path` would apply to.
+    fn values_of(&self, path: &str) -> Vec<String> {
+        let awaits_step = path.is_empty() || path.ends_with(['.', '|']);
+        if !awaits_step {
+            return self.evaluate(path);
+        }
+        let mut values = self.evaluate(&format!("{path}@this"));
+        // After a dot inside a mapping, the step applies to each element.
+        for _ in 0..open_mappings(path, self.options) {
+            values = items(&values);
+        }
+        values
+    }
+
+    /// What `expression` finds from each current value. An error finds nothing.
+    fn evaluate(&self, expression: &str) -> Vec<String> {
+        let unit = Unit::new(expression, self.options.dialect, Purpose::Value);
+        let Ok(expr) = unit.parse(self.options) else {
+            return Vec::new();
+        };
+        let find_from = |current| {
+            let value = evaluate(&expr, &unit, current, self.document, self.options).ok()?;
+            value.as_json().map(str::to_owned)
+        };
+        match &self.current_values {
+            None => find_from(CurrentValue::Document).into_iter().collect(),
+            Some(values) => values
+                .iter()
+                .filter_map(|json| find_from(CurrentValue::Inner(json.as_bytes())))
+                .collect(),
+        }
+    }
+}
+
+/// How many `#` and `#(..)#` there are since the last `|`.
+fn open_mappings(path: &str, options: &Options) -> usize {
+    let tokens = syntax::tokens(path, options);
+    let backwards = tokens.iter().rev().map(|(token, _)| token);
+    backwards
+        .take_while(|token| **token != Token::Pipe)
+        .filter(|token| matches!(token, Token::Hash | Token::QueryCloseAll))
+        .count()
+}
+
+fn items(containers: &[String]) -> Vec<String> {
+    containers
+        .iter()
+        .flat_map(|json| Scanner::new().items(json.as_bytes()))
+        .take(MOST_ITEMS)
+        .map(|item| String::from_utf8_lossy(item.value).into_owned())
+        .collect()
+}
+
+/// An object's keys as they are typed, but for those that would act on a terminal.
+fn keys(json: &str) -> Vec<Completion> {
+    if JsonType::at(json.as_bytes(), 0) != JsonType::Object {
+        return Vec::new();
+    }
+    Scanner::new()
+        .items(json.as_bytes())
+        .map(|member| String::from_utf8_lossy(&member.name()).into_owned())
+        .filter(|key| !key.contains(is_unprintable))
+        .map(|key| backslashed(&key, |_, c| !is_key_char(c)))
+        .map(|typed| Completion::new(CompletionKind::Key, typed))
+        .collect()
+}

@@ -1,0 +1,132 @@
+//! Reads from half-typed text where the cursor stands. It looks at no document.
+
+use crate::options::Options;
+use crate::syntax::ast::Span;
+use crate::syntax::functions::Function;
+use crate::syntax::{self, Token};
+
+/// In `status.conditions.#(lastProbe.ti`, the descents are the items of `status.conditions.`, the
+/// path is `lastProbe.`, and the word is `ti`.
+pub(super) struct CursorSite<'t> {
+    /// What leads from the document to the current value, outermost first.
+    pub(super) descents: Vec<Descent<'t>>,
+    /// From the current value up to the word. It is empty where an operand starts.
+    pub(super) path: &'t str,
+    pub(super) word: &'t str,
+}
+
+/// How a bracket changes the current value, by a path from the one outside it.
+#[derive(Clone, Copy)]
+pub(super) enum Descent<'t> {
+    /// In a multipath.
+    ValueOf(&'t str),
+    /// In a query, and in the second argument of a function such as `any`.
+    ItemsOf(&'t str),
+}
+
+/// A bracket that is still open, or the whole expression.
+#[derive(Default)]
+struct OpenBracket<'t> {
+    descent: Option<Descent<'t>>,
+    /// Where the path that is being written starts.
+    path_start: Option<usize>,
+    /// The first argument of `any` or the like is being written. The second runs over its items.
+    is_in_container_argument: bool,
+}
+
+impl<'t> CursorSite<'t> {
+    /// `None` where nothing can be completed, as in a string.
+    pub(super) fn at_end_of(text: &'t str, options: &Options) -> Option<Self> {
+        if text.len() > options.limits.expression_bytes {
+            return None;
+        }
+        let mut tokens = syntax::tokens(text, options);
+        tokens.retain(|(_, span)| span.start() < span.end());
+        let read_up_to = tokens.last().map_or(0, |(_, span)| span.end());
+        if !text[read_up_to..].trim().is_empty() {
+            return None;
+        }
+        let last_word = tokens.pop_if(|(token, span)| is_word(*token) && span.end() == text.len());
+        let word_start = last_word.map_or(text.len(), |(_, span)| span.start());
+
+        let brackets = open_brackets(text, &tokens)?;
+        Some(Self {
+            descents: brackets.iter().filter_map(|open| open.descent).collect(),
+            path: brackets.last()?.path_up_to(word_start, text),
+            word: &text[word_start..],
+        })
+    }
+}
+
+/// `true` may be the start of a key, and `@` of a modifier.
+fn is_word(token: Token) -> bool {
+    matches!(
+        token,
+        Token::Key | Token::Modifier | Token::Current | Token::True | Token::False | Token::Null
+    )
+}
+
+/// Outermost first. `None` if more are closed than were opened.
+fn open_brackets<'t>(text: &'t str, tokens: &[(Token, Span)]) -> Option<Vec<OpenBracket<'t>>> {
+    let mut brackets = vec![OpenBracket::default()];
+    for &(token, span) in tokens {
+        let innermost = brackets.last_mut()?;
+        match token {
+            Token::Comma if innermost.is_in_container_argument => {
+                let container = innermost.path_up_to(span.start(), text);
+                *innermost = OpenBracket::descending(Descent::ItemsOf(container));
+            }
+            Token::Comma | Token::Infix(_) | Token::Not | Token::Name => {
+                innermost.path_start = None;
+            }
+            Token::ParenClose
+            | Token::QueryClose
+            | Token::QueryCloseAll
+            | Token::ArrayClose
+            | Token::ObjectClose => {
+                brackets.pop();
+            }
+            _ => {
+                let path = innermost.path_up_to(span.start(), text);
+                innermost.path_start.get_or_insert(span.start());
+                if let Some(opened) = OpenBracket::opened_by(token, span.text(text), path) {
+                    brackets.push(opened);
+                }
+            }
+        }
+    }
+    Some(brackets)
+}
+
+impl<'t> OpenBracket<'t> {
+    /// `written` is the token's text, and `path` what comes before it.
+    fn opened_by(token: Token, written: &str, path: &'t str) -> Option<Self> {
+        match token {
+            Token::QueryOpen => Some(Self::descending(Descent::ItemsOf(path))),
+            Token::ArrayOpen | Token::ObjectOpen => Some(Self::descending(Descent::ValueOf(path))),
+            Token::ParenOpen => Some(Self::default()),
+            Token::Function => {
+                let function = Function::named(written.trim_end_matches(['(', ' ']));
+                Some(Self {
+                    is_in_container_argument: function.is_some_and(Function::is_fold),
+                    ..Self::default()
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn descending(descent: Descent<'t>) -> Self {
+        Self {
+            descent: Some(descent),
+            ..Self::default()
+        }
+    }
+
+    fn path_up_to(&self, end: usize, text: &'t str) -> &'t str {
+        match self.path_start {
+            Some(start) => text[start..end].trim_end(),
+            None => "",
+        }
+    }
+}
