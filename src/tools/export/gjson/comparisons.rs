@@ -1,0 +1,224 @@
+//! Translates comparisons, of which gjson has only one kind: a path with a literal.
+
+use super::gjson_path::GjsonPath;
+use super::literal::{spell_check, spell_literal, two_fields};
+use super::test::{GjsonLogic, not};
+use super::translator::Translator;
+use crate::document::json::string::quoted;
+use crate::error::Result;
+use crate::syntax::ast::{Comparison, Expr, Literal, Member, Span, Test};
+use crate::syntax::literals::Tilde;
+use crate::text::backslashed;
+use crate::tools::export::claim::PartAnchor;
+use crate::tools::export::comparison::{ComparisonForm, LiteralCheck, compare_literals};
+use crate::tools::export::logic::Logic;
+use crate::tools::export::operand::OperandForm;
+use crate::tools::export::refusal::refuse;
+
+/// `len` of a string is spelled with a `?` for each character.
+const LONGEST_LENGTH: i64 = 64;
+
+impl Translator<'_> {
+    pub(super) fn comparison(self, form: ComparisonForm<'_>, span: Span) -> Result<GjsonLogic> {
+        match form {
+            ComparisonForm::InList { subject, members } => self
+                .with_each_member(subject, Comparison::Equal, members, span)
+                .map(Logic::any),
+            ComparisonForm::NotInList {
+                subject,
+                members: [],
+            } => Ok(self.path(subject)?.exists()),
+            ComparisonForm::NotInList { subject, members } => self
+                .with_each_member(subject, Comparison::NotEqual, members, span)
+                .map(Logic::all),
+            ComparisonForm::InArray { element, array } => self.has_element(array, element),
+            ComparisonForm::NotInArray { element, array } => {
+                let is_array = self.path(array)?.then("#").exists();
+                Ok(Logic::all([
+                    is_array,
+                    not(self.has_element(array, element)?),
+                ]))
+            }
+            ComparisonForm::Literals(left, comparison, right) => {
+                compare_literals(left, comparison, right).map(Logic::constant)
+            }
+            ComparisonForm::WithLiteral(subject, check) => self.with_literal(subject, check),
+            ComparisonForm::TwoValues(left, right) => {
+                // What is wrong with one side by itself says more.
+                self.path(left)?;
+                self.path(right)?;
+                Err(two_fields(span))
+            }
+        }
+    }
+
+    fn with_each_member(
+        self,
+        subject: &Expr,
+        comparison: Comparison,
+        members: &[Member],
+        span: Span,
+    ) -> Result<Vec<GjsonLogic>> {
+        let with_member = |Member { value, .. }: &Member| match value.as_literal() {
+            Some(Literal::Null) => Err(refuse(
+                "gjson 1.14.1 can't look for null in a list",
+                value.span,
+            )),
+            Some(_) => self.comparison(ComparisonForm::of(subject, comparison, value), span),
+            None => Err(two_fields(span)),
+        };
+        members.iter().map(with_member).collect()
+    }
+
+    fn with_literal(self, subject: &Expr, check: LiteralCheck<'_>) -> Result<GjsonLogic> {
+        let is_equality = check.comparison.is_equality();
+        let compared = match (OperandForm::of(subject), check.literal) {
+            (OperandForm::Defaulted { value, default }, _) => {
+                return self.with_default(value, default, check, subject.span);
+            }
+            (_, Literal::Null) if is_equality => {
+                return Ok(null_test(self.path(subject)?, check.comparison));
+            }
+            (_, Literal::Null | Literal::Bool(_)) if !is_equality => {
+                let reason = "gjson doesn't order booleans or null as jobcond does";
+                return Err(refuse(reason, check.literal_span));
+            }
+            (OperandForm::Count { items, test }, Literal::Number(_)) => {
+                element_count(self.items_passing(items, self.inside().logic(test)?)?)
+            }
+            (OperandForm::Length(value), Literal::Number(_)) => {
+                let path = self.path(value)?;
+                if !path.is_array() {
+                    return length_test(&path, check);
+                }
+                element_count(path)
+            }
+            _ => self.path(subject)?,
+        };
+        Ok(compared.test(spell_check(check)?))
+    }
+
+    /// `span` is that of `value ?? default`.
+    fn with_default(
+        self,
+        value: &Expr,
+        default: &Literal,
+        check: LiteralCheck<'_>,
+        span: Span,
+    ) -> Result<GjsonLogic> {
+        let value_passes = self.with_literal(value, check)?;
+        let default_passes = compare_literals(default, check.comparison, check.literal)?;
+        if *check.literal == Literal::Null {
+            return Err(refuse("gjson can't compare a default with null", span));
+        }
+        if default_passes {
+            // A missing value fails every test, and so passes the negation of the opposite one.
+            self.with_literal(value, check.opposite()).map(not)
+        } else {
+            Ok(value_passes)
+        }
+    }
+
+    /// gjson's own tests stay as they are, but for what 1.14.1 lacks.
+    pub(super) fn query_test(self, test: &Test, span: Span) -> Result<GjsonLogic> {
+        let path = match &test.path {
+            Some(path) => self.path(path)?,
+            None if test.check.is_none() => return Err(refuse("this query tests nothing", span)),
+            None => GjsonPath::default(),
+        };
+        let Some(check) = &test.check else {
+            return Ok(path.exists());
+        };
+        let comparison = check.comparison;
+        if check.value == Literal::Null {
+            return Ok(null_test(path, comparison));
+        }
+        Ok(match (Tilde::named(check.value.text()), comparison) {
+            (Some(Tilde::Null), Comparison::Equal | Comparison::NotEqual) => {
+                null_test(path, comparison)
+            }
+            (Some(Tilde::Exists), Comparison::Equal) => path.exists(),
+            (Some(Tilde::Exists), Comparison::NotEqual) => not(path.exists()),
+            (Some(Tilde::True), _) => path.test(format!("{}~true", comparison.symbol())),
+            _ => path.test(spell_check(LiteralCheck {
+                comparison,
+                literal: &check.value,
+                literal_span: check.value_span,
+            })?),
+        })
+    }
+
+    fn has_element(self, array: &Expr, element: &Expr) -> Result<GjsonLogic> {
+        let array = self.path(array)?;
+        let element = spell_literal(element)?;
+        Ok(array.then(&format!("#(=={element})")).exists())
+    }
+
+    pub(super) fn has_part(
+        self,
+        whole: &Expr,
+        part: &Expr,
+        anchor: PartAnchor,
+    ) -> Result<GjsonLogic> {
+        let Some(text) = part.as_string() else {
+            return self.has_element(whole, part);
+        };
+        // A leading `~` would make it a tilde test.
+        let text = backslashed(text, |_, c| matches!(c, '*' | '?' | '\\' | '~'));
+        let pattern = match anchor {
+            PartAnchor::Start => format!("{text}*"),
+            PartAnchor::End => format!("*{text}"),
+            PartAnchor::Anywhere => format!("*{text}*"),
+        };
+        let in_text = self.path(whole)?.test(format!("%{}", quoted(&pattern)));
+        match anchor {
+            PartAnchor::Start | PartAnchor::End => Ok(in_text),
+            PartAnchor::Anywhere => Ok(Logic::any([in_text, self.has_element(whole, part)?])),
+        }
+    }
+}
+
+fn null_test(path: GjsonPath, comparison: Comparison) -> GjsonLogic {
+    if comparison == Comparison::Equal {
+        not(path.present())
+    } else {
+        path.present()
+    }
+}
+
+/// It is 0 for a missing array.
+fn element_count(array: GjsonPath) -> GjsonPath {
+    array.in_list_then("@flatten.#")
+}
+
+/// Tests the length of something that may be an array, an object or a string.
+fn length_test(path: &GjsonPath, check: LiteralCheck<'_>) -> Result<GjsonLogic> {
+    let Ok(bound @ 0..=LONGEST_LENGTH) = check.literal.text().parse::<i64>() else {
+        let reason =
+            format!("gjson can compare `len` only with a whole number up to {LONGEST_LENGTH}");
+        return Err(refuse(reason, check.literal_span).with_help("for an array, compare `path.#`"));
+    };
+    let at_least = |least| length_at_least(path, least as usize);
+    let exactly = || Logic::all([at_least(bound), not(at_least(bound + 1))]);
+    Ok(match check.comparison {
+        Comparison::GreaterOrEqual => at_least(bound),
+        Comparison::Greater => at_least(bound + 1),
+        Comparison::Less => not(at_least(bound)),
+        Comparison::LessOrEqual => not(at_least(bound + 1)),
+        Comparison::Equal => exactly(),
+        _ => not(exactly()),
+    })
+}
+
+fn length_at_least(path: &GjsonPath, least: usize) -> GjsonLogic {
+    if least == 0 {
+        return Logic::constant(true);
+    }
+    let elements = path.clone().then("#");
+    let members = path.clone().then(r#"@keys.#(%"*")#|#"#);
+    Logic::any([
+        elements.test(format!(">={least}")),
+        members.test(format!(">={least}")),
+        path.clone().test(format!(r#"%"{}*""#, "?".repeat(least))),
+    ])
+}

@@ -1,0 +1,41 @@
+//! What the translation of a part needs to know of its surroundings.
+
+use crate::error::Result;
+use crate::options::Limits;
+use crate::syntax::ast::Span;
+use crate::tools::export::refusal::refuse;
+
+#[derive(Clone, Copy)]
+pub(super) struct Translator<'a> {
+    pub(super) limits: &'a Limits,
+    /// Whether the current value is the document. gjson has no way back to it from anywhere else.
+    at_root: bool,
+}
+
+impl<'a> Translator<'a> {
+    pub(super) fn new(limits: &'a Limits) -> Self {
+        Self {
+            limits,
+            at_root: true,
+        }
+    }
+
+    /// For a part whose current value is somewhere inside the document.
+    pub(super) fn inside(self) -> Self {
+        Self {
+            at_root: false,
+            ..self
+        }
+    }
+
+    /// Refuses the part at `span`, which reads from the document's root, anywhere but there.
+    pub(super) fn require_root(self, span: Span) -> Result<()> {
+        if self.at_root {
+            return Ok(());
+        }
+        Err(refuse(
+            "gjson can't look back at the document from inside it",
+            span,
+        ))
+    }
+}

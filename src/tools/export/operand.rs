@@ -1,0 +1,66 @@
+//! Reads where an operand's value comes from.
+
+use crate::syntax::ast::{Call, Expr, ExprKind, Literal, Path};
+use crate::syntax::functions::Function;
+
+pub(super) enum OperandForm<'a> {
+    Path(&'a Path),
+    Condition(ConditionEntry<'a>),
+    /// `value ?? literal`
+    Defaulted {
+        value: &'a Expr,
+        default: &'a Literal,
+    },
+    /// `count(items, test)`
+    Count {
+        items: &'a Expr,
+        test: &'a Expr,
+    },
+    /// `len(value)`
+    Length(&'a Expr),
+    /// A call that has no form of its own above.
+    Call(Function),
+    Arithmetic,
+    /// A literal, a condition, or any other use of `??`.
+    Other,
+}
+
+/// The entry of `$.status.conditions` that `condition(..)` looks for.
+#[derive(Clone, Copy)]
+pub(super) struct ConditionEntry<'a> {
+    pub(super) type_: &'a Expr,
+    /// `None` is `"True"`.
+    pub(super) status: Option<&'a Expr>,
+}
+
+impl<'a> OperandForm<'a> {
+    pub(super) fn of(expr: &'a Expr) -> Self {
+        match &expr.ungrouped().kind {
+            ExprKind::Path(path) => Self::Path(path),
+            ExprKind::Call(call) => match (call.function, &call.arguments[..]) {
+                (Function::Condition, _) => Self::Condition(ConditionEntry::of(call)),
+                (Function::Count, [items, test]) => Self::Count { items, test },
+                (Function::Len, [value]) => Self::Length(value),
+                (function, _) => Self::Call(function),
+            },
+            ExprKind::Coalesce(operands)
+                if let [value, default] = &operands[..]
+                    && let Some(default) = default.as_literal() =>
+            {
+                Self::Defaulted { value, default }
+            }
+            ExprKind::Arithmetic(..) => Self::Arithmetic,
+            _ => Self::Other,
+        }
+    }
+}
+
+impl<'a> ConditionEntry<'a> {
+    /// `call` is a `condition(..)` that has compiled.
+    pub(super) fn of(call: &'a Call) -> Self {
+        Self {
+            type_: &call.arguments[0],
+            status: call.arguments.get(1),
+        }
+    }
+}
