@@ -23,9 +23,9 @@ fn keys_come_from_where_the_cursor_is() {
     assert_eq!(words(&completer, "status.fa"), ["failed", "failedIndexes"]);
     for (text, word) in [
         ("status.conditions.#(ty", "type"),
-        ("status.conditions.#(type == 'Failed' && rea", "reason"),
-        ("status.conditions.#(type == 'Failed')#.mes", "message"),
-        ("status.conditions.#(type == 'Failed') && kin", "kind"),
+        (r#"status.conditions.#(type == "Failed" && rea"#, "reason"),
+        (r#"status.conditions.#(type == "Failed")#.mes"#, "message"),
+        (r#"status.conditions.#(type == "Failed") && kin"#, "kind"),
         (
             "any(status.conditions, $.spec.backoffLimitP",
             "backoffLimitPerIndex",

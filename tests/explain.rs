@@ -1,7 +1,7 @@
 //! Explanations, as a host reads them.
 
 use jobcond::explain::{self, Explanation, TraceKind, TraceStep};
-use jobcond::{Dialect, Document, ErrorKind, Options, Part, Program, Rule};
+use jobcond::{Dialect, Document, ErrorKind, Limits, Options, Part, Program, Rule};
 use serde_json::json;
 
 const JOB: &str = r#"{"status": {"phase": "Running", "failed": 3, "conditions": [
@@ -169,6 +169,16 @@ fn its_size_is_bounded() {
     let rows = explanation.steps()[0].value().unwrap();
     assert_eq!((rows.summary(), rows.as_json()), ("an array of 20", None));
     assert!(!rows.is_missing());
+}
+
+#[test]
+fn the_deepest_expression_fits_a_threads_stack() {
+    let json = format!("{}1{}", "[".repeat(80), "]".repeat(80));
+    let depth = Limits::default().expression_depth;
+    for (open, close) in [("any(@, ", ")"), ("#(", ")"), ("if(a, b, ", ")"), ("!", "")] {
+        let deepest = format!("{}x{}", open.repeat(depth), close.repeat(depth));
+        assert!(!explained(&deepest, &json).steps().is_empty());
+    }
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub(super) enum Descent<'t> {
 
 /// A bracket that is still open, or the whole expression.
 #[derive(Default)]
-struct OpenBracket<'t> {
+struct UnclosedBracket<'t> {
     descent: Option<Descent<'t>>,
     /// Where the path that is being written starts.
     path_start: Option<usize>,
@@ -49,7 +49,7 @@ impl<'t> CursorSite<'t> {
         let last_word = tokens.pop_if(|(token, span)| is_word(*token) && span.end() == text.len());
         let word_start = last_word.map_or(text.len(), |(_, span)| span.start());
 
-        let brackets = open_brackets(text, &tokens)?;
+        let brackets = unclosed_brackets(text, &tokens)?;
         Some(Self {
             descents: brackets.iter().filter_map(|open| open.descent).collect(),
             path: brackets.last()?.path_up_to(word_start, text),
@@ -67,14 +67,17 @@ fn is_word(token: Token) -> bool {
 }
 
 /// Outermost first. `None` if more are closed than were opened.
-fn open_brackets<'t>(text: &'t str, tokens: &[(Token, Span)]) -> Option<Vec<OpenBracket<'t>>> {
-    let mut brackets = vec![OpenBracket::default()];
+fn unclosed_brackets<'t>(
+    text: &'t str,
+    tokens: &[(Token, Span)],
+) -> Option<Vec<UnclosedBracket<'t>>> {
+    let mut brackets = vec![UnclosedBracket::default()];
     for &(token, span) in tokens {
         let innermost = brackets.last_mut()?;
         match token {
             Token::Comma if innermost.is_in_container_argument => {
                 let container = innermost.path_up_to(span.start(), text);
-                *innermost = OpenBracket::descending(Descent::ItemsOf(container));
+                *innermost = UnclosedBracket::descending(Descent::ItemsOf(container));
             }
             Token::Comma | Token::Infix(_) | Token::Not | Token::Name => {
                 innermost.path_start = None;
@@ -89,7 +92,7 @@ fn open_brackets<'t>(text: &'t str, tokens: &[(Token, Span)]) -> Option<Vec<Open
             _ => {
                 let path = innermost.path_up_to(span.start(), text);
                 innermost.path_start.get_or_insert(span.start());
-                if let Some(opened) = OpenBracket::opened_by(token, span.text(text), path) {
+                if let Some(opened) = UnclosedBracket::opened_by(token, span.text(text), path) {
                     brackets.push(opened);
                 }
             }
@@ -98,7 +101,7 @@ fn open_brackets<'t>(text: &'t str, tokens: &[(Token, Span)]) -> Option<Vec<Open
     Some(brackets)
 }
 
-impl<'t> OpenBracket<'t> {
+impl<'t> UnclosedBracket<'t> {
     /// `written` is the token's text, and `path` what comes before it.
     fn opened_by(token: Token, written: &str, path: &'t str) -> Option<Self> {
         match token {
