@@ -266,7 +266,7 @@ impl Error {
         self.render_with(&Renderer::styled())
     }
 
-    pub(crate) fn render_with(&self, renderer: &Renderer) -> String {
+    fn render_with(&self, renderer: &Renderer) -> String {
         let title = |text| Level::ERROR.primary_title(text::printable(text));
         if let Some(excerpt) = &self.0.excerpt {
             return excerpt.render(title(self.message()), self.help(), self.origin(), renderer);

@@ -26,12 +26,6 @@
 //! The features `cli` and `kube` are on by default, and `cli` includes `yaml`. With none of them
 //! the library needs no async runtime, terminal or YAML crate.
 
-// Some helpers serve only the command line. The default build still finds what nothing uses.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-#[cfg(feature = "cli")]
-#[path = "bin/jobcond/mod.rs"]
-mod cli;
 mod compiler;
 mod document;
 mod error;
@@ -47,11 +41,8 @@ mod tools;
 pub mod unstable;
 mod vm;
 
-/// The binary's entry point. Not part of the API.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as cli_main;
 // The model in `tests/model` names the crate as its users do.
+#[cfg(test)]
 extern crate self as jobcond;
 
 pub use compiler::{PathStep, ReadPath};

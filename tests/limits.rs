@@ -37,6 +37,8 @@ fn expressions_nest_64_deep_and_no_deeper() {
             ("(", "a", ")"),
             ("[", "a", "]"),
             ("{a:", "a", "}"),
+            ("[0, a || b && @.c == @.d ?? 1 + 1 * @.", "a", "]"),
+            ("{a:0, b:", "a", "}"),
             ("#(", "a", ")#"),
             ("!", "a", ""),
             ("any(@, ", "a", ")"),
@@ -51,6 +53,9 @@ fn expressions_nest_64_deep_and_no_deeper() {
             let deepest = nested(open, middle, close, 64);
             let program = Program::compile(&deepest).expect(open);
             program.eval(&Document::trusted(b"[[]]")).expect(open);
+            jobcond::explain::program(&program, &Document::trusted(b"[[]]"));
+            jobcond::format(&deepest, &Options::new()).expect(open);
+            jobcond::lint::Linter::new().expression(&deepest);
             if let Err(error) = jobcond::translate(&deepest, &Options::new()) {
                 assert_eq!(error.kind(), ErrorKind::Untranslatable, "{open}");
             }

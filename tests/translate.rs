@@ -1,15 +1,14 @@
 //! A translation holds under Katib's rule exactly when its source does, here and in Go gjson.
 
 mod model;
+mod oracle;
 #[path = "../src/testing.rs"]
 mod testing;
-
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
 
 use jobcond::lint::{Linter, Target};
 use jobcond::{Dialect, ErrorKind, Options, Rule, State, translate};
 use model::generate::Choices;
+use oracle::{GjsonVersion, Oracle};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -153,16 +152,16 @@ fn rule(condition: &str, dialect: Dialect) -> Rule {
         .expect(condition)
 }
 
-/// `katib` gives the state that a gjson condition finds for a document.
-fn check_translations(cases: u32, katib: impl FnMut(&str, &Value) -> String) {
+/// `katib` says whether a gjson condition holds for a document.
+fn check_translations(cases: u32, katib: impl FnMut(&str, &Value) -> bool) {
     let katib = std::cell::RefCell::new(katib);
     proptest!(testing::seeded(cases), |(choices in prop::collection::vec(any::<u8>(), 600))| {
         let mut choices = Choices::new(&choices);
         let condition = logic(&mut choices, 2, of_document);
         let (source, gjson) = (rule(&condition, Dialect::Jobcond), translate(&condition, &Options::new()).expect(&condition));
         for document in (0..8).map(|_| document(&mut choices)) {
-            let state = source.verdict_of_value(&document).unwrap().state();
-            prop_assert_eq!(katib.borrow_mut()(&gjson, &document), state.to_string(), "\n{}\n{}\n{}", condition, gjson, document);
+            let holds = source.verdict_of_value(&document).unwrap().is_finished();
+            prop_assert_eq!(katib.borrow_mut()(&gjson, &document), holds, "\n{}\n{}\n{}", condition, gjson, document);
         }
     });
 }
@@ -173,44 +172,19 @@ fn a_translation_has_the_same_outcome() {
         rule(gjson, Dialect::Gjson)
             .verdict_of_value(document)
             .unwrap()
-            .state()
-            .to_string()
+            .is_finished()
     });
 }
 
 #[test]
-#[ignore = "needs Debian's golang-go and golang-github-tidwall-gjson-dev"]
+#[ignore = "needs Go"]
 fn a_translation_has_the_same_outcome_in_go_gjson() {
-    let mut go = Command::new("go");
-    go.args(["run", "benches/go/main.go"])
-        .env("GO111MODULE", "off")
-        .env("GOPATH", "/usr/share/gocode");
-    let mut go = go
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let (mut questions, mut answers) = (
-        go.stdin.take().unwrap(),
-        BufReader::new(go.stdout.take().unwrap()).lines(),
-    );
-    check_translations(2000, move |gjson, document| {
-        writeln!(
-            questions,
-            "{}",
-            json!({"json": document.to_string(), "success": gjson})
-        )
-        .unwrap();
-        answers
-            .next()
-            .unwrap()
-            .unwrap()
-            .split('|')
-            .next()
-            .unwrap()
-            .to_owned()
-    });
-    assert!(go.wait().unwrap().success());
+    for version in [GjsonVersion::Katib, GjsonVersion::Reference] {
+        let mut oracle = Oracle::start(version);
+        check_translations(2000, |gjson, document| {
+            oracle.get(&document.to_string(), gjson).holds
+        });
+    }
 }
 
 #[test]

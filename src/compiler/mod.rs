@@ -30,7 +30,7 @@ use crate::syntax::ast::Expr;
 ///
 /// # Errors
 /// All those of all the units, as one.
-pub(crate) fn compile_units(units: Vec<Unit>, options: &Options) -> Result<Chunk> {
+pub(crate) fn compile(units: Vec<Unit>, options: &Options) -> Result<Chunk> {
     let mut errors = Errors::default();
     let trees: Vec<_> = units
         .iter()
@@ -43,8 +43,8 @@ pub(crate) fn compile_units(units: Vec<Unit>, options: &Options) -> Result<Chunk
     build(parsed.collect(), options, errors)
 }
 
-/// As [`compile_units`], for units that are parsed already.
-pub(crate) fn compile(units: Vec<(Unit, &Expr)>, options: &Options) -> Result<Chunk> {
+/// As [`compile`], for units that are parsed already.
+pub(crate) fn compile_parsed(units: Vec<(Unit, &Expr)>, options: &Options) -> Result<Chunk> {
     build(units, options, Errors::default())
 }
 

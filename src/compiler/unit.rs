@@ -22,7 +22,6 @@ pub(crate) struct Unit {
     pub(crate) purpose: Purpose,
     /// Its part of a rule, if it is in one.
     pub(crate) part: Option<Part>,
-    pub(crate) origin: Option<&'static str>,
     /// How many expressions of that part come before it.
     pub(crate) index_in_part: usize,
     /// Whether the current value starts as the document, rather than as one that the VM is given.
@@ -36,7 +35,6 @@ impl Unit {
             dialect,
             purpose,
             part: None,
-            origin: None,
             index_in_part: 0,
             at_root: true,
         }
@@ -49,7 +47,6 @@ impl Unit {
         };
         Self {
             part: Some(part),
-            origin: Some(part.name()),
             ..Self::new(text, dialect, purpose)
         }
     }

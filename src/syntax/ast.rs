@@ -66,7 +66,7 @@ pub(crate) enum ExprKind {
     Path(Path),
     Call(Call),
     /// It can be formatted, but never compiles, so no tool that compiles first will meet one.
-    UnknownCall(UnknownCall),
+    UnknownCall(Box<UnknownCall>),
     /// Parentheses.
     Group(Box<Expr>),
     Not(Box<Expr>),
@@ -147,7 +147,7 @@ pub(crate) enum StepKind {
     },
     Modifier {
         modifier: Modifier,
-        written: WrittenModifier,
+        written: Box<WrittenModifier>,
     },
     /// `@dig:path`. The path is gjson text in both dialects.
     Dig(Box<Expr>),
@@ -156,6 +156,9 @@ pub(crate) enum StepKind {
     /// `!json`, without the marker.
     Literal(String),
 }
+
+// The parser keeps many of these on the stack for each level of nesting.
+const _: () = assert!(size_of::<Expr>() <= 56 && size_of::<Step>() <= 64);
 
 /// A modifier's text, to print it. What it does is in its [`Modifier`].
 #[derive(Clone, Debug)]
@@ -174,11 +177,11 @@ pub(crate) struct Member {
 #[derive(Clone, Debug)]
 pub(crate) struct Test {
     pub(crate) path: Option<Expr>,
-    pub(crate) check: Option<Check>,
+    pub(crate) check: Option<TestComparison>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Check {
+pub(crate) struct TestComparison {
     pub(crate) comparison: Comparison,
     pub(crate) value: Literal,
     pub(crate) value_span: Span,
@@ -389,10 +392,10 @@ impl Expr {
         match &self.kind {
             ExprKind::Literal(_) => Vec::new(),
             ExprKind::Call(Call { arguments: all, .. })
-            | ExprKind::UnknownCall(UnknownCall { arguments: all, .. })
             | ExprKind::And(all)
             | ExprKind::Or(all)
             | ExprKind::Coalesce(all) => all.iter().collect(),
+            ExprKind::UnknownCall(call) => call.arguments.iter().collect(),
             ExprKind::Group(inner) | ExprKind::Not(inner) => vec![inner],
             ExprKind::Arithmetic(first, rest) => {
                 let rest = rest.iter().map(|(_, operand)| operand);

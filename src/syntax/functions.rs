@@ -2,7 +2,7 @@
 //!
 //! The parser resolves a name to a [`Function`] once, and all later code matches on that.
 
-pub(crate) use super::types::Types;
+use super::types::Types;
 
 /// In the order of [`SIGNATURES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

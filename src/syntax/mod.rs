@@ -22,7 +22,6 @@ pub(crate) mod types;
 pub(crate) use errors::{too_deep, too_long};
 pub use format::format;
 pub(crate) use lexer::{is_key_char, is_unfinished, tokens};
-pub(crate) use modifiers::modifier_names;
 pub(crate) use outline::outline;
 pub(crate) use parse::{parse, parse_leniently};
 pub(crate) use token::Token;

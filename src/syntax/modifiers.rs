@@ -11,7 +11,7 @@ pub(crate) enum Modifier {
     /// Passes every value on, as all values here are valid.
     Valid,
     Ugly,
-    Pretty(Pretty),
+    Pretty(Box<Pretty>),
     Reverse,
     Flatten {
         deep: bool,
@@ -68,14 +68,14 @@ pub(crate) const MODIFIERS: &[ModifierSignature] = &[
         usage: r#"@pretty:{"indent":"  ","prefix":"","sortKeys":false,"width":80}"#,
         help: "The value on indented lines.",
         resolve: |options| {
-            Modifier::Pretty(Pretty {
+            Modifier::Pretty(Box::new(Pretty {
                 indent: options
                     .white_space("indent")
                     .unwrap_or_else(|| "  ".to_owned()),
                 prefix: options.white_space("prefix").unwrap_or_default(),
                 sort_keys: options.flag("sortKeys"),
                 width: options.number("width").unwrap_or(80),
-            })
+            }))
         },
     },
     ModifierSignature {

@@ -253,11 +253,11 @@ fn call(opener: Span, arguments: Vec<Expr>, source: &str) -> ExprKind {
             function,
             arguments,
         }),
-        None => ExprKind::UnknownCall(UnknownCall {
+        None => ExprKind::UnknownCall(Box::new(UnknownCall {
             name: name.to_owned(),
             name_span: Span::new(opener.start(), opener.start() + name.len()),
             arguments,
-        }),
+        })),
     }
 }
 
@@ -270,10 +270,10 @@ fn modifier(text: &str, options: &Options) -> StepKind {
     let modifier = Modifier::named(name, argument.unwrap_or_default(), options);
     StepKind::Modifier {
         modifier: modifier.unwrap_or(Modifier::This),
-        written: WrittenModifier {
+        written: Box::new(WrittenModifier {
             name: name.to_owned(),
             argument: argument.map(str::to_owned),
-        },
+        }),
     }
 }
 

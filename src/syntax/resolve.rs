@@ -4,8 +4,8 @@
 use std::mem;
 
 use super::ast::{
-    Call, Check, Comparison, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind,
-    Test,
+    Call, Comparison, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind, Test,
+    TestComparison,
 };
 use super::errors::syntax_error;
 use super::functions::Function;
@@ -188,7 +188,12 @@ impl Resolver<'_> {
     }
 
     /// The right half of `path op literal`, if gjson would run that test here.
-    fn as_gjson_check(&self, left: &Expr, comparison: Comparison, right: &Expr) -> Option<Check> {
+    fn as_gjson_check(
+        &self,
+        left: &Expr,
+        comparison: Comparison,
+        right: &Expr,
+    ) -> Option<TestComparison> {
         let ExprKind::Literal(value) = &right.kind else {
             return None;
         };
@@ -196,7 +201,7 @@ impl Resolver<'_> {
         if !self.in_query || comparison.is_membership() || !is_path(left) || orders_null {
             return None;
         }
-        Some(Check {
+        Some(TestComparison {
             comparison,
             value: value.clone(),
             value_span: right.span,

@@ -18,8 +18,3 @@ pub fn into_warning(mut finding: Finding) -> Finding {
     finding.severity = Severity::Warning;
     finding
 }
-
-/// As [`Finding::render`], in the renderer's style.
-pub fn render_with(finding: &Finding, renderer: &annotate_snippets::Renderer) -> String {
-    finding.render_with(renderer)
-}

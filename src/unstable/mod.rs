@@ -1,14 +1,15 @@
 //! What the `jobcond` command needs and the API doesn't promise. Any release may change it.
 
-pub mod cluster;
 pub mod input;
 pub mod lint;
-pub mod tools;
+pub mod repl;
 
 /// The wording of messages, which the command shares with the library.
 pub mod text {
     pub use crate::text::{abridged, closest, is_unprintable, line_and_column, listed, printable};
 }
+
+pub use crate::kubernetes::indexes::builder::IndexReportBuilder;
 
 use crate::compiler::bytecode::Op;
 use crate::error::Result;

@@ -42,12 +42,12 @@ impl Program {
     /// As [`Program::compile`].
     pub fn compile_with(expression: &str, options: &Options) -> Result<Self> {
         let unit = Unit::new(expression, options.dialect, Purpose::Value);
-        let chunk = compiler::compile_units(vec![unit], options)?;
+        let chunk = compiler::compile(vec![unit], options)?;
         Ok(Self { chunk })
     }
 
     pub(crate) fn from_ast(expr: &Expr, unit: Unit, options: &Options) -> Result<Self> {
-        compiler::compile(vec![(unit, expr)], options).map(|chunk| Self { chunk })
+        compiler::compile_parsed(vec![(unit, expr)], options).map(|chunk| Self { chunk })
     }
 
     /// Whether it calls `now()` or `age()`, so that its value on an unchanged document may change.

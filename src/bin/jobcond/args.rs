@@ -25,17 +25,17 @@ pub(super) struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
-    Check(check::Args),
-    Wait(wait::Args),
-    Indexes(indexes::Args),
-    Eval(eval::Args),
-    Lint(lint::Args),
-    Explain(explain::Args),
+    Check(check::CheckArgs),
+    Wait(wait::WaitArgs),
+    Indexes(indexes::IndexesArgs),
+    Eval(eval::EvalArgs),
+    Lint(lint::LintArgs),
+    Explain(explain::ExplainArgs),
     Translate(rewrite::TranslateArgs),
     Fmt(rewrite::FormatArgs),
-    Repl(repl::Args),
-    Rules(rules::Args),
-    Completions(completions::Args),
+    Repl(repl::ReplArgs),
+    Rules(rules::RulesArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 #[derive(Debug, clap::Args)]

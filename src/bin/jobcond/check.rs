@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use jobcond::{Document, Options, Rule};
 
-use crate::cli::explain;
-use crate::cli::input::{self, Event, PlacedObject};
-use crate::cli::judge::{self, Judge};
-use crate::cli::output::{Console, Exit, Failure};
-use crate::cli::report::{VerdictFormat, VerdictReport};
+use crate::explain;
+use crate::input::{self, Event, PlacedObject};
+use crate::judge::{self, Judge};
+use crate::output::{Console, Exit, Failure};
+use crate::report::{VerdictFormat, VerdictReport};
 
 /// Say whether each object is running, has succeeded or has failed, and why
 #[derive(Debug, clap::Args)]
@@ -18,13 +18,13 @@ use crate::cli::report::{VerdictFormat, VerdictReport};
     Examples:\n  kubectl get jobs,tfjobs,workflows -o json | jobcond check\n  \
     jobcond check --failure 'status.phase in [\"Failed\", \"Error\"]' workflow.yaml"
 )]
-pub(super) struct Args {
+pub(super) struct CheckArgs {
     /// JSON or YAML files of objects, Lists or watch events; standard input if none, or for `-`
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
     #[command(flatten)]
-    judge: judge::Args,
+    judge: judge::JudgeArgs,
 
     /// How to print the verdicts
     #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = VerdictFormat::Table)]
@@ -35,7 +35,11 @@ pub(super) struct Args {
     explain: bool,
 }
 
-pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
+pub(super) fn run(
+    args: &CheckArgs,
+    options: &Options,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
     let mut judge = Judge::new(&args.judge, options, console)?;
     let mut report = VerdictReport::new(args.output, options);
     for mut source in input::sources(&args.files) {
@@ -59,7 +63,7 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
 /// An error about one object is reported, and hides no other.
 fn check(
     object: &PlacedObject<'_>,
-    args: &Args,
+    args: &CheckArgs,
     judge: &mut Judge,
     report: &mut VerdictReport,
     console: &mut Console,

@@ -5,13 +5,13 @@ use super::output::{Console, Exit, Failure};
 /// Print a script that completes jobcond's commands and options in a shell
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  source <(jobcond completions bash)")]
-pub(super) struct Args {
+pub(super) struct CompletionsArgs {
     /// The shell
     shell: clap_complete::Shell,
 }
 
 pub(super) fn run(
-    args: &Args,
+    args: &CompletionsArgs,
     mut command: clap::Command,
     console: &mut Console,
 ) -> Result<Exit, Failure> {

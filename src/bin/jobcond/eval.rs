@@ -17,7 +17,7 @@ use super::output::{Console, Exit, Failure};
     after_help = "Exit status: 0, or 1 if every result was missing, or 2 on an error.\n\n\
     Example:\n  jobcond eval 'status.conditions.#(status == \"True\")#.type' job.json"
 )]
-pub(super) struct Args {
+pub(super) struct EvalArgs {
     #[arg(value_name = "EXPR", help = "The expression")]
     expression: String,
 
@@ -26,7 +26,11 @@ pub(super) struct Args {
     files: Vec<PathBuf>,
 }
 
-pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
+pub(super) fn run(
+    args: &EvalArgs,
+    options: &Options,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
     let program = Program::compile_with(&args.expression, options)?;
     let limits = options.get_limits();
     let is_found = if reads_lines(&program) {

@@ -8,8 +8,8 @@ use jobcond::explain::{self, Explanation, TraceKind, TraceStep};
 use jobcond::unstable::text::printable;
 use jobcond::{Options, Program, unstable};
 
-use crate::cli::input::{self, Event};
-use crate::cli::output::{Console, Exit, Failure};
+use crate::input::{self, Event};
+use crate::output::{Console, Exit, Failure};
 
 /// Show what each step and test of an expression saw, and where the match was lost
 #[derive(Debug, clap::Args)]
@@ -17,7 +17,7 @@ use crate::cli::output::{Console, Exit, Failure};
     after_help = "Examples:\n  jobcond explain 'status.replicaStatuses.master.failed > 2' tfjob.yaml\n  \
     jobcond explain --bytecode 'condition(\"Failed\")'"
 )]
-pub(super) struct Args {
+pub(super) struct ExplainArgs {
     #[arg(value_name = "EXPR", help = "The expression")]
     expression: String,
 
@@ -34,7 +34,11 @@ pub(super) struct Args {
     ast: bool,
 }
 
-pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
+pub(super) fn run(
+    args: &ExplainArgs,
+    options: &Options,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
     let program = Program::compile_with(&args.expression, options)?;
     if args.ast {
         print_ast(&args.expression, options, console)?;

@@ -15,7 +15,7 @@ const NO_RULE_HELP: &str = "pass `--success EXPR` and `--failure EXPR`, or `--ru
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[group(skip)]
-pub(super) struct Args {
+pub(super) struct JudgeArgs {
     /// The condition for success, in place of that half of the kind's rule
     #[arg(long, value_name = "EXPR")]
     pub(super) success: Option<String>,
@@ -29,7 +29,7 @@ pub(super) struct Args {
     pub(super) rules: Vec<PathBuf>,
 }
 
-impl Args {
+impl JudgeArgs {
     /// Compiles `base` with the given conditions in place of its own.
     fn lay_over(&self, base: RuleBuilder, options: &Options) -> Result<Rule, Error> {
         let mut builder = base.options(options.clone());
@@ -65,7 +65,7 @@ fn load_each(
 }
 
 pub(super) struct Judge {
-    args: Args,
+    args: JudgeArgs,
     /// The conditions from the command line, as a rule by themselves.
     given: Option<Rule>,
     by_kind: RuleSet,
@@ -77,7 +77,7 @@ pub(super) struct Judge {
 
 impl Judge {
     pub(super) fn new(
-        args: &Args,
+        args: &JudgeArgs,
         options: &Options,
         console: &mut Console,
     ) -> Result<Self, Error> {
@@ -94,11 +94,7 @@ impl Judge {
                 Warnings::rule_file(name, text, options, console);
             })?
         };
-        let warnings = Warnings::new(
-            [args.success.clone(), args.failure.clone()],
-            options,
-            console,
-        );
+        let warnings = Warnings::new(args.success.clone(), args.failure.clone(), options, console);
         Ok(Self {
             args: args.clone(),
             given,
@@ -128,17 +124,7 @@ impl Judge {
         Ok(rule)
     }
 
-    /// The verdict on an object. An error says which object it is about.
-    pub(super) fn verdict<'d>(
-        &mut self,
-        object: &PlacedObject<'d>,
-        console: &mut Console,
-    ) -> Result<Verdict<'d>, Error> {
-        let (_, verdict) = self.rule_and_verdict(object, console)?;
-        Ok(verdict)
-    }
-
-    /// As [`Judge::verdict`], with the rule that gave it.
+    /// The verdict on an object, with the rule that gave it. An error says which object it is about.
     pub(super) fn rule_and_verdict<'d>(
         &mut self,
         object: &PlacedObject<'d>,

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
-use annotate_snippets::Renderer;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::ProgressBar;
@@ -118,24 +117,6 @@ impl Console {
         self.colours_err
     }
 
-    /// Draws diagnostics for standard output.
-    pub(super) fn out_renderer(&self) -> Renderer {
-        if self.colours_out {
-            Renderer::styled()
-        } else {
-            Renderer::plain()
-        }
-    }
-
-    /// Draws diagnostics for standard error.
-    pub(super) fn err_renderer(&self) -> Renderer {
-        if self.colours_err {
-            Renderer::styled()
-        } else {
-            Renderer::plain()
-        }
-    }
-
     /// Writes to standard error, after the results so far.
     pub(super) fn aside(&mut self, text: impl Display) {
         // A failure to write standard output shows again at the next result, or at the end.
@@ -162,11 +143,16 @@ impl Console {
     /// Reports an error that the command goes on from. It will end with status 2.
     pub(super) fn error(&mut self, error: &Error) {
         self.had_errors = true;
-        for error in error.iter() {
-            self.aside(if self.colours_err() {
-                error.render_styled()
+        self.show_error(error);
+    }
+
+    /// Shows an error that has no bearing on the exit status.
+    pub(super) fn show_error(&mut self, error: &Error) {
+        for each in error.iter() {
+            self.aside(if self.colours_err {
+                each.render_styled()
             } else {
-                error.render()
+                each.render()
             });
         }
     }

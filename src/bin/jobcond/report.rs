@@ -23,11 +23,6 @@ pub(super) enum VerdictFormat {
     Katib,
 }
 
-#[deprecated(note = "use `VerdictFormat`")]
-pub(super) type Format = VerdictFormat;
-#[deprecated(note = "use `VerdictReport`")]
-pub(super) type Report = VerdictReport;
-
 pub(super) struct VerdictReport {
     format: VerdictFormat,
     options: Options,

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use jobcond::{Error, ErrorKind, Options};
 
-use crate::cli::input;
-use crate::cli::output::{Console, Exit, Failure};
+use crate::input;
+use crate::output::{Console, Exit, Failure};
 
 /// Print an expression in its canonical spelling
 #[derive(Debug, clap::Args)]
@@ -68,11 +68,7 @@ pub(super) fn translate(
         }
         // A refusal is an answer, so it must not count as an error of the command.
         Err(refusal) if refusal.kind() == ErrorKind::Untranslatable => {
-            console.aside(if console.colours_err() {
-                refusal.render_styled()
-            } else {
-                refusal.render()
-            });
+            console.show_error(&refusal);
             Ok(Exit::Negative)
         }
         Err(error) => Err(error.into()),

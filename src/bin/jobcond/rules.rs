@@ -12,7 +12,7 @@ use super::output::{Console, Exit, Failure};
 /// Print the built-in rules as a rule file, to copy and edit
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  jobcond rules batch/Job > rules.yaml")]
-pub(super) struct Args {
+pub(super) struct RulesArgs {
     /// Only the rules for this `KIND` or `GROUP/KIND`, in any case
     kind: Option<String>,
 
@@ -21,7 +21,11 @@ pub(super) struct Args {
     rules: Vec<PathBuf>,
 }
 
-pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
+pub(super) fn run(
+    args: &RulesArgs,
+    options: &Options,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
     let all = judge::load_rules(&args.rules, options)?;
     let chosen = match &args.kind {
         Some(wanted) => of_kind(&all, wanted)?,

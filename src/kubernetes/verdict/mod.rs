@@ -9,9 +9,7 @@ pub(crate) mod rule_file;
 mod rule_set;
 mod source;
 
-pub(crate) use super::objects::{api_group, qualified_kind};
 pub use super::state::State;
-pub(crate) use crate::part::Part;
 pub use builder::RuleBuilder;
 pub use condition::Condition;
 pub use outcome::Verdict;

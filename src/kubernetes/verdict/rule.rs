@@ -82,7 +82,7 @@ impl Rule {
         let entry_of = |part| sources.iter().position(|source| source.part == part);
         let names = ["reason", "message"];
         Ok(Self(Arc::new(CompiledRule {
-            chunk: compiler::compile_units(units, options)?,
+            chunk: compiler::compile(units, options)?,
             conditions,
             reason_entry: entry_of(Part::Reason),
             message_entry: entry_of(Part::Message),
@@ -91,22 +91,6 @@ impl Rule {
             any_case_keys: names.map(Key::ignoring_case),
             sources,
         })))
-    }
-
-    pub(crate) fn from_units(units: [Option<Unit>; 4], options: &Options) -> Result<Self> {
-        let sources = units.into_iter().flatten().filter_map(|unit| {
-            Some(RuleSource {
-                part: unit.part?,
-                text: unit.text,
-                dialect: unit.dialect,
-                is_added: false,
-            })
-        });
-        Self::compile(sources.collect(), options)
-    }
-
-    pub(crate) fn unit(&self, part: Part) -> Option<&Unit> {
-        self.units(part).next()
     }
 
     /// In the order of [`Rule::sources`].
@@ -325,11 +309,5 @@ impl fmt::Debug for Rule {
             rule.field(source.part.name(), &source.text);
         }
         rule.finish()
-    }
-}
-
-impl Part {
-    pub(crate) fn unit(self, text: &str, dialect: Dialect) -> Unit {
-        Unit::of_part(self, text, dialect)
     }
 }

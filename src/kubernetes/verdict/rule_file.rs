@@ -23,14 +23,10 @@ pub(crate) const ADDED_KEYS: [(Part, &str); 2] =
 pub(crate) struct RuleEntry<'y> {
     pub(crate) group: &'y str,
     pub(crate) kind: &'y str,
-    /// That of the expressions that don't state their own.
-    pub(crate) dialect: Dialect,
     /// In the order of [`Rule::sources`], part by part.
     pub(crate) expressions: Vec<RuleExpression<'y>>,
     pub(crate) node: Node<'y>,
 }
-
-pub(crate) type Entry<'y> = RuleEntry<'y>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct RuleExpression<'y> {
@@ -225,7 +221,6 @@ fn entry(node: Node<'_>) -> Result<RuleEntry<'_>> {
     Ok(RuleEntry {
         group: group_of(node)?,
         kind,
-        dialect,
         expressions,
         node,
     })

@@ -193,7 +193,7 @@ impl RuleSet {
 
     /// The error for an object of a group and kind that this set lacks, or that doesn't state them.
     #[cold]
-    pub(crate) fn no_rule(&self, group: Option<&str>, kind: Option<&str>) -> Error {
+    fn no_rule(&self, group: Option<&str>, kind: Option<&str>) -> Error {
         let message = match (group, kind) {
             (Some(group), Some(kind)) => self.no_rule_for_kind(group, kind),
             (_, None) => "the object has no `kind`, so no rule can be picked for it".to_owned(),

@@ -5,7 +5,6 @@ mod pattern;
 mod regex;
 pub(crate) mod time;
 
-pub(crate) use super::modifiers::Modifier;
 pub(crate) use check::{Check, Operand, Tilde};
 pub(crate) use pattern::Pattern;
 pub(crate) use regex::Regex;

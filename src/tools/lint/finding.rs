@@ -190,7 +190,7 @@ impl Finding {
         self.render_with(&Renderer::styled())
     }
 
-    pub(crate) fn render_with(&self, renderer: &Renderer) -> String {
+    fn render_with(&self, renderer: &Renderer) -> String {
         let level = match self.severity {
             Severity::Warning => Level::WARNING,
             Severity::Error => Level::ERROR,

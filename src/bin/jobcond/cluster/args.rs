@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::output::Console;
+use crate::output::Console;
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "Cluster options")]
-pub(in crate::cli) struct ClusterArgs {
+pub(crate) struct ClusterArgs {
     /// The namespace, in place of the context's
     #[arg(short, long)]
     pub(super) namespace: Option<String>,
@@ -23,7 +23,7 @@ pub(in crate::cli) struct ClusterArgs {
 
 impl ClusterArgs {
     /// For input from a file or a pipe, which someone might expect `-n` to filter.
-    pub(in crate::cli) fn warn_if_given(&self, console: &mut Console) {
+    pub(crate) fn warn_if_given(&self, console: &mut Console) {
         if self.namespace.is_some() || self.context.is_some() || self.kubeconfig.is_some() {
             console.warn("`-n`, `--context` and `--kubeconfig` have no effect on a file or a pipe");
         }
@@ -31,6 +31,6 @@ impl ClusterArgs {
 }
 
 /// Whether an argument names something to read, such as a file or a pipe.
-pub(in crate::cli) fn is_file(argument: &Path) -> bool {
+pub(crate) fn is_file(argument: &Path) -> bool {
     argument.metadata().is_ok_and(|metadata| !metadata.is_dir())
 }

@@ -13,10 +13,10 @@ mod target;
 mod unavailable;
 mod update;
 
-pub(super) use args::{ClusterArgs, ClusterArgs as Args, is_file};
+pub(super) use args::{ClusterArgs, is_file};
 #[cfg(feature = "kube")]
 pub(super) use live::{fetch_job, watch};
-pub(super) use target::WatchTarget as Target;
+pub(super) use target::WatchTarget;
 #[cfg(not(feature = "kube"))]
 pub(super) use unavailable::{fetch_job, watch};
 pub(super) use update::Update;

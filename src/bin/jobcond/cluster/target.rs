@@ -6,7 +6,7 @@ use super::error::cluster_error;
 
 /// The objects of one type that have a name or match a selector.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::cli) struct WatchTarget {
+pub(crate) struct WatchTarget {
     /// As it was typed: `job`, `jobs.batch`, `po`.
     pub(super) type_: String,
     pub(super) selection: ObjectSelection,
@@ -19,10 +19,7 @@ pub(super) enum ObjectSelection {
 }
 
 impl WatchTarget {
-    pub(in crate::cli) fn parse_all(
-        words: &[String],
-        selector: Option<&str>,
-    ) -> Result<Vec<Self>, Error> {
+    pub(crate) fn parse_all(words: &[String], selector: Option<&str>) -> Result<Vec<Self>, Error> {
         if words.iter().any(|word| word == "-") {
             return Err(misuse("`-` goes with no other object or selector"));
         }

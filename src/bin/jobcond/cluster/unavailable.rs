@@ -10,7 +10,7 @@ use super::error::cluster_error;
 use super::target::WatchTarget;
 use super::update::Update;
 
-pub(in crate::cli) fn watch(
+pub(crate) fn watch(
     _: &ClusterArgs,
     _: Vec<WatchTarget>,
     _: bool,
@@ -19,7 +19,7 @@ pub(in crate::cli) fn watch(
     Err(refusal())
 }
 
-pub(in crate::cli) fn fetch_job(
+pub(crate) fn fetch_job(
     _: &ClusterArgs,
     _: &str,
     _: bool,

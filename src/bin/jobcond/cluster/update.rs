@@ -3,7 +3,7 @@
 use jobcond::Error;
 
 /// News of the watched objects.
-pub(in crate::cli) enum Update {
+pub(crate) enum Update {
     /// The checked JSON of an object, with its `apiVersion` and `kind`.
     Seen(Vec<u8>),
     /// The last that was seen of an object that is gone.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::cluster::ClusterArgs;
+use crate::cluster::ClusterArgs;
 
 /// Show where each index of an Indexed Job stands, and why those that failed did
 #[derive(Debug, clap::Args)]
@@ -10,7 +10,7 @@ use crate::cli::cluster::ClusterArgs;
     after_help = "Exit status: 0 whatever the Job's state, or 2 on an error.\n\n\
     Examples:\n  jobcond indexes job/train -n research\n  jobcond indexes job.yaml --pods pods.yaml"
 )]
-pub(in crate::cli) struct Args {
+pub(crate) struct IndexesArgs {
     /// `job/NAME` in the cluster, or a file with the Job and perhaps its Pods; `-` is standard input
     #[arg(value_name = "JOB")]
     pub(super) job: PathBuf,

@@ -4,16 +4,16 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use jobcond::indexes::Report;
-use jobcond::unstable::cluster::IndexReportBuilder;
+use jobcond::unstable::IndexReportBuilder;
 use jobcond::{Error, ErrorKind, Limits};
 
-use super::args::Args;
-use crate::cli::cluster;
-use crate::cli::input::{Event, Place, PlacedObject, Source};
-use crate::cli::output::{Console, Failure};
+use super::args::IndexesArgs;
+use crate::cluster;
+use crate::input::{Event, Place, PlacedObject, Source};
+use crate::output::{Console, Failure};
 
 pub(super) fn report(
-    args: &Args,
+    args: &IndexesArgs,
     limits: &Limits,
     console: &mut Console,
 ) -> Result<Report, Failure> {
@@ -52,7 +52,7 @@ pub(super) fn report(
 fn fetch_job(
     builder: &mut IndexReportBuilder,
     name: &str,
-    args: &Args,
+    args: &IndexesArgs,
     limits: &Limits,
 ) -> Result<(), Error> {
     let with_pods = args.pods.is_none();
@@ -62,7 +62,7 @@ fn fetch_job(
     cluster::fetch_job(&args.cluster, name, with_pods, limits, &mut |object| {
         add(
             builder,
-            &PlacedObject::at(object, Place::named(cluster::SOURCE)),
+            &PlacedObject::new(object, Place::named(cluster::SOURCE)),
         )
     })
 }

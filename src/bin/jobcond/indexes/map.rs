@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use jobcond::indexes::{IndexState, Report};
 
 use super::look::{StateLook, look};
-use crate::cli::output::{Console, Failure};
+use crate::output::{Console, Failure};
 
 const CELLS_PER_GROUP: usize = 10;
 const CELLS_PER_ROW: usize = 50;

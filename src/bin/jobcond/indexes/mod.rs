@@ -9,12 +9,16 @@ mod table;
 
 use jobcond::Options;
 
-pub(super) use args::Args;
+pub(super) use args::IndexesArgs;
 use args::IndexesFormat;
 
 use super::output::{Console, Exit, Failure};
 
-pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
+pub(super) fn run(
+    args: &IndexesArgs,
+    options: &Options,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
     let report = load::report(args, options.get_limits(), console)?.as_of(options.now());
     match args.output {
         IndexesFormat::Json => console.json(&report)?,

@@ -4,8 +4,8 @@ use jobcond::State;
 use jobcond::indexes::{IndexState, Report};
 use jobcond::unstable::text::{abridged, printable};
 
-use crate::cli::output::{Console, Failure};
-use crate::cli::report::style_of;
+use crate::output::{Console, Failure};
+use crate::report::style_of;
 
 pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failure> {
     print_outlook(report, console)?;

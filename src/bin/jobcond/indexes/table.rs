@@ -6,7 +6,7 @@ use jobcond::indexes::{Index, IndexState, PodFailure, Report};
 use jobcond::unstable::text::{abridged, printable};
 
 use super::look::look;
-use crate::cli::output::{Console, Failure, padded, width};
+use crate::output::{Console, Failure, padded, width};
 
 const MOST_ROWS: usize = 50;
 

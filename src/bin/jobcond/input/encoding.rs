@@ -7,7 +7,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 const CHUNK: usize = 16 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::cli) enum Encoding {
+pub(crate) enum Encoding {
     Utf8,
     Utf16Little,
     Utf16Big,
@@ -15,7 +15,7 @@ pub(in crate::cli) enum Encoding {
 
 impl Encoding {
     /// The encoding of text that starts with `bytes`, and the length of its byte order mark.
-    pub(in crate::cli) fn detect(bytes: &[u8]) -> (Self, usize) {
+    pub(crate) fn detect(bytes: &[u8]) -> (Self, usize) {
         match bytes {
             [0xef, 0xbb, 0xbf, ..] => (Self::Utf8, 3),
             [0xff, 0xfe, ..] => (Self::Utf16Little, 2),
@@ -33,14 +33,14 @@ impl Encoding {
 ///
 /// encoding_rs_io can't be left to find the encoding: it knows UTF-16 only by a mark, waits for three
 /// bytes, and drops those that it has if the reader fails with `WouldBlock`.
-pub(in crate::cli) struct Decoder<'r> {
+pub(crate) struct Decoder<'r> {
     reader: Box<dyn Read + 'r>,
     /// The first bytes, until they tell the encoding and `reader` is made to decode it.
     head: Option<Vec<u8>>,
 }
 
 impl<'r> Decoder<'r> {
-    pub(in crate::cli) fn new(reader: impl Read + 'r) -> Self {
+    pub(crate) fn new(reader: impl Read + 'r) -> Self {
         Self {
             reader: Box::new(reader),
             head: Some(Vec::new()),

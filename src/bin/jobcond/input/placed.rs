@@ -8,26 +8,26 @@ use jobcond::stream::{Format, Frame};
 use jobcond::unstable::text::abridged;
 use jobcond::{Document, Error, unstable};
 
-use crate::cli::output::{Console, Failure};
+use crate::output::{Console, Failure};
 
 /// A visitor's answer: go on, stop, or fail.
-pub(in crate::cli) type Flow = Result<ControlFlow<()>, Failure>;
+pub(crate) type Flow = Result<ControlFlow<()>, Failure>;
 
 /// Where a document starts, and how it was written.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::cli) struct Place<'a> {
+pub(crate) struct Place<'a> {
     source: &'a str,
     /// `None` in a source that has no lines.
     line: Option<usize>,
-    pub(in crate::cli) format: Format,
+    pub(crate) format: Format,
     may_be_cut_off: bool,
     /// It is YAML that was taken as whole because the input paused, and will come again.
-    pub(in crate::cli) is_provisional: bool,
+    pub(crate) is_provisional: bool,
 }
 
 impl<'a> Place<'a> {
     /// The place of a whole JSON document that came from no file.
-    pub(in crate::cli) fn named(source: &'a str) -> Self {
+    pub(crate) fn named(source: &'a str) -> Self {
         Self {
             source,
             line: None,
@@ -38,11 +38,7 @@ impl<'a> Place<'a> {
     }
 
     /// Warns if the verdict on `subject`, which stands here, may rest on part of a document.
-    pub(in crate::cli) fn warn_if_cut_off(
-        &self,
-        subject: impl fmt::Display,
-        console: &mut Console,
-    ) {
+    pub(crate) fn warn_if_cut_off(&self, subject: impl fmt::Display, console: &mut Console) {
         if self.may_be_cut_off {
             console.warn(&format!(
                 "{subject}: the YAML ends in mid-line; if it was cut off, the verdict may be wrong"
@@ -61,9 +57,9 @@ impl fmt::Display for Place<'_> {
 }
 
 /// A checked document; from YAML, its JSON.
-pub(in crate::cli) struct PlacedDocument<'a> {
-    pub(in crate::cli) document: Document<'a>,
-    pub(in crate::cli) place: Place<'a>,
+pub(crate) struct PlacedDocument<'a> {
+    pub(crate) document: Document<'a>,
+    pub(crate) place: Place<'a>,
 }
 
 impl<'a> PlacedDocument<'a> {
@@ -82,13 +78,13 @@ impl<'a> PlacedDocument<'a> {
     }
 
     /// Visits the objects that [`objects::open`] finds in it, until the visitor breaks.
-    pub(in crate::cli) fn objects(
+    pub(crate) fn objects(
         &self,
         visit: &mut dyn FnMut(Result<PlacedObject<'a>, Error>) -> Flow,
     ) -> Flow {
         for object in objects::open(&self.document) {
             let placed = match object {
-                Ok(object) => Ok(PlacedObject::at(object, self.place)),
+                Ok(object) => Ok(PlacedObject::new(object, self.place)),
                 Err(error) => Err(error.with_context(&self.place.to_string())),
             };
             if visit(placed)?.is_break() {
@@ -100,29 +96,14 @@ impl<'a> PlacedDocument<'a> {
 }
 
 /// An [`Object`] that can say where it is. `Display` names it in a message.
-pub(in crate::cli) struct PlacedObject<'a> {
+pub(crate) struct PlacedObject<'a> {
     object: Object<'a>,
-    pub(in crate::cli) place: Place<'a>,
-    #[deprecated(note = "use `document()`")]
-    pub(in crate::cli) document: Document<'a>,
-    #[deprecated(note = "use `kind()`")]
-    pub(in crate::cli) kind: Option<String>,
+    pub(crate) place: Place<'a>,
 }
 
 impl<'a> PlacedObject<'a> {
-    /// Takes the whole document for one object.
-    pub(in crate::cli) fn new(document: Document<'a>, place: Place<'a>) -> Self {
-        Self::at(Object::new(document), place)
-    }
-
-    #[allow(deprecated)]
-    pub(in crate::cli) fn at(object: Object<'a>, place: Place<'a>) -> Self {
-        Self {
-            document: *object.document(),
-            kind: object.kind().map(String::from),
-            object,
-            place,
-        }
+    pub(crate) fn new(object: Object<'a>, place: Place<'a>) -> Self {
+        Self { object, place }
     }
 }
 

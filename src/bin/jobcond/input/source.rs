@@ -11,21 +11,23 @@ use jobcond::{Error, ErrorKind, Limits};
 
 use super::encoding::Decoder;
 use super::placed::{Flow, PlacedDocument, PlacedObject};
-use crate::cli::output::{Console, Failure};
+use crate::output::{Console, Failure};
 
 /// What messages call standard input.
-pub(in crate::cli) const STANDARD_INPUT: &str = "<stdin>";
+pub(crate) const STANDARD_INPUT: &str = "<stdin>";
 
 /// Smaller files are read before a progress bar could be seen.
 const LARGE_FILE: u64 = 32 << 20;
 
-pub(in crate::cli) enum Event<T> {
+pub(crate) enum Event<T> {
     Item(T),
     /// The next read may block, so what is held back should be shown now.
     Idle,
 }
 
-pub(in crate::cli) struct Source {
+type ObjectEvent<'a> = Event<Result<PlacedObject<'a>, Error>>;
+
+pub(crate) struct Source {
     name: String,
     reader: io::Result<Box<dyn Read>>,
     /// The length of a regular file.
@@ -33,7 +35,7 @@ pub(in crate::cli) struct Source {
 }
 
 /// The files, each opened only when its turn comes, or standard input if there are none.
-pub(in crate::cli) fn sources(files: &[PathBuf]) -> impl Iterator<Item = Source> {
+pub(crate) fn sources(files: &[PathBuf]) -> impl Iterator<Item = Source> {
     let mut paths: Vec<&Path> = files.iter().map(PathBuf::as_path).collect();
     if paths.is_empty() {
         paths.push(Path::new("-"));
@@ -42,7 +44,7 @@ pub(in crate::cli) fn sources(files: &[PathBuf]) -> impl Iterator<Item = Source>
 }
 
 /// A whole file as text, such as a rule file.
-pub(in crate::cli) fn read_text(path: &Path, limits: &Limits) -> Result<String, Error> {
+pub(crate) fn read_text(path: &Path, limits: &Limits) -> Result<String, Error> {
     let Source { name, reader, .. } = Source::open(path);
     let reader = reader.map_err(|error| unreadable(&name, &error))?;
     let mut bytes = Vec::new();
@@ -55,17 +57,17 @@ pub(in crate::cli) fn read_text(path: &Path, limits: &Limits) -> Result<String, 
 }
 
 /// The decoded bytes of the file `name` as text.
-pub(in crate::cli) fn into_text(bytes: Vec<u8>, name: &str) -> Result<String, Error> {
+pub(crate) fn into_text(bytes: Vec<u8>, name: &str) -> Result<String, Error> {
     input::into_text(bytes).map_err(|error| error.with_origin(name))
 }
 
-pub(in crate::cli) fn unreadable(name: &str, cause: &impl std::fmt::Display) -> Error {
+pub(crate) fn unreadable(name: &str, cause: &impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Io, format!("can't read {name}: {cause}"))
 }
 
 impl Source {
     /// `-` is standard input. A file that can't be opened gives its error when it is read.
-    pub(in crate::cli) fn open(path: &Path) -> Self {
+    pub(crate) fn open(path: &Path) -> Self {
         if path == Path::new("-") {
             return Self::from_reader(STANDARD_INPUT, io::stdin());
         }
@@ -85,7 +87,7 @@ impl Source {
     }
 
     /// A reader may fail with `WouldBlock` to say that the input has paused, and be read again.
-    pub(in crate::cli) fn from_reader(name: &str, reader: impl Read + 'static) -> Self {
+    pub(crate) fn from_reader(name: &str, reader: impl Read + 'static) -> Self {
         Self {
             name: name.to_owned(),
             reader: Ok(Box::new(reader)),
@@ -94,7 +96,7 @@ impl Source {
     }
 
     /// Visits each document, until the visitor breaks. Malformed or empty input ends it with an error.
-    pub(in crate::cli) fn documents(
+    pub(crate) fn documents(
         &mut self,
         limits: &Limits,
         console: &mut Console,
@@ -145,11 +147,11 @@ impl Source {
 
     /// Visits each Kubernetes object, opening Lists, arrays and watch events. What should be an
     /// object and isn't is visited as an error, so that it hides no other.
-    pub(in crate::cli) fn objects(
+    pub(crate) fn objects(
         &mut self,
         limits: &Limits,
         console: &mut Console,
-        visit: &mut dyn FnMut(Event<Result<PlacedObject<'_>, Error>>, &mut Console) -> Flow,
+        visit: &mut dyn FnMut(ObjectEvent<'_>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
         let mut is_empty = true;
         self.documents(limits, console, &mut |event, console| match event {
@@ -165,7 +167,7 @@ impl Source {
         Ok(())
     }
 
-    pub(in crate::cli) fn no_objects(&self) -> Error {
+    pub(crate) fn no_objects(&self) -> Error {
         let message = "there is no object in it, only an empty list";
         Error::new(ErrorKind::Document, message)
             .with_origin(&self.name)

@@ -15,9 +15,9 @@ use jobcond::{Error, ErrorKind, Limits};
 use super::printer::FindingPrinter;
 use super::rewrite::{encode, replace};
 use super::source_file::SourceFile;
-use crate::cli::input::encoding::Decoder;
-use crate::cli::input::{into_text, unreadable};
-use crate::cli::output::{Console, Failure};
+use crate::input::encoding::Decoder;
+use crate::input::{into_text, unreadable};
+use crate::output::{Console, Failure};
 
 pub(super) struct FileLinter<'a> {
     pub(super) linter: &'a Linter,

@@ -2,7 +2,6 @@
 
 mod files;
 mod github;
-mod hints;
 mod pages;
 mod printer;
 mod rewrite;
@@ -17,10 +16,10 @@ use jobcond::lint::{Linter, Schema, Target};
 use jobcond::unstable::lint::{resolve_kind, sole_kind};
 use jobcond::{Error, Options};
 
-use crate::cli::input;
-use crate::cli::output::{Console, Exit, Failure};
+use crate::input;
+use crate::output::{Console, Exit, Failure};
 use files::FileLinter;
-pub(super) use hints::hints;
+pub(super) use printer::drawn;
 use printer::{FindingFormat, FindingPrinter};
 pub(super) use warnings::Warnings;
 
@@ -31,7 +30,7 @@ pub(super) use warnings::Warnings;
     Examples:\n  jobcond lint --fix experiments/\n  \
     jobcond lint --target katib --kind batch/Job --success 'status.conditions.#(type==\"Complete\")'"
 )]
-pub(super) struct Args {
+pub(super) struct LintArgs {
     /// YAML or JSON files, or folders of them; standard input for `-`, or if nothing else is given
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -89,7 +88,11 @@ enum TargetName {
     Katib,
 }
 
-pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
+pub(super) fn run(
+    args: &LintArgs,
+    options: &Options,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
     if let Some(Some(name)) = &args.explain {
         return pages::explain(name, console);
     }
@@ -121,7 +124,7 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
     printer.finish(args.fix, console)
 }
 
-impl Args {
+impl LintArgs {
     fn has_expressions(&self) -> bool {
         !self.expressions.is_empty() || self.success.is_some() || self.failure.is_some()
     }

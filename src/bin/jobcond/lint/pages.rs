@@ -3,7 +3,7 @@
 use anstyle::Style;
 use jobcond::lint;
 
-use crate::cli::output::{Console, Exit, Failure};
+use crate::output::{Console, Exit, Failure};
 
 pub(super) fn list(console: &mut Console) -> Result<Exit, Failure> {
     let mut rules: Vec<_> = lint::rules().collect();

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::source_file::SourceFile;
 use super::{github, sarif};
-use crate::cli::output::{Console, Exit, Failure};
+use crate::output::{Console, Exit, Failure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum FindingFormat {
@@ -57,7 +57,7 @@ fn is_fixable(file: Option<SourceFile<'_>>, finding: &Finding) -> bool {
     file.is_some() && !finding.fix().is_empty()
 }
 
-pub(super) fn drawn(finding: &Finding, in_colour: bool) -> String {
+pub(crate) fn drawn(finding: &Finding, in_colour: bool) -> String {
     if in_colour {
         finding.render_styled()
     } else {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::cli::input::encoding::Encoding;
+use crate::input::encoding::Encoding;
 
 /// `text` in the encoding of `original`, with its byte order mark.
 pub(super) fn encode(text: &str, original: &[u8]) -> Vec<u8> {

@@ -9,10 +9,10 @@ use jobcond::unstable::lint::into_warning;
 use jobcond::{Options, Part};
 
 use super::printer::drawn;
-use crate::cli::output::Console;
+use crate::output::Console;
 
 /// Warns about the conditions of the command line: once in general, and once for each built-in kind met.
-pub(in crate::cli) struct Warnings {
+pub(crate) struct Warnings {
     linter: Linter,
     success: Option<String>,
     failure: Option<String>,
@@ -43,8 +43,9 @@ impl FindingPlace {
 
 impl Warnings {
     /// Prints the findings that hold for any kind.
-    pub(in crate::cli) fn new(
-        [success, failure]: [Option<String>; 2],
+    pub(crate) fn new(
+        success: Option<String>,
+        failure: Option<String>,
         options: &Options,
         console: &mut Console,
     ) -> Self {
@@ -72,7 +73,7 @@ impl Warnings {
     }
 
     /// Prints the further findings for a kind, the first time that it is met.
-    pub(in crate::cli) fn meet(&mut self, group: &str, kind: &str, console: &mut Console) {
+    pub(crate) fn meet(&mut self, group: &str, kind: &str, console: &mut Console) {
         if self.unseen_kinds.is_empty() || (self.last_kind == kind && self.last_group == group) {
             return;
         }
@@ -98,12 +99,7 @@ impl Warnings {
     }
 
     /// Prints the findings of a rule file that has been loaded.
-    pub(in crate::cli) fn rule_file(
-        name: &str,
-        text: &str,
-        options: &Options,
-        console: &mut Console,
-    ) {
+    pub(crate) fn rule_file(name: &str, text: &str, options: &Options, console: &mut Console) {
         let linter = Linter::new().options(options.clone());
         for finding in linter.file(text).unwrap_or_default() {
             warn(finding.with_origin(name), console);

@@ -3,7 +3,7 @@
 use jobcond::unstable::text::closest;
 use jobcond::{Dialect, Error, ErrorKind};
 
-use crate::cli::output::{Console, Failure};
+use crate::output::{Console, Failure};
 
 /// What follows a command.
 #[derive(Clone, Copy)]

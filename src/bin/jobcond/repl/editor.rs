@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
+use jobcond::unstable::repl::{TokenClass, classify_tokens};
 use jobcond::unstable::text::printable;
-use jobcond::unstable::tools::{TokenClass, classify_tokens};
 use jobcond::{Error, ErrorKind};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
@@ -18,7 +18,7 @@ use rustyline::{ColorMode, CompletionType, Config, Context, Editor};
 use super::commands::split;
 use super::complete::complete;
 use super::session::Session;
-use crate::cli::output::{Console, Failure};
+use crate::output::{Console, Failure};
 
 pub(super) fn run(session: Session, console: &mut Console) -> Result<(), Failure> {
     let mut editor = Editor::<Session, DefaultHistory>::with_config(config(console))
@@ -50,11 +50,7 @@ pub(super) fn run(session: Session, console: &mut Console) -> Result<(), Failure
             Ok(ControlFlow::Continue(())) => console.flush()?,
             Ok(ControlFlow::Break(())) => return Ok(()),
             // A slip at the prompt doesn't change the exit status.
-            Err(Failure::Error(error)) => console.aside(if console.colours_err() {
-                error.render_styled()
-            } else {
-                error.render()
-            }),
+            Err(Failure::Error(error)) => console.show_error(&error),
             Err(failure) => return Err(failure),
         }
     }

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use jobcond::Options;
 
-use crate::cli::output::{Console, Exit, Failure};
+use crate::output::{Console, Exit, Failure};
 use session::Session;
 
 /// Try expressions on a document, with completion of its keys
@@ -20,12 +20,16 @@ use session::Session;
     after_help = "Type `:help` inside for its commands. From a pipe it reads one entry after another,\n\
     and exits with status 2 if any was an error.\n\nExample:\n  jobcond repl job.yaml"
 )]
-pub(super) struct Args {
+pub(super) struct ReplArgs {
     /// A JSON or YAML file; a sample Job if left out
     file: Option<PathBuf>,
 }
 
-pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
+pub(super) fn run(
+    args: &ReplArgs,
+    options: &Options,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
     let mut session = Session::new(options);
     if let Some(file) = &args.file {
         session.load(file, console)?;

@@ -3,13 +3,13 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 
-use jobcond::unstable::tools::too_long;
+use jobcond::unstable::repl::too_long;
 use jobcond::{Error, Limits};
 
 use super::session::Session;
-use crate::cli::input::encoding::Decoder;
-use crate::cli::input::{STANDARD_INPUT, unreadable};
-use crate::cli::output::{Console, Failure};
+use crate::input::encoding::Decoder;
+use crate::input::{STANDARD_INPUT, unreadable};
+use crate::output::{Console, Failure};
 
 /// A line may have a command's name before the longest expression.
 const ROOM_FOR_COMMAND: usize = 64;

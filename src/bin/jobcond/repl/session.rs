@@ -5,18 +5,19 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use jobcond::lint::Linter;
 use jobcond::objects::Object;
 use jobcond::unstable::input::already_checked;
+use jobcond::unstable::repl::{explain_text, is_unfinished};
 use jobcond::unstable::text::{listed, printable};
-use jobcond::unstable::tools::{explain_text, is_unfinished};
 use jobcond::{Document, Error, ErrorKind, Options, Program, Rule, RuleBuilder};
 
 use super::commands::{dialect_names, print_help, split, unknown_command, usage_error};
-use crate::cli::input::{Event, Flow, Source};
-use crate::cli::judge::{self, Judge};
-use crate::cli::output::{Console, Failure};
-use crate::cli::report::{VerdictFormat, VerdictReport};
-use crate::cli::{check, eval, explain, lint};
+use crate::input::{Event, Flow, Source};
+use crate::judge::{self, Judge};
+use crate::output::{Console, Failure};
+use crate::report::{VerdictFormat, VerdictReport};
+use crate::{check, eval, explain, lint};
 
 const SAMPLE: &str = include_str!("../../../../examples/failed-job.json");
 
@@ -27,7 +28,7 @@ pub(super) struct Session {
     options: Options,
     document_name: String,
     json: Vec<u8>,
-    conditions: judge::Args,
+    conditions: judge::JudgeArgs,
     last_expression: Option<String>,
 }
 
@@ -43,7 +44,7 @@ impl Session {
             options: options.clone(),
             document_name: "a sample Job".to_owned(),
             json: SAMPLE.trim().into(),
-            conditions: judge::Args::default(),
+            conditions: judge::JudgeArgs::default(),
             last_expression: None,
         }
     }
@@ -151,10 +152,8 @@ impl Session {
                 console.aside(explain::loss_line(loss));
             }
         }
-        let object = Object::new(document);
-        let kind = object.group().zip(object.kind());
-        for hint in lint::hints(text, false, kind, &self.options, &console.err_renderer()) {
-            console.aside(hint);
+        for finding in self.linter().expression(text) {
+            console.aside(lint::drawn(&finding, console.colours_err()));
         }
         Ok(())
     }
@@ -171,19 +170,23 @@ impl Session {
 
     fn lint(&mut self, text: &str, console: &mut Console) -> Result<(), Failure> {
         let condition = self.expression(text)?;
+        let findings = self.linter().condition(&condition);
+        if findings.is_empty() {
+            return console.line("no findings");
+        }
+        for finding in findings {
+            console.line(lint::drawn(&finding, console.colours_out()))?;
+        }
+        Ok(())
+    }
+
+    /// A linter that knows the document's kind.
+    fn linter(&self) -> Linter {
+        let linter = Linter::new().options(self.options.clone());
         let object = Object::new(self.document());
-        let kind = object.group().zip(object.kind());
-        let hints = lint::hints(
-            &condition,
-            true,
-            kind,
-            &self.options,
-            &console.out_renderer(),
-        );
-        if hints.is_empty() {
-            console.line("no findings")
-        } else {
-            console.line(hints.join("\n"))
+        match (object.group(), object.kind()) {
+            (Some(group), Some(kind)) => linter.kind(group, kind),
+            _ => linter,
         }
     }
 

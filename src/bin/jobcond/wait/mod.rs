@@ -14,7 +14,7 @@ use jobcond::unstable::parse_duration;
 use jobcond::unstable::text::printable;
 use jobcond::{Limits, Options};
 
-use super::cluster::{self, Target};
+use super::cluster::{self, WatchTarget};
 use super::judge::{self, Judge};
 use super::output::{Console, Exit, Failure};
 use super::report::{VerdictFormat, VerdictReport};
@@ -28,7 +28,7 @@ use waiting::{WaitEnd, Waiting};
     Examples:\n  jobcond wait job/train --timeout 2h\n  jobcond wait tfjobs -l sweep=lr -n research\n  \
     kubectl get job train -w -o json | jobcond wait -"
 )]
-pub(super) struct Args {
+pub(super) struct WaitArgs {
     /// `TYPE/NAME...`, `TYPE NAME...`, `TYPE` with `-l`, or a watch to follow: `-` or a file
     #[arg(value_name = "OBJECT", required = true)]
     objects: Vec<String>,
@@ -42,14 +42,14 @@ pub(super) struct Args {
     timeout: Option<Duration>,
 
     #[command(flatten)]
-    judge: judge::Args,
+    judge: judge::JudgeArgs,
 
     /// How to print the verdicts
     #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = VerdictFormat::Table)]
     output: VerdictFormat,
 
     #[command(flatten)]
-    cluster: cluster::Args,
+    cluster: cluster::ClusterArgs,
 }
 
 fn timeout(text: &str) -> Result<Duration, &'static str> {
@@ -61,7 +61,11 @@ fn timeout(text: &str) -> Result<Duration, &'static str> {
         .ok_or("expected a duration with its units, like 90s, 10m or 1h30m")
 }
 
-pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Result<Exit, Failure> {
+pub(super) fn run(
+    args: &WaitArgs,
+    options: &Options,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
     let deadline = Deadline::start(args.timeout);
     let mut waiting = Waiting::new(Judge::new(&args.judge, options, console)?);
     let end = follow(args, &mut waiting, deadline, options.get_limits(), console);
@@ -102,7 +106,7 @@ pub(super) fn run(args: &Args, options: &Options, console: &mut Console) -> Resu
 }
 
 fn follow(
-    args: &Args,
+    args: &WaitArgs,
     waiting: &mut Waiting,
     deadline: Deadline,
     limits: &Limits,
@@ -115,7 +119,7 @@ fn follow(
         args.cluster.warn_if_given(console);
         return stream::follow(path, waiting, deadline, limits, console);
     }
-    let targets = Target::parse_all(&args.objects, args.selector.as_deref())?;
+    let targets = WatchTarget::parse_all(&args.objects, args.selector.as_deref())?;
     let updates = cluster::watch(&args.cluster, targets, args.timeout.is_some(), limits)?;
     Ok(watch::follow(&updates, waiting, deadline, console)?)
 }

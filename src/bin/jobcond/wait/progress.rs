@@ -10,7 +10,7 @@ use jobcond::unstable::input::activity;
 use jobcond::unstable::text::printable;
 
 use super::waiting::{TICK, Waiting};
-use crate::cli::output::Console;
+use crate::output::Console;
 
 const MOST_NAMED: usize = 5;
 

@@ -12,8 +12,8 @@ use super::deadline::Deadline;
 use super::pausing::Pausing;
 use super::progress::Spinner;
 use super::waiting::{WaitEnd, Waiting};
-use crate::cli::input::{Event, PlacedDocument, STANDARD_INPUT, Source};
-use crate::cli::output::{Console, Failure};
+use crate::input::{Event, PlacedDocument, STANDARD_INPUT, Source};
+use crate::output::{Console, Failure};
 
 /// An error in YAML that may be incomplete stands if no more comes for this long.
 const TIME_TO_COMPLETE: Duration = Duration::from_secs(2);

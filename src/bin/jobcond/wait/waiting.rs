@@ -6,9 +6,9 @@ use jobcond::track::Tracker;
 use jobcond::unstable::input::{self, Sighting};
 use jobcond::{Error, ErrorKind, State};
 
-use crate::cli::input::PlacedObject;
-use crate::cli::judge::Judge;
-use crate::cli::output::Console;
+use crate::input::PlacedObject;
+use crate::judge::Judge;
+use crate::output::Console;
 
 /// How often the conditions that use the clock are tested again, and progress is drawn.
 pub(super) const TICK: Duration = Duration::from_millis(100);

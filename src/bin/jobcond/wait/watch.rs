@@ -9,9 +9,9 @@ use jobcond::{Error, ErrorKind};
 use super::deadline::Deadline;
 use super::progress::Spinner;
 use super::waiting::{TICK, WaitEnd, Waiting};
-use crate::cli::cluster::{self, Update};
-use crate::cli::input::{Place, PlacedObject};
-use crate::cli::output::Console;
+use crate::cluster::{self, Update};
+use crate::input::{Place, PlacedObject};
+use crate::output::Console;
 
 pub(super) fn follow(
     updates: &Receiver<Update>,
@@ -71,7 +71,7 @@ pub(super) fn follow(
 
 fn object(json: &[u8], event_type: EventType) -> PlacedObject<'_> {
     let object = Object::new(already_checked(json)).with_event_type(event_type);
-    PlacedObject::at(object, Place::named(cluster::SOURCE))
+    PlacedObject::new(object, Place::named(cluster::SOURCE))
 }
 
 /// Each named object has its own watch, but an outage is told once.

@@ -11,9 +11,9 @@ use jobcond::{Error, Limits};
 use kube::Config;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 
-use crate::cli::cluster::args::{ClusterArgs, is_file};
-use crate::cli::cluster::error::cluster_error;
-use crate::cli::input::read_text;
+use crate::cluster::args::{ClusterArgs, is_file};
+use crate::cluster::error::cluster_error;
+use crate::input::read_text;
 
 pub(super) async fn load(args: &ClusterArgs, limits: &Limits) -> Result<Config, Error> {
     let Some(kubeconfig) = kubeconfig(args, limits)? else {

@@ -15,9 +15,9 @@ use tokio::time::{sleep, timeout};
 
 use super::config;
 use super::fault::RequestFault;
-use crate::cli::cluster::args::ClusterArgs;
-use crate::cli::cluster::error::cluster_error;
-use crate::cli::cluster::target::check_name;
+use crate::cluster::args::ClusterArgs;
+use crate::cluster::error::cluster_error;
+use crate::cluster::target::check_name;
 
 /// How many requests go out at once.
 pub(super) const CONCURRENCY: usize = 8;

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use super::connection::{CONCURRENCY, Connection};
 use super::fault::RequestFault;
 use super::resource::{ResourceType, api_version_path};
-use crate::cli::cluster::error::cluster_error;
+use crate::cluster::error::cluster_error;
 
 const CORE_API_VERSION: &str = "v1";
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jobcond::Error;
 use jobcond::unstable::text::abridged;
 
-use crate::cli::cluster::error::cluster_error;
+use crate::cluster::error::cluster_error;
 
 /// Why a request gave nothing of use.
 #[derive(Debug)]

@@ -14,12 +14,12 @@ use super::fault::RequestFault;
 use super::list::ObjectQuery;
 use super::resource::ResourceType;
 use super::runtime::block_on;
-use crate::cli::cluster::args::ClusterArgs;
-use crate::cli::cluster::error::cluster_error;
-use crate::cli::cluster::target::{ObjectSelection, check_name};
+use crate::cluster::args::ClusterArgs;
+use crate::cluster::error::cluster_error;
+use crate::cluster::target::{ObjectSelection, check_name};
 
 /// Visits a Job, and then each Pod that its selector matches.
-pub(in crate::cli) fn fetch_job(
+pub(crate) fn fetch_job(
     args: &ClusterArgs,
     name: &str,
     with_pods: bool,

@@ -16,7 +16,7 @@ use tokio::time::{sleep, timeout};
 
 use super::fault::RequestFault;
 use super::list::{ObjectQuery, name_of};
-use crate::cli::cluster::update::Update;
+use crate::cluster::update::Update;
 
 /// The server is asked to end each watch after this long, so that a dead connection shows.
 const WATCH_SECONDS: u32 = 30;

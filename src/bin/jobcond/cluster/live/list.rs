@@ -9,8 +9,8 @@ use serde_json::json;
 use super::connection::Connection;
 use super::fault::RequestFault;
 use super::resource::ResourceType;
-use crate::cli::cluster::error::cluster_error;
-use crate::cli::cluster::target::ObjectSelection;
+use crate::cluster::error::cluster_error;
+use crate::cluster::target::ObjectSelection;
 
 const PAGE_SIZE: u32 = 500;
 

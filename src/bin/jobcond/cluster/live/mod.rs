@@ -11,5 +11,5 @@ mod resource;
 mod runtime;
 mod watch;
 
-pub(in crate::cli) use fetch::fetch_job;
-pub(in crate::cli) use watch::watch;
+pub(crate) use fetch::fetch_job;
+pub(crate) use watch::watch;

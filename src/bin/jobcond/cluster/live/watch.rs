@@ -11,9 +11,9 @@ use super::discovery;
 use super::follow::Follower;
 use super::list::ObjectQuery;
 use super::runtime::block_on;
-use crate::cli::cluster::args::ClusterArgs;
-use crate::cli::cluster::target::WatchTarget;
-use crate::cli::cluster::update::Update;
+use crate::cluster::args::ClusterArgs;
+use crate::cluster::target::WatchTarget;
+use crate::cluster::update::Update;
 
 /// A full queue holds the watches back, so that memory stays flat.
 const QUEUED_UPDATES: usize = 16;
@@ -21,7 +21,7 @@ const QUEUED_UPDATES: usize = 16;
 /// Watches on a thread of its own, so that nothing it waits for can delay a timeout.
 ///
 /// With `is_patient` an outage of any length is sat out.
-pub(in crate::cli) fn watch(
+pub(crate) fn watch(
     args: &ClusterArgs,
     targets: Vec<WatchTarget>,
     is_patient: bool,

@@ -1,3 +1,0 @@
-//! What `indexes` needs.
-
-pub use crate::kubernetes::indexes::builder::IndexReportBuilder;
