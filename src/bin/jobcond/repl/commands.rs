@@ -80,16 +80,21 @@ pub(super) fn split(entry: &str) -> (&str, &str) {
 
 pub(super) fn print_help(console: &mut Console) -> Result<(), Failure> {
     console.line(INTRODUCTION)?;
-    for (name, takes, purpose) in COMMANDS {
-        let usage = match takes {
-            Takes::Nothing => name.to_owned(),
-            Takes::File => format!("{name} FILE"),
-            Takes::Expression => format!("{name} [EXPR]"),
-            Takes::Dialect => format!("{name} [{}]", Vec::from_iter(dialect_names()).join("|")),
-        };
-        console.line(format_args!("  {usage:<26}{purpose}"))?;
+    let rows = COMMANDS.map(|(name, takes, purpose)| (usage(name, takes), purpose));
+    let widest = rows.iter().map(|(usage, _)| usage.len()).max().unwrap_or(0);
+    for (usage, purpose) in rows {
+        console.line(format_args!("  {usage:widest$}  {purpose}"))?;
     }
     Ok(())
+}
+
+fn usage(name: &str, takes: Takes) -> String {
+    match takes {
+        Takes::Nothing => name.to_owned(),
+        Takes::File => format!("{name} FILE"),
+        Takes::Expression => format!("{name} [EXPR]"),
+        Takes::Dialect => format!("{name} [{}]", Vec::from_iter(dialect_names()).join("|")),
+    }
 }
 
 pub(super) fn usage_error(message: impl Into<String>) -> Error {
