@@ -134,3 +134,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_work_before_the_cursor_is_bounded() {
+    let has_keys = |text: String| words(&on_job(Options::new()), &text).contains(&"kind".into());
+    let fifty = |item: &str| format!("[{}].#(", [item; 50].join(","));
+    // Many evaluations of little, and few of much.
+    assert!(has_keys(fifty("$.kind").repeat(3) + "$.ki"));
+    assert!(!has_keys(fifty("$.kind").repeat(7) + "$.ki"));
+    assert!(has_keys(fifty("$") + "$.ki"));
+    assert!(!has_keys(fifty("$").repeat(2) + "$.ki"));
+}

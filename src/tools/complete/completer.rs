@@ -46,7 +46,8 @@ impl<'d> Completer<'d> {
     ///
     /// `cursor` counts bytes. One that is past the end, or inside a character, is moved back.
     /// There are no candidates inside a string, after malformed text, or past
-    /// [`Limits::expression_bytes`](crate::Limits::expression_bytes).
+    /// [`Limits::expression_bytes`](crate::Limits::expression_bytes). No keys are offered
+    /// where reaching the cursor takes more than 250 evaluations, or copies the document 8 times over.
     pub fn complete(&self, text: &str, cursor: usize) -> Completions {
         let typed = &text[..text.floor_char_boundary(cursor)];
         let Some(site) = CursorSite::at_end_of(typed, &self.options) else {

@@ -4,6 +4,7 @@ use super::completion::{Completion, CompletionKind};
 use super::site::{CursorSite, Descent};
 use crate::compiler::{Purpose, Unit};
 use crate::document::json::{Document, JsonType, Scanner};
+use crate::error::ErrorKind;
 use crate::options::Options;
 use crate::syntax::{self, Token, is_key_char};
 use crate::text::{backslashed, is_unprintable};
@@ -12,15 +13,25 @@ use crate::tools::explain::evaluate::{CurrentValue, evaluate};
 /// Enough items to find the keys that their kind has.
 const MOST_ITEMS: usize = 50;
 
+/// Each evaluation has a budget of its own, so these two bound a completion as a whole.
+const MOST_EVALUATIONS: usize = 5 * MOST_ITEMS;
+const MOST_DOCUMENTS_COPIED: usize = 8;
+
+/// Smaller documents count as this size.
+const SMALLEST_DOCUMENT: usize = 256 << 10;
+
 pub(super) fn keys_at(
     site: &CursorSite<'_>,
     document: &Document<'_>,
     options: &Options,
 ) -> Vec<Completion> {
+    let size = document.as_bytes().len().max(SMALLEST_DOCUMENT);
     let mut finder = ValueFinder {
         document,
         options,
         current_values: None,
+        evaluations_left: MOST_EVALUATIONS,
+        bytes_left: size.saturating_mul(MOST_DOCUMENTS_COPIED),
     };
     for descent in &site.descents {
         finder.current_values = Some(match descent {
@@ -37,11 +48,13 @@ struct ValueFinder<'a, 'd> {
     options: &'a Options,
     /// The JSON of each value that `@` may stand for. `None` is the document.
     current_values: Option<Vec<String>>,
+    evaluations_left: usize,
+    bytes_left: usize,
 }
 
 impl ValueFinder<'_, '_> {
     /// The values that a step after `path` would apply to.
-    fn values_of(&self, path: &str) -> Vec<String> {
+    fn values_of(&mut self, path: &str) -> Vec<String> {
         let awaits_step = path.is_empty() || path.ends_with(['.', '|']);
         if !awaits_step {
             return self.evaluate(path);
@@ -55,22 +68,36 @@ impl ValueFinder<'_, '_> {
     }
 
     /// What `expression` finds from each current value. An error finds nothing.
-    fn evaluate(&self, expression: &str) -> Vec<String> {
+    fn evaluate(&mut self, expression: &str) -> Vec<String> {
         let unit = Unit::new(expression, self.options.dialect, Purpose::Value);
         let Ok(expr) = unit.parse(self.options) else {
             return Vec::new();
         };
-        let find_from = |current| {
-            let value = evaluate(&expr, &unit, current, self.document, self.options).ok()?;
-            value.as_json().map(str::to_owned)
-        };
-        match &self.current_values {
-            None => find_from(CurrentValue::Document).into_iter().collect(),
+        let currents = match &self.current_values {
+            None => vec![CurrentValue::Document],
             Some(values) => values
                 .iter()
-                .filter_map(|json| find_from(CurrentValue::Inner(json.as_bytes())))
+                .map(|json| CurrentValue::Inner(json.as_bytes()))
                 .collect(),
+        };
+        let mut found = Vec::new();
+        for current in currents {
+            if self.evaluations_left == 0 || self.bytes_left == 0 {
+                break;
+            }
+            self.evaluations_left -= 1;
+            match evaluate(&expr, &unit, current, self.document, self.options) {
+                Ok(value) => {
+                    if let Some(json) = value.as_json() {
+                        self.bytes_left = self.bytes_left.saturating_sub(json.len());
+                        found.push(json.to_owned());
+                    }
+                }
+                Err(error) if error.kind() == ErrorKind::Limit => self.evaluations_left = 0,
+                Err(_) => {}
+            }
         }
+        found
     }
 }
 
