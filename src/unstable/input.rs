@@ -15,7 +15,7 @@ use crate::options::Limits;
 pub use crate::document::stream::near_miss::in_first_line as near_miss;
 pub use crate::document::stream::pause::StreamEvent;
 pub use crate::kubernetes::track::activity::Activity;
-pub use crate::kubernetes::track::tracker::Sighting;
+pub use crate::kubernetes::track::tracker::{REPLACED, Sighting};
 
 /// As [`crate::stream::read`], for a reader that fails with `WouldBlock` when its input has paused.
 pub fn read_with_pauses(
@@ -52,23 +52,18 @@ pub fn into_text(bytes: Vec<u8>) -> Result<String> {
         .map_err(|error| json::not_utf8(error.utf8_error()).in_source(error.as_bytes()))
 }
 
-/// Starts a group of objects that arrive together. A provisional one will come again.
-pub fn start_batch(tracker: &mut Tracker, is_provisional: bool) {
-    tracker.start_batch(is_provisional);
+/// The objects that follow stand in one document, such as a List.
+pub fn start_document(tracker: &mut Tracker) {
+    tracker.start_document();
 }
 
-/// As [`Tracker::observe`], within the batch. `judge` isn't asked once there is a final verdict.
-pub fn observe_in_batch<'d>(
+/// As [`Tracker::observe`], within the document. `judge` isn't asked once there is a final verdict.
+pub fn observe_in_document<'d>(
     tracker: &mut Tracker,
     sighting: &Sighting<'_>,
     judge: impl FnOnce() -> Result<(Rule, Verdict<'d>)>,
 ) -> Result<()> {
-    tracker.observe_in_batch(sighting, judge)
-}
-
-/// Whether some batch has held several objects.
-pub fn has_seen_several_at_once(tracker: &Tracker) -> bool {
-    tracker.has_seen_several_at_once
+    tracker.observe_in_document(sighting, judge)
 }
 
 /// How far the object had got when it was last seen.

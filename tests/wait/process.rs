@@ -63,9 +63,10 @@ impl Process {
         }
     }
 
-    pub fn feed(&mut self, input: impl AsRef<[u8]>) {
-        // The command may end without reading all of it.
-        let _ = self.child.stdin.as_mut().unwrap().write_all(input.as_ref());
+    /// False if the command ended without reading all of it.
+    pub fn feed(&mut self, input: impl AsRef<[u8]>) -> bool {
+        let pipe = self.child.stdin.as_mut().unwrap();
+        pipe.write_all(input.as_ref()).is_ok()
     }
 
     fn text(&self, stream: usize) -> String {

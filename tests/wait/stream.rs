@@ -109,12 +109,97 @@ fn items_without_names_are_not_taken_for_one() {
 }
 
 #[test]
-fn separate_objects_end_at_the_first_verdict_with_a_warning() {
-    let run = wait(
-        &[],
-        lines(&[job("a", ""), job("b", "Complete"), job("a", "Failed")]),
-    );
-    expect(&run, 0, &["b Succeeded"], "still running: Job a");
+fn a_success_does_not_hide_what_is_next_in_line() {
+    let mut namesake = job("a", "Failed");
+    namesake["metadata"]["uid"] = json!("another");
+    let nameless = |condition| {
+        let mut job = job("", condition);
+        job["metadata"] = json!({});
+        job
+    };
+    for (objects, status, verdicts) in [
+        (
+            vec![job("a", "Complete"), job("b", "Failed")],
+            1,
+            &["a Succeeded", "b Failed"][..],
+        ),
+        (
+            vec![job("a", ""), job("b", "Complete"), job("a", "Failed")],
+            1,
+            &["a Failed", "b Succeeded"],
+        ),
+        (
+            vec![job("a", "Complete"), job("b", ""), job("b", "Complete")],
+            0,
+            &["a Succeeded", "b Succeeded"],
+        ),
+        (
+            vec![job("a", "Complete"), namesake],
+            1,
+            &["a Succeeded", "a Failed"],
+        ),
+        (
+            ["", "Complete", "Complete", "Failed"].map(nameless).into(),
+            1,
+            &["- Succeeded", "- Failed"],
+        ),
+    ] {
+        let json = lines(&objects);
+        let yaml: String = json.lines().map(|it| format!("---\n{it}\n")).collect();
+        for input in [json, yaml] {
+            expect(&wait(&[], &input), status, verdicts, "");
+            let closed = common::jobcond(&["wait", "-", "-o", "json"], &input);
+            expect(&closed, status, verdicts, "");
+        }
+    }
+}
+
+#[test]
+fn every_object_that_was_seen_is_waited_for() {
+    let mut process = start(&[]);
+    process.feed(lines(&[job("a", "Complete"), job("b", "")]));
+    std::thread::sleep(Duration::from_millis(600));
+    process.feed(lines(&[job("b", "Failed")]));
+    expect(&process.finish(), 1, &["a Succeeded", "b Failed"], "");
+}
+
+#[test]
+fn a_file_is_read_to_its_end_even_in_one_look() {
+    for first in ["Complete", ""] {
+        let mut jobs = vec![job("a", first); 2000];
+        jobs.push(job("z", "Failed"));
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, lines(&jobs)).unwrap();
+        let path = file.path().to_str().unwrap();
+        let run = common::jobcond(&["wait", path, "--timeout", "0"], "");
+        assert_eq!(run.status, 1, "{run:?}");
+    }
+}
+
+#[test]
+fn what_a_watch_shows_after_the_success_of_its_object_changes_nothing() {
+    let expired = event("ERROR", json!({"kind": "Status", "reason": "Expired"}));
+    for last in [job("a", "Failed"), event("DELETED", job("a", "")), expired] {
+        let input = lines(&[job("a", ""), job("a", "Complete"), last]);
+        expect(&wait(&[], input), 0, &["a Succeeded"], "");
+    }
+}
+
+#[test]
+fn a_pipe_that_never_pauses_does_not_hold_a_decided_wait() {
+    let mut process = start(&[]);
+    let repeats = lines(&vec![job("a", "Complete"); 100]);
+    while process.feed(&repeats) {}
+    expect(&process.finish(), 0, &["a Succeeded"], "");
+}
+
+#[test]
+fn half_a_yaml_document_leaves_no_object_behind() {
+    let mut process = start(&[]);
+    process.feed("apiVersion: batch/v1\nkind: Job\n");
+    std::thread::sleep(Duration::from_millis(600));
+    process.feed("metadata: {name: a}\nstatus: {conditions: [{type: Complete, status: 'True'}]}\n");
+    expect(&process.finish(), 0, &["a Succeeded"], "");
 }
 
 #[test]

@@ -25,7 +25,6 @@
 //! ```
 
 pub(crate) mod activity;
-mod batch;
 mod tracked;
 pub(crate) mod tracker;
 

@@ -14,18 +14,18 @@ pub(super) struct Identity {
     kind: Option<String>,
     namespace: Option<String>,
     name: Option<String>,
-    /// Objects without names are told apart by their place in their batch.
-    place_in_batch: Option<usize>,
+    /// Objects without names are told apart by their place in their document.
+    place_in_document: Option<usize>,
 }
 
 impl Identity {
-    pub(super) fn of(object: &Object<'_>, place_in_batch: usize) -> Self {
+    pub(super) fn of(object: &Object<'_>, place_in_document: usize) -> Self {
         Self {
             group: object.group().map(String::from),
             kind: object.kind().map(String::from),
             namespace: object.namespace().map(String::from),
             name: object.name().map(String::from),
-            place_in_batch: object.name().is_none().then_some(place_in_batch),
+            place_in_document: object.name().is_none().then_some(place_in_document),
         }
     }
 }
@@ -45,8 +45,8 @@ impl fmt::Display for Identity {
 pub struct Tracked {
     pub(super) identity: Identity,
     pub(super) uid: Option<String>,
-    /// The number of the batch that it was last seen in.
-    pub(super) batch: u64,
+    /// The number of the document that it was last seen in.
+    pub(super) document: u64,
     pub(super) verdict: Verdict<'static>,
     pub(crate) activity: Activity,
     /// Kept while it runs under a rule that uses the clock.

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::fmt::Display;
 
 use super::activity::Activity;
-use super::batch::Batch;
 use super::tracked::{Identity, Retest, Tracked};
 use crate::document::json::Document;
 use crate::error::{Error, ErrorKind, Result};
@@ -14,17 +13,22 @@ use crate::kubernetes::verdict::{Rule, State, Verdict};
 /// Bounds the memory of an endless stream of new objects.
 const MOST_OBJECTS: usize = 200_000;
 
+/// What became of an object whose name another one has.
+pub const REPLACED: &str = "was deleted, and replaced by another of that name,";
+
 /// The latest verdict on each of a set of objects. A final verdict is never taken back.
 ///
-/// Objects are told apart by group, kind, namespace and name.
+/// Objects are told apart by group, kind, namespace and name. One that takes the name of a
+/// finished one, with another uid, is a new object.
 #[derive(Clone, Debug, Default)]
 pub struct Tracker {
     objects: Vec<Tracked>,
     positions: HashMap<Identity, usize>,
     counts: StateCounts,
-    batch: Batch,
-    /// Whether some batch has held several objects.
-    pub(crate) has_seen_several_at_once: bool,
+    /// The number of the document that is being taken in.
+    document: u64,
+    /// How many objects that document has shown, repeats included.
+    sightings: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,9 +59,12 @@ pub struct Sighting<'a> {
 }
 
 /// Where a sighting goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Destination {
     New,
     Existing(usize),
+    /// It has no name, and follows a success: it is that object again, or else a new one.
+    NewUnlessSucceeded,
     /// The object has its final verdict.
     Nowhere,
 }
@@ -80,8 +87,8 @@ impl Tracker {
             context: &Identity::of(object, 0),
             deletion: "was deleted",
         };
-        self.start_batch(false);
-        self.observe_in_batch(&sighting, || {
+        self.start_document();
+        self.observe_in_document(&sighting, || {
             let verdict = rule
                 .verdict(object.document())
                 .map_err(|error| error.with_context(&sighting.context.to_string()))?;
@@ -144,43 +151,33 @@ impl Tracker {
         }
     }
 
-    /// The objects that a provisional batch adds are forgotten when the next batch starts, as half
-    /// a document may have given them half their identity.
-    pub(crate) fn start_batch(&mut self, is_provisional: bool) {
-        if let Some(undo_to) = self.batch.undo_to {
-            for tracked in self.objects.drain(undo_to..) {
-                self.positions.remove(&tracked.identity);
-                *self.counts.of(tracked.verdict.state()) -= 1;
-            }
-        }
-        self.batch = Batch {
-            number: self.batch.number + 1,
-            undo_to: is_provisional.then_some(self.objects.len()),
-            ..Batch::default()
-        };
+    /// The objects that follow stand in one document, such as a List.
+    pub(crate) fn start_document(&mut self) {
+        self.document += 1;
+        self.sightings = 0;
     }
 
     /// `judge` gives the object's rule and verdict. It isn't asked once there is a final one.
-    pub(crate) fn observe_in_batch<'d>(
+    pub(crate) fn observe_in_document<'d>(
         &mut self,
         sighting: &Sighting<'_>,
         judge: impl FnOnce() -> Result<(Rule, Verdict<'d>)>,
     ) -> Result<()> {
         let object = sighting.object;
-        self.batch.sightings += 1;
-        let identity = Identity::of(object, self.batch.sightings);
+        self.sightings += 1;
+        let identity = Identity::of(object, self.sightings);
         let uid = object.uid();
-        let position = match self.destination(&identity, uid.as_deref())? {
-            Destination::New => None,
+        let destination = self.destination(&identity, uid.as_deref())?;
+        let position = match destination {
+            Destination::New | Destination::NewUnlessSucceeded => None,
             Destination::Existing(position) => Some(position),
             Destination::Nowhere => return Ok(()),
         };
-        if position.is_none_or(|position| self.objects[position].batch != self.batch.number) {
-            self.batch.distinct_objects += 1;
-            self.has_seen_several_at_once |= self.batch.distinct_objects > 1;
-        }
 
         let (rule, verdict) = judge()?;
+        if destination == Destination::NewUnlessSucceeded && verdict.state() == State::Succeeded {
+            return Ok(());
+        }
         if !verdict.is_finished() && object.event_type() == Some(EventType::Deleted) {
             return Err(ended_unfinished(&identity, sighting.deletion));
         }
@@ -192,7 +189,7 @@ impl Tracker {
         let tracked = Tracked {
             identity,
             uid: uid.map(String::from),
-            batch: self.batch.number,
+            document: self.document,
             verdict: verdict.into_owned(),
             activity: Activity::of(object),
             retest,
@@ -205,26 +202,22 @@ impl Tracker {
             return Ok(Destination::New);
         };
         let known = &self.objects[position];
-        let is_same_batch = known.batch == self.batch.number;
-        let is_namesake = known.differs_from(uid);
-        // Namesakes in one List are two objects.
-        if is_same_batch && is_namesake {
-            return Ok(Destination::New);
+        let is_same_document = known.document == self.document;
+        if known.differs_from(uid) {
+            // Namesakes in one List are two objects.
+            if is_same_document || known.verdict.is_finished() {
+                return Ok(Destination::New);
+            }
+            return Err(ended_unfinished(identity, REPLACED));
         }
-        let is_final = match known.verdict.state() {
-            State::Running => false,
+        let may_be_another = known.name().is_none() && uid.is_none();
+        Ok(match known.verdict.state() {
+            State::Running => Destination::Existing(position),
             // A List that shows an object twice must not hide its failure.
-            State::Succeeded => !is_same_batch,
-            State::Failed => true,
-        };
-        if is_final {
-            return Ok(Destination::Nowhere);
-        }
-        if is_namesake {
-            let fate = "was deleted, and replaced by another of that name,";
-            return Err(ended_unfinished(identity, fate));
-        }
-        Ok(Destination::Existing(position))
+            State::Succeeded if is_same_document => Destination::Existing(position),
+            State::Succeeded if may_be_another => Destination::NewUnlessSucceeded,
+            State::Succeeded | State::Failed => Destination::Nowhere,
+        })
     }
 
     fn store(&mut self, position: Option<usize>, tracked: Tracked) -> Result<()> {

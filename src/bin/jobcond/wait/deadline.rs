@@ -18,10 +18,15 @@ impl Deadline {
         }
     }
 
+    /// Whether the timeout is 0.
+    pub(super) fn is_one_look(self) -> bool {
+        self.timeout == Some(Duration::ZERO)
+    }
+
     /// Says so if the time is up. A timeout of 0 allows one look, however long that takes.
     pub(super) fn passed(self, has_looked: bool) -> Option<String> {
         let timeout = self.timeout?;
-        if self.started.elapsed() < timeout || (timeout.is_zero() && !has_looked) {
+        if self.started.elapsed() < timeout || (self.is_one_look() && !has_looked) {
             return None;
         }
         let shown = SignedDuration::try_from(timeout).unwrap_or(SignedDuration::MAX);

@@ -1,5 +1,6 @@
 //! `jobcond wait`
 
+mod backlog;
 mod deadline;
 mod pausing;
 mod progress;
@@ -72,11 +73,7 @@ pub(super) fn run(
     console.set_progress(None);
 
     // Whatever ended the wait, the verdicts that were reached are results.
-    let shows_running = match end {
-        Ok(WaitEnd::Decided) => waiting.awaits_all(),
-        Ok(WaitEnd::Undecided(_)) => true,
-        Err(_) => false,
-    };
+    let shows_running = end.is_ok();
     let mut report = VerdictReport::new(args.output, options);
     for tracked in waiting.tracker().objects() {
         if shows_running || tracked.verdict().is_finished() {
@@ -85,18 +82,10 @@ pub(super) fn run(
     }
     report.flush(console)?;
 
-    let running = progress::still_running(waiting.tracker());
     match end? {
-        WaitEnd::Decided => {
-            if !shows_running && let Some(running) = running {
-                console.warn(&format!(
-                    "the first verdict ended the wait; still running: {running}"
-                ));
-            }
-            Ok(report.exit())
-        }
+        WaitEnd::Decided => Ok(report.exit()),
         WaitEnd::Undecided(mut why) => {
-            if let Some(running) = running {
+            if let Some(running) = progress::still_running(waiting.tracker()) {
                 why += &format!("; still running: {running}");
             }
             console.aside(printable(&why));

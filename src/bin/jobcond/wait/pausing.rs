@@ -1,6 +1,8 @@
 //! A reader that tells when its input pauses, where an ordinary one would block.
 
+use std::cell::Cell;
 use std::io::{self, Cursor, Read};
+use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
@@ -13,6 +15,7 @@ const QUEUED_CHUNKS: usize = 4;
 pub(super) struct Pausing {
     chunks: Receiver<io::Result<Vec<u8>>>,
     current: Cursor<Vec<u8>>,
+    is_paused: Rc<Cell<bool>>,
 }
 
 impl Pausing {
@@ -28,7 +31,13 @@ impl Pausing {
         Self {
             chunks,
             current: Cursor::default(),
+            is_paused: Rc::default(),
         }
+    }
+
+    /// Whether the last read met a pause, for one who has given the reader away.
+    pub(super) fn is_paused(&self) -> Rc<Cell<bool>> {
+        Rc::clone(&self.is_paused)
     }
 }
 
@@ -56,7 +65,10 @@ fn forward(mut reader: impl Read, sender: &SyncSender<io::Result<Vec<u8>>>) -> i
 impl Read for Pausing {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.current.position() == self.current.get_ref().len() as u64 {
-            self.current = match self.chunks.recv_timeout(PAUSE) {
+            let next = self.chunks.recv_timeout(PAUSE);
+            self.is_paused
+                .set(matches!(next, Err(RecvTimeoutError::Timeout)));
+            self.current = match next {
                 Ok(chunk) => Cursor::new(chunk?),
                 Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::WouldBlock.into()),
                 Err(RecvTimeoutError::Disconnected) => return Ok(0),

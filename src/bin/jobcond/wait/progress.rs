@@ -38,8 +38,8 @@ impl Spinner {
             console.set_progress(Some(bar.clone()));
             bar
         });
-        let tally = if waiting.awaits_all() {
-            let total = tracker.objects().len();
+        let total = tracker.objects().len();
+        let tally = if total > 1 {
             let done = total - tracker.count(State::Running);
             format!("{done} of {total} done, ")
         } else {

@@ -1,13 +1,17 @@
-//! Waits on a piped watch.
+//! Waits on a file or a piped watch.
 
-use std::fs::File;
+use std::cell::Cell;
+use std::fs::{self, File};
 use std::io;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use jobcond::objects::{EventType, WatchEvent};
 use jobcond::unstable::input::is_half_a_list;
-use jobcond::{Error, Limits};
+use jobcond::{Error, Limits, State};
 
+use super::backlog::Backlog;
 use super::deadline::Deadline;
 use super::pausing::Pausing;
 use super::progress::Spinner;
@@ -18,12 +22,6 @@ use crate::output::{Console, Failure};
 /// An error in YAML that may be incomplete stands if no more comes for this long.
 const TIME_TO_COMPLETE: Duration = Duration::from_secs(2);
 
-/// An error in a provisional document, which the rest of the document may mend.
-struct HeldError {
-    error: Error,
-    since: Instant,
-}
-
 pub(super) fn follow(
     path: &str,
     waiting: &mut Waiting,
@@ -31,41 +29,23 @@ pub(super) fn follow(
     limits: &Limits,
     console: &mut Console,
 ) -> Result<WaitEnd, Failure> {
-    let mut source = open(path);
-    let mut spinner = Spinner::default();
-    let mut held: Option<HeldError> = None;
+    let (name, reader) = open(path);
+    let mut stream = StreamWait {
+        waiting,
+        deadline,
+        is_regular_file: is_regular_file(path),
+        is_paused: reader.is_paused(),
+        last_document: LastDocument::Taken,
+        backlog: None,
+        spinner: Spinner::default(),
+    };
+    let mut source = Source::from_reader(name, reader);
     let mut end = None;
     source.documents(limits, console, &mut |event, console| {
-        match event {
-            Event::Item(document) => match observe(&document, waiting, console) {
-                Ok(()) => held = None,
-                Err(Failure::Error(error)) if document.place.is_provisional => {
-                    let since = Instant::now();
-                    held = Some(HeldError { error, since });
-                }
-                Err(failure) => return Err(failure),
-            },
-            Event::Idle => {
-                let has_objects = !waiting.tracker().is_empty();
-                let timed_out = deadline.passed(has_objects);
-                if let Some(held) = &held
-                    && (timed_out.is_some() || held.since.elapsed() >= TIME_TO_COMPLETE)
-                {
-                    return Err(held.error.clone().into());
-                }
-                waiting.tick()?;
-                spinner.show(waiting, console);
-                if let Some(mut why) = timed_out {
-                    if !has_objects {
-                        why += ", before any object arrived";
-                    }
-                    end = Some(WaitEnd::Undecided(why));
-                }
-            }
-        }
-        if held.is_none() && waiting.is_decided() {
-            end = Some(WaitEnd::Decided);
-        }
+        end = match event {
+            Event::Item(document) => stream.on_document(&document, console)?,
+            Event::Idle => stream.on_idle(console)?,
+        };
         match end {
             Some(_) => Ok(ControlFlow::Break(())),
             None => Ok(ControlFlow::Continue(())),
@@ -74,16 +54,120 @@ pub(super) fn follow(
     match end {
         Some(end) => Ok(end),
         None if waiting.tracker().is_empty() => Err(source.no_objects().into()),
+        None if waiting.tracker().state() == State::Succeeded => Ok(WaitEnd::Decided),
         None => Ok(WaitEnd::Undecided("the input ended".to_owned())),
     }
 }
 
-fn open(path: &str) -> Source {
+fn open(path: &str) -> (&str, Pausing) {
     if path == "-" {
-        return Source::from_reader(STANDARD_INPUT, Pausing::new(|| Ok(io::stdin())));
+        return (STANDARD_INPUT, Pausing::new(|| Ok(io::stdin())));
     }
     let file = path.to_owned();
-    Source::from_reader(path, Pausing::new(|| File::open(file)))
+    (path, Pausing::new(|| File::open(file)))
+}
+
+fn is_regular_file(path: &str) -> bool {
+    let path = if path == "-" { "/dev/stdin" } else { path };
+    fs::metadata(path).is_ok_and(|metadata| metadata.is_file())
+}
+
+struct StreamWait<'a> {
+    waiting: &'a mut Waiting,
+    deadline: Deadline,
+    /// All of it has arrived, however slowly it is read.
+    is_regular_file: bool,
+    is_paused: Rc<Cell<bool>>,
+    last_document: LastDocument,
+    backlog: Option<Backlog>,
+    spinner: Spinner,
+}
+
+enum LastDocument {
+    Taken,
+    /// It is provisional, and plainly has more to come.
+    Incomplete,
+    /// It is provisional, and has an error that the rest of it may mend.
+    Faulty {
+        error: Error,
+        since: Instant,
+    },
+}
+
+impl StreamWait<'_> {
+    /// A failure ends the wait at once. A success has to wait for what comes after it.
+    fn on_document(
+        &mut self,
+        document: &PlacedDocument<'_>,
+        console: &mut Console,
+    ) -> Result<Option<WaitEnd>, Failure> {
+        let is_provisional = document.place.is_provisional;
+        if is_provisional && is_half_a_list(&document.document) {
+            self.last_document = LastDocument::Incomplete;
+            return Ok(None);
+        }
+        match observe(document, self.waiting, console) {
+            Ok(()) => self.last_document = LastDocument::Taken,
+            Err(Failure::Error(error)) if is_provisional => {
+                let since = Instant::now();
+                self.last_document = LastDocument::Faulty { error, since };
+                return Ok(None);
+            }
+            Err(failure) => return Err(failure),
+        }
+        let has_failed = self.waiting.tracker().state() == State::Failed;
+        Ok(has_failed.then_some(WaitEnd::Decided))
+    }
+
+    fn on_idle(&mut self, console: &mut Console) -> Result<Option<WaitEnd>, Error> {
+        let has_objects = !self.waiting.tracker().is_empty();
+        let timed_out = self.deadline.passed(has_objects);
+        if let LastDocument::Faulty { error, since } = &self.last_document {
+            if timed_out.is_some() || since.elapsed() >= TIME_TO_COMPLETE {
+                return Err(error.clone());
+            }
+            return Ok(None);
+        }
+        self.waiting.tick()?;
+        self.spinner.show(self.waiting, console);
+        let is_late = timed_out.is_some() && !self.deadline.is_one_look();
+        let end = match (self.waiting.tracker().state(), timed_out) {
+            (State::Failed, _) => return Ok(Some(WaitEnd::Decided)),
+            (State::Succeeded, _) => WaitEnd::Decided,
+            (State::Running, None) => {
+                self.backlog = None;
+                return Ok(None);
+            }
+            (State::Running, Some(why)) if self.deadline.is_one_look() => WaitEnd::Undecided(why),
+            (State::Running, Some(mut why)) => {
+                if !has_objects {
+                    why += ", before any object arrived";
+                }
+                return Ok(Some(WaitEnd::Undecided(why)));
+            }
+        };
+        Ok(self.has_read_enough(is_late, console).then_some(end))
+    }
+
+    /// Whether all that has arrived is read, or there is no more time for that.
+    fn has_read_enough(&mut self, is_late: bool, console: &mut Console) -> bool {
+        if self.is_regular_file {
+            return false;
+        }
+        if self.is_paused.get() && matches!(self.last_document, LastDocument::Taken) {
+            return true;
+        }
+        let now = Instant::now();
+        let backlog = self.backlog.get_or_insert_with(|| Backlog::start(now));
+        if !is_late {
+            backlog.count(self.waiting.tracker().objects().len(), now);
+        }
+        let is_overdue = backlog.is_overdue(now);
+        if is_overdue {
+            console.warn("more input is still coming; the result is for the objects read so far");
+        }
+        is_overdue
+    }
 }
 
 /// Takes in all of a document before anything is decided, so that no item of a List is missed.
@@ -93,10 +177,11 @@ fn observe(
     console: &mut Console,
 ) -> Result<(), Failure> {
     let place = document.place;
-    if place.is_provisional && is_half_a_list(&document.document) {
+    waiting.start_document(place.is_provisional);
+    // A watch that breaks off when all has succeeded has only ended.
+    if waiting.tracker().state() == State::Succeeded && is_error_event(document) {
         return Ok(());
     }
-    waiting.start_batch(place.is_provisional);
     let mut first_error = None;
     let _ = document.objects(&mut |object| {
         let observed = object.and_then(|object| waiting.observe(&object, "was deleted", console));
@@ -110,4 +195,8 @@ fn observe(
         Some(error) => Err(error.into()),
         None => Ok(()),
     }
+}
+
+fn is_error_event(document: &PlacedDocument<'_>) -> bool {
+    WatchEvent::new(document.document).is_some_and(|event| event.event_type() == EventType::Error)
 }

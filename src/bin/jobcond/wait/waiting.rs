@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use jobcond::track::Tracker;
 use jobcond::unstable::input::{self, Sighting};
-use jobcond::{Error, ErrorKind, State};
+use jobcond::{Error, ErrorKind};
 
 use crate::input::PlacedObject;
 use crate::judge::Judge;
@@ -20,10 +20,11 @@ pub(super) enum WaitEnd {
     Undecided(String),
 }
 
-/// Objects come in batches: a document of a stream, or a cluster's first answer.
 pub(super) struct Waiting {
     judge: Judge,
     tracker: Tracker,
+    /// As it was before a provisional document, which may have shown half an object.
+    before_provisional: Option<Tracker>,
     last_tick: Instant,
 }
 
@@ -32,6 +33,7 @@ impl Waiting {
         Self {
             judge,
             tracker: Tracker::new(),
+            before_provisional: None,
             last_tick: Instant::now(),
         }
     }
@@ -40,18 +42,15 @@ impl Waiting {
         &self.tracker
     }
 
-    /// Whether some batch held several objects, so that one success isn't enough.
-    pub(super) fn awaits_all(&self) -> bool {
-        input::has_seen_several_at_once(&self.tracker)
-    }
-
-    pub(super) fn is_decided(&self) -> bool {
-        self.tracker.state() != State::Running
-            || (!self.awaits_all() && self.tracker.count(State::Succeeded) > 0)
-    }
-
-    pub(super) fn start_batch(&mut self, is_provisional: bool) {
-        input::start_batch(&mut self.tracker, is_provisional);
+    /// The objects that follow stand in one document. A provisional one will come again.
+    pub(super) fn start_document(&mut self, is_provisional: bool) {
+        if let Some(before) = self.before_provisional.take() {
+            self.tracker = before;
+        }
+        if is_provisional {
+            self.before_provisional = Some(self.tracker.clone());
+        }
+        input::start_document(&mut self.tracker);
     }
 
     /// Takes in an object. `deletion` says what happened to it, should it be deleted unfinished.
@@ -67,7 +66,7 @@ impl Waiting {
             deletion,
         };
         let mut has_verdict = false;
-        let observed = input::observe_in_batch(&mut self.tracker, &sighting, || {
+        let observed = input::observe_in_document(&mut self.tracker, &sighting, || {
             let judged = self.judge.rule_and_verdict(object, console)?;
             has_verdict = true;
             Ok(judged)

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 
 use jobcond::objects::{EventType, Object};
 use jobcond::unstable::input::already_checked;
-use jobcond::{Error, ErrorKind};
+use jobcond::{Error, ErrorKind, State};
 
 use super::deadline::Deadline;
 use super::progress::Spinner;
@@ -22,12 +22,8 @@ pub(super) fn follow(
     let mut is_listed = false;
     let mut spinner = Spinner::default();
     let mut lost = LostWatches::default();
-    // The first answer is one batch, and each later update another.
-    waiting.start_batch(false);
     loop {
-        if is_listed {
-            waiting.start_batch(false);
-        }
+        waiting.start_document(false);
         match updates.recv_timeout(TICK) {
             Ok(Update::Seen(json)) => {
                 waiting.observe(&object(&json, EventType::Modified), "", console)?;
@@ -53,7 +49,7 @@ pub(super) fn follow(
         let timed_out = deadline.passed(is_listed);
         if is_listed {
             waiting.tick()?;
-            if waiting.is_decided() {
+            if waiting.tracker().state() != State::Running {
                 return Ok(WaitEnd::Decided);
             }
             spinner.show(waiting, console);
