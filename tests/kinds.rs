@@ -75,6 +75,7 @@ Succeeded SucceededReason SucceededMessage | {"conditions":[C(EarlyStopped=True)
 Failed FailedReason FailedMessage | {"conditions":[C(Killed=True),C(Failed=True)]}
 Failed KilledReason KilledMessage | {"conditions":[C(MetricsUnavailable=True),C(Killed=True)]}
 Failed MetricsUnavailableReason MetricsUnavailableMessage | {"conditions":[C(Succeeded=True),C(MetricsUnavailable=True)]}
+Failed FailedReason FailedMessage | {"conditions":[C(EarlyStopped=True),C(Failed=True)]}
 Running - - | {"conditions":[C(Running=True),C(Succeeded=False)]}
 
 [ray.io/RayJob]
@@ -91,6 +92,16 @@ Failed - - | {"currentState":{"currentStateSummary":"ResourceReleased"}}
 [kueue.x-k8s.io/Workload]
 Failed FinishedReason FinishedMessage | {"conditions":[C(Finished=True)]}
 Failed - - | {"conditions":[{"type":"Finished","status":"True"}]}
+Succeeded JobFinished Job finished successfully | {"conditions":[{"type":"Finished","status":"True","reason":"JobFinished","message":"Job finished successfully"}]}
+Failed JobFinished Job failed | {"conditions":[{"type":"Finished","status":"True","reason":"JobFinished","message":"Job failed"}]}
+Succeeded JobSetFinished JobSet finished successfully | {"conditions":[{"type":"Finished","status":"True","reason":"JobSetFinished","message":"JobSet finished successfully"}]}
+Failed JobSetFinished JobSet failed | {"conditions":[{"type":"Finished","status":"True","reason":"JobSetFinished","message":"JobSet failed"}]}
+Succeeded JobFinished Pods succeeded: 3/3. | {"conditions":[{"type":"Finished","status":"True","reason":"JobFinished","message":"Pods succeeded: 3/3."}]}
+Succeeded SUCCEEDED Done | {"conditions":[{"type":"Finished","status":"True","reason":"SUCCEEDED","message":"Done"}]}
+Failed FAILED No step succeeded | {"conditions":[{"type":"Finished","status":"True","reason":"FAILED","message":"No step succeeded"}]}
+Failed Failed Job finished successfully | {"conditions":[{"type":"Finished","status":"True","reason":"Failed","message":"Job finished successfully"}]}
+Failed AdmissionChecksRejected Rejected | {"conditions":[{"type":"Finished","status":"True","reason":"AdmissionChecksRejected","message":"Rejected"}]}
+Failed JobFinished - | {"conditions":[{"type":"Finished","status":"True","reason":"JobFinished"}]}
 Running - - | {"conditions":[C(Evicted=True),C(Finished=False)]}
 
 [argoproj.io/AnalysisRun, argoproj.io/Experiment]
@@ -119,6 +130,7 @@ Failed FailedReason FailedMessage | {"phase":"failed","conditions":[C(Complete=T
 
 [tower.ansible.com/AnsibleJob]
 Running - - | {"ansibleJobResult":{"status":"waiting"},"conditions":[C(Failed=True)]}
+Running - - | {"isFinished":false}
 
 [k8s.mariadb.com/SqlJob]
 Running - - | {"conditions":[C(Complete=True)]}

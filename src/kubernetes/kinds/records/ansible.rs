@@ -8,7 +8,7 @@ use crate::kubernetes::kinds::upstream::Upstream;
 pub(super) const KINDS: &[Kind] = &[Kind {
     api_version: "tower.ansible.com/v1alpha1",
     name: "AnsibleJob",
-    note: "Only `ansibleJobResult.status` counts, so one that ends with no result stays Running",
+    note: "`isFinished` without the result `successful` is Failed",
     source: Upstream::controller(
         "ansible/awx-resource-operator",
         "270c21758d",
@@ -20,7 +20,10 @@ pub(super) const KINDS: &[Kind] = &[Kind {
     ),
     rule: BuiltinRule::new(
         r#"status.ansibleJobResult.status == "successful""#,
-        r#"status.ansibleJobResult.status in ["failed", "error", "canceled"]"#,
+        concat!(
+            r#"status.ansibleJobResult.status in ["failed", "error", "canceled"]"#,
+            r#" || status.isFinished == true && !(status.ansibleJobResult.status == "successful")"#,
+        ),
     ),
     states: &[StateField::open("status.ansibleJobResult.status")
         .succeeded(&["successful"])
@@ -58,6 +61,13 @@ const LIFE_CYCLE: &[Sample] = &[
     failed("cancelled").status(&[
         LAUNCHED,
         r#""ansibleJobResult": {"status": "canceled"}"#,
+        FINISHED,
+    ]),
+    // The Job that talks to AWX ran out of retries, before the launch or after it.
+    failed("finished with no result").status(&[LAUNCHED, FINISHED]),
+    failed("finished with the result still pending").status(&[
+        LAUNCHED,
+        r#""ansibleJobResult": {"status": "pending"}"#,
         FINISHED,
     ]),
 ];

@@ -25,7 +25,7 @@ pub(super) const KINDS: &[Kind] = &[Kind {
         r#"status.phase == "Succeeded""#,
         r#"status.phase == "Failed""#,
     ),
-    states: &[StateField::open(PHASE)
+    states: &[StateField::complete(PHASE)
         .succeeded(&["Succeeded"])
         .failed(&["Failed"])
         .others(&[

@@ -45,7 +45,7 @@ pub(super) const KINDS: &[Kind] = &[
     Kind {
         api_version: "kubeflow.org/v1beta1",
         name: "Trial",
-        note: "An `EarlyStopped` Trial has succeeded. A `Killed` one, or one with `MetricsUnavailable`, has failed",
+        note: "An `EarlyStopped` Trial has succeeded, even without metrics. Any other with `MetricsUnavailable`, or a `Killed` one, has failed",
         source: Upstream::controller(
             "kubeflow/katib",
             "33c8ff4e5d",
@@ -57,7 +57,7 @@ pub(super) const KINDS: &[Kind] = &[
         ),
         rule: BuiltinRule::new(
             r#"condition("Succeeded") || condition("EarlyStopped")"#,
-            r#"condition("Failed") || condition("Killed") || condition("MetricsUnavailable")"#,
+            r#"condition("Failed") || condition("Killed") || condition("MetricsUnavailable") && !condition("EarlyStopped")"#,
         ),
         states: &[StateField::complete(CONDITION_TYPE)
             .succeeded(&["Succeeded", "EarlyStopped"])
@@ -156,6 +156,8 @@ const EXPERIMENT: &[Sample] = &[
 ];
 
 const OBSERVATION: &str = r#""observation": {"metrics": [{"name": "loss", "latest": "0.2"}]}"#;
+const NO_OBSERVATION: &str =
+    r#""observation": {"metrics": [{"name": "loss", "latest": "unavailable"}]}"#;
 
 /// The API also has `Killed`, but no controller sets it.
 const TRIAL: &[Sample] = &[
@@ -174,6 +176,16 @@ const TRIAL: &[Sample] = &[
         .status(&[START_TIME, OBSERVATION])
         .conditions(&[CREATED, RUNNING])
         .decided_by(is_true("EarlyStopped", "TrialEarlyStopped").saying("It showed no promise")),
+    // Its Experiment counts it as stopped early, and not towards the limit on failed trials.
+    succeeded("stopped early, with MetricsUnavailable")
+        .status(&[START_TIME, COMPLETION_TIME, NO_OBSERVATION])
+        .conditions(&[
+            CREATED,
+            is_true("EarlyStopped", "TrialEarlyStopped"),
+            STOPPED,
+            is_true("MetricsUnavailable", "MetricsUnavailable"),
+        ])
+        .expect_reason("TrialEarlyStopped"),
     failed("failed")
         .status(&[START_TIME, COMPLETION_TIME])
         .conditions(&[CREATED, STOPPED])
@@ -182,7 +194,7 @@ const TRIAL: &[Sample] = &[
                 .saying("The job failed"),
         ),
     failed("ended without metrics")
-        .status(&[START_TIME, COMPLETION_TIME])
+        .status(&[START_TIME, COMPLETION_TIME, NO_OBSERVATION])
         .conditions(&[CREATED, STOPPED])
         .decided_by(
             is_true("MetricsUnavailable", "MetricsUnavailable").saying("No metric was reported"),

@@ -7,10 +7,22 @@ use crate::kubernetes::kinds::sample::{
 use crate::kubernetes::kinds::state_field::{CONDITION_REASON, CONDITION_TYPE, StateField};
 use crate::kubernetes::kinds::upstream::Upstream;
 
+/// Until 0.6, a RayJob's status was the reason. The other integrations had one reason for both
+/// outcomes: "Job finished successfully", "JobSet finished successfully" and "Pods succeeded: 3/3."
+/// stood against "Job failed" and "JobSet failed".
+macro_rules! has_succeeded {
+    () => {
+        concat!(
+            r#"(condition("Finished").reason in ["Succeeded", "SUCCEEDED"]"#,
+            r#" || condition("Finished").reason % "Job*Finished" && condition("Finished").message % "* succe*")"#,
+        )
+    };
+}
+
 pub(super) const KINDS: &[Kind] = &[Kind {
     api_version: "kueue.x-k8s.io/v1beta2",
     name: "Workload",
-    note: "`Finished` with any reason but `Succeeded` is Failed, Kueue 0.6's `JobFinished` included",
+    note: "`Finished` with any reason but `Succeeded` is Failed. Until Kueue 0.6 the message told the outcome. Kueue calls any group of Pods that ends a success",
     source: Upstream::controller(
         "kubernetes-sigs/kueue",
         "ff69552e79",
@@ -21,8 +33,8 @@ pub(super) const KINDS: &[Kind] = &[Kind {
         ],
     ),
     rule: BuiltinRule::new(
-        r#"condition("Finished") && condition("Finished").reason == "Succeeded""#,
-        r#"condition("Finished") && !(condition("Finished").reason == "Succeeded")"#,
+        concat!(r#"condition("Finished") && "#, has_succeeded!()),
+        concat!(r#"condition("Finished") && !"#, has_succeeded!()),
     ),
     states: &[
         StateField::open(CONDITION_TYPE)
@@ -54,6 +66,12 @@ pub(super) const KINDS: &[Kind] = &[Kind {
                 "NoReservation",
                 "Preempted",
                 "Deactivated",
+                // Only older versions write these.
+                "AdmissionChecksRejected",
+                "JobFinished",
+                "JobSetFinished",
+                "SUCCEEDED",
+                "FAILED",
             ]),
     ],
     lacks: PHASE_AND_STATE,
@@ -69,6 +87,7 @@ const ADMITTED: &[SampleCondition] = &[
     is_true("Admitted", "Admitted"),
 ];
 
+/// The older reasons have no stage, as no Kueue that serves this API version writes them.
 const LIFE_CYCLE: &[Sample] = &[
     JUST_CREATED,
     running("queued").conditions(&[is_false("QuotaReserved", "WaitingForQuota")]),

@@ -10,7 +10,7 @@ use crate::kubernetes::kinds::upstream::Upstream;
 pub(super) const KINDS: &[Kind] = &[Kind {
     api_version: "k8s.mariadb.com/v1alpha1",
     name: "SqlJob",
-    note: "The reason of `Complete` decides. One with a schedule never ends",
+    note: "The reason of a true `Complete` decides. A false one with the reason `Failed` is retried. One with a schedule never ends",
     source: Upstream::controller(
         "mariadb-operator/mariadb-operator",
         "8970edf836",
@@ -37,6 +37,7 @@ pub(super) const KINDS: &[Kind] = &[Kind {
                 "CronJobScheduled",
                 "CronJobRunning",
                 "CronJobSuccess",
+                "CronJobFailed",
             ]),
     ],
     lacks: PHASE_AND_STATE,
@@ -55,6 +56,12 @@ const LIFE_CYCLE: &[Sample] = &[
     running("scheduled")
         .spec(SCHEDULE)
         .conditions(&[is_false("Complete", "CronJobScheduled")]),
+    running("in a scheduled run")
+        .spec(SCHEDULE)
+        .conditions(&[is_false("Complete", "CronJobRunning")]),
+    running("after a scheduled run that failed")
+        .spec(SCHEDULE)
+        .conditions(&[is_false("Complete", "CronJobFailed")]),
     running("between scheduled runs")
         .spec(SCHEDULE)
         .conditions(&[is_true("Complete", "CronJobSuccess")]),
