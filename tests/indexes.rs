@@ -288,6 +288,64 @@ fn a_deleted_pod_counts_unless_the_controller_stopped_it() {
     }
 }
 
+/// A `successPolicy` rule. Sets of indexes are bit masks.
+type SuccessRule = (Option<u32>, Option<u32>);
+
+/// Whether some order of successes ends a Job of four indexes well, by the controller's own steps.
+fn some_order_succeeds(rules: &[SuccessRule], succeeded: u32, failed: u32) -> bool {
+    let unfinished = 0b1111 & !(succeeded | failed);
+    if unfinished == 0 {
+        return failed == 0;
+    }
+    let is_met = |&(listed, count): &SuccessRule| {
+        let found = succeeded & listed.unwrap_or(u32::MAX);
+        listed == Some(found) || count.is_some_and(|count| found.count_ones() >= count)
+    };
+    if succeeded != 0 && rules.iter().any(is_met) {
+        return true;
+    }
+    (0..4)
+        .map(|index| 1 << index)
+        .any(|next| unfinished & next != 0 && some_order_succeeds(rules, succeeded | next, failed))
+}
+
+#[test]
+fn a_success_policy_must_be_met_before_the_last_index_ends() {
+    let text = |mask: u32| {
+        let indexes = (0..4).filter(|index| mask & (1 << index) != 0);
+        indexes
+            .map(|index| index.to_string())
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    for listed in [None, Some(0b0001), Some(0b0110), Some(0b1110)] {
+        for count in [None, Some(0), Some(1), Some(2), Some(3)] {
+            for rules in [
+                &[(listed, count)][..],
+                &[(Some(0b1001), None), (listed, count)],
+            ] {
+                let written: Vec<_> = rules
+                    .iter()
+                    .map(|(listed, count)| json!({"succeededIndexes": listed.map(text), "succeededCount": count}))
+                    .collect();
+                for succeeded in 0..16 {
+                    for failed in (0..16).filter(|failed| failed & succeeded == 0) {
+                        let job = job(
+                            json!({"successPolicy": {"rules": written}}),
+                            json!({"completedIndexes": text(succeeded), "failedIndexes": text(failed)}),
+                        );
+                        assert_eq!(
+                            try_report(&job, None).unwrap().bound_to_fail.is_none(),
+                            some_order_succeeds(rules, succeeded, failed),
+                            "{job}"
+                        );
+                    }
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_job_is_bound_to_fail_once_no_success_is_left() {
     let policy = |rule| json!({"successPolicy": {"rules": [rule]}});
@@ -299,9 +357,14 @@ fn a_job_is_bound_to_fail_once_no_success_is_left() {
             Some("MaxFailedIndexesExceeded"),
         ),
         (json!({"backoffLimit": 1}), Some("BackoffLimitExceeded")),
-        (policy(json!({"succeededCount": 2})), None),
+        (policy(json!({"succeededCount": 1})), None),
+        (policy(json!({"succeededCount": 2})), Some("FailedIndexes")),
         (policy(json!({"succeededCount": 3})), Some("FailedIndexes")),
-        (policy(json!({"succeededIndexes": "2,3"})), None),
+        (policy(json!({"succeededIndexes": "3"})), None),
+        (
+            policy(json!({"succeededIndexes": "2,3"})),
+            Some("FailedIndexes"),
+        ),
         (
             policy(json!({"succeededIndexes": "1,2"})),
             Some("FailedIndexes"),

@@ -171,17 +171,49 @@ impl SuccessPolicy {
         check_len("spec.successPolicy.rules", self.rules.len())
     }
 
-    /// Whether a rule would be met if every index that hasn't failed succeeded.
-    pub(super) fn can_be_met(&self, completions: u32, failed: &IndexSet) -> bool {
-        let all = IndexSet::default().complement(completions);
-        self.rules.iter().any(|rule| {
-            let candidates = rule.succeeded_indexes.as_ref().unwrap_or(&all);
-            let lost: u64 = candidates
-                .ranges()
-                .map(|range| failed.count_within(range))
-                .sum();
-            let needed = rule.succeeded_count.map_or(candidates.len(), u64::from);
-            candidates.len() - lost >= needed
-        })
+    /// The fewest indexes that will have succeeded when a rule is met, counting those that already
+    /// have. `None` if the failed indexes leave no rule within reach.
+    pub(super) fn fewest_successes(
+        &self,
+        completions: u32,
+        succeeded: &IndexSet,
+        failed: &IndexSet,
+    ) -> Option<u64> {
+        let fewest_more = self
+            .rules
+            .iter()
+            .filter_map(|rule| rule.successes_lacking(completions, succeeded, failed))
+            .min()?;
+        // The controller looks at no rule before the first success.
+        Some((succeeded.len() + fewest_more).max(1))
+    }
+}
+
+impl SuccessRule {
+    /// How many more indexes must succeed, if so many still can.
+    fn successes_lacking(
+        &self,
+        completions: u32,
+        succeeded: &IndexSet,
+        failed: &IndexSet,
+    ) -> Option<u64> {
+        let count = self.succeeded_count.map(u64::from);
+        let (candidates, needed) = match &self.succeeded_indexes {
+            Some(listed) => {
+                let listed = listed.below(completions);
+                // All of the listed indexes are enough, whatever the count.
+                let needed = count.unwrap_or(u64::MAX).min(listed.len());
+                (listed, needed)
+            }
+            None => (IndexSet::default().complement(completions), count?),
+        };
+        let candidates_in = |set: &IndexSet| -> u64 {
+            let ranges = candidates.ranges();
+            ranges.map(|range| set.count_within(range)).sum()
+        };
+        if candidates.is_empty() || candidates.len() - candidates_in(failed) < needed {
+            return None;
+        }
+        Some(needed.saturating_sub(candidates_in(succeeded)))
     }
 }

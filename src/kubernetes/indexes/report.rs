@@ -94,7 +94,7 @@ impl Report {
         } else if attempts.iter().any(Attempts::fails_the_job) {
             Some("PodFailurePolicy")
         } else {
-            limit_passed(job, &details, &states[IndexState::Failed as usize])
+            limit_passed(job, &details, &states)
         };
         let notes = if has_pods {
             notes::with_pods(job, &details, &own, pods.len() - own.len())
@@ -177,7 +177,13 @@ fn seconds_until(time: SystemTime, now: SystemTime) -> u64 {
 }
 
 /// The reason for failure that the controller has yet to give, in the order that it tests them.
-fn limit_passed(job: &IndexedJob, details: &[Index], failed: &IndexSet) -> Option<&'static str> {
+fn limit_passed(
+    job: &IndexedJob,
+    details: &[Index],
+    states: &IndexesByState,
+) -> Option<&'static str> {
+    let succeeded = &states[IndexState::Succeeded as usize];
+    let failed = &states[IndexState::Failed as usize];
     let exceeds = |count: u64, limit: Option<u32>| limit.is_some_and(|limit| count > limit.into());
     let failures = counted_failures(details).max(job.recorded_failures());
     if exceeds(failures, job.spec.backoff_limit) {
@@ -189,8 +195,11 @@ fn limit_passed(job: &IndexedJob, details: &[Index], failed: &IndexSet) -> Optio
     if failed.is_empty() {
         return None;
     }
-    match &job.spec.success_policy {
-        Some(policy) if policy.can_be_met(job.completions, failed) => None,
+    // The Job fails when its last index ends, before the success policy is looked at. So a rule
+    // has to be met while some index is still unfinished.
+    let policy = job.spec.success_policy.as_ref();
+    match policy.and_then(|policy| policy.fewest_successes(job.completions, succeeded, failed)) {
+        Some(successes) if successes + failed.len() < u64::from(job.completions) => None,
         _ => Some("FailedIndexes"),
     }
 }
