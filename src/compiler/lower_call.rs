@@ -37,7 +37,14 @@ impl Lowerer<'_> {
                 self.fold(Fold::Best(function), arguments, span, scope)?
             }
             Function::Matches => self.matches(&arguments[0], &arguments[1], scope)?,
-            Function::Condition => self.condition(arguments, span, scope)?,
+            Function::Condition => {
+                let root = Plan::new(PlanKind::Root, span);
+                self.condition(function, root, arguments, span, scope)?
+            }
+            Function::ConditionOf => {
+                let object = self.value(&arguments[0], scope)?;
+                self.condition(function, object, &arguments[1..], span, scope)?
+            }
             Function::Age => {
                 self.conversion(call, scope, |text| time::timestamp(text).map(|_| None))?
             }
@@ -146,9 +153,16 @@ impl Lowerer<'_> {
     }
 
     /// With literal arguments this is an ordinary query, which the passes then treat like any other.
-    fn condition(&mut self, arguments: &[Expr], span: Span, scope: Scope) -> Result<PlanKind> {
+    fn condition(
+        &mut self,
+        function: Function,
+        object: Plan,
+        arguments: &[Expr],
+        span: Span,
+        scope: Scope,
+    ) -> Result<PlanKind> {
         const DEFAULT_STATUS: &str = "True";
-        let root = Box::new(Plan::new(PlanKind::Root, span));
+        let object = Box::new(object);
         let mut steps = vec![key_step("status", span), key_step("conditions", span)];
         let status = match arguments.get(1) {
             Some(status) => status.as_string(),
@@ -170,14 +184,14 @@ impl Lowerer<'_> {
                 kind: PlanStepKind::Each(Box::new(query)),
                 span,
             });
-            return Ok(PlanKind::Chain(root, steps));
+            return Ok(PlanKind::Chain(object, steps));
         }
         let mut operands = self.each(arguments, scope, Self::value)?;
         if operands.len() == 1 {
             operands.push(Plan::new(PlanKind::Json(quoted(DEFAULT_STATUS)), span));
         }
-        operands.push(Plan::new(PlanKind::Chain(root, steps), span));
-        Ok(PlanKind::Call(Function::Condition, operands))
+        operands.push(Plan::new(PlanKind::Chain(object, steps), span));
+        Ok(PlanKind::Call(function, operands))
     }
 }
 

@@ -11,6 +11,7 @@ pub(crate) enum Function {
     All,
     Any,
     Condition,
+    ConditionOf,
     Contains,
     Count,
     Duration,
@@ -73,6 +74,13 @@ pub(crate) const SIGNATURES: &[Signature] = &[
         usage: "condition(type, status = \"True\")",
         help: "That entry of `$.status.conditions`, else missing.",
         parameters: &[Types::STRING, Types::STRING],
+        result: Types::OBJECT,
+    },
+    Signature {
+        function: Function::ConditionOf,
+        usage: "condition_of(object, type, status = \"True\")",
+        help: "As `condition`, for another object than the document, such as an item of a List.",
+        parameters: &[Types::OBJECT, Types::STRING, Types::STRING],
         result: Types::OBJECT,
     },
     Signature {

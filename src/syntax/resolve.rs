@@ -262,7 +262,7 @@ impl Resolver<'_> {
     /// `condition(Failed)` and `duration(1h)` are valid paths, but are nearly always text that lost its quotes.
     fn refuse_unquoted_text(&mut self, call: &Call) {
         let looks_like_text = match call.function {
-            Function::Condition => is_capitalised_word,
+            Function::Condition | Function::ConditionOf => is_capitalised_word,
             Function::Duration | Function::Time | Function::Age | Function::Indexes => {
                 is_word_with_first_digit
             }

@@ -2,7 +2,9 @@
 
 #[cfg(feature = "yaml")]
 pub use crate::tools::lint::file::require_manifest;
-pub use crate::tools::lint::kind_choice::{resolve_kind, sole_kind};
+pub use crate::tools::lint::kind_choice::{kind_meant, resolve_kind, sole_kind};
+pub use crate::tools::lint::misreading::Misreadings;
+pub use crate::tools::lint::overlay::Overlay;
 use crate::tools::lint::{Finding, Severity};
 #[cfg(feature = "yaml")]
 use crate::{error::Result, tools::lint::Linter};

@@ -43,11 +43,11 @@ impl Vm<'_, '_> {
                     Ok(time::seconds(now - time::timestamp(text)?))
                 })
             }
-            Function::Condition => {
+            Function::Condition | Function::ConditionOf => {
                 let conditions = self.pop();
                 let status = self.pop();
                 let condition_type = self.pop();
-                self.condition(condition_type, status, conditions)
+                self.condition(function, condition_type, status, conditions)
             }
             Function::Contains => self.has_part(function, |whole, part| {
                 memchr::memmem::find(whole, part).is_some()
@@ -278,16 +278,15 @@ impl Vm<'_, '_> {
     /// `condition` with arguments that are only known now.
     fn condition(
         &mut self,
+        function: Function,
         condition_type: StackValue,
         status: StackValue,
         conditions: StackValue,
     ) -> Result<StackValue> {
         let wanted_type = self
-            .text_argument(Function::Condition, condition_type)?
+            .text_argument(function, condition_type)?
             .map(Cow::into_owned);
-        let wanted_status = self
-            .text_argument(Function::Condition, status)?
-            .map(Cow::into_owned);
+        let wanted_status = self.text_argument(function, status)?.map(Cow::into_owned);
         let array = self.of_type(conditions, JsonType::Array);
         let (Some(wanted_type), Some(wanted_status), Some(array)) =
             (wanted_type, wanted_status, array)

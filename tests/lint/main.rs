@@ -9,8 +9,13 @@ mod common;
 mod expressions;
 #[cfg(feature = "yaml")]
 mod files;
+#[cfg(feature = "cli")]
+mod folders;
+mod life_cycle;
 mod limits;
 mod near_misses;
 mod pairs;
+#[cfg(feature = "yaml")]
+mod rule_files;
 #[path = "../../src/testing.rs"]
 mod testing;

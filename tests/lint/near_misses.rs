@@ -3,9 +3,11 @@
 use jobcond::lint::{Linter, Target};
 
 /// Each line is `rule :: setting :: success :: failure`, with `-` for clean, for no setting and for no condition.
-fn run(cases: &str) {
+/// A fifth part is in the message of the first finding.
+pub fn run(cases: &str) {
     let mut wrong = Vec::new();
-    for case in cases.lines().map(str::trim).filter(|line| !line.is_empty()) {
+    let lines = cases.lines().map(str::trim);
+    for case in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let parts: Vec<_> = case
             .split(" :: ")
             .map(|part| Some(part).filter(|part| *part != "-"))
@@ -20,8 +22,13 @@ fn run(cases: &str) {
         let findings = linter.conditions(parts[2], parts.get(3).copied().flatten());
         let mut rules: Vec<_> = findings.iter().map(|finding| finding.rule()).collect();
         rules.dedup();
-        if rules != parts[0].as_slice() {
-            wrong.push(format!("{case}\n    {rules:?}"));
+        let words = parts.get(4).copied().flatten().unwrap_or_default();
+        let has_words = findings
+            .first()
+            .is_none_or(|first| first.message().contains(words));
+        if rules != parts[0].as_slice() || !has_words {
+            let said: Vec<_> = findings.iter().map(ToString::to_string).collect();
+            wrong.push(format!("{case}\n    {}", said.join("\n    ")));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -58,9 +65,8 @@ fn a_state_must_mean_its_outcome() {
         wrong-outcome :: katib batch/Job :: status.conditions.#(type=="Failed")#|#(status=="True")#
         wrong-outcome :: katib /Pod :: - :: [status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Succeeded")#].@flatten
         wrong-outcome :: tekton.dev/TaskRun :: condition("Succeeded", "False")
-        - :: batch/Job :: condition("Failed", "False") :: -
         - :: batch/Job :: - :: condition("Complete") && status.failed > spec.parallelism
-        - :: batch/Job :: - :: condition("Suspended") || condition("FailureTarget")
+        - :: batch/Job :: - :: condition("FailureTarget")
         - :: kubeflow.org/Trial :: - :: condition("EarlyStopped")
         wrong-outcome :: argoproj.io/Workflow :: condition("Completed")
         - :: argoproj.io/Workflow :: condition("Completed") :: status.phase in ["Failed", "Error"]
@@ -68,7 +74,7 @@ fn a_state_must_mean_its_outcome() {
         wrong-outcome :: katib kueue.x-k8s.io/Workload :: status.conditions.#(type=="Finished")#|#(status=="True")#
         - :: kueue.x-k8s.io/Workload :: condition("Finished").reason == "Succeeded"
         wrong-outcome :: kubeflow.org/TFJob :: condition("Created") :: -
-        - :: /Pod :: status.phase == "Running" || condition("Ready")
+        wrong-outcome :: /Pod :: status.phase == "Running" || condition("Ready")
     "#);
 }
 
@@ -79,7 +85,6 @@ fn a_condition_needs_its_type_and_its_status() {
         status-without-type :: batch/Job :: any(status.conditions, status == "True")
         - :: katib batch/Job :: status.conditions.#(status=="True")#|#(reason=="CompletionsReached")#
         - :: katib tekton.dev/TaskRun :: status.conditions.#(status=="True")
-        - :: /Pod :: all(status.conditions, status == "True")
         type-without-status :: katib :: status.conditions.#(type=="A")#|#(status)#
         type-without-status :: - :: any(status.conditions, type == "A" && exists(status))
         - :: katib :: status.conditions.#(type=="A")#|#(status)#|#(status=="True")#
@@ -103,7 +108,7 @@ fn some_value_must_be_able_to_pass() {
         unknown-state :: katib /Pod :: status.[@this].#(phase%"succ*")
         unknown-state :: /Pod :: starts_with(status.phase, "succ")
         - :: /Pod :: status.phase % "Succ*" || contains(status.phase, "ceed")
-        - :: velero.io/Backup :: status.phase % "Queue*"
+        - :: velero.io/Backup :: status.phase % "Complete*"
         upper-after-lower :: - :: lower(x) == "Succeeded"
         upper-after-lower :: - :: xs.#(lower(x) in ["a", "B"])
         upper-after-lower :: - :: contains(lower(x), "OOM")

@@ -49,11 +49,11 @@ fn a_final_state_is_uncovered_only_if_neither_half_can_match_it() {
         ["uncovered-outcome"]
     );
     assert_eq!(
-        workflow(r#"status.phase not in ["Succeeded", "Running", "Error"]"#),
+        workflow(r#"status.phase not in ["Succeeded", "Pending", "Running", "Error"]"#),
         ["uncovered-outcome"]
     );
     for covering in [
-        r#"exists(status.finishedAt) && status.phase != "Succeeded""#,
+        r#"status.finishedAt != null && status.phase != "Succeeded""#,
         r#"!(status.phase in ["Pending", "Running", "Succeeded"])"#,
         r#"matches(status.phase, "Failed|Error")"#,
         r#"status.phase == "Failed" || status.phase % "Err*""#,

@@ -227,7 +227,15 @@ impl<'a> Choices<'a> {
     pub fn condition(&mut self) -> Expr {
         self.nested(3, 12, |this, kind| match kind {
             0 | 1 => this.path(),
-            2 | 3 => Expr::Call(
+            2 => Expr::Call(
+                "condition_of",
+                [
+                    vec![this.path(), Expr::Literal(json!(this.pick(&TEXTS[..3])))],
+                    this.many(1, Self::expr),
+                ]
+                .concat(),
+            ),
+            3 => Expr::Call(
                 "condition",
                 [
                     vec![Expr::Literal(json!(this.pick(&TEXTS[..3])))],

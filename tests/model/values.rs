@@ -334,6 +334,10 @@ pub fn apply(name: &str, arguments: &[Found], root: &Value) -> Outcome<Found> {
                 .collect();
             Found::Set(ranges.ok_or(())?.into_iter().flatten().collect())
         }
+        ("condition_of", _) => {
+            let object = first.json().unwrap_or_default();
+            apply("condition", &arguments[1..], &object)?
+        }
         ("condition", _) => {
             let wanted = [
                 first.text()?,

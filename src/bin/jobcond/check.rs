@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use jobcond::{Document, Options, Rule};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jobcond::unstable::text::printable;
+use jobcond::{Document, Options, Rule, State};
 
 use crate::explain;
 use crate::input::{self, Event, PlacedObject};
@@ -14,7 +16,8 @@ use crate::report::{VerdictFormat, VerdictReport};
 /// Say whether each object is running, has succeeded or has failed, and why
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Exit status: 2 on an error, else 1 if any object failed, else 3 if any is running, else 0.\n\n\
+    after_help = "Exit status: 2 on an error, else 1 if any object failed, else 3 if any is running, else 0.\n\
+    With --expect: 2 on an error, else 0 if every object has that state, else 1.\n\n\
     Examples:\n  kubectl get jobs,tfjobs,workflows -o json | jobcond check\n  \
     jobcond check --failure 'status.phase in [\"Failed\", \"Error\"]' workflow.yaml"
 )]
@@ -30,9 +33,23 @@ pub(super) struct CheckArgs {
     #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = VerdictFormat::Table)]
     output: VerdictFormat,
 
+    /// Exit with 0 if every object has this state, and else with 1
+    #[arg(long, value_name = "STATE", value_parser = states(), ignore_case = true)]
+    expect: Option<State>,
+
     /// Show what the conditions saw, after each row; on standard error for other formats
     #[arg(long)]
     explain: bool,
+}
+
+fn states() -> impl TypedValueParser<Value = State> {
+    PossibleValuesParser::new(["Running", "Succeeded", "Failed"]).map(|name| {
+        match name.to_ascii_lowercase().as_str() {
+            "succeeded" => State::Succeeded,
+            "failed" => State::Failed,
+            _ => State::Running,
+        }
+    })
 }
 
 pub(super) fn run(
@@ -42,11 +59,24 @@ pub(super) fn run(
 ) -> Result<Exit, Failure> {
     let mut judge = Judge::new(&args.judge, options, console)?;
     let mut report = VerdictReport::new(args.output, options);
+    let mut is_as_expected = true;
     for mut source in input::sources(&args.files) {
         let result = source.objects(options.get_limits(), console, &mut |event, console| {
             match event {
                 Event::Idle => report.flush(console)?,
-                Event::Item(Ok(object)) => check(&object, args, &mut judge, &mut report, console)?,
+                Event::Item(Ok(object)) => {
+                    let object = judge.with_default_kind(object);
+                    let state = check(&object, args, &mut judge, &mut report, console)?;
+                    if let (Some(state), Some(expected)) = (state, args.expect)
+                        && state != expected
+                    {
+                        is_as_expected = false;
+                        let message =
+                            format!("{object} is {state}, and was expected to be {expected}");
+                        report.flush(console)?;
+                        console.aside(printable(&message));
+                    }
+                }
                 Event::Item(Err(error)) => console.error(&error),
             }
             Ok(ControlFlow::Continue(()))
@@ -57,22 +87,26 @@ pub(super) fn run(
         console.recover(result)?;
     }
     report.flush(console)?;
-    Ok(report.exit())
+    Ok(match args.expect {
+        None => report.exit(),
+        Some(_) if is_as_expected => Exit::Success,
+        Some(_) => Exit::Negative,
+    })
 }
 
-/// An error about one object is reported, and hides no other.
+/// Gives the object's state. An error about one object is reported, and hides no other.
 fn check(
     object: &PlacedObject<'_>,
     args: &CheckArgs,
     judge: &mut Judge,
     report: &mut VerdictReport,
     console: &mut Console,
-) -> Result<(), Failure> {
+) -> Result<Option<State>, Failure> {
     let (rule, verdict) = match judge.rule_and_verdict(object, console) {
         Ok(judged) => judged,
         Err(error) => {
             console.error(&error);
-            return Ok(());
+            return Ok(None);
         }
     };
     report.add(object, &verdict, console)?;
@@ -82,7 +116,7 @@ fn check(
     if !verdict.is_finished() {
         object.place.warn_if_cut_off(object, console);
     }
-    Ok(())
+    Ok(Some(verdict.state()))
 }
 
 /// Explains the verdict that was just added to `report`.

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use jobcond::objects::Object;
 use jobcond::unstable::input::{already_checked, check_size};
+use jobcond::unstable::lint::Misreadings;
 use jobcond::unstable::{keeps_line_breaks, reads_lines};
-use jobcond::{Limits, Options, Program, Value};
+use jobcond::{Document, Limits, Options, Program, Value};
 
 use super::input::{self, Event, PlacedDocument};
+use super::lint::warn;
 use super::output::{Console, Exit, Failure};
 
 /// Print an expression's value for each document, as a line of JSON
@@ -24,6 +26,10 @@ pub(super) struct EvalArgs {
     /// JSON or YAML files; standard input if none, or for `-`
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+
+    /// Print a string without its quotes
+    #[arg(short, long = "raw-output", visible_alias = "raw")]
+    raw: bool,
 }
 
 pub(super) fn run(
@@ -32,11 +38,20 @@ pub(super) fn run(
     console: &mut Console,
 ) -> Result<Exit, Failure> {
     let program = Program::compile_with(&args.expression, options)?;
-    let limits = options.get_limits();
-    let is_found = if reads_lines(&program) {
-        eval_together(&program, &args.files, limits, console)?
+    let mut misreadings = Misreadings::of(&args.expression, options);
+    for finding in misreadings.certain.drain(..) {
+        warn(finding, console);
+    }
+    let mut evaluation = Evaluation {
+        args,
+        program,
+        misreadings,
+        limits: options.get_limits(),
+    };
+    let is_found = if reads_lines(&evaluation.program) {
+        evaluation.together(console)?
     } else {
-        eval_each(&program, &args.files, limits, console)?
+        evaluation.each(console)?
     };
     Ok(if is_found {
         Exit::Success
@@ -45,58 +60,80 @@ pub(super) fn run(
     })
 }
 
-/// Prints the value for each document, and tells whether any had one.
-fn eval_each(
-    program: &Program,
-    files: &[PathBuf],
-    limits: &Limits,
-    console: &mut Console,
-) -> Result<bool, Failure> {
-    let mut is_found = false;
-    let mut saw_list = false;
-    each_document(files, limits, console, |placed, console| {
-        match program.eval(&placed.document) {
-            Ok(value) => {
-                is_found |= print(program, &value, console)?;
-                if !is_found {
-                    let object = Object::new(placed.document);
-                    saw_list |= object.kind().is_some_and(|kind| kind.ends_with("List"));
-                }
-            }
-            Err(error) => console.error(&error.with_context(&placed.place.to_string())),
-        }
-        Ok(())
-    })?;
-    if saw_list && !is_found {
-        console.warn(
-            "nothing was found in a List; its objects are under `items`, as in `items.#.status`",
-        );
-    }
-    Ok(is_found)
+struct Evaluation<'a> {
+    args: &'a EvalArgs,
+    program: Program,
+    misreadings: Misreadings,
+    limits: &'a Limits,
 }
 
-/// Prints the one value for all the documents, and tells whether there was one.
-fn eval_together(
-    program: &Program,
-    files: &[PathBuf],
-    limits: &Limits,
-    console: &mut Console,
-) -> Result<bool, Failure> {
-    let mut lines = Vec::new();
-    let mut total_len = 0;
-    each_document(files, limits, console, |placed, _| {
-        let json = placed.document.as_bytes();
-        total_len += json.len() + 1;
-        check_size(total_len, limits)?;
-        lines.push(json.to_vec());
-        Ok(())
-    })?;
-    // A count or a sum over part of the input would be a wrong answer.
-    if console.had_errors() {
-        return Ok(false);
+impl Evaluation<'_> {
+    /// Prints the value for each document, and tells whether any had one.
+    fn each(&mut self, console: &mut Console) -> Result<bool, Failure> {
+        let mut is_found = false;
+        let mut saw_list = false;
+        each_document(&self.args.files, self.limits, console, |placed, console| {
+            warn_of_misreadings(&mut self.misreadings, &placed.document, console);
+            match self.program.eval(&placed.document) {
+                Ok(value) => {
+                    is_found |= self.print(&value, console)?;
+                    if !is_found {
+                        let object = Object::new(placed.document);
+                        saw_list |= object.kind().is_some_and(|kind| kind.ends_with("List"));
+                    }
+                }
+                Err(error) => console.error(&error.with_context(&placed.place.to_string())),
+            }
+            Ok(())
+        })?;
+        if saw_list && !is_found {
+            console.warn(
+                "nothing was found in a List; its objects are under `items`, as in `items.#.status`",
+            );
+        }
+        Ok(is_found)
     }
-    let documents: Vec<_> = lines.iter().map(|json| already_checked(json)).collect();
-    print(program, &program.eval_lines(&documents)?, console)
+
+    /// Prints the one value for all the documents, and tells whether there was one.
+    fn together(&mut self, console: &mut Console) -> Result<bool, Failure> {
+        let mut lines = Vec::new();
+        let mut total_len = 0;
+        each_document(&self.args.files, self.limits, console, |placed, console| {
+            warn_of_misreadings(&mut self.misreadings, &placed.document, console);
+            let json = placed.document.as_bytes();
+            total_len += json.len() + 1;
+            check_size(total_len, self.limits)?;
+            lines.push(json.to_vec());
+            Ok(())
+        })?;
+        // A count or a sum over part of the input would be a wrong answer.
+        if console.had_errors() {
+            return Ok(false);
+        }
+        let documents: Vec<_> = lines.iter().map(|json| already_checked(json)).collect();
+        self.print(&self.program.eval_lines(&documents)?, console)
+    }
+
+    fn print(&self, value: &Value<'_>, console: &mut Console) -> Result<bool, Failure> {
+        if self.args.raw
+            && let Some(text) = value.as_str()
+        {
+            console.raw_text(&text)?;
+            return Ok(true);
+        }
+        print(&self.program, value, console)
+    }
+}
+
+/// Warns if `document` shows that the expression means something else than it seems to.
+pub(super) fn warn_of_misreadings(
+    misreadings: &mut Misreadings,
+    document: &Document<'_>,
+    console: &mut Console,
+) {
+    for finding in misreadings.shown_by(document) {
+        warn(finding, console);
+    }
 }
 
 /// An error ends its file and is reported, and the other files are still read.

@@ -5,10 +5,13 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use jobcond::explain::{self, Explanation, TraceKind, TraceStep};
+use jobcond::unstable::lint::Misreadings;
 use jobcond::unstable::text::printable;
 use jobcond::{Options, Program, unstable};
 
+use crate::eval::warn_of_misreadings;
 use crate::input::{self, Event};
+use crate::lint::warn;
 use crate::output::{Console, Exit, Failure};
 
 /// Show what each step and test of an expression saw, and where the match was lost
@@ -49,6 +52,10 @@ pub(super) fn run(
     if (args.ast || args.bytecode) && args.files.is_empty() {
         return Ok(Exit::Success);
     }
+    let mut misreadings = Misreadings::of(&args.expression, options);
+    for finding in misreadings.certain.drain(..) {
+        warn(finding, console);
+    }
     let mut is_first = true;
     for mut source in input::sources(&args.files) {
         let result = source.documents(options.get_limits(), console, &mut |event, console| {
@@ -60,6 +67,7 @@ pub(super) fn run(
                 console.line(format_args!("\n{}", printable(&item.place.to_string())))?;
             }
             is_first = false;
+            warn_of_misreadings(&mut misreadings, &item.document, console);
             let explanation = explain::program(&program, &item.document);
             print(&explanation, 0, console)?;
             if let Some(error) = explanation.error() {

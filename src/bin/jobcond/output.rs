@@ -87,6 +87,15 @@ impl Console {
         self.line(terminal_safe(json))
     }
 
+    /// Writes text from a document as it is for a program, and without what would act on a terminal.
+    pub(super) fn raw_text(&mut self, text: &str) -> Result<(), Failure> {
+        if !self.out_is_terminal {
+            return self.line(text);
+        }
+        text.split('\n')
+            .try_for_each(|line| self.line(printable(line)))
+    }
+
     /// Writes a value as one line of JSON.
     pub(super) fn json(&mut self, value: &impl serde::Serialize) -> Result<(), Failure> {
         self.json_text(

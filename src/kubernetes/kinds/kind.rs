@@ -107,6 +107,7 @@ impl Kind {
                 name: sample.name,
                 json: self.fill_in(&self.json_of(sample)),
                 state: sample.state,
+                also_fair: sample.also_fair,
                 reason: sample.reason.map(|text| self.fill_in(text)),
                 message: sample.message.map(|text| self.fill_in(text)),
             })

@@ -17,6 +17,7 @@
 //! ```
 
 pub(crate) mod kind;
+mod near_miss;
 mod records;
 mod sample;
 mod stage;
@@ -27,7 +28,9 @@ mod upstream;
 
 use kind::KatibDefaults;
 pub use kind::{Kind, Pods};
+pub(crate) use near_miss::is_near_miss;
 pub use stage::Stage;
+pub(crate) use stage::values_at;
 pub use upstream::Upstream;
 
 /// Every built-in kind, with those of one API group together.

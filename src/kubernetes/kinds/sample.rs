@@ -26,6 +26,7 @@ pub(super) struct Sample {
     /// A last condition, after the others.
     deciding_condition: Option<SampleCondition>,
     pub(super) state: State,
+    pub(super) also_fair: Option<State>,
     pub(super) reason: Option<&'static str>,
     pub(super) message: Option<&'static str>,
 }
@@ -51,6 +52,7 @@ impl Sample {
             conditions: &[],
             deciding_condition: None,
             state,
+            also_fair: None,
             reason: None,
             message: None,
         }
@@ -76,6 +78,18 @@ impl Sample {
         self.deciding_condition = Some(condition);
         self.expect_reason(condition.reason)
             .expect_message(condition.message)
+    }
+
+    /// Lets a user's success condition hold here: the job is bound to succeed, or its ending is debatable.
+    pub(super) const fn may_succeed(mut self) -> Self {
+        self.also_fair = Some(State::Succeeded);
+        self
+    }
+
+    /// Likewise for failure, and for a job in trouble that a user may fairly give up on.
+    pub(super) const fn may_fail(mut self) -> Self {
+        self.also_fair = Some(State::Failed);
+        self
     }
 
     pub(super) const fn expect_reason(mut self, reason: &'static str) -> Self {

@@ -1,5 +1,7 @@
 //! A stage of a life cycle, as a whole object with its verdict.
 
+use serde_json::Value;
+
 use crate::kubernetes::state::State;
 
 /// One stage of a kind's [life cycle](super::Kind::life_cycle): a sample object and the verdict on it.
@@ -8,6 +10,7 @@ pub struct Stage {
     pub(super) name: &'static str,
     pub(super) json: String,
     pub(super) state: State,
+    pub(super) also_fair: Option<State>,
     pub(super) reason: Option<String>,
     pub(super) message: Option<String>,
 }
@@ -40,4 +43,26 @@ impl Stage {
     pub fn message(&self) -> Option<&str> {
         self.message.as_deref()
     }
+
+    /// Whether a rule that gives `state` here is right, or at least a fair choice.
+    pub(crate) fn may_count_as(&self, state: State) -> bool {
+        self.state == state || self.also_fair == Some(state)
+    }
+}
+
+/// What a sample has at `path`, in which `#` and `*` stand for each element or member.
+pub(crate) fn values_at<'v>(object: &'v Value, path: &[&str]) -> Vec<&'v Value> {
+    let mut values = vec![object];
+    for &key in path {
+        let mut next = Vec::new();
+        for value in values {
+            match (key, value) {
+                ("#" | "*", Value::Array(elements)) => next.extend(elements),
+                ("#" | "*", Value::Object(members)) => next.extend(members.values()),
+                _ => next.extend(value.get(key)),
+            }
+        }
+        values = next;
+    }
+    values
 }

@@ -15,14 +15,6 @@ pub(crate) struct StateField {
     /// The values that stand for failure. The linter suggests the first.
     pub(crate) failed: Values,
     pub(crate) others: Values,
-    /// The final values that users may fairly count as either outcome.
-    pub(crate) debatable: Values,
-    /// Final values, each with the one of the others that announces it and stays beside it.
-    pub(crate) announced_by: &'static [(&'static str, &'static str)],
-    /// The one of the others that comes with both outcomes.
-    pub(crate) either_way: Option<&'static str>,
-    /// The one of the others that is set at the start and stays.
-    pub(crate) from_start: Option<&'static str>,
     /// Whether there are no values beyond these.
     pub(crate) is_complete: bool,
 }
@@ -35,10 +27,6 @@ impl StateField {
             succeeded: &[],
             failed: &[],
             others: &[],
-            debatable: &[],
-            announced_by: &[],
-            either_way: None,
-            from_start: None,
             is_complete: false,
         }
     }
@@ -63,29 +51,6 @@ impl StateField {
 
     pub(super) const fn others(mut self, values: Values) -> Self {
         self.others = values;
-        self
-    }
-
-    pub(super) const fn debatable(mut self, values: Values) -> Self {
-        self.debatable = values;
-        self
-    }
-
-    pub(super) const fn announced_by(
-        mut self,
-        pairs: &'static [(&'static str, &'static str)],
-    ) -> Self {
-        self.announced_by = pairs;
-        self
-    }
-
-    pub(super) const fn ending_in(mut self, value: &'static str) -> Self {
-        self.either_way = Some(value);
-        self
-    }
-
-    pub(super) const fn starting_in(mut self, value: &'static str) -> Self {
-        self.from_start = Some(value);
         self
     }
 

@@ -12,19 +12,7 @@ fn object_of(stage: &Stage) -> Value {
 }
 
 fn values_at<'v>(object: &'v Value, path: &str) -> Vec<&'v Value> {
-    let mut values = vec![object];
-    for key in path.split('.') {
-        let mut next = Vec::new();
-        for value in values {
-            match (key, value) {
-                ("#", Value::Array(elements)) => next.extend(elements),
-                ("*", Value::Object(members)) => next.extend(members.values()),
-                _ => next.extend(value.get(key)),
-            }
-        }
-        values = next;
-    }
-    values
+    super::values_at(object, &path.split('.').collect::<Vec<_>>())
 }
 
 fn place(kind: &Kind, stage: &Stage) -> String {
@@ -44,25 +32,6 @@ fn the_states_in_samples_are_listed() {
                 }
             }
             assert!(is_seen, "no sample of {kind:?} has {}", field.path);
-        }
-    }
-}
-
-#[test]
-fn remarks_are_about_listed_values() {
-    for kind in all() {
-        for field in kind.states {
-            let is_final = |value| field.succeeded.contains(value) || field.failed.contains(value);
-            for value in field.debatable {
-                assert!(is_final(value), "{kind:?}: {value}");
-            }
-            for (value, announcement) in field.announced_by {
-                assert!(is_final(value), "{kind:?}: {value}");
-                assert!(
-                    field.others.contains(announcement),
-                    "{kind:?}: {announcement}"
-                );
-            }
         }
     }
 }

@@ -212,7 +212,11 @@ impl RuleSet {
         let namesakes: Vec<_> = self
             .entries
             .iter()
-            .filter(|entry| entry.kind.eq_ignore_ascii_case(kind))
+            .filter(|entry| {
+                entry.kind.eq_ignore_ascii_case(kind)
+                    || kinds::is_near_miss((&entry.group, &entry.kind), (group, kind))
+                    || kinds::is_near_miss((group, kind), (&entry.group, &entry.kind))
+            })
             .map(|entry| qualified_kind(&entry.group, &entry.kind))
             .collect();
         if !namesakes.is_empty() {

@@ -4,9 +4,9 @@ use super::describe::{describe_json, first_few, keys, one_line};
 use super::evaluate::{CurrentValue, path_of};
 use super::explainer::Explainer;
 use super::trace::{TraceKind, TraceStep};
-use crate::document::json::{JsonType, Scanner};
+use crate::document::json::{Document, JsonType, Scanner};
 use crate::error::Result;
-use crate::syntax::ast::{Head, Span, Step, StepKind};
+use crate::syntax::ast::{Expr, Head, Span, Step, StepKind};
 use crate::vm::program::{Program, Value};
 
 /// A step that found nothing.
@@ -55,8 +55,21 @@ impl<'d> Explainer<'_, 'd> {
     }
 
     /// Says what conditions there are instead of the one that the call at `span` wanted.
-    pub(super) fn lost_condition(&self, span: Span) -> Result<TraceStep> {
-        let pairs = Program::compile("status.conditions.#.[type,status]")?.eval(self.document)?;
+    pub(super) fn lost_condition(
+        &mut self,
+        object: Option<&Expr>,
+        current: CurrentValue<'_>,
+        span: Span,
+    ) -> Result<TraceStep> {
+        let pairs_of = Program::compile("status.conditions.#.[type,status]")?;
+        let pairs = match object {
+            Some(object) => {
+                let object = self.value(object, current)?;
+                let json = object.as_json().unwrap_or("null").as_bytes();
+                pairs_of.eval(&Document::known_valid(json))?.into_owned()
+            }
+            None => pairs_of.eval(self.document)?,
+        };
         let pairs = Scanner::new().items(pairs.as_json().unwrap_or_default().as_bytes());
         let present = first_few(pairs.map(|pair| type_and_status(pair.value)));
         let reason = if present.is_empty() {

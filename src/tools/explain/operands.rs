@@ -88,10 +88,11 @@ impl Explainer<'_, '_> {
             Function::All | Function::Any | Function::Count | Function::MaxBy | Function::MinBy => {
                 self.fold(arguments, current, trace)
             }
-            Function::Condition => {
+            Function::Condition | Function::ConditionOf => {
                 self.arguments(arguments, current, trace)?;
                 if self.value(expr, current)?.is_missing() {
-                    trace.push(self.lost_condition(expr.span)?);
+                    let object = (call.function == Function::ConditionOf).then(|| &arguments[0]);
+                    trace.push(self.lost_condition(object, current, expr.span)?);
                 }
                 Ok(())
             }

@@ -111,6 +111,7 @@ impl<'a> Claim<'a> {
             Function::StartsWith => has_part(PartAnchor::Start),
             Function::EndsWith => has_part(PartAnchor::End),
             Function::Age
+            | Function::ConditionOf
             | Function::Count
             | Function::Duration
             | Function::Entries

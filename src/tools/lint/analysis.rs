@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use super::finding::{Finding, Severity};
 use super::halves::{Half, Halves};
 use super::problem::Problem;
-use super::rule::{AllConditions, Hook, LintRule, MOST_FINDINGS_OF_RULE, WalkedCondition};
+use super::rule::{AllConditions, Extent, Hook, LintRule, MOST_FINDINGS_OF_RULE, WalkedCondition};
 use super::rules::{RULES, invalid_expression};
 use super::setting::{LintContext, Setting};
 use super::walk::{Facts, walk};
@@ -54,16 +54,19 @@ pub(crate) fn check_pair(
         }
     }
     let mut by_half = Halves::default();
-    for (condition, findings) in conditions.iter().zip(check_conditions(&conditions, false)) {
+    for (condition, findings) in conditions
+        .iter()
+        .zip(check_conditions(&conditions, Extent::WholeHalves))
+    {
         *by_half.get_mut(condition.half) = findings;
     }
     by_half
 }
 
-/// The findings of each condition. `has_unseen` tells that they add to conditions from elsewhere.
+/// The findings of each condition.
 pub(crate) fn check_conditions(
     conditions: &[ConditionText<'_>],
-    has_unseen: bool,
+    extent: Extent,
 ) -> Vec<Vec<Finding>> {
     let mut findings = vec![Vec::new(); conditions.len()];
     let mut reads = Vec::new();
@@ -77,18 +80,18 @@ pub(crate) fn check_conditions(
     }
     let mut all = AllConditions {
         halves: Halves::default(),
-        has_unseen,
+        extent,
     };
     for (index, read) in reads.iter().enumerate() {
         let Some(expr) = &read.expr else {
-            all.has_unseen = true;
+            all.extent = Extent::Part;
             continue;
         };
         let facts = walk(read.cx, expr);
         check_facts(&facts, &mut findings[index]);
         all.halves
             .get_mut(conditions[index].half)
-            .push(WalkedCondition { index, facts });
+            .push(WalkedCondition::new(index, facts));
     }
     if let Some(first) = conditions.first() {
         check_together(first.setting, &all, &mut findings);
@@ -184,7 +187,15 @@ fn check_together(setting: &Setting<'_>, all: &AllConditions<'_>, findings: &mut
             continue;
         }
         for blamed in check(all) {
-            findings[blamed.index].push(rule.finding(blamed.problem));
+            let span = &blamed.problem.span;
+            // An earlier finding inside the same text names the cause.
+            let is_inside = |earlier: &Finding| {
+                span.start <= earlier.span().start && earlier.span().end <= span.end
+            };
+            let findings = &mut findings[blamed.index];
+            if rule.severity == Severity::Error || !findings.iter().any(is_inside) {
+                findings.push(rule.finding(blamed.problem));
+            }
         }
     }
 }

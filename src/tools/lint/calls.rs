@@ -16,6 +16,7 @@ pub(crate) fn text_search(function: Function) -> Option<TextSearch> {
         | Function::All
         | Function::Any
         | Function::Condition
+        | Function::ConditionOf
         | Function::Count
         | Function::Duration
         | Function::Entries

@@ -1,5 +1,6 @@
 //! The two halves of a rule: success and failure.
 
+use crate::kubernetes::verdict::State;
 use crate::part::Part;
 
 /// The outcome that a condition tests for.
@@ -28,6 +29,13 @@ impl Half {
         match self {
             Self::Success => Part::Success,
             Self::Failure => Part::Failure,
+        }
+    }
+
+    pub(crate) fn state(self) -> State {
+        match self {
+            Self::Success => State::Succeeded,
+            Self::Failure => State::Failed,
         }
     }
 

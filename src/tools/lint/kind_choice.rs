@@ -76,6 +76,40 @@ pub fn resolve_kind<'k>(name: &'k str, schemas: &'k [Schema]) -> Result<(&'k str
     .with_help(help))
 }
 
+/// The built-in kind that a group and kind are likely a slip for, if they aren't built in themselves.
+///
+/// ```
+/// use jobcond::unstable::lint::kind_meant;
+///
+/// assert_eq!(kind_meant("batch", "Jobs").as_deref(), Some("batch/Job"));
+/// assert_eq!(kind_meant("example.com", "Job"), None);
+/// ```
+pub fn kind_meant(group: &str, kind: &str) -> Option<String> {
+    let meant = nearly_named(KindName::new(group, kind), &[])?;
+    Some(meant.to_string())
+}
+
+/// As [`kind_meant`], among the kinds of `schemas` too.
+pub(super) fn nearly_named<'k>(named: KindName<'_>, schemas: &'k [Schema]) -> Option<KindName<'k>> {
+    let builtin = kinds::all().map(|record| KindName::new(record.group(), record.name()));
+    let known: Vec<_> = builtin
+        .chain(schemas.iter().flat_map(Schema::kinds))
+        .collect();
+    if known.iter().any(|known| *known == named) {
+        return None;
+    }
+    let is_near = |known: &KindName<'_>| {
+        kinds::is_near_miss((named.group, named.kind), (known.group, known.kind))
+    };
+    let near = known.into_iter().filter(is_near);
+    near.min_by_key(|known| {
+        (
+            known.group != named.group,
+            !known.group.contains(named.group),
+        )
+    })
+}
+
 /// The one group and kind that `schemas` describe, which a linter assumes when it is given no other.
 ///
 /// # Errors

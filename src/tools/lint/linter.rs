@@ -6,7 +6,7 @@ use super::file;
 use super::finding::Finding;
 use super::halves::{Half, Halves};
 use super::kind_name::OwnedKindName;
-use super::rules::wrong_outcome;
+use super::rules::is_about_outcome;
 use super::schema::Schema;
 use super::setting::LintConfig;
 use super::target::Target;
@@ -20,7 +20,7 @@ use crate::options::Options;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Linter {
-    config: LintConfig,
+    pub(super) config: LintConfig,
 }
 
 impl Linter {
@@ -79,12 +79,17 @@ impl Linter {
     /// assert_eq!(linter.condition("status.conditions")[0].rule(), "always-holds");
     /// ```
     pub fn condition(&self, condition: &str) -> Vec<Finding> {
-        let sources = Halves {
-            success: Some(condition),
-            failure: None,
+        let check_as = |half: Half| {
+            let sources = Halves::from_fn(|each| (each == half).then_some(condition));
+            std::mem::take(check_pair(&self.config.default_setting(), sources).get_mut(half))
         };
-        let mut findings = check_pair(&self.config.default_setting(), sources).success;
-        findings.retain(|finding| finding.rule() != wrong_outcome::RULE.name);
+        let mut findings = check_as(Half::Success);
+        // A condition that is right for failure has no mistake.
+        if findings.iter().any(is_about_outcome)
+            && !check_as(Half::Failure).iter().any(is_about_outcome)
+        {
+            findings.retain(|finding| !is_about_outcome(finding));
+        }
         findings
             .into_iter()
             .map(|finding| finding.in_source(condition))

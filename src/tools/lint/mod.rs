@@ -27,6 +27,8 @@ mod setting;
 
 mod walk;
 
+mod life_cycle;
+
 mod rule;
 mod rules;
 
@@ -38,6 +40,9 @@ pub(crate) mod file;
 mod katib;
 
 mod linter;
+
+pub(crate) mod misreading;
+pub(crate) mod overlay;
 
 pub use catalogue::{rule, rules};
 #[cfg(feature = "yaml")]

@@ -1,11 +1,13 @@
 //! What a lint rule is: its page in the catalogue, and the functions that look for its mistake.
 
+use std::cell::OnceCell;
 use std::fmt;
 
 use serde::Serialize;
 
 use super::finding::{Finding, Severity};
-use super::halves::Halves;
+use super::halves::{Half, Halves};
+use super::life_cycle::LifeCycleRun;
 use super::problem::Problem;
 use super::setting::LintContext;
 use super::walk::{AppliedStep, Facts, LiteralTest, Usage, WrittenLiteral};
@@ -94,17 +96,66 @@ pub(crate) enum Hook {
 /// The conditions that judge one kind. A half holds if any of its conditions does.
 pub(crate) struct AllConditions<'a> {
     pub(crate) halves: Halves<Vec<WalkedCondition<'a>>>,
-    /// Whether a half has more than these: one that doesn't compile, or one from another rule.
-    pub(crate) has_unseen: bool,
+    pub(crate) extent: Extent,
+}
+
+impl AllConditions<'_> {
+    /// Whether a condition of this half holds at a stage of the life cycle.
+    pub(crate) fn holds_at(&self, half: Half, stage: usize) -> bool {
+        let mut runs = self
+            .halves
+            .get(half)
+            .iter()
+            .filter_map(WalkedCondition::life_cycle);
+        runs.any(|run| run.holds_at(stage))
+    }
+
+    /// Whether no condition of this half need hold there.
+    pub(crate) fn misses(&self, half: Half, stage: usize) -> bool {
+        let mut runs = self
+            .halves
+            .get(half)
+            .iter()
+            .map(WalkedCondition::life_cycle);
+        self.extent != Extent::Part && runs.all(|run| run.is_some_and(|run| run.misses(stage)))
+    }
+}
+
+/// How much of a rule some conditions are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// All of it: a half that has no condition never holds.
+    WholeRule,
+    /// A half that has no condition is just not shown.
+    WholeHalves,
+    /// A half has more than these: one that doesn't compile, or one from another rule.
+    Part,
 }
 
 pub(crate) struct WalkedCondition<'a> {
     /// Its place among the conditions that were given.
     pub(crate) index: usize,
     pub(crate) facts: Facts<'a>,
+    life_cycle: OnceCell<Option<LifeCycleRun<'a>>>,
 }
 
-impl WalkedCondition<'_> {
+impl<'a> WalkedCondition<'a> {
+    pub(crate) fn new(index: usize, facts: Facts<'a>) -> Self {
+        Self {
+            index,
+            facts,
+            life_cycle: OnceCell::new(),
+        }
+    }
+
+    /// How it fares at each stage, if that can be told.
+    pub(crate) fn life_cycle(&self) -> Option<&LifeCycleRun<'a>> {
+        let run = self
+            .life_cycle
+            .get_or_init(|| LifeCycleRun::of(&self.facts));
+        run.as_ref()
+    }
+
     pub(crate) fn blame(&self, problem: Problem) -> Blamed {
         Blamed {
             index: self.index,

@@ -111,6 +111,14 @@ impl<'a> Setting<'a> {
             Half::Failure => rule.failure,
         })
     }
+
+    /// Advice for a condition that doesn't tell its outcome.
+    pub(crate) fn outcome_help(&self, half: Half) -> String {
+        match self.builtin(half) {
+            Some(builtin) => format!("the built-in rule has `{builtin}` for {}", half.name()),
+            None => format!("test for a state that means {}", half.name()),
+        }
+    }
 }
 
 /// One expression, as the rules see it.

@@ -1,17 +1,16 @@
 //! Finds the files to lint, reads them in any encoding, and fixes them.
 
-use std::error::Error as _;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
-use ignore::{DirEntry, WalkBuilder};
 use jobcond::lint::{Finding, Linter, mentions_conditions};
 use jobcond::unstable::input::check_size;
 use jobcond::unstable::lint::{named_file, require_manifest};
 use jobcond::unstable::text::printable;
 use jobcond::{Error, ErrorKind, Limits};
 
+use super::folder::{self, Exclusions, Found};
 use super::printer::FindingPrinter;
 use super::rewrite::{encode, replace};
 use super::source_file::SourceFile;
@@ -23,6 +22,7 @@ pub(super) struct FileLinter<'a> {
     pub(super) linter: &'a Linter,
     pub(super) limits: Limits,
     pub(super) fix: bool,
+    pub(super) exclusions: &'a Exclusions,
     pub(super) printer: &'a mut FindingPrinter,
 }
 
@@ -36,6 +36,10 @@ struct RawFile<'p> {
 impl FileLinter<'_> {
     /// Lints a file, a folder or, for `-`, standard input.
     pub(super) fn lint(&mut self, path: &Path, console: &mut Console) -> Result<(), Failure> {
+        // A hook or a shell pattern names files one by one.
+        if !is_standard_input(path) && self.exclusions.exclude(path) {
+            return Ok(());
+        }
         let has_checked = if path.is_dir() {
             self.folder(path, console)?
         } else {
@@ -50,25 +54,18 @@ impl FileLinter<'_> {
         Ok(())
     }
 
-    /// This and the next three tell whether there was anything to check.
+    /// This and the next two tell whether there was anything to check.
     fn folder(&mut self, root: &Path, console: &mut Console) -> Result<bool, Failure> {
-        // The walker would take a folder called `-` for standard input.
-        let root = if is_standard_input(root) {
-            Path::new("./-")
-        } else {
-            root
-        };
-        // What git ignores may still be deployed. Links to folders aren't followed, so no loop is entered.
-        let entries = WalkBuilder::new(root)
-            .standard_filters(false)
-            .filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-            .sort_by_file_name(Ord::cmp)
-            .build();
         let mut has_checked = false;
-        for entry in entries {
-            let result = match entry {
-                Ok(entry) => self.folder_entry(&entry, console),
-                Err(error) => Err(unreadable_folder(root, &error).into()),
+        for found in folder::manifests(root, self.exclusions) {
+            let result = match found {
+                Ok(Found::File(path)) => self.found_file(&path, console),
+                Ok(Found::Irregular(path)) => {
+                    let name = name_of(&path);
+                    console.warn(&format!("skipped {name}: it is not a regular file"));
+                    Ok(false)
+                }
+                Err(error) => Err(error.into()),
             };
             match result {
                 Ok(has_checked_entry) => has_checked |= has_checked_entry,
@@ -76,27 +73,6 @@ impl FileLinter<'_> {
             }
         }
         Ok(has_checked)
-    }
-
-    fn folder_entry(&mut self, entry: &DirEntry, console: &mut Console) -> Result<bool, Failure> {
-        let path = entry.path();
-        if !is_yaml_or_json(path) {
-            return Ok(false);
-        }
-        let target = path
-            .metadata()
-            .map_err(|error| unreadable(&name_of(path), &error))?;
-        if target.is_file() {
-            return self.found_file(path, console);
-        }
-        // Opening a pipe would wait for its writer.
-        if !target.is_dir() {
-            console.warn(&format!(
-                "skipped {}: it is not a regular file",
-                name_of(path)
-            ));
-        }
-        Ok(false)
     }
 
     /// A file that wasn't named gets only a warning if it is malformed, unless it mentions conditions.
@@ -221,27 +197,6 @@ fn write_standard_output(bytes: &[u8], console: &mut Console) -> Result<(), Fail
     let mut out = io::stdout();
     out.write_all(bytes).map_err(Failure::Output)?;
     out.flush().map_err(Failure::Output)
-}
-
-/// The walker's own message would name the path three times.
-fn unreadable_folder(root: &Path, error: &ignore::Error) -> Error {
-    let path = match error {
-        ignore::Error::WithPath { path, .. } => path,
-        _ => root,
-    };
-    match error.io_error().and_then(io::Error::source) {
-        Some(cause) => unreadable(&name_of(path), &cause),
-        None => unreadable(&name_of(path), error),
-    }
-}
-
-fn is_yaml_or_json(path: &Path) -> bool {
-    let Some(extension) = path.extension() else {
-        return false;
-    };
-    ["yaml", "yml", "json"]
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 fn is_standard_input(path: &Path) -> bool {

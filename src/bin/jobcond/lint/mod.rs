@@ -1,27 +1,29 @@
 //! `jobcond lint`
 
 mod files;
+mod folder;
 mod github;
 mod pages;
 mod printer;
 mod rewrite;
 mod sarif;
+mod schemas;
 mod source_file;
 mod warnings;
 
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use jobcond::lint::{Linter, Schema, Target};
-use jobcond::unstable::lint::{resolve_kind, sole_kind};
-use jobcond::{Error, Options};
+use jobcond::lint::{Linter, Target};
+use jobcond::unstable::lint::{Overlay, kind_meant, resolve_kind, sole_kind};
+use jobcond::{Error, Options, Rule, RuleSet};
 
-use crate::input;
 use crate::output::{Console, Exit, Failure};
 use files::FileLinter;
+use folder::Exclusions;
 pub(super) use printer::drawn;
 use printer::{FindingFormat, FindingPrinter};
-pub(super) use warnings::Warnings;
+pub(super) use warnings::{Warnings, warn};
 
 /// Find conditions that never hold or hold too early, in Katib Experiments, rule files and arguments
 #[derive(Debug, clap::Args)]
@@ -47,13 +49,25 @@ pub(super) struct LintArgs {
     #[arg(long, value_name = "EXPR")]
     failure: Option<String>,
 
+    /// A further way to succeed, as `check` takes it; may be repeated
+    #[arg(long, value_name = "EXPR")]
+    or_success: Vec<String>,
+
+    /// A further way to fail, as `check` takes it; may be repeated
+    #[arg(long, value_name = "EXPR")]
+    or_failure: Vec<String>,
+
     /// The kind that is judged, where no file says: `batch/Job`, or a kind alone if it is in one group
     #[arg(long, value_name = "GROUP/KIND")]
     kind: Option<String>,
 
-    /// A CRD or an OpenAPI v3 document to check fields against; may be repeated
-    #[arg(long, value_name = "FILE")]
+    /// A CRD or an OpenAPI v3 document to check fields against, or a folder of them; may be repeated
+    #[arg(long, value_name = "PATH")]
     schema: Vec<PathBuf>,
+
+    /// Leave out the files and folders that match this pattern, written as in .gitignore; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
 
     /// What will run the conditions
     #[arg(long, value_enum, default_value_t = TargetName::Jobcond)]
@@ -64,7 +78,7 @@ pub(super) struct LintArgs {
     allow: Vec<String>,
 
     /// Apply the safe fixes to the files, and report what is left. Fixed standard input goes to standard output
-    #[arg(long, conflicts_with_all = ["expressions", "success", "failure"])]
+    #[arg(long, conflicts_with_all = ["expressions", "success", "failure", "or_success", "or_failure"])]
     fix: bool,
 
     /// Show the page of a rule, or list the rules
@@ -99,12 +113,13 @@ pub(super) fn run(
     if args.list || args.explain.is_some() {
         return pages::list(console);
     }
-    let linter = args.linter(options)?;
+    let exclusions = Exclusions::new(&args.exclude)?;
+    let (linter, base) = args.linter(options, console)?;
     let mut printer = FindingPrinter::new(args.output);
     for expression in &args.expressions {
         printer.print(None, linter.expression(expression), console)?;
     }
-    let findings = linter.conditions(args.success.as_deref(), args.failure.as_deref());
+    let findings = args.overlay().lint(&linter, base.as_ref());
     printer.print(None, findings, console)?;
 
     let mut paths: Vec<_> = args.files.iter().map(PathBuf::as_path).collect();
@@ -115,6 +130,7 @@ pub(super) fn run(
         linter: &linter,
         limits: *options.get_limits(),
         fix: args.fix,
+        exclusions: &exclusions,
         printer: &mut printer,
     };
     for path in paths {
@@ -126,10 +142,25 @@ pub(super) fn run(
 
 impl LintArgs {
     fn has_expressions(&self) -> bool {
-        !self.expressions.is_empty() || self.success.is_some() || self.failure.is_some()
+        !self.expressions.is_empty() || !self.overlay().is_empty()
     }
 
-    fn linter(&self, options: &Options) -> Result<Linter, Error> {
+    fn overlay(&self) -> Overlay {
+        Overlay {
+            success: self.success.clone(),
+            failure: self.failure.clone(),
+            or_success: self.or_success.clone(),
+            or_failure: self.or_failure.clone(),
+            awaited: None,
+        }
+    }
+
+    /// The linter, and the built-in rule that `--or-success` and `--or-failure` add to.
+    fn linter(
+        &self,
+        options: &Options,
+        console: &mut Console,
+    ) -> Result<(Linter, Option<Rule>), Error> {
         let target = match self.target {
             TargetName::Jobcond => Target::Jobcond,
             TargetName::Katib => Target::Katib,
@@ -140,8 +171,7 @@ impl LintArgs {
         }
         let mut schemas = Vec::new();
         for path in &self.schema {
-            let schema = Schema::from_yaml(&input::read_text(path, options.get_limits())?);
-            schemas.push(schema.map_err(|error| error.with_origin(path.display().to_string()))?);
+            schemas.extend(schemas::load(path, options.get_limits(), console)?);
         }
         let kind = match &self.kind {
             Some(name) => Some(resolve_kind(name, &schemas)?),
@@ -149,12 +179,23 @@ impl LintArgs {
             // Files name their own kinds.
             None => None,
         };
+        let mut base = None;
         if let Some((group, kind)) = kind {
             linter = linter.kind(group, kind);
+            if !self.or_success.is_empty() || !self.or_failure.is_empty() {
+                base = RuleSet::builtin().get(group, kind).cloned();
+            }
+            if schemas.is_empty()
+                && let Some(meant) = kind_meant(group, kind)
+            {
+                console.warn(&format!(
+                    "`--kind` names no built-in kind; did you mean `{meant}`?"
+                ));
+            }
         }
         for schema in schemas {
             linter = linter.schema(schema);
         }
-        Ok(linter)
+        Ok((linter, base))
     }
 }

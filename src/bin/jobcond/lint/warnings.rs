@@ -1,25 +1,19 @@
-//! The findings that `check` and `wait` print before they go on.
+//! The findings that `check`, `wait` and `eval` print before they go on.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
-use jobcond::kinds::{self, Kind};
 use jobcond::lint::{Finding, Linter};
-use jobcond::unstable::lint::into_warning;
-use jobcond::{Options, Part};
+use jobcond::unstable::lint::{Overlay, into_warning};
+use jobcond::{Options, Rule};
 
 use super::printer::drawn;
 use crate::output::Console;
 
-/// Warns about the conditions of the command line: once in general, and once for each built-in kind met.
+/// Warns about the conditions of the command line: once in general, and once for each kind with a rule.
 pub(crate) struct Warnings {
     linter: Linter,
-    success: Option<String>,
-    failure: Option<String>,
-    unseen_kinds: Vec<&'static Kind>,
-    /// Objects mostly come in runs of one kind, which then cost one comparison each.
-    last_group: String,
-    last_kind: String,
+    overlay: Overlay,
     /// A finding that holds for any kind is the last word on its place.
     shown_for_any_kind: HashSet<FindingPlace>,
     /// With their messages.
@@ -28,14 +22,14 @@ pub(crate) struct Warnings {
 
 #[derive(PartialEq, Eq, Hash)]
 struct FindingPlace {
-    part: Option<Part>,
+    field: Option<&'static str>,
     span: Range<usize>,
 }
 
 impl FindingPlace {
     fn of(finding: &Finding) -> Self {
         Self {
-            part: finding.part(),
+            field: finding.field(),
             span: finding.span(),
         }
     }
@@ -43,50 +37,25 @@ impl FindingPlace {
 
 impl Warnings {
     /// Prints the findings that hold for any kind.
-    pub(crate) fn new(
-        success: Option<String>,
-        failure: Option<String>,
-        options: &Options,
-        console: &mut Console,
-    ) -> Self {
+    pub(crate) fn new(overlay: Overlay, options: &Options, console: &mut Console) -> Self {
         let linter = Linter::new().options(options.clone());
         let mut shown_for_any_kind = HashSet::new();
-        for finding in linter.conditions(success.as_deref(), failure.as_deref()) {
+        for finding in overlay.lint(&linter, None) {
             shown_for_any_kind.insert(FindingPlace::of(&finding));
             warn(finding, console);
         }
-        let unseen_kinds = if success.is_some() || failure.is_some() {
-            kinds::all().collect()
-        } else {
-            Vec::new()
-        };
         Self {
             linter,
-            success,
-            failure,
-            unseen_kinds,
-            last_group: String::new(),
-            last_kind: String::new(),
+            overlay,
             shown_for_any_kind,
             shown_for_some_kind: HashSet::new(),
         }
     }
 
-    /// Prints the further findings for a kind, the first time that it is met.
-    pub(crate) fn meet(&mut self, group: &str, kind: &str, console: &mut Console) {
-        if self.unseen_kinds.is_empty() || (self.last_kind == kind && self.last_group == group) {
-            return;
-        }
-        group.clone_into(&mut self.last_group);
-        kind.clone_into(&mut self.last_kind);
-        let is_met = |unseen: &&Kind| unseen.name() == kind && unseen.group() == group;
-        let Some(index) = self.unseen_kinds.iter().position(is_met) else {
-            return;
-        };
-        self.unseen_kinds.swap_remove(index);
-
+    /// Prints the further findings for a kind, whose rule is `base`.
+    pub(crate) fn meet(&mut self, group: &str, kind: &str, base: &Rule, console: &mut Console) {
         let linter = self.linter.clone().kind(group, kind);
-        for finding in linter.conditions(self.success.as_deref(), self.failure.as_deref()) {
+        for finding in self.overlay.lint(&linter, Some(base)) {
             let place = FindingPlace::of(&finding);
             if !self.shown_for_any_kind.contains(&place)
                 && self
@@ -107,6 +76,7 @@ impl Warnings {
     }
 }
 
-fn warn(finding: Finding, console: &mut Console) {
+/// Prints a finding for a command that goes on in spite of it.
+pub(crate) fn warn(finding: Finding, console: &mut Console) {
     console.aside(drawn(&into_warning(finding), console.colours_err()));
 }

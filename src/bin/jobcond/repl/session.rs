@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use jobcond::lint::Linter;
 use jobcond::objects::Object;
 use jobcond::unstable::input::already_checked;
+use jobcond::unstable::lint::Misreadings;
 use jobcond::unstable::repl::{explain_text, is_unfinished};
 use jobcond::unstable::text::{listed, printable};
 use jobcond::{Document, Error, ErrorKind, Options, Program, Rule, RuleBuilder};
@@ -152,7 +153,16 @@ impl Session {
                 console.aside(explain::loss_line(loss));
             }
         }
-        for finding in self.linter().expression(text) {
+        let mut findings = self.linter().expression(text);
+        for shown in Misreadings::of(text, &self.options).shown_by(&document) {
+            if findings
+                .iter()
+                .all(|finding| finding.span() != shown.span())
+            {
+                findings.push(shown);
+            }
+        }
+        for finding in findings {
             console.aside(lint::drawn(&finding, console.colours_err()));
         }
         Ok(())

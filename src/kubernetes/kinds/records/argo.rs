@@ -30,16 +30,14 @@ pub(super) const KINDS: &[Kind] = &[
                 .succeeded(&["Succeeded"])
                 .failed(&["Failed", "Error"])
                 .others(&["Pending", "Running"]),
-            StateField::open(CONDITION_TYPE)
-                .others(&[
-                    "Completed",
-                    "PodRunning",
-                    "SpecWarning",
-                    "SpecError",
-                    "MetricsError",
-                    "ArtifactGCError",
-                ])
-                .ending_in("Completed"),
+            StateField::open(CONDITION_TYPE).others(&[
+                "Completed",
+                "PodRunning",
+                "SpecWarning",
+                "SpecError",
+                "MetricsError",
+                "ArtifactGCError",
+            ]),
         ],
         fields: &[
             ("status.nodes.*.phase", Types::STRING),
@@ -81,7 +79,6 @@ const ANALYSIS: Kind = Kind {
     states: &[StateField::complete(PHASE)
         .succeeded(&["Successful"])
         .failed(&["Failed", "Error", "Inconclusive"])
-        .debatable(&["Inconclusive"])
         .others(&["Pending", "Running"])],
     ..Kind::BLANK
 };
@@ -215,6 +212,7 @@ const ANALYSIS_RUN: &[Sample] = &[
         r#""metricResults": [{"phase": "Successful", "successful": 2, "failed": 1}]"#,
     ]),
     succeeded("terminated")
+        .may_fail()
         .spec(r#""terminate": true"#)
         .status(&[
             r#""phase": "Successful", "message": "It was told to stop""#,
@@ -228,6 +226,7 @@ const ANALYSIS_RUN: &[Sample] = &[
         ])
         .expect_message("Too many bad measurements"),
     failed("inconclusive")
+        .may_succeed()
         .status(&[
             r#""phase": "Inconclusive", "message": "Neither good nor bad""#,
             r#""metricResults": [{"phase": "Inconclusive", "inconclusive": 1}]"#,
@@ -272,6 +271,7 @@ const EXPERIMENT: &[Sample] = &[
         .expect_message("An analysis failed")
         .conditions(AVAILABLE),
     failed("inconclusive")
+        .may_succeed()
         .status(&[
             r#""phase": "Inconclusive", "message": "Neither good nor bad""#,
             r#""analysisRuns": [{"name": "check", "phase": "Inconclusive"}]"#,

@@ -23,11 +23,7 @@ pub(super) const KINDS: &[Kind] = &[Kind {
         StateField::complete(CONDITION_TYPE)
             .succeeded(&["Complete"])
             .failed(&["Failed"])
-            .others(&["Suspended", "FailureTarget", "SuccessCriteriaMet"])
-            .announced_by(&[
-                ("Complete", "SuccessCriteriaMet"),
-                ("Failed", "FailureTarget"),
-            ]),
+            .others(&["Suspended", "FailureTarget", "SuccessCriteriaMet"]),
         StateField::open(CONDITION_REASON).others(&[
             "BackoffLimitExceeded",
             "DeadlineExceeded",
@@ -92,8 +88,9 @@ const LIFE_CYCLE: &[Sample] = &[
     running("running").status(&[START_TIME, BOTH_READY]),
     running("partly done").status(&[START_TIME, ONE_READY, r#""succeeded": 1"#]),
     running("retrying").status(&[START_TIME, BOTH_READY, r#""failed": 1"#]),
-    running("waiting to retry").status(&[START_TIME, NO_PODS, r#""failed": 2"#]),
+    running("waiting to retry").status(&[START_TIME, NO_PODS, r#""failed": 1"#]),
     running("running after an index failed")
+        .may_fail()
         .spec(PER_INDEX)
         .status(&[
             START_TIME,
@@ -108,6 +105,7 @@ const LIFE_CYCLE: &[Sample] = &[
         .status(&[START_TIME, BOTH_READY])
         .conditions(&[RESUMED]),
     running("about to succeed")
+        .may_succeed()
         .spec(ONE_INDEX_IS_ENOUGH)
         .status(&[
             START_TIME,
@@ -116,6 +114,7 @@ const LIFE_CYCLE: &[Sample] = &[
         ])
         .conditions(&[is_true("SuccessCriteriaMet", "SuccessPolicy")]),
     running("about to fail")
+        .may_fail()
         .status(&[START_TIME, ONE_TERMINATING, r#""failed": 4"#])
         .conditions(&[is_true("FailureTarget", "BackoffLimitExceeded")]),
     succeeded("succeeded")

@@ -89,6 +89,7 @@ const LIFE_CYCLE: &[Sample] = &[
         .status(&[r#""phase": "UploadReady", "progress": "N/A""#])
         .conditions(TRANSFERRING),
     running("retrying")
+        .may_fail()
         .status(&[r#""phase": "ImportInProgress", "progress": "N/A", "restartCount": 4"#])
         .conditions(POD_FAILED),
     running("paused between checkpoints")

@@ -77,6 +77,7 @@ const LIFE_CYCLE: &[Sample] = &[
         .status(&[r#""phase": "Running""#])
         .conditions(&[RESERVED, DEPLOYED, READY, HEALTHY]),
     running("unhealthy")
+        .may_fail()
         .status(&[r#""phase": "Running""#])
         .conditions(&[RESERVED, DEPLOYED, READY, UNHEALTHY]),
     running("retrying")
@@ -101,6 +102,7 @@ const LIFE_CYCLE: &[Sample] = &[
             HEALTHY,
         ]),
     running("about to fail (Failed)")
+        .may_fail()
         .status(&[r#""phase": "Failed", "resettingCount": 3"#])
         .conditions(&[RESERVED, DEPLOYED, READY, UNHEALTHY]),
     succeeded("succeeded")

@@ -134,19 +134,29 @@ const LIFE_CYCLE: &[Sample] = &[
     // The API server sets the phase itself.
     JUST_CREATED.status(&[PENDING]),
     running("unschedulable")
+        .may_fail()
         .status(&[PENDING])
         .conditions(&[is_false("PodScheduled", "Unschedulable")]),
     running("unable to pull its image")
+        .may_fail()
         .status(&[
             PENDING,
             START_TIME,
             container!(restarts: 0, waiting: "ImagePullBackOff"),
         ])
         .conditions(NOT_READY),
+    running("starting its containers")
+        .status(&[
+            PENDING,
+            START_TIME,
+            container!(restarts: 0, waiting: "ContainerCreating"),
+        ])
+        .conditions(NOT_READY),
     running("running")
         .status(&[RUNNING, START_TIME, CONTAINER_RUNNING])
         .conditions(READY),
     running("retrying")
+        .may_fail()
         .spec(RESTARTABLE)
         .status(&[
             RUNNING,
@@ -155,12 +165,18 @@ const LIFE_CYCLE: &[Sample] = &[
         ])
         .conditions(NOT_READY),
     running("in a crash loop")
+        .may_fail()
         .spec(RESTARTABLE)
         .status(&[
             RUNNING,
             START_TIME,
             container!(restarts: 3, waiting: "CrashLoopBackOff"),
         ])
+        .conditions(NOT_READY),
+    // Only old clusters set this phase.
+    running("out of touch with its node")
+        .may_fail()
+        .status(&[r#""phase": "Unknown""#, START_TIME, CONTAINER_RUNNING])
         .conditions(NOT_READY),
     succeeded("succeeded")
         .status(&[

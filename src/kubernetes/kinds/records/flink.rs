@@ -53,7 +53,6 @@ const FLINK_JOB: Kind = Kind {
         StateField::complete("status.jobStatus.state")
             .succeeded(&["FINISHED"])
             .failed(&["FAILED", "CANCELED"])
-            .debatable(&["CANCELED"])
             .others(&[
                 "INITIALIZING",
                 "CREATED",
@@ -90,13 +89,14 @@ const LIFE_CYCLE: &[Sample] = &[
         .status(&[r#""lifecycleState": "DEPLOYED", "jobStatus": {"state": "RECONCILING"}"#]),
     running("running")
         .status(&[r#""lifecycleState": "STABLE", "jobStatus": {"state": "RUNNING"}"#]),
-    running("running after an error").status(&[
+    running("running after an error").may_fail().status(&[
         r#""lifecycleState": "STABLE", "jobStatus": {"state": "RUNNING"}"#,
         r#""error": "A savepoint failed""#,
     ]),
     running("retrying")
         .status(&[r#""lifecycleState": "STABLE", "jobStatus": {"state": "RESTARTING"}"#]),
     running("about to fail")
+        .may_fail()
         .status(&[r#""lifecycleState": "STABLE", "jobStatus": {"state": "FAILING"}"#]),
     // The operator writes `FINISHED` when it stops the job itself.
     running("suspended (FINISHED)")
@@ -124,5 +124,6 @@ const LIFE_CYCLE: &[Sample] = &[
         ])
         .expect_message("The spec is wrong"),
     failed("cancelled")
+        .may_succeed()
         .status(&[r#""lifecycleState": "STABLE", "jobStatus": {"state": "CANCELED"}"#]),
 ];

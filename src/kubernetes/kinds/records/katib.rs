@@ -25,8 +25,7 @@ pub(super) const KINDS: &[Kind] = &[
         states: &[StateField::complete(CONDITION_TYPE)
             .succeeded(&["Succeeded"])
             .failed(&["Failed"])
-            .others(&["Created", "Running", "Restarting"])
-            .starting_in("Created")],
+            .others(&["Created", "Running", "Restarting"])],
         lacks: PHASE_AND_STATE,
         omitted_when_zero: &[
             "status.trials",
@@ -62,9 +61,7 @@ pub(super) const KINDS: &[Kind] = &[
         states: &[StateField::complete(CONDITION_TYPE)
             .succeeded(&["Succeeded", "EarlyStopped"])
             .failed(&["Failed", "Killed", "MetricsUnavailable"])
-            .debatable(&["EarlyStopped", "MetricsUnavailable"])
-            .others(&["Created", "Running"])
-            .starting_in("Created")],
+            .others(&["Created", "Running"])],
         lacks: PHASE_AND_STATE,
         life_cycle: TRIAL,
         ..Kind::BLANK
@@ -173,11 +170,13 @@ const TRIAL: &[Sample] = &[
         .conditions(&[CREATED, STOPPED])
         .decided_by(is_true("Succeeded", "TrialSucceeded").saying("The job succeeded")),
     succeeded("stopped early")
+        .may_fail()
         .status(&[START_TIME, OBSERVATION])
         .conditions(&[CREATED, RUNNING])
         .decided_by(is_true("EarlyStopped", "TrialEarlyStopped").saying("It showed no promise")),
     // Its Experiment counts it as stopped early, and not towards the limit on failed trials.
     succeeded("stopped early, with MetricsUnavailable")
+        .may_fail()
         .status(&[START_TIME, COMPLETION_TIME, NO_OBSERVATION])
         .conditions(&[
             CREATED,
@@ -194,6 +193,7 @@ const TRIAL: &[Sample] = &[
                 .saying("The job failed"),
         ),
     failed("ended without metrics")
+        .may_succeed()
         .status(&[START_TIME, COMPLETION_TIME, NO_OBSERVATION])
         .conditions(&[CREATED, STOPPED])
         .decided_by(

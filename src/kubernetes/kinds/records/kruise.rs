@@ -51,12 +51,14 @@ const LIFE_CYCLE: &[Sample] = &[
         r#""phase": "running", "desired": 2, "active": 1, "succeeded": 1, "failed": 0"#,
     ]),
     running("running after a Pod failed")
+        .may_fail()
         .spec(r#""failurePolicy": {"type": "Continue"}"#)
         .status(&[
             START_TIME,
             r#""phase": "running", "desired": 2, "active": 1, "succeeded": 0, "failed": 1"#,
         ]),
     running("paused after a Pod failed")
+        .may_fail()
         .spec(r#""paused": true, "failurePolicy": {"type": "Pause"}"#)
         .status(&[
             START_TIME,

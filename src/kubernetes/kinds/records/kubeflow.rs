@@ -85,8 +85,7 @@ const TRAINING: Kind = Kind {
     states: &[StateField::complete(CONDITION_TYPE)
         .succeeded(&["Succeeded"])
         .failed(&["Failed"])
-        .others(&["Created", "Running", "Restarting", "Suspended"])
-        .starting_in("Created")],
+        .others(&["Created", "Running", "Restarting", "Suspended"])],
     lacks: &[
         "status.phase",
         "status.state",

@@ -37,20 +37,18 @@ pub(super) const KINDS: &[Kind] = &[Kind {
         concat!(r#"condition("Finished") && !"#, has_succeeded!()),
     ),
     states: &[
-        StateField::open(CONDITION_TYPE)
-            .others(&[
-                "Finished",
-                "QuotaReserved",
-                "Admitted",
-                "PodsReady",
-                "Evicted",
-                "Preempted",
-                "Requeued",
-                "DeactivationTarget",
-                "WaitingForReplacementPods",
-                "BlockedOnPreemptionGates",
-            ])
-            .ending_in("Finished"),
+        StateField::open(CONDITION_TYPE).others(&[
+            "Finished",
+            "QuotaReserved",
+            "Admitted",
+            "PodsReady",
+            "Evicted",
+            "Preempted",
+            "Requeued",
+            "DeactivationTarget",
+            "WaitingForReplacementPods",
+            "BlockedOnPreemptionGates",
+        ]),
         StateField::open(CONDITION_REASON)
             .succeeded(&["Succeeded"])
             .failed(&["Failed"])
@@ -101,6 +99,7 @@ const LIFE_CYCLE: &[Sample] = &[
         is_true("Requeued", "Preempted"),
     ]),
     running("deactivated")
+        .may_fail()
         .spec(r#""active": false"#)
         .conditions(&[
             is_false("QuotaReserved", "Pending"),

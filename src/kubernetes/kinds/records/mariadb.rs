@@ -24,9 +24,7 @@ pub(super) const KINDS: &[Kind] = &[Kind {
         r#"condition("Complete") && condition("Complete").reason == "JobFailed""#,
     ),
     states: &[
-        StateField::open(CONDITION_TYPE)
-            .others(&["Complete"])
-            .ending_in("Complete"),
+        StateField::open(CONDITION_TYPE).others(&["Complete"]),
         StateField::open(CONDITION_REASON)
             .succeeded(&["JobComplete"])
             .failed(&["JobFailed"])
@@ -50,7 +48,9 @@ const SCHEDULE: &str = r#""schedule": {"cron": "0 * * * *"}"#;
 const LIFE_CYCLE: &[Sample] = &[
     JUST_CREATED,
     // The operator tries again after the reason `Failed`.
-    running("waiting for its database").conditions(&[is_false("Complete", "Failed")]),
+    running("waiting for its database")
+        .may_fail()
+        .conditions(&[is_false("Complete", "Failed")]),
     running("running").conditions(&[is_false("Complete", "JobRunning")]),
     running("suspended").conditions(&[is_false("Complete", "JobSuspended")]),
     running("scheduled")
@@ -60,9 +60,11 @@ const LIFE_CYCLE: &[Sample] = &[
         .spec(SCHEDULE)
         .conditions(&[is_false("Complete", "CronJobRunning")]),
     running("after a scheduled run that failed")
+        .may_fail()
         .spec(SCHEDULE)
         .conditions(&[is_false("Complete", "CronJobFailed")]),
     running("between scheduled runs")
+        .may_succeed()
         .spec(SCHEDULE)
         .conditions(&[is_true("Complete", "CronJobSuccess")]),
     succeeded("succeeded").decided_by(is_true("Complete", "JobComplete").saying("It succeeded")),

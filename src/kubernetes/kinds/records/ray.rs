@@ -42,7 +42,6 @@ pub(super) const KINDS: &[Kind] = &[Kind {
         StateField::complete("status.jobStatus")
             .succeeded(&["SUCCEEDED"])
             .failed(&["STOPPED"])
-            .debatable(&["STOPPED"])
             .others(&["FAILED", "PENDING", "RUNNING"]),
     ],
     lacks: &["status.phase", "status.state", "status.conditions"],
@@ -75,7 +74,7 @@ const LIFE_CYCLE: &[Sample] = &[
         r#""jobDeploymentStatus": "Running", "jobStatus": "RUNNING""#,
         NO_ATTEMPT_ENDED,
     ]),
-    running("retrying").status(&[
+    running("retrying").may_fail().status(&[
         START_TIME,
         r#""jobDeploymentStatus": "Retrying", "jobStatus": "FAILED""#,
         ONE_FAILURE,
@@ -90,11 +89,13 @@ const LIFE_CYCLE: &[Sample] = &[
         r#""jobDeploymentStatus": "Suspended""#,
         NO_ATTEMPT_ENDED,
     ]),
-    running("waiting for its submitter (SUCCEEDED)").status(&[
-        START_TIME,
-        r#""jobDeploymentStatus": "Running", "jobStatus": "SUCCEEDED""#,
-        NO_ATTEMPT_ENDED,
-    ]),
+    running("waiting for its submitter (SUCCEEDED)")
+        .may_succeed()
+        .status(&[
+            START_TIME,
+            r#""jobDeploymentStatus": "Running", "jobStatus": "SUCCEEDED""#,
+            NO_ATTEMPT_ENDED,
+        ]),
     succeeded("succeeded")
         .status(&[
             START_TIME,
@@ -142,6 +143,7 @@ const LIFE_CYCLE: &[Sample] = &[
         .expect_reason("DeadlineExceeded")
         .expect_message("It ran for too long"),
     failed("past its deadline at the very end (SUCCEEDED)")
+        .may_succeed()
         .status(&[
             START_TIME,
             END_TIME,
@@ -190,7 +192,7 @@ const LIFE_CYCLE: &[Sample] = &[
         ])
         .expect_reason("ValidationFailed")
         .expect_message("The spec is wrong"),
-    failed("stopped (Complete)").status(&[
+    failed("stopped (Complete)").may_succeed().status(&[
         START_TIME,
         END_TIME,
         r#""jobDeploymentStatus": "Complete", "jobStatus": "STOPPED""#,

@@ -115,8 +115,12 @@ const LIFE_CYCLE: &[Sample] = &[
         .status(history!(4: "RunningHealthy"; 5: "RunningWithBelowThresholdExecutors")),
     running("retrying").status(history!(5: "Failed"; 6: "ScheduledToRestart")),
     // From these two, its restart policy may still run it again.
-    running("after its driver succeeded").status(history!(4: "RunningHealthy"; 5: "Succeeded")),
-    running("after its driver failed").status(history!(4: "RunningHealthy"; 5: "Failed")),
+    running("after its driver succeeded")
+        .may_succeed()
+        .status(history!(4: "RunningHealthy"; 5: "Succeeded")),
+    running("after its driver failed")
+        .may_fail()
+        .status(history!(4: "RunningHealthy"; 5: "Failed")),
     succeeded("succeeded")
         .status(history!(5: "Succeeded"; 6: "ResourceReleased"))
         .expect_message("Now Succeeded"),

@@ -66,14 +66,20 @@ const ENDED: &str = r#""terminationTime": "2026-01-01T10:05:00Z""#;
 
 const LIFE_CYCLE: &[Sample] = &[
     JUST_CREATED,
-    running("waiting to be submitted again").status(&[
-        state!("SUBMISSION_FAILED", "spark-submit failed"),
-        NEVER_RAN,
-        NOT_ENDED,
-    ]),
+    running("waiting to be submitted again")
+        .may_fail()
+        .status(&[
+            state!("SUBMISSION_FAILED", "spark-submit failed"),
+            NEVER_RAN,
+            NOT_ENDED,
+        ]),
     running("pending").status(&[state!("SUBMITTED"), RAN_ONCE, NOT_ENDED]),
     running("running").status(&[state!("RUNNING"), RAN_ONCE, NOT_ENDED]),
-    running("out of touch with its driver").status(&[state!("UNKNOWN"), RAN_ONCE, NOT_ENDED]),
+    running("out of touch with its driver").may_fail().status(&[
+        state!("UNKNOWN"),
+        RAN_ONCE,
+        NOT_ENDED,
+    ]),
     running("being updated").status(&[state!("INVALIDATING"), RAN_ONCE, NOT_ENDED]),
     running("retrying").status(&[
         state!("PENDING_RERUN", "The driver failed"),
@@ -90,8 +96,10 @@ const LIFE_CYCLE: &[Sample] = &[
         .status(&[state!("SUSPENDED"), NOT_ENDED]),
     running("resumed").status(&[state!("RESUMING"), NOT_ENDED]),
     // From these two, its restart policy may still run it again.
-    running("after its driver succeeded").status(&[state!("SUCCEEDING"), RAN_ONCE, ENDED]),
-    running("after its driver failed").status(&[
+    running("after its driver succeeded")
+        .may_succeed()
+        .status(&[state!("SUCCEEDING"), RAN_ONCE, ENDED]),
+    running("after its driver failed").may_fail().status(&[
         state!("FAILING", "The driver failed"),
         RAN_ONCE,
         ENDED,

@@ -48,9 +48,7 @@ const RUN: Kind = Kind {
         r#"condition("Succeeded", "False")"#,
     ),
     states: &[
-        StateField::open(CONDITION_TYPE)
-            .others(&["Succeeded"])
-            .ending_in("Succeeded"),
+        StateField::open(CONDITION_TYPE).others(&["Succeeded"]),
         StateField::complete(CONDITION_STATUS)
             .succeeded(&["True"])
             .failed(&["False"])
@@ -121,9 +119,11 @@ const PIPELINE_RUN: &[Sample] = &[
         .status(&[START_TIME])
         .conditions(&[is_unknown("Succeeded", "Running")]),
     running("stopping after a task failed")
+        .may_fail()
         .status(&[START_TIME])
         .conditions(&[is_unknown("Succeeded", "PipelineRunStopping")]),
     running("running its final tasks after being cancelled")
+        .may_fail()
         .spec(r#""status": "CancelledRunFinally""#)
         .status(&[START_TIME])
         .conditions(&[is_unknown("Succeeded", "CancelledRunningFinally")]),

@@ -56,10 +56,11 @@ pub(super) const KINDS: &[Kind] = &[
     },
 ];
 
-const PHASES: StateField = StateField::open(PHASE)
-    .succeeded(&["Completed"])
-    .failed(&["Failed", "FailedValidation", "PartiallyFailed"])
-    .debatable(&["PartiallyFailed"]);
+const PHASES: StateField = StateField::open(PHASE).succeeded(&["Completed"]).failed(&[
+    "Failed",
+    "FailedValidation",
+    "PartiallyFailed",
+]);
 
 const OPERATION: Kind = Kind {
     api_version: "velero.io/v1",
@@ -90,17 +91,17 @@ macro_rules! life_cycle {
             running("running").status(&[r#""phase": "InProgress""#, STARTED]),
             running("waiting for plugins")
                 .status(&[r#""phase": "WaitingForPluginOperations""#, STARTED]),
-            running("waiting for plugins after an error").status(&[
+            running("waiting for plugins after an error").may_fail().status(&[
                 r#""phase": "WaitingForPluginOperationsPartiallyFailed", "errors": 1"#,
                 STARTED,
             ]),
             running("finishing").status(&[r#""phase": "Finalizing""#, STARTED]),
-            running("about to fail")
+            running("about to fail").may_fail()
                 .status(&[r#""phase": "FinalizingPartiallyFailed", "errors": 1"#, STARTED]),
             succeeded("succeeded").status(&[r#""phase": "Completed""#, STARTED, ENDED]),
             succeeded("succeeded with warnings")
                 .status(&[r#""phase": "Completed", "warnings": 3"#, STARTED, ENDED]),
-            failed("partly failed")
+            failed("partly failed").may_succeed()
                 .status(&[r#""phase": "PartiallyFailed", "errors": 1"#, STARTED, ENDED]),
             failed("failed")
                 .status(&[r#""phase": "Failed", "failureReason": "No storage""#, STARTED, ENDED])

@@ -85,16 +85,18 @@ const LIFE_CYCLE: &[Sample] = &[
         phases!("Pending", "Running"; "Restarting"),
         r#""terminating": 2, "retryCount": 1"#,
     ]),
-    running("aborting").status(&[
+    running("aborting").may_fail().status(&[
         phases!("Pending", "Running"; "Aborting"),
         r#""terminating": 2"#,
     ]),
-    running("aborted").status(&[phases!("Pending", "Running", "Aborting"; "Aborted")]),
-    running("about to succeed").status(&[
+    running("aborted")
+        .may_fail()
+        .status(&[phases!("Pending", "Running", "Aborting"; "Aborted")]),
+    running("about to succeed").may_succeed().status(&[
         phases!("Pending", "Running"; "Completing"),
         r#""succeeded": 1, "terminating": 1"#,
     ]),
-    running("about to fail").status(&[
+    running("about to fail").may_fail().status(&[
         phases!("Pending", "Running"; "Terminating"),
         r#""failed": 1, "terminating": 1"#,
     ]),

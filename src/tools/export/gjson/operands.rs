@@ -107,6 +107,7 @@ fn why_no_path(function: Function) -> String {
         Function::All
         | Function::Any
         | Function::Condition
+        | Function::ConditionOf
         | Function::Contains
         | Function::Count
         | Function::EndsWith

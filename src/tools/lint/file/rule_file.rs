@@ -14,7 +14,8 @@ use crate::tools::lint::halves::Half;
 use crate::tools::lint::kind_name::{KindName, OwnedKindName};
 use crate::tools::lint::manifest::ManifestField;
 use crate::tools::lint::problem::Problem;
-use crate::tools::lint::rules::invalid_rule_file;
+use crate::tools::lint::rule::Extent;
+use crate::tools::lint::rules::{invalid_rule_file, misspelt_kind};
 use crate::tools::lint::setting::{LintConfig, Setting};
 use crate::tools::lint::target::Target;
 use crate::tools::lint::wording::shown;
@@ -52,7 +53,18 @@ pub(super) fn check(
                 collector,
             );
         }
+        check_kind(entry, collector);
         check_expressions(entry, collector);
+    }
+}
+
+fn check_kind(entry: &RuleEntry<'_>, collector: &mut FindingCollector<'_>) {
+    let span_of = |key| entry.node.get(key).unwrap_or(entry.node).span();
+    let named = KindName::new(entry.group, entry.kind);
+    if let Some(problem) =
+        misspelt_kind::problem(named, span_of("group"), span_of("kind"), collector.config)
+    {
+        collector.add(None, misspelt_kind::RULE.finding(problem));
     }
 }
 
@@ -121,7 +133,7 @@ fn check_expressions(entry: &RuleEntry<'_>, collector: &mut FindingCollector<'_>
             }
         }
     }
-    let by_condition = check_conditions(&conditions, adds_to_another_rule(entry));
+    let by_condition = check_conditions(&conditions, Extent::WholeRule);
     for (field, findings) in condition_fields.into_iter().zip(by_condition) {
         for finding in findings {
             collector.add_within(field, finding);
@@ -137,15 +149,4 @@ fn setting<'a>(config: &'a LintConfig, dialect: Dialect, kind: KindName<'a>) -> 
         Target::Jobcond
     };
     Setting::new(config, dialect, target, Some(kind))
-}
-
-/// Whether a half has only added conditions, which join those of the rule that this one is laid over.
-fn adds_to_another_rule(entry: &RuleEntry<'_>) -> bool {
-    Half::BOTH.iter().any(|half| {
-        let first = entry
-            .expressions
-            .iter()
-            .find(|expression| expression.part == half.part());
-        first.is_some_and(|expression| expression.is_added)
-    })
 }

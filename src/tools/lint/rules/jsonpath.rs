@@ -8,7 +8,7 @@ use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::setting::LintContext;
 use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: LintRule = LintRule {
+pub(crate) static RULE: LintRule = LintRule {
     name: "jsonpath",
     severity: Severity::Error,
     summary: "JSONPath, or another habit from kubectl",
@@ -46,23 +46,26 @@ fn check(cx: &LintContext<'_>, compiles: bool) -> Option<Problem> {
 /// `wanted` is what follows `condition=`: a type, and perhaps `=` and a status.
 fn wait_for(wanted: &str, cx: &LintContext<'_>) -> Problem {
     let (name, status) = wanted.split_once('=').unwrap_or((wanted, "True"));
-    let name = shown(name);
-    let status = if status.eq_ignore_ascii_case("false") {
-        "False"
-    } else {
-        "True"
+    // kubectl ignores case, and types and statuses start with a capital.
+    let name = shown(&capitalised(name));
+    let status = shown(&capitalised(&status.to_ascii_lowercase()));
+    let spelt = match cx.read_as {
+        Dialect::Jobcond if status == "True" => format!(r#"condition("{name}")"#),
+        Dialect::Jobcond => format!(r#"condition("{name}", "{status}")"#),
+        Dialect::Gjson => format!(r#"status.conditions.#(type=="{name}")#|#(status=="{status}")#"#),
     };
-    let help = match cx.read_as {
-        Dialect::Jobcond => format!(r#"write `condition("{name}", "{status}")`"#),
-        Dialect::Gjson => {
-            format!(r#"write `status.conditions.#(type=="{name}")#|#(status=="{status}")#`"#)
-        }
-    };
+    let help = format!("write `{spelt}`, or pass it to `jobcond wait --for`");
     Problem::new(
         trimmed_span(cx.source),
         "this is the syntax of `kubectl wait --for`",
         help,
     )
+}
+
+fn capitalised(word: &str) -> String {
+    let mut chars = word.chars();
+    let first = chars.next().map(|c| c.to_ascii_uppercase());
+    first.into_iter().chain(chars).collect()
 }
 
 fn starts_like_jsonpath(text: &str) -> bool {

@@ -9,7 +9,7 @@ use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::setting::LintContext;
 use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: LintRule = LintRule {
+pub(crate) static RULE: LintRule = LintRule {
     name: "label-selector",
     severity: Severity::Error,
     summary: "The syntax of a label or field selector",

@@ -1,6 +1,8 @@
 //! The rules: one file for each mistake, with its page for `lint --explain`.
 
 mod always_holds;
+pub(super) mod bare_word;
+pub(super) mod condition_in_loop;
 mod condition_index;
 mod condition_status;
 mod contradiction;
@@ -10,10 +12,12 @@ mod field_on_list;
 mod indexes_as_text;
 pub(super) mod invalid_expression;
 pub(super) mod invalid_rule_file;
-mod jsonpath;
+pub(super) mod jsonpath;
 pub(super) mod katib_defaults;
-mod label_selector;
+pub(super) mod label_selector;
+pub(super) mod misspelt_kind;
 mod misspelt_state;
+mod never_holds;
 mod newer_gjson;
 mod not_gjson;
 mod omitted_zero;
@@ -38,14 +42,27 @@ pub(super) mod unquoted_yaml;
 mod unspaced_operator;
 mod upper_after_lower;
 mod wildcard_for_every;
-pub(super) mod wrong_outcome;
+mod wrong_outcome;
 
+use super::finding::Finding;
 use super::rule::LintRule;
+
+/// Whether a finding rests on which outcome its condition is for.
+pub(crate) fn is_about_outcome(finding: &Finding) -> bool {
+    let rules = [
+        &status_without_type::RULE,
+        &pod_counter::RULE,
+        &wrong_outcome::RULE,
+        &uncovered_outcome::RULE,
+    ];
+    rules.iter().any(|rule| rule.name == finding.rule())
+}
 
 /// Where two rules flag the same text, the earlier one is kept, so the more specific come first.
 pub(crate) static RULES: &[&LintRule] = &[
     &invalid_expression::RULE,
     &invalid_rule_file::RULE,
+    &misspelt_kind::RULE,
     &unquoted_yaml::RULE,
     &jsonpath::RULE,
     &label_selector::RULE,
@@ -67,6 +84,8 @@ pub(crate) static RULES: &[&LintRule] = &[
     &unknown_state::RULE,
     &unknown_enum_value::RULE,
     &type_mismatch::RULE,
+    &bare_word::RULE,
+    &condition_in_loop::RULE,
     &pattern_as_text::RULE,
     &misspelt_state::RULE,
     &indexes_as_text::RULE,
@@ -76,11 +95,12 @@ pub(crate) static RULES: &[&LintRule] = &[
     &always_holds::RULE,
     &scalar_result::RULE,
     &type_without_status::RULE,
-    &status_without_type::RULE,
     &omitted_zero::RULE,
-    &pod_counter::RULE,
     &same_condition::RULE,
+    &status_without_type::RULE,
+    &pod_counter::RULE,
     &wrong_outcome::RULE,
+    &never_holds::RULE,
     &uncovered_outcome::RULE,
     &katib_defaults::RULE,
 ];

@@ -1,5 +1,6 @@
 //! A field used as a type that it does not have.
 
+use super::bare_word;
 use crate::compiler::wrong_type;
 use crate::options::Dialect;
 use crate::syntax::types::Types;
@@ -43,6 +44,9 @@ fn compared(
         Types::BOOLEAN => "compare it with `true` or `false`",
         Types::STRING => {
             "compare it with a string in quotes, or convert it with `time`, `age` or `number`"
+        }
+        _ if let Some(word) = bare_word::word_of(test, facts) => {
+            &bare_word::help(&shown(word), facts)
         }
         _ => match facts.dialect() {
             Dialect::Jobcond => {

@@ -1,7 +1,7 @@
 //! The walk over calls. The compiler has checked the number of their arguments.
 
 use super::comparison::Criterion;
-use super::facts::{UsedAs, WrittenLiteral};
+use super::facts::{RootCondition, UsedAs, WrittenLiteral};
 use super::inferred::Inferred;
 use super::walker::{WalkScope, Walker};
 use crate::syntax::ast::{Call, Comparison, Expr, Span};
@@ -17,7 +17,18 @@ impl<'a> Walker<'a> {
     ) -> Inferred<'a> {
         let arguments = &call.arguments;
         match call.function {
-            Function::Condition => return self.condition(call, span, scope),
+            Function::Condition => {
+                self.facts.root_conditions.push(RootCondition {
+                    call,
+                    span,
+                    current: scope.current.clone(),
+                });
+                return self.condition(&self.root.clone(), call, 0, span, scope);
+            }
+            Function::ConditionOf => {
+                let object = self.argument(call, 0, scope);
+                return self.condition(&object, call, 1, span, scope);
+            }
             Function::If => return self.choice(arguments, scope),
             Function::MaxBy | Function::MinBy => {
                 let item_scope = self.item_scope(call, None, scope);
@@ -96,9 +107,16 @@ impl<'a> Walker<'a> {
         self.either(values)
     }
 
-    /// `condition(type, status)` is a query with two tests.
-    fn condition(&mut self, call: &'a Call, span: Span, scope: &WalkScope<'a>) -> Inferred<'a> {
-        let status = self.read(&self.root.clone(), "status");
+    /// `condition(type, status)` is a query with two tests. `type_index` is that of the type's argument.
+    fn condition(
+        &mut self,
+        object: &Inferred<'a>,
+        call: &'a Call,
+        type_index: usize,
+        span: Span,
+        scope: &WalkScope<'a>,
+    ) -> Inferred<'a> {
+        let status = self.read(object, "status");
         let conditions = self.read(&status, "conditions");
         let entry = scope.on(self.element(&conditions));
         let default_status = WrittenLiteral {
@@ -106,7 +124,7 @@ impl<'a> Walker<'a> {
             types: Types::STRING,
             span,
         };
-        for (index, key) in ["type", "status"].into_iter().enumerate() {
+        for (index, key) in (type_index..).zip(["type", "status"]) {
             let subject = self.read(&entry.current, key);
             let literal = match call.arguments.get(index) {
                 Some(argument) => WrittenLiteral::from_expr(argument),

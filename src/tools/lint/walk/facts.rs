@@ -7,7 +7,7 @@ use crate::compiler::types_of;
 use crate::document::json::Number;
 use crate::document::json::string::quoted;
 use crate::options::Dialect;
-use crate::syntax::ast::{Arithmetic, Comparison, Expr, Literal, Span, Step, StepKind};
+use crate::syntax::ast::{Arithmetic, Call, Comparison, Expr, Literal, Span, Step, StepKind};
 use crate::syntax::functions::Function;
 use crate::syntax::types::Types;
 use crate::tools::lint::knowledge::is_at;
@@ -23,6 +23,7 @@ pub(crate) struct Facts<'a> {
     pub(crate) steps: Vec<AppliedStep<'a>>,
     pub(crate) tests: Vec<LiteralTest<'a>>,
     pub(crate) usages: Vec<Usage<'a>>,
+    pub(crate) root_conditions: Vec<RootCondition<'a>>,
     /// How often each place is read.
     pub(crate) reads: HashMap<Vec<&'a str>, usize>,
     /// The groups whose value has its `status` or `reason` read.
@@ -63,6 +64,13 @@ impl<'a> Facts<'a> {
     pub(crate) fn text(&self, span: Span) -> &'a str {
         span.text(self.cx.source)
     }
+}
+
+/// A call of `condition`, which reads the document whatever the current value is.
+pub(crate) struct RootCondition<'a> {
+    pub(crate) call: &'a Call,
+    pub(crate) span: Span,
+    pub(crate) current: Inferred<'a>,
 }
 
 /// One step of a path, and the value that it is applied to.

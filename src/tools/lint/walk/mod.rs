@@ -11,7 +11,9 @@ mod modifier;
 mod path;
 mod walker;
 
-pub(crate) use facts::{AppliedStep, Facts, LiteralTest, Usage, UsedAs, WrittenLiteral};
+pub(crate) use facts::{
+    AppliedStep, Facts, LiteralTest, RootCondition, Usage, UsedAs, WrittenLiteral,
+};
 pub(crate) use inferred::{Derivation, Inferred};
 
 use super::setting::LintContext;
@@ -50,7 +52,7 @@ pub(crate) fn alternatives<'a>(facts: &Facts<'a>) -> impl Iterator<Item = Facts<
 }
 
 /// The members of `[a,b]`, if nothing but `@flatten` follows.
-fn listed_alternatives(expr: &Expr) -> Option<&[Member]> {
+pub(crate) fn listed_alternatives(expr: &Expr) -> Option<&[Member]> {
     let flattens = |step: &Step| {
         matches!(
             step.kind,

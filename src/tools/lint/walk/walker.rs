@@ -49,6 +49,7 @@ impl<'a> Walker<'a> {
             steps: Vec::new(),
             tests: Vec::new(),
             usages: Vec::new(),
+            root_conditions: Vec::new(),
             reads: HashMap::new(),
             status_read: HashSet::new(),
             parents: Vec::new(),

@@ -1,0 +1,95 @@
+//! Runs a condition on the samples of its kind's life cycle.
+//!
+//! A sample shows where a job stands, but not its labels, its messages, the time or the sizes of its
+//! counters. So a condition is split at `&&`, `||` and `!` into *tests*, the VM runs each test that a
+//! sample can answer, and the answers are put together with a third value for "it depends".
+
+mod evidence;
+mod formula;
+mod samples;
+
+pub(crate) use samples::{Samples, is_counter_name};
+
+use super::walk::{Facts, walk};
+use crate::kubernetes::kinds::Stage;
+use crate::syntax::ast::Expr;
+use evidence::Certainty;
+use formula::Formula;
+
+/// How a condition fares at each stage.
+pub(crate) struct LifeCycleRun<'a> {
+    pub(crate) samples: &'static Samples,
+    /// The parts that are enough by themselves.
+    pub(crate) alternatives: Vec<Alternative<'a>>,
+}
+
+pub(crate) struct Alternative<'a> {
+    pub(crate) facts: Facts<'a>,
+    formula: Formula,
+}
+
+impl<'a> LifeCycleRun<'a> {
+    /// `None` if the kind has no life cycle, or the condition has too many tests.
+    pub(crate) fn of(facts: &Facts<'a>) -> Option<Self> {
+        let samples = Samples::of(facts.cx.setting.record?);
+        let alternatives = Formula::of_alternatives(facts, samples)?
+            .into_iter()
+            .map(|(expr, formula)| Alternative {
+                facts: walk(facts.cx, expr),
+                formula,
+            })
+            .collect();
+        Some(Self {
+            samples,
+            alternatives,
+        })
+    }
+
+    /// Each stage, with the index that the other methods take.
+    pub(crate) fn stages(&self) -> impl Iterator<Item = (usize, &'static Stage)> + use<> {
+        self.samples.stages().enumerate()
+    }
+
+    pub(crate) fn holds_at(&self, stage: usize) -> bool {
+        self.alternatives.iter().any(|part| part.holds_at(stage))
+    }
+
+    /// Whether a job may get to this stage and stay there without it holding, short of a deadline.
+    pub(crate) fn misses(&self, stage: usize) -> bool {
+        let misses = |part: &Alternative<'_>| {
+            part.is_deadline() || part.formula.answer(stage, Certainty::Sure) == Some(false)
+        };
+        self.alternatives.iter().all(misses)
+    }
+
+    /// Whether it is false here, and the samples show all that it asks about.
+    pub(crate) fn is_ruled_out_at(&self, stage: usize) -> bool {
+        let is_false = |part: &Alternative<'_>| {
+            part.formula.answer(stage, Certainty::Exhaustive) == Some(false)
+        };
+        self.alternatives.iter().all(is_false)
+    }
+}
+
+impl Alternative<'_> {
+    /// Whether it holds on a real job at this stage.
+    pub(crate) fn holds_at(&self, stage: usize) -> bool {
+        self.formula.answer(stage, Certainty::Example) == Some(true)
+    }
+
+    /// Whether it doesn't hold on a real job at this stage.
+    pub(crate) fn fails_at(&self, stage: usize) -> bool {
+        self.formula.answer(stage, Certainty::Example) == Some(false)
+    }
+
+    /// Whether it asks about the time, and not about the job's state.
+    pub(crate) fn is_deadline(&self) -> bool {
+        let mut states = self.facts.cx.setting.states().iter();
+        reads_clock(self.facts.expr) && states.all(|field| self.facts.reads_of(field.path) == 0)
+    }
+}
+
+fn reads_clock(expr: &Expr) -> bool {
+    let mut calls = expr.descendants().filter_map(Expr::as_call);
+    calls.any(|call| call.function.reads_clock())
+}

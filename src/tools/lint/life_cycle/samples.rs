@@ -1,0 +1,110 @@
+//! A kind's life cycle, parsed once.
+
+use std::collections::HashSet;
+use std::sync::{LazyLock, OnceLock};
+
+use serde_json::Value;
+
+use crate::kubernetes::kinds::state_field::CONDITION_TYPE;
+use crate::kubernetes::kinds::{self, Kind, Stage, values_at};
+use crate::tools::lint::wording::listed_names;
+
+pub(crate) struct Samples {
+    record: &'static Kind,
+    stages: Vec<Stage>,
+    /// One for each stage.
+    objects: Vec<Value>,
+}
+
+impl Samples {
+    pub(crate) fn of(record: &'static Kind) -> &'static Self {
+        static BY_KIND: LazyLock<Vec<OnceLock<Samples>>> =
+            LazyLock::new(|| kinds::all().map(|_| OnceLock::new()).collect());
+        let is_record =
+            |kind: &Kind| kind.name() == record.name() && kind.group() == record.group();
+        let index = kinds::all()
+            .position(is_record)
+            .expect("every record is listed");
+        BY_KIND[index].get_or_init(|| {
+            let stages = record.life_cycle();
+            let parse = |stage: &Stage| {
+                serde_json::from_str(stage.json()).expect("a test parses every sample")
+            };
+            Self {
+                record,
+                objects: stages.iter().map(parse).collect(),
+                stages,
+            }
+        })
+    }
+
+    pub(crate) fn stages(&self) -> impl Iterator<Item = &Stage> {
+        self.stages.iter()
+    }
+
+    /// What one stage has at `path`.
+    pub(super) fn at(&self, stage: usize, path: &[&str]) -> Vec<&Value> {
+        values_at(&self.objects[stage], path)
+    }
+
+    /// What any stage has at `path`.
+    pub(super) fn anywhere(&self, path: &[&str]) -> Vec<&Value> {
+        let objects = self.objects.iter();
+        objects.flat_map(|object| values_at(object, path)).collect()
+    }
+
+    /// The stage's name, and the states that it shows.
+    pub(crate) fn describe(&self, stage: usize) -> String {
+        let name = self.stages[stage].name();
+        if self.at(stage, &["status"]).is_empty() {
+            return format!("`{name}`, with no `status` yet");
+        }
+        let mut shown = Vec::new();
+        for field in self.record.states {
+            if field.path == CONDITION_TYPE && !field.succeeded.is_empty() {
+                let entries = self.at(stage, &["status", "conditions", "#"]).into_iter();
+                let true_ones = entries.filter(|entry| entry["status"] == "True");
+                let types =
+                    listed_names(true_ones.filter_map(|entry| entry["type"].as_str()), "and");
+                if types.is_empty() {
+                    shown.push("no true condition".to_owned());
+                } else {
+                    shown.push(format!("{types} true"));
+                }
+            } else if !field.path.contains('#') {
+                let path: Vec<_> = field.path.split('.').collect();
+                if let [Value::String(value)] = self.at(stage, &path)[..] {
+                    shown.push(format!("`{}` `{value}`", field.path));
+                }
+            }
+        }
+        if shown.is_empty() {
+            format!("`{name}`")
+        } else {
+            format!("`{name}`, with {}", shown.join(" and "))
+        }
+    }
+}
+
+/// Whether some built-in kind keeps a number under this key.
+pub(crate) fn is_counter_name(key: &str) -> bool {
+    static NAMES: LazyLock<HashSet<&'static str>> = LazyLock::new(|| {
+        let mut names = HashSet::new();
+        let mut pending: Vec<_> = kinds::all()
+            .flat_map(|kind| &Samples::of(kind).objects)
+            .collect();
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::Array(elements) => pending.extend(elements),
+                Value::Object(members) => {
+                    let numbers = members.iter().filter(|(_, member)| member.is_number());
+                    names.extend(numbers.map(|(name, _)| name.as_str()));
+                    pending.extend(members.values());
+                }
+                _ => {}
+            }
+        }
+        names
+    });
+    NAMES.contains(key)
+}

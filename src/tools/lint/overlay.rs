@@ -1,0 +1,185 @@
+//! Conditions that are laid over a kind's rule, as on a command line: the rule that results, and its findings.
+
+use super::analysis::{ConditionText, check_conditions};
+use super::finding::Finding;
+use super::halves::Half;
+use super::linter::Linter;
+use super::rule::Extent;
+use super::rules::{is_about_outcome, jsonpath, label_selector};
+use super::setting::Setting;
+use super::target::Target;
+use crate::error::{Error, Result};
+use crate::kubernetes::verdict::{Rule, RuleBuilder};
+use crate::options::{Dialect, Options};
+
+/// Conditions that replace a half of a rule, or add to it.
+#[derive(Clone, Debug, Default)]
+pub struct Overlay {
+    /// In place of the rule's success.
+    pub success: Option<String>,
+    /// In place of the rule's failure.
+    pub failure: Option<String>,
+    /// Further ways to succeed.
+    pub or_success: Vec<String>,
+    /// Further ways to fail.
+    pub or_failure: Vec<String>,
+    /// In place of `success`: a state to wait for, in the default dialect. It need not be a final one.
+    pub awaited: Option<String>,
+}
+
+/// One condition of an overlay, or of the rule under it.
+struct LaidCondition<'a> {
+    half: Half,
+    text: &'a str,
+    /// `None` for the linter's own.
+    dialect: Option<Dialect>,
+    /// How a finding names it; `None` if it is the rule's.
+    field: Option<&'static str>,
+}
+
+const AWAITED: &str = "for";
+
+impl Overlay {
+    /// Whether it leaves a rule as it is.
+    pub fn is_empty(&self) -> bool {
+        self.conditions(None).is_empty()
+    }
+
+    /// Whether it takes the place of both halves.
+    pub fn replaces_all(&self) -> bool {
+        Half::BOTH.into_iter().all(|half| self.replaces(half))
+    }
+
+    fn replaces(&self, half: Half) -> bool {
+        match half {
+            Half::Success => self.success.is_some() || self.awaited.is_some(),
+            Half::Failure => self.failure.is_some(),
+        }
+    }
+
+    /// The rule that results from laying these conditions over `base`, or over nothing.
+    ///
+    /// # Errors
+    /// If a condition doesn't compile.
+    pub fn rule(&self, base: Option<&Rule>, options: &Options) -> Result<Rule> {
+        let mut builder = base.map_or_else(RuleBuilder::default, Rule::to_builder);
+        if let Some(awaited) = &self.awaited {
+            let in_default_dialect = options.clone().dialect(Dialect::default());
+            let rule = builder
+                .options(in_default_dialect)
+                .success(awaited)
+                .build()?;
+            builder = rule.to_builder();
+        }
+        builder = builder.options(options.clone());
+        if let Some(success) = &self.success {
+            builder = builder.success(success);
+        }
+        if let Some(failure) = &self.failure {
+            builder = builder.failure(failure);
+        }
+        builder = self
+            .or_success
+            .iter()
+            .fold(builder, RuleBuilder::or_success);
+        builder = self
+            .or_failure
+            .iter()
+            .fold(builder, RuleBuilder::or_failure);
+        builder
+            .build()
+            .map_err(|error| self.with_better_help(error, options))
+    }
+
+    /// The linter knows text in kubectl's languages, which to the parser is just malformed.
+    fn with_better_help(&self, error: Error, options: &Options) -> Error {
+        let findings = self.lint(&Linter::new().options(options.clone()), None);
+        let rules = [jsonpath::RULE.name, label_selector::RULE.name];
+        error.map_each(|error| {
+            let explains = |finding: &&Finding| {
+                rules.contains(&finding.rule()) && finding.part() == error.part()
+            };
+            match findings.iter().find(explains) {
+                Some(finding) => {
+                    error.with_help(format!("{}; {}", finding.message(), finding.help()))
+                }
+                None => error,
+            }
+        })
+    }
+
+    /// Checks these conditions together with those of `base` that stay, and reports on these.
+    pub fn lint(&self, linter: &Linter, base: Option<&Rule>) -> Vec<Finding> {
+        let config = &linter.config;
+        let conditions = self.conditions(base);
+        let settings: Vec<_> = conditions
+            .iter()
+            .map(|condition| match condition.dialect {
+                Some(dialect) => Setting::new(config, dialect, Target::Jobcond, None),
+                None => config.default_setting(),
+            })
+            .collect();
+        let texts: Vec<_> = conditions
+            .iter()
+            .zip(&settings)
+            .map(|(condition, setting)| ConditionText {
+                setting,
+                half: condition.half,
+                source: condition.text,
+            })
+            .collect();
+        let adds_to_unknown_rule = base.is_none()
+            && ((!self.or_success.is_empty() && !self.replaces(Half::Success))
+                || (!self.or_failure.is_empty() && !self.replaces(Half::Failure)));
+
+        let extent = if adds_to_unknown_rule {
+            Extent::Part
+        } else {
+            Extent::WholeHalves
+        };
+
+        let mut all = Vec::new();
+        for (condition, findings) in conditions.iter().zip(check_conditions(&texts, extent)) {
+            let Some(field) = condition.field else {
+                continue;
+            };
+            for finding in findings {
+                if field != AWAITED || !is_about_outcome(&finding) {
+                    let finding = finding.in_field(field, Some(condition.half.part()));
+                    all.push(finding.in_source(condition.text));
+                }
+            }
+        }
+        all
+    }
+
+    /// The overlay's own come first in each half, so that a finding about the half goes to them.
+    fn conditions<'a>(&'a self, base: Option<&'a Rule>) -> Vec<LaidCondition<'a>> {
+        let own = [
+            (Half::Success, AWAITED, self.awaited.as_slice()),
+            (Half::Success, Half::Success.name(), self.success.as_slice()),
+            (Half::Success, "or-success", &self.or_success),
+            (Half::Failure, Half::Failure.name(), self.failure.as_slice()),
+            (Half::Failure, "or-failure", &self.or_failure),
+        ];
+        let mut conditions = Vec::new();
+        for (half, field, texts) in own {
+            conditions.extend(texts.iter().map(|text| LaidCondition {
+                half,
+                text,
+                dialect: (field == AWAITED).then(Dialect::default),
+                field: Some(field),
+            }));
+        }
+        for half in Half::BOTH.into_iter().filter(|&half| !self.replaces(half)) {
+            let sources = base.into_iter().flat_map(|rule| rule.sources(half.part()));
+            conditions.extend(sources.map(|source| LaidCondition {
+                half,
+                text: source.text(),
+                dialect: Some(source.dialect()),
+                field: None,
+            }));
+        }
+        conditions
+    }
+}

@@ -1,0 +1,117 @@
+//! Conditions that are run on their kind's life cycle.
+
+use jobcond::lint::Linter;
+use jobcond::{Document, Rule, State, kinds};
+use proptest::prelude::*;
+
+#[test]
+fn each_case_is_clean_or_names_its_stage() {
+    crate::near_misses::run(include_str!("../data/lint/life-cycle.txt"));
+}
+
+#[test]
+fn each_cause_is_turned_off_by_itself() {
+    let rules = |allowed| {
+        let linter = Linter::new().kind("batch", "Job").allow(allowed).unwrap();
+        let failure =
+            r#"status.failed > 0 || status.conditions.#(status=="True") || !condition("Complete")"#;
+        let findings = linter.conditions(None, Some(failure));
+        findings
+            .iter()
+            .map(|finding| finding.rule())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        rules("pod-counter"),
+        ["status-without-type", "wrong-outcome"]
+    );
+    assert_eq!(
+        rules("status-without-type"),
+        ["pod-counter", "wrong-outcome"]
+    );
+    assert_eq!(
+        rules("wrong-outcome"),
+        ["pod-counter", "status-without-type"]
+    );
+}
+
+#[test]
+fn a_condition_for_either_outcome_must_be_wrong_for_both() {
+    let linter = Linter::new().kind("", "Pod");
+    assert_eq!(linter.condition(r#"status.phase == "Failed""#), []);
+    assert_eq!(
+        linter.condition(r#"status.phase != "Failed""#)[0].rule(),
+        "wrong-outcome"
+    );
+}
+
+#[test]
+fn a_condition_with_too_many_tests_is_not_run() {
+    let linter = Linter::new().kind("batch", "Job");
+    let lint = |tests| linter.conditions(Some(&vec!["true"; tests].join(" && ")), None);
+    assert_eq!((lint(64).len(), lint(65).len()), (1, 0));
+}
+
+#[test]
+fn the_negation_of_each_built_in_condition_holds_too_early() {
+    let builtin = jobcond::RuleSet::builtin();
+    for (group, kind, rule) in builtin.iter() {
+        let failure = rule.sources(jobcond::Part::Failure).next().unwrap().text();
+        let findings = Linter::new()
+            .kind(group, kind)
+            .conditions(Some(&format!("!({failure})")), None);
+        assert!(
+            findings
+                .iter()
+                .any(|finding| finding.message().contains("unfinished")),
+            "{kind}: {findings:?}"
+        );
+    }
+}
+
+fn job_condition() -> impl Strategy<Value = String> {
+    let tests = vec![
+        r#"condition("Complete")"#,
+        r#"condition("Failed")"#,
+        r#"condition("Suspended")"#,
+        r#"condition("Failed").reason == "DeadlineExceeded""#,
+        "exists(status.startTime)",
+        "exists(status.completionTime)",
+        "status.failed > 0",
+        "status.failed > 2",
+        "status.succeeded == spec.completions",
+        r#"metadata.labels.a == "b""#,
+    ];
+    prop::sample::select(tests)
+        .prop_map(str::to_owned)
+        .prop_recursive(3, 6, 2, |inner| {
+            prop_oneof![
+                (inner.clone(), inner.clone())
+                    .prop_map(|(left, right)| format!("({left} && {right})")),
+                (inner.clone(), inner.clone())
+                    .prop_map(|(left, right)| format!("({left} || {right})")),
+                inner.prop_map(|inner| format!("!({inner})")),
+            ]
+        })
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(256))]
+
+    #[test]
+    fn what_is_said_of_a_stage_is_what_the_rule_does_there(success in job_condition(), failure in job_condition()) {
+        let rule = Rule::new(&success, &failure).unwrap();
+        let stages = kinds::get("batch", "Job").unwrap().life_cycle();
+        for finding in Linter::new().kind("batch", "Job").conditions(Some(&success), Some(&failure)) {
+            let names = |stage: &&kinds::Stage| finding.message().contains(&format!("at the stage `{}`", stage.name()));
+            let Some(stage) = stages.iter().find(names) else { continue };
+            let state = rule.verdict(&Document::parse(stage.json().as_bytes()).unwrap()).unwrap().state();
+            match finding.rule() {
+                "uncovered-outcome" => prop_assert_eq!(state, State::Running, "{}", finding),
+                "never-holds" => prop_assert_ne!(state, State::Succeeded, "{}", finding),
+                _ if stage.state() == State::Failed => {}
+                _ => prop_assert_ne!(state, stage.state(), "{}", finding),
+            }
+        }
+    }
+}
