@@ -54,7 +54,7 @@ fn a_final_state_is_uncovered_only_if_neither_half_can_match_it() {
     );
     for covering in [
         r#"status.finishedAt != null && status.phase != "Succeeded""#,
-        r#"!(status.phase in ["Pending", "Running", "Succeeded"])"#,
+        r#"status.phase not in ["Pending", "Running", "Succeeded"]"#,
         r#"matches(status.phase, "Failed|Error")"#,
         r#"status.phase == "Failed" || status.phase % "Err*""#,
         "exists(status.message)",
