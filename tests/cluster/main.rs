@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod credentials;
+mod many;
 mod plane;
 #[path = "../wait/process.rs"]
 mod process;
@@ -87,48 +89,6 @@ fn jobs_succeed_fail_and_are_deleted() {
         &["idle Failed"],
         "",
     );
-}
-
-#[test]
-fn a_client_certificate_and_an_exec_plugin_are_accepted() {
-    let plane = Plane::start();
-    plane.create_job("idle", no_retry());
-    let tokens = std::fs::read_to_string(plane.kubeconfig().with_file_name("tokens.csv")).unwrap();
-    let token = tokens.split(',').next().unwrap();
-    let wait_as = |user: Value| {
-        let kubeconfig =
-            plane.altered_kubeconfig(&format!("{{token: \"{token}\"}}"), &user.to_string());
-        plane
-            .jobcond(&[
-                "wait",
-                "job/idle",
-                "--timeout",
-                "0",
-                "--kubeconfig",
-                &kubeconfig,
-            ])
-            .finish()
-    };
-    let version = "client.authentication.k8s.io/v1";
-    let plugin = |command: &str| {
-        let credential =
-            json!({"apiVersion": version, "kind": "ExecCredential", "status": {"token": token}});
-        let arguments = [credential.to_string()];
-        json!({"exec": {"apiVersion": version, "command": command, "args": arguments, "interactiveMode": "Never"}})
-    };
-    for user in [
-        json!({"client-certificate": "client.crt", "client-key": "client.key"}),
-        plugin("echo"),
-    ] {
-        expect(&wait_as(user), 3, &["idle Running"], "still running");
-    }
-    expect(
-        &wait_as(json!({})),
-        2,
-        &[],
-        "did not accept the credentials",
-    );
-    expect(&wait_as(plugin("absent-plugin")), 2, &[], "absent-plugin");
 }
 
 #[test]

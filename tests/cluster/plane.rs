@@ -65,6 +65,17 @@ impl Plane {
         path.display().to_string()
     }
 
+    /// A copy of the kubeconfig with another user.
+    pub fn kubeconfig_for(&self, user: &Value) -> String {
+        let admin = format!("{{token: \"{}\"}}", self.admin_token());
+        self.altered_kubeconfig(&admin, &user.to_string())
+    }
+
+    pub fn admin_token(&self) -> String {
+        let tokens = std::fs::read_to_string(self.dir.path().join("tokens.csv")).unwrap();
+        tokens.split(',').next().unwrap().to_owned()
+    }
+
     pub fn jobcond(&self, arguments: &[&str]) -> Process {
         Process::start(
             common::command()
@@ -85,7 +96,7 @@ impl Plane {
     }
 
     /// Leaves out the controllers' own watches, which span the cluster.
-    fn job_watches(&self) -> u32 {
+    pub fn job_watches(&self) -> u32 {
         let metrics = self.kubectl(&["get", "--raw", "/metrics"]);
         let is_ours = |line: &&str| {
             [

@@ -3,11 +3,11 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(feature = "kube")]
+mod mock;
 mod process;
-#[cfg(feature = "kube")]
-mod scripted;
-#[cfg(feature = "kube")]
-mod server;
+#[cfg(unix)]
+mod signals;
 mod stream;
 
 use serde_json::{Value, json};

@@ -69,6 +69,13 @@ impl Process {
         pipe.write_all(input.as_ref()).is_ok()
     }
 
+    /// `name` is as in `TERM`.
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -s {name} {}", self.child.id());
+        let status = Command::new("sh").args(["-c", &kill]).status().unwrap();
+        assert!(status.success());
+    }
+
     fn text(&self, stream: usize) -> String {
         String::from_utf8_lossy(&self.output[stream].lock().unwrap()).into_owned()
     }

@@ -32,6 +32,10 @@ pub(super) enum Exit {
     /// Bad usage, a bad expression or bad input.
     Trouble = 2,
     Unfinished = 3,
+    /// What a shell reports for SIGINT.
+    Interrupted = 130,
+    /// What a shell reports for SIGTERM.
+    Terminated = 143,
 }
 
 /// What stops a command, or one of its inputs.

@@ -14,7 +14,7 @@ pub(crate) struct WatchTarget {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum ObjectSelection {
-    Name(String),
+    Names(Vec<String>),
     Labels(String),
 }
 
@@ -50,7 +50,7 @@ impl WatchTarget {
 
     fn named(type_: &str, name: &str) -> Result<Self, Error> {
         check_name(name, "name")?;
-        Self::new(type_, ObjectSelection::Name(name.to_owned()))
+        Self::new(type_, ObjectSelection::Names(vec![name.to_owned()]))
     }
 
     fn new(type_: &str, selection: ObjectSelection) -> Result<Self, Error> {

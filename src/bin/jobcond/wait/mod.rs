@@ -4,6 +4,7 @@ mod backlog;
 mod deadline;
 mod pausing;
 mod progress;
+mod signals;
 mod stream;
 mod waiting;
 mod watch;
@@ -20,12 +21,14 @@ use super::judge::{self, Judge};
 use super::output::{Console, Exit, Failure};
 use super::report::{VerdictFormat, VerdictReport};
 use deadline::Deadline;
+use signals::Signals;
 use waiting::{WaitEnd, Waiting};
 
 /// Wait until objects have succeeded or one has failed, in a cluster or in a piped watch
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Exit status: 0 succeeded; 1 failed; 2 an error, or deleted unfinished; 3 timed out, or the input ended first.\n\n\
+    after_help = "Exit status: 0 succeeded; 1 failed; 2 an error, or deleted unfinished; 3 timed out, or the input ended first; \
+    130 or 143 stopped by a signal.\n\n\
     Examples:\n  jobcond wait job/train --timeout 2h\n  jobcond wait tfjobs -l sweep=lr -n research\n  \
     kubectl get job train -w -o json | jobcond wait -"
 )]
@@ -69,7 +72,11 @@ pub(super) fn run(
 ) -> Result<Exit, Failure> {
     let deadline = Deadline::start(args.timeout);
     let mut waiting = Waiting::new(Judge::new(&args.judge, options, console)?);
-    let end = follow(args, &mut waiting, deadline, options.get_limits(), console);
+    let signals = Signals::catch()?;
+    let limits = options.get_limits();
+    let end = follow(args, &mut waiting, deadline, &signals, limits, console);
+    // Ctrl-C also ends the writer of a pipe, or a credential plugin, which may be noticed first.
+    let end = signals.caught().map_or(end, Ok);
     console.set_progress(None);
 
     // Whatever ended the wait, the verdicts that were reached are results.
@@ -82,22 +89,23 @@ pub(super) fn run(
     }
     report.flush(console)?;
 
-    match end? {
-        WaitEnd::Decided => Ok(report.exit()),
-        WaitEnd::Undecided(mut why) => {
-            if let Some(running) = progress::still_running(waiting.tracker()) {
-                why += &format!("; still running: {running}");
-            }
-            console.aside(printable(&why));
-            Ok(Exit::Unfinished)
-        }
+    let (exit, mut why) = match end? {
+        WaitEnd::Decided => return Ok(report.exit()),
+        WaitEnd::Undecided(why) => (Exit::Unfinished, why),
+        WaitEnd::Stopped(exit, why) => (exit, why.to_owned()),
+    };
+    if let Some(running) = progress::still_running(waiting.tracker()) {
+        why += &format!("; still running: {running}");
     }
+    console.aside(printable(&why));
+    Ok(exit)
 }
 
 fn follow(
     args: &WaitArgs,
     waiting: &mut Waiting,
     deadline: Deadline,
+    signals: &Signals,
     limits: &Limits,
     console: &mut Console,
 ) -> Result<WaitEnd, Failure> {
@@ -106,9 +114,11 @@ fn follow(
         && (path == "-" || cluster::is_file(Path::new(path)))
     {
         args.cluster.warn_if_given(console);
-        return stream::follow(path, waiting, deadline, limits, console);
+        return stream::follow(path, waiting, deadline, signals, limits, console);
     }
     let targets = WatchTarget::parse_all(&args.objects, args.selector.as_deref())?;
     let updates = cluster::watch(&args.cluster, targets, args.timeout.is_some(), limits)?;
-    Ok(watch::follow(&updates, waiting, deadline, console)?)
+    Ok(watch::follow(
+        &updates, waiting, deadline, signals, console,
+    )?)
 }

@@ -15,6 +15,7 @@ use super::backlog::Backlog;
 use super::deadline::Deadline;
 use super::pausing::Pausing;
 use super::progress::Spinner;
+use super::signals::Signals;
 use super::waiting::{WaitEnd, Waiting};
 use crate::input::{Event, PlacedDocument, STANDARD_INPUT, Source};
 use crate::output::{Console, Failure};
@@ -26,6 +27,7 @@ pub(super) fn follow(
     path: &str,
     waiting: &mut Waiting,
     deadline: Deadline,
+    signals: &Signals,
     limits: &Limits,
     console: &mut Console,
 ) -> Result<WaitEnd, Failure> {
@@ -44,7 +46,7 @@ pub(super) fn follow(
     source.documents(limits, console, &mut |event, console| {
         end = match event {
             Event::Item(document) => stream.on_document(&document, console)?,
-            Event::Idle => stream.on_idle(console)?,
+            Event::Idle => stream.on_idle(console)?.or(signals.caught()),
         };
         match end {
             Some(_) => Ok(ControlFlow::Break(())),

@@ -8,7 +8,7 @@ use jobcond::{Error, ErrorKind};
 
 use crate::input::PlacedObject;
 use crate::judge::Judge;
-use crate::output::Console;
+use crate::output::{Console, Exit};
 
 /// How often the conditions that use the clock are tested again, and progress is drawn.
 pub(super) const TICK: Duration = Duration::from_millis(100);
@@ -18,6 +18,8 @@ pub(super) enum WaitEnd {
     Decided,
     /// With what happened instead, such as "timed out after 10m".
     Undecided(String),
+    /// By a signal, with the exit status and the word for it.
+    Stopped(Exit, &'static str),
 }
 
 pub(super) struct Waiting {

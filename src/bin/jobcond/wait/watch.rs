@@ -1,6 +1,7 @@
 //! Waits on objects in a cluster.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use jobcond::objects::{EventType, Object};
 use jobcond::unstable::input::already_checked;
@@ -8,37 +9,41 @@ use jobcond::{Error, ErrorKind, State};
 
 use super::deadline::Deadline;
 use super::progress::Spinner;
+use super::signals::Signals;
 use super::waiting::{TICK, WaitEnd, Waiting};
 use crate::cluster::{self, Update};
 use crate::input::{Place, PlacedObject};
 use crate::output::Console;
 
+/// A watch that comes and goes is warned of at most this often.
+const WARNING_INTERVAL: Duration = Duration::from_secs(60);
+
 pub(super) fn follow(
     updates: &Receiver<Update>,
     waiting: &mut Waiting,
     deadline: Deadline,
+    signals: &Signals,
     console: &mut Console,
 ) -> Result<WaitEnd, Error> {
     let mut is_listed = false;
     let mut spinner = Spinner::default();
     let mut lost = LostWatches::default();
     loop {
+        if let Some(end) = signals.caught() {
+            return Ok(end);
+        }
         waiting.start_document(false);
         match updates.recv_timeout(TICK) {
             Ok(Update::Seen(json)) => {
                 waiting.observe(&object(&json, EventType::Modified), "", console)?;
             }
-            Ok(Update::Gone { json, had_selector }) => {
-                let deletion = if had_selector {
-                    "was deleted, or lost the labels,"
-                } else {
-                    "was deleted"
-                };
-                waiting.observe(&object(&json, EventType::Deleted), deletion, console)?;
+            Ok(Update::Gone { json, fate }) => {
+                waiting.observe(&object(&json, EventType::Deleted), fate, console)?;
             }
             Ok(Update::Listed) => is_listed = true,
-            Ok(Update::Lost(why)) => lost.add(why, console),
+            Ok(Update::Lost(why)) => lost.add(why),
             Ok(Update::Restored) => lost.remove(console),
+            Ok(Update::Warning(warning)) => console.warn(&warning),
             Ok(Update::Failed(error)) => return Err(error),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
@@ -46,6 +51,7 @@ pub(super) fn follow(
                 return Err(Error::new(ErrorKind::Cluster, message));
             }
         }
+        lost.warn_if_due(console);
         let timed_out = deadline.passed(is_listed);
         if is_listed {
             waiting.tick()?;
@@ -70,26 +76,37 @@ fn object(json: &[u8], event_type: EventType) -> PlacedObject<'_> {
     PlacedObject::new(object, Place::named(cluster::SOURCE))
 }
 
-/// Each named object has its own watch, but an outage is told once.
+/// There may be many watches, but an outage is told once.
 #[derive(Default)]
 struct LostWatches {
     count: usize,
     last_cause: String,
+    /// Whether the present outage has been told.
+    is_told: bool,
+    last_warning: Option<Instant>,
 }
 
 impl LostWatches {
-    fn add(&mut self, cause: String, console: &mut Console) {
-        if self.count == 0 {
-            console.warn(&format!("{cause}; trying again"));
-        }
+    fn add(&mut self, cause: String) {
         self.count += 1;
         self.last_cause = cause;
     }
 
     fn remove(&mut self, console: &mut Console) {
         self.count = self.count.saturating_sub(1);
-        if self.count == 0 {
+        if self.count == 0 && std::mem::take(&mut self.is_told) {
             console.aside("the watch is working again");
+        }
+    }
+
+    fn warn_if_due(&mut self, console: &mut Console) {
+        let is_too_soon = self
+            .last_warning
+            .is_some_and(|at| at.elapsed() < WARNING_INTERVAL);
+        if self.count > 0 && !self.is_told && !is_too_soon {
+            console.warn(&format!("{}; trying again", self.last_cause));
+            self.is_told = true;
+            self.last_warning = Some(Instant::now());
         }
     }
 }

@@ -5,35 +5,37 @@
 
 use std::time::Duration;
 
+use http::header::RETRY_AFTER;
 use http_body_util::BodyExt;
 use jobcond::objects::ApiStatus;
 use jobcond::unstable::input::check_size;
 use jobcond::{Document, Error, ErrorKind, Limits};
-use kube::client::{AuthError, Body};
+use kube::client::Body;
 use kube::{Client, Config};
 use tokio::time::{sleep, timeout};
 
 use super::config;
 use super::fault::RequestFault;
+use super::login::Logins;
 use crate::cluster::args::ClusterArgs;
 use crate::cluster::error::cluster_error;
 use crate::cluster::target::check_name;
-
-/// How many requests go out at once.
-pub(super) const CONCURRENCY: usize = 8;
 
 /// How long a server may take to start an answer, and then again to finish one.
 const RESPONSE_TIME: Duration = Duration::from_secs(15);
 const BODY_TIME: Duration = Duration::from_secs(60);
 
-/// A busy server is asked again after each of these pauses.
-const BUSY_PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
+/// A server that says when to come back is asked again this many times, as by kubectl.
+const MOST_INVITED_RETRIES: usize = 10;
+/// One that is busy without saying so, or drops the connection, is asked again after these pauses.
+const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
 
+type Request = http::Request<Vec<u8>>;
 /// What kube's request builders return.
-type BuiltRequest = Result<http::Request<Vec<u8>>, kube::core::request::Error>;
+type BuiltRequest = Result<Request, kube::core::request::Error>;
 
 pub(super) struct Connection {
-    client: Client,
+    logins: Logins,
     /// The server's host and port, for messages.
     address: String,
     pub(super) namespace: String,
@@ -41,23 +43,18 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub(super) async fn open(args: &ClusterArgs, limits: Limits) -> Result<Self, Error> {
-        let mut config = config::load(args, &limits).await?;
-        // Its long series of retries would hide the server's own words behind a timeout.
-        config.default_retry = false;
-        let namespace = namespace(args, &config).to_owned();
-        check_name(&namespace, "namespace")?;
-        let address = address(&config).to_owned();
-        let client = client(config, &address)?;
+    pub(super) fn open(args: &ClusterArgs, limits: Limits) -> Result<Self, Error> {
+        let config = config::load(args, &limits)?;
+        check_name(&config.default_namespace, "namespace")?;
         Ok(Self {
-            client,
-            address,
-            namespace,
+            address: address(&config).to_owned(),
+            namespace: config.default_namespace.clone(),
+            logins: Logins::new(config, limits),
             limits,
         })
     }
 
-    /// The body of a successful answer, still to be read.
+    /// The body of a successful answer, still to be read. Trying again is left to the caller.
     pub(super) async fn stream(&self, request: BuiltRequest) -> Result<Body, RequestFault> {
         self.send(&request.map_err(unbuildable)?).await
     }
@@ -65,18 +62,44 @@ impl Connection {
     /// The whole body of a successful answer, still to be parsed.
     pub(super) async fn get(&self, request: BuiltRequest) -> Result<Vec<u8>, RequestFault> {
         let request = request.map_err(unbuildable)?;
-        let mut answer = self.send(&request).await;
-        for pause in BUSY_PAUSES {
-            if answer.as_ref().is_err_and(RequestFault::is_busy) {
-                sleep(pause).await;
-                answer = self.send(&request).await;
-            }
+        let mut invited_retries = 0;
+        let mut pauses = RETRY_PAUSES.into_iter();
+        loop {
+            let fault = match self.send(&request).await {
+                Ok(body) => return self.read_all(body).await,
+                Err(fault) => fault,
+            };
+            let pause = if let Some(asked) = fault.retry_after() {
+                invited_retries += 1;
+                (invited_retries <= MOST_INVITED_RETRIES).then_some(asked)
+            } else if fault.is_busy() || matches!(fault, RequestFault::Dropped(_)) {
+                pauses.next()
+            } else {
+                None
+            };
+            sleep(pause.ok_or(fault)?).await;
         }
-        self.read_all(answer?).await
     }
 
-    async fn send(&self, request: &http::Request<Vec<u8>>) -> Result<Body, RequestFault> {
-        let sending = self.client.send(request.clone().map(Body::from));
+    /// Credentials that the server doesn't accept are renewed, once.
+    async fn send(&self, request: &Request) -> Result<Body, RequestFault> {
+        let log_in = async || {
+            self.logins
+                .current()
+                .await
+                .map_err(RequestFault::NoCredentials)
+        };
+        let login = log_in().await?;
+        match self.send_with(&login.client, request).await {
+            Err(RequestFault::Status { code: 401, .. }) if self.logins.replace(&login) => {
+                self.send_with(&log_in().await?.client, request).await
+            }
+            answer => answer,
+        }
+    }
+
+    async fn send_with(&self, client: &Client, request: &Request) -> Result<Body, RequestFault> {
+        let sending = client.send(request.clone().map(Body::from));
         let response = timeout(RESPONSE_TIME, sending)
             .await
             .map_err(|_| RequestFault::silence(RESPONSE_TIME))?
@@ -85,10 +108,13 @@ impl Connection {
         if status.is_success() {
             return Ok(response.into_body());
         }
+        let retry_after = response.headers().get(RETRY_AFTER);
+        let retry_seconds = retry_after.and_then(|value| value.to_str().ok()?.parse().ok());
         let message = self.read_message(response.into_body()).await;
         Err(RequestFault::Status {
             code: status.as_u16(),
             message: message.unwrap_or_else(|| status.to_string()),
+            retry_seconds,
         })
     }
 
@@ -140,15 +166,6 @@ impl Connection {
     }
 }
 
-/// An empty name is as good as none.
-fn namespace<'a>(args: &'a ClusterArgs, config: &'a Config) -> &'a str {
-    match &args.namespace {
-        Some(name) if !name.is_empty() => name,
-        _ if !config.default_namespace.is_empty() => &config.default_namespace,
-        _ => "default",
-    }
-}
-
 /// The server's host and port, without any password that the URL holds.
 fn address(config: &Config) -> &str {
     let authority = config
@@ -156,21 +173,6 @@ fn address(config: &Config) -> &str {
         .authority()
         .map_or("", |authority| authority.as_str());
     authority.rsplit('@').next().unwrap_or_default()
-}
-
-fn client(config: Config, address: &str) -> Result<Client, Error> {
-    let exec = config.auth_info.exec.as_ref();
-    let plugin = exec.and_then(|exec| exec.command.clone());
-    Client::try_from(config).map_err(|cause| match (cause, plugin) {
-        (kube::Error::Auth(AuthError::AuthExecStart(cause)), Some(plugin)) => {
-            let message =
-                format!("can't run the kubeconfig's credential plugin `{plugin}`: {cause}");
-            cluster_error(message).with_help("install it, or add its folder to PATH")
-        }
-        (cause, _) => cluster_error(format!(
-            "can't set up a client for the API server at {address}: {cause}"
-        )),
-    })
 }
 
 fn unbuildable(cause: kube::core::request::Error) -> RequestFault {

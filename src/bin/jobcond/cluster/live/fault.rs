@@ -1,20 +1,30 @@
 //! The ways in which a request fails, and their messages.
 
+use std::io;
 use std::time::Duration;
 
-use jobcond::Error;
+use jobcond::objects::ApiStatus;
 use jobcond::unstable::text::abridged;
+use jobcond::{Document, Error};
+use serde_json::Value;
 
+use super::outage::LONGEST_OUTAGE;
 use crate::cluster::error::cluster_error;
 
 /// Why a request gave nothing of use.
 #[derive(Debug)]
 pub(super) enum RequestFault {
     Unreachable(String),
+    /// The connection was made, and then closed before its time.
+    Dropped(String),
+    /// The token file or the credential plugin failed.
+    NoCredentials(Error),
     /// The server answered with an error.
     Status {
         code: u16,
         message: String,
+        /// How long it asked to be left alone.
+        retry_seconds: Option<u64>,
     },
     /// The answer was not what an API server sends.
     Garbled(String),
@@ -32,14 +42,45 @@ impl RequestFault {
             return Self::Status {
                 code: 401,
                 message: cause.to_string(),
+                retry_seconds: None,
             };
         }
         // The innermost error says what happened, and the others only where.
-        let mut cause: &dyn std::error::Error = error;
+        let mut cause: &(dyn std::error::Error + 'static) = error;
         while let Some(source) = cause.source() {
             cause = source;
         }
-        Self::Unreachable(cause.to_string())
+        if is_hang_up(cause) {
+            Self::Dropped(cause.to_string())
+        } else {
+            Self::Unreachable(cause.to_string())
+        }
+    }
+
+    /// `status` is the object of a watch's `ERROR` event.
+    pub(super) fn of_error_event(status: &Document<'_>) -> Self {
+        let fields: Value = serde_json::from_slice(status.as_bytes()).unwrap_or_default();
+        let status = ApiStatus::new(status);
+        Self::Status {
+            code: status.code().unwrap_or_default(),
+            message: status.message().unwrap_or_default().to_owned(),
+            retry_seconds: fields["details"]["retryAfterSeconds"].as_u64(),
+        }
+    }
+
+    /// How long a busy server asked to be left alone, up to the length of an outage.
+    pub(super) fn retry_after(&self) -> Option<Duration> {
+        match self {
+            Self::Status {
+                retry_seconds: Some(seconds),
+                ..
+            } if self.is_busy() => Some(Duration::from_secs(*seconds).min(LONGEST_OUTAGE)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_forbidden(&self) -> bool {
+        matches!(self, Self::Status { code: 403, .. })
     }
 
     /// Whether the server is overloaded or broken, which may pass.
@@ -57,13 +98,15 @@ impl RequestFault {
     pub(super) fn into_error(self, address: &str) -> Error {
         let server = format!("the API server at {address}");
         match self {
-            Self::Fatal(error) => error,
-            Self::Unreachable(cause) => cluster_error(format!("can't reach {server}: {cause}"))
-                .with_help("check the network, and the server in the kubeconfig's context"),
+            Self::Fatal(error) | Self::NoCredentials(error) => error,
+            Self::Unreachable(cause) | Self::Dropped(cause) => {
+                cluster_error(format!("can't reach {server}: {cause}"))
+                    .with_help("check the network, and the server in the kubeconfig's context")
+            }
             Self::Garbled(cause) => {
                 cluster_error(format!("can't understand the answer of {server}: {cause}"))
             }
-            Self::Status { code, message } => {
+            Self::Status { code, message, .. } => {
                 let message = abridged(&message, 500);
                 match code {
                     401 => cluster_error(format!(
@@ -76,4 +119,14 @@ impl RequestFault {
             }
         }
     }
+}
+
+fn is_hang_up(cause: &(dyn std::error::Error + 'static)) -> bool {
+    use io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
+    if let Some(cause) = cause.downcast_ref::<io::Error>() {
+        return matches!(cause.kind(), BrokenPipe | ConnectionReset | UnexpectedEof);
+    }
+    cause
+        .downcast_ref::<hyper::Error>()
+        .is_some_and(|cause| cause.is_incomplete_message() || cause.is_canceled())
 }

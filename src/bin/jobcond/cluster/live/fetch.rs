@@ -28,14 +28,14 @@ pub(crate) fn fetch_job(
 ) -> Result<(), Error> {
     check_name(name, "name")?;
     block_on(async {
-        let connection = Connection::open(args, *limits).await?;
+        let connection = Connection::open(args, *limits)?;
         let explain = |fault| connection.explain(fault);
         let job = get_job(&connection, name).await?;
         visit(Object::new(connection.parse(&job).map_err(explain)?))?;
         if with_pods {
             let pods = ResourceType::built_in::<Pod>();
             let selection = ObjectSelection::Labels(pod_selector(&job)?);
-            let query = ObjectQuery::new(&connection, &pods, &selection);
+            let query = ObjectQuery::new(&connection, &pods, selection);
             query.list(visit).await.map_err(explain)?;
         }
         Ok(())
@@ -44,11 +44,11 @@ pub(crate) fn fetch_job(
 
 async fn get_job(connection: &Connection, name: &str) -> Result<Vec<u8>, Error> {
     let jobs = ResourceType::built_in::<Job>();
-    let selection = ObjectSelection::Name(name.to_owned());
-    let query = ObjectQuery::new(connection, &jobs, &selection);
+    let selection = ObjectSelection::Names(vec![name.to_owned()]);
+    let query = ObjectQuery::new(connection, &jobs, selection);
     let request = query.collection().get(name, &GetParams::default());
     connection.get(request).await.map_err(|fault| match fault {
-        RequestFault::Status { code: 404, .. } => query.nothing_found(),
+        RequestFault::Status { code: 404, .. } => query.not_found(name),
         fault => connection.explain(fault),
     })
 }

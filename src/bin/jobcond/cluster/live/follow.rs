@@ -6,110 +6,154 @@
 //! so the end of an outage could not be told.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
 use jobcond::Error;
-use jobcond::objects::{ApiStatus, EventType, Object, WatchEvent};
-use kube::client::Body;
+use jobcond::objects::{EventType, Object, WatchEvent};
+use jobcond::unstable::input::REPLACED;
 use tokio::time::{sleep, timeout};
 
+use super::events::EventLines;
 use super::fault::RequestFault;
 use super::list::{ObjectQuery, name_of};
+use super::outage::{LONGEST_OUTAGE, Outage, Outlook};
+use super::session::Session;
+use crate::cluster::target::ObjectSelection;
 use crate::cluster::update::Update;
-
-/// The server is asked to end each watch after this long, so that a dead connection shows.
-const WATCH_SECONDS: u32 = 30;
-const DEAD_AFTER: Duration = Duration::from_secs(WATCH_SECONDS as u64 + 10);
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
-/// How long an outage is sat out when there is no `--timeout`.
-const LONGEST_OUTAGE: Duration = Duration::from_secs(300);
-/// A server that has just restarted may refuse, or not know a custom resource, for a moment.
-const LONGEST_REFUSAL: Duration = Duration::from_secs(15);
+/// An answer of 200 proves nothing, as an error may follow. A watch that lasts this long works.
+const TIME_TO_PROVE: Duration = Duration::from_secs(5);
+/// A watch that closes sooner than this, with no event, has not worked.
+const SHORTEST_WATCH: Duration = Duration::from_secs(1);
 
 pub(super) struct Follower<'a> {
     pub(super) query: ObjectQuery<'a>,
-    sender: &'a SyncSender<Update>,
-    /// The last text of each object, by name. As in kubectl, those that appear later don't join.
-    objects: BTreeMap<String, Vec<u8>>,
+    session: &'a Session,
+    /// By name. As in kubectl, those that appear later don't join.
+    objects: BTreeMap<String, LastSeen>,
     /// Where the next watch starts; `None` if that takes a new list.
     version: Option<String>,
-    /// Until a watch has worked, a refusal is a lack of permission and not an outage.
+    /// Until a watch has been granted, a refusal is a lack of permission and not an outage.
     has_watched: bool,
-    outage: Option<WatchOutage>,
+    /// Whether the version has expired since a watch last worked.
+    has_expired: bool,
+    outage: Option<Outage>,
+    is_reported_lost: bool,
 }
 
-struct WatchOutage {
-    since: Instant,
-    /// When the present run of refusals began.
-    refused_since: Option<Instant>,
+struct LastSeen {
+    uid: Option<String>,
+    json: Vec<u8>,
+}
+
+impl LastSeen {
+    fn of(object: &Object<'_>, query: &ObjectQuery<'_>) -> Self {
+        Self {
+            uid: object.uid().map(String::from),
+            json: query.typed_json(object),
+        }
+    }
 }
 
 impl<'a> Follower<'a> {
-    /// Lists the objects. A fault at this point is not retried, as it is likely a mistake.
-    pub(super) async fn start(
-        query: ObjectQuery<'a>,
-        sender: &'a SyncSender<Update>,
-    ) -> Result<Self, Error> {
-        let mut follower = Self {
+    fn new(query: ObjectQuery<'a>, session: &'a Session) -> Self {
+        Self {
             query,
-            sender,
+            session,
             objects: BTreeMap::new(),
             version: None,
             has_watched: false,
+            has_expired: false,
             outage: None,
-        };
-        follower.objects = follower
-            .list()
-            .await
-            .map_err(|fault| follower.query.connection.explain(fault))?;
-        for json in follower.objects.values() {
-            follower.send(Update::Seen(json.clone()));
+            is_reported_lost: false,
         }
+    }
+
+    /// Lists the objects. A fault at this point is not sat out, as it is likely a mistake.
+    pub(super) async fn start(
+        query: ObjectQuery<'a>,
+        session: &'a Session,
+    ) -> Result<Self, RequestFault> {
+        let mut follower = Self::new(query, session);
+        follower.objects = follower.list().await?;
         Ok(follower)
+    }
+
+    /// Passes on the objects as they were listed, with names in the order in which they were given.
+    pub(super) fn announce(&self) {
+        let objects: Vec<_> = match &self.query.selection {
+            ObjectSelection::Names(names) => {
+                names.iter().filter_map(|it| self.objects.get(it)).collect()
+            }
+            ObjectSelection::Labels(_) => self.objects.values().collect(),
+        };
+        for object in objects {
+            self.session.send(Update::Seen(object.json.clone()));
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.objects.is_empty()
     }
 
-    fn send(&self, update: Update) {
-        // Nobody listens once the wait is over, and then the process is about to end.
-        let _ = self.sender.send(update);
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.objects.contains_key(name)
     }
 
-    fn send_gone(&self, json: Vec<u8>) {
-        let had_selector = self.query.has_selector();
-        self.send(Update::Gone { json, had_selector });
+    /// Follows the objects. It returns only to give up.
+    pub(super) async fn run_all(followers: Vec<Self>, session: &Session) -> Result<(), Error> {
+        session.add_followers(followers.len());
+        futures::future::try_join_all(followers.into_iter().map(Self::run)).await?;
+        Ok(())
     }
 
-    /// Starts one watch after another. It returns only to give up.
-    pub(super) async fn run(mut self, is_patient: bool) -> Result<(), Error> {
+    /// Starts one watch after another.
+    async fn run(mut self) -> Result<(), Error> {
         let mut pause = SHORTEST_PAUSE;
         loop {
             let started = Instant::now();
+            let mut asked_pause = Duration::ZERO;
             if let Err(fault) = self.watch().await {
-                self.on_fault(fault, is_patient)?;
+                if fault.is_forbidden() && self.query.is_shared() && !self.has_watched {
+                    let session = self.session;
+                    return Box::pin(Self::run_all(self.one_for_each_object(), session)).await;
+                }
+                asked_pause = fault.retry_after().unwrap_or_default();
+                self.on_fault(fault)?;
             }
             if started.elapsed() > LONGEST_PAUSE {
                 pause = SHORTEST_PAUSE;
             }
-            sleep(pause).await;
+            sleep(pause.max(asked_pause)).await;
             pause = (pause * 2).min(LONGEST_PAUSE);
         }
     }
 
+    /// For a user who may watch the objects by name, but not their whole type.
+    fn one_for_each_object(mut self) -> Vec<Self> {
+        self.report_working();
+        let followers = self.objects.into_iter().map(|(name, last)| Self {
+            version: self.version.clone(),
+            objects: BTreeMap::from([(name.clone(), last)]),
+            ..Self::new(self.query.narrowed_to(name), self.session)
+        });
+        followers.collect()
+    }
+
     /// Notes a fault, or gives up.
-    fn on_fault(&mut self, fault: RequestFault, is_patient: bool) -> Result<(), Error> {
+    fn on_fault(&mut self, fault: RequestFault) -> Result<(), Error> {
         let is_refusal = match fault {
             RequestFault::Fatal(error) => return Err(error),
-            // The version is too old, which is no outage.
+            // The version is too old. That is no outage, unless it happens to a new one too.
             RequestFault::Status { code: 410, .. } => {
                 self.version = None;
-                return Ok(());
+                if !std::mem::replace(&mut self.has_expired, true) {
+                    return Ok(());
+                }
+                false
             }
             // The server hasn't reached the version, or an event may have been lost.
             RequestFault::Status { code: 504, .. } | RequestFault::Garbled(_) => {
@@ -117,103 +161,124 @@ impl<'a> Follower<'a> {
                 false
             }
             RequestFault::Status { .. } => !fault.is_busy(),
-            RequestFault::Unreachable(_) => false,
+            RequestFault::NoCredentials(_) => true,
+            RequestFault::Unreachable(_) | RequestFault::Dropped(_) => false,
         };
         let error = self.query.connection.explain(fault);
-        if self.outage.is_none() {
-            if is_refusal && !self.has_watched {
-                return Err(error);
-            }
-            self.send(Update::Lost(error.message().to_owned()));
+        if is_refusal && !self.has_watched && self.outage.is_none() {
+            return Err(error);
+        }
+        if !std::mem::replace(&mut self.is_reported_lost, true) {
+            self.session.send(Update::Lost(error.message().to_owned()));
         }
         let now = Instant::now();
-        let outage = self.outage.get_or_insert(WatchOutage {
-            since: now,
-            refused_since: None,
-        });
-        if is_refusal {
-            let refused_since = *outage.refused_since.get_or_insert(now);
-            if now - refused_since > LONGEST_REFUSAL {
-                return Err(error);
+        let outage = self.outage.get_or_insert(Outage::start(now));
+        match outage.add_fault(is_refusal, now) {
+            Outlook::RefusedForGood => Err(error),
+            Outlook::TooLong if !self.session.is_patient => {
+                let context = format!("gave up after {} s", LONGEST_OUTAGE.as_secs());
+                Err(error.with_context(&context))
             }
-        } else {
-            outage.refused_since = None;
+            Outlook::TooLong | Outlook::MayPass => Ok(()),
         }
-        if !is_patient && now - outage.since > LONGEST_OUTAGE {
-            let context = format!("gave up after {} s", LONGEST_OUTAGE.as_secs());
-            return Err(error.with_context(&context));
-        }
-        Ok(())
     }
 
-    async fn list(&mut self) -> Result<BTreeMap<String, Vec<u8>>, RequestFault> {
+    fn report_working(&mut self) {
+        if std::mem::take(&mut self.is_reported_lost) {
+            self.session.send(Update::Restored);
+        }
+    }
+
+    fn end_outage(&mut self) {
+        self.outage = None;
+        self.has_expired = false;
+        self.report_working();
+    }
+
+    async fn list(&mut self) -> Result<BTreeMap<String, LastSeen>, RequestFault> {
         let mut objects = BTreeMap::new();
         let mut keep = |object: Object<'_>| {
             let name = object.name().unwrap_or_default().to_owned();
-            objects.insert(name, self.query.typed_json(&object));
+            objects.insert(name, LastSeen::of(&object, &self.query));
             Ok(())
         };
         self.version = Some(self.query.list(&mut keep).await?);
         Ok(objects)
     }
 
-    /// Makes up for the events that were missed.
+    /// Makes up for the events that were missed. What is gone comes last, as it ends the wait.
     async fn catch_up(&mut self) -> Result<(), RequestFault> {
-        let mut listed = self.list().await?;
-        let mut gone = Vec::new();
-        for (name, last) in std::mem::take(&mut self.objects) {
-            match listed.remove(&name) {
-                Some(json) => {
-                    self.send(Update::Seen(json.clone()));
-                    self.objects.insert(name, json);
-                }
-                None => gone.push(last),
-            }
+        let listed = self.list().await?;
+        let is_gone = |name: &String, _: &mut LastSeen| !listed.contains_key(name);
+        let gone: Vec<_> = self.objects.extract_if(.., is_gone).collect();
+        for (name, seen) in listed {
+            self.update(&name, seen);
         }
-        for json in gone {
-            self.send_gone(json);
+        for (_, last) in gone {
+            self.send_gone(last.json, self.query.deletion());
         }
         Ok(())
     }
 
+    /// Passes on a version of an object, if it is one of those that are followed.
+    fn update(&mut self, name: &str, seen: LastSeen) {
+        let Some(last) = self.objects.remove(name) else {
+            return;
+        };
+        if last.uid.is_some() && seen.uid.is_some() && last.uid != seen.uid {
+            self.send_gone(last.json, REPLACED);
+        } else {
+            self.session.send(Update::Seen(seen.json.clone()));
+            self.objects.insert(name.to_owned(), seen);
+        }
+    }
+
+    fn send_gone(&self, json: Vec<u8>, fate: &'static str) {
+        self.session.send(Update::Gone { json, fate });
+    }
+
     /// Runs one watch to its end.
     async fn watch(&mut self) -> Result<(), RequestFault> {
+        let turn = self.session.turn().await;
         if self.version.is_none() {
             self.catch_up().await?;
         }
-        let params = self.query.watch_params().timeout(WATCH_SECONDS);
+        let connection = self.query.connection;
+        let params = self.query.watch_params().timeout(turn.seconds);
         let version = self.version.as_deref().unwrap_or_default();
         let request = self.query.collection().watch(&params, version);
-        let body = self.query.connection.stream(request).await?;
+        let mut lines =
+            EventLines::new(connection, connection.stream(request).await?, turn.seconds);
         self.has_watched = true;
-        if self.outage.take().is_some() {
-            self.send(Update::Restored);
+
+        let opened = Instant::now();
+        let has_events = match timeout(TIME_TO_PROVE, self.read_events(&mut lines)).await {
+            Ok(ended) => ended?,
+            Err(_) => {
+                self.end_outage();
+                self.read_events(&mut lines).await?
+            }
+        };
+        if !has_events && opened.elapsed() < SHORTEST_WATCH {
+            let cause = "the watch was closed as soon as it was opened";
+            return Err(RequestFault::Dropped(cause.to_owned()));
         }
-        self.read_events(body).await
+        self.end_outage();
+        Ok(())
     }
 
-    async fn read_events(&mut self, mut body: Body) -> Result<(), RequestFault> {
-        let connection = self.query.connection;
-        let mut pending = Vec::new();
-        loop {
-            let searched = pending.len();
-            match timeout(DEAD_AFTER, connection.read_more(&mut body, &mut pending)).await {
-                Ok(Ok(true)) => {}
-                Ok(Err(fault @ RequestFault::Fatal(_))) => return Err(fault),
-                // Watches drop in the ordinary course of things. The next request shows an outage.
-                _ => return Ok(()),
-            }
-            let Some(newline) = memchr::memrchr(b'\n', &pending[searched..]) else {
-                continue;
-            };
-            let end = searched + newline + 1;
-            for line in pending[..end].split(|&byte| byte == b'\n') {
+    /// Tells whether there was any.
+    async fn read_events(&mut self, lines: &mut EventLines<'_>) -> Result<bool, RequestFault> {
+        let mut has_events = false;
+        while let Some(text) = lines.next().await? {
+            for line in text.split(|&byte| byte == b'\n') {
                 if !line.trim_ascii().is_empty() {
                     self.on_event(line)?;
+                    has_events = true;
                 }
             }
-            pending.drain(..end);
         }
+        Ok(has_events)
     }
 
     fn on_event(&mut self, line: &[u8]) -> Result<(), RequestFault> {
@@ -223,25 +288,19 @@ impl<'a> Follower<'a> {
         match event.event_type() {
             EventType::Error => {
                 self.version = None;
-                let status = ApiStatus::new(object.document());
-                return Err(RequestFault::Status {
-                    code: status.code().unwrap_or_default(),
-                    message: status.message().unwrap_or_default().to_owned(),
-                });
+                return Err(RequestFault::of_error_event(object.document()));
             }
             EventType::Bookmark => {}
             EventType::Deleted => {
                 if self.objects.remove(name_of(&object)?).is_some() {
-                    self.send_gone(self.query.typed_json(&object));
+                    self.send_gone(self.query.typed_json(&object), self.query.deletion());
                 }
             }
             // Added or modified.
             _ => {
-                if let Some(last) = self.objects.get_mut(name_of(&object)?) {
-                    let json = self.query.typed_json(&object);
-                    last.clone_from(&json);
-                    self.send(Update::Seen(json));
-                }
+                let name = name_of(&object)?;
+                self.report_working();
+                self.update(name, LastSeen::of(&object, &self.query));
             }
         }
         self.version = object.resource_version().map(String::from);

@@ -1,4 +1,6 @@
-//! Lists the objects of one resource that have a name or match a selector.
+//! Lists the objects of one resource that have given names or match a selector.
+
+use std::collections::HashSet;
 
 use jobcond::Error;
 use jobcond::objects::{List, Object};
@@ -14,17 +16,18 @@ use crate::cluster::target::ObjectSelection;
 
 const PAGE_SIZE: u32 = 500;
 
+#[derive(Clone)]
 pub(super) struct ObjectQuery<'a> {
     pub(super) connection: &'a Connection,
     resource: &'a ResourceType,
-    selection: &'a ObjectSelection,
+    pub(super) selection: ObjectSelection,
 }
 
 impl<'a> ObjectQuery<'a> {
     pub(super) fn new(
         connection: &'a Connection,
         resource: &'a ResourceType,
-        selection: &'a ObjectSelection,
+        selection: ObjectSelection,
     ) -> Self {
         Self {
             connection,
@@ -33,8 +36,23 @@ impl<'a> ObjectQuery<'a> {
         }
     }
 
-    pub(super) fn has_selector(&self) -> bool {
-        matches!(self.selection, ObjectSelection::Labels(_))
+    pub(super) fn narrowed_to(&self, name: String) -> Self {
+        let selection = ObjectSelection::Names(vec![name]);
+        Self::new(self.connection, self.resource, selection)
+    }
+
+    /// Whether it has several names. A field selector takes only one, so the server is then asked
+    /// for every object of the type.
+    pub(super) fn is_shared(&self) -> bool {
+        matches!(&self.selection, ObjectSelection::Names(names) if names.len() > 1)
+    }
+
+    /// What it means when an object is no longer among the results.
+    pub(super) fn deletion(&self) -> &'static str {
+        match self.selection {
+            ObjectSelection::Names(_) => "was deleted",
+            ObjectSelection::Labels(_) => "was deleted, or lost the labels,",
+        }
     }
 
     pub(super) fn collection(&self) -> Request {
@@ -42,10 +60,11 @@ impl<'a> ObjectQuery<'a> {
     }
 
     pub(super) fn watch_params(&self) -> WatchParams {
-        match self.selection {
-            ObjectSelection::Name(name) => {
-                WatchParams::default().fields(&format!("metadata.name={name}"))
-            }
+        match &self.selection {
+            ObjectSelection::Names(names) => match &names[..] {
+                [name] => WatchParams::default().fields(&format!("metadata.name={name}")),
+                _ => WatchParams::default(),
+            },
             ObjectSelection::Labels(selector) => WatchParams::default().labels(selector),
         }
     }
@@ -68,13 +87,20 @@ impl<'a> ObjectQuery<'a> {
         let ResourceType {
             api_version, kind, ..
         } = self.resource;
+        let wanted: Option<HashSet<&str>> = match &self.selection {
+            ObjectSelection::Names(names) => Some(names.iter().map(String::as_str).collect()),
+            ObjectSelection::Labels(_) => None,
+        };
         let mut params = self.list_params();
         loop {
             let body = self.connection.get(self.collection().list(&params)).await?;
             let page = List::new(self.connection.parse(&body)?)
                 .ok_or_else(|| RequestFault::Garbled("it is not a List".to_owned()))?;
             for item in page.items() {
-                name_of(&item)?;
+                let name = name_of(&item)?;
+                if wanted.as_ref().is_some_and(|wanted| !wanted.contains(name)) {
+                    continue;
+                }
                 visit(item.with_default_type(api_version, kind)).map_err(RequestFault::Fatal)?;
             }
             let Some(token) = page.continue_token() else {
@@ -104,12 +130,15 @@ impl<'a> ObjectQuery<'a> {
         [head.as_bytes(), after_brace].concat()
     }
 
-    pub(super) fn nothing_found(&self) -> Error {
-        let kind = &self.resource.kind;
-        let what = match self.selection {
-            ObjectSelection::Name(name) => format!("there is no {kind} named {name}"),
-            ObjectSelection::Labels(selector) => format!("no {kind} matches `{selector}`"),
-        };
+    pub(super) fn not_found(&self, name: &str) -> Error {
+        self.absence(format!("there is no {} named {name}", self.resource.kind))
+    }
+
+    pub(super) fn no_match(&self, selector: &str) -> Error {
+        self.absence(format!("no {} matches `{selector}`", self.resource.kind))
+    }
+
+    fn absence(&self, what: String) -> Error {
         if !self.resource.is_namespaced {
             return cluster_error(what);
         }

@@ -3,12 +3,16 @@
 mod config;
 mod connection;
 mod discovery;
+mod events;
 mod fault;
 mod fetch;
 mod follow;
 mod list;
+mod login;
+mod outage;
 mod resource;
 mod runtime;
+mod session;
 mod watch;
 
 pub(crate) use fetch::fetch_job;

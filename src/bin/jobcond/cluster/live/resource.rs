@@ -1,14 +1,13 @@
 //! A type of object, and the paths at which the API server has it.
 
 use k8s_openapi::NamespaceResourceScope;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::APIResource;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct ResourceType {
     pub(super) api_version: String,
     pub(super) kind: String,
-    plural: String,
+    pub(super) plural: String,
     pub(super) is_namespaced: bool,
 }
 
@@ -20,15 +19,6 @@ impl ResourceType {
             kind: K::KIND.to_owned(),
             plural: K::URL_PATH_SEGMENT.to_owned(),
             is_namespaced: true,
-        }
-    }
-
-    pub(super) fn discovered(api_version: &str, found: &APIResource) -> Self {
-        Self {
-            api_version: api_version.to_owned(),
-            kind: found.kind.clone(),
-            plural: found.name.clone(),
-            is_namespaced: found.namespaced,
         }
     }
 
@@ -69,13 +59,14 @@ mod tests {
 
     #[test]
     fn each_name_stays_one_segment_of_the_path() {
-        let found = APIResource {
-            name: "odd jobs?".to_owned(),
-            namespaced: true,
-            ..APIResource::default()
+        let resource = ResourceType {
+            api_version: "my-team.example/v1/x".to_owned(),
+            kind: "OddJob".to_owned(),
+            plural: "odd jobs?".to_owned(),
+            is_namespaced: true,
         };
         assert_eq!(
-            ResourceType::discovered("my-team.example/v1/x", &found).collection_path("a:b"),
+            resource.collection_path("a:b"),
             "/apis/my-team.example/v1%2Fx/namespaces/a%3Ab/odd%20jobs%3F"
         );
     }

@@ -1,38 +1,10 @@
 //! `jobcond wait TYPE/NAME`, with faults that a real server can't be made to show on demand.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::server::{Reply, Server, changed, list, page, refusal, status};
 use crate::process::expect;
-use crate::server::{Reply, Server};
 use crate::{event, job};
-
-fn page(mut items: Vec<Value>, metadata: Value) -> Reply {
-    for item in &mut items {
-        item.as_object_mut()
-            .unwrap()
-            .retain(|key, _| key != "kind" && key != "apiVersion");
-    }
-    Reply::Whole(
-        200,
-        json!({"kind": "JobList", "metadata": metadata, "items": items}).to_string(),
-    )
-}
-
-fn list(items: &[Value]) -> Reply {
-    page(items.to_vec(), json!({"resourceVersion": "5"}))
-}
-
-fn status(code: u16, message: &str) -> Value {
-    json!({"kind": "Status", "apiVersion": "v1", "code": code, "message": message})
-}
-
-fn refusal(code: u16, message: &str) -> Reply {
-    Reply::Whole(code, status(code, message).to_string())
-}
-
-fn changed(object: Value) -> Reply {
-    Reply::Dropped(vec![event("MODIFIED", object)])
-}
 
 #[test]
 fn names_resolve_as_in_kubectl() {
@@ -145,6 +117,19 @@ fn an_expired_version_leads_to_a_new_list() {
 }
 
 #[test]
+fn a_namesake_of_an_object_that_has_succeeded_does_not_join() {
+    let mut namesake = job("a", "Failed");
+    namesake["metadata"]["uid"] = json!("another");
+    let server = Server::start([
+        list(&[job("a", "Complete"), job("b", "")]),
+        refusal(410, "too old"),
+        list(&[namesake, job("b", "Complete")]),
+    ]);
+    let run = server.wait(&["jobs", "-l", "x=y"]);
+    expect(&run, 0, &["a Succeeded", "b Succeeded"], "");
+}
+
+#[test]
 fn a_line_that_is_no_event_leads_to_a_new_list() {
     for line in [json!({"kind": "Job"}), event("MODIFIED", json!({}))] {
         let server = Server::start([
@@ -213,7 +198,7 @@ fn each_fault_has_its_own_message() {
             "its pages never end",
         ),
         (
-            vec![Reply::HungUp],
+            (0..3).map(|_| Reply::HungUp).collect(),
             "can't reach the API server at 127.0.0.1",
         ),
     ] {
