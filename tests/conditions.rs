@@ -64,6 +64,21 @@ fn an_added_condition_keeps_the_built_in_one() {
 }
 
 #[test]
+fn an_added_condition_needs_a_rule_to_add_to() {
+    let render = r#"{"apiVersion": "example.com/v1", "kind": "Render", "status": {"done": true}}"#;
+    let run = check(&["--or-failure", DEADLINE], render);
+    assert!(run.status == 2 && run.stderr.contains("no rule"), "{run:?}");
+    assert_eq!(
+        check(
+            &["--or-failure", DEADLINE, "--success", "status.done"],
+            render
+        )
+        .status,
+        0
+    );
+}
+
+#[test]
 fn a_hidden_outcome_is_told_once_when_it_happens() {
     let hidden = "has Failed (Why) by the built-in rule, but is Running here: `--failure` replaces";
     let run = check(

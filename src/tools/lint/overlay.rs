@@ -50,6 +50,11 @@ impl Overlay {
         Half::BOTH.into_iter().all(|half| self.replaces(half))
     }
 
+    /// Whether it needs a rule to add to, as it takes the place of neither half.
+    pub fn only_adds(&self) -> bool {
+        !Half::BOTH.into_iter().any(|half| self.replaces(half))
+    }
+
     fn replaces(&self, half: Half) -> bool {
         match half {
             Half::Success => self.success.is_some() || self.awaited.is_some(),

@@ -73,11 +73,11 @@ impl Judge {
         console: &mut Console,
     ) -> Result<Self, Error> {
         let overlay = args.overlay();
-        let given = if overlay.is_empty() {
-            None
-        } else {
-            Some(ChosenRule::new(overlay.rule(None, options)?, None, options))
-        };
+        let mut given = None;
+        if !overlay.is_empty() {
+            let rule = overlay.rule(None, options)?;
+            given = (!overlay.only_adds()).then(|| ChosenRule::new(rule, None, options));
+        }
         let default_type = args.kind.as_deref().map(DefaultType::named).transpose()?;
         let builtin = match RuleSet::builtin_with(options) {
             // A limit may be too low for the built-in rules, which no verdict then needs.

@@ -9,6 +9,7 @@ use super::samples::Samples;
 use crate::kubernetes::kinds::state_field::{CONDITION_STATUS, CONDITION_TYPE, StateField};
 use crate::syntax::ast::{Comparison, Expr, ExprKind, Head, StepKind};
 use crate::syntax::modifiers::Modifier;
+use crate::tools::lint::halves::Half;
 use crate::tools::lint::knowledge::is_at;
 use crate::tools::lint::walk::{AppliedStep, Derivation, Facts, LiteralTest, UsedAs};
 
@@ -29,10 +30,10 @@ pub(super) struct Evidence<'a> {
     examples: Vec<Vec<&'a str>>,
     /// Numbers that are compared with each other. Those of a sample fit together.
     compared: Vec<Vec<&'a str>>,
-    /// Numbers in `spec`.
+    /// Numbers and flags in `spec`. Where a sample lacks one, a real job may have a default.
     settings: Vec<Vec<&'a str>>,
-    /// Whether it reads a part of `status` that the samples leave out.
-    needs_empty_status: bool,
+    /// Whether it reads a part of `status` that the samples leave out. Only a new object surely lacks it.
+    needs_new_object: bool,
     is_exhaustive: bool,
 }
 
@@ -41,6 +42,7 @@ pub(super) struct Evidence<'a> {
 enum NumberUse {
     /// At most it tells none from some.
     Presence,
+    /// It compares one with another, or with exactly 1.
     Comparison,
     Size,
 }
@@ -59,31 +61,37 @@ impl<'a> Evidence<'a> {
             examples: Vec::new(),
             compared: Vec::new(),
             settings: Vec::new(),
-            needs_empty_status: false,
+            needs_new_object: false,
             is_exhaustive: true,
         };
         let mut reads_counter = false;
         let reads = fields_read(test);
+        let reads_status = reads.keys().any(|path| path[0] == "status");
         for (path, &times) in &reads {
             let values = samples.anywhere(path);
             let Some(value) = values.iter().find(|value| !value.is_null()) else {
                 if path[0] != "status" {
                     return None;
                 }
-                evidence.needs_empty_status = true;
+                evidence.needs_new_object = true;
                 continue;
             };
             match (path[0], value) {
-                ("status" | "spec", Value::Object(_) | Value::Array(_)) => {}
-                ("spec", Value::Number(_)) if number_use == NumberUse::Comparison => {
+                ("status" | "spec", Value::Object(_) | Value::Array(_)) | ("kind", _) => {}
+                ("spec", Value::Bool(_)) => evidence.settings.push(path.clone()),
+                ("spec", Value::Number(_))
+                    if number_use == NumberUse::Comparison && reads_status =>
+                {
                     evidence.settings.push(path.clone());
                 }
                 ("status", Value::String(_)) => {
-                    evidence.add_text(path, times, &values, test, may_meet_unseen);
+                    evidence.add_text(path, times, test, may_meet_unseen, samples);
                 }
                 ("status", _) => {
                     reads_counter = true;
-                    evidence.is_exhaustive &= !may_meet_unseen;
+                    // The samples have few items, and a failure may leave the counters at anything.
+                    evidence.is_exhaustive &=
+                        test.cx.half == Some(Half::Success) && !path.contains(&"#");
                     match number_use {
                         NumberUse::Presence => {}
                         NumberUse::Comparison => evidence.compared.push(path.clone()),
@@ -93,14 +101,13 @@ impl<'a> Evidence<'a> {
                 _ => return None,
             }
         }
-        let reads_status = reads.keys().any(|path| path[0] == "status");
         let reads_spec = reads.keys().any(|path| path[0] == "spec");
-        if reads_spec && (!reads_status || evidence.settings.is_empty()) {
+        if reads_spec && evidence.settings.is_empty() {
             return None;
         }
         // The number is a count of items, and the samples have few.
         if number_use != NumberUse::Presence && !reads_counter && reads_status {
-            evidence.needs_empty_status = true;
+            evidence.needs_new_object = true;
         }
         Some(evidence)
     }
@@ -110,9 +117,9 @@ impl<'a> Evidence<'a> {
         &mut self,
         path: &[&'a str],
         times: usize,
-        values: &[&Value],
         test: &Facts<'_>,
         may_meet_unseen: bool,
+        samples: &Samples,
     ) {
         let tests: Vec<_> = test
             .tests
@@ -122,16 +129,16 @@ impl<'a> Evidence<'a> {
         let states = test.cx.setting.states_at(path);
         let key = path[path.len() - 1];
         if matches!(key, "message" | "name") {
-            self.needs_empty_status = true;
+            self.needs_new_object = true;
         } else if states.is_some() || WORD_KEYS.contains(&key) {
             let words = Words {
                 path,
                 states,
-                shown: values,
+                shown: &samples.anywhere(path),
             };
             let is_always_tested = tests.len() >= times;
             self.is_exhaustive &= if may_meet_unseen {
-                is_always_tested && words.are_outcomes(&tests) && words.are_shown(&tests)
+                is_always_tested && words.are_outcomes(&tests, samples) && words.are_shown(&tests)
             } else {
                 words.are_all_shown() || (is_always_tested && words.are_shown(&tests))
             };
@@ -146,8 +153,7 @@ impl<'a> Evidence<'a> {
             let mut values = samples.at(stage, path).into_iter();
             values.all(|value| value.is_null() || *value == 0)
         };
-        let has_status = !samples.at(stage, &["status"]).is_empty();
-        if (self.needs_empty_status && has_status)
+        if (self.needs_new_object && stage > 0)
             || !self.examples.iter().all(is_unset)
             || self.settings.iter().any(is_unset)
         {
@@ -200,7 +206,7 @@ impl Words<'_> {
     }
 
     /// Whether `tests` ask how the job ended, and not in what circumstances.
-    fn are_outcomes(&self, tests: &[&LiteralTest<'_>]) -> bool {
+    fn are_outcomes(&self, tests: &[&LiteralTest<'_>], samples: &Samples) -> bool {
         let Some(states) = self.states else {
             return self.is_condition_status();
         };
@@ -208,10 +214,13 @@ impl Words<'_> {
         if !states.path.contains('#') || self.is_condition_status() {
             return true;
         }
-        let is_outcome = |word| states.succeeded.contains(word) || states.failed.contains(word);
-        let has_one_type = states.path == CONDITION_TYPE && states.all().count() == 1;
+        let is_outcome = |word| {
+            states.succeeded.contains(word)
+                || states.failed.contains(word)
+                || (states.path == CONDITION_TYPE && samples.is_turned_off_by_failure(word))
+        };
         let mut literals = tests.iter().flat_map(|test| &test.literals);
-        has_one_type || literals.all(|literal| is_outcome(&literal.text))
+        literals.all(|literal| is_outcome(&literal.text))
     }
 }
 
@@ -234,11 +243,14 @@ fn is_traceable(test: &Facts<'_>) -> bool {
 
 fn is_traceable_step(applied: &AppliedStep<'_>) -> bool {
     match &applied.step.kind {
-        // The order of a list in the document is open.
-        StepKind::Key(_) if applied.is_index() => !matches!(
-            applied.on.derivation,
-            Derivation::Read | Derivation::Reversed
-        ),
+        // The order of conditions is open, and the other lists in the samples have one item.
+        StepKind::Key(key) if applied.is_index() => {
+            let is_as_read = matches!(
+                applied.on.derivation,
+                Derivation::Read | Derivation::Reversed
+            );
+            !is_as_read || (key == "0" && !applied.on.is_at("status.conditions"))
+        }
         StepKind::Key(_) => applied.on.path().is_some(),
         StepKind::Modifier { modifier, .. } => matches!(
             modifier,
@@ -259,7 +271,9 @@ fn number_use(test: &Facts<'_>) -> NumberUse {
     let mut usages = test.usages.iter();
     if computes || test.tests.iter().any(asks_size) {
         NumberUse::Size
-    } else if usages.any(|usage| matches!(usage.used_as, UsedAs::Side(_))) {
+    } else if usages.any(|usage| matches!(usage.used_as, UsedAs::Side(_)))
+        || test.tests.iter().any(asks_for_one)
+    {
         NumberUse::Comparison
     } else {
         NumberUse::Presence
@@ -274,6 +288,11 @@ fn asks_size(test: &LiteralTest<'_>) -> bool {
     );
     let mut numbers = test.literals.iter().filter_map(|literal| literal.number());
     numbers.any(|number| number != 0.0 && !(number == 1.0 && stops_at_one))
+}
+
+fn asks_for_one(test: &LiteralTest<'_>) -> bool {
+    let mut literals = test.literals.iter();
+    test.comparison == Comparison::Equal && literals.any(|literal| literal.number() == Some(1.0))
 }
 
 /// gjson has no `exists`, so its users compare with nothing or match anything.

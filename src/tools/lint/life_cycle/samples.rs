@@ -7,7 +7,10 @@ use serde_json::Value;
 
 use crate::kubernetes::kinds::state_field::CONDITION_TYPE;
 use crate::kubernetes::kinds::{self, Kind, Stage, values_at};
+use crate::kubernetes::verdict::State;
 use crate::tools::lint::wording::listed_names;
+
+const CONDITIONS: [&str; 3] = ["status", "conditions", "#"];
 
 pub(crate) struct Samples {
     record: &'static Kind,
@@ -53,6 +56,14 @@ impl Samples {
         objects.flat_map(|object| values_at(object, path)).collect()
     }
 
+    /// Whether some way of failing sets the condition of this type to "False", as it does `Running`.
+    pub(super) fn is_turned_off_by_failure(&self, condition_type: &str) -> bool {
+        let failures =
+            (0..self.stages.len()).filter(|&stage| self.stages[stage].state() == State::Failed);
+        let mut entries = failures.flat_map(|stage| self.at(stage, &CONDITIONS));
+        entries.any(|entry| entry["type"] == condition_type && entry["status"] == "False")
+    }
+
     /// The stage's name, and the states that it shows.
     pub(crate) fn describe(&self, stage: usize) -> String {
         let name = self.stages[stage].name();
@@ -62,7 +73,7 @@ impl Samples {
         let mut shown = Vec::new();
         for field in self.record.states {
             if field.path == CONDITION_TYPE && !field.succeeded.is_empty() {
-                let entries = self.at(stage, &["status", "conditions", "#"]).into_iter();
+                let entries = self.at(stage, &CONDITIONS).into_iter();
                 let true_ones = entries.filter(|entry| entry["status"] == "True");
                 let types =
                     listed_names(true_ones.filter_map(|entry| entry["type"].as_str()), "and");

@@ -1,9 +1,10 @@
 //! A Pod counter taken for the job's outcome.
 
 use super::wrong_outcome::misfires;
+use crate::syntax::types::Types;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::rule::{AllConditions, Blamed, Hook, LintRule};
-use crate::tools::lint::walk::Facts;
+use crate::tools::lint::walk::{Facts, LiteralTest};
 
 pub(super) static RULE: LintRule = LintRule {
     name: "pod-counter",
@@ -25,6 +26,12 @@ fn check(all: &AllConditions<'_>) -> Vec<Blamed> {
 }
 
 pub(super) fn is_cause(facts: &Facts<'_>) -> bool {
-    let mut keys = facts.tests.iter().map(|test| test.subject.key());
-    !facts.tests.is_empty() && keys.all(|key| key.is_some_and(|key| COUNTERS.contains(&key)))
+    let is_counter = |test: &LiteralTest<'_>| {
+        test.subject.types != Types::BOOLEAN
+            && test
+                .subject
+                .key()
+                .is_some_and(|key| COUNTERS.contains(&key))
+    };
+    !facts.tests.is_empty() && facts.tests.iter().all(is_counter)
 }
