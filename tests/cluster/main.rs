@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod credentials;
+mod kubectl_for;
 mod many;
 mod plane;
 #[path = "../wait/process.rs"]
@@ -220,23 +221,7 @@ fn indexed_jobs_are_reported_index_by_index() {
 #[test]
 fn a_custom_resource_takes_given_conditions() {
     let plane = Plane::start();
-    let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
-    plane.create(&json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "renders.films.example"},
-        "spec": {
-            "group": "films.example",
-            "scope": "Namespaced",
-            "names": {"kind": "Render", "plural": "renders", "shortNames": ["rd"]},
-            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema, "subresources": {"status": {}}}],
-        },
-    }));
-    plane.kubectl(&[
-        "wait",
-        "--for=condition=Established",
-        "crd/renders.films.example",
-    ]);
+    plane.define_renders(json!({"status": {}}));
     plane.create(
         &json!({"apiVersion": "films.example/v1", "kind": "Render", "metadata": {"name": "intro"}}),
     );

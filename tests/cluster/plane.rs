@@ -1,7 +1,7 @@
 //! A control plane for one test. It has no kubelet, so the test sets each Pod's status.
 
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Output};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value, json};
@@ -115,14 +115,18 @@ impl Plane {
             .sum()
     }
 
-    pub fn kubectl(&self, arguments: &[&str]) -> String {
+    pub fn try_kubectl(&self, arguments: &[&str]) -> Output {
         let mut command = Command::new("kubectl");
         command
             .arg("--kubeconfig")
             .arg(self.kubeconfig())
             .arg("--cache-dir")
             .arg(self.dir.path().join("cache"));
-        let output = command.args(arguments).output().unwrap();
+        command.args(arguments).output().unwrap()
+    }
+
+    pub fn kubectl(&self, arguments: &[&str]) -> String {
+        let output = self.try_kubectl(arguments);
         assert!(
             output.status.success(),
             "{arguments:?}: {}",
@@ -147,6 +151,27 @@ impl Plane {
         self.create(
             &json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": spec}),
         );
+    }
+
+    /// Adds the custom resource `Render`, which takes any fields.
+    pub fn define_renders(&self, subresources: Value) {
+        let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+        self.create(&json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "renders.films.example"},
+        "spec": {
+            "group": "films.example",
+            "scope": "Namespaced",
+            "names": {"kind": "Render", "plural": "renders", "shortNames": ["rd"]},
+            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema, "subresources": subresources}],
+        },
+    }));
+        self.kubectl(&[
+            "wait",
+            "--for=condition=Established",
+            "crd/renders.films.example",
+        ]);
     }
 
     pub fn set_status(&self, object: &str, status: Value) {

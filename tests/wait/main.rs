@@ -3,6 +3,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod kubectl_for;
 #[cfg(feature = "kube")]
 mod mock;
 mod process;

@@ -100,6 +100,21 @@ fn a_list_ends_at_a_failure_or_when_all_have_succeeded() {
 }
 
 #[test]
+fn an_object_that_states_no_kind_takes_the_given_one() {
+    let mut bare = job("a", "Failed");
+    let members = bare.as_object_mut().unwrap();
+    members.retain(|key, _| key != "kind" && key != "apiVersion");
+    let input = lines(&[job("a", ""), bare]);
+    expect(
+        &wait(&["--kind", "batch/Job"], &input),
+        1,
+        &["a Failed"],
+        "",
+    );
+    expect(&wait(&[], &input), 2, &[], "--kind");
+}
+
+#[test]
 fn items_without_names_are_not_taken_for_one() {
     let run = wait(
         &["--success", "done", "--timeout", "0"],

@@ -2,6 +2,7 @@
 
 mod backlog;
 mod deadline;
+mod kubectl_for;
 mod pausing;
 mod progress;
 mod signals;
@@ -21,6 +22,7 @@ use super::judge::{self, Judge};
 use super::output::{Console, Exit, Failure};
 use super::report::{VerdictFormat, VerdictReport};
 use deadline::Deadline;
+use kubectl_for::{KubectlTest, TypeSpelling};
 use signals::Signals;
 use waiting::{WaitEnd, Waiting};
 
@@ -44,6 +46,10 @@ pub(super) struct WaitArgs {
     /// Give up after this long, as in `90s` or `1h30m`; 0 looks once [default: never]
     #[arg(long, value_name = "DURATION", value_parser = timeout, allow_hyphen_values = true)]
     timeout: Option<Duration>,
+
+    /// kubectl's test as the success: `condition=TYPE[=STATUS]` or `jsonpath={PATH}[=VALUE]`; may be repeated
+    #[arg(long = "for", value_name = "TEST", value_parser = KubectlTest::parse, conflicts_with = "success")]
+    kubectl_tests: Vec<KubectlTest>,
 
     #[command(flatten)]
     judge: judge::JudgeArgs,
@@ -71,7 +77,10 @@ pub(super) fn run(
     console: &mut Console,
 ) -> Result<Exit, Failure> {
     let deadline = Deadline::start(args.timeout);
-    let mut waiting = Waiting::new(Judge::new(&args.judge, options, console)?);
+    let mut judge_args = args.judge.clone();
+    judge_args.awaited = kubectl_for::success(&args.kubectl_tests);
+    let judge = Judge::new(&judge_args, options, console)?;
+    let mut waiting = Waiting::new(judge, TypeSpelling::new(&args.kubectl_tests));
     let signals = Signals::catch()?;
     let limits = options.get_limits();
     let end = follow(args, &mut waiting, deadline, &signals, limits, console);

@@ -186,7 +186,7 @@ fn observe(
     }
     let mut first_error = None;
     let _ = document.objects(&mut |object| {
-        let observed = object.and_then(|object| waiting.observe(&object, "was deleted", console));
+        let observed = object.and_then(|object| waiting.observe(object, "was deleted", console));
         if first_error.is_none() {
             first_error = observed.err();
         }

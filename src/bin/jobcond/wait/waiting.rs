@@ -6,6 +6,7 @@ use jobcond::track::Tracker;
 use jobcond::unstable::input::{self, Sighting};
 use jobcond::{Error, ErrorKind};
 
+use super::kubectl_for::TypeSpelling;
 use crate::input::PlacedObject;
 use crate::judge::Judge;
 use crate::output::{Console, Exit};
@@ -24,6 +25,7 @@ pub(super) enum WaitEnd {
 
 pub(super) struct Waiting {
     judge: Judge,
+    spelling: TypeSpelling,
     tracker: Tracker,
     /// As it was before a provisional document, which may have shown half an object.
     before_provisional: Option<Tracker>,
@@ -31,9 +33,10 @@ pub(super) struct Waiting {
 }
 
 impl Waiting {
-    pub(super) fn new(judge: Judge) -> Self {
+    pub(super) fn new(judge: Judge, spelling: TypeSpelling) -> Self {
         Self {
             judge,
+            spelling,
             tracker: Tracker::new(),
             before_provisional: None,
             last_tick: Instant::now(),
@@ -58,10 +61,12 @@ impl Waiting {
     /// Takes in an object. `deletion` says what happened to it, should it be deleted unfinished.
     pub(super) fn observe(
         &mut self,
-        object: &PlacedObject<'_>,
+        object: PlacedObject<'_>,
         deletion: &str,
         console: &mut Console,
     ) -> Result<(), Error> {
+        let object = &self.judge.with_default_kind(object);
+        self.spelling.meet(object, console);
         let sighting = Sighting {
             object,
             context: object,

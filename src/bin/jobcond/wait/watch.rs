@@ -35,10 +35,10 @@ pub(super) fn follow(
         waiting.start_document(false);
         match updates.recv_timeout(TICK) {
             Ok(Update::Seen(json)) => {
-                waiting.observe(&object(&json, EventType::Modified), "", console)?;
+                waiting.observe(object(&json, EventType::Modified), "", console)?;
             }
             Ok(Update::Gone { json, fate }) => {
-                waiting.observe(&object(&json, EventType::Deleted), fate, console)?;
+                waiting.observe(object(&json, EventType::Deleted), fate, console)?;
             }
             Ok(Update::Listed) => is_listed = true,
             Ok(Update::Lost(why)) => lost.add(why),
