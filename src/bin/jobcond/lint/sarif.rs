@@ -14,24 +14,28 @@ const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'~');
 
 pub(super) fn result(file: Option<SourceFile<'_>>, finding: &Finding) -> Value {
-    let locations = match file {
-        Some(file) => vec![location(file, finding)],
-        None => Vec::new(),
-    };
     json!({
         "ruleId": finding.rule(),
         "ruleIndex": lint::rules().position(|rule| rule.name() == finding.rule()),
         "level": finding.severity(),
         "message": {"text": message(&format!("{}\nhelp: {}", finding.message(), finding.help()))},
-        "locations": locations,
+        "locations": [location(file, finding)],
     })
 }
 
-fn location(file: SourceFile<'_>, finding: &Finding) -> Value {
+fn location(file: Option<SourceFile<'_>>, finding: &Finding) -> Value {
     let (line, column) = finding.position();
-    let (end_line, end_column) = file.end_position(finding);
+    let (name, (end_line, end_column)) = match file {
+        Some(file) => (file.name.to_owned(), file.end_position(finding)),
+        // GitHub needs a file for each result, so an argument is named as standard input is. With
+        // no text to underline, its region is just the start.
+        None => {
+            let argument = finding.field().unwrap_or("expr");
+            (format!("<{argument}>"), (line, column))
+        }
+    };
     json!({"physicalLocation": {
-        "artifactLocation": {"uri": uri(file.name)},
+        "artifactLocation": {"uri": uri(&name)},
         "region": {"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column},
     }})
 }
@@ -52,10 +56,17 @@ pub(super) fn log(results: Vec<Value>, is_complete: bool) -> Value {
 }
 
 fn descriptor(rule: &LintRule) -> Value {
+    let details = rule.details().replace('\n', " ");
+    let help = format!(
+        "{details}\n\nFlagged:\njobcond lint {}\n\nFixed:\njobcond lint {}",
+        rule.flagged_example(),
+        rule.fixed_example()
+    );
     json!({
         "id": rule.name(),
         "shortDescription": {"text": rule.summary()},
-        "fullDescription": {"text": rule.details().replace('\n', " ")},
+        "fullDescription": {"text": details},
+        "help": {"text": help},
         "defaultConfiguration": {"level": rule.severity()},
     })
 }
