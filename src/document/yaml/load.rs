@@ -242,7 +242,7 @@ impl<'y> Loader<'y> {
                 return Err(error
                     .with_help("if this is a template's `{{ ... }}`, render the template first"));
             };
-            if name == "<<" && key.style() == Some(Style::Plain) {
+            if key.is_merge_key() {
                 for mapping in mappings_to_merge(value)? {
                     members.extend(mapping.members());
                 }

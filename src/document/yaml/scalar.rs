@@ -27,18 +27,19 @@ pub(super) fn resolve(text: &str) -> Result<Option<Cow<'_, str>>> {
 }
 
 fn is_infinity_or_nan(text: &str) -> bool {
-    let unsigned = text.trim_start_matches(['+', '-']);
-    matches!(
-        unsigned,
-        ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN"
-    )
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    matches!(unsigned, ".inf" | ".Inf" | ".INF") || matches!(text, ".nan" | ".NaN" | ".NAN")
 }
 
 /// The JSON of a number, which is its own text where JSON allows that.
 fn number(text: &str) -> Option<Cow<'_, str>> {
+    if text.starts_with("._") {
+        return None;
+    }
     let plain = text.replace('_', "");
     let unsigned = plain.strip_prefix(['+', '-']).unwrap_or(&plain);
     let number = match prefixed_integer(unsigned) {
+        Some(size) if plain.starts_with('-') && size > i64::MIN.unsigned_abs() => return None,
         Some(size) if plain.starts_with('-') => Number::Int(-i128::from(size)),
         Some(size) => Number::Int(i128::from(size)),
         None => Number::parse(plain.as_bytes()).filter(|number| number.as_f64().is_finite())?,

@@ -108,6 +108,14 @@ impl<'y> Node<'y> {
         matches!(self.typed_json(), Ok(Some(json)) if json == "null")
     }
 
+    /// Whether it is a `<<` that neither quotes nor a tag make text of.
+    pub(super) fn is_merge_key(self) -> bool {
+        matches!(
+            self.content(),
+            NodeContent::Scalar { text, style: Style::Plain, tag } if text == "<<" && *tag != ScalarTag::Text
+        )
+    }
+
     pub(crate) fn is_sequence(self) -> bool {
         matches!(self.content(), NodeContent::Sequence(_))
     }

@@ -66,21 +66,27 @@ impl Lexer<'_> {
 
     /// Tells whether the step was a key, after which `.!true` is another key.
     fn gjson_step(&mut self, after_key: bool) -> Result<bool> {
+        let may_be_literal = !after_key && self.innermost() != Some(Bracket::Query);
         match self.peek::<StepStart>() {
             Some((StepStart::Query, len)) => self.gjson_query(len)?,
             Some((StepStart::Array, len)) => self.gjson_multipath(Token::ArrayOpen, len)?,
             Some((StepStart::Object, len)) => self.gjson_multipath(Token::ObjectOpen, len)?,
             _ if self.modifier(Dialect::Gjson)? => {}
-            _ if !after_key
-                && self.innermost() != Some(Bracket::Query)
-                && self.marked_literal() => {}
+            _ if may_be_literal && self.marked_literal() => {}
             _ => {
                 let nests = self.innermost().is_some();
                 let len = self.raw_len(nests, |lexer, raw| {
                     matches!(raw, Raw::Dot | Raw::Pipe) || lexer.is_delimiter(raw)
                 })?;
                 let len = self.without_space_before_operator(len);
-                let is_key = &self.rest()[..len] != "#";
+                let text = &self.rest()[..len];
+                if may_be_literal && text.strip_prefix('!').is_some_and(is_literal_to_go) {
+                    let message = "gjson takes this for a literal, but it isn't JSON";
+                    return Err(syntax_error(message, self.ahead(len)).with_help(
+                        r"write JSON after the `!`, or `\!` for a key that starts with one",
+                    ));
+                }
+                let is_key = text != "#";
                 self.push(if is_key { Token::Key } else { Token::Hash }, len);
                 self.skip_space();
                 return Ok(is_key);
@@ -135,9 +141,17 @@ impl Lexer<'_> {
             self.skip_space();
         } else if self.rest().starts_with('!') {
             let error = syntax_error("expected `!=` or `!%`", self.next_char());
-            return Err(error
-                .with_help("gjson has no negation; `field==~false` tests for false or missing"));
+            return Err(
+                error.with_help("gjson has no negation; `field!=~true` tests for false or missing")
+            );
         }
         self.close()
     }
+}
+
+/// Whether Go gjson takes `!text` for a literal. It looks no further than this.
+fn is_literal_to_go(text: &str) -> bool {
+    let words = ["true", "false", "null", "nan", "inf"];
+    text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '{' | '[' | '"' | '+' | '-'))
+        || words.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
