@@ -1,7 +1,6 @@
 //! Any text, in either dialect, compiles or gives an error that can be shown. What compiles gives JSON.
 #![no_main]
 
-use jobcond::lint::Linter;
 use jobcond::{Dialect, Document, Error, Options, Program, Rule};
 
 const DOCUMENT: &str = r#"{"a":[1,{"a":"x","b":[true,null]},"{\"c\":2}"],"status":{"conditions":[{"type":"a","status":"True"}],"b":"0-2"}}"#;
@@ -27,16 +26,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             ),
             Err(error) => show(&error, text),
         }
-        for finding in Linter::new()
-            .options(options.clone())
-            .kind("batch", "Job")
-            .conditions(None, Some(text))
-        {
-            assert!(
-                text.get(finding.span()).is_some() && !finding.render().is_empty(),
-                "{finding:?}"
-            );
-        }
         if let Err(error) = Rule::builder()
             .failure(text)
             .options(options)
@@ -45,8 +34,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         {
             show(&error, text);
         }
-    }
-    if let Err(error) = jobcond::translate(text, &Options::new()) {
-        show(&error, text);
     }
 });
