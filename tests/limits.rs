@@ -105,6 +105,48 @@ fn long_flat_expressions_work_up_to_64_kib() {
 }
 
 #[test]
+fn a_translation_that_multiplies_its_parts_is_refused_early() {
+    on_small_stack(|| {
+        let ones = vec!["1"; 12_000].join(",");
+        let long = "k".repeat(30_000);
+        let mut conditions = vec![
+            format!("{long} in [{ones}]"),
+            format!(r#"(a ?? "{long}") in [{ones}]"#),
+            format!(r#""{long}" in [{ones}]"#),
+            format!(
+                r#"({}condition("A")) && condition("{long}")"#,
+                "a==1||".repeat(2000)
+            ),
+            r#"(a==1||b==1||condition("A"))&&"#.repeat(2000) + "c==1",
+        ];
+        for (open, close) in [
+            ("a.#(", "||b)#"),
+            ("a.#(", ")#|0 != null"),
+            ("a.#(", ")|b not in [1]"),
+            ("a.#(", ")|b in [1, 2]"),
+            ("a.#(", ")|b ?? true"),
+            ("(a.#(", ")|b ?? 0) == 0"),
+            ("len(a.#(", ")|b) == 1"),
+            ("contains(a.#(", r#")|b, "x")"#),
+            ("all(a.#(", ")#, b == 1)"),
+            ("any(a, !(", "))"),
+            ("if(", ", a == 1, b == 1)"),
+            // The result is short, as all that work is dropped.
+            ("(all(a.#(", ")#, b == 1) && false || b == 1)"),
+        ] {
+            conditions.push(nested(open, "c == 1", close, 20));
+        }
+        for condition in conditions {
+            let error = jobcond::translate(&condition, &Options::new()).expect_err(&condition);
+            assert_eq!(error.kind(), ErrorKind::Untranslatable, "{error}");
+            assert!(error.message().contains("expression_bytes"), "{error}");
+        }
+        jobcond::translate(&format!("status.a in [{}]", &ones[..3999]), &Options::new()).unwrap();
+        jobcond::translate(&nested("a.#(", "c == 1", ")", 60), &Options::new()).unwrap();
+    });
+}
+
+#[test]
 fn documents_nest_1000_deep_and_no_deeper() {
     on_small_stack(|| {
         for (open, close) in [("[", "]"), (r#"{"a":"#, "}")] {

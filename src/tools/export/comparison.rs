@@ -1,5 +1,6 @@
 //! Reads a comparison by which of its sides are literals.
 
+use super::budget::Budget;
 use crate::document::json::Document;
 use crate::error::Result;
 use crate::syntax::ast::{Comparison, Expr, Literal, Member, Span};
@@ -104,8 +105,11 @@ pub(super) fn compare_literals(
     left: &Literal,
     comparison: Comparison,
     right: &Literal,
+    budget: &Budget,
 ) -> Result<bool> {
     let (left, symbol, right) = (left.to_json(), comparison.symbol(), right.to_json());
-    let program = Program::compile(&format!("{left} {symbol} {right}"))?;
+    let source = format!("{left} {symbol} {right}");
+    budget.spend(source.len())?;
+    let program = Program::compile(&source)?;
     Ok(program.eval(&Document::known_valid(b"{}"))?.as_bool() == Some(true))
 }

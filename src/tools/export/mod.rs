@@ -2,8 +2,9 @@
 //!
 //! Each target has a folder, which only spells. What they share is here: [`claim`], [`comparison`]
 //! and [`operand`] read what a part of the tree says, [`logic`] keeps a target's tests in a normal
-//! form, and [`refusal`] says what a target can't.
+//! form, [`budget`] bounds its work, and [`refusal`] says what a target can't.
 
+mod budget;
 mod claim;
 mod comparison;
 mod gjson;
@@ -16,16 +17,17 @@ use crate::error::Result;
 use crate::options::{Dialect, Options};
 use crate::syntax::ast::Expr;
 use crate::vm::program::Program;
+use budget::Budget;
 
 /// Turns a condition in the default dialect into gjson that holds under Katib exactly when the
 /// condition does, given that each field has the type of the literal it is compared with.
 ///
-/// Where an object such as a `condition(..)` makes it hold, that object is the first in the result,
-/// so Katib finds its reason and message.
+/// Katib finds the reason and the message in the result's first object. That is the object that
+/// makes the condition hold, such as a `condition(..)`, or else `status`.
 ///
 /// # Errors
 /// [`ErrorKind::Untranslatable`](crate::ErrorKind::Untranslatable) with the part that gjson can't
-/// say, or any error of compiling.
+/// say, or if the result would be too large; or any error of compiling.
 ///
 /// ```
 /// let gjson = jobcond::translate(r#"status.phase == "Failed""#, &jobcond::Options::new())?;
@@ -41,9 +43,9 @@ pub fn translate(condition: &str, options: &Options) -> Result<String> {
 fn export(
     unit: &Unit,
     options: &Options,
-    spell: impl FnOnce(&Expr, &Options) -> Result<String>,
+    spell: impl FnOnce(&Expr, &Options, &Budget) -> Result<String>,
 ) -> Result<String> {
     let expr = unit.parse(options)?;
     Program::from_ast(&expr, unit.clone(), options)?;
-    spell(&expr, options).map_err(|error| unit.locate(error))
+    spell(&expr, options, &Budget::new(&options.limits)).map_err(|error| unit.locate(error))
 }

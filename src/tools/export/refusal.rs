@@ -9,7 +9,7 @@ pub(super) fn refuse(reason: impl Into<String>, span: Span) -> Error {
 }
 
 /// `cause` is the limit that the whole result passed.
-pub(super) fn too_large(cause: &Error) -> Error {
-    let message = format!("the translation is too large: {}", cause.message());
+pub(super) fn too_large(cause: &str) -> Error {
+    let message = format!("the translation is too large: {cause}");
     Error::new(ErrorKind::Untranslatable, message)
 }

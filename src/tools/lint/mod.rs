@@ -29,6 +29,7 @@ mod walk;
 
 mod life_cycle;
 
+mod rewriting;
 mod rule;
 mod rules;
 

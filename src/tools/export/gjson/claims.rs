@@ -1,26 +1,33 @@
 //! Translates a condition into logic over gjson's tests.
 
-use super::test::{GjsonLogic, not};
+use super::gjson_path::{GjsonPath, ResultShape};
+use super::test::{GjsonLogic, not, or};
 use super::translator::Translator;
 use crate::error::Result;
-use crate::syntax::ast::{Expr, Span};
+use crate::syntax::ast::Expr;
 use crate::tools::export::claim::Claim;
 use crate::tools::export::logic::Logic;
 use crate::tools::export::refusal::refuse;
 
 impl Translator<'_> {
     pub(super) fn logic(self, expr: &Expr) -> Result<GjsonLogic> {
+        let logic = self.claim(expr)?;
+        self.budget.spend(logic.spelled_len())?;
+        Ok(logic)
+    }
+
+    fn claim(self, expr: &Expr) -> Result<GjsonLogic> {
         let span = expr.span;
         match Claim::of(expr) {
             Claim::Constant(value) => Ok(Logic::constant(value)),
             Claim::Not(inner) => self.logic(inner).map(not),
             Claim::And(operands) => self.logic_of_each(operands).map(Logic::all),
-            Claim::Or(operands) => self.logic_of_each(operands).map(Logic::any),
+            Claim::Or(operands) => self.logic_of_each(operands).map(or),
             Claim::If {
                 test,
                 then,
                 otherwise,
-            } => self.branch(test, then, otherwise, span),
+            } => self.branch(test, then, otherwise),
             Claim::Compare(form) => self.comparison(form, span),
             Claim::QueryTest(test) => self.query_test(test, span),
             Claim::HasCondition(entry) => {
@@ -44,12 +51,8 @@ impl Translator<'_> {
         operands.iter().map(|operand| self.logic(operand)).collect()
     }
 
-    fn branch(self, test: &Expr, then: &Expr, otherwise: &Expr, span: Span) -> Result<GjsonLogic> {
+    fn branch(self, test: &Expr, then: &Expr, otherwise: &Expr) -> Result<GjsonLogic> {
         let test = self.logic(test)?.without_witness();
-        // The test is written twice, which nesting would double again and again.
-        if test.spelled_len() > self.limits.expression_bytes / 2 {
-            return Err(refuse("the translation of this `if` is too large", span));
-        }
         Ok(Logic::any([
             Logic::all([test.clone(), self.logic(then)?]),
             Logic::all([not(test), self.logic(otherwise)?]),
@@ -58,10 +61,14 @@ impl Translator<'_> {
 
     fn any_item(self, items: &Expr, test: &Expr) -> Result<GjsonLogic> {
         let test = self.inside().logic(test)?;
-        let may_be_scalars = test.is_about_itself();
+        let is_for_scalars = test.has_test(&|test| test.path().is_empty());
+        let may_pass_a_scalar = test.may_pass_a_scalar();
         let passing = self.items_passing(items, test)?;
-        if may_be_scalars {
+        if is_for_scalars {
             Ok(passing.has_first_element())
+        } else if may_pass_a_scalar {
+            let result = ResultShape::Array;
+            GjsonPath { result, ..passing }.holds(items.span)
         } else {
             Ok(Logic::witness(passing.into_text()))
         }

@@ -20,6 +20,26 @@ const LONGEST_LENGTH: i64 = 64;
 
 impl Translator<'_> {
     pub(super) fn comparison(self, form: ComparisonForm<'_>, span: Span) -> Result<GjsonLogic> {
+        let passes_as_null = match form {
+            ComparisonForm::NotInList { subject, members } if !members.is_empty() => Some(subject),
+            ComparisonForm::WithLiteral(subject, check)
+                if check.comparison == Comparison::NotEqual && *check.literal != Literal::Null =>
+            {
+                Some(subject)
+            }
+            _ => None,
+        };
+        let compared = self.compared(form, span)?;
+        match passes_as_null {
+            // A null differs from every other literal, but gjson's `!=` is false for it.
+            Some(subject) if subject.as_path().is_some() => {
+                Ok(Logic::any([compared, self.path(subject)?.is_null()]))
+            }
+            _ => Ok(compared),
+        }
+    }
+
+    fn compared(self, form: ComparisonForm<'_>, span: Span) -> Result<GjsonLogic> {
         match form {
             ComparisonForm::InList { subject, members } => self
                 .with_each_member(subject, Comparison::Equal, members, span)
@@ -40,7 +60,7 @@ impl Translator<'_> {
                 ]))
             }
             ComparisonForm::Literals(left, comparison, right) => {
-                compare_literals(left, comparison, right).map(Logic::constant)
+                compare_literals(left, comparison, right, self.budget).map(Logic::constant)
             }
             ComparisonForm::WithLiteral(subject, check) => self.with_literal(subject, check),
             ComparisonForm::TwoValues(left, right) => {
@@ -64,7 +84,7 @@ impl Translator<'_> {
                 "gjson 1.14.1 can't look for null in a list",
                 value.span,
             )),
-            Some(_) => self.comparison(ComparisonForm::of(subject, comparison, value), span),
+            Some(_) => self.compared(ComparisonForm::of(subject, comparison, value), span),
             None => Err(two_fields(span)),
         };
         members.iter().map(with_member).collect()
@@ -107,7 +127,8 @@ impl Translator<'_> {
         span: Span,
     ) -> Result<GjsonLogic> {
         let value_passes = self.with_literal(value, check)?;
-        let default_passes = compare_literals(default, check.comparison, check.literal)?;
+        let default_passes =
+            compare_literals(default, check.comparison, check.literal, self.budget)?;
         if *check.literal == Literal::Null {
             return Err(refuse("gjson can't compare a default with null", span));
         }
@@ -170,10 +191,16 @@ impl Translator<'_> {
             PartAnchor::End => format!("*{text}"),
             PartAnchor::Anywhere => format!("*{text}*"),
         };
-        let in_text = self.path(whole)?.test(format!("%{}", quoted(&pattern)));
+        let is_like = format!("%{}", quoted(&pattern));
+        let whole = self.path(whole)?;
         match anchor {
-            PartAnchor::Start | PartAnchor::End => Ok(in_text),
-            PartAnchor::Anywhere => Ok(Logic::any([in_text, self.has_element(whole, part)?])),
+            PartAnchor::Start | PartAnchor::End => Ok(whole.test(is_like)),
+            PartAnchor::Anywhere => {
+                // Without `@values`, Go could take a `[` in a text for the start of an array.
+                let element = format!("@values.#(=={})", spell_literal(part)?);
+                let in_array = whole.clone().then(&element).exists();
+                Ok(Logic::any([whole.of_any_type().test(is_like), in_array]))
+            }
         }
     }
 }
@@ -214,11 +241,12 @@ fn length_at_least(path: &GjsonPath, least: usize) -> GjsonLogic {
     if least == 0 {
         return Logic::constant(true);
     }
-    let elements = path.clone().then("#");
+    let value = path.clone().of_any_type();
+    let elements = value.clone().then("#");
     let members = path.clone().then(r#"@keys.#(%"*")#|#"#);
     Logic::any([
         elements.test(format!(">={least}")),
         members.test(format!(">={least}")),
-        path.clone().test(format!(r#"%"{}*""#, "?".repeat(least))),
+        value.test(format!(r#"%"{}*""#, "?".repeat(least))),
     ])
 }

@@ -102,6 +102,20 @@ impl GjsonPath {
         Logic::all([exists, self.then("@tostr").test(r#"!="null""#)])
     }
 
+    pub(super) fn is_null(self) -> GjsonLogic {
+        let is_length = self.text.ends_with(".#") || self.text.ends_with("|#");
+        if self.result != ResultShape::Unknown || is_length {
+            return Logic::constant(false);
+        }
+        self.then("@tostr").test(r#"=="null""#)
+    }
+
+    /// The same value, for a test that is meant for only one of the types that it may have. The
+    /// linter takes `@valid` to say so.
+    pub(super) fn of_any_type(self) -> Self {
+        self.then("@valid")
+    }
+
     /// As a condition by itself: `true`, an object, or an array that isn't empty.
     pub(super) fn holds(self, span: Span) -> Result<GjsonLogic> {
         let flattened = self.clone().in_list_then("@flatten");

@@ -14,6 +14,7 @@ mod steps;
 mod test;
 mod translator;
 
+use super::budget::Budget;
 use super::refusal::too_large;
 use crate::error::Result;
 use crate::options::{Dialect, Options};
@@ -21,15 +22,15 @@ use crate::syntax::ast::Expr;
 use crate::vm::program::Program;
 use translator::Translator;
 
-pub(super) fn spell(condition: &Expr, options: &Options) -> Result<String> {
-    let translator = Translator::new(&options.limits);
+pub(super) fn spell(condition: &Expr, options: &Options, budget: &Budget) -> Result<String> {
+    let translator = Translator::new(budget);
     let gjson = match translator.path(condition) {
         // Such a path already holds by Katib's rule when it does by ours.
         Ok(path) if condition.as_path().is_some() && path.gives_matches() => path.into_text(),
-        _ => translator.logic(condition)?.result_selector(),
+        _ => translator.logic(condition)?.result_selector(None, budget)?,
     };
     match Program::compile_with(&gjson, &options.clone().dialect(Dialect::Gjson)) {
         Ok(_) => Ok(gjson),
-        Err(error) => Err(too_large(&error)),
+        Err(error) => Err(too_large(error.message())),
     }
 }

@@ -12,6 +12,12 @@ use crate::tools::export::refusal::refuse;
 
 impl Translator<'_> {
     pub(super) fn path(self, expr: &Expr) -> Result<GjsonPath> {
+        let path = self.operand(expr)?;
+        self.budget.spend(path.text.len())?;
+        Ok(path)
+    }
+
+    fn operand(self, expr: &Expr) -> Result<GjsonPath> {
         let reason = match OperandForm::of(expr) {
             OperandForm::Path(path) => return self.head_and_steps(path, expr.span),
             OperandForm::Condition(entry) => {

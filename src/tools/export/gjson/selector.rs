@@ -1,6 +1,8 @@
 //! Spells logic as filters and selectors.
 
-use super::test::{GjsonLogic, GjsonTest};
+use super::test::{GjsonLogic, GjsonTest, makes_something_of_nothing};
+use crate::error::Result;
+use crate::tools::export::budget::Budget;
 
 const IN_STATUS: &str = "status.";
 
@@ -15,8 +17,7 @@ impl GjsonLogic {
     pub(super) fn filter(self) -> ElementFilter {
         let is_gjsons_own =
             self.is_only_tests() && !self.has_test(&GjsonTest::starts_with_list_or_modifier);
-        let may_pass_a_scalar = self.is_about_itself() || self.holds_on_nothing();
-        if is_gjsons_own || !may_pass_a_scalar {
+        if is_gjsons_own || !self.may_pass_a_scalar() {
             return ElementFilter {
                 steps: self.queries(),
                 ends_in_query: true,
@@ -58,37 +59,81 @@ impl GjsonLogic {
     fn selector(self) -> String {
         match self {
             Self::Test(GjsonTest::Witness(selector)) => selector,
-            Self::Any(parts) => union(parts.into_iter().map(Self::selector)),
+            Self::Any(parts) => union(&Vec::from_iter(parts.into_iter().map(Self::selector))),
             _ => format!("[@this].{}", self.queries()),
         }
     }
 
-    /// A selector whose first element Katib can read for a reason and a message.
-    pub(super) fn result_selector(self) -> String {
-        match self {
+    /// A selector whose first element Katib can read for a reason and a message: the witness, else
+    /// what the selector `next_witness` gives, else `status`.
+    pub(super) fn result_selector(
+        self,
+        next_witness: Option<&str>,
+        budget: &Budget,
+    ) -> Result<String> {
+        let selector = match self {
             Self::Test(GjsonTest::Witness(selector)) => selector,
-            Self::Any(parts) => union(parts.into_iter().map(Self::result_selector)),
-            Self::All(mut parts) if let Some(first) = parts.iter().position(Self::has_witness) => {
-                let witness = parts.remove(first).result_selector();
-                format!("[@this].{}|0|{witness}", Self::All(parts).queries())
+            Self::Any(parts) => {
+                let mut selectors = Vec::new();
+                for part in parts {
+                    selectors.push(part.result_selector(next_witness, budget)?);
+                }
+                union(&selectors)
             }
-            // Without a witness, the reason and the message are those of `status`.
+            Self::All(mut parts) if let Some(first) = parts.iter().position(Self::has_witness) => {
+                let witness = first_witness(&parts, next_witness, budget)?;
+                parts.remove(first);
+                Self::All(parts).guarding(&witness)
+            }
+            _ if let Some(next_witness) = next_witness => self.guarding(next_witness),
             _ if self.is_about_status() => {
                 let inside = self.map_paths(|path| path[IN_STATUS.len()..].to_owned());
                 format!("status.[@this].{}", inside.queries())
             }
-            _ => self.selector(),
-        }
+            // `@join` gives `{}` where there is no status, so that this still holds.
+            _ => self.selector() + ".[status].@join",
+        };
+        budget.spend(selector.len())?;
+        Ok(selector)
     }
 
-    /// Whether it reads only `status`, and can't hold without one.
+    /// A selector that gives what `selector` does, but only where this holds.
+    fn guarding(self, selector: &str) -> String {
+        format!("[@this].{}|0|{selector}", self.queries())
+    }
+
+    /// Whether it reads only fields of `status`, and can't hold without one.
     fn is_about_status(&self) -> bool {
-        !self.holds_on_nothing() && !self.has_test(&|test| !test.path().starts_with(IN_STATUS))
+        let reads_field = |test: &GjsonTest| {
+            let inside = test.path().strip_prefix(IN_STATUS);
+            inside.is_some_and(|path| !makes_something_of_nothing(path))
+        };
+        !self.holds_on_nothing() && !self.has_test(&|test| !reads_field(test))
     }
 }
 
-fn union(selectors: impl Iterator<Item = String>) -> String {
-    let selectors: Vec<_> = selectors.collect();
+/// The result selector of the first of `parts` that may have a witness. Where that holds without
+/// one, the next is asked.
+fn first_witness(
+    parts: &[GjsonLogic],
+    next_witness: Option<&str>,
+    budget: &Budget,
+) -> Result<String> {
+    let mut asked = Vec::new();
+    for part in parts.iter().filter(|part| part.has_witness()) {
+        asked.push(part.clone());
+        if part.always_has_witness() {
+            break;
+        }
+    }
+    let mut selector = next_witness.map(str::to_owned);
+    for part in asked.into_iter().rev() {
+        selector = Some(part.result_selector(selector.as_deref(), budget)?);
+    }
+    Ok(selector.unwrap_or_default())
+}
+
+fn union(selectors: &[String]) -> String {
     format!("[{}].@flatten", selectors.join(","))
 }
 

@@ -38,12 +38,31 @@ impl GjsonTest {
     }
 }
 
+/// Whether the path starts with a multipath, a modifier or a literal.
+pub(super) fn makes_something_of_nothing(path: &str) -> bool {
+    path.starts_with(['[', '{', '@', '!'])
+}
+
 /// As [`Logic::negated`], but a double negation gives no witness, as it gives none in the VM.
 pub(super) fn not(logic: GjsonLogic) -> GjsonLogic {
     match logic {
         Logic::Not(inner) => inner.without_witness(),
         _ => logic.negated(),
     }
+}
+
+/// As [`Logic::any`], but a `true` doesn't take the place of a witness before it.
+pub(super) fn or(mut parts: Vec<GjsonLogic>) -> GjsonLogic {
+    if let Some(at) = parts.iter().position(Logic::is_true)
+        && parts[..at].iter().any(GjsonLogic::has_witness)
+    {
+        parts.truncate(at);
+        parts.push(Logic::Test(GjsonTest::Plain {
+            path: "@this".to_owned(),
+            check: String::new(),
+        }));
+    }
+    Logic::any(parts)
 }
 
 impl GjsonLogic {
@@ -72,6 +91,15 @@ impl GjsonLogic {
         }
     }
 
+    /// Whether it has a witness in every way that it can hold.
+    pub(super) fn always_has_witness(&self) -> bool {
+        match self {
+            Self::Test(_) | Self::Not(_) => self.has_witness(),
+            Self::All(parts) => parts.iter().any(Self::always_has_witness),
+            Self::Any(parts) => parts.iter().all(Self::always_has_witness),
+        }
+    }
+
     /// Roughly the length of its spelling.
     pub(super) fn spelled_len(&self) -> usize {
         match self {
@@ -95,12 +123,15 @@ impl GjsonLogic {
     /// Whether it can hold where none of its paths finds anything.
     pub(super) fn holds_on_nothing(&self) -> bool {
         match self {
-            // A multipath makes something of nothing.
-            Self::Test(test) => test.path().starts_with(['[', '{', '@', '!']),
+            Self::Test(test) => makes_something_of_nothing(test.path()),
             Self::Not(_) => true,
             Self::All(parts) => parts.iter().all(Self::holds_on_nothing),
             Self::Any(parts) => parts.iter().any(Self::holds_on_nothing),
         }
+    }
+
+    pub(super) fn may_pass_a_scalar(&self) -> bool {
+        self.is_about_itself() || self.holds_on_nothing()
     }
 
     /// Whether it tests the current value itself, which may then be a scalar, rather than its fields.

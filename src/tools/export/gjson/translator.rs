@@ -1,21 +1,21 @@
 //! What the translation of a part needs to know of its surroundings.
 
 use crate::error::Result;
-use crate::options::Limits;
 use crate::syntax::ast::Span;
+use crate::tools::export::budget::Budget;
 use crate::tools::export::refusal::refuse;
 
 #[derive(Clone, Copy)]
 pub(super) struct Translator<'a> {
-    pub(super) limits: &'a Limits,
+    pub(super) budget: &'a Budget,
     /// Whether the current value is the document. gjson has no way back to it from anywhere else.
     at_root: bool,
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn new(limits: &'a Limits) -> Self {
+    pub(super) fn new(budget: &'a Budget) -> Self {
         Self {
-            limits,
+            budget,
             at_root: true,
         }
     }

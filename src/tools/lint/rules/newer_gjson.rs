@@ -1,5 +1,6 @@
 //! What the gjson 1.14.1 in Katib does not have yet.
 
+use super::not_gjson::NULL_HELP;
 use crate::syntax::ast::StepKind;
 use crate::syntax::modifiers::Modifier;
 use crate::tools::lint::finding::Severity;
@@ -75,10 +76,7 @@ fn tilde(_: &LiteralTest<'_>, literal: &WrittenLiteral<'_>, facts: &Facts<'_>) -
             "gjson 1.14.1 has no `~*`",
             "a path by itself tests that it exists: `#(field)`",
         ),
-        "~null" => (
-            "gjson 1.14.1 has no `~null`",
-            "count the matches of `#(field)#`, as `jobcond translate` does for `!exists(field)`",
-        ),
+        "~null" => ("gjson 1.14.1 has no `~null`", NULL_HELP),
         "~false" => (
             "in gjson 1.14.1, `~false` matches other values than it does later",
             "test `field==false`, or `field!=~true` to include a missing one",

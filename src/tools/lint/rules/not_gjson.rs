@@ -3,10 +3,10 @@
 use crate::document::json::string::quoted;
 use crate::options::Dialect;
 use crate::syntax::ast::Span;
-use crate::text::abridged;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::raw_text::{outside_strings, trimmed_span};
+use crate::tools::lint::rewriting::{hides_mistake, needs_guess};
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::setting::LintContext;
 use crate::tools::lint::wording::shown;
@@ -24,6 +24,12 @@ pub(super) static RULE: LintRule = LintRule {
     hooks: &[Hook::Text(check)],
 };
 
+/// A longer translation is left out of the help, as a part of one is of no use.
+const LONGEST_SHOWN: usize = 400;
+
+/// What to write in place of a test for null, which Katib's gjson lacks.
+pub(super) const NULL_HELP: &str = r#"`#(field)` passes if the field is there, `#([field].#==0)` if it is missing, and `#(field.@tostr=="null")` if it is null"#;
+
 fn check(cx: &LintContext<'_>, _compiles: bool) -> Option<Problem> {
     match cx.read_as {
         Dialect::Gjson => {}
@@ -36,10 +42,15 @@ fn check(cx: &LintContext<'_>, _compiles: bool) -> Option<Problem> {
     if problem.fix.is_none()
         && cx.is_condition()
         && let Some(meant) = cx.setting.translated(cx.source)
-        && meant != cx.source.trim()
+        && first_misreading(&meant).is_none()
+        && !needs_guess(cx)
     {
-        problem.help += &format!("; in full: `{}`", abridged(&meant, 400));
-        problem = problem.with_fix(trimmed_span(cx.source), meant);
+        if meant.len() <= LONGEST_SHOWN {
+            problem.help += &format!("; in full: `{meant}`");
+        }
+        if !hides_mistake(cx, &meant) {
+            problem = problem.with_fix(trimmed_span(cx.source), meant);
+        }
     }
     Some(problem)
 }
@@ -246,7 +257,7 @@ fn misread_value(text: &str, span: Span) -> Option<Problem> {
     } else if text == "null" {
         (
             "gjson takes `null` for text, and no test passes on a null or a missing field",
-            "test `field!=~true`, or `#(field)` for presence",
+            NULL_HELP,
         )
     } else if text.starts_with(['=', '>']) {
         (

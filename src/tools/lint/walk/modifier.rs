@@ -13,7 +13,9 @@ impl<'a> Walker<'a> {
     ) -> Inferred<'a> {
         let is_array = value.types == Types::ARRAY;
         match modifier {
-            Modifier::This | Modifier::Valid | Modifier::Ugly | Modifier::Pretty(_) => value,
+            Modifier::This | Modifier::Ugly | Modifier::Pretty(_) => value,
+            // A translation tries a field as each type in turn, and marks those tests with this.
+            Modifier::Valid => Inferred::unknown(),
             Modifier::Reverse => {
                 if value.derivation == Derivation::Read {
                     value.derivation = Derivation::Reversed;

@@ -1,0 +1,244 @@
+//! A translation gives the verdict of its source, here and in Go gjson, and the linter agrees with it.
+
+mod advice;
+#[path = "../common/mod.rs"]
+mod common;
+mod fixes;
+mod generate;
+#[path = "../model/mod.rs"]
+mod model;
+#[path = "../oracle/mod.rs"]
+mod oracle;
+#[path = "../../src/testing.rs"]
+mod testing;
+
+use std::cell::RefCell;
+
+use jobcond::lint::{Linter, Target};
+use jobcond::{Dialect, ErrorKind, Options, Rule, State, translate};
+use model::generate::Choices;
+use oracle::{GjsonVersion, Oracle};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+fn rule(condition: &str, dialect: Dialect) -> Rule {
+    Rule::builder()
+        .success(condition)
+        .options(Options::new().dialect(dialect))
+        .build()
+        .expect(condition)
+}
+
+/// What a condition that holds says of a job.
+#[derive(Debug, PartialEq)]
+struct Texts {
+    reason: Option<String>,
+    message: Option<String>,
+}
+
+fn texts_of(rule: &Rule, document: &Value) -> Option<Texts> {
+    let verdict = rule.verdict_of_value(document).unwrap();
+    verdict.is_finished().then(|| Texts {
+        reason: verdict.reason().map(str::to_owned),
+        message: verdict.message().map(str::to_owned),
+    })
+}
+
+/// As [`texts_of`], but both texts come from one object, which is all that Katib reads.
+fn texts_for_katib(rule: &Rule, document: &Value) -> Option<Texts> {
+    let mut texts = texts_of(rule, document)?;
+    let is_from_entry = texts
+        .reason
+        .as_deref()
+        .is_some_and(|reason| reason != "Outer");
+    if is_from_entry {
+        texts.message.take_if(|message| message == "outer");
+    }
+    Some(texts)
+}
+
+fn texts_in_go(oracle: &mut Oracle, gjson: &str, document: &Value) -> Option<Texts> {
+    let answer = oracle.get(&document.to_string(), gjson);
+    let result: Value = serde_json::from_str(&answer.raw?).unwrap();
+    let first = result.as_array().map_or(Some(&result), |all| all.first())?;
+    assert!(answer.holds, "Katib can't decode {first}, from {gjson}");
+    let text = |key: &str| first[key].as_str().map(str::to_owned);
+    Some(Texts {
+        reason: text("reason"),
+        message: text("message"),
+    })
+}
+
+/// Runs `check` on random conditions, each with a few documents.
+fn for_conditions(cases: u32, check: impl FnMut(&str, &[Value])) {
+    let check = RefCell::new(check);
+    proptest!(testing::seeded(cases), |(choices in prop::collection::vec(any::<u8>(), 1000))| {
+        let mut choices = Choices::new(&choices);
+        let condition = generate::condition(&mut choices);
+        let documents: Vec<_> = (0..8).map(|_| generate::document(&mut choices)).collect();
+        check.borrow_mut()(&condition, &documents);
+    });
+}
+
+#[test]
+fn a_translation_has_the_same_verdict() {
+    for_conditions(400, |condition, documents| {
+        let gjson = translate(condition, &Options::new()).expect(condition);
+        let (source, translation) = (
+            rule(condition, Dialect::Jobcond),
+            rule(&gjson, Dialect::Gjson),
+        );
+        for document in documents {
+            assert_eq!(
+                texts_of(&translation, document),
+                texts_for_katib(&source, document),
+                "\n{condition}\n{gjson}\n{document}"
+            );
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_translation_has_the_same_verdict_in_go_gjson() {
+    for version in [GjsonVersion::Katib, GjsonVersion::Reference] {
+        let mut oracle = Oracle::start(version);
+        for_conditions(2000, |condition, documents| {
+            let gjson = translate(condition, &Options::new()).expect(condition);
+            let source = rule(condition, Dialect::Jobcond);
+            for document in documents {
+                assert_eq!(
+                    texts_in_go(&mut oracle, &gjson, document),
+                    texts_for_katib(&source, document),
+                    "\n{version:?}\n{condition}\n{gjson}\n{document}"
+                );
+            }
+        });
+    }
+}
+
+/// A random condition may well deserve these, and they see more in one spelling than in another.
+const RULES_OF_MEANING: [&str; 2] = ["contradiction", "pattern-as-text"];
+
+#[test]
+fn the_linter_finds_nothing_new_in_a_translation() {
+    let schema = jobcond::lint::Schema::from_yaml(&generate::schema().to_string()).unwrap();
+    let linters = [Linter::new(), Linter::new().schema(schema)];
+    for_conditions(400, |condition, _| {
+        let gjson = translate(condition, &Options::new()).expect(condition);
+        for linter in &linters {
+            let in_source = linter.conditions(Some(condition), None);
+            for finding in linter
+                .clone()
+                .target(Target::Katib)
+                .conditions(Some(&gjson), None)
+            {
+                let is_old = in_source.iter().any(|old| old.rule() == finding.rule());
+                assert!(
+                    is_old || RULES_OF_MEANING.contains(&finding.rule()),
+                    "\n{condition}\n{gjson}\n{finding}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn the_reason_and_the_message_survive_and_the_result_lints_clean() {
+    let job = json!({"spec": {"n": 1}, "status": {"phase": "Error", "reason": "Outer", "message": "outer", "conditions": [
+        {"type": "Other", "status": "True", "reason": "No"}, {"type": "Failed", "status": "True", "reason": "Inner", "message": "inner"},
+    ]}});
+    for (condition, reason) in [
+        (r#"condition("Failed")"#, "Inner"),
+        (
+            r#"condition("Gone") || condition("Failed") || status.phase == "Error""#,
+            "Inner",
+        ),
+        (
+            r#"spec.n > 0 && !condition("Gone") && condition("Failed")"#,
+            "Inner",
+        ),
+        (
+            r#"status.conditions.#(type in ["Gone", "Failed"] && status == "True")"#,
+            "Inner",
+        ),
+        (
+            r#"any(status.conditions, type == "Failed" && status == "True")"#,
+            "Inner",
+        ),
+        (
+            r#"spec.suspend || status.conditions.#(type == "Failed" && status == "True")#"#,
+            "Inner",
+        ),
+        (r#"status.phase in ["Failed", "Error"]"#, "Outer"),
+        (r#"!(status.phase == "Running")"#, "Outer"),
+        ("(status.active ?? 0) == 0", "Outer"),
+        ("spec.n == 1", "Outer"),
+        (
+            r#"(spec.n == 1 || condition("Other")) && condition("Failed")"#,
+            "Inner",
+        ),
+        (
+            r#"status.phase != "Running" && status.reason != null"#,
+            "Outer",
+        ),
+    ] {
+        let gjson = translate(condition, &Options::new()).unwrap();
+        let verdict = rule(&gjson, Dialect::Gjson).verdict_of_value(&job).unwrap();
+        assert_eq!(
+            (verdict.state(), verdict.reason()),
+            (State::Succeeded, Some(reason)),
+            "{gjson}"
+        );
+        assert_eq!(
+            verdict,
+            rule(condition, Dialect::Jobcond)
+                .verdict_of_value(&job)
+                .unwrap()
+        );
+        let findings = Linter::new()
+            .target(Target::Katib)
+            .conditions(Some(&gjson), None);
+        assert!(findings.is_empty(), "{gjson}: {findings:?}");
+    }
+}
+
+#[test]
+fn a_match_without_a_reason_gets_none_from_status() {
+    let job = json!({"status": {"reason": "Outer", "conditions": [{"type": "Failed", "status": "True"}]}});
+    let gjson = translate(r#"condition("Failed")"#, &Options::new()).unwrap();
+    let verdict = rule(&gjson, Dialect::Gjson).verdict_of_value(&job).unwrap();
+    assert_eq!(
+        (verdict.state(), verdict.reason()),
+        (State::Succeeded, None)
+    );
+}
+
+#[test]
+fn what_gjson_cannot_say_is_refused_at_its_place() {
+    for (condition, place, reason) in [
+        (
+            "a == 1 && status.failed > spec.limit",
+            "status.failed > spec.limit",
+            "never with another field",
+        ),
+        (r#"age(t) > duration("1h")"#, "age(t)", "nothing of time"),
+        (r#"matches(a, "x+")"#, r#"matches(a, "x+")"#, "no regexes"),
+        ("a + 1 > 2", "a + 1", "no arithmetic"),
+        ("any(xs, $.a == 1)", "$.a", "can't look back"),
+        (
+            "len(indexes(a)) > 0",
+            "indexes(a)",
+            "nothing like `indexes`",
+        ),
+        ("a == 9007199254740993", "9007199254740993", "only roughly"),
+        ("exists(@dig:a)", "@dig:a", "1.14.1 doesn't have this"),
+    ] {
+        let error = translate(condition, &Options::new()).unwrap_err();
+        assert_eq!(
+            (error.kind(), &condition[error.span().unwrap()]),
+            (ErrorKind::Untranslatable, place)
+        );
+        assert!(error.message().contains(reason), "{error}");
+    }
+}
