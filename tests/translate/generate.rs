@@ -118,7 +118,7 @@ fn of_entry(c: &mut Choices<'_>) -> String {
 fn of_document(c: &mut Choices<'_>) -> String {
     let string = c.pick(&["status.phase", "spec.\"a.b/c\"", "condition(\"A\").reason"]);
     let items = c.pick(&["status.conditions", "status.replicas"]);
-    match c.below(21) {
+    match c.below(23) {
         0 => format!("{string} {} {}", c.pick(&["==", "!=", "<", "%"]), text(c)),
         1 => format!(
             "{string} {} {}",
@@ -211,6 +211,20 @@ fn of_document(c: &mut Choices<'_>) -> String {
             logic(c, 0, of_document),
             logic(c, 0, of_document)
         ),
+        20 => format!(
+            "condition_of({}, {})",
+            c.pick(&["@", "$", "[@this].0"]),
+            text(c)
+        ),
+        21 => c
+            .pick(&[
+                "all([@this], condition_of(@, \"A\"))",
+                "count([@this], condition_of(@, \"B\", \"False\")) == 1",
+                "condition_of(@, \"A\").n != 1",
+                "(status.replicas.*).n == 1",
+                "status.replicas.*.n != 1",
+            ])
+            .to_owned(),
         _ => format!("if(status.n {}, condition(\"A\"), status.ok)", order(c)),
     }
 }

@@ -72,7 +72,12 @@ fn texts_in_go(oracle: &mut Oracle, gjson: &str, document: &Value) -> Option<Tex
 /// Runs `check` on random conditions, each with a few documents.
 fn for_conditions(cases: u32, check: impl FnMut(&str, &[Value])) {
     let check = RefCell::new(check);
-    proptest!(testing::seeded(cases), |(choices in prop::collection::vec(any::<u8>(), 1000))| {
+    // Shrinking the choices does little for the condition.
+    let config = ProptestConfig {
+        max_shrink_iters: 100,
+        ..testing::seeded(cases)
+    };
+    proptest!(config, |(choices in prop::collection::vec(any::<u8>(), 1000))| {
         let mut choices = Choices::new(&choices);
         let condition = generate::condition(&mut choices);
         let documents: Vec<_> = (0..8).map(|_| generate::document(&mut choices)).collect();

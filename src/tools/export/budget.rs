@@ -16,6 +16,8 @@ const DRAFTS: usize = 32;
 /// What even an empty part counts as.
 const BYTES_PER_PART: usize = 32;
 
+const BYTES_PER_PROGRAM: usize = 512;
+
 pub(super) struct Budget {
     longest: usize,
     left: Cell<usize>,
@@ -29,6 +31,12 @@ impl Budget {
         }
     }
 
+    /// Pays for compiling and running a short program, which takes as long as spelling many parts.
+    pub(super) fn spend_on_program(&self, source: &str) -> Result<()> {
+        self.spend(source.len())?;
+        self.take(BYTES_PER_PROGRAM)
+    }
+
     /// Pays for a part whose spelling has about `bytes` bytes.
     pub(super) fn spend(&self, bytes: usize) -> Result<()> {
         let longest = self.longest;
@@ -37,7 +45,12 @@ impl Budget {
                 "it would be longer than {longest} bytes (limit `expression_bytes`)"
             )));
         }
-        let Some(left) = self.left.get().checked_sub(bytes + BYTES_PER_PART) else {
+        self.take(bytes + BYTES_PER_PART)
+    }
+
+    fn take(&self, bytes: usize) -> Result<()> {
+        let Some(left) = self.left.get().checked_sub(bytes) else {
+            let longest = self.longest;
             return Err(too_large(&format!(
                 "its parts come to more than {DRAFTS} times {longest} bytes (limit `expression_bytes`)"
             )));

@@ -89,7 +89,9 @@ impl<'a> Claim<'a> {
             anchor,
         };
         match call.function {
-            Function::Condition => Self::HasCondition(ConditionEntry::of(call)),
+            Function::Condition | Function::ConditionOf => {
+                Self::HasCondition(ConditionEntry::of(call))
+            }
             Function::Exists => Self::Exists(argument(0)),
             Function::Any => Self::AnyItem {
                 items: argument(0),
@@ -111,7 +113,6 @@ impl<'a> Claim<'a> {
             Function::StartsWith => has_part(PartAnchor::Start),
             Function::EndsWith => has_part(PartAnchor::End),
             Function::Age
-            | Function::ConditionOf
             | Function::Count
             | Function::Duration
             | Function::Entries

@@ -109,7 +109,7 @@ pub(super) fn compare_literals(
 ) -> Result<bool> {
     let (left, symbol, right) = (left.to_json(), comparison.symbol(), right.to_json());
     let source = format!("{left} {symbol} {right}");
-    budget.spend(source.len())?;
+    budget.spend_on_program(&source)?;
     let program = Program::compile(&source)?;
     Ok(program.eval(&Document::known_valid(b"{}"))?.as_bool() == Some(true))
 }

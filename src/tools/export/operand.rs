@@ -25,9 +25,11 @@ pub(super) enum OperandForm<'a> {
     Other,
 }
 
-/// The entry of `$.status.conditions` that `condition(..)` looks for.
+/// The entry of `status.conditions` that `condition(..)` or `condition_of(..)` looks for.
 #[derive(Clone, Copy)]
 pub(super) struct ConditionEntry<'a> {
+    /// `None` is the document.
+    pub(super) object: Option<&'a Expr>,
     pub(super) type_: &'a Expr,
     /// `None` is `"True"`.
     pub(super) status: Option<&'a Expr>,
@@ -38,7 +40,9 @@ impl<'a> OperandForm<'a> {
         match &expr.ungrouped().kind {
             ExprKind::Path(path) => Self::Path(path),
             ExprKind::Call(call) => match (call.function, &call.arguments[..]) {
-                (Function::Condition, _) => Self::Condition(ConditionEntry::of(call)),
+                (Function::Condition | Function::ConditionOf, _) => {
+                    Self::Condition(ConditionEntry::of(call))
+                }
                 (Function::Count, [items, test]) => Self::Count { items, test },
                 (Function::Len, [value]) => Self::Length(value),
                 (function, _) => Self::Call(function),
@@ -56,11 +60,17 @@ impl<'a> OperandForm<'a> {
 }
 
 impl<'a> ConditionEntry<'a> {
-    /// `call` is a `condition(..)` that has compiled.
+    /// `call` is a `condition(..)` or a `condition_of(..)` that has compiled.
     pub(super) fn of(call: &'a Call) -> Self {
+        let (object, rest) = if call.function == Function::ConditionOf {
+            (Some(&call.arguments[0]), &call.arguments[1..])
+        } else {
+            (None, &call.arguments[..])
+        };
         Self {
-            type_: &call.arguments[0],
-            status: call.arguments.get(1),
+            object,
+            type_: &rest[0],
+            status: rest.get(1),
         }
     }
 }

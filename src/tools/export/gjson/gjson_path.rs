@@ -11,7 +11,7 @@ use crate::tools::export::refusal::refuse;
 pub(super) struct GjsonPath {
     /// Empty for the current value itself.
     pub(super) text: String,
-    /// A dot would go on inside a mapping or, after a key with an escape, meet a bug in 1.14.1.
+    /// A dot would go on inside a mapping or a wildcard or, after a key with an escape, meet a bug in 1.14.1.
     pub(super) needs_pipe: bool,
     /// It has a query with a rest, which ends the whole path if nothing matches.
     pub(super) may_end_early: bool,

@@ -75,14 +75,17 @@ impl Translator<'_> {
 
     /// The array of the entries that the `condition(..)` at `span` looks for.
     pub(super) fn conditions(self, entry: ConditionEntry<'_>, span: Span) -> Result<GjsonPath> {
-        self.require_root(span)?;
+        let object = match entry.object {
+            Some(object) => self.path(object)?,
+            None => self.head(&Head::Root, span)?,
+        };
         let type_ = spell_literal(entry.type_)?;
         let status = match entry.status {
             Some(status) => spell_literal(status)?,
             None => r#""True""#.to_owned(),
         };
         let steps = format!("status.conditions.#(type=={type_})#|#(status=={status})#");
-        Ok(GjsonPath::default().then(&steps))
+        Ok(object.then(&steps))
     }
 
     /// The array of the elements or values of `items` that pass `test`.

@@ -59,7 +59,9 @@ impl Translator<'_> {
             };
             input = input.after(&step.kind);
         }
-        path.needs_pipe = input != StepInput::WholeResult || is_after_escape;
+        let mut last_keys = steps.iter().rev().take_while(|step| step.kind.is_key());
+        let is_in_wildcard = last_keys.any(|step| matches!(step.kind, StepKind::Wildcard(_)));
+        path.needs_pipe = input != StepInput::WholeResult || is_after_escape || is_in_wildcard;
         Ok(path)
     }
 
