@@ -16,10 +16,11 @@ fn pod_rule(scalar: &str) -> String {
     format!("version: 1\nrules:\n- group: ''\n  kind: Pod\n  failure: {scalar}\n")
 }
 
-/// Each finding's rule and underlined text. The conditions here don't try to cover every ending.
+/// Each finding's rule and underlined text. The conditions here don't try to be right at every stage.
 fn flagged(text: &str) -> Vec<(&'static str, &str)> {
     Linter::new()
         .allow("uncovered-outcome")
+        .and_then(|linter| linter.allow("wrong-outcome"))
         .unwrap()
         .file(text)
         .unwrap()

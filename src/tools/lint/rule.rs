@@ -15,6 +15,9 @@ use super::walk::{AppliedStep, Facts, LiteralTest, Usage, WrittenLiteral};
 /// For each rule in one expression, so that many findings of one rule hide none of another.
 pub(crate) const MOST_FINDINGS_OF_RULE: usize = 50;
 
+/// Of one rule, on its life cycle, where each is held against all the others. docs/lint.md states this limit.
+const MOST_CONDITIONS_RUN: usize = 16;
+
 /// One of the linter's [`rules`](super::rules()), as `jobcond lint --explain` describes it.
 ///
 /// It serializes with the keys `name`, `severity`, `summary`, `details`, `flaggedExample` and `fixedExample`.
@@ -150,6 +153,9 @@ impl<'a> WalkedCondition<'a> {
 
     /// How it fares at each stage, if that can be told.
     pub(crate) fn life_cycle(&self) -> Option<&LifeCycleRun<'a>> {
+        if self.index >= MOST_CONDITIONS_RUN {
+            return None;
+        }
         let run = self
             .life_cycle
             .get_or_init(|| LifeCycleRun::of(&self.facts));
