@@ -14,6 +14,7 @@ use crate::options::Limits;
 
 pub use crate::document::stream::near_miss::in_first_line as near_miss;
 pub use crate::document::stream::pause::StreamEvent;
+pub use crate::kubernetes::objects::list::{ListPage, list_pages};
 pub use crate::kubernetes::track::activity::Activity;
 pub use crate::kubernetes::track::tracker::{REPLACED, Sighting};
 
@@ -29,6 +30,11 @@ pub fn read_with_pauses(
 /// Whether it is YAML that was taken as whole because the input paused, and will come again.
 pub fn is_provisional(frame: &Frame<'_>) -> bool {
     frame.is_provisional
+}
+
+/// The line of YAML where an ellipsis stands for a value that a verdict may rest on.
+pub fn left_out_line(frame: &Frame<'_>) -> Option<usize> {
+    frame.left_out_line
 }
 
 /// Whether the document has `items` and no `kind`. kubectl writes a List's `kind` last.

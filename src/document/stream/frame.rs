@@ -19,6 +19,8 @@ pub struct Frame<'a> {
     pub(super) line: usize,
     pub(super) format: Format,
     pub(super) may_be_cut_off: bool,
+    /// The line where an ellipsis stands for a value that a verdict may rest on.
+    pub(crate) left_out_line: Option<usize>,
     /// It is YAML that was taken as whole because the input paused, and will come again.
     pub(crate) is_provisional: bool,
 }

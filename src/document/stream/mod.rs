@@ -20,6 +20,7 @@ mod detect;
 pub(crate) mod frame;
 mod json_framing;
 pub(crate) mod near_miss;
+pub(crate) mod paste;
 pub(crate) mod pause;
 mod pending;
 pub(crate) mod splitter;

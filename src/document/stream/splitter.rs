@@ -3,16 +3,18 @@
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
+use super::detect::FormatDetector;
 use super::frame::{Format, Frame};
 use super::json_framing::{JsonFramer, JsonStart};
+use super::near_miss;
+use super::paste::cause;
+use super::paste::marker::EndedDocument;
 use super::pause::{InputState, OnWouldBlock, ProvisionalOffers, StreamEvent};
 use super::pending::PendingText;
 use super::yaml_framing::{self, YamlFramer};
-use super::{detect, near_miss};
 use crate::document::json::{self, Document};
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Limits;
-use crate::text::line_and_column;
 
 /// Visits the events of a stream, until the visitor breaks.
 pub(crate) fn split(
@@ -25,10 +27,12 @@ pub(crate) fn split(
         limits,
         visit,
         pending: PendingText::new(),
+        detector: FormatDetector::default(),
         format: None,
         json: JsonFramer::new(),
         yaml: YamlFramer::default(),
         offers: ProvisionalOffers::default(),
+        ended: None,
         has_documents: false,
     };
     loop {
@@ -53,18 +57,21 @@ struct Splitter<'a> {
     limits: &'a Limits,
     visit: &'a mut dyn FnMut(StreamEvent<'_>) -> ControlFlow<()>,
     pending: PendingText,
+    detector: FormatDetector,
     /// `None` until enough has arrived to tell.
     format: Option<Format>,
     json: JsonFramer,
     yaml: YamlFramer,
     offers: ProvisionalOffers,
+    /// The last YAML document, if it ended in `...`.
+    ended: Option<EndedDocument>,
     has_documents: bool,
 }
 
 impl Splitter<'_> {
     fn after_read(&mut self, input: InputState) -> Result<ControlFlow<()>> {
         if self.format.is_none() {
-            self.format = detect::format(&mut self.pending, input)?;
+            self.format = self.detector.format(&mut self.pending, input)?;
         }
         if self.format == Some(Format::Json) && self.json_documents(input)?.is_break() {
             return Ok(ControlFlow::Break(()));
@@ -87,7 +94,7 @@ impl Splitter<'_> {
     fn json_documents(&mut self, input: InputState) -> Result<ControlFlow<()>> {
         loop {
             let start = self.json.next(&mut self.pending, input, self.limits);
-            let len = match start.map_err(|error| self.pending.locate(error))? {
+            let len = match start.map_err(|error| self.json_error(error))? {
                 JsonStart::Value(len) => len,
                 JsonStart::Incomplete => return Ok(ControlFlow::Continue(())),
                 JsonStart::YamlMarker => {
@@ -96,12 +103,13 @@ impl Splitter<'_> {
                 }
             };
             let document = Document::parse_with(&self.pending.bytes()[..len], self.limits)
-                .map_err(|error| self.pending.locate(error))?;
+                .map_err(|error| self.json_error(error))?;
             let frame = Frame {
                 document,
                 line: self.pending.line(),
                 format: Format::Json,
                 may_be_cut_off: false,
+                left_out_line: None,
                 is_provisional: false,
             };
             self.has_documents = true;
@@ -111,6 +119,11 @@ impl Splitter<'_> {
             self.pending.consume(len);
             self.json = JsonFramer::new();
         }
+    }
+
+    fn json_error(&self, error: Error) -> Error {
+        self.pending
+            .locate(cause::in_json(error, self.pending.bytes()))
     }
 
     fn yaml_documents(&mut self, input: InputState) -> Result<ControlFlow<()>> {
@@ -132,27 +145,73 @@ impl Splitter<'_> {
         let bytes = &self.pending.bytes()[..len];
         let text =
             str::from_utf8(bytes).map_err(|error| self.pending.locate(json::not_utf8(error)))?;
+        let mut before = if is_provisional {
+            self.ended.clone()
+        } else {
+            self.ended.take()
+        };
+        let mut lines = LineCounter::new(bytes, self.pending.line());
+        let mut last_json = None;
         for converted in yaml_framing::convert(text, self.limits) {
+            if let Some(before) = before.take() {
+                let json = converted.as_ref().ok().map(|converted| &converted.json[..]);
+                match before.check_next(text, json) {
+                    Err(_) if is_provisional => break,
+                    checked => checked?,
+                }
+            }
             let converted = match converted {
                 Ok(converted) => converted,
                 // The rest of it may mend it.
                 Err(_) if is_provisional => break,
                 Err(error) => return Err(self.pending.locate(likely_cause(error, text))),
             };
-            let (line, _) = line_and_column(bytes, converted.start);
             let frame = Frame {
                 document: Document::known_valid(&converted.json),
-                line: self.pending.line() + line - 1,
+                line: lines.line_at(converted.start),
                 format: Format::Yaml,
                 may_be_cut_off: !text.ends_with(['\n', '\r']),
+                left_out_line: converted.left_out.map(|at| lines.line_at(at)),
                 is_provisional,
             };
             self.has_documents = true;
             if (self.visit)(StreamEvent::Frame(frame)).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
+            last_json = Some(converted.json);
+        }
+        if !is_provisional {
+            let json = last_json.as_deref().unwrap_or_default();
+            let ended = EndedDocument::new(text, json, |error| self.pending.locate(error));
+            // A second `...` with nothing before it says no more than the first.
+            self.ended = ended.map(|ended| before.unwrap_or(ended));
         }
         Ok(ControlFlow::Continue(()))
+    }
+}
+
+/// Gives the lines of ascending offsets, counting each line break once.
+struct LineCounter<'t> {
+    text: &'t [u8],
+    offset: usize,
+    line: usize,
+}
+
+impl<'t> LineCounter<'t> {
+    fn new(text: &'t [u8], line: usize) -> Self {
+        Self {
+            text,
+            offset: 0,
+            line,
+        }
+    }
+
+    fn line_at(&mut self, offset: usize) -> usize {
+        if let Some(passed) = self.text.get(self.offset..offset) {
+            self.line += memchr::memchr_iter(b'\n', passed).count();
+            self.offset = offset;
+        }
+        self.line
     }
 }
 

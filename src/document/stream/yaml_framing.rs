@@ -1,5 +1,7 @@
 //! Finds where each document of a YAML stream ends, and turns it into JSON.
 
+#[cfg(feature = "yaml")]
+use super::paste::{scalars, yaml_cause};
 use super::pause::InputState;
 #[cfg(feature = "yaml")]
 use crate::document::yaml;
@@ -11,6 +13,8 @@ use crate::options::Limits;
 pub(super) struct YamlFramer {
     /// How much of the pending text has been searched.
     searched_len: usize,
+    /// Where the line starts that the search has reached.
+    line_start: usize,
     /// Whether that had more than comments and directives, so that a `---` ends a document.
     has_content: bool,
 }
@@ -19,8 +23,9 @@ impl YamlFramer {
     /// The length of the document that `text` starts with, once all of it is here.
     pub(super) fn next(&mut self, text: &[u8], input: InputState) -> Option<usize> {
         while let Some(newline) = memchr::memchr(b'\n', &text[self.searched_len..]) {
-            let line_start = self.searched_len;
+            let line_start = self.line_start;
             self.searched_len += newline + 1;
+            self.line_start = self.searched_len;
             let line = &text[line_start..self.searched_len];
             if starts_with_marker(line, b"...") {
                 return Some(self.searched_len);
@@ -30,6 +35,7 @@ impl YamlFramer {
             }
             self.has_content |= !matches!(line.trim_ascii_start(), [] | [b'#' | b'%', ..]);
         }
+        self.searched_len = text.len();
         (input == InputState::Ended && !text.is_empty()).then_some(text.len())
     }
 }
@@ -45,24 +51,35 @@ pub(super) struct ConvertedYaml {
     pub(super) json: Vec<u8>,
     /// Where its content starts in the YAML.
     pub(super) start: usize,
+    /// Where an ellipsis stands for a value that a verdict may rest on.
+    pub(super) left_out: Option<usize>,
 }
 
 /// The documents in `text`, one at a time. There are several if its lines end in a lone CR.
 #[cfg(feature = "yaml")]
 pub(super) fn convert(text: &str, limits: &Limits) -> impl Iterator<Item = Result<ConvertedYaml>> {
-    yaml::documents(text, limits).map(|tree| {
-        let tree = tree?;
+    let may_have_marks = scalars::may_have_marks(text);
+    yaml::documents(text, limits).map(move |tree| {
+        let tree = tree.map_err(|error| yaml_cause::find(error, text))?;
         let root = tree.root();
         let json = root.to_json()?;
         // Nearly any prose is one plain string, so a document that is only that is taken for a mistake.
         if root.style() == Some(yaml::Style::Plain) && json.starts_with(b"\"") {
             let message = "this is plain text, not a JSON or YAML object";
-            return Err(Error::new(ErrorKind::Document, message)
+            let error = Error::new(ErrorKind::Document, message)
                 .at(root.span())
-                .with_help("with kubectl, use `get ... -o json`"));
+                .with_help("with kubectl, use `get ... -o json`");
+            return Err(yaml_cause::find(error, text));
         }
-        let start = root.span().start;
-        Ok(ConvertedYaml { json, start })
+        Ok(ConvertedYaml {
+            json,
+            start: root.span().start,
+            left_out: if may_have_marks {
+                scalars::check(root, text)?
+            } else {
+                None
+            },
+        })
     })
 }
 

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::fields::{member, part_of, text_member};
 use super::names::{ITEMS, LIST_SUFFIX};
@@ -89,11 +92,45 @@ impl fmt::Debug for List<'_> {
 }
 
 /// Whether an object that could be anything is a List. A workload may have `items` too, and its
-/// kind may end in `List`, but then it has a name.
+/// kind may end in `List`, but then it has a name. A List that was cut before its `kind` still has
+/// an `apiVersion`, unlike other data with `items`.
 pub(super) fn is_list(outer: &Object<'_>, envelope: &Envelope<'_>) -> bool {
-    has_items(envelope)
-        && outer.kind().is_some_and(|kind| kind.ends_with(LIST_SUFFIX))
-        && outer.name().is_none()
+    let has_list_type = match outer.kind() {
+        Some(kind) => kind.ends_with(LIST_SUFFIX),
+        None => outer.api_version().is_some(),
+    };
+    has_items(envelope) && has_list_type && outer.name().is_none()
+}
+
+/// What a List in a document says of the items that it doesn't hold.
+#[derive(Clone, Debug)]
+pub struct ListPage {
+    /// `None` if the List was cut before it.
+    pub kind: Option<String>,
+    /// Whether it has a `continue` token.
+    pub has_next: bool,
+}
+
+/// The Lists that [`open`](super::open) would find in a document.
+pub fn list_pages(document: &Document<'_>) -> Vec<ListPage> {
+    static ITEMS_KEY: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("\"items\""));
+    if ITEMS_KEY.find(document.json).is_none() {
+        return Vec::new();
+    }
+    let page_of = |document: Document<'_>| {
+        let (outer, envelope) = Object::with_envelope(document);
+        is_list(&outer, &envelope).then(|| ListPage {
+            kind: outer.kind().map(str::to_owned),
+            has_next: List::from_parts(outer, &envelope)
+                .continue_token()
+                .is_some(),
+        })
+    };
+    let elements = Elements::new(part_of(document, document.json.trim_ascii_start()));
+    page_of(*document)
+        .into_iter()
+        .chain(elements.filter_map(page_of))
+        .collect()
 }
 
 /// kubectl writes a List's `kind` after its items, so half a List would pass for one object.

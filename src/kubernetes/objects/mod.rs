@@ -22,9 +22,11 @@
 //! [`List`], [`WatchEvent`] or [`ApiStatus`].
 
 mod api_status;
+mod correction;
 mod event;
 pub(crate) mod fields;
-mod list;
+pub(crate) mod list;
+mod misplaced;
 mod names;
 mod object;
 mod open;

@@ -2,15 +2,17 @@
 
 use super::api_status::{ApiStatus, is_api_status};
 use super::event::{WatchEvent, is_event};
-use super::fields::part_of;
+use super::fields::{part_of, text};
 use super::list::{Elements, List, is_list};
 use super::object::{Envelope, EventType, Object};
 use crate::document::json::{Document, JsonType, skip_space};
+use crate::document::stream::paste::is_ellipsis;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::abridged;
 
 /// The objects in a document: an object, a List, a watch event, or an array of any of those.
 ///
+/// A List that was cut before its `kind` is opened too, if it has an `apiVersion` and no name.
 /// A `BOOKMARK` event holds none. What should be an object and isn't, such as a number or an API
 /// server's `Status`, is an error of kind [`ErrorKind::Document`], and the objects after it follow.
 pub fn open<'a>(document: &Document<'a>) -> Objects<'a> {
@@ -78,6 +80,10 @@ impl<'a> Iterator for Objects<'a> {
 fn read(document: Document<'_>) -> Result<(Object<'_>, Envelope<'_>)> {
     let found = JsonType::at(document.json, skip_space(document.json, 0));
     if found != JsonType::Object {
+        if text(document.json).is_some_and(|text| is_ellipsis(&text)) {
+            let message = "an ellipsis stands for objects that were left out";
+            return Err(Error::new(ErrorKind::Document, message));
+        }
         let message = format!("expected a Kubernetes object, found {}", found.noun());
         return Err(Error::new(ErrorKind::Document, message));
     }

@@ -2,9 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::fields::{first_value, member};
+use super::correction::{Correction, SlipKind, apply};
+use super::fields::first_value;
+use super::misplaced;
 use super::object::Object;
-use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string};
+use crate::document::json::{Document, Key, Landmarks, Scanner, string};
 use crate::document::stream::frame::Format;
 use crate::document::stream::near_miss;
 use crate::error::Error;
@@ -35,30 +37,20 @@ pub struct Slip {
     mended: Vec<u8>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum SlipKind {
-    LoneCondition,
-    BooleanStatus,
-    StatusInWrongCase,
-    TypographicQuotes,
-}
-
-/// A value in the document, and the JSON that it was probably meant to be.
-struct Correction<'a> {
-    kind: SlipKind,
-    written: &'a [u8],
-    meant: String,
-}
-
 impl Slip {
     /// The first slip in an object that was written in `format`.
     pub fn find(object: &Object<'_>, format: Format) -> Option<Self> {
-        let corrections = corrections(object.status(), format);
+        let corrections = corrections(object, format);
         let first = corrections.first()?;
-        let meant = if first.kind == SlipKind::LoneCondition {
-            "a list".to_owned()
-        } else {
-            abridged(&first.meant, 60).into_owned()
+        let meant = match first.kind {
+            SlipKind::LoneCondition => "a list".to_owned(),
+            SlipKind::SplitCondition => "one condition".to_owned(),
+            SlipKind::NestedConditions => "one list".to_owned(),
+            SlipKind::StatusIsList => "a mapping".to_owned(),
+            SlipKind::OutsideStatus => "its `status`".to_owned(),
+            SlipKind::BooleanStatus | SlipKind::StatusInWrongCase | SlipKind::TypographicQuotes => {
+                abridged(&first.meant, 60).into_owned()
+            }
         };
         Some(Self {
             kind: first.kind,
@@ -71,6 +63,10 @@ impl Slip {
     pub fn message(&self) -> &str {
         match self.kind {
             SlipKind::LoneCondition => "`status.conditions` is one condition, not a list",
+            SlipKind::SplitCondition => "a condition is split over several items of the list",
+            SlipKind::NestedConditions => "`status.conditions` is a list within a list",
+            SlipKind::StatusIsList => "`status` is a list",
+            SlipKind::OutsideStatus => "what tells how it went is not in the object's own `status`",
             SlipKind::BooleanStatus => "a condition's `status` is a boolean, not a string",
             SlipKind::StatusInWrongCase => "a condition's `status` is in the wrong case",
             SlipKind::TypographicQuotes => {
@@ -88,6 +84,13 @@ impl Slip {
     pub fn help(&self) -> &str {
         match self.kind {
             SlipKind::LoneCondition => "start each condition with `- `",
+            SlipKind::SplitCondition | SlipKind::NestedConditions => {
+                "there is a dash too many: each condition has one, before its first key"
+            }
+            SlipKind::StatusIsList => "there is a dash too many: the keys of `status` have none",
+            SlipKind::OutsideStatus => {
+                "check the indentation: `status` is beside `kind`, and its fields are further in"
+            }
             SlipKind::BooleanStatus | SlipKind::StatusInWrongCase | SlipKind::TypographicQuotes => {
                 "write it in plain quotes, as in `status: \"True\"`"
             }
@@ -100,52 +103,29 @@ impl Slip {
     }
 }
 
-/// The corrections to `status`, in order. None overlaps another.
-fn corrections(status: &[u8], format: Format) -> Vec<Correction<'_>> {
+/// The corrections to an object, in order. None overlaps another.
+fn corrections<'a>(object: &Object<'a>, format: Format) -> Vec<Correction<'a>> {
     static KEYS: LazyLock<[Key; 1]> = LazyLock::new(|| [Key::new("conditions")]);
+    let status = object.status();
     let [conditions] = Scanner::new().members(status, &KEYS, &mut Landmarks::default());
-    if let Some(correction) = lone_condition(conditions) {
+    let reshaped = misplaced::status_as_list(status)
+        .or_else(|| misplaced::lone_condition(conditions))
+        .or_else(|| misplaced::nested_conditions(conditions));
+    if let Some(correction) = reshaped {
         return vec![correction];
     }
     let mut corrections: Vec<_> = Scanner::new()
         .items(conditions)
         .filter_map(|condition| misspelt_status(condition.value))
         .collect();
+    corrections.extend(misplaced::split_conditions(conditions));
     // In JSON they can only be inside a string's own quotes, where they are meant.
     if format == Format::Yaml {
         corrections.extend(typographic_quotes(first_value(status)));
-        corrections.sort_by_key(|correction| correction.written.as_ptr());
+        corrections.extend(misplaced::outside_status(object));
     }
+    corrections.sort_by_key(|correction| correction.written.as_ptr());
     corrections
-}
-
-fn apply(corrections: &[Correction<'_>], json: &[u8]) -> Vec<u8> {
-    let mut mended = Vec::with_capacity(json.len());
-    let mut copied = 0;
-    for correction in corrections {
-        let start = correction.written.as_ptr().addr() - json.as_ptr().addr();
-        // Only a trusted document that broke its promise has corrections that overlap.
-        let Some(before) = json.get(copied..start) else {
-            continue;
-        };
-        mended.extend_from_slice(before);
-        mended.extend_from_slice(correction.meant.as_bytes());
-        copied = start + correction.written.len();
-    }
-    mended.extend_from_slice(&json[copied..]);
-    mended
-}
-
-fn lone_condition(conditions: &[u8]) -> Option<Correction<'_>> {
-    if JsonType::at(conditions, 0) != JsonType::Object || member(conditions, "type").is_empty() {
-        return None;
-    }
-    let written = first_value(conditions);
-    Some(Correction {
-        kind: SlipKind::LoneCondition,
-        written,
-        meant: format!("[{}]", String::from_utf8_lossy(written)),
-    })
 }
 
 fn misspelt_status(condition: &[u8]) -> Option<Correction<'_>> {

@@ -1,6 +1,7 @@
 //! Reads files and standard input: any encoding, JSON or YAML, one document or a stream.
 
 pub(super) mod encoding;
+mod lists;
 mod placed;
 mod source;
 

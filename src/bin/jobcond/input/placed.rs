@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Deref};
 
 use jobcond::objects::{self, Object};
 use jobcond::stream::{Format, Frame};
+use jobcond::unstable::input::ListPage;
 use jobcond::unstable::text::abridged;
 use jobcond::{Document, Error, unstable};
 
@@ -21,6 +22,7 @@ pub(crate) struct Place<'a> {
     line: Option<usize>,
     pub(crate) format: Format,
     may_be_cut_off: bool,
+    left_out_line: Option<usize>,
     /// It is YAML that was taken as whole because the input paused, and will come again.
     pub(crate) is_provisional: bool,
 }
@@ -33,6 +35,7 @@ impl<'a> Place<'a> {
             line: None,
             format: Format::Json,
             may_be_cut_off: false,
+            left_out_line: None,
             is_provisional: false,
         }
     }
@@ -42,6 +45,11 @@ impl<'a> Place<'a> {
         if self.may_be_cut_off {
             console.warn(&format!(
                 "{subject}: the YAML ends in mid-line; if it was cut off, the verdict may be wrong"
+            ));
+        }
+        if let Some(line) = self.left_out_line {
+            console.warn(&format!(
+                "{subject}: the ellipsis in line {line} stands for text that was left out, so the verdict may be wrong"
             ));
         }
     }
@@ -59,6 +67,7 @@ impl fmt::Display for Place<'_> {
 /// A checked document; from YAML, its JSON.
 pub(crate) struct PlacedDocument<'a> {
     pub(crate) document: Document<'a>,
+    pub(super) pages: Vec<ListPage>,
     pub(crate) place: Place<'a>,
 }
 
@@ -69,12 +78,19 @@ impl<'a> PlacedDocument<'a> {
             line: Some(frame.line()),
             format: frame.format(),
             may_be_cut_off: frame.may_be_cut_off(),
+            left_out_line: unstable::input::left_out_line(frame),
             is_provisional: unstable::input::is_provisional(frame),
         };
         Self {
             document: *frame.document(),
+            pages: unstable::input::list_pages(frame.document()),
             place,
         }
+    }
+
+    /// Whether it ends with a page of a List that says that there is another.
+    pub(crate) fn has_next_page(&self) -> bool {
+        self.pages.last().is_some_and(|page| page.has_next)
     }
 
     /// Visits the objects that [`objects::open`] finds in it, until the visitor breaks.

@@ -1,15 +1,18 @@
 //! A file or a pipe, read as documents, as objects or as text.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use jobcond::unstable::input::{self, StreamEvent};
 use jobcond::{Error, ErrorKind, Limits};
 
 use super::encoding::Decoder;
+use super::lists::OpenLists;
 use super::placed::{Flow, PlacedDocument, PlacedObject};
 use crate::output::{Console, Failure};
 
@@ -32,6 +35,9 @@ pub(crate) struct Source {
     reader: io::Result<Box<dyn Read>>,
     /// The length of a regular file.
     len: Option<u64>,
+    /// Shared by the sources that are read in turn.
+    lists: Rc<RefCell<OpenLists>>,
+    is_last: bool,
 }
 
 /// The files, each opened only when its turn comes, or standard input if there are none.
@@ -40,7 +46,16 @@ pub(crate) fn sources(files: &[PathBuf]) -> impl Iterator<Item = Source> {
     if paths.is_empty() {
         paths.push(Path::new("-"));
     }
-    paths.into_iter().map(Source::open)
+    let last = paths.len() - 1;
+    let lists = Rc::default();
+    paths
+        .into_iter()
+        .enumerate()
+        .map(move |(position, path)| Source {
+            lists: Rc::clone(&lists),
+            is_last: position == last,
+            ..Source::open(path)
+        })
 }
 
 /// A whole file as text, such as a rule file.
@@ -74,29 +89,51 @@ impl Source {
         let name = path.display().to_string();
         match File::open(path) {
             Ok(file) => Self {
-                name,
                 len: regular_len(&file),
-                reader: Ok(Box::new(file)),
+                ..Self::new(name, Ok(Box::new(file)))
             },
-            Err(error) => Self {
-                name,
-                len: None,
-                reader: Err(error),
-            },
+            Err(error) => Self::new(name, Err(error)),
         }
     }
 
     /// A reader may fail with `WouldBlock` to say that the input has paused, and be read again.
     pub(crate) fn from_reader(name: &str, reader: impl Read + 'static) -> Self {
+        Self::new(name.to_owned(), Ok(Box::new(reader)))
+    }
+
+    fn new(name: String, reader: io::Result<Box<dyn Read>>) -> Self {
         Self {
-            name: name.to_owned(),
-            reader: Ok(Box::new(reader)),
+            name,
+            reader,
             len: None,
+            lists: Rc::default(),
+            is_last: true,
         }
     }
 
     /// Visits each document, until the visitor breaks. Malformed or empty input ends it with an error.
+    /// A List that is incomplete gets a warning.
     pub(crate) fn documents(
+        &mut self,
+        limits: &Limits,
+        console: &mut Console,
+        visit: &mut dyn FnMut(Event<PlacedDocument<'_>>, &mut Console) -> Flow,
+    ) -> Result<(), Failure> {
+        let lists = Rc::clone(&self.lists);
+        let result = self.read(limits, console, &mut |event, console| {
+            if let Event::Item(document) = &event {
+                lists.borrow_mut().observe(document, console);
+            }
+            visit(event, console)
+        });
+        // Once the results have nowhere to go, nobody has asked for the rest.
+        if self.is_last && !matches!(result, Err(Failure::Output(_))) {
+            lists.borrow_mut().finish(console);
+        }
+        result
+    }
+
+    fn read(
         &mut self,
         limits: &Limits,
         console: &mut Console,

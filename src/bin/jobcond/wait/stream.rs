@@ -87,7 +87,7 @@ struct StreamWait<'a> {
 
 enum LastDocument {
     Taken,
-    /// It is provisional, and plainly has more to come.
+    /// It plainly has more to come: it is half a List so far, or a page that has a next one.
     Incomplete,
     /// It is provisional, and has an error that the rest of it may mend.
     Faulty {
@@ -109,6 +109,7 @@ impl StreamWait<'_> {
             return Ok(None);
         }
         match observe(document, self.waiting, console) {
+            Ok(()) if document.has_next_page() => self.last_document = LastDocument::Incomplete,
             Ok(()) => self.last_document = LastDocument::Taken,
             Err(Failure::Error(error)) if is_provisional => {
                 let since = Instant::now();

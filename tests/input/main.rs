@@ -1,5 +1,13 @@
 //! `stream`, `objects` and `track` as a host uses them.
 
+#[cfg(feature = "cli")]
+#[path = "../common/mod.rs"]
+mod common;
+#[cfg(feature = "cli")]
+mod lists;
+#[cfg(feature = "cli")]
+mod pasted;
+
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::sync::Arc;

@@ -1,0 +1,48 @@
+//! Says why pasted YAML is malformed.
+
+use super::cause::{fault_offset, in_line, line_around, surrounding_text};
+use super::marks::{self, is_ellipsis, is_false_space, pasted, starts_with_ellipsis};
+use crate::error::Error;
+
+/// The cause of an `error` in the YAML document `text`, or else the error itself.
+pub(crate) fn find(error: Error, text: &str) -> Error {
+    let text = text.as_bytes();
+    let Some(at) = fault_offset(&error, text) else {
+        return error;
+    };
+    // The parser reads a stray line as the start of a text, and stumbles only in the next one.
+    let own = line_around(text, at);
+    let before = line_around(text, text[..own.start].trim_ascii_end().len());
+    let first = line_around(text, text.len() - text.trim_ascii_start().len());
+    [first, before, own]
+        .into_iter()
+        .find_map(|line| {
+            in_line(text, line.clone(), surrounding_text)
+                .or_else(|| in_line(text, line, damaged_yaml))
+        })
+        .unwrap_or(error)
+}
+
+fn damaged_yaml(line: &str) -> Option<Error> {
+    if is_ellipsis(line) || starts_with_ellipsis(line) {
+        return Some(marks::left_out_lines());
+    }
+    if line.len() > 1 && line != "---" && line.chars().all(|c| matches!(c, '-' | '–' | '—')) {
+        return Some(pasted(
+            "this line of dashes doesn't separate documents",
+            "write exactly three: `---`",
+        ));
+    }
+    if line.starts_with("&nbsp;") {
+        return Some(marks::html_entities());
+    }
+    if marks::starts_with_bullet(line) {
+        return Some(marks::bullet());
+    }
+    // Within a value they are harmless, but not in the indentation, or after a key or a quote.
+    let (at, found) = line.char_indices().find(|&(_, c)| is_false_space(c))?;
+    let before = line[..at].trim_start_matches(['-', ' ']).trim_end();
+    let is_after_key = before.ends_with(':') && !before.contains(' ');
+    (before.is_empty() || is_after_key || before.ends_with('"'))
+        .then(|| marks::false_space(found).at(at..at + found.len_utf8()))
+}
