@@ -17,6 +17,8 @@ pub use crate::document::stream::pause::StreamEvent;
 pub use crate::kubernetes::objects::list::{ListPage, list_pages};
 pub use crate::kubernetes::track::activity::Activity;
 pub use crate::kubernetes::track::tracker::{REPLACED, Sighting};
+#[cfg(feature = "yaml")]
+pub use crate::tools::lint::file::experiment_rules;
 
 /// As [`crate::stream::read`], for a reader that fails with `WouldBlock` when its input has paused.
 pub fn read_with_pauses(

@@ -6,6 +6,8 @@ mod command;
 #[path = "../common/mod.rs"]
 mod common;
 #[cfg(feature = "yaml")]
+mod experiments;
+#[cfg(feature = "yaml")]
 mod expressions;
 #[cfg(feature = "yaml")]
 mod files;

@@ -3,10 +3,12 @@
 use super::analysis::check_pair;
 use super::finding::Finding;
 use super::halves::{Half, Halves};
-use super::kind_name::KindName;
+use super::kind_name::OwnedKindName;
 use super::knowledge;
 use super::manifest::{ManifestField, ManifestNode};
+use super::problem::Problem;
 use super::rules::katib_defaults::{self, Omissions};
+use super::rules::misplaced_condition;
 use super::setting::{LintConfig, Setting};
 use super::target::Target;
 use crate::kubernetes::kinds::{self, kind::KatibDefaults};
@@ -15,9 +17,14 @@ use crate::options::Dialect;
 
 /// The `trialTemplate` of an Experiment, or the `spec` of a Trial.
 pub(crate) struct KatibTemplate<N> {
+    object: N,
+    /// The keys that lead from the object to `mapping`.
+    path: &'static [&'static str],
     mapping: N,
     /// The job's manifest, unless it is in a ConfigMap.
     job: Option<N>,
+    /// The kind of the job in a ConfigMap, if that is at hand.
+    stored_kind: Option<OwnedKindName>,
 }
 
 impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
@@ -27,16 +34,34 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
         {
             return None;
         }
-        let spec = object.value_of("spec")?;
-        let (mapping, job_key) = match object.string_of("kind")? {
-            "Experiment" => (spec.value_of("trialTemplate")?, "trialSpec"),
-            "Trial" => (spec, "runSpec"),
+        let (path, job_key): (&[_], _) = match object.string_of("kind")? {
+            "Experiment" => (&["spec", "trialTemplate"], "trialSpec"),
+            "Trial" => (&["spec"], "runSpec"),
             _ => return None,
         };
+        let mapping = path
+            .iter()
+            .try_fold(object, |node, key| node.value_of(key))?;
         Some(Self {
+            object,
+            path,
             mapping,
             job: mapping.value_of(job_key),
+            stored_kind: None,
         })
+    }
+
+    /// The `configMap` that names where the job's manifest is.
+    pub(crate) fn config_map(&self) -> Option<N> {
+        self.mapping.value_of("configMap")
+    }
+
+    #[cfg(feature = "yaml")]
+    pub(crate) fn with_stored_kind(self, stored_kind: Option<OwnedKindName>) -> Self {
+        Self {
+            stored_kind,
+            ..self
+        }
     }
 
     pub(crate) fn condition_field(&self, half: Half) -> Option<ManifestField<N>> {
@@ -44,40 +69,42 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
     }
 
     /// Katib takes an empty condition for one that is left out.
-    fn given(&self, half: Half) -> Option<ManifestField<N>> {
+    pub(crate) fn given(&self, half: Half) -> Option<ManifestField<N>> {
         self.condition_field(half)
             .filter(|field| !field.text().is_empty())
     }
 
-    fn job_kind(&self) -> Option<KindName<'t>> {
-        let job = self.job?;
-        Some(KindName::new(
-            api_group(job.string_of("apiVersion")?),
-            job.string_of("kind")?,
-        ))
+    /// The kind of object that the conditions are run on.
+    pub(crate) fn job_kind(&self) -> Option<OwnedKindName> {
+        match self.job {
+            Some(job) => kind_of(job),
+            None => self.stored_kind.clone(),
+        }
     }
 
     fn default_types(&self) -> Option<Halves<&'static str>> {
-        let KatibDefaults {
-            success, failure, ..
-        } = kinds::katib_defaults(self.job?.string_of("kind")?)?;
+        let kind = match self.job?.string_of("kind")? {
+            katib_defaults::DROPPED_KIND => katib_defaults::DROPPED_KIND_WAS_LIKE,
+            kind => kind,
+        };
+        let KatibDefaults { success, failure } = kinds::katib_defaults(kind)?;
         Some(Halves { success, failure })
     }
 
-    /// The condition that Katib will run.
-    fn source(&self, half: Half) -> Option<String> {
+    /// The condition that Katib will run: the one that is given, or else its default, if it has one.
+    pub(crate) fn source(&self, half: Half) -> Option<String> {
         if let Some(field) = self.given(half) {
             return Some(field.text().to_owned());
         }
         let condition_type = *self.default_types()?.get(half);
-        Some(format!(
-            r#"status.conditions.#(type=="{condition_type}")#|#(status=="True")#"#
-        ))
+        Some(katib_defaults::default_condition(condition_type))
     }
 
     /// Each finding, with the field whose text its span counts in.
     pub(crate) fn check(&self, config: &LintConfig) -> Vec<(ManifestField<N>, Finding)> {
-        let setting = Setting::new(config, Dialect::Gjson, Target::Katib, self.job_kind());
+        let job_kind = self.job_kind();
+        let job_kind = job_kind.as_ref().map(OwnedKindName::borrowed);
+        let setting = Setting::new(config, Dialect::Gjson, Target::Katib, job_kind);
         let sources = Halves::from_fn(|half| self.source(half));
         let mut by_half = check_pair(
             &setting,
@@ -101,7 +128,20 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
             }
         }
         found.extend(self.check_defaults(&setting));
+        if !setting.is_allowed(misplaced_condition::RULE.name) {
+            for (field, problem) in self.misplaced_conditions() {
+                found.push((field, misplaced_condition::RULE.finding(problem)));
+            }
+        }
         found
+    }
+
+    /// The conditions that stand where Katib doesn't read them.
+    pub(crate) fn misplaced_conditions(&self) -> Vec<(ManifestField<N>, Problem)> {
+        let given = Halves::from_fn(|half| self.given(half).map(ManifestField::text));
+        let job_kind = self.job_kind();
+        let job_kind = job_kind.as_ref().map(OwnedKindName::borrowed);
+        misplaced_condition::find(self.object, self.path, given, job_kind)
     }
 
     fn check_defaults(&self, setting: &Setting<'_>) -> Option<(ManifestField<N>, Finding)> {
@@ -113,7 +153,7 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
             .and_then(|job| ManifestField::of(job, "kind", None))
         {
             Some(kind) => kind,
-            None => ManifestField::of(self.mapping.value_of("configMap")?, "configMapName", None)?,
+            None => ManifestField::of(self.config_map()?, "configMapName", None)?,
         };
         let omissions = Omissions {
             name: field.value.string()?,
@@ -121,7 +161,13 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
             is_omitted: Halves::from_fn(|half| self.given(half).is_none()),
             default_types: self.default_types(),
         };
-        let problem = katib_defaults::problem(setting, &omissions)?;
-        Some((field, katib_defaults::RULE.finding(problem)))
+        Some((field, katib_defaults::finding(setting, &omissions)?))
     }
+}
+
+pub(crate) fn kind_of<'t>(manifest: impl ManifestNode<'t>) -> Option<OwnedKindName> {
+    Some(OwnedKindName::new(
+        api_group(manifest.string_of("apiVersion")?),
+        manifest.string_of("kind")?,
+    ))
 }

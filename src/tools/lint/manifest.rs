@@ -9,6 +9,9 @@ pub(crate) trait ManifestNode<'t>: ObjectTree {
     /// A scalar's text, unless it is null.
     fn string(self) -> Option<&'t str>;
 
+    /// The keys and values, if this is a mapping.
+    fn entries(self) -> Vec<(&'t str, Self)>;
+
     fn string_of(self, key: &str) -> Option<&'t str> {
         self.value_of(key)?.string()
     }
@@ -18,12 +21,23 @@ impl<'t> ManifestNode<'t> for &'t serde_json::Value {
     fn string(self) -> Option<&'t str> {
         self.as_str()
     }
+
+    fn entries(self) -> Vec<(&'t str, Self)> {
+        let members = self.as_object().into_iter().flatten();
+        members.map(|(key, value)| (key.as_str(), value)).collect()
+    }
 }
 
 #[cfg(feature = "yaml")]
 impl<'t> ManifestNode<'t> for Node<'t> {
     fn string(self) -> Option<&'t str> {
         if self.is_null() { None } else { self.text() }
+    }
+
+    fn entries(self) -> Vec<(&'t str, Self)> {
+        self.members()
+            .filter_map(|(key, value)| Some((key.text()?, value)))
+            .collect()
     }
 }
 
@@ -40,12 +54,22 @@ pub(crate) struct ManifestField<N> {
 
 impl<'t, N: ManifestNode<'t>> ManifestField<N> {
     pub(crate) fn of(mapping: N, name: &'static str, part: Option<Part>) -> Option<Self> {
+        Self::written_as(mapping, name, name, part)
+    }
+
+    /// The member under `key`, which stands for the field `name`.
+    pub(crate) fn written_as(
+        mapping: N,
+        key: &str,
+        name: &'static str,
+        part: Option<Part>,
+    ) -> Option<Self> {
         Some(Self {
             #[cfg(feature = "yaml")]
             mapping,
             name,
             part,
-            value: mapping.value_of(name)?,
+            value: mapping.value_of(key)?,
         })
     }
 

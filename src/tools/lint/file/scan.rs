@@ -1,17 +1,15 @@
 //! Goes through the documents of a file, and checks those that have conditions.
 
 use std::collections::HashSet;
-use std::ops::Range;
-
-use serde::de::IgnoredAny;
 
 use super::collector::FindingCollector;
+use super::config_maps::StoredTemplates;
 use super::field::YamlField;
+use super::objects::{malformed, objects, pieces};
 use super::recognise::is_rule_file;
 use super::{rule_file, swallowed};
 use crate::document::yaml::{self, Node};
 use crate::error::{Error, Result};
-use crate::kubernetes::objects::ObjectTree;
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::katib::KatibTemplate;
@@ -48,15 +46,12 @@ pub(super) fn split_byte_order_mark(text: &str) -> (&str, &str) {
 pub(super) fn scan(config: &LintConfig, text: &str, most: usize) -> Result<Option<Vec<Finding>>> {
     let mut findings = Vec::new();
     let mut is_recognised = false;
+    let stored = StoredTemplates::used_in(text, &config.options.limits);
     for piece in pieces(text) {
         let room = most.saturating_sub(findings.len());
         let mut collector = FindingCollector::new(config, &text[piece.clone()], room);
-        is_recognised |= check_documents(&mut collector).map_err(|error| {
-            let span = error.span().unwrap_or_default();
-            error
-                .at(span.start + piece.start..span.end + piece.start)
-                .in_source(text.as_bytes())
-        })?;
+        is_recognised |= check_documents(&stored, &mut collector)
+            .map_err(|error| malformed(error, &piece, text))?;
         findings.extend(
             collector
                 .findings
@@ -68,24 +63,8 @@ pub(super) fn scan(config: &LintConfig, text: &str, most: usize) -> Result<Optio
     Ok(is_recognised.then_some(findings))
 }
 
-/// The parts of `text` that are YAML by themselves: each value of a JSON stream, or else all of it.
-fn pieces(text: &str) -> Vec<Range<usize>> {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-    let mut pieces = Vec::new();
-    let mut start = 0;
-    while text[start..].trim_start().starts_with('{') && matches!(values.next(), Some(Ok(_))) {
-        pieces.push(start..values.byte_offset());
-        start = values.byte_offset();
-    }
-    if pieces.is_empty() || !text[start..].trim().is_empty() {
-        pieces.clear();
-        pieces.push(0..text.len());
-    }
-    pieces
-}
-
 /// Tells whether any document had something to check.
-fn check_documents(collector: &mut FindingCollector<'_>) -> Result<bool> {
+fn check_documents(stored: &StoredTemplates, collector: &mut FindingCollector<'_>) -> Result<bool> {
     let mut is_recognised = false;
     let mut ruled_kinds = HashSet::new();
     for tree in yaml::documents(collector.text, &collector.config.options.limits) {
@@ -94,7 +73,7 @@ fn check_documents(collector: &mut FindingCollector<'_>) -> Result<bool> {
                 rule_file::check(tree.root(), &mut ruled_kinds, collector);
                 is_recognised = true;
             }
-            Ok(tree) => is_recognised |= check_objects(tree.root(), collector),
+            Ok(tree) => is_recognised |= check_objects(tree.root(), stored, collector),
             Err(error) => {
                 report_syntax_error(error, collector)?;
                 is_recognised = true;
@@ -119,15 +98,19 @@ fn report_syntax_error(error: Error, collector: &mut FindingCollector<'_>) -> Re
 }
 
 /// Checks `root` and the objects that it lists. Tells whether any had something to check.
-fn check_objects(root: Node<'_>, collector: &mut FindingCollector<'_>) -> bool {
+fn check_objects(
+    root: Node<'_>,
+    stored: &StoredTemplates,
+    collector: &mut FindingCollector<'_>,
+) -> bool {
     let mut is_recognised = false;
-    let mut pending = vec![root];
-    while !collector.is_full()
-        && let Some(object) = pending.pop()
-    {
-        pending.extend(object.listed_objects().into_iter().rev());
+    for object in objects(root) {
+        if collector.is_full() {
+            break;
+        }
         if let Some(template) = KatibTemplate::of(object) {
-            check_katib(&template, collector);
+            let stored_kind = stored.kind_for(&template);
+            check_katib(&template.with_stored_kind(stored_kind), collector);
             is_recognised = true;
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::kubernetes::kinds::state_field::{CONDITION_TYPE, StateField};
 use crate::text::listed;
-use crate::tools::lint::finding::Severity;
+use crate::tools::lint::finding::{Finding, Severity};
 use crate::tools::lint::halves::{Half, Halves};
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::LintRule;
@@ -14,9 +14,9 @@ pub(crate) static RULE: LintRule = LintRule {
     severity: Severity::Error,
     summary: "A trial that Katib's default conditions can't judge",
     details: "Katib fills in a missing condition by the kind's name alone, and only for an inline\n\
-        `trialSpec` of a Job, TrainJob, TFJob, PyTorchJob, XGBoostJob or MPIJob. A Volcano Job\n\
-        gets those of a batch Job, which never match it. Other kinds, and templates in a\n\
-        ConfigMap, get none.",
+        `trialSpec` of a Job, TFJob, PyTorchJob, XGBoostJob or MPIJob, of a TrainJob from Katib\n\
+        0.19, and of an MXJob until 0.17, which gets a warning. A Volcano Job gets those of a\n\
+        batch Job, which never match it. Other kinds, and templates in a ConfigMap, get none.",
     flagged: "<<'EOF'
 apiVersion: kubeflow.org/v1beta1
 kind: Experiment
@@ -36,6 +36,10 @@ EOF"#,
     hooks: &[],
 };
 
+/// Katib 0.13 to 0.17 had defaults for this kind. It has no record, as its operator dropped it too.
+pub(crate) const DROPPED_KIND: &str = "MXJob";
+pub(crate) const DROPPED_KIND_WAS_LIKE: &str = "TFJob";
+
 /// What Katib goes by when a template leaves a condition out.
 pub(crate) struct Omissions<'a> {
     /// The text to underline: the job's kind, or the name of its ConfigMap.
@@ -46,7 +50,39 @@ pub(crate) struct Omissions<'a> {
     pub(crate) default_types: Option<Halves<&'a str>>,
 }
 
-pub(crate) fn problem(setting: &Setting<'_>, omissions: &Omissions<'_>) -> Option<Problem> {
+pub(crate) fn finding(setting: &Setting<'_>, omissions: &Omissions<'_>) -> Option<Finding> {
+    if !omissions.is_inline || omissions.name != DROPPED_KIND {
+        return Some(RULE.finding(problem(setting, omissions)?));
+    }
+    let mut finding = RULE.finding(only_in_older_versions(omissions)?);
+    finding.severity = Severity::Warning;
+    Some(finding)
+}
+
+/// Katib's default for a condition of this type.
+pub(crate) fn default_condition(condition_type: &str) -> String {
+    format!(r#"status.conditions.#(type=="{condition_type}")#|#(status=="True")#"#)
+}
+
+fn only_in_older_versions(omissions: &Omissions<'_>) -> Option<Problem> {
+    let types = omissions.default_types?;
+    let mut omitted = Half::BOTH.to_vec();
+    omitted.retain(|&half| *omissions.is_omitted.get(half));
+    if omitted.is_empty() {
+        return None;
+    }
+    let keys = listed_names(omitted.iter().map(|half| half.katib_key()), "and");
+    let message =
+        format!("Katib had a default {keys} for {DROPPED_KIND} until 0.17, and has none from 0.18");
+    let lines: Vec<_> = omitted
+        .iter()
+        .map(|&half| setting_line(half, &default_condition(types.get(half))))
+        .collect();
+    let help = format!("set {}", listed(&lines, "and"));
+    Some(Problem::new(0..omissions.name.len(), message, help))
+}
+
+fn problem(setting: &Setting<'_>, omissions: &Omissions<'_>) -> Option<Problem> {
     let mut unjudged = Vec::new();
     for half in Half::BOTH {
         let has_default = omissions
@@ -87,11 +123,11 @@ fn may_have_condition(setting: &Setting<'_>, condition_type: &str) -> bool {
 fn suggested_lines(setting: &Setting<'_>, halves: &[Half]) -> Option<String> {
     let mut lines = Vec::new();
     for &half in halves {
-        lines.push(format!(
-            "`{}: '{}'`",
-            half.katib_key(),
-            setting.builtin(half)?
-        ));
+        lines.push(setting_line(half, &setting.builtin(half)?));
     }
     Some(listed(&lines, "and"))
+}
+
+fn setting_line(half: Half, condition: &str) -> String {
+    format!("`{}: '{condition}'`", half.katib_key())
 }

@@ -15,6 +15,7 @@ pub(super) mod invalid_rule_file;
 pub(super) mod jsonpath;
 pub(super) mod katib_defaults;
 pub(super) mod label_selector;
+pub(super) mod misplaced_condition;
 pub(super) mod misspelt_kind;
 mod misspelt_state;
 mod never_holds;
@@ -103,4 +104,5 @@ pub(crate) static RULES: &[&LintRule] = &[
     &never_holds::RULE,
     &uncovered_outcome::RULE,
     &katib_defaults::RULE,
+    &misplaced_condition::RULE,
 ];

@@ -1,0 +1,108 @@
+//! Finds the kinds of the trial templates that ConfigMaps hold.
+
+use std::collections::HashMap;
+
+use super::objects::{objects, pieces};
+use crate::document::yaml::{self, Node};
+use crate::options::Limits;
+use crate::tools::lint::katib::{KatibTemplate, kind_of};
+use crate::tools::lint::kind_name::OwnedKindName;
+use crate::tools::lint::manifest::ManifestNode;
+
+const PLACEHOLDER_START: &str = "${trialParameters.";
+
+/// Where a template is. A manifest may leave its namespace to kubectl or kustomize.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct TemplateAddress {
+    namespace: Option<String>,
+    config_map: String,
+    key: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct StoredTemplates {
+    /// `None` where two ConfigMaps of one name disagree.
+    kinds: HashMap<TemplateAddress, Option<OwnedKindName>>,
+}
+
+impl StoredTemplates {
+    /// The templates in `text`, if something there refers to one.
+    pub(super) fn used_in(text: &str, limits: &Limits) -> Self {
+        let mut templates = Self::default();
+        if text.contains("templatePath") {
+            templates.add(text, limits);
+        }
+        templates
+    }
+
+    /// Takes in the ConfigMaps of `text`, as far as it is well-formed.
+    pub(crate) fn add(&mut self, text: &str, limits: &Limits) {
+        if !text.contains("ConfigMap") {
+            return;
+        }
+        for piece in pieces(text) {
+            for tree in yaml::documents(&text[piece], limits).flatten() {
+                for object in objects(tree.root()) {
+                    self.add_object(object, limits);
+                }
+            }
+        }
+    }
+
+    fn add_object(&mut self, object: Node<'_>, limits: &Limits) {
+        if object.string_of("kind") != Some("ConfigMap") {
+            return;
+        }
+        let (Some(metadata), Some(data)) = (object.get("metadata"), object.get("data")) else {
+            return;
+        };
+        let Some(name) = metadata.string_of("name") else {
+            return;
+        };
+        let namespace = metadata.string_of("namespace");
+        // No API server takes a longer one, and each template keeps a copy.
+        if name.len() > 253 || namespace.is_some_and(|namespace| namespace.len() > 63) {
+            return;
+        }
+        for (key, template) in data.entries() {
+            let Some(kind) = template.string().and_then(|text| kind_in(text, limits)) else {
+                continue;
+            };
+            let address = TemplateAddress {
+                namespace: namespace.map(str::to_owned),
+                config_map: name.to_owned(),
+                key: key.to_owned(),
+            };
+            let known = self.kinds.entry(address).or_insert(Some(kind.clone()));
+            known.take_if(|known| *known != kind);
+        }
+    }
+
+    /// The kind of the job, for an Experiment that names one of these templates.
+    pub(super) fn kind_for(&self, template: &KatibTemplate<Node<'_>>) -> Option<OwnedKindName> {
+        let reference = template.config_map()?;
+        let mut address = TemplateAddress {
+            namespace: reference.string_of("configMapNamespace").map(str::to_owned),
+            config_map: reference.string_of("configMapName")?.to_owned(),
+            key: reference.string_of("templatePath")?.to_owned(),
+        };
+        if !self.kinds.contains_key(&address) {
+            address.namespace = None;
+        }
+        self.kinds.get(&address)?.clone()
+    }
+}
+
+fn kind_in(template: &str, limits: &Limits) -> Option<OwnedKindName> {
+    // Within `[..]` the braces of a placeholder would be YAML's own.
+    let mut parts = template.split(PLACEHOLDER_START);
+    let mut text = parts.next()?.to_owned();
+    for part in parts {
+        text += "$";
+        text += &part.replacen('}', "", 1);
+    }
+    let tree = yaml::documents(&text, limits).next()?.ok()?;
+    let kind = kind_of(tree.root())?;
+    let is_fixed = !kind.borrowed().to_string().contains('$');
+    is_fixed.then_some(kind)
+}

@@ -1,0 +1,152 @@
+//! A condition that stands where Katib doesn't read it.
+
+use crate::kubernetes::kinds;
+use crate::tools::lint::finding::Severity;
+use crate::tools::lint::halves::{Half, Halves};
+use crate::tools::lint::kind_name::KindName;
+use crate::tools::lint::manifest::{ManifestField, ManifestNode};
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::{LintRule, MOST_FINDINGS_OF_RULE};
+use crate::tools::lint::wording::shown;
+
+pub(crate) static RULE: LintRule = LintRule {
+    name: "misplaced-condition",
+    severity: Severity::Error,
+    summary: "A condition that stands where Katib doesn't read it",
+    details: "Katib reads `successCondition` and `failureCondition`, spelt so, right under an Experiment's\n\
+        `spec.trialTemplate` or a Trial's `spec`. Anywhere else they are ignored, and Katib's defaults\n\
+        apply. The job's own fields of those names, as in an Argo Workflow, are not flagged.",
+    flagged: r#"<<'EOF'
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+spec:
+  failureCondition: status.conditions.#(type=="Failed")#|#(status=="True")#
+  trialTemplate:
+    trialSpec: {apiVersion: batch/v1, kind: Job}
+EOF"#,
+    fixed: r#"<<'EOF'
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+spec:
+  trialTemplate:
+    failureCondition: status.conditions.#(type=="Failed")#|#(status=="True")#
+    trialSpec: {apiVersion: batch/v1, kind: Job}
+EOF"#,
+    hooks: &[],
+};
+
+/// Where a node is, as seen from the mapping that Katib reads the conditions in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Location {
+    /// On the way to it, this many keys from the top.
+    Above(usize),
+    Template,
+    /// The top of the job's manifest.
+    Job,
+    WithinJob,
+    Elsewhere,
+}
+
+impl Location {
+    fn below(self, key: &str, template_path: &[&str]) -> Self {
+        match self {
+            Self::Above(depth) if template_path[depth..] == [key] => Self::Template,
+            Self::Above(depth) if template_path[depth] == key => Self::Above(depth + 1),
+            Self::Template if matches!(key, "trialSpec" | "runSpec") => Self::Job,
+            Self::Job | Self::WithinJob => Self::WithinJob,
+            Self::Above(_) | Self::Template | Self::Elsewhere => Self::Elsewhere,
+        }
+    }
+}
+
+/// Searches an Experiment or a Trial, which has the conditions `given` at `template_path`.
+pub(crate) fn find<'t, N: ManifestNode<'t>>(
+    object: N,
+    template_path: &[&str],
+    given: Halves<Option<&str>>,
+    job_kind: Option<KindName<'_>>,
+) -> Vec<(ManifestField<N>, Problem)> {
+    let job_has_own = may_have_own_conditions(job_kind);
+    let mut found = Vec::new();
+    let mut pending = vec![(object, None, Location::Above(0))];
+    while let Some((node, parent, location)) = pending.pop() {
+        pending.extend(
+            node.elements()
+                .into_iter()
+                .map(|item| (item, parent, location)),
+        );
+        for (key, value) in node.entries() {
+            // Their keys are the user's own.
+            if !matches!(key, "labels" | "annotations") {
+                pending.push((value, Some(key), location.below(key, template_path)));
+            }
+            let (Some(half), Some(text)) = (half_meant_by(key), value.string()) else {
+                continue;
+            };
+            // The one that Katib reads, or a copy of it, such as under an anchor.
+            let is_in_effect = text.is_empty() || *given.get(half) == Some(text);
+            let is_jobs_own =
+                location == Location::WithinJob && job_has_own && !text.contains("#(");
+            if is_in_effect || is_jobs_own || found.len() == MOST_FINDINGS_OF_RULE {
+                continue;
+            }
+            let (message, help) = if location == Location::Template {
+                misspelt(key, half)
+            } else {
+                misplaced(key, parent, half, template_path)
+            };
+            let field = ManifestField::written_as(node, key, half.katib_key(), Some(half.part()));
+            found.extend(field.map(|field| (field, Problem::new(0..text.len(), message, help))));
+        }
+    }
+    found
+}
+
+/// Argo's kinds have fields of the same names, and so may any kind that isn't built in.
+fn may_have_own_conditions(job_kind: Option<KindName<'_>>) -> bool {
+    job_kind.is_none_or(|KindName { group, kind }| {
+        group == "argoproj.io" || kinds::get(group, kind).is_none()
+    })
+}
+
+fn half_meant_by(key: &str) -> Option<Half> {
+    let letters: String = key
+        .chars()
+        .filter(char::is_ascii_alphabetic)
+        .take(32)
+        .collect();
+    let letters = letters.to_ascii_lowercase();
+    let stem = letters.trim_end_matches('s').strip_suffix("condition")?;
+    match stem {
+        "success" | "succes" | "sucess" | "succeeded" | "successful" => Some(Half::Success),
+        "failure" | "fail" | "failed" => Some(Half::Failure),
+        _ => None,
+    }
+}
+
+fn misspelt(key: &str, half: Half) -> (String, String) {
+    (
+        format!("Katib ignores `{}`", shown(key)),
+        format!("did you mean `{}`?", half.katib_key()),
+    )
+}
+
+fn misplaced(
+    key: &str,
+    parent: Option<&str>,
+    half: Half,
+    template_path: &[&str],
+) -> (String, String) {
+    let place = match parent {
+        Some(parent) => format!("under `{}`", shown(parent)),
+        None => "at the top of the object".to_owned(),
+    };
+    (
+        format!("Katib ignores a `{}` {place}", shown(key)),
+        format!(
+            "move it to `{}.{}`",
+            template_path.join("."),
+            half.katib_key()
+        ),
+    )
+}
