@@ -136,6 +136,26 @@ fn what_an_editor_or_a_web_page_changed_is_named() {
             "dashes",
             12,
         ),
+        (JOB, "- type", "-- type", "dash too many", 10),
+        (JOB, "Failed", "Failed ...", "has a mark", 1),
+        (
+            JOB,
+            "Failed",
+            "Failed\n      ... (omitted)",
+            "has a mark",
+            1,
+        ),
+        (JOB, "Failed", "Failed   <-- here", "has a mark", 1),
+        (JOB, "\"True\"", "\\\"True\\\"", "has a mark", 1),
+        (
+            JOB,
+            "conditions:\n  - type: Failed\n    status",
+            "Conditions:\n    Type: Failed\n    Status",
+            "kubectl describe",
+            9,
+        ),
+        (JSON_JOB, "}]", "},]", "no comma after the last", 6),
+        (JSON_JOB, "{", "// the job\n{", "no comments", 1),
         (JSON_JOB, "2,", "2, // both", "no comments", 5),
         (JSON_JOB, "\"kind\"", "\\\"kind\\\"", "escaped", 3),
         (JSON_JOB, "\"kind\"", "&quot;kind&quot;", "HTML entities", 3),
@@ -179,7 +199,13 @@ fn a_dash_or_an_indentation_that_changes_the_verdict_is_named() {
 
 #[test]
 fn a_status_that_was_left_out_makes_running_doubtful() {
-    for status in ["...", "{...}", "\n  …", "{conditions: [...]}"] {
+    for status in [
+        "...",
+        "{...}",
+        "\n  …",
+        "{conditions: [...]}",
+        "\n  conditions:\n...",
+    ] {
         let run = check(&format!(
             "apiVersion: batch/v1\nkind: Job\nstatus: {status}\n"
         ));

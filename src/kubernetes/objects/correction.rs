@@ -10,6 +10,7 @@ pub(super) enum SlipKind {
     BooleanStatus,
     StatusInWrongCase,
     TypographicQuotes,
+    MarkedWord,
 }
 
 /// A piece of the document, and the JSON that it was probably meant to be.

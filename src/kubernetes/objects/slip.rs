@@ -47,10 +47,11 @@ impl Slip {
             SlipKind::SplitCondition => "one condition".to_owned(),
             SlipKind::NestedConditions => "one list".to_owned(),
             SlipKind::StatusIsList => "a mapping".to_owned(),
-            SlipKind::OutsideStatus => "its `status`".to_owned(),
-            SlipKind::BooleanStatus | SlipKind::StatusInWrongCase | SlipKind::TypographicQuotes => {
-                abridged(&first.meant, 60).into_owned()
-            }
+            SlipKind::OutsideStatus => "part of the object's own `status`".to_owned(),
+            SlipKind::BooleanStatus
+            | SlipKind::StatusInWrongCase
+            | SlipKind::TypographicQuotes
+            | SlipKind::MarkedWord => abridged(&first.meant, 60).into_owned(),
         };
         Some(Self {
             kind: first.kind,
@@ -66,7 +67,10 @@ impl Slip {
             SlipKind::SplitCondition => "a condition is split over several items of the list",
             SlipKind::NestedConditions => "`status.conditions` is a list within a list",
             SlipKind::StatusIsList => "`status` is a list",
-            SlipKind::OutsideStatus => "what tells how it went is not in the object's own `status`",
+            SlipKind::OutsideStatus => "`status`, or a field of it, is at the wrong depth",
+            SlipKind::MarkedWord => {
+                "a value in `status` has a mark that is part of its text, such as an arrow or a `...` for what was left out"
+            }
             SlipKind::BooleanStatus => "a condition's `status` is a boolean, not a string",
             SlipKind::StatusInWrongCase => "a condition's `status` is in the wrong case",
             SlipKind::TypographicQuotes => {
@@ -88,6 +92,7 @@ impl Slip {
                 "there is a dash too many: each condition has one, before its first key"
             }
             SlipKind::StatusIsList => "there is a dash too many: the keys of `status` have none",
+            SlipKind::MarkedWord => "delete the mark, or put ` # ` before it",
             SlipKind::OutsideStatus => {
                 "check the indentation: `status` is beside `kind`, and its fields are further in"
             }
@@ -121,7 +126,7 @@ fn corrections<'a>(object: &Object<'a>, format: Format) -> Vec<Correction<'a>> {
     corrections.extend(misplaced::split_conditions(conditions));
     // In JSON they can only be inside a string's own quotes, where they are meant.
     if format == Format::Yaml {
-        corrections.extend(typographic_quotes(first_value(status)));
+        corrections.extend(marked_strings(first_value(status)));
         corrections.extend(misplaced::outside_status(object));
     }
     corrections.sort_by_key(|correction| correction.written.as_ptr());
@@ -147,9 +152,8 @@ fn misspelt_status(condition: &[u8]) -> Option<Correction<'_>> {
     })
 }
 
-/// The strings in `json` that begin and end in typographic quotes.
-fn typographic_quotes(json: &[u8]) -> Vec<Correction<'_>> {
-    let is_quote = |c| matches!(c, '\u{2018}'..='\u{201f}');
+/// The strings in `json` that have more to them than was meant.
+fn marked_strings(json: &[u8]) -> Vec<Correction<'_>> {
     let scanner = Scanner::new();
     let mut corrections = Vec::new();
     let mut end = 0;
@@ -157,17 +161,29 @@ fn typographic_quotes(json: &[u8]) -> Vec<Correction<'_>> {
         let open = end + gap;
         (end, _) = scanner.string_end(json, open);
         let text = string::into_str(scanner.string(json, open));
-        if let Some(rest) = text.strip_prefix(is_quote)
-            && let Some(meant) = rest.strip_suffix(is_quote)
-        {
+        if let Some((kind, meant)) = without_marks(&text) {
             corrections.push(Correction {
-                kind: SlipKind::TypographicQuotes,
+                kind,
                 written: &json[open..end],
                 meant: string::quoted(meant),
             });
         }
     }
     corrections
+}
+
+fn without_marks(text: &str) -> Option<(SlipKind, &str)> {
+    let is_quote = |c| matches!(c, '\u{2018}'..='\u{201f}');
+    if let Some(rest) = text.strip_prefix(is_quote) {
+        return Some((SlipKind::TypographicQuotes, rest.strip_suffix(is_quote)?));
+    }
+    if let Some(rest) = text.strip_prefix("\\\"") {
+        return Some((SlipKind::MarkedWord, rest.strip_suffix("\\\"")?));
+    }
+    let (word, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')?);
+    let marks = ["..", "…", "<-", "<=", "<<", "←", "//"];
+    let is_marked = rest == "," || marks.iter().any(|mark| rest.trim_start().starts_with(mark));
+    (is_marked && !word.is_empty()).then_some((SlipKind::MarkedWord, word))
 }
 
 /// The error for a line of kubectl's that YAML took for one more key of the object, as happens

@@ -24,7 +24,12 @@ pub(crate) fn in_json(error: Error, text: &[u8]) -> Error {
     } else if is_false_space(found) {
         marks::false_space(found)
     } else if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with("# ") {
-        pasted("JSON has no comments", "delete this one")
+        comment()
+    } else if matches!(found, '}' | ']') && text[..at].trim_ascii_end().ends_with(b",") {
+        pasted(
+            "JSON has no comma after the last item",
+            "delete the comma before this",
+        )
     } else if rest.starts_with("\\\"") {
         pasted(
             "the quotes of this JSON are escaped, as inside a string",
@@ -48,6 +53,10 @@ pub(crate) fn line_prefix(line: &str) -> Option<Error> {
     let is_filler = |c: char| c.is_ascii_whitespace() || ":.-TZ".contains(c);
     let is_prefix = prefix.contains(is_sign) && prefix.chars().all(|c| is_sign(c) || is_filler(c));
     is_prefix.then(prefixed)
+}
+
+fn comment() -> Error {
+    pasted("JSON has no comments", "delete this one")
 }
 
 fn prefixed() -> Error {
@@ -91,6 +100,8 @@ pub(super) fn surrounding_text(line: &str) -> Option<Error> {
         ))
     } else if line.starts_with("> ") || line.starts_with(">>") {
         Some(prefixed())
+    } else if line.starts_with("// ") || line.starts_with("/* ") {
+        Some(comment())
     } else if is_prompt(line) {
         Some(pasted(
             "this is a shell's prompt or command, not its output",

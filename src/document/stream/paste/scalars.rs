@@ -2,6 +2,8 @@
 //!
 //! Only unquoted scalars are examined, and of values only single words, so a message may hold anything.
 
+use std::collections::HashSet;
+
 use super::marks::{self, is_ellipsis, is_false_space, pasted};
 use crate::document::yaml::{Node, Style};
 use crate::error::Result;
@@ -11,7 +13,7 @@ const LONGEST_WORD: usize = 40;
 
 /// Most texts have nothing that [`check`] could find.
 pub(crate) fn may_have_marks(yaml: &str) -> bool {
-    let marks = ["...", ". . .", "<snip>", "&quot;"];
+    let marks = ["...", ". . .", "<snip>", "&quot;", "Conditions:"];
     !yaml.is_ascii() || marks.iter().any(|mark| yaml.contains(mark))
 }
 
@@ -19,20 +21,24 @@ pub(crate) fn may_have_marks(yaml: &str) -> bool {
 /// that is only an ellipsis, if it may stand for something that a verdict rests on.
 pub(crate) fn check(root: Node<'_>, yaml: &str) -> Result<Option<usize>> {
     let mut left_out = None;
+    // Many aliases may lead to one scalar, whose source can be far longer than its text.
+    let mut seen = HashSet::new();
     // Each node, and whether it is in a part that says nothing of how the job went.
     let mut pending = vec![(root, false)];
     while let Some((node, is_aside)) = pending.pop() {
         pending.extend(node.items().rev().map(|item| (item, is_aside)));
-        for (key, value) in node.members() {
-            check_key(key, yaml)?;
-            // `{...}` is a mapping with such a key.
-            if !is_aside && plain_text(key).is_some_and(is_ellipsis) {
-                left_out.get_or_insert(key.span().start);
+        for (key, value) in node.members().filter(|(key, _)| seen.insert(key.span())) {
+            check_key(key, value, yaml)?;
+            if !is_aside && left_out.is_none() {
+                left_out = ellipsis_at_key(key, value, yaml);
             }
             let holds_no_state = matches!(key.text(), Some("spec" | "metadata" | "message"));
             pending.push((value, is_aside || holds_no_state));
         }
-        if !is_aside && let Some(text) = plain_text(node) {
+        if !is_aside
+            && let Some(text) = plain_text(node)
+            && seen.insert(node.span())
+        {
             if is_ellipsis(text) {
                 left_out.get_or_insert(node.span().start);
             } else {
@@ -47,7 +53,17 @@ fn plain_text(node: Node<'_>) -> Option<&str> {
     node.text().filter(|_| node.style() == Some(Style::Plain))
 }
 
-fn check_key(key: Node<'_>, yaml: &str) -> Result<()> {
+/// `{...}` is a mapping with such a key. No tool ends a document right after a key, with no value.
+fn ellipsis_at_key(key: Node<'_>, value: Node<'_>, yaml: &str) -> Option<usize> {
+    if is_ellipsis(plain_text(key)?) {
+        return Some(key.span().start);
+    }
+    let after_colon = yaml[key.span().end..].strip_prefix(':')?.trim_start();
+    (plain_text(value) == Some("") && after_colon.starts_with("..."))
+        .then(|| yaml.len() - after_colon.len())
+}
+
+fn check_key(key: Node<'_>, value: Node<'_>, yaml: &str) -> Result<()> {
     let Some(text) = plain_text(key) else {
         return Ok(());
     };
@@ -63,6 +79,11 @@ fn check_key(key: Node<'_>, yaml: &str) -> Result<()> {
         )
     } else if marks::starts_with_bullet(text) {
         marks::bullet()
+    } else if text == "Conditions" && value.get("Type").is_some() && value.get("Status").is_some() {
+        pasted(
+            "this is the output of `kubectl describe`, whose keys are not the object's",
+            "use `kubectl get ... -o json`",
+        )
     } else if yaml[key.span().end..].starts_with(": &quot;") {
         // To YAML that is an anchor with no value.
         marks::html_entities()

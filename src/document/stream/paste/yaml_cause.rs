@@ -24,13 +24,19 @@ pub(crate) fn find(error: Error, text: &str) -> Error {
 }
 
 fn damaged_yaml(line: &str) -> Option<Error> {
-    if is_ellipsis(line) || starts_with_ellipsis(line) {
+    if is_ellipsis(line) || starts_with_ellipsis(line) || line == ".." {
         return Some(marks::left_out_lines());
     }
     if line.len() > 1 && line != "---" && line.chars().all(|c| matches!(c, '-' | '–' | '—')) {
         return Some(pasted(
             "this line of dashes doesn't separate documents",
             "write exactly three: `---`",
+        ));
+    }
+    if line.starts_with("-- ") {
+        return Some(pasted(
+            "this item has a dash too many",
+            "start it with `- `",
         ));
     }
     if line.starts_with("&nbsp;") {

@@ -94,6 +94,9 @@ impl StoredTemplates {
 }
 
 fn kind_in(template: &str, limits: &Limits) -> Option<OwnedKindName> {
+    if !template.contains("apiVersion") {
+        return None;
+    }
     // Within `[..]` the braces of a placeholder would be YAML's own.
     let mut parts = template.split(PLACEHOLDER_START);
     let mut text = parts.next()?.to_owned();
