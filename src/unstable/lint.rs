@@ -15,6 +15,12 @@ pub fn named_file(linter: &Linter, text: &str) -> Result<Option<Vec<Finding>>> {
     linter.named_file(text)
 }
 
+/// Takes in the ConfigMaps of `text`, for Experiments that have their template in another file.
+#[cfg(feature = "yaml")]
+pub fn add_config_maps(linter: &mut Linter, text: &str) {
+    linter.add_config_maps(text);
+}
+
 /// The same finding, for a command that goes on in spite of it.
 pub fn into_warning(mut finding: Finding) -> Finding {
     finding.severity = Severity::Warning;

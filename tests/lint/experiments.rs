@@ -98,6 +98,25 @@ fn a_config_map_in_the_same_text_tells_the_kind() {
     }
 }
 
+#[cfg(feature = "cli")]
+#[test]
+fn a_config_map_in_another_file_of_the_run_tells_the_kind() {
+    let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/stored-template");
+    let (first, second) = (format!("{folder}/a.yaml"), format!("{folder}/b.yaml"));
+    std::fs::create_dir_all(folder).unwrap();
+    std::fs::write(&first, with_stored_template()).unwrap();
+    std::fs::write(&second, config_map("name: tt", "Job")).unwrap();
+    for (arguments, status) in [
+        (&["lint", folder][..], 1),
+        (&["lint", &first, &second], 1),
+        (&["lint", &first], 0),
+        (&["lint", folder, "--exclude", "b.yaml"], 0),
+    ] {
+        let run = crate::common::jobcond(arguments, "");
+        assert_eq!(run.status, status, "{arguments:?} {run:?}");
+    }
+}
+
 #[test]
 fn a_condition_that_katib_does_not_read_is_flagged() {
     let condition = format!("successCondition: {COMPLETE}");

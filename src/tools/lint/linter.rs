@@ -167,6 +167,13 @@ impl Linter {
         Ok(self.named_file(text)?.unwrap_or_default())
     }
 
+    /// Takes in the ConfigMaps of `text`, for Experiments that have their template in another file.
+    pub(crate) fn add_config_maps(&mut self, text: &str) {
+        self.config
+            .stored_templates
+            .add(text, &self.config.options.limits);
+    }
+
     /// As [`Linter::file`], but `None` if the text has nothing to check.
     pub(crate) fn named_file(&self, text: &str) -> Result<Option<Vec<Finding>>> {
         file::check(&self.config, text)

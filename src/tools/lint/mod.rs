@@ -17,6 +17,8 @@ mod kind_name;
 mod manifest;
 mod problem;
 mod raw_text;
+#[cfg(feature = "yaml")]
+mod stored_templates;
 mod target;
 mod wording;
 

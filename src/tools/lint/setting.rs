@@ -5,6 +5,8 @@ use super::kind_choice::sole_kind;
 use super::kind_name::{KindName, OwnedKindName};
 use super::knowledge;
 use super::schema::{FieldSchema, Schema};
+#[cfg(feature = "yaml")]
+use super::stored_templates::StoredTemplates;
 use super::target::Target;
 use super::wording::shown;
 use crate::kubernetes::kinds::state_field::StateField;
@@ -19,6 +21,9 @@ pub(crate) struct LintConfig {
     pub(crate) target: Target,
     pub(crate) kind: Option<OwnedKindName>,
     pub(crate) schemas: Vec<Schema>,
+    /// Those of the other files that are checked in the same run.
+    #[cfg(feature = "yaml")]
+    pub(crate) stored_templates: StoredTemplates,
     /// The names of the rules that are off.
     pub(crate) allowed: Vec<&'static str>,
 }

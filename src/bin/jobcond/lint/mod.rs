@@ -1,5 +1,6 @@
 //! `jobcond lint`
 
+mod config_maps;
 mod files;
 mod folder;
 mod github;
@@ -114,7 +115,7 @@ pub(super) fn run(
         return pages::list(console);
     }
     let exclusions = Exclusions::new(&args.exclude)?;
-    let (linter, base) = args.linter(options, console)?;
+    let (mut linter, base) = args.linter(options, console)?;
     let mut printer = FindingPrinter::new(args.output);
     for expression in &args.expressions {
         printer.print(None, linter.expression(expression), console)?;
@@ -126,6 +127,7 @@ pub(super) fn run(
     if paths.is_empty() && !args.has_expressions() {
         paths.push(Path::new("-"));
     }
+    config_maps::gather(&mut linter, &paths, &exclusions, options.get_limits());
     let mut files = FileLinter {
         linter: &linter,
         limits: *options.get_limits(),

@@ -1,29 +1,14 @@
 //! Finds the kinds of the trial templates that ConfigMaps hold.
 
-use std::collections::HashMap;
-
 use super::objects::{objects, pieces};
 use crate::document::yaml::{self, Node};
 use crate::options::Limits;
 use crate::tools::lint::katib::{KatibTemplate, kind_of};
 use crate::tools::lint::kind_name::OwnedKindName;
 use crate::tools::lint::manifest::ManifestNode;
+use crate::tools::lint::stored_templates::{StoredTemplates, TemplateAddress};
 
 const PLACEHOLDER_START: &str = "${trialParameters.";
-
-/// Where a template is. A manifest may leave its namespace to kubectl or kustomize.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct TemplateAddress {
-    namespace: Option<String>,
-    config_map: String,
-    key: String,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct StoredTemplates {
-    /// `None` where two ConfigMaps of one name disagree.
-    kinds: HashMap<TemplateAddress, Option<OwnedKindName>>,
-}
 
 impl StoredTemplates {
     /// The templates in `text`, if something there refers to one.

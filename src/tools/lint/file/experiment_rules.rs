@@ -1,6 +1,5 @@
 //! Reads the conditions of Katib Experiments and Trials as rules.
 
-use super::config_maps::StoredTemplates;
 use super::objects::{in_whole, malformed, objects, pieces};
 use crate::document::yaml::{self, Node};
 use crate::error::{Error, ErrorKind, Result};
@@ -10,6 +9,7 @@ use crate::part::Part;
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::katib::KatibTemplate;
 use crate::tools::lint::kind_name::KindName;
+use crate::tools::lint::stored_templates::StoredTemplates;
 
 /// Finding a kind's rule takes a search of all of them.
 const MOST_KINDS: usize = 1000;

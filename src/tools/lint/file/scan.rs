@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::collector::FindingCollector;
-use super::config_maps::StoredTemplates;
 use super::field::YamlField;
 use super::objects::{malformed, objects, pieces};
 use super::recognise::is_rule_file;
@@ -15,6 +14,7 @@ use crate::tools::lint::halves::Half;
 use crate::tools::lint::katib::KatibTemplate;
 use crate::tools::lint::rules::unquoted_yaml;
 use crate::tools::lint::setting::LintConfig;
+use crate::tools::lint::stored_templates::StoredTemplates;
 
 /// Each finding costs a scan for its line, so a huge file must not have very many.
 const MOST_FINDINGS: usize = 1000;
@@ -109,7 +109,9 @@ fn check_objects(
             break;
         }
         if let Some(template) = KatibTemplate::of(object) {
-            let stored_kind = stored.kind_for(&template);
+            let stored_kind = stored
+                .kind_for(&template)
+                .or_else(|| collector.config.stored_templates.kind_for(&template));
             check_katib(&template.with_stored_kind(stored_kind), collector);
             is_recognised = true;
         }
