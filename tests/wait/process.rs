@@ -2,7 +2,7 @@
 #![allow(dead_code, reason = "each test binary uses its own part of this")]
 
 use std::io::{Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -90,11 +90,19 @@ impl Process {
             .drain(..)
             .for_each(|reader| reader.join().unwrap());
         Run {
-            status: status.code().expect("no signal"),
+            status: code_or_negated_signal(status),
             stdout: self.text(0),
             stderr: self.text(1),
         }
     }
+}
+
+fn code_or_negated_signal(status: ExitStatus) -> i32 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return -signal;
+    }
+    status.code().unwrap()
 }
 
 impl Drop for Process {

@@ -1,4 +1,4 @@
-//! SIGINT and SIGTERM.
+//! SIGINT and SIGTERM, of which a wait must die in the end, or a shell would go on with its script.
 
 use serde_json::json;
 
@@ -6,8 +6,8 @@ use crate::process::{Process, expect};
 use crate::{common, job};
 
 const SIGNALS: [(&str, i32, &str); 2] = [
-    ("INT", 130, "interrupted; still running: Job b (2 active)"),
-    ("TERM", 143, "terminated; still running: Job b (2 active)"),
+    ("INT", -2, "interrupted; still running: Job b (2 active)"),
+    ("TERM", -15, "terminated; still running: Job b (2 active)"),
 ];
 
 #[test]

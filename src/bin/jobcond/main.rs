@@ -56,6 +56,7 @@ fn run_and_report(command: Command, options: &Options) -> ExitCode {
     let mut console = Console::new();
     let result = run(command, options, &mut console);
     let status = match console.flush().and(result) {
+        Ok(exit @ (Exit::Interrupted | Exit::Terminated)) => wait::end_by_signal(exit),
         Ok(_) if console.had_errors() => Exit::Trouble as u8,
         Ok(exit) => exit as u8,
         Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {

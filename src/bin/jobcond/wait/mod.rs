@@ -24,6 +24,7 @@ use super::report::{VerdictFormat, VerdictReport};
 use deadline::Deadline;
 use kubectl_for::{KubectlTest, TypeSpelling};
 use signals::Signals;
+pub(super) use signals::end_by_signal;
 use waiting::{WaitEnd, Waiting};
 
 /// Wait until objects have succeeded or one has failed, in a cluster or in a piped watch

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use jobcond::{Error, ErrorKind};
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::{flag, low_level};
 
 use super::waiting::WaitEnd;
 use crate::output::Exit;
@@ -33,6 +33,20 @@ impl Signals {
             None
         }
     }
+}
+
+/// Dies of the signal that `exit` stands for: a shell stops its script on Ctrl-C only if the command
+/// did. A container's first process can't, and gets the status to exit with instead.
+pub(crate) fn end_by_signal(exit: Exit) -> u8 {
+    let signal = if exit == Exit::Interrupted {
+        SIGINT
+    } else {
+        SIGTERM
+    };
+    if std::process::id() != 1 {
+        let _ = low_level::emulate_default_handler(signal);
+    }
+    exit as u8
 }
 
 /// A repeat is caught too, as `timeout` sends each signal twice.
