@@ -276,3 +276,40 @@ fn every_command_warns_of_a_misread_expression() {
         }
     }
 }
+
+const EXPERIMENT: &str = r#"apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+spec:
+  trialTemplate:
+    successCondition: 'status.[@this].#(phase=="Succeeded")#'
+    failureCondition: 'status.[@this].#(phase=="Failed")#'
+    trialSpec: {apiVersion: argoproj.io/v1alpha1, kind: Workflow}
+"#;
+
+#[test]
+fn an_experiment_gives_the_verdict_that_katib_would() {
+    for (phase, status) in [("Succeeded", 0), ("Failed", 1), ("Error", 3)] {
+        let workflow = json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "Workflow", "status": {"phase": phase}});
+        let run = with_rules(EXPERIMENT, &workflow.to_string());
+        assert_eq!(run.status, status, "{run:?}");
+        assert_eq!(
+            run.stderr.contains("has Failed by the built-in rule"),
+            phase == "Error",
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn a_mistake_in_an_experiment_is_shown_at_its_place() {
+    let unclosed = EXPERIMENT.replace("Failed\")#", "Failed");
+    let run = with_rules(&unclosed, &ended("Complete"));
+    assert!(run.status == 2 && run.stderr.contains(":6:"), "{run:?}");
+
+    let misspelt = EXPERIMENT.replace("trialTemplate", "template");
+    let run = with_rules(&misspelt, &ended("Complete"));
+    assert!(
+        run.status == 2 && run.stderr.contains("no `spec.trialTemplate`"),
+        "{run:?}"
+    );
+}

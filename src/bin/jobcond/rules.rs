@@ -16,7 +16,7 @@ pub(super) struct RulesArgs {
     /// Only the rules for this `KIND` or `GROUP/KIND`, in any case
     kind: Option<String>,
 
-    /// A rule file to lay over the built-in rules; may be repeated
+    /// A rule file or a Katib Experiment to lay over the built-in rules; may be repeated
     #[arg(long, value_name = "FILE")]
     rules: Vec<PathBuf>,
 }

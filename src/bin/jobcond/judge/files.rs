@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use jobcond::unstable::input::experiment_rules;
 use jobcond::{Error, Options, RuleSet};
 
 use crate::input;
@@ -23,8 +24,14 @@ pub(super) fn load_each(
     for file in files {
         let text = input::read_text(file, options.get_limits())?;
         let name = file.display().to_string();
-        rules.merge(RuleSet::from_yaml(&text, options).map_err(|error| error.with_origin(&name))?);
+        rules.merge(rules_in(&text, options).map_err(|error| error.with_origin(&name))?);
         loaded(&name, &text);
     }
     Ok(rules)
+}
+
+/// Those of a rule file, or else of the Experiments that the text has.
+fn rules_in(text: &str, options: &Options) -> Result<RuleSet, Error> {
+    RuleSet::from_yaml(text, options)
+        .or_else(|not_a_rule_file| experiment_rules(text, options)?.ok_or(not_a_rule_file))
 }

@@ -9,6 +9,7 @@ use crate::part::Part;
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::katib::KatibTemplate;
 use crate::tools::lint::kind_name::KindName;
+use crate::tools::lint::manifest::ManifestNode;
 use crate::tools::lint::stored_templates::StoredTemplates;
 
 /// Finding a kind's rule takes a search of all of them.
@@ -32,6 +33,9 @@ pub fn experiment_rules(text: &str, options: &Options) -> Result<Option<RuleSet>
             let tree = tree.map_err(|error| malformed(error, &piece, text))?;
             for object in objects(tree.root()) {
                 let Some(template) = KatibTemplate::of(object) else {
+                    if object.string_of("kind") == Some("Experiment") {
+                        return Err(in_whole(no_template().at(object.span()), &piece, text));
+                    }
                     continue;
                 };
                 let stored_kind = stored.kind_for(&template);
@@ -105,6 +109,13 @@ fn compile(template: &KatibTemplate<Node<'_>>, options: &Options) -> Result<Rule
             }
         })
     })
+}
+
+fn no_template() -> Error {
+    refusal(
+        "this Experiment has no `spec.trialTemplate` of Katib's",
+        "its conditions and the kind of its job are taken from there",
+    )
 }
 
 fn unknown_kind(template: &KatibTemplate<Node<'_>>) -> Error {
