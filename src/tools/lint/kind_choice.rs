@@ -95,7 +95,7 @@ pub(super) fn nearly_named<'k>(named: KindName<'_>, schemas: &'k [Schema]) -> Op
     let known: Vec<_> = builtin
         .chain(schemas.iter().flat_map(Schema::kinds))
         .collect();
-    if known.iter().any(|known| *known == named) {
+    if known.contains(&named) {
         return None;
     }
     let is_near = |known: &KindName<'_>| {

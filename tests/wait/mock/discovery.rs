@@ -80,7 +80,7 @@ fn wait(server: &Server, type_: &str) -> Run {
         type_,
         "a",
         "--success",
-        "exists(kind)",
+        r#"metadata.name == "a""#,
         "--failure",
         "false",
         "--timeout",

@@ -33,7 +33,7 @@ impl Translator<'_> {
         match passes_as_null {
             // A null differs from every other literal, but gjson's `!=` is false for it.
             Some(subject) if subject.as_path().is_some() => {
-                Ok(Logic::any([compared, self.path(subject)?.is_null()]))
+                Ok(Logic::any([compared, self.path(subject)?.equals_null()]))
             }
             _ => Ok(compared),
         }

@@ -102,7 +102,7 @@ impl GjsonPath {
         Logic::all([exists, self.then("@tostr").test(r#"!="null""#)])
     }
 
-    pub(super) fn is_null(self) -> GjsonLogic {
+    pub(super) fn equals_null(self) -> GjsonLogic {
         let is_length = self.text.ends_with(".#") || self.text.ends_with("|#");
         if self.result != ResultShape::Unknown || is_length {
             return Logic::constant(false);
