@@ -126,6 +126,19 @@ fn a_translation_has_the_same_verdict_in_go_gjson() {
 const RULES_OF_MEANING: [&str; 2] = ["contradiction", "pattern-as-text"];
 
 #[test]
+fn a_key_that_looks_like_syntax_stays_a_key() {
+    let linter = Linter::new().target(Target::Katib);
+    for key in ["$", "a.$", "$ref", "@", "a||b", "!a", "#"] {
+        let condition = format!("status.{}.b == 1", json!(key));
+        let gjson = translate(&condition, &Options::new()).unwrap();
+        let findings = linter.conditions(Some(&gjson), None);
+        assert!(findings.is_empty(), "{gjson}: {findings:?}");
+        let document = json!({"status": {key: {"b": 1}}});
+        assert!(texts_of(&rule(&gjson, Dialect::Gjson), &document).is_some());
+    }
+}
+
+#[test]
 fn the_linter_finds_nothing_new_in_a_translation() {
     let schema = jobcond::lint::Schema::from_yaml(&generate::schema().to_string()).unwrap();
     let linters = [Linter::new(), Linter::new().schema(schema)];

@@ -199,7 +199,10 @@ fn not_in_katib(span: Span) -> Error {
 }
 
 fn escaped_key(key: &str) -> String {
-    backslashed(key, |_, c| {
-        c.is_ascii() && !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-' | '/' | '$')
+    backslashed(key, |_, c| match c {
+        '_' | '-' | '/' => false,
+        // With a dot after it, the linter would take it for the `$.` of JSONPath.
+        '$' => key.ends_with('$'),
+        _ => c.is_ascii() && !c.is_ascii_alphanumeric(),
     })
 }
