@@ -103,23 +103,31 @@ fn a_translation_has_the_same_verdict() {
     });
 }
 
+fn check_translations_in(version: GjsonVersion) {
+    let mut oracle = Oracle::start(version);
+    for_conditions(2000, |condition, documents| {
+        let gjson = translate(condition, &Options::new()).expect(condition);
+        let source = rule(condition, Dialect::Jobcond);
+        for document in documents {
+            assert_eq!(
+                texts_in_go(&mut oracle, &gjson, document),
+                texts_for_katib(&source, document),
+                "\n{condition}\n{gjson}\n{document}"
+            );
+        }
+    });
+}
+
 #[test]
 #[ignore = "needs Go"]
-fn a_translation_has_the_same_verdict_in_go_gjson() {
-    for version in [GjsonVersion::Katib, GjsonVersion::Reference] {
-        let mut oracle = Oracle::start(version);
-        for_conditions(2000, |condition, documents| {
-            let gjson = translate(condition, &Options::new()).expect(condition);
-            let source = rule(condition, Dialect::Jobcond);
-            for document in documents {
-                assert_eq!(
-                    texts_in_go(&mut oracle, &gjson, document),
-                    texts_for_katib(&source, document),
-                    "\n{version:?}\n{condition}\n{gjson}\n{document}"
-                );
-            }
-        });
-    }
+fn a_translation_has_the_same_verdict_in_gjson_1_19() {
+    check_translations_in(GjsonVersion::Reference);
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_translation_has_the_same_verdict_in_katibs_gjson() {
+    check_translations_in(GjsonVersion::Katib);
 }
 
 /// A random condition may well deserve these, and they see more in one spelling than in another.
