@@ -5,28 +5,29 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::common::Run;
 use crate::no_retry;
 use crate::plane::Plane;
 use crate::process::expect;
+
+fn look_at_idle_job(plane: &Plane, kubeconfig: &str) -> Run {
+    let arguments = [
+        "wait",
+        "job/idle",
+        "--timeout",
+        "0",
+        "--kubeconfig",
+        kubeconfig,
+    ];
+    plane.jobcond(&arguments).finish()
+}
 
 #[test]
 fn a_client_certificate_and_an_exec_plugin_are_accepted() {
     let plane = Plane::start();
     plane.create_job("idle", no_retry());
     let token = plane.admin_token();
-    let wait_as = |user: Value| {
-        let kubeconfig = plane.kubeconfig_for(&user);
-        plane
-            .jobcond(&[
-                "wait",
-                "job/idle",
-                "--timeout",
-                "0",
-                "--kubeconfig",
-                &kubeconfig,
-            ])
-            .finish()
-    };
+    let wait_as = |user: Value| look_at_idle_job(&plane, &plane.kubeconfig_for(&user));
     let version = "client.authentication.k8s.io/v1";
     let plugin = |command: &str| {
         let credential =
@@ -54,15 +55,12 @@ fn a_server_without_a_scheme_gets_https_if_it_has_an_authority() {
     let plane = Plane::start();
     plane.create_job("idle", no_retry());
     let kubeconfig = plane.altered_kubeconfig("https://", "");
-    let wait = plane.jobcond(&[
-        "wait",
-        "job/idle",
-        "--timeout",
-        "0",
-        "--kubeconfig",
-        &kubeconfig,
-    ]);
-    expect(&wait.finish(), 3, &["idle Running"], "");
+    expect(
+        &look_at_idle_job(&plane, &kubeconfig),
+        3,
+        &["idle Running"],
+        "",
+    );
 }
 
 #[test]

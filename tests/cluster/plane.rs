@@ -157,16 +157,16 @@ impl Plane {
     pub fn define_renders(&self, subresources: Value) {
         let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
         self.create(&json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "renders.films.example"},
-        "spec": {
-            "group": "films.example",
-            "scope": "Namespaced",
-            "names": {"kind": "Render", "plural": "renders", "shortNames": ["rd"]},
-            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema, "subresources": subresources}],
-        },
-    }));
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {"name": "renders.films.example"},
+            "spec": {
+                "group": "films.example",
+                "scope": "Namespaced",
+                "names": {"kind": "Render", "plural": "renders", "shortNames": ["rd"]},
+                "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema, "subresources": subresources}],
+            },
+        }));
         self.kubectl(&[
             "wait",
             "--for=condition=Established",

@@ -82,17 +82,7 @@ fn job_condition() -> impl Strategy<Value = String> {
         "status.succeeded == spec.completions",
         r#"metadata.labels.a == "b""#,
     ];
-    prop::sample::select(tests)
-        .prop_map(str::to_owned)
-        .prop_recursive(3, 6, 2, |inner| {
-            prop_oneof![
-                (inner.clone(), inner.clone())
-                    .prop_map(|(left, right)| format!("({left} && {right})")),
-                (inner.clone(), inner.clone())
-                    .prop_map(|(left, right)| format!("({left} || {right})")),
-                inner.prop_map(|inner| format!("!({inner})")),
-            ]
-        })
+    crate::logic::over(tests, 6)
 }
 
 proptest! {

@@ -15,6 +15,7 @@ mod files;
 mod folders;
 mod life_cycle;
 mod limits;
+mod logic;
 mod near_misses;
 mod pairs;
 #[cfg(feature = "yaml")]

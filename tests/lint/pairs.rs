@@ -179,17 +179,7 @@ fn sound_condition() -> impl Strategy<Value = String> {
         r#"starts_with(status.fN, "x")"#,
         r#""xN" in metadata.finalizers"#,
     ];
-    let tree = prop::sample::select(tests.to_vec())
-        .prop_map(str::to_owned)
-        .prop_recursive(3, 8, 2, |inner| {
-            prop_oneof![
-                (inner.clone(), inner.clone())
-                    .prop_map(|(left, right)| format!("({left} && {right})")),
-                (inner.clone(), inner.clone())
-                    .prop_map(|(left, right)| format!("({left} || {right})")),
-                inner.prop_map(|inner| format!("!({inner})")),
-            ]
-        });
+    let tree = crate::logic::over(tests.to_vec(), 8);
     tree.prop_map(|text| {
         text.split('N')
             .zip(1..)

@@ -5,7 +5,7 @@ use jobcond::lint::{Linter, Target};
 use serde_json::{Value, json};
 
 use crate::oracle::{GjsonVersion, Oracle};
-use crate::{for_conditions, rule, texts_for_katib, texts_of};
+use crate::{assert_same_verdicts, for_conditions, rule, texts_of};
 
 fn linter() -> Linter {
     Linter::new().target(Target::Katib)
@@ -96,18 +96,7 @@ fn a_condition_advised_in_full_means_what_was_written() {
                 continue;
             };
             advised += 1;
-            let gjson = rest.strip_suffix('`').unwrap();
-            let (written, meant) = (
-                rule(condition, Dialect::Jobcond),
-                rule(gjson, Dialect::Gjson),
-            );
-            for document in documents {
-                assert_eq!(
-                    texts_of(&meant, document),
-                    texts_for_katib(&written, document),
-                    "\n{condition}\n{gjson}\n{document}"
-                );
-            }
+            assert_same_verdicts(condition, rest.strip_suffix('`').unwrap(), documents);
         }
     });
     assert!(advised >= 50, "only {advised} were advised");

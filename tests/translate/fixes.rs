@@ -1,10 +1,9 @@
 //! `lint --fix` turns a condition in the default dialect into gjson that means the same, or leaves it.
 
-use jobcond::Dialect;
 use jobcond::lint::Linter;
 use serde_json::json;
 
-use crate::{for_conditions, rule, texts_for_katib, texts_of};
+use crate::{assert_same_verdicts, for_conditions};
 
 /// An Experiment whose failure condition is the YAML scalar `failure`.
 fn experiment(kind: &str, failure: &str) -> String {
@@ -43,18 +42,7 @@ fn a_fix_parses_settles_and_keeps_the_meaning() {
             return;
         }
         rewritten += 1;
-        let gjson = failure_condition(&fixed);
-        let (before, after) = (
-            rule(condition, Dialect::Jobcond),
-            rule(&gjson, Dialect::Gjson),
-        );
-        for document in documents {
-            assert_eq!(
-                texts_of(&after, document),
-                texts_for_katib(&before, document),
-                "\n{condition}\n{gjson}\n{document}"
-            );
-        }
+        assert_same_verdicts(condition, &failure_condition(&fixed), documents);
     });
     assert!(rewritten >= 75, "only {rewritten} were rewritten");
 }

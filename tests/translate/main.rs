@@ -57,6 +57,20 @@ fn texts_for_katib(rule: &Rule, document: &Value) -> Option<Texts> {
     Some(texts)
 }
 
+/// `condition` is in the default dialect.
+#[track_caller]
+fn assert_same_verdicts(condition: &str, gjson: &str, documents: &[Value]) {
+    let source = rule(condition, Dialect::Jobcond);
+    let translation = rule(gjson, Dialect::Gjson);
+    for document in documents {
+        assert_eq!(
+            texts_of(&translation, document),
+            texts_for_katib(&source, document),
+            "\n{condition}\n{gjson}\n{document}"
+        );
+    }
+}
+
 fn texts_in_go(oracle: &mut Oracle, gjson: &str, document: &Value) -> Option<Texts> {
     let answer = oracle.get(&document.to_string(), gjson);
     let result: Value = serde_json::from_str(&answer.raw?).unwrap();
@@ -89,17 +103,7 @@ fn for_conditions(cases: u32, check: impl FnMut(&str, &[Value])) {
 fn a_translation_has_the_same_verdict() {
     for_conditions(400, |condition, documents| {
         let gjson = translate(condition, &Options::new()).expect(condition);
-        let (source, translation) = (
-            rule(condition, Dialect::Jobcond),
-            rule(&gjson, Dialect::Gjson),
-        );
-        for document in documents {
-            assert_eq!(
-                texts_of(&translation, document),
-                texts_for_katib(&source, document),
-                "\n{condition}\n{gjson}\n{document}"
-            );
-        }
+        assert_same_verdicts(condition, &gjson, documents);
     });
 }
 

@@ -7,10 +7,10 @@ use jobcond::objects::Object;
 use jobcond::unstable::input::{already_checked, check_size};
 use jobcond::unstable::lint::Misreadings;
 use jobcond::unstable::{keeps_line_breaks, reads_lines};
-use jobcond::{Document, Limits, Options, Program, Value};
+use jobcond::{Limits, Options, Program, Value};
 
 use super::input::{self, Event, PlacedDocument};
-use super::lint::warn;
+use super::lint::{misreadings_of, warn_of_misreadings};
 use super::output::{Console, Exit, Failure};
 
 /// Print an expression's value for each document, as a line of JSON
@@ -38,10 +38,7 @@ pub(super) fn run(
     console: &mut Console,
 ) -> Result<Exit, Failure> {
     let program = Program::compile_with(&args.expression, options)?;
-    let mut misreadings = Misreadings::of(&args.expression, options);
-    for finding in misreadings.certain.drain(..) {
-        warn(finding, console);
-    }
+    let misreadings = misreadings_of(&args.expression, options, console);
     let mut evaluation = Evaluation {
         args,
         program,
@@ -122,17 +119,6 @@ impl Evaluation<'_> {
             return Ok(true);
         }
         print(&self.program, value, console)
-    }
-}
-
-/// Warns if `document` shows that the expression means something else than it seems to.
-pub(super) fn warn_of_misreadings(
-    misreadings: &mut Misreadings,
-    document: &Document<'_>,
-    console: &mut Console,
-) {
-    for finding in misreadings.shown_by(document) {
-        warn(finding, console);
     }
 }
 

@@ -5,13 +5,11 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use jobcond::explain::{self, Explanation, TraceKind, TraceStep};
-use jobcond::unstable::lint::Misreadings;
 use jobcond::unstable::text::printable;
 use jobcond::{Options, Program, unstable};
 
-use crate::eval::warn_of_misreadings;
 use crate::input::{self, Event};
-use crate::lint::warn;
+use crate::lint::{misreadings_of, warn_of_misreadings};
 use crate::output::{Console, Exit, Failure};
 
 /// Show what each step and test of an expression saw, and where the match was lost
@@ -52,10 +50,7 @@ pub(super) fn run(
     if (args.ast || args.bytecode) && args.files.is_empty() {
         return Ok(Exit::Success);
     }
-    let mut misreadings = Misreadings::of(&args.expression, options);
-    for finding in misreadings.certain.drain(..) {
-        warn(finding, console);
-    }
+    let mut misreadings = misreadings_of(&args.expression, options, console);
     let mut is_first = true;
     for mut source in input::sources(&args.files) {
         let result = source.documents(options.get_limits(), console, &mut |event, console| {

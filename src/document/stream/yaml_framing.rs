@@ -33,7 +33,7 @@ impl YamlFramer {
             if self.has_content && starts_with_marker(line, b"---") {
                 return Some(line_start);
             }
-            self.has_content |= !matches!(line.trim_ascii_start(), [] | [b'#' | b'%', ..]);
+            self.has_content |= is_content(line);
         }
         self.searched_len = text.len();
         (input == InputState::Ended && !text.is_empty()).then_some(text.len())
@@ -53,6 +53,11 @@ pub(super) struct ConvertedYaml {
     pub(super) start: usize,
     /// Where an ellipsis stands for a value that a verdict may rest on.
     pub(super) left_out: Option<usize>,
+}
+
+/// Whether a line is more than blank, a comment or a directive.
+pub(super) fn is_content(line: &[u8]) -> bool {
+    !matches!(line.trim_ascii_start(), [] | [b'#' | b'%', ..])
 }
 
 /// The documents in `text`, one at a time. There are several if its lines end in a lone CR.

@@ -10,7 +10,7 @@ use crate::document::json::{Document, Key, Landmarks, Scanner, string};
 use crate::document::stream::frame::Format;
 use crate::document::stream::near_miss;
 use crate::error::Error;
-use crate::text::abridged;
+use crate::text::{abridged, is_typographic_quote};
 
 /// Something in an object's `status` that was probably meant otherwise, such as `status: True`
 /// without its quotes. It matters if the mended object gets another verdict.
@@ -173,9 +173,11 @@ fn marked_strings(json: &[u8]) -> Vec<Correction<'_>> {
 }
 
 fn without_marks(text: &str) -> Option<(SlipKind, &str)> {
-    let is_quote = |c| matches!(c, '\u{2018}'..='\u{201f}');
-    if let Some(rest) = text.strip_prefix(is_quote) {
-        return Some((SlipKind::TypographicQuotes, rest.strip_suffix(is_quote)?));
+    if let Some(rest) = text.strip_prefix(is_typographic_quote) {
+        return Some((
+            SlipKind::TypographicQuotes,
+            rest.strip_suffix(is_typographic_quote)?,
+        ));
     }
     if let Some(rest) = text.strip_prefix("\\\"") {
         return Some((SlipKind::MarkedWord, rest.strip_suffix("\\\"")?));

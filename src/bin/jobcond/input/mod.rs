@@ -6,4 +6,6 @@ mod placed;
 mod source;
 
 pub(super) use placed::{Flow, Place, PlacedDocument, PlacedObject};
-pub(super) use source::{Event, STANDARD_INPUT, Source, into_text, read_text, sources, unreadable};
+pub(super) use source::{
+    Event, STANDARD_INPUT, Source, into_text, is_standard_input, read_text, sources, unreadable,
+};

@@ -58,6 +58,10 @@ pub(crate) fn sources(files: &[PathBuf]) -> impl Iterator<Item = Source> {
         })
 }
 
+pub(crate) fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 /// A whole file as text, such as a rule file.
 pub(crate) fn read_text(path: &Path, limits: &Limits) -> Result<String, Error> {
     let Source { name, reader, .. } = Source::open(path);
@@ -83,7 +87,7 @@ pub(crate) fn unreadable(name: &str, cause: &impl std::fmt::Display) -> Error {
 impl Source {
     /// `-` is standard input. A file that can't be opened gives its error when it is read.
     pub(crate) fn open(path: &Path) -> Self {
-        if path == Path::new("-") {
+        if is_standard_input(path) {
             return Self::from_reader(STANDARD_INPUT, io::stdin());
         }
         let name = path.display().to_string();

@@ -89,7 +89,7 @@ impl Judge {
             Warnings::rule_file(name, text, options, console);
         })?);
         Ok(Self {
-            warnings: Warnings::new(overlay.clone(), options, console),
+            warnings: Warnings::new(&overlay, options, console),
             overlay,
             given,
             builtin,
@@ -156,7 +156,8 @@ impl Judge {
         let rule = if self.overlay.is_empty() {
             base.clone()
         } else {
-            self.warnings.meet(group, kind, base, console);
+            self.warnings
+                .meet(&self.overlay, group, kind, base, console);
             // Two conditions are a rule by themselves, without a built-in reason or message.
             let is_all_given = self.overlay.replaces_all() && !self.has_rule_files;
             self.overlay

@@ -28,7 +28,7 @@ pub(super) fn gather(
                     add(&file);
                 }
             }
-        } else if path.is_file() && !path.starts_with("/dev") && path != Path::new("-") {
+        } else if path.is_file() && !path.starts_with("/dev") && !input::is_standard_input(path) {
             add(path);
         }
     }

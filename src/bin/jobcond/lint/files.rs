@@ -15,7 +15,7 @@ use super::printer::FindingPrinter;
 use super::rewrite::{encode, replace};
 use super::source_file::SourceFile;
 use crate::input::encoding::Decoder;
-use crate::input::{into_text, unreadable};
+use crate::input::{into_text, is_standard_input, unreadable};
 use crate::output::{Console, Failure};
 
 pub(super) struct FileLinter<'a> {
@@ -197,10 +197,6 @@ fn write_standard_output(bytes: &[u8], console: &mut Console) -> Result<(), Fail
     let mut out = io::stdout();
     out.write_all(bytes).map_err(Failure::Output)?;
     out.flush().map_err(Failure::Output)
-}
-
-fn is_standard_input(path: &Path) -> bool {
-    path == Path::new("-")
 }
 
 fn name_of(path: &Path) -> String {

@@ -8,7 +8,7 @@ use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use jobcond::{Error, ErrorKind};
 
-use crate::input::unreadable;
+use crate::input::{is_standard_input, unreadable};
 
 /// The patterns of `--exclude`.
 #[derive(Clone)]
@@ -55,7 +55,7 @@ pub(super) fn manifests(
     exclusions: &Exclusions,
 ) -> impl Iterator<Item = Result<Found, Error>> {
     // The walker would take a folder called `-` for standard input.
-    let root = if root == Path::new("-") {
+    let root = if is_standard_input(root) {
         Path::new("./-")
     } else {
         root

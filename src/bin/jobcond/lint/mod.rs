@@ -24,7 +24,7 @@ use files::FileLinter;
 use folder::Exclusions;
 pub(super) use printer::drawn;
 use printer::{FindingFormat, FindingPrinter};
-pub(super) use warnings::{Warnings, warn};
+pub(super) use warnings::{Warnings, misreadings_of, warn, warn_of_misreadings};
 
 /// Find conditions that never hold or hold too early, in Katib Experiments, rule files and arguments
 #[derive(Debug, clap::Args)]

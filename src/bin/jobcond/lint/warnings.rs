@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use jobcond::lint::{Finding, Linter};
-use jobcond::unstable::lint::{Overlay, into_warning};
-use jobcond::{Options, Rule};
+use jobcond::unstable::lint::{Misreadings, Overlay, into_warning};
+use jobcond::{Document, Options, Rule};
 
 use super::printer::drawn;
 use crate::output::Console;
@@ -13,7 +13,6 @@ use crate::output::Console;
 /// Warns about the conditions of the command line: once in general, and once for each kind with a rule.
 pub(crate) struct Warnings {
     linter: Linter,
-    overlay: Overlay,
     /// A finding that holds for any kind is the last word on its place.
     shown_for_any_kind: HashSet<FindingPlace>,
     /// With their messages.
@@ -37,7 +36,7 @@ impl FindingPlace {
 
 impl Warnings {
     /// Prints the findings that hold for any kind.
-    pub(crate) fn new(overlay: Overlay, options: &Options, console: &mut Console) -> Self {
+    pub(crate) fn new(overlay: &Overlay, options: &Options, console: &mut Console) -> Self {
         let linter = Linter::new().options(options.clone());
         let mut shown_for_any_kind = HashSet::new();
         for finding in overlay.lint(&linter, None) {
@@ -46,16 +45,22 @@ impl Warnings {
         }
         Self {
             linter,
-            overlay,
             shown_for_any_kind,
             shown_for_some_kind: HashSet::new(),
         }
     }
 
     /// Prints the further findings for a kind, whose rule is `base`.
-    pub(crate) fn meet(&mut self, group: &str, kind: &str, base: &Rule, console: &mut Console) {
+    pub(crate) fn meet(
+        &mut self,
+        overlay: &Overlay,
+        group: &str,
+        kind: &str,
+        base: &Rule,
+        console: &mut Console,
+    ) {
         let linter = self.linter.clone().kind(group, kind);
-        for finding in self.overlay.lint(&linter, Some(base)) {
+        for finding in overlay.lint(&linter, Some(base)) {
             let place = FindingPlace::of(&finding);
             if !self.shown_for_any_kind.contains(&place)
                 && self
@@ -73,6 +78,30 @@ impl Warnings {
         for finding in linter.file(text).unwrap_or_default() {
             warn(finding.with_origin(name), console);
         }
+    }
+}
+
+/// Warns of the misreadings that the text alone shows, and gives those that need a document.
+pub(crate) fn misreadings_of(
+    expression: &str,
+    options: &Options,
+    console: &mut Console,
+) -> Misreadings {
+    let mut misreadings = Misreadings::of(expression, options);
+    for finding in misreadings.certain.drain(..) {
+        warn(finding, console);
+    }
+    misreadings
+}
+
+/// Warns if `document` shows that the expression means something else than it seems to.
+pub(crate) fn warn_of_misreadings(
+    misreadings: &mut Misreadings,
+    document: &Document<'_>,
+    console: &mut Console,
+) {
+    for finding in misreadings.shown_by(document) {
+        warn(finding, console);
     }
 }
 

@@ -14,7 +14,7 @@ use jobcond::unstable::text::{listed, printable};
 use jobcond::{Document, Error, ErrorKind, Options, Program, Rule, RuleBuilder};
 
 use super::commands::{dialect_names, print_help, split, unknown_command, usage_error};
-use crate::input::{Event, Flow, Source};
+use crate::input::{Event, Flow, Source, is_standard_input};
 use crate::judge::{self, Judge};
 use crate::output::{Console, Failure};
 use crate::report::{VerdictFormat, VerdictReport};
@@ -64,7 +64,7 @@ impl Session {
 
     /// Takes the first document of a file. The one before stays if that fails.
     pub(super) fn load(&mut self, file: &Path, console: &mut Console) -> Result<(), Failure> {
-        if file == Path::new("-") {
+        if is_standard_input(file) {
             let message =
                 "the REPL reads its entries from standard input, so the document needs a file";
             return Err(usage_error(message).into());

@@ -5,6 +5,7 @@
 
 use super::marks;
 use crate::document::json::{Key, Landmarks, Scanner};
+use crate::document::stream::yaml_framing::is_content;
 use crate::error::Error;
 
 const OBJECT_PARTS: [&str; 6] = ["apiVersion", "kind", "metadata", "spec", "status", "items"];
@@ -60,10 +61,8 @@ impl EndedDocument {
     }
 }
 
-/// The lines that are not blank, comments or directives.
 fn content_lines(yaml: &str) -> impl Iterator<Item = &str> {
-    yaml.lines()
-        .filter(|line| !matches!(line.as_bytes().trim_ascii_start(), [] | [b'#' | b'%', ..]))
+    yaml.lines().filter(|line| is_content(line.as_bytes()))
 }
 
 fn indentation(line: &str) -> usize {

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use super::marks::{self, is_ellipsis, is_false_space, pasted};
 use crate::document::yaml::{Node, Style};
 use crate::error::Result;
+use crate::text::is_typographic_quote;
 
 /// No state is longer, and kubectl wraps no line as short, so it leaves no `...` below such a word.
 const LONGEST_WORD: usize = 40;
@@ -67,12 +68,11 @@ fn check_key(key: Node<'_>, value: Node<'_>, yaml: &str) -> Result<()> {
     let Some(text) = plain_text(key) else {
         return Ok(());
     };
-    let is_quote = |c| matches!(c, '\u{2018}'..='\u{201f}');
     let start = text.trim_start_matches('-');
     if start.starts_with(is_false_space) || text.ends_with(is_false_space) {
         return first_false_space(key, yaml);
     }
-    let error = if text.starts_with(is_quote) && text.ends_with(is_quote) {
+    let error = if text.starts_with(is_typographic_quote) && text.ends_with(is_typographic_quote) {
         pasted(
             "this key has typographic quotes, which are part of its text",
             "write it in plain quotes, or in none",

@@ -5,7 +5,6 @@ use crate::document::yaml::{self, Node};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::verdict::{Rule, RuleSet};
 use crate::options::{Dialect, Options};
-use crate::part::Part;
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::katib::KatibTemplate;
 use crate::tools::lint::kind_name::KindName;
@@ -58,14 +57,8 @@ fn add(template: &KatibTemplate<Node<'_>>, rules: &mut RuleSet, options: &Option
     let name @ KindName { group, kind } = name.borrowed();
     let rule = compile(template, options)?;
     let is_same = |known: &Rule| {
-        let texts = |rule: &Rule, part: Part| -> Vec<String> {
-            rule.sources(part)
-                .map(|source| source.text().to_owned())
-                .collect()
-        };
-        Half::BOTH
-            .iter()
-            .all(|half| texts(known, half.part()) == texts(&rule, half.part()))
+        let mut parts = Half::BOTH.into_iter().map(Half::part);
+        parts.all(|part| known.sources(part).eq(rule.sources(part)))
     };
     if rules.get(group, kind).is_some_and(|known| !is_same(known)) {
         let message = format!("an earlier Experiment has other conditions for {name}");

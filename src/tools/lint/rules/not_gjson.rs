@@ -3,6 +3,7 @@
 use crate::document::json::string::quoted;
 use crate::options::Dialect;
 use crate::syntax::ast::Span;
+use crate::text::is_typographic_quote;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::raw_text::{outside_strings, trimmed_span};
@@ -228,7 +229,7 @@ fn joined_test(text: &str, start: usize) -> Option<Problem> {
 }
 
 fn wrong_quotes(text: &str, span: Span) -> Option<Problem> {
-    let is_quote = |c| matches!(c, '\'' | '`' | '\u{2018}'..='\u{201f}');
+    let is_quote = |c| matches!(c, '\'' | '`') || is_typographic_quote(c);
     if !text.starts_with(is_quote) || !text.ends_with(is_quote) {
         return None;
     }
