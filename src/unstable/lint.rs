@@ -1,7 +1,7 @@
 //! What the command's `lint`, and the warnings of `check` and `wait`, need.
 
 #[cfg(feature = "yaml")]
-pub use crate::tools::lint::file::require_manifest;
+pub use crate::tools::lint::file::{may_name_config_map, require_manifest};
 pub use crate::tools::lint::kind_choice::{kind_meant, resolve_kind, sole_kind};
 pub use crate::tools::lint::misreading::Misreadings;
 pub use crate::tools::lint::overlay::Overlay;

@@ -115,6 +115,8 @@ fn a_config_map_in_another_file_of_the_run_tells_the_kind() {
         let run = crate::common::jobcond(arguments, "");
         assert_eq!(run.status, status, "{arguments:?} {run:?}");
     }
+    let piped = crate::common::jobcond(&["lint", "-", &second], with_stored_template());
+    assert_eq!(piped.status, 1, "{piped:?}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use jobcond::Limits;
 use jobcond::lint::Linter;
-use jobcond::unstable::lint::add_config_maps;
+use jobcond::unstable::lint::{add_config_maps, may_name_config_map};
 
 use super::folder::{self, Exclusions, Found};
 use crate::input;
@@ -16,20 +16,30 @@ pub(super) fn gather(
     exclusions: &Exclusions,
     limits: &Limits,
 ) {
-    let mut add = |path: &Path| {
-        if let Ok(text) = input::read_text(path, limits) {
-            add_config_maps(linter, &text);
-        }
-    };
-    for &path in paths.iter().filter(|path| !exclusions.exclude(path)) {
-        if path.is_dir() {
+    let mut files = Vec::new();
+    let mut has_pipe = false;
+    for &path in paths {
+        if input::is_standard_input(path) && !path.is_dir() {
+            has_pipe = true;
+        } else if exclusions.exclude(path) {
+            continue;
+        } else if path.is_dir() {
             for found in folder::manifests(path, exclusions) {
                 if let Ok(Found::File(file)) = found {
-                    add(&file);
+                    files.push(file);
                 }
             }
-        } else if path.is_file() && !path.starts_with("/dev") && !input::is_standard_input(path) {
-            add(path);
+        } else if path.is_file() && !path.starts_with("/dev") {
+            files.push(path.to_owned());
+        } else {
+            has_pipe = true;
+        }
+    }
+    let texts = || files.iter().flat_map(|file| input::read_text(file, limits));
+    // Parsing them costs as much as the lint itself, and most runs have no Experiment that needs one.
+    if has_pipe || texts().any(|text| may_name_config_map(&text)) {
+        for text in texts() {
+            add_config_maps(linter, &text);
         }
     }
 }

@@ -10,11 +10,16 @@ use crate::tools::lint::stored_templates::{StoredTemplates, TemplateAddress};
 
 const PLACEHOLDER_START: &str = "${trialParameters.";
 
+/// Whether `text` may have an Experiment whose template is in a ConfigMap.
+pub fn may_name_config_map(text: &str) -> bool {
+    text.contains("templatePath")
+}
+
 impl StoredTemplates {
     /// The templates in `text`, if something there refers to one.
     pub(super) fn used_in(text: &str, limits: &Limits) -> Self {
         let mut templates = Self::default();
-        if text.contains("templatePath") {
+        if may_name_config_map(text) {
             templates.add(text, limits);
         }
         templates

@@ -13,6 +13,7 @@ mod scalar_edit;
 mod scan;
 mod swallowed;
 
+pub use config_maps::may_name_config_map;
 pub use experiment_rules::experiment_rules;
 pub(super) use fix::fix;
 pub(super) use recognise::may_have_conditions;
