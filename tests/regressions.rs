@@ -1,5 +1,6 @@
 //! Inputs that once went wrong.
 
+#[cfg(feature = "cli")]
 mod common;
 
 use jobcond::{Dialect, Document, ErrorKind, Options, Program};
@@ -70,6 +71,7 @@ fn what_go_gjson_takes_for_a_literal_is_never_a_key() {
     }
 }
 
+#[cfg(feature = "cli")]
 #[test]
 fn yaml_that_only_resembles_a_number_or_a_merge_is_text() {
     let yaml =
@@ -80,6 +82,7 @@ fn yaml_that_only_resembles_a_number_or_a_merge_is_text() {
     );
 }
 
+#[cfg(feature = "cli")]
 #[test]
 fn sarif_has_what_github_requires() {
     let arguments = [

@@ -47,6 +47,7 @@ fn with_gaps(c: &mut Choices<'_>, mut object: Value) -> Value {
 }
 
 /// The CRD of the documents, with which the linter knows every type.
+#[cfg(feature = "yaml")]
 pub fn schema() -> Value {
     let of = |name: &str| json!({"type": name});
     let object = |properties| json!({"type": "object", "properties": properties});

@@ -1,8 +1,10 @@
 //! A translation gives the verdict of its source, here and in Go gjson, and the linter agrees with it.
 
 mod advice;
+#[cfg(feature = "cli")]
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(feature = "cli")]
 mod fixes;
 mod generate;
 #[path = "../model/mod.rs"]
@@ -135,6 +137,7 @@ fn a_translation_has_the_same_verdict_in_katibs_gjson() {
 }
 
 /// A random condition may well deserve these, and they see more in one spelling than in another.
+#[cfg(feature = "yaml")]
 const RULES_OF_MEANING: [&str; 2] = ["contradiction", "pattern-as-text"];
 
 #[test]
@@ -150,6 +153,7 @@ fn a_key_that_looks_like_syntax_stays_a_key() {
     }
 }
 
+#[cfg(feature = "yaml")]
 #[test]
 fn the_linter_finds_nothing_new_in_a_translation() {
     let schema = jobcond::lint::Schema::from_yaml(&generate::schema().to_string()).unwrap();
