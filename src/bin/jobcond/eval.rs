@@ -28,7 +28,7 @@ pub(super) struct EvalArgs {
     files: Vec<PathBuf>,
 
     /// Print a string without its quotes
-    #[arg(short, long = "raw-output", visible_alias = "raw")]
+    #[arg(short, long = "raw-output")]
     raw: bool,
 }
 
