@@ -13,6 +13,7 @@ pub use crate::kubernetes::indexes::builder::IndexReportBuilder;
 
 use crate::compiler::bytecode::Op;
 use crate::error::Result;
+use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::verdict::Rule;
 use crate::options::Options;
 use crate::syntax::literals::time;
@@ -49,6 +50,11 @@ pub fn keeps_line_breaks(program: &Program) -> bool {
     modifiers
         .iter()
         .any(|modifier| matches!(modifier, Modifier::Pretty(_)))
+}
+
+/// Whether the kind is no job but keeps running, as a Deployment does. Its verdict is on its rollout.
+pub fn is_rollout(kind: &Kind) -> bool {
+    kind.is_rollout
 }
 
 /// The nanoseconds of a duration, read as `duration(text)` reads it. It may be negative.

@@ -27,6 +27,8 @@ pub struct Kind {
     pub(super) note: &'static str,
     pub(super) source: Upstream,
     pub(crate) rule: BuiltinRule,
+    /// Whether it keeps running, so that its verdict is on its latest rollout and may change again.
+    pub(crate) is_rollout: bool,
     /// The fields that say where a job stands.
     pub(crate) states: &'static [StateField],
     /// The paths and types of other fields, beyond those that all objects have.
@@ -52,6 +54,7 @@ impl Kind {
         note: "",
         source: Upstream::controller("", "", &[]),
         rule: BuiltinRule::new("", ""),
+        is_rollout: false,
         states: &[],
         fields: &[],
         lacks: &[],
