@@ -6,5 +6,6 @@ pub mod kinds;
 pub mod kube;
 pub mod objects;
 mod state;
+pub(crate) mod times;
 pub mod track;
 pub(crate) mod verdict;

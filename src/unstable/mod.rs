@@ -6,10 +6,13 @@ pub mod repl;
 
 /// The wording of messages, which the command shares with the library.
 pub mod text {
-    pub use crate::text::{abridged, closest, is_unprintable, line_and_column, listed, printable};
+    pub use crate::text::{
+        abridged, closest, is_unprintable, line_and_column, listed, printable, short_duration,
+    };
 }
 
 pub use crate::kubernetes::indexes::builder::IndexReportBuilder;
+pub use crate::kubernetes::times::Times;
 
 use crate::compiler::bytecode::Op;
 use crate::error::Result;

@@ -4,16 +4,18 @@
 
 use std::borrow::Cow;
 
+use jiff::Timestamp;
+
 use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string};
 
 /// A member of the object that `json` starts with. It is empty if there is none.
-pub(super) fn member<'a>(json: &'a [u8], name: &str) -> &'a [u8] {
+pub(crate) fn member<'a>(json: &'a [u8], name: &str) -> &'a [u8] {
     let [value] = Scanner::new().members(json, &[Key::new(name)], &mut Landmarks::default());
     value
 }
 
 /// The content of the string that `json` starts with, if it does.
-pub(super) fn text(json: &[u8]) -> Option<Cow<'_, str>> {
+pub(crate) fn text(json: &[u8]) -> Option<Cow<'_, str>> {
     if JsonType::at(json, 0) != JsonType::String {
         return None;
     }
@@ -32,8 +34,23 @@ pub(crate) fn number_member<T: std::str::FromStr>(json: &[u8], name: &str) -> Op
         .ok()
 }
 
+/// A member that is an RFC 3339 time. Go's zero time stands for none.
+pub(crate) fn time_member(json: &[u8], name: &str) -> Option<Timestamp> {
+    let time: Timestamp = text_member(json, name)?.parse().ok()?;
+    (time > Timestamp::UNIX_EPOCH).then_some(time)
+}
+
+/// The elements of a member that is an array; none if it is anything else.
+pub(crate) fn elements<'a>(json: &'a [u8], name: &str) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+    let array = match member(json, name) {
+        array @ [b'[', ..] => array,
+        _ => &[],
+    };
+    Scanner::new().items(array).map(|item| item.value)
+}
+
 /// Just the value that `json` starts with.
-pub(super) fn first_value(json: &[u8]) -> &[u8] {
+pub(crate) fn first_value(json: &[u8]) -> &[u8] {
     &json[..Scanner::new().value_end(json, 0)]
 }
 

@@ -43,7 +43,7 @@ pub struct Object<'a> {
     namespace: Option<Cow<'a, str>>,
     name: Option<Cow<'a, str>>,
     /// The text from the start of `metadata` on; empty if there is none.
-    pub(super) metadata: &'a [u8],
+    pub(crate) metadata: &'a [u8],
     /// Likewise for `status`.
     status: &'a [u8],
     event_type: Option<EventType>,
