@@ -304,8 +304,8 @@ fn bad_input_is_placed_and_comes_after_the_results_before_it() {
 
 #[test]
 fn one_bad_file_or_object_hides_no_other() {
-    let deployment =
-        json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}});
+    let widget =
+        json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "web"}});
     let run = jobcond(
         &[
             "check",
@@ -315,7 +315,7 @@ fn one_bad_file_or_object_hides_no_other() {
             "-",
             "examples/failed-job.json",
         ],
-        json!([deployment, 7, pod("a", "Failed")]).to_string(),
+        json!([widget, 7, pod("a", "Failed")]).to_string(),
     );
     assert_eq!(
         (&*states(&run), run.status),
@@ -323,7 +323,7 @@ fn one_bad_file_or_object_hides_no_other() {
     );
     for said in [
         "can't read absent.json",
-        "Deployment web: there is no rule for apps/Deployment",
+        "Widget web: there is no rule for example.com/Widget",
         "--rules FILE",
         "found a number",
     ] {

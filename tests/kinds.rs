@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use jobcond::kinds::{self, Kind, Pods};
-use jobcond::{Document, RuleSet, State};
+use jobcond::{Document, Part, RuleSet, State};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -63,6 +63,22 @@ Failed FailedReason FailedMessage | {"conditions":[C(Complete=True),C(Failed=Tru
 Running - - | {"conditions":[C(FailureTarget=True),C(Suspended=False),C(Failed=False)],"failed":9,"succeeded":1}
 Running - - | {"conditions":[C(Completed=True),C(Succeeded=True),C(Complete=Unknown)]}
 
+[apps/Deployment]
+Failed ProgressDeadlineExceeded late | {"conditions":[{"type":"Progressing","status":"False","reason":"ProgressDeadlineExceeded","message":"late"}]}
+Running - - | {"observedGeneration":1,"conditions":[C(Progressing=False),C(ReplicaFailure=True)]}
+Running - - | {"observedGeneration":1,"conditions":[{"type":"Available","reason":"ProgressDeadlineExceeded"}]}
+Succeeded - - | {"observedGeneration":1,"replicas":3,"updatedReplicas":3,"availableReplicas":3}
+
+[apps/StatefulSet]
+Running - - | {"observedGeneration":1,"replicas":0,"currentRevision":"a","updateRevision":"a"}
+Running - - | {"observedGeneration":1,"replicas":3,"readyReplicas":2,"currentRevision":"a","updateRevision":"a"}
+Succeeded - - | {"observedGeneration":1,"replicas":3,"readyReplicas":3,"currentRevision":"a","updateRevision":"a"}
+
+[apps/DaemonSet]
+Running - - | {"desiredNumberScheduled":0,"numberReady":0}
+Running - - | {"observedGeneration":1,"desiredNumberScheduled":1,"updatedNumberScheduled":1,"numberReady":1}
+Succeeded - - | {"observedGeneration":1,"desiredNumberScheduled":0,"numberReady":0}
+
 [jobset.x-k8s.io/JobSet]
 Running - - | {"conditions":[C(StartupPolicyCompleted=True),C(Complete=True)],"replicatedJobsStatus":[{"failed":1}]}
 
@@ -107,7 +123,7 @@ Running - - | {"conditions":[C(Evicted=True),C(Finished=False)]}
 [argoproj.io/AnalysisRun, argoproj.io/Experiment]
 Running - - | {"phase":"Succeeded","metricResults":[{"phase":"Failed"}],"conditions":[C(Failed=True)]}
 
-[tekton.dev/TaskRun, tekton.dev/PipelineRun]
+[tekton.dev/TaskRun, tekton.dev/PipelineRun, tekton.dev/CustomRun]
 Running - - | {"conditions":[C(Succeeded=Unknown)],"retriesStatus":[{"conditions":[C(Succeeded=False)]}]}
 
 [batch.volcano.sh/Job]
@@ -124,6 +140,10 @@ Running - - | {"jobStatus":{"state":"FAILING"},"error":"boom"}
 Failed - full | {"phase":"Failed","failureReason":"full","validationErrors":["first"]}
 Failed - first | {"phase":"FailedValidation","failureReason":"","validationErrors":["first","second"]}
 
+[snapshot.storage.k8s.io/VolumeSnapshot]
+Running - - | {"error":{"message":"conflict"}}
+Succeeded - - | {"readyToUse":true,"error":{"message":"conflict"}}
+
 [apps.kruise.io/BroadcastJob]
 Succeeded CompleteReason CompleteMessage | {"phase":"completed","conditions":[C(Complete=True)]}
 Failed FailedReason FailedMessage | {"phase":"failed","conditions":[C(Complete=True),C(Failed=True)]}
@@ -132,7 +152,7 @@ Failed FailedReason FailedMessage | {"phase":"failed","conditions":[C(Complete=T
 Running - - | {"ansibleJobResult":{"status":"waiting"},"conditions":[C(Failed=True)]}
 Running - - | {"isFinished":false}
 
-[k8s.mariadb.com/SqlJob]
+[k8s.mariadb.com/SqlJob, k8s.mariadb.com/Backup, k8s.mariadb.com/Restore]
 Running - - | {"conditions":[C(Complete=True)]}
 Running - - | {"conditions":[{"type":"Complete","status":"False","reason":"JobFailed"}]}
 
@@ -248,13 +268,17 @@ fn each_record_is_filled_in() {
 }
 
 #[test]
-fn each_life_cycle_runs_from_creation_to_both_outcomes() {
+fn each_life_cycle_runs_from_creation_to_each_outcome_of_its_rule() {
+    let rules = RuleSet::builtin();
     for kind in kinds::all() {
         let stages = kind.life_cycle();
         assert_eq!(stages[0].name(), "just created", "{kind:?}");
+        let rule = rules.get(kind.group(), kind.name()).unwrap();
+        let can_fail = rule.sources(Part::Failure).next().is_some();
         for state in [State::Running, State::Succeeded, State::Failed] {
             let is_reached = stages[1..].iter().any(|stage| stage.state() == state);
-            assert!(is_reached, "{kind:?} is never {state}");
+            let is_possible = can_fail || state != State::Failed;
+            assert_eq!(is_reached, is_possible, "{kind:?}, {state}");
         }
         let endings_come_last = stages.is_sorted_by_key(|stage| stage.state() != State::Running);
         assert!(endings_come_last, "{kind:?}");
@@ -282,6 +306,7 @@ fn each_stage_is_a_whole_object_unlike_the_others() {
 
 #[test]
 fn the_samples_of_kubernetes_own_kinds_fit_its_types() {
+    use k8s_openapi::api::apps::v1::{DaemonSet, Deployment, StatefulSet};
     use k8s_openapi::api::{batch::v1::Job, core::v1::Pod};
 
     /// A misspelt field would be dropped on the way.
@@ -297,6 +322,71 @@ fn the_samples_of_kubernetes_own_kinds_fit_its_types() {
     }
     check_status::<Job>(kinds::get("batch", "Job").unwrap());
     check_status::<Pod>(kinds::get("", "Pod").unwrap());
+    check_status::<Deployment>(kinds::get("apps", "Deployment").unwrap());
+    check_status::<StatefulSet>(kinds::get("apps", "StatefulSet").unwrap());
+    check_status::<DaemonSet>(kinds::get("apps", "DaemonSet").unwrap());
+}
+
+#[test]
+fn the_rollouts_are_the_kinds_of_apps() {
+    let rollouts = kinds::all().filter(|kind| jobcond::unstable::is_rollout(kind));
+    let names: Vec<_> = rollouts.map(Kind::name).collect();
+    assert_eq!(names, ["Deployment", "StatefulSet", "DaemonSet"]);
+}
+
+#[test]
+fn hold_ups_show_at_the_stages_that_may_never_end() {
+    let mut held_up = Vec::new();
+    for kind in kinds::all() {
+        let Some(program) = jobcond::unstable::hold_up(kind) else {
+            continue;
+        };
+        for stage in kind.life_cycle() {
+            let document = Document::parse(stage.json().as_bytes()).unwrap();
+            let has_text = program.eval(&document).unwrap().as_str().is_some();
+            // A SqlJob has the stages of a Backup.
+            if has_text && stage.state() == State::Running && kind.name() != "SqlJob" {
+                held_up.push(format!("{}: {}", kind.name(), stage.name()));
+            }
+        }
+    }
+    let expected = [
+        "Deployment: paused",
+        "StatefulSet: waiting for old Pods to be deleted",
+        "DaemonSet: waiting for old Pods to be deleted",
+        "VolumeSnapshot: waiting for its volume",
+        "VolumeSnapshot: retrying",
+        "Backup: waiting for its database",
+        "Backup: scheduled",
+        "Backup: in a scheduled run",
+        "Backup: after a scheduled run that failed",
+        "Backup: between scheduled runs",
+        "Restore: waiting for its database",
+    ];
+    assert_eq!(held_up, expected);
+}
+
+#[test]
+fn a_name_without_its_group_keeps_its_meaning() {
+    use jobcond::unstable::lint::resolve_kind;
+
+    assert_eq!(
+        resolve_kind("restore", &[]).unwrap(),
+        ("velero.io", "Restore")
+    );
+    assert_eq!(
+        resolve_kind("k8s.mariadb.com/Restore", &[]).unwrap(),
+        ("k8s.mariadb.com", "Restore")
+    );
+    // A new kind must not add to this list: `--kind NAME` would stop working for the old one.
+    let mut ambiguous: Vec<_> = kinds::all().map(Kind::name).collect();
+    ambiguous.retain(|name| resolve_kind(name, &[]).is_err());
+    ambiguous.sort_unstable();
+    ambiguous.dedup();
+    assert_eq!(
+        ambiguous,
+        ["Backup", "Experiment", "Job", "SparkApplication"]
+    );
 }
 
 const TABLE_HEAD: &str = "| Group | Kinds | Worth knowing | Read from |\n|---|---|---|---|\n";

@@ -60,6 +60,12 @@ pub fn is_rollout(kind: &Kind) -> bool {
     kind.is_rollout
 }
 
+/// A program for the kind's running objects. If it gives a text, that is why one may never finish.
+pub fn hold_up(kind: &Kind) -> Option<Program> {
+    let program = Program::compile(kind.hold_up?);
+    Some(program.expect("the hold-ups compile, as a test shows"))
+}
+
 /// The nanoseconds of a duration, read as `duration(text)` reads it. It may be negative.
 ///
 /// # Errors

@@ -56,7 +56,10 @@ fn a_condition_with_too_many_tests_is_not_run() {
 fn the_negation_of_each_built_in_condition_holds_too_early() {
     let builtin = jobcond::RuleSet::builtin();
     for (group, kind, rule) in builtin.iter() {
-        let failure = rule.sources(jobcond::Part::Failure).next().unwrap().text();
+        let Some(failure) = rule.sources(jobcond::Part::Failure).next() else {
+            continue;
+        };
+        let failure = failure.text();
         let findings = Linter::new()
             .kind(group, kind)
             .conditions(Some(&format!("!({failure})")), None);

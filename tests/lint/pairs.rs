@@ -125,26 +125,17 @@ fn the_built_in_rules_are_clean_in_every_form() {
     assert_eq!(entries.len(), jobcond::kinds::all().count());
     for entry in entries {
         let value = |key: &str| {
-            entry
-                .split_once(key)
-                .unwrap()
-                .1
-                .lines()
-                .next()
-                .unwrap()
-                .trim_matches('\'')
+            let (_, rest) = entry.split_once(key)?;
+            Some(rest.lines().next()?.trim_matches('\''))
         };
         let (success, failure) = (value("success: "), value("failure: "));
-        assert_eq!(
-            Linter::new().conditions(Some(success), Some(failure)),
-            [],
-            "{entry}"
-        );
+        assert!(success.is_some(), "{entry}");
+        assert_eq!(Linter::new().conditions(success, failure), [], "{entry}");
         let [success, failure] =
-            [success, failure].map(|text| translate(text, &Options::new()).ok());
+            [success, failure].map(|text| translate(text?, &Options::new()).ok());
         let katib = Linter::new()
             .target(Target::Katib)
-            .kind(value(""), value("kind: "));
+            .kind(value("").unwrap(), value("kind: ").unwrap());
         assert_eq!(
             katib.conditions(success.as_deref(), failure.as_deref()),
             [],

@@ -49,11 +49,24 @@ fn another_kind_is_no_slip() {
         ("batch.example.com", "Job"),
         ("batch", "CronJob"),
         ("kubeflow.org", "MXJob"),
-        ("k8s.mariadb.com", "Backup"),
+        ("k8s.mariadb.com", "PhysicalBackup"),
+        ("apps.kruise.io", "StatefulSet"),
+        ("apps.openshift.io", "DeploymentConfig"),
+        ("snapshot.storage.k8s.io", "VolumeSnapshotContent"),
         ("postgresql.cnpg.io", "Backup"),
         ("argoproj.io", "CronWorkflow"),
     ] {
         assert_eq!(rules_of(group, kind, &OPEN), [""; 0], "{group} {kind}");
+    }
+}
+
+#[test]
+fn a_kind_that_never_fails_needs_no_failure() {
+    let success = "success: status.readyToUse == true";
+    let deadline = "failure: age(metadata.creationTimestamp) > 600";
+    for lines in [&[success][..], &[success, deadline]] {
+        let rules = rules_of("snapshot.storage.k8s.io", "VolumeSnapshot", lines);
+        assert_eq!(rules, [""; 0], "{lines:?}");
     }
 }
 

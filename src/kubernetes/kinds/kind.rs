@@ -20,6 +20,10 @@ pub(crate) const REPLICA_COUNTERS: &[&str] = &[
 /// What a kind lacks if it reports through conditions alone.
 pub(super) const PHASE_AND_STATE: &[&str] = &["status.phase", "status.state"];
 
+/// What a kind lacks if it reports through counters and flags alone.
+pub(super) const PHASE_STATE_AND_CONDITIONS: &[&str] =
+    &["status.phase", "status.state", "status.conditions"];
+
 /// A kind of workload that has a built-in rule.
 pub struct Kind {
     pub(super) api_version: &'static str,
@@ -29,6 +33,12 @@ pub struct Kind {
     pub(crate) rule: BuiltinRule,
     /// Whether it keeps running, so that its verdict is on its latest rollout and may change again.
     pub(crate) is_rollout: bool,
+    /// Whether its name means it when no group is given, although other groups have the name too.
+    pub(crate) owns_bare_name: bool,
+    /// An expression for a running object. If it gives a text, that is why it may never finish.
+    pub(crate) hold_up: Option<&'static str>,
+    /// The counters that show how far it has got, each with the words that follow its number.
+    pub(crate) progress: &'static [(&'static str, &'static str)],
     /// The fields that say where a job stands.
     pub(crate) states: &'static [StateField],
     /// The paths and types of other fields, beyond those that all objects have.
@@ -55,6 +65,9 @@ impl Kind {
         source: Upstream::controller("", "", &[]),
         rule: BuiltinRule::new("", ""),
         is_rollout: false,
+        owns_bare_name: false,
+        hold_up: None,
+        progress: &[],
         states: &[],
         fields: &[],
         lacks: &[],
@@ -118,10 +131,14 @@ impl Kind {
     }
 
     fn json_of(&self, sample: &Sample) -> String {
+        let mut metadata = r#""name": "example", "namespace": "default""#.to_owned();
+        if self.is_rollout {
+            metadata += &format!(r#", "generation": {}"#, sample.generation);
+        }
         let mut members = vec![
             format!(r#""apiVersion": "{}""#, self.api_version),
             format!(r#""kind": "{}""#, self.name),
-            r#""metadata": {"name": "example", "namespace": "default"}"#.to_owned(),
+            format!(r#""metadata": {{{metadata}}}"#),
         ];
         let spec = sample.spec.unwrap_or(self.usual_spec);
         if !spec.is_empty() {
@@ -172,7 +189,7 @@ pub enum Pods {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct BuiltinRule {
     pub(crate) success: &'static str,
-    pub(crate) failure: &'static str,
+    pub(crate) failure: Option<&'static str>,
     pub(crate) reason: Option<&'static str>,
     pub(crate) message: Option<&'static str>,
 }
@@ -180,8 +197,16 @@ pub(crate) struct BuiltinRule {
 impl BuiltinRule {
     pub(super) const fn new(success: &'static str, failure: &'static str) -> Self {
         Self {
+            failure: Some(failure),
+            ..Self::never_failing(success)
+        }
+    }
+
+    /// For a kind whose controller never gives up.
+    pub(super) const fn never_failing(success: &'static str) -> Self {
+        Self {
             success,
-            failure,
+            failure: None,
             reason: None,
             message: None,
         }

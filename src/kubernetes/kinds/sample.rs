@@ -18,6 +18,8 @@ pub(super) const END_TIME: &str = r#""endTime": "2026-01-01T10:05:00Z""#;
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
     pub(super) name: &'static str,
+    /// `metadata.generation`, which only the samples of a rollout show.
+    pub(super) generation: u32,
     /// The members of `spec` as JSON text, if they aren't the kind's usual ones.
     pub(super) spec: Option<&'static str>,
     /// The members of `status` as JSON text, in pieces that samples can share.
@@ -47,6 +49,7 @@ impl Sample {
     const fn new(name: &'static str, state: State) -> Self {
         Self {
             name,
+            generation: 1,
             spec: None,
             status: &[],
             conditions: &[],
@@ -56,6 +59,11 @@ impl Sample {
             reason: None,
             message: None,
         }
+    }
+
+    pub(super) const fn generation(mut self, generation: u32) -> Self {
+        self.generation = generation;
+        self
     }
 
     pub(super) const fn spec(mut self, members: &'static str) -> Self {

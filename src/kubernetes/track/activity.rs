@@ -1,7 +1,8 @@
 //! How far an object has got, from the fields that most kinds keep in `status`.
 
+use crate::kubernetes::kinds;
 use crate::kubernetes::objects::Object;
-use crate::kubernetes::objects::fields::{number_member, text_member};
+use crate::kubernetes::objects::fields::{number_at, number_member, text_member};
 use crate::text::abridged;
 
 /// The texts are kept for every tracked object, so they are cut to this many characters.
@@ -12,7 +13,7 @@ const LONGEST_TEXT: usize = 40;
 pub struct Activity {
     /// `status.phase`
     pub phase: Option<String>,
-    /// `status.progress`
+    /// `status.progress`, or else the counters that the kind's record names
     pub progress: Option<String>,
     /// `status.active`
     pub active: u32,
@@ -29,10 +30,21 @@ impl Activity {
         let count = |key| number_member(status, key).unwrap_or(0);
         Self {
             phase: text("phase"),
-            progress: text("progress"),
+            progress: text("progress").or_else(|| counters(object)),
             active: count("active"),
             succeeded: count("succeeded"),
             failed: count("failed"),
         }
     }
+}
+
+/// As in `3 wanted, 2 updated, 1 ready`.
+fn counters(object: &Object<'_>) -> Option<String> {
+    let record = kinds::get(object.group()?, object.kind()?)?;
+    let mut counters = Vec::new();
+    for (path, words) in record.progress {
+        let count: u32 = number_at(object.document().json, path).unwrap_or(0);
+        counters.push(format!("{count} {words}"));
+    }
+    (!counters.is_empty()).then(|| counters.join(", "))
 }

@@ -238,8 +238,10 @@ fn group_in(api_version: &[u8]) -> &[u8] {
 fn compile_builtin(texts: &BuiltinRule, options: &Options) -> Result<Rule> {
     let mut builder = Rule::builder()
         .options(options.clone().dialect(Dialect::Jobcond))
-        .success(texts.success)
-        .failure(texts.failure);
+        .success(texts.success);
+    if let Some(failure) = texts.failure {
+        builder = builder.failure(failure);
+    }
     if let Some(reason) = texts.reason {
         builder = builder.reason(reason);
     }

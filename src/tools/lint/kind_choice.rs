@@ -48,6 +48,11 @@ pub fn resolve_kind<'k>(name: &'k str, schemas: &'k [Schema]) -> Result<(&'k str
     if let [only] = matches[..] {
         return Ok((only.group, only.kind));
     }
+    if described.is_empty()
+        && let Some(owner) = matches.iter().find(|known| owns_bare_name(known))
+    {
+        return Ok((owner.group, owner.kind));
+    }
     if !matches.is_empty() {
         return Err(must_choose(
             format!("`{shown}` is a kind in several groups"),
@@ -74,6 +79,10 @@ pub fn resolve_kind<'k>(name: &'k str, schemas: &'k [Schema]) -> Result<(&'k str
         format!("`{shown}` is not a built-in kind"),
     )
     .with_help(help))
+}
+
+fn owns_bare_name(name: &KindName<'_>) -> bool {
+    kinds::get(name.group, name.kind).is_some_and(|record| record.owns_bare_name)
 }
 
 /// The built-in kind that a group and kind are likely a slip for, if they aren't built in themselves.

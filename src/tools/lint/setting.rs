@@ -108,12 +108,12 @@ impl<'a> Setting<'a> {
         }
     }
 
-    /// The kind's built-in condition, if this dialect can say it.
+    /// The kind's built-in condition, if it has one and this dialect can say it.
     pub(crate) fn builtin(&self, half: Half) -> Option<String> {
         let rule = &self.record?.rule;
         self.translated(match half {
             Half::Success => rule.success,
-            Half::Failure => rule.failure,
+            Half::Failure => rule.failure?,
         })
     }
 

@@ -3,6 +3,7 @@
 use jobcond::unstable::lint::{Misreadings, Overlay};
 use jobcond::{Options, Part, Rule, State, Verdict};
 
+use super::hold_ups::HoldUps;
 use crate::input::PlacedObject;
 use crate::lint::warn;
 use crate::output::Console;
@@ -15,6 +16,7 @@ pub(super) struct ChosenRule {
     hidden: Vec<State>,
     /// For each of the user's conditions.
     misreadings: Vec<(Part, Misreadings)>,
+    hold_ups: Option<HoldUps>,
 }
 
 const HALVES: [Part; 2] = [Part::Success, Part::Failure];
@@ -45,7 +47,19 @@ impl ChosenRule {
             rule,
             hidden: Vec::new(),
             misreadings,
+            hold_ups: None,
         }
+    }
+
+    /// Hold-ups stand in the way of the built-in success, and say nothing of a user's own.
+    pub(super) fn with_hold_ups(mut self, hold_ups: Option<HoldUps>) -> Self {
+        let keeps_success = self.replaced.as_ref().is_none_or(|builtin| {
+            builtin.sources(Part::Success).next() == self.rule.sources(Part::Success).next()
+        });
+        if keeps_success {
+            self.hold_ups = hold_ups;
+        }
+        self
     }
 
     /// Warns if `verdict`, which this rule gave, may not be what the user meant.
@@ -60,6 +74,11 @@ impl ChosenRule {
             for finding in misreadings.shown_by(object.document()) {
                 warn(finding.with_origin(part.name()), console);
             }
+        }
+        if !verdict.is_finished()
+            && let Some(hold_ups) = &mut self.hold_ups
+        {
+            hold_ups.review(object, console);
         }
         // Failing a job that the built-in rule lets pass hides nothing.
         if verdict.state() != State::Failed

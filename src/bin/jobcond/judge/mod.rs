@@ -3,6 +3,7 @@
 mod args;
 mod chosen;
 mod files;
+mod hold_ups;
 mod slips;
 
 use jobcond::unstable::lint::{Overlay, resolve_kind};
@@ -14,6 +15,7 @@ use crate::output::Console;
 pub(crate) use args::JudgeArgs;
 use chosen::ChosenRule;
 pub(crate) use files::load_rules;
+use hold_ups::HoldUps;
 
 const NO_RULE_HELP: &str = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`; \
     `jobcond rules` shows the built-in ones";
@@ -166,7 +168,8 @@ impl Judge {
         self.met.push(MetKind {
             group: group.to_owned(),
             kind: kind.to_owned(),
-            chosen: ChosenRule::new(rule, self.builtin.get(group, kind), &self.options),
+            chosen: ChosenRule::new(rule, self.builtin.get(group, kind), &self.options)
+                .with_hold_ups(HoldUps::of(group, kind)),
         });
         Ok(Some(self.met.len() - 1))
     }

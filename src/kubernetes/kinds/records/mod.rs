@@ -1,6 +1,7 @@
 //! The records, in one file for each API group or controller.
 
 mod ansible;
+mod apps;
 mod argo;
 mod astra;
 mod batch;
@@ -16,6 +17,7 @@ mod kubeflow;
 mod kueue;
 mod mariadb;
 mod ray;
+mod snapshot;
 mod spark_apache;
 mod spark_operator;
 mod tekton;
@@ -29,6 +31,7 @@ use super::kind::Kind;
 pub(super) const GROUPS: &[&[Kind]] = &[
     core::KINDS,
     batch::KINDS,
+    apps::KINDS,
     trainer::KINDS,
     jobset::KINDS,
     kubeflow::KINDS,
@@ -43,6 +46,7 @@ pub(super) const GROUPS: &[&[Kind]] = &[
     volcano::KINDS,
     flink::KINDS,
     velero::KINDS,
+    snapshot::KINDS,
     kruise::KINDS,
     ansible::KINDS,
     keptn::KINDS,

@@ -38,6 +38,22 @@ pub(super) const KINDS: &[Kind] = &[
         life_cycle: PIPELINE_RUN,
         ..RUN
     },
+    Kind {
+        api_version: "tekton.dev/v1beta1",
+        name: "CustomRun",
+        note: "As a TaskRun. Each custom task has a controller of its own, which must not report failure while it may retry",
+        source: Upstream::second_hand(
+            "tektoncd/pipeline",
+            "3ee1745ae5",
+            &[
+                "pkg/apis/pipeline/v1beta1/customrun_types.go",
+                "pkg/apis/run/v1beta1/customrunstatus_types.go",
+                "docs/customruns.md",
+            ],
+        ),
+        life_cycle: CUSTOM_RUN,
+        ..RUN
+    },
 ];
 
 const RUN: Kind = Kind {
@@ -148,4 +164,37 @@ const PIPELINE_RUN: &[Sample] = &[
     failed("cancelled")
         .status(&[START_TIME, COMPLETION_TIME])
         .decided_by(is_false("Succeeded", "Cancelled").saying("It was told to stop")),
+];
+
+const CUSTOM_RUN: &[Sample] = &[
+    JUST_CREATED,
+    running("started")
+        .status(&[START_TIME])
+        .conditions(&[is_unknown("Succeeded", "Started")]),
+    running("running")
+        .status(&[START_TIME])
+        .conditions(&[is_unknown("Succeeded", "Running")]),
+    running("retrying")
+        .status(&[START_TIME, EARLIER_ATTEMPT])
+        .conditions(&[is_unknown("Succeeded", "Running")]),
+    running("being cancelled")
+        .may_fail()
+        .spec(r#""status": "RunCancelled""#)
+        .status(&[START_TIME])
+        .conditions(&[is_unknown("Succeeded", "Running")]),
+    succeeded("succeeded")
+        .status(&[START_TIME, COMPLETION_TIME])
+        .decided_by(is_true("Succeeded", "Succeeded").saying("It is done")),
+    succeeded("succeeded after a retry")
+        .status(&[START_TIME, COMPLETION_TIME, EARLIER_ATTEMPT])
+        .decided_by(is_true("Succeeded", "Succeeded").saying("It is done")),
+    failed("failed")
+        .status(&[START_TIME, COMPLETION_TIME])
+        .decided_by(is_false("Succeeded", "Failed").saying("It did not succeed")),
+    failed("past its deadline")
+        .status(&[START_TIME, COMPLETION_TIME])
+        .decided_by(is_false("Succeeded", "CustomRunTimedOut").saying("It ran for too long")),
+    failed("cancelled")
+        .status(&[START_TIME, COMPLETION_TIME])
+        .decided_by(is_false("Succeeded", "CustomRunCancelled").saying("It was told to stop")),
 ];

@@ -34,6 +34,8 @@ pub(super) const KINDS: &[Kind] = &[
     },
     Kind {
         name: "Restore",
+        // `--kind Restore` was released when no other group had one.
+        owns_bare_name: true,
         source: Upstream::controller(
             "vmware-tanzu/velero",
             "d30d389b56",

@@ -97,11 +97,13 @@ impl Samples {
     }
 }
 
-/// Whether some built-in kind keeps a number under this key.
+/// Whether some built-in kind of job keeps a number under this key. A rollout's keys, such as
+/// `partition`, are as likely to be meant as text.
 pub(crate) fn is_counter_name(key: &str) -> bool {
     static NAMES: LazyLock<HashSet<&'static str>> = LazyLock::new(|| {
         let mut names = HashSet::new();
         let mut pending: Vec<_> = kinds::all()
+            .filter(|kind| !kind.is_rollout)
             .flat_map(|kind| &Samples::of(kind).objects)
             .collect();
         while let Some(value) = pending.pop() {

@@ -35,6 +35,10 @@ fn check_half(all: &AllConditions<'_>, half: Half) -> Option<Blamed> {
     let first = own.first().or(others.first())?;
     let setting = first.facts.cx.setting;
     let samples = Samples::of(setting.record?);
+    // Some kinds never fail.
+    if !samples.stages().any(|stage| stage.state() == half.state()) {
+        return None;
+    }
     let kind = setting.kind_name();
     let outcome = half.name();
 
