@@ -247,11 +247,11 @@ fn a_condition_without_its_dash_is_not_quietly_running() {
 }
 
 #[test]
-fn an_object_named_in_place_of_a_file_gets_a_hint() {
-    let hint = |name| jobcond(&["check", name], "").stderr.contains("kubectl get");
+fn a_missing_file_is_not_looked_for_in_a_cluster() {
+    let is_file = |name| jobcond(&["check", name], "").stderr.contains("can't read");
     assert_eq!(
-        ["job/train", "examples/absent", "absent/job.json"].map(hint),
-        [true, false, false]
+        ["job/train", "examples/absent", "absent/job.json"].map(is_file),
+        [false, true, true]
     );
 }
 

@@ -14,6 +14,7 @@ use crate::options::Limits;
 
 pub use crate::document::stream::near_miss::in_first_line as near_miss;
 pub use crate::document::stream::pause::StreamEvent;
+pub use crate::document::stream::splitter::EMPTY_INPUT;
 pub use crate::kubernetes::objects::list::{ListPage, list_pages};
 pub use crate::kubernetes::track::activity::Activity;
 pub use crate::kubernetes::track::tracker::{REPLACED, Sighting};

@@ -20,10 +20,11 @@ impl Run {
     }
 }
 
-/// The binary, with colour off whatever the environment asks for.
+/// The binary, with colour off and the developer's own cluster out of reach.
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_jobcond"));
     command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+    command.env("KUBECONFIG", "no-kubeconfig");
     command
 }
 

@@ -107,7 +107,7 @@ fn only_a_test_that_the_kind_cant_pass_gets_a_warning() {
 fn what_it_cant_say_is_refused_with_the_reason() {
     for (test, said) in [
         ("delete", "a deleted object has no verdict"),
-        ("Create", "must exist"),
+        ("Create", "`--create`"),
         ("complete", "expected `condition="),
         ("condition=", "expected `condition=TYPE`"),
         ("condition=Ready==True", "expected `condition=TYPE`"),

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jobcond::unstable::text::printable;
 use jobcond::{Document, Options, Rule, State};
 
+use crate::cluster::SelectionArgs;
 use crate::explain;
 use crate::input::{self, Event, PlacedObject};
 use crate::judge::{self, Judge};
@@ -18,13 +19,13 @@ use crate::report::{VerdictFormat, VerdictReport};
 #[command(
     after_help = "Exit status: 2 on an error, else 1 if any object failed, else 3 if any is running, else 0.\n\
     With --expect: 2 on an error, else 0 if every object has that state, else 1.\n\n\
-    Examples:\n  kubectl get jobs,tfjobs,workflows -o json | jobcond check\n  \
+    Examples:\n  kubectl get jobs,tfjobs,workflows -o json | jobcond check\n  jobcond check jobs -l sweep=lr -n research\n  \
     jobcond check --failure 'status.phase in [\"Failed\", \"Error\"]' workflow.yaml"
 )]
 pub(super) struct CheckArgs {
-    /// JSON or YAML files of objects, Lists or watch events; standard input if none, or for `-`
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
+    /// JSON or YAML files, or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`; standard input if none, or for `-`
+    #[arg(value_name = "FILE|OBJECT")]
+    inputs: Vec<PathBuf>,
 
     #[command(flatten)]
     judge: judge::JudgeArgs,
@@ -40,6 +41,9 @@ pub(super) struct CheckArgs {
     /// Show what the conditions saw, after each row; on standard error for other formats
     #[arg(long)]
     explain: bool,
+
+    #[command(flatten)]
+    selection: SelectionArgs,
 }
 
 fn states() -> impl TypedValueParser<Value = State> {
@@ -60,8 +64,9 @@ pub(super) fn run(
     let mut judge = Judge::new(&args.judge, options, console)?;
     let mut report = VerdictReport::new(args.output, options);
     let mut is_as_expected = true;
-    for mut source in input::sources(&args.files) {
-        let result = source.objects(options.get_limits(), console, &mut |event, console| {
+    let limits = options.get_limits();
+    for mut source in input::files_or_cluster(&args.inputs, &args.selection, limits, console)? {
+        let result = source.objects(limits, console, &mut |event, console| {
             match event {
                 Event::Idle => report.flush(console)?,
                 Event::Item(Ok(object)) => {

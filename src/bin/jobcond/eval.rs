@@ -9,6 +9,7 @@ use jobcond::unstable::lint::Misreadings;
 use jobcond::unstable::{keeps_line_breaks, reads_lines};
 use jobcond::{Limits, Options, Program, Value};
 
+use super::cluster::SelectionArgs;
 use super::input::{self, Event, PlacedDocument};
 use super::lint::{misreadings_of, warn_of_misreadings};
 use super::output::{Console, Exit, Failure};
@@ -23,13 +24,16 @@ pub(super) struct EvalArgs {
     #[arg(value_name = "EXPR", help = "The expression")]
     expression: String,
 
-    /// JSON or YAML files; standard input if none, or for `-`
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
+    /// JSON or YAML files, or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`; standard input if none, or for `-`
+    #[arg(value_name = "FILE|OBJECT")]
+    inputs: Vec<PathBuf>,
 
     /// Print a string without its quotes
     #[arg(short, long = "raw-output")]
     raw: bool,
+
+    #[command(flatten)]
+    selection: SelectionArgs,
 }
 
 pub(super) fn run(
@@ -69,7 +73,7 @@ impl Evaluation<'_> {
     fn each(&mut self, console: &mut Console) -> Result<bool, Failure> {
         let mut is_found = false;
         let mut saw_list = false;
-        each_document(&self.args.files, self.limits, console, |placed, console| {
+        each_document(self.args, self.limits, console, |placed, console| {
             warn_of_misreadings(&mut self.misreadings, &placed.document, console);
             match self.program.eval(&placed.document) {
                 Ok(value) => {
@@ -95,7 +99,7 @@ impl Evaluation<'_> {
     fn together(&mut self, console: &mut Console) -> Result<bool, Failure> {
         let mut lines = Vec::new();
         let mut total_len = 0;
-        each_document(&self.args.files, self.limits, console, |placed, console| {
+        each_document(self.args, self.limits, console, |placed, console| {
             warn_of_misreadings(&mut self.misreadings, &placed.document, console);
             let json = placed.document.as_bytes();
             total_len += json.len() + 1;
@@ -124,12 +128,12 @@ impl Evaluation<'_> {
 
 /// An error ends its file and is reported, and the other files are still read.
 fn each_document(
-    files: &[PathBuf],
+    args: &EvalArgs,
     limits: &Limits,
     console: &mut Console,
     mut visit: impl FnMut(PlacedDocument<'_>, &mut Console) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    for mut source in input::sources(files) {
+    for mut source in input::files_or_cluster(&args.inputs, &args.selection, limits, console)? {
         let result = source.documents(limits, console, &mut |event, console| {
             match event {
                 Event::Item(document) => visit(document, console)?,

@@ -8,6 +8,7 @@ use jobcond::explain::{self, Explanation, TraceKind, TraceStep};
 use jobcond::unstable::text::printable;
 use jobcond::{Options, Program, unstable};
 
+use crate::cluster::SelectionArgs;
 use crate::input::{self, Event};
 use crate::lint::{misreadings_of, warn_of_misreadings};
 use crate::output::{Console, Exit, Failure};
@@ -22,17 +23,20 @@ pub(super) struct ExplainArgs {
     #[arg(value_name = "EXPR", help = "The expression")]
     expression: String,
 
-    /// JSON or YAML files; standard input if none, or for `-`
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
+    /// JSON or YAML files, or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`; standard input if none, or for `-`
+    #[arg(value_name = "FILE|OBJECT")]
+    inputs: Vec<PathBuf>,
 
-    /// Print the compiled instructions; a document is then read only if a file is named
+    /// Print the compiled instructions; a document is then read only if one is named
     #[arg(long)]
     bytecode: bool,
 
-    /// Print the syntax tree; a document is then read only if a file is named
+    /// Print the syntax tree; a document is then read only if one is named
     #[arg(long)]
     ast: bool,
+
+    #[command(flatten)]
+    selection: SelectionArgs,
 }
 
 pub(super) fn run(
@@ -47,13 +51,14 @@ pub(super) fn run(
     if args.bytecode {
         print_bytecode(&program, console)?;
     }
-    if (args.ast || args.bytecode) && args.files.is_empty() {
+    if (args.ast || args.bytecode) && args.inputs.is_empty() {
         return Ok(Exit::Success);
     }
     let mut misreadings = misreadings_of(&args.expression, options, console);
     let mut is_first = true;
-    for mut source in input::sources(&args.files) {
-        let result = source.documents(options.get_limits(), console, &mut |event, console| {
+    let limits = options.get_limits();
+    for mut source in input::files_or_cluster(&args.inputs, &args.selection, limits, console)? {
+        let result = source.documents(limits, console, &mut |event, console| {
             let Event::Item(item) = event else {
                 console.flush()?;
                 return Ok(ControlFlow::Continue(()));

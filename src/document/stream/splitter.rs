@@ -16,6 +16,9 @@ use crate::document::json::{self, Document};
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Limits;
 
+/// The message for a stream with no document.
+pub const EMPTY_INPUT: &str = "the input is empty";
+
 /// Visits the events of a stream, until the visitor breaks.
 pub(crate) fn split(
     reader: &mut dyn Read,
@@ -82,7 +85,7 @@ impl Splitter<'_> {
         }
         if input == InputState::Ended {
             if !self.has_documents {
-                return Err(Error::new(ErrorKind::Document, "the input is empty")
+                return Err(Error::new(ErrorKind::Document, EMPTY_INPUT)
                     .with_help("if it comes from a command, that may have failed"));
             }
             return Ok(ControlFlow::Break(()));

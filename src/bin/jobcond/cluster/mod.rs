@@ -6,20 +6,24 @@
 
 mod args;
 mod error;
+mod fetched;
 #[cfg(feature = "kube")]
 mod live;
+mod origin;
 mod target;
 #[cfg(not(feature = "kube"))]
 mod unavailable;
 mod update;
 
-pub(super) use args::{ClusterArgs, is_file};
+pub(super) use args::{ClusterArgs, SelectionArgs};
+pub(super) use fetched::Gap;
 #[cfg(feature = "kube")]
-pub(super) use live::{fetch_job, watch};
-pub(super) use target::WatchTarget;
+pub(super) use live::{Reader, fetch_job, watch};
+pub(super) use origin::{Origin, is_file, may_name_objects};
+pub(super) use target::{Target, misuse};
 #[cfg(not(feature = "kube"))]
-pub(super) use unavailable::{fetch_job, watch};
-pub(super) use update::Update;
+pub(super) use unavailable::{Reader, fetch_job, watch};
+pub(super) use update::{Update, WatchOptions};
 
 /// Stands where a file's name would in a message about an object.
 pub(super) const SOURCE: &str = "cluster";

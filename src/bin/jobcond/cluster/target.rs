@@ -1,43 +1,88 @@
-//! Reads kubectl's ways of naming objects.
+//! What is asked of a cluster, and kubectl's ways of naming it.
 
 use jobcond::Error;
+use jobcond::unstable::text::abridged;
 
+use super::args::SelectionArgs;
 use super::error::cluster_error;
 
-/// The objects of one type that have a name or match a selector.
+/// Some objects of one type.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct WatchTarget {
+pub(crate) struct Target {
+    pub(crate) type_: ObjectType,
+    /// It doesn't count for a type that has no namespaces.
+    pub(crate) namespace: Namespace,
+    pub(crate) selection: ObjectSelection,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ObjectType {
     /// As it was typed: `job`, `jobs.batch`, `po`.
-    pub(super) type_: String,
-    pub(super) selection: ObjectSelection,
+    Typed(String),
+    /// As in a manifest or an owner reference, in the version that the server prefers.
+    Kind { group: String, kind: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum ObjectSelection {
-    Names(Vec<String>),
-    Labels(String),
+pub(crate) enum Namespace {
+    /// That of `-n`, or else the context's.
+    Default,
+    Named(String),
+    /// Not for a selection by name.
+    All,
 }
 
-impl WatchTarget {
-    pub(crate) fn parse_all(words: &[String], selector: Option<&str>) -> Result<Vec<Self>, Error> {
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ObjectSelection {
+    Name(String),
+    Labels(String),
+    All,
+}
+
+impl Target {
+    /// Reads `TYPE/NAME...`, `TYPE NAME...` or `TYPE,...`.
+    pub(crate) fn parse_all(words: &[String], args: &SelectionArgs) -> Result<Vec<Self>, Error> {
         if words.iter().any(|word| word == "-") {
             return Err(misuse("`-` goes with no other object or selector"));
         }
         let has_slash = words.iter().any(|word| word.contains('/'));
-        match (words, selector) {
-            ([types], Some(selector)) if !has_slash => types
+        match (words, args.flag()) {
+            ([types], _) if !has_slash => types
                 .split(',')
-                .map(|type_| Self::new(type_, ObjectSelection::Labels(selector.to_owned())))
+                .map(|type_| Self::typed(type_, args.namespace(), args.selection()))
                 .collect(),
-            (_, Some(_)) => Err(misuse("a selector can't be used with names")),
-            ([word], None) if !has_slash => Err(misuse(format!(
-                "`{word}` is no file, and as a type it needs a name or a selector"
-            ))),
+            (_, Some("-l")) => Err(misuse("a selector can't be used with names")),
+            (_, Some(flag)) => Err(misuse(format!("`{flag}` can't be used with names"))),
             ([type_, names @ ..], None) if !has_slash => {
                 names.iter().map(|name| Self::named(type_, name)).collect()
             }
             (_, None) => words.iter().map(|word| Self::parse(word)).collect(),
         }
+    }
+
+    /// The object that a manifest or a reference names.
+    pub(crate) fn of_object(
+        group: &str,
+        kind: &str,
+        namespace: Option<&str>,
+        name: &str,
+    ) -> Result<Self, Error> {
+        check_name(name, "name")?;
+        let namespace = match namespace {
+            None | Some("") => Namespace::Default,
+            Some(namespace) => {
+                check_name(namespace, "namespace")?;
+                Namespace::Named(namespace.to_owned())
+            }
+        };
+        Ok(Self {
+            type_: ObjectType::Kind {
+                group: group.to_owned(),
+                kind: kind.to_owned(),
+            },
+            namespace,
+            selection: ObjectSelection::Name(name.to_owned()),
+        })
     }
 
     /// Reads `TYPE/NAME`.
@@ -50,21 +95,24 @@ impl WatchTarget {
 
     fn named(type_: &str, name: &str) -> Result<Self, Error> {
         check_name(name, "name")?;
-        Self::new(type_, ObjectSelection::Names(vec![name.to_owned()]))
+        let selection = ObjectSelection::Name(name.to_owned());
+        Self::typed(type_, Namespace::Default, selection)
     }
 
-    fn new(type_: &str, selection: ObjectSelection) -> Result<Self, Error> {
+    fn typed(type_: &str, namespace: Namespace, selection: ObjectSelection) -> Result<Self, Error> {
         check_name(type_, "type")?;
         Ok(Self {
-            type_: type_.to_owned(),
+            type_: ObjectType::Typed(type_.to_owned()),
+            namespace,
             selection,
         })
     }
 }
 
-fn misuse(message: impl Into<String>) -> Error {
+pub(crate) fn misuse(message: impl Into<String>) -> Error {
     cluster_error(message).with_help(
-        "name objects as `TYPE/NAME...`, `TYPE NAME...` or `TYPE -l SELECTOR`, or pass `-` alone",
+        "name objects as `TYPE/NAME...`, `TYPE NAME...`, `TYPE -l SELECTOR` or `TYPE --all`, \
+        or pass `-` alone",
     )
 }
 
@@ -73,6 +121,7 @@ fn misuse(message: impl Into<String>) -> Error {
 pub(super) fn check_name(name: &str, noun: &str) -> Result<(), Error> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._:@".contains(c);
     if matches!(name, "" | "." | "..") || !name.chars().all(is_plain) {
+        let name = abridged(name, 253);
         return Err(cluster_error(format!("`{name}` is not a valid {noun}")));
     }
     Ok(())

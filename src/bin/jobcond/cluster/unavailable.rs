@@ -7,13 +7,27 @@ use jobcond::{Error, Limits};
 
 use super::args::ClusterArgs;
 use super::error::cluster_error;
-use super::target::WatchTarget;
-use super::update::Update;
+use super::fetched::Fetched;
+use super::target::Target;
+use super::update::{Update, WatchOptions};
+
+/// None can be made.
+pub(crate) enum Reader {}
+
+impl Reader {
+    pub(crate) fn open(_: &ClusterArgs, _: &Limits) -> Result<Self, Error> {
+        Err(refusal())
+    }
+
+    pub(crate) fn fetch(&mut self, _: &[Target]) -> Fetched {
+        match *self {}
+    }
+}
 
 pub(crate) fn watch(
     _: &ClusterArgs,
-    _: Vec<WatchTarget>,
-    _: bool,
+    _: Vec<Target>,
+    _: WatchOptions,
     _: &Limits,
 ) -> Result<Receiver<Update>, Error> {
     Err(refusal())

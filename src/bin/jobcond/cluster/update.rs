@@ -1,6 +1,14 @@
-//! What a watch tells the command that waits.
+//! What the command that waits asks of a watch, and what it is told.
 
 use jobcond::Error;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WatchOptions {
+    /// Whether an outage of any length is sat out.
+    pub(crate) is_patient: bool,
+    /// Whether objects that don't exist at the start are waited for.
+    pub(crate) awaits_creation: bool,
+}
 
 /// News of the watched objects.
 pub(crate) enum Update {
@@ -8,7 +16,11 @@ pub(crate) enum Update {
     Seen(Vec<u8>),
     /// The last that was seen of an object that is gone, and how it went, as in "was deleted".
     Gone { json: Vec<u8>, fate: &'static str },
-    /// Every object has been seen once.
+    /// An object, as in "Job train", is yet to be seen. The wait can't succeed without it.
+    Expected(String),
+    /// One that was expected has now been seen.
+    Arrived(String),
+    /// Every object that exists has been seen once.
     Listed,
     /// The server can't be reached, for this reason. The watch goes on trying.
     Lost(String),

@@ -1,11 +1,15 @@
 //! Reads files and standard input: any encoding, JSON or YAML, one document or a stream.
+//! Objects that were fetched from a cluster are read in the same way.
 
+mod arguments;
 pub(super) mod encoding;
+pub(super) mod folder;
 mod lists;
 mod placed;
 mod source;
 
+pub(super) use arguments::files_or_cluster;
 pub(super) use placed::{Flow, Place, PlacedDocument, PlacedObject};
 pub(super) use source::{
-    Event, STANDARD_INPUT, Source, into_text, is_standard_input, read_text, sources, unreadable,
+    Event, STANDARD_INPUT, Source, into_text, is_standard_input, name_of, read_text, unreadable,
 };

@@ -9,6 +9,7 @@ use jobcond::unstable::input::ListPage;
 use jobcond::unstable::text::abridged;
 use jobcond::{Document, Error, unstable};
 
+use crate::cluster;
 use crate::output::{Console, Failure};
 
 /// A visitor's answer: go on, stop, or fail.
@@ -85,6 +86,15 @@ impl<'a> PlacedDocument<'a> {
             document: *frame.document(),
             pages: unstable::input::list_pages(frame.document()),
             place,
+        }
+    }
+
+    /// One object, as a cluster gave it.
+    pub(super) fn of_cluster(json: &'a [u8]) -> Self {
+        Self {
+            document: unstable::input::already_checked(json),
+            pages: Vec::new(),
+            place: Place::named(cluster::SOURCE),
         }
     }
 

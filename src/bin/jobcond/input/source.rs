@@ -1,4 +1,4 @@
-//! A file or a pipe, read as documents, as objects or as text.
+//! A file, a pipe or what a cluster gave, read as documents, as objects or as text.
 
 use std::cell::RefCell;
 use std::fs::File;
@@ -14,6 +14,7 @@ use jobcond::{Error, ErrorKind, Limits};
 use super::encoding::Decoder;
 use super::lists::OpenLists;
 use super::placed::{Flow, PlacedDocument, PlacedObject};
+use crate::cluster;
 use crate::output::{Console, Failure};
 
 /// What messages call standard input.
@@ -30,9 +31,15 @@ pub(crate) enum Event<T> {
 
 type ObjectEvent<'a> = Event<Result<PlacedObject<'a>, Error>>;
 
+enum Content {
+    Text(io::Result<Box<dyn Read>>),
+    /// The checked JSON of each.
+    Objects(Vec<Vec<u8>>),
+}
+
 pub(crate) struct Source {
     name: String,
-    reader: io::Result<Box<dyn Read>>,
+    content: Content,
     /// The length of a regular file.
     len: Option<u64>,
     /// Shared by the sources that are read in turn.
@@ -41,10 +48,9 @@ pub(crate) struct Source {
 }
 
 /// The files, each opened only when its turn comes, or standard input if there are none.
-pub(crate) fn sources(files: &[PathBuf]) -> impl Iterator<Item = Source> {
-    let mut paths: Vec<&Path> = files.iter().map(PathBuf::as_path).collect();
+pub(crate) fn sources(mut paths: Vec<PathBuf>) -> impl Iterator<Item = Source> {
     if paths.is_empty() {
-        paths.push(Path::new("-"));
+        paths.push("-".into());
     }
     let last = paths.len() - 1;
     let lists = Rc::default();
@@ -54,7 +60,7 @@ pub(crate) fn sources(files: &[PathBuf]) -> impl Iterator<Item = Source> {
         .map(move |(position, path)| Source {
             lists: Rc::clone(&lists),
             is_last: position == last,
-            ..Source::open(path)
+            ..Source::open(&path)
         })
 }
 
@@ -62,10 +68,23 @@ pub(crate) fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// What messages call a file.
+pub(crate) fn name_of(path: &Path) -> String {
+    if is_standard_input(path) {
+        STANDARD_INPUT.to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
 /// A whole file as text, such as a rule file.
 pub(crate) fn read_text(path: &Path, limits: &Limits) -> Result<String, Error> {
-    let Source { name, reader, .. } = Source::open(path);
-    let reader = reader.map_err(|error| unreadable(&name, &error))?;
+    let name = name_of(path);
+    let reader: Box<dyn Read> = if is_standard_input(path) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(|error| unreadable(&name, &error))?)
+    };
     let mut bytes = Vec::new();
     Decoder::new(reader)
         .take((limits.document_bytes as u64).saturating_add(1))
@@ -94,21 +113,26 @@ impl Source {
         match File::open(path) {
             Ok(file) => Self {
                 len: regular_len(&file),
-                ..Self::new(name, Ok(Box::new(file)))
+                ..Self::new(name, Content::Text(Ok(Box::new(file))))
             },
-            Err(error) => Self::new(name, Err(error)),
+            Err(error) => Self::new(name, Content::Text(Err(error))),
         }
     }
 
     /// A reader may fail with `WouldBlock` to say that the input has paused, and be read again.
     pub(crate) fn from_reader(name: &str, reader: impl Read + 'static) -> Self {
-        Self::new(name.to_owned(), Ok(Box::new(reader)))
+        Self::new(name.to_owned(), Content::Text(Ok(Box::new(reader))))
     }
 
-    fn new(name: String, reader: io::Result<Box<dyn Read>>) -> Self {
+    /// Each object is a document.
+    pub(crate) fn of_cluster(objects: Vec<Vec<u8>>) -> Self {
+        Self::new(cluster::SOURCE.to_owned(), Content::Objects(objects))
+    }
+
+    fn new(name: String, content: Content) -> Self {
         Self {
             name,
-            reader,
+            content,
             len: None,
             lists: Rc::default(),
             is_last: true,
@@ -144,10 +168,17 @@ impl Source {
         visit: &mut dyn FnMut(Event<PlacedDocument<'_>>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
         let name = &self.name;
-        let reader = self
-            .reader
-            .as_mut()
-            .map_err(|error| unopened(name, error))?;
+        let reader = match &mut self.content {
+            Content::Text(reader) => reader.as_mut().map_err(|error| unopened(name, error))?,
+            Content::Objects(objects) => {
+                for json in objects {
+                    if visit(Event::Item(PlacedDocument::of_cluster(json)), console)?.is_break() {
+                        break;
+                    }
+                }
+                return Ok(());
+            }
+        };
         if name == STANDARD_INPUT && io::stdin().is_terminal() {
             console.aside(
                 "reading from the terminal: paste JSON or YAML and press Ctrl-D, or name a file",
@@ -232,15 +263,8 @@ fn progress_bar(len: u64) -> Option<ProgressBar> {
 
 fn unopened(name: &str, cause: &io::Error) -> Error {
     let error = unreadable(name, cause);
-    let is_like_object = name.split_once('/').is_some_and(|(kind, rest)| {
-        kind.starts_with(char::is_alphabetic)
-            && !rest.contains(['/', '.'])
-            && !Path::new(kind).exists()
-    });
-    if !is_like_object {
+    if cause.kind() != io::ErrorKind::NotFound || !cluster::may_name_objects(name) {
         return error;
     }
-    error.with_help(format!(
-        "for an object in a cluster, pipe in `kubectl get {name} -o json`"
-    ))
+    error.with_help("for objects in a cluster, name no file beside them, and add `-n NAMESPACE`")
 }

@@ -103,6 +103,16 @@ impl Judge {
         })
     }
 
+    /// The built-in rules, and over them those of `--rules`.
+    pub(crate) fn rules(&self) -> &RuleSet {
+        &self.by_kind
+    }
+
+    /// Whether the conditions that were given can judge a kind that has no rule.
+    pub(crate) fn has_rule_for_any_kind(&self) -> bool {
+        self.given.is_some()
+    }
+
     /// `object`, with the kind of `--kind` unless it states another.
     pub(crate) fn with_default_kind<'d>(&self, object: PlacedObject<'d>) -> PlacedObject<'d> {
         match self.default_type {

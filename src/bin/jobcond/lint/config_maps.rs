@@ -6,8 +6,8 @@ use jobcond::Limits;
 use jobcond::lint::Linter;
 use jobcond::unstable::lint::{add_config_maps, may_name_config_map};
 
-use super::folder::{self, Exclusions, Found};
 use crate::input;
+use crate::input::folder::{self, Depth, Exclusions, Found};
 
 /// What can't be read is reported when its turn comes. A pipe is left alone, as it can be read only once.
 pub(super) fn gather(
@@ -24,7 +24,7 @@ pub(super) fn gather(
         } else if exclusions.exclude(path) {
             continue;
         } else if path.is_dir() {
-            for found in folder::manifests(path, exclusions) {
+            for found in folder::manifests(path, Depth::Any, exclusions) {
                 if let Ok(Found::File(file)) = found {
                     files.push(file);
                 }

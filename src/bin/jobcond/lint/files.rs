@@ -10,11 +10,11 @@ use jobcond::unstable::lint::{named_file, require_manifest};
 use jobcond::unstable::text::printable;
 use jobcond::{Error, ErrorKind, Limits};
 
-use super::folder::{self, Exclusions, Found};
 use super::printer::FindingPrinter;
 use super::rewrite::{encode, replace};
 use super::source_file::SourceFile;
 use crate::input::encoding::Decoder;
+use crate::input::folder::{self, Depth, Exclusions, Found};
 use crate::input::{into_text, is_standard_input, unreadable};
 use crate::output::{Console, Failure};
 
@@ -57,7 +57,7 @@ impl FileLinter<'_> {
     /// This and the next two tell whether there was anything to check.
     fn folder(&mut self, root: &Path, console: &mut Console) -> Result<bool, Failure> {
         let mut has_checked = false;
-        for found in folder::manifests(root, self.exclusions) {
+        for found in folder::manifests(root, Depth::Any, self.exclusions) {
             let result = match found {
                 Ok(Found::File(path)) => self.found_file(&path, console),
                 Ok(Found::Irregular(path)) => {

@@ -2,7 +2,6 @@
 
 mod config_maps;
 mod files;
-mod folder;
 mod github;
 mod pages;
 mod printer;
@@ -19,9 +18,9 @@ use jobcond::lint::{Linter, Target};
 use jobcond::unstable::lint::{Overlay, kind_meant, resolve_kind, sole_kind};
 use jobcond::{Error, Options, Rule, RuleSet};
 
+use crate::input::folder::Exclusions;
 use crate::output::{Console, Exit, Failure};
 use files::FileLinter;
-use folder::Exclusions;
 pub(super) use printer::drawn;
 use printer::{FindingFormat, FindingPrinter};
 pub(super) use warnings::{Warnings, misreadings_of, warn, warn_of_misreadings};

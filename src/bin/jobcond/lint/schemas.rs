@@ -5,8 +5,8 @@ use std::path::Path;
 use jobcond::lint::Schema;
 use jobcond::{Error, ErrorKind, Limits};
 
-use super::folder::{self, Exclusions, Found};
 use crate::input;
+use crate::input::folder::{self, Depth, Exclusions, Found};
 use crate::output::Console;
 
 /// One of these words is in every schema, and in few other files.
@@ -22,7 +22,7 @@ pub(super) fn load(
         return Ok(vec![parse(&input::read_text(path, limits)?, path)?]);
     }
     let mut schemas = Vec::new();
-    for found in folder::manifests(path, &Exclusions::none()) {
+    for found in folder::manifests(path, Depth::Any, &Exclusions::none()) {
         let Found::File(file) = found? else { continue };
         let text = input::read_text(&file, limits)?;
         if !MARKS.iter().any(|mark| text.contains(mark)) {

@@ -3,6 +3,7 @@
 mod backlog;
 mod deadline;
 mod kubectl_for;
+mod manifests;
 mod pausing;
 mod progress;
 mod signals;
@@ -10,19 +11,21 @@ mod stream;
 mod waiting;
 mod watch;
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
 use jobcond::unstable::parse_duration;
 use jobcond::unstable::text::printable;
-use jobcond::{Limits, Options};
+use jobcond::{Error, Limits, Options};
 
-use super::cluster::{self, WatchTarget};
+use super::cluster::{self, SelectionArgs, Target, WatchOptions};
 use super::judge::{self, Judge};
 use super::output::{Console, Exit, Failure};
 use super::report::{VerdictFormat, VerdictReport};
 use deadline::Deadline;
 use kubectl_for::{KubectlTest, TypeSpelling};
+use manifests::{ManifestArgs, ManifestReader};
 use signals::Signals;
 pub(super) use signals::end_by_signal;
 use waiting::{WaitEnd, Waiting};
@@ -33,16 +36,20 @@ use waiting::{WaitEnd, Waiting};
     after_help = "Exit status: 0 succeeded; 1 failed; 2 an error, or deleted unfinished; 3 timed out, or the input ended first; \
     130 or 143 stopped by a signal.\n\n\
     Examples:\n  jobcond wait job/train --timeout 2h\n  jobcond wait tfjobs -l sweep=lr -n research\n  \
+    jobcond wait -f release.yaml\n  \
     kubectl get job train -w -o json | jobcond wait -"
 )]
 pub(super) struct WaitArgs {
-    /// `TYPE/NAME...`, `TYPE NAME...`, `TYPE` with `-l`, or a watch to follow: `-` or a file
-    #[arg(value_name = "OBJECT", required = true)]
+    /// `TYPE/NAME...`, `TYPE NAME...`, `TYPE` with `-l`, `--all` or `-A`, or a watch to follow: `-` or a file
+    #[arg(value_name = "OBJECT", required_unless_present = "files")]
     objects: Vec<String>,
 
-    /// Wait for the objects that have these labels now, as in `sweep=lr,tier!=test`
-    #[arg(short = 'l', long)]
-    selector: Option<String>,
+    #[command(flatten)]
+    manifests: ManifestArgs,
+
+    /// Wait for objects that don't exist yet, too
+    #[arg(long)]
+    create: bool,
 
     /// Give up after this long, as in `90s` or `1h30m`; 0 looks once [default: never]
     #[arg(long, value_name = "DURATION", value_parser = timeout, allow_hyphen_values = true)]
@@ -60,7 +67,7 @@ pub(super) struct WaitArgs {
     output: VerdictFormat,
 
     #[command(flatten)]
-    cluster: cluster::ClusterArgs,
+    selection: SelectionArgs,
 }
 
 fn timeout(text: &str) -> Result<Duration, &'static str> {
@@ -107,6 +114,9 @@ pub(super) fn run(
     if let Some(running) = progress::still_running(waiting.tracker()) {
         why += &format!("; still running: {running}");
     }
+    if let Some(absent) = progress::not_created(&waiting) {
+        why += &format!("; not yet created: {absent}");
+    }
     console.aside(printable(&why));
     Ok(exit)
 }
@@ -120,15 +130,51 @@ fn follow(
     console: &mut Console,
 ) -> Result<WaitEnd, Failure> {
     if let [path] = &args.objects[..]
-        && args.selector.is_none()
+        && args.selection.flag().is_none()
         && (path == "-" || cluster::is_file(Path::new(path)))
     {
-        args.cluster.warn_if_given(console);
+        args.selection.cluster.warn_if_given(console);
+        if args.create {
+            console.warn("`--create` has no effect on a file or a pipe");
+        }
         return stream::follow(path, waiting, deadline, signals, limits, console);
     }
-    let targets = WatchTarget::parse_all(&args.objects, args.selector.as_deref())?;
-    let updates = cluster::watch(&args.cluster, targets, args.timeout.is_some(), limits)?;
+    let targets = if args.objects.is_empty() {
+        let reader = ManifestReader {
+            judge: waiting.judge(),
+            deadline,
+            signals,
+            limits,
+        };
+        match reader.targets(&args.manifests, console)? {
+            ControlFlow::Continue(targets) => targets,
+            ControlFlow::Break(end) => return Ok(end),
+        }
+    } else {
+        named_targets(args)?
+    };
+    let options = WatchOptions {
+        is_patient: args.timeout.is_some(),
+        awaits_creation: args.create,
+    };
+    let updates = cluster::watch(&args.selection.cluster, targets, options, limits)?;
     Ok(watch::follow(
         &updates, waiting, deadline, signals, console,
     )?)
+}
+
+/// A type alone is refused, as it may be what is left of `job $NAME` in a script.
+fn named_targets(args: &WaitArgs) -> Result<Vec<Target>, Error> {
+    let targets = match &args.objects[..] {
+        [word] if !word.contains('/') && args.selection.flag().is_none() => Err(cluster::misuse(
+            format!("`{word}` is no file, and as a type it needs a name or a selector"),
+        )),
+        words => Target::parse_all(words, &args.selection),
+    };
+    targets.map_err(|error| match args.objects.first() {
+        Some(first) if Path::new(first).exists() => error.with_help(format!(
+            "to wait in the cluster for the objects of manifests, pass `-f {first}`"
+        )),
+        _ => error,
+    })
 }

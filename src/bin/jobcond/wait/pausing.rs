@@ -1,10 +1,14 @@
 //! A reader that tells when its input pauses, where an ordinary one would block.
 
 use std::cell::Cell;
+use std::fs::File;
 use std::io::{self, Cursor, Read};
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
+
+use crate::input::{is_standard_input, name_of};
 
 /// Long enough that a busy writer isn't cut off in mid-document, and short enough to go unnoticed.
 const PAUSE: Duration = Duration::from_millis(250);
@@ -18,9 +22,20 @@ pub(super) struct Pausing {
     is_paused: Rc<Cell<bool>>,
 }
 
+/// A file, or standard input for `-`, with its name for messages.
+pub(super) fn open(path: &Path) -> (String, Pausing) {
+    let reader = if is_standard_input(path) {
+        Pausing::new(|| Ok(io::stdin()))
+    } else {
+        let file = path.to_owned();
+        Pausing::new(|| File::open(file))
+    };
+    (name_of(path), reader)
+}
+
 impl Pausing {
     /// `open` runs on the reading thread, as opening a named pipe blocks too.
-    pub(super) fn new<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static) -> Self {
+    fn new<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static) -> Self {
         let (sender, chunks) = mpsc::sync_channel(QUEUED_CHUNKS);
         std::thread::spawn(move || {
             if let Err(error) = open().and_then(|reader| forward(reader, &sender)) {

@@ -28,7 +28,8 @@ impl Spinner {
             return;
         }
         let tracker = waiting.tracker();
-        let Some(running) = still_running(tracker) else {
+        let absent = || Some(format!("{} to be created", not_created(waiting)?));
+        let Some(running) = still_running(tracker).or_else(absent) else {
             return;
         };
         let bar = self.bar.get_or_insert_with(|| {
@@ -38,9 +39,9 @@ impl Spinner {
             console.set_progress(Some(bar.clone()));
             bar
         });
-        let total = tracker.objects().len();
+        let total = tracker.objects().len() + waiting.expected().len();
         let tally = if total > 1 {
-            let done = total - tracker.count(State::Running);
+            let done = tracker.objects().len() - tracker.count(State::Running);
             format!("{done} of {total} done, ")
         } else {
             String::new()
@@ -53,14 +54,28 @@ impl Spinner {
 
 /// Names the first few objects that are running, if any is.
 pub(super) fn still_running(tracker: &Tracker) -> Option<String> {
-    let named = tracker
-        .objects()
-        .filter(|tracked| !tracked.verdict().is_finished())
-        .take(MOST_NAMED)
-        .map(describe)
-        .collect::<Vec<_>>()
-        .join(", ");
-    match tracker.count(State::Running) {
+    let running = tracker.objects().filter(|it| !it.verdict().is_finished());
+    first_few(running.map(describe), tracker.count(State::Running))
+}
+
+/// Names the first few objects that are yet to be created, if any is.
+pub(super) fn not_created(waiting: &Waiting) -> Option<String> {
+    let expected = waiting.expected();
+    first_few(expected.iter().cloned(), expected.len())
+}
+
+/// Says what doesn't exist at the start of a wait in a cluster, if anything.
+pub(super) fn tell_of_absent(waiting: &Waiting, console: &mut Console) {
+    if let Some(absent) = not_created(waiting) {
+        console.aside(printable(&format!("waiting for {absent} to be created")));
+    } else if waiting.tracker().is_empty() {
+        console.aside("waiting for a matching object to be created");
+    }
+}
+
+fn first_few(names: impl Iterator<Item = String>, count: usize) -> Option<String> {
+    let named = names.take(MOST_NAMED).collect::<Vec<_>>().join(", ");
+    match count {
         0 => None,
         1..=MOST_NAMED => Some(named),
         count => Some(format!("{named} and {} more", count - MOST_NAMED)),

@@ -1,23 +1,26 @@
 //! Waits on a file or a piped watch.
 
 use std::cell::Cell;
-use std::fs::{self, File};
-use std::io;
+use std::collections::HashMap;
+use std::fs;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use jobcond::objects::{EventType, WatchEvent};
+use jobcond::objects::{self, EventType, Object, WatchEvent};
 use jobcond::unstable::input::is_half_a_list;
 use jobcond::{Error, Limits, State};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::backlog::Backlog;
 use super::deadline::Deadline;
-use super::pausing::Pausing;
+use super::pausing;
 use super::progress::Spinner;
 use super::signals::Signals;
 use super::waiting::{WaitEnd, Waiting};
-use crate::input::{Event, PlacedDocument, STANDARD_INPUT, Source};
+use crate::input::{Event, PlacedDocument, Source};
 use crate::output::{Console, Failure};
 
 /// An error in YAML that may be incomplete stands if no more comes for this long.
@@ -31,7 +34,7 @@ pub(super) fn follow(
     limits: &Limits,
     console: &mut Console,
 ) -> Result<WaitEnd, Failure> {
-    let (name, reader) = open(path);
+    let (name, reader) = pausing::open(Path::new(path));
     let mut stream = StreamWait {
         waiting,
         deadline,
@@ -39,11 +42,12 @@ pub(super) fn follow(
         is_paused: reader.is_paused(),
         last_document: LastDocument::Taken,
         backlog: None,
+        is_manifest: None,
         spinner: Spinner::default(),
     };
-    let mut source = Source::from_reader(name, reader);
+    let mut source = Source::from_reader(&name, reader);
     let mut end = None;
-    source.documents(limits, console, &mut |event, console| {
+    let result = source.documents(limits, console, &mut |event, console| {
         end = match event {
             Event::Item(document) => stream.on_document(&document, console)?,
             Event::Idle => stream.on_idle(console)?.or(signals.caught()),
@@ -52,21 +56,20 @@ pub(super) fn follow(
             Some(_) => Ok(ControlFlow::Break(())),
             None => Ok(ControlFlow::Continue(())),
         }
-    })?;
+    });
+    if stream.is_manifest == Some(true) && waiting.tracker().state() == State::Running {
+        console.warn(&format!(
+            "{name} has no `status`, so it looks like a manifest; \
+            `jobcond wait -f {path}` waits for its objects in the cluster"
+        ));
+    }
+    result?;
     match end {
         Some(end) => Ok(end),
         None if waiting.tracker().is_empty() => Err(source.no_objects().into()),
         None if waiting.tracker().state() == State::Succeeded => Ok(WaitEnd::Decided),
         None => Ok(WaitEnd::Undecided("the input ended".to_owned())),
     }
-}
-
-fn open(path: &str) -> (&str, Pausing) {
-    if path == "-" {
-        return (STANDARD_INPUT, Pausing::new(|| Ok(io::stdin())));
-    }
-    let file = path.to_owned();
-    (path, Pausing::new(|| File::open(file)))
 }
 
 fn is_regular_file(path: &str) -> bool {
@@ -82,6 +85,8 @@ struct StreamWait<'a> {
     is_paused: Rc<Cell<bool>>,
     last_document: LastDocument,
     backlog: Option<Backlog>,
+    /// Whether all the objects so far look like those of a manifest, if there were any.
+    is_manifest: Option<bool>,
     spinner: Spinner,
 }
 
@@ -107,6 +112,11 @@ impl StreamWait<'_> {
         if is_provisional && is_half_a_list(&document.document) {
             self.last_document = LastDocument::Incomplete;
             return Ok(None);
+        }
+        if self.is_manifest != Some(false) {
+            for object in objects::open(&document.document).flatten() {
+                self.is_manifest = Some(self.is_manifest != Some(false) && is_unsent(&object));
+            }
         }
         match observe(document, self.waiting, console) {
             Ok(()) if document.has_next_page() => self.last_document = LastDocument::Incomplete,
@@ -198,6 +208,18 @@ fn observe(
         Some(error) => Err(error.into()),
         None => Ok(()),
     }
+}
+
+/// Whether it has nothing that a server would have added. kubectl's dry run writes `status: {}`.
+fn is_unsent(object: &Object<'_>) -> bool {
+    #[derive(Deserialize)]
+    struct WithStatus {
+        status: Option<HashMap<String, IgnoredAny>>,
+    }
+
+    object.uid().is_none()
+        && serde_json::from_slice::<WithStatus>(object.document().as_bytes())
+            .is_ok_and(|object| object.status.is_none_or(|status| status.is_empty()))
 }
 
 fn is_error_event(document: &PlacedDocument<'_>) -> bool {

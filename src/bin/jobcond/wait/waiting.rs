@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use jobcond::track::Tracker;
 use jobcond::unstable::input::{self, Sighting};
-use jobcond::{Error, ErrorKind};
+use jobcond::{Error, ErrorKind, State};
 
 use super::kubectl_for::TypeSpelling;
 use crate::input::PlacedObject;
@@ -29,6 +29,8 @@ pub(super) struct Waiting {
     tracker: Tracker,
     /// As it was before a provisional document, which may have shown half an object.
     before_provisional: Option<Tracker>,
+    /// The objects that are yet to be created, as in "Job train".
+    expected: Vec<String>,
     last_tick: Instant,
 }
 
@@ -39,12 +41,40 @@ impl Waiting {
             spelling,
             tracker: Tracker::new(),
             before_provisional: None,
+            expected: Vec::new(),
             last_tick: Instant::now(),
         }
     }
 
     pub(super) fn tracker(&self) -> &Tracker {
         &self.tracker
+    }
+
+    pub(super) fn judge(&self) -> &Judge {
+        &self.judge
+    }
+
+    pub(super) fn expected(&self) -> &[String] {
+        &self.expected
+    }
+
+    pub(super) fn expect(&mut self, object: String) {
+        self.expected.push(object);
+    }
+
+    pub(super) fn stop_expecting(&mut self, object: &str) {
+        if let Some(position) = self.expected.iter().position(|it| it == object) {
+            self.expected.remove(position);
+        }
+    }
+
+    /// A failure decides at once, and a success only when no object is expected.
+    pub(super) fn is_decided(&self) -> bool {
+        match self.tracker.state() {
+            State::Failed => true,
+            State::Succeeded => self.expected.is_empty(),
+            State::Running => false,
+        }
     }
 
     /// The objects that follow stand in one document. A provisional one will come again.

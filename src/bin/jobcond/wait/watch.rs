@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use jobcond::objects::{EventType, Object};
 use jobcond::unstable::input::already_checked;
-use jobcond::{Error, ErrorKind, State};
+use jobcond::{Error, ErrorKind};
 
 use super::deadline::Deadline;
-use super::progress::Spinner;
+use super::progress::{self, Spinner};
 use super::signals::Signals;
 use super::waiting::{TICK, WaitEnd, Waiting};
 use crate::cluster::{self, Update};
@@ -40,7 +40,15 @@ pub(super) fn follow(
             Ok(Update::Gone { json, fate }) => {
                 waiting.observe(object(&json, EventType::Deleted), fate, console)?;
             }
-            Ok(Update::Listed) => is_listed = true,
+            Ok(Update::Expected(object)) => waiting.expect(object),
+            Ok(Update::Arrived(object)) => waiting.stop_expecting(&object),
+            Ok(Update::Listed) => {
+                is_listed = true;
+                // A slip in a name would otherwise show only at the timeout.
+                if !waiting.is_decided() && !deadline.is_one_look() {
+                    progress::tell_of_absent(waiting, console);
+                }
+            }
             Ok(Update::Lost(why)) => lost.add(why),
             Ok(Update::Restored) => lost.remove(console),
             Ok(Update::Warning(warning)) => console.warn(&warning),
@@ -55,7 +63,7 @@ pub(super) fn follow(
         let timed_out = deadline.passed(is_listed);
         if is_listed {
             waiting.tick()?;
-            if waiting.tracker().state() != State::Running {
+            if waiting.is_decided() {
                 return Ok(WaitEnd::Decided);
             }
             spinner.show(waiting, console);
@@ -63,8 +71,13 @@ pub(super) fn follow(
         if let Some(mut why) = timed_out {
             if !is_listed {
                 why += ", before the API server had answered";
-            } else if lost.count > 0 {
+                return Ok(WaitEnd::Undecided(why));
+            }
+            if lost.count > 0 {
                 why += &format!(", out of contact ({})", lost.last_cause);
+            }
+            if waiting.tracker().is_empty() && waiting.expected().is_empty() {
+                why += ", before any object matched";
             }
             return Ok(WaitEnd::Undecided(why));
         }

@@ -34,8 +34,9 @@ pub(crate) fn fetch_job(
         visit(Object::new(connection.parse(&job).map_err(explain)?))?;
         if with_pods {
             let pods = ResourceType::built_in::<Pod>();
+            let namespace = Some(connection.namespace.clone());
             let selection = ObjectSelection::Labels(pod_selector(&job)?);
-            let query = ObjectQuery::new(&connection, &pods, selection);
+            let query = ObjectQuery::new(&connection, &pods, namespace, &selection);
             query.list(visit).await.map_err(explain)?;
         }
         Ok(())
@@ -44,11 +45,12 @@ pub(crate) fn fetch_job(
 
 async fn get_job(connection: &Connection, name: &str) -> Result<Vec<u8>, Error> {
     let jobs = ResourceType::built_in::<Job>();
-    let selection = ObjectSelection::Names(vec![name.to_owned()]);
-    let query = ObjectQuery::new(connection, &jobs, selection);
+    let namespace = Some(connection.namespace.clone());
+    let selection = ObjectSelection::Name(name.to_owned());
+    let query = ObjectQuery::new(connection, &jobs, namespace, &selection);
     let request = query.collection().get(name, &GetParams::default());
     connection.get(request).await.map_err(|fault| match fault {
-        RequestFault::Status { code: 404, .. } => query.not_found(name),
+        RequestFault::Status { code: 404, .. } => query.not_found(&query.keys()[0]),
         fault => connection.explain(fault),
     })
 }

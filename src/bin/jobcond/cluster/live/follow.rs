@@ -5,20 +5,20 @@
 //! refused with 410, it asks for the same version for ever. And it is silent when a watch starts,
 //! so the end of an outage could not be told.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use jobcond::Error;
-use jobcond::objects::{EventType, Object, WatchEvent};
+use jobcond::objects::{EventType, WatchEvent};
 use jobcond::unstable::input::REPLACED;
 use tokio::time::{sleep, timeout};
 
 use super::events::EventLines;
 use super::fault::RequestFault;
-use super::list::{ObjectQuery, name_of};
+use super::list::{ObjectKey, ObjectQuery, check_has_name};
+use super::listing::{LastSeen, Listing};
 use super::outage::{LONGEST_OUTAGE, Outage, Outlook};
 use super::session::Session;
-use crate::cluster::target::ObjectSelection;
 use crate::cluster::update::Update;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
@@ -30,10 +30,11 @@ const TIME_TO_PROVE: Duration = Duration::from_secs(5);
 const SHORTEST_WATCH: Duration = Duration::from_secs(1);
 
 pub(super) struct Follower<'a> {
-    pub(super) query: ObjectQuery<'a>,
+    query: ObjectQuery<'a>,
     session: &'a Session,
-    /// By name. As in kubectl, those that appear later don't join.
-    objects: BTreeMap<String, LastSeen>,
+    objects: BTreeMap<ObjectKey, LastSeen>,
+    /// Those that the wait has been told to expect.
+    expected: BTreeSet<ObjectKey>,
     /// Where the next watch starts; `None` if that takes a new list.
     version: Option<String>,
     /// Until a watch has been granted, a refusal is a lack of permission and not an outage.
@@ -44,26 +45,13 @@ pub(super) struct Follower<'a> {
     is_reported_lost: bool,
 }
 
-struct LastSeen {
-    uid: Option<String>,
-    json: Vec<u8>,
-}
-
-impl LastSeen {
-    fn of(object: &Object<'_>, query: &ObjectQuery<'_>) -> Self {
-        Self {
-            uid: object.uid().map(String::from),
-            json: query.typed_json(object),
-        }
-    }
-}
-
 impl<'a> Follower<'a> {
     fn new(query: ObjectQuery<'a>, session: &'a Session) -> Self {
         Self {
             query,
             session,
             objects: BTreeMap::new(),
+            expected: BTreeSet::new(),
             version: None,
             has_watched: false,
             has_expired: false,
@@ -72,35 +60,35 @@ impl<'a> Follower<'a> {
         }
     }
 
-    /// Lists the objects. A fault at this point is not sat out, as it is likely a mistake.
-    pub(super) async fn start(
-        query: ObjectQuery<'a>,
-        session: &'a Session,
-    ) -> Result<Self, RequestFault> {
-        let mut follower = Self::new(query, session);
-        follower.objects = follower.list().await?;
-        Ok(follower)
+    /// Goes on from a listing, and expects the names that it lacks.
+    pub(super) fn start(listing: Listing<'a>, session: &'a Session) -> Self {
+        let absent: Vec<_> = listing.absent().cloned().collect();
+        let mut follower = Self {
+            objects: listing.objects,
+            version: Some(listing.version),
+            ..Self::new(listing.query, session)
+        };
+        for key in absent {
+            follower.expect(key);
+        }
+        follower
     }
 
-    /// Passes on the objects as they were listed, with names in the order in which they were given.
-    pub(super) fn announce(&self) {
-        let objects: Vec<_> = match &self.query.selection {
-            ObjectSelection::Names(names) => {
-                names.iter().filter_map(|it| self.objects.get(it)).collect()
-            }
-            ObjectSelection::Labels(_) => self.objects.values().collect(),
-        };
-        for object in objects {
-            self.session.send(Update::Seen(object.json.clone()));
+    fn expect(&mut self, key: ObjectKey) {
+        let object = self.query.describe(&key);
+        if self.expected.insert(key) {
+            self.session.send(Update::Expected(object));
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.objects.is_empty()
+    /// Whether any object that comes to match is waited for.
+    fn admits_all(&self) -> bool {
+        self.query.keys().is_empty() && self.session.options.awaits_creation
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
-        self.objects.contains_key(name)
+    /// Whether it has nothing to wait for, and only looks out for latecomers.
+    fn is_idle(&self) -> bool {
+        self.objects.is_empty() && self.expected.is_empty() && !self.admits_all()
     }
 
     /// Follows the objects. It returns only to give up.
@@ -117,9 +105,13 @@ impl<'a> Follower<'a> {
             let started = Instant::now();
             let mut asked_pause = Duration::ZERO;
             if let Err(fault) = self.watch().await {
+                if fault.is_forbidden() && self.is_idle() {
+                    self.report_working();
+                    return Ok(());
+                }
                 if fault.is_forbidden() && self.query.is_shared() && !self.has_watched {
                     let session = self.session;
-                    return Box::pin(Self::run_all(self.one_for_each_object(), session)).await;
+                    return Box::pin(Self::run_all(self.split(), session)).await;
                 }
                 asked_pause = fault.retry_after().unwrap_or_default();
                 self.on_fault(fault)?;
@@ -132,15 +124,20 @@ impl<'a> Follower<'a> {
         }
     }
 
-    /// For a user who may watch the objects by name, but not their whole type.
-    fn one_for_each_object(mut self) -> Vec<Self> {
+    /// For a user who may watch the objects by namespace or by name, but not their whole type.
+    fn split(mut self) -> Vec<Self> {
         self.report_working();
-        let followers = self.objects.into_iter().map(|(name, last)| Self {
-            version: self.version.clone(),
-            objects: BTreeMap::from([(name.clone(), last)]),
-            ..Self::new(self.query.narrowed_to(name), self.session)
-        });
-        followers.collect()
+        let mut followers = Vec::new();
+        for query in self.query.split() {
+            let mut part = Self::new(query, self.session);
+            part.version = self.version.clone();
+            for key in part.query.keys() {
+                part.objects.extend(self.objects.remove_entry(key));
+                part.expected.extend(self.expected.take(key));
+            }
+            followers.push(part);
+        }
+        followers
     }
 
     /// Notes a fault, or gives up.
@@ -175,7 +172,7 @@ impl<'a> Follower<'a> {
         let outage = self.outage.get_or_insert(Outage::start(now));
         match outage.add_fault(is_refusal, now) {
             Outlook::RefusedForGood => Err(error),
-            Outlook::TooLong if !self.session.is_patient => {
+            Outlook::TooLong if !self.session.options.is_patient => {
                 let context = format!("gave up after {} s", LONGEST_OUTAGE.as_secs());
                 Err(error.with_context(&context))
             }
@@ -195,24 +192,24 @@ impl<'a> Follower<'a> {
         self.report_working();
     }
 
-    async fn list(&mut self) -> Result<BTreeMap<String, LastSeen>, RequestFault> {
-        let mut objects = BTreeMap::new();
-        let mut keep = |object: Object<'_>| {
-            let name = object.name().unwrap_or_default().to_owned();
-            objects.insert(name, LastSeen::of(&object, &self.query));
-            Ok(())
-        };
-        self.version = Some(self.query.list(&mut keep).await?);
-        Ok(objects)
-    }
-
     /// Makes up for the events that were missed. What is gone comes last, as it ends the wait.
     async fn catch_up(&mut self) -> Result<(), RequestFault> {
-        let listed = self.list().await?;
-        let is_gone = |name: &String, _: &mut LastSeen| !listed.contains_key(name);
+        let listing = Listing::take(self.query.clone()).await?;
+        self.version = Some(listing.version);
+        let listed = listing.objects;
+        let is_gone = |key: &ObjectKey, _: &mut LastSeen| !listed.contains_key(key);
         let gone: Vec<_> = self.objects.extract_if(.., is_gone).collect();
-        for (name, seen) in listed {
-            self.update(&name, seen);
+        // Else the wait could succeed before it has seen the whole list.
+        if self.admits_all() {
+            for (key, seen) in &listed {
+                let last = self.objects.get(key);
+                if last.is_none_or(|last| last.differs_from(seen)) {
+                    self.expect(key.clone());
+                }
+            }
+        }
+        for (key, seen) in listed {
+            self.update(key, seen);
         }
         for (_, last) in gone {
             self.send_gone(last.json, self.query.deletion());
@@ -220,16 +217,26 @@ impl<'a> Follower<'a> {
         Ok(())
     }
 
-    /// Passes on a version of an object, if it is one of those that are followed.
-    fn update(&mut self, name: &str, seen: LastSeen) {
-        let Some(last) = self.objects.remove(name) else {
-            return;
+    /// Passes on a version of an object, if it is one of those that are waited for.
+    fn update(&mut self, key: ObjectKey, seen: LastSeen) {
+        let is_followed = match self.objects.remove(&key) {
+            Some(last) if last.differs_from(&seen) => {
+                self.send_gone(last.json, REPLACED);
+                false
+            }
+            Some(_) => true,
+            None => false,
         };
-        if last.uid.is_some() && seen.uid.is_some() && last.uid != seen.uid {
-            self.send_gone(last.json, REPLACED);
-        } else {
+        let is_expected = self.expected.remove(&key);
+        if is_followed || is_expected || self.admits_all() {
             self.session.send(Update::Seen(seen.json.clone()));
-            self.objects.insert(name.to_owned(), seen);
+            if is_expected {
+                let object = self.query.describe(&key);
+                self.session.send(Update::Arrived(object));
+            }
+            self.objects.insert(key, seen);
+        } else if self.query.keys().is_empty() {
+            self.session.warn_of_latecomer(self.query.describe(&key));
         }
     }
 
@@ -292,15 +299,17 @@ impl<'a> Follower<'a> {
             }
             EventType::Bookmark => {}
             EventType::Deleted => {
-                if self.objects.remove(name_of(&object)?).is_some() {
+                check_has_name(&object)?;
+                if self.objects.remove(&self.query.key_of(&object)).is_some() {
                     self.send_gone(self.query.typed_json(&object), self.query.deletion());
                 }
             }
             // Added or modified.
             _ => {
-                let name = name_of(&object)?;
+                check_has_name(&object)?;
+                let key = self.query.key_of(&object);
                 self.report_working();
-                self.update(name, LastSeen::of(&object, &self.query));
+                self.update(key, LastSeen::of(&object, &self.query));
             }
         }
         self.version = object.resource_version().map(String::from);

@@ -1,6 +1,6 @@
-//! Lists the objects of one resource that have given names or match a selector.
+//! Lists the objects of one resource that have given names or match a selector, or all of them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use jobcond::Error;
 use jobcond::objects::{List, Object};
@@ -16,56 +16,134 @@ use crate::cluster::target::ObjectSelection;
 
 const PAGE_SIZE: u32 = 500;
 
+/// What tells the objects of one type apart.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct ObjectKey {
+    namespace: Option<String>,
+    name: String,
+}
+
 #[derive(Clone)]
 pub(super) struct ObjectQuery<'a> {
     pub(super) connection: &'a Connection,
-    resource: &'a ResourceType,
-    pub(super) selection: ObjectSelection,
+    pub(super) resource: &'a ResourceType,
+    /// `None` for the whole cluster.
+    namespace: Option<String>,
+    filter: Filter,
+}
+
+#[derive(Clone)]
+enum Filter {
+    /// At least one.
+    Keys(Vec<ObjectKey>),
+    Labels(String),
+    None,
 }
 
 impl<'a> ObjectQuery<'a> {
     pub(super) fn new(
         connection: &'a Connection,
         resource: &'a ResourceType,
-        selection: ObjectSelection,
+        namespace: Option<String>,
+        selection: &ObjectSelection,
     ) -> Self {
+        let filter = match selection {
+            ObjectSelection::Name(name) => Filter::Keys(vec![ObjectKey {
+                namespace: namespace.clone(),
+                name: name.clone(),
+            }]),
+            ObjectSelection::Labels(selector) => Filter::Labels(selector.clone()),
+            ObjectSelection::All => Filter::None,
+        };
         Self {
             connection,
             resource,
-            selection,
+            namespace,
+            filter,
         }
     }
 
-    pub(super) fn narrowed_to(&self, name: String) -> Self {
-        let selection = ObjectSelection::Names(vec![name]);
-        Self::new(self.connection, self.resource, selection)
+    /// The narrowest query for these objects of the same type.
+    pub(super) fn with_keys(&self, keys: Vec<ObjectKey>) -> Self {
+        let first = keys.first().and_then(|key| key.namespace.clone());
+        let is_common = keys.iter().all(|key| key.namespace == first);
+        Self {
+            connection: self.connection,
+            resource: self.resource,
+            namespace: if is_common { first } else { None },
+            filter: Filter::Keys(keys),
+        }
+    }
+
+    /// The objects that it asks for by name; none if it selects them in another way.
+    pub(super) fn keys(&self) -> &[ObjectKey] {
+        match &self.filter {
+            Filter::Keys(keys) => keys,
+            Filter::Labels(_) | Filter::None => &[],
+        }
     }
 
     /// Whether it has several names. A field selector takes only one, so the server is then asked
     /// for every object of the type.
     pub(super) fn is_shared(&self) -> bool {
-        matches!(&self.selection, ObjectSelection::Names(names) if names.len() > 1)
+        self.keys().len() > 1
+    }
+
+    pub(super) fn for_each_namespace(&self) -> Vec<Self> {
+        let mut by_namespace: BTreeMap<_, Vec<ObjectKey>> = BTreeMap::new();
+        for key in self.keys() {
+            let keys = by_namespace.entry(&key.namespace).or_default();
+            keys.push(key.clone());
+        }
+        let groups = by_namespace.into_values();
+        groups.map(|keys| self.with_keys(keys)).collect()
+    }
+
+    /// The parts of a shared query: one for each namespace if it has several, else for each name.
+    pub(super) fn split(&self) -> Vec<Self> {
+        let parts = self.for_each_namespace();
+        if parts.len() > 1 {
+            return parts;
+        }
+        let keys = self.keys().iter();
+        keys.map(|key| self.with_keys(vec![key.clone()])).collect()
+    }
+
+    pub(super) fn key_of(&self, object: &Object<'_>) -> ObjectKey {
+        let namespace = self.namespace.as_deref().or(object.namespace());
+        ObjectKey {
+            namespace: namespace.map(String::from),
+            name: object.name().unwrap_or_default().to_owned(),
+        }
+    }
+
+    /// As in `Job train`, or `Job research/train` outside the namespace that was chosen.
+    pub(super) fn describe(&self, key: &ObjectKey) -> String {
+        let (kind, name) = (&self.resource.kind, &key.name);
+        match &key.namespace {
+            Some(other) if *other != self.connection.namespace => format!("{kind} {other}/{name}"),
+            _ => format!("{kind} {name}"),
+        }
     }
 
     /// What it means when an object is no longer among the results.
     pub(super) fn deletion(&self) -> &'static str {
-        match self.selection {
-            ObjectSelection::Names(_) => "was deleted",
-            ObjectSelection::Labels(_) => "was deleted, or lost the labels,",
+        match self.filter {
+            Filter::Keys(_) | Filter::None => "was deleted",
+            Filter::Labels(_) => "was deleted, or lost the labels,",
         }
     }
 
     pub(super) fn collection(&self) -> Request {
-        Request::new(self.resource.collection_path(&self.connection.namespace))
+        Request::new(self.resource.collection_path(self.namespace.as_deref()))
     }
 
     pub(super) fn watch_params(&self) -> WatchParams {
-        match &self.selection {
-            ObjectSelection::Names(names) => match &names[..] {
-                [name] => WatchParams::default().fields(&format!("metadata.name={name}")),
-                _ => WatchParams::default(),
-            },
-            ObjectSelection::Labels(selector) => WatchParams::default().labels(selector),
+        let params = WatchParams::default();
+        match (&self.filter, self.keys()) {
+            (Filter::Labels(selector), _) => params.labels(selector),
+            (_, [key]) => params.fields(&format!("metadata.name={}", key.name)),
+            _ => params,
         }
     }
 
@@ -87,18 +165,15 @@ impl<'a> ObjectQuery<'a> {
         let ResourceType {
             api_version, kind, ..
         } = self.resource;
-        let wanted: Option<HashSet<&str>> = match &self.selection {
-            ObjectSelection::Names(names) => Some(names.iter().map(String::as_str).collect()),
-            ObjectSelection::Labels(_) => None,
-        };
+        let wanted: HashSet<&ObjectKey> = self.keys().iter().collect();
         let mut params = self.list_params();
         loop {
             let body = self.connection.get(self.collection().list(&params)).await?;
             let page = List::new(self.connection.parse(&body)?)
                 .ok_or_else(|| RequestFault::Garbled("it is not a List".to_owned()))?;
             for item in page.items() {
-                let name = name_of(&item)?;
-                if wanted.as_ref().is_some_and(|wanted| !wanted.contains(name)) {
+                check_has_name(&item)?;
+                if !wanted.is_empty() && !wanted.contains(&self.key_of(&item)) {
                     continue;
                 }
                 visit(item.with_default_type(api_version, kind)).map_err(RequestFault::Fatal)?;
@@ -130,29 +205,41 @@ impl<'a> ObjectQuery<'a> {
         [head.as_bytes(), after_brace].concat()
     }
 
-    pub(super) fn not_found(&self, name: &str) -> Error {
-        self.absence(format!("there is no {} named {name}", self.resource.kind))
+    pub(super) fn not_found(&self, key: &ObjectKey) -> Error {
+        let what = format!("there is no {} named {}", self.resource.kind, key.name);
+        self.absence(what, key.namespace.as_deref())
     }
 
-    pub(super) fn no_match(&self, selector: &str) -> Error {
-        self.absence(format!("no {} matches `{selector}`", self.resource.kind))
+    pub(super) fn no_match(&self) -> Error {
+        let kind = &self.resource.kind;
+        let what = match &self.filter {
+            Filter::Labels(selector) => format!("no {kind} matches `{selector}`"),
+            Filter::Keys(_) | Filter::None => format!("there is no {kind}"),
+        };
+        self.absence(what, self.namespace.as_deref())
     }
 
-    fn absence(&self, what: String) -> Error {
-        if !self.resource.is_namespaced {
-            return cluster_error(what);
+    fn absence(&self, what: String, namespace: Option<&str>) -> Error {
+        match namespace {
+            Some(namespace) if namespace == self.connection.namespace => {
+                cluster_error(format!("{what} in the namespace {namespace}"))
+                    .with_help("`-n` picks another namespace, and `--context` another cluster")
+            }
+            Some(namespace) => cluster_error(format!("{what} in the namespace {namespace}")),
+            None if self.resource.is_namespaced => {
+                cluster_error(format!("{what} in any namespace"))
+            }
+            None => cluster_error(what),
         }
-        cluster_error(format!(
-            "{what} in the namespace {}",
-            self.connection.namespace
-        ))
-        .with_help("`-n` picks another namespace, and `--context` another cluster")
     }
 }
 
 /// An API server gives no object without a name.
-pub(super) fn name_of<'o>(object: &'o Object<'_>) -> Result<&'o str, RequestFault> {
-    object
-        .name()
-        .ok_or_else(|| RequestFault::Garbled("an object in it has no name".to_owned()))
+pub(super) fn check_has_name(object: &Object<'_>) -> Result<(), RequestFault> {
+    match object.name() {
+        Some(_) => Ok(()),
+        None => Err(RequestFault::Garbled(
+            "an object in it has no name".to_owned(),
+        )),
+    }
 }

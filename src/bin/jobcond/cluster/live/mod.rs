@@ -8,12 +8,16 @@ mod fault;
 mod fetch;
 mod follow;
 mod list;
+mod listing;
 mod login;
 mod outage;
+mod plan;
+mod reader;
 mod resource;
 mod runtime;
 mod session;
 mod watch;
 
 pub(crate) use fetch::fetch_job;
+pub(crate) use reader::Reader;
 pub(crate) use watch::watch;

@@ -24,13 +24,12 @@ impl ResourceType {
 
     /// Such as `/apis/batch/v1/namespaces/default/jobs`. kube's `url_path` would leave the names
     /// that discovery gave unencoded.
-    pub(super) fn collection_path(&self, namespace: &str) -> String {
+    pub(super) fn collection_path(&self, namespace: Option<&str>) -> String {
         let version = api_version_path(&self.api_version);
         let plural = segment(&self.plural);
-        if self.is_namespaced {
-            format!("{version}/namespaces/{}/{plural}", segment(namespace))
-        } else {
-            format!("{version}/{plural}")
+        match namespace {
+            Some(namespace) => format!("{version}/namespaces/{}/{plural}", segment(namespace)),
+            None => format!("{version}/{plural}"),
         }
     }
 }
@@ -66,7 +65,7 @@ mod tests {
             is_namespaced: true,
         };
         assert_eq!(
-            resource.collection_path("a:b"),
+            resource.collection_path(Some("a:b")),
             "/apis/my-team.example/v1%2Fx/namespaces/a%3Ab/odd%20jobs%3F"
         );
     }

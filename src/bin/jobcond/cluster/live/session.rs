@@ -1,11 +1,12 @@
 //! What the watches of one wait share.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::sync::mpsc::SyncSender;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use crate::cluster::update::Update;
+use crate::cluster::update::{Update, WatchOptions};
 
 /// Each open watch takes a file descriptor, of which a process may have as few as 256.
 const MOST_OPEN_WATCHES: usize = 100;
@@ -15,12 +16,16 @@ const WATCH_SECONDS: u32 = 30;
 /// The same, when other watches are waiting for their turn.
 const CROWDED_WATCH_SECONDS: u32 = 2;
 
+/// A busy namespace must not fill the log.
+const MOST_LATECOMERS_NAMED: usize = 5;
+
 pub(super) struct Session {
     sender: SyncSender<Update>,
-    /// Whether an outage of any length is sat out.
-    pub(super) is_patient: bool,
+    pub(super) options: WatchOptions,
     turns: Semaphore,
     followers: Cell<usize>,
+    /// Those that have been warned of.
+    latecomers: RefCell<HashSet<String>>,
 }
 
 /// The right to have a watch open.
@@ -30,18 +35,33 @@ pub(super) struct Turn<'a> {
 }
 
 impl Session {
-    pub(super) fn new(sender: SyncSender<Update>, is_patient: bool) -> Self {
+    pub(super) fn new(sender: SyncSender<Update>, options: WatchOptions) -> Self {
         Self {
             sender,
-            is_patient,
+            options,
             turns: Semaphore::new(MOST_OPEN_WATCHES),
             followers: Cell::new(0),
+            latecomers: RefCell::default(),
         }
     }
 
     pub(super) fn send(&self, update: Update) {
         // Nobody listens once the wait is over, and then the process is about to end.
         let _ = self.sender.send(update);
+    }
+
+    /// Says, once, that an object which is not waited for has come to be among those selected.
+    pub(super) fn warn_of_latecomer(&self, object: String) {
+        let mut latecomers = self.latecomers.borrow_mut();
+        if latecomers.len() >= MOST_LATECOMERS_NAMED || !latecomers.insert(object.clone()) {
+            return;
+        }
+        let mut warning =
+            format!("{object} appeared after the start, and is not waited for without `--create`");
+        if latecomers.len() == MOST_LATECOMERS_NAMED {
+            warning += "; no more of these will be named";
+        }
+        self.send(Update::Warning(warning));
     }
 
     /// Notes that this many more will be asking for turns.

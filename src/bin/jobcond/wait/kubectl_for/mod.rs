@@ -28,7 +28,9 @@ impl KubectlTest {
         }
         let reason = match text.to_lowercase().as_str() {
             "delete" => "a deleted object has no verdict; use `kubectl wait --for=delete`",
-            "create" => "the objects must exist; run `kubectl wait --for=create` first",
+            "create" => {
+                "`--create` waits for objects that don't exist yet, and then for their verdicts"
+            }
             _ => {
                 "expected `condition=TYPE[=STATUS]` or `jsonpath={PATH}[=VALUE]`; `--success` takes an expression"
             }

@@ -9,8 +9,9 @@ use jobcond::{Error, Limits};
 use kube::config::{AuthInfo, Cluster, Kubeconfig};
 
 use super::{non_empty, unusable};
-use crate::cluster::args::{ClusterArgs, is_file};
+use crate::cluster::args::ClusterArgs;
 use crate::cluster::error::cluster_error;
+use crate::cluster::origin::is_file;
 use crate::input::read_text;
 
 /// What a context names.

@@ -1,4 +1,4 @@
-//! Finds the resource that a type such as `job`, `po` or `tfjobs.kubeflow.org` stands for.
+//! Finds the resource for a group and kind, or for a type such as `job`, `po` or `tfjobs.kubeflow`.
 //!
 //! kube's `Discovery` can't do that as kubectl does, even in its aggregated form: it drops short and
 //! singular names, and keeps the groups in a hash map. Its plain form also fails if any one group is
@@ -11,12 +11,15 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use jobcond::Error;
+use jobcond::objects::qualified_kind;
 use jobcond::unstable::text::{abridged, closest, listed};
 use tokio::time::{Instant, timeout_at};
 
 use super::connection::Connection;
 use super::resource::ResourceType;
 use crate::cluster::error::cluster_error;
+use crate::cluster::fetched::Gap;
+use crate::cluster::target::ObjectType;
 use catalogue::{ApiVersion, Reading};
 use type_name::{Bearing, Match, TypeName};
 
@@ -26,8 +29,7 @@ const LOOKUPS_AT_ONCE: usize = 64;
 /// How long a match waits for groups that are unlikely to have a better one.
 const GRACE: Duration = Duration::from_millis(500);
 
-pub(super) struct Discovery<'a> {
-    connection: &'a Connection,
+pub(super) struct Discovery {
     /// In the server's order of preference.
     versions: Vec<ApiVersion>,
 }
@@ -38,26 +40,33 @@ pub(super) struct Resolved {
     pub(super) warning: Option<String>,
 }
 
-impl<'a> Discovery<'a> {
-    pub(super) async fn start(connection: &'a Connection) -> Result<Self, Error> {
+impl Discovery {
+    pub(super) async fn start(connection: &Connection) -> Result<Self, Error> {
         let versions = catalogue::api_versions(connection)
             .await
             .map_err(|fault| connection.explain(fault))?;
-        Ok(Self {
-            connection,
-            versions,
-        })
+        Ok(Self { versions })
     }
 
-    pub(super) async fn resolve(&mut self, typed: &str) -> Result<Resolved, Error> {
-        let name = TypeName::new(typed);
-        self.read_what_bears_on(&name).await;
+    pub(super) async fn resolve(
+        &mut self,
+        connection: &Connection,
+        type_: &ObjectType,
+    ) -> Result<Resolved, Gap> {
+        let (name, typed) = match type_ {
+            ObjectType::Typed(typed) => (TypeName::new(typed), typed.clone()),
+            ObjectType::Kind { group, kind } => {
+                let shown = abridged(&qualified_kind(group, kind), 300).into_owned();
+                (TypeName::of_kind(group, kind), shown)
+            }
+        };
+        self.read_what_bears_on(connection, &name).await;
         let best = name.best_match(&self.versions);
         let mut passed_over = Vec::new();
         for (position, version) in self.versions.iter().enumerate() {
             match (name.bearing(version, position, best), &version.reading) {
                 (Bearing::Decisive, Reading::Failed(cause)) => {
-                    return Err(undecidable(typed, version, cause, best));
+                    return Err(Gap::Failed(undecidable(&typed, version, cause, best)));
                 }
                 (Bearing::Slight, _) if best.is_none_or(|best| position < best.position()) => {
                     passed_over.push(version.name());
@@ -68,7 +77,7 @@ impl<'a> Discovery<'a> {
         let passed_over = (!passed_over.is_empty())
             .then(|| abridged(&listed(&passed_over, "and"), 300).into_owned());
         let Some(best) = best else {
-            return Err(self.unknown(typed, &name, passed_over));
+            return Err(Gap::NoSuchType(self.unknown(&typed, &name, passed_over)));
         };
         let warning = passed_over.map(|unread| {
             format!("`{typed}` is taken as `{best}`, though {unread} could not be read")
@@ -80,8 +89,7 @@ impl<'a> Discovery<'a> {
     }
 
     /// Asks the unread API versions for their resources, until none could change the answer.
-    async fn read_what_bears_on(&mut self, name: &TypeName) {
-        let connection = self.connection;
+    async fn read_what_bears_on(&mut self, connection: &Connection, name: &TypeName) {
         let unread: Vec<_> = self
             .awaited(name, None)
             .map(|(position, _)| (position, self.versions[position].name()))

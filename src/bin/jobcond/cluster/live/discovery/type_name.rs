@@ -6,12 +6,15 @@ use jobcond::kinds;
 
 use super::catalogue::{ApiVersion, Reading, Resource};
 use crate::cluster::live::resource::ResourceType;
+use crate::cluster::origin::is_singular_or_plural;
 
 /// `NAME`, `NAME.GROUP` or `NAME.VERSION.GROUP`, in lower case.
 pub(super) struct TypeName {
     resource: String,
     /// What follows the first dot.
     qualifier: String,
+    /// Whether they are a kind and its whole group, which may be the core one.
+    is_exact: bool,
 }
 
 /// The least is the best: a whole group beats the start of one, a full name beats a short one, and
@@ -48,6 +51,15 @@ impl TypeName {
         Self {
             resource: resource.to_owned(),
             qualifier: qualifier.to_owned(),
+            is_exact: false,
+        }
+    }
+
+    pub(super) fn of_kind(group: &str, kind: &str) -> Self {
+        Self {
+            resource: kind.to_ascii_lowercase(),
+            qualifier: group.to_owned(),
+            is_exact: true,
         }
     }
 
@@ -56,10 +68,13 @@ impl TypeName {
     }
 
     pub(super) fn fits(&self, version: &ApiVersion) -> bool {
-        self.fits_exactly(version) || version.group.starts_with(&self.qualifier)
+        self.fits_exactly(version) || (!self.is_exact && version.group.starts_with(&self.qualifier))
     }
 
     fn fits_exactly(&self, version: &ApiVersion) -> bool {
+        if self.is_exact {
+            return self.qualifier == version.group;
+        }
         self.qualifier.is_empty()
             || self.qualifier == version.group
             || self.qualifier.split_once('.') == Some((&version.version, &version.group))
@@ -80,9 +95,12 @@ impl TypeName {
             return None;
         }
         let matches = version.resources.iter().filter_map(|resource| {
-            let is_full_name = resource.plural == self.resource
-                || resource.singular == self.resource
-                || resource.kind.eq_ignore_ascii_case(&self.resource);
+            let is_kind = resource.kind.eq_ignore_ascii_case(&self.resource);
+            if self.is_exact && !is_kind {
+                return None;
+            }
+            let is_full_name =
+                is_kind || resource.plural == self.resource || resource.singular == self.resource;
             let rank = self.rank(version, position, !is_full_name);
             (is_full_name || resource.short_names.contains(&self.resource)).then_some(Match {
                 rank,
@@ -137,10 +155,8 @@ impl TypeName {
 
     /// Whether the name is the singular or the plural of a built-in kind of this group.
     fn is_known_kind_of(&self, group: &str) -> bool {
-        kinds::all().any(|kind| {
-            let ending = self.resource.strip_prefix(&kind.name().to_lowercase());
-            kind.group() == group && matches!(ending, Some("" | "s" | "es"))
-        })
+        kinds::all()
+            .any(|kind| kind.group() == group && is_singular_or_plural(&self.resource, kind.name()))
     }
 }
 

@@ -8,18 +8,18 @@ use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use jobcond::{Error, ErrorKind};
 
-use crate::input::{is_standard_input, unreadable};
+use super::source::{is_standard_input, unreadable};
 
 /// The patterns of `--exclude`.
 #[derive(Clone)]
-pub(super) struct Exclusions(Gitignore);
+pub(crate) struct Exclusions(Gitignore);
 
 impl Exclusions {
-    pub(super) fn none() -> Self {
+    pub(crate) fn none() -> Self {
         Self(Gitignore::empty())
     }
 
-    pub(super) fn new(patterns: &[String]) -> Result<Self, Error> {
+    pub(crate) fn new(patterns: &[String]) -> Result<Self, Error> {
         let invalid =
             |error: ignore::Error| Error::new(ErrorKind::Rules, format!("`--exclude`: {error}"));
         let mut builder = GitignoreBuilder::new("");
@@ -32,7 +32,7 @@ impl Exclusions {
     }
 
     /// Whether a pattern matches `path` or a folder on the way to it.
-    pub(super) fn exclude(&self, path: &Path) -> bool {
+    pub(crate) fn exclude(&self, path: &Path) -> bool {
         !self.0.is_empty()
             && path
                 .ancestors()
@@ -43,15 +43,23 @@ impl Exclusions {
     }
 }
 
-pub(super) enum Found {
+pub(crate) enum Found {
     File(PathBuf),
     /// A pipe or a device with the name of a manifest. Opening a pipe would wait for its writer.
     Irregular(PathBuf),
 }
 
-/// What is under `root` at any depth, in order, but for hidden entries.
-pub(super) fn manifests(
+#[derive(Clone, Copy)]
+pub(crate) enum Depth {
+    /// Not in the folders inside.
+    Top,
+    Any,
+}
+
+/// What is under `root`, in order, but for hidden entries.
+pub(crate) fn manifests(
     root: &Path,
+    depth: Depth,
     exclusions: &Exclusions,
 ) -> impl Iterator<Item = Result<Found, Error>> {
     // The walker would take a folder called `-` for standard input.
@@ -62,9 +70,14 @@ pub(super) fn manifests(
     };
     let exclusions = exclusions.clone();
     let top = root.to_owned();
+    let max_depth = match depth {
+        Depth::Top => Some(1),
+        Depth::Any => None,
+    };
     // What git ignores may still be deployed. Links to folders aren't followed, so no loop is entered.
     let entries = WalkBuilder::new(root)
         .standard_filters(false)
+        .max_depth(max_depth)
         .filter_entry(move |entry| {
             let path = entry.path();
             let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");

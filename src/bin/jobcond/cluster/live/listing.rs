@@ -1,0 +1,102 @@
+//! The objects that a query found, and those that it lacks.
+
+use std::collections::BTreeMap;
+
+use futures::StreamExt;
+use jobcond::Error;
+use jobcond::objects::Object;
+
+use super::fault::RequestFault;
+use super::list::{ObjectKey, ObjectQuery};
+
+pub(super) const LISTS_AT_ONCE: usize = 8;
+
+pub(super) struct Listing<'a> {
+    pub(super) query: ObjectQuery<'a>,
+    pub(super) objects: BTreeMap<ObjectKey, LastSeen>,
+    /// The resourceVersion that a watch can go on from.
+    pub(super) version: String,
+}
+
+pub(super) struct LastSeen {
+    uid: Option<String>,
+    pub(super) json: Vec<u8>,
+}
+
+impl LastSeen {
+    pub(super) fn of(object: &Object<'_>, query: &ObjectQuery<'_>) -> Self {
+        Self {
+            uid: object.uid().map(String::from),
+            json: query.typed_json(object),
+        }
+    }
+
+    /// Whether `namesake` is another object.
+    pub(super) fn differs_from(&self, namesake: &Self) -> bool {
+        self.uid.is_some() && namesake.uid.is_some() && self.uid != namesake.uid
+    }
+}
+
+impl<'a> Listing<'a> {
+    pub(super) async fn take(query: ObjectQuery<'a>) -> Result<Self, RequestFault> {
+        let mut objects = BTreeMap::new();
+        let mut keep = |object: Object<'_>| {
+            objects.insert(query.key_of(&object), LastSeen::of(&object, &query));
+            Ok(())
+        };
+        let version = query.list(&mut keep).await?;
+        Ok(Self {
+            query,
+            objects,
+            version,
+        })
+    }
+
+    /// A role may grant objects only by namespace or by name, and then each needs its own list.
+    pub(super) async fn take_all(query: ObjectQuery<'a>) -> Vec<Result<Self, RequestFault>> {
+        match Self::take(query.clone()).await {
+            Err(fault) if fault.is_forbidden() && query.is_shared() => {
+                let parts = query.split().into_iter();
+                let lists = parts.map(|part| Box::pin(Self::take_all(part)));
+                let lists = futures::stream::iter(lists).buffered(LISTS_AT_ONCE);
+                lists.concat().await
+            }
+            result => vec![result],
+        }
+    }
+
+    /// Named objects come in the order in which they were given.
+    pub(super) fn json(&self) -> Vec<&[u8]> {
+        let objects: Vec<_> = match self.query.keys() {
+            [] => self.objects.values().collect(),
+            keys => keys.iter().filter_map(|it| self.objects.get(it)).collect(),
+        };
+        objects.into_iter().map(|it| &it.json[..]).collect()
+    }
+
+    pub(super) fn into_json(self) -> Vec<Vec<u8>> {
+        self.json().into_iter().map(Vec::from).collect()
+    }
+
+    /// The objects that were asked for by name, and don't exist.
+    pub(super) fn absent(&self) -> impl Iterator<Item = &ObjectKey> {
+        let keys = self.query.keys().iter();
+        keys.filter(|key| !self.objects.contains_key(key))
+    }
+}
+
+/// An error for each name that doesn't exist.
+pub(super) fn not_found(listings: &[Listing<'_>]) -> impl Iterator<Item = Error> {
+    listings
+        .iter()
+        .flat_map(|listing| listing.absent().map(|key| listing.query.not_found(key)))
+}
+
+/// A selector over several types need not match objects of each.
+pub(super) fn no_match(listings: &[Listing<'_>]) -> Option<Error> {
+    if listings.iter().any(|listing| !listing.objects.is_empty()) {
+        return None;
+    }
+    let selecting = listings.iter().find(|it| it.query.keys().is_empty())?;
+    Some(selecting.query.no_match())
+}

@@ -1,0 +1,72 @@
+//! Lists objects once, for the commands that don't wait.
+
+use futures::StreamExt;
+use jobcond::{Error, Limits};
+
+use super::connection::Connection;
+use super::discovery::Discovery;
+use super::listing::{self, LISTS_AT_ONCE, Listing};
+use super::plan;
+use super::runtime::Runtime;
+use crate::cluster::args::ClusterArgs;
+use crate::cluster::fetched::{Fetched, Gap};
+use crate::cluster::target::Target;
+
+/// One login and one discovery, for any number of fetches.
+pub(crate) struct Reader {
+    connection: Connection,
+    discovery: Discovery,
+    runtime: Runtime,
+}
+
+impl Reader {
+    pub(crate) fn open(args: &ClusterArgs, limits: &Limits) -> Result<Self, Error> {
+        let runtime = Runtime::start()?;
+        let (connection, discovery) = runtime.block_on(async {
+            let connection = Connection::open(args, *limits)?;
+            let discovery = Discovery::start(&connection).await?;
+            Ok::<_, Error>((connection, discovery))
+        })?;
+        Ok(Self {
+            connection,
+            discovery,
+            runtime,
+        })
+    }
+
+    pub(crate) fn fetch(&mut self, targets: &[Target]) -> Fetched {
+        self.runtime
+            .block_on(fetch(&self.connection, &mut self.discovery, targets))
+    }
+}
+
+async fn fetch(connection: &Connection, discovery: &mut Discovery, targets: &[Target]) -> Fetched {
+    let types = plan::resolve(connection, discovery, targets).await;
+    let mut gaps = types.gaps;
+    let mut listings = Vec::new();
+    let mut is_complete = gaps.is_empty();
+    let queries = plan::queries(connection, targets, &types.resources);
+    let lists = queries.into_iter().map(Listing::take_all);
+    let mut lists = futures::stream::iter(lists).buffered(LISTS_AT_ONCE);
+    while let Some(results) = lists.next().await {
+        for result in results {
+            is_complete &= result.is_ok();
+            match result {
+                Ok(listing) => listings.push(listing),
+                Err(fault) if fault.is_forbidden() => {
+                    gaps.push(Gap::Forbidden(connection.explain(fault)));
+                }
+                Err(fault) => gaps.push(Gap::Failed(connection.explain(fault))),
+            }
+        }
+    }
+    gaps.extend(listing::not_found(&listings).map(Gap::NoSuchName));
+    if is_complete {
+        gaps.extend(listing::no_match(&listings).map(Gap::NoMatch));
+    }
+    Fetched {
+        objects: listings.into_iter().flat_map(Listing::into_json).collect(),
+        gaps,
+        warnings: types.warnings,
+    }
+}

@@ -1,0 +1,132 @@
+//! `wait -f`: reads manifests for the names of the objects to wait for.
+
+mod release;
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use jobcond::unstable::input::EMPTY_INPUT;
+use jobcond::{Error, ErrorKind, Limits};
+
+use super::deadline::Deadline;
+use super::pausing;
+use super::signals::Signals;
+use super::waiting::WaitEnd;
+use crate::cluster::Target;
+use crate::input::folder::{self, Depth, Exclusions, Found};
+use crate::input::{Event, Source, is_standard_input, unreadable};
+use crate::judge::Judge;
+use crate::output::{Console, Failure};
+use release::Release;
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub(super) struct ManifestArgs {
+    /// Wait in the cluster for the objects of this manifest, folder or `-`; may be repeated
+    #[arg(
+        short = 'f',
+        long = "filename",
+        value_name = "FILE",
+        conflicts_with_all = ["objects", "selector", "all", "all_namespaces"],
+    )]
+    files: Vec<PathBuf>,
+
+    /// With `-f`, read the folders inside a folder too
+    #[arg(short = 'R', long, requires = "files", conflicts_with = "objects")]
+    recursive: bool,
+}
+
+pub(super) struct ManifestReader<'a> {
+    pub(super) judge: &'a Judge,
+    pub(super) deadline: Deadline,
+    pub(super) signals: &'a Signals,
+    pub(super) limits: &'a Limits,
+}
+
+impl ManifestReader<'_> {
+    /// What to wait for, unless the wait ends before the manifests do. Any error ends it, as success
+    /// on a part of a release would be a wrong answer.
+    pub(super) fn targets(
+        &self,
+        args: &ManifestArgs,
+        console: &mut Console,
+    ) -> Result<ControlFlow<WaitEnd, Vec<Target>>, Failure> {
+        let mut release = Release::new(self.judge);
+        for path in &args.files {
+            let is_folder = !is_standard_input(path) && path.is_dir();
+            let files = if is_folder {
+                files_in(path, args.recursive)?
+            } else {
+                vec![path.clone()]
+            };
+            for file in files {
+                match self.read(&file, &mut release, console) {
+                    Ok(None) => {}
+                    Ok(Some(end)) => return Ok(ControlFlow::Break(end)),
+                    // A template that is switched off leaves a file of comments.
+                    Err(Failure::Error(error)) if is_folder && error.message() == EMPTY_INPUT => {}
+                    Err(failure) => return Err(failure),
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(release.into_targets(console)?))
+    }
+
+    fn read(
+        &self,
+        file: &Path,
+        release: &mut Release<'_>,
+        console: &mut Console,
+    ) -> Result<Option<WaitEnd>, Failure> {
+        let (name, reader) = pausing::open(file);
+        let mut end = None;
+        let mut source = Source::from_reader(&name, reader);
+        source.documents(self.limits, console, &mut |event, _| match event {
+            // It will come again when it is whole.
+            Event::Item(document) if document.place.is_provisional => Ok(ControlFlow::Continue(())),
+            Event::Item(document) => document.objects(&mut |object| {
+                release.add(object?)?;
+                Ok(ControlFlow::Continue(()))
+            }),
+            Event::Idle => {
+                end = self.early_end(&name);
+                match end {
+                    Some(_) => Ok(ControlFlow::Break(())),
+                    None => Ok(ControlFlow::Continue(())),
+                }
+            }
+        })?;
+        Ok(end)
+    }
+
+    fn early_end(&self, source: &str) -> Option<WaitEnd> {
+        self.signals.caught().or_else(|| {
+            let timed_out = self.deadline.passed(false)?;
+            let why = format!("{timed_out}, before the end of {source}");
+            Some(WaitEnd::Undecided(why))
+        })
+    }
+}
+
+fn files_in(folder: &Path, is_recursive: bool) -> Result<Vec<PathBuf>, Error> {
+    let depth = if is_recursive { Depth::Any } else { Depth::Top };
+    let mut files = Vec::new();
+    for found in folder::manifests(folder, depth, &Exclusions::none()) {
+        match found? {
+            Found::File(file) => files.push(file),
+            Found::Irregular(path) => {
+                let name = path.display().to_string();
+                return Err(unreadable(&name, &"it is not a regular file"));
+            }
+        }
+    }
+    if !files.is_empty() {
+        return Ok(files);
+    }
+    let message = format!("there is no YAML or JSON file in {}", folder.display());
+    let error = Error::new(ErrorKind::Io, message);
+    Err(match depth {
+        Depth::Top => error.with_help("`-R` reads the folders inside it too"),
+        Depth::Any => error,
+    })
+}

@@ -1,0 +1,141 @@
+//! Sorts the objects of manifests into those to wait for and those to pass over.
+
+use std::collections::BTreeSet;
+
+use jobcond::objects::qualified_kind;
+use jobcond::unstable::text::{abridged, listed};
+use jobcond::{Error, ErrorKind};
+
+use crate::cluster::Target;
+use crate::input::PlacedObject;
+use crate::judge::Judge;
+use crate::output::Console;
+
+/// The API server's groups that end in `.k8s.io`. Others with that ending are add-ons.
+const OWN_GROUPS: [&str; 18] = [
+    "admissionregistration",
+    "apiextensions",
+    "apiregistration",
+    "authentication",
+    "authorization",
+    "certificates",
+    "coordination",
+    "discovery",
+    "events",
+    "flowcontrol.apiserver",
+    "internal.apiserver",
+    "networking",
+    "node",
+    "rbac.authorization",
+    "resource",
+    "scheduling",
+    "storage",
+    "storagemigration",
+];
+
+const RULE_HELP: &str = "`--rules FILE` gives a kind a rule";
+
+pub(super) struct Release<'a> {
+    judge: &'a Judge,
+    targets: Vec<Target>,
+    /// The objects of Kubernetes' own kinds that have no rule.
+    inert: Vec<Result<Target, Error>>,
+    inert_kinds: BTreeSet<String>,
+    /// The other kinds that have no rule, by name, each with its warning.
+    unjudged_kinds: Vec<(String, String)>,
+}
+
+impl<'a> Release<'a> {
+    pub(super) fn new(judge: &'a Judge) -> Self {
+        Self {
+            judge,
+            targets: Vec::new(),
+            inert: Vec::new(),
+            inert_kinds: BTreeSet::new(),
+            unjudged_kinds: Vec::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, object: PlacedObject<'_>) -> Result<(), Error> {
+        let object = self.judge.with_default_kind(object);
+        let in_context = |error: Error| error.with_context(&object.to_string());
+        let (Some(group), Some(kind)) = (object.group(), object.kind()) else {
+            let message = "an object in a manifest needs an `apiVersion` and a `kind`";
+            return Err(in_context(Error::new(ErrorKind::Document, message)));
+        };
+        let target = target_of(&object, group, kind).map_err(in_context);
+        let rules = self.judge.rules();
+        let Err(no_rule) = rules.rule_for(Some(group), Some(kind)) else {
+            self.targets.push(target?);
+            return Ok(());
+        };
+        // `v1` for `batch/v1` must not turn a Job into something to pass over in silence.
+        let has_namesake = rules
+            .iter()
+            .any(|(_, known, _)| known.eq_ignore_ascii_case(kind));
+        if is_kubernetes_own(group) && !has_namesake {
+            self.inert_kinds.insert(abridged(kind, 60).into_owned());
+            self.inert.push(target);
+        } else if self.judge.has_rule_for_any_kind() {
+            self.targets.push(target?);
+        } else {
+            let name = qualified_kind(group, kind).into_owned();
+            if self.unjudged_kinds.iter().all(|(known, _)| *known != name) {
+                let warning = format!(
+                    "{}: {}, so its objects are not waited for; {RULE_HELP}",
+                    object.place,
+                    no_rule.message()
+                );
+                self.unjudged_kinds.push((name, warning));
+            }
+        }
+        Ok(())
+    }
+
+    /// At least one. Says what is left out that the user may have meant.
+    pub(super) fn into_targets(self, console: &mut Console) -> Result<Vec<Target>, Error> {
+        for (_, warning) in &self.unjudged_kinds {
+            console.warn(warning);
+        }
+        let inert_kinds = listed(&Vec::from_iter(self.inert_kinds), "and");
+        let inert_kinds = abridged(&inert_kinds, 500);
+        if self.judge.has_rule_for_any_kind() && !self.inert.is_empty() {
+            // The conditions can only be meant for these, as with `--for` on a folder of CRDs.
+            if self.targets.is_empty() {
+                return self.inert.into_iter().collect();
+            }
+            console.warn(&format!(
+                "the conditions are not tested on {inert_kinds}; {RULE_HELP}"
+            ));
+        }
+        if !self.targets.is_empty() {
+            return Ok(self.targets);
+        }
+        let mut message = "the manifests have nothing to wait for".to_owned();
+        if !self.inert.is_empty() && self.unjudged_kinds.is_empty() {
+            message += &format!(", only {inert_kinds}");
+        }
+        Err(Error::new(ErrorKind::NoRule, message)
+            .with_help("`jobcond rules` shows the kinds that are waited for"))
+    }
+}
+
+fn target_of(object: &PlacedObject<'_>, group: &str, kind: &str) -> Result<Target, Error> {
+    match object.name() {
+        None | Some("") => {
+            let kind = abridged(kind, 60);
+            let message = format!("this {kind} has no `metadata.name`, so it can't be found");
+            Err(Error::new(ErrorKind::Document, message).with_help(
+                "with `generateName`, pass on the name that the server gives: \
+                `kubectl create -f FILE -o json | jobcond wait -f -`",
+            ))
+        }
+        Some(name) => Target::of_object(group, kind, object.namespace(), name),
+    }
+}
+
+/// A custom resource's group must have a dot.
+fn is_kubernetes_own(group: &str) -> bool {
+    let start = group.strip_suffix(".k8s.io");
+    !group.contains('.') || start.is_some_and(|start| OWN_GROUPS.contains(&start))
+}
