@@ -157,6 +157,14 @@ mod command {
     }
 
     #[test]
+    fn a_count_that_is_not_stated_is_not_shown_as_zero() {
+        let object = workload("Deployment", json!({}), json!({"replicas": 1}));
+        let run = jobcond(&["wait", "-"], object.to_string());
+        let progress = "Deployment web (0 updated, 0 available, 1 in all)";
+        assert!(run.stderr.contains(progress), "{run:?}");
+    }
+
+    #[test]
     fn a_wait_says_once_that_old_pods_must_be_deleted() {
         let run = jobcond(&["wait", "-"], [0, 1, 2].map(on_delete).concat());
         let warnings = run.stderr.matches(ON_DELETE).count();

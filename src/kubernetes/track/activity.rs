@@ -43,7 +43,12 @@ fn counters(object: &Object<'_>) -> Option<String> {
     let record = kinds::get(object.group()?, object.kind()?)?;
     let mut counters = Vec::new();
     for (path, words) in record.progress {
-        let count: u32 = number_at(object.document().json, path).unwrap_or(0);
+        let count: u32 = match number_at(object.document().json, path) {
+            Some(count) => count,
+            None if record.omitted_when_zero.contains(path) => 0,
+            // Unknown, as `spec.replicas` is in a manifest that leaves it to the default.
+            None => continue,
+        };
         counters.push(format!("{count} {words}"));
     }
     (!counters.is_empty()).then(|| counters.join(", "))
