@@ -15,6 +15,7 @@
 //! ```
 //!
 //! - [`RuleSet::builtin`] has a rule for each of the [`kinds`].
+//! - [`causes`] says why a job is stuck or has failed, from its Pods and Events.
 //! - [`Program`] evaluates any expression.
 //! - [`stream`] cuts text into documents, [`objects`] opens Lists and watch events, and [`track`]
 //!   follows objects to their final verdicts.
@@ -52,7 +53,7 @@ pub use error::{Error, ErrorKind};
 #[cfg(feature = "kube")]
 pub use kubernetes::kube;
 pub use kubernetes::verdict::{Condition, Rule, RuleBuilder, RuleSet, RuleSource, State, Verdict};
-pub use kubernetes::{indexes, kinds, objects, track};
+pub use kubernetes::{causes, indexes, kinds, objects, track};
 pub use options::{Dialect, Limits, Options};
 pub use part::Part;
 pub use syntax::{catalogue, format};

@@ -1,10 +1,13 @@
-//! What is particular to Kubernetes: its objects, its kinds, and the verdicts on them.
+//! What is particular to Kubernetes: its objects, its kinds, the verdicts on them, and their causes.
 
+pub mod causes;
 pub mod indexes;
 pub mod kinds;
 #[cfg(feature = "kube")]
 pub mod kube;
 pub mod objects;
+#[cfg(feature = "yaml")]
+pub(crate) mod rule_file;
 mod state;
 pub(crate) mod times;
 pub mod track;

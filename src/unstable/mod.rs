@@ -1,5 +1,6 @@
 //! What the `jobcond` command needs and the API doesn't promise. Any release may change it.
 
+pub mod causes;
 pub mod input;
 pub mod lint;
 pub mod repl;

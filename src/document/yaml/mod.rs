@@ -10,5 +10,5 @@ mod to_json;
 mod tree;
 
 pub(crate) use load::documents;
-pub(crate) use scalar::scalar;
+pub(crate) use scalar::{scalar, scalar_of_lines};
 pub(crate) use tree::{Node, Style};

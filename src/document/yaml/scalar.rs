@@ -82,6 +82,22 @@ pub(crate) fn scalar(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// As [`scalar`], but a text of several lines becomes a block, with `indent` before each.
+pub(crate) fn scalar_of_lines<'t>(text: &'t str, indent: &str) -> Cow<'t, str> {
+    let (lines, header) = match text.strip_suffix('\n') {
+        Some(lines) => (lines, "|"),
+        None => (text, "|-"),
+    };
+    let fits_block = lines.contains('\n')
+        && lines.trim() == lines
+        && !lines.contains(|c| c != '\n' && needs_escape(c));
+    if !fits_block {
+        return scalar(text);
+    }
+    let indented = lines.replace('\n', &format!("\n{indent}"));
+    format!("{header}\n{indent}{indented}").into()
+}
+
 /// Whether YAML would refuse the character, or take it for a line break.
 fn needs_escape(c: char) -> bool {
     c.is_control()

@@ -1,4 +1,4 @@
-//! The rule file: a small, versioned YAML format. docs/rules.md describes it.
+//! The list `rules` of a rule file. docs/rules.md describes it.
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -7,13 +7,11 @@ use super::rule::Rule;
 use super::rule_set::RuleSet;
 use super::source::RuleSource;
 use crate::document::yaml::{self, Node};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::kubernetes::objects::qualified_kind;
+use crate::kubernetes::rule_file::{self, invalid, refuse_unknown_keys, whole_text};
 use crate::options::{Dialect, Options};
 use crate::part::Part;
-use crate::text::{abridged, closest, listed};
-
-const VERSION: &str = "1";
 
 /// The keys of the lists of added conditions.
 pub(crate) const ADDED_KEYS: [(Part, &str); 2] =
@@ -64,19 +62,36 @@ impl RuleSet {
     /// # Ok::<(), jobcond::Error>(())
     /// ```
     pub fn from_yaml(text: &str, options: &Options) -> Result<Self> {
-        read(text, options).map_err(|error| error.in_source(text.as_bytes()))
+        rule_file::read(text, options).map(|file| file.rules)
     }
 
     /// Writes the set as a rule file.
     pub fn to_yaml(&self) -> String {
-        if self.iter().next().is_none() {
-            return format!("version: {VERSION}\nrules: []\n");
-        }
-        let mut file = format!("version: {VERSION}\nrules:\n");
+        let mut file = rule_file::header("rules", self.iter().next().is_none());
         for (group, kind, rule) in self.iter() {
             write_rule(group, kind, rule.all_sources(), &mut file);
         }
         file
+    }
+
+    /// Adds those of one YAML document. `kinds` has those of the file's earlier documents.
+    pub(crate) fn read_document<'y>(
+        &mut self,
+        root: Node<'y>,
+        kinds: &mut HashSet<(&'y str, &'y str)>,
+        options: &Options,
+    ) -> Result<()> {
+        for entry in entries(root)? {
+            if !kinds.insert((entry.group, entry.kind)) {
+                let kind = qualified_kind(entry.group, entry.kind);
+                return Err(invalid(
+                    entry.node,
+                    format!("this is a second rule for {kind}"),
+                ));
+            }
+            self.insert(entry.group, entry.kind, entry.compile(options)?);
+        }
+        Ok(())
     }
 }
 
@@ -127,28 +142,6 @@ fn write_rule(group: &str, kind: &str, sources: &[RuleSource], file: &mut String
     }
 }
 
-fn read(text: &str, options: &Options) -> Result<RuleSet> {
-    let documents = yaml::documents(text, &options.limits).collect::<Result<Vec<_>>>()?;
-    if documents.is_empty() {
-        return Err(Error::new(ErrorKind::Rules, "the rule file is empty").with_help(SHAPE));
-    }
-    let mut set = RuleSet::new();
-    let mut seen = HashSet::new();
-    for document in &documents {
-        for entry in entries(document.root())? {
-            if !seen.insert((entry.group, entry.kind)) {
-                let kind = qualified_kind(entry.group, entry.kind);
-                return Err(invalid(
-                    entry.node,
-                    format!("this is a second rule for {kind}"),
-                ));
-            }
-            set.insert(entry.group, entry.kind, entry.compile(options)?);
-        }
-    }
-    Ok(set)
-}
-
 impl RuleEntry<'_> {
     fn compile(&self, options: &Options) -> Result<Rule> {
         let sources = self.expressions.iter().map(|expression| RuleSource {
@@ -167,41 +160,17 @@ impl RuleEntry<'_> {
             .expressions
             .iter()
             .filter(|expression| Some(expression.part) == error.part());
-        let span = match (of_part.nth(error.index_in_part()), error.span()) {
-            (Some(expression), Some(span)) => expression.scalar.source_span(span),
-            (Some(expression), None) => expression.scalar.span(),
-            (None, _) => self.node.span(),
-        };
-        error.without_origin().at(span)
-    }
-}
-
-const SHAPE: &str =
-    "a rule file has `version: 1` and a list `rules`; `jobcond rules Job` prints an example";
-
-fn invalid(node: Node<'_>, message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Rules, message).at(node.span())
-}
-
-/// Checks one YAML document of a rule file.
-pub(crate) fn entries(root: Node<'_>) -> Result<Vec<RuleEntry<'_>>> {
-    // The version comes first: a later one may have keys that this one doesn't know.
-    match root.get("version") {
-        Some(version) if version.text() == Some(VERSION) => {}
-        Some(version) => {
-            let error = invalid(
-                version,
-                format!("this jobcond reads only version {VERSION} of the rule file format"),
-            );
-            return Err(error.with_help("a later version needs a later jobcond"));
+        match of_part.nth(error.index_in_part()) {
+            Some(expression) => rule_file::in_scalar(error, expression.scalar),
+            None => error.without_origin().at(self.node.span()),
         }
-        None => return Err(invalid(root, "the rule file has no `version`").with_help(SHAPE)),
     }
-    refuse_unknown_keys(root, &["version", "rules"])?;
-    let rules = root.get("rules").filter(|rules| rules.is_sequence());
-    rules
-        .ok_or_else(|| invalid(root, "the rule file has no list `rules`").with_help(SHAPE))?
-        .items()
+}
+
+/// Checks the `rules` of one YAML document of a rule file.
+pub(crate) fn entries(root: Node<'_>) -> Result<Vec<RuleEntry<'_>>> {
+    rule_file::list(root, "rules")?
+        .into_iter()
         .map(entry)
         .collect()
 }
@@ -308,40 +277,4 @@ fn text_member<'y>(mapping: Node<'y>, key: &str) -> Result<Option<&'y str>> {
         .get(key)
         .map(|node| whole_text(node, key))
         .transpose()
-}
-
-/// The text of the value of `key`, if YAML took all that was written for text.
-fn whole_text<'y>(node: Node<'y>, key: &str) -> Result<&'y str> {
-    if let Some(span) = node.swallowed_text() {
-        let error = Error::new(
-            ErrorKind::Rules,
-            format!("YAML doesn't take this as part of `{key}`"),
-        );
-        return Err(error
-            .at(span)
-            .with_help("put the whole expression in single quotes"));
-    }
-    node.text().ok_or_else(|| {
-        invalid(node, format!("`{key}` must be text")).with_help("put it in single quotes")
-    })
-}
-
-fn refuse_unknown_keys(mapping: Node<'_>, known: &[&str]) -> Result<()> {
-    if !mapping.is_mapping() {
-        return Err(invalid(
-            mapping,
-            format!("expected a mapping with the keys {}", listed(known, "and")),
-        ));
-    }
-    let mut keys = mapping
-        .members()
-        .map(|(key, _)| (key, key.text().unwrap_or_default()));
-    let Some((key, name)) = keys.find(|(_, name)| !known.contains(name)) else {
-        return Ok(());
-    };
-    let help = match closest(name.trim_end_matches("Condition"), known.iter().copied()) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("the keys here are {}", listed(known, "and")),
-    };
-    Err(invalid(key, format!("unknown key `{}`", abridged(name, 60))).with_help(help))
 }

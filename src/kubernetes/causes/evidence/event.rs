@@ -1,0 +1,97 @@
+//! An Event, in one shape for both of its APIs.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::reference::Reference;
+use crate::kubernetes::objects::fields::{member, number_member, text_member, time_member};
+use crate::kubernetes::objects::{EventType, Object};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Event {
+    pub(super) identity: Option<Arc<str>>,
+    pub(crate) about: Reference,
+    /// The container that it is about, if it is about just one.
+    pub(crate) container: Option<Box<str>>,
+    pub(crate) is_warning: bool,
+    pub(crate) reason: Box<str>,
+    pub(crate) message: Box<str>,
+    pub(crate) count: u64,
+    /// One Event stands for all its repeats.
+    pub(crate) first_time: Option<Timestamp>,
+    pub(crate) last_time: Option<Timestamp>,
+    pub(super) is_deleted: bool,
+}
+
+pub(super) fn is_event(object: &Object<'_>) -> bool {
+    object.kind() == Some("Event") && matches!(object.group(), None | Some("" | "events.k8s.io"))
+}
+
+impl Event {
+    pub(super) fn read(object: &Object<'_>) -> Self {
+        let json = object.document().as_bytes();
+        let either = |core, newer| text_member(json, core).or_else(|| text_member(json, newer));
+        let earliest = |names: &[&str]| names.iter().find_map(|name| time_member(json, name));
+        let series = member(json, "series");
+
+        let about = match member(json, "involvedObject") {
+            [] => member(json, "regarding"),
+            involved => involved,
+        };
+        let own_namespace = object.namespace().unwrap_or_default();
+        let namespace = text_member(about, "namespace");
+        let first_time = earliest(&["firstTimestamp", "deprecatedFirstTimestamp", "eventTime"]);
+        let last_time = time_member(series, "lastObservedTime")
+            .or_else(|| earliest(&["lastTimestamp", "deprecatedLastTimestamp"]))
+            .or(first_time)
+            .or_else(|| time_member(object.metadata, "creationTimestamp"));
+        let own = Reference::new(
+            object.uid().as_deref(),
+            "",
+            "Event",
+            own_namespace,
+            object.name().unwrap_or_default(),
+        );
+        let message = either("message", "note").unwrap_or_default();
+        Self {
+            identity: own.identity().cloned(),
+            about: Reference::read(about, namespace.as_deref().unwrap_or(own_namespace)),
+            container: text_member(about, "fieldPath").and_then(|path| container_in(&path)),
+            is_warning: text_member(json, "type").is_some_and(|kind| kind == "Warning"),
+            reason: text_member(json, "reason").unwrap_or_default().into(),
+            message: message
+                .trim_start_matches("(combined from similar events): ")
+                .into(),
+            count: number_member(series, "count")
+                .or_else(|| number_member(json, "count"))
+                .or_else(|| number_member(json, "deprecatedCount"))
+                .unwrap_or(1),
+            first_time: first_time.or(last_time).map(whole_seconds),
+            last_time: last_time.map(whole_seconds),
+            is_deleted: object.event_type() == Some(EventType::Deleted),
+        }
+    }
+
+    /// The name of the Pod that a controller says here it has created or deleted.
+    pub(crate) fn pod_of_controller(&self) -> Option<&str> {
+        ["Created pod: ", "Deleted pod: "]
+            .iter()
+            .find_map(|prefix| self.message.strip_prefix(prefix))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.about.bytes() + self.reason.len() + self.message.len()
+    }
+}
+
+/// The name in `spec.containers{name}` or `spec.initContainers{name}`.
+fn container_in(field_path: &str) -> Option<Box<str>> {
+    let (_, rest) = field_path.split_once('{')?;
+    rest.strip_suffix('}').map(Box::from)
+}
+
+/// Only some writers give fractions, which would put their Events after the others of that second.
+fn whole_seconds(time: Timestamp) -> Timestamp {
+    Timestamp::from_second(time.as_second()).unwrap_or(time)
+}

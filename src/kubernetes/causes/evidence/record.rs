@@ -1,0 +1,127 @@
+//! An object that is kept as evidence, with the fields that relate it to others.
+
+use std::borrow::Cow;
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::reference::Reference;
+use crate::document::json::{self, Document};
+use crate::kubernetes::causes::subject::ObjectWriter;
+use crate::kubernetes::objects::fields::{
+    elements, first_value, member, number_member, text_member, time_member,
+};
+use crate::kubernetes::objects::{EventType, Object};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Record {
+    /// Compact, with its `apiVersion` and `kind`, and without `managedFields`.
+    pub(crate) json: Box<[u8]>,
+    pub(crate) reference: Reference,
+    pub(crate) owners: Vec<Reference>,
+    pub(crate) created: Option<Timestamp>,
+    /// Whether its deletion has begun.
+    pub(crate) is_deleted: bool,
+    /// When it began.
+    pub(crate) deletion: Option<Timestamp>,
+}
+
+impl Record {
+    pub(crate) fn read(object: &Object<'_>) -> Self {
+        let metadata = object.metadata;
+        let namespace = object.namespace().unwrap_or_default();
+        // `deletionTimestamp` is when the grace period ends.
+        let grace = number_member::<u32>(metadata, "deletionGracePeriodSeconds").unwrap_or(0);
+        let deletion = time_member(metadata, "deletionTimestamp").and_then(|end| {
+            end.checked_sub(SignedDuration::from_secs(grace.into()))
+                .ok()
+        });
+        Self {
+            json: kept_json(object).into(),
+            reference: Reference::new(
+                object.uid().as_deref(),
+                object.group().unwrap_or_default(),
+                object.kind().unwrap_or_default(),
+                namespace,
+                object.name().unwrap_or_default(),
+            ),
+            owners: elements(metadata, "ownerReferences")
+                .map(|owner| Reference::read(owner, namespace))
+                .collect(),
+            created: time_member(metadata, "creationTimestamp"),
+            is_deleted: deletion.is_some() || object.event_type() == Some(EventType::Deleted),
+            deletion,
+        }
+    }
+
+    /// A Pod of which only Events are left.
+    pub(crate) fn of_gone_pod(namespace: &str, name: &str, created: Option<Timestamp>) -> Self {
+        let mut metadata = ObjectWriter::new();
+        metadata.text("name", name).text("namespace", namespace);
+        let mut pod = ObjectWriter::new();
+        pod.text("apiVersion", "v1").text("kind", "Pod");
+        pod.json("metadata", &metadata.finish());
+        Self {
+            json: pod.finish().into(),
+            reference: Reference::new(None, "", "Pod", namespace, name),
+            owners: Vec::new(),
+            created,
+            is_deleted: true,
+            deletion: None,
+        }
+    }
+
+    pub(crate) fn is(&self, group: &str, kind: &str) -> bool {
+        *self.reference.kind == *kind && *self.reference.group == *group
+    }
+
+    pub(crate) fn is_pod(&self) -> bool {
+        self.is("", "Pod")
+    }
+
+    pub(crate) fn object(&self) -> Object<'_> {
+        Object::new(Document::known_valid(&self.json))
+    }
+
+    /// The text from the start of the value under these keys on; empty if there is none.
+    pub(crate) fn at(&self, keys: &[&str]) -> &[u8] {
+        keys.iter().fold(&self.json, |json, key| member(json, key))
+    }
+
+    pub(crate) fn annotation(&self, name: &str) -> Option<Cow<'_, str>> {
+        text_member(self.at(&["metadata", "annotations"]), name)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.json.len() + self.owners.iter().map(Reference::bytes).sum::<usize>()
+    }
+}
+
+fn kept_json(object: &Object<'_>) -> Vec<u8> {
+    let whole = object.document().as_bytes();
+    let mut compact = Vec::new();
+    // They are often the larger part of an object, and no rule needs them.
+    match member(object.metadata, "managedFields") {
+        [] => json::compact(whole, &mut compact),
+        from_fields => {
+            let start = whole.len() - from_fields.len();
+            json::compact(&whole[..start], &mut compact);
+            compact.extend(b"null");
+            json::compact(&from_fields[first_value(from_fields).len()..], &mut compact);
+        }
+    }
+
+    // The items of a typed List state no type.
+    let mut typed = ObjectWriter::new();
+    for (key, value) in [
+        ("apiVersion", object.api_version()),
+        ("kind", object.kind()),
+    ] {
+        if let Some(value) = value
+            && member(&compact, key).is_empty()
+        {
+            typed.text(key, value);
+        }
+    }
+    typed.members_of(&compact);
+    typed.finish()
+}

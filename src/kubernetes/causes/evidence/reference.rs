@@ -1,0 +1,96 @@
+//! How one object names another, and a table of who names whom.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::kubernetes::objects::api_group;
+use crate::kubernetes::objects::fields::text_member;
+
+/// An object, as it names itself or as an owner reference or an Event names it.
+#[derive(Clone, Debug)]
+pub(crate) struct Reference {
+    pub(crate) uid: Option<Arc<str>>,
+    pub(crate) group: Box<str>,
+    pub(crate) kind: Box<str>,
+    pub(crate) namespace: Box<str>,
+    pub(crate) name: Box<str>,
+    /// `namespace/kind/name`, which objects written by hand go by, as they have no uid.
+    pub(super) path: Arc<str>,
+}
+
+impl Reference {
+    pub(crate) fn new(
+        uid: Option<&str>,
+        group: &str,
+        kind: &str,
+        namespace: &str,
+        name: &str,
+    ) -> Self {
+        Self {
+            uid: uid.filter(|uid| !uid.is_empty()).map(Arc::from),
+            group: group.into(),
+            kind: kind.into(),
+            namespace: namespace.into(),
+            name: name.into(),
+            path: format!("{namespace}/{kind}/{name}").into(),
+        }
+    }
+
+    /// Reads an owner reference, or an Event's. `namespace` is that of the object that has it.
+    pub(super) fn read(json: &[u8], namespace: &str) -> Self {
+        let text = |name| text_member(json, name).unwrap_or_default();
+        Self::new(
+            Some(&text("uid")),
+            api_group(&text("apiVersion")),
+            &text("kind"),
+            namespace,
+            &text("name"),
+        )
+    }
+
+    /// What two versions of one object have in common.
+    pub(super) fn identity(&self) -> Option<&Arc<str>> {
+        let has_name = !self.name.is_empty();
+        self.uid.as_ref().or(has_name.then_some(&self.path))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + 2 * self.path.len() + self.uid.as_deref().map_or(0, str::len)
+    }
+}
+
+/// Positions, each filed under a reference. Two references match by uid, or by name if one has no uid.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ByReference {
+    by_uid: HashMap<Arc<str>, Vec<usize>>,
+    by_path: HashMap<Arc<str>, Vec<usize>>,
+    /// Apart from `by_path`, so that a lookup doesn't have to pass over every namesake.
+    without_uid_by_path: HashMap<Arc<str>, Vec<usize>>,
+}
+
+impl ByReference {
+    pub(super) fn insert(&mut self, reference: &Reference, position: usize) {
+        let path = &reference.path;
+        let entry = match &reference.uid {
+            Some(uid) => self.by_uid.entry(uid.clone()),
+            None => self.without_uid_by_path.entry(path.clone()),
+        };
+        entry.or_default().push(position);
+        self.by_path.entry(path.clone()).or_default().push(position);
+    }
+
+    pub(crate) fn get(&self, reference: &Reference) -> impl Iterator<Item = usize> + use<'_> {
+        let found = match &reference.uid {
+            Some(uid) => [
+                self.by_uid.get(uid),
+                self.without_uid_by_path.get(&reference.path),
+            ],
+            None => [self.by_path.get(&reference.path), None],
+        };
+        found.into_iter().flatten().flatten().copied()
+    }
+
+    pub(crate) fn has(&self, reference: &Reference) -> bool {
+        self.get(reference).next().is_some()
+    }
+}

@@ -1,0 +1,134 @@
+//! Drops the Events about a problem that has cleared, and dates those about one that lasts.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+
+use super::event::Event;
+
+/// Warnings of one step in a Pod's start, and the Events that show that the step was then passed.
+struct Step {
+    reasons: &'static [&'static str],
+    /// If there are any, the message has one of them.
+    words: &'static [&'static str],
+    passed_by: &'static [&'static str],
+}
+
+const POD_CREATED: &[&str] = &["SuccessfulCreate", "SuccessfulCreatePod"];
+
+/// The first that fits counts.
+const STEPS: &[Step] = &[
+    Step {
+        reasons: &["FailedCreate", "FailedCreatePod"],
+        words: &[],
+        passed_by: POD_CREATED,
+    },
+    Step {
+        reasons: &["FailedScheduling"],
+        words: &[],
+        passed_by: &["Scheduled", "Pulling", "Pulled", "Created", "Started"],
+    },
+    Step {
+        reasons: &["FailedAttachVolume"],
+        words: &[],
+        passed_by: &[
+            "SuccessfulAttachVolume",
+            "Pulling",
+            "Pulled",
+            "Created",
+            "Started",
+        ],
+    },
+    Step {
+        reasons: &[
+            "FailedMount",
+            "FailedMapVolume",
+            "FailedCreatePodSandBox",
+            "NetworkNotReady",
+        ],
+        words: &[],
+        passed_by: &["Pulling", "Pulled", "Created", "Started"],
+    },
+    Step {
+        reasons: &["Failed", "BackOff", "InspectFailed", "ErrImageNeverPull"],
+        words: &[
+            "pull image",
+            "pulling image",
+            "Error: ErrImage",
+            "Error: Image",
+            "Error: InvalidImageName",
+            "default image tag",
+            "inspect image",
+            "pull policy of Never",
+        ],
+        passed_by: &["Pulled", "Created", "Started"],
+    },
+    Step {
+        reasons: &["Failed"],
+        words: &[],
+        passed_by: &["Started"],
+    },
+];
+
+/// An Event that still counts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CurrentEvent<'e> {
+    pub(crate) event: &'e Event,
+    /// When its reason was first given, since the problem last cleared.
+    pub(crate) since: Option<Timestamp>,
+}
+
+/// Those of one object's Events that still count, the newest first.
+///
+/// `newest_pod` is when the object last created a Pod: the Event that says so may have been dropped.
+pub(crate) fn current<'e>(
+    events: &[&'e Event],
+    newest_pod: Option<Timestamp>,
+) -> Vec<CurrentEvent<'e>> {
+    // By reason and container. Under no container are those of the whole object and of any container.
+    let mut latest = HashMap::<(&str, Option<&str>), Option<Timestamp>>::new();
+    latest.insert((POD_CREATED[0], None), newest_pod);
+    for event in events {
+        for container in [event.container.as_deref(), None] {
+            let time = latest.entry((&event.reason, container)).or_default();
+            *time = event.last_time.max(*time);
+        }
+    }
+
+    let mut kept = Vec::new();
+    let mut starts = HashMap::<(&str, Option<&str>), Option<Timestamp>>::new();
+    for &event in events {
+        let container = event.container.as_deref();
+        let passed_by = step_of(event).map_or(&[][..], |step| step.passed_by);
+        let passed = passed_by
+            .iter()
+            .filter_map(|reason| *latest.get(&(*reason, container))?)
+            .max();
+        // Times are whole seconds. A tie counts as cleared, as a lasting problem soon repeats.
+        if passed.is_some() && passed >= event.last_time {
+            continue;
+        }
+        let since = event.first_time.max(passed);
+        let start = starts.entry((&event.reason, container)).or_insert(since);
+        *start = since.min(*start);
+        kept.push(event);
+    }
+
+    // Reversed first, so that of one second's Events the last in the input leads.
+    kept.reverse();
+    kept.sort_by_key(|event| Reverse(event.last_time));
+    kept.into_iter()
+        .map(|event| CurrentEvent {
+            event,
+            since: starts[&(&*event.reason, event.container.as_deref())],
+        })
+        .collect()
+}
+
+fn step_of(event: &Event) -> Option<&'static Step> {
+    STEPS.iter().find(|step| {
+        step.reasons.contains(&&*event.reason)
+            && (step.words.is_empty() || step.words.iter().any(|word| event.message.contains(word)))
+    })
+}

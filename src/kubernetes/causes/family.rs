@@ -1,0 +1,235 @@
+//! Relates objects: which belong to a workload, and which workloads belong to no other.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use jiff::Timestamp;
+
+use super::evidence::Evidence;
+use super::evidence::event::Event;
+use super::evidence::record::Record;
+use super::evidence::reference::Reference;
+use crate::document::index_set::IndexSet;
+use crate::document::json::Document;
+use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::objects::Object;
+use crate::kubernetes::objects::fields::{number_member, text};
+use crate::kubernetes::verdict::{RuleSet, State};
+
+/// How many top-level workloads may share an object, on average. Each looks at all that it owns.
+const MOST_SHARING: usize = 16;
+
+/// The workload, or something that it owns at any depth.
+pub(super) struct Member<'e> {
+    pub(super) record: Cow<'e, Record>,
+    pub(super) events: Vec<&'e Event>,
+    /// The position of its owner among the members.
+    pub(super) owner: Option<usize>,
+    /// Whether it or one of its owners below the workload is deleted or has failed.
+    pub(super) is_abandoned: bool,
+    /// When it last created a Pod.
+    pub(super) newest_pod: Option<Timestamp>,
+}
+
+/// The workload first, then what it owns, leaving out what has succeeded or been superseded.
+pub(super) fn members<'e>(
+    workload: &'e Record,
+    evidence: &'e Evidence,
+    verdicts: &RuleSet,
+) -> Vec<Member<'e>> {
+    let new_member = |record: Cow<'e, Record>, owner, is_abandoned| Member {
+        events: evidence
+            .events_about(&record)
+            .map(|position| &evidence.events[position])
+            .collect(),
+        record,
+        owner,
+        is_abandoned,
+        newest_pod: None,
+    };
+    let mut members = vec![new_member(Cow::Borrowed(workload), None, false)];
+    let mut seen: HashSet<usize> = evidence.positions_of(&workload.reference).collect();
+    let mut gone_names = HashSet::new();
+
+    let mut next = 0;
+    while let Some(owner) = members.get(next) {
+        let progress = Progress::of(&owner.record);
+        let mut newest_pod = None;
+        let mut found = Vec::new();
+        for position in evidence.children_of(&owner.record) {
+            if !seen.insert(position) {
+                continue;
+            }
+            let child = &evidence.records[position];
+            if child.is_pod() {
+                newest_pod = newest_pod.max(child.created);
+            }
+            let state = state_of(child, verdicts);
+            if state != State::Succeeded && !progress.has_passed(child) {
+                let has_failed = state == State::Failed && !child.is_pod();
+                let is_abandoned = owner.is_abandoned || child.is_deleted || has_failed;
+                found.push(new_member(Cow::Borrowed(child), Some(next), is_abandoned));
+            }
+        }
+        for pod in gone_pods(&owner.events, evidence) {
+            if gone_names.insert(pod.reference.name.clone()) {
+                found.push(new_member(Cow::Owned(pod), Some(next), true));
+            }
+        }
+        members[next].newest_pod = newest_pod;
+        members.extend(found);
+        next += 1;
+    }
+    members
+}
+
+fn state_of(record: &Record, verdicts: &RuleSet) -> State {
+    let rule = verdicts.get(&record.reference.group, &record.reference.kind);
+    let verdict = rule.and_then(|rule| rule.verdict(&Document::known_valid(&record.json)).ok());
+    verdict.map_or(State::Running, |verdict| verdict.state())
+}
+
+/// Once a Pod is gone, only its name in its owner's Events ties its own Events to the owner.
+fn gone_pods(events_of_owner: &[&Event], evidence: &Evidence) -> Vec<Record> {
+    let mut created = BTreeMap::<(&str, &str), Option<Timestamp>>::new();
+    for event in events_of_owner {
+        if let Some(name) = event.pod_of_controller() {
+            let time = created.entry((&event.about.namespace, name)).or_default();
+            if event.message.starts_with("Created") {
+                *time = event.last_time.max(*time);
+            }
+        }
+    }
+    created
+        .into_iter()
+        .map(|((namespace, name), time)| Record::of_gone_pod(namespace, name, time))
+        .filter(|pod| evidence.positions_of(&pod.reference).next().is_none())
+        .collect()
+}
+
+/// How far an owner has got, which makes some of what it owns a thing of the past.
+struct Progress {
+    /// Of an Indexed Job.
+    completed_indexes: Option<IndexSet>,
+    /// Of a Deployment.
+    revision: Option<u64>,
+}
+
+impl Progress {
+    fn of(owner: &Record) -> Self {
+        let indexes = text(owner.at(&["status", "completedIndexes"]));
+        Self {
+            completed_indexes: indexes.and_then(|indexes| indexes.parse().ok()),
+            revision: revision(owner),
+        }
+    }
+
+    fn has_passed(&self, child: &Record) -> bool {
+        if let Some(completed) = &self.completed_indexes {
+            return completion_index(child).is_some_and(|index| completed.contains(index));
+        }
+        // The Pods of an earlier revision are being replaced, perhaps because they are broken.
+        self.revision.is_some() && revision(child).is_some_and(|own| Some(own) < self.revision)
+    }
+}
+
+fn revision(record: &Record) -> Option<u64> {
+    let revision = record.annotation("deployment.kubernetes.io/revision")?;
+    revision.parse().ok()
+}
+
+pub(super) fn completion_index(pod: &Record) -> Option<u32> {
+    let index = pod.annotation("batch.kubernetes.io/job-completion-index")?;
+    index.parse().ok()
+}
+
+/// Whether a rollout's controller has yet to see its spec, so that its Pods are those of the last one.
+pub(super) fn is_unobserved_rollout(workload: &Record) -> bool {
+    let generation = number_member::<u64>(workload.at(&["metadata"]), "generation");
+    let observed = number_member::<u64>(workload.at(&["status"]), "observedGeneration");
+    *workload.reference.group == *"apps" && observed.is_some() && observed < generation
+}
+
+impl Evidence {
+    /// Those of the `workloads`, given as positions, that no other of them owns.
+    pub(crate) fn top_level(&self, workloads: &[usize]) -> Result<Vec<usize>> {
+        let roots = workloads.iter().map(|&position| &self.records[position]);
+        let owned = self.owned_by(roots);
+        let mut reached = HashSet::new();
+        let mut top_level = Vec::new();
+        let mut visits = 0;
+        // In the second round come those that own each other in a ring.
+        for takes_owned in [false, true] {
+            for &position in workloads {
+                if owned.contains(&position) != takes_owned || !reached.insert(position) {
+                    continue;
+                }
+                top_level.push(position);
+                let record = &self.records[position];
+                let family = self.owned_by([record]);
+                let members = family.iter().map(|&member| &self.records[member]);
+                for member in members.chain([record]) {
+                    visits += 1 + self.events_about(member).count();
+                }
+                if visits > MOST_SHARING * (self.records.len() + self.events.len()) + 10_000 {
+                    let message =
+                        format!("more than {MOST_SHARING} workloads share each object, on average");
+                    return Err(Error::new(ErrorKind::Limit, message)
+                        .with_help("ask about fewer workloads at a time"));
+                }
+                reached.extend(family);
+            }
+        }
+        top_level.sort_unstable();
+        Ok(top_level)
+    }
+
+    /// The positions of all that these objects own, at any depth.
+    pub(crate) fn owned_by<'r>(
+        &'r self,
+        roots: impl IntoIterator<Item = &'r Record>,
+    ) -> HashSet<usize> {
+        let mut owned = HashSet::new();
+        let mut owners: Vec<_> = roots.into_iter().collect();
+        while let Some(owner) = owners.pop() {
+            for position in self.children_of(owner) {
+                if owned.insert(position) {
+                    owners.push(&self.records[position]);
+                }
+            }
+        }
+        owned
+    }
+
+    /// Forgets the deleted objects and Events that have nothing to do with these workloads.
+    pub(crate) fn forget_unrelated<'o>(&mut self, workloads: impl Iterator<Item = Object<'o>>) {
+        let workloads: Vec<_> = workloads.map(|object| Record::read(&object)).collect();
+        let owned = self.owned_by(&workloads);
+        let mut kept_events = vec![false; self.events.len()];
+        let owned_records = owned.iter().map(|&position| &self.records[position]);
+        for record in workloads.iter().chain(owned_records) {
+            for position in self.events_about(record) {
+                kept_events[position] = true;
+            }
+        }
+        let kept_records: Vec<_> = (0..self.records.len())
+            .map(|position| owned.contains(&position))
+            .collect();
+        self.forget_deleted(&kept_records, &kept_events);
+    }
+
+    /// The groups and kinds of objects that aren't here, but may stand between a workload and a cause:
+    /// owners, and what couldn't create a Pod.
+    pub(crate) fn kinds_missing(&self) -> BTreeSet<(&str, &str)> {
+        let owners = self.records.iter().flat_map(|record| &record.owners);
+        let warnings = self.events.iter().filter(|event| event.is_warning);
+        let creators = warnings
+            .filter(|event| event.reason.contains("Create") && *event.about.kind != *"Pod")
+            .map(|event| &event.about);
+        owners
+            .chain(creators)
+            .filter(|reference| self.positions_of(reference).next().is_none())
+            .map(|Reference { group, kind, .. }| (&**group, &**kind))
+            .collect()
+    }
+}

@@ -1,0 +1,234 @@
+//! The rule for one cause.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use jiff::Timestamp;
+
+use crate::compiler::{self, Chunk, Purpose, Unit};
+use crate::document::json::{Document, Key};
+use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::causes::cause::Outlook;
+use crate::kubernetes::causes::finding::Finding;
+use crate::options::{Dialect, Options};
+use crate::text::abridged;
+use crate::vm::{StackValue, Vm};
+
+/// What a rule runs on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Each {
+    Container,
+    Pod,
+    /// The workload and all that it owns, but for Pods.
+    Object,
+}
+
+#[cfg(feature = "yaml")]
+impl Each {
+    pub(crate) const ALL: [Self; 3] = [Self::Container, Self::Pod, Self::Object];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Container => "container",
+            Self::Pod => "pod",
+            Self::Object => "object",
+        }
+    }
+}
+
+/// One of a rule's expressions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    When,
+    Message,
+    Since,
+    ExitCode,
+    Limit,
+}
+
+impl Field {
+    #[cfg(feature = "yaml")]
+    pub(crate) const ALL: [Self; 5] = [
+        Self::When,
+        Self::Message,
+        Self::Since,
+        Self::ExitCode,
+        Self::Limit,
+    ];
+
+    /// Its key in a rule file.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::When => "when",
+            Self::Message => "message",
+            Self::Since => "since",
+            Self::ExitCode => "exitCode",
+            Self::Limit => "limit",
+        }
+    }
+
+    pub(crate) fn unit(self, text: &str) -> Unit {
+        let purpose = match self {
+            Self::When => Purpose::Condition,
+            Self::Message | Self::Since | Self::ExitCode | Self::Limit => Purpose::Value,
+        };
+        Unit::new(text, Dialect::Jobcond, purpose)
+    }
+}
+
+/// A rule as it is written.
+pub(crate) struct RuleText<'t> {
+    pub(crate) name: &'t str,
+    pub(crate) outlook: Outlook,
+    pub(crate) each: Each,
+    pub(crate) is_hopeless: bool,
+    /// It starts with [`Field::When`].
+    pub(crate) expressions: &'t [(Field, &'t str)],
+}
+
+impl RuleText<'_> {
+    pub(super) fn compile(&self, options: &Options) -> Result<CauseRule> {
+        let expressions = self.expressions.iter();
+        let units = expressions.clone().map(|(field, text)| field.unit(text));
+        Ok(CauseRule {
+            name: self.name.into(),
+            outlook: self.outlook,
+            each: self.each,
+            is_hopeless: self.is_hopeless,
+            fields: expressions.map(|(field, _)| *field).collect(),
+            chunk: compiler::compile(units.collect(), options)?,
+        })
+    }
+}
+
+pub(crate) struct CauseRule {
+    pub(crate) name: Arc<str>,
+    pub(crate) outlook: Outlook,
+    pub(super) each: Each,
+    pub(crate) is_hopeless: bool,
+    /// Each is the chunk's entry of the same index.
+    fields: Vec<Field>,
+    chunk: Chunk,
+}
+
+impl CauseRule {
+    /// Its expressions, as they were written.
+    pub(super) fn expressions(&self) -> impl Iterator<Item = (Field, &str)> {
+        let texts = self.chunk.entries.iter().map(|entry| &*entry.unit.text);
+        self.fields.iter().copied().zip(texts)
+    }
+
+    /// What it finds in a subject, if it holds.
+    pub(super) fn find(&self, subject: &[u8], rank: usize) -> Result<Option<Finding<'_>>> {
+        Vm::with(&self.chunk, &Document::known_valid(subject), |vm| {
+            let witness = vm
+                .run(0)
+                .map_err(|error| self.explained(error, Field::When))?;
+            if !witness.holds() {
+                return Ok(None);
+            }
+            let mut finding = Finding {
+                rule: self,
+                rank,
+                message: None,
+                since: None,
+                exit_code: None,
+                limit: None,
+                container: None,
+            };
+            for (entry, &field) in self.fields.iter().enumerate().skip(1) {
+                vm.run(entry)
+                    .and_then(|value| fill(&mut finding, field, value, vm))
+                    .map_err(|error| self.explained(error, field))?;
+            }
+            fill_from_witness(&mut finding, witness, vm);
+            Ok(Some(finding))
+        })
+    }
+
+    fn explained(&self, error: Error, field: Field) -> Error {
+        error.with_origin(field.name()).with_context(&format!(
+            "`{}` of the cause {}",
+            field.name(),
+            self.name
+        ))
+    }
+}
+
+impl fmt::Debug for CauseRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut rule = f.debug_struct(&self.name);
+        for (field, text) in self.expressions() {
+            rule.field(field.name(), &text);
+        }
+        rule.finish()
+    }
+}
+
+fn fill(
+    finding: &mut Finding<'_>,
+    field: Field,
+    value: StackValue,
+    vm: &mut Vm<'_, '_>,
+) -> Result<()> {
+    if vm.is_null_or_missing(value) {
+        return Ok(());
+    }
+    let string = vm.string(value);
+    let is_string = string.is_some();
+    let text = match string {
+        Some(text) => text,
+        None => vm.json(value)?.unwrap_or_default(),
+    };
+    let is_not = |wanted| {
+        let message = format!("`{}` is not {wanted}", abridged(&text, 60));
+        Error::new(ErrorKind::Value, message)
+    };
+    match field {
+        Field::When => {}
+        Field::Message => finding.message = message_of(text),
+        Field::Since if is_string => {
+            finding.since = real_time(text.parse().map_err(|_| is_not("a timestamp"))?);
+        }
+        Field::Since => {
+            let seconds = text.parse::<f64>().ok();
+            let time = seconds.and_then(|seconds| Timestamp::from_second(seconds as i64).ok());
+            finding.since = real_time(time.ok_or_else(|| is_not("a time"))?);
+        }
+        Field::ExitCode => {
+            finding.exit_code = Some(text.parse().map_err(|_| is_not("a whole number"))?);
+        }
+        Field::Limit if is_string => finding.limit = Some(text.into_owned()),
+        Field::Limit => {
+            let seconds: f64 = text.parse().map_err(|_| is_not("a text or seconds"))?;
+            finding.limit = Some(format!("{seconds}s"));
+        }
+    }
+    Ok(())
+}
+
+/// What the rule leaves open comes from the object that made it hold: an Event, a condition or an exit.
+fn fill_from_witness(finding: &mut Finding<'_>, witness: StackValue, vm: &mut Vm<'_, '_>) {
+    static KEYS: LazyLock<[Key; 4]> =
+        LazyLock::new(|| ["message", "since", "lastTransitionTime", "finishedAt"].map(Key::new));
+
+    let [message, times @ ..] = vm.members(witness, &KEYS);
+    if finding.message.is_none() {
+        finding.message = vm.string(message).and_then(message_of);
+    }
+    if finding.since.is_none() {
+        let mut times = times.into_iter();
+        finding.since = times.find_map(|time| real_time(vm.string(time)?.parse().ok()?));
+    }
+}
+
+fn message_of(text: Cow<'_, str>) -> Option<String> {
+    let message = text.trim();
+    (!message.is_empty()).then(|| message.to_owned())
+}
+
+/// A container that never ran has the start of 1970 for its times.
+fn real_time(time: Timestamp) -> Option<Timestamp> {
+    (time > Timestamp::UNIX_EPOCH).then_some(time)
+}

@@ -1,0 +1,172 @@
+//! Runs the rules on a workload's members, and drops the findings that don't explain its state.
+
+use std::collections::{HashMap, HashSet};
+
+use jiff::Timestamp;
+
+use super::cause::Outlook;
+use super::evidence::record::Record;
+use super::evidence::stale;
+use super::family::{Member, completion_index};
+use super::finding::Finding;
+use super::pod::{self, TERMINATED};
+use super::rules::CauseRules;
+use super::rules::rule::Each;
+use super::subject;
+use crate::error::Result;
+use crate::kubernetes::objects::fields::{elements, text_member, time_member};
+use crate::kubernetes::times::{Times, last_exit};
+use crate::kubernetes::verdict::{State, Verdict};
+use crate::text::abridged;
+
+/// What a process that is sent SIGKILL exits with.
+const KILLED: i64 = 137;
+
+/// A finding, and the member that it is in.
+pub(super) struct Located<'a> {
+    pub(super) finding: Finding<'a>,
+    pub(super) member: &'a Member<'a>,
+}
+
+impl Located<'_> {
+    /// Also true of a hold-up that a Pod failed of, such as a command that doesn't exist.
+    pub(super) fn ended_an_attempt(&self) -> bool {
+        let record = &self.member.record;
+        self.finding.is_ending()
+            || (self.finding.exit_code.is_some() && record.is_pod() && pod::has_failed(record))
+    }
+}
+
+/// Whether the workload failed because time ran out, so that what held it up is why.
+pub(super) fn has_timed_out(verdict: &Verdict<'_>) -> bool {
+    let said = verdict.reason().or(verdict.message()).unwrap_or_default();
+    let said = said.to_lowercase();
+    ["deadline", "timeout", "timed out"]
+        .iter()
+        .any(|word| said.contains(word))
+}
+
+/// `members` starts with the workload.
+pub(super) fn select<'a>(
+    members: &'a [Member<'a>],
+    verdict: &Verdict<'_>,
+    rules: &'a CauseRules,
+) -> Result<Vec<Located<'a>>> {
+    let mut found = Vec::new();
+    for member in members {
+        let findings = findings_in(member, rules).map_err(|error| {
+            let reference = &member.record.reference;
+            let named = format!("{} {}", reference.kind, reference.name);
+            error.with_context(&abridged(&named, 300))
+        })?;
+        let located = findings.into_iter();
+        found.extend(located.map(|finding| Located { finding, member }));
+    }
+
+    if verdict.state() == State::Running {
+        found.retain(|it| it.finding.is_ending() || !it.member.is_abandoned);
+    } else if !has_timed_out(verdict) {
+        found.retain(|it| it.finding.rule.outlook != Outlook::Waiting);
+    }
+    drop_hold_ups_of_replaced_pods(&mut found, members, verdict.state());
+    drop_endings_due_to_failure(&mut found, &members[0].record, verdict);
+    keep_first_waiting(&mut found);
+    Ok(found)
+}
+
+fn findings_in<'r>(member: &Member<'_>, rules: &'r CauseRules) -> Result<Vec<Finding<'r>>> {
+    let events = stale::current(&member.events, member.newest_pod);
+    if member.record.is_pod() {
+        pod::findings(&member.record, &events, rules)
+    } else {
+        rules.first_findings(Each::Object, &subject::of_object(&member.record, &events))
+    }
+}
+
+/// What held up an earlier Pod has cleared, unless the Pod in its place has it too.
+fn drop_hold_ups_of_replaced_pods(
+    found: &mut Vec<Located<'_>>,
+    members: &[Member<'_>],
+    state: State,
+) {
+    let place_of = |member: &Member<'_>| (member.owner, completion_index(&member.record));
+    let mut newest = HashMap::<_, Option<Timestamp>>::new();
+    for member in members.iter().filter(|member| member.record.is_pod()) {
+        let created = newest.entry(place_of(member)).or_default();
+        *created = member.record.created.max(*created);
+    }
+    let is_replaced = |it: &Located<'_>| {
+        let is_part_of_failure = state == State::Failed && it.ended_an_attempt();
+        if it.finding.is_ending() || is_part_of_failure || !it.member.record.is_pod() {
+            return false;
+        }
+        let successor = newest[&place_of(it.member)];
+        end_of(it.member)
+            .is_some_and(|end| successor >= Some(end) && successor > it.member.record.created)
+    };
+    let lasting: HashSet<usize> = found
+        .iter()
+        .filter(|it| !is_replaced(it))
+        .map(|it| it.finding.rank)
+        .collect();
+    found.retain(|it| lasting.contains(&it.finding.rank) || !is_replaced(it));
+}
+
+/// When a Pod failed or was deleted, as near as is known.
+fn end_of(pod: &Member<'_>) -> Option<Timestamp> {
+    let record = &*pod.record;
+    let last_event = || pod.events.iter().filter_map(|event| event.last_time).max();
+    if pod::has_failed(record) {
+        last_exit(record.at(&["status"])).or_else(last_event)
+    } else if record.is_deleted {
+        record.deletion.or_else(last_event)
+    } else {
+        None
+    }
+}
+
+/// A failing workload stops its other Pods, and not every controller does so by deleting them.
+fn drop_endings_due_to_failure(
+    found: &mut Vec<Located<'_>>,
+    workload: &Record,
+    verdict: &Verdict<'_>,
+) {
+    let Some(failure) = start_of_failure(workload, verdict.state()) else {
+        return;
+    };
+    let is_late = |it: &Located<'_>| {
+        let is_terminated = it.finding.exit_code == Some(TERMINATED);
+        let since = it.finding.since;
+        it.finding.is_ending()
+            && (since > Some(failure) || (since == Some(failure) && is_terminated))
+    };
+    // A node's clock may be ahead, so a late ending stays if nothing else explains the failure.
+    let is_explained = has_timed_out(verdict) || !found.iter().all(is_late);
+    found.retain(|it| {
+        let is_signalled = it.finding.since > Some(failure)
+            && matches!(it.finding.exit_code, Some(TERMINATED | KILLED))
+            && it.finding.limit.is_none();
+        !(is_late(it) && (is_explained || is_signalled))
+    });
+}
+
+fn start_of_failure(workload: &Record, state: State) -> Option<Timestamp> {
+    if workload.is_pod() {
+        return None;
+    }
+    // A Job has this condition from when it starts to stop its Pods, and fails once they are gone.
+    let target = elements(workload.at(&["status"]), "conditions")
+        .find(|condition| text_member(condition, "type").is_some_and(|it| it == "FailureTarget"));
+    match target {
+        Some(condition) => time_member(condition, "lastTransitionTime"),
+        None => Times::of(&workload.object(), state).finished,
+    }
+}
+
+/// A queue holds a job up by suspending it or gating its Pods, and those say nothing more.
+fn keep_first_waiting(found: &mut Vec<Located<'_>>) {
+    let is_waiting = |it: &Located<'_>| it.finding.rule.outlook == Outlook::Waiting;
+    let waiting = found.iter().filter(|it| is_waiting(it));
+    let first = waiting.map(|it| it.finding.rank).min();
+    found.retain(|it| !is_waiting(it) || Some(it.finding.rank) == first);
+}

@@ -1,0 +1,139 @@
+//! Writes the documents that the rules of causes run on. docs/why.md describes them.
+//!
+//! What is added comes first, as the first of two equal keys counts.
+
+use jiff::Timestamp;
+
+use super::evidence::record::Record;
+use super::evidence::stale::CurrentEvent;
+use crate::document::json::string;
+use crate::kubernetes::objects::fields::first_value;
+
+/// A Pod or another object, with `deleted` and `events`.
+pub(super) fn of_object(record: &Record, events: &[CurrentEvent<'_>]) -> Vec<u8> {
+    let mut subject = ObjectWriter::new();
+    subject.flag("deleted", record.is_deleted);
+    subject.json("events", &events_json(events.iter()));
+    subject.members_of(&record.json);
+    subject.finish()
+}
+
+/// The parts of a Pod that are about one container. Each is empty if the Pod doesn't have it.
+#[derive(Clone, Copy)]
+pub(super) struct ContainerParts<'p> {
+    pub(super) is_init: bool,
+    pub(super) spec: &'p [u8],
+    pub(super) status: &'p [u8],
+    /// Its latest termination that may be a cause.
+    pub(super) exit: &'p [u8],
+}
+
+/// A container's status, with `init`, `deleted`, `spec`, `exit`, `events` and `pod`.
+pub(super) fn of_container(
+    name: &str,
+    parts: ContainerParts<'_>,
+    pod: &Record,
+    events_of_pod: &[CurrentEvent<'_>],
+) -> Vec<u8> {
+    let events = events_of_pod
+        .iter()
+        .filter(|current| current.event.container.as_deref() == Some(name));
+    let mut subject = ObjectWriter::new();
+    subject.text("name", name).flag("init", parts.is_init);
+    subject.flag("deleted", pod.is_deleted);
+    subject.json("exit", parts.exit);
+    subject.members_of(parts.status);
+    subject.json("events", &events_json(events));
+    subject.json("spec", parts.spec).json("pod", &pod.json);
+    subject.finish()
+}
+
+fn events_json<'e>(events: impl Iterator<Item = &'e CurrentEvent<'e>>) -> Vec<u8> {
+    let mut array = vec![b'['];
+    for &CurrentEvent { event, since } in events {
+        let mut json = ObjectWriter::new();
+        json.text("reason", &event.reason);
+        json.text(
+            "type",
+            if event.is_warning {
+                "Warning"
+            } else {
+                "Normal"
+            },
+        );
+        json.text("message", &event.message);
+        if let Some(container) = &event.container {
+            json.text("container", container);
+        }
+        json.json("count", event.count.to_string().as_bytes());
+        json.time("time", event.last_time).time("since", since);
+        if array.len() > 1 {
+            array.push(b',');
+        }
+        array.extend(json.finish());
+    }
+    array.push(b']');
+    array
+}
+
+/// Builds a JSON object, member by member.
+pub(super) struct ObjectWriter(Vec<u8>);
+
+impl ObjectWriter {
+    pub(super) fn new() -> Self {
+        Self(vec![b'{'])
+    }
+
+    pub(super) fn text(&mut self, key: &str, text: &str) -> &mut Self {
+        self.key(key);
+        string::write_quoted(text.as_bytes(), &mut self.0);
+        self
+    }
+
+    fn flag(&mut self, key: &str, flag: bool) -> &mut Self {
+        self.json(key, if flag { b"true" } else { b"false" })
+    }
+
+    fn time(&mut self, key: &str, time: Option<Timestamp>) -> &mut Self {
+        match time {
+            Some(time) => self.text(key, &time.to_string()),
+            None => self,
+        }
+    }
+
+    /// Adds the value that `json` starts with, unless it is empty.
+    pub(super) fn json(&mut self, key: &str, json: &[u8]) -> &mut Self {
+        if !json.is_empty() {
+            self.key(key);
+            self.0.extend(first_value(json));
+        }
+        self
+    }
+
+    /// Adds the members of the compact object that is all of `json`. Anything else has none.
+    pub(super) fn members_of(&mut self, json: &[u8]) {
+        if let [b'{', members @ .., b'}'] = json
+            && !members.is_empty()
+        {
+            self.separate();
+            self.0.extend(members);
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Vec<u8> {
+        self.0.push(b'}');
+        self.0
+    }
+
+    fn key(&mut self, key: &str) {
+        self.separate();
+        string::write_quoted(key.as_bytes(), &mut self.0);
+        self.0.push(b':');
+    }
+
+    fn separate(&mut self) {
+        if self.0.len() > 1 {
+            self.0.push(b',');
+        }
+    }
+}
