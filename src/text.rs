@@ -16,8 +16,45 @@ pub(crate) fn is_typographic_quote(c: char) -> bool {
     matches!(c, '\u{2018}'..='\u{201f}')
 }
 
-/// Escapes control characters, line breaks included, so that text stays text on a terminal.
+/// Escapes control characters, line breaks included, and the commands that CI runners look for, so
+/// that text stays text on a terminal and in a log.
 pub fn printable(text: &str) -> Cow<'_, str> {
+    let mut shown = without_controls(text);
+    if let Cow::Owned(changed) = without_log_commands(&shown, "\\#") {
+        shown = Cow::Owned(changed);
+    }
+    // GitHub's `::error::` counts only at the start of a line, after any white space.
+    let rest = shown.trim_start();
+    if rest.starts_with("::") && rest[2..].contains("::") {
+        let indent = &shown[..shown.len() - rest.len()];
+        return Cow::Owned(format!("{indent}\\{rest}"));
+    }
+    shown
+}
+
+/// Writes `escaped_hash` for the second `#` of `##[`, `##vso[` and `##teamcity[`. GitHub, Azure and
+/// TeamCity take those for commands anywhere in a line.
+pub fn without_log_commands<'t>(text: &'t str, escaped_hash: &str) -> Cow<'t, str> {
+    let mut changed = String::new();
+    let mut copied = 0;
+    for hash in memchr::memchr_iter(b'#', text.as_bytes()) {
+        let after = &text[hash + 1..];
+        let is_command = text[..hash].ends_with('#')
+            && ["[", "vso[", "teamcity["]
+                .iter()
+                .any(|name| after.starts_with(name));
+        if is_command {
+            changed.extend([&text[copied..hash], escaped_hash]);
+            copied = hash + 1;
+        }
+    }
+    if copied == 0 {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(changed + &text[copied..])
+}
+
+fn without_controls(text: &str) -> Cow<'_, str> {
     if !text.chars().any(is_unprintable) {
         return Cow::Borrowed(text);
     }

@@ -9,6 +9,7 @@ pub mod repl;
 pub mod text {
     pub use crate::text::{
         abridged, closest, is_unprintable, line_and_column, listed, printable, short_duration,
+        without_log_commands,
     };
 }
 

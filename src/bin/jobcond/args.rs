@@ -7,7 +7,7 @@ use clap::{Parser, Subcommand};
 use jobcond::unstable::text::listed;
 use jobcond::{Dialect, Limits, Options};
 
-use super::{check, completions, eval, explain, indexes, lint, repl, rewrite, rules, wait};
+use super::{check, completions, eval, explain, indexes, lint, repl, rewrite, rules, wait, why};
 
 /// Is this Kubernetes job still running, did it succeed, or did it fail, and why?
 #[derive(Debug, Parser)]
@@ -26,6 +26,7 @@ pub(super) struct Cli {
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
     Check(check::CheckArgs),
+    Why(why::WhyArgs),
     Wait(wait::WaitArgs),
     Indexes(indexes::IndexesArgs),
     Eval(eval::EvalArgs),

@@ -16,6 +16,7 @@ mod report;
 mod rewrite;
 mod rules;
 mod wait;
+mod why;
 
 use std::process::ExitCode;
 
@@ -74,6 +75,7 @@ fn run(command: Command, options: &Options, console: &mut Console) -> Result<Exi
     match command {
         Command::Eval(args) => eval::run(&args, options, console),
         Command::Check(args) => check::run(&args, options, console),
+        Command::Why(args) => why::run(&args, options, console),
         Command::Wait(args) => wait::run(&args, options, console),
         Command::Indexes(args) => indexes::run(&args, options, console),
         Command::Lint(args) => lint::run(&args, options, console),

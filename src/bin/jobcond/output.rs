@@ -9,7 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::ProgressBar;
 use jobcond::Error;
-use jobcond::unstable::text::{is_unprintable, printable};
+use jobcond::unstable::text::{is_unprintable, printable, without_log_commands};
 use unicode_width::UnicodeWidthStr;
 
 /// The number of terminal columns that `text` takes up.
@@ -88,7 +88,7 @@ impl Console {
 
     /// Writes JSON text, escaping the characters that JSON allows raw but a terminal would act on.
     pub(super) fn json_text(&mut self, json: &str) -> Result<(), Failure> {
-        self.line(terminal_safe(json))
+        self.line(inert_json(json))
     }
 
     /// Writes text from a document as it is for a program, and without what would act on a terminal.
@@ -198,6 +198,15 @@ impl Console {
         if let Some(old) = std::mem::replace(&mut self.progress, bar) {
             old.finish_and_clear();
         }
+    }
+}
+
+/// The same JSON value, without what a terminal or a CI runner would act on.
+fn inert_json(json: &str) -> Cow<'_, str> {
+    let safe = terminal_safe(json);
+    match without_log_commands(&safe, "\\u0023") {
+        Cow::Owned(changed) => Cow::Owned(changed),
+        Cow::Borrowed(_) => safe,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use jobcond::causes::CauseRules;
 use jobcond::objects::qualified_kind;
 use jobcond::unstable::text::closest;
 use jobcond::{Error, ErrorKind, Options, RuleSet};
@@ -11,10 +12,16 @@ use super::output::{Console, Exit, Failure};
 
 /// Print the built-in rules as a rule file, to copy and edit
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  jobcond rules batch/Job > rules.yaml")]
+#[command(
+    after_help = "Examples:\n  jobcond rules batch/Job > rules.yaml\n  jobcond rules --causes OutOfMemory"
+)]
 pub(super) struct RulesArgs {
     /// Only the rules for this `KIND` or `GROUP/KIND`, in any case
     kind: Option<String>,
+
+    /// Print the rules for causes instead; the argument is then the name of a cause
+    #[arg(long)]
+    causes: bool,
 
     /// A rule file or a Katib Experiment to lay over the built-in rules; may be repeated
     #[arg(long, value_name = "FILE")]
@@ -26,13 +33,37 @@ pub(super) fn run(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let all = judge::load_rules(&args.rules, options)?;
+    let from_files = judge::load_each(&args.rules, options, |_, _| {})?;
+    if args.causes {
+        let mut all = CauseRules::builtin_with(options)?;
+        all.merge(from_files.causes);
+        if let Some(wanted) = &args.kind {
+            keep_cause(&mut all, wanted)?;
+        }
+        console.line(all.to_yaml().trim_end())?;
+        return Ok(Exit::Success);
+    }
+    let mut all = RuleSet::builtin_with(options)?;
+    all.merge(from_files.rules);
     let chosen = match &args.kind {
         Some(wanted) => of_kind(&all, wanted)?,
         None => all,
     };
     console.line(chosen.to_yaml().trim_end())?;
     Ok(Exit::Success)
+}
+
+fn keep_cause(all: &mut CauseRules, wanted: &str) -> Result<(), Error> {
+    let is_wanted = |name: &str| name.eq_ignore_ascii_case(wanted);
+    if all.names().any(is_wanted) {
+        all.retain(is_wanted);
+        return Ok(());
+    }
+    let help = match closest(wanted, all.names()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "`jobcond rules --causes` shows them all".to_owned(),
+    };
+    Err(Error::new(ErrorKind::NoRule, format!("there is no cause {wanted}")).with_help(help))
 }
 
 fn of_kind(all: &RuleSet, wanted: &str) -> Result<RuleSet, Error> {

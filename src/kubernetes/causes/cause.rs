@@ -60,12 +60,14 @@ pub struct Cause {
 /// The latest run of a container that exited for a cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FailedRun {
+    /// The namespace of its Pod.
+    pub namespace: String,
     /// The name of its Pod.
     pub pod: String,
     /// Whether the container has been restarted or waits for that, so that this is its previous run.
     pub is_previous: bool,
-    /// Whether its Pod has been deleted, and its log may be gone.
-    pub is_deleted: bool,
+    /// How often the container has been restarted.
+    pub restarts: u32,
 }
 
 impl Cause {

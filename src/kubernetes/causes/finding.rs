@@ -23,6 +23,7 @@ pub(super) struct Finding<'r> {
 pub(super) struct FoundIn {
     pub(super) name: String,
     pub(super) exit: Option<WhichRun>,
+    pub(super) restarts: u32,
 }
 
 /// Which run of a container an exit is of.

@@ -133,9 +133,10 @@ impl Group<'_> {
         let (latest, run) =
             runs.max_by_key(|(it, _)| (!it.member.record.is_deleted, it.finding.since))?;
         Some(FailedRun {
+            namespace: latest.member.record.reference.namespace.to_string(),
             pod: latest.member.record.reference.name.to_string(),
             is_previous: run == WhichRun::Previous,
-            is_deleted: latest.member.record.is_deleted,
+            restarts: latest.finding.container.as_ref()?.restarts,
         })
     }
 }

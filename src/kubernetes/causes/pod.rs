@@ -41,6 +41,7 @@ pub(super) fn findings<'r>(
             finding.container = Some(FoundIn {
                 name: container.name.to_string(),
                 exit: container.exit,
+                restarts: number_member(container.parts.status, "restartCount").unwrap_or(0),
             });
             found.push(finding);
         }

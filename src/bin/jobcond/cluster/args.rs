@@ -72,6 +72,11 @@ impl SelectionArgs {
         }
     }
 
+    /// Whether any option says that a cluster is meant.
+    pub(crate) fn is_given(&self) -> bool {
+        self.flag().is_some() || self.cluster.is_given()
+    }
+
     pub(crate) fn namespace(&self) -> Namespace {
         if self.all_namespaces {
             Namespace::All

@@ -9,6 +9,7 @@ mod error;
 mod fetched;
 #[cfg(feature = "kube")]
 mod live;
+mod log_request;
 mod origin;
 mod target;
 #[cfg(not(feature = "kube"))]
@@ -19,8 +20,9 @@ pub(super) use args::{ClusterArgs, SelectionArgs};
 pub(super) use fetched::Gap;
 #[cfg(feature = "kube")]
 pub(super) use live::{Reader, fetch_job, watch};
+pub(super) use log_request::LogRequest;
 pub(super) use origin::{Origin, is_file, may_name_objects};
-pub(super) use target::{Target, misuse};
+pub(super) use target::{Namespace, ObjectSelection, ObjectType, Target, misuse};
 #[cfg(not(feature = "kube"))]
 pub(super) use unavailable::{Reader, fetch_job, watch};
 pub(super) use update::{Update, WatchOptions};

@@ -35,7 +35,7 @@ impl Origin {
         args: &SelectionArgs,
         console: &mut Console,
     ) -> Result<Self, Error> {
-        let has_options = args.flag().is_some() || args.cluster.is_given();
+        let has_options = args.is_given();
         let Some(words) = cluster_words(arguments, has_options) else {
             args.check_for_files(console)?;
             return Ok(Self::Files(arguments.to_vec()));

@@ -8,6 +8,7 @@ use jobcond::{Error, Limits};
 use super::args::ClusterArgs;
 use super::error::cluster_error;
 use super::fetched::Fetched;
+use super::log_request::LogRequest;
 use super::target::Target;
 use super::update::{Update, WatchOptions};
 
@@ -20,6 +21,18 @@ impl Reader {
     }
 
     pub(crate) fn fetch(&mut self, _: &[Target]) -> Fetched {
+        match *self {}
+    }
+
+    pub(crate) fn fetch_each(&mut self, _: &[Target]) -> Vec<Fetched> {
+        match *self {}
+    }
+
+    pub(crate) fn logs(&self, _: &[LogRequest]) -> Vec<Result<String, Error>> {
+        match *self {}
+    }
+
+    pub(crate) fn namespace(&self) -> &str {
         match *self {}
     }
 }

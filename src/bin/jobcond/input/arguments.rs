@@ -41,12 +41,7 @@ pub(crate) fn fetch(
     limits: &Limits,
     console: &mut Console,
 ) -> Result<(Vec<Vec<u8>>, Vec<Error>), Error> {
-    let in_doubt = |error: Error| match possible_file {
-        Some(file) => error.with_context(&format!(
-            "`{file}`: no such file, so it was looked for in the cluster"
-        )),
-        None => error,
-    };
+    let in_doubt = |error| in_doubt(error, possible_file);
     let mut reader = Reader::open(&args.cluster, limits).map_err(in_doubt)?;
     let fetched = reader.fetch(targets);
     for warning in &fetched.warnings {
@@ -58,4 +53,14 @@ pub(crate) fn fetch(
     });
     let errors = errors.collect();
     Ok((fetched.objects, errors))
+}
+
+/// Adds to an error of the cluster that the argument may have been meant as a file.
+pub(crate) fn in_doubt(error: Error, possible_file: Option<&str>) -> Error {
+    match possible_file {
+        Some(file) => error.with_context(&format!(
+            "`{file}`: no such file, so it was looked for in the cluster"
+        )),
+        None => error,
+    }
 }

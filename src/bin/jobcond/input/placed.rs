@@ -41,6 +41,22 @@ impl<'a> Place<'a> {
         }
     }
 
+    pub(crate) fn source(&self) -> &'a str {
+        self.source
+    }
+
+    /// The same place, with another copy of the source's name.
+    pub(crate) fn in_source(self, source: &str) -> Place<'_> {
+        Place {
+            source,
+            line: self.line,
+            format: self.format,
+            may_be_cut_off: self.may_be_cut_off,
+            left_out_line: self.left_out_line,
+            is_provisional: self.is_provisional,
+        }
+    }
+
     /// Warns if the verdict on `subject`, which stands here, may rest on part of a document.
     pub(crate) fn warn_if_cut_off(&self, subject: impl fmt::Display, console: &mut Console) {
         if self.may_be_cut_off {

@@ -2,36 +2,36 @@
 
 use std::path::PathBuf;
 
+use jobcond::unstable::causes::{RuleFile, read_rule_file};
 use jobcond::unstable::input::experiment_rules;
-use jobcond::{Error, Options, RuleSet};
+use jobcond::{Error, Options};
 
 use crate::input;
 
-/// The built-in rules, overridden by those of each file in turn.
-pub(crate) fn load_rules(files: &[PathBuf], options: &Options) -> Result<RuleSet, Error> {
-    let mut rules = RuleSet::builtin_with(options)?;
-    rules.merge(load_each(files, options, |_, _| {})?);
-    Ok(rules)
-}
-
-/// The rules of the files alone. `loaded` is shown the name and text of each.
-pub(super) fn load_each(
+/// The rules of the files, each file's over the last one's. `loaded` is shown the name and text of each.
+pub(crate) fn load_each(
     files: &[PathBuf],
     options: &Options,
     mut loaded: impl FnMut(&str, &str),
-) -> Result<RuleSet, Error> {
-    let mut rules = RuleSet::new();
+) -> Result<RuleFile, Error> {
+    let mut all = RuleFile::default();
     for file in files {
         let text = input::read_text(file, options.get_limits())?;
         let name = file.display().to_string();
-        rules.merge(rules_in(&text, options).map_err(|error| error.with_origin(&name))?);
+        let own = rules_in(&text, options).map_err(|error| error.with_origin(&name))?;
+        all.rules.merge(own.rules);
+        all.causes.merge(own.causes);
         loaded(&name, &text);
     }
-    Ok(rules)
+    Ok(all)
 }
 
 /// Those of a rule file, or else of the Experiments that the text has.
-fn rules_in(text: &str, options: &Options) -> Result<RuleSet, Error> {
-    RuleSet::from_yaml(text, options)
-        .or_else(|not_a_rule_file| experiment_rules(text, options)?.ok_or(not_a_rule_file))
+fn rules_in(text: &str, options: &Options) -> Result<RuleFile, Error> {
+    read_rule_file(text, options).or_else(|not_a_rule_file| {
+        Ok(RuleFile {
+            rules: experiment_rules(text, options)?.ok_or(not_a_rule_file)?,
+            ..RuleFile::default()
+        })
+    })
 }

@@ -6,6 +6,7 @@ mod files;
 mod hold_ups;
 mod slips;
 
+use jobcond::causes::CauseRules;
 use jobcond::unstable::lint::{Overlay, resolve_kind};
 use jobcond::{Error, Options, Rule, RuleSet, Verdict};
 
@@ -14,7 +15,7 @@ use crate::lint::Warnings;
 use crate::output::Console;
 pub(crate) use args::JudgeArgs;
 use chosen::ChosenRule;
-pub(crate) use files::load_rules;
+pub(crate) use files::load_each;
 use hold_ups::HoldUps;
 
 const NO_RULE_HELP: &str = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`; \
@@ -29,6 +30,7 @@ pub(crate) struct Judge {
     builtin: RuleSet,
     /// The built-in rules, and over them those of `--rules`.
     by_kind: RuleSet,
+    causes_of_files: CauseRules,
     has_rule_files: bool,
     /// Those of the kinds with a rule that have been met.
     met: Vec<MetKind>,
@@ -87,15 +89,17 @@ impl Judge {
             result => result?,
         };
         let mut by_kind = builtin.clone();
-        by_kind.merge(files::load_each(&args.rules, options, |name, text| {
+        let from_files = load_each(&args.rules, options, |name, text| {
             Warnings::rule_file(name, text, options, console);
-        })?);
+        })?;
+        by_kind.merge(from_files.rules);
         Ok(Self {
             warnings: Warnings::new(&overlay, options, console),
             overlay,
             given,
             builtin,
             by_kind,
+            causes_of_files: from_files.causes,
             has_rule_files: !args.rules.is_empty(),
             met: Vec::new(),
             default_type,
@@ -106,6 +110,13 @@ impl Judge {
     /// The built-in rules, and over them those of `--rules`.
     pub(crate) fn rules(&self) -> &RuleSet {
         &self.by_kind
+    }
+
+    /// The same for causes. They are compiled on each call, as most commands need none.
+    pub(crate) fn cause_rules(&self) -> Result<CauseRules, Error> {
+        let mut rules = CauseRules::builtin_with(&self.options)?;
+        rules.merge(self.causes_of_files.clone());
+        Ok(rules)
     }
 
     /// Whether the conditions that were given can judge a kind that has no rule.

@@ -66,6 +66,11 @@ impl CauseRules {
         self.rules.splice(..0, added);
     }
 
+    /// Keeps only the rules whose names pass the test.
+    pub fn retain(&mut self, mut is_kept: impl FnMut(&str) -> bool) {
+        self.rules.retain(|rule| is_kept(&rule.name));
+    }
+
     /// The names of the causes, in the order that their rules are tried.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.rules.iter().map(|rule| &*rule.name)

@@ -9,6 +9,7 @@ mod fetch;
 mod follow;
 mod list;
 mod listing;
+mod log;
 mod login;
 mod outage;
 mod plan;

@@ -6,10 +6,12 @@ use jobcond::{Error, Limits};
 use super::connection::Connection;
 use super::discovery::Discovery;
 use super::listing::{self, LISTS_AT_ONCE, Listing};
-use super::plan;
+use super::log;
+use super::plan::{self, ResolvedTypes};
 use super::runtime::Runtime;
 use crate::cluster::args::ClusterArgs;
 use crate::cluster::fetched::{Fetched, Gap};
+use crate::cluster::log_request::LogRequest;
 use crate::cluster::target::Target;
 
 /// One login and one discovery, for any number of fetches.
@@ -38,10 +40,45 @@ impl Reader {
         self.runtime
             .block_on(fetch(&self.connection, &mut self.discovery, targets))
     }
+
+    /// As [`Reader::fetch`], with what each target gave apart.
+    pub(crate) fn fetch_each(&mut self, targets: &[Target]) -> Vec<Fetched> {
+        let (connection, discovery) = (&self.connection, &mut self.discovery);
+        self.runtime.block_on(async {
+            let mut planned = Vec::new();
+            for target in targets.chunks(1) {
+                planned.push((target, plan::resolve(connection, discovery, target).await));
+            }
+            let fetches = planned
+                .into_iter()
+                .map(|(target, types)| list_all(connection, target, types));
+            let fetches = futures::stream::iter(fetches).buffered(LISTS_AT_ONCE);
+            fetches.collect().await
+        })
+    }
+
+    pub(crate) fn logs(&self, requests: &[LogRequest]) -> Vec<Result<String, Error>> {
+        let reads = requests.iter().map(|it| log::read(&self.connection, it));
+        let reads = futures::stream::iter(reads).buffered(LISTS_AT_ONCE);
+        self.runtime.block_on(reads.collect())
+    }
+
+    /// That of `-n`, or else the context's.
+    pub(crate) fn namespace(&self) -> &str {
+        &self.connection.namespace
+    }
 }
 
 async fn fetch(connection: &Connection, discovery: &mut Discovery, targets: &[Target]) -> Fetched {
     let types = plan::resolve(connection, discovery, targets).await;
+    list_all(connection, targets, types).await
+}
+
+async fn list_all(
+    connection: &Connection,
+    targets: &[Target],
+    types: ResolvedTypes<'_>,
+) -> Fetched {
     let mut gaps = types.gaps;
     let mut listings = Vec::new();
     let mut is_complete = gaps.is_empty();

@@ -1,0 +1,113 @@
+//! All about one workload, as lines of text.
+
+use jobcond::State;
+use jobcond::causes::Cause;
+use jobcond::unstable::text::{abridged, printable, short_duration};
+
+use super::diagnosis::{Diagnosis, Standing};
+use super::logs::Log;
+use super::wording::{self, LONGEST_MESSAGE, Wording};
+
+/// A job whose Pods each exit with another code has as many causes. JSON output has them all.
+const MOST_CAUSES: usize = 20;
+
+pub(crate) fn lines(diagnosis: &Diagnosis, wording: &Wording) -> Vec<String> {
+    let mut lines = vec![headline(diagnosis, wording)];
+    let state = diagnosis.verdict.state();
+    if state == State::Failed
+        && let Some(message) = diagnosis.verdict.message()
+        && !diagnosis
+            .causes
+            .iter()
+            .any(|it| it.message() == Some(message))
+    {
+        lines.extend(quoted(message, "  "));
+    }
+    for cause in diagnosis.causes.iter().take(MOST_CAUSES) {
+        lines.push(line_of(cause, state, wording));
+        lines.extend(quoted(cause.message().unwrap_or_default(), "    "));
+    }
+    match diagnosis.causes.len() {
+        0 if state == State::Failed => lines.push("  no cause found in its Pods or Events".into()),
+        ..=MOST_CAUSES => {}
+        all => lines.push(format!("  and {} more", all - MOST_CAUSES)),
+    }
+    if let Some(log) = &diagnosis.log {
+        lines.extend(log_lines(log));
+    }
+    lines
+}
+
+/// As in `Job prod/train: Running for 41m, stuck for 40m`.
+fn headline(diagnosis: &Diagnosis, wording: &Wording) -> String {
+    let state = diagnosis.verdict.state();
+    let mut line = format!(
+        "{}: {}",
+        printable(&diagnosis.to_string()),
+        wording.in_colour_of(state, &state.to_string())
+    );
+    if let Some(duration) = diagnosis.times.duration(wording.now) {
+        let word = if state == State::Running {
+            "for"
+        } else {
+            "after"
+        };
+        line += &format!(" {word} {}", short_duration(duration));
+    }
+    match diagnosis.standing() {
+        standing @ (Standing::Stuck | Standing::Waiting) => {
+            line += &format!(", {}", standing.word());
+            if let Some(duration) = diagnosis.held_up_for(wording.now) {
+                line += &format!(" for {}", short_duration(duration));
+            }
+        }
+        Standing::Running => line += ", no hold-up found",
+        Standing::Failed => {
+            if let Some(reason) = diagnosis.verdict.reason() {
+                line += &format!(" ({})", wording::name(reason));
+            }
+        }
+        Standing::Succeeded => {}
+    }
+    line
+}
+
+/// As in `OutOfMemory  3 Pods, container main, exit 137, first 4m ago  (etl-7xk2p and 2 more)`.
+fn line_of(cause: &Cause, state: State, wording: &Wording) -> String {
+    let mut facts = wording::facts(cause);
+    facts.extend(wording.when(cause, state));
+    let mut line = format!("  {}  {}", wording.bold(cause.name()), facts.join(", "));
+    if let Some(pods) = wording::pods(cause) {
+        line += &format!("  ({pods})");
+    }
+    line.trim_end().to_owned()
+}
+
+pub(crate) fn log_lines(log: &Log) -> Vec<String> {
+    let (pod, container) = (wording::name(&log.pod), wording::name(&log.container));
+    let of = format!("container {container} in {pod}");
+    if let Some(error) = &log.error {
+        return vec![format!("  no log of {of}: {}", wording::one_line(error))];
+    }
+    if log.lines.is_empty() {
+        return vec![format!("  the log of {of} is empty")];
+    }
+    let mut lines = vec![format!("  log of {of}:")];
+    lines.extend(log.lines.iter().map(|line| quoted_line(line, "    ")));
+    lines
+}
+
+fn quoted(message: &str, indent: &str) -> Vec<String> {
+    let message = abridged(message, LONGEST_MESSAGE);
+    message
+        .lines()
+        .map(|line| quoted_line(line, indent))
+        .collect()
+}
+
+/// The bar shows whose words they are, and keeps them from the start of a line, where CI looks for commands.
+fn quoted_line(line: &str, indent: &str) -> String {
+    let line = line.replace('\t', "    ");
+    let quoted = format!("{indent}| {}", abridged(&line, LONGEST_MESSAGE));
+    printable(quoted.trim_end()).into_owned()
+}

@@ -1,0 +1,63 @@
+//! `--logs`: the last lines of the container that failed.
+
+use jobcond::Error;
+use jobcond::unstable::causes::failed_run;
+use serde::Serialize;
+
+use super::diagnosis::Diagnosis;
+use crate::cluster::LogRequest;
+
+/// Each log takes a request to a node.
+pub(crate) const MOST_LOGS: usize = 20;
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[group(skip)]
+pub(crate) struct LogArgs {
+    /// Add the last N lines of the container that failed. Logs may hold secrets
+    #[arg(long = "logs", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    pub(crate) lines: Option<u16>,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Log {
+    pub(super) pod: String,
+    pub(super) container: String,
+    pub(super) lines: Vec<String>,
+    /// Why there are no lines.
+    pub(crate) error: Option<String>,
+}
+
+impl Log {
+    pub(crate) fn new(request: &LogRequest, answer: Result<String, Error>) -> Self {
+        let (text, error) = match answer {
+            Ok(text) => (text, None),
+            Err(error) => (String::new(), Some(error.message().to_owned())),
+        };
+        let mut lines: Vec<_> = text.lines().rev().take(request.lines.into()).collect();
+        lines.reverse();
+        Self {
+            pod: request.pod.clone(),
+            container: request.container.clone(),
+            lines: lines.into_iter().map(String::from).collect(),
+            error,
+        }
+    }
+}
+
+impl LogArgs {
+    /// The log of the first cause for which a container exited, if logs are wanted.
+    pub(crate) fn request(self, diagnosis: &Diagnosis) -> Option<LogRequest> {
+        let lines = self.lines?;
+        diagnosis.causes.iter().find_map(|cause| {
+            let run = failed_run(cause)?;
+            Some(LogRequest {
+                namespace: run.namespace.clone(),
+                pod: run.pod.clone(),
+                container: cause.container()?.to_owned(),
+                is_previous: run.is_previous,
+                restarts: run.restarts,
+                lines,
+            })
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! Many workloads as lines of text: by state, and then by first cause.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use jobcond::causes::Cause;
+use jobcond::unstable::text::{printable, short_duration};
+
+use super::diagnosis::{Diagnosis, Standing};
+use super::wording::{self, Wording, counted};
+use crate::output::{padded, width};
+
+/// As in `36 workloads: 5 failed, 3 stuck, 28 succeeded`.
+pub(super) fn tally(diagnoses: &[Diagnosis]) -> String {
+    let mut counts = BTreeMap::<Standing, usize>::new();
+    for diagnosis in diagnoses {
+        *counts.entry(diagnosis.standing()).or_default() += 1;
+    }
+    let counts: Vec<_> = counts
+        .iter()
+        .map(|(standing, count)| format!("{count} {}", standing.word()))
+        .collect();
+    let all = counted(diagnoses.len(), "workload");
+    format!("{all}: {}", counts.join(", "))
+}
+
+/// The workloads with nothing wrong are left to the tally, unless their state is `asked_for`.
+pub(crate) fn lines(
+    diagnoses: &[&Diagnosis],
+    asked_for: &[Standing],
+    wording: &Wording,
+) -> Vec<String> {
+    let mut groups = BTreeMap::<(Standing, Option<&str>), Vec<&Diagnosis>>::new();
+    for &diagnosis in diagnoses {
+        let standing = diagnosis.standing();
+        let cause = diagnosis.causes.first().map(Cause::name);
+        if standing == Standing::Failed || cause.is_some() || asked_for.contains(&standing) {
+            groups.entry((standing, cause)).or_default().push(diagnosis);
+        }
+    }
+    let mut groups: Vec<_> = groups.into_iter().collect();
+    groups.sort_by_key(|((standing, cause), group)| {
+        (*standing, cause.is_none(), Reverse(group.len()))
+    });
+
+    let mut lines = Vec::new();
+    for ((standing, cause), mut group) in groups {
+        group.sort_by_cached_key(|it| age(it, wording).unwrap_or(Duration::MAX));
+        let title = wording.in_colour_of(group[0].verdict.state(), &title(standing, cause));
+        lines.push(String::new());
+        lines.push(format!("{title} ({})", group.len()));
+        lines.extend(rows(&group, wording));
+    }
+    lines
+}
+
+fn title(standing: Standing, cause: Option<&str>) -> String {
+    match (standing, cause) {
+        (Standing::Failed, Some(cause)) => format!("Failed: {cause}"),
+        (Standing::Failed, None) => "Failed, no cause found".to_owned(),
+        (Standing::Stuck, cause) => format!("Stuck: {}", cause.unwrap_or_default()),
+        (Standing::Waiting, cause) => format!("Waiting: {}", cause.unwrap_or_default()),
+        (Standing::Running, Some(cause)) => format!("Running, after {cause}"),
+        (Standing::Running, None) => "Running".to_owned(),
+        (Standing::Succeeded, _) => "Succeeded".to_owned(),
+    }
+}
+
+/// How long it has been as it is.
+fn age(diagnosis: &Diagnosis, wording: &Wording) -> Option<Duration> {
+    match diagnosis.standing() {
+        Standing::Failed | Standing::Succeeded => diagnosis.finished_for(wording.now),
+        Standing::Stuck | Standing::Waiting => diagnosis.held_up_for(wording.now),
+        Standing::Running => diagnosis.times.duration(wording.now),
+    }
+}
+
+fn rows(group: &[&Diagnosis], wording: &Wording) -> Vec<String> {
+    let cells = group.iter().map(|diagnosis| {
+        let age = match age(diagnosis, wording).map(short_duration) {
+            Some(age) if diagnosis.verdict.is_finished() => format!("{age} ago"),
+            Some(age) => format!("for {age}"),
+            None => "-".to_owned(),
+        };
+        let name = printable(&diagnosis.to_string()).into_owned();
+        (name, age, explanation(diagnosis))
+    });
+    let cells: Vec<_> = cells.collect();
+    let name_width = cells.iter().map(|(name, ..)| width(name)).max();
+    let age_width = cells.iter().map(|(_, age, _)| width(age)).max();
+    let rows = cells.iter().map(|(name, age, explanation)| {
+        let name = padded(name, name_width.unwrap_or_default());
+        let age = padded(age, age_width.unwrap_or_default());
+        format!("  {name}  {age}  {explanation}")
+            .trim_end()
+            .to_owned()
+    });
+    rows.collect()
+}
+
+fn explanation(diagnosis: &Diagnosis) -> String {
+    let Some((first, others)) = diagnosis.causes.split_first() else {
+        if diagnosis.standing() != Standing::Failed {
+            return String::new();
+        }
+        let said = [diagnosis.verdict.reason(), diagnosis.verdict.message()];
+        let said: Vec<_> = said.into_iter().flatten().collect();
+        return wording::one_line(&said.join(": "));
+    };
+    let mut names: Vec<_> = others.iter().map(Cause::name).collect();
+    names.sort_unstable();
+    names.dedup();
+    let summary = wording::summary(first);
+    if names.is_empty() {
+        summary
+    } else {
+        format!("{summary}  (also {})", names.join(", "))
+    }
+}

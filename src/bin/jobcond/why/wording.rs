@@ -1,0 +1,103 @@
+//! The phrases that describe a cause. All that they give has been through `printable`.
+
+use std::time::SystemTime;
+
+use anstyle::Style;
+use jobcond::State;
+use jobcond::causes::{Cause, Outlook};
+use jobcond::unstable::text::{abridged, printable, short_duration};
+
+use super::diagnosis::elapsed;
+use crate::report::style_of;
+
+/// In characters. A scheduler's message may have the part that matters last, so it is generous.
+pub(super) const LONGEST_MESSAGE: usize = 4096;
+const LONGEST_NAME: usize = 253;
+
+pub(crate) struct Wording {
+    pub(super) now: SystemTime,
+    has_colours: bool,
+}
+
+impl Wording {
+    pub(crate) fn new(now: SystemTime, has_colours: bool) -> Self {
+        Self { now, has_colours }
+    }
+
+    pub(super) fn in_colour_of(&self, state: State, text: &str) -> String {
+        self.styled(style_of(state), text)
+    }
+
+    pub(super) fn bold(&self, text: &str) -> String {
+        self.styled(Style::new().bold(), text)
+    }
+
+    fn styled(&self, style: Style, text: &str) -> String {
+        if self.has_colours {
+            format!("{style}{text}{style:#}")
+        } else {
+            text.to_owned()
+        }
+    }
+
+    /// As in `for 40m`, or `12m ago` for what is over.
+    pub(super) fn when(&self, cause: &Cause, state: State) -> Option<String> {
+        let elapsed = short_duration(elapsed(cause.since()?, self.now));
+        let is_over = cause.outlook() == Outlook::Ended || state != State::Running;
+        Some(match (is_over, cause.count()) {
+            (false, _) => format!("for {elapsed}"),
+            (true, 1) if cause.outlook() == Outlook::Ended => format!("{elapsed} ago"),
+            (true, _) => format!("first {elapsed} ago"),
+        })
+    }
+}
+
+/// As in `3 Pods`, `container main`, `exit 137` and `limit 256Mi`.
+pub(super) fn facts(cause: &Cause) -> Vec<String> {
+    let mut facts = Vec::new();
+    if cause.count() > 0 {
+        facts.push(counted(cause.count(), "Pod"));
+    }
+    facts.extend(
+        cause
+            .container()
+            .map(|it| format!("container {}", name(it))),
+    );
+    facts.extend(cause.exit_code().map(|code| format!("exit {code}")));
+    facts.extend(cause.limit().map(|it| format!("limit {}", name(it))));
+    facts
+}
+
+/// As in `migrate-7xk2p and 2 more`.
+pub(super) fn pods(cause: &Cause) -> Option<String> {
+    match cause.pods() {
+        [] => None,
+        [pod] => Some(name(pod)),
+        [pod, others @ ..] => Some(format!("{} and {} more", name(pod), others.len())),
+    }
+}
+
+/// The facts and the message on one line, as in `8 Pods: 0/12 nodes are available`.
+pub(crate) fn summary(cause: &Cause) -> String {
+    let facts = facts(cause).join(", ");
+    match cause.message().map(one_line) {
+        Some(message) if facts.is_empty() => message,
+        Some(message) => format!("{facts}: {message}"),
+        None => facts,
+    }
+}
+
+pub(super) fn one_line(message: &str) -> String {
+    let message = abridged(message, LONGEST_MESSAGE);
+    let words: Vec<_> = message.split_whitespace().collect();
+    printable(&words.join(" ")).into_owned()
+}
+
+pub(super) fn name(name: &str) -> String {
+    printable(&abridged(name, LONGEST_NAME)).into_owned()
+}
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{plural}")
+}
