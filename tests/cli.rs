@@ -247,6 +247,30 @@ fn a_condition_without_its_dash_is_not_quietly_running() {
 }
 
 #[test]
+fn check_and_wait_give_the_times_that_an_object_states() {
+    let jobs = r#"
+        {"metadata": {"name": "a", "creationTimestamp": "2026-01-01T10:00:00Z"}, "status": {"startTime": "2026-01-01T11:30:00Z"}}
+        {"metadata": {"name": "b", "creationTimestamp": "yesterday"}, "status": {"startTime": 5}}"#;
+    for command in ["check", "wait"] {
+        let run = |format| {
+            let line =
+                format!("{command} - --kind batch/Job --now 2026-01-01T12:00:00Z -o {format}");
+            jobcond(&Vec::from_iter(line.split(' ')), jobs)
+        };
+        assert_eq!(
+            run("wide").stdout,
+            "KIND  NAMESPACE  NAME  STATE    AGE  DURATION  REASON  MESSAGE\n\
+             Job   -          a     Running  2h   30m       -       -\n\
+             Job   -          b     Running  -    -         -       -\n"
+        );
+        let json = run("json").stdout;
+        let known = r#""started":"2026-01-01T11:30:00Z","finished":null,"durationSeconds":1800}"#;
+        let unknown = r#""created":null,"started":null,"finished":null,"durationSeconds":null}"#;
+        assert!(json.contains(known) && json.contains(unknown), "{json}");
+    }
+}
+
+#[test]
 fn a_missing_file_is_not_looked_for_in_a_cluster() {
     let is_file = |name| jobcond(&["check", name], "").stderr.contains("can't read");
     assert_eq!(
@@ -577,7 +601,7 @@ fn every_command_has_an_example_in_its_help_and_completes() {
         .skip(1)
         .map_while(|line| line.split_whitespace().next());
     let commands: Vec<_> = commands.filter(|command| *command != "help").collect();
-    assert_eq!(commands.len(), 11);
+    assert_eq!(commands.len(), 12);
     for command in commands {
         let help = jobcond(&[command, "--help"], "").stdout;
         assert!(

@@ -2,11 +2,14 @@
 #![cfg(feature = "cli")]
 
 mod common;
+#[path = "wait/process.rs"]
+mod process;
 
 use std::process::Command;
 use std::time::Duration;
 
 use common::jobcond;
+use process::{Process, expect};
 
 #[test]
 fn a_pipe_drives_every_command() {
@@ -26,6 +29,8 @@ fn a_pipe_drives_every_command() {
         (":bytecode a.b", "Load               $.a.b"),
         (":lint condition('Succeeded')", "Complete"),
         (":dialect gjson\n'kind'", "gjson\n(missing)\n"),
+        ("kind == 'Job'\n:translate", "#(kind==\"Job\")#"),
+        (":translate now() > 1\nkind", "\"Job\"\n"),
         (":time kind", "to evaluate"),
         (
             ":load tests/data/rules-v1.yaml\nrules.0.kind",
@@ -61,6 +66,31 @@ fn hints_and_errors_go_to_standard_error_and_it_goes_on() {
         "never closed",
     ] {
         assert!(run.stderr.contains(said), "{said}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn a_file_is_loaded_by_its_whole_name_and_read_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("my job.yaml");
+    std::fs::write(&file, "a: 1").unwrap();
+    let mut repl = Process::start(common::command().arg("repl"));
+    repl.feed(format!(":load {}\n:reload\na\n", file.display()));
+    repl.await_stderr("my job.yaml is unchanged");
+    std::fs::write(&file, "a: 2").unwrap();
+    repl.feed(":reload\na\n");
+    repl.await_stderr("my job.yaml has changed");
+    std::fs::remove_file(&file).unwrap();
+    repl.feed(":reload\na\n:quit\n");
+    let run = repl.finish();
+    assert_eq!((&*run.stdout, run.status), ("1\n2\n2\n", 2));
+
+    for (entry, said) in [
+        (":reload", "needs a `:load`"),
+        (":load my job.yaml", "can't read my job.yaml"),
+        (":load jobs -x", "unexpected argument '-x'"),
+    ] {
+        expect(&jobcond(&["repl"], entry), 2, &[], said);
     }
 }
 

@@ -79,3 +79,8 @@ pub fn observe_in_document<'d>(
 pub fn activity(tracked: &Tracked) -> &Activity {
     &tracked.activity
 }
+
+/// The times that the object stated when it was last seen.
+pub fn times(tracked: &Tracked) -> super::Times {
+    tracked.times
+}

@@ -8,6 +8,7 @@ mod many;
 mod plane;
 #[path = "../wait/process.rs"]
 mod process;
+mod release;
 
 use std::process::Command;
 

@@ -29,9 +29,11 @@ pub fn command() -> Command {
 }
 
 pub fn jobcond(arguments: &[&str], stdin: impl AsRef<[u8]>) -> Run {
-    let mut command = command();
+    run(command().args(arguments), stdin)
+}
+
+pub fn run(command: &mut Command, stdin: impl AsRef<[u8]>) -> Run {
     let mut child = command
-        .args(arguments)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

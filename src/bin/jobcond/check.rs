@@ -134,7 +134,7 @@ pub(super) fn explain_verdict(
 ) -> Result<(), Failure> {
     report.flush(console)?;
     for explanation in jobcond::explain::rule(rule, document) {
-        if format == VerdictFormat::Table {
+        if format.is_table() {
             explain::print(&explanation, 1, console)?;
         } else {
             explain::print_aside(&explanation, 1, console);

@@ -73,8 +73,10 @@ impl Evaluation<'_> {
     fn each(&mut self, console: &mut Console) -> Result<bool, Failure> {
         let mut is_found = false;
         let mut saw_list = false;
+        let mut is_from_cluster = false;
         each_document(self.args, self.limits, console, |placed, console| {
             warn_of_misreadings(&mut self.misreadings, &placed.document, console);
+            is_from_cluster = placed.is_from_cluster();
             match self.program.eval(&placed.document) {
                 Ok(value) => {
                     is_found |= self.print(&value, console)?;
@@ -83,13 +85,18 @@ impl Evaluation<'_> {
                         saw_list |= object.kind().is_some_and(|kind| kind.ends_with("List"));
                     }
                 }
-                Err(error) => console.error(&error.with_context(&placed.place.to_string())),
+                Err(error) => console.error(&error.with_context(&placed.label())),
             }
             Ok(())
         })?;
         if saw_list && !is_found {
             console.warn(
                 "nothing was found in a List; its objects are under `items`, as in `items.#.status`",
+            );
+        }
+        if is_from_cluster && !is_found && self.args.expression.starts_with("items") {
+            console.warn(
+                "a cluster's objects come one by one, not in a List; `..` stands for them all, as in `..#.status`",
             );
         }
         Ok(is_found)

@@ -64,7 +64,10 @@ pub(super) fn run(
                 return Ok(ControlFlow::Continue(()));
             };
             if !is_first {
-                console.line(format_args!("\n{}", printable(&item.place.to_string())))?;
+                console.line("")?;
+            }
+            if !is_first || item.is_from_cluster() {
+                console.line(printable(&item.label()))?;
             }
             is_first = false;
             warn_of_misreadings(&mut misreadings, &item.document, console);

@@ -1,11 +1,12 @@
 //! Prints verdicts, as a table or a line of JSON each, and sums them up as an exit status.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anstyle::{AnsiColor, Style};
 use jobcond::objects::Object;
 use jobcond::track::Tracked;
-use jobcond::unstable::text::{abridged, printable};
+use jobcond::unstable::text::{abridged, printable, short_duration};
+use jobcond::unstable::{Times, input};
 use jobcond::{Condition, Options, State, Verdict};
 use serde::Serialize;
 
@@ -15,12 +16,20 @@ use super::output::{Console, Exit, Failure, padded, width};
 pub(super) enum VerdictFormat {
     /// Aligned columns
     Table,
-    /// A line per object: kind, namespace, name, state, reason and message
+    /// The table, with each object's age and how long it has run
+    Wide,
+    /// A line per object: kind, namespace, name, state, reason, message and times
     Json,
     /// Kueue's `Finished` condition for each finished object
     Kueue,
     /// Katib's Trial condition for each object
     Katib,
+}
+
+impl VerdictFormat {
+    pub(super) fn is_table(self) -> bool {
+        matches!(self, Self::Table | Self::Wide)
+    }
 }
 
 pub(super) struct VerdictReport {
@@ -38,6 +47,36 @@ struct VerdictLine<'a> {
     name: Option<&'a str>,
     #[serde(flatten)]
     verdict: &'a Verdict<'a>,
+    #[serde(flatten)]
+    times: Option<ShownTimes>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ShownTimes {
+    created: Option<String>,
+    started: Option<String>,
+    finished: Option<String>,
+    duration_seconds: Option<u64>,
+    #[serde(skip)]
+    age: Option<Duration>,
+}
+
+impl ShownTimes {
+    pub(super) fn new(times: Times, now: SystemTime) -> Self {
+        Self {
+            created: times.created.map(|time| time.to_string()),
+            started: times.started.map(|time| time.to_string()),
+            finished: times.finished.map(|time| time.to_string()),
+            duration_seconds: times.duration(now).map(|duration| duration.as_secs()),
+            age: times.age(now),
+        }
+    }
+
+    fn cells(&self) -> [String; TIME_HEADER.len()] {
+        let durations = [self.age, self.duration_seconds.map(Duration::from_secs)];
+        durations.map(|duration| duration.map_or_else(|| "-".to_owned(), short_duration))
+    }
 }
 
 #[derive(Serialize)]
@@ -55,7 +94,7 @@ impl VerdictReport {
         Self {
             format,
             options: options.clone(),
-            table: VerdictTable::default(),
+            table: VerdictTable::new(format),
             exit: Exit::Success,
         }
     }
@@ -71,6 +110,7 @@ impl VerdictReport {
             namespace: object.namespace(),
             name: object.name(),
             verdict,
+            times: self.shown(|| Times::of(object, verdict.state())),
         };
         self.add_line(&line, console)
     }
@@ -85,8 +125,15 @@ impl VerdictReport {
             namespace: tracked.namespace(),
             name: tracked.name(),
             verdict: tracked.verdict(),
+            times: self.shown(|| input::times(tracked)),
         };
         self.add_line(&line, console)
+    }
+
+    /// The times are read only for a format that has them.
+    fn shown(&self, times: impl FnOnce() -> Times) -> Option<ShownTimes> {
+        let has_times = matches!(self.format, VerdictFormat::Wide | VerdictFormat::Json);
+        has_times.then(|| ShownTimes::new(times(), self.options.now()))
     }
 
     fn add_line(&mut self, line: &VerdictLine<'_>, console: &mut Console) -> Result<(), Failure> {
@@ -97,7 +144,7 @@ impl VerdictReport {
             (exit, State::Succeeded) => exit,
         };
         match self.format {
-            VerdictFormat::Table => self.table.add(line, console),
+            VerdictFormat::Table | VerdictFormat::Wide => self.table.add(line, console),
             VerdictFormat::Json => console.json(line),
             VerdictFormat::Kueue => match verdict.kueue_condition() {
                 Some(condition) => console.json(&StampedCondition {
@@ -131,6 +178,8 @@ impl VerdictReport {
 
 const HEADER: [&str; 6] = ["KIND", "NAMESPACE", "NAME", "STATE", "REASON", "MESSAGE"];
 const STATE_COLUMN: usize = 3;
+/// What the wide table has after the state.
+const TIME_HEADER: [&str; 2] = ["AGE", "DURATION"];
 
 /// Rows are held back to size the columns, but no more than this, so that memory stays flat.
 const MOST_HELD_ROWS: usize = 1000;
@@ -139,35 +188,58 @@ const MOST_HELD_ROWS: usize = 1000;
 const LONGEST_CELL: usize = 253;
 const LONGEST_MESSAGE: usize = 4096;
 
-#[derive(Default)]
 struct VerdictTable {
     held: Vec<VerdictRow>,
     /// The widths of all columns but the last, which isn't padded. They only grow.
-    widths: [usize; HEADER.len() - 1],
-    has_header: bool,
+    widths: Vec<usize>,
+    /// Until it is printed.
+    header: Option<VerdictRow>,
 }
 
 struct VerdictRow {
-    cells: [String; HEADER.len()],
+    cells: Vec<String>,
     state_style: Style,
 }
 
+impl VerdictRow {
+    fn new(
+        cells: [String; HEADER.len()],
+        times: Option<[String; TIME_HEADER.len()]>,
+        state_style: Style,
+    ) -> Self {
+        let mut cells = Vec::from(cells);
+        let after_state = STATE_COLUMN + 1;
+        cells.splice(after_state..after_state, times.into_iter().flatten());
+        Self { cells, state_style }
+    }
+}
+
 impl VerdictTable {
+    fn new(format: VerdictFormat) -> Self {
+        let times = (format == VerdictFormat::Wide).then(|| TIME_HEADER.map(String::from));
+        let header = VerdictRow::new(HEADER.map(String::from), times, Style::new());
+        Self {
+            held: Vec::new(),
+            widths: vec![0; header.cells.len() - 1],
+            header: Some(header),
+        }
+    }
+
     fn add(&mut self, line: &VerdictLine<'_>, console: &mut Console) -> Result<(), Failure> {
         let cell =
             |text: Option<&str>, most| printable(&abridged(text.unwrap_or("-"), most)).into_owned();
         let verdict = line.verdict;
-        self.held.push(VerdictRow {
-            cells: [
-                cell(line.kind, LONGEST_CELL),
-                cell(line.namespace, LONGEST_CELL),
-                cell(line.name, LONGEST_CELL),
-                verdict.state().to_string(),
-                cell(verdict.reason(), LONGEST_CELL),
-                cell(verdict.message(), LONGEST_MESSAGE),
-            ],
-            state_style: console.style(style_of(verdict.state())),
-        });
+        let cells = [
+            cell(line.kind, LONGEST_CELL),
+            cell(line.namespace, LONGEST_CELL),
+            cell(line.name, LONGEST_CELL),
+            verdict.state().to_string(),
+            cell(verdict.reason(), LONGEST_CELL),
+            cell(verdict.message(), LONGEST_MESSAGE),
+        ];
+        let times = line.times.as_ref().map(ShownTimes::cells);
+        let style = console.style(style_of(verdict.state()));
+        self.held.push(VerdictRow::new(cells, times, style));
         if self.held.len() >= MOST_HELD_ROWS {
             self.flush(console)?;
         }
@@ -176,12 +248,9 @@ impl VerdictTable {
 
     fn flush(&mut self, console: &mut Console) -> Result<(), Failure> {
         let mut rows = std::mem::take(&mut self.held);
-        if !self.has_header && !rows.is_empty() {
-            self.has_header = true;
-            let header = VerdictRow {
-                cells: HEADER.map(String::from),
-                state_style: Style::new(),
-            };
+        if !rows.is_empty()
+            && let Some(header) = self.header.take()
+        {
             rows.insert(0, header);
         }
         for row in &rows {
@@ -196,17 +265,19 @@ impl VerdictTable {
     }
 
     fn draw(&self, row: &VerdictRow) -> String {
-        let [aligned @ .., message] = &row.cells;
         let mut line = String::new();
-        for (column, cell) in aligned.iter().enumerate() {
+        for (column, cell) in row.cells.iter().enumerate() {
             let style = if column == STATE_COLUMN {
                 row.state_style
             } else {
                 Style::new()
             };
-            line += &format!("{style}{}{style:#}  ", padded(cell, self.widths[column]));
+            match self.widths.get(column) {
+                Some(&width) => line += &format!("{style}{}{style:#}  ", padded(cell, width)),
+                None => line += cell,
+            }
         }
-        line + message
+        line
     }
 }
 

@@ -61,7 +61,15 @@ pub(super) fn translate(
     console: &mut Console,
 ) -> Result<Exit, Failure> {
     let source = given_or_read(args.expression.as_deref(), options)?;
-    match jobcond::translate(&source, options) {
+    print_translation(&source, options, console)
+}
+
+pub(super) fn print_translation(
+    source: &str,
+    options: &Options,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
+    match jobcond::translate(source, options) {
         Ok(gjson) => {
             console.line(gjson)?;
             Ok(Exit::Success)

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::activity::Activity;
 use crate::kubernetes::objects::Object;
+use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::{Rule, Verdict};
 use crate::text::abridged;
 
@@ -49,6 +50,7 @@ pub struct Tracked {
     pub(super) document: u64,
     pub(super) verdict: Verdict<'static>,
     pub(crate) activity: Activity,
+    pub(crate) times: Times,
     /// Kept while it runs under a rule that uses the clock.
     pub(super) retest: Option<Retest>,
 }

@@ -8,6 +8,7 @@ use super::tracked::{Identity, Retest, Tracked};
 use crate::document::json::Document;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::objects::{EventType, Object};
+use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::{Rule, State, Verdict};
 
 /// Bounds the memory of an endless stream of new objects.
@@ -106,13 +107,15 @@ impl Tracker {
             let Some(retest) = &tracked.retest else {
                 continue;
             };
+            let document = Document::known_valid(&retest.json);
             let verdict = retest
                 .rule
-                .verdict(&Document::known_valid(&retest.json))
+                .verdict(&document)
                 .map_err(|error| error.with_context(&retest.context))?;
             if verdict.is_finished() {
                 self.counts.running -= 1;
                 *self.counts.of(verdict.state()) += 1;
+                tracked.times = Times::of(&Object::new(document), verdict.state());
                 tracked.verdict = verdict.into_owned();
                 tracked.retest = None;
             }
@@ -190,6 +193,7 @@ impl Tracker {
             identity,
             uid: uid.map(String::from),
             document: self.document,
+            times: Times::of(object, verdict.state()),
             verdict: verdict.into_owned(),
             activity: Activity::of(object),
             retest,

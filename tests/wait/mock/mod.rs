@@ -1,4 +1,4 @@
-//! `jobcond wait TYPE/NAME`, on a stand-in for an API server.
+//! The commands that reach a cluster, on a stand-in for an API server.
 
 mod busy;
 mod config;
@@ -6,5 +6,9 @@ mod config;
 mod credentials;
 mod discovery;
 mod many;
+mod one_look;
+mod release;
 mod scripted;
+mod selection;
 pub mod server;
+mod store;

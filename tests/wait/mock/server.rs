@@ -129,14 +129,18 @@ impl Server {
         self.home.path().join(name)
     }
 
-    pub fn command(&self, arguments: &[&str]) -> Command {
+    /// The binary, with the kubeconfig as it is now.
+    pub fn jobcond(&self) -> Command {
         std::fs::write(self.file("config"), self.kubeconfig.to_string()).unwrap();
         let files = std::env::join_paths(["earlier", "config"].map(|name| self.file(name)));
         let mut command = common::command();
+        command.env("KUBECONFIG", files.unwrap());
         command
-            .env("KUBECONFIG", files.unwrap())
-            .args(["wait", "-o", "json"])
-            .args(arguments);
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.jobcond();
+        command.args(["wait", "-o", "json"]).args(arguments);
         command
     }
 

@@ -8,7 +8,7 @@ use super::error::cluster_error;
 use super::target::{Namespace, ObjectSelection};
 use crate::output::Console;
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "Cluster options")]
 pub(crate) struct ClusterArgs {

@@ -55,8 +55,12 @@ pub(crate) fn is_file(argument: &Path) -> bool {
 
 /// Whether it could name objects in a cluster, were there a cluster option and no file beside it.
 pub(crate) fn may_name_objects(argument: &str) -> bool {
-    let is_in_folder = Path::new(type_in(argument)).is_dir();
-    is_spelt_as_object(argument) && !has_file_extension(argument) && !is_in_folder
+    let type_ = type_in(argument);
+    let may_be_type = is_known_type(type_) || !Path::new(type_).exists();
+    is_spelt_as_object(argument)
+        && may_be_type
+        && !has_file_extension(argument)
+        && !is_file(Path::new(argument))
 }
 
 /// The arguments as text, if there are some and they name objects in a cluster.

@@ -8,7 +8,7 @@ mod lists;
 mod placed;
 mod source;
 
-pub(super) use arguments::{files_or_cluster, in_doubt};
+pub(super) use arguments::{fetch, files_or_cluster, in_doubt};
 pub(super) use placed::{Flow, Place, PlacedDocument, PlacedObject};
 pub(super) use source::{
     Event, STANDARD_INPUT, Source, into_text, is_standard_input, name_of, read_text, sources,

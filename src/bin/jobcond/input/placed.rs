@@ -114,6 +114,25 @@ impl<'a> PlacedDocument<'a> {
         }
     }
 
+    pub(crate) fn is_from_cluster(&self) -> bool {
+        self.place.line.is_none()
+    }
+
+    /// What tells it from the others: its place, or from a cluster its kind, namespace and name.
+    pub(crate) fn label(&self) -> String {
+        if !self.is_from_cluster() {
+            return self.place.to_string();
+        }
+        let object = Object::new(self.document);
+        let kind = object.kind().unwrap_or_default();
+        let name = object.name().unwrap_or_default();
+        let label = match object.namespace() {
+            Some(namespace) => format!("{kind} {namespace}/{name}"),
+            None => format!("{kind} {name}"),
+        };
+        abridged(&label, 400).into_owned()
+    }
+
     /// Whether it ends with a page of a List that says that there is another.
     pub(crate) fn has_next_page(&self) -> bool {
         self.pages.last().is_some_and(|page| page.has_next)

@@ -169,7 +169,9 @@ impl Source {
     ) -> Result<(), Failure> {
         let name = &self.name;
         let reader = match &mut self.content {
-            Content::Text(reader) => reader.as_mut().map_err(|error| unopened(name, error))?,
+            Content::Text(reader) => reader
+                .as_mut()
+                .map_err(|error| with_cluster_help(unreadable(name, error), name))?,
             Content::Objects(objects) => {
                 for json in objects {
                     if visit(Event::Item(PlacedDocument::of_cluster(json)), console)?.is_break() {
@@ -211,7 +213,7 @@ impl Source {
         match read {
             Ok(()) => visited,
             Err(error) if error.kind() == ErrorKind::Io => {
-                Err(unreadable(name, &error.message()).into())
+                Err(with_cluster_help(unreadable(name, &error.message()), name).into())
             }
             Err(error) => Err(error.with_origin(name).into()),
         }
@@ -261,9 +263,9 @@ fn progress_bar(len: u64) -> Option<ProgressBar> {
     Some(ProgressBar::new(len).with_style(style))
 }
 
-fn unopened(name: &str, cause: &io::Error) -> Error {
-    let error = unreadable(name, cause);
-    if cause.kind() != io::ErrorKind::NotFound || !cluster::may_name_objects(name) {
+/// For a name that is no file, but could be a type or an object.
+fn with_cluster_help(error: Error, name: &str) -> Error {
+    if !cluster::may_name_objects(name) {
         return error;
     }
     error.with_help("for objects in a cluster, name no file beside them, and add `-n NAMESPACE`")

@@ -9,14 +9,19 @@ use crate::output::{Console, Failure};
 #[derive(Clone, Copy)]
 enum Takes {
     Nothing,
-    File,
+    Input,
     Expression,
     Dialect,
 }
 
 /// Each command, what follows it, and what it does.
-const COMMANDS: [(&str, Takes, &str); 12] = [
-    (":load", Takes::File, "Read a JSON or YAML document"),
+const COMMANDS: [(&str, Takes, &str); 14] = [
+    (
+        ":load",
+        Takes::Input,
+        "Read a JSON or YAML document, or objects in a cluster",
+    ),
+    (":reload", Takes::Nothing, "Read the same again"),
     (
         ":success",
         Takes::Expression,
@@ -47,6 +52,11 @@ const COMMANDS: [(&str, Takes, &str); 12] = [
         ":lint",
         Takes::Expression,
         "Lint it as a condition on the document's kind",
+    ),
+    (
+        ":translate",
+        Takes::Expression,
+        "Turn it into plain gjson that Katib runs",
     ),
     (":dialect", Takes::Dialect, "Show or set the dialect"),
     (":time", Takes::Expression, "Measure an evaluation"),
@@ -91,7 +101,7 @@ pub(super) fn print_help(console: &mut Console) -> Result<(), Failure> {
 fn usage(name: &str, takes: Takes) -> String {
     match takes {
         Takes::Nothing => name.to_owned(),
-        Takes::File => format!("{name} FILE"),
+        Takes::Input => format!("{name} FILE|OBJECT"),
         Takes::Expression => format!("{name} [EXPR]"),
         Takes::Dialect => format!("{name} [{}]", Vec::from_iter(dialect_names()).join("|")),
     }

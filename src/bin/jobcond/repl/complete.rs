@@ -38,7 +38,7 @@ mod tests {
 
     #[test]
     fn commands_dialects_and_expressions_complete() {
-        let session = Session::new(&jobcond::Options::new());
+        let session = Session::new(&jobcond::Options::new(), Default::default());
         for (line, start, word) in [
             (" :ver", 1, ":verdict"),
             (":dialect g", 9, "gjson"),

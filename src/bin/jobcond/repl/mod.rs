@@ -3,26 +3,27 @@
 mod commands;
 mod complete;
 mod editor;
+mod input;
 mod pipe;
 mod session;
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 
 use jobcond::Options;
 
 use crate::output::{Console, Exit, Failure};
+use input::{Input, InputArgs};
 use session::Session;
 
 /// Try expressions on a document, with completion of its keys
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Type `:help` inside for its commands. From a pipe it reads one entry after another,\n\
-    and exits with status 2 if any was an error.\n\nExample:\n  jobcond repl job.yaml"
+    and exits with status 2 if any was an error.\n\nExamples:\n  jobcond repl job.yaml\n  jobcond repl job/train -n research"
 )]
 pub(super) struct ReplArgs {
-    /// A JSON or YAML file; a sample Job if left out
-    file: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputArgs,
 }
 
 pub(super) fn run(
@@ -30,9 +31,9 @@ pub(super) fn run(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let mut session = Session::new(options);
-    if let Some(file) = &args.file {
-        session.load(file, console)?;
+    let mut session = Session::new(options, args.input.cluster().clone());
+    if !args.input.is_empty() {
+        session.load(Input::of_arguments(&args.input, console)?, console)?;
     }
     if io::stdin().is_terminal() {
         editor::run(session, console)?;

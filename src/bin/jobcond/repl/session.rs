@@ -2,7 +2,6 @@
 
 use std::io::Cursor;
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use jobcond::lint::Linter;
@@ -14,11 +13,13 @@ use jobcond::unstable::text::{listed, printable};
 use jobcond::{Document, Error, ErrorKind, Options, Program, Rule, RuleBuilder};
 
 use super::commands::{dialect_names, print_help, split, unknown_command, usage_error};
-use crate::input::{Event, Flow, Source, is_standard_input};
+use super::input::Input;
+use crate::cluster::ClusterArgs;
+use crate::input::{Event, Flow, Source};
 use crate::judge::{self, Judge};
 use crate::output::{Console, Failure};
 use crate::report::{VerdictFormat, VerdictReport};
-use crate::{check, eval, explain, lint};
+use crate::{check, eval, explain, lint, rewrite};
 
 const SAMPLE: &str = include_str!("../../../../examples/failed-job.json");
 
@@ -27,7 +28,10 @@ const TIMING: Duration = Duration::from_millis(100);
 
 pub(super) struct Session {
     options: Options,
-    document_name: String,
+    /// The options that the REPL was started with, which `:load` goes by.
+    cluster: ClusterArgs,
+    /// `None` for the sample.
+    input: Option<Input>,
     json: Vec<u8>,
     conditions: judge::JudgeArgs,
     last_expression: Option<String>,
@@ -40,10 +44,11 @@ enum VerdictDetail {
 }
 
 impl Session {
-    pub(super) fn new(options: &Options) -> Self {
+    pub(super) fn new(options: &Options, cluster: ClusterArgs) -> Self {
         Self {
             options: options.clone(),
-            document_name: "a sample Job".to_owned(),
+            cluster,
+            input: None,
             json: SAMPLE.trim().into(),
             conditions: judge::JudgeArgs::default(),
             last_expression: None,
@@ -59,31 +64,28 @@ impl Session {
     }
 
     pub(super) fn document_name(&self) -> &str {
-        &self.document_name
+        self.input.as_ref().map_or("a sample Job", Input::name)
     }
 
-    /// Takes the first document of a file. The one before stays if that fails.
-    pub(super) fn load(&mut self, file: &Path, console: &mut Console) -> Result<(), Failure> {
-        if is_standard_input(file) {
-            let message =
-                "the REPL reads its entries from standard input, so the document needs a file";
-            return Err(usage_error(message).into());
-        }
-        let mut first = None;
-        let limits = self.options.get_limits();
-        Source::open(file).documents(limits, console, &mut |event, console| {
-            let Event::Item(item) = event else {
-                return Ok(ControlFlow::Continue(()));
-            };
-            if first.is_some() {
-                console.warn("the file has several documents; only the first is loaded");
-                return Ok(ControlFlow::Break(()));
-            }
-            first = Some(item.document.as_bytes().to_vec());
-            Ok(ControlFlow::Continue(()))
-        })?;
-        self.json = first.unwrap_or_default();
-        self.document_name = file.display().to_string();
+    /// The document before stays if this fails.
+    pub(super) fn load(&mut self, input: Input, console: &mut Console) -> Result<(), Failure> {
+        self.json = input.read(self.options.get_limits(), console)?;
+        self.input = Some(input);
+        Ok(())
+    }
+
+    fn reload(&mut self, console: &mut Console) -> Result<(), Failure> {
+        let Some(input) = &self.input else {
+            return Err(usage_error("`:reload` needs a `:load` before it").into());
+        };
+        let json = input.read_again(self.options.get_limits(), console)?;
+        let change = if json == self.json {
+            "is unchanged"
+        } else {
+            "has changed"
+        };
+        console.aside(format_args!("{} {change}", printable(input.name())));
+        self.json = json;
         Ok(())
     }
 
@@ -102,10 +104,18 @@ impl Session {
         match command {
             "" if text.is_empty() => {}
             "" => self.evaluate(text, console)?,
-            ":load" if text.is_empty() => return Err(usage_error("`:load` needs a file").into()),
+            ":load" if text.is_empty() => {
+                return Err(usage_error("`:load` needs a file or an object").into());
+            }
             ":load" => {
-                self.load(Path::new(text), console)?;
+                self.load(Input::of_entry(text, &self.cluster, console)?, console)?;
                 console.aside(format_args!("loaded {}", printable(text)));
+            }
+            ":reload" if text.is_empty() => self.reload(console)?,
+            ":reload" => {
+                return Err(
+                    usage_error("`:reload` takes nothing; `:load` reads something else").into(),
+                );
             }
             ":success" => {
                 self.conditions.success = self.checked(text, Rule::builder().success(text))?;
@@ -121,6 +131,9 @@ impl Session {
             ":ast" => explain::print_ast(&self.expression(text)?, &self.options, console)?,
             ":bytecode" => explain::print_bytecode(&self.compile(text)?, console)?,
             ":lint" => self.lint(text, console)?,
+            ":translate" => {
+                rewrite::print_translation(&self.expression(text)?, &self.options, console)?;
+            }
             ":dialect" => self.dialect(text, console)?,
             ":time" => self.time(text, console)?,
             ":help" | ":h" | ":?" => print_help(console)?,
@@ -213,7 +226,7 @@ impl Session {
         let format = VerdictFormat::Table;
         let mut judge = Judge::new(&self.conditions, &self.options, console)?;
         let mut report = VerdictReport::new(format, &self.options);
-        let mut source = Source::from_reader(&self.document_name, Cursor::new(self.json.clone()));
+        let mut source = Source::from_reader(self.document_name(), Cursor::new(self.json.clone()));
         let result = source.objects(self.options.get_limits(), console, &mut |event, console| {
             let Event::Item(object) = event else {
                 return Ok(ControlFlow::Continue(()));

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use jobcond::objects::qualified_kind;
-use jobcond::unstable::text::{abridged, listed};
+use jobcond::unstable::text::{abridged, closest, listed};
 use jobcond::{Error, ErrorKind};
+use serde::Deserialize;
+use serde_json::Value;
 
 use crate::cluster::Target;
 use crate::input::PlacedObject;
@@ -69,11 +71,12 @@ impl<'a> Release<'a> {
             self.targets.push(target?);
             return Ok(());
         };
-        // `v1` for `batch/v1` must not turn a Job into something to pass over in silence.
-        let has_namesake = rules
-            .iter()
-            .any(|(_, known, _)| known.eq_ignore_ascii_case(kind));
-        if is_kubernetes_own(group) && !has_namesake {
+        // A slip in the group or the kind must not turn a Job into something to pass over in silence.
+        let may_be_slip = rules.iter().any(|(known_group, known, _)| {
+            known.eq_ignore_ascii_case(kind)
+                || (known_group == group && closest(kind, [known]).is_some())
+        });
+        if is_kubernetes_own(group) && !may_be_slip {
             self.inert_kinds.insert(abridged(kind, 60).into_owned());
             self.inert.push(target);
         } else if self.judge.has_rule_for_any_kind() {
@@ -121,6 +124,7 @@ impl<'a> Release<'a> {
 }
 
 fn target_of(object: &PlacedObject<'_>, group: &str, kind: &str) -> Result<Target, Error> {
+    check_names_are_strings(object)?;
     match object.name() {
         None | Some("") => {
             let kind = abridged(kind, 60);
@@ -132,6 +136,31 @@ fn target_of(object: &PlacedObject<'_>, group: &str, kind: &str) -> Result<Targe
         }
         Some(name) => Target::of_object(group, kind, object.namespace(), name),
     }
+}
+
+/// `namespace: 2024` would count as none, and lead to a namesake in the default namespace.
+fn check_names_are_strings(object: &PlacedObject<'_>) -> Result<(), Error> {
+    #[derive(Deserialize)]
+    struct Named {
+        metadata: Names,
+    }
+
+    #[derive(Deserialize)]
+    struct Names {
+        name: Option<Value>,
+        namespace: Option<Value>,
+    }
+
+    let Ok(Named { metadata }) = serde_json::from_slice(object.document().as_bytes()) else {
+        return Ok(());
+    };
+    for (field, value) in [("name", metadata.name), ("namespace", metadata.namespace)] {
+        if value.is_some_and(|value| !value.is_string()) {
+            let message = format!("`metadata.{field}` is not a string");
+            return Err(Error::new(ErrorKind::Document, message).with_help("put it in quotes"));
+        }
+    }
+    Ok(())
 }
 
 /// A custom resource's group must have a dot.
