@@ -23,6 +23,8 @@ fn a_pipe_drives_every_command() {
         (":verdict", "Failed  FailedIndexes"),
         (":failure false\n:success status.failed > 1", "Succeeded"),
         (":failure false\n:failure", "Failed  FailedIndexes"),
+        (":why", "per-index-exhausted: Failed"),
+        (":failure false\n:success true\n:why", "Succeeded"),
         (":explain status.x", "status has no key `x`"),
         (":explain", "failure: condition(\"Failed\")"),
         ("a || b\n:ast", "Or (0..6)"),
@@ -87,11 +89,36 @@ fn a_file_is_loaded_by_its_whole_name_and_read_again() {
 
     for (entry, said) in [
         (":reload", "needs a `:load`"),
+        (":why job/a", "takes no argument"),
         (":load my job.yaml", "can't read my job.yaml"),
         (":load jobs -x", "unexpected argument '-x'"),
     ] {
         expect(&jobcond(&["repl"], entry), 2, &[], said);
     }
+}
+
+#[test]
+fn why_reads_the_pods_in_the_files_other_documents() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let objects = "
+apiVersion: batch/v1
+kind: Job
+metadata: {name: a, uid: j}
+status: {active: 1}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: a-1, uid: p, ownerReferences: [{apiVersion: batch/v1, kind: Job, name: a, uid: j, controller: true}]}
+status:
+  phase: Pending
+  containerStatuses: [{name: main, state: {waiting: {reason: InvalidImageName, message: No such image}}}]
+";
+    std::fs::write(&file, objects).unwrap();
+    let run = jobcond(&["repl", file.path().to_str().unwrap()], ":why");
+    assert!(
+        run.status == 0 && run.stdout.contains("InvalidImage"),
+        "{run:?}"
+    );
 }
 
 #[test]

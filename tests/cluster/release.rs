@@ -128,6 +128,12 @@ fn check_eval_and_the_repl_read_the_cluster() {
     );
     assert_eq!(run(&plane, "repl jobs", "items.#").stdout, "2\n");
 
+    plane.create_job("bad", no_retry());
+    plane.end_pod("bad", None, 42);
+    plane.jobcond(&["wait", "job/bad"]).finish();
+    let why = run(&plane, "repl job/bad", ":why");
+    assert!(why.stdout.contains("exit 42"), "{why:?}");
+
     let nobody = plane.altered_kubeconfig("{token:", "{as: nobody, token:");
     let refused = plane.jobcond(&["check", "jobs", "--kubeconfig", &nobody]);
     expect(&refused.finish(), 2, &[], "is forbidden");

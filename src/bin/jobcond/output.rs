@@ -188,6 +188,10 @@ impl Console {
         }
     }
 
+    pub(super) fn forget_errors(&mut self) {
+        self.had_errors = false;
+    }
+
     pub(super) fn had_errors(&self) -> bool {
         self.had_errors
     }

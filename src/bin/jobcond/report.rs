@@ -41,14 +41,14 @@ pub(super) struct VerdictReport {
 
 /// What is printed of one object.
 #[derive(Serialize)]
-struct VerdictLine<'a> {
-    kind: Option<&'a str>,
-    namespace: Option<&'a str>,
-    name: Option<&'a str>,
+pub(super) struct VerdictLine<'a> {
+    pub(super) kind: Option<&'a str>,
+    pub(super) namespace: Option<&'a str>,
+    pub(super) name: Option<&'a str>,
     #[serde(flatten)]
-    verdict: &'a Verdict<'a>,
+    pub(super) verdict: &'a Verdict<'a>,
     #[serde(flatten)]
-    times: Option<ShownTimes>,
+    pub(super) times: Option<ShownTimes>,
 }
 
 #[derive(Serialize)]

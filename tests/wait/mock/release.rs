@@ -210,3 +210,14 @@ fn the_timeout_covers_manifests_that_never_end() {
     wait.feed(job("name: a"));
     expect(&wait.finish(), 3, &[], "before the end of <stdin>");
 }
+
+#[test]
+fn the_objects_of_the_manifests_are_bounded() {
+    let endless = r#"{"apiVersion":"v1","kind":"Secret"}"#.repeat(200_001);
+    expect(
+        &wait(&finished_jobs(), "-f -", &endless),
+        2,
+        &[],
+        "more than 200000 objects",
+    );
+}

@@ -38,7 +38,7 @@ impl ClusterArgs {
     }
 }
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "Cluster options")]
 pub(crate) struct SelectionArgs {

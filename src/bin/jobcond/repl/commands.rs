@@ -15,7 +15,7 @@ enum Takes {
 }
 
 /// Each command, what follows it, and what it does.
-const COMMANDS: [(&str, Takes, &str); 14] = [
+const COMMANDS: [(&str, Takes, &str); 15] = [
     (
         ":load",
         Takes::Input,
@@ -37,6 +37,7 @@ const COMMANDS: [(&str, Takes, &str); 14] = [
         Takes::Nothing,
         "Give the verdict on the document",
     ),
+    (":why", Takes::Nothing, "Say why it is stuck or has failed"),
     (
         ":explain",
         Takes::Expression,

@@ -49,10 +49,11 @@ pub(super) fn run(session: Session, console: &mut Console) -> Result<(), Failure
         match session.enter(&entry, console) {
             Ok(ControlFlow::Continue(())) => console.flush()?,
             Ok(ControlFlow::Break(())) => return Ok(()),
-            // A slip at the prompt doesn't change the exit status.
-            Err(Failure::Error(error)) => console.show_error(&error),
+            Err(Failure::Error(error)) => console.error(&error),
             Err(failure) => return Err(failure),
         }
+        // A slip at the prompt doesn't change the exit status.
+        console.forget_errors();
     }
 }
 

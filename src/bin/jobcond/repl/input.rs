@@ -11,6 +11,7 @@ use super::commands::usage_error;
 use crate::cluster::{ClusterArgs, ObjectSelection, Origin, SelectionArgs, Target, is_file};
 use crate::input::{self, Event, Source, is_standard_input};
 use crate::output::{Console, Failure};
+use crate::why::Subject;
 
 #[derive(Debug, Args)]
 #[group(skip)]
@@ -150,13 +151,25 @@ impl Input {
         limits: &Limits,
         console: &mut Console,
     ) -> Result<Vec<u8>, Failure> {
-        if let Location::File(file) = &self.location
-            && is_file(file)
-            && !file.is_file()
-        {
+        if self.is_pipe() {
             return Err(usage_error(format!("{} can be read only once", self.name)).into());
         }
         self.read(limits, console)
+    }
+
+    /// All of it as it is now, unless it can't be read again.
+    pub(super) fn subject(&self) -> Option<Subject<'_>> {
+        match &self.location {
+            Location::File(_) if self.is_pipe() => None,
+            Location::File(file) => Some(Subject::Source(Source::open(file))),
+            Location::Cluster {
+                targets, selection, ..
+            } => Some(Subject::Cluster(targets, selection)),
+        }
+    }
+
+    fn is_pipe(&self) -> bool {
+        matches!(&self.location, Location::File(file) if is_file(file) && !file.is_file())
     }
 }
 

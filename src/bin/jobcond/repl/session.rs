@@ -19,6 +19,7 @@ use crate::input::{Event, Flow, Source};
 use crate::judge::{self, Judge};
 use crate::output::{Console, Failure};
 use crate::report::{VerdictFormat, VerdictReport};
+use crate::why::{self, Subject};
 use crate::{check, eval, explain, lint, rewrite};
 
 const SAMPLE: &str = include_str!("../../../../examples/failed-job.json");
@@ -112,11 +113,6 @@ impl Session {
                 console.aside(format_args!("loaded {}", printable(text)));
             }
             ":reload" if text.is_empty() => self.reload(console)?,
-            ":reload" => {
-                return Err(
-                    usage_error("`:reload` takes nothing; `:load` reads something else").into(),
-                );
-            }
             ":success" => {
                 self.conditions.success = self.checked(text, Rule::builder().success(text))?;
                 self.verdict(VerdictDetail::Row, console)?;
@@ -126,6 +122,11 @@ impl Session {
                 self.verdict(VerdictDetail::Row, console)?;
             }
             ":verdict" => self.verdict(VerdictDetail::Row, console)?,
+            ":why" if text.is_empty() => self.why(console)?,
+            ":reload" | ":why" => {
+                let error = usage_error(format!("`{command}` takes no argument"));
+                return Err(error.with_help("`:load` reads something else").into());
+            }
             ":explain" if text.is_empty() => self.verdict(VerdictDetail::Explained, console)?,
             ":explain" => self.explain(text, console)?,
             ":ast" => explain::print_ast(&self.expression(text)?, &self.options, console)?,
@@ -226,7 +227,7 @@ impl Session {
         let format = VerdictFormat::Table;
         let mut judge = Judge::new(&self.conditions, &self.options, console)?;
         let mut report = VerdictReport::new(format, &self.options);
-        let mut source = Source::from_reader(self.document_name(), Cursor::new(self.json.clone()));
+        let mut source = self.source();
         let result = source.objects(self.options.get_limits(), console, &mut |event, console| {
             let Event::Item(object) = event else {
                 return Ok(ControlFlow::Continue(()));
@@ -243,6 +244,18 @@ impl Session {
         });
         report.flush(console)?;
         result
+    }
+
+    /// The input is read anew: a cause rests on other objects, which must be of the same moment.
+    fn why(&self, console: &mut Console) -> Result<(), Failure> {
+        let subject = self.input.as_ref().and_then(Input::subject);
+        let subject = subject.unwrap_or_else(|| Subject::Source(self.source()));
+        why::tell(subject, &self.conditions, &self.options, console)?;
+        Ok(())
+    }
+
+    fn source(&self) -> Source {
+        Source::from_reader(self.document_name(), Cursor::new(self.json.clone()))
     }
 
     fn dialect(&mut self, name: &str, console: &mut Console) -> Result<(), Failure> {

@@ -11,6 +11,7 @@ use jobcond::{State, Verdict};
 use serde::Serialize;
 
 use super::logs::Log;
+use crate::report::{ShownTimes, VerdictLine};
 
 #[derive(Clone)]
 pub(crate) struct Diagnosis {
@@ -89,24 +90,24 @@ impl Diagnosis {
         Some(elapsed(self.times.finished?.try_into().ok()?, now))
     }
 
-    pub(super) fn json(&self, _now: SystemTime) -> impl Serialize {
+    pub(super) fn json(&self, now: SystemTime) -> impl Serialize {
         #[derive(Serialize)]
         struct Line<'a> {
-            kind: Option<&'a str>,
-            namespace: Option<&'a str>,
-            name: Option<&'a str>,
             #[serde(flatten)]
-            verdict: &'a Verdict<'a>,
+            checked: VerdictLine<'a>,
             causes: &'a [Cause],
             #[serde(skip_serializing_if = "Option::is_none")]
             log: Option<&'a Log>,
         }
 
         Line {
-            kind: self.kind.as_deref(),
-            namespace: self.namespace.as_deref(),
-            name: self.name.as_deref(),
-            verdict: &self.verdict,
+            checked: VerdictLine {
+                kind: self.kind.as_deref(),
+                namespace: self.namespace.as_deref(),
+                name: self.name.as_deref(),
+                verdict: &self.verdict,
+                times: Some(ShownTimes::new(self.times, now)),
+            },
             causes: &self.causes,
             log: self.log.as_ref(),
         }

@@ -15,8 +15,8 @@ use std::path::PathBuf;
 
 use jobcond::{Options, State};
 
-use crate::cluster::{Origin, SelectionArgs};
-use crate::input;
+use crate::cluster::{Origin, SelectionArgs, Target};
+use crate::input::{self, Source};
 use crate::judge::{Judge, JudgeArgs};
 use crate::output::{Console, Exit, Failure};
 pub(crate) use case::Case;
@@ -95,7 +95,9 @@ pub(super) fn run(
         cluster::survey(args, &mut judge, options, console)?
     } else {
         match Origin::of(&args.inputs, &args.selection, console)? {
-            Origin::Files(files) => of_files(files, args, &mut judge, options, console)?,
+            Origin::Files(files) => {
+                of_sources(input::sources(files), args, &mut judge, options, console)?
+            }
             Origin::Cluster {
                 targets,
                 possible_file,
@@ -108,8 +110,40 @@ pub(super) fn run(
     print(&answer, args, options, console)
 }
 
-fn of_files(
-    files: Vec<PathBuf>,
+/// What the REPL asks about.
+pub(crate) enum Subject<'a> {
+    Source(Source),
+    Cluster(&'a [Target], &'a SelectionArgs),
+}
+
+/// Prints what the command would, with no option but the conditions.
+pub(crate) fn tell(
+    subject: Subject<'_>,
+    conditions: &JudgeArgs,
+    options: &Options,
+    console: &mut Console,
+) -> Result<Exit, Failure> {
+    let mut args = WhyArgs {
+        inputs: Vec::new(),
+        state: Vec::new(),
+        logs: LogArgs { lines: None },
+        output: WhyFormat::Text,
+        judge: conditions.clone(),
+        selection: SelectionArgs::default(),
+    };
+    let mut judge = Judge::new(&args.judge, options, console)?;
+    let answer = match subject {
+        Subject::Source(source) => of_sources([source], &args, &mut judge, options, console)?,
+        Subject::Cluster(targets, selection) => {
+            args.selection = selection.clone();
+            cluster::ask(targets, None, &args, &mut judge, options, console)?
+        }
+    };
+    print(&answer, &args, options, console)
+}
+
+fn of_sources(
+    sources: impl IntoIterator<Item = Source>,
     args: &WhyArgs,
     judge: &mut Judge,
     options: &Options,
@@ -119,7 +153,7 @@ fn of_files(
         console.warn("`--logs` has no effect on a file or a pipe");
     }
     let mut case = Case::new(options);
-    for mut source in input::sources(files) {
+    for mut source in sources {
         let result = case.read(&mut source, judge, console);
         console.recover(result)?;
     }

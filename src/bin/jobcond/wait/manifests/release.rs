@@ -1,6 +1,6 @@
 //! Sorts the objects of manifests into those to wait for and those to pass over.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jobcond::objects::qualified_kind;
 use jobcond::unstable::text::{abridged, closest, listed};
@@ -35,6 +35,9 @@ const OWN_GROUPS: [&str; 18] = [
     "storagemigration",
 ];
 
+/// Bounds the memory of manifests that never end.
+const MOST_OBJECTS: usize = 200_000;
+
 const RULE_HELP: &str = "`--rules FILE` gives a kind a rule";
 
 pub(super) struct Release<'a> {
@@ -44,7 +47,8 @@ pub(super) struct Release<'a> {
     inert: Vec<Result<Target, Error>>,
     inert_kinds: BTreeSet<String>,
     /// The other kinds that have no rule, by name, each with its warning.
-    unjudged_kinds: Vec<(String, String)>,
+    unjudged_kinds: BTreeMap<String, String>,
+    object_count: usize,
 }
 
 impl<'a> Release<'a> {
@@ -54,23 +58,29 @@ impl<'a> Release<'a> {
             targets: Vec::new(),
             inert: Vec::new(),
             inert_kinds: BTreeSet::new(),
-            unjudged_kinds: Vec::new(),
+            unjudged_kinds: BTreeMap::new(),
+            object_count: 0,
         }
     }
 
     pub(super) fn add(&mut self, object: PlacedObject<'_>) -> Result<(), Error> {
         let object = self.judge.with_default_kind(object);
         let in_context = |error: Error| error.with_context(&object.to_string());
+        self.object_count += 1;
+        if self.object_count > MOST_OBJECTS {
+            let message = format!("the manifests have more than {MOST_OBJECTS} objects");
+            return Err(in_context(Error::new(ErrorKind::Limit, message)));
+        }
         let (Some(group), Some(kind)) = (object.group(), object.kind()) else {
             let message = "an object in a manifest needs an `apiVersion` and a `kind`";
             return Err(in_context(Error::new(ErrorKind::Document, message)));
         };
         let target = target_of(&object, group, kind).map_err(in_context);
         let rules = self.judge.rules();
-        let Err(no_rule) = rules.rule_for(Some(group), Some(kind)) else {
+        if rules.get(group, kind).is_some() {
             self.targets.push(target?);
             return Ok(());
-        };
+        }
         // A slip in the group or the kind must not turn a Job into something to pass over in silence.
         let may_be_slip = rules.iter().any(|(known_group, known, _)| {
             known.eq_ignore_ascii_case(kind)
@@ -82,22 +92,24 @@ impl<'a> Release<'a> {
         } else if self.judge.has_rule_for_any_kind() {
             self.targets.push(target?);
         } else {
-            let name = qualified_kind(group, kind).into_owned();
-            if self.unjudged_kinds.iter().all(|(known, _)| *known != name) {
-                let warning = format!(
+            let name = abridged(&qualified_kind(group, kind), 300).into_owned();
+            self.unjudged_kinds.entry(name).or_insert_with(|| {
+                let no_rule = rules
+                    .rule_for(Some(group), Some(kind))
+                    .expect_err("the kind has no rule");
+                format!(
                     "{}: {}, so its objects are not waited for; {RULE_HELP}",
                     object.place,
                     no_rule.message()
-                );
-                self.unjudged_kinds.push((name, warning));
-            }
+                )
+            });
         }
         Ok(())
     }
 
     /// At least one. Says what is left out that the user may have meant.
     pub(super) fn into_targets(self, console: &mut Console) -> Result<Vec<Target>, Error> {
-        for (_, warning) in &self.unjudged_kinds {
+        for warning in self.unjudged_kinds.values() {
             console.warn(warning);
         }
         let inert_kinds = listed(&Vec::from_iter(self.inert_kinds), "and");
