@@ -355,3 +355,20 @@ fn check_warns_once_and_goes_on() {
         "{run:?}"
     );
 }
+
+#[test]
+fn causes_are_found_in_a_folder_and_warned_of_when_loaded() {
+    let folder = tempfile::tempdir().unwrap();
+    let causes = folder.path().join("ours.yaml");
+    let cause = "{cause: A, outlook: ended, each: container, when: exit.exitcode == 1}";
+    fs::write(&causes, format!("version: 1\ncauses:\n- {cause}\n")).unwrap();
+    let run = lint(&[folder.path().to_str().unwrap()], "");
+    assert!(run.stdout.contains("ours.yaml:3:58"), "{run:?}");
+
+    let pod = r#"{"apiVersion": "v1", "kind": "Pod", "status": {"phase": "Succeeded"}}"#;
+    for command in ["check", "why", "wait"] {
+        let run = jobcond(&[command, "--rules", causes.to_str().unwrap(), "-"], pod);
+        let warnings = run.stderr.matches("did you mean `exitCode`").count();
+        assert_eq!((run.status, warnings), (0, 1), "{run:?}");
+    }
+}

@@ -1,5 +1,7 @@
 //! The linter, through the library and through the command.
 
+#[cfg(feature = "yaml")]
+mod causes;
 #[cfg(feature = "cli")]
 mod command;
 #[cfg(feature = "cli")]

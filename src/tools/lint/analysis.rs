@@ -30,8 +30,13 @@ struct ReadExpression<'a> {
 }
 
 pub(crate) fn check_expression(setting: &Setting<'_>, source: &str) -> Vec<Finding> {
+    check_for(Purpose::Value, setting, source)
+}
+
+/// Checks an expression by itself. As a condition, it is for neither outcome.
+pub(crate) fn check_for(purpose: Purpose, setting: &Setting<'_>, source: &str) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let read = read(setting, source, None, &mut findings);
+    let read = read(setting, source, purpose, None, &mut findings);
     if let Some(expr) = &read.expr {
         check_facts(&walk(read.cx, expr), &mut findings);
     }
@@ -74,6 +79,7 @@ pub(crate) fn check_conditions(
         reads.push(read(
             condition.setting,
             condition.source,
+            Purpose::Condition,
             Some(condition.half),
             findings,
         ));
@@ -102,12 +108,14 @@ pub(crate) fn check_conditions(
 fn read<'a>(
     setting: &'a Setting<'a>,
     source: &'a str,
+    purpose: Purpose,
     half: Option<Half>,
     findings: &mut Vec<Finding>,
 ) -> ReadExpression<'a> {
     let mut cx = LintContext {
         setting,
         source,
+        purpose,
         half,
         read_as: setting.dialect,
     };
@@ -132,12 +140,7 @@ fn read<'a>(
 }
 
 fn compile(cx: &LintContext<'_>) -> Result<Expr> {
-    let purpose = if cx.is_condition() {
-        Purpose::Condition
-    } else {
-        Purpose::Value
-    };
-    Unit::new(cx.source, cx.read_as, purpose).check(&cx.setting.config.options)
+    Unit::new(cx.source, cx.read_as, cx.purpose).check(&cx.setting.config.options)
 }
 
 fn other_language(cx: &LintContext<'_>, compiles: bool) -> Option<Finding> {

@@ -42,6 +42,7 @@ impl Misreadings {
         let cx = LintContext {
             setting: &setting,
             source: expression,
+            purpose: Purpose::Value,
             half: None,
             read_as: setting.dialect,
         };

@@ -26,6 +26,7 @@ pub(crate) mod kind_choice;
 mod knowledge;
 mod schema;
 mod setting;
+mod subject;
 
 mod walk;
 

@@ -7,8 +7,11 @@ use super::knowledge;
 use super::schema::{FieldSchema, Schema};
 #[cfg(feature = "yaml")]
 use super::stored_templates::StoredTemplates;
+use super::subject;
 use super::target::Target;
 use super::wording::shown;
+use crate::compiler::Purpose;
+use crate::kubernetes::causes::rules::rule::Each;
 use crate::kubernetes::kinds::state_field::StateField;
 use crate::kubernetes::kinds::{self, Kind};
 use crate::options::{Dialect, Options};
@@ -55,6 +58,8 @@ pub(crate) struct Setting<'a> {
     /// The kind's record, if it is built in.
     pub(crate) record: Option<&'static Kind>,
     pub(crate) schema: FieldSchema<'a>,
+    /// What it runs on, if it is in the rule of a cause. The kind of a container is that of its Pod.
+    pub(crate) subject: Option<Each>,
 }
 
 impl<'a> Setting<'a> {
@@ -73,6 +78,28 @@ impl<'a> Setting<'a> {
             kind,
             record: kind.and_then(|name| kinds::get(name.group, name.kind)),
             schema: schema.unwrap_or_default(),
+            subject: None,
+        }
+    }
+
+    /// The kind and the schemas that the user gave are those of workloads, and have no part in it.
+    #[cfg_attr(
+        not(feature = "yaml"),
+        allow(dead_code, reason = "rule files are YAML")
+    )]
+    pub(crate) fn of_cause(config: &'a LintConfig, each: Each) -> Self {
+        let kind = match each {
+            Each::Container | Each::Pod => Some(KindName::new("", "Pod")),
+            Each::Object => None,
+        };
+        Self {
+            config,
+            dialect: Dialect::Jobcond,
+            target: Target::Jobcond,
+            kind,
+            record: kind.and_then(|name| kinds::get(name.group, name.kind)),
+            schema: subject::schema_of(each),
+            subject: Some(each),
         }
     }
 
@@ -131,7 +158,8 @@ impl<'a> Setting<'a> {
 pub(crate) struct LintContext<'a> {
     pub(crate) setting: &'a Setting<'a>,
     pub(crate) source: &'a str,
-    /// The outcome that it tests for, if it is a condition.
+    pub(crate) purpose: Purpose,
+    /// The outcome that it tests for, if it is a condition of a verdict.
     pub(crate) half: Option<Half>,
     /// The setting's dialect, or the default one once the text has proved not to be in the setting's.
     pub(crate) read_as: Dialect,
@@ -139,12 +167,12 @@ pub(crate) struct LintContext<'a> {
 
 impl LintContext<'_> {
     pub(crate) fn is_condition(&self) -> bool {
-        self.half.is_some()
+        self.purpose == Purpose::Condition
     }
 
     /// Whether the document is known to be a Kubernetes object.
     pub(crate) fn is_kubernetes(&self) -> bool {
-        self.is_condition() || self.setting.kind.is_some()
+        self.is_condition() || self.setting.kind.is_some() || self.setting.subject.is_some()
     }
 
     /// The built-in condition to show as a model for this expression.

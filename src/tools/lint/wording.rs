@@ -27,6 +27,12 @@ pub(crate) fn listed_names<'n>(
     listed(&names, conjunction)
 }
 
+/// Whether, case aside, they are the same or one keystroke apart.
+pub(crate) fn is_near_miss(typed: &str, meant: &str) -> bool {
+    let (typed, meant) = (typed.to_lowercase(), meant.to_lowercase());
+    typed == meant || is_one_keystroke(&typed, &meant)
+}
+
 /// Whether one character was added, dropped, changed or swapped with the next.
 pub(crate) fn is_one_keystroke(typed: &str, meant: &str) -> bool {
     // Edit distance is quadratic, and what was typed may be long.

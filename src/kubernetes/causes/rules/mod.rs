@@ -25,6 +25,11 @@ pub struct CauseRules {
     rules: Vec<Arc<CauseRule>>,
 }
 
+/// The names of the built-in causes, without compiling their rules.
+pub(crate) fn builtin_names() -> impl Iterator<Item = &'static str> {
+    builtin::RULES.iter().map(|rule| rule.name)
+}
+
 impl CauseRules {
     /// A set with no rules.
     pub fn new() -> Self {

@@ -77,6 +77,22 @@ impl Field {
     }
 }
 
+/// Advice for a `message` that [is prose](is_prose).
+pub(crate) const QUOTE_MESSAGE: &str = r#"`message` is an expression, so a fixed text needs quotes inside YAML's own: `'"like this"'`"#;
+
+/// Whether a text has words, but none of the signs of an expression.
+pub(crate) fn is_prose(text: &str) -> bool {
+    let Some(first) = text.split_whitespace().next() else {
+        return false;
+    };
+    let has_sign = first.contains(['"', '\'', '$', '@', '[', '{', '(', '|'])
+        || ["??", "==", "&&", "||", "#("]
+            .iter()
+            .any(|sign| text.contains(sign));
+    let starts_with_path = first.trim_end_matches('.').contains('.');
+    !has_sign && !starts_with_path
+}
+
 /// A rule as it is written.
 pub(crate) struct RuleText<'t> {
     pub(crate) name: &'t str,

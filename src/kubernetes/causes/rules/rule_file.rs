@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::CauseRules;
-use super::rule::{CauseRule, Each, Field, RuleText};
+use super::rule::{CauseRule, Each, Field, QUOTE_MESSAGE, RuleText, is_prose};
 use crate::document::yaml::{self, Node};
 use crate::error::{Error, Result};
 use crate::kubernetes::causes::cause::Outlook;
@@ -101,10 +101,13 @@ impl CauseEntry<'_> {
         for &(field, scalar) in &self.expressions {
             let text = scalar.text().unwrap_or_default();
             // One at a time, as an error has to be traced to its scalar.
-            field
-                .unit(text)
-                .check(options)
-                .map_err(|error| error.map_each(|error| rule_file::in_scalar(error, scalar)))?;
+            if let Err(error) = field.unit(text).check(options) {
+                let error = error.map_each(|error| rule_file::in_scalar(error, scalar));
+                if field == Field::Message && is_prose(text) {
+                    return Err(error.with_help(QUOTE_MESSAGE));
+                }
+                return Err(error);
+            }
             expressions.push((field, text));
         }
         let text = RuleText {
@@ -180,7 +183,7 @@ fn name_in(node: Node<'_>) -> Result<&str> {
         .all(|c| c.is_alphanumeric() || "-_".contains(c));
     if !is_word || !(1..=63).contains(&name.len()) {
         let error = invalid(node, "the name of a cause is one word of up to 63 bytes");
-        return Err(error.with_help("put the sentence in `message`, in double quotes"));
+        return Err(error.with_help(r#"put the sentence in `message: '"..."'`"#));
     }
     Ok(name)
 }

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use super::field::YamlField;
 use super::{comments, scalar_edit, swallowed};
+use crate::error::Error;
 use crate::tools::lint::finding::Finding;
-use crate::tools::lint::rules::unquoted_yaml;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rules::{invalid_rule_file, unquoted_yaml};
 use crate::tools::lint::setting::LintConfig;
 
 pub(super) struct FindingCollector<'a> {
@@ -51,6 +53,15 @@ impl<'a> FindingCollector<'a> {
             }
         }
         has_reported
+    }
+
+    /// Reports what `--rules` would refuse.
+    pub(super) fn report_invalid(&mut self, error: &Error) {
+        let help = error
+            .help()
+            .unwrap_or("`jobcond rules` prints a rule file to go by");
+        let problem = Problem::new(error.span().unwrap_or_default(), error.message(), help);
+        self.add(None, invalid_rule_file::RULE.finding(problem));
     }
 
     /// Adds a finding whose spans count within the text of `field`.

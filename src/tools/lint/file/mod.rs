@@ -1,5 +1,6 @@
 //! Lints whole files: Katib Experiments and Trials, and rule files, as YAML or JSON.
 
+mod causes;
 mod collector;
 mod comments;
 mod config_maps;

@@ -23,12 +23,20 @@ pub fn mentions_conditions(text: &str) -> bool {
             .any(|half| text.contains(half.katib_key()));
     let is_rule_like = text.contains("rules:")
         && rule_condition_keys().any(|key| text.contains(&format!(" {key}:")));
-    is_katib_like || is_rule_like
+    is_katib_like || is_rule_like || mentions_causes(text)
+}
+
+/// `when` and `message` alone are keys of many a tool.
+pub(super) fn mentions_causes(text: &str) -> bool {
+    text.contains("causes:") && text.contains("outlook:")
 }
 
 /// Whether the text has a word that every Experiment, Trial or rule file has.
 pub(crate) fn may_have_conditions(text: &str) -> bool {
-    mentions_conditions(text) || text.contains("rules") || text.contains("Trial")
+    mentions_conditions(text)
+        || ["rules", "causes", "Trial"]
+            .iter()
+            .any(|word| text.contains(word))
 }
 
 /// The keys under which a rule has conditions.
@@ -39,22 +47,35 @@ fn rule_condition_keys() -> impl Iterator<Item = &'static str> {
 
 /// RBAC roles, alerts and many a tool's settings have `rules` too.
 pub(super) fn is_rule_file(root: Node<'_>) -> bool {
-    let Some(rules) = root.get("rules") else {
-        return false;
-    };
     if root.get("apiVersion").is_some() {
         return false;
     }
+    let (rules, causes) = (root.get("rules"), root.get("causes"));
+    let all_rules = || rules.into_iter().flat_map(Node::items);
+    let all_causes = || causes.into_iter().flat_map(Node::items);
+
     let names_kind = |rule: Node<'_>| rule.get("group").is_some() || rule.get("kind").is_some();
     let has_condition = |rule: Node<'_>| rule_condition_keys().any(|key| rule.get(key).is_some());
-    if rules
-        .items()
-        .any(|rule| names_kind(rule) && has_condition(rule))
+    if all_rules().any(|rule| names_kind(rule) && has_condition(rule))
+        || all_causes().any(|cause| required_keys_in(cause) >= 3)
     {
         return true;
     }
-    let has_only_our_keys = root.members().count() == 2 && root.get("version").is_some();
-    has_only_our_keys && rules.is_sequence() && rules.items().all(names_kind)
+
+    let lists: Vec<_> = rules.into_iter().chain(causes).collect();
+    let has_only_our_keys = !lists.is_empty()
+        && root.get("version").is_some()
+        && root.members().count() == 1 + lists.len();
+    has_only_our_keys
+        && lists.into_iter().all(Node::is_sequence)
+        && all_rules().all(names_kind)
+        && all_causes().all(|cause| required_keys_in(cause) >= 2)
+}
+
+/// How many it has of the keys that every cause needs.
+fn required_keys_in(cause: Node<'_>) -> usize {
+    let keys = ["cause", "outlook", "each", "when"].into_iter();
+    keys.filter(|key| cause.get(key).is_some()).count()
 }
 
 /// Refuses text with no object in it, such as kubectl's table or error, so that it doesn't pass for clean.

@@ -13,9 +13,8 @@ use crate::tools::lint::analysis::{ConditionText, check_conditions, check_expres
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::kind_name::{KindName, OwnedKindName};
 use crate::tools::lint::manifest::ManifestField;
-use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::Extent;
-use crate::tools::lint::rules::{invalid_rule_file, misspelt_kind};
+use crate::tools::lint::rules::misspelt_kind;
 use crate::tools::lint::setting::{LintConfig, Setting};
 use crate::tools::lint::target::Target;
 use crate::tools::lint::wording::shown;
@@ -33,7 +32,7 @@ pub(super) fn check(
     }
     let entries = match entries(root) {
         Ok(entries) => entries,
-        Err(error) => return report_invalid(&error, collector),
+        Err(error) => return collector.report_invalid(&error),
     };
     for entry in &entries {
         let invalid = |message: &str| Error::new(ErrorKind::Rules, message).at(entry.node.span());
@@ -43,15 +42,9 @@ pub(super) fn check(
             .any(|expression| Half::of(expression.part).is_some());
         if !ruled_kinds.insert(OwnedKindName::new(entry.group, entry.kind)) {
             let kind = shown(&KindName::new(entry.group, entry.kind).to_string());
-            report_invalid(
-                &invalid(&format!("this is a second rule for {kind}")),
-                collector,
-            );
+            collector.report_invalid(&invalid(&format!("this is a second rule for {kind}")));
         } else if !has_condition {
-            report_invalid(
-                &invalid("a rule needs a success or a failure condition"),
-                collector,
-            );
+            collector.report_invalid(&invalid("a rule needs a success or a failure condition"));
         }
         check_kind(entry, collector);
         check_expressions(entry, collector);
@@ -66,14 +59,6 @@ fn check_kind(entry: &RuleEntry<'_>, collector: &mut FindingCollector<'_>) {
     {
         collector.add(None, misspelt_kind::RULE.finding(problem));
     }
-}
-
-fn report_invalid(error: &Error, collector: &mut FindingCollector<'_>) {
-    let help = error
-        .help()
-        .unwrap_or("`jobcond rules` prints a rule file to go by");
-    let problem = Problem::new(error.span().unwrap_or_default(), error.message(), help);
-    collector.add(None, invalid_rule_file::RULE.finding(problem));
 }
 
 /// Where the expressions of a rule are written, in the order of [`RuleEntry::expressions`]. It takes a

@@ -6,7 +6,7 @@ use super::collector::FindingCollector;
 use super::field::YamlField;
 use super::objects::{malformed, objects, pieces};
 use super::recognise::is_rule_file;
-use super::{rule_file, swallowed};
+use super::{causes, rule_file, swallowed};
 use crate::document::yaml::{self, Node};
 use crate::error::{Error, Result};
 use crate::tools::lint::finding::Finding;
@@ -66,11 +66,12 @@ pub(super) fn scan(config: &LintConfig, text: &str, most: usize) -> Result<Optio
 /// Tells whether any document had something to check.
 fn check_documents(stored: &StoredTemplates, collector: &mut FindingCollector<'_>) -> Result<bool> {
     let mut is_recognised = false;
-    let mut ruled_kinds = HashSet::new();
+    let (mut ruled_kinds, mut cause_names) = (HashSet::new(), HashSet::new());
     for tree in yaml::documents(collector.text, &collector.config.options.limits) {
         match tree {
             Ok(tree) if is_rule_file(tree.root()) => {
                 rule_file::check(tree.root(), &mut ruled_kinds, collector);
+                causes::check(tree.root(), &mut cause_names, collector);
                 is_recognised = true;
             }
             Ok(tree) => is_recognised |= check_objects(tree.root(), stored, collector),

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::field::YamlField;
+use super::recognise::mentions_causes;
 use crate::document::yaml;
+use crate::kubernetes::causes::rules::rule::Field;
 use crate::kubernetes::verdict::rule_file::ADDED_KEYS;
 use crate::options::{Dialect, Options};
 use crate::syntax;
@@ -93,10 +95,11 @@ fn condition_on_line(text: &str, line_start: usize) -> Option<Range<usize>> {
     let line = text[line_start..].lines().next()?;
     if let Some((before_colon, _)) = line.split_once(':') {
         let key = before_colon.trim_start_matches([' ', '-']);
-        if Half::BOTH
+        let is_of_half = Half::BOTH
             .iter()
-            .any(|half| key == half.name() || key == half.katib_key())
-        {
+            .any(|half| key == half.name() || key == half.katib_key());
+        let is_of_cause = Field::ALL.iter().any(|field| key == field.name());
+        if is_of_half || (is_of_cause && mentions_causes(text)) {
             return rest_of_line(text, line_start + before_colon.len(), ':');
         }
     }

@@ -16,6 +16,7 @@ pub(super) mod jsonpath;
 pub(super) mod katib_defaults;
 pub(super) mod label_selector;
 pub(super) mod misplaced_condition;
+pub(super) mod misspelt_cause;
 pub(super) mod misspelt_kind;
 mod misspelt_state;
 mod never_holds;
@@ -35,15 +36,18 @@ mod unescaped_dot;
 mod unknown_enum_value;
 mod unknown_field;
 mod unknown_modifier;
+mod unknown_reason;
 mod unknown_replica;
 mod unknown_state;
 mod unknown_tilde;
+pub(super) mod unquoted_message;
 mod unquoted_word;
 pub(super) mod unquoted_yaml;
 mod unspaced_operator;
 mod upper_after_lower;
 mod wildcard_for_every;
 mod wrong_outcome;
+mod wrong_subject;
 
 use super::finding::Finding;
 use super::rule::LintRule;
@@ -64,7 +68,9 @@ pub(crate) static RULES: &[&LintRule] = &[
     &invalid_expression::RULE,
     &invalid_rule_file::RULE,
     &misspelt_kind::RULE,
+    &misspelt_cause::RULE,
     &unquoted_yaml::RULE,
+    &unquoted_message::RULE,
     &jsonpath::RULE,
     &label_selector::RULE,
     &not_gjson::RULE,
@@ -80,6 +86,7 @@ pub(crate) static RULES: &[&LintRule] = &[
     &condition_index::RULE,
     &field_on_list::RULE,
     &unknown_replica::RULE,
+    &wrong_subject::RULE,
     &unknown_field::RULE,
     &condition_status::RULE,
     &unknown_state::RULE,
@@ -88,6 +95,7 @@ pub(crate) static RULES: &[&LintRule] = &[
     &bare_word::RULE,
     &condition_in_loop::RULE,
     &pattern_as_text::RULE,
+    &unknown_reason::RULE,
     &misspelt_state::RULE,
     &indexes_as_text::RULE,
     &upper_after_lower::RULE,

@@ -1,5 +1,6 @@
 //! A field that the object does not have.
 
+use crate::kubernetes::causes::rules::rule::Each;
 use crate::options::Dialect;
 use crate::syntax::ast::StepKind;
 use crate::syntax::types::Types;
@@ -34,12 +35,44 @@ fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
     if place.schema.is_empty() {
         return without_schema(applied, key, &place.path, facts);
     }
+    let setting = facts.cx.setting;
+    if applied.on.is_subject() && setting.subject == Some(Each::Object) {
+        return on_any_object(applied, key, setting);
+    }
     let is_implied = place.path.is_empty() && matches!(key, "apiVersion" | "kind" | "metadata");
     if is_implied || !place.schema.lacks(key) {
         return None;
     }
+    let starts_path = applied.before.is_empty();
+    if starts_path && setting.subject.is_some() && setting.schema.fields().any(|it| it == key) {
+        let help = format!(
+            "a path here starts at {}; for the subject's, write `$.{key}`",
+            applied.on.name()
+        );
+        return Some(problem(applied, key, help));
+    }
     let fields: Vec<_> = place.schema.fields().collect();
     Some(not_among(applied, key, &fields))
+}
+
+/// At the top of a cause's subject that may be of any kind.
+fn on_any_object(applied: &AppliedStep<'_>, key: &str, setting: &Setting<'_>) -> Option<Problem> {
+    let mut known: Vec<&str> = knowledge::keys_at(&[], None).collect();
+    known.extend(setting.schema.fields());
+    if known.contains(&key) {
+        return None;
+    }
+    if let Some(problem) = left_out_status(applied, key, setting) {
+        return Some(problem);
+    }
+    let meant = known.into_iter().find(|known| is_slip(key, known, true))?;
+    Some(not_among(applied, key, &[meant]))
+}
+
+/// A field of `status`, read at the top.
+fn left_out_status(applied: &AppliedStep<'_>, key: &str, setting: &Setting<'_>) -> Option<Problem> {
+    let is_of_status = knowledge::keys_at(&["status"], setting.record).any(|known| known == key);
+    is_of_status.then(|| problem(applied, key, format!("did you mean `status.{key}`?")))
 }
 
 fn without_schema(
@@ -59,12 +92,8 @@ fn without_schema(
     }
     let is_metadata = matches!(path, ["metadata"] | ["metadata", "ownerReferences", "#"]);
     let is_known_root = path.is_empty() && setting.record.is_some();
-    if is_known_root && knowledge::keys_at(&["status"], setting.record).any(|known| known == key) {
-        return Some(problem(
-            applied,
-            key,
-            format!("did you mean `status.{key}`?"),
-        ));
+    if is_known_root && let Some(problem) = left_out_status(applied, key, setting) {
+        return Some(problem);
     }
     if is_known_root || (is_metadata && facts.cx.is_kubernetes()) {
         return Some(not_among(applied, key, &known));
@@ -85,7 +114,8 @@ fn without_schema(
         };
         return Some(problem(applied, key, help));
     }
-    let is_left_open_by_schema = !setting.schema.is_empty() && !is_metadata;
+    let is_left_open_by_schema =
+        !setting.schema.is_empty() && !is_metadata && setting.subject.is_none();
     let may_be_any_json = path.is_empty() && !facts.cx.is_kubernetes();
     if is_left_open_by_schema || may_be_any_json {
         return None;

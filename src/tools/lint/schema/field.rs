@@ -80,6 +80,12 @@ impl<'a> FieldSchema<'a> {
         Self { definitions }
     }
 
+    /// What a bare JSON Schema describes.
+    pub(crate) fn of_document(document: &'a Value) -> Self {
+        let node = document;
+        Self::new(vec![Definition { document, node }])
+    }
+
     fn nodes(&self) -> impl Iterator<Item = &'a Value> {
         self.definitions.iter().map(|definition| definition.node)
     }

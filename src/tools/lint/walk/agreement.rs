@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::inferred::{Derivation, Inferred};
 use super::walker::Walker;
+use crate::compiler::Purpose;
 use crate::options::Options;
 use crate::syntax::functions::SIGNATURES;
 use crate::syntax::modifiers::MODIFIERS;
@@ -38,6 +39,7 @@ fn check(source: &str, document: &Value) -> bool {
     let cx = LintContext {
         setting: &setting,
         source,
+        purpose: Purpose::Value,
         half: None,
         read_as: setting.dialect,
     };

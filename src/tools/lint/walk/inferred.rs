@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use crate::kubernetes::causes::rules::rule::Each;
 use crate::kubernetes::kinds::state_field::{CONDITION_REASON, CONDITION_TYPE};
 use crate::syntax::ast::Step;
 use crate::syntax::types::Types;
 use crate::tools::lint::knowledge;
 use crate::tools::lint::schema::FieldSchema;
 use crate::tools::lint::setting::LintContext;
+use crate::tools::lint::subject::{self, POD_OF_CONTAINER};
 use crate::tools::lint::wording::shown;
 
 /// Nothing is known deeper than this, which keeps each step's cost constant.
@@ -26,6 +28,17 @@ pub(crate) struct DocumentPlace<'a> {
     pub(crate) schema: FieldSchema<'a>,
     pub(crate) is_map: bool,
     pub(crate) is_in_map: bool,
+    /// What the document is, in the rule of a cause.
+    subject: Option<Each>,
+    /// Whether `path` starts at a container's Pod, so that all that is known of Pods applies.
+    is_in_pod: bool,
+}
+
+impl<'a> DocumentPlace<'a> {
+    fn written_path(&self) -> Vec<&'a str> {
+        let pod = self.is_in_pod.then_some(POD_OF_CONTAINER);
+        pod.into_iter().chain(self.path.iter().copied()).collect()
+    }
 }
 
 /// What was done to a value since it was read.
@@ -105,6 +118,8 @@ impl<'a> Inferred<'a> {
             schema,
             is_map: false,
             is_in_map: false,
+            subject: cx.setting.subject,
+            is_in_pod: false,
         };
         Self::read_at(place, types)
     }
@@ -133,8 +148,16 @@ impl<'a> Inferred<'a> {
             Some(outer) if outer.path.len() < DEEPEST => outer,
             _ => return Self::unknown(),
         };
+        // Nothing is known past a subject's wrong field, so that one mistake is reported once.
+        if cx.setting.subject.is_some() && key != "*" && outer.schema.lacks(key) {
+            return Self::unknown();
+        }
+        let enters_pod =
+            self.is_subject() && outer.subject == Some(Each::Container) && key == POD_OF_CONTAINER;
         let mut path = outer.path.clone();
-        path.push(key);
+        if !enters_pod {
+            path.push(key);
+        }
         let schema = match key {
             // A CRD can't describe `metadata`.
             "metadata" if outer.path.is_empty() && cx.is_kubernetes() => FieldSchema::default(),
@@ -149,6 +172,8 @@ impl<'a> Inferred<'a> {
         let place = DocumentPlace {
             is_map: schema.is_map() || knowledge::is_map(&path, record),
             is_in_map: outer.is_map,
+            subject: outer.subject,
+            is_in_pod: outer.is_in_pod || enters_pod,
             path,
             schema,
         };
@@ -160,6 +185,13 @@ impl<'a> Inferred<'a> {
 
     pub(crate) fn path(&self) -> Option<&[&'a str]> {
         Some(&self.place.as_ref()?.path)
+    }
+
+    /// Whether it is the whole subject of a cause.
+    pub(crate) fn is_subject(&self) -> bool {
+        self.place.as_ref().is_some_and(|place| {
+            place.subject.is_some() && place.path.is_empty() && !place.is_in_pod
+        })
     }
 
     /// The last key of its path.
@@ -209,8 +241,13 @@ impl<'a> Inferred<'a> {
     /// How a message refers to it.
     pub(crate) fn name(&self) -> String {
         let is_matches = self.derivation == Derivation::Filtered && self.types == Types::ARRAY;
-        match self.path() {
-            Some([]) => "the document".to_owned(),
+        let place = self.place.as_deref();
+        let written = place.map(DocumentPlace::written_path);
+        match written.as_deref() {
+            Some([]) => {
+                let each = place.and_then(|place| place.subject);
+                each.map_or("the document", subject::noun).to_owned()
+            }
             _ if is_matches => "the result of `#(...)#`".to_owned(),
             Some([list @ .., "#"]) => format!("an element of `{}`", shown(&list.join("."))),
             Some(path) => format!("`{}`", shown(&path.join("."))),

@@ -1,0 +1,82 @@
+//! Lints the `causes` of a rule file, each for its own subject.
+
+use std::collections::HashSet;
+
+use super::collector::FindingCollector;
+use super::field::YamlField;
+use crate::document::yaml::Node;
+use crate::kubernetes::causes::rules::rule::Field;
+use crate::kubernetes::causes::rules::rule_file::{CauseEntry, entries};
+use crate::tools::lint::analysis::check_for;
+use crate::tools::lint::finding::Finding;
+use crate::tools::lint::manifest::ManifestField;
+use crate::tools::lint::rules::{misspelt_cause, unquoted_message};
+use crate::tools::lint::setting::Setting;
+
+/// `names` has the causes of the file's earlier documents.
+pub(super) fn check(
+    root: Node<'_>,
+    names: &mut HashSet<String>,
+    collector: &mut FindingCollector<'_>,
+) {
+    let Some(causes) = root.get("causes") else {
+        return;
+    };
+    let fields = causes.items().flat_map(|cause| {
+        Field::ALL
+            .into_iter()
+            .filter_map(move |field| yaml_field(cause, field.name()))
+    });
+    if collector.report_swallowed(fields) {
+        return;
+    }
+    let entries = match entries(root) {
+        Ok(entries) => entries,
+        Err(error) => return collector.report_invalid(&error),
+    };
+    for entry in &entries {
+        if collector.is_full() {
+            break;
+        }
+        if !names.insert(entry.name.to_owned()) {
+            collector.report_invalid(&entry.second_of_its_name());
+        }
+        check_name(entry, collector);
+        check_expressions(entry, collector);
+    }
+}
+
+fn yaml_field<'y>(cause: Node<'y>, key: &'static str) -> Option<YamlField<'y>> {
+    ManifestField::of(cause, key, None).map(YamlField::member)
+}
+
+fn check_name(entry: &CauseEntry<'_>, collector: &mut FindingCollector<'_>) {
+    if let Some(field) = yaml_field(entry.node, "cause")
+        && let Some(problem) = misspelt_cause::problem(entry.name, field.value.span())
+    {
+        collector.add(Some(field), misspelt_cause::RULE.finding(problem));
+    }
+}
+
+fn check_expressions(entry: &CauseEntry<'_>, collector: &mut FindingCollector<'_>) {
+    let setting = Setting::of_cause(collector.config, entry.each);
+    for &(field, scalar) in &entry.expressions {
+        let Some(place) = yaml_field(entry.node, field.name()) else {
+            continue;
+        };
+        for finding in findings(field, scalar.text().unwrap_or_default(), &setting) {
+            collector.add_within(place, finding);
+        }
+    }
+}
+
+fn findings(field: Field, source: &str, setting: &Setting<'_>) -> Vec<Finding> {
+    let unit = field.unit(source);
+    if field == Field::Message && !setting.is_allowed(unquoted_message::RULE.name) {
+        let compiles = unit.check(&setting.config.options).is_ok();
+        if let Some(problem) = unquoted_message::problem(source, compiles, setting) {
+            return vec![unquoted_message::RULE.finding(problem)];
+        }
+    }
+    check_for(unit.purpose, setting, source)
+}
