@@ -20,12 +20,21 @@ pub struct Plane {
 
 impl Plane {
     pub fn start() -> Self {
+        Self::start_with(&[])
+    }
+
+    /// With a scheduler, more controllers and two Nodes of 4 CPUs.
+    pub fn start_full() -> Self {
+        Self::start_with(&["--full"])
+    }
+
+    fn start_with(options: &[&str]) -> Self {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let plane = Self {
             dir: TempDir::new().unwrap(),
             _turn: turn,
         };
-        plane.control("up");
+        succeed(plane.script("up").args(options));
         plane
     }
 
@@ -40,12 +49,7 @@ impl Plane {
     }
 
     pub fn control(&self, verb: &str) {
-        let output = self.script(verb).output().unwrap();
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        succeed(&mut self.script(verb));
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
@@ -221,6 +225,12 @@ impl Plane {
             json!({"phase": phase, "containerStatuses": [container]}),
         );
     }
+}
+
+fn succeed(script: &mut Command) {
+    let output = script.output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{stderr}");
 }
 
 impl Drop for Plane {

@@ -5,6 +5,7 @@
 )]
 
 mod args;
+mod errand;
 mod error;
 mod fetched;
 #[cfg(feature = "kube")]
@@ -17,6 +18,7 @@ mod unavailable;
 mod update;
 
 pub(super) use args::{ClusterArgs, SelectionArgs};
+pub(super) use errand::{Errand, Errands, Outcome};
 pub(super) use fetched::Gap;
 #[cfg(feature = "kube")]
 pub(super) use live::{Reader, fetch_job, watch};

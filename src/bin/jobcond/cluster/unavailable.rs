@@ -6,6 +6,7 @@ use jobcond::objects::Object;
 use jobcond::{Error, Limits};
 
 use super::args::ClusterArgs;
+use super::errand::{Errands, Outcome};
 use super::error::cluster_error;
 use super::fetched::Fetched;
 use super::log_request::LogRequest;
@@ -42,7 +43,8 @@ pub(crate) fn watch(
     _: Vec<Target>,
     _: WatchOptions,
     _: &Limits,
-) -> Result<Receiver<Update>, Error> {
+    _: impl Fn(Outcome) + Send + 'static,
+) -> Result<(Receiver<Update>, Errands), Error> {
     Err(refusal())
 }
 

@@ -1,6 +1,7 @@
 //! `jobcond wait`
 
 mod backlog;
+mod causes;
 mod deadline;
 mod kubectl_for;
 mod manifests;
@@ -17,12 +18,14 @@ use std::time::Duration;
 
 use jobcond::unstable::parse_duration;
 use jobcond::unstable::text::printable;
-use jobcond::{Error, Limits, Options};
+use jobcond::{Error, ErrorKind, Options};
 
 use super::cluster::{self, SelectionArgs, Target, WatchOptions};
 use super::judge::{self, Judge};
 use super::output::{Console, Exit, Failure};
 use super::report::{VerdictFormat, VerdictReport};
+use super::why::logs::LogArgs;
+use causes::{CauseOptions, Inquiry, Patience};
 use deadline::Deadline;
 use kubectl_for::{KubectlTest, TypeSpelling};
 use manifests::{ManifestArgs, ManifestReader};
@@ -33,10 +36,10 @@ use waiting::{WaitEnd, Waiting};
 /// Wait until objects have succeeded or one has failed, in a cluster or in a piped watch
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Exit status: 0 succeeded; 1 failed; 2 an error, or deleted unfinished; 3 timed out, or the input ended first; \
+    after_help = "Exit status: 0 succeeded; 1 failed, or stuck under --fail-if-stuck; 2 an error, or deleted unfinished; 3 timed out, or the input ended first; \
     130 or 143 stopped by a signal.\n\n\
     Examples:\n  jobcond wait job/train --timeout 2h\n  jobcond wait tfjobs -l sweep=lr -n research\n  \
-    jobcond wait -f release.yaml\n  \
+    jobcond wait -f release.yaml --fail-if-stuck --logs 20\n  \
     kubectl get job train -w -o json | jobcond wait -"
 )]
 pub(super) struct WaitArgs {
@@ -54,6 +57,13 @@ pub(super) struct WaitArgs {
     /// Give up after this long, as in `90s` or `1h30m`; 0 looks once [default: never]
     #[arg(long, value_name = "DURATION", value_parser = timeout, allow_hyphen_values = true)]
     timeout: Option<Duration>,
+
+    /// Give up once an object has been stuck for this long [default: 5m, or at once if it is hopeless]
+    #[arg(long, value_name = "DURATION", value_parser = timeout, num_args = 0..=1, require_equals = true)]
+    fail_if_stuck: Option<Option<Duration>>,
+
+    #[command(flatten)]
+    logs: LogArgs,
 
     /// kubectl's test as the success: `condition=TYPE[=STATUS]` or `jsonpath={PATH}[=VALUE]`; may be repeated
     #[arg(long = "for", value_name = "TEST", value_parser = KubectlTest::parse, conflicts_with = "success")]
@@ -90,8 +100,16 @@ pub(super) fn run(
     let judge = Judge::new(&judge_args, options, console)?;
     let mut waiting = Waiting::new(judge, TypeSpelling::new(&args.kubectl_tests));
     let signals = Signals::catch()?;
-    let limits = options.get_limits();
-    let end = follow(args, &mut waiting, deadline, &signals, limits, console);
+    let mut inquiry = None;
+    let end = follow(
+        args,
+        &mut waiting,
+        &mut inquiry,
+        deadline,
+        &signals,
+        options,
+        console,
+    );
     // Ctrl-C also ends the writer of a pipe, or a credential plugin, which may be noticed first.
     let end = signals.caught().map_or(end, Ok);
     console.set_progress(None);
@@ -106,8 +124,13 @@ pub(super) fn run(
     }
     report.flush(console)?;
 
-    let (exit, mut why) = match end? {
+    let end = match inquiry {
+        Some(inquiry) => inquiry.conclude(end?, &waiting, console),
+        None => end?,
+    };
+    let (exit, mut why) = match end {
         WaitEnd::Decided => return Ok(report.exit()),
+        WaitEnd::Stuck(why) => (Exit::Negative, why),
         WaitEnd::Undecided(why) => (Exit::Unfinished, why),
         WaitEnd::Stopped(exit, why) => (exit, why.to_owned()),
     };
@@ -121,14 +144,17 @@ pub(super) fn run(
     Ok(exit)
 }
 
+/// A wait in a cluster leaves its `inquiry` into the causes, to be concluded after the verdicts.
 fn follow(
     args: &WaitArgs,
     waiting: &mut Waiting,
+    inquiry: &mut Option<Inquiry>,
     deadline: Deadline,
     signals: &Signals,
-    limits: &Limits,
+    options: &Options,
     console: &mut Console,
 ) -> Result<WaitEnd, Failure> {
+    let limits = options.get_limits();
     if let [path] = &args.objects[..]
         && args.selection.flag().is_none()
         && (path == "-" || cluster::is_file(Path::new(path)))
@@ -136,6 +162,15 @@ fn follow(
         args.selection.cluster.warn_if_given(console);
         if args.create {
             console.warn("`--create` has no effect on a file or a pipe");
+        }
+        if args.logs.lines.is_some() {
+            console.warn("`--logs` has no effect on a file or a pipe");
+        }
+        if args.fail_if_stuck.is_some() {
+            let message = "`--fail-if-stuck` needs the Pods and Events of a cluster";
+            return Err(Error::new(ErrorKind::Cluster, message)
+                .with_help("name the objects, as in `job/train`, or pass a manifest with `-f`")
+                .into());
         }
         return stream::follow(path, waiting, deadline, signals, limits, console);
     }
@@ -153,13 +188,20 @@ fn follow(
     } else {
         named_targets(args)?
     };
-    let options = WatchOptions {
+    let watch_options = WatchOptions {
         is_patient: args.timeout.is_some(),
         awaits_creation: args.create,
     };
-    let updates = cluster::watch(&args.selection.cluster, targets, options, limits)?;
+    let cause_options = CauseOptions {
+        patience: args.fail_if_stuck.map(Patience),
+        logs: args.logs,
+    };
+    let cluster = &args.selection.cluster;
+    let (updates, started) =
+        Inquiry::start(cluster, targets, watch_options, cause_options, options)?;
+    let inquiry = inquiry.insert(started);
     Ok(watch::follow(
-        &updates, waiting, deadline, signals, console,
+        &updates, waiting, inquiry, deadline, signals, console,
     )?)
 }
 
@@ -171,7 +213,11 @@ fn named_targets(args: &WaitArgs) -> Result<Vec<Target>, Error> {
         )),
         words => Target::parse_all(words, &args.selection),
     };
+    let duration = args.objects.iter().find(|word| timeout(word).is_ok());
     targets.map_err(|error| match args.objects.first() {
+        _ if let (Some(None), Some(duration)) = (args.fail_if_stuck, duration) => {
+            error.with_help(format!("write `--fail-if-stuck={duration}`"))
+        }
         Some(first) if Path::new(first).exists() => error.with_help(format!(
             "to wait in the cluster for the objects of manifests, pass `-f {first}`"
         )),

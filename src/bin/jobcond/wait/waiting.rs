@@ -19,6 +19,8 @@ pub(super) enum WaitEnd {
     Decided,
     /// With what happened instead, such as "timed out after 10m".
     Undecided(String),
+    /// By `--fail-if-stuck`, with the reason.
+    Stuck(String),
     /// By a signal, with the exit status and the word for it.
     Stopped(Exit, &'static str),
 }

@@ -7,6 +7,7 @@ use jobcond::objects::{EventType, Object};
 use jobcond::unstable::input::already_checked;
 use jobcond::{Error, ErrorKind};
 
+use super::causes::Inquiry;
 use super::deadline::Deadline;
 use super::progress::{self, Spinner};
 use super::signals::Signals;
@@ -21,6 +22,7 @@ const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 pub(super) fn follow(
     updates: &Receiver<Update>,
     waiting: &mut Waiting,
+    inquiry: &mut Inquiry,
     deadline: Deadline,
     signals: &Signals,
     console: &mut Console,
@@ -35,15 +37,18 @@ pub(super) fn follow(
         waiting.start_document(false);
         match updates.recv_timeout(TICK) {
             Ok(Update::Seen(json)) => {
+                inquiry.observe(&json);
                 waiting.observe(object(&json, EventType::Modified), "", console)?;
             }
             Ok(Update::Gone { json, fate }) => {
+                inquiry.observe(&json);
                 waiting.observe(object(&json, EventType::Deleted), fate, console)?;
             }
             Ok(Update::Expected(object)) => waiting.expect(object),
             Ok(Update::Arrived(object)) => waiting.stop_expecting(&object),
             Ok(Update::Listed) => {
                 is_listed = true;
+                inquiry.all_are_seen();
                 // A slip in a name would otherwise show only at the timeout.
                 if !waiting.is_decided() && !deadline.is_one_look() {
                     progress::tell_of_absent(waiting, console);
@@ -65,6 +70,12 @@ pub(super) fn follow(
             waiting.tick()?;
             if waiting.is_decided() {
                 return Ok(WaitEnd::Decided);
+            }
+            // Out of contact, a workload may have finished unseen.
+            if lost.count == 0
+                && let Some(end) = inquiry.tick(waiting, console)
+            {
+                return Ok(end);
             }
             spinner.show(waiting, console);
         }

@@ -1,7 +1,7 @@
 //! `--logs`: the last lines of the container that failed.
 
-use jobcond::Error;
 use jobcond::unstable::causes::failed_run;
+use jobcond::{Error, ErrorKind};
 use serde::Serialize;
 
 use super::diagnosis::Diagnosis;
@@ -41,6 +41,12 @@ impl Log {
             lines: lines.into_iter().map(String::from).collect(),
             error,
         }
+    }
+
+    /// In place of one that could not be waited for.
+    pub(crate) fn late(request: &LogRequest) -> Self {
+        let message = "it didn't come in time; `jobcond why --logs` waits longer";
+        Self::new(request, Err(Error::new(ErrorKind::Cluster, message)))
     }
 }
 

@@ -23,6 +23,8 @@ impl Unseen {
         };
         if !self.types.contains(&plural) {
             self.types.push(plural);
+            // The answers come in any order.
+            self.types.sort();
             self.first_error.get_or_insert(error);
         }
     }

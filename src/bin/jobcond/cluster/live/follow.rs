@@ -23,6 +23,7 @@ use crate::cluster::update::Update;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+const POLLING_PAUSE: Duration = Duration::from_secs(5);
 
 /// An answer of 200 proves nothing, as an error may follow. A watch that lasts this long works.
 const TIME_TO_PROVE: Duration = Duration::from_secs(5);
@@ -31,7 +32,7 @@ const SHORTEST_WATCH: Duration = Duration::from_secs(1);
 
 pub(super) struct Follower<'a> {
     query: ObjectQuery<'a>,
-    session: &'a Session,
+    session: &'a Session<'a>,
     objects: BTreeMap<ObjectKey, LastSeen>,
     /// Those that the wait has been told to expect.
     expected: BTreeSet<ObjectKey>,
@@ -46,7 +47,7 @@ pub(super) struct Follower<'a> {
 }
 
 impl<'a> Follower<'a> {
-    fn new(query: ObjectQuery<'a>, session: &'a Session) -> Self {
+    fn new(query: ObjectQuery<'a>, session: &'a Session<'a>) -> Self {
         Self {
             query,
             session,
@@ -61,7 +62,7 @@ impl<'a> Follower<'a> {
     }
 
     /// Goes on from a listing, and expects the names that it lacks.
-    pub(super) fn start(listing: Listing<'a>, session: &'a Session) -> Self {
+    pub(super) fn start(listing: Listing<'a>, session: &'a Session<'a>) -> Self {
         let absent: Vec<_> = listing.absent().cloned().collect();
         let mut follower = Self {
             objects: listing.objects,
@@ -92,7 +93,7 @@ impl<'a> Follower<'a> {
     }
 
     /// Follows the objects. It returns only to give up.
-    pub(super) async fn run_all(followers: Vec<Self>, session: &Session) -> Result<(), Error> {
+    pub(super) async fn run_all(followers: Vec<Self>, session: &Session<'_>) -> Result<(), Error> {
         session.add_followers(followers.len());
         futures::future::try_join_all(followers.into_iter().map(Self::run)).await?;
         Ok(())
@@ -112,6 +113,13 @@ impl<'a> Follower<'a> {
                 if fault.is_forbidden() && self.query.is_shared() && !self.has_watched {
                     let session = self.session;
                     return Box::pin(Self::run_all(self.split(), session)).await;
+                }
+                // With no version, it is the List that was refused.
+                if fault.is_forbidden() && self.session.polls_if_refused && self.version.is_some() {
+                    self.version = None;
+                    self.end_outage();
+                    sleep(POLLING_PAUSE).await;
+                    continue;
                 }
                 asked_pause = fault.retry_after().unwrap_or_default();
                 self.on_fault(fault)?;

@@ -3,6 +3,7 @@
 mod config;
 mod connection;
 mod discovery;
+mod errands;
 mod events;
 mod fault;
 mod fetch;

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use k8s_openapi::api::core::v1::{Event, Pod};
+
 use super::connection::Connection;
 use super::discovery::Discovery;
 use super::list::{ObjectKey, ObjectQuery};
@@ -32,6 +34,10 @@ pub(super) async fn resolve<'t>(
         if !asked.insert(type_) {
             continue;
         }
+        if let Some(resource) = known_without_discovery(type_) {
+            types.resources.insert(type_, resource);
+            continue;
+        }
         match discovery.resolve(connection, type_).await {
             Ok(resolved) => {
                 types.warnings.extend(resolved.warning);
@@ -41,6 +47,17 @@ pub(super) async fn resolve<'t>(
         }
     }
     types
+}
+
+fn known_without_discovery(type_: &ObjectType) -> Option<ResourceType> {
+    let ObjectType::Kind { group, kind } = type_ else {
+        return None;
+    };
+    match (group.as_str(), kind.as_str()) {
+        ("", "Pod") => Some(ResourceType::built_in::<Pod>()),
+        ("", "Event") => Some(ResourceType::built_in::<Event>()),
+        _ => None,
+    }
 }
 
 /// The queries for the targets whose types have a resource, in the order of the targets.

@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
-use std::sync::mpsc::SyncSender;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 
@@ -19,9 +18,11 @@ const CROWDED_WATCH_SECONDS: u32 = 2;
 /// A busy namespace must not fill the log.
 const MOST_LATECOMERS_NAMED: usize = 5;
 
-pub(super) struct Session {
-    sender: SyncSender<Update>,
+pub(super) struct Session<'a> {
+    send: &'a dyn Fn(Update),
     pub(super) options: WatchOptions,
+    /// Whether objects that may be listed but not watched are listed again and again.
+    pub(super) polls_if_refused: bool,
     turns: Semaphore,
     followers: Cell<usize>,
     /// Those that have been warned of.
@@ -34,20 +35,27 @@ pub(super) struct Turn<'a> {
     pub(super) seconds: u32,
 }
 
-impl Session {
-    pub(super) fn new(sender: SyncSender<Update>, options: WatchOptions) -> Self {
+impl<'a> Session<'a> {
+    pub(super) fn new(send: &'a dyn Fn(Update), options: WatchOptions) -> Self {
         Self {
-            sender,
+            send,
             options,
+            polls_if_refused: false,
             turns: Semaphore::new(MOST_OPEN_WATCHES),
             followers: Cell::new(0),
             latecomers: RefCell::default(),
         }
     }
 
+    pub(super) fn polling_if_refused(self) -> Self {
+        Self {
+            polls_if_refused: true,
+            ..self
+        }
+    }
+
     pub(super) fn send(&self, update: Update) {
-        // Nobody listens once the wait is over, and then the process is about to end.
-        let _ = self.sender.send(update);
+        (self.send)(update);
     }
 
     /// Says, once, that an object which is not waited for has come to be among those selected.

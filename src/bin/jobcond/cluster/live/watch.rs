@@ -3,16 +3,19 @@
 use std::sync::mpsc::{self, Receiver};
 
 use futures::StreamExt;
+use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use jobcond::{Error, Limits};
 
 use super::connection::Connection;
 use super::discovery::Discovery;
+use super::errands::Runner;
 use super::follow::Follower;
 use super::listing::{self, LISTS_AT_ONCE, Listing};
 use super::plan;
 use super::runtime::block_on;
 use super::session::Session;
 use crate::cluster::args::ClusterArgs;
+use crate::cluster::errand::{Errand, Errands, Outcome};
 use crate::cluster::target::Target;
 use crate::cluster::update::{Update, WatchOptions};
 
@@ -20,28 +23,37 @@ use crate::cluster::update::{Update, WatchOptions};
 const QUEUED_UPDATES: usize = 16;
 
 /// Watches on a thread of its own, so that nothing it waits for can delay a timeout.
+/// `report` is told what comes of the errands.
 pub(crate) fn watch(
     args: &ClusterArgs,
     targets: Vec<Target>,
     options: WatchOptions,
     limits: &Limits,
-) -> Result<Receiver<Update>, Error> {
+    report: impl Fn(Outcome) + Send + 'static,
+) -> Result<(Receiver<Update>, Errands), Error> {
     let (sender, receiver) = mpsc::sync_channel(QUEUED_UPDATES);
     let (args, limits) = (args.clone(), *limits);
+    let (errand_sender, errands) = unbounded();
     std::thread::spawn(move || {
-        let session = Session::new(sender, options);
-        if let Err(error) = block_on(watch_all(&args, &targets, limits, &session)) {
+        // Nobody listens once the wait is over, and then the process is about to end.
+        let send = |update| drop(sender.send(update));
+        let session = Session::new(&send, options);
+        let work = watch_all(&args, &targets, limits, &session, errands, &report);
+        if let Err(error) = block_on(work) {
             session.send(Update::Failed(error));
         }
     });
-    Ok(receiver)
+    let send_errand = move |errand| drop(errand_sender.unbounded_send(errand));
+    Ok((receiver, Box::new(send_errand)))
 }
 
 async fn watch_all(
     args: &ClusterArgs,
     targets: &[Target],
     limits: Limits,
-    session: &Session,
+    session: &Session<'_>,
+    errands: UnboundedReceiver<Errand>,
+    report: &dyn Fn(Outcome),
 ) -> Result<(), Error> {
     let connection = Connection::open(args, limits)?;
     let mut discovery = Discovery::start(&connection).await?;
@@ -72,7 +84,16 @@ async fn watch_all(
     let followers = listings.into_iter().map(|it| Follower::start(it, session));
     let followers = followers.collect();
     session.send(Update::Listed);
-    Follower::run_all(followers, session).await
+    let runner = Runner {
+        connection: &connection,
+        discovery: discovery.into(),
+        report,
+    };
+    tokio::select! {
+        biased;
+        result = Follower::run_all(followers, session) => result,
+        () = runner.run(errands) => Ok(()),
+    }
 }
 
 fn check_found(listings: &[Listing<'_>]) -> Result<(), Error> {

@@ -1,0 +1,31 @@
+//! What a watch is asked for on the side, over the same connection, and what comes of that.
+
+use jobcond::Error;
+
+use super::log_request::LogRequest;
+use super::target::Target;
+
+/// Takes errands for as long as the watch lasts.
+pub(crate) type Errands = Box<dyn Fn(Errand) + Send>;
+
+pub(crate) enum Errand {
+    /// Follow these objects too. Nothing that goes wrong with them ends the watch.
+    Watch(Target),
+    Log(LogRequest),
+}
+
+pub(crate) enum Outcome {
+    /// The checked JSON of an object, with its `apiVersion` and `kind`.
+    Seen(Vec<u8>),
+    Gone(Vec<u8>),
+    /// It comes once for each target: every object has been seen, or there is no seeing them.
+    Listed,
+    /// The target's objects can't be listed.
+    Unseen(Target, Error),
+    /// Changes to some objects are being missed, until `Restored`.
+    Lost,
+    Restored,
+    /// Changes to the target's objects will be missed from now on.
+    Ended(Target, Error),
+    Log(LogRequest, Result<String, Error>),
+}

@@ -1,0 +1,55 @@
+//! `--fail-if-stuck`
+
+use std::time::{Duration, SystemTime};
+
+use jobcond::causes::{Cause, Outlook};
+use jobcond::unstable::text::short_duration;
+
+use super::announcer::Announcer;
+use crate::why::Diagnosis;
+
+/// Long enough for an autoscaler to add a node. The option's help and docs/wait.md state it.
+const USUAL_PATIENCE: Duration = Duration::from_secs(300);
+
+/// A cluster's times are cut to whole seconds, so a cause may be this much younger than it looks.
+const ROUNDING: Duration = Duration::from_secs(1);
+
+/// How long a workload may be stuck.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patience(pub(crate) Option<Duration>);
+
+impl Patience {
+    /// Says why to give up, if one of the running workloads has been stuck for too long.
+    pub(super) fn is_spent(
+        self,
+        diagnoses: &[Diagnosis],
+        announcer: &Announcer,
+        now: SystemTime,
+    ) -> Option<String> {
+        for diagnosis in diagnoses {
+            for cause in &diagnosis.causes {
+                if cause.outlook() != Outlook::Stuck {
+                    continue;
+                }
+                let name = cause.name();
+                if self.0.is_none() && cause.is_hopeless() {
+                    return Some(format!("gave up: {diagnosis} is stuck for good ({name})"));
+                }
+                let lasted = age(cause, now).max(announcer.seen_for(diagnosis, cause));
+                if lasted >= self.0.unwrap_or(USUAL_PATIENCE) {
+                    let lasted = short_duration(lasted);
+                    return Some(format!(
+                        "gave up: {diagnosis} has been stuck for {lasted} ({name})"
+                    ));
+                }
+            }
+        }
+        None
+    }
+}
+
+/// By the cluster's account, which goes back to before the wait began.
+fn age(cause: &Cause, now: SystemTime) -> Duration {
+    let age = cause.since().and_then(|it| now.duration_since(it).ok());
+    age.unwrap_or_default().saturating_sub(ROUNDING)
+}
