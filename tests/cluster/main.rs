@@ -1,5 +1,6 @@
 //! Tests against a real control plane on loopback. `.ci/cluster` installs one and runs them.
 
+mod causes;
 #[path = "../common/mod.rs"]
 mod common;
 mod credentials;

@@ -6,6 +6,9 @@ mod common;
 mod kubectl_for;
 #[cfg(feature = "kube")]
 mod mock;
+#[cfg(feature = "kube")]
+#[path = "../causes/objects.rs"]
+mod objects;
 mod process;
 #[cfg(unix)]
 mod signals;

@@ -1,6 +1,7 @@
 //! The commands that reach a cluster, on a stand-in for an API server.
 
 mod busy;
+mod causes;
 mod config;
 #[cfg(unix)]
 mod credentials;

@@ -67,6 +67,11 @@ impl Request {
         self.path.contains("watch=true")
     }
 
+    /// Whether it is for Events, or for Pods other than by name.
+    fn is_for_evidence(&self) -> bool {
+        self.path.contains("/events?") || (self.path.contains("/pods?") && self.name().is_none())
+    }
+
     /// The name in its field selector.
     pub fn name(&self) -> Option<&str> {
         self.path
@@ -95,7 +100,16 @@ impl Server {
         })
     }
 
+    /// It has no evidence, and leaves the requests for that out of its log.
     pub fn answering(answer: impl FnMut(&Request) -> Reply + Send + 'static) -> Self {
+        Self::new(answer, false)
+    }
+
+    pub fn with_evidence(answer: impl FnMut(&Request) -> Reply + Send + 'static) -> Self {
+        Self::new(answer, true)
+    }
+
+    fn new(answer: impl FnMut(&Request) -> Reply + Send + 'static, has_evidence: bool) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap().to_string();
         let context = |name, namespace| json!({"name": name, "context": {"cluster": "c", "user": "u", "namespace": namespace}});
@@ -112,7 +126,7 @@ impl Server {
             kubeconfig,
             log: Arc::clone(&log),
         };
-        std::thread::spawn(move || serve(&listener, answer, &log));
+        std::thread::spawn(move || serve(&listener, answer, has_evidence, &log));
         server
     }
 
@@ -162,6 +176,7 @@ impl Server {
 fn serve(
     listener: &TcpListener,
     mut answer: impl FnMut(&Request) -> Reply,
+    has_evidence: bool,
     log: &Mutex<Vec<Request>>,
 ) {
     let mut held_open = Vec::new();
@@ -169,8 +184,15 @@ fn serve(
         let Some(request) = read_request(&stream) else {
             continue;
         };
-        log.lock().unwrap().push(request.clone());
-        match answer(&request) {
+        let reply = if has_evidence || !request.is_for_evidence() {
+            log.lock().unwrap().push(request.clone());
+            answer(&request)
+        } else if request.is_watch() {
+            Reply::Silence
+        } else {
+            list(&[])
+        };
+        match reply {
             Reply::Whole(code, body) => respond(stream, code, "", &body, body.len()),
             Reply::Later(code, seconds) => {
                 respond(stream, code, &format!("Retry-After: {seconds}\r\n"), "", 0);

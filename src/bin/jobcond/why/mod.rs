@@ -107,6 +107,9 @@ pub(super) fn run(
             }
         }
     };
+    if !is_survey && args.inputs.is_empty() && answer.diagnoses.is_empty() && console.had_errors() {
+        console.aside("to ask a cluster instead of standard input, pass `-n NAMESPACE` or `-A`");
+    }
     print(&answer, args, options, console)
 }
 

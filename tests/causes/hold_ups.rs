@@ -1,0 +1,362 @@
+//! The causes that hold a workload up, and what only looks like them.
+
+use serde_json::{Value, json};
+
+use crate::objects::*;
+
+fn pending(reason: &str, message: &str) -> Value {
+    pod_with("a", "Pending", &[waiting(reason, message)])
+}
+
+fn server(container: Value) -> Value {
+    pod_with("a", "Running", &[container]).spec(json!({"restartPolicy": "Always"}))
+}
+
+#[test]
+fn a_waiting_reason_names_its_cause() {
+    for (reason, cause) in [
+        ("InvalidImageName", "InvalidImage"),
+        ("ErrImageNeverPull", "InvalidImage"),
+        ("ErrImagePull", "ImagePull"),
+        ("ImagePullBackOff", "ImagePull"),
+        ("RegistryUnavailable", "ImagePull"),
+        ("CreateContainerConfigError", "ContainerConfig"),
+        ("CreateContainerError", "ContainerStart"),
+        ("PostStartHookError", "ContainerStart"),
+        ("CrashLoopBackOff", "CrashLoop"),
+    ] {
+        let found = finds(
+            &job(),
+            &[pending(reason, "why")],
+            &format!("{cause} x1 main"),
+        );
+        assert_eq!(found[0].message(), Some("why"));
+        assert_eq!(found[0].is_hopeless(), cause == "InvalidImage");
+    }
+    for reason in ["ContainerCreating", "PodInitializing"] {
+        finds(&job(), &[pending(reason, "")], "");
+    }
+}
+
+#[test]
+fn a_pull_has_the_registrys_words_and_the_time_of_its_first_failure() {
+    let pod = pending("ImagePullBackOff", "Back-off pulling image");
+    let failure = container_event(&pod, "Failed", "Failed to pull image \"x\": denied", 40)
+        .with(json!({"lastTimestamp": at(900)}));
+    let back_off = container_event(&pod, "BackOff", "Back-off pulling image \"x\"", 950);
+    let found = finds(&job(), &[pod, failure, back_off], "ImagePull x1 main");
+    assert_eq!(
+        found[0].message(),
+        Some("Failed to pull image \"x\": denied")
+    );
+    assert_eq!(found[0].since(), Some(time(40)));
+}
+
+#[test]
+fn a_rate_limit_message_is_withheld_as_it_quotes_a_token() {
+    let said = "Failed to pull image: You have reached your pull rate limit as 'me': dckr_secret";
+    let pod = pending("ImagePullBackOff", "Back-off");
+    let in_event = container_event(&pod, "Failed", said, 40);
+    for related in [vec![pod, in_event], vec![pending("ErrImagePull", said)]] {
+        let found = finds(&job(), &related, "ImagePull x1 main");
+        let message = found[0].message().unwrap();
+        assert!(message.contains("rate limit") && !message.contains("dckr_"));
+    }
+}
+
+#[test]
+fn a_later_problem_does_not_date_from_one_that_has_cleared() {
+    let pod = pending("CreateContainerConfigError", "secret \"s\" not found");
+    let related = [
+        container_event(&pod, "Failed", "Failed to pull image \"x\"", 10),
+        container_event(&pod, "Failed", "Error: ErrImagePull", 10),
+        container_event(&pod, "Pulled", "Successfully pulled image", 990),
+        container_event(&pod, "Failed", "Error: secret \"s\" not found", 990),
+        pod,
+    ];
+    let found = finds(&job(), &related, "ContainerConfig x1 main");
+    assert_eq!(found[0].since(), Some(time(990)));
+}
+
+#[test]
+fn a_crash_loop_lasts_through_each_crash() {
+    let crashed =
+        |restarts| exited("main", "Error", 1, 990).with(json!({"restartCount": restarts}));
+    let expected = "CrashLoop x1 main 1; ContainerFailed x1 main 1";
+    finds(&job(), &[server(crashed(2))], expected);
+    finds(&job(), &[server(crashed(0))], "ContainerFailed x1 main 1");
+
+    let backing_off =
+        waiting("CrashLoopBackOff", "back-off").with(json!({"lastState": exit("Error", 137, 990)}));
+    let pod = server(backing_off);
+    let probe = container_event(&pod, "Unhealthy", "Liveness probe failed: timeout", 980);
+    let found = finds(&job(), &[pod, probe], "CrashLoop x1 main 137");
+    assert_eq!(found[0].message(), Some("Liveness probe failed: timeout"));
+}
+
+#[test]
+fn a_server_that_is_not_ready_is_given_time() {
+    let unready = |started| running("main", started).with(json!({"ready": false}));
+    let probe =
+        |seconds| container_event(&pod("a"), "Unhealthy", "Readiness probe failed", seconds);
+    finds(
+        &job(),
+        &[server(unready(900)), probe(910)],
+        "NotReady x1 main",
+    );
+    finds(&job(), &[server(unready(990)), probe(995)], "");
+    finds(&job(), &[server(unready(900)), probe(800)], "");
+    finds(&job(), &[server(running("main", 900)), probe(910)], "");
+    let of_job = pod_with("a", "Running", &[unready(900)]);
+    finds(&job(), &[of_job, probe(910)], "");
+
+    let probed = |delay| json!({"containers": [{"name": "main", "readinessProbe": {"initialDelaySeconds": delay}}]});
+    finds(
+        &job(),
+        &[server(unready(100)).spec(probed(0))],
+        "NotReady x1 main",
+    );
+    finds(&job(), &[server(unready(100)).spec(probed(900))], "");
+}
+
+#[test]
+fn a_sidecar_is_told_from_a_slower_worker() {
+    let done = |name, seconds| exited(name, "Completed", 0, seconds);
+    for (containers, expected) in [
+        (
+            vec![done("load", 900), running("cloud-sql-proxy", 2)],
+            "SidecarRunning x1 cloud-sql-proxy",
+        ),
+        (
+            vec![done("main", 900), running("db", 2)],
+            "SidecarRunning x1 db",
+        ),
+        (vec![done("load", 990), running("istio-proxy", 2)], ""),
+        (vec![done("shard-a", 100), running("shard-b", 2)], ""),
+        (
+            vec![
+                done("shard-a", 100),
+                running("shard-b", 2),
+                running("istio-proxy", 2),
+            ],
+            "",
+        ),
+        (vec![done("main", 100), running("wait", 2)], ""),
+        (vec![done("step-get", 100), running("step-build", 2)], ""),
+        (
+            vec![done("vault-agent", 100), running("metrics-collector", 2)],
+            "",
+        ),
+    ] {
+        finds(&job(), &[pod_with("a", "Running", &containers)], expected);
+    }
+}
+
+#[test]
+fn a_pod_without_a_node() {
+    finds(
+        &job(),
+        &[unschedulable_pod("a"), unschedulable_pod("b")],
+        "Unschedulable x2",
+    );
+
+    let nominated = |seconds| {
+        let no_node = condition("PodScheduled", "False", "Unschedulable", "", seconds);
+        unschedulable_pod("a").status(json!({"nominatedNodeName": "n", "conditions": [no_node]}))
+    };
+    let told = event(&pod("a"), "FailedScheduling", "no room", 990);
+    finds(&job(), &[nominated(990), told], "");
+    finds(&job(), &[nominated(100)], "Unschedulable x1");
+
+    let untried = |scheduler, created| {
+        pod("a")
+            .spec(json!({"nodeName": null, "schedulerName": scheduler}))
+            .created(created)
+    };
+    finds(&job(), &[untried("typo", 970)], "Unschedulable x1");
+    finds(&job(), &[untried("typo", 995)], "");
+    finds(&job(), &[untried("default-scheduler", 970)], "");
+}
+
+#[test]
+fn volumes_and_the_sandbox_count_until_a_container_starts() {
+    let creating = pending("ContainerCreating", "");
+    let told = |reason, message, seconds| event(&creating, reason, message, seconds);
+    let attach = told("FailedAttachVolume", "Multi-Attach error", 10);
+    let summary = told(
+        "FailedMount",
+        "Unable to attach or mount volumes: timed out",
+        130,
+    );
+    let related = [creating.clone(), attach.clone(), summary];
+    let found = finds(&job(), &related, "VolumeMount x1");
+    assert_eq!(found[0].message(), Some("Multi-Attach error"));
+
+    let sandbox = told("FailedCreatePodSandBox", "no IP", 10);
+    finds(&job(), &[creating.clone(), sandbox.clone()], "Sandbox x1");
+    for problem in [attach, sandbox] {
+        let pulling = container_event(&creating, "Pulling", "", 20);
+        finds(&job(), &[creating.clone(), problem.clone(), pulling], "");
+        finds(
+            &job(),
+            &[pod_with("a", "Running", &[running("main", 5)]), problem],
+            "",
+        );
+    }
+}
+
+#[test]
+fn a_refused_pod_counts_until_one_is_created() {
+    let quota = |seconds| {
+        event(
+            &job(),
+            "FailedCreate",
+            "forbidden: exceeded quota: gpus",
+            seconds,
+        )
+    };
+    let invalid = |seconds| {
+        event(
+            &job(),
+            "FailedCreate",
+            "forbidden: failed quota: must specify cpu",
+            seconds,
+        )
+    };
+    let created = |seconds| event(&job(), "SuccessfulCreate", "Created pod: x", seconds);
+    finds(&job(), &[invalid(10), quota(20)], "QuotaExceeded x0");
+    finds(&job(), &[quota(10), invalid(20)], "PodRejected x0");
+    finds(&job(), &[quota(10), created(20)], "");
+    finds(&job(), &[quota(10), pod("a").created(20)], "");
+    finds(&job().status(json!({"active": 1})), &[quota(10)], "");
+    finds(
+        &job().spec(json!({"suspend": true})),
+        &[quota(10)],
+        "Suspended x0",
+    );
+
+    let repeated = quota(10).with(json!({"lastTimestamp": at(900)}));
+    let found = finds(&job(), &[repeated, created(800)], "QuotaExceeded x0");
+    assert_eq!(found[0].since(), Some(time(800)));
+}
+
+#[test]
+fn other_controllers_say_it_in_their_own_way() {
+    let said = "pods \"x\" is forbidden: exceeded quota: q";
+    let deployment = object("apps/v1", "Deployment", "web")
+        .spec(json!({"replicas": 1}))
+        .status(json!({"replicas": 1, "conditions": [condition("ReplicaFailure", "True", "FailedCreate", said, 5)]}));
+    let task = object("tekton.dev/v1", "TaskRun", "t")
+        .status(json!({"conditions": [condition("Succeeded", "Unknown", "ExceededResourceQuota", said, 5)]}));
+    let workflow = object("argoproj.io/v1alpha1", "Workflow", "w").status(
+        json!({"phase": "Running", "nodes": {"w-1": {"phase": "Pending", "message": said}}}),
+    );
+    let training = object("kubeflow.org/v1", "PyTorchJob", "p");
+    let told = [event(&training, "FailedCreatePod", said, 5)];
+    for workload in [deployment, task, workflow, training] {
+        let found = finds(&workload, &told, "QuotaExceeded x0");
+        assert_eq!(found[0].message(), Some(said));
+    }
+}
+
+#[test]
+fn a_queue_explains_a_suspension_and_a_gate() {
+    let suspended = job().spec(json!({"suspend": true}));
+    let queued = |conditions: Value| {
+        let workload = object("kueue.x-k8s.io/v1beta2", "Workload", "w").owned_by(&job());
+        workload.status(json!({"conditions": conditions}))
+    };
+    let pending = queued(json!([condition(
+        "QuotaReserved",
+        "False",
+        "Pending",
+        "no quota",
+        5
+    )]));
+    let found = finds(&suspended, std::slice::from_ref(&pending), "Queued x0");
+    assert_eq!(found[0].message(), Some("no quota"));
+    finds(&suspended, &[queued(json!([]))], "Queued x0");
+    finds(
+        &job(),
+        &[queued(json!([condition("Admitted", "True", "", "", 5)]))],
+        "",
+    );
+    let label = json!({"labels": {"kueue.x-k8s.io/queue-name": "q"}});
+    finds(&suspended.metadata(label), &[], "Queued x0");
+
+    let gated = pod("a").spec(json!({"nodeName": null, "schedulingGates": [{"name": "g"}]}));
+    finds(&job(), std::slice::from_ref(&gated), "SchedulingGated x1");
+    finds(&job(), &[gated, pending], "Queued x0");
+}
+
+#[test]
+fn stuck_comes_before_waiting_and_waiting_before_ended() {
+    let gated = pod("b").spec(json!({"schedulingGates": [{"name": "g"}]}));
+    let related = [
+        failed_pod("a", "Error", 1, 9),
+        gated,
+        unschedulable_pod("c"),
+    ];
+    let expected = "Unschedulable x1; SchedulingGated x1; ContainerFailed x1 main 1";
+    finds(&job(), &related, expected);
+}
+
+#[test]
+fn a_command_that_does_not_exist_counts_until_a_later_pod_runs() {
+    let broken = |name, created| failed_pod(name, "StartError", 128, created + 2).created(created);
+    let both = [broken("a", 0), broken("b", 20)];
+    finds(&job(), &both, "ContainerStart x2 main 128");
+    finds(
+        &failed_job("BackoffLimitExceeded"),
+        &both,
+        "ContainerStart x2 main 128",
+    );
+    let healthy = pod_with("b", "Running", &[running("main", 21)]).created(20);
+    finds(&job(), &[broken("a", 0), healthy], "");
+}
+
+#[test]
+fn the_events_of_a_pod_that_is_gone_explain_a_deadline() {
+    let gone = pod("etl-x");
+    let created = event(&job(), "SuccessfulCreate", "Created pod: etl-x", 1);
+    for (reason, message, expected) in [
+        ("Failed", "Failed to pull image \"x\"", "ImagePull x1 main"),
+        (
+            "InspectFailed",
+            "Failed to apply default image tag",
+            "InvalidImage x1 main",
+        ),
+        (
+            "Failed",
+            "Error: secret \"s\" not found",
+            "ContainerConfig x1 main",
+        ),
+        (
+            "Failed",
+            "Error: executable file not found",
+            "ContainerStart x1 main",
+        ),
+        (
+            "BackOff",
+            "Back-off restarting failed container",
+            "CrashLoop x1 main",
+        ),
+        ("FailedMount", "no such claim", "VolumeMount x1"),
+    ] {
+        let related = [
+            created.clone(),
+            container_event(&gone, reason, message, 400),
+        ];
+        let found = finds(&failed_job("DeadlineExceeded"), &related, expected);
+        assert_eq!(found[0].message(), Some(message));
+        finds(&job(), &related, "");
+    }
+
+    let no_node = event(&gone, "FailedScheduling", "no room", 5);
+    let scheduled = event(&gone, "Scheduled", "", 9);
+    finds(
+        &failed_job("DeadlineExceeded"),
+        &[created, no_node, scheduled],
+        "",
+    );
+}
