@@ -90,4 +90,6 @@ mod manual {
     struct Rules;
     #[doc = include_str!("../docs/wait.md")]
     struct Wait;
+    #[doc = include_str!("../docs/why.md")]
+    struct Why;
 }

@@ -119,3 +119,13 @@ fn an_error_at_run_time_names_the_object_the_cause_and_the_key() {
     let expected = "Pod a: `since` of the cause BadInput: `main` is not a timestamp";
     assert_eq!(error.message(), expected);
 }
+
+#[test]
+fn the_manual_has_a_row_for_each_built_in_cause() {
+    let file = rules().to_yaml();
+    for rule in file.split("  - cause: ").skip(1) {
+        let (name, rest) = rule.split_once("\n    outlook: ").unwrap();
+        let row = format!("| `{name}` | {} |", rest.lines().next().unwrap());
+        assert!(include_str!("../../docs/why.md").contains(&row), "{row}");
+    }
+}

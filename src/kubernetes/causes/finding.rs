@@ -23,6 +23,8 @@ pub(super) struct Finding<'r> {
 pub(super) struct FoundIn {
     pub(super) name: String,
     pub(super) exit: Option<WhichRun>,
+    /// Whether that exit is what stopping a container gives.
+    pub(super) was_stopped: bool,
     pub(super) restarts: u32,
 }
 

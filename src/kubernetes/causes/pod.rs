@@ -19,8 +19,9 @@ use crate::kubernetes::times::last_exit;
 /// The document of each container has the whole Pod in it.
 const MOST_CONTAINERS: usize = 256;
 
-/// What a process that is sent SIGTERM exits with.
+/// What a process exits with when it is sent SIGTERM, and SIGKILL.
 pub(super) const TERMINATED: i64 = 143;
+const KILLED: i64 = 137;
 
 struct Container<'p> {
     name: Cow<'p, str>,
@@ -41,6 +42,7 @@ pub(super) fn findings<'r>(
             finding.container = Some(FoundIn {
                 name: container.name.to_string(),
                 exit: container.exit,
+                was_stopped: looks_stopped(container.parts.exit),
                 restarts: number_member(container.parts.status, "restartCount").unwrap_or(0),
             });
             found.push(finding);
@@ -168,4 +170,9 @@ fn is_due_to_deletion(pod: &Record, exit: &[u8]) -> bool {
         Some(finished) => finished > deletion || (finished == deletion && was_terminated),
         None => true,
     }
+}
+
+fn looks_stopped(exit: &[u8]) -> bool {
+    matches!(number_member(exit, "exitCode"), Some(TERMINATED | KILLED))
+        && text_member(exit, "reason").is_none_or(|reason| reason != "OOMKilled")
 }

@@ -19,9 +19,6 @@ use crate::kubernetes::times::{Times, last_exit};
 use crate::kubernetes::verdict::{State, Verdict};
 use crate::text::abridged;
 
-/// What a process that is sent SIGKILL exits with.
-const KILLED: i64 = 137;
-
 /// A finding, and the member that it is in.
 pub(super) struct Located<'a> {
     pub(super) finding: Finding<'a>,
@@ -143,10 +140,10 @@ fn drop_endings_due_to_failure(
     // A node's clock may be ahead, so a late ending stays if nothing else explains the failure.
     let is_explained = has_timed_out(verdict) || !found.iter().all(is_late);
     found.retain(|it| {
-        let is_signalled = it.finding.since > Some(failure)
-            && matches!(it.finding.exit_code, Some(TERMINATED | KILLED))
-            && it.finding.limit.is_none();
-        !(is_late(it) && (is_explained || is_signalled))
+        let container = it.finding.container.as_ref();
+        let was_stopped =
+            it.finding.since > Some(failure) && container.is_some_and(|it| it.was_stopped);
+        !(is_late(it) && (is_explained || was_stopped))
     });
 }
 

@@ -175,7 +175,10 @@ const SIDECAR_RUNNING: Expressions = &[
         When,
         concat!(
             r#"exists(state.running) && !init && !deleted && pod.spec.restartPolicy != "Always"
-&& any(pod.status.containerStatuses, age(state.terminated.finishedAt) > 60)
+&& any(pod.status.containerStatuses, age(state.terminated.finishedAt) > 60
+  && !"#,
+            is_sidecar!(),
+            r#")
 && !any(pod.status.containerStatuses, name == "wait" && exists(state.running))
 && (any(pod.status.containerStatuses, name == "main" && age(state.terminated.finishedAt) > 60)
   || all(pod.status.containerStatuses, age(state.terminated.finishedAt) > 60
