@@ -31,12 +31,6 @@ pub fn top_level(evidence: &Evidence, workloads: &[usize]) -> Result<Vec<usize>>
     evidence.top_level(workloads)
 }
 
-/// Whether the object at this position owns a Pod, at any depth.
-pub fn has_pods(evidence: &Evidence, position: usize) -> bool {
-    let owned = evidence.owned_by([&evidence.records[position]]);
-    owned.iter().any(|&owned| evidence.records[owned].is_pod())
-}
-
 /// The groups and kinds of absent objects that may stand between a workload and a cause.
 pub fn kinds_missing(evidence: &Evidence) -> BTreeSet<(&str, &str)> {
     evidence.kinds_missing()

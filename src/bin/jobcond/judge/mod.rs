@@ -5,6 +5,7 @@ mod chosen;
 mod files;
 mod hold_ups;
 mod slips;
+mod unruled;
 
 use jobcond::causes::CauseRules;
 use jobcond::unstable::lint::{Overlay, resolve_kind};
@@ -17,6 +18,7 @@ pub(crate) use args::JudgeArgs;
 use chosen::ChosenRule;
 pub(crate) use files::load_each;
 use hold_ups::HoldUps;
+pub(crate) use unruled::Unruled;
 
 const NO_RULE_HELP: &str = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`; \
     `jobcond rules` shows the built-in ones";

@@ -6,13 +6,13 @@ use std::ops::ControlFlow;
 use jobcond::causes::Evidence;
 use jobcond::kinds::{self, Pods};
 use jobcond::objects::qualified_kind;
-use jobcond::unstable::causes::{add, has_pods, object_at, top_level};
+use jobcond::unstable::causes::{add, object_at, top_level};
 use jobcond::unstable::text::{abridged, listed};
 use jobcond::{Error, Options, State};
 
 use super::diagnosis::Diagnosis;
 use crate::input::{Event, Place, PlacedObject, Source};
-use crate::judge::Judge;
+use crate::judge::{Judge, Unruled};
 use crate::output::{Console, Failure};
 
 const MOST_KINDS_NAMED: usize = 5;
@@ -21,8 +21,10 @@ pub(crate) struct Case {
     pub(super) evidence: Evidence,
     /// Those that have a rule, by their positions in the evidence.
     workloads: BTreeMap<usize, Place<'static>>,
-    /// The other objects that aren't Events.
+    /// The objects of custom kinds with no rule.
     unruled: BTreeMap<usize, Place<'static>>,
+    /// The other objects that aren't Events, such as ReplicaSets.
+    inert: BTreeMap<usize, Place<'static>>,
     has_pods: bool,
     has_events: bool,
     /// The name of the source that was last read from.
@@ -36,6 +38,7 @@ impl Case {
             evidence: Evidence::with_limits(options.get_limits()),
             workloads: BTreeMap::new(),
             unruled: BTreeMap::new(),
+            inert: BTreeMap::new(),
             has_pods: false,
             has_events: false,
             source_name: "",
@@ -75,21 +78,27 @@ impl Case {
             self.source_name = object.place.source().to_owned().leak();
         }
         let place = object.place.in_source(self.source_name);
-        let has_rule = judge
-            .rules()
-            .rule_for(object.group(), object.kind())
-            .is_ok();
-        if has_rule || judge.has_rule_for_any_kind() {
-            self.workloads.insert(position, place);
-        } else {
-            self.unruled.insert(position, place);
-        }
+        let rules = judge.rules();
+        let unruled = match object.group().zip(object.kind()) {
+            Some((group, kind)) if rules.get(group, kind).is_none() => {
+                Some(Unruled::of(group, kind, rules))
+            }
+            _ => None,
+        };
+        // A slip, or an object with no kind, gets its error when it is judged.
+        let objects = match unruled {
+            Some(Unruled::Inert) => &mut self.inert,
+            Some(Unruled::Custom) if !judge.has_rule_for_any_kind() => &mut self.unruled,
+            Some(Unruled::Custom | Unruled::Slip) | None => &mut self.workloads,
+        };
+        objects.insert(position, place);
         Ok(())
     }
 
-    /// Takes the objects that have no rule for workloads too, so that each gets an error.
+    /// Takes the objects that have no rule for workloads too, so that each gets a verdict or an error.
     pub(super) fn insist_on_all(&mut self) {
         self.workloads.append(&mut self.unruled);
+        self.workloads.append(&mut self.inert);
     }
 
     /// The top-level workloads with their verdicts, but no causes yet. An error about one hides no other.
@@ -140,7 +149,7 @@ impl Case {
         console: &mut Console,
     ) -> Result<Vec<Diagnosis>, Error> {
         if self.workloads.is_empty() {
-            self.workloads.extend(self.unruled.pop_first());
+            self.insist_on_all();
         }
         let judged = self.judge(judge, console)?;
         self.explain(judged, judge, console)
@@ -148,7 +157,7 @@ impl Case {
 
     /// Says what the input lacks, if a cause may have been missed for it.
     pub(crate) fn warn_of_gaps(&self, diagnoses: &[Diagnosis], console: &mut Console) {
-        self.warn_of_unruled_owners(console);
+        self.warn_of_unruled_kinds(console);
         let unexplained = diagnoses
             .iter()
             .filter(|it| it.causes.is_empty() && it.verdict.state() != State::Succeeded);
@@ -171,27 +180,26 @@ impl Case {
         }
     }
 
-    /// Their Pods are shown as workloads of their own, which needs explaining.
-    fn warn_of_unruled_owners(&self, console: &mut Console) {
+    /// Names the custom kinds that would be top-level workloads if they had a rule.
+    fn warn_of_unruled_kinds(&self, console: &mut Console) {
+        if self.unruled.is_empty() {
+            return;
+        }
         let mut kinds = BTreeSet::new();
         let candidates = self.unruled.keys().chain(self.workloads.keys());
         let candidates: Vec<_> = candidates.copied().collect();
         for position in top_level(&self.evidence, &candidates).unwrap_or_default() {
             let object = object_at(&self.evidence, position);
-            let (group, kind) = (object.group().unwrap_or_default(), object.kind());
-            let is_custom = group.contains('.');
-            if is_custom
-                && self.unruled.contains_key(&position)
-                && has_pods(&self.evidence, position)
+            if self.unruled.contains_key(&position)
+                && let Some((group, kind)) = object.group().zip(object.kind())
             {
-                let kind = qualified_kind(group, kind.unwrap_or_default());
-                kinds.insert(abridged(&kind, 100).into_owned());
+                kinds.insert(abridged(&qualified_kind(group, kind), 100).into_owned());
             }
         }
         let kinds: Vec<_> = kinds.into_iter().take(MOST_KINDS_NAMED).collect();
         if !kinds.is_empty() {
             console.warn(&format!(
-                "there is no rule for {}, so what it owns is shown by itself; \
+                "there is no rule for {}, so only what it owns is shown; \
                 pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`",
                 listed(&kinds, "or")
             ));

@@ -213,7 +213,8 @@ fn fill(
             finding.since = real_time(time.ok_or_else(|| is_not("a time"))?);
         }
         Field::ExitCode => {
-            finding.exit_code = Some(text.parse().map_err(|_| is_not("a whole number"))?);
+            let code = text.parse::<f64>().ok().filter(|code| code.fract() == 0.0);
+            finding.exit_code = Some(code.ok_or_else(|| is_not("a whole number"))? as i64);
         }
         Field::Limit if is_string => finding.limit = Some(text.into_owned()),
         Field::Limit => {

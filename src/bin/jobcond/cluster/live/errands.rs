@@ -38,7 +38,7 @@ impl Runner<'_> {
                 (self.report)(Outcome::Log(request, log));
             }
         };
-        errands.for_each_concurrent(None, |it| run_one(it)).await;
+        errands.for_each_concurrent(None, run_one).await;
     }
 
     async fn watch(&self, target: Target) {

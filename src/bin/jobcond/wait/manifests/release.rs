@@ -3,37 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jobcond::objects::qualified_kind;
-use jobcond::unstable::text::{abridged, closest, listed};
+use jobcond::unstable::text::{abridged, listed};
 use jobcond::{Error, ErrorKind};
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::cluster::Target;
 use crate::input::PlacedObject;
-use crate::judge::Judge;
+use crate::judge::{Judge, Unruled};
 use crate::output::Console;
-
-/// The API server's groups that end in `.k8s.io`. Others with that ending are add-ons.
-const OWN_GROUPS: [&str; 18] = [
-    "admissionregistration",
-    "apiextensions",
-    "apiregistration",
-    "authentication",
-    "authorization",
-    "certificates",
-    "coordination",
-    "discovery",
-    "events",
-    "flowcontrol.apiserver",
-    "internal.apiserver",
-    "networking",
-    "node",
-    "rbac.authorization",
-    "resource",
-    "scheduling",
-    "storage",
-    "storagemigration",
-];
 
 /// Bounds the memory of manifests that never end.
 const MOST_OBJECTS: usize = 200_000;
@@ -81,12 +59,7 @@ impl<'a> Release<'a> {
             self.targets.push(target?);
             return Ok(());
         }
-        // A slip in the group or the kind must not turn a Job into something to pass over in silence.
-        let may_be_slip = rules.iter().any(|(known_group, known, _)| {
-            known.eq_ignore_ascii_case(kind)
-                || (known_group == group && closest(kind, [known]).is_some())
-        });
-        if is_kubernetes_own(group) && !may_be_slip {
+        if Unruled::of(group, kind, rules) == Unruled::Inert {
             self.inert_kinds.insert(abridged(kind, 60).into_owned());
             self.inert.push(target);
         } else if self.judge.has_rule_for_any_kind() {
@@ -173,10 +146,4 @@ fn check_names_are_strings(object: &PlacedObject<'_>) -> Result<(), Error> {
         }
     }
     Ok(())
-}
-
-/// A custom resource's group must have a dot.
-fn is_kubernetes_own(group: &str) -> bool {
-    let start = group.strip_suffix(".k8s.io");
-    !group.contains('.') || start.is_some_and(|start| OWN_GROUPS.contains(&start))
 }
