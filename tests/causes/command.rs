@@ -111,6 +111,18 @@ fn a_custom_kind_needs_only_a_verdict() {
 }
 
 #[test]
+fn a_workload_with_a_slip_in_its_type_is_not_passed_over() {
+    for slip in [
+        json!({"kind": "job"}),
+        json!({"kind": "Ｊob"}),
+        json!({"apiVersion": null}),
+    ] {
+        let run = why(&["-o", "json"], &[named(job(), "fine"), job().with(slip)]);
+        assert_eq!((run.status, names(&run)), (2, vec![json!("fine")]));
+    }
+}
+
+#[test]
 fn it_says_what_the_input_lacks() {
     let run = why(&[], &[failed_job("Why")]);
     assert!(run.stdout.contains("no cause found"), "{run:?}");

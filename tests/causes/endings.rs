@@ -29,6 +29,14 @@ fn an_exit_has_its_code_message_time_and_limit() {
             "container": "main", "exitCode": 137, "since": at(70), "limit": "1Gi", "hopeless": false}])
     );
 
+    let as_float = json!({"state": {"terminated": {"exitCode": 3.0}}});
+    let pod = pod_with(
+        "a",
+        "Failed",
+        &[exited("main", "Error", 3, 70).with(as_float)],
+    );
+    finds(&gave_up(), &[pod], "ContainerFailed x1 main 3");
+
     for (message, shown) in [
         ("no bucket\n", Some("no bucket")),
         (r#"[{"key":"StartedAt"}]"#, None),

@@ -20,6 +20,18 @@ fn owners_in_a_ring_or_a_long_chain_come_to_an_end() {
 }
 
 #[test]
+fn many_namesakes_with_many_events_that_have_no_uid_are_refused() {
+    let by_name = job().metadata(json!({"uid": null}));
+    let mut related = Vec::new();
+    for number in 0..1100 {
+        related.push(job().metadata(json!({"uid": format!("job-{number}")})));
+        related.push(event(&by_name, "Why", "", number));
+    }
+    let error = try_causes(&rules(), &job(), &evidence(&related)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+}
+
+#[test]
 fn a_pod_may_have_256_containers() {
     let with = |count: usize| {
         let containers: Vec<_> = (0..count)

@@ -7,17 +7,15 @@ use jiff::Timestamp;
 
 use super::evidence::Evidence;
 use super::evidence::event::Event;
+use super::evidence::index::{MOST_SHARING, too_much_sharing};
 use super::evidence::record::Record;
 use super::evidence::reference::Reference;
 use crate::document::index_set::IndexSet;
 use crate::document::json::Document;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::objects::fields::{number_member, text};
 use crate::kubernetes::verdict::{RuleSet, State};
-
-/// How many top-level workloads may share an object, on average. Each looks at all that it owns.
-const MOST_SHARING: usize = 16;
 
 /// The workload, or something that it owns at any depth.
 pub(super) struct Member<'e> {
@@ -153,6 +151,7 @@ pub(super) fn is_unobserved_rollout(workload: &Record) -> bool {
 impl Evidence {
     /// Those of the `workloads`, given as positions, that no other of them owns.
     pub(crate) fn top_level(&self, workloads: &[usize]) -> Result<Vec<usize>> {
+        self.check_matches()?;
         let roots = workloads.iter().map(|&position| &self.records[position]);
         let owned = self.owned_by(roots);
         let mut reached = HashSet::new();
@@ -172,10 +171,7 @@ impl Evidence {
                     visits += 1 + self.events_about(member).count();
                 }
                 if visits > MOST_SHARING * (self.records.len() + self.events.len()) + 10_000 {
-                    let message =
-                        format!("more than {MOST_SHARING} workloads share each object, on average");
-                    return Err(Error::new(ErrorKind::Limit, message)
-                        .with_help("ask about fewer workloads at a time"));
+                    return Err(too_much_sharing());
                 }
                 reached.extend(family);
             }

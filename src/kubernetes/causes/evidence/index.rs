@@ -1,11 +1,20 @@
 //! Finds what an object owns, and its Events, without a search.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::event::Event;
 use super::record::Record;
 use super::reference::{ByReference, Reference};
 use super::{Evidence, labels};
+use crate::error::{Error, ErrorKind, Result};
+
+/// How many workloads may share an object, on average. Each looks at all that it owns.
+pub(crate) const MOST_SHARING: usize = 16;
+
+pub(crate) fn too_much_sharing() -> Error {
+    let message = format!("more than {MOST_SHARING} workloads share each object, on average");
+    Error::new(ErrorKind::Limit, message).with_help("ask about fewer workloads at a time")
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Index {
@@ -14,6 +23,8 @@ pub(crate) struct Index {
     /// The records none of whose owners is in the evidence, by the labels that name a workload.
     orphans_by_label: HashMap<String, Vec<usize>>,
     events: ByReference,
+    /// How many matches all the records have together, before any is filtered out.
+    matches: usize,
 }
 
 impl Index {
@@ -36,11 +47,50 @@ impl Index {
         for (position, event) in events.iter().enumerate() {
             index.events.insert(&event.about, position);
         }
+        for record in records {
+            index.matches += index.count_matches(record, events);
+            if index.matches > most_matches(records.len() + events.len()) {
+                break;
+            }
+        }
         index
+    }
+
+    fn count_matches(&self, record: &Record, events: &[Event]) -> usize {
+        let own = &record.reference;
+        let own_events = self.events.get(own).map(|position| &events[position]);
+        let pods: HashSet<_> = own_events.filter_map(Event::pod_of_controller).collect();
+        let events_of_pods = pods.into_iter().map(|name| {
+            let pod = Reference::new(None, "", "Pod", &own.namespace, name);
+            self.events.count(&pod)
+        });
+        self.records_by_owner.count(own)
+            + self.labelled_for(record).len()
+            + self.events.count(own)
+            + events_of_pods.sum::<usize>()
+    }
+
+    fn labelled_for(&self, workload: &Record) -> &[usize] {
+        let key = labels::key_of_workload(workload);
+        let orphans = key.and_then(|key| self.orphans_by_label.get(&key));
+        orphans.map_or(&[], Vec::as_slice)
     }
 }
 
+/// A small input may be as tangled as it likes.
+fn most_matches(objects: usize) -> usize {
+    MOST_SHARING * objects + 1_000_000
+}
+
 impl Evidence {
+    /// Refuses evidence in which so many namesakes match so many objects that relating them is quadratic.
+    pub(crate) fn check_matches(&self) -> Result<()> {
+        if self.index().matches > most_matches(self.records.len() + self.events.len()) {
+            return Err(too_much_sharing());
+        }
+        Ok(())
+    }
+
     /// The positions of the records that a reference may mean.
     pub(crate) fn positions_of(&self, reference: &Reference) -> impl Iterator<Item = usize> {
         self.index().records.get(reference)
@@ -49,10 +99,9 @@ impl Evidence {
     /// The positions of the records that belong directly to `owner`. One may come twice.
     pub(crate) fn children_of(&self, owner: &Record) -> impl Iterator<Item = usize> {
         let index = self.index();
-        let labelled = labels::key_of_workload(owner)
-            .and_then(|key| index.orphans_by_label.get(&key))
-            .into_iter()
-            .flatten()
+        let labelled = index
+            .labelled_for(owner)
+            .iter()
             .copied()
             .filter(|&position| labels::is_member(&self.records[position], owner));
         index.records_by_owner.get(&owner.reference).chain(labelled)

@@ -80,6 +80,14 @@ impl ByReference {
     }
 
     pub(crate) fn get(&self, reference: &Reference) -> impl Iterator<Item = usize> + use<'_> {
+        self.lists(reference).flatten().copied()
+    }
+
+    pub(super) fn count(&self, reference: &Reference) -> usize {
+        self.lists(reference).map(Vec::len).sum()
+    }
+
+    fn lists(&self, reference: &Reference) -> impl Iterator<Item = &Vec<usize>> + use<'_> {
         let found = match &reference.uid {
             Some(uid) => [
                 self.by_uid.get(uid),
@@ -87,7 +95,7 @@ impl ByReference {
             ],
             None => [self.by_path.get(&reference.path), None],
         };
-        found.into_iter().flatten().flatten().copied()
+        found.into_iter().flatten()
     }
 
     pub(crate) fn has(&self, reference: &Reference) -> bool {

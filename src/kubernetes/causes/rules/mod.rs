@@ -87,7 +87,8 @@ impl CauseRules {
     /// with the rest of the evidence. The workload itself needn't be in the evidence.
     ///
     /// # Errors
-    /// If a rule meets a wrong type or a bad value, or a Pod has more than 256 containers.
+    /// If a rule meets a wrong type or a bad value, a Pod has more than 256 containers, or
+    /// the evidence has very many namesakes that only uids could tell apart.
     pub fn causes(
         &self,
         workload: &Object<'_>,
@@ -104,6 +105,7 @@ impl CauseRules {
         if family::is_unobserved_rollout(&workload) {
             return Ok(Vec::new());
         }
+        evidence.check_matches()?;
         let members = family::members(&workload, evidence, &VERDICTS);
         let found = selection::select(&members, verdict, self)?;
         Ok(ordering::causes(found, &members, verdict))

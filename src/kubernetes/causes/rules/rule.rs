@@ -164,11 +164,7 @@ impl CauseRule {
     }
 
     fn explained(&self, error: Error, field: Field) -> Error {
-        error.with_origin(field.name()).with_context(&format!(
-            "`{}` of the cause {}",
-            field.name(),
-            self.name
-        ))
+        error.with_context(&format!("`{}` of the cause {}", field.name(), self.name))
     }
 }
 
