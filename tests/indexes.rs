@@ -5,7 +5,7 @@ mod common;
 
 use std::time::SystemTime;
 
-use jobcond::indexes::{Action, IndexSet, IndexState as State, Report};
+use jobcond::indexes::{Action, IndexCause, IndexSet, IndexState as State, Report};
 use jobcond::{Document, Error};
 use serde_json::{Value, json};
 
@@ -494,6 +494,88 @@ fn the_seconds_to_a_retry_count_from_the_time_that_is_given() {
     }
 }
 
+/// A Pod of that index, with this status.
+fn pod_at(index: u32, status: Value) -> Value {
+    let mut pod = pod(0, None);
+    pod["kind"] = json!("Pod");
+    pod["metadata"]["name"] = json!(format!("j-{index}"));
+    pod["metadata"]["annotations"]["batch.kubernetes.io/job-completion-index"] =
+        json!(index.to_string());
+    pod["status"] = status;
+    pod
+}
+
+fn exited(code: i32, reason: &str) -> Value {
+    let state = json!({"terminated": {"exitCode": code, "reason": reason}});
+    json!({"phase": "Failed", "containerStatuses": [{"name": "main", "state": state}]})
+}
+
+fn causes(report: &Report) -> Vec<String> {
+    let describe = |it: &IndexCause| {
+        let cause = it.cause.as_deref().unwrap_or("?");
+        format!("{:?} {cause} {}", it.effect, it.indexes)
+    };
+    report.causes().iter().map(describe).collect()
+}
+
+#[test]
+fn indexes_are_grouped_by_cause_and_exit_code() {
+    let no_node = json!({"type": "PodScheduled", "status": "False", "reason": "Unschedulable"});
+    let crashing = json!({
+        "name": "main", "restartCount": 3, "state": {"waiting": {"reason": "CrashLoopBackOff"}},
+        "lastState": {"terminated": {"exitCode": 137, "reason": "OOMKilled"}},
+    });
+    let unschedulable = json!({"phase": "Pending", "conditions": [no_node]});
+    let pods = [
+        pod_at(0, exited(1, "Error")),
+        pod_at(1, exited(42, "Error")),
+        pod_at(2, exited(42, "Error")),
+        pod_at(3, exited(128, "StartError")),
+        pod_at(4, unschedulable.clone()),
+        pod_at(
+            5,
+            json!({"phase": "Running", "containerStatuses": [crashing]}),
+        ),
+        pod_at(6, json!({"phase": "Running"})),
+        deleted(pod_at(7, unschedulable), true),
+    ];
+    let spec = json!({"completions": 10, "backoffLimitPerIndex": 0});
+    let found = report(&job(spec, json!({"failedIndexes": "9"})), &pods);
+    let expected = [
+        "Failed ? 7,9",
+        "Failed ContainerFailed 1,2",
+        "Failed ContainerFailed 0",
+        "Failed ContainerStart 3",
+        "Retrying OutOfMemory 5",
+        "HeldUp CrashLoop 5",
+        "HeldUp Unschedulable 4",
+    ];
+    assert_eq!(causes(&found), expected);
+}
+
+#[test]
+fn a_suspended_job_holds_up_its_unfinished_indexes() {
+    let suspended = job(json!({"suspend": true}), json!({"completedIndexes": "1"}));
+    for pods in [None, Some(&[][..])] {
+        let found = try_report(&suspended, pods).unwrap();
+        assert_eq!(causes(&found), ["HeldUp Suspended 0,2,3"]);
+    }
+}
+
+#[test]
+fn a_pod_that_the_rules_refuse_costs_only_its_cause() {
+    let mut crowded = pod_at(0, exited(1, "Error"));
+    let containers = (0..300).map(|number| json!({"name": number.to_string()}));
+    crowded["spec"] = json!({"containers": containers.collect::<Vec<_>>()});
+    let pods = [crowded, pod_at(1, exited(137, "OOMKilled"))];
+    let found = report(&job(json!({}), json!({})), &pods);
+    assert_eq!(causes(&found), ["Retrying ? 0", "Retrying OutOfMemory 1"]);
+    assert!(
+        found.notes[0].starts_with("a cause may be missed"),
+        "{found:?}"
+    );
+}
+
 #[cfg(feature = "cli")]
 mod command {
     use super::common::jobcond;
@@ -576,6 +658,89 @@ mod command {
             run.stdout.contains("LAST EXIT     RULE") && run.stdout.contains("1 メモリ不足  -"),
             "{run:?}"
         );
+    }
+
+    #[test]
+    fn a_common_cause_hides_no_rare_one() {
+        let mut objects = vec![job(
+            json!({"completions": 200, "backoffLimitPerIndex": 0}),
+            json!({}),
+        )];
+        objects.extend((0..60).map(|index| pod_at(index, exited(137, "OOMKilled"))));
+        objects.extend((60..90).map(|index| pod_at(index, exited(index as i32, "Error"))));
+        objects.push(pod_at(199, json!({"phase": "Failed", "reason": "Evicted"})));
+        let run = jobcond(&["indexes", "-"], json!(objects).to_string());
+        for expected in [
+            "60 failed: OutOfMemory (exit 137) at 0-59\n",
+            "1 failed: Evicted at 199\nand 12 more",
+            "\n199    failed",
+        ] {
+            assert!(run.stdout.contains(expected), "{expected}\n{}", run.stdout);
+        }
+    }
+
+    #[test]
+    fn events_name_what_holds_indexes_up_until_it_clears() {
+        let event = |kind, name, reason, message| {
+            json!({"kind": "Event", "involvedObject": {"kind": kind, "name": name}, "type": "Warning",
+                "reason": reason, "message": message, "lastTimestamp": "2026-01-01T12:00:00Z"})
+        };
+        let output = |last_creation| {
+            let mut done = pod_at(0, json!({"phase": "Succeeded"}));
+            done["metadata"]["creationTimestamp"] = json!(last_creation);
+            let input = json!([
+                event("Pod", "j-1", "FailedMount", "no \u{1b}[2J\nsecret"),
+                job(
+                    json!({"parallelism": 4}),
+                    json!({"active": 1, "completedIndexes": "0"})
+                ),
+                done,
+                pod_at(1, json!({"phase": "Pending"})),
+                event("Job", "j", "FailedCreate", "exceeded quota: gpus"),
+            ]);
+            jobcond(&["indexes", "-"], input.to_string()).stdout
+        };
+        let quota = "2 held up: QuotaExceeded at 2,3: exceeded quota: gpus\n";
+        let mount = "1 held up: VolumeMount at 1: no \\u{1b}[2J secret\n";
+        let (before, after) = (
+            output("2026-01-01T11:00:00Z"),
+            output("2026-01-01T13:00:00Z"),
+        );
+        assert!(before.contains(quota) && before.contains(mount), "{before}");
+        assert!(!after.contains("Quota") && after.contains(mount), "{after}");
+    }
+
+    #[test]
+    fn a_rule_file_names_its_own_causes() {
+        let rules = tempfile::NamedTempFile::new().unwrap();
+        let cause = "{cause: BadInput, outlook: ended, each: container, when: exit.exitCode == 65}";
+        std::fs::write(&rules, format!("version: 1\ncauses: [{cause}]")).unwrap();
+        let input = json!([job(json!({}), json!({})), pod_at(2, exited(65, "Error"))]);
+        let arguments = [
+            "indexes",
+            "-",
+            "-o",
+            "json",
+            "--rules",
+            rules.path().to_str().unwrap(),
+        ];
+        assert_eq!(
+            jobcond(&arguments, input.to_string()).json_lines()[0]["causes"],
+            json!([{"cause": "BadInput", "effect": "retrying", "exitCode": null, "indexes": "2", "message": null}])
+        );
+    }
+
+    #[test]
+    fn a_list_of_failed_indexes_warns_of_the_stopped_ones() {
+        let failed = json!({"type": "Failed", "status": "True"});
+        let status =
+            json!({"completedIndexes": "2", "failedIndexes": "1,3", "conditions": [failed]});
+        let input = job(json!({"backoffLimitPerIndex": 0}), status).to_string();
+        let list = |outcomes| jobcond(&["indexes", "-", "--list", outcomes], &input);
+        let (some, all) = (list("failed"), list("failed,stopped"));
+        assert_eq!((some.status, &*some.stdout), (0, "1\n3\n"));
+        assert!(some.stderr.contains("stopped 1 more"), "{some:?}");
+        assert_eq!((&*all.stdout, &*all.stderr), ("0\n1\n3\n", ""));
     }
 
     #[test]

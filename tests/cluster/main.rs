@@ -221,6 +221,48 @@ fn indexed_jobs_are_reported_index_by_index() {
 }
 
 #[test]
+fn indexes_names_a_rejected_pod_to_a_user_who_may_list_events() {
+    let plane = Plane::start();
+    let container = json!({"name": "main", "image": "none"});
+    let pod =
+        json!({"restartPolicy": "Never", "priorityClassName": "absent", "containers": [container]});
+    let spec = json!({"completionMode": "Indexed", "completions": 3, "template": {"spec": pod}});
+    plane.create(&json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "held"}, "spec": spec}));
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);
+    while !plane.kubectl(&["get", "events"]).contains("FailedCreate") {
+        assert!(std::time::Instant::now() < deadline, "no Event came");
+        std::thread::sleep(std::time::Duration::from_millis(200));
+    }
+    let report = plane
+        .jobcond(&["indexes", "job/held"])
+        .finish()
+        .json_lines();
+    let cause = &report[0]["causes"][0];
+    assert_eq!(
+        (&cause["cause"], &cause["indexes"]),
+        (&json!("PodRejected"), &json!("0-2"))
+    );
+
+    for command in [
+        "create serviceaccount reader",
+        "create role reader --verb=get,list --resource=jobs,pods",
+        "create rolebinding reader --role=reader --serviceaccount=default:reader",
+    ] {
+        plane.kubectl(&command.split(' ').collect::<Vec<_>>());
+    }
+    let token = plane.kubectl(&["create", "token", "reader"]);
+    let kubeconfig = plane.kubeconfig_for(&json!({"token": token.trim()}));
+    let run = plane
+        .jobcond(&["indexes", "job/held", "--kubeconfig", &kubeconfig])
+        .finish();
+    assert!(
+        run.status == 0 && run.stderr.contains("can't see Events"),
+        "{run:?}"
+    );
+    assert_eq!(run.json_lines()[0]["states"]["notStarted"], "0-2");
+}
+
+#[test]
 fn a_custom_resource_takes_given_conditions() {
     let plane = Plane::start();
     plane.define_renders(json!({"status": {}}));

@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use serde::{Serialize, Serializer};
 
+use super::cause::IndexCause;
 use super::index::{Index, IndexState, PodFailure};
 use super::report::Report;
 use crate::document::index_set::IndexSet;
@@ -26,6 +27,7 @@ struct IndexReportJson<'a> {
     states: &'a Report,
     indexes: &'a [Index],
     notes: &'a [String],
+    causes: &'a [IndexCause],
 }
 
 impl Serialize for Report {
@@ -43,6 +45,7 @@ impl Serialize for Report {
             states: self,
             indexes: &self.details,
             notes: &self.notes,
+            causes: self.causes(),
         };
         json.serialize(serializer)
     }

@@ -18,6 +18,9 @@
 
 mod attempts;
 pub(crate) mod builder;
+mod cause;
+mod diagnosis;
+mod evidence;
 mod index;
 mod job;
 mod json;
@@ -28,5 +31,6 @@ mod read;
 mod report;
 
 pub use crate::document::index_set::IndexSet;
+pub use cause::{Effect, IndexCause};
 pub use index::{Action, Index, IndexState, MatchedRule, PodFailure};
 pub use report::Report;

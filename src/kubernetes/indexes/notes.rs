@@ -4,6 +4,7 @@ use super::index::{Index, IndexState, counted_failures};
 use super::job::IndexedJob;
 use super::pod::Pod;
 use crate::document::index_set::IndexSet;
+use crate::error::Error;
 use crate::text::abridged;
 
 pub(super) fn without_pods(job: &IndexedJob) -> Vec<String> {
@@ -71,6 +72,10 @@ pub(super) fn with_pods(
     notes
 }
 
+pub(super) fn causes_missed(error: &Error) -> String {
+    format!("a cause may be missed: {}", abridged(error.message(), 500))
+}
+
 fn finished_but_unlisted(job: &IndexedJob, details: &[Index]) -> IndexSet {
     let unlisted = details.iter().filter(|index| {
         matches!(index.state, IndexState::Succeeded | IndexState::Failed) && !job.lists(index.index)
@@ -78,7 +83,7 @@ fn finished_but_unlisted(job: &IndexedJob, details: &[Index]) -> IndexSet {
     IndexSet::from_ranges(unlisted.map(|index| index.index..=index.index))
 }
 
-fn failed_without_a_pod(job: &IndexedJob, details: &[Index]) -> IndexSet {
+pub(super) fn failed_without_a_pod(job: &IndexedJob, details: &[Index]) -> IndexSet {
     let not_failed = job.failed.complement(job.completions);
     let explained = details
         .iter()

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use super::read::{self, StatusCondition, or_default};
 use crate::document::json::{self, Document, JsonType, Scanner};
 use crate::error::Result;
-use crate::kubernetes::objects::List;
+use crate::kubernetes::objects::fields::first_value;
+use crate::kubernetes::objects::{List, Object};
 
 const TRACKING_FINALIZER: &str = "batch.kubernetes.io/job-tracking";
 
@@ -17,6 +18,9 @@ pub(super) struct Pod {
     pub(super) metadata: PodMetadata,
     #[serde(deserialize_with = "or_default")]
     pub(super) status: PodStatus,
+    /// Where its whole text is kept, if it is.
+    #[serde(skip)]
+    pub(super) position_in_evidence: Option<usize>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -137,28 +141,32 @@ pub(super) struct FailedContainer<'p> {
     pub(super) reason: Option<&'p str>,
 }
 
+/// Visits each of a List of Pods, an array of them, or one.
+pub(super) fn each_in(
+    document: &Document<'_>,
+    mut visit: impl FnMut(&Object<'_>) -> Result<()>,
+) -> Result<()> {
+    if let Some(list) = List::new(*document) {
+        return list.items().try_for_each(|pod| visit(&pod));
+    }
+    let json = &document.as_bytes()[json::trimmed(document.as_bytes())];
+    let mut items = Scanner::new().items(json);
+    if JsonType::at(json, 0) == JsonType::Array {
+        return items
+            .try_for_each(|pod| visit(&Object::new(Document::parse(first_value(pod.value))?)));
+    }
+    // It would pass for a Pod with no fields.
+    if items.any(|member| *member.name() == *b"items") {
+        return Err(read::bad_input(
+            "the `items` of the Pod list are not an array",
+        ));
+    }
+    visit(&Object::new(*document))
+}
+
 impl Pod {
     pub(super) fn read(document: &Document<'_>) -> Result<Self> {
         read::object(document.as_bytes(), "Pod")
-    }
-
-    /// Reads a List of Pods, an array of them, or one.
-    pub(super) fn read_all(document: &Document<'_>) -> Result<Vec<Self>> {
-        if let Some(list) = List::new(*document) {
-            return list.items().map(|pod| Self::read(pod.document())).collect();
-        }
-        let json = &document.as_bytes()[json::trimmed(document.as_bytes())];
-        let mut items = Scanner::new().items(json);
-        if JsonType::at(json, 0) == JsonType::Array {
-            return items.map(|pod| read::object(pod.value, "Pod")).collect();
-        }
-        // It would pass for a Pod with no fields.
-        if items.any(|member| *member.name() == *b"items") {
-            return Err(read::bad_input(
-                "the `items` of the Pod list are not an array",
-            ));
-        }
-        Ok(vec![Self::read(document)?])
     }
 
     /// By its owner reference or, if it was orphaned, by its labels.

@@ -1,16 +1,23 @@
 //! The report on a whole Job.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use super::attempts::{self, Attempts};
+use super::builder::IndexReportBuilder;
+use super::cause::IndexCause;
+use super::evidence::JobEvidence;
 use super::index::{Index, IndexState, counted_failures};
 use super::job::IndexedJob;
-use super::notes;
-use super::pod::Pod;
+use super::pod::{self, Pod};
+use super::{diagnosis, notes};
 use crate::document::index_set::IndexSet;
 use crate::document::json::Document;
 use crate::error::Result;
+use crate::kubernetes::causes::CauseRules;
+use crate::kubernetes::objects::Object;
+use crate::options::Options;
 
 /// Where every index of an Indexed Job stands.
 ///
@@ -59,6 +66,7 @@ pub struct Report {
     has_ended: bool,
     has_pods: bool,
     states: IndexesByState,
+    causes: Vec<IndexCause>,
 }
 
 /// A set for each state, at the position `state as usize`.
@@ -68,16 +76,44 @@ impl Report {
     /// Reports on a Job, with its Pods if they are at hand: a List of them, an array, or one.
     /// The Pods of other Jobs are passed over.
     ///
+    /// Its [causes](Report::causes) are the built-in ones that need neither Events nor a clock.
+    ///
     /// # Errors
     /// [`ErrorKind::Document`](crate::ErrorKind::Document) if the Job is not an Indexed Job, or a
     /// field of it or of a Pod is malformed.
     pub fn new(job: &Document<'_>, pods: Option<&Document<'_>>) -> Result<Self> {
-        let job = IndexedJob::read(job)?;
-        let pods = pods.map(Pod::read_all).transpose()?;
-        Ok(Self::from_parts(&job, pods.as_deref()))
+        // By this clock nothing has lasted long.
+        static RULES: LazyLock<CauseRules> = LazyLock::new(|| {
+            CauseRules::builtin_with(&Options::new().clock(|| SystemTime::UNIX_EPOCH))
+                .expect("the built-in rules compile, as a test shows")
+        });
+
+        let mut builder = IndexReportBuilder::new(Options::new().get_limits());
+        builder.add_job(&Object::new(*job))?;
+        if let Some(pods) = pods {
+            builder.expect_pods();
+            pod::each_in(pods, |pod| builder.add_pod(pod))?;
+        }
+        Ok(builder.build(&RULES).expect("the Job was added"))
     }
 
-    pub(super) fn from_parts(job: &IndexedJob, pods: Option<&[Pod]>) -> Self {
+    pub(super) fn from_parts(
+        job: &IndexedJob,
+        pods: Option<&[Pod]>,
+        evidence: &JobEvidence,
+        rules: &CauseRules,
+    ) -> Self {
+        let mut report = Self::without_causes(job, pods);
+        let (causes, error) =
+            diagnosis::causes(&report, job, pods.unwrap_or_default(), evidence, rules);
+        report.causes = causes;
+        report
+            .notes
+            .extend(error.as_ref().map(notes::causes_missed));
+        report
+    }
+
+    fn without_causes(job: &IndexedJob, pods: Option<&[Pod]>) -> Self {
         let has_pods = pods.is_some();
         let pods = pods.unwrap_or_default();
         let own: Vec<_> = pods.iter().filter(|pod| job.owns(pod)).collect();
@@ -115,6 +151,7 @@ impl Report {
             has_ended: job.has_ended(),
             has_pods,
             states,
+            causes: Vec::new(),
         }
     }
 
@@ -146,6 +183,11 @@ impl Report {
     /// Whether the report was given a list of Pods, even an empty one.
     pub fn has_pods(&self) -> bool {
         self.has_pods
+    }
+
+    /// Why indexes failed and what holds others up, by effect and then the most common first.
+    pub fn causes(&self) -> &[IndexCause] {
+        &self.causes
     }
 
     /// Every state, with the indexes in it.

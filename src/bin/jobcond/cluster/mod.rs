@@ -19,7 +19,7 @@ mod update;
 
 pub(super) use args::{ClusterArgs, SelectionArgs};
 pub(super) use errand::{Errand, Errands, Outcome};
-pub(super) use fetched::Gap;
+pub(super) use fetched::{Gap, JobParts};
 #[cfg(feature = "kube")]
 pub(super) use live::{Reader, fetch_job, watch};
 pub(super) use log_request::LogRequest;

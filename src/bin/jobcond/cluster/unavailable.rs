@@ -51,10 +51,10 @@ pub(crate) fn watch(
 pub(crate) fn fetch_job(
     _: &ClusterArgs,
     _: &str,
-    _: bool,
+    _: super::JobParts,
     _: &Limits,
     _: &mut dyn FnMut(Object<'_>) -> Result<(), Error>,
-) -> Result<(), Error> {
+) -> Result<Option<Error>, Error> {
     Err(refusal())
 }
 

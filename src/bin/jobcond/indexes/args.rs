@@ -2,20 +2,22 @@
 
 use std::path::PathBuf;
 
+use super::list::Outcome;
 use crate::cluster::ClusterArgs;
 
 /// Show where each index of an Indexed Job stands, and why those that failed did
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Exit status: 0 whatever the Job's state, or 2 on an error.\n\n\
-    Examples:\n  jobcond indexes job/train -n research\n  jobcond indexes job.yaml --pods pods.yaml"
+    Examples:\n  jobcond indexes job/train -n research\n  jobcond indexes job.yaml --pods pods.yaml\n  \
+    jobcond indexes job/train --list failed,stopped"
 )]
 pub(crate) struct IndexesArgs {
-    /// `job/NAME` in the cluster, or a file with the Job and perhaps its Pods; `-` is standard input
+    /// `job/NAME` in the cluster, or a file with the Job and perhaps its Pods and Events; `-` is standard input
     #[arg(value_name = "JOB")]
     pub(super) job: PathBuf,
 
-    /// A file with the Job's Pods, which hold the failure counts and exit codes
+    /// A file with the Job's Pods, which hold the failure counts and exit codes, and perhaps Events
     #[arg(long, value_name = "FILE")]
     pub(super) pods: Option<PathBuf>,
 
@@ -23,13 +25,27 @@ pub(crate) struct IndexesArgs {
     #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = IndexesFormat::Table)]
     pub(super) output: IndexesFormat,
 
+    /// Print only the indexes with these outcomes, one a line
+    #[arg(
+        long,
+        value_enum,
+        value_name = "OUTCOME",
+        value_delimiter = ',',
+        conflicts_with = "output"
+    )]
+    pub(super) list: Vec<Outcome>,
+
+    /// A rule file whose causes add to the built-in ones or replace them; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub(super) rules: Vec<PathBuf>,
+
     #[command(flatten)]
     pub(super) cluster: ClusterArgs,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(super) enum IndexesFormat {
-    /// A map of the indexes, then a table of those in trouble
+    /// A map of the indexes, their causes, and a table of those in trouble
     Table,
     /// One line, with every index that has a Pod
     Json,

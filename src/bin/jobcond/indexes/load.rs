@@ -1,31 +1,37 @@
-//! Gets a Job and its Pods from files or from the cluster.
+//! Gets a Job, its Pods and their Events from files or from the cluster.
 
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use jobcond::causes::CauseRules;
 use jobcond::indexes::Report;
 use jobcond::unstable::IndexReportBuilder;
-use jobcond::{Error, ErrorKind, Limits};
+use jobcond::{Error, ErrorKind, Limits, Options};
 
 use super::args::IndexesArgs;
-use crate::cluster;
+use crate::cluster::{self, JobParts};
 use crate::input::{Event, Place, PlacedObject, Source};
+use crate::judge::load_each;
+use crate::lint::Warnings;
 use crate::output::{Console, Failure};
+use crate::why::unseen::Unseen;
 
 pub(super) fn report(
     args: &IndexesArgs,
-    limits: &Limits,
+    options: &Options,
     console: &mut Console,
 ) -> Result<Report, Failure> {
+    let limits = options.get_limits();
     let stdin = Path::new("-");
     if args.job == stdin && args.pods.as_deref() == Some(stdin) {
         let error = Error::new(ErrorKind::Io, "standard input can be read only once")
             .with_help("leave out `--pods`: the Job's input may hold its Pods too");
         return Err(error.into());
     }
-    let mut builder = IndexReportBuilder::default();
+    let rules = cause_rules(args, options, console)?;
+    let mut builder = IndexReportBuilder::new(limits);
     if let Some(name) = name_in_cluster(&args.job) {
-        fetch_job(&mut builder, name, args, limits)?;
+        fetch_job(&mut builder, name, args, limits, console)?;
     } else if args.job != stdin && matches!(args.job.try_exists(), Ok(false)) {
         let message = format!("there is no file {}", args.job.display());
         let error = Error::new(ErrorKind::Io, message)
@@ -40,7 +46,7 @@ pub(super) fn report(
     {
         read_pods(&mut builder, path, limits, console)?;
     }
-    builder.build().ok_or_else(|| {
+    builder.build(&rules).ok_or_else(|| {
         Error::new(ErrorKind::Document, "there are Pods in it, but no Job")
             .with_origin(args.job.display().to_string())
             .with_help("name the Job first, and its Pods with `--pods`")
@@ -48,23 +54,49 @@ pub(super) fn report(
     })
 }
 
-/// Gets its Pods too, unless `--pods` names them.
+fn cause_rules(
+    args: &IndexesArgs,
+    options: &Options,
+    console: &mut Console,
+) -> Result<CauseRules, Error> {
+    let from_files = load_each(&args.rules, options, |name, text| {
+        Warnings::rule_file(name, text, options, console);
+    })?;
+    let mut rules = CauseRules::builtin_with(options)?;
+    rules.merge(from_files.causes);
+    Ok(rules)
+}
+
+/// Gets its Pods and Events too, unless `--pods` names them.
 fn fetch_job(
     builder: &mut IndexReportBuilder,
     name: &str,
     args: &IndexesArgs,
     limits: &Limits,
+    console: &mut Console,
 ) -> Result<(), Error> {
-    let with_pods = args.pods.is_none();
-    if with_pods {
+    let parts = JobParts {
+        pods: args.pods.is_none(),
+        events: args.pods.is_none() && args.list.is_empty(),
+    };
+    if parts.pods {
         builder.expect_pods();
     }
-    cluster::fetch_job(&args.cluster, name, with_pods, limits, &mut |object| {
+    let events_error = cluster::fetch_job(&args.cluster, name, parts, limits, &mut |object| {
+        // Events come last, and are those of the whole namespace.
+        if builder.is_unrelated_event(&object) {
+            return Ok(());
+        }
         add(
             builder,
             &PlacedObject::new(object, Place::named(cluster::SOURCE)),
         )
-    })
+    })?;
+    if let Some(error) = events_error {
+        let (consequence, reason) = (Unseen::CAUSES_MISSED, error.message());
+        console.warn(&format!("can't see Events, {consequence}: {reason}"));
+    }
+    Ok(())
 }
 
 /// The file may hold its Pods too.
@@ -95,8 +127,9 @@ fn read_pods(
     Source::open(path).documents(limits, console, &mut |event, _| match event {
         Event::Idle => Ok(ControlFlow::Continue(())),
         Event::Item(item) => item.objects(&mut |object| {
-            has_objects = true;
-            add(builder, &object?)?;
+            let object = object?;
+            has_objects |= object.kind() != Some("Event");
+            add(builder, &object)?;
             Ok(ControlFlow::Continue(()))
         }),
     })?;

@@ -1,6 +1,8 @@
 //! `jobcond indexes`
 
 mod args;
+mod causes;
+mod list;
 mod load;
 mod look;
 mod map;
@@ -19,12 +21,17 @@ pub(super) fn run(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let report = load::report(args, options.get_limits(), console)?.as_of(options.now());
+    let report = load::report(args, options, console)?.as_of(options.now());
+    if !args.list.is_empty() {
+        list::print(&report, &args.list, console)?;
+        return Ok(Exit::Success);
+    }
     match args.output {
         IndexesFormat::Json => console.json(&report)?,
         IndexesFormat::Table => {
             summary::print(&report, console)?;
             map::print(&report, console)?;
+            causes::print(&report, console)?;
             table::print(&report, console)?;
             summary::print_notes(&report, console)?;
         }

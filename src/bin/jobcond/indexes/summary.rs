@@ -60,13 +60,14 @@ pub(super) fn print_notes(report: &Report, console: &mut Console) -> Result<(), 
     if !report.notes.is_empty() {
         console.line("")?;
     }
-    let hint = if report.has_pods() {
-        ""
-    } else {
-        "; pass them with `--pods`"
-    };
-    for note in &report.notes {
-        console.line(format_args!("Note: {note}{hint}"))?;
+    for (position, note) in report.notes.iter().enumerate() {
+        // Without Pods, the first note says what they would show.
+        let hint = if position == 0 && !report.has_pods() {
+            "; pass them with `--pods`"
+        } else {
+            ""
+        };
+        console.line(format_args!("Note: {}{hint}", printable(note)))?;
     }
     Ok(())
 }

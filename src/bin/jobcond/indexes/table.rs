@@ -1,14 +1,19 @@
 //! The table of the indexes in trouble.
 
+use std::collections::HashMap;
+
 use anstyle::Style;
 use jiff::SignedDuration;
-use jobcond::indexes::{Index, IndexState, PodFailure, Report};
+use jobcond::indexes::{Effect, Index, IndexState, PodFailure, Report};
 use jobcond::unstable::text::{abridged, printable};
 
 use super::look::look;
 use crate::output::{Console, Failure, padded, width};
 
 const MOST_ROWS: usize = 50;
+
+/// So many indexes of each cause come before any cause has more.
+const ROWS_FOR_EACH_CAUSE: usize = 5;
 
 struct IndexColumn {
     header: &'static str,
@@ -60,8 +65,13 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failur
         return Ok(());
     }
     let left_out = troubled.len().saturating_sub(MOST_ROWS);
-    // Those that can't recover are the last to be left out.
-    troubled.sort_by_key(|index| !matches!(index.state, IndexState::Failed | IndexState::Stopped));
+    let examples = examples_of_causes(report);
+    // After the examples, those that can't recover are the last to be left out.
+    troubled.sort_by_key(|index| {
+        let turn = examples.get(&index.index).unwrap_or(&ROWS_FOR_EACH_CAUSE);
+        let can_recover = !matches!(index.state, IndexState::Failed | IndexState::Stopped);
+        (*turn, can_recover)
+    });
     troubled.truncate(MOST_ROWS);
     troubled.sort_by_key(|index| index.index);
 
@@ -93,6 +103,18 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failur
         console.line(format_args!("and {left_out} more, which `-o json` lists"))?;
     }
     Ok(())
+}
+
+/// The first indexes that each cause made fail, with their positions among its indexes.
+fn examples_of_causes(report: &Report) -> HashMap<u32, usize> {
+    let mut examples = HashMap::new();
+    for cause in report.causes() {
+        if cause.effect != Effect::HeldUp {
+            let indexes = cause.indexes.ranges().flatten();
+            examples.extend(indexes.zip(0..ROWS_FOR_EACH_CAUSE));
+        }
+    }
+    examples
 }
 
 fn is_in_trouble(index: &Index) -> bool {

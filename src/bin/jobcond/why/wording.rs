@@ -87,13 +87,13 @@ pub(crate) fn summary(cause: &Cause) -> String {
     }
 }
 
-pub(super) fn one_line(message: &str) -> String {
+pub(crate) fn one_line(message: &str) -> String {
     let message = abridged(message, LONGEST_MESSAGE);
     let words: Vec<_> = message.split_whitespace().collect();
     printable(&words.join(" ")).into_owned()
 }
 
-pub(super) fn name(name: &str) -> String {
+pub(crate) fn name(name: &str) -> String {
     printable(&abridged(name, LONGEST_NAME)).into_owned()
 }
 

@@ -3,7 +3,7 @@
 pub(super) mod event;
 pub(super) mod index;
 mod labels;
-pub(super) mod record;
+pub(crate) mod record;
 pub(super) mod reference;
 pub(super) mod stale;
 

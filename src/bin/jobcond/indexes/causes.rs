@@ -1,0 +1,71 @@
+//! The lines that group the indexes by cause.
+
+use std::collections::HashMap;
+
+use jobcond::indexes::{Effect, IndexCause, Report};
+use jobcond::unstable::text::abridged;
+
+use crate::output::{Console, Failure};
+use crate::why::wording::{name, one_line};
+
+const MOST_LINES: usize = 20;
+
+pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failure> {
+    let causes = report.causes();
+    if causes.is_empty() {
+        return Ok(());
+    }
+    console.line("")?;
+    let shown = shown_positions(causes);
+    for &position in &shown {
+        console.line(line(&causes[position]))?;
+    }
+    match causes.len() - shown.len() {
+        0 => Ok(()),
+        left_out => console.line(format_args!("and {left_out} more, which `-o json` lists")),
+    }
+}
+
+/// Each cause gets a line before any gets a second, so that many exit codes hide no other cause.
+fn shown_positions(causes: &[IndexCause]) -> Vec<usize> {
+    let mut counts = HashMap::new();
+    let mut turns = Vec::new();
+    for (position, cause) in causes.iter().enumerate() {
+        let count = counts.entry((cause.effect, &cause.cause)).or_insert(0);
+        *count += 1;
+        turns.push((*count, position));
+    }
+    turns.sort_unstable();
+    turns.truncate(MOST_LINES);
+    let mut positions: Vec<_> = turns.into_iter().map(|(_, position)| position).collect();
+    positions.sort_unstable();
+    positions
+}
+
+fn line(cause: &IndexCause) -> String {
+    let effect = match cause.effect {
+        Effect::Failed => "failed",
+        Effect::Stopped => "stopped",
+        Effect::Retrying => "retrying",
+        // `HeldUp`, and any effect that a later library adds.
+        _ => "held up",
+    };
+    let title = name(cause.cause.as_deref().unwrap_or("cause unknown"));
+    let mut line = match cause.indexes.len() {
+        0 => format!("The Job is {effect}: {title}"),
+        count => format!("{count} {effect}: {title}"),
+    };
+    if let Some(code) = cause.exit_code {
+        line += &format!(" (exit {code})");
+    }
+    if !cause.indexes.is_empty() {
+        line += &format!(" at {}", abridged(&cause.indexes.to_string(), 200));
+    }
+    // The last words of one failed index needn't be those of the others.
+    if cause.effect == Effect::HeldUp
+        && let Some(message) = &cause.message
+    {
+        line += &format!(": {}", one_line(message));
+    }
+    line
+}

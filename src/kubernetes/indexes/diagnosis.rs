@@ -1,0 +1,182 @@
+//! Asks the rules of causes about a Job and each of its Pods, and groups the indexes by the answers.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
+
+use super::cause::{Effect, IndexCause};
+use super::evidence::JobEvidence;
+use super::index::{Index, IndexState};
+use super::job::IndexedJob;
+use super::notes;
+use super::pod::{Pod, PodPhase};
+use super::report::Report;
+use crate::document::index_set::IndexSet;
+use crate::error::{Error, Result};
+use crate::kubernetes::causes::{Cause, CauseRules, Outlook};
+use crate::kubernetes::objects::Object;
+use crate::kubernetes::verdict::RuleSet;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct GroupKey {
+    effect: Effect,
+    cause: Option<String>,
+    exit_code: Option<i64>,
+}
+
+struct Group {
+    message: Option<String>,
+    ranges: Vec<RangeInclusive<u32>>,
+}
+
+struct Diagnosis<'a> {
+    evidence: &'a JobEvidence,
+    rules: &'a CauseRules,
+    verdicts: RuleSet,
+    groups: BTreeMap<GroupKey, Group>,
+    first_error: Option<Error>,
+}
+
+/// The causes by effect, then the most common first; and the first error, if some were not found.
+pub(super) fn causes(
+    report: &Report,
+    job: &IndexedJob,
+    pods: &[Pod],
+    evidence: &JobEvidence,
+    rules: &CauseRules,
+) -> (Vec<IndexCause>, Option<Error>) {
+    let mut diagnosis = Diagnosis {
+        evidence,
+        rules,
+        verdicts: RuleSet::builtin(),
+        groups: BTreeMap::new(),
+        first_error: evidence.overflow().cloned(),
+    };
+    let own = pods.iter().filter(|pod| job.owns(pod));
+    let by_name = own.map(|pod| (&*pod.metadata.name, pod)).collect();
+    for index in &report.details {
+        diagnosis.add_index(index, &by_name);
+    }
+    if report.has_pods() {
+        let unexplained = notes::failed_without_a_pod(job, &report.details);
+        diagnosis.add(Effect::Failed, None, unexplained.ranges());
+    }
+    if !job.has_ended() {
+        diagnosis.add_job(report, job);
+    }
+
+    let groups = diagnosis.groups.into_iter();
+    let mut causes: Vec<_> = groups
+        .map(|(key, group)| IndexCause {
+            cause: key.cause,
+            effect: key.effect,
+            exit_code: key.exit_code,
+            indexes: IndexSet::from_ranges(group.ranges),
+            message: group.message,
+        })
+        .collect();
+    causes.retain(|it| it.cause.is_some() || !it.indexes.is_empty());
+    causes.sort_by_key(|it| (it.effect, std::cmp::Reverse(it.indexes.len())));
+    (causes, diagnosis.first_error)
+}
+
+impl Diagnosis<'_> {
+    fn add_index(&mut self, index: &Index, pods: &HashMap<&str, &Pod>) {
+        let effect = match index.state {
+            IndexState::Succeeded => return,
+            IndexState::Failed => Effect::Failed,
+            IndexState::Stopped => Effect::Stopped,
+            IndexState::Running
+            | IndexState::Pending
+            | IndexState::WaitingToRetry
+            | IndexState::NotStarted
+            | IndexState::Unknown => Effect::Retrying,
+        };
+        let only_it = || [index.index..=index.index];
+
+        let mut has_restarted = false;
+        if matches!(index.state, IndexState::Running | IndexState::Pending) {
+            let causes = self.causes_of_pod(pods[&*index.pod]);
+            if let Some(hold_up) = causes.iter().find(|cause| !is_ending(cause)) {
+                self.add(Effect::HeldUp, Some(hold_up), only_it());
+            }
+            let ending = causes.iter().find(|cause| is_ending(cause));
+            has_restarted = index.restarts > 0 && ending.is_some();
+            if has_restarted {
+                self.add(effect, ending, only_it());
+            }
+        }
+
+        if !has_restarted && let Some(failure) = &index.last_failure {
+            let pod = pods[&*failure.pod];
+            let causes = self.causes_of_pod(pod);
+            // What held up a Pod that someone then deleted is not why it failed.
+            let has_failed_by_itself =
+                pod.status.phase == PodPhase::Failed && pod.interrupted_at().is_none();
+            let cause = causes
+                .iter()
+                .find(|it| has_failed_by_itself || is_ending(it));
+            self.add(effect, cause, only_it());
+        }
+    }
+
+    /// What keeps the Job from creating Pods holds up the indexes that have none.
+    fn add_job(&mut self, report: &Report, job: &IndexedJob) {
+        let mut states = vec![IndexState::NotStarted, IndexState::WaitingToRetry];
+        if job.status.active == 0 {
+            states.push(IndexState::Unknown);
+        }
+        let sets = states.iter().map(|&state| report.indexes_in(state));
+        let waiting: Vec<_> = sets.flat_map(IndexSet::ranges).collect();
+        if waiting.is_empty() && report.indexes_in(IndexState::Unknown).is_empty() {
+            return;
+        }
+        let causes = self.causes_of(self.evidence.job());
+        let mut of_job = causes.iter().filter(|cause| cause.count() == 0);
+        if let Some(hold_up) = of_job.find(|cause| !is_ending(cause)) {
+            self.add(Effect::HeldUp, Some(hold_up), waiting);
+        }
+    }
+
+    fn add(
+        &mut self,
+        effect: Effect,
+        cause: Option<&Cause>,
+        ranges: impl IntoIterator<Item = RangeInclusive<u32>>,
+    ) {
+        let key = GroupKey {
+            effect,
+            cause: cause.map(|cause| cause.name().to_owned()),
+            exit_code: cause.and_then(Cause::exit_code),
+        };
+        let group = self.groups.entry(key).or_insert_with(|| Group {
+            message: cause.and_then(Cause::message).map(str::to_owned),
+            ranges: Vec::new(),
+        });
+        group.ranges.extend(ranges);
+    }
+
+    fn causes_of_pod(&mut self, pod: &Pod) -> Vec<Cause> {
+        self.causes_of(self.evidence.pod(pod))
+    }
+
+    /// An error leaves the rest of the report as it is.
+    fn causes_of(&mut self, workload: Option<Object<'_>>) -> Vec<Cause> {
+        let Some(workload) = workload else {
+            return Vec::new();
+        };
+        self.ask(&workload).unwrap_or_else(|error| {
+            self.first_error.get_or_insert(error);
+            Vec::new()
+        })
+    }
+
+    fn ask(&self, workload: &Object<'_>) -> Result<Vec<Cause>> {
+        let verdict = self.verdicts.verdict(workload.document())?;
+        self.rules
+            .causes(workload, &verdict, self.evidence.related())
+    }
+}
+
+fn is_ending(cause: &Cause) -> bool {
+    cause.outlook() == Outlook::Ended
+}
