@@ -72,6 +72,7 @@ object | status.containerStatuses.#(ready == false) | wrong-subject status
 object | event.#(reason == "FailedCreate") | unknown-field event
 object | events.#(reason == "FailedCraete") | unknown-reason "FailedCraete"
 object | conditions.#(type == "A") | unknown-field conditions
+object | labels.team == "a" | unknown-field labels
 object | status.condtions.#(reason == "A") | unknown-field condtions
 "#;
 
@@ -169,6 +170,7 @@ fn a_message_in_prose_gets_its_quotes() {
         "exit.message",
         "exit.message ?? name",
         "lower(name)",
+        "'!init'",
     ] {
         assert_eq!(findings(&with_message(expression)), [""; 0]);
     }

@@ -85,8 +85,9 @@ pub(crate) fn is_prose(text: &str) -> bool {
     let Some(first) = text.split_whitespace().next() else {
         return false;
     };
-    let has_sign = first.contains(['"', '\'', '$', '@', '[', '{', '(', '|'])
-        || ["??", "==", "&&", "||", "#("]
+    let has_sign = first.starts_with('!')
+        || first.contains(['\'', '$', '@', '[', '{', '(', '|'])
+        || ["\"", "??", "==", "&&", "||", "#("]
             .iter()
             .any(|sign| text.contains(sign));
     let starts_with_path = first.trim_end_matches('.').contains('.');

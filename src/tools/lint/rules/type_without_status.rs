@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::kubernetes::causes::rules::rule::Each;
 use crate::kubernetes::kinds::state_field::{CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE};
 use crate::options::Dialect;
 use crate::syntax::ast::{Comparison, Span};
@@ -68,6 +69,9 @@ fn problem(span: Span, name: &str, facts: &Facts<'_>) -> Problem {
     let message =
         format!(r#"this also matches a `{name}` condition whose status is "False" or "Unknown""#);
     let help = match facts.dialect() {
+        Dialect::Jobcond if facts.cx.setting.subject == Some(Each::Container) => {
+            format!(r#"test `status == "True"` too, or write `condition_of(pod, "{name}")`"#)
+        }
         Dialect::Jobcond => {
             format!(r#"test `status == "True"` too, or write `condition("{name}")`"#)
         }

@@ -62,17 +62,24 @@ fn on_any_object(applied: &AppliedStep<'_>, key: &str, setting: &Setting<'_>) ->
     if known.contains(&key) {
         return None;
     }
-    if let Some(problem) = left_out_status(applied, key, setting) {
-        return Some(problem);
+    for section in ["status", "metadata"] {
+        if let Some(problem) = left_out(section, applied, key, setting) {
+            return Some(problem);
+        }
     }
     let meant = known.into_iter().find(|known| is_slip(key, known, true))?;
     Some(not_among(applied, key, &[meant]))
 }
 
-/// A field of `status`, read at the top.
-fn left_out_status(applied: &AppliedStep<'_>, key: &str, setting: &Setting<'_>) -> Option<Problem> {
-    let is_of_status = knowledge::keys_at(&["status"], setting.record).any(|known| known == key);
-    is_of_status.then(|| problem(applied, key, format!("did you mean `status.{key}`?")))
+/// A field of that section, read at the top.
+fn left_out(
+    section: &str,
+    applied: &AppliedStep<'_>,
+    key: &str,
+    setting: &Setting<'_>,
+) -> Option<Problem> {
+    let is_inside = knowledge::keys_at(&[section], setting.record).any(|known| known == key);
+    is_inside.then(|| problem(applied, key, format!("did you mean `{section}.{key}`?")))
 }
 
 fn without_schema(
@@ -92,7 +99,7 @@ fn without_schema(
     }
     let is_metadata = matches!(path, ["metadata"] | ["metadata", "ownerReferences", "#"]);
     let is_known_root = path.is_empty() && setting.record.is_some();
-    if is_known_root && let Some(problem) = left_out_status(applied, key, setting) {
+    if is_known_root && let Some(problem) = left_out("status", applied, key, setting) {
         return Some(problem);
     }
     if is_known_root || (is_metadata && facts.cx.is_kubernetes()) {

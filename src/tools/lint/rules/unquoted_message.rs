@@ -54,11 +54,12 @@ pub(crate) fn problem(source: &str, compiles: bool, setting: &Setting<'_>) -> Op
     Some(Problem::new(span, message, QUOTE_MESSAGE).with_fix_if(is_surely_text, span, quoted(text)))
 }
 
-/// Whether its first word is `null`, a number, or about a field of the subject.
+/// Whether it is a call, or its first word is `null`, a number, or about a field of the subject.
 fn starts_as_expression(text: &str, subject: &FieldSchema<'_>) -> bool {
     let word = text.split_whitespace().next().unwrap_or_default();
     let is_near = |field: &str| word.starts_with(char::is_lowercase) && is_near_miss(word, field);
-    word == "null"
+    text.contains('(')
+        || word == "null"
         || word.parse::<f64>().is_ok()
         || subject.fields().any(is_near)
         || knowledge::keys_at(&[], None).any(is_near)
