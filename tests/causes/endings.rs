@@ -207,3 +207,58 @@ fn what_has_since_succeeded_is_no_cause() {
     let set = object("jobset.x-k8s.io/v1alpha2", "JobSet", "set");
     finds(&set, &[complete.owned_by(&set), of_index("a", "2")], "");
 }
+
+#[test]
+fn a_disruption_that_the_job_ignores_did_not_make_it_fail() {
+    let lost = |name| disrupted(pod(name), "DeletionByPodGC", "", 70);
+    let related = [lost("a"), lost("b"), failed_pod("c", "Error", 1, 80)];
+    let rule = json!({"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget"}]});
+    let lenient = gave_up().spec(json!({"podFailurePolicy": {"rules": [rule]}}));
+    finds(&lenient, &related, "ContainerFailed x1 main 1; NodeLost x2");
+    finds(
+        &gave_up(),
+        &related,
+        "NodeLost x2; ContainerFailed x1 main 1",
+    );
+}
+
+#[test]
+fn other_kinds_say_in_their_own_way_what_made_them_fail() {
+    let torch = |message| {
+        let failed = condition("Failed", "True", "PyTorchJobFailed", message, 500);
+        object("kubeflow.org/v1", "PyTorchJob", "t").status(json!({"conditions": [failed]}))
+    };
+    let of = |owner: &Value, pods: &[Value]| {
+        Vec::from_iter(pods.iter().map(|it| it.clone().owned_by(owner)))
+    };
+    let (oom, peer) = (failed_pod("a", "OOMKilled", 137, 70), |name| {
+        failed_pod(name, "Error", 1, 70)
+    });
+    let related = of(&torch(""), &[oom.clone(), peer("b"), peer("c")]);
+    finds(
+        &torch(""),
+        &related,
+        "OutOfMemory x1 main 137; ContainerFailed x2 main 1",
+    );
+
+    let late = torch("it was active longer than specified deadline");
+    let related = of(&late, &[peer("b"), unschedulable_pod("c")]);
+    finds(
+        &late,
+        &related,
+        "Unschedulable x1; ContainerFailed x1 main 1",
+    );
+
+    let flow = object("argoproj.io/v1alpha1", "Workflow", "w")
+        .status(json!({"phase": "Failed", "message": "child 'w-12' failed"}));
+    let expected = "ContainerFailed x1 main 1; OutOfMemory x1 main 137";
+    let node = json!({"annotations": {"workflows.argoproj.io/node-id": "w-12"}});
+    finds(
+        &flow,
+        &of(&flow, &[oom.clone(), peer("b").metadata(node)]),
+        expected,
+    );
+    let next_step = failed_pod("b", "Error", 1, 200).created(100);
+    let exit_handler = pod_with("c", "Succeeded", &[]).created(300);
+    finds(&flow, &of(&flow, &[oom, next_step, exit_handler]), expected);
+}

@@ -245,7 +245,7 @@ fn other_controllers_say_it_in_their_own_way() {
     let said = "pods \"x\" is forbidden: exceeded quota: q";
     let deployment = object("apps/v1", "Deployment", "web")
         .spec(json!({"replicas": 1}))
-        .status(json!({"replicas": 1, "conditions": [condition("ReplicaFailure", "True", "FailedCreate", said, 5)]}));
+        .status(json!({"replicas": 1, "updatedReplicas": 0, "conditions": [condition("ReplicaFailure", "True", "FailedCreate", said, 5)]}));
     let task = object("tekton.dev/v1", "TaskRun", "t")
         .status(json!({"conditions": [condition("Succeeded", "Unknown", "ExceededResourceQuota", said, 5)]}));
     let workflow = object("argoproj.io/v1alpha1", "Workflow", "w").status(
@@ -312,7 +312,11 @@ fn a_command_that_does_not_exist_counts_until_a_later_pod_runs() {
         "ContainerStart x2 main 128",
     );
     let healthy = pod_with("b", "Running", &[running("main", 21)]).created(20);
-    finds(&job(), &[broken("a", 0), healthy], "");
+    finds(
+        &job(),
+        &[broken("a", 0), healthy],
+        "ContainerFailed x1 main 128",
+    );
 }
 
 #[test]
@@ -358,5 +362,168 @@ fn the_events_of_a_pod_that_is_gone_explain_a_deadline() {
         &failed_job("DeadlineExceeded"),
         &[created, no_node, scheduled],
         "",
+    );
+}
+
+#[test]
+fn a_pull_that_is_under_way_again_is_no_failure() {
+    let pod = pending("ErrImagePull", "pull QPS exceeded");
+    let failed = container_event(&pod, "Failed", "Failed to pull image", 600);
+    let pulling = |seconds| container_event(&pod, "Pulling", "", seconds);
+    for (seconds, expected) in [
+        (610, ""),
+        (600, "ImagePull x1 main"),
+        (990, "ImagePull x1 main"),
+    ] {
+        finds(
+            &job(),
+            &[pod.clone(), failed.clone(), pulling(seconds)],
+            expected,
+        );
+    }
+}
+
+#[test]
+fn a_crash_loop_lasts_until_a_run_outlives_the_one_before() {
+    let restarted = |seconds: u64, last_run: u64| {
+        let last = json!({"terminated": {"exitCode": 0, "startedAt": at(seconds - 1 - last_run), "finishedAt": at(seconds - 1)}});
+        server(running("main", seconds).with(json!({"restartCount": 3, "lastState": last})))
+    };
+    finds(&job(), &[restarted(980, 30)], "CrashLoop x1 main");
+    finds(&job(), &[restarted(950, 30)], "");
+    finds(&job(), &[restarted(980, 700)], "");
+
+    let after_long_run =
+        waiting("CrashLoopBackOff", "").with(json!({"lastState": exit("Error", 1, 990)}));
+    let earlier = container_event(&pod("a"), "BackOff", "Back-off restarting", 1);
+    let found = finds(
+        &job(),
+        &[server(after_long_run), earlier],
+        "CrashLoop x1 main 1",
+    );
+    assert_eq!(found[0].since(), Some(time(990)));
+}
+
+#[test]
+fn a_slow_start_does_not_count_as_being_unready() {
+    let probes =
+        json!({"containers": [{"name": "main", "startupProbe": {}, "readinessProbe": {}}]});
+    let slow = server(running("main", 5).with(json!({"ready": false}))).spec(probes);
+    let starting = container_event(&slow, "Unhealthy", "Startup probe failed", 10);
+    finds(&job(), &[slow.clone(), starting.clone()], "");
+    let unready = container_event(&slow, "Unhealthy", "Readiness probe failed", 990);
+    let found = finds(&job(), &[slow, starting, unready], "NotReady x1 main");
+    assert_eq!(found[0].since(), Some(time(990)));
+}
+
+#[test]
+fn a_readiness_gate_gets_two_minutes() {
+    let gated = |seconds| {
+        let conditions = [
+            condition("ContainersReady", "True", "", "", seconds),
+            condition("Ready", "False", "ReadinessGatesNotReady", "no target", 5),
+        ];
+        server(running("main", 5)).status(json!({"conditions": conditions}))
+    };
+    let found = finds(&job(), &[gated(800)], "NotReady x1 main");
+    assert_eq!(
+        (found[0].message(), found[0].since()),
+        (Some("no target"), Some(time(800)))
+    );
+    finds(&job(), &[gated(950)], "");
+}
+
+#[test]
+fn time_behind_a_gate_is_not_time_without_a_node() {
+    let related = [
+        unschedulable_pod("a"),
+        event(&pod("a"), "FailedScheduling", "", 990),
+    ];
+    assert_eq!(
+        finds(&job(), &related, "Unschedulable x1")[0].since(),
+        Some(time(990))
+    );
+}
+
+#[test]
+fn an_attached_volume_clears_only_its_own_failure() {
+    let creating = pending("ContainerCreating", "");
+    let failed = event(
+        &creating,
+        "FailedAttachVolume",
+        "Multi-Attach error for volume \"data\"",
+        10,
+    );
+    for (volume, expected) in [("data", ""), ("cache", "VolumeMount x1")] {
+        let message = format!("AttachVolume.Attach succeeded for volume \"{volume}\" ");
+        let attached = event(&creating, "SuccessfulAttachVolume", &message, 20);
+        finds(
+            &job(),
+            &[creating.clone(), failed.clone(), attached],
+            expected,
+        );
+    }
+}
+
+#[test]
+fn a_refusal_does_not_count_once_no_pod_is_wanted() {
+    let quota = [event(&job(), "FailedCreate", "exceeded quota", 10)];
+    let work_queue = job().status(json!({"succeeded": 1}));
+    finds(&work_queue, &quota, "");
+    finds(
+        &work_queue.spec(json!({"completions": 2})),
+        &quota,
+        "QuotaExceeded x0",
+    );
+
+    let of_earlier_revision = condition("ReplicaFailure", "True", "FailedCreate", "no", 5);
+    let status = json!({"updatedReplicas": 1, "conditions": [of_earlier_revision]});
+    let fixed = object("apps/v1", "Deployment", "web").spec(json!({"replicas": 1}));
+    finds(&fixed.status(status), &[], "");
+}
+
+#[test]
+fn volcano_queues_and_suspends() {
+    let in_phase = |phase| {
+        object("batch.volcano.sh/v1alpha1", "Job", "v").status(json!({"state": {"phase": phase}}))
+    };
+    let told = [event(
+        &in_phase(""),
+        "PodGroupPending",
+        "queue resource quota insufficient",
+        5,
+    )];
+    let found = finds(&in_phase("Pending"), &told, "Queued x0");
+    assert_eq!(
+        found[0].message(),
+        Some("queue resource quota insufficient")
+    );
+    finds(&in_phase("Running"), &told, "");
+    finds(&in_phase("Aborted"), &told, "Suspended x0");
+}
+
+#[test]
+fn a_hold_up_lasts_while_a_deadline_deletes_the_pods_but_not_past_an_eviction() {
+    let pulling = pending("ErrImagePull", "");
+    let target = condition("FailureTarget", "True", "DeadlineExceeded", "", 990);
+    let ending = job().status(json!({"conditions": [target]}));
+    finds(
+        &ending,
+        &[pulling.clone().deleted(990)],
+        "ImagePull x1 main",
+    );
+    let evicted = pulling.status(json!({"phase": "Failed", "reason": "Evicted"}));
+    finds(&job(), &[evicted], "Evicted x1");
+}
+
+#[test]
+fn a_task_run_names_its_pod_in_its_status() {
+    let timed_out = condition("Succeeded", "False", "TaskRunTimeout", "", 500);
+    let task = object("tekton.dev/v1", "TaskRun", "t")
+        .status(json!({"podName": "t-pod", "conditions": [timed_out]}));
+    finds(
+        &task,
+        &[event(&pod("t-pod"), "FailedScheduling", "", 5)],
+        "Unschedulable x1",
     );
 }

@@ -172,3 +172,20 @@ fn too_much_evidence_is_refused_and_the_rest_kept() {
     let found = try_causes(&rules(), &job(), &evidence).unwrap();
     assert_eq!(outline(&found), "Unschedulable x2");
 }
+
+#[test]
+fn a_broken_pod_of_an_earlier_revision_counts_only_where_it_blocks_a_stateful_set() {
+    let set = object("apps/v1", "StatefulSet", "db").status(json!({"updateRevision": "new"}));
+    let of_revision = |revision| [labelled("controller-revision-hash", revision).owned_by(&set)];
+    let parallel = set.clone().spec(json!({"podManagementPolicy": "Parallel"}));
+    finds(&parallel, &of_revision("old"), "");
+    finds(&parallel, &of_revision("new"), "Unschedulable x1");
+    finds(&set, &of_revision("old"), "Unschedulable x1");
+    for strategy in [
+        json!({"type": "OnDelete"}),
+        json!({"rollingUpdate": {"partition": 1}}),
+    ] {
+        let held_back = parallel.clone().spec(json!({"updateStrategy": strategy}));
+        finds(&held_back, &of_revision("old"), "Unschedulable x1");
+    }
+}

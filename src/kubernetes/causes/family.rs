@@ -25,8 +25,8 @@ pub(super) struct Member<'e> {
     pub(super) owner: Option<usize>,
     /// Whether it or one of its owners below the workload is deleted or has failed.
     pub(super) is_abandoned: bool,
-    /// When it last created a Pod.
-    pub(super) newest_pod: Option<Timestamp>,
+    /// When it last created an object.
+    pub(super) newest_child: Option<Timestamp>,
 }
 
 /// The workload first, then what it owns, leaving out what has succeeded or been superseded.
@@ -43,7 +43,7 @@ pub(super) fn members<'e>(
         record,
         owner,
         is_abandoned,
-        newest_pod: None,
+        newest_child: None,
     };
     let mut members = vec![new_member(Cow::Borrowed(workload), None, false)];
     let mut seen: HashSet<usize> = evidence.positions_of(&workload.reference).collect();
@@ -52,16 +52,14 @@ pub(super) fn members<'e>(
     let mut next = 0;
     while let Some(owner) = members.get(next) {
         let progress = Progress::of(&owner.record);
-        let mut newest_pod = None;
+        let mut newest_child = None;
         let mut found = Vec::new();
         for position in evidence.children_of(&owner.record) {
             if !seen.insert(position) {
                 continue;
             }
             let child = &evidence.records[position];
-            if child.is_pod() {
-                newest_pod = newest_pod.max(child.created);
-            }
+            newest_child = newest_child.max(child.created);
             let state = state_of(child, verdicts);
             if state != State::Succeeded && !progress.has_passed(child) {
                 let has_failed = state == State::Failed && !child.is_pod();
@@ -69,12 +67,12 @@ pub(super) fn members<'e>(
                 found.push(new_member(Cow::Borrowed(child), Some(next), is_abandoned));
             }
         }
-        for pod in gone_pods(&owner.events, evidence) {
+        for pod in gone_pods(owner, evidence) {
             if gone_names.insert(pod.reference.name.clone()) {
                 found.push(new_member(Cow::Owned(pod), Some(next), true));
             }
         }
-        members[next].newest_pod = newest_pod;
+        members[next].newest_child = newest_child;
         members.extend(found);
         next += 1;
     }
@@ -87,10 +85,17 @@ fn state_of(record: &Record, verdicts: &RuleSet) -> State {
     verdict.map_or(State::Running, |verdict| verdict.state())
 }
 
-/// Once a Pod is gone, only its name in its owner's Events ties its own Events to the owner.
-fn gone_pods(events_of_owner: &[&Event], evidence: &Evidence) -> Vec<Record> {
+/// Once a Pod is gone, only its name in its owner's Events or status ties its own Events to the owner.
+fn gone_pods(owner: &Member<'_>, evidence: &Evidence) -> Vec<Record> {
     let mut created = BTreeMap::<(&str, &str), Option<Timestamp>>::new();
-    for event in events_of_owner {
+    let in_status = owner.record.pod_name();
+    if let Some(name) = &in_status {
+        created.insert(
+            (&owner.record.reference.namespace, name),
+            owner.record.created,
+        );
+    }
+    for event in &owner.events {
         if let Some(name) = event.pod_of_controller() {
             let time = created.entry((&event.about.namespace, name)).or_default();
             if event.message.starts_with("Created") {
@@ -111,6 +116,8 @@ struct Progress {
     completed_indexes: Option<IndexSet>,
     /// Of a Deployment.
     revision: Option<u64>,
+    /// Of a StatefulSet that replaces all its Pods, whether they are ready or not.
+    update_revision: Option<String>,
 }
 
 impl Progress {
@@ -119,6 +126,7 @@ impl Progress {
         Self {
             completed_indexes: indexes.and_then(|indexes| indexes.parse().ok()),
             revision: revision(owner),
+            update_revision: unconditional_update(owner),
         }
     }
 
@@ -127,8 +135,23 @@ impl Progress {
             return completion_index(child).is_some_and(|index| completed.contains(index));
         }
         // The Pods of an earlier revision are being replaced, perhaps because they are broken.
+        if let Some(latest) = &self.update_revision {
+            let own = text(child.at(&["metadata", "labels", "controller-revision-hash"]));
+            return own.is_some_and(|own| own != *latest);
+        }
         self.revision.is_some() && revision(child).is_some_and(|own| Some(own) < self.revision)
     }
+}
+
+/// In order, under `OnDelete` or below a partition, a broken Pod of an earlier revision does block.
+fn unconditional_update(set: &Record) -> Option<String> {
+    let has = |keys: &[&str], wanted| text(set.at(keys)).is_some_and(|it| it == wanted);
+    let rolling = set.at(&["spec", "updateStrategy", "rollingUpdate"]);
+    let is_unconditional = has(&["spec", "podManagementPolicy"], "Parallel")
+        && !has(&["spec", "updateStrategy", "type"], "OnDelete")
+        && number_member::<u32>(rolling, "partition").unwrap_or(0) == 0;
+    let revision = text(set.at(&["status", "updateRevision"]))?;
+    is_unconditional.then(|| revision.into_owned())
 }
 
 fn revision(record: &Record) -> Option<u64> {

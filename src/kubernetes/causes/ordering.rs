@@ -6,10 +6,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::Timestamp;
 
 use super::cause::{Cause, FailedRun, Outlook};
+use super::evidence::record::Record;
 use super::family::Member;
 use super::finding::WhichRun;
 use super::selection::{Located, has_timed_out};
-use crate::kubernetes::objects::fields::number_member;
+use crate::kubernetes::objects::fields::{elements, number_member, text_member};
 use crate::kubernetes::verdict::{State, Verdict};
 
 /// The findings of one rule, for one container and exit code. There is at least one.
@@ -45,36 +46,56 @@ fn order_for_failure(groups: &mut [Group<'_>], members: &[Member<'_>], verdict: 
         .split(|c: char| !(c.is_alphanumeric() || c == '-' || c == '.'))
         .map(|word| word.trim_end_matches('.'))
         .collect();
-    let last_attempt = start_of_last_attempt(members);
+    let workload = &members[0].record;
+    let last_attempt = start_of_last_attempt(workload, groups);
+    let ignores_disruptions = ignores_disruptions(workload);
 
     groups.sort_by_cached_key(|group| {
         let findings = || group.0.iter();
         let is_ending = findings().any(Located::ended_an_attempt);
-        let is_named = findings().any(|it| {
-            it.member.record.is_pod() && words.contains(&*it.member.record.reference.name)
-        });
+        let is_named = findings().any(|it| is_named_in(&words, &it.member.record));
+        let is_disruption = is_ending && findings().all(|it| it.finding.container.is_none());
+        // Of endings in one second, that of the more particular rule is likelier to have set off the rest.
         let first_in_last_attempt = findings()
-            .filter_map(|it| it.finding.since)
-            .filter(|&since| is_ending && last_attempt.is_some_and(|start| since >= start))
+            .filter_map(|it| Some((it.finding.since?, it.finding.rank)))
+            .filter(|&(since, _)| is_ending && last_attempt.is_some_and(|start| since >= start))
             .min();
         (
             is_ending == is_hold_up_to_blame,
             !is_named,
-            first_in_last_attempt.unwrap_or(Timestamp::MAX),
+            is_disruption && ignores_disruptions,
+            first_in_last_attempt.unwrap_or((Timestamp::MAX, 0)),
             group.outlook() == Outlook::Waiting,
             group.weight(),
         )
     });
 }
 
-/// When the last Pod was created, for a workload that one failed Pod ends, and takes the others with it.
-fn start_of_last_attempt(members: &[Member<'_>]) -> Option<Timestamp> {
-    let workload = &members[0].record;
+/// Argo names a Pod by the id of its node.
+fn is_named_in(words: &HashSet<&str>, record: &Record) -> bool {
+    let node = record.annotation("workflows.argoproj.io/node-id");
+    record.is_pod()
+        && (words.contains(&*record.reference.name) || node.is_some_and(|it| words.contains(&*it)))
+}
+
+/// When the last Pod to fail was created, for a workload that one failed Pod ends, and takes others with it.
+fn start_of_last_attempt(workload: &Record, groups: &[Group<'_>]) -> Option<Timestamp> {
     let backoff_limit = number_member::<u32>(workload.at(&["spec"]), "backoffLimit");
     if workload.is("batch", "Job") && backoff_limit != Some(0) {
         return None;
     }
-    members.iter().filter_map(|member| member.newest_pod).max()
+    let findings = groups.iter().flat_map(|group| &group.0);
+    let endings = findings.filter(|it| it.ended_an_attempt());
+    endings.filter_map(|it| it.member.record.created).max()
+}
+
+/// Whether a Job's `podFailurePolicy` keeps evictions and the like from counting against it.
+fn ignores_disruptions(workload: &Record) -> bool {
+    let has = |json, key, wanted| text_member(json, key).is_some_and(|it| it == wanted);
+    elements(workload.at(&["spec", "podFailurePolicy"]), "rules")
+        .filter(|rule| has(rule, "action", "Ignore"))
+        .flat_map(|rule| elements(rule, "onPodConditions"))
+        .any(|condition| has(condition, "type", "DisruptionTarget"))
 }
 
 impl Group<'_> {

@@ -81,7 +81,11 @@ fn had_finished_before(pod: &Record, disruption: Option<Timestamp>) -> bool {
 }
 
 pub(super) fn has_failed(pod: &Record) -> bool {
-    text(pod.at(&["status", "phase"])).is_some_and(|phase| phase == "Failed")
+    is_in_phase(pod, "Failed")
+}
+
+pub(super) fn is_in_phase(pod: &Record, phase: &str) -> bool {
+    pod.is_pod() && text(pod.at(&["status", "phase"])).is_some_and(|own| own == phase)
 }
 
 /// In the order of the spec. Those of a Pod that is gone are known from its Events alone.

@@ -29,18 +29,24 @@ impl Located<'_> {
     /// Also true of a hold-up that a Pod failed of, such as a command that doesn't exist.
     pub(super) fn ended_an_attempt(&self) -> bool {
         let record = &self.member.record;
-        self.finding.is_ending()
-            || (self.finding.exit_code.is_some() && record.is_pod() && pod::has_failed(record))
+        self.finding.is_ending() || (self.finding.exit_code.is_some() && pod::has_failed(record))
     }
 }
 
 /// Whether the workload failed because time ran out, so that what held it up is why.
 pub(super) fn has_timed_out(verdict: &Verdict<'_>) -> bool {
-    let said = verdict.reason().or(verdict.message()).unwrap_or_default();
-    let said = said.to_lowercase();
-    ["deadline", "timeout", "timed out"]
-        .iter()
-        .any(|word| said.contains(word))
+    let says = |text: Option<&str>, words: &[&str]| {
+        let text = text.unwrap_or_default().to_lowercase();
+        words.iter().any(|word| text.contains(word))
+    };
+    // A message may quote a name, so it takes more than a word.
+    let phrases = [
+        "specified deadline",
+        "exceeded its deadline",
+        "deadline exceeded",
+        "timed out",
+    ];
+    says(verdict.reason(), &["deadline", "timeout"]) || says(verdict.message(), &phrases)
 }
 
 /// `members` starts with the workload.
@@ -61,23 +67,61 @@ pub(super) fn select<'a>(
     }
 
     if verdict.state() == State::Running {
-        found.retain(|it| it.finding.is_ending() || !it.member.is_abandoned);
+        drop_past_hold_ups(&mut found, members);
     } else if !has_timed_out(verdict) {
         found.retain(|it| it.finding.rule.outlook != Outlook::Waiting);
     }
     drop_hold_ups_of_replaced_pods(&mut found, members, verdict.state());
+    drop_endings_told_by_hold_ups(&mut found);
     drop_endings_due_to_failure(&mut found, &members[0].record, verdict);
     keep_first_waiting(&mut found);
     Ok(found)
 }
 
 fn findings_in<'r>(member: &Member<'_>, rules: &'r CauseRules) -> Result<Vec<Finding<'r>>> {
-    let events = stale::current(&member.events, member.newest_pod);
+    let events = stale::current(&member.events, member.newest_child);
     if member.record.is_pod() {
         pod::findings(&member.record, &events, rules)
     } else {
         rules.first_findings(Each::Object, &subject::of_object(&member.record, &events))
     }
+}
+
+/// Of a running workload. A Pod that failed to start holds it up only while no other runs.
+fn drop_past_hold_ups(found: &mut Vec<Located<'_>>, members: &[Member<'_>]) {
+    let is_any_running = members
+        .iter()
+        .any(|it| !it.is_abandoned && pod::is_in_phase(&it.record, "Running"));
+    // Its Pods are then being deleted, but nothing has cleared.
+    let reason = failure_target(&members[0].record).and_then(|it| text_member(it, "reason"));
+    let is_past_deadline = reason.is_some_and(|reason| reason == "DeadlineExceeded");
+    found.retain(|it| {
+        if it.finding.is_ending() {
+            true
+        } else if it.member.is_abandoned {
+            is_past_deadline
+        } else if pod::has_failed(&it.member.record) {
+            it.ended_an_attempt() && !is_any_running
+        } else {
+            true
+        }
+    });
+}
+
+/// A Pod that failed to start has one cause for that, not two.
+fn drop_endings_told_by_hold_ups(found: &mut Vec<Located<'_>>) {
+    let exit_of = |it: &Located<'_>| {
+        (
+            it.member.record.reference.name.clone(),
+            it.finding.exit_code,
+        )
+    };
+    let told: HashSet<_> = found
+        .iter()
+        .filter(|it| it.ended_an_attempt() && !it.finding.is_ending())
+        .map(exit_of)
+        .collect();
+    found.retain(|it| !it.finding.is_ending() || !told.contains(&exit_of(it)));
 }
 
 /// What held up an earlier Pod has cleared, unless the Pod in its place has it too.
@@ -151,13 +195,16 @@ fn start_of_failure(workload: &Record, state: State) -> Option<Timestamp> {
     if workload.is_pod() {
         return None;
     }
-    // A Job has this condition from when it starts to stop its Pods, and fails once they are gone.
-    let target = elements(workload.at(&["status"]), "conditions")
-        .find(|condition| text_member(condition, "type").is_some_and(|it| it == "FailureTarget"));
-    match target {
+    match failure_target(workload) {
         Some(condition) => time_member(condition, "lastTransitionTime"),
         None => Times::of(&workload.object(), state).finished,
     }
+}
+
+/// A Job has this condition from when it starts to stop its Pods, and fails once they are gone.
+fn failure_target(workload: &Record) -> Option<&[u8]> {
+    elements(workload.at(&["status"]), "conditions")
+        .find(|condition| text_member(condition, "type").is_some_and(|it| it == "FailureTarget"))
 }
 
 /// A queue holds a job up by suspending it or gating its Pods, and those say nothing more.

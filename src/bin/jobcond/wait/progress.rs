@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use jobcond::State;
 use jobcond::track::{Tracked, Tracker};
 use jobcond::unstable::input::activity;
-use jobcond::unstable::text::printable;
+use jobcond::unstable::text::{abridged, printable};
 
 use super::waiting::{TICK, Waiting};
 use crate::output::Console;
@@ -55,7 +55,10 @@ impl Spinner {
 /// Names the first few objects that are running, if any is.
 pub(super) fn still_running(tracker: &Tracker) -> Option<String> {
     let running = tracker.objects().filter(|it| !it.verdict().is_finished());
-    first_few(running.map(describe), tracker.count(State::Running))
+    let first = tracker.objects().next()?.namespace();
+    let spans_namespaces = tracker.objects().any(|it| it.namespace() != first);
+    let described = running.map(|it| describe(it, spans_namespaces));
+    first_few(described, tracker.count(State::Running))
 }
 
 /// Names the first few objects that are yet to be created, if any is.
@@ -83,7 +86,7 @@ fn first_few(names: impl Iterator<Item = String>, count: usize) -> Option<String
 }
 
 /// As in `Job train (2 active, 1 failed)`.
-fn describe(tracked: &Tracked) -> String {
+fn describe(tracked: &Tracked, with_namespace: bool) -> String {
     let activity = activity(tracked);
     let mut details = Vec::new();
     details.extend(activity.phase.clone());
@@ -98,9 +101,12 @@ fn describe(tracked: &Tracked) -> String {
         }
     }
     let details = details.join(", ");
-    if details.is_empty() {
-        tracked.to_string()
-    } else {
-        format!("{tracked} ({details})")
+    let mut described = tracked.to_string();
+    if let Some(namespace) = tracked.namespace().filter(|_| with_namespace) {
+        described += &format!(" in {}", abridged(namespace, 63));
     }
+    if !details.is_empty() {
+        described += &format!(" ({details})");
+    }
+    described
 }

@@ -59,7 +59,9 @@ impl Index {
     fn count_matches(&self, record: &Record, events: &[Event]) -> usize {
         let own = &record.reference;
         let own_events = self.events.get(own).map(|position| &events[position]);
-        let pods: HashSet<_> = own_events.filter_map(Event::pod_of_controller).collect();
+        let mut pods: HashSet<_> = own_events.filter_map(Event::pod_of_controller).collect();
+        let in_status = record.pod_name();
+        pods.extend(in_status.as_deref());
         let events_of_pods = pods.into_iter().map(|name| {
             let pod = Reference::new(None, "", "Pod", &own.namespace, name);
             self.events.count(&pod)

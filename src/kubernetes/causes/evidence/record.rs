@@ -91,6 +91,11 @@ impl Record {
         text_member(self.at(&["metadata", "annotations"]), name)
     }
 
+    /// The one Pod that its status names, as a TaskRun's does.
+    pub(crate) fn pod_name(&self) -> Option<Cow<'_, str>> {
+        text_member(self.at(&["status"]), "podName").filter(|name| !name.is_empty())
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.json.len() + self.owners.iter().map(Reference::bytes).sum::<usize>()
     }

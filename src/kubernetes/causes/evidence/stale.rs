@@ -15,14 +15,26 @@ struct Step {
     passed_by: &'static [&'static str],
 }
 
-const POD_CREATED: &[&str] = &["SuccessfulCreate", "SuccessfulCreatePod"];
+const CREATED: &str = "SuccessfulCreate";
+const ATTACHED: &str = "SuccessfulAttachVolume";
 
 /// The first that fits counts.
 const STEPS: &[Step] = &[
     Step {
-        reasons: &["FailedCreate", "FailedCreatePod"],
+        reasons: &[
+            "FailedCreate",
+            "FailedCreatePod",
+            "JobCreationFailed",
+            "FailedToCreateHeadPod",
+            "FailedToCreateWorkerPod",
+        ],
         words: &[],
-        passed_by: POD_CREATED,
+        passed_by: &[
+            CREATED,
+            "SuccessfulCreatePod",
+            "CreatedHeadPod",
+            "CreatedWorkerPod",
+        ],
     },
     Step {
         reasons: &["FailedScheduling"],
@@ -32,13 +44,7 @@ const STEPS: &[Step] = &[
     Step {
         reasons: &["FailedAttachVolume"],
         words: &[],
-        passed_by: &[
-            "SuccessfulAttachVolume",
-            "Pulling",
-            "Pulled",
-            "Created",
-            "Started",
-        ],
+        passed_by: &[ATTACHED, "Pulling", "Pulled", "Created", "Started"],
     },
     Step {
         reasons: &[
@@ -81,36 +87,35 @@ pub(crate) struct CurrentEvent<'e> {
 
 /// Those of one object's Events that still count, the newest first.
 ///
-/// `newest_pod` is when the object last created a Pod: the Event that says so may have been dropped.
+/// `newest_child` is when the object last created another: the Event that says so may have been dropped.
 pub(crate) fn current<'e>(
     events: &[&'e Event],
-    newest_pod: Option<Timestamp>,
+    newest_child: Option<Timestamp>,
 ) -> Vec<CurrentEvent<'e>> {
-    // By reason and container. Under no container are those of the whole object and of any container.
+    // By reason and part. Under no part are the Events of all the parts.
     let mut latest = HashMap::<(&str, Option<&str>), Option<Timestamp>>::new();
-    latest.insert((POD_CREATED[0], None), newest_pod);
+    latest.insert((CREATED, None), newest_child);
     for event in events {
-        for container in [event.container.as_deref(), None] {
-            let time = latest.entry((&event.reason, container)).or_default();
+        for part in [part_for(&event.reason, event), None] {
+            let time = latest.entry((&event.reason, part)).or_default();
             *time = event.last_time.max(*time);
         }
     }
 
     let mut kept = Vec::new();
-    let mut starts = HashMap::<(&str, Option<&str>), Option<Timestamp>>::new();
+    let mut starts = HashMap::new();
     for &event in events {
-        let container = event.container.as_deref();
         let passed_by = step_of(event).map_or(&[][..], |step| step.passed_by);
         let passed = passed_by
             .iter()
-            .filter_map(|reason| *latest.get(&(*reason, container))?)
+            .filter_map(|reason| *latest.get(&(*reason, part_for(reason, event)))?)
             .max();
         // Times are whole seconds. A tie counts as cleared, as a lasting problem soon repeats.
         if passed.is_some() && passed >= event.last_time {
             continue;
         }
         let since = event.first_time.max(passed);
-        let start = starts.entry((&event.reason, container)).or_insert(since);
+        let start = starts.entry(problem_of(event)).or_insert(since);
         *start = since.min(*start);
         kept.push(event);
     }
@@ -121,9 +126,23 @@ pub(crate) fn current<'e>(
     kept.into_iter()
         .map(|event| CurrentEvent {
             event,
-            since: starts[&(&*event.reason, event.container.as_deref())],
+            since: starts[&problem_of(event)],
         })
         .collect()
+}
+
+/// What an Event is about, as far as it matters to Events of this reason: its volume, or its container.
+fn part_for<'e>(reason: &str, event: &'e Event) -> Option<&'e str> {
+    if reason == ATTACHED {
+        return event.message.split('"').nth(1);
+    }
+    event.container.as_deref()
+}
+
+/// What the Events about one problem have in common. All three probes fail with one reason.
+fn problem_of(event: &Event) -> (&str, Option<&str>, Option<&str>) {
+    let probe = event.message.split_once(" probe ").map(|(probe, _)| probe);
+    (&event.reason, event.container.as_deref(), probe)
 }
 
 fn step_of(event: &Event) -> Option<&'static Step> {

@@ -46,12 +46,22 @@ macro_rules! not_started {
     };
 }
 
-/// Holds unless a controller has all the Pods that it wants.
+/// Holds unless a controller has all the Pods that it wants. A work queue wants no more after a success.
+/// A Deployment copies the failure of an earlier revision, so once the latest has Pods, that speaks for it.
 macro_rules! lacks_pods {
     () => {
         r#"
-&& !(spec.suspend == true || status.active >= spec.parallelism || status.replicas >= spec.replicas
-  && kind != "Deployment")"#
+&& !(spec.suspend == true || status.active >= spec.parallelism
+  || kind == "Job" && !exists(spec.completions) && status.succeeded > 0
+  || if(kind == "Deployment", status.updatedReplicas > 0, status.replicas >= spec.replicas))"#
+    };
+}
+
+/// The newest Event in which a controller says that it could not create a Pod.
+macro_rules! refusal {
+    () => {
+        r#"events.#(reason in ["FailedCreate", "FailedCreatePod", "JobCreationFailed",
+    "FailedToCreateHeadPod", "FailedToCreateWorkerPod"])"#
     };
 }
 
@@ -95,12 +105,15 @@ const INVALID_IMAGE: Expressions = &[
     (Since, WAITING_SINCE),
 ];
 
+// The status doesn't change during a pull, so one that has gone on for a while may well work.
 // Docker Hub's message about a user's rate limit quotes their access token.
 const IMAGE_PULL: Expressions = &[
     (
         When,
         r#"state.waiting.reason in ["ErrImagePull", "ImagePullBackOff", "ImageInspectError",
   "RegistryUnavailable", "SignatureValidationFailed"]
+  && !events.#(reason == "Pulling" && age(time) > 60
+    && time(time) > time($.events.#(reason in ["Failed", "BackOff"]).time))
 || deleted && events.#(message % "Failed to pull image*" || message % "Back-off pulling image*")"#,
     ),
     (
@@ -140,13 +153,17 @@ const CONTAINER_START: Expressions = &[
     EXIT_CODE,
 ];
 
-// Between a crash and the next back-off, a container shows as terminated.
+// Between two back-offs a container runs, and then shows as terminated. It has recovered once it outlives
+// its last run. The kubelet forgets the crashes before a run of ten minutes.
 const CRASH_LOOP: Expressions = &[
     (
         When,
         r#"state.waiting.reason == "CrashLoopBackOff"
 || state.terminated.exitCode != 0 && restartCount >= 2 && !deleted
   && pod.status.phase in ["Pending", "Running"]
+|| restartCount >= 3 && !deleted && age(state.running.startedAt)
+  < time(lastState.terminated.finishedAt) - time(lastState.terminated.startedAt) + 10
+  && time(lastState.terminated.finishedAt) - time(lastState.terminated.startedAt) < 600
 || deleted && events.#(message % "Back-off restarting*" && time(time) > time($.events.0.time) - 600)"#,
     ),
     (
@@ -157,7 +174,8 @@ const CRASH_LOOP: Expressions = &[
     ),
     (
         Since,
-        r#"events.#(reason == "BackOff").since ?? exit.finishedAt"#,
+        r#"if(time(exit.finishedAt) - time(exit.startedAt) >= 600, null, events.#(reason == "BackOff").since)
+?? exit.finishedAt"#,
     ),
     EXIT_CODE,
 ];
@@ -174,7 +192,7 @@ const SIDECAR_RUNNING: Expressions = &[
     (
         When,
         concat!(
-            r#"exists(state.running) && !init && !deleted && pod.spec.restartPolicy != "Always"
+            r#"exists(state.running) && !init && !deleted && pod.spec.restartPolicy != "Always" && name !% "step-*"
 && any(pod.status.containerStatuses, age(state.terminated.finishedAt) > 60
   && !"#,
             is_sidecar!(),
@@ -193,24 +211,28 @@ const SIDECAR_RUNNING: Expressions = &[
     ),
 ];
 
-// A job doesn't wait for its Pods to be ready, but a rollout and a Ray cluster do.
+// A job doesn't wait for its Pods to be ready, but a rollout and a Ray cluster do. A startup probe may
+// take any time, and a readiness gate is put down to the first container.
 const NOT_READY: Expressions = &[
     (
         When,
-        r#"ready == false && age(state.running.startedAt) > 20 && !deleted
+        r#"age(state.running.startedAt) > 20 && !deleted
 && (pod.spec.restartPolicy == "Always" || exists(pod.metadata.labels."ray.io/cluster"))
-&& (events.#(message % "Readiness probe*" && time(time) >= time($.state.running.startedAt))
-  || started == true && exists(spec.readinessProbe)
-    && age(state.running.startedAt) > 300 + (spec.readinessProbe.initialDelaySeconds ?? 0))"#,
+&& (ready == false && events.#(message % "Readiness probe*" && time(time) >= time($.state.running.startedAt))
+  || ready == false && exists(spec.readinessProbe) && !exists(spec.startupProbe)
+    && age(state.running.startedAt) > 300 + (spec.readinessProbe.initialDelaySeconds ?? 0)
+  || name == pod.spec.containers.0.name && pod.status.conditions.#(reason == "ReadinessGatesNotReady")
+    && age(condition_of(pod, "ContainersReady").lastTransitionTime) > 120)"#,
     ),
     (
         Since,
-        r#"max([time(state.running.startedAt),
-  time(condition_of(pod, "ContainersReady", "False").lastTransitionTime)])"#,
+        r#"max([time(state.running.startedAt), time(pod.status.conditions.#(type == "ContainersReady").lastTransitionTime),
+  if(exists(spec.startupProbe), time(events.#(message % "Readiness probe*").since), null)])"#,
     ),
 ];
 
 // A nominated node means that preemption is under way. A scheduler that doesn't run says nothing.
+// The condition's time includes any wait behind a gate, and the Events' goes back only an hour.
 const UNSCHEDULABLE: Expressions = &[
     (
         When,
@@ -228,7 +250,8 @@ const UNSCHEDULABLE: Expressions = &[
     ),
     (
         Since,
-        r#"condition("PodScheduled", "False").lastTransitionTime
+        r#"events.#(reason == "FailedScheduling" && age(since) < 3000).since
+?? condition("PodScheduled", "False").lastTransitionTime
 ?? events.#(reason == "FailedScheduling").since ?? metadata.creationTimestamp"#,
     ),
 ];
@@ -261,7 +284,9 @@ const VOLUME_MOUNT: Expressions = &[
 const QUOTA_EXCEEDED: Expressions = &[(
     When,
     concat!(
-        r#"([events.#(reason in ["FailedCreate", "FailedCreatePod"]), condition("ReplicaFailure")]
+        "([",
+        refusal!(),
+        r#", condition("ReplicaFailure")]
     .#(message % "*exceeded quota*")
   || status.conditions.#(reason == "ExceededResourceQuota")
   || status.nodes.@values.#(phase == "Pending" && message % "*exceeded quota*"))"#,
@@ -272,7 +297,9 @@ const QUOTA_EXCEEDED: Expressions = &[(
 const POD_REJECTED: Expressions = &[(
     When,
     concat!(
-        r#"(events.#(reason in ["FailedCreate", "FailedCreatePod"]) || condition("ReplicaFailure"))"#,
+        "(",
+        refusal!(),
+        r#" || condition("ReplicaFailure"))"#,
         lacks_pods!()
     ),
 )];
@@ -281,12 +308,13 @@ const QUEUED: Expressions = &[
     (
         When,
         r#"kind == "Workload" && apiVersion % "kueue.x-k8s.io/*" && !condition("Admitted") && !condition("Finished")
-|| exists(metadata.labels."kueue.x-k8s.io/queue-name") && (spec.suspend ?? spec.runPolicy.suspend) == true"#,
+|| exists(metadata.labels."kueue.x-k8s.io/queue-name") && (spec.suspend ?? spec.runPolicy.suspend) == true
+|| status.state.phase == "Pending" && !(status.pending > 0) && events.#(reason == "PodGroupPending")"#,
     ),
     (
         Message,
-        r#"condition("QuotaReserved", "False").message ?? status.admissionChecks.#(state != "Ready").message
-?? condition("Admitted", "False").message"#,
+        r#"condition("QuotaReserved", "False").message ?? status.admissionChecks.#(state != "Ready" && message != "").message
+?? condition("Admitted", "False").message ?? status.admissionChecks.#(state != "Ready").name"#,
     ),
     (
         Since,
@@ -299,7 +327,7 @@ const SUSPENDED: Expressions = &[
     (
         When,
         r#"(spec.suspend ?? spec.runPolicy.suspend ?? spec.paused) == true || spec.status == "PipelineRunPending"
-|| status.nodes.@values.#(type == "Suspend" && phase == "Running")"#,
+|| status.state.phase == "Aborted" || status.nodes.@values.#(type == "Suspend" && phase == "Running")"#,
     ),
     (Message, r#"condition("Suspended").message"#),
     (Since, r#"condition("Suspended").lastTransitionTime"#),
@@ -325,7 +353,8 @@ const CONTAINER_FAILED: Expressions = &[
     (
         When,
         r#"exit.exitCode != 0 && !exists(state.waiting) && !(spec.restartPolicy == "Always")
-&& (exit.reason ?? "") not in ["StartError", "ContainerCannotRun", "ContainerStatusUnknown"]"#,
+&& !(exit.reason == "ContainerStatusUnknown")
+&& !(exit.reason in ["StartError", "ContainerCannotRun"] && exists(state.terminated) && pod.status.phase != "Failed")"#,
     ),
     (
         Message,
@@ -392,7 +421,7 @@ const EVICTED: Expressions = &[
     (
         When,
         r#"status.reason == "Evicted" || condition("DisruptionTarget")
-|| deleted && events.#(reason in ["Evicted", "Evict"])"#,
+|| deleted && events.#(reason in ["Evicted", "Evict", "ScaleDown"])"#,
     ),
     (Message, "status.message"),
     DISRUPTED,

@@ -1,6 +1,6 @@
 //! Says which causes have appeared or cleared, and knows how long each has been seen.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use jobcond::causes::{Cause, Outlook};
@@ -26,7 +26,8 @@ struct CauseKey {
 
 struct Told {
     outlook: Outlook,
-    first_seen: Instant,
+    /// When each Pod that has it now was first seen to. The key is empty for a cause in no Pod.
+    first_seen: HashMap<String, Instant>,
     absent_since: Option<Instant>,
 }
 
@@ -51,6 +52,22 @@ impl CauseKey {
     }
 }
 
+impl Told {
+    /// Pods that are held up in turn, each for a moment, don't add up to a long hold-up.
+    fn see(&mut self, cause: &Cause, now: Instant) {
+        self.absent_since = None;
+        let no_pod = [String::new()];
+        let pods = if cause.count() == 0 {
+            &no_pod
+        } else {
+            cause.pods()
+        };
+        let earlier = std::mem::take(&mut self.first_seen);
+        let first_seen = |pod: &String| (pod.clone(), earlier.get(pod).copied().unwrap_or(now));
+        self.first_seen = pods.iter().map(first_seen).collect();
+    }
+}
+
 impl Announcer {
     /// The lines about what has changed, given the causes of all the running workloads.
     pub(super) fn news(&mut self, diagnoses: &[Diagnosis], now: Instant) -> Vec<String> {
@@ -65,11 +82,11 @@ impl Announcer {
                     appeared.push(appearance(diagnosis, cause));
                     Told {
                         outlook: cause.outlook(),
-                        first_seen: now,
+                        first_seen: HashMap::new(),
                         absent_since: None,
                     }
                 });
-                told.absent_since = None;
+                told.see(cause, now);
             }
         }
         let has_cleared = |_: &CauseKey, told: &mut Told| {
@@ -86,10 +103,11 @@ impl Announcer {
         abridged(hold_ups.map(|(key, _)| key.cleared()))
     }
 
-    /// For how long this wait has seen the cause.
+    /// For how long this wait has seen the cause in one and the same Pod.
     pub(super) fn seen_for(&self, diagnosis: &Diagnosis, cause: &Cause) -> Duration {
         let told = self.told.get(&CauseKey::of(diagnosis, cause));
-        told.map_or(Duration::ZERO, |told| told.first_seen.elapsed())
+        let first_seen = told.and_then(|told| told.first_seen.values().min());
+        first_seen.map_or(Duration::ZERO, Instant::elapsed)
     }
 }
 
@@ -118,4 +136,38 @@ fn abridged(mut lines: impl Iterator<Item = String>) -> Vec<String> {
         more => shown.push(format!("and {more} more; `jobcond why` groups them")),
     }
     shown
+}
+
+#[cfg(test)]
+mod tests {
+    use jobcond::causes::{CauseRules, Evidence};
+    use jobcond::objects::Object;
+    use jobcond::{Document, RuleSet};
+
+    use super::*;
+
+    fn gated(pod: &str) -> Cause {
+        let json = format!(
+            r#"{{"apiVersion": "v1", "kind": "Pod", "metadata": {{"name": "{pod}"}}, "spec": {{"schedulingGates": [1]}}}}"#
+        );
+        let pod = Object::new(Document::parse(json.as_bytes()).unwrap());
+        let verdict = RuleSet::builtin().verdict(pod.document()).unwrap();
+        let causes = CauseRules::builtin().causes(&pod, &verdict, &Evidence::new());
+        causes.unwrap().remove(0)
+    }
+
+    #[test]
+    fn a_hold_up_dates_from_the_pods_that_still_have_it() {
+        let mut told = Told {
+            outlook: Outlook::Stuck,
+            first_seen: HashMap::new(),
+            absent_since: None,
+        };
+        let start = Instant::now();
+        for (pod, now, since) in [("a", 0, 0), ("a", 5, 0), ("b", 9, 9)] {
+            told.see(&gated(pod), start + Duration::from_secs(now));
+            let expected = start + Duration::from_secs(since);
+            assert_eq!(told.first_seen.values().min(), Some(&expected));
+        }
+    }
 }

@@ -134,7 +134,7 @@ impl Inquiry {
         for line in self.announcer.news(&self.latest, Instant::now()) {
             console.aside(line);
         }
-        self.reason_to_give_up().map(WaitEnd::Stuck)
+        self.reason_to_give_up(false).map(WaitEnd::Stuck)
     }
 
     /// Says why the wait ends as it does. The last look may find a timed-out wait to be stuck.
@@ -158,7 +158,7 @@ impl Inquiry {
         for line in final_lines(&self.latest, &wording) {
             console.aside(line);
         }
-        match (end, self.reason_to_give_up()) {
+        match (end, self.reason_to_give_up(true)) {
             (WaitEnd::Undecided(_), Some(why)) if is_sure => WaitEnd::Stuck(why),
             (end, _) => end,
         }
@@ -221,9 +221,13 @@ impl Inquiry {
         self.questions.send(Message::Question(question)).is_ok()
     }
 
-    fn reason_to_give_up(&self) -> Option<String> {
-        self.patience?
-            .is_spent(&self.latest, &self.announcer, self.options.now())
+    fn reason_to_give_up(&self, is_last_look: bool) -> Option<String> {
+        self.patience?.is_spent(
+            &self.latest,
+            &self.announcer,
+            self.options.now(),
+            is_last_look,
+        )
     }
 }
 

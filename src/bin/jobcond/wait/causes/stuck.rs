@@ -14,6 +14,9 @@ const USUAL_PATIENCE: Duration = Duration::from_secs(300);
 /// A cluster's times are cut to whole seconds, so a cause may be this much younger than it looks.
 const ROUNDING: Duration = Duration::from_secs(1);
 
+/// A Pod passes through odd states for a moment, so a cause that looks old is watched for this long first.
+const TIME_TO_CONFIRM: Duration = Duration::from_secs(2);
+
 /// How long a workload may be stuck.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Patience(pub(crate) Option<Duration>);
@@ -25,7 +28,9 @@ impl Patience {
         diagnoses: &[Diagnosis],
         announcer: &Announcer,
         now: SystemTime,
+        is_last_look: bool,
     ) -> Option<String> {
+        let patience = self.0.unwrap_or(USUAL_PATIENCE);
         for diagnosis in diagnoses {
             for cause in &diagnosis.causes {
                 if cause.outlook() != Outlook::Stuck {
@@ -35,8 +40,10 @@ impl Patience {
                 if self.0.is_none() && cause.is_hopeless() {
                     return Some(format!("gave up: {diagnosis} is stuck for good ({name})"));
                 }
-                let lasted = age(cause, now).max(announcer.seen_for(diagnosis, cause));
-                if lasted >= self.0.unwrap_or(USUAL_PATIENCE) {
+                let seen_for = announcer.seen_for(diagnosis, cause);
+                let is_confirmed = is_last_look || seen_for >= TIME_TO_CONFIRM.min(patience);
+                let lasted = age(cause, now).max(seen_for);
+                if is_confirmed && lasted >= patience {
                     let lasted = short_duration(lasted);
                     return Some(format!(
                         "gave up: {diagnosis} has been stuck for {lasted} ({name})"
