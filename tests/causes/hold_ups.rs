@@ -527,3 +527,20 @@ fn a_task_run_names_its_pod_in_its_status() {
         "Unschedulable x1",
     );
 }
+
+#[test]
+fn a_crash_loop_lasts_while_the_job_that_gave_up_on_it_deletes_the_pods() {
+    let crashing =
+        waiting("CrashLoopBackOff", "").with(json!({"lastState": exit("Error", 1, 980)}));
+    let related = [
+        pod_with("a", "Running", &[crashing]).deleted(990),
+        unschedulable_pod("b").deleted(990),
+    ];
+    let target = condition("FailureTarget", "True", "BackoffLimitExceeded", "", 990);
+    finds(
+        &job().status(json!({"conditions": [target]})),
+        &related,
+        "CrashLoop x1 main 1",
+    );
+    finds(&job(), &related, "");
+}

@@ -92,14 +92,14 @@ fn drop_past_hold_ups(found: &mut Vec<Located<'_>>, members: &[Member<'_>]) {
     let is_any_running = members
         .iter()
         .any(|it| !it.is_abandoned && pod::is_in_phase(&it.record, "Running"));
-    // Its Pods are then being deleted, but nothing has cleared.
+    // A Job that fails of a deadline or a crash loop deletes its Pods first, but nothing has cleared.
     let reason = failure_target(&members[0].record).and_then(|it| text_member(it, "reason"));
-    let is_past_deadline = reason.is_some_and(|reason| reason == "DeadlineExceeded");
+    let is_past_deadline = reason.as_deref() == Some("DeadlineExceeded");
     found.retain(|it| {
         if it.finding.is_ending() {
             true
         } else if it.member.is_abandoned {
-            is_past_deadline
+            is_past_deadline || (reason.is_some() && it.finding.exit_code.is_some())
         } else if pod::has_failed(&it.member.record) {
             it.ended_an_attempt() && !is_any_running
         } else {

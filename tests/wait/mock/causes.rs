@@ -303,6 +303,7 @@ fn a_wait_keeps_the_log_of_a_pod_that_is_deleted() {
     let request = eventually("the log", || cluster.requests_with("/log?").pop());
     assert!(request.contains("previous=true"));
     cluster.change("DELETED", pod);
+    wait.await_stderr("CrashLoop has cleared");
     cluster.change("MODIFIED", failed_job("BackoffLimitExceeded"));
     expect(&wait.finish(), 1, &["etl Failed"], "    | no such table\n");
     assert_eq!(cluster.requests_with("/log?").len(), 1);

@@ -200,8 +200,11 @@ impl Investigator {
             .iter()
             .filter_map(|it| Some((it.to_string(), self.log_args.request(it)?)));
         let requests: Vec<_> = requests.take(MOST_LOGS).collect();
-        self.logs
-            .retain(|name, _| requests.iter().any(|(wanted, _)| wanted == name));
+        // A cause may be absent between its Pod's deletion and the verdict, so a log is kept while there is room.
+        if self.logs.len() > MOST_LOGS {
+            self.logs
+                .retain(|name, _| requests.iter().any(|(wanted, _)| wanted == name));
+        }
         for (name, request) in requests {
             let earlier = self.logs.remove(&name);
             let wanted = match earlier {
@@ -225,7 +228,9 @@ impl Investigator {
 
     fn attach_logs(&mut self, diagnoses: &mut [Diagnosis]) {
         for diagnosis in diagnoses {
-            if let Some(wanted) = self.logs.remove(&diagnosis.to_string()) {
+            if self.log_args.request(diagnosis).is_some()
+                && let Some(wanted) = self.logs.remove(&diagnosis.to_string())
+            {
                 let late = || Log::late(&wanted.request);
                 diagnosis.log = Some(wanted.latest.unwrap_or_else(late));
             }
