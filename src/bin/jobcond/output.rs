@@ -12,6 +12,12 @@ use jobcond::Error;
 use jobcond::unstable::text::{is_unprintable, printable, without_log_commands};
 use unicode_width::UnicodeWidthStr;
 
+/// The most characters of a name that are shown. Kubernetes allows no more.
+pub(super) const LONGEST_NAME: usize = 253;
+
+/// The same for a message. A scheduler's may have the part that matters last, so it is generous.
+pub(super) const LONGEST_MESSAGE: usize = 4096;
+
 /// The number of terminal columns that `text` takes up.
 pub(super) fn width(text: &str) -> usize {
     text.width()

@@ -10,7 +10,7 @@ use jobcond::unstable::{Times, input};
 use jobcond::{Condition, Options, State, Verdict};
 use serde::Serialize;
 
-use super::output::{Console, Exit, Failure, padded, width};
+use super::output::{Console, Exit, Failure, LONGEST_MESSAGE, LONGEST_NAME, padded, width};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum VerdictFormat {
@@ -138,11 +138,7 @@ impl VerdictReport {
 
     fn add_line(&mut self, line: &VerdictLine<'_>, console: &mut Console) -> Result<(), Failure> {
         let verdict = line.verdict;
-        self.exit = match (self.exit, verdict.state()) {
-            (Exit::Negative, _) | (_, State::Failed) => Exit::Negative,
-            (_, State::Running) => Exit::Unfinished,
-            (exit, State::Succeeded) => exit,
-        };
+        self.exit = exit_after(self.exit, verdict.state());
         match self.format {
             VerdictFormat::Table | VerdictFormat::Wide => self.table.add(line, console),
             VerdictFormat::Json => console.json(line),
@@ -170,9 +166,17 @@ impl VerdictReport {
         self.table.flush(console)
     }
 
-    /// 1 if any verdict was Failed, else 3 if any was Running, else 0.
     pub(super) fn exit(&self) -> Exit {
         self.exit
+    }
+}
+
+/// Counts one more verdict: 1 if any was Failed, else 3 if any was Running, else 0.
+pub(super) fn exit_after(so_far: Exit, state: State) -> Exit {
+    match (so_far, state) {
+        (Exit::Negative, _) | (_, State::Failed) => Exit::Negative,
+        (_, State::Running) => Exit::Unfinished,
+        (exit, State::Succeeded) => exit,
     }
 }
 
@@ -183,10 +187,6 @@ const TIME_HEADER: [&str; 2] = ["AGE", "DURATION"];
 
 /// Rows are held back to size the columns, but no more than this, so that memory stays flat.
 const MOST_HELD_ROWS: usize = 1000;
-
-/// In characters. It is the length of the longest name that Kubernetes allows.
-const LONGEST_CELL: usize = 253;
-const LONGEST_MESSAGE: usize = 4096;
 
 struct VerdictTable {
     held: Vec<VerdictRow>,
@@ -230,11 +230,11 @@ impl VerdictTable {
             |text: Option<&str>, most| printable(&abridged(text.unwrap_or("-"), most)).into_owned();
         let verdict = line.verdict;
         let cells = [
-            cell(line.kind, LONGEST_CELL),
-            cell(line.namespace, LONGEST_CELL),
-            cell(line.name, LONGEST_CELL),
+            cell(line.kind, LONGEST_NAME),
+            cell(line.namespace, LONGEST_NAME),
+            cell(line.name, LONGEST_NAME),
             verdict.state().to_string(),
-            cell(verdict.reason(), LONGEST_CELL),
+            cell(verdict.reason(), LONGEST_NAME),
             cell(verdict.message(), LONGEST_MESSAGE),
         ];
         let times = line.times.as_ref().map(ShownTimes::cells);

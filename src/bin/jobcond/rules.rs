@@ -35,8 +35,7 @@ pub(super) fn run(
 ) -> Result<Exit, Failure> {
     let from_files = judge::load_each(&args.rules, options, |_, _| {})?;
     if args.causes {
-        let mut all = CauseRules::builtin_with(options)?;
-        all.merge(from_files.causes);
+        let mut all = judge::over_builtin(from_files.causes, options)?;
         if let Some(wanted) = &args.kind {
             keep_cause(&mut all, wanted)?;
         }

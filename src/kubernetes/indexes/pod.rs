@@ -6,7 +6,6 @@ use serde::Deserialize;
 use super::read::{self, StatusCondition, or_default};
 use crate::document::json::{self, Document, JsonType, Scanner};
 use crate::error::Result;
-use crate::kubernetes::objects::fields::first_value;
 use crate::kubernetes::objects::{List, Object};
 
 const TRACKING_FINALIZER: &str = "batch.kubernetes.io/job-tracking";
@@ -152,8 +151,7 @@ pub(super) fn each_in(
     let json = &document.as_bytes()[json::trimmed(document.as_bytes())];
     let mut items = Scanner::new().items(json);
     if JsonType::at(json, 0) == JsonType::Array {
-        return items
-            .try_for_each(|pod| visit(&Object::new(Document::parse(first_value(pod.value))?)));
+        return items.try_for_each(|pod| visit(&Object::new(Document::parse(pod.value)?)));
     }
     // It would pass for a Pod with no fields.
     if items.any(|member| *member.name() == *b"items") {

@@ -34,9 +34,13 @@ pub(crate) fn number_member<T: std::str::FromStr>(json: &[u8], name: &str) -> Op
         .ok()
 }
 
-/// A member that is an RFC 3339 time. Go's zero time stands for none.
+/// A member that is an RFC 3339 time.
 pub(crate) fn time_member(json: &[u8], name: &str) -> Option<Timestamp> {
-    let time: Timestamp = text_member(json, name)?.parse().ok()?;
+    real_time(text_member(json, name)?.parse().ok()?)
+}
+
+/// Go's zero time stands for none, as does the start of 1970 in a container that never ran.
+pub(crate) fn real_time(time: Timestamp) -> Option<Timestamp> {
     (time > Timestamp::UNIX_EPOCH).then_some(time)
 }
 

@@ -5,6 +5,7 @@ use jobcond::unstable::text::abridged;
 
 use super::args::SelectionArgs;
 use super::error::cluster_error;
+use crate::output::LONGEST_NAME;
 
 /// Some objects of one type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -121,7 +122,7 @@ pub(crate) fn misuse(message: impl Into<String>) -> Error {
 pub(super) fn check_name(name: &str, noun: &str) -> Result<(), Error> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._:@".contains(c);
     if matches!(name, "" | "." | "..") || !name.chars().all(is_plain) {
-        let name = abridged(name, 253);
+        let name = abridged(name, LONGEST_NAME);
         return Err(cluster_error(format!("`{name}` is not a valid {noun}")));
     }
     Ok(())

@@ -11,10 +11,10 @@ use jobcond::{Error, ErrorKind, Limits, Options};
 use super::args::IndexesArgs;
 use crate::cluster::{self, JobParts};
 use crate::input::{Event, Place, PlacedObject, Source};
-use crate::judge::load_each;
+use crate::judge::{load_each, over_builtin};
 use crate::lint::Warnings;
 use crate::output::{Console, Failure};
-use crate::why::unseen::Unseen;
+use crate::why::unseen::{Unseen, cant_see};
 
 pub(super) fn report(
     args: &IndexesArgs,
@@ -62,9 +62,7 @@ fn cause_rules(
     let from_files = load_each(&args.rules, options, |name, text| {
         Warnings::rule_file(name, text, options, console);
     })?;
-    let mut rules = CauseRules::builtin_with(options)?;
-    rules.merge(from_files.causes);
-    Ok(rules)
+    over_builtin(from_files.causes, options)
 }
 
 /// Gets its Pods and Events too, unless `--pods` names them.
@@ -93,8 +91,7 @@ fn fetch_job(
         )
     })?;
     if let Some(error) = events_error {
-        let (consequence, reason) = (Unseen::CAUSES_MISSED, error.message());
-        console.warn(&format!("can't see Events, {consequence}: {reason}"));
+        console.warn(&cant_see("Events", Unseen::CAUSES_MISSED, &error));
     }
     Ok(())
 }

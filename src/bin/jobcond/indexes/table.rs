@@ -8,7 +8,7 @@ use jobcond::indexes::{Effect, Index, IndexState, PodFailure, Report};
 use jobcond::unstable::text::{abridged, printable};
 
 use super::look::look;
-use crate::output::{Console, Failure, padded, width};
+use crate::output::{Console, Failure, LONGEST_NAME, padded, width};
 
 const MOST_ROWS: usize = 50;
 
@@ -34,7 +34,7 @@ impl IndexColumn {
 
     fn text(&self, index: &Index) -> String {
         let cell = (self.cell)(index);
-        printable(&abridged(cell.as_deref().unwrap_or("-"), 253)).into_owned()
+        printable(&abridged(cell.as_deref().unwrap_or("-"), LONGEST_NAME)).into_owned()
     }
 }
 

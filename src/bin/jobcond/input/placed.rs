@@ -10,7 +10,7 @@ use jobcond::unstable::text::abridged;
 use jobcond::{Document, Error, unstable};
 
 use crate::cluster;
-use crate::output::{Console, Failure};
+use crate::output::{Console, Failure, LONGEST_NAME};
 
 /// A visitor's answer: go on, stop, or fail.
 pub(crate) type Flow = Result<ControlFlow<()>, Failure>;
@@ -183,6 +183,11 @@ impl fmt::Display for PlacedObject<'_> {
             return Ok(());
         };
         let kind = self.kind().unwrap_or("object");
-        write!(f, ": {} {}", abridged(kind, 60), abridged(name, 253))
+        write!(
+            f,
+            ": {} {}",
+            abridged(kind, 60),
+            abridged(name, LONGEST_NAME)
+        )
     }
 }

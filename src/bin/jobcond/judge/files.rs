@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use jobcond::causes::CauseRules;
 use jobcond::unstable::causes::{RuleFile, read_rule_file};
 use jobcond::unstable::input::experiment_rules;
 use jobcond::{Error, Options};
@@ -23,6 +24,13 @@ pub(crate) fn load_each(
         all.causes.merge(own.causes);
         loaded(&name, &text);
     }
+    Ok(all)
+}
+
+/// The built-in rules for causes, and over them those of the files.
+pub(crate) fn over_builtin(from_files: CauseRules, options: &Options) -> Result<CauseRules, Error> {
+    let mut all = CauseRules::builtin_with(options)?;
+    all.merge(from_files);
     Ok(all)
 }
 

@@ -16,7 +16,7 @@ use crate::lint::Warnings;
 use crate::output::Console;
 pub(crate) use args::JudgeArgs;
 use chosen::ChosenRule;
-pub(crate) use files::load_each;
+pub(crate) use files::{load_each, over_builtin};
 use hold_ups::HoldUps;
 pub(crate) use unruled::Unruled;
 
@@ -116,9 +116,7 @@ impl Judge {
 
     /// The same for causes. They are compiled on each call, as most commands need none.
     pub(crate) fn cause_rules(&self) -> Result<CauseRules, Error> {
-        let mut rules = CauseRules::builtin_with(&self.options)?;
-        rules.merge(self.causes_of_files.clone());
-        Ok(rules)
+        over_builtin(self.causes_of_files.clone(), &self.options)
     }
 
     /// Whether the conditions that were given can judge a kind that has no rule.

@@ -17,7 +17,7 @@ use crate::output::{Console, Failure};
 
 const MOST_KINDS_NAMED: usize = 5;
 
-pub(crate) struct Case {
+pub(super) struct Case {
     pub(super) evidence: Evidence,
     /// Those that have a rule, by their positions in the evidence.
     workloads: BTreeMap<usize, Place<'static>>,
@@ -33,7 +33,7 @@ pub(crate) struct Case {
 }
 
 impl Case {
-    pub(crate) fn new(options: &Options) -> Self {
+    pub(super) fn new(options: &Options) -> Self {
         Self {
             evidence: Evidence::with_limits(options.get_limits()),
             workloads: BTreeMap::new(),
@@ -47,7 +47,7 @@ impl Case {
     }
 
     /// Takes in every object of a source, each of which may be a workload. An empty List is no error.
-    pub(crate) fn read(
+    pub(super) fn read(
         &mut self,
         source: &mut Source,
         judge: &Judge,
@@ -66,7 +66,7 @@ impl Case {
         })
     }
 
-    pub(crate) fn add(&mut self, object: PlacedObject<'_>, judge: &Judge) -> Result<(), Error> {
+    fn add(&mut self, object: PlacedObject<'_>, judge: &Judge) -> Result<(), Error> {
         let object = judge.with_default_kind(object);
         let Some(position) = add(&mut self.evidence, &object)? else {
             self.has_events = true;
@@ -114,7 +114,7 @@ impl Case {
             match judge.rule_and_verdict(&object, console) {
                 Ok((_, verdict)) => {
                     object.place.warn_if_cut_off(&object, console);
-                    judged.push((position, Diagnosis::new(&object, verdict, Vec::new())));
+                    judged.push((position, Diagnosis::new(&object, verdict)));
                 }
                 Err(error) => console.error(&error),
             }
@@ -143,7 +143,7 @@ impl Case {
     }
 
     /// The top-level workloads with their causes, when all the evidence has been read.
-    pub(crate) fn diagnose(
+    pub(super) fn diagnose(
         &mut self,
         judge: &mut Judge,
         console: &mut Console,
@@ -156,7 +156,7 @@ impl Case {
     }
 
     /// Says what the input lacks, if a cause may have been missed for it.
-    pub(crate) fn warn_of_gaps(&self, diagnoses: &[Diagnosis], console: &mut Console) {
+    pub(super) fn warn_of_gaps(&self, diagnoses: &[Diagnosis], console: &mut Console) {
         self.warn_of_unruled_kinds(console);
         let unexplained = diagnoses
             .iter()

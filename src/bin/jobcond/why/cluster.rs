@@ -153,6 +153,9 @@ fn gather(
     let mut unseen = Unseen::default();
     for _ in 0..MOST_ROUNDS {
         let targets = scope.new_targets(needs, &case.evidence);
+        if targets.is_empty() {
+            break;
+        }
         for (target, fetched) in targets.iter().zip(reader.fetch_each(&targets)) {
             for json in fetched.objects {
                 case.evidence.add(&Object::new(already_checked(&json)))?;

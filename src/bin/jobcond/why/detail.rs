@@ -6,7 +6,8 @@ use jobcond::unstable::text::{abridged, printable, short_duration};
 
 use super::diagnosis::{Diagnosis, Standing};
 use super::logs::Log;
-use super::wording::{self, LONGEST_MESSAGE, Wording};
+use super::wording::{self, Wording};
+use crate::output::LONGEST_MESSAGE;
 
 /// A job whose Pods each exit with another code has as many causes. JSON output has them all.
 const MOST_CAUSES: usize = 20;

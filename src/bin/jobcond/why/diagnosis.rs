@@ -11,6 +11,7 @@ use jobcond::{State, Verdict};
 use serde::Serialize;
 
 use super::logs::Log;
+use crate::output::LONGEST_NAME;
 use crate::report::{ShownTimes, VerdictLine};
 
 #[derive(Clone)]
@@ -55,14 +56,14 @@ impl Standing {
 }
 
 impl Diagnosis {
-    pub(crate) fn new(object: &Object<'_>, verdict: Verdict<'_>, causes: Vec<Cause>) -> Self {
+    pub(crate) fn new(object: &Object<'_>, verdict: Verdict<'_>) -> Self {
         Self {
             kind: object.kind().map(String::from),
             namespace: object.namespace().map(String::from),
             name: object.name().map(String::from),
             times: Times::of(object, verdict.state()),
             verdict: verdict.into_owned(),
-            causes,
+            causes: Vec::new(),
             log: None,
         }
     }
@@ -121,7 +122,7 @@ impl fmt::Display for Diagnosis {
         let Some(name) = &self.name else {
             return Ok(());
         };
-        let name = abridged(name, 253);
+        let name = abridged(name, LONGEST_NAME);
         match &self.namespace {
             Some(namespace) => write!(f, " {}/{name}", abridged(namespace, 63)),
             None => write!(f, " {name}"),

@@ -13,14 +13,15 @@ pub(crate) mod wording;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use jobcond::{Options, State};
+use jobcond::Options;
 
 use crate::cluster::{Origin, SelectionArgs, Target};
 use crate::input::{self, Source};
 use crate::judge::{Judge, JudgeArgs};
 use crate::output::{Console, Exit, Failure};
-pub(crate) use case::Case;
-pub(crate) use diagnosis::{Diagnosis, Standing};
+use crate::report::exit_after;
+use case::Case;
+pub(crate) use diagnosis::{Diagnosis, Standing, elapsed};
 use logs::LogArgs;
 use wording::Wording;
 
@@ -200,14 +201,8 @@ fn print(
         }
     }
 
-    let has = |state| shown.iter().any(|it| it.verdict.state() == state);
-    Ok(if has(State::Failed) {
-        Exit::Negative
-    } else if has(State::Running) {
-        Exit::Unfinished
-    } else {
-        Exit::Success
-    })
+    let states = shown.iter().map(|it| it.verdict.state());
+    Ok(states.fold(Exit::Success, exit_after))
 }
 
 fn tell_of_absence(

@@ -32,11 +32,7 @@ impl Unseen {
     /// Names all the types, if one has been added since the last warning.
     pub(crate) fn warning(&mut self, consequence: &str) -> Option<String> {
         let error = self.first_error.take()?;
-        let types = listed(&self.types, "or");
-        Some(format!(
-            "can't see {types}, {consequence}: {}",
-            error.message()
-        ))
+        Some(cant_see(&listed(&self.types, "or"), consequence, &error))
     }
 
     pub(super) fn warn(&mut self, consequence: &str, console: &mut Console) {
@@ -44,4 +40,8 @@ impl Unseen {
             console.warn(&warning);
         }
     }
+}
+
+pub(crate) fn cant_see(types: &str, consequence: &str, error: &Error) -> String {
+    format!("can't see {types}, {consequence}: {}", error.message())
 }

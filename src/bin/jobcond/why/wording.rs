@@ -8,11 +8,8 @@ use jobcond::causes::{Cause, Outlook};
 use jobcond::unstable::text::{abridged, printable, short_duration};
 
 use super::diagnosis::elapsed;
+use crate::output::{LONGEST_MESSAGE, LONGEST_NAME};
 use crate::report::style_of;
-
-/// In characters. A scheduler's message may have the part that matters last, so it is generous.
-pub(super) const LONGEST_MESSAGE: usize = 4096;
-const LONGEST_NAME: usize = 253;
 
 pub(crate) struct Wording {
     pub(super) now: SystemTime,

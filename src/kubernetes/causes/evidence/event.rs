@@ -32,7 +32,7 @@ impl Event {
     pub(super) fn read(object: &Object<'_>) -> Self {
         let json = object.document().as_bytes();
         let either = |core, newer| text_member(json, core).or_else(|| text_member(json, newer));
-        let earliest = |names: &[&str]| names.iter().find_map(|name| time_member(json, name));
+        let time_in = |names: &[&str]| names.iter().find_map(|name| time_member(json, name));
         let series = member(json, "series");
 
         let about = match member(json, "involvedObject") {
@@ -41,9 +41,9 @@ impl Event {
         };
         let own_namespace = object.namespace().unwrap_or_default();
         let namespace = text_member(about, "namespace");
-        let first_time = earliest(&["firstTimestamp", "deprecatedFirstTimestamp", "eventTime"]);
+        let first_time = time_in(&["firstTimestamp", "deprecatedFirstTimestamp", "eventTime"]);
         let last_time = time_member(series, "lastObservedTime")
-            .or_else(|| earliest(&["lastTimestamp", "deprecatedLastTimestamp"]))
+            .or_else(|| time_in(&["lastTimestamp", "deprecatedLastTimestamp"]))
             .or(first_time)
             .or_else(|| time_member(object.metadata, "creationTimestamp"));
         let own = Reference::new(

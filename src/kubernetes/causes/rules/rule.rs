@@ -11,6 +11,7 @@ use crate::document::json::{Document, Key};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::causes::cause::Outlook;
 use crate::kubernetes::causes::finding::Finding;
+use crate::kubernetes::objects::fields::real_time;
 use crate::options::{Dialect, Options};
 use crate::text::abridged;
 use crate::vm::{StackValue, Vm};
@@ -240,9 +241,4 @@ fn fill_from_witness(finding: &mut Finding<'_>, witness: StackValue, vm: &mut Vm
 fn message_of(text: Cow<'_, str>) -> Option<String> {
     let message = text.trim();
     (!message.is_empty()).then(|| message.to_owned())
-}
-
-/// A container that never ran has the start of 1970 for its times.
-fn real_time(time: Timestamp) -> Option<Timestamp> {
-    (time > Timestamp::UNIX_EPOCH).then_some(time)
 }

@@ -31,7 +31,3 @@ impl Drop for Runtime {
         }
     }
 }
-
-pub(super) fn block_on(work: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
-    Runtime::start()?.block_on(work)
-}

@@ -12,7 +12,7 @@ use super::errands::Runner;
 use super::follow::Follower;
 use super::listing::{self, LISTS_AT_ONCE, Listing};
 use super::plan;
-use super::runtime::block_on;
+use super::runtime::Runtime;
 use super::session::Session;
 use crate::cluster::args::ClusterArgs;
 use crate::cluster::errand::{Errand, Errands, Outcome};
@@ -39,7 +39,7 @@ pub(crate) fn watch(
         let send = |update| drop(sender.send(update));
         let session = Session::new(&send, options);
         let work = watch_all(&args, &targets, limits, &session, errands, &report);
-        if let Err(error) = block_on(work) {
+        if let Err(error) = Runtime::start().and_then(|runtime| runtime.block_on(work)) {
             session.send(Update::Failed(error));
         }
     });

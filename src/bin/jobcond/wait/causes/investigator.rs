@@ -179,7 +179,7 @@ impl Investigator {
         let mut diagnoses = Vec::new();
         for (json, verdict) in &question.workloads {
             let workload = object(json);
-            let mut diagnosis = Diagnosis::new(&workload, verdict.clone(), Vec::new());
+            let mut diagnosis = Diagnosis::new(&workload, verdict.clone());
             match question.rules.causes(&workload, verdict, evidence) {
                 Ok(causes) => diagnosis.causes = causes,
                 Err(error) if !self.has_told_of_rule_error => {

@@ -6,7 +6,7 @@ use jobcond::causes::{Cause, Outlook};
 use jobcond::unstable::text::short_duration;
 
 use super::announcer::Announcer;
-use crate::why::Diagnosis;
+use crate::why::{Diagnosis, elapsed};
 
 /// Long enough for an autoscaler to add a node. The option's help and docs/wait.md state it.
 const USUAL_PATIENCE: Duration = Duration::from_secs(300);
@@ -57,6 +57,6 @@ impl Patience {
 
 /// By the cluster's account, which goes back to before the wait began.
 fn age(cause: &Cause, now: SystemTime) -> Duration {
-    let age = cause.since().and_then(|it| now.duration_since(it).ok());
+    let age = cause.since().map(|since| elapsed(since, now));
     age.unwrap_or_default().saturating_sub(ROUNDING)
 }
