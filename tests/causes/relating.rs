@@ -1,6 +1,7 @@
 //! Whose evidence an object is.
 
 use jobcond::objects::{self, EventType, Object};
+use jobcond::unstable::causes::{forget_unrelated, kinds_missing};
 use jobcond::{Document, ErrorKind, Limits};
 use serde_json::{Value, json};
 
@@ -188,4 +189,45 @@ fn a_broken_pod_of_an_earlier_revision_counts_only_where_it_blocks_a_stateful_se
         let held_back = parallel.clone().spec(json!({"updateStrategy": strategy}));
         finds(&held_back, &of_revision("old"), "Unschedulable x1");
     }
+}
+
+#[test]
+fn what_could_not_create_a_child_is_asked_for() {
+    let set = object("jobset.x-k8s.io/v1alpha2", "JobSet", "s");
+    for reason in ["FailedCreate", "JobCreationFailed", "FailedToCreateHeadPod"] {
+        let evidence = evidence(&[event(&set, reason, "no", 5)]);
+        let missing = Vec::from_iter(kinds_missing(&evidence));
+        assert_eq!(missing, [("jobset.x-k8s.io", "JobSet")], "{reason}");
+    }
+    let unrelated = evidence(&[event(&set, "FailedSync", "no", 5)]);
+    assert!(kinds_missing(&unrelated).is_empty());
+}
+
+#[test]
+fn only_what_is_both_deleted_and_unrelated_is_forgotten() {
+    let (late, other) = (
+        failed_job("DeadlineExceeded"),
+        failed_job("DeadlineExceeded").metadata(json!({"name": "other", "uid": "other"})),
+    );
+    let pulling = |name| pod_with(name, "Pending", &[waiting("ErrImagePull", "")]);
+    let mut evidence = evidence(&[pulling("live").owned_by(&other)]);
+    for pod in [pulling("own"), pulling("foreign").owned_by(&other)] {
+        let json = pod.to_string();
+        let pod = Object::new(Document::parse(json.as_bytes()).unwrap());
+        evidence
+            .add(&pod.with_event_type(EventType::Deleted))
+            .unwrap();
+    }
+    let of_both = |evidence: &_| {
+        [&late, &other].map(|job| outline(&try_causes(&rules(), job, evidence).unwrap()))
+    };
+    assert_eq!(
+        of_both(&evidence),
+        ["ImagePull x1 main", "ImagePull x2 main"]
+    );
+
+    let json = late.to_string();
+    let waited_for = Object::new(Document::parse(json.as_bytes()).unwrap());
+    forget_unrelated(&mut evidence, [waited_for].into_iter());
+    assert_eq!(of_both(&evidence), ["ImagePull x1 main"; 2]);
 }

@@ -242,8 +242,9 @@ impl Evidence {
     pub(crate) fn kinds_missing(&self) -> BTreeSet<(&str, &str)> {
         let owners = self.records.iter().flat_map(|record| &record.owners);
         let warnings = self.events.iter().filter(|event| event.is_warning);
+        // As in `FailedCreate` and `JobCreationFailed`. A user's rule may read other such reasons.
         let creators = warnings
-            .filter(|event| event.reason.contains("Create") && *event.about.kind != *"Pod")
+            .filter(|event| event.reason.contains("Creat") && *event.about.kind != *"Pod")
             .map(|event| &event.about);
         owners
             .chain(creators)
