@@ -20,8 +20,8 @@
 //! - [`stream`] cuts text into documents, [`objects`] opens Lists and watch events, and [`track`]
 //!   follows objects to their final verdicts.
 //! - [`lint`] finds conditions that would never fire, and [`explain`] shows why one didn't.
-//! - [`format()`], [`complete`] and [`catalogue`] serve an editor, and [`translate()`] turns a
-//!   condition into plain gjson.
+//! - [`format()`], [`complete`] and [`catalogue`] serve an editor.
+//! - [`export`] puts a condition into the language of Katib, Argo Workflows, Flux or Argo CD.
 //! - [`indexes`] reports on an Indexed Job, index by index.
 //!
 //! The features `cli` and `kube` are on by default, and `cli` includes `yaml`. With none of them
@@ -58,7 +58,7 @@ pub use options::{Dialect, Limits, Options};
 pub use part::Part;
 pub use syntax::{catalogue, format};
 pub use tools::export::translate;
-pub use tools::{complete, explain, lint};
+pub use tools::{complete, explain, export, lint};
 pub use vm::program::{Program, Value};
 
 /// Runs the Rust examples of the manual.
@@ -68,10 +68,14 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/architecture.md")]
     struct Architecture;
+    #[doc = include_str!("../docs/argo.md")]
+    struct Argo;
     #[doc = include_str!("../docs/commands.md")]
     struct Commands;
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
+    #[doc = include_str!("../docs/export.md")]
+    struct Export;
     #[doc = include_str!("../docs/indexes.md")]
     struct Indexes;
     #[doc = include_str!("../docs/katib.md")]

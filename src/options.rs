@@ -17,11 +17,16 @@ pub enum Dialect {
     Jobcond,
     /// Go gjson's paths alone, where only an object or a non-empty array holds, as in Katib.
     Gjson,
+    /// The label selectors of an Argo Workflows resource template, such as `status.failed > 3`.
+    ///
+    /// A comma is "or" in a rule's failure condition, and "and" anywhere else. A selector can't give
+    /// a value, so a rule's reason and message are in the default dialect.
+    Argo,
 }
 
 impl Dialect {
     /// Every dialect, the default first.
-    pub const ALL: &[Self] = &[Self::Jobcond, Self::Gjson];
+    pub const ALL: &[Self] = &[Self::Jobcond, Self::Gjson, Self::Argo];
 
     /// Its name in a rule file and on the command line, which `parse` reads back.
     ///
@@ -35,6 +40,7 @@ impl Dialect {
         match self {
             Self::Jobcond => "jobcond",
             Self::Gjson => "gjson",
+            Self::Argo => "argo",
         }
     }
 
@@ -43,6 +49,7 @@ impl Dialect {
         match self {
             Self::Jobcond => "gjson paths with logic, comparisons and functions",
             Self::Gjson => "gjson alone, as Katib runs it",
+            Self::Argo => "label selectors, as Argo Workflows' resource templates run them",
         }
     }
 

@@ -289,7 +289,7 @@ mod rule_files {
             ),
             (
                 "    failure: {dialect: cel, text: a}\n",
-                "`dialect` must be `jobcond` or `gjson`",
+                "`dialect` must be `jobcond`, `gjson` or `argo`",
             ),
         ] {
             assert_eq!(read(rest).unwrap_err().message(), message);

@@ -15,7 +15,7 @@ fn show(error: &Error, text: &str) {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let document = Document::parse(DOCUMENT.as_bytes()).unwrap();
-    for dialect in [Dialect::Jobcond, Dialect::Gjson] {
+    for &dialect in Dialect::ALL {
         let options = Options::new().dialect(dialect);
         match Program::compile_with(text, &options).and_then(|program| program.eval(&document)) {
             Ok(value) => assert!(

@@ -2,18 +2,20 @@
 #![no_main]
 
 use jobcond::complete::Completer;
+use jobcond::export::{self, Language};
 use jobcond::lint::{Linter, Target};
-use jobcond::{Dialect, Document, Options, Program, explain};
+use jobcond::{Dialect, Document, Options, Part, Program, Rule, explain};
 use serde_json::json;
 
 const DOCUMENT: &str = r#"{"a":[1,{"a":"x","b":[true,null]}],"status":{"conditions":[{"type":"a","status":"True"}],"b":"0-2"}}"#;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let document = Document::parse(DOCUMENT.as_bytes()).unwrap();
-    for dialect in [Dialect::Jobcond, Dialect::Gjson] {
+    for &dialect in Dialect::ALL {
         let options = Options::new().dialect(dialect);
         lint(text, &options);
         format(text, &options);
+        export(text, &options);
         complete(text, &document, &options);
         if let Ok(program) = Program::compile_with(text, &options) {
             assert!(!explain::program(&program, &document).title().is_empty());
@@ -48,6 +50,24 @@ fn complete(text: &str, document: &Document<'_>, options: &Options) {
     }
 }
 
+/// A translation into one of our own dialects compiles there.
+fn export(text: &str, options: &Options) {
+    for &language in Language::ALL {
+        match export::condition(text, Some(Part::Failure), language, options) {
+            Ok(translation) => {
+                if let Ok(dialect) = language.name().parse() {
+                    let rule = Rule::builder().options(Options::new().dialect(dialect));
+                    rule.failure(translation.text()).build().unwrap();
+                }
+            }
+            Err(error) => assert!(
+                error.span().is_none_or(|span| text.get(span).is_some()),
+                "{error:?}"
+            ),
+        }
+    }
+}
+
 /// What is written for Katib is in a language that it runs.
 fn translate(text: &str) {
     let gjson = match jobcond::translate(text, &Options::new()) {
@@ -73,14 +93,20 @@ fn translate(text: &str) {
     }
 }
 
-/// A fixed Experiment still reads, and stays as it is.
+/// A fixed Experiment or Workflow still reads, and stays as it is.
 fn fix(text: &str) {
     let template =
         json!({"failureCondition": text, "trialSpec": {"apiVersion": "batch/v1", "kind": "Job"}});
     let experiment = json!({"apiVersion": "kubeflow.org/v1beta1", "kind": "Experiment", "spec": {"trialTemplate": template}});
+    let resource = json!({"failureCondition": text, "manifest": "{apiVersion: batch/v1, kind: Job, spec: {}}"});
+    let templates =
+        json!([{"resource": resource}, {"resource": {"successCondition": "a", "manifest": text}}]);
+    let workflow = json!({"kind": "Workflow", "spec": {"templates": templates}});
     let linter = Linter::new();
-    // YAML refuses a few characters that JSON leaves unescaped.
-    if let Ok(fixed) = linter.fix(&experiment.to_string()) {
-        assert_eq!(linter.fix(&fixed).unwrap(), fixed);
+    for file in [experiment, workflow] {
+        // YAML refuses a few characters that JSON leaves unescaped.
+        if let Ok(fixed) = linter.fix(&file.to_string()) {
+            assert_eq!(linter.fix(&fixed).unwrap(), fixed);
+        }
     }
 }

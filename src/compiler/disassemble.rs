@@ -102,6 +102,20 @@ impl fmt::Display for Check {
             Self::Tilde(comparison, Some(tilde)) => write!(f, "{} ~{tilde:?}", comparison.symbol()),
             Self::Tilde(_, None) => write!(f, "never"),
             Self::OnScalar(check) => write!(f, "scalar {check}"),
+            Self::TextIn(texts) => {
+                let texts: Vec<_> = texts
+                    .iter()
+                    .map(|text| String::from_utf8_lossy(text))
+                    .collect();
+                write!(f, "text in ({})", texts.join(", "))
+            }
+            Self::Integer(order, bound) => {
+                write!(
+                    f,
+                    "integer {} {bound}",
+                    if order.is_gt() { ">" } else { "<" }
+                )
+            }
         }
     }
 }

@@ -7,7 +7,9 @@ use super::unit::{Purpose, Unit};
 use crate::document::json::Number;
 use crate::error::{Errors, Result};
 use crate::options::Options;
-use crate::syntax::ast::{Arithmetic, Comparison, Expr, ExprKind, Head, Literal, Span, Test};
+use crate::syntax::ast::{
+    Arithmetic, Comparison, Expr, ExprKind, Head, Literal, Requirement, Span, Test,
+};
 use crate::syntax::dialect::Holds;
 use crate::syntax::functions::Function;
 use crate::syntax::literals::{Check, Regex};
@@ -121,6 +123,9 @@ impl<'a> Lowerer<'a> {
             ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest, scope)?,
             ExprKind::Compare(comparison, sides) => self.comparison(*comparison, sides, scope)?,
             ExprKind::Test(test) => self.test(test, expr.span, scope)?,
+            ExprKind::Requirement(requirement) => {
+                self.requirement(requirement, expr.span, scope)?
+            }
         };
         Ok(Plan::new(kind, expr.span))
     }
@@ -238,6 +243,23 @@ impl<'a> Lowerer<'a> {
             check: Box::new(Check::of(test)),
             on_container,
         })
+    }
+
+    fn requirement(
+        &mut self,
+        requirement: &Requirement,
+        span: Span,
+        scope: Scope,
+    ) -> Result<PlanKind> {
+        let test = PlanKind::Test {
+            subject: Box::new(self.value(&requirement.key, scope)?),
+            check: Box::new(Check::of_requirement(requirement)),
+            on_container: false,
+        };
+        if requirement.operator.is_negation() {
+            return Ok(PlanKind::Not(Box::new(Plan::new(test, span))));
+        }
+        Ok(test)
     }
 }
 

@@ -17,7 +17,8 @@ pub(crate) fn types_of(expr: &Expr) -> Types {
         | ExprKind::And(_)
         | ExprKind::Or(_)
         | ExprKind::Compare(..)
-        | ExprKind::Test(_) => Types::BOOLEAN,
+        | ExprKind::Test(_)
+        | ExprKind::Requirement(_) => Types::BOOLEAN,
         ExprKind::Coalesce(all) => union(all),
         ExprKind::Call(call) => match (call.function, &call.arguments[..]) {
             (Function::If, [_, branches @ ..]) => union(branches),

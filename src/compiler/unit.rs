@@ -52,13 +52,15 @@ impl Unit {
     }
 
     pub(crate) fn parse(&self, options: &Options) -> Result<Expr> {
-        syntax::parse(&self.text, &self.own_options(options)).map_err(|error| self.locate(error))
+        syntax::parse_part(&self.text, self.part, &self.own_options(options))
+            .map_err(|error| self.locate(error))
     }
 
     /// Adds to `errors` what is wrong, and gives the tree unless the text is too malformed to have one.
     pub(super) fn parse_leniently(&self, options: &Options, errors: &mut Errors) -> Option<Expr> {
         let mut own = Errors::default();
-        let expr = syntax::parse_leniently(&self.text, &self.own_options(options), &mut own);
+        let expr =
+            syntax::parse_leniently(&self.text, self.part, &self.own_options(options), &mut own);
         errors.extend(own.into_iter().map(|error| self.locate(error)));
         expr
     }

@@ -78,6 +78,8 @@ pub(crate) enum ExprKind {
     Compare(Comparison, Box<[Expr; 2]>),
     /// One of gjson's own tests, in a query.
     Test(Box<Test>),
+    /// One term of an Argo selector.
+    Requirement(Box<Requirement>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -187,6 +189,66 @@ pub(crate) struct TestComparison {
     pub(crate) value_span: Span,
 }
 
+/// Tests a field's text, whatever its type. That of null is empty.
+#[derive(Clone, Debug)]
+pub(crate) struct Requirement {
+    /// A path of plain keys.
+    pub(crate) key: Expr,
+    pub(crate) operator: SelectorOperator,
+    /// None for a test of existence, one or more in a list, and otherwise one.
+    pub(crate) values: Vec<SelectorValue>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SelectorValue {
+    pub(crate) text: String,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SelectorOperator {
+    Exists,
+    DoesNotExist,
+    Equal,
+    NotEqual,
+    In,
+    NotIn,
+    Greater,
+    Less,
+}
+
+impl SelectorOperator {
+    pub(crate) fn symbol(self) -> &'static str {
+        match self {
+            Self::Exists => "",
+            Self::DoesNotExist => "!",
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::In => "in",
+            Self::NotIn => "notin",
+            Self::Greater => ">",
+            Self::Less => "<",
+        }
+    }
+
+    /// Whether it is the opposite of another, and so holds on a missing field.
+    pub(crate) fn is_negation(self) -> bool {
+        matches!(self, Self::DoesNotExist | Self::NotEqual | Self::NotIn)
+    }
+}
+
+impl Requirement {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(|value| value.text.as_str())
+    }
+
+    /// The number after `>` or `<`.
+    pub(crate) fn bound(&self) -> i64 {
+        let bound = self.texts().next().and_then(|text| text.parse().ok());
+        bound.expect("the parser takes only an integer there")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Comparison {
     Equal,
@@ -235,6 +297,13 @@ impl Comparison {
 
     pub(crate) fn is_pattern(self) -> bool {
         matches!(self, Self::Like | Self::NotLike)
+    }
+
+    pub(crate) fn is_order(self) -> bool {
+        matches!(
+            self,
+            Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual
+        )
     }
 
     /// The comparison that says the same with its sides swapped.
@@ -313,6 +382,17 @@ impl Member {
     }
 }
 
+impl Path {
+    /// Its steps, if they are all plain keys.
+    pub(crate) fn keys(&self) -> Option<Vec<&str>> {
+        let keys = self.steps.iter().map(|step| match &step.kind {
+            StepKind::Key(key) => Some(key.as_str()),
+            _ => None,
+        });
+        keys.collect()
+    }
+}
+
 impl StepKind {
     /// Whether it is a key, with or without wildcards.
     pub(crate) fn is_key(&self) -> bool {
@@ -340,6 +420,15 @@ impl Expr {
             ExprKind::Path(path) => Some(path),
             _ => None,
         }
+    }
+
+    /// The keys of a path that starts at the current value and has no other steps.
+    pub(crate) fn as_keys(&self) -> Option<Vec<&str>> {
+        let path = self.as_path()?;
+        if !matches!(path.head, Head::Implicit | Head::Current) {
+            return None;
+        }
+        path.keys()
     }
 
     pub(crate) fn as_literal(&self) -> Option<&Literal> {
@@ -403,6 +492,7 @@ impl Expr {
             }
             ExprKind::Compare(_, sides) => sides.iter().collect(),
             ExprKind::Test(test) => test.path.iter().collect(),
+            ExprKind::Requirement(requirement) => vec![&requirement.key],
             ExprKind::Path(path) => {
                 let mut children = Vec::new();
                 if let Head::Expr(head) = &path.head {
@@ -422,6 +512,14 @@ impl Expr {
                 children
             }
         }
+    }
+
+    /// The requirements of a selector, each with its own expression.
+    pub(crate) fn requirements(&self) -> impl Iterator<Item = (&Self, &Requirement)> {
+        self.descendants().filter_map(|expr| match &expr.kind {
+            ExprKind::Requirement(requirement) => Some((expr, &**requirement)),
+            _ => None,
+        })
     }
 
     /// This expression and all those inside it, outermost first.

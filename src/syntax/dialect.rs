@@ -2,6 +2,7 @@
 //! and never which dialect they have.
 
 use crate::options::Dialect;
+use crate::part::Part;
 
 /// Which results of a condition count as holding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,16 +25,32 @@ pub(crate) enum ReasonSource {
 }
 
 impl Dialect {
+    /// The dialect in which to ask for a value. A selector only ever holds or doesn't.
+    pub(crate) fn for_values(self) -> Self {
+        match self {
+            Self::Jobcond | Self::Gjson => self,
+            Self::Argo => Self::Jobcond,
+        }
+    }
+
+    /// The dialect of one part of a rule that is written in this one.
+    pub(crate) fn for_part(self, part: Part) -> Self {
+        match part {
+            Part::Success | Part::Failure => self,
+            Part::Reason | Part::Message => self.for_values(),
+        }
+    }
+
     pub(crate) fn holds(self) -> Holds {
         match self {
-            Self::Jobcond => Holds::WhenTrueOrFound,
+            Self::Jobcond | Self::Argo => Holds::WhenTrueOrFound,
             Self::Gjson => Holds::WhenContainer,
         }
     }
 
     pub(crate) fn reason_source(self) -> ReasonSource {
         match self {
-            Self::Jobcond => ReasonSource::WitnessThenStatus,
+            Self::Jobcond | Self::Argo => ReasonSource::WitnessThenStatus,
             Self::Gjson => ReasonSource::WitnessInAnyCase,
         }
     }

@@ -7,6 +7,7 @@ use super::lexer::is_key_char;
 use super::literals::Tilde;
 use super::modifiers::modifier_names;
 use super::parse::parse;
+use super::selector;
 use crate::document::json::{self, string::quoted};
 use crate::error::Result;
 use crate::options::{Dialect, Options};
@@ -25,18 +26,17 @@ use crate::text::backslashed;
 pub fn format(source: &str, options: &Options) -> Result<String> {
     let expr = parse(source, options)?;
     let style = match options.dialect {
+        Dialect::Argo => return Ok(selector::print(&expr, source)),
         Dialect::Gjson => PrintStyle::Gjson,
         Dialect::Jobcond if is_plain_gjson(&expr) => PrintStyle::Compact,
         Dialect::Jobcond => PrintStyle::Spaced,
     };
-    let printer = Printer {
-        source,
-        options,
-        style,
-        in_query: false,
-        in_multipath: false,
-    };
-    Ok(printer.alone(&expr))
+    Ok(Printer::new(source, options, style).alone(&expr))
+}
+
+/// Prints a tree in the default dialect. Its wildcards and literal steps must be from `source`.
+pub(crate) fn print_spaced(expr: &Expr, source: &str, options: &Options) -> String {
+    Printer::new(source, options, PrintStyle::Spaced).alone(expr)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -167,7 +167,7 @@ fn rank(expr: &Expr) -> Rank {
     match &expr.kind {
         ExprKind::Group(inner) => rank(inner),
         ExprKind::Or(_) | ExprKind::And(_) => Rank::Logic,
-        ExprKind::Compare(..) | ExprKind::Test(_) => Rank::Comparison,
+        ExprKind::Compare(..) | ExprKind::Test(_) | ExprKind::Requirement(_) => Rank::Comparison,
         ExprKind::Coalesce(_) => Rank::Coalesce,
         ExprKind::Arithmetic(_, rest) if rest[0].0.is_additive() => Rank::Sum,
         ExprKind::Arithmetic(..) => Rank::Product,
@@ -188,7 +188,17 @@ struct Printer<'a> {
     in_multipath: bool,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(source: &'a str, options: &'a Options, style: PrintStyle) -> Self {
+        Self {
+            source,
+            options,
+            style,
+            in_query: false,
+            in_multipath: false,
+        }
+    }
+
     fn parenthesised(self, expr: &Expr) -> String {
         let inside = Self {
             in_multipath: false,
@@ -259,6 +269,7 @@ impl Printer<'_> {
                 self.comparison(&sides[0], *comparison, &sides[1])
             }
             ExprKind::Test(test) => self.test(test),
+            ExprKind::Requirement(_) => selector::print(expr, self.source),
         }
     }
 
@@ -387,6 +398,9 @@ impl Printer<'_> {
             }
             StepKind::Array(members) => format!("[{}]", self.members(members, false, is_list)),
             StepKind::Object(members) => format!("{{{}}}", self.members(members, true, is_list)),
+            StepKind::Modifier { written, .. } if written.argument.is_none() => {
+                format!("@{}", written.name)
+            }
             _ => step.span.text(self.source).to_owned(),
         }
     }

@@ -1,4 +1,4 @@
-//! Turns expression text into an AST. The dialects share the tokens, the parser and the tree.
+//! Turns expression text into an AST. The dialects share the tree.
 
 pub(crate) mod ast;
 pub mod catalogue;
@@ -14,6 +14,7 @@ mod outline;
 mod parse;
 mod parser;
 mod resolve;
+pub(crate) mod selector;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -21,7 +22,8 @@ pub(crate) mod types;
 
 pub(crate) use errors::{too_deep, too_long};
 pub use format::format;
+pub(crate) use format::print_spaced;
 pub(crate) use lexer::{is_key_char, is_unfinished, tokens};
 pub(crate) use outline::outline;
-pub(crate) use parse::{parse, parse_leniently};
+pub(crate) use parse::{parse, parse_leniently, parse_part};
 pub(crate) use token::Token;

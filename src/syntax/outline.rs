@@ -43,6 +43,10 @@ fn write_expr(expr: &Expr, depth: usize, out: &mut String) {
             ),
             None => "Test exists".to_owned(),
         },
+        ExprKind::Requirement(requirement) => {
+            let texts: Vec<_> = requirement.texts().collect();
+            format!("Requirement {:?} {texts:?}", requirement.operator)
+        }
     };
     write_line(&label, expr.span, depth, out);
     let ExprKind::Path(path) = &expr.kind else {

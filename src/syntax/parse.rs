@@ -2,14 +2,21 @@
 
 use super::ast::{Expr, Span};
 use super::errors::{syntax_error, too_long};
+use super::selector::{self, Comma};
 use super::{lexer, parser, resolve};
 use crate::error::{Errors, Result};
-use crate::options::Options;
+use crate::options::{Dialect, Options};
+use crate::part::Part;
 
 /// Parses an expression in the dialect of `options`.
 pub(crate) fn parse(source: &str, options: &Options) -> Result<Expr> {
+    parse_part(source, None, options)
+}
+
+/// As [`parse`], for an expression that may be a part of a rule.
+pub(crate) fn parse_part(source: &str, part: Option<Part>, options: &Options) -> Result<Expr> {
     let parse_strictly = || {
-        let mut expr = unresolved(source, options)?;
+        let mut expr = unresolved(source, part, options)?;
         let mut errors = Errors::default();
         resolve::resolve(&mut expr, source, &mut errors);
         errors.into_result().map(|()| expr)
@@ -21,10 +28,11 @@ pub(crate) fn parse(source: &str, options: &Options) -> Result<Expr> {
 /// A tree with errors is good only for finding more of them.
 pub(crate) fn parse_leniently(
     source: &str,
+    part: Option<Part>,
     options: &Options,
     errors: &mut Errors,
 ) -> Option<Expr> {
-    match unresolved(source, options) {
+    match unresolved(source, part, options) {
         Ok(mut expr) => {
             resolve::resolve(&mut expr, source, errors);
             Some(expr)
@@ -36,11 +44,14 @@ pub(crate) fn parse_leniently(
     }
 }
 
-fn unresolved(source: &str, options: &Options) -> Result<Expr> {
+fn unresolved(source: &str, part: Option<Part>, options: &Options) -> Result<Expr> {
     // Spans are kept in 32 bits.
     let most = options.limits.expression_bytes.min(u32::MAX as usize);
     if source.len() > most {
         return Err(too_long(most));
+    }
+    if options.dialect == Dialect::Argo {
+        return selector::parse(source, Comma::in_part(part));
     }
     if source.trim().is_empty() {
         return Err(syntax_error(

@@ -55,7 +55,7 @@ impl Resolver<'_> {
                 self.errors
                     .push(syntax_error(message, expr.span).with_help(help));
             }
-            ExprKind::Literal(_) | ExprKind::Test(_) => {}
+            ExprKind::Literal(_) | ExprKind::Test(_) | ExprKind::Requirement(_) => {}
             ExprKind::Path(path) => self.path(path, standing),
             ExprKind::Call(call) => {
                 self.refuse_unquoted_text(call);

@@ -2,5 +2,5 @@
 
 pub mod complete;
 pub mod explain;
-pub(crate) mod export;
+pub mod export;
 pub mod lint;

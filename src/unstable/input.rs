@@ -19,7 +19,7 @@ pub use crate::kubernetes::objects::list::{ListPage, list_pages};
 pub use crate::kubernetes::track::activity::Activity;
 pub use crate::kubernetes::track::tracker::{REPLACED, Sighting};
 #[cfg(feature = "yaml")]
-pub use crate::tools::lint::file::experiment_rules;
+pub use crate::tools::lint::file::manifest_rules;
 
 /// As [`crate::stream::read`], for a reader that fails with `WouldBlock` when its input has paused.
 pub fn read_with_pauses(

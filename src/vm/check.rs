@@ -52,6 +52,12 @@ impl Vm<'_, '_> {
                 Decoded::String(text) => self.is_like(&text, pattern)? == *matches,
                 _ => false,
             },
+            Check::TextIn(texts) => self
+                .selector_text(value)?
+                .is_some_and(|text| texts.binary_search_by(|each| (**each).cmp(&text)).is_ok()),
+            Check::Integer(order, bound) => self
+                .selector_integer(value)?
+                .is_some_and(|integer| integer.cmp(bound) == *order),
             Check::Tilde(_, None) => false,
             Check::Tilde(comparison, Some(tilde)) => {
                 boolean_passes(passes_tilde(&view()?, *tilde), *comparison, "true")

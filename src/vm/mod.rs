@@ -18,6 +18,7 @@ pub(crate) mod program;
 pub(crate) mod project;
 mod run;
 mod search;
+mod selector_text;
 mod truth;
 mod value;
 

@@ -171,6 +171,15 @@ impl Decoded<'_> {
     }
 }
 
+/// The text of the number that `json` starts with.
+#[inline]
+pub(super) fn leading_number(json: &[u8]) -> &[u8] {
+    let end = json
+        .iter()
+        .position(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E'));
+    &json[..end.unwrap_or(json.len())]
+}
+
 impl Vm<'_, '_> {
     #[inline]
     pub(super) fn decode(&self, value: StackValue) -> Result<Decoded<'_>> {
@@ -205,10 +214,7 @@ impl Vm<'_, '_> {
                 Decoded::String(string)
             }
             JsonType::Number => {
-                let end = json.iter().position(|byte| {
-                    !matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E')
-                });
-                let digits = &json[..end.unwrap_or(json.len())];
+                let digits = leading_number(json);
                 self.budget.work(4 * digits.len())?;
                 Number::parse(digits).map_or(Decoded::Null, Decoded::Number)
             }

@@ -1,7 +1,7 @@
 //! What Katib makes of an Experiment: its defaults, templates in ConfigMaps, and the keys that it reads.
 
 use jobcond::lint::{Linter, Severity};
-use jobcond::unstable::input::experiment_rules;
+use jobcond::unstable::input::manifest_rules;
 use jobcond::{Document, Error, Options, RuleSet, State};
 
 const COMPLETE: &str = r#"'status.conditions.#(type=="Complete")#|#(status=="True")#'"#;
@@ -190,7 +190,7 @@ fn a_condition_that_katib_does_not_read_is_flagged() {
 }
 
 fn rules(text: &str) -> Result<RuleSet, Error> {
-    experiment_rules(text, &Options::new()).map(Option::unwrap)
+    manifest_rules(text, &Options::new()).map(Option::unwrap)
 }
 
 #[test]
@@ -256,7 +256,7 @@ fn an_experiment_that_gives_no_rule_says_why() {
     }
     let rule_file = "version: 1\nrules: [{group: kubeflow.org, kind: Trial, success: a}]";
     assert!(
-        experiment_rules(rule_file, &Options::new())
+        manifest_rules(rule_file, &Options::new())
             .unwrap()
             .is_none()
     );

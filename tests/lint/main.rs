@@ -24,3 +24,5 @@ mod pairs;
 mod rule_files;
 #[path = "../../src/testing.rs"]
 mod testing;
+#[cfg(feature = "yaml")]
+mod workflows;

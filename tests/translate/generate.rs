@@ -71,7 +71,7 @@ pub fn schema() -> Value {
     })
 }
 
-fn logic(c: &mut Choices<'_>, depth: usize, atom: fn(&mut Choices<'_>) -> String) -> String {
+pub fn logic(c: &mut Choices<'_>, depth: usize, atom: fn(&mut Choices<'_>) -> String) -> String {
     match c.below(if depth == 0 { 1 } else { 7 }) {
         0..=2 => atom(c),
         3 => format!("!({})", logic(c, depth - 1, atom)),

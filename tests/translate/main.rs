@@ -1,4 +1,4 @@
-//! A translation gives the verdict of its source, here and in Go gjson, and the linter agrees with it.
+//! A translation gives the verdict of its source, here and in each real engine, and the linter agrees with it.
 
 mod advice;
 #[cfg(feature = "cli")]
@@ -7,20 +7,22 @@ mod common;
 #[cfg(feature = "cli")]
 mod fixes;
 mod generate;
+#[cfg(feature = "yaml")]
+mod health;
+mod languages;
 #[path = "../model/mod.rs"]
 mod model;
 #[path = "../oracle/mod.rs"]
 mod oracle;
+mod selectors;
+mod sources;
+mod spelling;
 #[path = "../../src/testing.rs"]
 mod testing;
 
-use std::cell::RefCell;
-
 use jobcond::lint::{Linter, Target};
 use jobcond::{Dialect, ErrorKind, Options, Rule, State, translate};
-use model::generate::Choices;
 use oracle::{GjsonVersion, Oracle};
-use proptest::prelude::*;
 use serde_json::{Value, json};
 
 fn rule(condition: &str, dialect: Dialect) -> Rule {
@@ -86,18 +88,11 @@ fn texts_in_go(oracle: &mut Oracle, gjson: &str, document: &Value) -> Option<Tex
 }
 
 /// Runs `check` on random conditions, each with a few documents.
-fn for_conditions(cases: u32, check: impl FnMut(&str, &[Value])) {
-    let check = RefCell::new(check);
-    // Shrinking the choices does little for the condition.
-    let config = ProptestConfig {
-        max_shrink_iters: 100,
-        ..testing::seeded(cases)
-    };
-    proptest!(config, |(choices in prop::collection::vec(any::<u8>(), 1000))| {
-        let mut choices = Choices::new(&choices);
-        let condition = generate::condition(&mut choices);
-        let documents: Vec<_> = (0..8).map(|_| generate::document(&mut choices)).collect();
-        check.borrow_mut()(&condition, &documents);
+fn for_conditions(cases: u32, mut check: impl FnMut(&str, &[Value])) {
+    sources::for_choices(cases, |choices| {
+        let condition = generate::condition(choices);
+        let documents: Vec<_> = (0..8).map(|_| generate::document(choices)).collect();
+        check(&condition, &documents);
     });
 }
 

@@ -7,7 +7,9 @@ use clap::{Parser, Subcommand};
 use jobcond::unstable::text::listed;
 use jobcond::{Dialect, Limits, Options};
 
-use super::{check, completions, eval, explain, indexes, lint, repl, rewrite, rules, wait, why};
+use super::{
+    check, completions, eval, explain, format, indexes, lint, repl, rules, translate, wait, why,
+};
 
 /// Is this Kubernetes job still running, did it succeed, or did it fail, and why?
 #[derive(Debug, Parser)]
@@ -32,8 +34,8 @@ pub(super) enum Command {
     Eval(eval::EvalArgs),
     Lint(lint::LintArgs),
     Explain(explain::ExplainArgs),
-    Translate(rewrite::TranslateArgs),
-    Fmt(rewrite::FormatArgs),
+    Translate(translate::TranslateArgs),
+    Fmt(format::FormatArgs),
     Repl(repl::ReplArgs),
     Rules(rules::RulesArgs),
     Completions(completions::CompletionsArgs),

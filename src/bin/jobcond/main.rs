@@ -6,6 +6,7 @@ mod cluster;
 mod completions;
 mod eval;
 mod explain;
+mod format;
 mod indexes;
 mod input;
 mod judge;
@@ -13,8 +14,8 @@ mod lint;
 mod output;
 mod repl;
 mod report;
-mod rewrite;
 mod rules;
+mod translate;
 mod wait;
 mod why;
 
@@ -80,8 +81,8 @@ fn run(command: Command, options: &Options, console: &mut Console) -> Result<Exi
         Command::Indexes(args) => indexes::run(&args, options, console),
         Command::Lint(args) => lint::run(&args, options, console),
         Command::Explain(args) => explain::run(&args, options, console),
-        Command::Translate(args) => rewrite::translate(&args, options, console),
-        Command::Fmt(args) => rewrite::format(&args, options, console),
+        Command::Translate(args) => translate::run(&args, options, console),
+        Command::Fmt(args) => format::run(&args, options, console),
         Command::Repl(args) => repl::run(&args, options, console),
         Command::Rules(args) => rules::run(&args, options, console),
         Command::Completions(args) => completions::run(&args, Cli::command(), console),

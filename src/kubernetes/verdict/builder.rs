@@ -150,7 +150,7 @@ impl RuleBuilder {
             sources.push(RuleSource {
                 part: given.part,
                 text: given.text.clone(),
-                dialect: self.options.dialect,
+                dialect: self.options.dialect.for_part(given.part),
                 is_added: given.is_added,
             });
         }

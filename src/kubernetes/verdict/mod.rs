@@ -14,5 +14,6 @@ pub use builder::RuleBuilder;
 pub use condition::Condition;
 pub use outcome::Verdict;
 pub use rule::Rule;
+pub(crate) use rule::message_naming;
 pub use rule_set::RuleSet;
 pub use source::RuleSource;

@@ -298,7 +298,7 @@ fn fill_from<'d>(
 }
 
 #[cold]
-fn message_naming(condition: &RuleSource) -> Cow<'static, str> {
+pub(crate) fn message_naming(condition: &RuleSource) -> Cow<'static, str> {
     Cow::Owned(format!("`{}` holds", condition.text.trim()))
 }
 

@@ -98,10 +98,10 @@ impl RuleSet {
 fn write_rule(group: &str, kind: &str, sources: &[RuleSource], file: &mut String) {
     let _ = writeln!(file, "  - group: {}", yaml::scalar(group));
     let _ = writeln!(file, "    kind: {}", yaml::scalar(kind));
+    let is_in =
+        |dialect: Dialect, source: &RuleSource| source.dialect == dialect.for_part(source.part);
     let dialect = match sources {
-        [first, rest @ ..] if rest.iter().all(|other| other.dialect == first.dialect) => {
-            first.dialect
-        }
+        [first, rest @ ..] if rest.iter().all(|other| is_in(first.dialect, other)) => first.dialect,
         _ => Dialect::default(),
     };
     if dialect != Dialect::default() {
@@ -109,7 +109,7 @@ fn write_rule(group: &str, kind: &str, sources: &[RuleSource], file: &mut String
     }
     for source in sources.iter().filter(|source| !source.is_added) {
         let text = yaml::scalar(&source.text);
-        if source.dialect == dialect {
+        if is_in(dialect, source) {
             let _ = writeln!(file, "    {}: {text}", source.part);
         } else {
             let _ = writeln!(
@@ -129,7 +129,7 @@ fn write_rule(group: &str, kind: &str, sources: &[RuleSource], file: &mut String
         }
         for source in added {
             let text = yaml::scalar(&source.text);
-            if source.dialect == dialect {
+            if is_in(dialect, source) {
                 let _ = writeln!(file, "      - {text}");
             } else {
                 let _ = writeln!(
@@ -229,7 +229,7 @@ fn expressions(rule: Node<'_>, dialect: Dialect) -> Result<Vec<RuleExpression<'_
             let (scalar, dialect) = expression(node, part.name(), dialect)?;
             expressions.push(RuleExpression {
                 part,
-                dialect,
+                dialect: dialect.for_part(part),
                 is_added: false,
                 scalar,
             });

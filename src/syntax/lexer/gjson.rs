@@ -2,10 +2,10 @@
 
 use logos::Logos;
 
+use super::PathDialect;
 use super::shared::{Compare, Raw};
 use super::{Bracket, Lexer};
 use crate::error::Result;
-use crate::options::Dialect;
 use crate::syntax::errors::syntax_error;
 use crate::syntax::token::{Infix, Token};
 
@@ -71,7 +71,7 @@ impl Lexer<'_> {
             Some((StepStart::Query, len)) => self.gjson_query(len)?,
             Some((StepStart::Array, len)) => self.gjson_multipath(Token::ArrayOpen, len)?,
             Some((StepStart::Object, len)) => self.gjson_multipath(Token::ObjectOpen, len)?,
-            _ if self.modifier(Dialect::Gjson)? => {}
+            _ if self.modifier(PathDialect::Gjson)? => {}
             _ if may_be_literal && self.marked_literal() => {}
             _ => {
                 let nests = self.innermost().is_some();
@@ -106,7 +106,7 @@ impl Lexer<'_> {
     fn gjson_multipath(&mut self, token: Token, len: usize) -> Result<()> {
         self.open(token, len)?;
         while !self.rest().starts_with([']', '}']) {
-            self.member_name(Dialect::Gjson)?;
+            self.member_name(PathDialect::Gjson)?;
             self.gjson_path()?;
             if !self.rest().starts_with(',') {
                 break;

@@ -2,12 +2,12 @@
 
 use logos::Logos;
 
+use super::PathDialect;
 use super::gjson::StepStart;
 use super::shared::{Compare, continues_key};
 use super::{Bracket, Lexer, is_key_char};
 use crate::document::json::string::quoted;
 use crate::error::Result;
-use crate::options::Dialect;
 use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::syntax::errors::syntax_error;
 use crate::syntax::token::{Infix, Token};
@@ -83,7 +83,7 @@ impl<'a> Lexer<'a> {
             }
             expect = match expect {
                 Expect::Member => {
-                    self.member_name(Dialect::Jobcond)?;
+                    self.member_name(PathDialect::Jobcond)?;
                     Expect::Operand
                 }
                 Expect::Operand => self.operand()?,
@@ -187,7 +187,8 @@ impl<'a> Lexer<'a> {
             }
             Some((StepStart::Hash, len)) => self.push(Token::Hash, len),
             None if self.rest().starts_with('"') => self.string(Token::QuotedKey)?,
-            None if self.modifier(Dialect::Jobcond)? || (!after_key && self.marked_literal()) => {}
+            None if self.modifier(PathDialect::Jobcond)?
+                || (!after_key && self.marked_literal()) => {}
             None => match self.word() {
                 // What is missing before a closer or a comma is for the parser to say.
                 "" if matches!(

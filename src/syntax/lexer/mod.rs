@@ -11,6 +11,7 @@ mod shared;
 
 use super::ast::Span;
 use super::errors::{syntax_error, too_deep};
+use super::selector;
 use super::token::Token;
 use crate::error::{Error, Result};
 use crate::options::{Dialect, Options};
@@ -45,12 +46,22 @@ pub(crate) fn tokens(source: &str, options: &Options) -> Vec<(Token, Span)> {
 
 /// Whether the text ends inside a bracket or after an operator.
 pub(crate) fn is_unfinished(source: &str, options: &Options) -> bool {
+    if options.dialect == Dialect::Argo {
+        return selector::is_unfinished(source);
+    }
     let (lexer, outcome) = Lexer::run(source, options);
     let awaits_operand = matches!(
         lexer.tokens.last(),
         Some((Token::Infix(_) | Token::Not | Token::Pipe, _))
     );
     lexer.rest().is_empty() && (outcome.is_err() || awaits_operand)
+}
+
+/// The dialects that have gjson's paths, and so share the ways to read their parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum PathDialect {
+    Jobcond,
+    Gjson,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +104,10 @@ impl<'a> Lexer<'a> {
         let outcome = match options.dialect {
             Dialect::Gjson => lexer.gjson_expression(),
             Dialect::Jobcond => lexer.jobcond_expression(),
+            Dialect::Argo => {
+                lexer.tokens = selector::tokens(source);
+                Ok(())
+            }
         };
         (lexer, outcome)
     }

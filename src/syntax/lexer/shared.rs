@@ -2,10 +2,10 @@
 
 use logos::Logos;
 
+use super::PathDialect;
 use super::{Bracket, Lexer, closer_of, is_key_char};
 use crate::document::json::{self, string};
 use crate::error::Result;
-use crate::options::Dialect;
 use crate::syntax::ast::{Comparison, Span};
 use crate::syntax::errors::syntax_error;
 use crate::syntax::modifiers::modifier_names;
@@ -134,7 +134,7 @@ impl Lexer<'_> {
     }
 
     /// The length of the `@name` that stands here, if it names a modifier.
-    fn modifier_name_len(&self, dialect: Dialect) -> Option<usize> {
+    fn modifier_name_len(&self, dialect: PathDialect) -> Option<usize> {
         let rest = self.rest().strip_prefix('@')?;
         let name = modifier_names(self.options)
             .filter(|name| rest.starts_with(name))
@@ -142,8 +142,8 @@ impl Lexer<'_> {
         let after = &rest[name.len()..];
         let ends = match (dialect, after.chars().next()) {
             (_, None | Some(':' | '.' | '|')) => true,
-            (Dialect::Jobcond, Some(next)) => !continues_key(next),
-            (Dialect::Gjson, Some(next)) => match self.innermost() {
+            (PathDialect::Jobcond, Some(next)) => !continues_key(next),
+            (PathDialect::Gjson, Some(next)) => match self.innermost() {
                 None => false,
                 Some(Bracket::Query) => after
                     .trim_ascii_start()
@@ -155,7 +155,7 @@ impl Lexer<'_> {
     }
 
     /// Pushes the modifier that stands here, if there is one.
-    pub(super) fn modifier(&mut self, dialect: Dialect) -> Result<bool> {
+    pub(super) fn modifier(&mut self, dialect: PathDialect) -> Result<bool> {
         let Some(name_len) = self.modifier_name_len(dialect) else {
             return Ok(false);
         };
@@ -188,7 +188,7 @@ impl Lexer<'_> {
         Ok(true)
     }
 
-    fn argument_len(&mut self, dialect: Dialect) -> Result<usize> {
+    fn argument_len(&mut self, dialect: PathDialect) -> Result<usize> {
         let start = self.at;
         if self.rest().starts_with(['{', '[', '"']) {
             // Braces pair up here even inside a query.
@@ -198,8 +198,8 @@ impl Lexer<'_> {
             return len;
         }
         let space_ends_argument = match dialect {
-            Dialect::Jobcond => true,
-            Dialect::Gjson => false,
+            PathDialect::Jobcond => true,
+            PathDialect::Gjson => false,
         };
         let len = self.raw_len(true, |lexer, raw| {
             raw == Raw::Pipe
@@ -238,7 +238,7 @@ impl Lexer<'_> {
     }
 
     /// Pushes the `name:` that starts a multipath's member, if there is one.
-    pub(super) fn member_name(&mut self, dialect: Dialect) -> Result<()> {
+    pub(super) fn member_name(&mut self, dialect: PathDialect) -> Result<()> {
         let rest = self.rest();
         let name_len = if rest.starts_with('"') {
             self.string_len()?
@@ -248,8 +248,8 @@ impl Lexer<'_> {
             unquoted_name_len(rest, dialect)
         };
         let after = match dialect {
-            Dialect::Jobcond => rest[name_len..].trim_ascii_start(),
-            Dialect::Gjson => &rest[name_len..],
+            PathDialect::Jobcond => rest[name_len..].trim_ascii_start(),
+            PathDialect::Gjson => &rest[name_len..],
         };
         if after.starts_with(':') {
             self.push(Token::Name, rest.len() - after.len() + 1);
@@ -264,7 +264,7 @@ pub(super) fn continues_key(c: char) -> bool {
 }
 
 /// How much of `text` could be a member's name.
-fn unquoted_name_len(text: &str, dialect: Dialect) -> usize {
+fn unquoted_name_len(text: &str, dialect: PathDialect) -> usize {
     let mut chars = text.char_indices();
     let mut starts_step = false;
     while let Some((at, c)) = chars.next() {
@@ -277,8 +277,8 @@ fn unquoted_name_len(text: &str, dialect: Dialect) -> usize {
             '.' | '|' | '*' | '?' => false,
             ':' | ',' | '"' | '(' | ')' | '[' | ']' | '{' | '}' => true,
             _ => match dialect {
-                Dialect::Jobcond => !is_key_char(c),
-                Dialect::Gjson => false,
+                PathDialect::Jobcond => !is_key_char(c),
+                PathDialect::Gjson => false,
             },
         };
         if ends_name {

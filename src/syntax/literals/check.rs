@@ -1,8 +1,10 @@
 //! Tests of one value against a literal, with the literal read in advance in each way it may be.
 
+use std::cmp::Ordering;
+
 use super::Pattern;
 use crate::document::json::{Number, Written};
-use crate::syntax::ast::{self, Comparison, Literal};
+use crate::syntax::ast::{self, Comparison, Literal, Requirement, SelectorOperator};
 
 #[derive(Debug)]
 pub(crate) enum Check {
@@ -24,6 +26,10 @@ pub(crate) enum Check {
     Tilde(Comparison, Option<Tilde>),
     /// gjson's test without a path, which sees an array or object as missing.
     OnScalar(Box<Check>),
+    /// As in Argo: the text of a scalar is one of these, which are sorted.
+    TextIn(Vec<Box<[u8]>>),
+    /// As in Argo: the text of a scalar is a 64-bit integer, which has this order to the bound.
+    Integer(Ordering, i64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +91,24 @@ impl Check {
             check
         } else {
             Self::OnScalar(Box::new(check))
+        }
+    }
+
+    /// The check that decides a requirement. A negation holds where this fails.
+    pub(crate) fn of_requirement(requirement: &Requirement) -> Self {
+        match requirement.operator {
+            SelectorOperator::Exists | SelectorOperator::DoesNotExist => Self::Exists,
+            SelectorOperator::Equal
+            | SelectorOperator::NotEqual
+            | SelectorOperator::In
+            | SelectorOperator::NotIn => {
+                let texts = requirement.texts().map(|text| text.as_bytes().into());
+                let mut texts: Vec<_> = texts.collect();
+                texts.sort();
+                Self::TextIn(texts)
+            }
+            SelectorOperator::Greater => Self::Integer(Ordering::Greater, requirement.bound()),
+            SelectorOperator::Less => Self::Integer(Ordering::Less, requirement.bound()),
         }
     }
 

@@ -56,6 +56,20 @@ impl Pattern {
         &self.source
     }
 
+    /// What stands between its stars, each as the literal pieces between its question marks.
+    pub(crate) fn segments(&self) -> impl Iterator<Item = &[String]> {
+        self.segments.iter().map(|segment| &segment.0[..])
+    }
+
+    /// The texts between its stars, unless it has a question mark.
+    pub(crate) fn plain_segments(&self) -> Option<Vec<&str>> {
+        let texts = self.segments().map(|pieces| match pieces {
+            [text] => Some(text.as_str()),
+            _ => None,
+        });
+        texts.collect()
+    }
+
     /// An upper bound on the work of matching a text of `len` bytes.
     pub(crate) fn cost(&self, len: usize) -> usize {
         len.saturating_mul(self.cost_per_byte)

@@ -5,7 +5,8 @@ use super::completion::{Completion, Completions};
 use super::keys::keys_at;
 use super::site::CursorSite;
 use crate::document::json::Document;
-use crate::options::Options;
+use crate::options::{Dialect, Options};
+use crate::syntax::selector;
 
 /// Completes expressions from what it has been told of them.
 ///
@@ -59,6 +60,15 @@ impl<'d> Completer<'d> {
     }
 
     fn candidates(&self, site: &CursorSite<'_>) -> Vec<Completion> {
+        if self.options.dialect == Dialect::Argo {
+            let keys = self
+                .document
+                .iter()
+                .flat_map(|document| keys_at(site, document, &self.options));
+            return keys
+                .filter(|key| selector::key_fault(key.text()).is_none())
+                .collect();
+        }
         if site.word.starts_with('@') {
             return modifiers(&self.options);
         }

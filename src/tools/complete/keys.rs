@@ -69,7 +69,11 @@ impl ValueFinder<'_, '_> {
 
     /// What `expression` finds from each current value. An error finds nothing.
     fn evaluate(&mut self, expression: &str) -> Vec<String> {
-        let unit = Unit::new(expression, self.options.dialect, Purpose::Value);
+        let unit = Unit::new(
+            expression,
+            self.options.dialect.for_values(),
+            Purpose::Value,
+        );
         let Ok(expr) = unit.parse(self.options) else {
             return Vec::new();
         };

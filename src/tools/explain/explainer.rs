@@ -8,7 +8,7 @@ use super::evaluate::{CurrentValue, evaluate};
 use crate::compiler::{Purpose, Unit};
 use crate::document::json::Document;
 use crate::error::Result;
-use crate::options::Options;
+use crate::options::{Dialect, Options};
 use crate::syntax::ast::{Expr, ExprKind, Span};
 use crate::vm::program::Value;
 
@@ -33,6 +33,10 @@ impl<'a, 'd> Explainer<'a, 'd> {
             options,
             evaluations: 0,
         }
+    }
+
+    pub(super) fn dialect(&self) -> Dialect {
+        self.unit.dialect
     }
 
     pub(super) fn is_over_budget(&self) -> bool {

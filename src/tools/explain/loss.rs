@@ -6,6 +6,7 @@ use super::explainer::Explainer;
 use super::trace::{TraceKind, TraceStep};
 use crate::document::json::{Document, JsonType, Scanner};
 use crate::error::Result;
+use crate::options::Dialect;
 use crate::syntax::ast::{Expr, Head, Span, Step, StepKind};
 use crate::vm::program::{Program, Value};
 
@@ -36,7 +37,7 @@ impl<'d> Explainer<'_, 'd> {
                 return outcome;
             }
         }
-        let reason = loss.reason(&self.text(loss.step.span));
+        let reason = loss.reason(&self.text(loss.step.span), self.dialect());
         trace.push(TraceStep::new(TraceKind::Lost, loss.step.span, reason));
         Ok(())
     }
@@ -83,7 +84,7 @@ impl<'d> Explainer<'_, 'd> {
 
 impl Loss<'_> {
     /// `written` is the step's text.
-    fn reason(&self, written: &str) -> String {
+    fn reason(&self, written: &str, dialect: Dialect) -> String {
         let name = self.input_name;
         let input = self.input.as_bytes();
         match (&self.step.kind, JsonType::at(input, 0)) {
@@ -100,6 +101,11 @@ impl Loss<'_> {
             (StepKind::Key(key), JsonType::Array) if is_index(key) => {
                 let array = describe_json(input);
                 format!("{name} is {array}, with no element {written}")
+            }
+            (StepKind::Key(_), JsonType::Array) if dialect == Dialect::Argo => {
+                format!(
+                    "{name} is an array, which has no keys; `0.{written}` reads its first element's"
+                )
             }
             (StepKind::Key(_) | StepKind::Wildcard(_), JsonType::Array) => {
                 format!("{name} is an array, which has no keys; `#.{written}` reads each element's")

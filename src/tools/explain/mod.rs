@@ -28,6 +28,7 @@ mod items;
 mod loss;
 mod operands;
 mod path;
+mod requirement;
 mod seen;
 mod trace;
 pub(crate) mod whole;

@@ -45,6 +45,9 @@ impl Explainer<'_, '_> {
         match &expr.kind {
             ExprKind::Path(_) => self.path_steps(expr, current, trace),
             ExprKind::Call(call) => self.call(call, expr, current, trace),
+            ExprKind::Requirement(requirement) => {
+                self.requirement(requirement, expr, current, trace)
+            }
             _ => {
                 for operand in expr.children() {
                     self.operand(operand, current, trace)?;

@@ -76,6 +76,7 @@ impl<'a> Claim<'a> {
             ExprKind::Path(_)
             | ExprKind::Arithmetic(..)
             | ExprKind::Group(_)
+            | ExprKind::Requirement(_)
             | ExprKind::UnknownCall(_) => Self::ValueHolds,
         }
     }

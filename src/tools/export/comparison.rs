@@ -26,7 +26,7 @@ pub(super) enum ComparisonForm<'a> {
     /// Turned round if the literal was on the left.
     WithLiteral(&'a Expr, LiteralCheck<'a>),
     /// Both sides come from the document, or a pattern does.
-    TwoValues(&'a Expr, &'a Expr),
+    TwoValues(&'a Expr, Comparison, &'a Expr),
 }
 
 /// The `> 2` of `failed > 2`.
@@ -76,7 +76,7 @@ impl<'a> ComparisonForm<'a> {
                 };
                 Self::WithLiteral(left, check)
             }
-            _ => Self::TwoValues(left, right),
+            _ => Self::TwoValues(left, comparison, right),
         }
     }
 }

@@ -25,7 +25,7 @@ impl<T> Logic<T> {
         matches!(self, Self::All(parts) if parts.is_empty())
     }
 
-    fn is_false(&self) -> bool {
+    pub(super) fn is_false(&self) -> bool {
         matches!(self, Self::Any(parts) if parts.is_empty())
     }
 

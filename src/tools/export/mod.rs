@@ -1,23 +1,111 @@
-//! Rewrites a condition in another tool's language.
+//! Rewrites a condition in another tool's language, and rules as that tool's health checks.
 //!
-//! Each target has a folder, which only spells. What they share is here: [`claim`], [`comparison`]
-//! and [`operand`] read what a part of the tree says, [`logic`] keeps a target's tests in a normal
-//! form, [`budget`] bounds its work, and [`refusal`] says what a target can't.
+//! ```
+//! use jobcond::export::{self, Language};
+//! use jobcond::{Options, Part};
+//!
+//! let failure = r#"status.phase == "Failed" || status.failed >= 3"#;
+//! let argo = export::condition(failure, Some(Part::Failure), Language::Argo, &Options::new())?;
+//! assert_eq!(argo.text(), "status.phase == Failed, status.failed > 2");
+//! # Ok::<(), jobcond::Error>(())
+//! ```
+//!
+//! A result holds exactly when its source does, missing fields included, given that each field has the
+//! type that the condition takes it for. Its spelling may change between releases.
 
+// `plain` rewrites any dialect in the default one. `claim`, `comparison` and `operand` read what a
+// part of that says, and `term` reads the whole for CEL and Lua. Each target's folder only spells.
 mod budget;
 mod claim;
+mod code;
 mod comparison;
-mod gjson;
+mod language;
 mod logic;
 mod operand;
 mod refusal;
 
+mod plain;
+mod term;
+
+mod argo;
+mod cel;
+mod gjson;
+mod lua;
+
+mod health;
+mod notes;
+
+#[cfg(feature = "yaml")]
+pub use health::flux;
+pub use health::{HealthChecks, LeftOut, argo_cd};
+pub use language::Language;
+
 use crate::compiler::{Purpose, Unit};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::options::{Dialect, Options};
+use crate::part::Part;
 use crate::syntax::ast::Expr;
-use crate::vm::program::Program;
+use crate::syntax::selector::Comma;
+use crate::syntax::{self, selector};
 use budget::Budget;
+use notes::Translated;
+
+/// A condition in another language.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Translation {
+    text: String,
+    notes: Vec<String>,
+}
+
+impl Translation {
+    /// The condition. In CEL and Lua it may have several lines.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// What its user should know, a sentence each. Their wording may change between releases.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+/// Translates a condition in the dialect of `options`.
+///
+/// `half` is [`Part::Success`] or [`Part::Failure`], and says what a comma means in Argo's selectors.
+/// With `None` it is taken for success, and a note says so where that matters.
+///
+/// # Errors
+/// [`ErrorKind::Untranslatable`] with the part that the language can't say, or if the result would be
+/// too large or `half` is another part; or any error of compiling.
+///
+/// ```
+/// use jobcond::export::{self, Language};
+/// use jobcond::{Dialect, Options};
+///
+/// let katib = r#"status.conditions.#(type=="Failed")#|#(status=="True")#"#;
+/// let plain = export::condition(katib, None, Language::Jobcond, &Options::new().dialect(Dialect::Gjson))?;
+/// assert_eq!(plain.text(), r#"condition("Failed")"#);
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+pub fn condition(
+    condition: &str,
+    half: Option<Part>,
+    language: Language,
+    options: &Options,
+) -> Result<Translation> {
+    if let Some(part @ (Part::Reason | Part::Message)) = half {
+        return Err(Error::new(
+            ErrorKind::Untranslatable,
+            format!("a {part} is no condition"),
+        ));
+    }
+    let unit = Unit {
+        part: half,
+        ..Unit::new(condition, options.dialect, Purpose::Condition)
+    };
+    let source = unit.check(options)?;
+    translated(&unit, &source, language, options).map_err(|error| unit.locate(error))
+}
 
 /// Turns a condition in the default dialect into gjson that holds under Katib exactly when the
 /// condition does, given that each field has the type of the literal it is compared with.
@@ -26,8 +114,8 @@ use budget::Budget;
 /// makes the condition hold, such as a `condition(..)`, or else `status`.
 ///
 /// # Errors
-/// [`ErrorKind::Untranslatable`](crate::ErrorKind::Untranslatable) with the part that gjson can't
-/// say, or if the result would be too large; or any error of compiling.
+/// [`ErrorKind::Untranslatable`] with the part that gjson can't say, or if the result would be too
+/// large; or any error of compiling.
 ///
 /// ```
 /// let gjson = jobcond::translate(r#"status.phase == "Failed""#, &jobcond::Options::new())?;
@@ -35,17 +123,62 @@ use budget::Budget;
 /// # Ok::<(), jobcond::Error>(())
 /// ```
 pub fn translate(condition: &str, options: &Options) -> Result<String> {
-    let unit = Unit::new(condition, Dialect::Jobcond, Purpose::Condition);
-    export(&unit, options, gjson::spell)
+    let options = options.clone().dialect(Dialect::Jobcond);
+    Ok(self::condition(condition, None, Language::Gjson, &options)?.text)
 }
 
-/// Gives a target the tree of a condition that compiles, and ties its refusal to the text.
-fn export(
+/// `source` is the tree of `unit`, which compiles.
+fn translated(
     unit: &Unit,
+    source: &Expr,
+    language: Language,
     options: &Options,
-    spell: impl FnOnce(&Expr, &Options, &Budget) -> Result<String>,
-) -> Result<String> {
-    let expr = unit.parse(options)?;
-    Program::from_ast(&expr, unit.clone(), options)?;
-    spell(&expr, options, &Budget::new(&options.limits)).map_err(|error| unit.locate(error))
+) -> Result<Translation> {
+    let budget = Budget::new(&options.limits);
+    let unchanged = |text| Translation {
+        text,
+        notes: Vec::new(),
+    };
+    match (unit.dialect, language) {
+        (Dialect::Gjson, Language::Gjson) => {
+            return syntax::format(&unit.text, options).map(unchanged);
+        }
+        (Dialect::Argo, Language::Argo) => {
+            return Ok(unchanged(selector::print(source, &unit.text)));
+        }
+        // Its filters are gjson already, and they choose the object that Katib reads the reason from.
+        (Dialect::Jobcond, Language::Gjson) => {
+            return gjson::spell(source, options, &budget).map(unchanged);
+        }
+        _ => {}
+    }
+    let plain = plain::rewrite(source, unit.dialect, &Budget::new(&options.limits))?;
+    let text = match language {
+        Language::Gjson => gjson::spell(&plain, options, &budget)?,
+        Language::Argo => argo::spell(&plain, Comma::in_part(unit.part), &budget)?,
+        Language::Cel => cel::spell(&plain, None, &budget)?.in_lines(""),
+        Language::Lua => lua::spell(&plain, &budget)?,
+        Language::Jobcond => in_default_dialect(&plain, unit, options)?,
+    };
+    let translated = Translated {
+        unit,
+        source,
+        plain: &plain,
+        language,
+        text: &text,
+    };
+    let notes = translated.notes(options);
+    Ok(Translation { text, notes })
+}
+
+fn in_default_dialect(plain: &Expr, unit: &Unit, options: &Options) -> Result<String> {
+    let text = syntax::print_spaced(plain, &unit.text, options);
+    match Unit::new(&text, Dialect::Jobcond, Purpose::Condition).check(options) {
+        Ok(_) => Ok(text),
+        Err(error) if error.kind() == ErrorKind::Limit => Err(refusal::too_large(error.message())),
+        Err(error) => {
+            let reason = format!("the default dialect refuses it: {}", error.message());
+            Err(refusal::refuse(reason, plain.span))
+        }
+    }
 }

@@ -11,7 +11,7 @@ use super::rule::{AllConditions, Extent, Hook, LintRule, MOST_FINDINGS_OF_RULE, 
 use super::rules::{RULES, invalid_expression};
 use super::setting::{LintContext, Setting};
 use super::walk::{Facts, walk};
-use crate::compiler::{Purpose, Unit};
+use crate::compiler::Purpose;
 use crate::error::Result;
 use crate::options::Dialect;
 use crate::syntax::ast::Expr;
@@ -35,8 +35,27 @@ pub(crate) fn check_expression(setting: &Setting<'_>, source: &str) -> Vec<Findi
 
 /// Checks an expression by itself. As a condition, it is for neither outcome.
 pub(crate) fn check_for(purpose: Purpose, setting: &Setting<'_>, source: &str) -> Vec<Finding> {
+    check_one(setting, source, purpose, None)
+}
+
+/// Checks a condition for one outcome, without running it on a life cycle.
+pub(crate) fn check_alone(condition: &ConditionText<'_>) -> Vec<Finding> {
+    check_one(
+        condition.setting,
+        condition.source,
+        Purpose::Condition,
+        Some(condition.half),
+    )
+}
+
+fn check_one(
+    setting: &Setting<'_>,
+    source: &str,
+    purpose: Purpose,
+    half: Option<Half>,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let read = read(setting, source, purpose, None, &mut findings);
+    let read = read(setting, source, purpose, half, &mut findings);
     if let Some(expr) = &read.expr {
         check_facts(&walk(read.cx, expr), &mut findings);
     }
@@ -129,7 +148,7 @@ fn read<'a>(
         && !setting.is_allowed(invalid_expression::RULE.name)
     {
         for error in errors.iter() {
-            let problem = invalid_expression::problem(error, source);
+            let problem = invalid_expression::problem(error, &cx);
             findings.push(invalid_expression::RULE.finding(problem));
         }
     }
@@ -140,7 +159,7 @@ fn read<'a>(
 }
 
 fn compile(cx: &LintContext<'_>) -> Result<Expr> {
-    Unit::new(cx.source, cx.read_as, cx.purpose).check(&cx.setting.config.options)
+    cx.unit().check(&cx.setting.config.options)
 }
 
 fn other_language(cx: &LintContext<'_>, compiles: bool) -> Option<Finding> {

@@ -43,8 +43,8 @@ impl Half {
         self.part().name()
     }
 
-    /// Its key in a Katib Experiment or Trial.
-    pub(crate) fn katib_key(self) -> &'static str {
+    /// Its key in a Katib Experiment or Trial, and in a resource template of Argo's.
+    pub(crate) fn manifest_key(self) -> &'static str {
         match self {
             Self::Success => "successCondition",
             Self::Failure => "failureCondition",

@@ -65,7 +65,7 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
     }
 
     pub(crate) fn condition_field(&self, half: Half) -> Option<ManifestField<N>> {
-        ManifestField::of(self.mapping, half.katib_key(), Some(half.part()))
+        ManifestField::of(self.mapping, half.manifest_key(), Some(half.part()))
     }
 
     /// Katib takes an empty condition for one that is left out.

@@ -11,6 +11,8 @@ pub(crate) struct KindName<'a> {
 }
 
 impl<'a> KindName<'a> {
+    pub(crate) const JOB: Self = Self::new("batch", "Job");
+
     pub(crate) const fn new(group: &'a str, kind: &'a str) -> Self {
         Self { group, kind }
     }

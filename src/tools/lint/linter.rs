@@ -10,7 +10,7 @@ use super::rules::is_about_outcome;
 use super::schema::Schema;
 use super::setting::LintConfig;
 use super::target::Target;
-use super::{catalogue, katib};
+use super::{argo, catalogue, katib};
 use crate::error::Result;
 use crate::options::Options;
 
@@ -35,7 +35,7 @@ impl Linter {
         self
     }
 
-    /// Sets what will run the conditions. [`Target::Katib`] implies the gjson dialect.
+    /// Sets what will run the conditions. [`Target::Katib`] implies the gjson dialect, and [`Target::Argo`] its own.
     pub fn target(mut self, target: Target) -> Self {
         self.config.target = target;
         self
@@ -97,9 +97,15 @@ impl Linter {
     }
 
     /// Checks a success and a failure condition, each by itself and, if both are given, as a pair.
+    ///
+    /// For [`Target::Argo`] they are all that one step has, so one that is left out is a finding.
     pub fn conditions(&self, success: Option<&str>, failure: Option<&str>) -> Vec<Finding> {
         let sources = Halves { success, failure };
-        let mut by_half = check_pair(&self.config.default_setting(), sources);
+        let setting = self.config.default_setting();
+        let mut by_half = match setting.target {
+            Target::Jobcond | Target::Katib => check_pair(&setting, sources),
+            Target::Argo => argo::check_step(&setting, sources),
+        };
         let mut findings = Vec::new();
         for half in Half::BOTH {
             let source = sources.get(half).unwrap_or_default();
@@ -145,8 +151,8 @@ impl Linter {
 
 #[cfg(feature = "yaml")]
 impl Linter {
-    /// Checks the Katib Experiments and Trials and the rule files in YAML or JSON text, which may have
-    /// several documents and Lists. Other objects are passed over. Spans count within `text`.
+    /// Checks the Katib Experiments and Trials, Argo workflows and rule files in YAML or JSON text, which
+    /// may have several documents and Lists. Other objects are passed over. Spans count within `text`.
     ///
     /// A comment `# jobcond: allow(NAME, ...)` on or above a condition's line turns rules off for it,
     /// and `# jobcond: allow-file(NAME, ...)` for the whole text. At most 1,000 findings are given,
@@ -180,7 +186,7 @@ impl Linter {
     }
 
     /// As [`Linter::file`], for a file that may be anything: one found in a folder, or open in an editor.
-    /// It gives `None` for a file that has no Experiment, Trial or rules.
+    /// It gives `None` for a file that has no Experiment, Trial, workflow or rules.
     ///
     /// # Errors
     /// As [`Linter::file`]. Templates aren't YAML either, so an error matters only if the text

@@ -17,6 +17,7 @@ mod kind_name;
 mod manifest;
 mod problem;
 mod raw_text;
+mod step;
 #[cfg(feature = "yaml")]
 mod stored_templates;
 mod target;
@@ -31,6 +32,7 @@ mod subject;
 mod walk;
 
 mod life_cycle;
+mod selector_advice;
 
 mod rewriting;
 mod rule;
@@ -39,6 +41,7 @@ mod rules;
 mod analysis;
 mod catalogue;
 
+mod argo;
 #[cfg(feature = "yaml")]
 pub(crate) mod file;
 mod katib;

@@ -116,6 +116,10 @@ impl Overlay {
     /// Checks these conditions together with those of `base` that stay, and reports on these.
     pub fn lint(&self, linter: &Linter, base: Option<&Rule>) -> Vec<Finding> {
         let config = &linter.config;
+        if config.target == Target::Argo && self.or_success.is_empty() && self.or_failure.is_empty()
+        {
+            return linter.conditions(self.success.as_deref(), self.failure.as_deref());
+        }
         let conditions = self.conditions(base);
         let settings: Vec<_> = conditions
             .iter()

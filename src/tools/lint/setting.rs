@@ -5,17 +5,18 @@ use super::kind_choice::sole_kind;
 use super::kind_name::{KindName, OwnedKindName};
 use super::knowledge;
 use super::schema::{FieldSchema, Schema};
+use super::step::StepFacts;
 #[cfg(feature = "yaml")]
 use super::stored_templates::StoredTemplates;
 use super::subject;
 use super::target::Target;
 use super::wording::shown;
-use crate::compiler::Purpose;
+use crate::compiler::{Purpose, Unit};
 use crate::kubernetes::causes::rules::rule::Each;
 use crate::kubernetes::kinds::state_field::StateField;
 use crate::kubernetes::kinds::{self, Kind};
 use crate::options::{Dialect, Options};
-use crate::tools::export::translate;
+use crate::tools::export::{self, Language};
 
 /// What a [`Linter`](super::Linter) was built with.
 #[derive(Clone, Debug, Default)]
@@ -60,6 +61,8 @@ pub(crate) struct Setting<'a> {
     pub(crate) schema: FieldSchema<'a>,
     /// What it runs on, if it is in the rule of a cause. The kind of a container is that of its Pod.
     pub(crate) subject: Option<Each>,
+    /// The resource template that it is in, if it is in a workflow.
+    pub(crate) step: Option<StepFacts>,
 }
 
 impl<'a> Setting<'a> {
@@ -79,6 +82,7 @@ impl<'a> Setting<'a> {
             record: kind.and_then(|name| kinds::get(name.group, name.kind)),
             schema: schema.unwrap_or_default(),
             subject: None,
+            step: None,
         }
     }
 
@@ -100,6 +104,7 @@ impl<'a> Setting<'a> {
             record: kind.and_then(|name| kinds::get(name.group, name.kind)),
             schema: subject::schema_of(each),
             subject: Some(each),
+            step: None,
         }
     }
 
@@ -125,29 +130,36 @@ impl<'a> Setting<'a> {
     }
 
     /// `expression`, which is in the default dialect, in this one, if this one can say it.
-    pub(crate) fn translated(&self, expression: &str) -> Option<String> {
-        match self.dialect {
-            Dialect::Jobcond => Some(expression.to_owned()),
-            Dialect::Gjson => {
-                let options = self.config.options.clone().dialect(Dialect::Jobcond);
-                translate(expression, &options).ok()
-            }
-        }
+    pub(crate) fn translated(&self, expression: &str, half: Option<Half>) -> Option<String> {
+        let language = match self.dialect {
+            Dialect::Jobcond => return Some(expression.to_owned()),
+            Dialect::Gjson => Language::Gjson,
+            Dialect::Argo => Language::Argo,
+        };
+        let options = self.config.options.clone().dialect(Dialect::Jobcond);
+        let translation = export::condition(expression, half.map(Half::part), language, &options);
+        Some(translation.ok()?.text().to_owned())
     }
 
     /// The kind's built-in condition, if it has one and this dialect can say it.
     pub(crate) fn builtin(&self, half: Half) -> Option<String> {
         let rule = &self.record?.rule;
-        self.translated(match half {
+        let condition = match half {
             Half::Success => rule.success,
             Half::Failure => rule.failure?,
-        })
+        };
+        self.translated(condition, Some(half))
     }
 
     /// Advice for a condition that doesn't tell its outcome.
     pub(crate) fn outcome_help(&self, half: Half) -> String {
         match self.builtin(half) {
             Some(builtin) => format!("the built-in rule has `{builtin}` for {}", half.name()),
+            None if self.dialect == Dialect::Argo
+                && let Some(selector) = self.selector_for(half) =>
+            {
+                format!("for {}, write `{selector}`", half.name())
+            }
             None => format!("test for a state that means {}", half.name()),
         }
     }
@@ -168,6 +180,14 @@ pub(crate) struct LintContext<'a> {
 impl LintContext<'_> {
     pub(crate) fn is_condition(&self) -> bool {
         self.purpose == Purpose::Condition
+    }
+
+    /// The expression, to compile as it is being read.
+    pub(crate) fn unit(&self) -> Unit {
+        Unit {
+            part: self.half.map(Half::part),
+            ..Unit::new(self.source, self.read_as, self.purpose)
+        }
     }
 
     /// Whether the document is known to be a Kubernetes object.

@@ -11,6 +11,8 @@ pub enum Target {
     Jobcond,
     /// Katib, which runs Go gjson 1.14.1.
     Katib,
+    /// A resource template of Argo Workflows.
+    Argo,
 }
 
 impl Target {
@@ -19,6 +21,7 @@ impl Target {
         match self {
             Self::Jobcond => None,
             Self::Katib => Some(Dialect::Gjson),
+            Self::Argo => Some(Dialect::Argo),
         }
     }
 }

@@ -23,7 +23,7 @@ pub(crate) struct JudgeArgs {
     #[arg(long, value_name = "EXPR")]
     or_failure: Vec<String>,
 
-    /// A rule file or a Katib Experiment, whose rules override the built-in ones; may be repeated
+    /// A rule file, a Katib Experiment or an Argo workflow, whose rules override the built-in ones; may be repeated
     #[arg(long, value_name = "FILE")]
     pub(super) rules: Vec<PathBuf>,
 

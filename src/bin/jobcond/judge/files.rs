@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use jobcond::causes::CauseRules;
 use jobcond::unstable::causes::{RuleFile, read_rule_file};
-use jobcond::unstable::input::experiment_rules;
+use jobcond::unstable::input::manifest_rules;
 use jobcond::{Error, Options};
 
 use crate::input;
@@ -34,11 +34,11 @@ pub(crate) fn over_builtin(from_files: CauseRules, options: &Options) -> Result<
     Ok(all)
 }
 
-/// Those of a rule file, or else of the Experiments that the text has.
+/// Those of a rule file, or else of the Experiments and workflows that the text has.
 fn rules_in(text: &str, options: &Options) -> Result<RuleFile, Error> {
     read_rule_file(text, options).or_else(|not_a_rule_file| {
         Ok(RuleFile {
-            rules: experiment_rules(text, options)?.ok_or(not_a_rule_file)?,
+            rules: manifest_rules(text, options)?.ok_or(not_a_rule_file)?,
             ..RuleFile::default()
         })
     })

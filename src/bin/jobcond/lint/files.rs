@@ -48,7 +48,7 @@ impl FileLinter<'_> {
         if !has_checked {
             let name = name_of(path);
             console.warn(&format!(
-                "{name} has no Katib Experiment, Trial or rule file to check"
+                "{name} has no Katib Experiment, Trial, Argo workflow or rule file to check"
             ));
         }
         Ok(())

@@ -25,7 +25,7 @@ pub(super) use printer::drawn;
 use printer::{FindingFormat, FindingPrinter};
 pub(super) use warnings::{Warnings, misreadings_of, warn, warn_of_misreadings};
 
-/// Find conditions that never hold or hold too early, in Katib Experiments, rule files and arguments
+/// Find conditions that never hold or hold too early, in Katib Experiments, Argo workflows, rule files and arguments
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Exit status: 2 on bad usage or an unreadable file, else 1 if there is any finding, else 0.\n\n\
@@ -100,6 +100,8 @@ enum TargetName {
     Jobcond,
     /// Katib, with gjson 1.14.1; implied for Experiments and Trials
     Katib,
+    /// A resource template of Argo Workflows; implied for workflows
+    Argo,
 }
 
 pub(super) fn run(
@@ -165,6 +167,7 @@ impl LintArgs {
         let target = match self.target {
             TargetName::Jobcond => Target::Jobcond,
             TargetName::Katib => Target::Katib,
+            TargetName::Argo => Target::Argo,
         };
         let mut linter = Linter::new().options(options.clone()).target(target);
         for name in &self.allow {

@@ -1,9 +1,10 @@
 //! The REPL's commands: their names and their help.
 
 use jobcond::unstable::text::closest;
-use jobcond::{Dialect, Error, ErrorKind};
+use jobcond::{Dialect, Error, ErrorKind, Part};
 
 use crate::output::{Console, Failure};
+use crate::translate::Request;
 
 /// What follows a command.
 #[derive(Clone, Copy)]
@@ -57,7 +58,7 @@ const COMMANDS: [(&str, Takes, &str); 15] = [
     (
         ":translate",
         Takes::Expression,
-        "Turn it into plain gjson that Katib runs",
+        "Turn it into Katib's gjson; `--to LANGUAGE` and `--failure` may come first",
     ),
     (":dialect", Takes::Dialect, "Show or set the dialect"),
     (":time", Takes::Expression, "Measure an evaluation"),
@@ -83,9 +84,32 @@ pub(super) fn split(entry: &str) -> (&str, &str) {
     if !entry.starts_with(':') {
         return ("", entry);
     }
-    match entry.split_once(char::is_whitespace) {
-        Some((command, rest)) => (command, rest.trim_start()),
-        None => (entry, ""),
+    first_word(entry)
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    match text.split_once(char::is_whitespace) {
+        Some((word, rest)) => (word, rest.trim_start()),
+        None => (text, ""),
+    }
+}
+
+/// The options of `jobcond translate` that `text` starts with, and the expression after them.
+pub(super) fn translation_request(mut text: &str) -> Result<(Request, &str), Error> {
+    let mut request = Request::default();
+    loop {
+        let (word, mut rest) = first_word(text);
+        match word {
+            "--success" => request.half = Some(Part::Success),
+            "--failure" => request.half = Some(Part::Failure),
+            "--to" => {
+                let (name, after) = first_word(rest);
+                request.to = Some(name.parse()?);
+                rest = after;
+            }
+            _ => return Ok((request, text)),
+        }
+        text = rest;
     }
 }
 

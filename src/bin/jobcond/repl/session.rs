@@ -12,7 +12,9 @@ use jobcond::unstable::repl::{explain_text, is_unfinished};
 use jobcond::unstable::text::{listed, printable};
 use jobcond::{Document, Error, ErrorKind, Options, Program, Rule, RuleBuilder};
 
-use super::commands::{dialect_names, print_help, split, unknown_command, usage_error};
+use super::commands::{
+    dialect_names, print_help, split, translation_request, unknown_command, usage_error,
+};
 use super::input::Input;
 use crate::cluster::ClusterArgs;
 use crate::input::{Event, Flow, Source};
@@ -20,7 +22,7 @@ use crate::judge::{self, Judge};
 use crate::output::{Console, Failure};
 use crate::report::{VerdictFormat, VerdictReport};
 use crate::why::{self, Subject};
-use crate::{check, eval, explain, lint, rewrite};
+use crate::{check, eval, explain, lint, translate};
 
 const SAMPLE: &str = include_str!("../../../../examples/failed-job.json");
 
@@ -133,7 +135,8 @@ impl Session {
             ":bytecode" => explain::print_bytecode(&self.compile(text)?, console)?,
             ":lint" => self.lint(text, console)?,
             ":translate" => {
-                rewrite::print_translation(&self.expression(text)?, &self.options, console)?;
+                let (request, text) = translation_request(text)?;
+                translate::print(&self.expression(text)?, request, &self.options, console)?;
             }
             ":dialect" => self.dialect(text, console)?,
             ":time" => self.time(text, console)?,

@@ -150,6 +150,7 @@ const STATEFUL_SET: Kind = Kind {
         ("status.availableReplicas", Types::NUMBER),
         ("status.currentRevision", Types::STRING),
         ("status.updateRevision", Types::STRING),
+        ("spec.updateStrategy.rollingUpdate.partition", Types::NUMBER),
         ("spec.replicas", Types::NUMBER),
     ],
     lacks: PHASE_STATE_AND_CONDITIONS,

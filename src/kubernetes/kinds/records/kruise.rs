@@ -7,6 +7,7 @@ use crate::kubernetes::kinds::sample::{
 };
 use crate::kubernetes::kinds::state_field::{CONDITION_TYPE, PHASE, StateField};
 use crate::kubernetes::kinds::upstream::Upstream;
+use crate::syntax::types::Types;
 
 pub(super) const KINDS: &[Kind] = &[Kind {
     api_version: "apps.kruise.io/v1alpha1",
@@ -33,6 +34,7 @@ pub(super) const KINDS: &[Kind] = &[Kind {
             .others(&["running", "paused"]),
         StateField::open(CONDITION_TYPE).others(&["Complete", "Failed"]),
     ],
+    fields: &[("status.failed", Types::NUMBER)],
     pods: Pods::OwnedWithLabel("broadcastjob-name"),
     life_cycle: LIFE_CYCLE,
     ..Kind::BLANK

@@ -63,7 +63,7 @@ impl Translator<'_> {
                 compare_literals(left, comparison, right, self.budget).map(Logic::constant)
             }
             ComparisonForm::WithLiteral(subject, check) => self.with_literal(subject, check),
-            ComparisonForm::TwoValues(left, right) => {
+            ComparisonForm::TwoValues(left, _, right) => {
                 // What is wrong with one side by itself says more.
                 self.path(left)?;
                 self.path(right)?;

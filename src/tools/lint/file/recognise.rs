@@ -17,13 +17,13 @@ use crate::tools::lint::halves::Half;
 /// assert!(!mentions_conditions("{{- if .Values.enabled }}"));
 /// ```
 pub fn mentions_conditions(text: &str) -> bool {
-    let is_katib_like = text.contains("trialTemplate")
+    let is_manifest_like = text.contains("trialTemplate")
         || Half::BOTH
             .iter()
-            .any(|half| text.contains(half.katib_key()));
+            .any(|half| text.contains(half.manifest_key()));
     let is_rule_like = text.contains("rules:")
         && rule_condition_keys().any(|key| text.contains(&format!(" {key}:")));
-    is_katib_like || is_rule_like || mentions_causes(text)
+    is_manifest_like || is_rule_like || mentions_causes(text)
 }
 
 /// `when` and `message` alone are keys of many a tool.
@@ -31,10 +31,10 @@ pub(super) fn mentions_causes(text: &str) -> bool {
     text.contains("causes:") && text.contains("outlook:")
 }
 
-/// Whether the text has a word that every Experiment, Trial or rule file has.
+/// Whether the text has a word that every Experiment, Trial, workflow or rule file has.
 pub(crate) fn may_have_conditions(text: &str) -> bool {
     mentions_conditions(text)
-        || ["rules", "causes", "Trial"]
+        || ["rules", "causes", "Trial", "Workflow"]
             .iter()
             .any(|word| text.contains(word))
 }

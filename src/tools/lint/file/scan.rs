@@ -9,6 +9,7 @@ use super::recognise::is_rule_file;
 use super::{causes, rule_file, swallowed};
 use crate::document::yaml::{self, Node};
 use crate::error::{Error, Result};
+use crate::tools::lint::argo::{ResourceTemplate, resource_templates};
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::katib::KatibTemplate;
@@ -19,7 +20,7 @@ use crate::tools::lint::stored_templates::StoredTemplates;
 /// Each finding costs a scan for its line, so a huge file must not have very many.
 const MOST_FINDINGS: usize = 1000;
 
-/// The findings with their positions; `None` if the text has no Experiment, Trial or rules.
+/// The findings with their positions; `None` if the text has no Experiment, Trial, workflow or rules.
 pub(crate) fn check(config: &LintConfig, text: &str) -> Result<Option<Vec<Finding>>> {
     let (mark, body) = split_byte_order_mark(text);
     let Some(mut findings) = scan(config, body, MOST_FINDINGS + 1)? else {
@@ -74,7 +75,7 @@ fn check_documents(stored: &StoredTemplates, collector: &mut FindingCollector<'_
                 causes::check(tree.root(), &mut cause_names, collector);
                 is_recognised = true;
             }
-            Ok(tree) => is_recognised |= check_objects(tree.root(), stored, collector),
+            Ok(tree) => is_recognised |= check_objects(tree.root(), stored, collector)?,
             Err(error) => {
                 report_syntax_error(error, collector)?;
                 is_recognised = true;
@@ -103,7 +104,7 @@ fn check_objects(
     root: Node<'_>,
     stored: &StoredTemplates,
     collector: &mut FindingCollector<'_>,
-) -> bool {
+) -> Result<bool> {
     let mut is_recognised = false;
     for object in objects(root) {
         if collector.is_full() {
@@ -115,9 +116,12 @@ fn check_objects(
                 .or_else(|| collector.config.stored_templates.kind_for(&template));
             check_katib(&template.with_stored_kind(stored_kind), collector);
             is_recognised = true;
+        } else if let Some(templates) = resource_templates(object)? {
+            check_workflow(&templates, collector);
+            is_recognised = true;
         }
     }
-    is_recognised
+    Ok(is_recognised)
 }
 
 fn check_katib(template: &KatibTemplate<Node<'_>>, collector: &mut FindingCollector<'_>) {
@@ -129,5 +133,19 @@ fn check_katib(template: &KatibTemplate<Node<'_>>, collector: &mut FindingCollec
     }
     for (field, finding) in template.check(collector.config) {
         collector.add_within(YamlField::member(field), finding);
+    }
+}
+
+fn check_workflow(templates: &[ResourceTemplate<'_>], collector: &mut FindingCollector<'_>) {
+    for template in templates {
+        let conditions = Half::BOTH
+            .into_iter()
+            .filter_map(|half| template.condition_field(half));
+        if collector.is_full() || collector.report_swallowed(conditions.map(YamlField::member)) {
+            continue;
+        }
+        for (field, finding) in template.check(collector.config) {
+            collector.add_within(YamlField::member(field), finding);
+        }
     }
 }

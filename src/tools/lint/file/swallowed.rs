@@ -97,7 +97,7 @@ fn condition_on_line(text: &str, line_start: usize) -> Option<Range<usize>> {
         let key = before_colon.trim_start_matches([' ', '-']);
         let is_of_half = Half::BOTH
             .iter()
-            .any(|half| key == half.name() || key == half.katib_key());
+            .any(|half| key == half.name() || key == half.manifest_key());
         let is_of_cause = Field::ALL.iter().any(|field| key == field.name());
         if is_of_half || (is_of_cause && mentions_causes(text)) {
             return rest_of_line(text, line_start + before_colon.len(), ':');

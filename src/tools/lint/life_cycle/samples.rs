@@ -64,6 +64,15 @@ impl Samples {
         entries.any(|entry| entry["type"] == condition_type && entry["status"] == "False")
     }
 
+    /// Whether the field at `path` has one of `words` only at stages that may count as `state`.
+    pub(crate) fn shows_only_for(&self, state: State, path: &str, words: &[&str]) -> bool {
+        let path: Vec<_> = path.split('.').collect();
+        self.stages().enumerate().all(|(index, stage)| {
+            let mut shown = self.at(index, &path).into_iter().filter_map(Value::as_str);
+            stage.may_count_as(state) || !shown.any(|word| words.contains(&word))
+        })
+    }
+
     /// The stage's name, and the states that it shows.
     pub(crate) fn describe(&self, stage: usize) -> String {
         let name = self.stages[stage].name();

@@ -50,7 +50,7 @@ fn check(usage: &Usage<'_>, facts: &Facts<'_>) -> Option<Problem> {
             Dialect::Jobcond => {
                 "join tests with `||` or `&&`; to test one object, write `[@this].#(...)#`"
             }
-            Dialect::Gjson => FILTER_HELP,
+            Dialect::Gjson | Dialect::Argo => FILTER_HELP,
         };
         return Some(Problem::new(usage.span, message, help));
     }
@@ -99,7 +99,7 @@ fn presence(test: &LiteralTest<'_>, facts: &Facts<'_>) -> Option<Problem> {
         shown(test.subject_text)
     );
     let count = match facts.dialect() {
-        Dialect::Jobcond => "len",
+        Dialect::Jobcond | Dialect::Argo => "len",
         Dialect::Gjson => "|#",
     };
     let help = format!(

@@ -6,7 +6,7 @@ use crate::tools::lint::finding::Severity;
 use crate::tools::lint::life_cycle::is_counter_name;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
-use crate::tools::lint::walk::{Facts, LiteralTest};
+use crate::tools::lint::walk::{Facts, LiteralTest, WrittenLiteral};
 use crate::tools::lint::wording::shown;
 
 pub(crate) static RULE: LintRule = LintRule {
@@ -18,7 +18,7 @@ pub(crate) static RULE: LintRule = LintRule {
         the element is `@.ready`; in gjson there is no way to name it.",
     flagged: "-e 'status.replicatedJobsStatus.#(succeeded==ready)#'",
     fixed: "-e 'status.replicatedJobsStatus.#(succeeded==@.ready)#'",
-    hooks: &[Hook::Test(check)],
+    hooks: &[Hook::Test(check), Hook::Literal(path_in_selector)],
 };
 
 fn check(test: &LiteralTest<'_>, facts: &Facts<'_>) -> Option<Problem> {
@@ -32,6 +32,26 @@ fn check(test: &LiteralTest<'_>, facts: &Facts<'_>) -> Option<Problem> {
         || subject.key().is_some_and(is_counter_name)
         || (is_counter_name(word) && !subject.key().is_some_and(names_text));
     is_about_numbers.then(|| problem(test, word, facts))
+}
+
+const NO_TWO_FIELDS: &str =
+    "Argo can't compare two fields, so write the value itself, or a parameter";
+
+/// `status.readyReplicas == spec.replicas`
+fn path_in_selector(
+    _: &LiteralTest<'_>,
+    literal: &WrittenLiteral<'_>,
+    _: &Facts<'_>,
+) -> Option<Problem> {
+    let (section, _) = literal.text.split_once('.')?;
+    if !literal.is_in_selector || !matches!(section, "status" | "spec" | "metadata") {
+        return None;
+    }
+    let message = format!(
+        "`{}` is read as text here, not as a field",
+        shown(literal.text)
+    );
+    Some(Problem::new(literal.span, message, NO_TWO_FIELDS))
 }
 
 /// A state is often spelt like a counter, as in `#(result==failed)`.
@@ -54,7 +74,7 @@ pub(crate) fn word_of<'a>(test: &LiteralTest<'a>, facts: &Facts<'a>) -> Option<&
         && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && word != "null";
     let compares = !test.comparison.is_pattern() && !test.comparison.is_membership();
-    (is_bare && is_like_field && compares).then_some(word)
+    (is_bare && !literal.is_in_selector && is_like_field && compares).then_some(word)
 }
 
 pub(crate) fn problem(test: &LiteralTest<'_>, word: &str, facts: &Facts<'_>) -> Problem {
@@ -68,6 +88,7 @@ pub(super) fn help(word: &str, facts: &Facts<'_>) -> String {
         Dialect::Jobcond => format!(
             r#"write `@.{word}` for the element's field, `$.{word}` for the document's, or "{word}" for the text"#
         ),
+        Dialect::Argo => NO_TWO_FIELDS.to_owned(),
         Dialect::Gjson => format!(
             r#"gjson can't compare two fields, as `@.{word}` does in the default dialect; for the text, write "{word}""#
         ),

@@ -38,6 +38,7 @@ fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
             r#"pick it by type: `condition("Complete")`, or a query `#(type == "Complete" && status == "True")`"#
         }
         Dialect::Gjson => r#"pick it by type: `#(type=="Complete")#|#(status=="True")#`"#,
+        Dialect::Argo => &facts.cx.list_help(),
     };
     Some(Problem::new(applied.step.span, message, help))
 }

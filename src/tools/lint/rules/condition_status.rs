@@ -8,7 +8,7 @@ use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::setting::Setting;
 use crate::tools::lint::walk::{Facts, LiteralTest, WrittenLiteral};
-use crate::tools::lint::wording::shown;
+use crate::tools::lint::wording::{listed_names, shown};
 
 pub(super) static RULE: LintRule = LintRule {
     name: "condition-status",
@@ -38,9 +38,16 @@ fn check(
     }
     let meant = closest(literal.text, STATUSES);
     let help = match meant {
-        Some(meant) => format!("write `\"{meant}\"`: it is a string, with a capital"),
+        Some(meant) => format!(
+            "write `{}`: it is a string, with a capital",
+            literal.spelling_of(meant)
+        ),
         None if test.subject.is_at(CONDITION_STATUS) => {
-            r#"it is `"True"`, `"False"` or `"Unknown"`"#.to_owned()
+            let spelt = STATUSES.map(|status| literal.spelling_of(status));
+            format!(
+                "it is {}",
+                listed_names(spelt.iter().map(String::as_str), "or")
+            )
         }
         // A list of that name elsewhere needn't keep to the convention.
         None => return None,

@@ -55,6 +55,9 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
             );
             let help = match facts.dialect() {
                 Dialect::Jobcond => "for either of them, use `||` or `in [...]`",
+                Dialect::Argo => {
+                    "in a success condition a comma means \"and\"; for either value, write `in (a, b)`"
+                }
                 Dialect::Gjson => "for either of them, write `[path.#(a)#,path.#(b)#].@flatten`",
             };
             problems.push(Problem::new(test.span, message, help));

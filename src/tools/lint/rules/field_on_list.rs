@@ -1,5 +1,6 @@
 //! A field read straight off a list.
 
+use crate::options::Dialect;
 use crate::syntax::types::Types;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::problem::Problem;
@@ -12,13 +13,13 @@ pub(super) static RULE: LintRule = LintRule {
     severity: Severity::Error,
     summary: "A field read straight off a list",
     details: "A list has elements, not fields, so `conditions.type` is always missing. Pick an element\n\
-        with a query, or read the field of each with `#.field`.",
+        with a query, or read the field of each with `#.field`. Argo's selectors have neither.",
     flagged: r#"--success 'status.conditions.type == "Complete"'"#,
     fixed: r#"--success 'any(status.conditions, type == "Complete" && status == "True")'"#,
     hooks: &[Hook::Step(check)],
 };
 
-fn check(applied: &AppliedStep<'_>, _: &Facts<'_>) -> Option<Problem> {
+fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
     if applied.on.types != Types::ARRAY || applied.is_index() {
         return None;
     }
@@ -28,6 +29,7 @@ fn check(applied: &AppliedStep<'_>, _: &Facts<'_>) -> Option<Problem> {
         applied.on.name()
     );
     let help = match key.as_str() {
+        _ if facts.dialect() == Dialect::Argo => facts.cx.list_help(),
         "length" | "len" | "size" | "count" => "`#` gives the length of a list".to_owned(),
         _ if key.starts_with('-') => {
             "an index can't be negative; `@reverse.0` gives the last element".to_owned()

@@ -39,6 +39,9 @@ fn problem(span: Span, key: &str, fault: &str, facts: &Facts<'_>) -> Problem {
         Dialect::Jobcond => format!(
             "read it as a set: `len(indexes(status.{key}))`, or `3 in indexes(status.{key})`"
         ),
+        Dialect::Argo => {
+            format!("Argo can only tell whether there is any: `status.{key} notin ()`")
+        }
         Dialect::Gjson => format!(r#"gjson can only tell whether there is any: `{key}!=""`"#),
     };
     Problem::new(span, message, help)

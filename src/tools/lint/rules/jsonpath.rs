@@ -27,6 +27,8 @@ fn check(cx: &LintContext<'_>, compiles: bool) -> Option<Problem> {
         Dialect::Jobcond if compiles && !text.starts_with("{$.") => return None,
         Dialect::Jobcond => false,
         Dialect::Gjson => text.starts_with("$."),
+        // Its parser says what Argo has instead.
+        Dialect::Argo => return None,
     };
     if let Some(wanted) = text.strip_prefix("condition=")
         && !wanted.starts_with(['=', '"'])
@@ -51,7 +53,7 @@ fn wait_for(wanted: &str, cx: &LintContext<'_>) -> Problem {
     let status = shown(&capitalised(&status.to_ascii_lowercase()));
     let spelt = match cx.read_as {
         Dialect::Jobcond if status == "True" => format!(r#"condition("{name}")"#),
-        Dialect::Jobcond => format!(r#"condition("{name}", "{status}")"#),
+        Dialect::Jobcond | Dialect::Argo => format!(r#"condition("{name}", "{status}")"#),
         Dialect::Gjson => format!(r#"status.conditions.#(type=="{name}")#|#(status=="{status}")#"#),
     };
     let help = format!("write `{spelt}`, or pass it to `jobcond wait --for`");

@@ -71,7 +71,7 @@ fn only_in_older_versions(omissions: &Omissions<'_>) -> Option<Problem> {
     if omitted.is_empty() {
         return None;
     }
-    let keys = listed_names(omitted.iter().map(|half| half.katib_key()), "and");
+    let keys = listed_names(omitted.iter().map(|half| half.manifest_key()), "and");
     let message =
         format!("Katib had a default {keys} for {DROPPED_KIND} until 0.17, and has none from 0.18");
     let lines: Vec<_> = omitted
@@ -96,7 +96,7 @@ fn problem(setting: &Setting<'_>, omissions: &Omissions<'_>) -> Option<Problem> 
         return None;
     }
     let kind = setting.kind_name();
-    let keys = listed_names(unjudged.iter().map(|half| half.katib_key()), "and");
+    let keys = listed_names(unjudged.iter().map(|half| half.manifest_key()), "and");
     let message = if omissions.default_types.is_some() {
         format!(
             "without {keys}, Katib applies its default for a batch Job, which never matches {kind}"
@@ -129,5 +129,5 @@ fn suggested_lines(setting: &Setting<'_>, halves: &[Half]) -> Option<String> {
 }
 
 fn setting_line(half: Half, condition: &str) -> String {
-    format!("`{}: '{condition}'`", half.katib_key())
+    format!("`{}: '{condition}'`", half.manifest_key())
 }

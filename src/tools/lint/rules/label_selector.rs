@@ -15,7 +15,7 @@ pub(crate) static RULE: LintRule = LintRule {
     summary: "The syntax of a label or field selector",
     details: "A selector joins tests with commas, leaves its values unquoted, and writes sets as `in\n\
         (a, b)` and `notin (a, b)`. Here tests are joined by `&&`, text is quoted, and a list\n\
-        has square brackets.",
+        has square brackets. `--dialect argo` reads selectors.",
     flagged: "-e 'status.phase in (Failed, Error)'",
     fixed: r#"-e 'status.phase in ["Failed", "Error"]'"#,
     hooks: &[Hook::Text(check)],
@@ -26,6 +26,7 @@ fn check(cx: &LintContext<'_>, compiles: bool) -> Option<Problem> {
     match cx.read_as {
         // `a = 1` and `a != b.c` are selectors too, but mean what they say.
         Dialect::Jobcond if compiles && !text.ends_with(')') => return None,
+        Dialect::Argo => return None,
         Dialect::Jobcond | Dialect::Gjson => {}
     }
     let mut tests = Vec::new();
@@ -34,7 +35,7 @@ fn check(cx: &LintContext<'_>, compiles: bool) -> Option<Problem> {
         tests.push(set_test(requirement).or_else(|| equality_test(requirement))?);
     }
     let meant = tests.join(" && ");
-    let meant = cx.setting.translated(&meant).unwrap_or(meant);
+    let meant = cx.setting.translated(&meant, cx.half).unwrap_or(meant);
     let help = format!(
         "write `{}`; if a shell ate the quotes, put the whole expression in single quotes",
         shown(&meant)

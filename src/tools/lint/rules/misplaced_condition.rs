@@ -12,10 +12,11 @@ use crate::tools::lint::wording::shown;
 pub(crate) static RULE: LintRule = LintRule {
     name: "misplaced-condition",
     severity: Severity::Error,
-    summary: "A condition that stands where Katib doesn't read it",
+    summary: "A condition that stands where Katib or Argo doesn't read it",
     details: "Katib reads `successCondition` and `failureCondition`, spelt so, right under an Experiment's\n\
         `spec.trialTemplate` or a Trial's `spec`. Anywhere else they are ignored, and Katib's defaults\n\
-        apply. The job's own fields of those names, as in an Argo Workflow, are not flagged.",
+        apply. The job's own fields of those names, as in an Argo Workflow, are not flagged.\n\
+        Argo reads the same two keys, in a template's `resource`.",
     flagged: r#"<<'EOF'
 apiVersion: kubeflow.org/v1beta1
 kind: Experiment
@@ -95,7 +96,8 @@ pub(crate) fn find<'t, N: ManifestNode<'t>>(
             } else {
                 misplaced(key, parent, half, template_path)
             };
-            let field = ManifestField::written_as(node, key, half.katib_key(), Some(half.part()));
+            let field =
+                ManifestField::written_as(node, key, half.manifest_key(), Some(half.part()));
             found.extend(field.map(|field| (field, Problem::new(0..text.len(), message, help))));
         }
     }
@@ -127,7 +129,7 @@ fn half_meant_by(key: &str) -> Option<Half> {
 fn misspelt(key: &str, half: Half) -> (String, String) {
     (
         format!("Katib ignores `{}`", shown(key)),
-        format!("did you mean `{}`?", half.katib_key()),
+        format!("did you mean `{}`?", half.manifest_key()),
     )
 }
 
@@ -146,7 +148,7 @@ fn misplaced(
         format!(
             "move it to `{}.{}`",
             template_path.join("."),
-            half.katib_key()
+            half.manifest_key()
         ),
     )
 }

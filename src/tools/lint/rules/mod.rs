@@ -2,13 +2,16 @@
 
 mod always_holds;
 pub(super) mod bare_word;
+mod comma_is_or;
 pub(super) mod condition_in_loop;
 mod condition_index;
 mod condition_status;
 mod contradiction;
+mod counter_against_spec;
 mod dot_for_pipe;
 mod empty_list;
 mod field_on_list;
+mod holds_when_missing;
 mod indexes_as_text;
 pub(super) mod invalid_expression;
 pub(super) mod invalid_rule_file;
@@ -21,6 +24,8 @@ pub(super) mod misspelt_kind;
 mod misspelt_state;
 mod never_holds;
 mod newer_gjson;
+pub(super) mod no_failure_condition;
+pub(super) mod no_success_condition;
 mod not_gjson;
 mod omitted_zero;
 mod pattern_as_text;
@@ -63,6 +68,13 @@ pub(crate) fn is_about_outcome(finding: &Finding) -> bool {
     rules.iter().any(|rule| rule.name == finding.rule())
 }
 
+/// Whether a finding rests on other tests of its condition than the one that it underlines.
+pub(crate) fn is_about_several_tests(finding: &Finding) -> bool {
+    [&contradiction::RULE, &comma_is_or::RULE]
+        .iter()
+        .any(|rule| rule.name == finding.rule())
+}
+
 /// Where two rules flag the same text, the earlier one is kept, so the more specific come first.
 pub(crate) static RULES: &[&LintRule] = &[
     &invalid_expression::RULE,
@@ -101,16 +113,21 @@ pub(crate) static RULES: &[&LintRule] = &[
     &upper_after_lower::RULE,
     &empty_list::RULE,
     &contradiction::RULE,
+    &comma_is_or::RULE,
     &always_holds::RULE,
     &scalar_result::RULE,
     &type_without_status::RULE,
     &omitted_zero::RULE,
     &same_condition::RULE,
     &status_without_type::RULE,
+    &counter_against_spec::RULE,
     &pod_counter::RULE,
+    &holds_when_missing::RULE,
     &wrong_outcome::RULE,
     &never_holds::RULE,
     &uncovered_outcome::RULE,
+    &no_failure_condition::RULE,
+    &no_success_condition::RULE,
     &katib_defaults::RULE,
     &misplaced_condition::RULE,
 ];

@@ -24,7 +24,7 @@ pub(super) static RULE: LintRule = LintRule {
 fn runs_old_gjson(facts: &Facts<'_>) -> bool {
     match facts.cx.setting.target {
         Target::Katib => true,
-        Target::Jobcond => false,
+        Target::Jobcond | Target::Argo => false,
     }
 }
 

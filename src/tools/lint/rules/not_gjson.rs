@@ -34,7 +34,7 @@ pub(super) const NULL_HELP: &str = r#"`#(field)` passes if the field is there, `
 fn check(cx: &LintContext<'_>, _compiles: bool) -> Option<Problem> {
     match cx.read_as {
         Dialect::Gjson => {}
-        Dialect::Jobcond => return None,
+        Dialect::Jobcond | Dialect::Argo => return None,
     }
     if cx.is_condition() && matches!(cx.source.trim(), "true" | "false") {
         return Some(lacks(trimmed_span(cx.source), "bare literals"));
@@ -42,7 +42,7 @@ fn check(cx: &LintContext<'_>, _compiles: bool) -> Option<Problem> {
     let mut problem = first_misreading(cx.source)?;
     if problem.fix.is_none()
         && cx.is_condition()
-        && let Some(meant) = cx.setting.translated(cx.source)
+        && let Some(meant) = cx.setting.translated(cx.source, cx.half)
         && first_misreading(&meant).is_none()
         && !needs_guess(cx)
     {

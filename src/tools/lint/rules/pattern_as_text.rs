@@ -40,6 +40,7 @@ fn check(
     let (fault, help) = if text.contains('|') || text.contains(comma) {
         let help = match facts.dialect() {
             Dialect::Jobcond => r#"for either of two values, write `x in ["A", "B"]`"#,
+            Dialect::Argo => "for either of two values, write `x in (A, B)`",
             Dialect::Gjson => {
                 r#"for either of two values, write `[path.#(x=="A")#,path.#(x=="B")#].@flatten`"#
             }

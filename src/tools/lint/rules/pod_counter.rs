@@ -21,6 +21,8 @@ pub(super) static RULE: LintRule = LintRule {
 const COUNTERS: [&str; 4] = ["active", "ready", "succeeded", "failed"];
 
 fn check(all: &AllConditions<'_>) -> Vec<Blamed> {
+    // A workflow's step has nothing better to test, and its manifest says which count is right.
+    let is_cause = |facts: &Facts<'_>| is_cause(facts) && facts.cx.setting.step.is_none();
     let advice = "a job may retry a failed Pod, and may need many to succeed; ";
     misfires(all, is_cause, advice)
 }

@@ -54,7 +54,7 @@ fn never_counts(usage: &Usage<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let element = value.element.as_deref();
     let decodes_first_element = match facts.cx.setting.target {
         Target::Katib => true,
-        Target::Jobcond => false,
+        Target::Jobcond | Target::Argo => false,
     };
     let message = if value.is_scalar() {
         format!(

@@ -37,6 +37,12 @@ fn compared(
     }
     let help = match subject.types {
         Types::INDEXES => return None,
+        Types::ARRAY if literal.is_in_selector => {
+            "Argo reaches an item only by its position, as in `list.0`"
+        }
+        Types::STRING if literal.is_in_selector => {
+            "Argo orders only whole numbers; use `==` or `in`"
+        }
         Types::ARRAY => {
             "test its elements with a query or `any`, or count them with `|#`; `#(...)` without the second `#` gives one element"
         }
@@ -52,7 +58,7 @@ fn compared(
             Dialect::Jobcond => {
                 "compare it with a number; in a query, another field is `@.name` or `$.path`"
             }
-            Dialect::Gjson => "compare it with a number",
+            Dialect::Gjson | Dialect::Argo => "compare it with a number",
         },
     };
     let message = format!(
@@ -68,6 +74,11 @@ fn is_comparable(test: &LiteralTest<'_>, literal: &WrittenLiteral<'_>) -> bool {
     let may_be = |types| test.subject.types.fits(types);
     if test.comparison.is_pattern() {
         return may_be(Types::STRING);
+    }
+    // To Argo every scalar is text, and null is the empty one.
+    let is_text_test = literal.is_in_selector && !test.comparison.is_order();
+    if is_text_test && (may_be(Types::STRING) || literal.text.is_empty()) {
+        return true;
     }
     (may_be(Types::STRING) && (literal.types == Types::STRING || holds_any_text(&test.subject)))
         || (may_be(Types::NUMBER) && literal.number().is_some())
@@ -117,6 +128,11 @@ fn field(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
         on.types,
         shown(key)
     );
-    let help = "compare the value itself; `@fromstr` opens JSON that is kept in a string";
+    let help = match facts.dialect() {
+        Dialect::Jobcond | Dialect::Gjson => {
+            "compare the value itself; `@fromstr` opens JSON that is kept in a string"
+        }
+        Dialect::Argo => "compare the value itself",
+    };
     Some(Problem::new(applied.step.span, message, help))
 }

@@ -75,6 +75,7 @@ fn problem(span: Span, name: &str, facts: &Facts<'_>) -> Problem {
         Dialect::Jobcond => {
             format!(r#"test `status == "True"` too, or write `condition("{name}")`"#)
         }
+        Dialect::Argo => "test its `status` too".to_owned(),
         Dialect::Gjson => {
             format!(r#"test its status too: `#(type=="{name}")#|#(status=="True")#`"#)
         }

@@ -39,6 +39,10 @@ fn check_half(all: &AllConditions<'_>, half: Half) -> Option<Blamed> {
     if !samples.stages().any(|stage| stage.state() == half.state()) {
         return None;
     }
+    // Where only a list of conditions tells the outcome, Argo has no way to cover it.
+    if setting.target == Target::Argo && setting.selector_of_states(half).is_none() {
+        return None;
+    }
     let kind = setting.kind_name();
     let outcome = half.name();
 
@@ -82,6 +86,7 @@ fn help(setting: &Setting<'_>, half: Half, extent: Extent) -> String {
     let outcome = half.name();
     let mut help = match setting.builtin(half) {
         Some(builtin) => format!("cover it too: `{builtin}`"),
+        None if setting.target == Target::Argo => setting.outcome_help(half),
         None => format!("add it to the {outcome} condition"),
     };
     if setting.target == Target::Jobcond && extent != Extent::WholeRule {

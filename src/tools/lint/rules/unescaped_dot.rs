@@ -46,6 +46,10 @@ fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
             shown(&escaped),
             quoted(&key)
         ),
+        Dialect::Argo => {
+            let help = "Argo takes no escapes, so it can't reach a name that has a dot in it";
+            return Some(Problem::new(span, message, help));
+        }
         Dialect::Gjson => format!("escape its dots: `{}`", shown(&escaped)),
     };
     Some(Problem::new(span, message, help).with_fix(span, escaped))

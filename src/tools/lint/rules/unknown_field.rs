@@ -109,6 +109,7 @@ fn without_schema(
         let advice = match setting.dialect {
             Dialect::Jobcond => format!("for the document's, write `$.{key}`"),
             Dialect::Gjson => "gjson can't reach the document".to_owned(),
+            Dialect::Argo => "write its whole path".to_owned(),
         };
         let help = format!("a path here starts at {}; {advice}", applied.on.name());
         return Some(problem(applied, key, help));

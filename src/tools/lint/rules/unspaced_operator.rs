@@ -117,6 +117,7 @@ fn problem(step: &Step, split: &SplitKey<'_>, facts: &Facts<'_>) -> Problem {
         Dialect::Jobcond => format!(
             r"put spaces around it: `{left} {operator} {right}`; in a key, escape it with `\`"
         ),
+        Dialect::Argo => "Argo has no arithmetic; compare a field with a number".to_owned(),
         Dialect::Gjson => {
             format!(
                 "gjson has no operator `{operator}`, with or without spaces; compare a field with a constant"

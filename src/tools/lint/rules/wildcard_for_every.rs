@@ -37,7 +37,7 @@ fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
         Dialect::Jobcond => {
             "query all of them with `@values.#(...)#`, or use `any(object, test)` or `all(object, test)`"
         }
-        Dialect::Gjson => "query all of them: `@values.#(...)#`",
+        Dialect::Gjson | Dialect::Argo => "query all of them: `@values.#(...)#`",
     };
     Some(Problem::new(applied.step.span, message, help))
 }

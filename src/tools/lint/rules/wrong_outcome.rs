@@ -1,5 +1,6 @@
 //! A condition that holds too early, or on the other outcome.
 
+use super::comma_is_or;
 use crate::kubernetes::kinds::state_field::CONDITION_REASON;
 use crate::kubernetes::verdict::State;
 use crate::tools::lint::finding::Severity;
@@ -7,6 +8,7 @@ use crate::tools::lint::halves::Half;
 use crate::tools::lint::life_cycle::{Alternative, LifeCycleRun, is_counter_name};
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{AllConditions, Blamed, Extent, Hook, LintRule};
+use crate::tools::lint::target::Target;
 use crate::tools::lint::walk::Facts;
 
 pub(super) static RULE: LintRule = LintRule {
@@ -48,7 +50,13 @@ pub(super) fn misfires(
                 .filter(|part| is_wanted(&part.facts))
             {
                 if let Some(message) = first_misfire(part, run, half, all) {
-                    let help = advice.to_owned() + &part.facts.cx.setting.outcome_help(half);
+                    let mut help = advice.to_owned() + &part.facts.cx.setting.outcome_help(half);
+                    if !comma_is_or::alternatives(condition.facts.expr).is_empty() {
+                        help = format!(
+                            "{}, so this is enough by itself; {help}",
+                            comma_is_or::REMINDER
+                        );
+                    }
                     problems.push(condition.blame(Problem::new(
                         part.facts.expr.span,
                         message,
@@ -70,6 +78,12 @@ fn first_misfire(
 ) -> Option<String> {
     let (index, stage) = run.stages().find(|&(index, stage)| {
         if stage.may_count_as(half.state()) || !part.holds_at(index) {
+            return false;
+        }
+        // Argo can't say that a rollout is done, so a step settles for some of it being ready.
+        let setting = part.facts.cx.setting;
+        let is_rollout = setting.record.is_some_and(|record| record.is_rollout);
+        if setting.target == Target::Argo && is_rollout && half == Half::Success && index > 0 {
             return false;
         }
         // Failure is tested first.

@@ -120,6 +120,7 @@ impl<'a> Walker<'a> {
         let conditions = self.read(&status, "conditions");
         let entry = scope.on(self.element(&conditions));
         let default_status = WrittenLiteral {
+            is_in_selector: false,
             text: "True",
             types: Types::STRING,
             span,

@@ -3,7 +3,7 @@
 use super::facts::{LiteralTest, Usage, UsedAs, WrittenLiteral};
 use super::inferred::Inferred;
 use super::walker::{WalkScope, Walker};
-use crate::syntax::ast::{self, Comparison, Expr, Literal, Span};
+use crate::syntax::ast::{self, Comparison, Expr, Literal, Requirement, SelectorOperator, Span};
 use crate::syntax::types::Types;
 
 /// A test without its subject.
@@ -91,6 +91,42 @@ impl<'a> Walker<'a> {
             None => Criterion::exists(span),
         };
         self.test(test.path.as_ref(), criterion, scope);
+    }
+
+    pub(super) fn requirement(
+        &mut self,
+        requirement: &'a Requirement,
+        span: Span,
+        scope: &WalkScope<'a>,
+    ) {
+        let key = Some(&requirement.key);
+        let comparison = match requirement.operator {
+            SelectorOperator::Exists => return self.test(key, Criterion::exists(span), scope),
+            SelectorOperator::DoesNotExist => {
+                let scope = self.branch(scope, scope.opposite());
+                return self.test(key, Criterion::exists(span), &scope);
+            }
+            SelectorOperator::Equal => Comparison::Equal,
+            SelectorOperator::NotEqual => Comparison::NotEqual,
+            SelectorOperator::In => Comparison::In,
+            SelectorOperator::NotIn => Comparison::NotIn,
+            SelectorOperator::Greater => Comparison::Greater,
+            SelectorOperator::Less => Comparison::Less,
+        };
+        let literals = requirement
+            .values
+            .iter()
+            .map(WrittenLiteral::in_selector)
+            .collect();
+        self.test(
+            key,
+            Criterion {
+                comparison,
+                literals,
+                span,
+            },
+            scope,
+        );
     }
 
     /// Without a subject, it is the current value that is tested.

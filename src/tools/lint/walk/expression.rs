@@ -26,6 +26,7 @@ impl<'a> Walker<'a> {
                 self.comparison(*comparison, sides, expr.span, scope)
             }
             ExprKind::Test(test) => self.gjson_test(test, expr.span, scope),
+            ExprKind::Requirement(requirement) => self.requirement(requirement, expr.span, scope),
             ExprKind::Literal(_)
             | ExprKind::Path(_)
             | ExprKind::Call(_)
@@ -68,7 +69,8 @@ impl<'a> Walker<'a> {
             | ExprKind::Or(_)
             | ExprKind::Not(_)
             | ExprKind::Compare(..)
-            | ExprKind::Test(_) => {
+            | ExprKind::Test(_)
+            | ExprKind::Requirement(_) => {
                 self.truth_in_branch(expr, scope, scope.wanted);
                 Inferred::of(Types::BOOLEAN)
             }

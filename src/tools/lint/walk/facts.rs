@@ -7,7 +7,9 @@ use crate::compiler::types_of;
 use crate::document::json::Number;
 use crate::document::json::string::quoted;
 use crate::options::Dialect;
-use crate::syntax::ast::{Arithmetic, Call, Comparison, Expr, Literal, Span, Step, StepKind};
+use crate::syntax::ast::{
+    Arithmetic, Call, Comparison, Expr, Literal, SelectorValue, Span, Step, StepKind,
+};
 use crate::syntax::functions::Function;
 use crate::syntax::types::Types;
 use crate::tools::lint::knowledge::is_at;
@@ -163,6 +165,8 @@ pub(crate) struct WrittenLiteral<'a> {
     pub(crate) text: &'a str,
     pub(crate) types: Types,
     pub(crate) span: Span,
+    /// Such a value is compared as text, and takes no quotes.
+    pub(crate) is_in_selector: bool,
 }
 
 impl<'a> WrittenLiteral<'a> {
@@ -171,14 +175,32 @@ impl<'a> WrittenLiteral<'a> {
             Literal::Null => Types::NULL,
             Literal::Bool(_) => Types::BOOLEAN,
             Literal::Number(_) => Types::NUMBER,
-            Literal::Bare(text) if text == "true" || text == "false" => Types::BOOLEAN,
-            Literal::Bare(text) if Number::parse(text.as_bytes()).is_some() => Types::NUMBER,
-            Literal::Bare(_) | Literal::String(_) => Types::STRING,
+            Literal::Bare(text) => type_of_word(text),
+            Literal::String(_) => Types::STRING,
         };
         Self {
             text: literal.text(),
             types,
             span,
+            is_in_selector: false,
+        }
+    }
+
+    pub(super) fn in_selector(value: &'a SelectorValue) -> Self {
+        Self {
+            text: &value.text,
+            types: type_of_word(&value.text),
+            span: value.span,
+            is_in_selector: true,
+        }
+    }
+
+    /// `text`, as it would be written in this literal's place.
+    pub(crate) fn spelling_of(&self, text: &str) -> String {
+        if self.is_in_selector {
+            text.to_owned()
+        } else {
+            quoted(text)
         }
     }
 
@@ -207,10 +229,21 @@ impl<'a> WrittenLiteral<'a> {
         let problem = Problem::new(self.span, message, help);
         match meant {
             Some(meant) if meant.eq_ignore_ascii_case(self.text) => {
-                problem.with_fix(self.span, quoted(meant))
+                problem.with_fix(self.span, self.spelling_of(meant))
             }
             _ => problem,
         }
+    }
+}
+
+/// The type of what is written without quotes.
+fn type_of_word(text: &str) -> Types {
+    if text == "true" || text == "false" {
+        Types::BOOLEAN
+    } else if Number::parse(text.as_bytes()).is_some() {
+        Types::NUMBER
+    } else {
+        Types::STRING
     }
 }
 

@@ -1,0 +1,45 @@
+//! Spells a condition in CEL, as Flux runs it: the object's top-level keys are the variables, and
+//! there are optional values but no Kubernetes libraries.
+//!
+//! Reading a missing field is an error in CEL, and so is ordering or searching null. So a value is
+//! spelled with the guards under which it is safe, and a test joins those with its own.
+
+mod conditions;
+mod lists;
+mod operand;
+mod regex;
+mod text;
+mod values;
+
+use super::budget::Budget;
+use super::code::Code;
+use super::term::Reader;
+use crate::error::Result;
+use crate::kubernetes::kinds::Kind;
+use crate::syntax::ast::Expr;
+#[cfg(feature = "yaml")]
+pub(super) use operand::or;
+
+/// `condition` is plain. `record` is the kind of the objects, if they come from an API server.
+pub(super) fn spell(
+    condition: &Expr,
+    record: Option<&'static Kind>,
+    budget: &Budget,
+) -> Result<Code> {
+    let has_only_ascii = condition
+        .descendants()
+        .filter_map(Expr::as_string)
+        .all(str::is_ascii);
+    let speller = Speller {
+        budget,
+        has_only_ascii,
+    };
+    speller.condition(&Reader::new("CEL", record, budget).condition(condition)?)
+}
+
+#[derive(Clone, Copy)]
+struct Speller<'a> {
+    budget: &'a Budget,
+    /// Whether the condition's texts are ASCII, which is all that CEL can put in lower case.
+    has_only_ascii: bool,
+}

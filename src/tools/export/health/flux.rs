@@ -1,0 +1,44 @@
+//! One entry of Flux's `healthCheckExprs`. Flux tests `failed` before `current`, as a rule does.
+
+use super::KindRule;
+use crate::document::yaml;
+use crate::error::Result;
+use crate::part::Part;
+use crate::tools::export::cel;
+use crate::tools::export::code::Code;
+
+pub(super) fn entry(rule: &KindRule<'_>) -> Result<String> {
+    // Flux reads only the group of it.
+    let api_version = match (rule.record, rule.group) {
+        (Some(record), _) => record.api_version().to_owned(),
+        (None, "") => "v1".to_owned(),
+        (None, group) => format!("{group}/v1"),
+    };
+    let mut entry = format!(
+        "- apiVersion: {}\n  kind: {}\n",
+        yaml::scalar(&api_version),
+        yaml::scalar(rule.kind)
+    );
+    if rule.rule.sources(Part::Failure).next().is_some() {
+        entry += &member("failed", &half(rule, Part::Failure)?);
+    }
+    entry += &member("current", &half(rule, Part::Success)?);
+    Ok(entry)
+}
+
+fn half(rule: &KindRule<'_>, part: Part) -> Result<Code> {
+    let mut alternatives = Vec::new();
+    for unit in rule.rule.units(part) {
+        alternatives.push(rule.spell(unit, |plain| cel::spell(plain, rule.record, &rule.budget))?);
+    }
+    let code = cel::or(alternatives);
+    rule.budget.spend(code.text.len())?;
+    Ok(code)
+}
+
+fn member(key: &str, code: &Code) -> String {
+    format!(
+        "  {key}: {}\n",
+        yaml::scalar_of_lines(&code.in_lines(""), "    ")
+    )
+}

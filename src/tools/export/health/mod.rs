@@ -1,0 +1,145 @@
+//! Writes whole rules as the health checks of a GitOps tool.
+
+mod argo_cd;
+#[cfg(feature = "yaml")]
+mod flux;
+
+use super::budget::Budget;
+use super::plain;
+use crate::compiler::Unit;
+use crate::error::{Error, Result};
+use crate::kubernetes::kinds::{self, Kind};
+use crate::kubernetes::objects::qualified_kind;
+use crate::kubernetes::verdict::{Rule, RuleSet};
+use crate::syntax::ast::Expr;
+
+/// The YAML of the health checks for some rules, and the rules that it lacks.
+#[derive(Clone, Debug)]
+pub struct HealthChecks {
+    yaml: String,
+    left_out: Vec<LeftOut>,
+}
+
+impl HealthChecks {
+    /// Ready to paste, with a line break at its end. It is empty if no rule could be exported.
+    pub fn yaml(&self) -> &str {
+        &self.yaml
+    }
+
+    /// The rules that the tool can't run, in the order of the set.
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.left_out
+    }
+}
+
+/// A rule that could not be exported.
+#[derive(Clone, Debug)]
+pub struct LeftOut {
+    group: String,
+    kind: String,
+    reason: Error,
+}
+
+impl LeftOut {
+    /// The API group of its kind. The core group is `""`.
+    pub fn group(&self) -> &str {
+        &self.group
+    }
+
+    /// The name of its kind.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// Why, with the part of the rule that can't be said.
+    pub fn reason(&self) -> &Error {
+        &self.reason
+    }
+}
+
+/// The rules as entries for `healthCheckExprs`, in a Flux Kustomization or HelmRelease. Needs the feature `yaml`.
+///
+/// ```
+/// use jobcond::{Rule, RuleSet, export};
+///
+/// let mut rules = RuleSet::new();
+/// rules.insert("example.com", "Render", Rule::new("status.done == true", "age(status.since) > 60")?);
+/// let checks = export::flux(&rules);
+/// assert_eq!((checks.yaml(), checks.left_out()[0].kind()), ("", "Render"));
+///
+/// assert!(export::flux(&RuleSet::builtin()).yaml().contains("kind: TFJob"));
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+#[cfg(feature = "yaml")]
+pub fn flux(rules: &RuleSet) -> HealthChecks {
+    export_each(rules, "", flux::entry)
+}
+
+/// The rules as health scripts in Argo CD's ConfigMap `argocd-cm`. Each gives the job's message.
+///
+/// ```
+/// let checks = jobcond::export::argo_cd(&jobcond::RuleSet::builtin());
+/// assert!(checks.yaml().contains("resource.customizations.health.kubeflow.org_TFJob: |"));
+/// ```
+pub fn argo_cd(rules: &RuleSet) -> HealthChecks {
+    export_each(rules, argo_cd::HEADER, argo_cd::entry)
+}
+
+fn export_each(
+    rules: &RuleSet,
+    header: &str,
+    entry: fn(&KindRule<'_>) -> Result<String>,
+) -> HealthChecks {
+    let mut entries = String::new();
+    let mut left_out = Vec::new();
+    for (group, kind, rule) in rules.iter() {
+        let kind_rule = KindRule {
+            group,
+            kind,
+            record: kinds::get(group, kind),
+            rule,
+            budget: Budget::new(&rule.chunk().options.limits),
+        };
+        match entry(&kind_rule) {
+            Ok(entry) => entries += &entry,
+            Err(reason) => left_out.push(LeftOut {
+                group: group.to_owned(),
+                kind: kind.to_owned(),
+                reason,
+            }),
+        }
+    }
+    let yaml = if entries.is_empty() {
+        entries
+    } else {
+        format!("{header}{entries}")
+    };
+    HealthChecks { yaml, left_out }
+}
+
+struct KindRule<'a> {
+    group: &'a str,
+    kind: &'a str,
+    record: Option<&'static Kind>,
+    rule: &'a Rule,
+    /// For the whole rule.
+    budget: Budget,
+}
+
+impl KindRule<'_> {
+    fn name(&self) -> String {
+        qualified_kind(self.group, self.kind).into_owned()
+    }
+
+    fn parse(&self, unit: &Unit) -> Result<Expr> {
+        unit.parse(&self.rule.chunk().options)
+    }
+
+    /// Hands `spell` the plain form of one of the rule's conditions, and ties its refusal to the text.
+    fn spell<T>(&self, unit: &Unit, spell: impl FnOnce(&Expr) -> Result<T>) -> Result<T> {
+        let plain = plain::rewrite(&self.parse(unit)?, unit.dialect, &self.budget);
+        plain
+            .and_then(|plain| spell(&plain))
+            .map_err(|error| unit.locate(error))
+    }
+}

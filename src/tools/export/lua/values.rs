@@ -1,0 +1,159 @@
+//! Spells values in Lua.
+
+use super::conditions::{function, no_string_library};
+use super::{Helper, Script, or, text};
+use crate::error::Result;
+use crate::syntax::ast::{Arithmetic, Literal};
+use crate::syntax::functions::Function;
+use crate::syntax::types::Types;
+use crate::tools::export::code::{Code, item};
+use crate::tools::export::refusal::too_large;
+use crate::tools::export::term::{Field, Key, Unary, Value, ValueKind};
+
+/// Each is an argument of one call, and so takes one of Lua's registers.
+const LONGEST_LIST_OF_FIELDS: usize = 16;
+
+impl Script<'_> {
+    pub(super) fn value(&self, value: &Value) -> Result<Code> {
+        let code = match &*value.kind {
+            ValueKind::Literal(literal) => text::literal(literal),
+            ValueKind::Document => Code::atom("obj"),
+            ValueKind::Item(depth) => Code::atom(item(*depth)),
+            ValueKind::Field(field) => self.field(field)?,
+            ValueKind::ConditionEntry {
+                conditions,
+                condition_type,
+                status,
+            } => self.call(
+                Helper::Condition,
+                &self.each([conditions, condition_type, status])?,
+            ),
+            ValueKind::FirstSet(all) => self.first_set(all)?,
+            ValueKind::Calculation(first, rest) => self.calculation(value, first, rest)?,
+            ValueKind::If(test, then, otherwise) => self.call(
+                Helper::Choose,
+                &[
+                    self.condition(test)?,
+                    self.value(then)?,
+                    self.value(otherwise)?,
+                ],
+            ),
+            ValueKind::Boolean(condition) => self.condition(condition)?,
+            ValueKind::List(members) => self.list(members)?,
+            ValueKind::Items(container) => self.call(Helper::Values, &[self.value(container)?]),
+            ValueKind::Filter(search) => self.search(Helper::Filter, search)?,
+            ValueKind::Find(search) => self.search(Helper::Find, search)?,
+            ValueKind::Map(each) => {
+                let body = function(each.depth, &self.value(&each.each)?);
+                self.call(Helper::Map, &[self.value(&each.array)?, body])
+            }
+            ValueKind::Best(which, each) => {
+                let sign = Code::atom(if *which == Function::MaxBy { "1" } else { "-1" });
+                let body = function(each.depth, &self.value(&each.each)?);
+                self.call(Helper::Best, &[self.value(&each.array)?, sign, body])
+            }
+            ValueKind::Length(array) => self.call(Helper::Length, &[self.value(array)?]),
+            ValueKind::Call(Unary::Len, array) if array.types() == Types::ARRAY => {
+                Code::atom(format!("#({} or {{}})", self.value(array)?))
+            }
+            ValueKind::Call(function, argument) => {
+                let helper = match function {
+                    Unary::Entries => Helper::Entries,
+                    Unary::Len => Helper::Len,
+                    Unary::Max => Helper::Max,
+                    Unary::Min => Helper::Min,
+                    Unary::Number => Helper::Number,
+                    Unary::Sum => Helper::Sum,
+                    Unary::Lower | Unary::Time => return Err(no_string_library(value.span)),
+                };
+                self.call(helper, &[self.value(argument)?])
+            }
+        };
+        self.budget.spend(code.text.len())?;
+        Ok(code)
+    }
+
+    fn each<'v>(&self, values: impl IntoIterator<Item = &'v Value>) -> Result<Vec<Code>> {
+        values.into_iter().map(|value| self.value(value)).collect()
+    }
+
+    fn field(&self, field: &Field) -> Result<Code> {
+        let mut arguments = vec![self.value(&field.of)?];
+        arguments.extend(field.keys.iter().map(|key| match key {
+            Key::Name(name) => text::string(name),
+            Key::Index(index) => Code::atom((u64::from(*index) + 1).to_string()),
+        }));
+        Ok(self.call(Helper::Get, &arguments))
+    }
+
+    fn first_set(&self, all: &[Value]) -> Result<Code> {
+        let codes = self.each(all)?;
+        // Lua's `or` would pass over `false` too.
+        if !all.iter().any(|value| value.types().fits(Types::BOOLEAN)) {
+            return Ok(or(codes));
+        }
+        let default = |value, fallback| self.call(Helper::Default, &[value, fallback]);
+        Ok(codes
+            .into_iter()
+            .reduce(default)
+            .expect("`??` has operands"))
+    }
+
+    fn calculation(
+        &self,
+        whole: &Value,
+        first: &Value,
+        rest: &[(Arithmetic, Value)],
+    ) -> Result<Code> {
+        let is_safe = whole.is_always_number();
+        let mut result = self.value(first)?;
+        for (operator, operand) in rest {
+            let operand = self.value(operand)?;
+            result = if is_safe {
+                Code::arithmetic(&result, operator.symbol(), operator.is_additive(), &operand)
+            } else {
+                self.call(
+                    Helper::Calculate,
+                    &[result, text::string(operator.symbol()), operand],
+                )
+            };
+        }
+        Ok(result)
+    }
+
+    fn list(&self, members: &[Value]) -> Result<Code> {
+        if members.iter().all(Value::is_always_set) {
+            return Ok(text::table(&self.each(members)?));
+        }
+        if members.len() > LONGEST_LIST_OF_FIELDS {
+            return Err(too_large(&format!(
+                "it has a list of more than {LONGEST_LIST_OF_FIELDS} fields"
+            )));
+        }
+        Ok(self.call(Helper::List, &self.each(members)?))
+    }
+}
+
+impl Value {
+    /// Whether it is never `nil`.
+    pub(super) fn is_always_set(&self) -> bool {
+        match &*self.kind {
+            ValueKind::Literal(literal) => *literal != Literal::Null,
+            ValueKind::Document
+            | ValueKind::Boolean(_)
+            | ValueKind::List(_)
+            | ValueKind::Call(Unary::Len, _) => true,
+            ValueKind::FirstSet(all) => all.iter().any(Self::is_always_set),
+            ValueKind::Calculation(first, rest) => {
+                first.is_always_number()
+                    && rest.iter().all(|(_, operand)| operand.is_always_number())
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether Lua's own operators can't raise an error on it.
+    pub(super) fn is_always_number(&self) -> bool {
+        self.types() == Types::NUMBER && self.is_always_set()
+    }
+}

@@ -1,0 +1,265 @@
+//! Reads what must hold.
+
+use super::values::{exact, spelt_number};
+use super::{Condition, Loop, Reader, Test, TestKind, Unary, Value, ValueKind};
+use crate::error::Result;
+use crate::syntax::ast::{Comparison, Expr, Literal, Member, Span};
+use crate::syntax::functions::Function;
+use crate::syntax::literals::Pattern;
+use crate::syntax::types::Types;
+use crate::tools::export::claim::{Claim, PartAnchor};
+use crate::tools::export::comparison::{ComparisonForm, LiteralCheck, compare_literals};
+use crate::tools::export::logic::Logic;
+use crate::tools::export::plain;
+use crate::tools::export::refusal::refuse;
+
+fn test(kind: TestKind, span: Span) -> Condition {
+    Logic::Test(Test { kind, span })
+}
+
+impl Reader<'_> {
+    pub(in crate::tools::export) fn condition(self, expr: &Expr) -> Result<Condition> {
+        self.deeper(1)?.claim(expr)
+    }
+
+    fn claim(self, expr: &Expr) -> Result<Condition> {
+        let span = expr.span;
+        let each = |operands: &[Expr]| -> Result<Vec<_>> {
+            operands.iter().map(|it| self.condition(it)).collect()
+        };
+        let kind = match Claim::of(expr) {
+            Claim::Constant(value) => return Ok(Logic::constant(value)),
+            Claim::Not(inner) => return self.condition(inner).map(Logic::negated),
+            Claim::And(operands) => return each(operands).map(Logic::all),
+            Claim::Or(operands) => return each(operands).map(Logic::any),
+            Claim::Compare(form) => return self.comparison(form, expr),
+            Claim::QueryTest(own) => {
+                let reason = format!(
+                    "this is a test of gjson's own, which {} lacks",
+                    self.language
+                );
+                let plain = plain::as_comparison(own, span, self.budget).ok_or_else(|| {
+                    refuse(reason, span)
+                        .with_help("compare the field with a value, as in `ready == true`")
+                })?;
+                return self.claim(&plain);
+            }
+            Claim::If {
+                test,
+                then,
+                otherwise,
+            } => TestKind::If(Box::new([
+                self.condition(test)?,
+                self.condition(then)?,
+                self.condition(otherwise)?,
+            ])),
+            Claim::HasCondition(entry) => TestKind::Exists(self.condition_entry(entry, span)?),
+            Claim::Exists(value) => TestKind::Exists(self.value(value)?),
+            Claim::AnyItem { items, test } => TestKind::AnyItem(self.test_of_items(items, test)?),
+            Claim::EveryItem { items, test } => {
+                TestKind::EveryItem(self.test_of_items(items, test)?)
+            }
+            Claim::HasPart {
+                whole,
+                part,
+                anchor,
+            } => self.has_part(whole, part, anchor)?,
+            Claim::HoldsOrDefault { .. } | Claim::Coalesce | Claim::ValueHolds => {
+                self.holds(expr)?
+            }
+        };
+        Ok(test(kind, span))
+    }
+
+    pub(in crate::tools::export) fn test_of_items(
+        self,
+        items: &Expr,
+        test: &Expr,
+    ) -> Result<Loop<Condition>> {
+        self.each(self.value(items)?.into_items(), |inside| {
+            inside.condition(test)
+        })
+    }
+
+    fn holds(self, expr: &Expr) -> Result<TestKind> {
+        if let Some(call) = expr
+            .as_call()
+            .filter(|call| call.function == Function::Matches)
+        {
+            let regex = call.arguments[1].as_string().unwrap_or_default().to_owned();
+            let text = self.value(&call.arguments[0])?;
+            return Ok(TestKind::Matches { text, regex });
+        }
+        self.value(expr).map(TestKind::Holds)
+    }
+
+    fn has_part(self, whole: &Expr, part: &Expr, anchor: PartAnchor) -> Result<TestKind> {
+        let (whole, part) = (self.value(whole)?, self.value(part)?);
+        let may_be_text = whole.types().fits(Types::STRING) && part.types().fits(Types::STRING);
+        if anchor == PartAnchor::Anywhere && !may_be_text {
+            return self.in_array(part, whole);
+        }
+        Ok(TestKind::HasPart {
+            whole,
+            part,
+            anchor,
+        })
+    }
+
+    fn in_array(self, element: Value, array: Value) -> Result<TestKind> {
+        let Some(literal) = element.as_literal() else {
+            return Ok(TestKind::InArray { element, array });
+        };
+        let is_it = |inside: Self| {
+            let item = inside.current(element.span);
+            Ok(test(one_of(item, &[literal], true)?, element.span))
+        };
+        self.each(array, is_it).map(TestKind::AnyItem)
+    }
+
+    fn comparison(self, form: ComparisonForm<'_>, expr: &Expr) -> Result<Condition> {
+        let span = expr.span;
+        let kind = match form {
+            ComparisonForm::Literals(left, comparison, right) => {
+                return compare_literals(left, comparison, right, self.budget).map(Logic::constant);
+            }
+            ComparisonForm::InList { subject, members }
+                if let Some(literals) = literals_of(members) =>
+            {
+                one_of(self.value(subject)?, &literals, true)?
+            }
+            ComparisonForm::NotInList { subject, members }
+                if let Some(literals) = literals_of(members) =>
+            {
+                one_of(self.value(subject)?, &literals, false)?
+            }
+            ComparisonForm::InList { subject, members } => {
+                self.in_array(self.value(subject)?, self.list(members, span)?)?
+            }
+            ComparisonForm::NotInList { subject, members } => {
+                return self.not_in(subject, || self.list(members, span), span);
+            }
+            ComparisonForm::InArray { element, array }
+            | ComparisonForm::TwoValues(element, Comparison::In, array) => {
+                self.in_array(self.value(element)?, self.value(array)?)?
+            }
+            ComparisonForm::NotInArray { element, array }
+            | ComparisonForm::TwoValues(element, Comparison::NotIn, array) => {
+                return self.not_in(element, || self.value(array), span);
+            }
+            ComparisonForm::WithLiteral(subject, check) => {
+                return self.with_literal(subject, check, span);
+            }
+            ComparisonForm::TwoValues(_, Comparison::Like | Comparison::NotLike, pattern) => {
+                let reason = format!(
+                    "{} has no wildcards, so the pattern must be a literal",
+                    self.language
+                );
+                return Err(refuse(reason, pattern.span));
+            }
+            ComparisonForm::TwoValues(left, comparison, right) => {
+                TestKind::Compare(self.value(left)?, comparison, self.value(right)?)
+            }
+        };
+        Ok(test(kind, span))
+    }
+
+    fn not_in(
+        self,
+        element: &Expr,
+        array: impl Fn() -> Result<Value>,
+        span: Span,
+    ) -> Result<Condition> {
+        Ok(Logic::all([
+            test(TestKind::Exists(self.value(element)?), span),
+            test(TestKind::IsSet(array()?), span),
+            test(self.in_array(self.value(element)?, array()?)?, span).negated(),
+        ]))
+    }
+
+    fn with_literal(
+        self,
+        subject: &Expr,
+        check: LiteralCheck<'_>,
+        span: Span,
+    ) -> Result<Condition> {
+        let value = self.value(subject)?;
+        let kind = match (check.comparison, check.literal) {
+            (Comparison::Equal, Literal::Null) => {
+                return Ok(test(TestKind::IsSet(value), span).negated());
+            }
+            (Comparison::NotEqual, Literal::Null) if matches!(*value.kind, ValueKind::Document) => {
+                return Ok(Logic::constant(true));
+            }
+            (Comparison::NotEqual, Literal::Null) => TestKind::IsSet(value),
+            (Comparison::Equal, literal) => one_of(value, &[literal], true)?,
+            (Comparison::NotEqual, literal) => one_of(value, &[literal], false)?,
+            (_, Literal::Null) => return Ok(Logic::constant(false)),
+            (Comparison::Like | Comparison::NotLike, pattern) => TestKind::Like {
+                text: value,
+                pattern: Pattern::new(pattern.text()),
+                matches: check.comparison == Comparison::Like,
+            },
+            (_, Literal::Bool(_)) => {
+                return Err(refuse("an order of booleans is not exported", span)
+                    .with_help("use `==` or `!=`"));
+            }
+            (comparison, literal) => {
+                let bound = self.literal(literal, check.literal_span)?;
+                let is_numeral = bound.types() == Types::NUMBER && is_label_or_annotation(&value);
+                let value = if is_numeral {
+                    Value::new(ValueKind::Call(Unary::Number, value), subject.span)
+                } else {
+                    value
+                };
+                TestKind::Compare(value, comparison, bound)
+            }
+        };
+        Ok(test(kind, span))
+    }
+}
+
+fn literals_of(members: &[Member]) -> Option<Vec<&Literal>> {
+    members
+        .iter()
+        .map(|member| member.value.as_literal())
+        .collect()
+}
+
+fn is_label_or_annotation(value: &Value) -> bool {
+    match &*value.kind {
+        ValueKind::Field(field) => {
+            field.ends_with(&["labels", "*"]) || field.ends_with(&["annotations", "*"])
+        }
+        ValueKind::FirstSet(all) => all.iter().any(is_label_or_annotation),
+        _ => false,
+    }
+}
+
+/// The default dialect takes `3` and `"3"` for equal, and `true` and `"true"`. No target does, so
+/// both are listed, unless the value's type is known.
+fn one_of(value: Value, literals: &[&Literal], is_in: bool) -> Result<TestKind> {
+    let mut spellings = Vec::new();
+    for &literal in literals {
+        let own = exact(literal, value.span)?;
+        let other = match &own {
+            Literal::Bool(_) | Literal::Number(_) if value.types().fits(Types::STRING) => {
+                Some(Literal::String(own.text().to_owned()))
+            }
+            Literal::String(text)
+                if matches!(&**text, "true" | "false") && value.types().fits(Types::BOOLEAN) =>
+            {
+                Some(Literal::Bool(text == "true"))
+            }
+            Literal::String(text) if value.types().fits(Types::NUMBER) => spelt_number(text),
+            _ => None,
+        };
+        spellings.push(own);
+        spellings.extend(other);
+    }
+    Ok(if is_in {
+        TestKind::OneOf(value, spellings)
+    } else {
+        TestKind::NoneOf(value, spellings)
+    })
+}

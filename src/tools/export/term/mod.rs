@@ -1,0 +1,180 @@
+//! A condition as a general-purpose language needs it: tests over values that may be missing.
+//!
+//! CEL and Lua can say about the same, so a plain condition is read once, here, and each only spells.
+
+mod conditions;
+mod paths;
+mod reader;
+mod values;
+
+pub(super) use reader::Reader;
+pub(super) use values::spelt_number;
+
+use super::claim::PartAnchor;
+use super::logic::Logic;
+use crate::syntax::ast::{Arithmetic, Comparison, Literal, Span};
+use crate::syntax::functions::Function;
+use crate::syntax::literals::Pattern;
+use crate::syntax::types::Types;
+
+pub(super) type Condition = Logic<Test>;
+
+pub(super) struct Test {
+    pub(super) kind: TestKind,
+    pub(super) span: Span,
+}
+
+/// Each is false on a missing value, unless it says otherwise.
+pub(super) enum TestKind {
+    /// Null does.
+    Exists(Value),
+    /// It is neither missing nor null.
+    IsSet(Value),
+    /// `true`, an object, or an array with something in it.
+    Holds(Value),
+    /// The literals include each one's other spelling, as `"3"` for 3, so their types must match.
+    OneOf(Value, Vec<Literal>),
+    NoneOf(Value, Vec<Literal>),
+    /// An equality or an order.
+    Compare(Value, Comparison, Value),
+    InArray {
+        element: Value,
+        array: Value,
+    },
+    /// It is a string that matches the pattern, or that doesn't.
+    Like {
+        text: Value,
+        pattern: Pattern,
+        matches: bool,
+    },
+    HasPart {
+        whole: Value,
+        part: Value,
+        anchor: PartAnchor,
+    },
+    Matches {
+        text: Value,
+        regex: String,
+    },
+    AnyItem(Loop<Condition>),
+    /// There must also be at least one.
+    EveryItem(Loop<Condition>),
+    If(Box<[Condition; 3]>),
+}
+
+pub(super) struct Value {
+    pub(super) kind: Box<ValueKind>,
+    pub(super) span: Span,
+}
+
+pub(super) enum ValueKind {
+    Literal(Literal),
+    Document,
+    /// The item of the loop at this depth. The outermost is at 0.
+    Item(usize),
+    Field(Field),
+    /// The first entry of an object's `status.conditions` with a type and a status.
+    ConditionEntry {
+        conditions: Value,
+        condition_type: Value,
+        status: Value,
+    },
+    /// `??`
+    FirstSet(Vec<Value>),
+    Calculation(Value, Vec<(Arithmetic, Value)>),
+    If(Condition, Value, Value),
+    Boolean(Condition),
+    /// It leaves out those that are missing.
+    List(Vec<Value>),
+    /// An array's elements, or an object's values.
+    Items(Value),
+    Filter(Loop<Condition>),
+    Find(Loop<Condition>),
+    /// It leaves out the results that are missing.
+    Map(Loop<Value>),
+    /// `max_by` or `min_by`
+    Best(Function, Loop<Value>),
+    /// `#`, which unlike `len` is missing for what is no array.
+    Length(Value),
+    Call(Unary, Value),
+}
+
+pub(super) struct Field {
+    pub(super) of: Value,
+    pub(super) keys: Vec<Key>,
+    /// Its type, if the kind's API fixes one. An API server then never gives null for it.
+    pub(super) fixed_type: Option<Types>,
+}
+
+pub(super) enum Key {
+    Name(String),
+    Index(u32),
+}
+
+/// Runs over an array.
+pub(super) struct Loop<T> {
+    pub(super) array: Value,
+    /// That of the [`ValueKind::Item`] in `each`.
+    pub(super) depth: usize,
+    pub(super) each: Box<T>,
+}
+
+/// The functions of one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unary {
+    Entries,
+    Len,
+    Lower,
+    Max,
+    Min,
+    Number,
+    Sum,
+    Time,
+}
+
+impl Value {
+    pub(super) fn new(kind: ValueKind, span: Span) -> Self {
+        let kind = Box::new(kind);
+        Self { kind, span }
+    }
+
+    pub(super) fn as_literal(&self) -> Option<&Literal> {
+        match &*self.kind {
+            ValueKind::Literal(literal) => Some(literal),
+            _ => None,
+        }
+    }
+
+    /// The types that it may have when it is there.
+    pub(super) fn types(&self) -> Types {
+        match &*self.kind {
+            ValueKind::Literal(Literal::Null) => Types::NULL,
+            ValueKind::Literal(Literal::Bool(_)) | ValueKind::Boolean(_) => Types::BOOLEAN,
+            ValueKind::Literal(Literal::String(_) | Literal::Bare(_))
+            | ValueKind::Call(Unary::Lower, _) => Types::STRING,
+            ValueKind::List(_)
+            | ValueKind::Items(_)
+            | ValueKind::Filter(_)
+            | ValueKind::Map(_)
+            | ValueKind::Call(Unary::Entries, _) => Types::ARRAY,
+            ValueKind::Literal(Literal::Number(_))
+            | ValueKind::Calculation(..)
+            | ValueKind::Length(_)
+            | ValueKind::Call(..) => Types::NUMBER,
+            ValueKind::Document | ValueKind::ConditionEntry { .. } => Types::OBJECT,
+            ValueKind::Field(field) => field.fixed_type.unwrap_or(Types::ANY),
+            ValueKind::FirstSet(all) => all.iter().map(Self::types).fold(Types::NULL, Types::or),
+            ValueKind::If(_, then, otherwise) => then.types().or(otherwise.types()),
+            ValueKind::Item(_) | ValueKind::Find(_) | ValueKind::Best(..) => Types::ANY,
+        }
+    }
+}
+
+impl Field {
+    /// Whether its last keys are these names.
+    pub(super) fn ends_with(&self, names: &[&str]) -> bool {
+        let mut pairs = self.keys.iter().rev().zip(names.iter().rev());
+        self.keys.len() >= names.len()
+            && pairs.all(|(key, name)| matches!(key, Key::Name(own) if own == name || *name == "*"))
+    }
+}

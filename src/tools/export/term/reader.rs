@@ -1,0 +1,89 @@
+//! What reading a part of a condition needs to know of its surroundings.
+
+use super::{Loop, Value, ValueKind};
+use crate::error::Result;
+use crate::kubernetes::kinds::Kind;
+use crate::syntax::ast::Span;
+use crate::syntax::types::Types;
+use crate::tools::export::budget::Budget;
+use crate::tools::export::refusal::too_large;
+
+/// Lua has about 200 registers for a function's unfinished calls, and CEL's parser nests 250 deep.
+const DEEPEST: usize = 40;
+
+#[derive(Clone, Copy)]
+pub(in crate::tools::export) struct Reader<'a> {
+    pub(super) budget: &'a Budget,
+    /// The target's name, for a refusal.
+    pub(super) language: &'static str,
+    /// The kind of the documents, if they come from an API server.
+    record: Option<&'static Kind>,
+    /// How many loops are around here.
+    loops: usize,
+    /// How many operators, calls and steps are.
+    depth: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub(in crate::tools::export) fn new(
+        language: &'static str,
+        record: Option<&'static Kind>,
+        budget: &'a Budget,
+    ) -> Self {
+        Self {
+            budget,
+            language,
+            record,
+            loops: 0,
+            depth: 0,
+        }
+    }
+
+    pub(super) fn deeper(self, levels: usize) -> Result<Self> {
+        self.budget.spend(0)?;
+        let depth = self.depth + levels;
+        if depth > DEEPEST {
+            let cause = format!("it would nest more than {DEEPEST} operators, calls and keys");
+            return Err(too_large(&cause));
+        }
+        Ok(Self { depth, ..self })
+    }
+
+    pub(super) fn current(self, span: Span) -> Value {
+        match self.loops.checked_sub(1) {
+            Some(depth) => Value::new(ValueKind::Item(depth), span),
+            None => Value::new(ValueKind::Document, span),
+        }
+    }
+
+    /// `read` reads what runs on each element of `array`.
+    pub(super) fn each<T>(
+        self,
+        array: Value,
+        read: impl FnOnce(Self) -> Result<T>,
+    ) -> Result<Loop<T>> {
+        let inside = Self {
+            loops: self.loops + 1,
+            ..self
+        };
+        Ok(Loop {
+            array,
+            depth: self.loops,
+            each: Box::new(read(inside)?),
+        })
+    }
+
+    /// The type that the kind's API gives the field at `path`, which has dots between its keys.
+    pub(super) fn fixed_type(self, path: &str) -> Option<Types> {
+        let record = self.record?;
+        match path {
+            "status.conditions" => Some(Types::ARRAY),
+            "metadata.generation" => Some(Types::NUMBER),
+            "status.observedGeneration" if record.is_rollout => Some(Types::NUMBER),
+            _ => {
+                let listed = record.fields.iter().find(|(pattern, _)| *pattern == path);
+                listed.map(|&(_, types)| types)
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Reads operands: literals, operators and calls.
+
+use super::{Reader, Unary, Value, ValueKind};
+use crate::document::json::Number;
+use crate::error::Result;
+use crate::syntax::ast::{Call, Expr, ExprKind, Literal, Member, Span};
+use crate::syntax::functions::Function;
+use crate::syntax::literals::time;
+use crate::syntax::types::Types;
+use crate::tools::export::operand::ConditionEntry;
+use crate::tools::export::refusal::refuse;
+
+impl Reader<'_> {
+    pub(in crate::tools::export) fn value(self, expr: &Expr) -> Result<Value> {
+        self.deeper(1)?.operand(expr.ungrouped())
+    }
+
+    fn operand(self, expr: &Expr) -> Result<Value> {
+        let kind = match &expr.kind {
+            ExprKind::Literal(literal) => return self.literal(literal, expr.span),
+            ExprKind::Path(path) => return self.path(path, expr.span),
+            ExprKind::Call(call) => return self.call(call, expr),
+            ExprKind::Coalesce(operands) => {
+                let inside = self.deeper(operands.len())?;
+                ValueKind::FirstSet(
+                    operands
+                        .iter()
+                        .map(|it| inside.value(it))
+                        .collect::<Result<_>>()?,
+                )
+            }
+            ExprKind::Arithmetic(first, rest) => {
+                let inside = self.deeper(rest.len())?;
+                let mut operands = Vec::new();
+                for (operator, operand) in rest {
+                    operands.push((*operator, inside.value(operand)?));
+                }
+                ValueKind::Calculation(inside.value(first)?, operands)
+            }
+            ExprKind::Group(_)
+            | ExprKind::Not(_)
+            | ExprKind::And(_)
+            | ExprKind::Or(_)
+            | ExprKind::Compare(..)
+            | ExprKind::Test(_) => ValueKind::Boolean(self.condition(expr)?),
+            ExprKind::UnknownCall(_) | ExprKind::Requirement(_) => {
+                unreachable!("a plain condition compiles, and is in the default dialect")
+            }
+        };
+        Ok(Value::new(kind, expr.span))
+    }
+
+    pub(super) fn literal(self, literal: &Literal, span: Span) -> Result<Value> {
+        Ok(Value::new(ValueKind::Literal(exact(literal, span)?), span))
+    }
+
+    pub(super) fn list(self, members: &[Member], span: Span) -> Result<Value> {
+        let values = members.iter().map(|member| self.value(&member.value));
+        Ok(Value::new(
+            ValueKind::List(values.collect::<Result<_>>()?),
+            span,
+        ))
+    }
+
+    fn call(self, call: &Call, expr: &Expr) -> Result<Value> {
+        let (span, arguments) = (expr.span, &call.arguments[..]);
+        let unary = |function| {
+            self.value(&arguments[0])
+                .map(|argument| ValueKind::Call(function, argument))
+        };
+        let fixed_text = arguments.first().and_then(Expr::as_string);
+        let kind = match call.function {
+            Function::Condition | Function::ConditionOf => {
+                return self.condition_entry(ConditionEntry::of(call), span);
+            }
+            Function::Duration if let Some(text) = fixed_text => {
+                return self.seconds(time::duration(text)?, span);
+            }
+            Function::Time if let Some(text) = fixed_text => {
+                return self.seconds(time::timestamp(text)?, span);
+            }
+            Function::If => ValueKind::If(
+                self.condition(&arguments[0])?,
+                self.value(&arguments[1])?,
+                self.value(&arguments[2])?,
+            ),
+            Function::Count => {
+                let passing = ValueKind::Filter(self.test_of_items(&arguments[0], &arguments[1])?);
+                ValueKind::Call(Unary::Len, Value::new(passing, span))
+            }
+            Function::MaxBy | Function::MinBy => {
+                let items = self.value(&arguments[0])?.into_items();
+                ValueKind::Best(
+                    call.function,
+                    self.each(items, |inside| inside.value(&arguments[1]))?,
+                )
+            }
+            Function::Entries => unary(Unary::Entries)?,
+            Function::Len => unary(Unary::Len)?,
+            Function::Lower => unary(Unary::Lower)?,
+            Function::Max => unary(Unary::Max)?,
+            Function::Min => unary(Unary::Min)?,
+            Function::Number => unary(Unary::Number)?,
+            Function::Sum => unary(Unary::Sum)?,
+            Function::Time => unary(Unary::Time)?,
+            Function::All
+            | Function::Any
+            | Function::Contains
+            | Function::EndsWith
+            | Function::Exists
+            | Function::Matches
+            | Function::StartsWith => ValueKind::Boolean(self.condition(expr)?),
+            Function::Age | Function::Now => {
+                return Err(refuse("a health check can't go by the clock: Flux's CEL has none, and Argo CD's Lua can't read a timestamp", span)
+                    .with_help("give the job a deadline of its own, such as `activeDeadlineSeconds`"));
+            }
+            Function::Duration | Function::Indexes => {
+                let reason = format!(
+                    "{} can't read the text that `{}` takes",
+                    self.language,
+                    call.function.name()
+                );
+                return Err(refuse(reason, span));
+            }
+        };
+        Ok(Value::new(kind, span))
+    }
+
+    fn seconds(self, nanoseconds: i128, span: Span) -> Result<Value> {
+        self.literal(
+            &Literal::Number(time::seconds(nanoseconds).to_string()),
+            span,
+        )
+    }
+
+    pub(super) fn condition_entry(self, entry: ConditionEntry<'_>, span: Span) -> Result<Value> {
+        let object = match entry.object {
+            Some(object) => self.value(object)?,
+            None => Value::new(ValueKind::Document, span),
+        };
+        let status = match entry.status {
+            Some(status) => self.value(status)?,
+            None => self.literal(&Literal::String("True".to_owned()), span)?,
+        };
+        let kind = ValueKind::ConditionEntry {
+            conditions: self.field(object, &["status", "conditions"], span)?,
+            condition_type: self.value(entry.type_)?,
+            status,
+        };
+        Ok(Value::new(kind, span))
+    }
+}
+
+impl Value {
+    /// Its elements or its values, as an array.
+    pub(super) fn into_items(self) -> Self {
+        let is_conditions = matches!(&*self.kind, ValueKind::Field(field) if field.ends_with(&["status", "conditions"]));
+        if is_conditions || self.types() == Types::ARRAY {
+            return self;
+        }
+        let span = self.span;
+        Self::new(ValueKind::Items(self), span)
+    }
+}
+
+/// The literal in a spelling that both targets read, and as a number that both hold exactly.
+pub(super) fn exact(literal: &Literal, span: Span) -> Result<Literal> {
+    const FIRST_INEXACT: f64 = (1u64 << 53) as f64;
+    match literal {
+        Literal::Number(text) => match Number::parse(text.as_bytes()) {
+            Some(number) if number.as_f64().abs() < FIRST_INEXACT => {
+                Ok(Literal::Number(number.to_string()))
+            }
+            _ => Err(refuse("numbers from 2^53 on are not exact there", span)),
+        },
+        Literal::Bare(text) => Ok(Literal::String(text.clone())),
+        Literal::Null | Literal::Bool(_) | Literal::String(_) => Ok(literal.clone()),
+    }
+}
+
+/// The number that `text` spells, if it spells one that [`exact`] takes.
+pub(in crate::tools::export) fn spelt_number(text: &str) -> Option<Literal> {
+    exact(&Literal::Number(text.to_owned()), Span::default()).ok()
+}

@@ -1,0 +1,53 @@
+//! An Argo step that waits for success alone.
+
+use crate::kubernetes::verdict::State;
+use crate::tools::lint::finding::{Finding, Severity};
+use crate::tools::lint::halves::Half;
+use crate::tools::lint::life_cycle::Samples;
+use crate::tools::lint::problem::Problem;
+use crate::tools::lint::raw_text::trimmed_span;
+use crate::tools::lint::rule::LintRule;
+use crate::tools::lint::setting::Setting;
+
+pub(super) static RULE: LintRule = LintRule {
+    name: "no-failure-condition",
+    severity: Severity::Warning,
+    summary: "An Argo step that waits for success alone",
+    details: "Argo polls the object until one of the two conditions holds. With no `failureCondition`, a\n\
+        job that has failed is polled for ever. Nothing is reported for a kind that never fails, or\n\
+        where the step has a deadline and no failure condition is known for its kind.",
+    flagged: "--target argo --kind Pod --success 'status.phase == Succeeded'",
+    fixed: "--target argo --kind Pod --success 'status.phase == Succeeded' --failure 'status.phase == Failed'",
+    hooks: &[],
+};
+
+pub(crate) fn finding(setting: &Setting<'_>, success: &str) -> Option<Finding> {
+    if setting.is_allowed(RULE.name) || !can_fail(setting) {
+        return None;
+    }
+    let help = match setting.selector_for(Half::Failure) {
+        Some(selector) => format!("add `failureCondition: {selector}`"),
+        None if setting.step.is_some_and(|step| step.has_deadline) => return None,
+        None => "add a `failureCondition`; if no field tells the failure, give the template an `activeDeadlineSeconds`".to_owned(),
+    };
+    let kind = match setting.kind {
+        Some(_) => setting.kind_name(),
+        None => "object".to_owned(),
+    };
+    let message =
+        format!("there is no failure condition, so if the {kind} fails, the step waits for ever");
+    Some(RULE.finding(Problem::new(trimmed_span(success), message, help)))
+}
+
+fn can_fail(setting: &Setting<'_>) -> bool {
+    if let Some(record) = setting.record {
+        // A rollout's one failure is a deadline that Argo can't read.
+        return !record.is_rollout
+            && Samples::of(record)
+                .stages()
+                .any(|stage| stage.state() == State::Failed);
+    }
+    // Each of Kubernetes' own kinds that can fail has a record.
+    let is_own = |group: &str| !group.contains('.') || group.ends_with(".k8s.io");
+    !setting.kind.is_some_and(|kind| is_own(kind.group))
+}
