@@ -115,6 +115,12 @@ fn an_explanation_says_where_argo_may_surprise() {
 }
 
 #[test]
+fn an_empty_selector_is_explained_by_name() {
+    let explanations = explain::rule(&step("", "a").unwrap(), &Document::parse(b"{}").unwrap());
+    assert_eq!(explanations[1].title(), "success: (an empty selector)");
+}
+
+#[test]
 fn only_keys_that_argo_can_reach_are_completed() {
     let document = Document::parse(br#"{"status": {"phase": 1, "p.q": 2}}"#).unwrap();
     let completer = Completer::new().options(options()).document(document);

@@ -115,3 +115,12 @@ fn sarif_has_what_github_requires() {
     uris.dedup();
     assert_eq!(uris, ["%3Cexpr%3E", "%3Cfailure%3E", "%3Cstdin%3E"]);
 }
+
+#[test]
+fn formatting_keeps_a_backslash_away_from_the_operator() {
+    let options = Options::new().dialect(Dialect::Gjson);
+    assert_eq!(
+        jobcond::format(r"#(a\ != 1)", &options).unwrap(),
+        r"#(a\ !=1)"
+    );
+}

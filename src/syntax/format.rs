@@ -338,7 +338,9 @@ impl<'a> Printer<'a> {
         if path.is_empty() {
             format!("{symbol}{space}{value}")
         } else {
-            format!("{path}{space}{symbol}{space}{value}")
+            // In gjson a key may end in a lone backslash, which must not escape the operator.
+            let gap = if path.ends_with('\\') { " " } else { space };
+            format!("{path}{gap}{symbol}{space}{value}")
         }
     }
 

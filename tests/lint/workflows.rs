@@ -196,6 +196,34 @@ fn a_jobs_counters_are_held_to_its_manifest() {
 }
 
 #[test]
+fn a_counter_that_holds_too_early_is_still_found_beside_a_manifest() {
+    let (succeeded, failed) = ("status.succeeded > 0", "status.failed > 6");
+    assert_said(
+        &job(""),
+        &[
+            (
+                succeeded,
+                "status.failed != 0",
+                "wrong-outcome: status.failed != 0",
+            ),
+            ("!status.active", failed, "wrong-outcome: !status.active"),
+            ("status.active > 0", "", "wrong-outcome: status.active > 0"),
+            ("status.succeeded > 0, !status.active", failed, ""),
+        ],
+    );
+}
+
+#[test]
+fn a_position_is_fine_where_a_kind_has_one_condition() {
+    let halves = (
+        "status.conditions.0.status == True",
+        "status.conditions.0.status == False",
+        "",
+    );
+    assert_said("apiVersion: tekton.dev/v1\nkind: TaskRun", &[halves]);
+}
+
+#[test]
 fn a_placeholder_hides_only_what_it_stands_for() {
     let failed = "status.phase == Failed";
     assert_said(

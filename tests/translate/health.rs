@@ -177,3 +177,43 @@ fn a_name_that_cannot_be_a_key_is_left_out_and_one_for_flux_is_quoted() {
             .starts_with("- apiVersion: a_b/v1\n  kind: \"x: y\\n\"\n")
     );
 }
+
+#[test]
+#[ignore = "needs Go"]
+fn a_users_rule_for_a_built_in_kind_still_meets_nulls_and_empty_objects() {
+    let mut rules = RuleSet::builtin();
+    let ended = Rule::new(
+        "status.phase == \"Succeeded\"",
+        "status.finishedAt != null && status.phase != \"Succeeded\"",
+    );
+    rules.insert("argoproj.io", "Workflow", ended.unwrap());
+    let objects = [
+        json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "Workflow", "status": {"phase": "Running", "finishedAt": null}}),
+        json!({
+            "apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"generation": 1},
+            "spec": {"replicas": 1, "updateStrategy": {"rollingUpdate": {}}},
+            "status": {"observedGeneration": 1, "readyReplicas": 1, "updatedReplicas": 1, "currentRevision": "a", "updateRevision": "b"},
+        }),
+    ];
+    assert_same_in_both(&rules, &objects.map(|object| object.to_string()));
+}
+
+#[test]
+fn notes_name_their_kind_and_the_built_in_rules_need_none() {
+    assert!(export::flux(&RuleSet::builtin()).notes().is_empty());
+    assert!(export::argo_cd(&RuleSet::builtin()).notes().is_empty());
+
+    let mut rules = RuleSet::new();
+    let rule = Rule::builder()
+        .failure("status.error")
+        .message("lower(status.why)");
+    rules.insert("a.io", "B", rule.build().unwrap());
+    let checks = export::argo_cd(&rules);
+    assert!(checks.left_out().is_empty());
+    let [empty, message] = checks.notes() else {
+        panic!("{checks:?}")
+    };
+    assert!(
+        empty.starts_with("a.io/B: Lua can't tell") && message.contains("`message` is left out")
+    );
+}

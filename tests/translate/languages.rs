@@ -176,8 +176,8 @@ fn lua_holds_when_its_source_does() {
 #[ignore = "needs Go"]
 fn numerals_times_and_odd_names_are_read_as_here() {
     let document = json!({
-        "metadata": {"namespace": "ml", "annotations": {"loss": "1e-3", "epoch": "010", "a.b/c": "true"}},
-        "status": {"in": {"for": 1}, "count": "3", "from": "2026-01-01T10:00:00Z", "to": "2026-01-01T12:00:00+01:00"},
+        "metadata": {"namespace": "ml", "annotations": {"loss": "1e-3", "epoch": "010", "gone": "NaN", "big": "inf", "none": "n/a", "a.b/c": "true"}},
+        "status": {"in": {"for": 1}, "count": "3", "version": "1.10", "from": "2026-01-01T10:00:00Z", "to": "2026-01-01T12:00:00+01:00"},
     });
     let mut engines = Engines::start();
     for (condition, expected, languages) in [
@@ -185,6 +185,16 @@ fn numerals_times_and_odd_names_are_read_as_here() {
             "metadata.annotations.loss < 0.01",
             true,
             &["cel", "lua"][..],
+        ),
+        (
+            "metadata.annotations.gone > 1 || metadata.annotations.big > 1 || metadata.annotations.none < 1",
+            false,
+            &["cel", "lua"],
+        ),
+        (
+            "metadata.annotations.loss == 0.001 && metadata.annotations.none != 1 && status.version == 1.10",
+            true,
+            &["cel", "lua"],
         ),
         ("metadata.annotations.epoch > 9", true, &["cel", "lua"]),
         ("metadata.annotations.absent < 1", false, &["cel", "lua"]),

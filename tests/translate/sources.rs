@@ -236,6 +236,9 @@ fn katib_condition(c: &mut Choices<'_>) -> String {
                 "status.conditions.#.n",
                 "status.{x}",
                 "status.replicas.*",
+                "status.conditions.#(n>0).type.x",
+                "status.ok",
+                "[status.conditions.#(n==1),status.end]",
             ])
             .to_owned(),
         3 => format!("[@this].#({})#", filters(c)),

@@ -43,6 +43,24 @@ fn common_conditions_read_as_a_person_would_write_them() {
         ("gjson", "jobcond", "a.#(b==~true)#", "a.#(b == ~true)#"),
         (
             "gjson",
+            "jobcond",
+            "[@this].#(metadata.labels.n>10)#",
+            r#"metadata.labels.n > "10""#,
+        ),
+        (
+            "argo",
+            "jobcond",
+            "metadata.labels.v == 1.1",
+            r#"metadata.labels.v == "1.1""#,
+        ),
+        (
+            "gjson",
+            "jobcond",
+            "[a.#(b==1),c]",
+            "any(a, b == 1) || exists(c)",
+        ),
+        (
+            "gjson",
             "argo",
             r#"status.[@this].#(phase=="Done")#"#,
             "status.phase == Done",
@@ -174,6 +192,14 @@ fn what_a_language_cannot_say_is_refused_at_its_place() {
             "matches(a.b, '(a{40}){40}')",
             "1,000",
         ),
+        (
+            "gjson",
+            "lua",
+            "a.[@this].#(b==~true)#",
+            "b==~true",
+            "gjson's own",
+        ),
+        ("gjson", "cel", "a.#(b)#.#(c)#", "#(c)#", "`|`"),
         ("gjson", "cel", "a.#(b==~true)#", "b==~true", "gjson's own"),
         (
             "jobcond",
@@ -211,6 +237,8 @@ fn a_note_tells_what_was_taken_for_granted() {
         ),
         ("argo failure", "cel", "status.a, status.b", None),
         ("jobcond", "argo", r#"a in ["x", "y"]"#, None),
+        ("jobcond", "gjson", "metadata.labels.n > 9", Some("as text")),
+        ("jobcond", "lua", "exists(status.finishedAt)", Some("nulls")),
         ("jobcond", "argo", "a >= 2", Some("whole number")),
         ("jobcond", "cel", "!exists(status.error)", Some("top-level")),
         ("jobcond", "cel", "data.done == 1", Some("top-level")),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use jobcond::causes::CauseRules;
 use jobcond::export::{self, HealthChecks};
 use jobcond::objects::qualified_kind;
-use jobcond::unstable::text::closest;
+use jobcond::unstable::text::{closest, printable};
 use jobcond::{Error, ErrorKind, Options, RuleSet};
 
 use super::judge;
@@ -96,6 +96,9 @@ fn print_checks(
 ) -> Result<Exit, Failure> {
     if !checks.yaml().is_empty() {
         console.line(checks.yaml().trim_end())?;
+    }
+    for note in checks.notes() {
+        console.aside(format_args!("note: {}", printable(note)));
     }
     let mut exit = Exit::Success;
     for rule in checks.left_out() {

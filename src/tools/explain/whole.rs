@@ -18,7 +18,10 @@ pub(crate) fn explain(
     options: &Options,
 ) -> Explanation {
     let mut explainer = Explainer::new(unit, document, options);
-    let text = explainer.text(expr.span);
+    let mut text = explainer.text(expr.span);
+    if text.trim().is_empty() {
+        text = "(an empty selector)".to_owned();
+    }
     let mut explanation = Explanation {
         expression: unit.text.to_string(),
         part: unit.part,

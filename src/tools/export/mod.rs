@@ -32,8 +32,9 @@ mod cel;
 mod gjson;
 mod lua;
 
-mod health;
 mod notes;
+
+mod health;
 
 #[cfg(feature = "yaml")]
 pub use health::flux;
@@ -148,7 +149,12 @@ fn translated(
         }
         // Its filters are gjson already, and they choose the object that Katib reads the reason from.
         (Dialect::Jobcond, Language::Gjson) => {
-            return gjson::spell(source, options, &budget).map(unchanged);
+            let text = gjson::spell(source, options, &budget)?;
+            let notes = notes::on_gjson(source)
+                .into_iter()
+                .map(str::to_owned)
+                .collect();
+            return Ok(Translation { text, notes });
         }
         _ => {}
     }

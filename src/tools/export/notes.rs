@@ -2,10 +2,12 @@
 
 use super::Language;
 use super::lua::Helper;
+use super::operand::is_label_or_annotation;
 use crate::compiler::{PathStep, Purpose, ReadPath, Unit};
 use crate::document::json::Document;
 use crate::options::{Dialect, Options};
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::ast::{Expr, ExprKind, Literal};
+use crate::syntax::functions::Function;
 use crate::vm::program::Program;
 
 /// One translation: its source, the plain form of that, and its result.
@@ -30,16 +32,11 @@ impl Translated<'_> {
         {
             notes.push("this takes what is compared with `<` or `>` for a whole number, as Argo orders no others");
         }
-        if self.language == Language::Cel && self.minds_absent_variable(options) {
-            notes.push(
-                "where a top-level field such as `status` is absent, CEL gives an error, even if this would hold there",
-            );
-        }
-        if self.language == Language::Lua && Helper::Len.is_in(self.text) {
-            notes.push("if `len` is given a text, Lua counts its bytes and not its characters");
-        }
-        if self.language == Language::Lua && Helper::Holds.is_in(self.text) {
-            notes.push("Lua can't tell `{}` from `[]`, so an empty object doesn't hold there");
+        match self.language {
+            Language::Cel => notes.extend(on_cel(self.unit, self.source, options)),
+            Language::Lua => notes.extend(on_lua(self.plain, self.text)),
+            Language::Gjson => notes.extend(on_gjson(self.plain)),
+            Language::Argo | Language::Jobcond => {}
         }
         notes.into_iter().map(str::to_owned).collect()
     }
@@ -63,17 +60,56 @@ impl Translated<'_> {
             _ => false,
         })
     }
+}
 
-    /// Whether it holds on an empty object, or reads a top-level field that many objects lack.
-    fn minds_absent_variable(&self, options: &Options) -> bool {
-        const USUAL: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
-        let Ok(program) = Program::from_ast(self.source, self.unit.clone(), options) else {
-            return false;
-        };
-        let paths = program.paths_read();
-        let is_unusual = |path: &ReadPath| matches!(path.steps().first(), Some(PathStep::Key(key)) if !USUAL.contains(&&**key));
-        let on_empty = program.eval(&Document::known_valid(b"{}"));
-        let holds_on_empty = on_empty.is_ok_and(|value| value.as_bool() != Some(false));
-        paths.iter().any(is_unusual) || (holds_on_empty && !paths.is_empty())
+/// For a condition that holds on an empty object, or reads a top-level field that many objects lack.
+pub(super) fn on_cel(unit: &Unit, source: &Expr, options: &Options) -> Option<&'static str> {
+    const USUAL: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
+    let program = Program::from_ast(source, unit.clone(), options).ok()?;
+    let paths = program.paths_read();
+    let is_unusual = |path: &ReadPath| matches!(path.steps().first(), Some(PathStep::Key(key)) if !USUAL.contains(&&**key));
+    let on_empty = program.eval(&Document::known_valid(b"{}"));
+    let holds_on_empty = on_empty.is_ok_and(|value| value.as_bool() != Some(false));
+    (paths.iter().any(is_unusual) || (holds_on_empty && !paths.is_empty())).then_some(
+        "where a top-level field such as `status` is absent, CEL gives an error, even if this would hold there",
+    )
+}
+
+/// `script` has the Lua of `plain`.
+pub(super) fn on_lua(plain: &Expr, script: &str) -> Vec<&'static str> {
+    let calls = |function| {
+        plain
+            .descendants()
+            .filter_map(Expr::as_call)
+            .any(|call| call.function == function)
+    };
+    let mut notes = Vec::new();
+    if calls(Function::Exists) {
+        notes.push("Argo CD drops nulls, so a field that is null doesn't exist there");
     }
+    if calls(Function::Len) && Helper::Len.is_in(script) {
+        notes.push("if `len` is given a text, Lua counts its bytes and not its characters");
+    }
+    if Helper::Holds.is_in(script) {
+        notes.push("Lua can't tell `{}` from `[]`, so an empty object doesn't hold there");
+    }
+    notes
+}
+
+pub(super) fn on_gjson(condition: &Expr) -> Option<&'static str> {
+    let takes_text_for_number = |expr: &Expr| match &expr.kind {
+        ExprKind::Compare(_, sides) => {
+            sides.iter().any(is_label_or_annotation)
+                && sides
+                    .iter()
+                    .any(|side| matches!(side.as_literal(), Some(Literal::Number(_))))
+        }
+        _ => false,
+    };
+    condition
+        .descendants()
+        .any(takes_text_for_number)
+        .then_some(
+            "gjson compares a label or an annotation as text, where \"10\" is less than \"9\"",
+        )
 }

@@ -74,3 +74,15 @@ impl<'a> ConditionEntry<'a> {
         }
     }
 }
+
+/// Whether `expr` reads a field that is text whatever it spells.
+pub(super) fn is_label_or_annotation(expr: &Expr) -> bool {
+    match OperandForm::of(expr) {
+        OperandForm::Defaulted { value, .. } => is_label_or_annotation(value),
+        OperandForm::Path(path) => matches!(
+            path.keys().as_deref(),
+            Some([.., "labels" | "annotations", _])
+        ),
+        _ => false,
+    }
+}

@@ -278,7 +278,7 @@ fn whole_values_only(span: Span) -> Error {
 
 fn two_fields(span: Span) -> Error {
     refuse(
-        "Argo compares a field only with a literal, never with another field",
+        "Argo compares a field only with a word or a number, never with another field or a list",
         span,
     )
 }

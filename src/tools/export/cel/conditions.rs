@@ -147,12 +147,14 @@ impl Speller<'_> {
             Types::BOOLEAN => operand.or_if_unset(&Code::atom("false")),
             Types::OBJECT => and(operand.is_set),
             _ => {
-                let list = Code::atom("[null, false, []]");
-                not(&Code::comparison(
-                    &operand.or_if_missing(&null()),
-                    "in",
-                    &list,
-                ))
+                let or_null = operand.or_if_missing(&null());
+                let own_type = Code::atom(format!("type({or_null})"));
+                let is_container = Code::comparison(&own_type, "in", &Code::atom("[map, list]"));
+                let is_filled = Code::comparison(&operand.plain, "!=", &Code::atom("[]"));
+                or([
+                    Code::comparison(&or_null, "==", &Code::atom("true")),
+                    and([is_container, is_filled]),
+                ])
             }
         })
     }

@@ -10,6 +10,9 @@ use crate::tools::export::code::{Code, Rank, item};
 use crate::tools::export::refusal::refuse;
 use crate::tools::export::term::{Condition, Field, Key, Unary, Value, ValueKind};
 
+/// `double` gives an error on most other texts, but reads "NaN" and "inf".
+const NUMERAL: &str = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]+)?$";
+
 impl Speller<'_> {
     pub(super) fn value(self, value: &Value) -> Result<Operand> {
         let operand = match &*value.kind {
@@ -176,6 +179,15 @@ impl Speller<'_> {
         let result = match function {
             Unary::Lower => operand.method("lowerAscii()"),
             Unary::Number => call("double", &operand.plain),
+            Unary::Numeral => {
+                let is_numeral = format!(
+                    "string({}).matches({})",
+                    operand.plain,
+                    text::string(NUMERAL)
+                );
+                let guards = [operand.is_set, vec![Code::atom(is_numeral)]].concat();
+                return Ok(Operand::guarded(call("double", &operand.plain), guards));
+            }
             Unary::Time => call("int", &call("timestamp", &operand.plain)),
             _ => {
                 return Ok(Operand::certain(call(

@@ -12,6 +12,7 @@ use crate::syntax::functions::Function;
 use crate::syntax::types::Types;
 use crate::tools::export::code::Code;
 use crate::tools::export::lua::{self, Helper, Script};
+use crate::tools::export::notes;
 
 pub(super) const HEADER: &str = "\
 apiVersion: v1
@@ -63,11 +64,14 @@ fn script(rule: &KindRule<'_>) -> Result<String> {
     let script = Script::new(rule.record, &rule.budget);
     let mut own_message = None;
     if let Some(unit) = rule.rule.units(Part::Message).next() {
-        own_message = Some(
-            script
-                .value_of(&rule.parse(unit)?)
-                .map_err(|error| unit.locate(error))?,
-        );
+        match script.value_of(&rule.parse(unit)?) {
+            Ok(message) => own_message = Some(message),
+            // The states matter more.
+            Err(error) => rule.note([format!(
+                "its own `message` is left out: {}",
+                error.message()
+            )]),
+        }
     }
     let mut body = String::new();
     for (part, status) in [(Part::Failure, "Degraded"), (Part::Success, "Healthy")] {
@@ -113,6 +117,7 @@ impl Outcome<'_> {
                 branches += &self.branch(alternative)?;
                 rule.budget.spend(branches.len())?;
             }
+            rule.note(notes::on_lua(plain, &branches));
             Ok(branches)
         })
     }

@@ -4,8 +4,8 @@ use super::KindRule;
 use crate::document::yaml;
 use crate::error::Result;
 use crate::part::Part;
-use crate::tools::export::cel;
 use crate::tools::export::code::Code;
+use crate::tools::export::{cel, notes};
 
 pub(super) fn entry(rule: &KindRule<'_>) -> Result<String> {
     // Flux reads only the group of it.
@@ -29,6 +29,11 @@ pub(super) fn entry(rule: &KindRule<'_>) -> Result<String> {
 fn half(rule: &KindRule<'_>, part: Part) -> Result<Code> {
     let mut alternatives = Vec::new();
     for unit in rule.rule.units(part) {
+        rule.note(notes::on_cel(
+            unit,
+            &rule.parse(unit)?,
+            &rule.rule.chunk().options,
+        ));
         alternatives.push(rule.spell(unit, |plain| cel::spell(plain, rule.record, &rule.budget))?);
     }
     let code = cel::or(alternatives);

@@ -4,6 +4,9 @@ mod argo_cd;
 #[cfg(feature = "yaml")]
 mod flux;
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use super::budget::Budget;
 use super::plain;
 use crate::compiler::Unit;
@@ -18,6 +21,7 @@ use crate::syntax::ast::Expr;
 pub struct HealthChecks {
     yaml: String,
     left_out: Vec<LeftOut>,
+    notes: Vec<String>,
 }
 
 impl HealthChecks {
@@ -29,6 +33,11 @@ impl HealthChecks {
     /// The rules that the tool can't run, in the order of the set.
     pub fn left_out(&self) -> &[LeftOut] {
         &self.left_out
+    }
+
+    /// What their user should know, a sentence each that starts with its kind. The wording may change between releases.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 }
 
@@ -92,6 +101,7 @@ fn export_each(
 ) -> HealthChecks {
     let mut entries = String::new();
     let mut left_out = Vec::new();
+    let mut notes = Vec::new();
     for (group, kind, rule) in rules.iter() {
         let kind_rule = KindRule {
             group,
@@ -99,9 +109,20 @@ fn export_each(
             record: kinds::get(group, kind),
             rule,
             budget: Budget::new(&rule.chunk().options.limits),
+            notes: RefCell::default(),
         };
         match entry(&kind_rule) {
-            Ok(entry) => entries += &entry,
+            Ok(entry) => {
+                entries += &entry;
+                let name = kind_rule.name();
+                notes.extend(
+                    kind_rule
+                        .notes
+                        .take()
+                        .iter()
+                        .map(|note| format!("{name}: {note}")),
+                );
+            }
             Err(reason) => left_out.push(LeftOut {
                 group: group.to_owned(),
                 kind: kind.to_owned(),
@@ -114,7 +135,11 @@ fn export_each(
     } else {
         format!("{header}{entries}")
     };
-    HealthChecks { yaml, left_out }
+    HealthChecks {
+        yaml,
+        left_out,
+        notes,
+    }
 }
 
 struct KindRule<'a> {
@@ -124,11 +149,18 @@ struct KindRule<'a> {
     rule: &'a Rule,
     /// For the whole rule.
     budget: Budget,
+    notes: RefCell<BTreeSet<String>>,
 }
 
 impl KindRule<'_> {
     fn name(&self) -> String {
         qualified_kind(self.group, self.kind).into_owned()
+    }
+
+    fn note(&self, notes: impl IntoIterator<Item = impl Into<String>>) {
+        self.notes
+            .borrow_mut()
+            .extend(notes.into_iter().map(Into::into));
     }
 
     fn parse(&self, unit: &Unit) -> Result<Expr> {

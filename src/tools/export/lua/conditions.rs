@@ -16,7 +16,7 @@ pub(super) fn no_string_library(span: Span) -> Error {
         "Argo CD runs Lua without its string library, so a script can't look inside a text",
         span,
     )
-    .with_help("it can compare a whole text, and test how one starts")
+    .with_help("it can compare a whole text, test how one starts, and search an array with `in`")
 }
 
 /// `function(item) return body end`

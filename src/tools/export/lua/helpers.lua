@@ -9,9 +9,9 @@ end
 local function number(value)
   if type(value) == "number" then return value end
   if type(value) ~= "string" then return nil end
-  -- This Lua's tonumber doesn't read "1e-3", but its arithmetic does.
+  -- This Lua's tonumber doesn't read "1e-3", but its arithmetic does. Both read "NaN" and "inf".
   local is_numeral, sum = pcall(function() return value + 0 end)
-  if is_numeral then return tonumber(value) or sum end
+  if is_numeral and sum - sum == 0 then return tonumber(value) or sum end
   return nil
 end
 

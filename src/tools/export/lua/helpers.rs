@@ -46,9 +46,9 @@ impl Helper {
             .map_or(signature, |(name, _)| name)
     }
 
-    /// Whether a script has it.
-    pub(in crate::tools::export) fn is_in(self, script: &str) -> bool {
-        script.contains(self.source())
+    /// Whether some Lua calls it.
+    pub(in crate::tools::export) fn is_in(self, code: &str) -> bool {
+        code.contains(&format!("{}(", self.name()))
     }
 
     /// Adds it, and the helpers that it uses.

@@ -62,7 +62,7 @@ impl Script<'_> {
                     Unary::Len => Helper::Len,
                     Unary::Max => Helper::Max,
                     Unary::Min => Helper::Min,
-                    Unary::Number => Helper::Number,
+                    Unary::Number | Unary::Numeral => Helper::Number,
                     Unary::Sum => Helper::Sum,
                     Unary::Lower | Unary::Time => return Err(no_string_library(value.span)),
                 };

@@ -122,8 +122,9 @@ impl Builder {
 
     /// `path|step`
     pub(super) fn piped(self, path: &Expr, step: StepKind) -> Expr {
-        let head = Head::Expr(Box::new(path.clone()));
-        self.path(head, vec![self.step(step, true)])
+        let Path { head, mut steps } = path.as_path().expect("all gjson is a path").clone();
+        steps.push(self.step(step, true));
+        self.path(head, steps)
     }
 
     fn step(self, kind: StepKind, piped: bool) -> Step {

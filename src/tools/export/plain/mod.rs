@@ -14,6 +14,7 @@ pub(super) use selection::expects_objects;
 
 use super::budget::Budget;
 use super::refusal::refuse;
+use crate::compiler::types_of;
 use crate::error::Result;
 use crate::options::Dialect;
 use crate::syntax::ast::{Call, Comparison, Expr, ExprKind, Literal, StepKind};
@@ -21,6 +22,7 @@ use crate::syntax::dialect::Holds;
 use crate::syntax::functions::Function;
 use crate::syntax::is_key_char;
 use crate::syntax::modifiers::Modifier;
+use crate::syntax::types::Types;
 use build::Builder;
 
 /// `condition` is a whole one, which compiles in `dialect`.
@@ -31,7 +33,7 @@ pub(super) fn rewrite(condition: &Expr, dialect: Dialect, budget: &Budget) -> Re
         Holds::WhenContainer => {
             refuse_odd_wildcards(condition)?;
             let selected = rewriter.holds_by_match(condition);
-            selected.unwrap_or_else(|| is_container(condition))
+            selected.unwrap_or_else(|| rewriter.is_container(condition))
         }
     };
     Ok(at_document(plain))
@@ -47,6 +49,39 @@ impl Rewriter<'_> {
     /// An expression that must hold by the default dialect's rule.
     fn condition(self, expr: &Expr) -> Expr {
         self.try_condition(expr).unwrap_or_else(|| expr.clone())
+    }
+
+    /// Katib's rule for any path: it gives an object, or an array with something in it.
+    fn is_container(self, path: &Expr) -> Expr {
+        let build = Builder::at(path.span);
+        if let Some(members) = path.as_list() {
+            return build.or(members
+                .iter()
+                .map(|member| self.exists(&member.value, build))
+                .collect());
+        }
+        let steps = path.as_path().map_or(&[][..], |path| &path.steps);
+        if matches!(
+            steps.last().map(|step| &step.kind),
+            Some(StepKind::Query { all: true, .. })
+        ) {
+            return path.clone();
+        }
+        // Only a multipath that found nothing holds for Katib and not here, and only `true` the other way round.
+        if steps
+            .iter()
+            .all(|step| step.kind.is_key() || step.kind.maps())
+            && types_of(path).fits(Types::CONTAINER)
+        {
+            let is_no_flag = build.compare(path.clone(), Comparison::NotEqual, Literal::Bool(true));
+            return build.and(vec![is_no_flag, path.clone()]);
+        }
+        let as_text = build.piped(path, build.modifier("tostr", Modifier::ToStr));
+        let first = build.piped(path, StepKind::Key("0".to_owned()));
+        build.or(vec![
+            build.compare(as_text, Comparison::Like, Literal::String("{*".to_owned())),
+            build.exists(first),
+        ])
     }
 
     /// Only a query's test can give `None`, as it means something else outside its query.
@@ -91,31 +126,6 @@ fn has_loose_test(expr: &Expr) -> bool {
     matches!(expr.ungrouped().kind, ExprKind::Test(_))
         || children
             .any(|child| enclosed.binary_search(&child.span).is_err() && has_loose_test(child))
-}
-
-/// Katib's rule for any path: it gives an object, or an array with something in it.
-fn is_container(path: &Expr) -> Expr {
-    let build = Builder::at(path.span);
-    let steps = path.as_path().map_or(&[][..], |path| &path.steps);
-    if matches!(
-        steps.last().map(|step| &step.kind),
-        Some(StepKind::Query { all: true, .. })
-    ) {
-        return path.clone();
-    }
-    if steps
-        .iter()
-        .all(|step| matches!(step.kind, StepKind::Key(_)))
-    {
-        let is_no_flag = build.compare(path.clone(), Comparison::NotEqual, Literal::Bool(true));
-        return build.and(vec![is_no_flag, path.clone()]);
-    }
-    let as_text = build.piped(path, build.modifier("tostr", Modifier::ToStr));
-    let first = build.piped(path, StepKind::Key("0".to_owned()));
-    build.or(vec![
-        build.compare(as_text, Comparison::Like, Literal::String("{*".to_owned())),
-        build.call(Function::Exists, vec![first]),
-    ])
 }
 
 /// A wildcard is printed as it was written, and the default dialect might find operators in it.

@@ -10,6 +10,7 @@ use crate::syntax::ast::{
 use crate::syntax::literals::Tilde;
 use crate::syntax::modifiers::Modifier;
 use crate::tools::export::budget::Budget;
+use crate::tools::export::operand::is_label_or_annotation;
 
 /// `None` for `~true`, `~false` and an order of booleans, which nothing else says.
 pub(in crate::tools::export) fn as_comparison(
@@ -54,7 +55,7 @@ impl Rewriter<'_> {
             .or_else(|| compared(field(), check, build))
     }
 
-    fn exists(self, value: &Expr, build: Builder) -> Expr {
+    pub(super) fn exists(self, value: &Expr, build: Builder) -> Expr {
         let has_match = self.exists_by_match(value);
         has_match.unwrap_or_else(|| build.exists(value.clone()))
     }
@@ -152,7 +153,9 @@ fn compared(subject: Expr, check: &TestComparison, build: Builder) -> Option<Exp
     let is_boolean = matches!(text, "true" | "false");
     let literal = match &check.value {
         Literal::Null => return Some(build.compare(subject, comparison, Literal::Null)),
-        _ if comparison.is_pattern() => Literal::String(text.to_owned()),
+        _ if comparison.is_pattern() || is_label_or_annotation(&subject) => {
+            Literal::String(text.to_owned())
+        }
         _ if is_boolean && !comparison.is_equality() => return None,
         Literal::Bare(_) if is_boolean => Literal::Bool(text == "true"),
         Literal::Bare(_) if json::is_number(text.as_bytes()) => Literal::Number(text.to_owned()),

@@ -3,6 +3,7 @@
 use super::build::Builder;
 use crate::document::json::Number;
 use crate::syntax::ast::{Comparison, Expr, Literal, Requirement, SelectorOperator};
+use crate::tools::export::operand::is_label_or_annotation;
 
 pub(super) fn as_comparison(requirement: &Requirement, build: Builder) -> Expr {
     let key = || requirement.key.clone();
@@ -29,6 +30,9 @@ fn has_one_of_its_texts(requirement: &Requirement, build: Builder) -> Expr {
     let mut other_tests = Vec::new();
     for text in requirement.texts().filter(|text| !text.is_empty()) {
         match (text, Number::parse(text.as_bytes())) {
+            _ if is_label_or_annotation(&requirement.key) => {
+                literals.push(Literal::String(text.to_owned()))
+            }
             ("true" | "false", _) => literals.push(Literal::Bool(text == "true")),
             (_, None) => literals.push(Literal::String(text.to_owned())),
             (_, Some(number)) if is_text_of(number, text) => {

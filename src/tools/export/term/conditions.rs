@@ -10,6 +10,7 @@ use crate::syntax::types::Types;
 use crate::tools::export::claim::{Claim, PartAnchor};
 use crate::tools::export::comparison::{ComparisonForm, LiteralCheck, compare_literals};
 use crate::tools::export::logic::Logic;
+use crate::tools::export::operand::is_label_or_annotation;
 use crate::tools::export::plain;
 use crate::tools::export::refusal::refuse;
 
@@ -183,7 +184,13 @@ impl Reader<'_> {
         check: LiteralCheck<'_>,
         span: Span,
     ) -> Result<Condition> {
-        let value = self.value(subject)?;
+        let mut value = self.value(subject)?;
+        if *check.literal == Literal::Null
+            && let ValueKind::Field(field) = &mut *value.kind
+        {
+            // Whoever asks for null may know better.
+            field.fixed_type = None;
+        }
         let kind = match (check.comparison, check.literal) {
             (Comparison::Equal, Literal::Null) => {
                 return Ok(test(TestKind::IsSet(value), span).negated());
@@ -192,6 +199,16 @@ impl Reader<'_> {
                 return Ok(Logic::constant(true));
             }
             (Comparison::NotEqual, Literal::Null) => TestKind::IsSet(value),
+            (Comparison::Equal, Literal::Number(_)) if is_label_or_annotation(subject) => {
+                one_of(as_numeral(value), &[check.literal], true)?
+            }
+            (Comparison::NotEqual, Literal::Number(_)) if is_label_or_annotation(subject) => {
+                let is_equal = one_of(as_numeral(self.value(subject)?), &[check.literal], true)?;
+                return Ok(Logic::all([
+                    test(TestKind::Exists(value), span),
+                    test(is_equal, span).negated(),
+                ]));
+            }
             (Comparison::Equal, literal) => one_of(value, &[literal], true)?,
             (Comparison::NotEqual, literal) => one_of(value, &[literal], false)?,
             (_, Literal::Null) => return Ok(Logic::constant(false)),
@@ -206,12 +223,8 @@ impl Reader<'_> {
             }
             (comparison, literal) => {
                 let bound = self.literal(literal, check.literal_span)?;
-                let is_numeral = bound.types() == Types::NUMBER && is_label_or_annotation(&value);
-                let value = if is_numeral {
-                    Value::new(ValueKind::Call(Unary::Number, value), subject.span)
-                } else {
-                    value
-                };
+                let is_numeral = bound.types() == Types::NUMBER && is_label_or_annotation(subject);
+                let value = if is_numeral { as_numeral(value) } else { value };
                 TestKind::Compare(value, comparison, bound)
             }
         };
@@ -226,14 +239,9 @@ fn literals_of(members: &[Member]) -> Option<Vec<&Literal>> {
         .collect()
 }
 
-fn is_label_or_annotation(value: &Value) -> bool {
-    match &*value.kind {
-        ValueKind::Field(field) => {
-            field.ends_with(&["labels", "*"]) || field.ends_with(&["annotations", "*"])
-        }
-        ValueKind::FirstSet(all) => all.iter().any(is_label_or_annotation),
-        _ => false,
-    }
+fn as_numeral(text: Value) -> Value {
+    let span = text.span;
+    Value::new(ValueKind::Call(Unary::Numeral, text), span)
 }
 
 /// The default dialect takes `3` and `"3"` for equal, and `true` and `"true"`. No target does, so
@@ -254,8 +262,11 @@ fn one_of(value: Value, literals: &[&Literal], is_in: bool) -> Result<TestKind> 
             Literal::String(text) if value.types().fits(Types::NUMBER) => spelt_number(text),
             _ => None,
         };
+        // `1.10` is the number 1.1, but its writer may have a text in mind.
+        let is_respelt = other.is_some() && own.text() != literal.text();
         spellings.push(own);
         spellings.extend(other);
+        spellings.extend(is_respelt.then(|| Literal::String(literal.text().to_owned())));
     }
     Ok(if is_in {
         TestKind::OneOf(value, spellings)

@@ -128,6 +128,8 @@ pub(super) enum Unary {
     Max,
     Min,
     Number,
+    /// As `Number`, but a text that spells none gives a missing value.
+    Numeral,
     Sum,
     Time,
 }
@@ -171,10 +173,7 @@ impl Value {
 }
 
 impl Field {
-    /// Whether its last keys are these names.
-    pub(super) fn ends_with(&self, names: &[&str]) -> bool {
-        let mut pairs = self.keys.iter().rev().zip(names.iter().rev());
-        self.keys.len() >= names.len()
-            && pairs.all(|(key, name)| matches!(key, Key::Name(own) if own == name || *name == "*"))
+    pub(super) fn is_conditions(&self) -> bool {
+        matches!(&self.keys[..], [.., Key::Name(status), Key::Name(last)] if status == "status" && last == "conditions")
     }
 }

@@ -1,16 +1,37 @@
 //! Reads paths, a step at a time.
 
-use super::{Field, Key, Reader, Value, ValueKind};
+use super::{Field, Key, Reader, Test, TestKind, Value, ValueKind};
 use crate::compiler::mapped_rest;
 use crate::error::Result;
-use crate::syntax::ast::{Head, Path, Span, Step, StepKind};
+use crate::syntax::ast::{Head, Literal, Path, Span, Step, StepKind};
 use crate::syntax::modifiers::Modifier;
+use crate::tools::export::logic::Logic;
 use crate::tools::export::plain::expects_objects;
 use crate::tools::export::refusal::refuse;
 
 impl Reader<'_> {
     pub(super) fn path(self, path: &Path, span: Span) -> Result<Value> {
         let inside = self.deeper(path.steps.len())?;
+        let keys = path
+            .steps
+            .iter()
+            .take_while(|step| matches!(step.kind, StepKind::Key(_)))
+            .count();
+        if let [
+            Step {
+                kind:
+                    StepKind::Modifier {
+                        modifier: Modifier::Values,
+                        ..
+                    },
+                ..
+            },
+            rest @ ..,
+        ] = &path.steps[keys..]
+            && expects_objects(rest)
+        {
+            return inside.steps(inside.values_at(path, keys, span)?, rest);
+        }
         match (&path.head, &path.steps[..]) {
             (
                 Head::Implicit,
@@ -33,6 +54,34 @@ impl Reader<'_> {
         }
     }
 
+    /// What `@values` gives after the first `keys` steps of `path`: `[]` if the last of those finds
+    /// nothing, but nothing if an earlier one does.
+    fn values_at(self, path: &Path, keys: usize, span: Span) -> Result<Value> {
+        let after = |keys: usize| {
+            let steps = path.steps[..keys].to_vec();
+            self.path(
+                &Path {
+                    head: path.head.clone(),
+                    steps,
+                },
+                span,
+            )
+        };
+        let mut if_absent = Value::new(ValueKind::List(Vec::new()), span);
+        if keys > 1 {
+            let has_parent = Logic::Test(Test {
+                kind: TestKind::IsSet(after(keys - 1)?),
+                span,
+            });
+            let nothing = Value::new(ValueKind::Literal(Literal::Null), span);
+            if_absent = Value::new(ValueKind::If(has_parent, if_absent, nothing), span);
+        }
+        Ok(Value::new(
+            ValueKind::FirstSet(vec![after(keys)?.into_items(), if_absent]),
+            span,
+        ))
+    }
+
     fn steps(self, mut value: Value, mut steps: &[Step]) -> Result<Value> {
         while let Some(step) = steps.first() {
             let span = value.span.to(step.span);
@@ -48,10 +97,6 @@ impl Reader<'_> {
                     modifier: Modifier::This | Modifier::Valid,
                     ..
                 } => value,
-                StepKind::Modifier {
-                    modifier: Modifier::Values,
-                    ..
-                } if finds_one_object(&steps[1..]) => value.into_items(),
                 StepKind::Modifier { written, .. } => {
                     let reason = format!(
                         "{} has nothing like `@{}` here",
@@ -66,6 +111,12 @@ impl Reader<'_> {
                         .with_help("name the key, or test each value with `any`"));
                 }
                 StepKind::Array(_) | StepKind::Object(_) | StepKind::Literal(_) => {
+                    // A filter on `[@this]` is left here only if its test can't be said, which is then the cause.
+                    for later in steps {
+                        if let StepKind::Query { test, .. } = &later.kind {
+                            self.condition(test)?;
+                        }
+                    }
                     return Err(refuse(
                         "a multipath or a literal inside a path is not exported",
                         step.span,
@@ -89,6 +140,13 @@ impl Reader<'_> {
                 "only keys and queries are exported after a query or a `#`",
                 span,
             ));
+        }
+        if let Some(inner) = rest.first().filter(|next| next.kind.maps()) {
+            return Err(refuse(
+                "this takes each element for an array, which is not exported",
+                inner.span,
+            )
+            .with_help("for a second filter on the same elements, put `|` before it"));
         }
         let array = match &step.kind {
             StepKind::Query { test, all } => {
@@ -128,12 +186,6 @@ impl Reader<'_> {
         field.fixed_type = dotted_path(&field).and_then(|path| self.fixed_type(&path));
         Ok(Value::new(ValueKind::Field(field), span))
     }
-}
-
-/// Whether the steps start by looking for one object. Only then does it not show that `@values` makes
-/// an array of a scalar or of a missing value.
-fn finds_one_object(steps: &[Step]) -> bool {
-    expects_objects(steps) && matches!(steps[0].kind, StepKind::Query { all: false, .. })
 }
 
 /// The path from the document, as a kind's record writes it.

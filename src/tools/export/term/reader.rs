@@ -80,10 +80,15 @@ impl<'a> Reader<'a> {
             "status.conditions" => Some(Types::ARRAY),
             "metadata.generation" => Some(Types::NUMBER),
             "status.observedGeneration" if record.is_rollout => Some(Types::NUMBER),
-            _ => {
-                let listed = record.fields.iter().find(|(pattern, _)| *pattern == path);
-                listed.map(|&(_, types)| types)
-            }
+            _ => record.fields.iter().find_map(|&(pattern, types)| {
+                match pattern.strip_prefix(path)? {
+                    // A text may be a time, which Go writes as null until it is set.
+                    "" => (types != Types::STRING).then_some(types),
+                    rest => {
+                        (rest.starts_with('.') && !rest.starts_with(".#")).then_some(Types::OBJECT)
+                    }
+                }
+            }),
         }
     }
 }

@@ -154,7 +154,7 @@ impl Reader<'_> {
 impl Value {
     /// Its elements or its values, as an array.
     pub(super) fn into_items(self) -> Self {
-        let is_conditions = matches!(&*self.kind, ValueKind::Field(field) if field.ends_with(&["status", "conditions"]));
+        let is_conditions = matches!(&*self.kind, ValueKind::Field(field) if field.is_conditions());
         if is_conditions || self.types() == Types::ARRAY {
             return self;
         }

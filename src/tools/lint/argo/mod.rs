@@ -13,7 +13,7 @@ use super::analysis::{ConditionText, check_alone, check_conditions};
 use super::finding::Finding;
 use super::halves::{Half, Halves};
 use super::rule::Extent;
-use super::rules::{no_failure_condition, no_success_condition};
+use super::rules::{no_failure_condition, no_success_condition, wrong_outcome};
 use super::setting::Setting;
 use placeholders::Masked;
 
@@ -53,8 +53,13 @@ pub(crate) fn check_step(
     for (condition, own) in conditions.iter().zip(check_conditions(&conditions, extent)) {
         *findings.get_mut(condition.half) = own;
     }
+    // A step that succeeds at the wrong time doesn't wait for ever.
+    let ends_anyway = findings
+        .success
+        .iter()
+        .any(|it| it.rule() == wrong_outcome::RULE.name);
     match (given.success, given.failure) {
-        (Some(success), None) => findings
+        (Some(success), None) if !ends_anyway => findings
             .success
             .extend(no_failure_condition::finding(setting, success)),
         (None, Some(failure)) => findings

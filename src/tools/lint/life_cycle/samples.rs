@@ -64,6 +64,15 @@ impl Samples {
         entries.any(|entry| entry["type"] == condition_type && entry["status"] == "False")
     }
 
+    pub(crate) fn has_one_condition_type(&self) -> bool {
+        let entries = self.anywhere(&CONDITIONS).into_iter();
+        entries
+            .filter_map(|entry| entry["type"].as_str())
+            .collect::<HashSet<_>>()
+            .len()
+            == 1
+    }
+
     /// Whether the field at `path` has one of `words` only at stages that may count as `state`.
     pub(crate) fn shows_only_for(&self, state: State, path: &str, words: &[&str]) -> bool {
         let path: Vec<_> = path.split('.').collect();

@@ -2,6 +2,7 @@
 
 use crate::options::Dialect;
 use crate::tools::lint::finding::Severity;
+use crate::tools::lint::life_cycle::Samples;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::walk::{AppliedStep, Derivation, Facts};
@@ -29,7 +30,12 @@ fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
         Derivation::Reversed => facts.decides(),
         Derivation::Filtered | Derivation::Multipath | Derivation::Computed => false,
     };
-    if !depends_on_order {
+    // Argo has no other way, and where a kind has one type of condition there is no order.
+    let samples = facts.cx.setting.record.map(Samples::of);
+    let is_the_only_one = facts.dialect() == Dialect::Argo
+        && applied.key() == Some("0")
+        && samples.is_some_and(Samples::has_one_condition_type);
+    if !depends_on_order || is_the_only_one {
         return None;
     }
     let message = "an index into `conditions` depends on their order, which is not fixed";

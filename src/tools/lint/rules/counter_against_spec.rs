@@ -55,7 +55,7 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
 }
 
 /// The lowest count at which it holds, if it waits for a counter to grow.
-fn first_count(requirement: &Requirement) -> Option<i64> {
+pub(super) fn first_count(requirement: &Requirement) -> Option<i64> {
     match requirement.operator {
         SelectorOperator::Exists => Some(1),
         SelectorOperator::Greater => requirement.bound().checked_add(1),

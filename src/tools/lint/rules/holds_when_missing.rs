@@ -29,7 +29,7 @@ fn check(facts: &Facts<'_>) -> Vec<Problem> {
     let (ending, help) = match facts.cx.half {
         Some(Half::Success) => (
             "succeeds",
-            "also require that a field is there, as in `status.phase, status.phase != Pending`",
+            "also require that the field is there, as `key, key != value` does, or name the values that mean success",
         ),
         Some(Half::Failure) => (
             "fails",

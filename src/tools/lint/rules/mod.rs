@@ -51,7 +51,7 @@ pub(super) mod unquoted_yaml;
 mod unspaced_operator;
 mod upper_after_lower;
 mod wildcard_for_every;
-mod wrong_outcome;
+pub(super) mod wrong_outcome;
 mod wrong_subject;
 
 use super::finding::Finding;

@@ -39,9 +39,9 @@ fn check(test: &LiteralTest<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let subject = shown(test.subject_text);
     let help = match facts.dialect() {
         Dialect::Jobcond => format!("give it a default: `({subject} ?? 0)`"),
-        Dialect::Argo => format!(
-            "`!{subject}` holds while it is zero, and `{subject} notin (3, 4)` for any count but those"
-        ),
+        Dialect::Argo => {
+            format!("`!{subject}` holds while it is zero; Argo can't say \"missing or below\"")
+        }
         Dialect::Gjson => {
             format!("gjson has no `??`; `{subject}!=~true` passes when it is zero or missing")
         }

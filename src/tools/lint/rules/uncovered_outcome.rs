@@ -86,7 +86,6 @@ fn help(setting: &Setting<'_>, half: Half, extent: Extent) -> String {
     let outcome = half.name();
     let mut help = match setting.builtin(half) {
         Some(builtin) => format!("cover it too: `{builtin}`"),
-        None if setting.target == Target::Argo => setting.outcome_help(half),
         None => format!("add it to the {outcome} condition"),
     };
     if setting.target == Target::Jobcond && extent != Extent::WholeRule {

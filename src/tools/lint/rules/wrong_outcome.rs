@@ -11,7 +11,7 @@ use crate::tools::lint::rule::{AllConditions, Blamed, Extent, Hook, LintRule};
 use crate::tools::lint::target::Target;
 use crate::tools::lint::walk::Facts;
 
-pub(super) static RULE: LintRule = LintRule {
+pub(crate) static RULE: LintRule = LintRule {
     name: "wrong-outcome",
     severity: Severity::Warning,
     summary: "A condition that holds too early, or on the other outcome",
