@@ -1,7 +1,7 @@
 //! Spells tests in CEL.
 
 use super::lists::{is_in_order, unordered};
-use super::operand::{Operand, and, choice, not, null, or, when};
+use super::operand::{Operand, and, call, choice, not, null, or, when};
 use super::{Speller, regex, text};
 use crate::error::Result;
 use crate::syntax::ast::{Comparison, Literal};
@@ -131,7 +131,7 @@ impl Speller<'_> {
             ValueKind::Field(field)
                 if matches!(*field.of.kind, ValueKind::Document) && field.keys.len() == 1 =>
             {
-                let own_type = Code::atom(format!("type({})", self.value(value)?.plain));
+                let own_type = call("type", &self.value(value)?.plain);
                 Ok(Code::comparison(&own_type, "!=", &Code::atom("type")))
             }
             _ => Ok(and(self.value(value)?.exists)),
@@ -148,7 +148,7 @@ impl Speller<'_> {
             Types::OBJECT => and(operand.is_set),
             _ => {
                 let or_null = operand.or_if_missing(&null());
-                let own_type = Code::atom(format!("type({or_null})"));
+                let own_type = call("type", &or_null);
                 let is_container = Code::comparison(&own_type, "in", &Code::atom("[map, list]"));
                 let is_filled = Code::comparison(&operand.plain, "!=", &Code::atom("[]"));
                 or([

@@ -2,7 +2,7 @@
 
 use super::Speller;
 use super::conditions::one_of;
-use super::operand::{Operand, and, choice, null, when};
+use super::operand::{Operand, and, call, choice, null, when};
 use crate::error::{Error, Result};
 use crate::syntax::ast::{Literal, Span};
 use crate::tools::export::code::{Code, Rank, item};
@@ -53,7 +53,7 @@ impl Speller<'_> {
 
     pub(super) fn every_item(self, search: &Loop<Condition>) -> Result<Code> {
         let array = self.value(&search.array)?;
-        let size = Code::atom(format!("size({})", array.plain));
+        let size = call("size", &array.plain);
         let has_some = Code::comparison(&size, ">", &Code::atom("0"));
         let all = array.method(&self.macro_call("all", search)?);
         Ok(when(&[&array.is_set, &[has_some]], all))

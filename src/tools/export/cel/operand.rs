@@ -69,7 +69,7 @@ impl Operand {
     }
 
     pub(super) fn has_type(&self, name: &str) -> Code {
-        let own = Code::atom(format!("type({})", self.or_if_missing(&null())));
+        let own = call("type", &self.or_if_missing(&null()));
         Code::comparison(&own, "==", &Code::atom(name))
     }
 
@@ -77,6 +77,10 @@ impl Operand {
         let guards = self.exists.iter().chain(&self.is_set);
         guards.map(|guard| guard.text.len()).sum::<usize>() / 2 + self.plain.text.len()
     }
+}
+
+pub(super) fn call(function: &str, argument: &Code) -> Code {
+    Code::atom(format!("{function}({argument})"))
 }
 
 pub(super) fn null() -> Code {

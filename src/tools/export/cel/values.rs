@@ -1,7 +1,7 @@
 //! Spells values in CEL.
 
 use super::lists::{is_in_order, unordered};
-use super::operand::{Operand, and, choice, null, or, when};
+use super::operand::{Operand, and, call, choice, null, or, when};
 use super::{Speller, text};
 use crate::error::{Error, Result};
 use crate::syntax::ast::{Arithmetic, Literal, Span};
@@ -198,10 +198,6 @@ impl Speller<'_> {
         };
         Ok(Operand::guarded(result, operand.is_set))
     }
-}
-
-fn call(function: &str, argument: &Code) -> Code {
-    Code::atom(format!("{function}({argument})"))
 }
 
 fn no_aggregates(span: Span) -> Error {

@@ -107,7 +107,7 @@ struct Outcome<'a> {
 impl Outcome<'_> {
     /// An `if` for the condition, or one for each alternative if they have messages of their own.
     fn branches(&self, rule: &KindRule<'_>, unit: &Unit) -> Result<String> {
-        rule.spell(unit, |plain| {
+        rule.spell(unit, &rule.parse(unit)?, |plain| {
             let alternatives = match &plain.kind {
                 ExprKind::Or(all) if all.iter().any(|it| !witnesses(it).is_empty()) => all,
                 _ => std::slice::from_ref(plain),

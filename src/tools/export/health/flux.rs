@@ -4,6 +4,7 @@ use super::KindRule;
 use crate::document::yaml;
 use crate::error::Result;
 use crate::part::Part;
+use crate::syntax::ast::Expr;
 use crate::tools::export::code::Code;
 use crate::tools::export::{cel, notes};
 
@@ -29,12 +30,10 @@ pub(super) fn entry(rule: &KindRule<'_>) -> Result<String> {
 fn half(rule: &KindRule<'_>, part: Part) -> Result<Code> {
     let mut alternatives = Vec::new();
     for unit in rule.rule.units(part) {
-        rule.note(notes::on_cel(
-            unit,
-            &rule.parse(unit)?,
-            &rule.rule.chunk().options,
-        ));
-        alternatives.push(rule.spell(unit, |plain| cel::spell(plain, rule.record, &rule.budget))?);
+        let source = rule.parse(unit)?;
+        rule.note(notes::on_cel(unit, &source, &rule.rule.chunk().options));
+        let in_cel = |plain: &Expr| cel::spell(plain, rule.record, &rule.budget);
+        alternatives.push(rule.spell(unit, &source, in_cel)?);
     }
     let code = cel::or(alternatives);
     rule.budget.spend(code.text.len())?;

@@ -167,9 +167,14 @@ impl KindRule<'_> {
         unit.parse(&self.rule.chunk().options)
     }
 
-    /// Hands `spell` the plain form of one of the rule's conditions, and ties its refusal to the text.
-    fn spell<T>(&self, unit: &Unit, spell: impl FnOnce(&Expr) -> Result<T>) -> Result<T> {
-        let plain = plain::rewrite(&self.parse(unit)?, unit.dialect, &self.budget);
+    /// Hands `spell` the plain form of `source`, the tree of `unit`, and ties its refusal to the text.
+    fn spell<T>(
+        &self,
+        unit: &Unit,
+        source: &Expr,
+        spell: impl FnOnce(&Expr) -> Result<T>,
+    ) -> Result<T> {
+        let plain = plain::rewrite(source, unit.dialect, &self.budget);
         plain
             .and_then(|plain| spell(&plain))
             .map_err(|error| unit.locate(error))

@@ -1,7 +1,7 @@
 //! Reads what must hold.
 
 use super::values::{exact, spelt_number};
-use super::{Condition, Loop, Reader, Test, TestKind, Unary, Value, ValueKind};
+use super::{Condition, Loop, Reader, TestKind, Unary, Value, ValueKind, test};
 use crate::error::Result;
 use crate::syntax::ast::{Comparison, Expr, Literal, Member, Span};
 use crate::syntax::functions::Function;
@@ -13,10 +13,6 @@ use crate::tools::export::logic::Logic;
 use crate::tools::export::operand::is_label_or_annotation;
 use crate::tools::export::plain;
 use crate::tools::export::refusal::refuse;
-
-fn test(kind: TestKind, span: Span) -> Condition {
-    Logic::Test(Test { kind, span })
-}
 
 impl Reader<'_> {
     pub(in crate::tools::export) fn condition(self, expr: &Expr) -> Result<Condition> {

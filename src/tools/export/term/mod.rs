@@ -24,6 +24,10 @@ pub(super) struct Test {
     pub(super) span: Span,
 }
 
+fn test(kind: TestKind, span: Span) -> Condition {
+    Logic::Test(Test { kind, span })
+}
+
 /// Each is false on a missing value, unless it says otherwise.
 pub(super) enum TestKind {
     /// Null does.

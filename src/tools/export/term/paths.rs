@@ -1,11 +1,10 @@
 //! Reads paths, a step at a time.
 
-use super::{Field, Key, Reader, Test, TestKind, Value, ValueKind};
+use super::{Field, Key, Reader, TestKind, Value, ValueKind, test};
 use crate::compiler::mapped_rest;
 use crate::error::Result;
 use crate::syntax::ast::{Head, Literal, Path, Span, Step, StepKind};
 use crate::syntax::modifiers::Modifier;
-use crate::tools::export::logic::Logic;
 use crate::tools::export::plain::expects_objects;
 use crate::tools::export::refusal::refuse;
 
@@ -69,10 +68,7 @@ impl Reader<'_> {
         };
         let mut if_absent = Value::new(ValueKind::List(Vec::new()), span);
         if keys > 1 {
-            let has_parent = Logic::Test(Test {
-                kind: TestKind::IsSet(after(keys - 1)?),
-                span,
-            });
+            let has_parent = test(TestKind::IsSet(after(keys - 1)?), span);
             let nothing = Value::new(ValueKind::Literal(Literal::Null), span);
             if_absent = Value::new(ValueKind::If(has_parent, if_absent, nothing), span);
         }

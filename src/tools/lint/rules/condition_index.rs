@@ -31,10 +31,10 @@ fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
         Derivation::Filtered | Derivation::Multipath | Derivation::Computed => false,
     };
     // Argo has no other way, and where a kind has one type of condition there is no order.
-    let samples = facts.cx.setting.record.map(Samples::of);
+    let record = facts.cx.setting.record;
     let is_the_only_one = facts.dialect() == Dialect::Argo
         && applied.key() == Some("0")
-        && samples.is_some_and(Samples::has_one_condition_type);
+        && record.is_some_and(|record| Samples::of(record).has_one_condition_type());
     if !depends_on_order || is_the_only_one {
         return None;
     }

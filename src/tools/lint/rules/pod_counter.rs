@@ -31,6 +31,10 @@ fn check(all: &AllConditions<'_>) -> Vec<Blamed> {
 }
 
 pub(super) fn is_cause(facts: &Facts<'_>) -> bool {
+    // Any other test of a counter in Argo goes wrong for a reason of its own, such as a missing field.
+    if facts.dialect() == Dialect::Argo {
+        return counts_towards_outcome(facts);
+    }
     let is_counter = |test: &LiteralTest<'_>| {
         test.subject.types != Types::BOOLEAN
             && test
@@ -38,10 +42,6 @@ pub(super) fn is_cause(facts: &Facts<'_>) -> bool {
                 .key()
                 .is_some_and(|key| COUNTERS.contains(&key))
     };
-    // Any other test of a counter in Argo goes wrong for a reason of its own, such as a missing field.
-    if facts.dialect() == Dialect::Argo {
-        return counts_towards_outcome(facts);
-    }
     !facts.tests.is_empty() && facts.tests.iter().all(is_counter)
 }
 
