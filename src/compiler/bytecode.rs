@@ -9,6 +9,7 @@ use super::unit::Unit;
 use crate::document::json::Key;
 use crate::options::Options;
 use crate::syntax::ast::{Arithmetic, Comparison, Span};
+use crate::syntax::dialect::ReasonSource;
 use crate::syntax::functions::Function;
 use crate::syntax::literals::{Check, Pattern, Regex};
 use crate::syntax::modifiers::Modifier;
@@ -215,6 +216,8 @@ pub(crate) struct Search {
     pub(crate) alternatives: Vec<Alternative>,
     /// Holds how far the array has been read.
     pub(crate) cursor_slot: usize,
+    /// If set, `keys` ends in this source's two, so that a match needn't be read again for them.
+    pub(crate) noted: Option<ReasonSource>,
 }
 
 impl Search {

@@ -76,7 +76,8 @@ fn build(units: Vec<(Unit, &Expr)>, options: &Options, mut errors: Errors) -> Re
     let mut chunk = Chunk::new(options.clone());
     passes::simplify(&mut plans, options.passes);
     chunk.demand = Demand::of(&plans);
-    passes::share_work(&mut plans, options.passes, &mut chunk);
+    let reason_source = units.iter().find_map(|(unit, _)| unit.reason_source());
+    passes::share_work(&mut plans, options.passes, reason_source, &mut chunk);
     for (plan, (unit, _)) in plans.into_iter().zip(units) {
         emit::entry(&mut chunk, plan, unit);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::error::{Error, Errors, Result};
 use crate::options::{Dialect, Options};
 use crate::part::Part;
-use crate::syntax::{self, ast::Expr};
+use crate::syntax::{self, ast::Expr, dialect::ReasonSource};
 
 /// What an expression's result is wanted for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,11 @@ impl Unit {
             part: Some(part),
             ..Self::new(text, dialect, purpose)
         }
+    }
+
+    /// Where a verdict finds its texts, if this is a rule's condition.
+    pub(super) fn reason_source(&self) -> Option<ReasonSource> {
+        matches!(self.part?, Part::Success | Part::Failure).then(|| self.dialect.reason_source())
     }
 
     pub(crate) fn parse(&self, options: &Options) -> Result<Expr> {

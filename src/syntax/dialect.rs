@@ -1,6 +1,7 @@
 //! What a condition means in each dialect. The compiler, the VM and the rules ask these questions,
 //! and never which dialect they have.
 
+use crate::document::json::Key;
 use crate::options::Dialect;
 use crate::part::Part;
 
@@ -22,6 +23,17 @@ pub(crate) enum ReasonSource {
     WitnessThenStatus,
     /// The witness's alone, with keys in any case, as Katib decodes it with Go.
     WitnessInAnyCase,
+}
+
+impl ReasonSource {
+    /// `reason` and `message`.
+    pub(crate) fn keys(self) -> [Key; 2] {
+        let names = ["reason", "message"];
+        match self {
+            Self::WitnessThenStatus => names.map(Key::new),
+            Self::WitnessInAnyCase => names.map(Key::ignoring_case),
+        }
+    }
 }
 
 impl Dialect {

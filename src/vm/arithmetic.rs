@@ -9,6 +9,7 @@ use crate::syntax::ast::Arithmetic;
 use crate::syntax::types::Types;
 
 impl Vm<'_, '_> {
+    #[inline(never)]
     pub(super) fn arithmetic(
         &mut self,
         left: StackValue,

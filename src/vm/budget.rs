@@ -51,6 +51,7 @@ impl Budget {
             .ok_or_else(|| spent("builds too much text", "built_per_byte"))
     }
 
+    #[inline]
     pub(super) fn build(&self, len: usize) -> Result<()> {
         self.bytes.set(self.room_for(len)?);
         self.work(len)

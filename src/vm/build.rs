@@ -20,6 +20,7 @@ impl Vm<'_, '_> {
         })
     }
 
+    #[inline(always)]
     fn append(&mut self, bytes: &[u8]) -> Result<()> {
         self.budget.build(bytes.len())?;
         self.built.extend_from_slice(bytes);
@@ -50,17 +51,19 @@ impl Vm<'_, '_> {
     }
 
     /// The bytes that a text takes in its buffer.
-    #[inline]
+    #[inline(always)]
     pub(super) fn range(&mut self, text: JsonRef) -> Result<Range<usize>> {
         Ok(text.start()..self.end_of(text)?)
     }
 
     /// Replaces the top `len` values of the stack with an array of them.
+    #[inline(never)]
     pub(super) fn make_array(&mut self, len: usize) -> Result<StackValue> {
         self.make_container(len, None).map(StackValue::Json)
     }
 
     /// The same for a multipath, which is an object if it has `keys`, and may have found nothing.
+    #[inline(never)]
     pub(super) fn make_multipath(
         &mut self,
         len: usize,
@@ -87,9 +90,11 @@ impl Vm<'_, '_> {
         let bottom = self.stack.len() - len;
         // Computed scalars are written out first, or they would land inside the container.
         for index in bottom..self.stack.len() {
-            self.stack[index] = self
-                .text(self.stack[index])?
-                .map_or(StackValue::Missing, StackValue::Json);
+            let value = self.stack[index];
+            if !matches!(value, StackValue::Json(_)) {
+                let text = self.text(value)?;
+                self.stack[index] = text.map_or(StackValue::Missing, StackValue::Json);
+            }
         }
         let start = self.built.len();
         self.append(if keys.is_some() { b"{" } else { b"[" })?;

@@ -5,30 +5,41 @@ use super::{StackValue, Vm};
 use crate::document::json::Number;
 use crate::error::Result;
 use crate::syntax::ast::Comparison;
-use crate::syntax::literals::{Check, Operand, Pattern, Tilde};
+use crate::syntax::literals::{Check, Pattern, Tilde};
 
 impl Vm<'_, '_> {
     #[inline(always)]
     pub(super) fn check(&self, value: StackValue, check: &Check) -> Result<bool> {
-        if let Check::Is(operand) | Check::Table(Comparison::Equal, operand) = check
-            && let Some(is_equal) = self.equals_raw(value, operand)
-        {
-            return Ok(is_equal);
+        match self.check_raw(value, check) {
+            Some(passes) => Ok(passes),
+            None => self.check_decoded(value, check),
         }
-        self.check_decoded(value, check)
     }
 
+    /// The usual tests of a short string or number, on its text. They are too brief to charge for.
     #[inline(always)]
-    fn equals_raw(&self, value: StackValue, operand: &Operand) -> Option<bool> {
+    fn check_raw(&self, value: StackValue, mut check: &Check) -> Option<bool> {
         let StackValue::Json(text) = value else {
             return None;
         };
-        operand
-            .written
-            .as_ref()?
-            .equals(self.buffer(text).get(text.start()..)?)
+        let json = self.buffer(text).get(text.start()..)?;
+        // Only scalars get an answer here.
+        if let Check::OnScalar(inner) = check {
+            check = inner;
+        }
+        match (check, json.first()?) {
+            (Check::Is(operand) | Check::Table(Comparison::Equal, operand), b'"') => {
+                operand.written.as_ref()?.equals(json)
+            }
+            (Check::Table(comparison, operand), b'0'..=b'9') => {
+                let (number, _) = Number::short_decimal(json)?;
+                Some(comparison.accepts(number.partial_cmp(&operand.number)?))
+            }
+            _ => None,
+        }
     }
 
+    #[inline(never)]
     fn check_decoded(&self, value: StackValue, check: &Check) -> Result<bool> {
         // An index set is written as a string, and a test sees what an array of it would hold.
         let view = || match self.decode(value)? {

@@ -17,6 +17,7 @@ use crate::syntax::types::Types;
 type SortedMembers<'v> = Vec<(Cow<'v, [u8]>, &'v [u8])>;
 
 impl Vm<'_, '_> {
+    #[inline(never)]
     pub(super) fn compare(
         &self,
         left: StackValue,

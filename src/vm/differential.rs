@@ -47,6 +47,69 @@ fn the_vm_agrees_with_the_model_with_each_pass_on_and_off() {
     );
 }
 
+/// A `status` whose conditions have their members in any order, case and number.
+fn conditions() -> impl Strategy<Value = String> {
+    let member = prop::sample::select(vec![
+        r#""type":"Failed""#,
+        r#""type":"Complete""#,
+        r#""status":"True""#,
+        r#""status":"True""#,
+        r#""reason":"A""#,
+        r#""reason":7"#,
+        r#""Reason":"B""#,
+        r#""re\u0061son":"C""#,
+        r#""message":"a\nb""#,
+        r#""MESSAGE" : "c""#,
+        r#""inner":{"reason":"D"}"#,
+    ]);
+    let entry =
+        prop::collection::vec(member, 0..8).prop_map(|all| format!("{{{}}}", all.join(",")));
+    prop::collection::vec(entry, 0..4).prop_map(|entries| {
+        let entries = entries.join(",");
+        format!(r#"{{"status":{{"conditions":[{entries}],"message":"outer"}}}}"#)
+    })
+}
+
+#[test]
+fn a_search_notes_the_reason_and_message_that_a_second_look_would_find() {
+    use crate::{Dialect, Document, Rule};
+
+    let rules = [
+        (Dialect::Jobcond, r#"condition("TYPE")"#),
+        (
+            Dialect::Gjson,
+            r#"status.conditions.#(type=="TYPE")#|#(status=="True")#"#,
+        ),
+        (
+            Dialect::Gjson,
+            r#"status.conditions.#(type=="TYPE")#|#(reason=="A")#"#,
+        ),
+    ];
+    let pairs = rules.map(|(dialect, text)| {
+        [true, false].map(|search| {
+            let mut options = Options::new().dialect(dialect);
+            options.passes.search = search;
+            let builder = Rule::builder().options(options);
+            let builder = builder.success(&text.replace("TYPE", "Complete"));
+            builder
+                .failure(&text.replace("TYPE", "Failed"))
+                .build()
+                .unwrap()
+        })
+    });
+    assert!(
+        pairs
+            .iter()
+            .all(|[rule, _]| rule.chunk().searches[0].noted.is_some())
+    );
+    proptest!(seeded(1000), |(json in conditions())| {
+        let document = Document::parse(json.as_bytes()).unwrap();
+        for [searching, plain] in &pairs {
+            prop_assert_eq!(searching.verdict(&document), plain.verdict(&document));
+        }
+    });
+}
+
 #[test]
 fn formatting_keeps_the_meaning_and_is_stable() {
     let format = |text: &str| crate::syntax::format(text, &Options::new()).expect(text);

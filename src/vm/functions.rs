@@ -35,6 +35,7 @@ fn preferred_order(function: Function) -> Ordering {
 
 impl Vm<'_, '_> {
     /// Takes the function's arguments off the stack.
+    #[inline(never)]
     pub(super) fn call(&mut self, function: Function) -> Result<StackValue> {
         match function {
             Function::Age => {
@@ -192,6 +193,7 @@ impl Vm<'_, '_> {
         result.map_or(Ok(StackValue::Missing), |result| self.number_value(result))
     }
 
+    #[inline(never)]
     pub(super) fn prefer(&mut self, function: Function) -> Result<()> {
         let key = self.pop();
         let item = self.pop();
@@ -267,6 +269,7 @@ impl Vm<'_, '_> {
         Ok(StackValue::from_bool(has_it))
     }
 
+    #[inline(never)]
     pub(super) fn matches(&self, text: StackValue, regex: &Regex) -> Result<bool> {
         let Some(text) = self.text_argument(Function::Matches, text)? else {
             return Ok(false);

@@ -153,6 +153,7 @@ impl Vm<'_, '_> {
     }
 
     /// The value that is written next after the start of `last`, unless that is outside the loop's root.
+    #[inline(never)]
     fn next_descendant(&self, last: JsonRef, depth: &mut usize) -> Result<Option<usize>> {
         let json = self.buffer(last);
         let mut at = if self.json_type(last).is_container() {
@@ -183,6 +184,7 @@ impl Vm<'_, '_> {
         Ok(next)
     }
 
+    #[inline(never)]
     pub(super) fn key_is_like(&self, pattern: &Pattern) -> Result<bool> {
         let Some(Cursor::Items { container, key, .. }) =
             self.loops.last().map(|innermost| innermost.cursor)

@@ -23,17 +23,22 @@ mod truth;
 mod value;
 
 use std::borrow::Cow;
+use std::hint::cold_path;
 
 use smallvec::SmallVec;
 
 use crate::compiler::Chunk;
 use crate::document::index_set::IndexSet;
-use crate::document::json::{self, Document, JsonType, Key, Landmarks, Scanner, Until, string};
+use crate::document::json::{self, Document, JsonType, Key, Landmarks, Scanner, string};
 use crate::error::Result;
 use budget::Budget;
 use loops::Loop;
+use search::NotedTexts;
 pub(crate) use value::StackValue;
 use value::{Buffer, JsonRef};
+
+/// As many as the usual rules have. Setting up more would show in their time.
+const FEW_SLOTS: usize = 8;
 
 /// The state of one evaluation. A chunk's entries may be run in turn, and share what they looked up.
 pub(crate) struct Vm<'c, 'd> {
@@ -46,22 +51,23 @@ pub(crate) struct Vm<'c, 'd> {
     current: StackValue,
     stack: SmallVec<[StackValue; 16]>,
     loops: SmallVec<[Loop; 4]>,
-    slots: SmallVec<[Option<StackValue>; 16]>,
+    slots: &'c mut [Option<StackValue>],
     /// The JSON that the evaluation has built.
     built: Vec<u8>,
     index_sets: Vec<IndexSet>,
+    noted: Option<NotedTexts>,
     budget: Budget,
     /// The clock's reading, in nanoseconds.
     now: Option<i128>,
 }
 
-impl<'c, 'd> Vm<'c, 'd> {
+impl<'d> Vm<'_, 'd> {
     /// Runs `evaluate` on a fresh VM. The VM is large, and this way it is never moved.
     #[inline(always)]
     pub(crate) fn with<T>(
-        chunk: &'c Chunk,
+        chunk: &Chunk,
         document: &Document<'d>,
-        evaluate: impl FnOnce(&mut Self) -> Result<T>,
+        evaluate: impl FnOnce(&mut Vm<'_, 'd>) -> Result<T>,
     ) -> Result<T> {
         json::check_size(document.json.len(), &chunk.options.limits)?;
         let span = json::trimmed(document.json);
@@ -70,7 +76,15 @@ impl<'c, 'd> Vm<'c, 'd> {
         } else {
             StackValue::Json(JsonRef::new(Buffer::Document, span))
         };
-        let mut vm = Self {
+        let (mut few_slots, mut many_slots);
+        let slots: &mut [_] = if chunk.slots <= FEW_SLOTS {
+            few_slots = [None; FEW_SLOTS];
+            &mut few_slots
+        } else {
+            many_slots = SmallVec::<[_; 4 * FEW_SLOTS]>::from_elem(None, chunk.slots);
+            &mut many_slots
+        };
+        let mut vm = Vm {
             chunk,
             document: *document,
             scanner: Scanner::new(),
@@ -79,15 +93,13 @@ impl<'c, 'd> Vm<'c, 'd> {
             current: root,
             stack: SmallVec::new(),
             loops: SmallVec::new(),
-            slots: SmallVec::from_buf([None; 16]),
+            slots,
             built: Vec::new(),
             index_sets: Vec::new(),
+            noted: None,
             budget: Budget::new(document.json.len(), &chunk.options.limits),
             now: None,
         };
-        if chunk.slots > vm.slots.len() {
-            vm.slots.resize(chunk.slots, None);
-        }
         evaluate(&mut vm)
     }
 
@@ -102,7 +114,18 @@ impl<'c, 'd> Vm<'c, 'd> {
     }
 
     /// The value's JSON, borrowed if it is part of the document.
+    #[inline(always)]
     pub(crate) fn json(&mut self, value: StackValue) -> Result<Option<Cow<'d, str>>> {
+        match value {
+            StackValue::Json(text) if text.buffer() == Buffer::Document => {
+                let json = &self.document.json[self.range(text)?];
+                Ok(Some(string::as_str(json)))
+            }
+            _ => self.computed_json(value),
+        }
+    }
+
+    fn computed_json(&mut self, value: StackValue) -> Result<Option<Cow<'d, str>>> {
         match value {
             StackValue::True => return Ok(Some(Cow::Borrowed("true"))),
             StackValue::False => return Ok(Some(Cow::Borrowed("false"))),
@@ -112,26 +135,24 @@ impl<'c, 'd> Vm<'c, 'd> {
             return Ok(None);
         };
         let range = self.range(text)?;
-        Ok(Some(string::into_str(match text.buffer() {
-            Buffer::Document => Cow::Borrowed(&self.document.json[range]),
-            _ => Cow::Owned(self.buffer(text)[range].trim_ascii_end().to_vec()),
-        })))
+        let json = self.buffer(text)[range].trim_ascii_end().to_vec();
+        Ok(Some(string::into_str(json.into())))
     }
 
     /// The content of a string, borrowed if it is part of the document and has no escapes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn string(&self, value: StackValue) -> Option<Cow<'d, str>> {
         let text = self.of_type(value, JsonType::String)?;
-        let content = if text.buffer() == Buffer::Document {
-            self.scanner.string(self.document.json, text.start())
-        } else {
-            Cow::Owned(
-                self.scanner
-                    .string(self.buffer(text), text.start())
-                    .into_owned(),
-            )
-        };
+        if text.buffer() != Buffer::Document {
+            return Some(self.computed_string(text).into());
+        }
+        let content = self.scanner.string(self.document.json, text.start());
         Some(string::into_str(content))
+    }
+
+    #[inline(never)]
+    fn computed_string(&self, text: JsonRef) -> String {
+        string::into_str(self.scanner.string(self.buffer(text), text.start())).into_owned()
     }
 
     pub(crate) fn is_null_or_missing(&self, value: StackValue) -> bool {
@@ -156,7 +177,7 @@ impl<'c, 'd> Vm<'c, 'd> {
         };
         let scanner = self.scanner;
         let found = self.scan(text, |json, landmarks| {
-            scanner.find_members(json, text.start(), keys, Until::AllFound, landmarks)
+            scanner.find_members(json, text.start(), keys, landmarks)
         });
         found.starts.map(|start| text.member_at(start))
     }
@@ -166,8 +187,14 @@ impl<'c, 'd> Vm<'c, 'd> {
     fn buffer(&self, text: JsonRef) -> &[u8] {
         match text.buffer() {
             Buffer::Document => self.document.json,
-            Buffer::Constants => self.chunk.json.as_bytes(),
-            Buffer::Built => &self.built,
+            Buffer::Constants => {
+                cold_path();
+                self.chunk.json.as_bytes()
+            }
+            Buffer::Built => {
+                cold_path();
+                &self.built
+            }
         }
     }
 
@@ -176,17 +203,20 @@ impl<'c, 'd> Vm<'c, 'd> {
     fn scan<T>(&mut self, text: JsonRef, scanner: impl FnOnce(&[u8], &mut Landmarks) -> T) -> T {
         let (json, landmarks) = match text.buffer() {
             Buffer::Document => (self.document.json, &mut self.document.landmarks),
-            _ => (self.buffer(text), &mut Landmarks::default()),
+            _ => {
+                cold_path();
+                (self.buffer(text), &mut Landmarks::default())
+            }
         };
         scanner(json, landmarks)
     }
 
-    #[inline]
+    #[inline(always)]
     fn json_type(&self, text: JsonRef) -> JsonType {
         JsonType::at(self.buffer(text), text.start())
     }
 
-    #[inline]
+    #[inline(always)]
     fn of_type(&self, value: StackValue, kind: JsonType) -> Option<JsonRef> {
         match value {
             StackValue::Json(text) if self.json_type(text) == kind => Some(text),
@@ -194,12 +224,15 @@ impl<'c, 'd> Vm<'c, 'd> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn container(&self, value: StackValue) -> Option<(JsonRef, JsonType)> {
         let StackValue::Json(text) = value else {
             return None;
         };
-        let kind = self.json_type(text);
-        kind.is_container().then_some((text, kind))
+        match self.buffer(text).get(text.start())? {
+            b'{' => Some((text, JsonType::Object)),
+            b'[' => Some((text, JsonType::Array)),
+            _ => None,
+        }
     }
 }

@@ -4,18 +4,18 @@ use super::budget::INSTRUCTION;
 use super::value::{Buffer, Decoded, JsonRef};
 use super::{StackValue, Vm};
 use crate::compiler::bytecode::FieldKey;
-use crate::document::json::{JsonType, Key, Until, next_item, skip_space};
+use crate::document::json::{JsonType, Key, Scanner, next_item, skip_space};
 use crate::error::Result;
 
 impl Vm<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn load(&mut self, path: u32) -> Result<StackValue> {
         let path = &self.chunk.shared_paths[path as usize];
         if let Some(known) = self.slots[path.slot] {
             return Ok(known);
         }
         let parent = match path.parent {
-            Some(parent) => self.load(parent)?,
+            Some(parent) => self.load_parent(parent)?,
             None => self.root,
         };
         let value = self.field(parent, &path.field)?;
@@ -23,7 +23,13 @@ impl Vm<'_, '_> {
         Ok(value)
     }
 
-    #[inline]
+    /// Keeps the recursion out of [`Self::load`], so that it can be inlined.
+    #[inline(never)]
+    fn load_parent(&mut self, path: u32) -> Result<StackValue> {
+        self.load(path)
+    }
+
+    #[inline(always)]
     pub(super) fn field(&mut self, container: StackValue, field: &FieldKey) -> Result<StackValue> {
         match (self.container(container), field.index) {
             (Some((object, JsonType::Object)), _) => self.member(object, &field.key),
@@ -33,21 +39,24 @@ impl Vm<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn member(&mut self, object: JsonRef, key: &Key) -> Result<StackValue> {
+        let Some(start) = Scanner::first_member(self.buffer(object), object.start(), key) else {
+            return self.find_member(object, key);
+        };
+        self.budget.work(start - object.start())?;
+        Ok(StackValue::Json(object.at(start)))
+    }
+
+    #[inline(never)]
+    fn find_member(&mut self, object: JsonRef, key: &Key) -> Result<StackValue> {
         let scanner = self.scanner;
         let open = object.start();
         let either_end = self.document.unique_keys && object.buffer() == Buffer::Document;
         let (start, read) = self.scan(object, |json, landmarks| match object.end() {
             Some(end) if either_end => scanner.find_unique_member(json, open..end, key, landmarks),
             _ => {
-                let found = scanner.find_members(
-                    json,
-                    open,
-                    std::array::from_ref(key),
-                    Until::AllFound,
-                    landmarks,
-                );
+                let found = scanner.find_members(json, open, std::array::from_ref(key), landmarks);
                 (Some(found.starts[0]), found.read)
             }
         });
@@ -55,6 +64,7 @@ impl Vm<'_, '_> {
         Ok(object.member_at(start.unwrap_or(0)))
     }
 
+    #[inline(never)]
     fn element(&mut self, array: JsonRef, index: usize) -> Result<StackValue> {
         let mut item = self.first_item(array)?;
         for _ in 0..index {
@@ -72,7 +82,7 @@ impl Vm<'_, '_> {
     }
 
     /// Where the item after the offset `after` starts. The white space on the way is charged.
-    #[inline]
+    #[inline(always)]
     pub(super) fn item_after(&self, container: JsonRef, after: usize) -> Result<Option<usize>> {
         let json = self.buffer(container);
         let item = next_item(json, after);
@@ -82,19 +92,22 @@ impl Vm<'_, '_> {
     }
 
     /// The offset past a value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_of(&mut self, text: JsonRef) -> Result<usize> {
         if let Some(end) = text.end() {
             return Ok(end);
         }
         let scanner = self.scanner;
-        let (end, read) = self.scan(text, |json, landmarks| {
-            scanner.skip_value(json, text.start(), landmarks)
-        });
+        let (end, read) = self.scan(
+            text,
+            #[inline(always)]
+            |json, landmarks| scanner.skip_value(json, text.start(), landmarks),
+        );
         self.budget.work(read)?;
         Ok(end)
     }
 
+    #[inline(never)]
     pub(super) fn length(&self, array: StackValue) -> Result<StackValue> {
         if self.container(array).is_none() {
             return Ok(StackValue::Stopped);

@@ -98,6 +98,7 @@ impl Program {
     }
 }
 
+#[inline(always)]
 pub(crate) fn result<'d>(vm: &mut Vm<'_, 'd>) -> Result<Value<'d>> {
     let value = vm.run(0)?;
     vm.json(value).map(|json| Value { json })

@@ -8,12 +8,44 @@ use crate::error::Result;
 
 impl Vm<'_, '_> {
     /// Runs one of the chunk's entries. An error points into that entry's text.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run(&mut self, entry: usize) -> Result<StackValue> {
         let entry = &self.chunk.entries[entry];
         let mut next = entry.start;
-        self.execute(&mut next)
+        self.execute_entry(&mut next)
             .map_err(|error| entry.unit.locate(error.at(self.chunk.spans[next - 1])))
+    }
+
+    /// The commonest entries are a few instructions that each take the value of the last. They need
+    /// neither the stack nor the dispatch loop, which would cost as much as they do.
+    #[inline(always)]
+    fn execute_entry(&mut self, next: &mut usize) -> Result<StackValue> {
+        let chunk = self.chunk;
+        match chunk.code[*next..] {
+            [Op::Load(path), Op::Return, ..] => {
+                *next += 1;
+                self.load(path)
+            }
+            [
+                Op::Load(path),
+                Op::Search {
+                    alternative,
+                    search,
+                },
+                Op::Judge(rule),
+                Op::Return,
+                ..,
+            ] => {
+                *next += 1;
+                let array = self.load(path)?;
+                *next += 1;
+                let search = &chunk.searches[search as usize];
+                let found = self.search(array, search, usize::from(alternative))?;
+                *next += 1;
+                self.truth_of(found, rule)
+            }
+            _ => self.execute(next),
+        }
     }
 
     #[inline]
@@ -26,15 +58,36 @@ impl Vm<'_, '_> {
         self.stack.last().copied().unwrap_or(StackValue::Missing)
     }
 
-    /// Arms that give a value push it. The others `continue`.
+    /// Runs the `Key` instructions that come next, if any, without the stack.
+    #[inline(always)]
+    fn follow_keys(&mut self, mut value: StackValue, next: &mut usize) -> Result<StackValue> {
+        let chunk = self.chunk;
+        while let Op::Key(field) = chunk.code[*next] {
+            *next += 1;
+            value = self.field(value, &chunk.fields[field as usize])?;
+        }
+        Ok(value)
+    }
+
+    #[inline(never)]
     fn execute(&mut self, next: &mut usize) -> Result<StackValue> {
+        // A copy can stay in a register.
+        let mut copy = *next;
+        let result = self.dispatch(&mut copy);
+        *next = copy;
+        result
+    }
+
+    /// Arms that give a value push it. The others `continue`.
+    #[inline(always)]
+    fn dispatch(&mut self, next: &mut usize) -> Result<StackValue> {
         let chunk = self.chunk;
         loop {
             let op = chunk.code[*next];
             *next += 1;
             let value = match op {
                 Op::Push(constant) => chunk.constants[constant as usize].into(),
-                Op::Current => self.current,
+                Op::Current => self.follow_keys(self.current, next)?,
                 Op::Root => self.root,
                 Op::Lines if self.root_is_lines => self.root,
                 Op::Lines => {

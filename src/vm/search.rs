@@ -1,13 +1,43 @@
 //! Finds first matches for several queries in one pass over an array.
 
+use std::ops::ControlFlow;
+
 use super::budget::INSTRUCTION;
-use super::value::JsonRef;
+use super::value::{Buffer, JsonRef};
 use super::{StackValue, Vm};
 use crate::compiler::bytecode::{Alternative, Search};
-use crate::document::json::{JsonType, Key, Until};
+use crate::document::json::{Element, JsonType, Key};
 use crate::error::Result;
+use crate::syntax::dialect::ReasonSource;
+
+/// Where a search saw the reason and message of its latest match; 0 for one that is absent.
+#[derive(Clone, Copy)]
+pub(super) struct NotedTexts {
+    object: StackValue,
+    source: ReasonSource,
+    starts: [usize; 2],
+}
 
 impl Vm<'_, '_> {
+    /// As [`Self::members`], for `keys` that are those of `source`.
+    #[inline(always)]
+    pub(crate) fn reason_and_message(
+        &mut self,
+        object: StackValue,
+        source: ReasonSource,
+        keys: &[Key; 2],
+    ) -> [StackValue; 2] {
+        match (self.noted, object) {
+            (Some(noted), StackValue::Json(text))
+                if noted.object == object && noted.source == source =>
+            {
+                noted.starts.map(|start| text.member_at(start))
+            }
+            _ => self.members(object, keys),
+        }
+    }
+
+    #[inline(never)]
     pub(super) fn search(
         &mut self,
         array: StackValue,
@@ -15,6 +45,9 @@ impl Vm<'_, '_> {
         wanted: usize,
     ) -> Result<StackValue> {
         let wanted = &search.alternatives[wanted];
+        if let Some(known) = self.slots[wanted.slot] {
+            return Ok(known);
+        }
         let array = match self.container(array) {
             Some((array, JsonType::Array)) => array,
             Some(_) if !wanted.stops_at_object => return Ok(StackValue::Missing),
@@ -39,7 +72,7 @@ impl Vm<'_, '_> {
     }
 
     /// Reads on from where the search last stopped, until the slot `wanted` has its match.
-    #[inline(never)]
+    #[inline(always)]
     fn read_on<const N: usize>(
         &mut self,
         array: JsonRef,
@@ -47,46 +80,78 @@ impl Vm<'_, '_> {
         keys: &[Key; N],
         wanted: usize,
     ) -> Result<()> {
-        let mut after = match self.slots[search.cursor_slot] {
-            Some(StackValue::Int(after)) => after as usize,
+        // A search starts from the root, by keys alone.
+        debug_assert_eq!(array.buffer(), Buffer::Document);
+        let json = self.document.json;
+        let mut cursor = match self.slots[search.cursor_slot] {
+            Some(StackValue::Int(cursor)) => cursor as usize,
             _ => array.start() + 1,
         };
-        while self.slots[wanted].is_none() {
-            let Some(start) = self.item_after(array, after)? else {
-                break;
-            };
-            let element = array.at(start);
-            let scanner = self.scanner;
-            let kind = self.json_type(element);
-            let (fields, end) = match kind {
-                JsonType::Object => {
-                    let found = self.scan(array, |json, landmarks| {
-                        scanner.find_members(json, start, keys, Until::End, landmarks)
-                    });
-                    (found.starts, found.stop)
+        let mut paid_to = cursor;
+        let flow = self.scanner.visit_elements(
+            json,
+            cursor,
+            keys,
+            #[inline(always)]
+            |element| {
+                let read = element.reached - std::mem::replace(&mut paid_to, element.reached);
+                if let Err(error) = self.try_element(search, element, read) {
+                    return ControlFlow::Break(Err(error));
                 }
-                _ => ([0; N], self.end_of(element)?),
-            };
-            after = end;
-            self.budget
-                .work(end - start + INSTRUCTION * search.alternatives.len())?;
-            if !kind.is_container() {
-                continue;
+                match self.slots[wanted] {
+                    Some(_) => ControlFlow::Break(Ok(element.start)),
+                    None => ControlFlow::Continue(()),
+                }
+            },
+        );
+        cursor = match flow {
+            // The next search starts with this element again, as its end isn't known.
+            ControlFlow::Break(start) => start?,
+            ControlFlow::Continue(close) => {
+                self.budget.work(close - paid_to)?;
+                close
             }
-            for alternative in &search.alternatives {
-                if self.passes(alternative, array, &fields)? {
-                    self.slots[alternative.slot].get_or_insert(StackValue::Json(element));
+        };
+        self.slots[search.cursor_slot] = Some(StackValue::Int(cursor as i64));
+        Ok(())
+    }
+
+    /// Makes `element` the match of each alternative that it is the first to pass. Getting to it
+    /// took `read` bytes.
+    #[inline(always)]
+    fn try_element<const N: usize>(
+        &mut self,
+        search: &Search,
+        element: &Element<N>,
+        read: usize,
+    ) -> Result<()> {
+        self.budget
+            .work(read + INSTRUCTION * search.alternatives.len())?;
+        for alternative in &search.alternatives {
+            if self.passes(alternative, &element.members)? {
+                let found = StackValue::Json(JsonRef::in_document(element.start));
+                self.slots[alternative.slot].get_or_insert(found);
+                if let (Some(source), Some(&starts)) = (search.noted, element.members.last_chunk())
+                {
+                    self.noted = Some(NotedTexts {
+                        object: found,
+                        source,
+                        starts,
+                    });
                 }
             }
         }
-        self.slots[search.cursor_slot] = Some(StackValue::Int(after as i64));
         Ok(())
     }
 
     #[inline(always)]
-    fn passes(&self, alternative: &Alternative, array: JsonRef, fields: &[usize]) -> Result<bool> {
+    fn passes(&self, alternative: &Alternative, fields: &[usize]) -> Result<bool> {
         for (field, check) in &alternative.checks {
-            if !self.check(array.member_at(fields[*field]), check)? {
+            let value = match fields[*field] {
+                0 => StackValue::Missing,
+                start => StackValue::Json(JsonRef::in_document(start)),
+            };
+            if !self.check(value, check)? {
                 return Ok(false);
             }
         }

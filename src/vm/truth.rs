@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::syntax::types::Types;
 
 impl Vm<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn truth_of(&self, value: StackValue, rule: TruthRule) -> Result<StackValue> {
         if value.is_missing() {
             return Ok(StackValue::False);

@@ -91,6 +91,12 @@ impl JsonRef {
         Self(range.start as u64 | (buffer as u64) << Self::BUFFER_SHIFT | len << Self::LEN_SHIFT)
     }
 
+    /// The document's value at `start`.
+    #[inline(always)]
+    pub(super) fn in_document(start: usize) -> Self {
+        Self(u64::from(start as u32))
+    }
+
     #[inline]
     pub(super) fn start(self) -> usize {
         self.0 as u32 as usize

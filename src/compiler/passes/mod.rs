@@ -8,6 +8,7 @@ mod share;
 use super::bytecode::Chunk;
 use super::plan::Plan;
 use crate::options::Passes;
+use crate::syntax::dialect::ReasonSource;
 
 /// Removes work within each plan.
 pub(super) fn simplify(plans: &mut [Plan], passes: Passes) {
@@ -21,10 +22,18 @@ pub(super) fn simplify(plans: &mut [Plan], passes: Passes) {
     }
 }
 
-/// Removes work that is repeated, within a plan or between plans.
-pub(super) fn share_work(plans: &mut [Plan], passes: Passes, chunk: &mut Chunk) {
+/// Removes work that is repeated, within a plan or between plans. A rule has a `reason_source`.
+pub(super) fn share_work(
+    plans: &mut [Plan],
+    passes: Passes,
+    reason_source: Option<ReasonSource>,
+    chunk: &mut Chunk,
+) {
     if passes.search {
         search::run(plans, chunk);
+        if let Some(source) = reason_source {
+            search::note_texts(chunk, source);
+        }
     }
     if passes.share {
         share::run(plans, chunk);

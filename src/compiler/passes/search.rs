@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use crate::compiler::bytecode::{Alternative, Chunk, LoopSource, Search, as_index, intern};
 use crate::compiler::plan::{Each, Plan, PlanKind, PlanStep, PlanStepKind, Take};
 use crate::document::json::Key;
+use crate::syntax::dialect::ReasonSource;
 use crate::syntax::literals::Check;
 
 /// The newest search of each array, by the keys that lead to it.
@@ -15,6 +16,17 @@ pub(super) fn run(plans: &mut [Plan], chunk: &mut Chunk) {
     let mut searches = SearchesByPath::new();
     for plan in plans {
         plan.rewrite(&mut |node| rewrite(node, &mut searches, chunk));
+    }
+}
+
+/// Has each search that has room note where a match's reason and message are.
+pub(super) fn note_texts(chunk: &mut Chunk, source: ReasonSource) {
+    for search in &mut chunk.searches {
+        let keys = source.keys();
+        if search.keys.len() + keys.len() <= Search::MOST_KEYS {
+            search.keys.extend(keys);
+            search.noted = Some(source);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Vector scanners that read from the end of the text, where Kubernetes puts `status`.
 
 use super::blocks::{BackwardBlocks, Block, is_opener};
-use super::key::{Key, raw_key_before};
+use super::key::Key;
 use super::landmarks::Landmarks;
 use super::simd::{Backend, Kernel};
 use super::space::skip_space;
@@ -42,7 +42,7 @@ impl Kernel for FindMemberFromEnd<'_> {
             read += at - token;
             at = token;
             if json[token] == b':' {
-                if raw_key_before(&json[..token]).is_some_and(|raw| key.matches_raw(raw)) {
+                if key.is_before(json, token) {
                     return (Some(skip_space(json, token + 1)), read);
                 }
             } else if is_opener(json[token]) {

@@ -3,7 +3,7 @@
 //! Bit `n` of a mask stands for byte `base + n`. Bytes beyond either end of the text read as spaces.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{i8x64, u8x64};
 
 use super::simd::Backend;
 
@@ -17,7 +17,7 @@ pub(super) struct Block<B: Backend> {
     /// Wraps below zero for the padded first block of a backward scan.
     base: usize,
     pub(super) backslashes: u64,
-    /// Bytes that follow an unescaped backslash.
+    /// Bytes that follow an unescaped backslash, other than quotes and backslashes.
     pub(super) escaped: u64,
     /// Quotes that open or close a string.
     pub(super) quotes: u64,
@@ -26,8 +26,9 @@ pub(super) struct Block<B: Backend> {
 }
 
 impl<B: Backend> Block<B> {
+    /// Knows nothing of escapes or strings yet.
     #[inline(always)]
-    fn new(backend: B, bytes: &[u8; WIDTH], base: usize) -> Self {
+    pub(super) fn new(backend: B, bytes: &[u8; WIDTH], base: usize) -> Self {
         let bytes = u8x64::from_slice(backend.simd(), bytes);
         let mut block = Self {
             backend,
@@ -51,8 +52,9 @@ impl<B: Backend> Block<B> {
         // bit from the run's start, and the bit after a run of odd length.
         let candidates = self.backslashes & !carry;
         let runs = ((candidates << 1) | ODD).wrapping_sub(candidates) ^ ODD;
-        self.escaped = runs ^ (self.backslashes | carry);
-        self.quotes &= !self.escaped;
+        let escaped = runs ^ (self.backslashes | carry);
+        self.escaped = escaped & !(self.quotes | self.backslashes);
+        self.quotes &= !escaped;
         (runs & self.backslashes) >> 63
     }
 
@@ -73,6 +75,20 @@ impl<B: Backend> Block<B> {
     pub(super) fn less_than(&self, byte: u8) -> u64 {
         self.backend
             .opaque(self.bytes.simd_le(byte - 1).to_bitmask())
+    }
+
+    /// Where a byte is below 0x20 or above 0x7f.
+    #[inline(always)]
+    pub(super) fn control_or_non_ascii(&self) -> u64 {
+        let signed: i8x64<B::Simd> = self.bytes.bitcast();
+        self.backend.opaque(signed.simd_lt(0x20).to_bitmask())
+    }
+
+    /// Whether there is such a byte, which takes less than a mask of them.
+    #[inline(always)]
+    pub(super) fn has_control_or_non_ascii(&self) -> bool {
+        let (low, high) = self.bytes.bitcast::<i8x64<B::Simd>>().split();
+        low.min(high).simd_lt(0x20).any_true()
     }
 
     /// Where this bit of a byte is set.

@@ -104,14 +104,26 @@ pub(super) fn is_plainly_valid(
     landmarks: &mut Landmarks,
 ) -> bool {
     let value = trimmed(json);
-    JsonType::at(json, value.start).is_container()
-        && scanner.0.run(Validate {
-            json: &json[..value.end],
-            start: value.start,
-            most_depth,
-            landmarks,
-        })
-        && simdutf8::basic::from_utf8(json).is_ok()
+    plainly_valid_end(scanner, json, value.start, most_depth, landmarks) == Some(value.end)
+}
+
+/// The offset past the value at `start`, if the vector validator can tell that it is valid.
+pub(super) fn plainly_valid_end(
+    scanner: Scanner,
+    json: &[u8],
+    start: usize,
+    most_depth: usize,
+    landmarks: &mut Landmarks,
+) -> Option<usize> {
+    if !JsonType::at(json, start).is_container() {
+        return None;
+    }
+    scanner.0.run(Validate {
+        json,
+        start,
+        most_depth,
+        landmarks,
+    })
 }
 
 pub(super) fn check_slowly(json: &[u8], most_depth: usize) -> Result<()> {

@@ -1,10 +1,7 @@
 //! Vector scanners that read towards the end of the text.
 
-use super::blocks::{Block, ForwardBlocks, below_lowest, is_opener};
-use super::key::{Key, raw_key_before};
-use super::landmarks::Landmarks;
+use super::blocks::{Block, ForwardBlocks, below_lowest};
 use super::simd::{Backend, Engine, Kernel};
-use super::space::skip_space;
 
 /// Finds the offset just past the string that opens at `open`, and whether it holds an escape.
 pub(super) struct StringEnd<'a> {
@@ -17,9 +14,29 @@ impl Kernel for StringEnd<'_> {
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> Self::Output {
-        let mut blocks = ForwardBlocks::new(self.open + 1);
+        // Most strings are short and plain, and finding that out needs no registers to be saved.
+        let first = self.json.get(self.open + 1..).and_then(<[u8]>::first_chunk);
+        if let Some(bytes) = first {
+            let block = Block::new(backend, bytes, self.open + 1);
+            if block.quotes != 0 && block.backslashes & below_lowest(block.quotes) == 0 {
+                return (block.offset(block.quotes.trailing_zeros()) + 1, false);
+            }
+        }
+        backend.call(AnyStringEnd(self))
+    }
+}
+
+struct AnyStringEnd<'a>(StringEnd<'a>);
+
+impl Kernel for AnyStringEnd<'_> {
+    type Output = (usize, bool);
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) -> Self::Output {
+        let StringEnd { json, open } = self.0;
+        let mut blocks = ForwardBlocks::new(open + 1);
         let mut escapes = 0;
-        while let Some(block) = blocks.next(backend, self.json) {
+        while let Some(block) = blocks.next(backend, json) {
             escapes |= block.backslashes & below_lowest(block.quotes);
             if block.quotes != 0 {
                 return (
@@ -28,14 +45,27 @@ impl Kernel for StringEnd<'_> {
                 );
             }
         }
-        (self.json.len(), escapes != 0)
+        (json.len(), escapes != 0)
     }
 }
 
-/// Finds the offset just past the container that opens at `open`.
+/// Finds the offset just past a container, from a place directly inside it and outside strings.
 pub(super) struct ContainerEnd<'a> {
     pub(super) json: &'a [u8],
-    pub(super) open: usize,
+    pub(super) from: usize,
+    /// `{` or `[`.
+    pub(super) opener: u8,
+}
+
+impl<'a> ContainerEnd<'a> {
+    #[inline(always)]
+    pub(super) fn opened_at(json: &'a [u8], open: usize) -> Self {
+        Self {
+            json,
+            from: open + 1,
+            opener: json[open],
+        }
+    }
 }
 
 impl Kernel for ContainerEnd<'_> {
@@ -43,10 +73,8 @@ impl Kernel for ContainerEnd<'_> {
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> usize {
-        let Some(&opener) = self.json.get(self.open) else {
-            return self.json.len();
-        };
-        let mut blocks = ForwardBlocks::new(self.open + 1);
+        let opener = self.opener;
+        let mut blocks = ForwardBlocks::new(self.from);
         let mut depth = 1;
         while let Some(block) = blocks.next_unpadded(backend, self.json) {
             if let Some(end) = close_within(&block, opener, &mut depth) {
@@ -127,146 +155,4 @@ impl Kernel for Resume<'_> {
             }
         }
     }
-}
-
-/// When a walk over an object's members stops, short of its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Until {
-    /// It doesn't.
-    End,
-    /// At the last of the keys.
-    AllFound,
-    /// Also before the first nested container, which may be cheaper to pass from the other side.
-    AllFoundOrNested,
-}
-
-/// Finds where the values of `keys` start in the object that opens at `open`, in one pass over its
-/// colons. Of duplicate keys the first counts. `found` starts as zeros, which stay for absent keys.
-///
-/// Gives the offset where it stopped, and the number of bytes that it read.
-pub(super) struct FindMembers<'a, const N: usize> {
-    pub(super) json: &'a [u8],
-    pub(super) open: usize,
-    pub(super) keys: &'a [Key; N],
-    pub(super) found: &'a mut [usize; N],
-    pub(super) landmarks: &'a mut Landmarks,
-    pub(super) until: Until,
-}
-
-impl<const N: usize> Kernel for FindMembers<'_, N> {
-    type Output = (usize, usize);
-
-    #[inline(always)]
-    fn run<B: Backend>(self, backend: B) -> Self::Output {
-        let Self {
-            json,
-            open,
-            keys,
-            found,
-            landmarks,
-            until,
-        } = self;
-        let mut blocks = ForwardBlocks::new(open + 1);
-        let mut still_wanted = if until == Until::End { usize::MAX } else { N };
-        // The bytes before the object, and those that a landmark let the walk jump over.
-        let mut not_read = open;
-        // Whether the next key may hold an escape: it can start in any block since the last colon.
-        let mut maybe_escaped = false;
-
-        'blocks: while let Some(block) = blocks.next(backend, json) {
-            let (mut colons, mut brackets) = (block.unquoted(b':'), block.brackets());
-            maybe_escaped |= block.backslashes != 0;
-            loop {
-                // The colons before the next bracket are this object's own.
-                let mut own_colons = colons & below_lowest(brackets);
-                while own_colons != 0 {
-                    let colon = block.offset(own_colons.trailing_zeros());
-                    if let Some(index) = key_before_colon(json, colon, keys, maybe_escaped)
-                        && let Some(slot @ 0) = found.get_mut(index)
-                    {
-                        *slot = skip_space(json, colon + 1);
-                        still_wanted -= 1;
-                        if still_wanted == 0 {
-                            return (colon, colon - not_read);
-                        }
-                    }
-                    own_colons &= own_colons - 1;
-                }
-                if colons & below_lowest(brackets) != 0 {
-                    maybe_escaped = block.backslashes != 0;
-                }
-                if brackets == 0 {
-                    continue 'blocks;
-                }
-
-                let at = block.offset(brackets.trailing_zeros());
-                if !is_opener(json[at]) {
-                    return (at + 1, at - not_read);
-                }
-                brackets &= brackets - 1;
-                if brackets != 0 && !is_opener(json[block.offset(brackets.trailing_zeros())]) {
-                    // A flat container that ends in this block.
-                    colons &= !below_lowest(brackets);
-                    brackets &= brackets - 1;
-                    continue;
-                }
-                if until == Until::AllFoundOrNested {
-                    return (at, at - not_read);
-                }
-                let end = match landmarks.end_of(at) {
-                    Some(end) => {
-                        not_read += end - at;
-                        end
-                    }
-                    None => {
-                        let end = backend.call(ContainerEnd { json, open: at });
-                        landmarks.remember(at..end);
-                        end
-                    }
-                };
-                blocks = ForwardBlocks::new(end);
-                maybe_escaped = false;
-                continue 'blocks;
-            }
-        }
-        (json.len(), json.len().saturating_sub(not_read))
-    }
-}
-
-/// Which of `keys` the text before a colon ends in.
-#[inline(always)]
-fn key_before_colon<const N: usize>(
-    json: &[u8],
-    colon: usize,
-    keys: &[Key; N],
-    maybe_escaped: bool,
-) -> Option<usize> {
-    if let Some(&tail @ [.., b'"']) = json
-        .get(colon.wrapping_sub(8)..colon)
-        .and_then(<[u8]>::as_array::<8>)
-        && !maybe_escaped
-    {
-        let tail = u64::from_le_bytes(tail);
-        return (0..N).find(|&index| keys[index].ends_at(json, colon, tail));
-    }
-    key_before_colon_slowly(json, colon, keys, maybe_escaped)
-}
-
-#[cold]
-fn key_before_colon_slowly(
-    json: &[u8],
-    colon: usize,
-    keys: &[Key],
-    maybe_escaped: bool,
-) -> Option<usize> {
-    let before = &json[..colon];
-    if colon < 8 && before.ends_with(b"\"") && !maybe_escaped {
-        // Fewer than eight bytes precede the colon, so the word is padded with zeros.
-        let tail = before
-            .iter()
-            .fold(0, |tail, &byte| tail >> 8 | u64::from(byte) << 56);
-        return keys.iter().position(|key| key.ends_at(json, colon, tail));
-    }
-    let raw = raw_key_before(before)?;
-    keys.iter().position(|key| key.matches_raw(raw))
 }

@@ -102,21 +102,12 @@ fn is_cut_escape(rest: &[u8]) -> bool {
 }
 
 /// The offset past the number, `true`, `false` or `null` at `at`, or else of the first wrong byte.
-#[inline]
+#[inline(always)]
 pub(super) fn scalar_end(json: &[u8], mut at: usize) -> Result<usize, usize> {
-    let word = |word: &[u8]| {
-        let pairs = json[at..].iter().zip(word);
-        let len = pairs.take_while(|(a, b)| a == b).count();
-        if len == word.len() {
-            Ok(at + len)
-        } else {
-            Err(at + len)
-        }
-    };
     match json.get(at) {
-        Some(b't') => return word(b"true"),
-        Some(b'f') => return word(b"false"),
-        Some(b'n') => return word(b"null"),
+        Some(b't') => return word_end(json, at, b"true"),
+        Some(b'f') => return word_end(json, at, b"false"),
+        Some(b'n') => return word_end(json, at, b"null"),
         Some(b'-') => at += 1,
         _ => {}
     }
@@ -140,6 +131,15 @@ pub(super) fn scalar_end(json: &[u8], mut at: usize) -> Result<usize, usize> {
         at = digits(if has_sign { at + 2 } else { at + 1 })?;
     }
     Ok(at)
+}
+
+#[inline(always)]
+fn word_end(json: &[u8], at: usize, word: &[u8]) -> Result<usize, usize> {
+    if json[at..].starts_with(word) {
+        return Ok(at + word.len());
+    }
+    let pairs = json[at..].iter().zip(word);
+    Err(at + pairs.take_while(|(a, b)| a == b).count())
 }
 
 /// Whether `text` is one JSON number and nothing else.

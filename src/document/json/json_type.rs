@@ -13,7 +13,7 @@ pub(crate) enum JsonType {
 }
 
 impl JsonType {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(json: &[u8], start: usize) -> Self {
         match json.get(start) {
             Some(b'{') => Self::Object,

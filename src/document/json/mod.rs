@@ -6,11 +6,13 @@
 mod backward;
 mod blocks;
 mod document;
+mod elements;
 mod forward;
 mod grammar;
 mod json_type;
 mod key;
 mod landmarks;
+mod members;
 mod number;
 mod quoted;
 mod scanner;
@@ -23,7 +25,8 @@ mod validate;
 
 pub use document::Document;
 pub(crate) use document::check_size;
-pub(crate) use forward::{Resumable, Until};
+pub(crate) use elements::Element;
+pub(crate) use forward::Resumable;
 pub(crate) use grammar::is_number;
 #[cfg(feature = "yaml")]
 pub(crate) use grammar::too_deep;

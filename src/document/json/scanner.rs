@@ -1,13 +1,16 @@
 //! The scanners behind one handle, and iteration over the items of a container.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use super::backward::FindMemberFromEnd;
-use super::forward::{ContainerEnd, FindMembers, StringEnd, Until};
+use super::blocks::is_opener;
+use super::elements::{Element, VisitElements};
+use super::forward::{ContainerEnd, StringEnd};
 use super::json_type::JsonType;
 use super::key::Key;
 use super::landmarks::Landmarks;
+use super::members::{FindMembers, Until};
 use super::simd::Engine;
 use super::space::{is_space, skip_space};
 use super::string;
@@ -59,7 +62,7 @@ impl Scanner {
     }
 
     /// The content of the string that opens at `open`, copied only to unescape it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn string(self, json: &[u8], open: usize) -> Cow<'_, [u8]> {
         let (end, escaped) = self.string_end(json, open);
         let raw = json
@@ -73,12 +76,12 @@ impl Scanner {
     }
 
     /// The offset past the value that starts at `start`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value_end(self, json: &[u8], start: usize) -> usize {
         match json.get(start) {
             None => json.len(),
             Some(b'"') => self.string_end(json, start).0,
-            Some(b'{' | b'[') => self.0.run(ContainerEnd { json, open: start }),
+            Some(b'{' | b'[') => self.0.run(ContainerEnd::opened_at(json, start)),
             Some(_) => {
                 let ends = |&byte: &u8| matches!(byte, b',' | b']' | b'}') || is_space(byte);
                 json[start + 1..]
@@ -99,6 +102,17 @@ impl Scanner {
     /// Finds where the values of `keys` start in the object at `open`, in one pass.
     #[inline]
     pub(crate) fn find_members<const N: usize>(
+        self,
+        json: &[u8],
+        open: usize,
+        keys: &[Key; N],
+        landmarks: &mut Landmarks,
+    ) -> FoundMembers<N> {
+        self.find_members_until(json, open, keys, Until::AllFound, landmarks)
+    }
+
+    #[inline(always)]
+    fn find_members_until<const N: usize>(
         self,
         json: &[u8],
         open: usize,
@@ -131,9 +145,17 @@ impl Scanner {
         if JsonType::at(json, open) != JsonType::Object {
             return [&[]; N];
         }
-        self.find_members(json, open, keys, Until::AllFound, landmarks)
+        self.find_members(json, open, keys, landmarks)
             .starts
             .map(|start| if start == 0 { &[] } else { &json[start..] })
+    }
+
+    /// Where the value starts, if the first member of the object at `open` is plainly that of `key`.
+    /// Writers put first what readers want most, and this takes no scan.
+    #[inline(always)]
+    pub(crate) fn first_member(json: &[u8], open: usize, key: &Key) -> Option<usize> {
+        let colon = key.colon_if_at(json, open + 1)?;
+        Some(skip_space(json, colon + 1))
     }
 
     /// Finds the value of `key` in the object that spans `object` and has no duplicate keys: first
@@ -146,7 +168,7 @@ impl Scanner {
         key: &Key,
         landmarks: &mut Landmarks,
     ) -> (Option<usize>, usize) {
-        let front = self.find_members(
+        let front = self.find_members_until(
             json,
             object.start,
             std::array::from_ref(key),
@@ -161,27 +183,47 @@ impl Scanner {
             json,
             close,
             stop: front.stop,
-            key,
+            key: key,
             landmarks,
         });
         (value, front.read + read_back)
     }
 
+    /// Visits the containers among the elements after the offset `after`, as [`VisitElements`] says.
+    #[inline(always)]
+    pub(crate) fn visit_elements<const N: usize, T>(
+        self,
+        json: &[u8],
+        after: usize,
+        keys: &[Key; N],
+        visit: impl FnMut(&Element<N>) -> ControlFlow<T>,
+    ) -> ControlFlow<T, usize> {
+        self.0.run(VisitElements {
+            scanner: self,
+            json,
+            after,
+            keys,
+            visit,
+        })
+    }
+
     /// As [`Self::value_end`], by way of the landmarks. Also gives the number of bytes read.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn skip_value(
         self,
         json: &[u8],
         start: usize,
         landmarks: &mut Landmarks,
     ) -> (usize, usize) {
+        if !json.get(start).copied().is_some_and(is_opener) {
+            let end = self.value_end(json, start);
+            return (end, end - start);
+        }
         if let Some(end) = landmarks.end_of(start) {
             return (end, 0);
         }
-        let end = self.value_end(json, start);
-        if JsonType::at(json, start).is_container() {
-            landmarks.remember(start..end);
-        }
+        let end = self.0.run(ContainerEnd::opened_at(json, start));
+        landmarks.remember(start..end);
         (end, end - start)
     }
 
@@ -204,7 +246,7 @@ pub(crate) struct FoundMembers<const N: usize> {
     /// Where each key's value starts; 0 for an absent key.
     pub(crate) starts: [usize; N],
     /// Where the walk stopped: past the object, if it got to its end.
-    pub(crate) stop: usize,
+    stop: usize,
     /// The number of bytes read.
     pub(crate) read: usize,
 }

@@ -10,11 +10,11 @@ pub(crate) fn needs_escapes(text: &[u8]) -> bool {
 }
 
 /// The length of the valid escape that `text` starts with, its backslash included.
-#[inline]
+#[inline(always)]
 pub(crate) fn escape_len(text: &[u8]) -> Option<usize> {
     match text.get(1)? {
         b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' => Some(2),
-        b'u' => code_unit(text).map(|_| 6),
+        b'u' if text.get(2..6)?.iter().all(u8::is_ascii_hexdigit) => Some(6),
         _ => None,
     }
 }
@@ -77,20 +77,28 @@ pub(crate) fn write_quoted(text: &[u8], out: &mut Vec<u8>) {
 pub(crate) fn quoted(text: &str) -> String {
     let mut out = Vec::with_capacity(text.len() + 2);
     write_quoted(text.as_bytes(), &mut out);
-    into_str(Cow::Owned(out)).into_owned()
+    into_string(out)
 }
 
 /// The bytes as text. Only a trusted document that broke its promise has bytes to replace.
-#[inline]
+#[inline(always)]
+pub(crate) fn as_str(bytes: &[u8]) -> Cow<'_, str> {
+    match simdutf8::basic::from_utf8(bytes) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) => String::from_utf8_lossy(bytes),
+    }
+}
+
+/// As [`as_str`], without a copy if the bytes are owned.
+#[inline(always)]
 pub(crate) fn into_str(bytes: Cow<'_, [u8]>) -> Cow<'_, str> {
     match bytes {
-        Cow::Borrowed(bytes) => match str::from_utf8(bytes) {
-            Ok(text) => Cow::Borrowed(text),
-            Err(_) => String::from_utf8_lossy(bytes),
-        },
-        Cow::Owned(bytes) => Cow::Owned(
-            String::from_utf8(bytes)
-                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
-        ),
+        Cow::Borrowed(bytes) => as_str(bytes),
+        Cow::Owned(bytes) => Cow::Owned(into_string(bytes)),
     }
+}
+
+fn into_string(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

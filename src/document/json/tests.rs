@@ -1,8 +1,10 @@
 //! Holds each vector scanner to a byte-at-a-time twin, on every instruction set, at shifting offsets.
 
+use std::ops::ControlFlow;
+
 use proptest::prelude::*;
 
-use super::document::{check_slowly, is_plainly_valid};
+use super::document::{check_slowly, is_plainly_valid, plainly_valid_end};
 use super::simd::Engine;
 use super::*;
 use crate::testing::seeded;
@@ -49,13 +51,16 @@ fn tricky_string() -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..5).prop_map(|pieces| format!("\"{}\"", pieces.concat()))
 }
 
-const NAMES: [&str; 8] = [
+const NAMES: [&str; 11] = [
     "",
     "a",
     "status",
     "xstatus",
     "conditions",
     "preconditions",
+    "postconditions",
+    "lastTransitionTime",
+    "pastTransitionTime",
     "\"status",
     "a\\",
 ];
@@ -128,8 +133,65 @@ proptest! {
             for scanner in scanners() {
                 // The second walk jumps by the landmarks that the first one left.
                 let mut landmarks = Landmarks::default();
-                let [found, read] = [Until::AllFound, Until::End].map(|until| scanner.find_members(&json, open, &keys, until, &mut landmarks));
-                prop_assert_eq!((found.starts, read.starts, read.stop), (first, first, json.len()));
+                for _ in 0..2 {
+                    prop_assert_eq!(scanner.find_members(&json, open, &keys, &mut landmarks).starts, first);
+                }
+            }
+            for (key, start) in keys.iter().zip(first) {
+                let is_plainly_first = json[open + 1..].starts_with(format!("\"{}\":", key.name()).as_bytes())
+                    && !string::needs_escapes(key.name().as_bytes());
+                prop_assert_eq!(Scanner::first_member(&json, open, key), is_plainly_first.then_some(start));
+            }
+        }
+    }
+
+    #[test]
+    fn elements_are_visited_where_the_twin_says(
+        elements in prop::collection::vec((space(), prop_oneof![value(), object_of(value(), 7)]), 0..5),
+    ) {
+        let names = ["a", "status"];
+        let texts: Vec<_> = elements.iter().map(|(s, element)| format!("{s}{element}{s}")).collect();
+        for (open, json) in shifted(&format!("[{}]", texts.join(","))).take(3) {
+            let (mut expected, mut after) = (Vec::new(), open + 1);
+            while let Some(start) = next_item(&json, after) {
+                let members = if json[start] == b'{' { twin_members(&json, start) } else { Vec::new() };
+                if JsonType::at(&json, start).is_container() {
+                    expected.push((start, names.map(|name| members.iter().find(|m| m.0 == name).map_or(0, |m| m.1))));
+                }
+                after = twin_value_end(&json, start);
+            }
+            for scanner in scanners() {
+                let mut visited = Vec::new();
+                let flow = scanner.visit_elements(&json, open + 1, &names.map(Key::new), |element| {
+                    visited.push((element.start, element.members));
+                    ControlFlow::<()>::Continue(())
+                });
+                prop_assert_eq!((&visited, flow), (&expected, ControlFlow::Continue(json.len() - 1)));
+            }
+        }
+    }
+
+    #[test]
+    fn short_numbers_are_read_as_the_standard_library_reads_them(text in "[0-9]{0,18}(\\.[0-9]{0,18})?|[-+.eE0-9]{1,6}") {
+        let debug = |number: Option<Number>| format!("{number:?}");
+        prop_assert_eq!(debug(Number::parse(text.as_bytes())), debug(Number::parse_in_full(text.as_bytes())));
+    }
+
+    #[test]
+    fn the_validator_finds_the_end_and_ignores_what_follows(
+        object in object_of(value(), 7),
+        rest in prop::collection::vec(prop::sample::select(&b"{}[]:,\"\\ 0tx\n\x01\xff\xc3"[..]), 0..70),
+    ) {
+        for (open, mut json) in shifted(&object).take(3) {
+            let (end, members) = (json.len(), twin_members(&json, open));
+            json.extend(&rest);
+            for scanner in scanners() {
+                let mut landmarks = Landmarks::default();
+                prop_assert_eq!(plainly_valid_end(scanner, &json, open, 1000, &mut landmarks), Some(end));
+                for &(_, start) in &members {
+                    prop_assert!(landmarks.end_of(start).is_none_or(|end| end == twin_value_end(&json, start)));
+                }
+                prop_assert_eq!(plainly_valid_end(scanner, &json[..end - 1], open, 1000, &mut landmarks), None);
             }
         }
     }
@@ -187,10 +249,63 @@ fn the_validators_agree_on_every_short_run_of_tokens() {
             body += tokens[code % tokens.len()];
             code /= tokens.len();
         }
-        // The second puts a block edge in the middle of the run.
-        for json in [format!("[{body}]"), format!("{{{:60}{body}}}", "")] {
+        // In the middle of the run are the edge of a block, of a vector of them and of a batch. The
+        // last is deep enough for braces to be only counted.
+        let deep = r#"{"a":{"b":{"c":{"d":{"e":{"f":"#;
+        for json in [
+            format!("[{body}]"),
+            format!("{{{:60}{body}}}", ""),
+            format!("[{:253}{body}]", ""),
+            format!("{{{:1021}{body}}}", ""),
+            format!("{deep}{:40}{body}{:64}}}}}}}}}}}}}", "", ""),
+        ] {
             let quick = is_plainly_valid(scanner, json.as_bytes(), 1000, &mut Landmarks::default());
             assert_eq!(quick, check_slowly(json.as_bytes(), 1000).is_ok(), "{json}");
+        }
+    }
+}
+
+#[test]
+fn the_validators_agree_on_long_keys_and_scalars_at_every_offset() {
+    let long = "k".repeat(1100);
+    let members = [
+        format!(r#""{long}":1"#),
+        format!(r#""{long}",1"#),
+        format!(r#""k"{:300}:1"#, ""),
+        format!(r#""k":"v"{:300}"w""#, ""),
+        format!(r#""k":[{:300}]"#, ""),
+        format!(r#""k":[{:300}}}"#, ""),
+        format!(r#""k":{}"#, "1".repeat(300)),
+        format!(r#""k":{}x"#, "1".repeat(300)),
+        format!(r#""k":"{long}\x{long}""#),
+        format!("\"k\":\"{long}\t{long}\""),
+        format!(r#""é":"{long}😀""#),
+    ];
+    for member in members {
+        for shift in (0..70).chain(250..260).chain(1018..1028) {
+            let json = format!("{{{:shift$}{member}}}", "").into_bytes();
+            let is_valid = check_slowly(&json, 1000).is_ok();
+            for scanner in scanners() {
+                let quick = is_plainly_valid(scanner, &json, 1000, &mut Landmarks::default());
+                assert_eq!(quick, is_valid, "{shift}: {member}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_vector_validator_never_passes_the_depth_limit() {
+    for (open, close) in [("[", "]"), (r#"{"a":"#, "}")] {
+        for depth in 1..80 {
+            let json = format!("{}1{}", open.repeat(depth), close.repeat(depth));
+            for most in [depth - 1, depth] {
+                let limits = crate::Limits {
+                    document_depth: most,
+                    ..Default::default()
+                };
+                let parsed = Document::parse_with(json.as_bytes(), &limits);
+                assert_eq!(parsed.is_ok(), most == depth, "{json}");
+            }
         }
     }
 }

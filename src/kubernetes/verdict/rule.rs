@@ -46,9 +46,6 @@ struct CompiledRule {
     message_entry: Option<usize>,
     /// The entry that gives `status`, if some condition's reason may come from there.
     status_entry: Option<usize>,
-    /// `reason` and `message`.
-    exact_keys: [Key; 2],
-    any_case_keys: [Key; 2],
 }
 
 struct CompiledCondition {
@@ -56,6 +53,8 @@ struct CompiledCondition {
     /// The job's state if it holds.
     state: State,
     reason_source: ReasonSource,
+    /// Those of `reason_source`.
+    text_keys: [Key; 2],
 }
 
 impl Rule {
@@ -80,15 +79,12 @@ impl Rule {
             units.push(Unit::new("status", Dialect::Gjson, Purpose::Condition));
         }
         let entry_of = |part| sources.iter().position(|source| source.part == part);
-        let names = ["reason", "message"];
         Ok(Self(Arc::new(CompiledRule {
             chunk: compiler::compile(units, options)?,
             conditions,
             reason_entry: entry_of(Part::Reason),
             message_entry: entry_of(Part::Message),
             status_entry,
-            exact_keys: names.map(Key::new),
-            any_case_keys: names.map(Key::ignoring_case),
             sources,
         })))
     }
@@ -200,36 +196,31 @@ impl Rule {
         witness: StackValue,
     ) -> Result<Verdict<'d>> {
         let rule = &*self.0;
-        let mut verdict = Verdict::new(condition.state);
-        if let Some(entry) = rule.reason_entry {
-            verdict.reason = text_of(vm, entry)?;
+        let own_text = |vm: &mut Vm<'_, 'd>, entry: Option<usize>| match entry {
+            Some(entry) => text_of(vm, entry),
+            None => Ok(None),
+        };
+        let mut reason = own_text(vm, rule.reason_entry)?;
+        let mut message = own_text(vm, rule.message_entry)?;
+        fill_from(vm, witness, condition, &mut reason, &mut message);
+        if condition.reason_source == ReasonSource::WitnessThenStatus
+            && (reason.is_none() || message.is_none())
+            && let Some(entry) = rule.status_entry
+        {
+            let status = vm.run(entry)?;
+            fill_from(vm, status, condition, &mut reason, &mut message);
         }
-        if let Some(entry) = rule.message_entry {
-            verdict.message = text_of(vm, entry)?;
+        reason.take_if(|text| text.is_empty());
+        message.take_if(|text| text.is_empty());
+        let source = &rule.sources[condition.entry];
+        if message.is_none() && source.is_added {
+            message = Some(message_naming(source));
         }
-        match condition.reason_source {
-            ReasonSource::WitnessInAnyCase => {
-                fill_from(vm, witness, &rule.any_case_keys, &mut verdict)
-            }
-            ReasonSource::WitnessThenStatus => {
-                fill_from(vm, witness, &rule.exact_keys, &mut verdict);
-                if (verdict.reason.is_none() || verdict.message.is_none())
-                    && let Some(entry) = rule.status_entry
-                {
-                    let status = vm.run(entry)?;
-                    fill_from(vm, status, &rule.exact_keys, &mut verdict);
-                }
-            }
-        }
-        verdict.reason = verdict.reason.filter(|text| !text.is_empty());
-        verdict.message = verdict.message.filter(|text| !text.is_empty());
-        if verdict.message.is_none() {
-            let source = &rule.sources[condition.entry];
-            if source.is_added {
-                verdict.message = Some(message_naming(source));
-            }
-        }
-        Ok(verdict)
+        Ok(Verdict {
+            state: condition.state,
+            reason,
+            message,
+        })
     }
 }
 
@@ -247,6 +238,7 @@ fn conditions_of(sources: &[RuleSource]) -> Vec<CompiledCondition> {
                     entry,
                     state,
                     reason_source,
+                    text_keys: reason_source.keys(),
                 });
             }
         }
@@ -281,19 +273,21 @@ fn text_of<'d>(vm: &mut Vm<'_, 'd>, entry: usize) -> Result<Option<Cow<'d, str>>
 }
 
 /// Fills the texts that are still unknown from the members of `object`.
-#[inline]
+#[inline(always)]
 fn fill_from<'d>(
     vm: &mut Vm<'_, 'd>,
     object: StackValue,
-    keys: &[Key; 2],
-    verdict: &mut Verdict<'d>,
+    condition: &CompiledCondition,
+    reason: &mut Option<Cow<'d, str>>,
+    message: &mut Option<Cow<'d, str>>,
 ) {
-    let [reason, message] = vm.members(object, keys);
-    if verdict.reason.is_none() {
-        verdict.reason = vm.string(reason);
+    let [its_reason, its_message] =
+        vm.reason_and_message(object, condition.reason_source, &condition.text_keys);
+    if reason.is_none() {
+        *reason = vm.string(its_reason);
     }
-    if verdict.message.is_none() {
-        verdict.message = vm.string(message);
+    if message.is_none() {
+        *message = vm.string(its_message);
     }
 }
 

@@ -10,6 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::modifiers::Modifier;
 
 impl Vm<'_, '_> {
+    #[inline(never)]
     pub(super) fn modify(&mut self, value: StackValue, modifier: &Modifier) -> Result<StackValue> {
         let Some(text) = self.text(value)? else {
             let result = self.modified_missing(modifier)?;
