@@ -136,12 +136,26 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// The line and column of a byte offset, both from 1. Columns count characters.
 pub fn line_and_column(source: &[u8], offset: usize) -> (usize, usize) {
     let before = &source[..offset.min(source.len())];
-    let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
-    let column = before[line_start..]
-        .iter()
-        .filter(|&&byte| !is_continuation(byte))
-        .count();
-    (memchr::memchr_iter(b'\n', before).count() + 1, column + 1)
+    let Some(last) = memchr::memrchr(b'\n', before) else {
+        return (1, characters(before) + 1);
+    };
+    // Finding is quicker than counting, and in JSON Lines the first line feed is the last.
+    let first = memchr::memchr(b'\n', before).unwrap_or(last);
+    let line_feeds = memchr::memchr_iter(b'\n', &before[first..=last]).count();
+    (line_feeds + 1, characters(&before[last + 1..]) + 1)
+}
+
+fn characters(text: &[u8]) -> usize {
+    // A sum that fits a byte is vectorised, which tells on a List in one line.
+    let count = |bytes: &[u8]| -> u8 {
+        bytes
+            .iter()
+            .map(|&byte| u8::from(!is_continuation(byte)))
+            .sum()
+    };
+    text.chunks(192)
+        .map(|bytes| usize::from(count(bytes)))
+        .sum()
 }
 
 fn is_continuation(byte: u8) -> bool {

@@ -1,7 +1,7 @@
 //! Prints the tables of docs/performance.md. `benches/run` builds and starts it.
 //!
-//! Optional settings come from the environment: `GO_GJSON` and `DEFAULT_BUILD` name the programs of
-//! two more contestants, and `CHART` the file to draw to.
+//! Optional settings come from the environment: `GO_GJSON`, `SIMDJSON` and `DEFAULT_BUILD` name the
+//! programs of more contestants, and `CHART` the file to draw to.
 
 mod chart;
 mod timing;
@@ -10,9 +10,9 @@ mod variants;
 use std::hint::black_box;
 use std::process::Command;
 
-use jobcond::{Dialect, Document, Options, Program};
+use jobcond::{Dialect, Document, Options, Program, RuleSet};
 use jobcond_benches::contestants::{self as by, Run};
-use jobcond_benches::{Case, cases};
+use jobcond_benches::{Case, Outcome, cases};
 use timing::{Remote, Timer, best_of, timer};
 
 type Contestant = fn(&Case) -> Run;
@@ -27,6 +27,7 @@ const SONIC_MANY: &str = "sonic-rs, `get_many`";
 const SERDE: &str = "serde_json, by hand";
 const GJSON: &str = "`gjson` crate";
 const GO: &str = "Go gjson";
+const SIMDJSON: &str = "simdjson On-Demand";
 const CEL: &str = "`cel`, on its value";
 const PLAIN_TRUSTED: &str = "default build, trusted";
 const PLAIN_VALIDATED: &str = "default build, validated";
@@ -45,11 +46,12 @@ const CONTESTANTS: [(&str, Contestant); 10] = [
 ];
 
 /// Whose time is divided by whose, and the goal.
-const RATIOS: [(&str, &str, &str); 10] = [
-    (SONIC, TRUSTED, "at least 3"),
-    (SONIC_MANY, TRUSTED, "at least 3"),
-    (GJSON, TRUSTED, "at least 10"),
+const RATIOS: [(&str, &str, &str); 11] = [
+    (SONIC, TRUSTED, "at least 5"),
+    (SONIC_MANY, TRUSTED, "at least 5, but on the Workflow"),
+    (GJSON, TRUSTED, "at least 15"),
     (GO, TRUSTED, ""),
+    (SIMDJSON, VALIDATED, "at least 1"),
     (SERDE, VALIDATED, "at least 1.5"),
     (CEL, ON_VALUE, "at least 1"),
     (READABLE, TRUSTED, "at most 1.3"),
@@ -61,6 +63,11 @@ const RATIOS: [(&str, &str, &str); 10] = [
 fn main() {
     if std::env::args().any(|argument| argument == "--serve") {
         return serve();
+    }
+    if let [_, flag, file] = &std::env::args().collect::<Vec<_>>()[..]
+        && flag == "--lines"
+    {
+        return judge_lines(file);
     }
     let cases = cases();
     let documents = cases
@@ -80,6 +87,17 @@ fn serve() {
     for request in std::io::stdin().lines() {
         let [case, contestant]: [usize; 2] = serde_json::from_str(&request.unwrap()).unwrap();
         println!("{}", timers[case][contestant]());
+    }
+}
+
+/// What the command is held to: the library's validated verdict on each line, with nothing printed.
+fn judge_lines(file: &str) {
+    let (text, rules) = (std::fs::read(file).unwrap(), RuleSet::builtin());
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\n', &text) {
+        let document = Document::parse(&text[start..end]).unwrap();
+        assert!(black_box(rules.verdict(&document).unwrap()).is_finished());
+        start = end + 1;
     }
 }
 
@@ -106,8 +124,28 @@ fn row(label: &str, cells: impl IntoIterator<Item = String>) {
     );
 }
 
+/// Gives the case to a peer in another language, and checks its answer.
+fn peer_timer(peer: &Remote, case: &Case) -> Timer {
+    let [success, failure] = case.gjson();
+    let success_type = match case.outcome {
+        Outcome::Condition(success) => success,
+        Outcome::Phase => "",
+    };
+    let request = serde_json::json!({
+        "json": case.json, "success": success, "failure": failure, "successType": success_type,
+    });
+    let [reason, message] =
+        [&case.answer.reason, &case.answer.message].map(|text| text.as_deref().unwrap_or_default());
+    let expected = format!("{}|{reason}|{message}", case.answer.state);
+    assert_eq!(peer.ask(&request.to_string()), expected);
+    peer.timer("{}".to_owned())
+}
+
 fn headline(cases: &[Case], documents: &[String]) {
-    let go = std::env::var_os("GO_GJSON").map(|program| Remote::start(&mut Command::new(program)));
+    let peers = [("SIMDJSON", SIMDJSON), ("GO_GJSON", GO)].map(|(variable, name)| {
+        let program = std::env::var_os(variable)?;
+        Some((name, Remote::start(&mut Command::new(program))))
+    });
     let default_build = std::env::var_os("DEFAULT_BUILD")
         .map(|program| Remote::start(Command::new(program).arg("--serve")));
     let mut rows: Vec<(&str, Vec<f64>)> = Vec::new();
@@ -115,16 +153,8 @@ fn headline(cases: &[Case], documents: &[String]) {
         let mut entries: Vec<(&str, Timer)> = CONTESTANTS
             .map(|(name, set_up)| (name, timer(set_up(case))))
             .into();
-        if let Some(go) = &go {
-            let [success, failure] = case.gjson();
-            let answer = go.ask(
-                &serde_json::json!({"json": case.json, "success": success, "failure": failure})
-                    .to_string(),
-            );
-            let [reason, message] = [&case.answer.reason, &case.answer.message]
-                .map(|text| text.as_deref().unwrap_or_default());
-            assert_eq!(answer, format!("{}|{reason}|{message}", case.answer.state));
-            entries.push((GO, go.timer("{}".to_owned())));
+        for (name, peer) in peers.iter().flatten() {
+            entries.push((name, peer_timer(peer, case)));
         }
         for (build, (contestant, name)) in default_build
             .iter()
@@ -167,7 +197,10 @@ fn headline(cases: &[Case], documents: &[String]) {
     }
     if let Some(file) = std::env::var_os("CHART") {
         rows.retain(|(name, _)| {
-            [TRUSTED, VALIDATED, SONIC, SONIC_MANY, SERDE, GJSON, GO].contains(name)
+            [
+                TRUSTED, VALIDATED, SONIC, SONIC_MANY, SIMDJSON, SERDE, GJSON, GO,
+            ]
+            .contains(name)
         });
         std::fs::write(file, chart::svg(documents, &rows)).unwrap();
     }

@@ -8,7 +8,7 @@ pub mod kube;
 pub mod objects;
 #[cfg(feature = "yaml")]
 pub(crate) mod rule_file;
-mod state;
+pub(crate) mod state;
 pub(crate) mod times;
 pub mod track;
 pub(crate) mod verdict;

@@ -1,12 +1,15 @@
 //! When a workload was created, started and finished, under whatever names its kind has for them.
 
+use std::ops::ControlFlow;
+use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 use jiff::Timestamp;
 
 use super::objects::Object;
-use super::objects::fields::{elements, member, text_member, time_member};
+use super::objects::fields::{elements, member, members, time, time_member};
 use super::state::State;
+use crate::document::json::{Key, Scanner, value_at};
 
 const START_FIELDS: [&str; 3] = ["startTime", "startedAt", "startTimestamp"];
 const FINISH_FIELDS: [&str; 5] = [
@@ -16,6 +19,13 @@ const FINISH_FIELDS: [&str; 5] = [
     "endTime",
     "terminationTime",
 ];
+
+/// `conditions`, the start fields and the finish fields, so that one pass finds them all.
+static STATUS_KEYS: LazyLock<[Key; 1 + START_FIELDS.len() + FINISH_FIELDS.len()]> =
+    LazyLock::new(|| {
+        let names = [&["conditions"][..], &START_FIELDS, &FINISH_FIELDS].concat();
+        std::array::from_fn(|index| Key::new(names[index]))
+    });
 
 /// The times that an object states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,18 +45,20 @@ impl Times {
     /// Those of an object whose verdict is `state`.
     pub fn of(object: &Object<'_>, state: State) -> Self {
         let status = object.status();
-        let first_of = |names: &[&str]| names.iter().find_map(|name| time_member(status, name));
+        let [conditions, times @ ..] = members(status, &STATUS_KEYS);
+        let (starts, finishes) = times.split_at(START_FIELDS.len());
+        let first_of = |values: &[&[u8]]| values.iter().find_map(|value| time(value));
         let is_rollout = object.group() == Some("apps");
         let finished = if state == State::Running || is_rollout {
             None
         } else if object.kind() == Some("Pod") {
             last_exit(status)
         } else {
-            first_of(&FINISH_FIELDS).or_else(|| last_transition(status))
+            first_of(finishes).or_else(|| last_transition(conditions))
         };
         Self {
-            created: time_member(object.metadata, "creationTimestamp"),
-            started: first_of(&START_FIELDS),
+            created: time(object.created),
+            started: first_of(starts),
             finished,
             is_rollout,
             state,
@@ -89,11 +101,22 @@ pub(crate) fn last_exit(status: &[u8]) -> Option<Timestamp> {
         .max()
 }
 
-fn last_transition(status: &[u8]) -> Option<Timestamp> {
-    elements(status, "conditions")
-        .filter(|condition| text_member(condition, "status").is_some_and(|status| status == "True"))
-        .filter_map(|condition| time_member(condition, "lastTransitionTime"))
-        .max()
+/// When the last of the conditions that are true became so.
+fn last_transition(conditions: &[u8]) -> Option<Timestamp> {
+    static KEYS: LazyLock<[Key; 2]> =
+        LazyLock::new(|| ["status", "lastTransitionTime"].map(Key::new));
+    if !conditions.starts_with(b"[") {
+        return None;
+    }
+    let mut last = None;
+    let _ = Scanner::new().visit_elements(conditions, 1, &KEYS, |condition| {
+        let [status, changed] = condition.members.map(|start| value_at(conditions, start));
+        if status.starts_with(b"\"") && *Scanner::new().string(status, 0) == *b"True" {
+            last = last.max(time(changed));
+        }
+        ControlFlow::<()>::Continue(())
+    });
+    last
 }
 
 #[cfg(test)]

@@ -8,26 +8,48 @@ use crate::document::stream::frame::Frame;
 use crate::document::stream::pause::OnWouldBlock;
 use crate::document::stream::splitter;
 use crate::error::Result;
+use crate::kubernetes::objects::list::LIST_RULES;
 use crate::kubernetes::track::{Tracked, Tracker};
 use crate::kubernetes::verdict::{Rule, Verdict};
 use crate::options::Limits;
 
+pub use crate::document::stream::frame::Portion;
 pub use crate::document::stream::near_miss::in_first_line as near_miss;
 pub use crate::document::stream::pause::StreamEvent;
 pub use crate::document::stream::splitter::EMPTY_INPUT;
 pub use crate::kubernetes::objects::list::{ListPage, list_pages};
+pub use crate::kubernetes::objects::open::visit_portion;
 pub use crate::kubernetes::track::activity::Activity;
 pub use crate::kubernetes::track::tracker::{REPLACED, Sighting};
 #[cfg(feature = "yaml")]
 pub use crate::tools::lint::file::manifest_rules;
 
+/// How a stream gives a List.
+#[derive(Clone, Copy, Debug)]
+pub enum Lists {
+    /// As one document.
+    Whole,
+    /// Item by item where it can, for [`visit_portion`].
+    InPortions,
+}
+
 /// As [`crate::stream::read`], for a reader that fails with `WouldBlock` when its input has paused.
 pub fn read_with_pauses(
     reader: &mut dyn Read,
     limits: &Limits,
+    lists: Lists,
     visit: &mut dyn FnMut(StreamEvent<'_>) -> ControlFlow<()>,
 ) -> Result<()> {
-    splitter::split(reader, limits, OnWouldBlock::Pause, visit)
+    let rules = match lists {
+        Lists::Whole => None,
+        Lists::InPortions => Some(LIST_RULES),
+    };
+    splitter::split(reader, limits, OnWouldBlock::Pause, rules, visit)
+}
+
+/// How much of its document a frame holds.
+pub fn portion<'a>(frame: &Frame<'a>) -> Portion<'a> {
+    frame.portion
 }
 
 /// Whether it is YAML that was taken as whole because the input paused, and will come again.

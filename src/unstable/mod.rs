@@ -7,6 +7,7 @@ pub mod repl;
 
 /// The wording of messages, which the command shares with the library.
 pub mod text {
+    pub use crate::document::json::string::needs_escapes;
     pub use crate::text::{
         abridged, closest, is_unprintable, line_and_column, listed, printable, short_duration,
         without_log_commands,
@@ -14,6 +15,7 @@ pub mod text {
 }
 
 pub use crate::kubernetes::indexes::builder::IndexReportBuilder;
+pub use crate::kubernetes::state::state_name;
 pub use crate::kubernetes::times::Times;
 
 use crate::compiler::bytecode::Op;

@@ -185,16 +185,20 @@ impl<'d> Vm<'_, 'd> {
     /// All the bytes of the buffer that `text` is in.
     #[inline(always)]
     fn buffer(&self, text: JsonRef) -> &[u8] {
-        match text.buffer() {
-            Buffer::Document => self.document.json,
-            Buffer::Constants => {
-                cold_path();
-                self.chunk.json.as_bytes()
-            }
-            Buffer::Built => {
-                cold_path();
-                &self.built
-            }
+        if text.buffer() == Buffer::Document {
+            return self.document.json;
+        }
+        self.own_buffer(text)
+    }
+
+    /// Apart, so that the document's case is a test and two loads.
+    #[cold]
+    #[inline(never)]
+    fn own_buffer(&self, text: JsonRef) -> &[u8] {
+        if text.buffer() == Buffer::Constants {
+            self.chunk.json.as_bytes()
+        } else {
+            &self.built
         }
     }
 

@@ -183,10 +183,12 @@ impl Vm<'_, '_> {
                     self.count();
                     continue;
                 }
-                Op::Keep => match self.pop() {
-                    StackValue::Missing | StackValue::Stopped => continue,
-                    value => value,
-                },
+                Op::Keep => {
+                    if self.top().is_missing() {
+                        self.pop();
+                    }
+                    continue;
+                }
                 Op::Retry(target) => match self.pop() {
                     nothing @ (StackValue::Missing | StackValue::Stopped) => {
                         if nothing == StackValue::Missing {

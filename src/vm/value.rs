@@ -71,40 +71,40 @@ pub(super) enum Buffer {
     Built,
 }
 
-/// A JSON value in one of the buffers: from the low bits up, its start, its buffer, a flag and its length.
+/// A JSON value in one of the buffers: from the low bits up, its buffer, a flag, its length and its start.
 ///
 /// The length is 0 if it doesn't fit or isn't known: most values are stepped into or tested without it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct JsonRef(u64);
 
 impl JsonRef {
-    const BUFFER_SHIFT: u32 = 32;
-    const BUFFER_MASK: u64 = 0b11 << Self::BUFFER_SHIFT;
-    const FOUND_NOTHING: u64 = 1 << 34;
-    const LEN_SHIFT: u32 = 35;
-    const LONGEST: u64 = u64::MAX >> Self::LEN_SHIFT;
+    const BUFFER_MASK: u64 = 0b11;
+    const FOUND_NOTHING: u64 = 0b100;
+    const LEN_SHIFT: u32 = 3;
+    const LONGEST: u64 = (u32::MAX >> Self::LEN_SHIFT) as u64;
+    const START_SHIFT: u32 = 32;
 
     #[inline]
     pub(super) fn new(buffer: Buffer, range: Range<usize>) -> Self {
         let len = range.len() as u64;
         let len = if len <= Self::LONGEST { len } else { 0 };
-        Self(range.start as u64 | (buffer as u64) << Self::BUFFER_SHIFT | len << Self::LEN_SHIFT)
+        Self(buffer as u64 | len << Self::LEN_SHIFT | (range.start as u64) << Self::START_SHIFT)
     }
 
     /// The document's value at `start`.
     #[inline(always)]
     pub(super) fn in_document(start: usize) -> Self {
-        Self(u64::from(start as u32))
+        Self::new(Buffer::Document, start..start)
     }
 
     #[inline]
     pub(super) fn start(self) -> usize {
-        self.0 as u32 as usize
+        (self.0 >> Self::START_SHIFT) as usize
     }
 
     #[inline]
     pub(super) fn end(self) -> Option<usize> {
-        match (self.0 >> Self::LEN_SHIFT) as usize {
+        match (self.0 as u32 >> Self::LEN_SHIFT) as usize {
             0 => None,
             len => Some(self.start() + len),
         }
@@ -112,7 +112,7 @@ impl JsonRef {
 
     #[inline]
     pub(super) fn buffer(self) -> Buffer {
-        match (self.0 & Self::BUFFER_MASK) >> Self::BUFFER_SHIFT {
+        match self.0 & Self::BUFFER_MASK {
             0 => Buffer::Document,
             1 => Buffer::Constants,
             _ => Buffer::Built,
@@ -136,7 +136,7 @@ impl JsonRef {
     /// The value at `start` in the same buffer.
     #[inline]
     pub(super) fn at(self, start: usize) -> Self {
-        Self(self.0 & Self::BUFFER_MASK | start as u64)
+        Self(self.0 & Self::BUFFER_MASK | (start as u64) << Self::START_SHIFT)
     }
 
     /// The same for an offset from the member scanners, which give 0 for an absent key.

@@ -7,6 +7,9 @@ mod common;
 mod lists;
 #[cfg(feature = "cli")]
 mod pasted;
+mod portion_twins;
+#[cfg(feature = "yaml")]
+mod portions;
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
@@ -22,20 +25,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
+use portion_twins::Chunked;
+
 fn parse(json: &str) -> Document<'_> {
     Document::parse(json.as_bytes()).unwrap()
-}
-
-/// Gives at most `size` bytes a read.
-struct Chunked<'a> {
-    bytes: &'a [u8],
-    size: usize,
-}
-
-impl Read for Chunked<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.bytes.read(&mut buffer[..self.size])
-    }
 }
 
 /// Each document as `line: JSON`, and how the stream ended.

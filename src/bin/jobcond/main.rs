@@ -9,6 +9,7 @@ mod explain;
 mod format;
 mod indexes;
 mod input;
+mod json_line;
 mod judge;
 mod lint;
 mod output;

@@ -1,15 +1,16 @@
 //! Prints verdicts, as a table or a line of JSON each, and sums them up as an exit status.
 
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anstyle::{AnsiColor, Style};
 use jobcond::objects::Object;
 use jobcond::track::Tracked;
 use jobcond::unstable::text::{abridged, printable, short_duration};
-use jobcond::unstable::{Times, input};
+use jobcond::unstable::{self, Times, input};
 use jobcond::{Condition, Options, State, Verdict};
 use serde::Serialize;
 
+use super::json_line::JsonLine;
 use super::output::{Console, Exit, Failure, LONGEST_MESSAGE, LONGEST_NAME, padded, width};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -40,41 +41,47 @@ pub(super) struct VerdictReport {
 }
 
 /// What is printed of one object.
-#[derive(Serialize)]
 pub(super) struct VerdictLine<'a> {
     pub(super) kind: Option<&'a str>,
     pub(super) namespace: Option<&'a str>,
     pub(super) name: Option<&'a str>,
-    #[serde(flatten)]
     pub(super) verdict: &'a Verdict<'a>,
-    #[serde(flatten)]
     pub(super) times: Option<ShownTimes>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
+impl VerdictLine<'_> {
+    pub(super) fn json(&self) -> JsonLine {
+        let mut json = JsonLine::new();
+        json.text("kind", self.kind);
+        json.text("namespace", self.namespace);
+        json.text("name", self.name);
+        json.text("state", Some(unstable::state_name(self.verdict.state())));
+        json.text("reason", self.verdict.reason());
+        json.text("message", self.verdict.message());
+        if let Some(ShownTimes { times, now }) = self.times {
+            json.time("created", times.created);
+            json.time("started", times.started);
+            json.time("finished", times.finished);
+            let seconds = times.duration(now).map(|duration| duration.as_secs());
+            json.number("durationSeconds", seconds);
+        }
+        json
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct ShownTimes {
-    created: Option<String>,
-    started: Option<String>,
-    finished: Option<String>,
-    duration_seconds: Option<u64>,
-    #[serde(skip)]
-    age: Option<Duration>,
+    times: Times,
+    now: SystemTime,
 }
 
 impl ShownTimes {
     pub(super) fn new(times: Times, now: SystemTime) -> Self {
-        Self {
-            created: times.created.map(|time| time.to_string()),
-            started: times.started.map(|time| time.to_string()),
-            finished: times.finished.map(|time| time.to_string()),
-            duration_seconds: times.duration(now).map(|duration| duration.as_secs()),
-            age: times.age(now),
-        }
+        Self { times, now }
     }
 
     fn cells(&self) -> [String; TIME_HEADER.len()] {
-        let durations = [self.age, self.duration_seconds.map(Duration::from_secs)];
+        let durations = [self.times.age(self.now), self.times.duration(self.now)];
         durations.map(|duration| duration.map_or_else(|| "-".to_owned(), short_duration))
     }
 }
@@ -141,7 +148,7 @@ impl VerdictReport {
         self.exit = exit_after(self.exit, verdict.state());
         match self.format {
             VerdictFormat::Table | VerdictFormat::Wide => self.table.add(line, console),
-            VerdictFormat::Json => console.json(line),
+            VerdictFormat::Json => console.json_text(&line.json().finish()),
             VerdictFormat::Kueue => match verdict.kueue_condition() {
                 Some(condition) => console.json(&StampedCondition {
                     condition,

@@ -50,7 +50,10 @@ impl Kernel for FindMemberFromEnd<'_> {
             } else if let Some(start) = landmarks.start_of(token + 1) {
                 at = start;
             } else {
-                at = opening_remembering_children(backend, json, token, landmarks);
+                at = backend.call(Opening {
+                    json: &json[..token],
+                    landmarks,
+                });
                 landmarks.remember(at..token + 1);
                 read += token - at;
             }
@@ -76,95 +79,75 @@ fn previous_colon_or_bracket<B: Backend>(backend: B, json: &[u8], at: usize) -> 
     }
 }
 
-/// Finds where the container that closes at `close` opens. Its large children become landmarks, as
-/// the next step is most likely to look inside it.
-#[inline(always)]
-fn opening_remembering_children<B: Backend>(
-    backend: B,
-    json: &[u8],
-    close: usize,
-    landmarks: &mut Landmarks,
-) -> usize {
-    // Stopping at each child is slower than counting brackets, so a long list of them isn't worth it.
-    const MOST_CHILDREN: usize = 16;
-
-    let mut at = close;
-    'children: for _ in 0..MOST_CHILDREN {
-        let mut blocks = BackwardBlocks::new(&json[..at]);
-        while let Some(block) = blocks.next(backend) {
-            let mut brackets = block.brackets();
-            while brackets != 0 {
-                let bracket = block.offset(highest_bit(brackets));
-                if is_opener(json[bracket]) {
-                    return bracket;
-                }
-                brackets ^= 1 << highest_bit(brackets);
-                if brackets != 0 && is_opener(json[block.offset(highest_bit(brackets))]) {
-                    // A flat child that starts in this block.
-                    brackets ^= 1 << highest_bit(brackets);
-                    continue;
-                }
-                at = opening_before(backend, json, bracket, json[bracket]);
-                landmarks.remember(at..bracket + 1);
-                continue 'children;
-            }
-        }
-        return 0;
-    }
-    opening_before(backend, json, at, json[close])
-}
-
-/// Finds the nearest partner of `closer` before `at` that is still open there.
-#[inline(always)]
-fn opening_before<B: Backend>(backend: B, json: &[u8], at: usize, closer: u8) -> usize {
-    backend.call(OpeningBefore {
-        json: &json[..at],
-        closer,
-    })
-}
-
-struct OpeningBefore<'a> {
+/// Finds where the container opens that closes right after `json`. Its large children become
+/// landmarks, as the next step is most likely to look inside it.
+struct Opening<'a> {
     json: &'a [u8],
-    closer: u8,
+    landmarks: &'a mut Landmarks,
 }
 
-impl Kernel for OpeningBefore<'_> {
+impl Kernel for Opening<'_> {
     type Output = usize;
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> usize {
-        let (mut blocks, mut depth) = (BackwardBlocks::new(self.json), 1);
+        let mut blocks = BackwardBlocks::new(self.json);
+        let mut inside = Inside {
+            depth: 0,
+            child_end: 0,
+        };
         while let Some(block) = blocks.next_unpadded(backend) {
-            if let Some(open) = open_within(&block, self.closer, &mut depth) {
+            if let Some(open) = inside.step_back(&block, self.landmarks) {
                 return open;
             }
         }
         let Some(first) = blocks.next(backend) else {
             return 0;
         };
-        open_within(&first, self.closer, &mut depth).unwrap_or(0)
+        inside.step_back(&first, self.landmarks).unwrap_or(0)
     }
 }
 
-/// Counts one kind of bracket back through a block, and gives the offset of the one that ends `depth`.
-#[inline(always)]
-fn open_within<B: Backend>(block: &Block<B>, closer: u8, depth: &mut usize) -> Option<usize> {
-    // In ASCII each opening bracket is two before its partner.
-    let (mut opens, closes) = (block.unquoted(closer - 2), block.unquoted(closer));
-    let opened = opens.count_ones() as usize;
-    if opened >= *depth {
-        // Tested at its end, or LLVM tests `opens` before the count, in every block.
-        for seen in 1.. {
-            let bit = highest_bit(opens);
-            if *depth + (closes >> bit).count_ones() as usize == seen {
+/// A place in the container whose start is sought.
+struct Inside {
+    /// How many more containers it is in.
+    depth: usize,
+    /// The offset past the outermost of those.
+    child_end: usize,
+}
+
+impl Inside {
+    /// Counts brackets back through a block, and gives the offset of the container's own if it is there.
+    #[inline(always)]
+    fn step_back<B: Backend>(
+        &mut self,
+        block: &Block<B>,
+        landmarks: &mut Landmarks,
+    ) -> Option<usize> {
+        let (opens, closes) = (block.brackets_facing(b'{'), block.brackets_facing(b'}'));
+        let opened = opens.count_ones() as usize;
+        if opened < self.depth {
+            self.depth = self.depth + closes.count_ones() as usize - opened;
+            return None;
+        }
+        let mut brackets = opens | closes;
+        while brackets != 0 {
+            let bit = highest_bit(brackets);
+            brackets ^= 1 << bit;
+            if closes >> bit & 1 == 1 {
+                if self.depth == 0 {
+                    self.child_end = block.offset(bit) + 1;
+                }
+                self.depth += 1;
+            } else if self.depth == 0 {
                 return Some(block.offset(bit));
-            }
-            opens ^= 1 << bit;
-            if opens == 0 {
-                break;
+            } else {
+                self.depth -= 1;
+                if self.depth == 0 {
+                    landmarks.remember(block.offset(bit)..self.child_end);
+                }
             }
         }
+        None
     }
-    *depth = *depth + closes.count_ones() as usize - opened;
-    None
 }

@@ -49,6 +49,21 @@ impl<'a> Document<'a> {
         })
     }
 
+    /// The array or object that `text` starts with, if it is all there and plainly valid. One pass
+    /// finds its end and checks it.
+    #[inline]
+    pub(crate) fn leading(text: &'a [u8], limits: &Limits) -> Option<Self> {
+        let mut landmarks = Landmarks::default();
+        let depth = limits.document_depth;
+        let end = plainly_valid_end(Scanner::new(), text, 0, depth, &mut landmarks)?;
+        check_size(end, limits).ok()?;
+        Some(Self {
+            json: &text[..end],
+            unique_keys: false,
+            landmarks,
+        })
+    }
+
     /// Checks nothing. The caller vouches for well-formed JSON without duplicate keys, as an API
     /// server writes it. Evaluation then reads only the parts that it needs, from either end.
     ///

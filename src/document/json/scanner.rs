@@ -28,6 +28,12 @@ pub(crate) fn next_item(json: &[u8], after: usize) -> Option<usize> {
     }
 }
 
+/// The text from a member's value on, given where a scanner found it. It is empty for an absent key.
+#[inline(always)]
+pub(crate) fn value_at(json: &[u8], start: usize) -> &[u8] {
+    if start == 0 { &[] } else { &json[start..] }
+}
+
 /// Appends `json` without the white space between its tokens.
 pub(crate) fn compact(json: &[u8], out: &mut Vec<u8>) {
     let scanner = Scanner::new();
@@ -147,7 +153,7 @@ impl Scanner {
         }
         self.find_members(json, open, keys, landmarks)
             .starts
-            .map(|start| if start == 0 { &[] } else { &json[start..] })
+            .map(|start| value_at(json, start))
     }
 
     /// Where the value starts, if the first member of the object at `open` is plainly that of `key`.

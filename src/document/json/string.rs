@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-pub(crate) fn needs_escapes(text: &[u8]) -> bool {
+/// Whether JSON must write any of the bytes with an escape.
+#[inline]
+pub fn needs_escapes(text: &[u8]) -> bool {
     // With no early exit the loop is vectorised.
     text.iter().fold(false, |any, &byte| {
         any | (byte < 0x20) | (byte == b'"') | (byte == b'\\')
@@ -60,6 +62,15 @@ pub(crate) fn unescape(mut raw: &[u8]) -> Vec<u8> {
 /// Appends `text` as a JSON string.
 pub(crate) fn write_quoted(text: &[u8], out: &mut Vec<u8>) {
     out.push(b'"');
+    if needs_escapes(text) {
+        write_escaped(text, out);
+    } else {
+        out.extend_from_slice(text);
+    }
+    out.push(b'"');
+}
+
+fn write_escaped(text: &[u8], out: &mut Vec<u8>) {
     for &byte in text {
         match byte {
             b'"' | b'\\' => out.extend([b'\\', byte]),
@@ -70,7 +81,6 @@ pub(crate) fn write_quoted(text: &[u8], out: &mut Vec<u8>) {
             _ => out.push(byte),
         }
     }
-    out.push(b'"');
 }
 
 /// `text` as a JSON string.

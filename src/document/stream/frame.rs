@@ -12,10 +12,25 @@ pub enum Format {
     Yaml,
 }
 
+/// How much of a document a frame holds. Only a List comes in parts, and only to those who ask.
+#[derive(Clone, Copy, Debug)]
+pub enum Portion<'a> {
+    /// All of it.
+    Whole,
+    /// One item of a List.
+    Item {
+        /// The JSON of the List's members before its items.
+        head: &'a [u8],
+    },
+    /// The List whose items came last. Its own first item only stands for them.
+    Rest,
+}
+
 /// A checked document, and where it stands in its stream.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     pub(super) document: Document<'a>,
+    pub(crate) portion: Portion<'a>,
     pub(super) line: usize,
     pub(super) format: Format,
     pub(super) may_be_cut_off: bool,

@@ -19,12 +19,17 @@
 mod detect;
 pub(crate) mod frame;
 mod json_framing;
+mod json_items;
+pub(crate) mod list;
 pub(crate) mod near_miss;
 pub(crate) mod paste;
 pub(crate) mod pause;
 mod pending;
 pub(crate) mod splitter;
+#[cfg(all(test, feature = "yaml"))]
+mod tests;
 mod yaml_framing;
+mod yaml_items;
 
 use std::io::Read;
 use std::ops::ControlFlow;
@@ -60,14 +65,20 @@ pub fn read(
     mut visit: impl FnMut(Frame<'_>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let mut visited = Ok(());
-    splitter::split(&mut reader, limits, OnWouldBlock::Fail, &mut |event| {
-        let StreamEvent::Frame(frame) = event else {
-            return ControlFlow::Continue(());
-        };
-        visit(frame).unwrap_or_else(|error| {
-            visited = Err(error);
-            ControlFlow::Break(())
-        })
-    })?;
+    splitter::split(
+        &mut reader,
+        limits,
+        OnWouldBlock::Fail,
+        None,
+        &mut |event| {
+            let StreamEvent::Frame(frame) = event else {
+                return ControlFlow::Continue(());
+            };
+            visit(frame).unwrap_or_else(|error| {
+                visited = Err(error);
+                ControlFlow::Break(())
+            })
+        },
+    )?;
     visited
 }

@@ -8,6 +8,8 @@ use super::frame::Frame;
 /// What the last read showed of the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum InputState {
+    /// It gave all that was asked for, as a file does, so the next read is unlikely to wait.
+    Backlogged,
     Flowing,
     Paused,
     Ended,

@@ -12,7 +12,9 @@ pub(super) struct PendingText {
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    /// The line and column of `start` in the whole input.
+    /// How much of the text stands in for some that is gone, and so has no place in the input.
+    stand_in_len: usize,
+    /// The line and column in the whole input of what follows that.
     line: usize,
     column: usize,
 }
@@ -23,6 +25,7 @@ impl PendingText {
             buffer: Vec::new(),
             start: 0,
             end: 0,
+            stand_in_len: 0,
             line: 1,
             column: 1,
         }
@@ -48,12 +51,27 @@ impl PendingText {
         &self.buffer[self.start..self.end]
     }
 
+    /// The line of what follows the stand-in, if there is one.
     pub(super) fn line(&self) -> usize {
         self.line
     }
 
+    pub(super) fn stand_in_len(&self) -> usize {
+        self.stand_in_len
+    }
+
+    /// Puts text back in front, in place of some that was consumed.
+    pub(super) fn stand_in(&mut self, text: &[u8]) {
+        self.buffer.splice(..self.start, text.iter().copied());
+        self.end = self.end - self.start + text.len();
+        self.start = 0;
+        self.stand_in_len = text.len();
+    }
+
     pub(super) fn consume(&mut self, len: usize) {
-        let (line, column) = line_and_column(self.bytes(), len);
+        let placeless = len.min(self.stand_in_len);
+        self.stand_in_len -= placeless;
+        let (line, column) = line_and_column(&self.bytes()[placeless..], len - placeless);
         if line == 1 {
             self.column += column - 1;
         } else {
@@ -69,9 +87,38 @@ impl PendingText {
     }
 
     /// Places an error whose span is in the pending text.
-    pub(super) fn locate(&self, error: Error) -> Error {
+    pub(super) fn locate(&self, mut error: Error) -> Error {
+        if let Some(span) = error.span() {
+            let placed = |at: usize| at.saturating_sub(self.stand_in_len);
+            error = error.at(placed(span.start)..placed(span.end));
+        }
         error
-            .in_source(self.bytes())
+            .in_source(&self.bytes()[self.stand_in_len..])
             .starting_at((self.line, self.column))
+    }
+}
+
+/// Gives the lines of ascending offsets in the pending text, counting each line break once.
+pub(super) struct LineCounter<'t> {
+    text: &'t [u8],
+    offset: usize,
+    line: usize,
+}
+
+impl<'t> LineCounter<'t> {
+    pub(super) fn new(pending: &'t PendingText) -> Self {
+        Self {
+            text: pending.bytes(),
+            offset: pending.stand_in_len,
+            line: pending.line,
+        }
+    }
+
+    pub(super) fn line_at(&mut self, offset: usize) -> usize {
+        if let Some(passed) = self.text.get(self.offset..offset) {
+            self.line += memchr::memchr_iter(b'\n', passed).count();
+            self.offset = offset;
+        }
+        self.line
     }
 }

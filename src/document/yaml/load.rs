@@ -80,6 +80,7 @@ impl<'y> Loader<'y> {
             source,
             nodes: Vec::new(),
             root: 0,
+            has_anchors: false,
         };
         Self {
             tree,
@@ -194,6 +195,7 @@ impl<'y> Loader<'y> {
         self.tree.nodes.push(StoredNode { content, span });
         if anchor != NO_ANCHOR {
             self.anchors.insert(anchor, node);
+            self.tree.has_anchors = true;
         }
         node
     }

@@ -3,12 +3,15 @@
 //! Nodes lie in one flat list, and an alias is just another reference to its node. So nothing here
 //! recurses, and what aliases would expand to is known, and bounded, before anything is expanded.
 
+mod block;
+mod block_scalars;
 mod load;
 mod place;
 mod scalar;
 mod to_json;
 mod tree;
 
+pub(crate) use block::block_to_json;
 pub(crate) use load::documents;
 pub(crate) use scalar::{scalar, scalar_of_lines};
 pub(crate) use tree::{Node, Style};

@@ -12,6 +12,7 @@ pub(crate) struct Tree<'y> {
     pub(super) source: &'y str,
     pub(super) nodes: Vec<StoredNode<'y>>,
     pub(super) root: NodeIndex,
+    pub(crate) has_anchors: bool,
 }
 
 /// A place in [`Tree::nodes`].

@@ -5,16 +5,24 @@
 use std::borrow::Cow;
 
 use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
 
 use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string};
 
 /// A member of the object that `json` starts with. It is empty if there is none.
 pub(crate) fn member<'a>(json: &'a [u8], name: &str) -> &'a [u8] {
-    let [value] = Scanner::new().members(json, &[Key::new(name)], &mut Landmarks::default());
+    let [value] = members(json, &[Key::new(name)]);
     value
 }
 
+/// The same for several, in one pass.
+pub(crate) fn members<'a, const N: usize>(json: &'a [u8], keys: &[Key; N]) -> [&'a [u8]; N] {
+    Scanner::new().members(json, keys, &mut Landmarks::default())
+}
+
 /// The content of the string that `json` starts with, if it does.
+#[inline]
 pub(crate) fn text(json: &[u8]) -> Option<Cow<'_, str>> {
     if JsonType::at(json, 0) != JsonType::String {
         return None;
@@ -36,7 +44,29 @@ pub(crate) fn number_member<T: std::str::FromStr>(json: &[u8], name: &str) -> Op
 
 /// A member that is an RFC 3339 time.
 pub(crate) fn time_member(json: &[u8], name: &str) -> Option<Timestamp> {
-    real_time(text_member(json, name)?.parse().ok()?)
+    time(member(json, name))
+}
+
+/// The RFC 3339 time that `json` starts with, if it does.
+pub(crate) fn time(json: &[u8]) -> Option<Timestamp> {
+    real_time(plain_time(json).or_else(|| text(json)?.parse().ok())?)
+}
+
+/// A time as an API server writes it, which takes a tenth of the work of reading any other.
+fn plain_time(json: &[u8]) -> Option<Timestamp> {
+    const LAYOUT: &[u8; 22] = br#""0000-00-00T00:00:00Z""#;
+    let text: &[u8; 22] = json.first_chunk()?;
+    // A fold has no early exit, so it is vectorised.
+    let fits = text.iter().zip(LAYOUT).fold(true, |all, (&byte, &wanted)| {
+        all & (byte.wrapping_sub(wanted) <= if wanted == b'0' { 9 } else { 0 })
+    });
+    if !fits {
+        return None;
+    }
+    let pair = |at: usize| ((text[at] - b'0') * 10 + (text[at + 1] - b'0')) as i8;
+    let year = i16::from(pair(1)) * 100 + i16::from(pair(3));
+    let civil = DateTime::new(year, pair(6), pair(9), pair(12), pair(15), pair(18), 0);
+    Offset::UTC.to_timestamp(civil.ok()?).ok()
 }
 
 /// Go's zero time stands for none, as does the start of 1970 in a container that never ran.
@@ -72,5 +102,25 @@ pub(super) fn part_of<'a>(whole: &Document<'a>, value: &'a [u8]) -> Document<'a>
         Document::trusted(value)
     } else {
         Document::known_valid(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn a_plain_time_is_the_one_that_jiff_reads(
+            text in "(19|20|99)[0-9]{2}-[01][0-9]-[0-3][0-9][T ][0-2][0-9]:[0-6][0-9:]:[0-6][0-9](Z|z|.5Z|)",
+        ) {
+            let expected = text.parse().ok().and_then(real_time);
+            prop_assert_eq!(time(format!("\"{text}\", ").as_bytes()), expected);
+        }
     }
 }

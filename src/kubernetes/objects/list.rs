@@ -4,12 +4,11 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
-
 use super::fields::{member, part_of, text_member};
 use super::names::{ITEMS, LIST_SUFFIX};
 use super::object::{Envelope, Object};
-use crate::document::json::{Document, JsonType, Scanner, next_item};
+use crate::document::json::{Document, JsonType, Key, Scanner, next_item};
+use crate::document::stream::list::ListRules;
 
 /// The answer to a list call, or one page of it.
 ///
@@ -102,6 +101,39 @@ pub(super) fn is_list(outer: &Object<'_>, envelope: &Envelope<'_>) -> bool {
     has_items(envelope) && has_list_type && outer.name().is_none()
 }
 
+/// How a stream tells a List before it has seen all of it.
+pub(crate) const LIST_RULES: ListRules = ListRules {
+    shortest_list,
+    has_type,
+};
+
+/// An API server stores no object that comes near this, however it is printed.
+const LARGER_THAN_ANY_OBJECT: usize = 8 << 20;
+
+/// The `kind` and the name that [`is_list`] goes by may be yet to come.
+fn shortest_list(head: &Document<'_>) -> Option<usize> {
+    let (outer, envelope) = Object::with_envelope(*head);
+    if !is_list(&outer, &envelope) {
+        return None;
+    }
+    // In the core group only Lists have `items`.
+    let is_certain = outer.api_version() == Some("v1")
+        || outer.kind() == Some(LIST_SUFFIX)
+        || (outer.kind().is_some() && !outer.metadata.is_empty());
+    Some(if is_certain {
+        0
+    } else {
+        LARGER_THAN_ANY_OBJECT
+    })
+}
+
+fn has_type(document: &Document<'_>) -> bool {
+    static KEYS: LazyLock<[Key; 2]> = LazyLock::new(|| ["apiVersion", "kind"].map(Key::new));
+    let mut landmarks = document.landmarks;
+    let members = Scanner::new().members(document.json, &KEYS, &mut landmarks);
+    members.iter().all(|value| value.starts_with(b"\""))
+}
+
 /// What a List in a document says of the items that it doesn't hold.
 #[derive(Clone, Debug)]
 pub struct ListPage {
@@ -113,8 +145,7 @@ pub struct ListPage {
 
 /// The Lists that [`open`](super::open) would find in a document.
 pub fn list_pages(document: &Document<'_>) -> Vec<ListPage> {
-    static ITEMS_KEY: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("\"items\""));
-    if ITEMS_KEY.find(document.json).is_none() {
+    if !may_hold_list(document) {
         return Vec::new();
     }
     let page_of = |document: Document<'_>| {
@@ -131,6 +162,21 @@ pub fn list_pages(document: &Document<'_>) -> Vec<ListPage> {
         .into_iter()
         .chain(elements.filter_map(page_of))
         .collect()
+}
+
+/// A quick test. An object's `kind` nearly always settles it, and is among its first members.
+fn may_hold_list(document: &Document<'_>) -> bool {
+    static KEYS: LazyLock<[[Key; 1]; 2]> =
+        LazyLock::new(|| ["kind", ITEMS].map(|name| [Key::new(name)]));
+    let mut landmarks = document.landmarks;
+    let mut find = |key| Scanner::new().members(document.json, key, &mut landmarks)[0];
+    let [kind, items] = &*KEYS;
+    match find(kind) {
+        kind @ [b'"', ..] => Scanner::new()
+            .string(kind, 0)
+            .ends_with(LIST_SUFFIX.as_bytes()),
+        _ => document.json.trim_ascii_start().starts_with(b"[") || !find(items).is_empty(),
+    }
 }
 
 /// kubectl writes a List's `kind` after its items, so half a List would pass for one object.

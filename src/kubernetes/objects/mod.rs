@@ -29,7 +29,7 @@ pub(crate) mod list;
 mod misplaced;
 mod names;
 mod object;
-mod open;
+pub(crate) mod open;
 mod slip;
 mod tree;
 

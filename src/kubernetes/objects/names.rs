@@ -10,7 +10,8 @@ use std::borrow::Cow;
 /// assert_eq!((api_group("batch/v1"), api_group("v1")), ("batch", ""));
 /// ```
 pub fn api_group(api_version: &str) -> &str {
-    api_version.split_once('/').map_or("", |(group, _)| group)
+    let slash = api_version.bytes().position(|byte| byte == b'/');
+    &api_version[..slash.unwrap_or(0)]
 }
 
 /// A kind with its group, as messages name it.

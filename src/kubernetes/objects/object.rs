@@ -46,6 +46,8 @@ pub struct Object<'a> {
     pub(crate) metadata: &'a [u8],
     /// Likewise for `status`.
     status: &'a [u8],
+    /// Likewise for `metadata.creationTimestamp`.
+    pub(crate) created: &'a [u8],
     event_type: Option<EventType>,
 }
 
@@ -74,8 +76,8 @@ impl<'a> Object<'a> {
             "object",
         ];
         static TOP_KEYS: LazyLock<[Key; 7]> = LazyLock::new(|| TOP_NAMES.map(Key::new));
-        static METADATA_KEYS: LazyLock<[Key; 2]> =
-            LazyLock::new(|| [Key::new("namespace"), Key::new("name")]);
+        static METADATA_KEYS: LazyLock<[Key; 3]> =
+            LazyLock::new(|| ["namespace", "name", "creationTimestamp"].map(Key::new));
 
         let scanner = Scanner::new();
         let [
@@ -87,7 +89,7 @@ impl<'a> Object<'a> {
             event_type,
             event_object,
         ] = scanner.members(document.json, &TOP_KEYS, &mut document.landmarks);
-        let [namespace, name] =
+        let [namespace, name, created] =
             scanner.members(metadata, &METADATA_KEYS, &mut Landmarks::default());
         let object = Self {
             document,
@@ -97,6 +99,7 @@ impl<'a> Object<'a> {
             name: text(name),
             metadata,
             status,
+            created,
             event_type: None,
         };
         let envelope = Envelope {

@@ -1,11 +1,14 @@
 //! Opens a document of any shape.
 
+use std::ops::ControlFlow;
+
 use super::api_status::{ApiStatus, is_api_status};
 use super::event::{WatchEvent, is_event};
 use super::fields::{part_of, text};
 use super::list::{Elements, List, is_list};
 use super::object::{Envelope, EventType, Object};
 use crate::document::json::{Document, JsonType, skip_space};
+use crate::document::stream::frame::Portion;
 use crate::document::stream::paste::is_ellipsis;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::abridged;
@@ -23,6 +26,39 @@ pub fn open<'a>(document: &Document<'a>) -> Objects<'a> {
         TopLevel::Single(Some(*document))
     };
     Objects { top, list: None }
+}
+
+/// Visits the objects in a portion of a document, until the visitor breaks.
+#[inline]
+pub fn visit_portion<'a, B>(
+    document: &Document<'a>,
+    portion: Portion<'a>,
+    mut visit: impl FnMut(Result<Object<'a>>) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    match portion {
+        Portion::Whole => open(document).try_for_each(visit),
+        Portion::Item { head } => visit(read_inner(*document).map(|item| in_list(item, head))),
+        Portion::Rest => {
+            let (outer, envelope) = Object::with_envelope(*document);
+            if is_list(&outer, &envelope) && envelope.items.starts_with(b"[{}") {
+                return open(document).skip(1).try_for_each(visit);
+            }
+            let message = "this started as a List, so its `items` were taken for objects, \
+                but its end says that it is none";
+            let error = Error::new(ErrorKind::Document, message)
+                .with_help("a List has no name, and its `kind` ends in `List`");
+            visit(Err(error))
+        }
+    }
+}
+
+/// `item`, with the type that the head of its List gives it.
+fn in_list<'a>(item: Object<'a>, head: &'a [u8]) -> Object<'a> {
+    if item.api_version().is_some() && item.kind().is_some() {
+        return item;
+    }
+    let (outer, envelope) = Object::with_envelope(Document::known_valid(head));
+    List::from_parts(outer, &envelope).with_item_type(item)
 }
 
 /// The iterator that [`open`] returns.

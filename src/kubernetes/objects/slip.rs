@@ -1,12 +1,13 @@
 //! Finds slips in an object that are valid JSON or YAML, and would quietly give the wrong verdict.
 
+use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use super::correction::{Correction, SlipKind, apply};
 use super::fields::first_value;
 use super::misplaced;
 use super::object::Object;
-use crate::document::json::{Document, Key, Landmarks, Scanner, string};
+use crate::document::json::{Document, Key, Landmarks, Scanner, string, value_at};
 use crate::document::stream::frame::Format;
 use crate::document::stream::near_miss;
 use crate::error::Error;
@@ -113,6 +114,9 @@ fn corrections<'a>(object: &Object<'a>, format: Format) -> Vec<Correction<'a>> {
     static KEYS: LazyLock<[Key; 1]> = LazyLock::new(|| [Key::new("conditions")]);
     let status = object.status();
     let [conditions] = Scanner::new().members(status, &KEYS, &mut Landmarks::default());
+    if format == Format::Json && are_in_order(conditions) {
+        return Vec::new();
+    }
     let reshaped = misplaced::status_as_list(status)
         .or_else(|| misplaced::lone_condition(conditions))
         .or_else(|| misplaced::nested_conditions(conditions));
@@ -131,6 +135,27 @@ fn corrections<'a>(object: &Object<'a>, format: Format) -> Vec<Correction<'a>> {
     }
     corrections.sort_by_key(|correction| correction.written.as_ptr());
     corrections
+}
+
+/// Whether each condition has a proper `status`, as nearly always. Then no slip of JSON is among them.
+fn are_in_order(conditions: &[u8]) -> bool {
+    static KEYS: LazyLock<[Key; 1]> = LazyLock::new(|| [Key::new("status")]);
+    if !conditions.starts_with(b"[") {
+        return false;
+    }
+    let visited = Scanner::new().visit_elements(conditions, 1, &KEYS, |condition| {
+        let status = value_at(conditions, condition.members[0]);
+        let proper = [r#""True""#, r#""False""#, r#""Unknown""#];
+        if proper
+            .iter()
+            .any(|text| status.starts_with(text.as_bytes()))
+        {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    });
+    visited.is_continue()
 }
 
 fn misspelt_status(condition: &[u8]) -> Option<Correction<'_>> {

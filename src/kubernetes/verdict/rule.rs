@@ -196,12 +196,13 @@ impl Rule {
         witness: StackValue,
     ) -> Result<Verdict<'d>> {
         let rule = &*self.0;
-        let own_text = |vm: &mut Vm<'_, 'd>, entry: Option<usize>| match entry {
-            Some(entry) => text_of(vm, entry),
-            None => Ok(None),
-        };
-        let mut reason = own_text(vm, rule.reason_entry)?;
-        let mut message = own_text(vm, rule.message_entry)?;
+        let (mut reason, mut message) = (None, None);
+        if let Some(entry) = rule.reason_entry {
+            reason = text_of(vm, entry)?;
+        }
+        if let Some(entry) = rule.message_entry {
+            message = text_of(vm, entry)?;
+        }
         fill_from(vm, witness, condition, &mut reason, &mut message);
         if condition.reason_source == ReasonSource::WitnessThenStatus
             && (reason.is_none() || message.is_none())

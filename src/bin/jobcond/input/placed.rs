@@ -3,9 +3,9 @@
 use std::fmt;
 use std::ops::{ControlFlow, Deref};
 
-use jobcond::objects::{self, Object};
+use jobcond::objects::Object;
 use jobcond::stream::{Format, Frame};
-use jobcond::unstable::input::ListPage;
+use jobcond::unstable::input::{ListPage, Portion};
 use jobcond::unstable::text::abridged;
 use jobcond::{Document, Error, unstable};
 
@@ -84,6 +84,7 @@ impl fmt::Display for Place<'_> {
 /// A checked document; from YAML, its JSON.
 pub(crate) struct PlacedDocument<'a> {
     pub(crate) document: Document<'a>,
+    portion: Portion<'a>,
     pub(super) pages: Vec<ListPage>,
     pub(crate) place: Place<'a>,
 }
@@ -98,9 +99,15 @@ impl<'a> PlacedDocument<'a> {
             left_out_line: unstable::input::left_out_line(frame),
             is_provisional: unstable::input::is_provisional(frame),
         };
+        let portion = unstable::input::portion(frame);
+        let pages = match portion {
+            Portion::Whole | Portion::Rest => unstable::input::list_pages(frame.document()),
+            Portion::Item { .. } => Vec::new(),
+        };
         Self {
             document: *frame.document(),
-            pages: unstable::input::list_pages(frame.document()),
+            portion,
+            pages,
             place,
         }
     }
@@ -109,6 +116,7 @@ impl<'a> PlacedDocument<'a> {
     pub(super) fn of_cluster(json: &'a [u8]) -> Self {
         Self {
             document: unstable::input::already_checked(json),
+            portion: Portion::Whole,
             pages: Vec::new(),
             place: Place::named(cluster::SOURCE),
         }
@@ -138,21 +146,24 @@ impl<'a> PlacedDocument<'a> {
         self.pages.last().is_some_and(|page| page.has_next)
     }
 
-    /// Visits the objects that [`objects::open`] finds in it, until the visitor breaks.
+    /// Visits the objects that [`jobcond::objects::open`] finds in it, until the visitor breaks.
     pub(crate) fn objects(
         &self,
         visit: &mut dyn FnMut(Result<PlacedObject<'a>, Error>) -> Flow,
     ) -> Flow {
-        for object in objects::open(&self.document) {
+        let stopped = unstable::input::visit_portion(&self.document, self.portion, |object| {
             let placed = match object {
                 Ok(object) => Ok(PlacedObject::new(object, self.place)),
                 Err(error) => Err(error.with_context(&self.place.to_string())),
             };
-            if visit(placed)?.is_break() {
-                return Ok(ControlFlow::Break(()));
+            match visit(placed) {
+                Ok(ControlFlow::Continue(())) => ControlFlow::Continue(()),
+                stop => ControlFlow::Break(stop),
             }
-        }
-        Ok(ControlFlow::Continue(()))
+        });
+        stopped
+            .break_value()
+            .unwrap_or(Ok(ControlFlow::Continue(())))
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use jobcond::unstable::input::{self, StreamEvent};
+use jobcond::unstable::input::{self, Lists, StreamEvent};
 use jobcond::{Error, ErrorKind, Limits};
 
 use super::encoding::Decoder;
@@ -147,8 +147,18 @@ impl Source {
         console: &mut Console,
         visit: &mut dyn FnMut(Event<PlacedDocument<'_>>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
+        self.portions(limits, Lists::Whole, console, visit)
+    }
+
+    fn portions(
+        &mut self,
+        limits: &Limits,
+        form: Lists,
+        console: &mut Console,
+        visit: &mut dyn FnMut(Event<PlacedDocument<'_>>, &mut Console) -> Flow,
+    ) -> Result<(), Failure> {
         let lists = Rc::clone(&self.lists);
-        let result = self.read(limits, console, &mut |event, console| {
+        let result = self.read(limits, form, console, &mut |event, console| {
             if let Event::Item(document) = &event {
                 lists.borrow_mut().observe(document, console);
             }
@@ -164,6 +174,7 @@ impl Source {
     fn read(
         &mut self,
         limits: &Limits,
+        form: Lists,
         console: &mut Console,
         visit: &mut dyn FnMut(Event<PlacedDocument<'_>>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
@@ -196,7 +207,7 @@ impl Source {
         };
         let may_block = self.len.is_none();
         let mut visited = Ok(());
-        let read = input::read_with_pauses(&mut decoder, limits, &mut |event| {
+        let read = input::read_with_pauses(&mut decoder, limits, form, &mut |event| {
             let event = match event {
                 StreamEvent::Frame(frame) => Event::Item(PlacedDocument::new(&frame, name)),
                 StreamEvent::Idle if may_block => Event::Idle,
@@ -220,7 +231,8 @@ impl Source {
     }
 
     /// Visits each Kubernetes object, opening Lists, arrays and watch events. What should be an
-    /// object and isn't is visited as an error, so that it hides no other.
+    /// object and isn't is visited as an error, so that it hides no other. A List's items are visited as
+    /// they arrive.
     pub(crate) fn objects(
         &mut self,
         limits: &Limits,
@@ -228,13 +240,18 @@ impl Source {
         visit: &mut dyn FnMut(ObjectEvent<'_>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
         let mut is_empty = true;
-        self.documents(limits, console, &mut |event, console| match event {
-            Event::Idle => visit(Event::Idle, console),
-            Event::Item(document) => document.objects(&mut |object| {
-                is_empty = false;
-                visit(Event::Item(object), console)
-            }),
-        })?;
+        self.portions(
+            limits,
+            Lists::InPortions,
+            console,
+            &mut |event, console| match event {
+                Event::Idle => visit(Event::Idle, console),
+                Event::Item(document) => document.objects(&mut |object| {
+                    is_empty = false;
+                    visit(Event::Item(object), console)
+                }),
+            },
+        )?;
         if is_empty {
             return Err(self.no_objects().into());
         }

@@ -8,7 +8,6 @@ use jobcond::objects::Object;
 use jobcond::unstable::Times;
 use jobcond::unstable::text::abridged;
 use jobcond::{State, Verdict};
-use serde::Serialize;
 
 use super::logs::Log;
 use crate::output::LONGEST_NAME;
@@ -91,27 +90,20 @@ impl Diagnosis {
         Some(elapsed(self.times.finished?.try_into().ok()?, now))
     }
 
-    pub(super) fn json(&self, now: SystemTime) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Line<'a> {
-            #[serde(flatten)]
-            checked: VerdictLine<'a>,
-            causes: &'a [Cause],
-            #[serde(skip_serializing_if = "Option::is_none")]
-            log: Option<&'a Log>,
+    pub(super) fn json(&self, now: SystemTime) -> String {
+        let checked = VerdictLine {
+            kind: self.kind.as_deref(),
+            namespace: self.namespace.as_deref(),
+            name: self.name.as_deref(),
+            verdict: &self.verdict,
+            times: Some(ShownTimes::new(self.times, now)),
+        };
+        let mut json = checked.json();
+        json.value("causes", &self.causes);
+        if let Some(log) = &self.log {
+            json.value("log", log);
         }
-
-        Line {
-            checked: VerdictLine {
-                kind: self.kind.as_deref(),
-                namespace: self.namespace.as_deref(),
-                name: self.name.as_deref(),
-                verdict: &self.verdict,
-                times: Some(ShownTimes::new(self.times, now)),
-            },
-            causes: &self.causes,
-            log: self.log.as_ref(),
-        }
+        json.finish()
     }
 }
 

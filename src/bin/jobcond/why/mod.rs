@@ -188,7 +188,7 @@ fn print(
         tell_of_absence(answer, args.output, console)?;
     } else if args.output == WhyFormat::Json {
         for diagnosis in &shown {
-            console.json(&diagnosis.json(options.now()))?;
+            console.json_text(&diagnosis.json(options.now()))?;
         }
     } else if is_detailed && !shown.is_empty() {
         for line in shown.iter().flat_map(|it| detail::lines(it, &wording)) {

@@ -1,29 +1,34 @@
 //! Reads a stream, and hands over each document that its framing finds.
 
+mod portions;
+
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use super::detect::FormatDetector;
-use super::frame::{Format, Frame};
-use super::json_framing::{JsonFramer, JsonStart};
+use super::frame::{Format, Frame, Portion};
+use super::json_framing::{JsonFramer, JsonStart, skip_separators};
+use super::list::ListRules;
 use super::near_miss;
 use super::paste::cause;
 use super::paste::marker::EndedDocument;
 use super::pause::{InputState, OnWouldBlock, ProvisionalOffers, StreamEvent};
-use super::pending::PendingText;
+use super::pending::{CHUNK, LineCounter, PendingText};
 use super::yaml_framing::{self, YamlFramer};
 use crate::document::json::{self, Document};
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Limits;
+use portions::{ItemsEnd, ListState};
 
 /// The message for a stream with no document.
 pub const EMPTY_INPUT: &str = "the input is empty";
 
-/// Visits the events of a stream, until the visitor breaks.
+/// Visits the events of a stream, until the visitor breaks. With `lists`, a List may come in portions.
 pub(crate) fn split(
     reader: &mut dyn Read,
     limits: &Limits,
     on_would_block: OnWouldBlock,
+    lists: Option<ListRules>,
     visit: &mut dyn FnMut(StreamEvent<'_>) -> ControlFlow<()>,
 ) -> Result<()> {
     let mut splitter = Splitter {
@@ -36,11 +41,14 @@ pub(crate) fn split(
         yaml: YamlFramer::default(),
         offers: ProvisionalOffers::default(),
         ended: None,
+        lists,
+        list: ListState::Unknown,
         has_documents: false,
     };
     loop {
         let input = match splitter.pending.read_from(reader) {
             Ok(0) => InputState::Ended,
+            Ok(CHUNK) => InputState::Backlogged,
             Ok(_) => InputState::Flowing,
             Err(error) => match error.kind() {
                 io::ErrorKind::Interrupted => continue,
@@ -68,6 +76,8 @@ struct Splitter<'a> {
     offers: ProvisionalOffers,
     /// The last YAML document, if it ended in `...`.
     ended: Option<EndedDocument>,
+    lists: Option<ListRules>,
+    list: ListState,
     has_documents: bool,
 }
 
@@ -90,26 +100,46 @@ impl Splitter<'_> {
             }
             return Ok(ControlFlow::Break(()));
         }
-        json::check_size(self.pending.bytes().len(), self.limits)?;
+        self.check_size(self.pending.bytes().len())?;
         Ok((self.visit)(StreamEvent::Idle))
     }
 
     fn json_documents(&mut self, input: InputState) -> Result<ControlFlow<()>> {
         loop {
-            let start = self.json.next(&mut self.pending, input, self.limits);
-            let len = match start.map_err(|error| self.json_error(error))? {
-                JsonStart::Value(len) => len,
-                JsonStart::Incomplete => return Ok(ControlFlow::Continue(())),
-                JsonStart::YamlMarker => {
+            match self.items(Format::Json, input) {
+                ItemsEnd::VisitorBroke => return Ok(ControlFlow::Break(())),
+                ItemsEnd::Waiting => return Ok(ControlFlow::Continue(())),
+                ItemsEnd::Document => {}
+            }
+            skip_separators(&mut self.pending);
+            let text = self.pending.bytes();
+            let document = match self.json.next(text, input, self.limits) {
+                Ok(JsonStart::Value(document)) => document,
+                Ok(JsonStart::YamlMarker) => {
                     self.format = Some(Format::Yaml);
                     return Ok(ControlFlow::Continue(()));
                 }
+                Ok(JsonStart::Incomplete) => {
+                    if !self.open_list(Format::Json) {
+                        return Ok(ControlFlow::Continue(()));
+                    }
+                    continue;
+                }
+                Err(error) => {
+                    // The items before the fault come first, and then it is found again.
+                    if !self.open_list(Format::Json) {
+                        return Err(self.json_error(error));
+                    }
+                    self.json = JsonFramer::new();
+                    continue;
+                }
             };
-            let document = Document::parse_with(&self.pending.bytes()[..len], self.limits)
-                .map_err(|error| self.json_error(error))?;
+            self.check_size(document.json.len())?;
+            let (portion, line) = self.portion();
             let frame = Frame {
                 document,
-                line: self.pending.line(),
+                portion,
+                line: line.unwrap_or(self.pending.line()),
                 format: Format::Json,
                 may_be_cut_off: false,
                 left_out_line: None,
@@ -119,8 +149,10 @@ impl Splitter<'_> {
             if (self.visit)(StreamEvent::Frame(frame)).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
+            // With its line feed, there are no columns to count.
+            let len = json::skip_space(text, document.json.len());
             self.pending.consume(len);
-            self.json = JsonFramer::new();
+            self.list = ListState::Unknown;
         }
     }
 
@@ -130,13 +162,27 @@ impl Splitter<'_> {
     }
 
     fn yaml_documents(&mut self, input: InputState) -> Result<ControlFlow<()>> {
-        while let Some(len) = self.yaml.next(self.pending.bytes(), input) {
+        loop {
+            // After a `...`, a document must be seen whole to tell what that was.
+            if self.ended.is_none() {
+                self.open_list(Format::Yaml);
+            }
+            match self.items(Format::Yaml, input) {
+                ItemsEnd::VisitorBroke => return Ok(ControlFlow::Break(())),
+                ItemsEnd::Waiting => return Ok(ControlFlow::Continue(())),
+                ItemsEnd::Document => {}
+            }
+            let Some(len) = self.yaml.next(self.pending.bytes(), input) else {
+                break;
+            };
+            self.check_size(len)?;
             if self.visit_yaml(len, false)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
             self.pending.consume(len);
             self.yaml = YamlFramer::default();
             self.offers = ProvisionalOffers::default();
+            self.list = ListState::Unknown;
         }
         if self.offers.take(self.pending.bytes(), input) {
             return self.visit_yaml(self.pending.bytes().len(), true);
@@ -153,7 +199,8 @@ impl Splitter<'_> {
         } else {
             self.ended.take()
         };
-        let mut lines = LineCounter::new(bytes, self.pending.line());
+        let mut lines = LineCounter::new(&self.pending);
+        let (mut portion, mut list_line) = self.portion();
         let mut last_json = None;
         for converted in yaml_framing::convert(text, self.limits) {
             if let Some(before) = before.take() {
@@ -171,7 +218,11 @@ impl Splitter<'_> {
             };
             let frame = Frame {
                 document: Document::known_valid(&converted.json),
-                line: lines.line_at(converted.start),
+                // Lines that end in a lone CR may hold more documents after the List.
+                portion: std::mem::replace(&mut portion, Portion::Whole),
+                line: list_line
+                    .take()
+                    .unwrap_or_else(|| lines.line_at(converted.start)),
                 format: Format::Yaml,
                 may_be_cut_off: !text.ends_with(['\n', '\r']),
                 left_out_line: converted.left_out.map(|at| lines.line_at(at)),
@@ -190,31 +241,6 @@ impl Splitter<'_> {
             self.ended = ended.map(|ended| before.unwrap_or(ended));
         }
         Ok(ControlFlow::Continue(()))
-    }
-}
-
-/// Gives the lines of ascending offsets, counting each line break once.
-struct LineCounter<'t> {
-    text: &'t [u8],
-    offset: usize,
-    line: usize,
-}
-
-impl<'t> LineCounter<'t> {
-    fn new(text: &'t [u8], line: usize) -> Self {
-        Self {
-            text,
-            offset: 0,
-            line,
-        }
-    }
-
-    fn line_at(&mut self, offset: usize) -> usize {
-        if let Some(passed) = self.text.get(self.offset..offset) {
-            self.line += memchr::memchr_iter(b'\n', passed).count();
-            self.offset = offset;
-        }
-        self.line
     }
 }
 
