@@ -90,9 +90,9 @@ fn a_search_notes_the_reason_and_message_that_a_second_look_would_find() {
             let mut options = Options::new().dialect(dialect);
             options.passes.search = search;
             let builder = Rule::builder().options(options);
-            let builder = builder.success(&text.replace("TYPE", "Complete"));
+            let builder = builder.success(text.replace("TYPE", "Complete"));
             builder
-                .failure(&text.replace("TYPE", "Failed"))
+                .failure(text.replace("TYPE", "Failed"))
                 .build()
                 .unwrap()
         })

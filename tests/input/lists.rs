@@ -1,8 +1,11 @@
-//! Lists of which the command gets only a part.
+//! Lists of which the command gets only a part, or has only a part so far.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::common::jobcond;
+use crate::common::{command, jobcond};
 
 const READERS: [&[&str]; 5] = [
     &["check"],
@@ -104,4 +107,49 @@ fn other_data_with_items_is_one_object() {
         r#"{"items": [1, 2]}"#,
     );
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+}
+
+fn pod(name: &str) -> String {
+    json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}}).to_string()
+}
+
+#[test]
+fn an_item_is_judged_while_its_list_is_still_arriving() {
+    let mut child = command()
+        .args(["check", "-o", "json"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    write!(input, r#"{{"apiVersion": "v1", "items": [{}"#, pod("a")).unwrap();
+    assert!(lines.next().unwrap().unwrap().contains(r#""name":"a""#));
+    write!(input, r#", {}], "kind": "List"}}"#, pod("b")).unwrap();
+    assert!(lines.next().unwrap().unwrap().contains(r#""name":"b""#));
+    drop(input);
+    assert!(lines.next().is_none());
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn the_rows_of_a_piped_list_line_up() {
+    let (short, long) = (pod("a"), pod("a-much-longer-name"));
+    // More than one read of a pipe gives.
+    let gap = " ".repeat(300_000);
+    for list in [
+        format!(r#"{{"apiVersion": "v1", "items": [{short},{gap}{long}], "kind": "List"}}"#),
+        format!("apiVersion: v1\nitems:\n- {short}\n- {long}\nkind: List\n"),
+    ] {
+        let table = jobcond(&["check"], list).stdout;
+        let columns: Vec<_> = table
+            .lines()
+            .skip(1)
+            .map(|row| row.find("Running"))
+            .collect();
+        assert!(
+            matches!(columns[..], [Some(first), Some(second)] if first == second),
+            "{table}"
+        );
+    }
 }

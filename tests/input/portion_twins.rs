@@ -33,7 +33,7 @@ pub fn read(bytes: &[u8], size: usize, limits: &Limits, lists: Lists) -> Reading
         let StreamEvent::Frame(frame) = event else {
             return ControlFlow::Continue(());
         };
-        let portion = input::portion(&frame);
+        let portion = input::portion(frame);
         early += usize::from(matches!(portion, Portion::Item { .. }));
         input::visit_portion(frame.document(), portion, |object| {
             let shown = object.map(|object| {

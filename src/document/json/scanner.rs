@@ -189,7 +189,7 @@ impl Scanner {
             json,
             close,
             stop: front.stop,
-            key: key,
+            key,
             landmarks,
         });
         (value, front.read + read_back)

@@ -74,7 +74,7 @@ pub fn read(
             let StreamEvent::Frame(frame) = event else {
                 return ControlFlow::Continue(());
             };
-            visit(frame).unwrap_or_else(|error| {
+            visit(*frame).unwrap_or_else(|error| {
                 visited = Err(error);
                 ControlFlow::Break(())
             })

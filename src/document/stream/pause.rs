@@ -28,7 +28,7 @@ pub(crate) enum OnWouldBlock {
 #[derive(Debug)]
 pub enum StreamEvent<'a> {
     /// A document.
-    Frame(Frame<'a>),
+    Frame(&'a Frame<'a>),
     /// All that has arrived is handed over, and the next read may block.
     Idle,
 }

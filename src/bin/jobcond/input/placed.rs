@@ -122,6 +122,11 @@ impl<'a> PlacedDocument<'a> {
         }
     }
 
+    /// Whether it is one item of a List, whose rest is yet to come.
+    pub(super) fn is_item(&self) -> bool {
+        matches!(self.portion, Portion::Item { .. })
+    }
+
     pub(crate) fn is_from_cluster(&self) -> bool {
         self.place.line.is_none()
     }

@@ -209,7 +209,7 @@ impl Source {
         let mut visited = Ok(());
         let read = input::read_with_pauses(&mut decoder, limits, form, &mut |event| {
             let event = match event {
-                StreamEvent::Frame(frame) => Event::Item(PlacedDocument::new(&frame, name)),
+                StreamEvent::Frame(frame) => Event::Item(PlacedDocument::new(frame, name)),
                 StreamEvent::Idle if may_block => Event::Idle,
                 StreamEvent::Idle => return ControlFlow::Continue(()),
             };
@@ -239,19 +239,21 @@ impl Source {
         console: &mut Console,
         visit: &mut dyn FnMut(ObjectEvent<'_>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
-        let mut is_empty = true;
-        self.portions(
-            limits,
-            Lists::InPortions,
-            console,
-            &mut |event, console| match event {
+        let (mut is_empty, mut is_inside_list) = (true, false);
+        let mut visit_portion =
+            |event: Event<PlacedDocument<'_>>, console: &mut Console| match event {
+                // The rest of a List is on its way, so a table's rows can wait for it, and line up.
+                Event::Idle if is_inside_list => console.flush().map(ControlFlow::Continue),
                 Event::Idle => visit(Event::Idle, console),
-                Event::Item(document) => document.objects(&mut |object| {
-                    is_empty = false;
-                    visit(Event::Item(object), console)
-                }),
-            },
-        )?;
+                Event::Item(document) => {
+                    is_inside_list = document.is_item();
+                    document.objects(&mut |object| {
+                        is_empty = false;
+                        visit(Event::Item(object), console)
+                    })
+                }
+            };
+        self.portions(limits, Lists::InPortions, console, &mut visit_portion)?;
         if is_empty {
             return Err(self.no_objects().into());
         }

@@ -146,7 +146,7 @@ impl Splitter<'_> {
                 is_provisional: false,
             };
             self.has_documents = true;
-            if (self.visit)(StreamEvent::Frame(frame)).is_break() {
+            if (self.visit)(StreamEvent::Frame(&frame)).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
             // With its line feed, there are no columns to count.
@@ -229,7 +229,7 @@ impl Splitter<'_> {
                 is_provisional,
             };
             self.has_documents = true;
-            if (self.visit)(StreamEvent::Frame(frame)).is_break() {
+            if (self.visit)(StreamEvent::Frame(&frame)).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
             last_json = Some(converted.json);

@@ -98,7 +98,7 @@ impl Splitter<'_> {
                 left_out_line: item.left_out.map(|at| lines.line_at(at)),
                 is_provisional: false,
             };
-            if (self.visit)(StreamEvent::Frame(frame)).is_break() {
+            if (self.visit)(StreamEvent::Frame(&frame)).is_break() {
                 return ItemsEnd::VisitorBroke;
             }
             list.dropped_len += item.end;
