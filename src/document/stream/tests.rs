@@ -129,3 +129,26 @@ fn damaged_yaml_is_left_to_the_parser_or_read_as_it_would() {
     });
     assert!(taken.get() > 500, "only {} were taken", taken.get());
 }
+
+#[test]
+fn lines_in_any_order_are_left_to_the_parser_or_read_as_it_would() {
+    let starts = [
+        "", "", "- ", "- - ", "a:", "b:", "c: ", "d: ", "- e: ", "'f': ", "-g: ", ".: ",
+    ];
+    let ends = [
+        "", "", "x", "x y", "1", "-", "- x", "-x", "|", "|-", "{}", "'x", "x'", "''", "\"x", "x\"",
+        "\"x\\", "\\ x\"", "x:", ":x", "x#", "#x", "=", "<<", "[x", "?x", "%x", " ", "---", "é",
+    ];
+    let line = (
+        prop::sample::select(vec![0, 0, 0, 1, 2, 2, 4]),
+        prop::sample::select(starts.to_vec()),
+        prop::sample::select(ends.to_vec()),
+    );
+    let taken = Cell::new(0);
+    proptest!(seeded(10_000), |(lines in prop::collection::vec(line, 1..5))| {
+        let lines = lines.iter().map(|(spaces, start, end)| format!("{:spaces$}{start}{end}\n", ""));
+        let text: String = lines.collect();
+        taken.set(taken.get() + u32::from(agrees(&text, &Limits::default())));
+    });
+    assert!(taken.get() > 500, "only {} were taken", taken.get());
+}
