@@ -1,15 +1,14 @@
 //! When a workload was created, started and finished, under whatever names its kind has for them.
 
-use std::ops::ControlFlow;
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 use jiff::Timestamp;
 
 use super::objects::Object;
-use super::objects::fields::{elements, member, members, time, time_member};
+use super::objects::fields::{all_entries, elements, member, members, text, time, time_member};
 use super::state::State;
-use crate::document::json::{Key, Scanner, value_at};
+use crate::document::json::Key;
 
 const START_FIELDS: [&str; 3] = ["startTime", "startedAt", "startTimestamp"];
 const FINISH_FIELDS: [&str; 5] = [
@@ -105,16 +104,12 @@ pub(crate) fn last_exit(status: &[u8]) -> Option<Timestamp> {
 fn last_transition(conditions: &[u8]) -> Option<Timestamp> {
     static KEYS: LazyLock<[Key; 2]> =
         LazyLock::new(|| ["status", "lastTransitionTime"].map(Key::new));
-    if !conditions.starts_with(b"[") {
-        return None;
-    }
     let mut last = None;
-    let _ = Scanner::new().visit_elements(conditions, 1, &KEYS, |condition| {
-        let [status, changed] = condition.members.map(|start| value_at(conditions, start));
-        if status.starts_with(b"\"") && *Scanner::new().string(status, 0) == *b"True" {
+    all_entries(conditions, &KEYS, |[status, changed]| {
+        if text(status).is_some_and(|status| status == "True") {
             last = last.max(time(changed));
         }
-        ControlFlow::<()>::Continue(())
+        true
     });
     last
 }

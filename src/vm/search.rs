@@ -95,7 +95,7 @@ impl Vm<'_, '_> {
             #[inline(always)]
             |element| {
                 let read = element.reached - std::mem::replace(&mut paid_to, element.reached);
-                if let Err(error) = self.try_element(search, element, read) {
+                if let Err(error) = self.try_element(search, array, element, read) {
                     return ControlFlow::Break(Err(error));
                 }
                 match self.slots[wanted] {
@@ -122,14 +122,15 @@ impl Vm<'_, '_> {
     fn try_element<const N: usize>(
         &mut self,
         search: &Search,
+        array: JsonRef,
         element: &Element<N>,
         read: usize,
     ) -> Result<()> {
         self.budget
             .work(read + INSTRUCTION * search.alternatives.len())?;
         for alternative in &search.alternatives {
-            if self.passes(alternative, &element.members)? {
-                let found = StackValue::Json(JsonRef::in_document(element.start));
+            if self.passes(alternative, array, &element.members)? {
+                let found = StackValue::Json(array.at(element.start));
                 self.slots[alternative.slot].get_or_insert(found);
                 if let (Some(source), Some(&starts)) = (search.noted, element.members.last_chunk())
                 {
@@ -145,13 +146,9 @@ impl Vm<'_, '_> {
     }
 
     #[inline(always)]
-    fn passes(&self, alternative: &Alternative, fields: &[usize]) -> Result<bool> {
+    fn passes(&self, alternative: &Alternative, array: JsonRef, fields: &[usize]) -> Result<bool> {
         for (field, check) in &alternative.checks {
-            let value = match fields[*field] {
-                0 => StackValue::Missing,
-                start => StackValue::Json(JsonRef::in_document(start)),
-            };
-            if !self.check(value, check)? {
+            if !self.check(array.member_at(fields[*field]), check)? {
                 return Ok(false);
             }
         }

@@ -91,12 +91,6 @@ impl JsonRef {
         Self(buffer as u64 | len << Self::LEN_SHIFT | (range.start as u64) << Self::START_SHIFT)
     }
 
-    /// The document's value at `start`.
-    #[inline(always)]
-    pub(super) fn in_document(start: usize) -> Self {
-        Self::new(Buffer::Document, start..start)
-    }
-
     #[inline]
     pub(super) fn start(self) -> usize {
         (self.0 >> Self::START_SHIFT) as usize

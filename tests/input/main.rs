@@ -10,6 +10,8 @@ mod pasted;
 mod portion_twins;
 #[cfg(feature = "yaml")]
 mod portions;
+#[path = "../../src/testing.rs"]
+mod testing;
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
@@ -22,7 +24,6 @@ use jobcond::stream::{self, Format};
 use jobcond::track::Tracker;
 use jobcond::{Document, Error, ErrorKind, Limits, Options, Rule, State};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use portion_twins::Chunked;
@@ -329,11 +330,7 @@ const OBJECT_PIECES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(testing::seeded(256))]
 
     #[test]
     fn the_size_of_the_reads_changes_no_document(text in joined(STREAM_PIECES), size in 1..8_usize) {

@@ -2,9 +2,9 @@
 
 use jobcond::{ErrorKind, Limits};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::portion_twins::compare;
+use crate::testing::seeded;
 
 const JOB: &str = r#"{"apiVersion": "batch/v1", "kind": "Job", "status": {"é": [1]}}"#;
 const UNTYPED: &str = r#"{"status": {"é": [1]}}"#;
@@ -140,12 +140,7 @@ fn the_limits_are_those_of_the_whole_list() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1500,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn a_damaged_list_reads_as_it_does_whole(

@@ -79,3 +79,28 @@ impl JsonLine {
         self.0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_what_serde_would_write() {
+        let texts = (0..0x100)
+            .filter_map(char::from_u32)
+            .map(|c| Some(format!("a{c}b")));
+        let times =
+            ["2026-01-02T03:04:05Z", "2026-01-02T03:04:05.25Z"].map(|time| time.parse().ok());
+        let (times, numbers) = ([times[0], times[1], None], [Some(0), Some(u64::MAX), None]);
+        for (index, text) in texts.chain([None]).enumerate() {
+            let (time, number): (Option<Timestamp>, _) = (times[index % 3], numbers[index % 3]);
+            let mut line = JsonLine::new();
+            line.text("a", text.as_deref());
+            line.time("b", time);
+            line.number("c", number);
+            let time = time.map(|time| time.to_string());
+            let expected = serde_json::json!({"a": text, "b": time, "c": number});
+            assert_eq!(line.finish(), expected.to_string());
+        }
+    }
+}

@@ -7,6 +7,7 @@
 use super::frame::Format;
 use super::json_items::JsonItems;
 use super::pause::InputState;
+use super::pending::{LineCounter, PendingText};
 use super::yaml_items::YamlItems;
 use crate::document::json::Document;
 use crate::options::Limits;
@@ -69,21 +70,21 @@ pub(super) struct OpenList {
 }
 
 impl OpenList {
-    /// `Some` if `text`, which is on `line`, starts as a List does.
+    /// `Some` if the pending text starts as a List does.
     pub(super) fn new(
-        text: &[u8],
-        line: usize,
+        pending: &PendingText,
         format: Format,
         rules: ListRules,
         limits: &Limits,
     ) -> Option<Self> {
+        let text = pending.bytes();
         let text = &text[..text.len().min(LONGEST_HEAD)];
         let head = match format {
             Format::Json => JsonItems::head(text, limits)?,
             Format::Yaml => YamlItems::head(text, limits)?,
         };
         Some(Self {
-            line: line + memchr::memchr_iter(b'\n', &text[..head.start]).count(),
+            line: LineCounter::new(pending).line_at(head.start),
             shortest: (rules.shortest_list)(&Document::known_valid(&head.json))?,
             dropped_len: 0,
             head,

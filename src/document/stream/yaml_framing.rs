@@ -1,5 +1,7 @@
 //! Finds where each document of a YAML stream ends, and turns it into JSON.
 
+use std::ops::Range;
+
 #[cfg(feature = "yaml")]
 use super::paste::{scalars, yaml_cause};
 use super::pause::InputState;
@@ -8,34 +10,56 @@ use crate::document::{json, yaml};
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Limits;
 
+/// Finds the whole lines of a text that only grows, reading each byte once.
+#[derive(Default)]
+pub(super) struct LineFinder {
+    /// Where the next line starts.
+    line_start: usize,
+    /// How much of the text has been searched.
+    searched_len: usize,
+}
+
+impl LineFinder {
+    pub(super) fn starting_at(line_start: usize) -> Self {
+        Self {
+            line_start,
+            searched_len: line_start,
+        }
+    }
+
+    /// The next line with its line feed, once that is here.
+    pub(super) fn next(&mut self, text: &[u8]) -> Option<Range<usize>> {
+        let Some(newline) = memchr::memchr(b'\n', &text[self.searched_len..]) else {
+            self.searched_len = text.len();
+            return None;
+        };
+        let line = self.line_start..self.searched_len + newline + 1;
+        *self = Self::starting_at(line.end);
+        Some(line)
+    }
+}
+
 /// The search for the next document marker, which no scalar can span.
 #[derive(Default)]
 pub(super) struct YamlFramer {
-    /// How much of the pending text has been searched.
-    searched_len: usize,
-    /// Where the line starts that the search has reached.
-    line_start: usize,
-    /// Whether that had more than comments and directives, so that a `---` ends a document.
+    lines: LineFinder,
+    /// Whether a line had more than comments and directives, so that a `---` ends a document.
     has_content: bool,
 }
 
 impl YamlFramer {
     /// The length of the document that `text` starts with, once all of it is here.
     pub(super) fn next(&mut self, text: &[u8], input: InputState) -> Option<usize> {
-        while let Some(newline) = memchr::memchr(b'\n', &text[self.searched_len..]) {
-            let line_start = self.line_start;
-            self.searched_len += newline + 1;
-            self.line_start = self.searched_len;
-            let line = &text[line_start..self.searched_len];
+        while let Some(Range { start, end }) = self.lines.next(text) {
+            let line = &text[start..end];
             if starts_with_marker(line, b"...") {
-                return Some(self.searched_len);
+                return Some(end);
             }
             if self.has_content && starts_with_marker(line, b"---") {
-                return Some(line_start);
+                return Some(start);
             }
             self.has_content |= is_content(line);
         }
-        self.searched_len = text.len();
         (input == InputState::Ended && !text.is_empty()).then_some(text.len())
     }
 }

@@ -4,7 +4,7 @@
 //! malformed. That is then read with the whole List.
 
 use super::list::{Head, Item, Items, NextItem};
-use super::yaml_framing::{ConvertedYaml, convert, is_content};
+use super::yaml_framing::{ConvertedYaml, LineFinder, convert, is_content};
 use crate::document::json::{Document, Scanner};
 use crate::options::Limits;
 
@@ -15,10 +15,7 @@ pub(super) struct YamlItems {
     indentation: usize,
     /// Where the next item starts.
     start: usize,
-    /// Where the line starts that the search for its end has reached.
-    line_start: usize,
-    /// How much of the text has been searched.
-    searched_len: usize,
+    lines: LineFinder,
     /// The last item, in an array.
     json: Vec<u8>,
 }
@@ -50,8 +47,7 @@ impl YamlItems {
             items: Items::Yaml(Self {
                 indentation,
                 start: len,
-                line_start: len,
-                searched_len: len,
+                lines: LineFinder::starting_at(len),
                 json: Vec::new(),
             }),
         })
@@ -59,11 +55,9 @@ impl YamlItems {
 
     /// An item is whole once the next one starts. So the last is always read with the List.
     pub(super) fn next(&mut self, text: &[u8], limits: &Limits) -> NextItem<'_> {
-        while let Some(newline) = memchr::memchr(b'\n', &text[self.searched_len..]) {
-            let line_start = self.line_start;
-            self.searched_len += newline + 1;
-            self.line_start = self.searched_len;
-            let line = &text[line_start..self.searched_len];
+        while let Some(range) = self.lines.next(text) {
+            let line_start = range.start;
+            let line = &text[range];
             let is_inside = line
                 .iter()
                 .take(self.indentation + 1)
@@ -78,14 +72,13 @@ impl YamlItems {
                 .take_item(&text[..line_start], limits)
                 .map_or(NextItem::Other, NextItem::Item);
         }
-        self.searched_len = text.len();
         NextItem::Incomplete
     }
 
     /// The item that `text` ends in.
     fn take_item(&mut self, text: &[u8], limits: &Limits) -> Option<Item<'_>> {
         let start = std::mem::take(&mut self.start);
-        (self.line_start, self.searched_len) = (0, 0);
+        self.lines = LineFinder::default();
         // The List is around the sequence.
         let limits = Limits {
             document_depth: limits.document_depth.saturating_sub(1),

@@ -3,12 +3,13 @@
 //! A value is given as the text from its start on, since finding its end would take another scan.
 
 use std::borrow::Cow;
+use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
-use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string};
+use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string, value_at};
 
 /// A member of the object that `json` starts with. It is empty if there is none.
 pub(crate) fn member<'a>(json: &'a [u8], name: &str) -> &'a [u8] {
@@ -19,6 +20,35 @@ pub(crate) fn member<'a>(json: &'a [u8], name: &str) -> &'a [u8] {
 /// The same for several, in one pass.
 pub(crate) fn members<'a, const N: usize>(json: &'a [u8], keys: &[Key; N]) -> [&'a [u8]; N] {
     Scanner::new().members(json, keys, &mut Landmarks::default())
+}
+
+/// As [`members`], of a whole document, whose landmarks spare it a scan of what is nested.
+pub(super) fn top_members<'a, const N: usize>(
+    document: &Document<'a>,
+    keys: &[Key; N],
+) -> [&'a [u8]; N] {
+    let mut landmarks = document.landmarks;
+    Scanner::new().members(document.json, keys, &mut landmarks)
+}
+
+/// Whether `json` starts with an array, and the [`members`] of each container in it pass `test`.
+#[inline]
+pub(crate) fn all_entries<'a, const N: usize>(
+    json: &'a [u8],
+    keys: &[Key; N],
+    mut test: impl FnMut([&'a [u8]; N]) -> bool,
+) -> bool {
+    if JsonType::at(json, 0) != JsonType::Array {
+        return false;
+    }
+    let visited = Scanner::new().visit_elements(json, 1, keys, |entry| {
+        if test(entry.members.map(|start| value_at(json, start))) {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    });
+    visited.is_continue()
 }
 
 /// The content of the string that `json` starts with, if it does.
@@ -52,7 +82,7 @@ pub(crate) fn time(json: &[u8]) -> Option<Timestamp> {
     real_time(plain_time(json).or_else(|| text(json)?.parse().ok())?)
 }
 
-/// A time as an API server writes it, which takes a tenth of the work of reading any other.
+/// A time as an API server writes it, which takes a third of the work of reading any other.
 fn plain_time(json: &[u8]) -> Option<Timestamp> {
     const LAYOUT: &[u8; 22] = br#""0000-00-00T00:00:00Z""#;
     let text: &[u8; 22] = json.first_chunk()?;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::LazyLock;
 
-use super::fields::{member, part_of, text_member};
+use super::fields::{member, part_of, text_member, top_members};
 use super::names::{ITEMS, LIST_SUFFIX};
 use super::object::{Envelope, Object};
 use crate::document::json::{Document, JsonType, Key, Scanner, next_item};
@@ -129,8 +129,7 @@ fn shortest_list(head: &Document<'_>) -> Option<usize> {
 
 fn has_type(document: &Document<'_>) -> bool {
     static KEYS: LazyLock<[Key; 2]> = LazyLock::new(|| ["apiVersion", "kind"].map(Key::new));
-    let mut landmarks = document.landmarks;
-    let members = Scanner::new().members(document.json, &KEYS, &mut landmarks);
+    let members = top_members(document, &KEYS);
     members.iter().all(|value| value.starts_with(b"\""))
 }
 
@@ -168,8 +167,7 @@ pub fn list_pages(document: &Document<'_>) -> Vec<ListPage> {
 fn may_hold_list(document: &Document<'_>) -> bool {
     static KEYS: LazyLock<[[Key; 1]; 2]> =
         LazyLock::new(|| ["kind", ITEMS].map(|name| [Key::new(name)]));
-    let mut landmarks = document.landmarks;
-    let mut find = |key| Scanner::new().members(document.json, key, &mut landmarks)[0];
+    let find = |key| top_members(document, key)[0];
     let [kind, items] = &*KEYS;
     match find(kind) {
         kind @ [b'"', ..] => Scanner::new()

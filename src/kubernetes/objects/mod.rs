@@ -37,6 +37,7 @@ pub use api_status::ApiStatus;
 pub use event::WatchEvent;
 pub use list::List;
 pub(crate) use list::is_half_a_list;
+pub(crate) use names::group_in;
 pub use names::{api_group, qualified_kind};
 pub use object::{EventType, Object};
 pub use open::{Objects, open};

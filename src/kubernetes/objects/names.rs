@@ -10,8 +10,16 @@ use std::borrow::Cow;
 /// assert_eq!((api_group("batch/v1"), api_group("v1")), ("batch", ""));
 /// ```
 pub fn api_group(api_version: &str) -> &str {
-    let slash = api_version.bytes().position(|byte| byte == b'/');
-    &api_version[..slash.unwrap_or(0)]
+    &api_version[..group_in(api_version.as_bytes()).len()]
+}
+
+/// As [`api_group`], on bytes that needn't be checked as UTF-8 first.
+#[inline]
+pub(crate) fn group_in(api_version: &[u8]) -> &[u8] {
+    match api_version.iter().position(|&byte| byte == b'/') {
+        Some(slash) => &api_version[..slash],
+        None => &[],
+    }
 }
 
 /// A kind with its group, as messages name it.

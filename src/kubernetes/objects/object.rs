@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::LazyLock;
 
-use super::fields::{text, text_member};
+use super::fields::{members, text, text_member};
 use super::names::{ITEMS, api_group};
-use crate::document::json::{Document, Key, Landmarks, Scanner};
+use crate::document::json::{Document, Key, Scanner};
 
 /// What a watch event says of its object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,7 +79,6 @@ impl<'a> Object<'a> {
         static METADATA_KEYS: LazyLock<[Key; 3]> =
             LazyLock::new(|| ["namespace", "name", "creationTimestamp"].map(Key::new));
 
-        let scanner = Scanner::new();
         let [
             api_version,
             kind,
@@ -88,9 +87,8 @@ impl<'a> Object<'a> {
             items,
             event_type,
             event_object,
-        ] = scanner.members(document.json, &TOP_KEYS, &mut document.landmarks);
-        let [namespace, name, created] =
-            scanner.members(metadata, &METADATA_KEYS, &mut Landmarks::default());
+        ] = Scanner::new().members(document.json, &TOP_KEYS, &mut document.landmarks);
+        let [namespace, name, created] = members(metadata, &METADATA_KEYS);
         let object = Self {
             document,
             api_version: text(api_version),

@@ -1,13 +1,12 @@
 //! Finds slips in an object that are valid JSON or YAML, and would quietly give the wrong verdict.
 
-use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use super::correction::{Correction, SlipKind, apply};
-use super::fields::first_value;
+use super::fields::{all_entries, first_value, members};
 use super::misplaced;
 use super::object::Object;
-use crate::document::json::{Document, Key, Landmarks, Scanner, string, value_at};
+use crate::document::json::{Document, Key, Scanner, string};
 use crate::document::stream::frame::Format;
 use crate::document::stream::near_miss;
 use crate::error::Error;
@@ -112,11 +111,19 @@ impl Slip {
 /// The corrections to an object, in order. None overlaps another.
 fn corrections<'a>(object: &Object<'a>, format: Format) -> Vec<Correction<'a>> {
     static KEYS: LazyLock<[Key; 1]> = LazyLock::new(|| [Key::new("conditions")]);
-    let status = object.status();
-    let [conditions] = Scanner::new().members(status, &KEYS, &mut Landmarks::default());
+    let [conditions] = members(object.status(), &KEYS);
     if format == Format::Json && are_in_order(conditions) {
         return Vec::new();
     }
+    search_for_corrections(object, conditions, format)
+}
+
+fn search_for_corrections<'a>(
+    object: &Object<'a>,
+    conditions: &'a [u8],
+    format: Format,
+) -> Vec<Correction<'a>> {
+    let status = object.status();
     let reshaped = misplaced::status_as_list(status)
         .or_else(|| misplaced::lone_condition(conditions))
         .or_else(|| misplaced::nested_conditions(conditions));
@@ -140,22 +147,10 @@ fn corrections<'a>(object: &Object<'a>, format: Format) -> Vec<Correction<'a>> {
 /// Whether each condition has a proper `status`, as nearly always. Then no slip of JSON is among them.
 fn are_in_order(conditions: &[u8]) -> bool {
     static KEYS: LazyLock<[Key; 1]> = LazyLock::new(|| [Key::new("status")]);
-    if !conditions.starts_with(b"[") {
-        return false;
-    }
-    let visited = Scanner::new().visit_elements(conditions, 1, &KEYS, |condition| {
-        let status = value_at(conditions, condition.members[0]);
-        let proper = [r#""True""#, r#""False""#, r#""Unknown""#];
-        if proper
-            .iter()
-            .any(|text| status.starts_with(text.as_bytes()))
-        {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
-    });
-    visited.is_continue()
+    let proper = [r#""True""#, r#""False""#, r#""Unknown""#].map(str::as_bytes);
+    all_entries(conditions, &KEYS, |[status]| {
+        proper.iter().any(|text| status.starts_with(text))
+    })
 }
 
 fn misspelt_status(condition: &[u8]) -> Option<Correction<'_>> {
@@ -241,4 +236,37 @@ pub fn stray_kubectl_error(object: &Object<'_>, format: Format) -> Option<Error>
             line.extend_from_slice(&scanner.string(member.value, 0));
             near_miss::kubectl_error(&line)
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kubernetes::objects::fields::member;
+
+    #[test]
+    fn conditions_that_are_in_order_have_nothing_for_the_search_to_find() {
+        let entries = [
+            r#"{"type":"A","status":"True"}"#,
+            r#"{"status": "Unknown"}"#,
+            r#"{"status":"true"}"#,
+            r#"{"status":false}"#,
+            r#"{"type":"A"}"#,
+            r#"[{"status":"False"}]"#,
+            "7",
+        ];
+        let mut in_order = 0;
+        for first in entries {
+            for second in entries {
+                let json = format!(r#"{{"status":{{"conditions":[{first},{second}]}}}}"#);
+                let object = Object::new(Document::parse(json.as_bytes()).unwrap());
+                let conditions = member(object.status(), "conditions");
+                if are_in_order(conditions) {
+                    in_order += 1;
+                    let found = search_for_corrections(&object, conditions, Format::Json);
+                    assert!(found.is_empty(), "{json}");
+                }
+            }
+        }
+        assert_eq!(in_order, 9);
+    }
 }

@@ -9,7 +9,7 @@ use super::rule::Rule;
 use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::kinds::{self, kind::BuiltinRule};
-use crate::kubernetes::objects::qualified_kind;
+use crate::kubernetes::objects::{group_in, qualified_kind};
 use crate::options::{Dialect, Options};
 use crate::text::abridged;
 use crate::vm::program::Program;
@@ -223,15 +223,6 @@ impl RuleSet {
             message += &format!(", only for {}", namesakes.join(" and "));
         }
         message
-    }
-}
-
-/// As [`api_group`](crate::objects::api_group), on bytes that needn't be checked as UTF-8 first.
-#[inline]
-fn group_in(api_version: &[u8]) -> &[u8] {
-    match api_version.iter().position(|&byte| byte == b'/') {
-        Some(slash) => &api_version[..slash],
-        None => &[],
     }
 }
 

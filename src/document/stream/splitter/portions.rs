@@ -58,8 +58,7 @@ impl Splitter<'_> {
         let (ListState::Unknown, Some(rules)) = (&self.list, self.lists) else {
             return false;
         };
-        let (text, line) = (self.pending.bytes(), self.pending.line());
-        let Some(list) = OpenList::new(text, line, format, rules, self.limits) else {
+        let Some(list) = OpenList::new(&self.pending, format, rules, self.limits) else {
             return false;
         };
         self.list = ListState::Open(list);
