@@ -87,7 +87,16 @@ impl serde::Serialize for Dialect {
     }
 }
 
+impl<'de> serde::Deserialize<'de> for Dialect {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        name.parse().map_err(serde::de::Error::custom)
+    }
+}
+
 /// Bounds on untrusted input. Passing one gives [`ErrorKind::Limit`](crate::ErrorKind::Limit).
+///
+/// It deserialises from the names of its fields, and those that are left out keep their defaults.
 ///
 /// ```
 /// let mut limits = jobcond::Limits::default();
@@ -95,7 +104,8 @@ impl serde::Serialize for Dialect {
 /// let options = jobcond::Options::new().limits(limits);
 /// assert!(jobcond::Program::compile_with("status.conditions", &options).is_err());
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {
     /// The length of an expression. Default: 64 KiB.

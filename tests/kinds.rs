@@ -368,7 +368,7 @@ fn hold_ups_show_at_the_stages_that_may_never_end() {
 
 #[test]
 fn a_name_without_its_group_keeps_its_meaning() {
-    use jobcond::unstable::lint::resolve_kind;
+    use jobcond::lint::resolve_kind;
 
     assert_eq!(
         resolve_kind("restore", &[]).unwrap(),

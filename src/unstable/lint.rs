@@ -2,7 +2,7 @@
 
 #[cfg(feature = "yaml")]
 pub use crate::tools::lint::file::{may_name_config_map, require_manifest};
-pub use crate::tools::lint::kind_choice::{kind_meant, resolve_kind, sole_kind};
+pub use crate::tools::lint::kind_choice::{kind_meant, sole_kind};
 pub use crate::tools::lint::misreading::Misreadings;
 pub use crate::tools::lint::overlay::Overlay;
 use crate::tools::lint::{Finding, Severity};

@@ -135,6 +135,32 @@ impl RuleBuilder {
         self.replace(Part::Message, expression.into())
     }
 
+    /// Takes over an expression of another rule, in its own dialect. A condition that was added there
+    /// is added here, and any other expression takes the place of the one for its part.
+    ///
+    /// ```
+    /// use jobcond::{Part, Rule, RuleSource};
+    ///
+    /// let stored = r#"{"part": "failure", "text": "status.failed > 3", "dialect": "argo"}"#;
+    /// let source: RuleSource = serde_json::from_str(stored)?;
+    /// let rule = Rule::builder().success("status.done").source(source.clone()).build()?;
+    /// assert_eq!(rule.sources(Part::Failure).next(), Some(&source));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn source(mut self, mut source: RuleSource) -> Self {
+        let part = source.part;
+        source.dialect = source.dialect.for_part(part);
+        source.is_added &= matches!(part, Part::Success | Part::Failure);
+        if !source.is_added {
+            self.inherited
+                .retain(|known| known.part != part || known.is_added);
+            self.given
+                .retain(|given| given.part != part || given.is_added);
+        }
+        self.inherited.push(source);
+        self
+    }
+
     /// Sets the dialect, limits, clock and modifiers.
     pub fn options(self, options: Options) -> Self {
         Self { options, ..self }

@@ -2,24 +2,32 @@
 
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::options::Dialect;
 use crate::part::Part;
 
 /// One of a rule's expressions, as it was written. [`Rule::sources`](crate::Rule::sources) gives them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+///
+/// It serialises with the keys `part`, `text`, `dialect` and `added`. The last two may be left out when it
+/// is read back.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RuleSource {
     pub(super) part: Part,
-    #[serde(serialize_with = "as_str")]
+    #[serde(serialize_with = "as_str", deserialize_with = "from_string")]
     pub(super) text: Arc<str>,
+    #[serde(default)]
     pub(super) dialect: Dialect,
-    #[serde(rename = "added")]
+    #[serde(rename = "added", default)]
     pub(super) is_added: bool,
 }
 
 fn as_str<S: Serializer>(text: &Arc<str>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(text)
+}
+
+fn from_string<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<str>, D::Error> {
+    String::deserialize(deserializer).map(Arc::from)
 }
 
 impl RuleSource {

@@ -17,7 +17,7 @@ const MOST_CHOICES: usize = 12;
 /// If `name` fits no kind, or several.
 ///
 /// ```
-/// use jobcond::unstable::lint::resolve_kind;
+/// use jobcond::lint::resolve_kind;
 ///
 /// assert_eq!(resolve_kind("tfjob", &[])?, ("kubeflow.org", "TFJob"));
 /// assert_eq!(resolve_kind("example.com/Render", &[])?, ("example.com", "Render"));

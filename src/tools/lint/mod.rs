@@ -55,6 +55,7 @@ pub use catalogue::{rule, rules};
 #[cfg(feature = "yaml")]
 pub use file::mentions_conditions;
 pub use finding::{Finding, Severity};
+pub use kind_choice::resolve_kind;
 pub use linter::Linter;
 pub use problem::Edit;
 pub use rule::LintRule;

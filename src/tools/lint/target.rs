@@ -2,8 +2,9 @@
 
 use crate::options::Dialect;
 
-/// What will run the conditions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// What will run the conditions. It deserialises from its name in lower case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Target {
     /// This crate, in the dialect of the options.

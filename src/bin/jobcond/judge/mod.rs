@@ -8,7 +8,8 @@ mod slips;
 mod unruled;
 
 use jobcond::causes::CauseRules;
-use jobcond::unstable::lint::{Overlay, resolve_kind};
+use jobcond::lint::resolve_kind;
+use jobcond::unstable::lint::Overlay;
 use jobcond::{Error, Options, Rule, RuleSet, Verdict};
 
 use crate::input::PlacedObject;

@@ -14,8 +14,9 @@ mod warnings;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use jobcond::lint::resolve_kind;
 use jobcond::lint::{Linter, Target};
-use jobcond::unstable::lint::{Overlay, kind_meant, resolve_kind, sole_kind};
+use jobcond::unstable::lint::{Overlay, kind_meant, sole_kind};
 use jobcond::{Error, Options, Rule, RuleSet};
 
 use crate::input::folder::Exclusions;

@@ -1,0 +1,83 @@
+//! A linter's settings, and what it is to check.
+
+use jobcond::lint::{Finding, Linter, Schema, Target, resolve_kind};
+use jobcond::{Dialect, Error, Limits};
+use serde::Deserialize;
+
+use crate::{Shown, clock, to_json};
+
+/// One run of the linter.
+#[derive(Deserialize)]
+pub struct LintRequest {
+    subject: Subject,
+    #[serde(default)]
+    dialect: Dialect,
+    #[serde(default)]
+    target: Target,
+    /// As `--kind` takes it.
+    kind: Option<String>,
+    /// The texts of CRDs and OpenAPI documents.
+    #[serde(default)]
+    schemas: Vec<String>,
+    #[serde(default)]
+    allow: Vec<String>,
+    #[serde(default)]
+    limits: Limits,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Subject {
+    Expression(String),
+    Conditions {
+        success: Option<String>,
+        failure: Option<String>,
+    },
+    Manifest(String),
+}
+
+impl LintRequest {
+    /// The findings, as a JSON array.
+    ///
+    /// # Errors
+    /// If a setting is wrong, or a manifest is not YAML. A malformed expression is a finding.
+    pub fn run(&self) -> Result<String, Error> {
+        let linter = self.linter()?;
+        let findings = match &self.subject {
+            Subject::Expression(expression) => linter.expression(expression),
+            Subject::Conditions { success, failure } => {
+                linter.conditions(success.as_deref(), failure.as_deref())
+            }
+            Subject::Manifest(text) => linter.file(text)?,
+        };
+        let shown = |finding: Finding| Shown {
+            display: finding.to_string(),
+            rendered: finding.render(),
+            inner: finding,
+        };
+        Ok(to_json(
+            &findings.into_iter().map(shown).collect::<Vec<_>>(),
+        ))
+    }
+
+    fn linter(&self) -> Result<Linter, Error> {
+        let options = clock::options(self.limits).dialect(self.dialect);
+        let mut linter = Linter::new().options(options).target(self.target);
+        let mut schemas = Vec::new();
+        for (position, text) in self.schemas.iter().enumerate() {
+            let named = |error: Error| error.with_origin(format!("schemas[{position}]"));
+            schemas.push(Schema::from_yaml(text).map_err(named)?);
+        }
+        if let Some(name) = &self.kind {
+            let (group, kind) = resolve_kind(name, &schemas)?;
+            linter = linter.kind(group, kind);
+        }
+        for schema in schemas {
+            linter = linter.schema(schema);
+        }
+        for rule in &self.allow {
+            linter = linter.allow(rule)?;
+        }
+        Ok(linter)
+    }
+}

@@ -1,0 +1,124 @@
+//! Rules by kind, together with the rules for causes.
+
+use std::sync::OnceLock;
+
+use jobcond::causes::{Cause, CauseRules, Evidence};
+use jobcond::objects::{self, Object};
+use jobcond::{Document, Error, ErrorKind, Limits, RuleSet, RuleSource};
+use serde::Deserialize;
+
+use crate::clock;
+use crate::compiled::rule_of;
+
+/// All that makes a set: the built-in rules or none, and each layer over those before it.
+#[derive(Deserialize)]
+pub struct RuleSetDefinition {
+    builtin: bool,
+    #[serde(default)]
+    layers: Vec<Layer>,
+    #[serde(default)]
+    limits: Limits,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Layer {
+    File {
+        text: String,
+        name: Option<String>,
+    },
+    Rule {
+        group: String,
+        kind: String,
+        sources: Vec<RuleSource>,
+    },
+}
+
+/// A set, with the limits for its documents.
+pub struct CompiledRuleSet {
+    #[expect(missing_docs)]
+    pub rules: RuleSet,
+    #[expect(missing_docs)]
+    pub limits: Limits,
+    causes_of_files: CauseRules,
+    /// Compiled on first use, as most hosts want only verdicts.
+    cause_rules: OnceLock<Result<CauseRules, Error>>,
+}
+
+impl RuleSetDefinition {
+    /// # Errors
+    /// The first thing that is wrong in a layer, with its place.
+    pub fn compile(self) -> Result<CompiledRuleSet, Error> {
+        let options = clock::options(self.limits);
+        let mut rules = if self.builtin {
+            RuleSet::builtin_with(&options)?
+        } else {
+            RuleSet::new()
+        };
+        let mut causes_of_files = CauseRules::new();
+        for layer in self.layers {
+            match layer {
+                Layer::File { text, name } => {
+                    let named = |error: Error| match &name {
+                        Some(name) => error.with_origin(name),
+                        None => error,
+                    };
+                    rules.merge(RuleSet::from_yaml(&text, &options).map_err(named)?);
+                    causes_of_files.merge(CauseRules::from_yaml(&text, &options).map_err(named)?);
+                }
+                Layer::Rule {
+                    group,
+                    kind,
+                    sources,
+                } => rules.insert(&group, &kind, rule_of(sources, self.limits)?),
+            }
+        }
+        Ok(CompiledRuleSet {
+            rules,
+            limits: self.limits,
+            causes_of_files,
+            cause_rules: OnceLock::new(),
+        })
+    }
+}
+
+impl CompiledRuleSet {
+    /// Why a workload is held up or has failed. Each of `related` is an object, a List or a watch event.
+    ///
+    /// # Errors
+    /// If a document is malformed, an object has no kind, or the workload's kind has no rule.
+    pub fn causes(&self, workload: &[u8], related: &[&[u8]]) -> Result<Vec<Cause>, Error> {
+        let workload = Object::new(Document::parse_with(workload, &self.limits)?);
+        let verdict = self.rules.verdict(workload.document())?;
+        let mut evidence = Evidence::with_limits(&self.limits);
+        for (position, json) in related.iter().enumerate() {
+            self.add_evidence(json, &mut evidence)
+                .map_err(|error| error.with_origin(format!("related[{position}]")))?;
+        }
+        self.cause_rules()?.causes(&workload, &verdict, &evidence)
+    }
+
+    fn add_evidence(&self, json: &[u8], evidence: &mut Evidence) -> Result<(), Error> {
+        for object in objects::open(&Document::parse_with(json, &self.limits)?) {
+            let object = object?;
+            // It would count for nothing, and a cause would be missed in silence.
+            if object.kind().is_none() {
+                let message = "an object has no `kind`, so it can't be told for a Pod or an Event";
+                return Err(Error::new(ErrorKind::Document, message).with_help(
+                    "pass the List that it came in, or set its `apiVersion` and `kind`",
+                ));
+            }
+            evidence.add(&object)?;
+        }
+        Ok(())
+    }
+
+    fn cause_rules(&self) -> Result<&CauseRules, Error> {
+        let rules = self.cause_rules.get_or_init(|| {
+            let mut rules = CauseRules::builtin_with(&clock::options(self.limits))?;
+            rules.merge(self.causes_of_files.clone());
+            Ok(rules)
+        });
+        rules.as_ref().map_err(Error::clone)
+    }
+}

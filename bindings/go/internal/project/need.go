@@ -1,0 +1,114 @@
+// Package project writes just the parts of a Go value that a rule reads, as encoding/json would
+// write them. The Rust library's ReadPath says which parts must be kept.
+package project
+
+import "encoding/json"
+
+// A Need says what is read of one value.
+type Need struct {
+	whole   bool
+	keys    []keyNeed
+	member  *Need
+	element *Need
+}
+
+type keyNeed struct {
+	name string
+	need *Need
+}
+
+// Everything is the need for a whole value.
+var Everything = &Need{whole: true}
+
+// Members is the need for the whole of an object's members with these names.
+func Members(names ...string) *Need {
+	need := &Need{}
+	for _, name := range names {
+		need.keys = append(need.keys, keyNeed{name, Everything})
+	}
+	return need
+}
+
+// UnmarshalJSON reads a list of the library's ReadPaths.
+func (n *Need) UnmarshalJSON(text []byte) error {
+	var paths []struct {
+		// Each is "eachMember", "eachElement" or {"key": name}.
+		Steps []any
+		Whole bool
+	}
+	if err := json.Unmarshal(text, &paths); err != nil {
+		return err
+	}
+	for _, path := range paths {
+		end := n
+		for _, step := range path.Steps {
+			end = end.child(step)
+		}
+		end.whole = path.Whole
+	}
+	return nil
+}
+
+func (n *Need) child(step any) *Need {
+	switch step {
+	case "eachMember":
+		return made(&n.member)
+	case "eachElement":
+		return made(&n.element)
+	}
+	keyed, _ := step.(map[string]any)
+	name, _ := keyed["key"].(string)
+	if known := n.ofKey(name); known != nil {
+		return known
+	}
+	need := &Need{}
+	n.keys = append(n.keys, keyNeed{name, need})
+	return need
+}
+
+func made(need **Need) *Need {
+	if *need == nil {
+		*need = &Need{}
+	}
+	return *need
+}
+
+// ofMember is what is needed of an object's member, or nil.
+func (n *Need) ofMember(name string) *Need {
+	named := n.ofKey(name)
+	switch {
+	case named == nil:
+		return n.member
+	case n.member == nil:
+		return named
+	default:
+		// It is read in two ways, which is too rare to be worth merging them.
+		return Everything
+	}
+}
+
+func (n *Need) ofKey(name string) *Need {
+	for _, key := range n.keys {
+		if len(key.name) == len(name) && equalButForASCIICase(key.name, name) {
+			return key.need
+		}
+	}
+	return nil
+}
+
+// The texts must be of one length.
+func equalButForASCIICase(a, b string) bool {
+	for i := range len(a) {
+		if lower(a[i]) != lower(b[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
+}

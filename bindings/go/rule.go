@@ -1,0 +1,154 @@
+package jobcond
+
+import (
+	"slices"
+
+	"jobcond/internal/engine"
+)
+
+// A Part is one of the parts of a rule. More may be added.
+type Part string
+
+// The parts of a rule.
+const (
+	// PartSuccess holds once the job has succeeded.
+	PartSuccess Part = "success"
+	// PartFailure holds once the job has failed.
+	PartFailure Part = "failure"
+	// PartReason gives a finished job's reason.
+	PartReason Part = "reason"
+	// PartMessage gives a finished job's message.
+	PartMessage Part = "message"
+)
+
+// A Source is one of a rule's expressions, as it was written.
+type Source struct {
+	Part    Part    `json:"part"`
+	Text    string  `json:"text"`
+	Dialect Dialect `json:"dialect,omitempty"`
+	// Added marks a condition that was added to its half, as by [Rule.OrFailure].
+	Added bool `json:"added,omitempty"`
+}
+
+func (s Source) checkUTF8() error {
+	return checkUTF8(SyntaxError, "the "+string(s.Part)+" expression", s.Text)
+}
+
+// A Rule decides whether a job has succeeded or failed. Compile it once, and share it.
+//
+// Failure is tested first, then success, and otherwise the job is running. A missing field is
+// never an error; a wrong type, a bad value or a spent budget is.
+type Rule struct {
+	compiled *compiled
+	sources  []Source
+}
+
+// NewRule compiles a success and a failure condition. One of them may be "", and then never holds.
+func NewRule(success, failure string, options ...Option) (*Rule, error) {
+	s := settingsOf(options)
+	var sources []Source
+	if success != "" {
+		sources = append(sources, Source{Part: PartSuccess, Text: success, Dialect: s.dialect})
+	}
+	if failure != "" {
+		sources = append(sources, Source{Part: PartFailure, Text: failure, Dialect: s.dialect})
+	}
+	return ruleOf(s, sources)
+}
+
+func ruleOf(s settings, sources []Source) (*Rule, error) {
+	for _, source := range sources {
+		if err := source.checkUTF8(); err != nil {
+			return nil, err
+		}
+	}
+	compiled, err := compile(s, "compileRule", request{"sources": orEmpty(sources)})
+	if err != nil {
+		return nil, err
+	}
+	return &Rule{compiled, sources}, nil
+}
+
+// orEmpty keeps a nil slice from being written as null.
+func orEmpty[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}
+
+// OrSuccess returns the rule with another way to succeed, tested after those that it has.
+// If that decides a verdict with no other message, the message names it.
+func (r *Rule) OrSuccess(condition string) (*Rule, error) {
+	return r.with(Source{Part: PartSuccess, Text: condition, Added: true})
+}
+
+// OrFailure returns the rule with another way to fail, as [Rule.OrSuccess] does to succeed.
+func (r *Rule) OrFailure(condition string) (*Rule, error) {
+	return r.with(Source{Part: PartFailure, Text: condition, Added: true})
+}
+
+// WithReason returns the rule with this expression for a finished job's reason.
+func (r *Rule) WithReason(expression string) (*Rule, error) {
+	return r.with(Source{Part: PartReason, Text: expression})
+}
+
+// WithMessage returns the rule with this expression for a finished job's message.
+func (r *Rule) WithMessage(expression string) (*Rule, error) {
+	return r.with(Source{Part: PartMessage, Text: expression})
+}
+
+func (r *Rule) with(source Source) (*Rule, error) {
+	source.Dialect = r.compiled.dialect
+	sources := r.Sources()
+	if !source.Added {
+		sources = slices.DeleteFunc(sources, func(old Source) bool { return old.Part == source.Part })
+	}
+	return ruleOf(r.compiled.settings, append(sources, source))
+}
+
+// Sources returns the rule's expressions.
+func (r *Rule) Sources() []Source {
+	return slices.Clone(r.sources)
+}
+
+// UsesClock tells whether it calls now() or age(). Its verdict on an unchanged object may then
+// change, so a controller should ask again after a while.
+func (r *Rule) UsesClock() bool {
+	return r.compiled.UsesClock
+}
+
+// Verdict checks that document is JSON, and gives the verdict on it.
+func (r *Rule) Verdict(document []byte) (Verdict, error) {
+	return r.compiled.verdict(document, engine.Checked)
+}
+
+// VerdictOfTrusted gives the verdict on JSON from an API server, reading only what the rule needs.
+// On malformed text or duplicate keys the result is unspecified, but it does no harm.
+func (r *Rule) VerdictOfTrusted(document []byte) (Verdict, error) {
+	return r.compiled.verdict(document, engine.Trusted)
+}
+
+// VerdictOfObject gives the verdict on a map, a struct or an Unstructured, or a pointer to one.
+// It is that on the object's JSON, but only the parts that the rule reads are visited.
+func (r *Rule) VerdictOfObject(object any) (Verdict, error) {
+	document, err := objectJSON(object, &r.compiled.Paths)
+	if err != nil {
+		return Verdict{}, err
+	}
+	defer document.free()
+	return r.Verdict(document.json)
+}
+
+// KueueCondition gives the Finished condition that Kueue would record for an object, or nil while
+// it is running. It takes what [Rule.VerdictOfObject] takes.
+func (r *Rule) KueueCondition(object any) (*Condition, error) {
+	document, err := objectJSON(object, &r.compiled.Paths)
+	if err != nil {
+		return nil, err
+	}
+	defer document.free()
+	var condition *Condition
+	err = engine.Ask(r.compiled.unit, "kueueCondition", [][]byte{document.json}, r.compiled.timeIfUsed(), &condition)
+	return condition, public(err)
+}

@@ -1,0 +1,97 @@
+"""One rule, and its verdicts."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from jobcond import _native
+from jobcond._definition import Defined, Dialect, Limits
+from jobcond._objects import aware
+
+State = Literal["Running", "Succeeded", "Failed"]
+"""Pending, suspended and retrying count as Running."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A job's state, with the reason and the message of a final one."""
+
+    state: State
+    reason: str | None = None
+    message: str | None = None
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the state is Succeeded or Failed."""
+        return self.state != "Running"
+
+
+@dataclass(frozen=True)
+class Source:
+    """One of a rule's expressions, as it was written."""
+
+    part: str
+    """success, failure, reason or message."""
+    text: str
+    dialect: Dialect = "jobcond"
+    added: bool = False
+    """Whether it is a condition that was added to its half, as by `Rule.or_failure`."""
+
+
+class Rule(Defined):
+    """Decides whether a job has succeeded or failed. It can be pickled, and shared between threads.
+
+    Failure is tested first, then success, and otherwise the job is running. `reason` and `message` are
+    expressions for a finished job's. `limits` has bounds by their names, such as `expression_bytes`.
+    """
+
+    def __init__(
+        self,
+        success: str | None = None,
+        failure: str | None = None,
+        *,
+        reason: str | None = None,
+        message: str | None = None,
+        dialect: Dialect = "jobcond",
+        limits: Limits | None = None,
+    ) -> None:
+        texts = {"success": success, "failure": failure, "reason": reason, "message": message}
+        sources = [asdict(Source(part, text, dialect)) for part, text in texts.items() if text is not None]
+        self._define({"sources": sources, "limits": dict(limits or {})})
+
+    def _compile(self, definition: str) -> None:
+        self._compiled = _native.Rule(definition)
+
+    def verdict(self, job: object, *, now: datetime | None = None) -> Verdict:
+        """The verdict on an object, reading only what the rule needs. `now` is for `now()` and `age()`."""
+        return Verdict(*self._compiled.verdict(job, aware(now)))
+
+    def or_success(self, condition: str, *, dialect: Dialect = "jobcond") -> "Rule":
+        """This rule with another way to succeed. If that decides a verdict with no message, the message names it."""
+        return self._with(Source("success", condition, dialect, added=True))
+
+    def or_failure(self, condition: str, *, dialect: Dialect = "jobcond") -> "Rule":
+        """This rule with another way to fail, as `or_success` does to succeed."""
+        return self._with(Source("failure", condition, dialect, added=True))
+
+    def _with(self, source: Source) -> "Rule":
+        return rule_of([*self._definition["sources"], asdict(source)], self._definition["limits"])
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """Its expressions."""
+        return tuple(Source(**source) for source in self._definition["sources"])
+
+    @property
+    def uses_clock(self) -> bool:
+        """Whether it calls `now()` or `age()`, so that its verdict on an unchanged object may change."""
+        return self._compiled.uses_clock()
+
+    def __repr__(self) -> str:
+        return f"<jobcond.Rule {' '.join(f'{source.part}={source.text!r}' for source in self.sources)}>"
+
+
+def rule_of(sources: list[dict[str, Any]], limits: Limits) -> Rule:
+    rule = Rule.__new__(Rule)
+    rule._define({"sources": sources, "limits": limits})
+    return rule

@@ -1,0 +1,34 @@
+//! The module `jobcond._native`. `python/jobcond/_native.pyi` has its signatures.
+
+mod compiled;
+mod errors;
+mod indexes;
+mod input;
+mod value;
+
+use jobcond::Limits;
+use jobcond_bindings::{LintRequest, from_json};
+use pyo3::prelude::*;
+
+use errors::raised;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::compiled::{Program, Rule, RuleSet};
+    #[pymodule_export]
+    use super::indexes::index_report;
+    #[pymodule_export]
+    use super::{lint, to_json};
+}
+
+#[pyfunction]
+fn lint(py: Python<'_>, request: &str) -> PyResult<String> {
+    py.detach(|| from_json::<LintRequest>(request.as_bytes())?.run())
+        .map_err(raised)
+}
+
+#[pyfunction]
+fn to_json(document: &Bound<'_, PyAny>) -> PyResult<Vec<u8>> {
+    Ok(input::whole_json(document, &Limits::default())?.into_owned())
+}

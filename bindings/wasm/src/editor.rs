@@ -1,0 +1,85 @@
+//! The requests that serve an editor.
+
+use jobcond::complete::Completer;
+use jobcond::objects::Object;
+use jobcond::{Dialect, Document, Error, Limits, Options, Part, explain, export};
+use jobcond_bindings::{clock, to_json};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::handles::{Compiled, Handles, wrong_handle};
+
+/// An explanation for each expression that was evaluated.
+pub(crate) fn explain(handles: &Handles, handle: usize, json: &[u8]) -> Result<String, Error> {
+    let explanations = match handles.get(handle) {
+        Some(Compiled::Rule(compiled)) => explain::rule(
+            &compiled.rule,
+            &Document::parse_with(json, &compiled.limits)?,
+        ),
+        Some(Compiled::RuleSet(compiled)) => {
+            let object = Object::new(Document::parse_with(json, &compiled.limits)?);
+            let rule = compiled.rules.rule_for(object.group(), object.kind())?;
+            explain::rule(rule, object.document())
+        }
+        Some(Compiled::Program(compiled)) => {
+            let document = Document::parse_with(json, &compiled.limits)?;
+            vec![explain::program(&compiled.program, &document)]
+        }
+        None => return Err(wrong_handle(handle, "anything")),
+    };
+    Ok(to_json(&explanations))
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Format {
+    expression: String,
+    #[serde(default)]
+    dialect: Dialect,
+}
+
+impl Format {
+    pub(crate) fn run(&self) -> Result<String, Error> {
+        let tidy = jobcond::format(&self.expression, &options(self.dialect))?;
+        Ok(to_json(&tidy))
+    }
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Complete {
+    expression: String,
+    /// In bytes.
+    cursor: usize,
+    #[serde(default)]
+    dialect: Dialect,
+}
+
+impl Complete {
+    pub(crate) fn run(&self, document: Option<&[u8]>) -> Result<String, Error> {
+        let mut completer = Completer::new().options(options(self.dialect));
+        if let Some(json) = document {
+            completer = completer.document(Document::parse(json)?);
+        }
+        Ok(to_json(&completer.complete(&self.expression, self.cursor)))
+    }
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Translate {
+    expression: String,
+    to: String,
+    part: Option<Part>,
+    #[serde(default)]
+    dialect: Dialect,
+}
+
+impl Translate {
+    pub(crate) fn run(&self) -> Result<String, Error> {
+        let (language, options) = (self.to.parse()?, options(self.dialect));
+        let translation = export::condition(&self.expression, self.part, language, &options)?;
+        Ok(json!({"text": translation.text(), "notes": translation.notes()}).to_string())
+    }
+}
+
+fn options(dialect: Dialect) -> Options {
+    clock::options(Limits::default()).dialect(dialect)
+}

@@ -1,0 +1,8 @@
+//! jobcond as a WebAssembly module with no imports. docs/wasm.md describes how a host calls it.
+
+mod editor;
+mod exports;
+mod handles;
+mod reply;
+mod request;
+mod session;
