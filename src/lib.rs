@@ -76,6 +76,8 @@ mod manual {
     struct Embedding;
     #[doc = include_str!("../docs/export.md")]
     struct Export;
+    #[doc = include_str!("../docs/go.md")]
+    struct Go;
     #[doc = include_str!("../docs/indexes.md")]
     struct Indexes;
     #[doc = include_str!("../docs/katib.md")]
@@ -90,10 +92,14 @@ mod manual {
     struct Lint;
     #[doc = include_str!("../docs/performance.md")]
     struct Performance;
+    #[doc = include_str!("../docs/python.md")]
+    struct Python;
     #[doc = include_str!("../docs/rules.md")]
     struct Rules;
     #[doc = include_str!("../docs/wait.md")]
     struct Wait;
+    #[doc = include_str!("../docs/wasm.md")]
+    struct Wasm;
     #[doc = include_str!("../docs/why.md")]
     struct Why;
 }

@@ -217,3 +217,24 @@ func TestAnObjectOfNoKnownKindHasNoRule(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatHoldsAJobOrNoneIsNotRunning(t *testing.T) {
+	for _, c := range lines[struct {
+		Success, Error string
+		Object         json.RawMessage
+	}](t, "../common/not-one-object.jsonl") {
+		rule := must(jobcond.NewRule(c.Success, ""))
+		_, ofText := rule.Verdict(c.Object)
+		_, ofMap := rule.VerdictOfObject(decodings(c.Object)["int64"])
+		for _, err := range []error{ofText, ofMap} {
+			if (err != nil) != (c.Error != "") || err != nil && !strings.Contains(err.Error(), c.Error) {
+				t.Errorf("%s on %s: got %v", c.Success, c.Object, err)
+			}
+		}
+	}
+	for text, want := range map[string]string{` [{}]`: "an array", `[]`: "an array", `"{}"`: "found a string", "kind: Job": "not YAML"} {
+		if _, err := jobRule().Verdict([]byte(text)); !strings.Contains(wantError(t, err, jobcond.DocumentError).Error(), want) {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}

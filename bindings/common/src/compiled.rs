@@ -1,9 +1,11 @@
 //! Rules and programs, from definitions that a host can keep and compile again.
 
-use jobcond::{Dialect, Error, Limits, Part, Program, Rule, RuleSource};
+use jobcond::{
+    Dialect, Document, Error, Limits, Part, Program, ReadPath, Rule, RuleSource, Verdict,
+};
 use serde::Deserialize;
 
-use crate::clock;
+use crate::{clock, document};
 
 /// All that makes a rule.
 #[derive(Deserialize)]
@@ -18,6 +20,26 @@ pub struct RuleDefinition {
 pub struct CompiledRule {
     pub rule: Rule,
     pub limits: Limits,
+}
+
+impl CompiledRule {
+    /// The verdict on a document that was checked.
+    ///
+    /// # Errors
+    /// As [`Rule::verdict`] and [`document::check_is_one_object`].
+    #[inline]
+    pub fn verdict<'d>(&self, document: &Document<'d>) -> Result<Verdict<'d>, Error> {
+        let verdict = self.rule.verdict(document)?;
+        if !verdict.is_finished() {
+            document::check_is_one_object(document, &self.rule)?;
+        }
+        Ok(verdict)
+    }
+
+    /// All that [`Self::verdict`] may read.
+    pub fn paths_read(&self) -> Vec<ReadPath> {
+        [self.rule.paths_read(), document::outline().paths_read()].concat()
+    }
 }
 
 impl RuleDefinition {

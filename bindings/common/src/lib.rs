@@ -2,6 +2,7 @@
 
 pub mod clock;
 mod compiled;
+pub mod document;
 mod lint;
 mod rule_set;
 

@@ -4,11 +4,11 @@ use std::sync::OnceLock;
 
 use jobcond::causes::{Cause, CauseRules, Evidence};
 use jobcond::objects::{self, Object};
-use jobcond::{Document, Error, ErrorKind, Limits, RuleSet, RuleSource};
+use jobcond::{Error, ErrorKind, Limits, RuleSet, RuleSource};
 use serde::Deserialize;
 
-use crate::clock;
 use crate::compiled::rule_of;
+use crate::{clock, document};
 
 /// All that makes a set: the built-in rules or none, and each layer over those before it.
 #[derive(Deserialize)]
@@ -88,7 +88,7 @@ impl CompiledRuleSet {
     /// # Errors
     /// If a document is malformed, an object has no kind, or the workload's kind has no rule.
     pub fn causes(&self, workload: &[u8], related: &[&[u8]]) -> Result<Vec<Cause>, Error> {
-        let workload = Object::new(Document::parse_with(workload, &self.limits)?);
+        let workload = Object::new(document::parse(workload, &self.limits)?);
         let verdict = self.rules.verdict(workload.document())?;
         let mut evidence = Evidence::with_limits(&self.limits);
         for (position, json) in related.iter().enumerate() {
@@ -99,7 +99,7 @@ impl CompiledRuleSet {
     }
 
     fn add_evidence(&self, json: &[u8], evidence: &mut Evidence) -> Result<(), Error> {
-        for object in objects::open(&Document::parse_with(json, &self.limits)?) {
+        for object in objects::open(&document::parse(json, &self.limits)?) {
             let object = object?;
             // It would count for nothing, and a cause would be missed in silence.
             if object.kind().is_none() {

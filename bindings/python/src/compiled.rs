@@ -2,41 +2,31 @@
 
 use std::time::SystemTime;
 
-use jobcond::{Document, Error, Limits, Verdict};
+use jobcond::objects::api_group;
+use jobcond::{Document, Verdict};
+use jobcond_bindings::document::{check_is_one_object, outline};
 use jobcond_bindings::{
     CompiledProgram, CompiledRule, CompiledRuleSet, ProgramDefinition, RuleDefinition,
     RuleSetDefinition, clock, from_json, sources_of, to_json,
 };
+use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyDict, PyString};
 
 use crate::errors::raised;
 use crate::input::{Input, no_object, read_text, whole_json};
-use crate::value::{self, Part};
+use crate::value;
 
 /// The state, the reason and the message.
 type VerdictFields = (String, Option<String>, Option<String>);
 
-fn verdict<'py>(
-    document: &Bound<'py, PyAny>,
-    limits: &Limits,
-    now: Option<SystemTime>,
-    of_text: impl Send + for<'d> FnOnce(&Document<'d>) -> Result<Verdict<'d>, Error>,
-    of_dict: impl FnOnce(&Part<'_, '_>) -> Result<Verdict<'static>, Error>,
-) -> PyResult<VerdictFields> {
-    let fields = |verdict: Verdict<'_>| {
-        let (reason, message) = (verdict.reason(), verdict.message());
-        (
-            verdict.state().to_string(),
-            reason.map(String::from),
-            message.map(String::from),
-        )
-    };
-    clock::at(now, || match Input::of(document)? {
-        Input::Text(text) => read_text(document.py(), &text, limits, of_text).map(fields),
-        Input::Dict(dict) => value::read(&dict, limits, of_dict).map(fields),
-        Input::List(_) => Err(no_object(document)),
-    })
+fn fields(verdict: Verdict<'_>) -> VerdictFields {
+    (
+        verdict.state().to_string(),
+        verdict.reason().map(String::from),
+        verdict.message().map(String::from),
+    )
 }
 
 #[pyclass(frozen, module = "jobcond._native")]
@@ -59,14 +49,31 @@ impl Rule {
         document: &Bound<'_, PyAny>,
         now: Option<SystemTime>,
     ) -> PyResult<VerdictFields> {
+        let (py, limits) = (document.py(), &self.0.limits);
+        clock::at(now, || match Input::of(document)? {
+            Input::Text(text) => {
+                read_text(py, &text, limits, |text| self.0.verdict(text)).map(fields)
+            }
+            Input::Dict(dict) => self.verdict_of_dict(&dict).map(fields),
+            Input::List(_) => Err(no_object(document)),
+        })
+    }
+}
+
+impl Rule {
+    fn verdict_of_dict(&self, dict: &Bound<'_, PyDict>) -> PyResult<Verdict<'static>> {
         let CompiledRule { rule, limits } = &self.0;
-        verdict(
-            document,
-            limits,
-            now,
-            |text| rule.verdict(text),
-            |dict| rule.verdict_of_object(dict),
-        )
+        // A job has a `status`, nearly always, and so is spared a second walk.
+        let status = dict.get_item(intern!(dict.py(), "status"))?;
+        let may_be_no_job = status.is_none_or(|status| status.is_instance_of::<PyString>());
+        value::read(dict, limits, |root| {
+            let verdict = rule.verdict_of_object(root)?;
+            if may_be_no_job && !verdict.is_finished() {
+                let outline = outline().eval_object(root)?.to_string();
+                check_is_one_object(&Document::trusted(outline.as_bytes()), rule)?;
+            }
+            Ok(verdict)
+        })
     }
 }
 
@@ -103,14 +110,19 @@ impl RuleSet {
         document: &Bound<'_, PyAny>,
         now: Option<SystemTime>,
     ) -> PyResult<VerdictFields> {
-        let CompiledRuleSet { rules, limits, .. } = &self.0;
-        verdict(
-            document,
-            limits,
-            now,
-            |text| rules.verdict(text),
-            |dict| rules.verdict_of_object(dict),
-        )
+        let (py, CompiledRuleSet { rules, limits, .. }) = (document.py(), &self.0);
+        clock::at(now, || match Input::of(document)? {
+            Input::Text(text) => {
+                read_text(py, &text, limits, |text| rules.verdict(text)).map(fields)
+            }
+            Input::Dict(dict) => {
+                let api_version = text_member(&dict, intern!(py, "apiVersion"))?;
+                let kind = text_member(&dict, intern!(py, "kind"))?;
+                let rule = rules.rule_for(api_version.as_deref().map(api_group), kind.as_deref());
+                value::read(&dict, limits, |root| rule?.verdict_of_object(root)).map(fields)
+            }
+            Input::List(_) => Err(no_object(document)),
+        })
     }
 
     fn causes(
@@ -127,6 +139,15 @@ impl RuleSet {
         let causes = py.detach(|| clock::at(now, || self.0.causes(&workload, &related)));
         Ok(to_json(&causes.map_err(raised)?))
     }
+}
+
+fn text_member(
+    dict: &Bound<'_, PyDict>,
+    name: &Bound<'_, PyString>,
+) -> PyResult<Option<PyBackedStr>> {
+    Ok(dict
+        .get_item(name)?
+        .and_then(|member| member.extract().ok()))
 }
 
 #[pyclass(frozen, module = "jobcond._native")]
@@ -153,8 +174,11 @@ impl Program {
         let json = |value: jobcond::Value<'_>| value.as_json().map(|json| PyString::new(py, json));
         clock::at(now, || match Input::of(document)? {
             Input::Text(text) => read_text(py, &text, limits, |text| program.eval(text)).map(json),
-            Input::Dict(value) | Input::List(value) => {
-                value::read(&value, limits, |root| program.eval_object(root)).map(json)
+            Input::Dict(dict) => {
+                value::read(&dict, limits, |root| program.eval_object(root)).map(json)
+            }
+            Input::List(list) => {
+                value::read(&list, limits, |root| program.eval_object(root)).map(json)
             }
         })
     }

@@ -3,6 +3,7 @@
 use jobcond::indexes::Report;
 use jobcond::objects::{self, List};
 use jobcond::{Document, Error, Limits};
+use jobcond_bindings::document::parse;
 use jobcond_bindings::to_json;
 use pyo3::prelude::*;
 
@@ -26,7 +27,7 @@ pub(crate) fn index_report(
         let array = one_array(texts.iter().map(AsRef::as_ref))
             .map_err(|error| error.with_origin("pods"))?;
         let pods = has_pods.then_some(Document::parse(&array)?);
-        Report::new(&Document::parse(&job)?, pods.as_ref())
+        Report::new(&parse(&job, &limits)?, pods.as_ref())
     });
     Ok(to_json(&report.map_err(raised)?))
 }
@@ -35,7 +36,7 @@ pub(crate) fn index_report(
 fn one_array<'t>(texts: impl Iterator<Item = &'t [u8]>) -> Result<Vec<u8>, Error> {
     let mut pods = Vec::new();
     for text in texts {
-        let document = Document::parse(text)?;
+        let document = parse(text, &Limits::default())?;
         match List::new(document) {
             Some(list) => pods.extend(list.items()),
             None => pods.extend(objects::open(&document).collect::<Result<Vec<_>, _>>()?),

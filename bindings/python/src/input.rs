@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use jobcond::{Document, Error, ErrorKind, Limits, Program};
+use jobcond_bindings::document;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString};
@@ -16,27 +17,27 @@ const LONG_TEXT: usize = 1 << 20;
 
 pub(crate) enum Input<'a, 'py> {
     Text(Cow<'a, [u8]>),
-    Dict(Bound<'py, PyAny>),
+    Dict(Bound<'py, PyDict>),
     List(Bound<'py, PyAny>),
 }
 
 impl<'a, 'py> Input<'a, 'py> {
     pub(crate) fn of(document: &'a Bound<'py, PyAny>) -> PyResult<Self> {
-        if document.is_exact_instance_of::<PyDict>() {
-            return Self::of_dict(document.clone());
+        if let Ok(dict) = document.cast_exact::<PyDict>() {
+            return Self::of_dict(dict.clone());
         }
         if let Some(text) = text_of(document)? {
             refuse_snake_case_text(&text)?;
             return Ok(Self::Text(text));
         }
         match plain(document)? {
-            Some(dict) if dict.is_exact_instance_of::<PyDict>() => Self::of_dict(dict),
+            Some(dict) if dict.is_exact_instance_of::<PyDict>() => Self::of_dict(dict.cast_into()?),
             Some(list) if list.is_exact_instance_of::<PyList>() => Ok(Self::List(list)),
             _ => Err(no_object(document)),
         }
     }
 
-    fn of_dict(dict: Bound<'py, PyAny>) -> PyResult<Self> {
+    fn of_dict(dict: Bound<'py, PyDict>) -> PyResult<Self> {
         let py = dict.py();
         if dict.contains(intern!(py, "api_version"))? && !dict.contains("apiVersion")? {
             return Err(snake_case());
@@ -69,7 +70,7 @@ pub(crate) fn read_text<'t, T: Send>(
     limits: &Limits,
     reader: impl Send + FnOnce(&Document<'t>) -> Result<T, Error>,
 ) -> PyResult<T> {
-    let read = || reader(&Document::parse_with(text, limits)?);
+    let read = || reader(&document::parse(text, limits)?);
     let result = if text.len() < LONG_TEXT {
         read()
     } else {
@@ -85,7 +86,8 @@ pub(crate) fn whole_json<'a>(
 ) -> PyResult<Cow<'a, [u8]>> {
     let value = match Input::of(document)? {
         Input::Text(text) => return Ok(text),
-        Input::Dict(value) | Input::List(value) => value,
+        Input::Dict(dict) => dict.into_any(),
+        Input::List(list) => list,
     };
     value::read(&value, limits, |root| {
         let json = serde_json::to_vec(root).map(Cow::Owned);

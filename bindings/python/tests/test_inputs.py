@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta, timezone
 from pathlib import Path
 
 import pytest
-from helpers import FAILED, FAILED_JOB, JOB_RULE, error_of
+from helpers import FAILED, FAILED_JOB, JOB_RULE, REPOSITORY, error_of, lines
 
 import jobcond
 
@@ -106,3 +106,18 @@ def test_an_object_that_repeats_its_parts_is_bounded():
 
 def test_evidence_with_no_kind_is_refused():
     assert error_of("Document", jobcond.causes, FAILED_JOB, [{"metadata": {"name": "p"}}]).origin == "related[0]"
+
+
+@pytest.mark.parametrize("case", lines(REPOSITORY / "bindings/common/not-one-object.jsonl"))
+def test_what_holds_a_job_or_none_is_not_running(case):
+    rule = jobcond.Rule(case["success"])
+    for form in (case["object"], f" {json.dumps(case['object'])}\n"):
+        if "error" in case:
+            assert case["error"] in error_of("Document", rule.verdict, form).message
+        else:
+            assert rule.verdict(form).state == "Running"
+
+
+@pytest.mark.parametrize("text", ["kind: Job", "job.json", FAILED_JOB.decode().encode("utf-16")])
+def test_text_that_is_no_json_says_what_is_wanted(text):
+    assert "JSON in UTF-8, not YAML" in str(error_of("Document", jobcond.verdict, text))

@@ -2,7 +2,8 @@
 
 use jobcond::complete::Completer;
 use jobcond::objects::Object;
-use jobcond::{Dialect, Document, Error, Limits, Options, Part, explain, export};
+use jobcond::{Dialect, Error, Limits, Options, Part, explain, export};
+use jobcond_bindings::document::parse;
 use jobcond_bindings::{clock, to_json};
 use serde::Deserialize;
 use serde_json::json;
@@ -12,17 +13,16 @@ use crate::handles::{Compiled, Handles, wrong_handle};
 /// An explanation for each expression that was evaluated.
 pub(crate) fn explain(handles: &Handles, handle: usize, json: &[u8]) -> Result<String, Error> {
     let explanations = match handles.get(handle) {
-        Some(Compiled::Rule(compiled)) => explain::rule(
-            &compiled.rule,
-            &Document::parse_with(json, &compiled.limits)?,
-        ),
+        Some(Compiled::Rule(compiled)) => {
+            explain::rule(&compiled.rule, &parse(json, &compiled.limits)?)
+        }
         Some(Compiled::RuleSet(compiled)) => {
-            let object = Object::new(Document::parse_with(json, &compiled.limits)?);
+            let object = Object::new(parse(json, &compiled.limits)?);
             let rule = compiled.rules.rule_for(object.group(), object.kind())?;
             explain::rule(rule, object.document())
         }
         Some(Compiled::Program(compiled)) => {
-            let document = Document::parse_with(json, &compiled.limits)?;
+            let document = parse(json, &compiled.limits)?;
             vec![explain::program(&compiled.program, &document)]
         }
         None => return Err(wrong_handle(handle, "anything")),
@@ -57,7 +57,7 @@ impl Complete {
     pub(crate) fn run(&self, document: Option<&[u8]>) -> Result<String, Error> {
         let mut completer = Completer::new().options(options(self.dialect));
         if let Some(json) = document {
-            completer = completer.document(Document::parse(json)?);
+            completer = completer.document(parse(json, &Limits::default())?);
         }
         Ok(to_json(&completer.complete(&self.expression, self.cursor)))
     }

@@ -115,7 +115,7 @@ fn keep(compiled: Compiled, handles: &mut Handles) -> String {
     match handles.get(handle).expect("it was just inserted") {
         Compiled::Rule(compiled) => {
             description.uses_clock = compiled.rule.uses_clock();
-            description.paths = compiled.rule.paths_read();
+            description.paths = compiled.paths_read();
         }
         Compiled::Program(compiled) => {
             description.uses_clock = compiled.program.uses_clock();

@@ -1,6 +1,7 @@
 //! All that one instance of the module holds between calls.
 
 use jobcond::{Document, Error, ErrorKind, Limits, Value, Verdict};
+use jobcond_bindings::document::parse;
 
 use crate::handles::{Compiled, Handles, wrong_handle};
 use crate::reply::Reply;
@@ -82,7 +83,10 @@ pub(crate) fn verdict<'d>(
     trust: Trust,
 ) -> Result<Verdict<'d>, Error> {
     match handles.get(handle) {
-        Some(Compiled::Rule(rule)) => rule.rule.verdict(&document(json, trust, &rule.limits)?),
+        Some(Compiled::Rule(compiled)) => match trust {
+            Trust::Checked => compiled.verdict(&parse(json, &compiled.limits)?),
+            Trust::Trusted => compiled.rule.verdict(&Document::trusted(json)),
+        },
         Some(Compiled::RuleSet(set)) => set.rules.verdict(&document(json, trust, &set.limits)?),
         Some(Compiled::Program(_)) | None => Err(wrong_handle(handle, "a rule or a set")),
     }
@@ -105,7 +109,7 @@ fn eval<'d>(
 #[inline]
 fn document<'d>(json: &'d [u8], trust: Trust, limits: &Limits) -> Result<Document<'d>, Error> {
     match trust {
-        Trust::Checked => Document::parse_with(json, limits),
+        Trust::Checked => parse(json, limits),
         Trust::Trusted => Ok(Document::trusted(json)),
     }
 }

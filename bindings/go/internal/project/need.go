@@ -44,7 +44,7 @@ func (n *Need) UnmarshalJSON(text []byte) error {
 		for _, step := range path.Steps {
 			end = end.child(step)
 		}
-		end.whole = path.Whole
+		end.whole = end.whole || path.Whole
 	}
 	return nil
 }
