@@ -383,3 +383,24 @@ fn the_paths_read_are_enough_for_the_same_result() {
         smaller.get()
     );
 }
+
+#[test]
+fn a_rule_is_put_together_again_from_its_stored_sources() {
+    let argo = jobcond::Options::new().dialect(jobcond::Dialect::Argo);
+    let base = Rule::builder().success("a").failure("b").reason("c");
+    let rule = base.build().unwrap().to_builder().options(argo);
+    let rule = rule.or_failure("d > 1, e > 2").build().unwrap();
+    let sources = |rule: &Rule| -> Vec<jobcond::RuleSource> {
+        [Part::Success, Part::Failure, Part::Reason, Part::Message]
+            .into_iter()
+            .flat_map(|part| rule.sources(part).cloned())
+            .collect()
+    };
+
+    let stored = serde_json::to_string(&sources(&rule)).unwrap();
+    let mut builder = Rule::builder().failure("replaced");
+    for source in serde_json::from_str::<Vec<jobcond::RuleSource>>(&stored).unwrap() {
+        builder = builder.source(source);
+    }
+    assert_eq!(sources(&builder.build().unwrap()), sources(&rule));
+}

@@ -28,6 +28,19 @@ fn an_object_without_a_rule_says_what_is_lacking() {
 }
 
 #[test]
+fn an_empty_text_gives_way_to_the_next_place() {
+    let rule = Rule::builder().failure(r#"condition("Failed")"#);
+    let rule = rule.reason("status.why").message("status.why").build();
+    let job = json!({"status": {"why": "", "message": "from the status", "conditions": [
+        {"type": "Failed", "status": "True", "reason": "FromTheCondition", "message": ""}]}});
+    let verdict = rule.unwrap().verdict_of_value(&job).unwrap();
+    assert_eq!(
+        (verdict.reason(), verdict.message()),
+        (Some("FromTheCondition"), Some("from the status"))
+    );
+}
+
+#[test]
 fn a_typed_job_gets_the_verdict_of_its_json() {
     let json = include_bytes!("../examples/failed-job.json");
     let (job, rules): (Job, _) = (serde_json::from_slice(json).unwrap(), RuleSet::builtin());

@@ -28,10 +28,10 @@ pub fn verdict(
     for (condition, state) in [(failure, "Failed"), (success, "Succeeded")] {
         if let Some(witness) = scope.witness(condition)? {
             let text = |key: &str| {
-                witness[key]
-                    .as_str()
-                    .or(root["status"][key].as_str())
-                    .filter(|text| !text.is_empty())
+                [&witness[key], &root["status"][key]]
+                    .into_iter()
+                    .filter_map(Value::as_str)
+                    .find(|text| !text.is_empty())
                     .map(String::from)
             };
             return Ok((state, [text("reason"), text("message")]));

@@ -211,8 +211,6 @@ impl Rule {
             let status = vm.run(entry)?;
             fill_from(vm, status, condition, &mut reason, &mut message);
         }
-        reason.take_if(|text| text.is_empty());
-        message.take_if(|text| text.is_empty());
         let source = &rule.sources[condition.entry];
         if message.is_none() && source.is_added {
             message = Some(message_naming(source));
@@ -268,7 +266,7 @@ fn text_of<'d>(vm: &mut Vm<'_, 'd>, entry: usize) -> Result<Option<Cow<'d, str>>
         return Ok(None);
     }
     match vm.string(value) {
-        Some(text) => Ok(Some(text)),
+        Some(text) => Ok(Some(text).filter(|text| !text.is_empty())),
         None => vm.json(value),
     }
 }
@@ -285,10 +283,10 @@ fn fill_from<'d>(
     let [its_reason, its_message] =
         vm.reason_and_message(object, condition.reason_source, &condition.text_keys);
     if reason.is_none() {
-        *reason = vm.string(its_reason);
+        *reason = vm.string(its_reason).filter(|text| !text.is_empty());
     }
     if message.is_none() {
-        *message = vm.string(its_message);
+        *message = vm.string(its_message).filter(|text| !text.is_empty());
     }
 }
 
