@@ -73,6 +73,9 @@ func (s *RuleSet) Causes(workload any, related ...any) ([]Cause, error) {
 
 // evidenceJSON is typedJSON, of each element if it is given a slice.
 func (l *loadedSet) evidenceJSON(objects any) ([]byte, error) {
+	if objects == nil {
+		return []byte("[]"), nil
+	}
 	slice := reflect.ValueOf(objects)
 	if slice.Kind() != reflect.Slice || slice.Type().Elem().Kind() == reflect.Uint8 {
 		return l.typedJSON(objects)

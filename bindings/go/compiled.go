@@ -8,15 +8,18 @@ import (
 // compiled is what rules, sets and programs have in common.
 type compiled struct {
 	settings
-	unit *engine.Unit
-	description
+	unit      *engine.Unit
+	usesClock bool
+	// need is what the engine must be given of an object, and ownNeed the part that the expressions read.
+	need, ownNeed *project.Need
 }
 
 // description is what the engine says of what it has compiled.
 type description struct {
 	UsesClock bool
-	Paths     project.Need
-	Rules     []struct {
+	// Paths are those that it reads itself, and GuardPaths those that tell whether it was given a job at all.
+	Paths, GuardPaths []project.Path
+	Rules             []struct {
 		Group, Kind string
 		Sources     []Source
 	}
@@ -25,19 +28,25 @@ type description struct {
 // A request is a JSON object for the engine.
 type request map[string]any
 
-func compile(s settings, name string, definition request) (*compiled, error) {
+func compile(s settings, name string, definition request) (*compiled, *description, error) {
 	definition["limits"] = s.limits
-	c := &compiled{settings: s}
-	var err error
-	if c.unit, err = engine.Compile(request{name: definition}, &c.description); err != nil {
-		return nil, public(err)
+	said := new(description)
+	unit, err := engine.Compile(request{name: definition}, said)
+	if err != nil {
+		return nil, nil, public(err)
 	}
-	return c, nil
+	return &compiled{
+		settings:  s,
+		unit:      unit,
+		usesClock: said.UsesClock,
+		need:      project.NeedOf(append(said.GuardPaths, said.Paths...)),
+		ownNeed:   project.NeedOf(said.Paths),
+	}, said, nil
 }
 
 // timeIfUsed spares most evaluations the reading of a clock.
 func (c *compiled) timeIfUsed() engine.Micros {
-	if !c.UsesClock {
+	if !c.usesClock {
 		return 0
 	}
 	return c.now()
@@ -49,4 +58,13 @@ func (c *compiled) verdict(document []byte, trust engine.Trust) (Verdict, error)
 		return Verdict{}, public(err)
 	}
 	return Verdict{State: states[reply.Tag], Reason: reply.Reason, Message: reply.Text}, nil
+}
+
+func (c *compiled) verdictOfObject(object any) (Verdict, error) {
+	document, err := objectJSON(object, c.need)
+	if err != nil {
+		return Verdict{}, err
+	}
+	defer document.free()
+	return c.verdict(document.json, engine.Checked)
 }

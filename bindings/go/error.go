@@ -44,22 +44,23 @@ type Span struct {
 
 // An Error is a failure to compile an expression, to read a document or to evaluate one on the other.
 type Error struct {
-	Kind ErrorKind
+	Kind ErrorKind `json:"kind"`
 	// Message says what is wrong, without the place. The wording may change between releases.
-	Message string
+	Message string `json:"message"`
 	// Help says what to do about it, where that is known.
-	Help string
+	Help string `json:"help,omitempty"`
 	// Origin names the text at fault, such as "failure".
-	Origin string
+	Origin string `json:"origin,omitempty"`
 	// Part is that of a rule which it is in, if any. IndexInPart counts the conditions added to that part.
-	Part        Part
-	IndexInPart int
+	Part        Part `json:"part,omitempty"`
+	IndexInPart int  `json:"indexInPart,omitempty"`
 	// Span is the bytes at fault. Line and Column are where it starts, and are 0 if there is no place.
 	// Both count from 1, columns in characters.
-	Span         Span
-	Line, Column int
+	Span   Span `json:"span,omitzero"`
+	Line   int  `json:"line,omitempty"`
+	Column int  `json:"column,omitempty"`
 	// Further has the other errors that compiling found with this one.
-	Further []*Error
+	Further []*Error `json:"further,omitempty"`
 
 	shown shown
 	cause error

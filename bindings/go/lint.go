@@ -74,10 +74,10 @@ type Edit struct {
 }
 
 // String gives one line, with the field, the help and the rule.
-func (f Finding) String() string { return f.shown.Display }
+func (f Finding) String() string { return cmp.Or(f.shown.Display, f.Message) }
 
 // Render gives several lines, which underline the place.
-func (f Finding) Render() string { return f.shown.Rendered }
+func (f Finding) Render() string { return cmp.Or(f.shown.Rendered, f.Message) }
 
 // Conditions checks a success and a failure condition, each by itself and as a pair. One that is "" is left out.
 func (l Linter) Conditions(success, failure string) ([]Finding, error) {

@@ -226,7 +226,13 @@ func TestWhatHoldsAJobOrNoneIsNotRunning(t *testing.T) {
 		rule := must(jobcond.NewRule(c.Success, ""))
 		_, ofText := rule.Verdict(c.Object)
 		_, ofMap := rule.VerdictOfObject(decodings(c.Object)["int64"])
-		for _, err := range []error{ofText, ofMap} {
+		errs := []error{ofText, ofMap}
+		if c.Error != "" {
+			_, ofText = jobcond.Builtin().Verdict(c.Object)
+			_, ofMap = jobcond.Builtin().VerdictOfObject(decodings(c.Object)["int64"])
+			errs = append(errs, ofText, ofMap)
+		}
+		for _, err := range errs {
 			if (err != nil) != (c.Error != "") || err != nil && !strings.Contains(err.Error(), c.Error) {
 				t.Errorf("%s on %s: got %v", c.Success, c.Object, err)
 			}

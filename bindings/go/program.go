@@ -18,7 +18,7 @@ func Compile(expression string, options ...Option) (*Program, error) {
 		return nil, err
 	}
 	s := settingsOf(options)
-	compiled, err := compile(s, "compileProgram", request{"expression": expression, "dialect": cmp.Or(s.dialect, Jobcond)})
+	compiled, _, err := compile(s, "compileProgram", request{"expression": expression, "dialect": cmp.Or(s.dialect, Jobcond)})
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +27,7 @@ func Compile(expression string, options ...Option) (*Program, error) {
 
 // UsesClock tells whether it calls now() or age(), so that its value on an unchanged document may change.
 func (p *Program) UsesClock() bool {
-	return p.compiled.UsesClock
+	return p.compiled.usesClock
 }
 
 // Eval checks that document is JSON, and evaluates the expression on it.
@@ -42,7 +42,7 @@ func (p *Program) EvalTrusted(document []byte) (Value, error) {
 
 // EvalObject evaluates the expression on a map, a struct or a slice, visiting only the parts that it reads.
 func (p *Program) EvalObject(object any) (Value, error) {
-	document, err := valueJSON(object, &p.compiled.Paths)
+	document, err := valueJSON(object, p.compiled.need)
 	if err != nil {
 		return Value{}, err
 	}
@@ -68,6 +68,11 @@ func (v Value) IsMissing() bool {
 // String returns the value's JSON as it stands in the document, or "" if it is missing.
 func (v Value) String() string {
 	return v.json
+}
+
+// MarshalJSON gives the value's JSON. A missing value counts as null.
+func (v Value) MarshalJSON() ([]byte, error) {
+	return []byte(cmp.Or(v.json, "null")), nil
 }
 
 // Decode is [json.Unmarshal] of the value into target. A missing value counts as null.

@@ -1,9 +1,11 @@
 package jobcond
 
 import (
+	"fmt"
 	"slices"
 
 	"jobcond/internal/engine"
+	"jobcond/internal/project"
 )
 
 // A Part is one of the parts of a rule. More may be added.
@@ -34,7 +36,7 @@ func (s Source) checkUTF8() error {
 	return checkUTF8(SyntaxError, "the "+string(s.Part)+" expression", s.Text)
 }
 
-// A Rule decides whether a job has succeeded or failed. Compile it once, and share it.
+// A Rule decides whether a job has succeeded or failed. Make it once with [NewRule], and share it.
 //
 // Failure is tested first, then success, and otherwise the job is running. A missing field is
 // never an error; a wrong type, a bad value or a spent budget is.
@@ -62,7 +64,7 @@ func ruleOf(s settings, sources []Source) (*Rule, error) {
 			return nil, err
 		}
 	}
-	compiled, err := compile(s, "compileRule", request{"sources": orEmpty(sources)})
+	compiled, _, err := compile(s, "compileRule", request{"sources": orEmpty(sources)})
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +79,7 @@ func orEmpty[T any](items []T) []T {
 	return items
 }
 
-// OrSuccess returns the rule with another way to succeed, tested after those that it has.
+// OrSuccess returns the rule with another way to succeed, in the rule's dialect, tested after those that it has.
 // If that decides a verdict with no other message, the message names it.
 func (r *Rule) OrSuccess(condition string) (*Rule, error) {
 	return r.with(Source{Part: PartSuccess, Text: condition, Added: true})
@@ -115,7 +117,7 @@ func (r *Rule) Sources() []Source {
 // UsesClock tells whether it calls now() or age(). Its verdict on an unchanged object may then
 // change, so a controller should ask again after a while.
 func (r *Rule) UsesClock() bool {
-	return r.compiled.UsesClock
+	return r.compiled.usesClock
 }
 
 // Verdict checks that document is JSON, and gives the verdict on it.
@@ -132,18 +134,24 @@ func (r *Rule) VerdictOfTrusted(document []byte) (Verdict, error) {
 // VerdictOfObject gives the verdict on a map, a struct or an Unstructured, or a pointer to one.
 // It is that on the object's JSON, but only the parts that the rule reads are visited.
 func (r *Rule) VerdictOfObject(object any) (Verdict, error) {
-	document, err := objectJSON(object, &r.compiled.Paths)
-	if err != nil {
-		return Verdict{}, err
+	verdict, err := r.compiled.verdictOfObject(object)
+	if verdict.State == Running && project.LacksAll(structOf(object), r.compiled.ownNeed) {
+		return Verdict{}, &Error{
+			Kind:    DocumentError,
+			Message: fmt.Sprintf("a %T has no field that the rule reads, so it would be Running for ever", object),
+			Help:    "pass one whole object",
+		}
 	}
-	defer document.free()
-	return r.Verdict(document.json)
+	return verdict, err
 }
 
 // KueueCondition gives the Finished condition that Kueue would record for an object, or nil while
 // it is running. It takes what [Rule.VerdictOfObject] takes.
 func (r *Rule) KueueCondition(object any) (*Condition, error) {
-	document, err := objectJSON(object, &r.compiled.Paths)
+	if verdict, err := r.VerdictOfObject(object); !verdict.IsFinished() {
+		return nil, err
+	}
+	document, err := objectJSON(object, r.compiled.need)
 	if err != nil {
 		return nil, err
 	}

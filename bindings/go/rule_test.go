@@ -1,6 +1,7 @@
 package jobcond_test
 
 import (
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -41,6 +42,10 @@ func TestBadSettingsAreErrors(t *testing.T) {
 	if want := "there is no dialect `cel`; write `jobcond`, `gjson` or `argo`"; err == nil || err.Error() != want {
 		t.Errorf("got %v", err)
 	}
+	_, err = jobcond.Builtin().WithRule("batch/v1", "Job", jobRule())
+	wantError(t, err, jobcond.RulesError)
+	_, err = jobcond.Linter{}.Manifest([]byte("workflow.yaml"))
+	wantError(t, err, jobcond.DocumentError)
 	_, err = jobcond.Linter{Allow: []string{"no-such-rule"}}.Expression("a")
 	wantError(t, err, jobcond.RulesError)
 	_, err = jobcond.Linter{Kind: "Jbo"}.Expression("a")
@@ -140,7 +145,7 @@ func TestARuleFileAddsCauses(t *testing.T) {
 	exitCode := int64(65)
 	want := []jobcond.Cause{{Name: "BadInput", Outlook: jobcond.Ended, Pods: []string{"p"}, Container: "main",
 		ExitCode: &exitCode, Since: time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)}}
-	if got := must(rules.Causes(pod)); !reflect.DeepEqual(got, want) {
+	if got := must(rules.Causes(pod, nil)); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -178,5 +183,12 @@ func TestTheLintersSettings(t *testing.T) {
 	// The module has no clock of its own to fall back on.
 	if findings := must(jobcond.Linter{Kind: "batch/Job"}.Conditions(`condition("Complete")`, `condition("Failed") || age(status.startTime) > now()`)); findings != nil {
 		t.Errorf("got %+v", findings)
+	}
+}
+
+func TestAValueIsMarshalledAsItself(t *testing.T) {
+	values := []jobcond.Value{must(must(jobcond.Compile("kind")).Eval(failedJob)), must(must(jobcond.Compile("none")).Eval(failedJob))}
+	if got := string(must(json.Marshal(values))); got != `["Job",null]` {
+		t.Errorf("got %s", got)
 	}
 }

@@ -1,6 +1,7 @@
 package jobcond
 
 import (
+	"errors"
 	"slices"
 	"sync"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // A RuleSet picks the rule for an object by its API group and kind, in any version.
-// It also has the rules for [RuleSet.Causes].
+// It also has the rules for [RuleSet.Causes]. Start from [Builtin] or [NewRuleSet].
 type RuleSet struct {
 	settings  settings
 	isBuiltin bool
@@ -48,12 +49,12 @@ func newRuleSet(s settings, isBuiltin bool, layers []request) *RuleSet {
 }
 
 func (s *RuleSet) compile() (*loadedSet, error) {
-	compiled, err := compile(s.settings, "compileRuleSet", request{"builtin": s.isBuiltin, "layers": orEmpty(s.layers)})
+	compiled, said, err := compile(s.settings, "compileRuleSet", request{"builtin": s.isBuiltin, "layers": orEmpty(s.layers)})
 	if err != nil {
 		return nil, err
 	}
 	loaded := &loadedSet{compiled: compiled, rules: map[GroupKind]func() (*Rule, error){}}
-	for _, rule := range compiled.Rules {
+	for _, rule := range said.Rules {
 		kind := GroupKind{rule.Group, rule.Kind}
 		loaded.kinds = append(loaded.kinds, kind)
 		loaded.rules[kind] = sync.OnceValues(func() (*Rule, error) { return ruleOf(s.settings, rule.Sources) })
@@ -138,6 +139,11 @@ func (s *RuleSet) VerdictOfObject(object any) (Verdict, error) {
 	t = loaded.completed(t, object)
 	compileRule, ok := loaded.rules[t.groupKind()]
 	if !ok || !t.isKnown() {
+		// The engine may know it for a List or the like, which says more.
+		var mistake *Error
+		if _, err := loaded.verdictOfObject(object); errors.As(err, &mistake) && mistake.Kind == DocumentError {
+			return Verdict{}, err
+		}
 		return Verdict{}, loaded.noRule(t.asked())
 	}
 	rule, err := compileRule()

@@ -13,10 +13,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/watch"
 
 	"jobcond"
 )
@@ -107,5 +109,32 @@ func TestTypedObjectsGiveTheCausesOfTheirJSON(t *testing.T) {
 		if got, err := jobcond.Builtin().Causes(objects[0], related); len(got) == 0 || !reflect.DeepEqual(got, want) {
 			t.Errorf("%T: got %+v, %v, want %+v", related, got, err, want)
 		}
+	}
+}
+
+func TestWhatIsNoWholeObjectIsRefused(t *testing.T) {
+	text := must(os.ReadFile("../../examples/failed-job.json"))
+	job := typed(text).(*batchv1.Job)
+	notFound := apierrors.NewNotFound(batchv1.Resource("jobs"), "train")
+	rule := must(jobcond.Builtin().Rule("batch", "Job"))
+	for _, object := range []any{
+		&batchv1.JobList{Items: []batchv1.Job{*job}},
+		&unstructured.UnstructuredList{},
+		watch.Event{Type: watch.Modified, Object: job},
+		notFound,
+		notFound.ErrStatus,
+		job.Status,
+		&metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "batch/v1", Kind: "Job"}, ObjectMeta: job.ObjectMeta},
+		bytes.NewReader(text),
+	} {
+		_, byRule := rule.VerdictOfObject(object)
+		_, bySet := jobcond.Builtin().VerdictOfObject(object)
+		_, asCondition := rule.KueueCondition(object)
+		if byRule == nil || bySet == nil || asCondition == nil {
+			t.Errorf("%T: got %v; %v; %v", object, byRule, bySet, asCondition)
+		}
+	}
+	if verdict, err := rule.VerdictOfObject(&batchv1.Job{}); verdict.State != jobcond.Running {
+		t.Errorf("a new Job gives %v, %v", verdict, err)
 	}
 }

@@ -1,11 +1,9 @@
 //! Rules and programs, from definitions that a host can keep and compile again.
 
-use jobcond::{
-    Dialect, Document, Error, Limits, Part, Program, ReadPath, Rule, RuleSource, Verdict,
-};
+use jobcond::{Dialect, Document, Error, Limits, Part, Program, Rule, RuleSource, Verdict};
 use serde::Deserialize;
 
-use crate::{clock, document};
+use crate::{clock, mistaken};
 
 /// All that makes a rule.
 #[derive(Deserialize)]
@@ -26,19 +24,14 @@ impl CompiledRule {
     /// The verdict on a document that was checked.
     ///
     /// # Errors
-    /// As [`Rule::verdict`] and [`document::check_is_one_object`].
+    /// As [`Rule::verdict`] and [`mistaken::check`].
     #[inline]
     pub fn verdict<'d>(&self, document: &Document<'d>) -> Result<Verdict<'d>, Error> {
         let verdict = self.rule.verdict(document)?;
         if !verdict.is_finished() {
-            document::check_is_one_object(document, &self.rule)?;
+            mistaken::check_document(document, Some(&self.rule))?;
         }
         Ok(verdict)
-    }
-
-    /// All that [`Self::verdict`] may read.
-    pub fn paths_read(&self) -> Vec<ReadPath> {
-        [self.rule.paths_read(), document::outline().paths_read()].concat()
     }
 }
 

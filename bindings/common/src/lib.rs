@@ -4,6 +4,7 @@ pub mod clock;
 mod compiled;
 pub mod document;
 mod lint;
+pub mod mistaken;
 mod rule_set;
 
 pub use compiled::{CompiledProgram, CompiledRule, ProgramDefinition, RuleDefinition, sources_of};

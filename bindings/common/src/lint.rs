@@ -1,7 +1,7 @@
 //! A linter's settings, and what it is to check.
 
 use jobcond::lint::{Finding, Linter, Schema, Target, resolve_kind};
-use jobcond::{Dialect, Error, Limits};
+use jobcond::{Dialect, Error, ErrorKind, Limits};
 use serde::Deserialize;
 
 use crate::{Shown, clock, to_json};
@@ -48,6 +48,12 @@ impl LintRequest {
             Subject::Conditions { success, failure } => {
                 linter.conditions(success.as_deref(), failure.as_deref())
             }
+            Subject::Manifest(text) if is_one_word(text) => {
+                let message = "expected a manifest, found a path or a name";
+                return Err(
+                    Error::new(ErrorKind::Document, message).with_help("pass the file's text")
+                );
+            }
             Subject::Manifest(text) => linter.file(text)?,
         };
         let shown = |finding: Finding| Shown {
@@ -80,4 +86,10 @@ impl LintRequest {
         }
         Ok(linter)
     }
+}
+
+/// Such text is YAML with nothing to check, and would pass for clean.
+fn is_one_word(text: &str) -> bool {
+    let has_structure = text.contains(['\n', '{', '#']) || text.contains(": ");
+    !text.is_empty() && !has_structure
 }

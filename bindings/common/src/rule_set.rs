@@ -4,11 +4,11 @@ use std::sync::OnceLock;
 
 use jobcond::causes::{Cause, CauseRules, Evidence};
 use jobcond::objects::{self, Object};
-use jobcond::{Error, ErrorKind, Limits, RuleSet, RuleSource};
+use jobcond::{Document, Error, ErrorKind, Limits, RuleSet, RuleSource, Verdict};
 use serde::Deserialize;
 
 use crate::compiled::rule_of;
-use crate::{clock, document};
+use crate::{clock, document, mistaken};
 
 /// All that makes a set: the built-in rules or none, and each layer over those before it.
 #[derive(Deserialize)]
@@ -70,7 +70,10 @@ impl RuleSetDefinition {
                     group,
                     kind,
                     sources,
-                } => rules.insert(&group, &kind, rule_of(sources, self.limits)?),
+                } => {
+                    check_group(&group)?;
+                    rules.insert(&group, &kind, rule_of(sources, self.limits)?);
+                }
             }
         }
         Ok(CompiledRuleSet {
@@ -82,14 +85,35 @@ impl RuleSetDefinition {
     }
 }
 
+/// A rule for an `apiVersion` would never be picked.
+fn check_group(group: &str) -> Result<(), Error> {
+    if group != "v1" && !group.contains('/') {
+        return Ok(());
+    }
+    let help = format!("pass {:?}", objects::api_group(group));
+    Err(Error::new(ErrorKind::Rules, "a group has no version").with_help(help))
+}
+
 impl CompiledRuleSet {
+    /// The verdict on a document that was checked.
+    ///
+    /// # Errors
+    /// As [`RuleSet::verdict`], or as [`mistaken::check`] if that says better why it has no rule.
+    #[inline]
+    pub fn verdict<'d>(&self, document: &Document<'d>) -> Result<Verdict<'d>, Error> {
+        self.rules.verdict(document).or_else(|error| {
+            mistaken::check_document(document, None)?;
+            Err(error)
+        })
+    }
+
     /// Why a workload is held up or has failed. Each of `related` is an object, a List or a watch event.
     ///
     /// # Errors
     /// If a document is malformed, an object has no kind, or the workload's kind has no rule.
     pub fn causes(&self, workload: &[u8], related: &[&[u8]]) -> Result<Vec<Cause>, Error> {
         let workload = Object::new(document::parse(workload, &self.limits)?);
-        let verdict = self.rules.verdict(workload.document())?;
+        let verdict = self.verdict(workload.document())?;
         let mut evidence = Evidence::with_limits(&self.limits);
         for (position, json) in related.iter().enumerate() {
             self.add_evidence(json, &mut evidence)

@@ -19,7 +19,7 @@ const (
 	onMap        = "`VerdictOfObject`"
 	builtinOnMap = "The same, built-in rules"
 	goGjson      = "Go gjson"
-	dropIn       = "The drop-in"
+	dropIn       = "Our drop-in"
 	katibsOwn    = "Katib's function"
 )
 

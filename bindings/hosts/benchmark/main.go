@@ -33,6 +33,7 @@ func main() {
 	}
 	printVerdicts()
 	printScaling()
+	printStartUp()
 }
 
 func printRow(cells ...string) {
@@ -106,11 +107,15 @@ func printScaling() {
 	}
 	printHeader("Goroutines", "Trusted verdicts on the job, a second", "÷ one goroutine")
 	for _, goroutines := range counts {
-		printRow(fmt.Sprint(goroutines), fmt.Sprintf("%.0f,000", best[goroutines]/1000), fmt.Sprintf("%.2f", best[goroutines]/best[1]))
+		printRow(fmt.Sprint(goroutines), fmt.Sprintf("%.2f million", best[goroutines]/1e6), fmt.Sprintf("%.2f", best[goroutines]/best[1]))
 	}
-	printHeader("Processors", "From the first call to its verdict")
+}
+
+func printStartUp() {
+	printHeader("Start-up, by `GOMAXPROCS`", "Best", "Median")
 	for _, processors := range slices.Compact([]int{1, runtime.GOMAXPROCS(0)}) {
-		printRow(fmt.Sprint(processors), fmt.Sprintf("%.2f s", medianStartUp(processors).Seconds()))
+		times := startUpTimes(processors)
+		printRow(fmt.Sprint(processors), fmt.Sprintf("%.2f s", times[0].Seconds()), fmt.Sprintf("%.2f s", times[len(times)/2].Seconds()))
 	}
 }
 
@@ -134,13 +139,14 @@ func perSecond(goroutines int, verdict func() jobcond.Verdict) float64 {
 	return float64(runs.Load()) / time.Since(started).Seconds()
 }
 
-func medianStartUp(processors int) time.Duration {
-	times := make([]time.Duration, 7)
+// startUpTimes are those from the first call to its verdict in new processes, sorted.
+func startUpTimes(processors int) []time.Duration {
+	times := make([]time.Duration, 11)
 	for i := range times {
 		child := exec.Command(must(os.Executable()), "start-up")
 		child.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", processors))
 		must(0, json.Unmarshal(must(child.Output()), &times[i]))
 	}
 	slices.Sort(times)
-	return times[len(times)/2]
+	return times
 }

@@ -2,12 +2,11 @@
 
 use std::time::SystemTime;
 
+use jobcond::Verdict;
 use jobcond::objects::api_group;
-use jobcond::{Document, Verdict};
-use jobcond_bindings::document::{check_is_one_object, outline};
 use jobcond_bindings::{
     CompiledProgram, CompiledRule, CompiledRuleSet, ProgramDefinition, RuleDefinition,
-    RuleSetDefinition, clock, from_json, sources_of, to_json,
+    RuleSetDefinition, clock, from_json, mistaken, sources_of, to_json,
 };
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -69,8 +68,7 @@ impl Rule {
         value::read(dict, limits, |root| {
             let verdict = rule.verdict_of_object(root)?;
             if may_be_no_job && !verdict.is_finished() {
-                let outline = outline().eval_object(root)?.to_string();
-                check_is_one_object(&Document::trusted(outline.as_bytes()), rule)?;
+                mistaken::check(|test| test.eval_object(root), Some(rule))?;
             }
             Ok(verdict)
         })
@@ -113,13 +111,19 @@ impl RuleSet {
         let (py, CompiledRuleSet { rules, limits, .. }) = (document.py(), &self.0);
         clock::at(now, || match Input::of(document)? {
             Input::Text(text) => {
-                read_text(py, &text, limits, |text| rules.verdict(text)).map(fields)
+                read_text(py, &text, limits, |text| self.0.verdict(text)).map(fields)
             }
             Input::Dict(dict) => {
                 let api_version = text_member(&dict, intern!(py, "apiVersion"))?;
                 let kind = text_member(&dict, intern!(py, "kind"))?;
                 let rule = rules.rule_for(api_version.as_deref().map(api_group), kind.as_deref());
-                value::read(&dict, limits, |root| rule?.verdict_of_object(root)).map(fields)
+                let verdict = value::read(&dict, limits, |root| {
+                    if rule.is_err() {
+                        mistaken::check(|test| test.eval_object(root), None)?;
+                    }
+                    rule?.verdict_of_object(root)
+                });
+                verdict.map(fields)
             }
             Input::List(_) => Err(no_object(document)),
         })

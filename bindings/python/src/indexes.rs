@@ -2,7 +2,7 @@
 
 use jobcond::indexes::Report;
 use jobcond::objects::{self, List};
-use jobcond::{Document, Error, Limits};
+use jobcond::{Document, Error, ErrorKind, Limits};
 use jobcond_bindings::document::parse;
 use jobcond_bindings::to_json;
 use pyo3::prelude::*;
@@ -41,6 +41,11 @@ fn one_array<'t>(texts: impl Iterator<Item = &'t [u8]>) -> Result<Vec<u8>, Error
             Some(list) => pods.extend(list.items()),
             None => pods.extend(objects::open(&document).collect::<Result<Vec<_>, _>>()?),
         }
+    }
+    // It would pass for a Pod of some other Job.
+    if pods.iter().any(|pod| pod.name().is_none()) {
+        let message = "an object has no `metadata.name`, so it is no Pod";
+        return Err(Error::new(ErrorKind::Document, message));
     }
     let pods: Vec<_> = pods.iter().map(|pod| pod.document().as_bytes()).collect();
     Ok([b"[", &pods.join(&b',')[..], b"]"].concat())

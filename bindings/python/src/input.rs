@@ -9,7 +9,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString};
 
-use crate::errors::raised;
+use crate::errors::{raised, snake_case};
 use crate::value::{self, plain, type_name};
 
 /// Other threads run while text of this length is read. For less, getting the interpreter back takes longer.
@@ -40,7 +40,7 @@ impl<'a, 'py> Input<'a, 'py> {
     fn of_dict(dict: Bound<'py, PyDict>) -> PyResult<Self> {
         let py = dict.py();
         if dict.contains(intern!(py, "api_version"))? && !dict.contains("apiVersion")? {
-            return Err(snake_case());
+            return Err(raised(snake_case()));
         }
         Ok(Self::Dict(dict))
     }
@@ -108,15 +108,9 @@ fn refuse_snake_case_text(text: &[u8]) -> PyResult<()> {
             .eval(&document)
             .is_ok_and(|value| value.as_bool() == Some(true))
     {
-        return Err(snake_case());
+        return Err(raised(snake_case()));
     }
     Ok(())
-}
-
-fn snake_case() -> PyErr {
-    let message = "this object has snake_case keys such as `api_version`, as a model's `to_dict()` \
-        gives them, so conditions would miss its fields and never hold";
-    raised(Error::new(ErrorKind::Document, message).with_help("pass the model itself"))
 }
 
 pub(crate) fn no_object(document: &Bound<'_, PyAny>) -> PyErr {

@@ -9,7 +9,7 @@ use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
 use serde::ser::{self, Serialize, SerializeMap, SerializeSeq, Serializer};
 use smallvec::SmallVec;
 
-use crate::errors::raised;
+use crate::errors::{raised, snake_case};
 
 /// What a value counts for, beside its text. One list may stand in many places, as after YAML's
 /// aliases, so a small value can be a huge document.
@@ -157,17 +157,20 @@ impl<'py> Part<'_, 'py> {
 
     fn serialize_members<S: Serializer>(
         &self,
-        members: &Bound<'py, PyDict>,
+        dict: &Bound<'py, PyDict>,
         serializer: S,
     ) -> Result<S::Ok, S::Error> {
         self.check_depth()?;
         // A model inside runs Python code, and another thread may then change the dict.
-        let members: SmallVec<[_; 12]> = members.iter().collect();
+        let members: SmallVec<[_; 12]> = dict.iter().collect();
         let mut map = serializer.serialize_map(None)?;
         for (key, value) in &members {
             let name = self.name_of(key)?;
             let name = name.to_string_lossy();
             self.walk.charge(name.len())?;
+            if name == "api_version" && self.walk.check(is_resource(dict))? {
+                return Err(self.walk.fail(Failure::Refused(snake_case())));
+            }
             map.serialize_entry(&*name, &self.child(value))
                 .inspect_err(|_| self.walk.steps_back.borrow_mut().push(format!("{name:?}")))?;
         }
@@ -223,4 +226,9 @@ impl<'py> Part<'_, 'py> {
         );
         Err(self.walk.refuse(ErrorKind::Limit, message))
     }
+}
+
+/// Whether a dict with an `api_version` is a whole object, such as a List's item, and not a custom field.
+fn is_resource(dict: &Bound<'_, PyDict>) -> PyResult<bool> {
+    Ok(dict.contains("kind")? && dict.contains("metadata")? && !dict.contains("apiVersion")?)
 }

@@ -40,6 +40,10 @@ def test_bad_settings_are_errors():
     error_of("Rules", jobcond.Rule)
     assert "write `jobcond`, `gjson` or `argo`" in str(error_of("Value", jobcond.Rule, "a", dialect="cel"))
     assert "expression_bytes" in str(error_of("Value", jobcond.Program, "a", limits={"expressionBytes": 1}))
+    assert error_of("Rules", jobcond.RuleSet().with_rule, "batch/v1", "Job", JOB_RULE).help == 'pass "batch"'
+    assert "a path" in str(error_of("Document", jobcond.Linter().manifest, "examples/workflow.yaml"))
+    with pytest.raises(TypeError, match="must be a datetime"):
+        jobcond.verdict(FAILED_JOB, now=1e9)
     error_of("Limit", jobcond.Program, "abc", limits={"expression_bytes": 1})
     assert "only for batch/Job" in str(error_of("NoRule", jobcond.RuleSet().rule, "batch", "job"))
 
@@ -58,7 +62,8 @@ def test_a_rules_own_reason_and_dialects():
     assert rule.verdict({"n": 3, "status": {"note": "it will do"}}) == jobcond.Verdict(
         "Succeeded", "Enough", "it will do"
     )
-    assert rule.sources[-1] == jobcond.Source("success", "n > 2", "jobcond", added=True)
+    assert rule.sources[-1] == jobcond.Source("success", "n > 2", "argo", added=True)
+    assert rule.or_failure("a || b", dialect="jobcond").verdict({"b": True}).state == "Failed"
 
 
 def test_rule_files_lie_over_the_set(tmp_path):
@@ -110,6 +115,7 @@ def test_an_index_set_takes_the_room_of_its_text():
     report = jobcond.indexes(job)
     unknown = report.states["unknown"]
     assert (str(unknown), len(unknown), 5 in unknown, 6 in unknown) == ("3,4,6-1999999999", 1_999_999_996, False, True)
+    assert report == jobcond.indexes(job) and hash(report.completed) == hash(frozenset({0, 1, 2, 5}))
     assert report.completed | {9} == {0, 1, 2, 5, 9} and report.failures is None
 
 

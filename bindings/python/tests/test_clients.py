@@ -1,10 +1,12 @@
 """The models of the real clients. CI runs this with both generations of the official one."""
 
 import json
+import uuid
 from datetime import datetime, timezone
 
 import kopf
 import kr8s.objects
+import pydantic
 import pytest
 from helpers import FAILED, FAILED_JOB, JOB_RULE, REPOSITORY, error_of, lines, shared
 from kubernetes import client
@@ -75,6 +77,21 @@ def test_snake_case_is_refused_with_the_reason():
         for call in (jobcond.verdict, rule.verdict, jobcond.causes, jobcond.indexes, jobcond.Program("a").eval):
             assert "snake_case" in str(error_of("Document", call, form))
         assert "to_dict()" in str(error_of("Document", jobcond.causes, JOB, [form]))
+    assert "snake_case" in str(error_of("Document", jobcond.causes, JOB, {"kind": "PodList", "items": [snake_case]}))
+
+
+def test_a_status_is_not_taken_for_the_object():
+    for status in (official(JOB).status, kopf.Body(JOB).status):
+        assert "only a `status`" in str(error_of("Document", JOB_RULE.verdict, status))
+
+
+def test_a_pydantic_model_is_read_as_its_json():
+    class Metadata(pydantic.BaseModel):
+        uid: uuid.UUID
+        generate_name: str = pydantic.Field(alias="generateName")
+
+    metadata = Metadata(uid=JOB["metadata"]["uid"], generateName="a-")
+    assert jobcond.eval("@this", metadata) == {"uid": JOB["metadata"]["uid"], "generateName": "a-"}
 
 
 def test_a_field_that_is_called_api_version_is_not_refused():

@@ -106,6 +106,7 @@ def test_an_object_that_repeats_its_parts_is_bounded():
 
 def test_evidence_with_no_kind_is_refused():
     assert error_of("Document", jobcond.causes, FAILED_JOB, [{"metadata": {"name": "p"}}]).origin == "related[0]"
+    assert error_of("Document", jobcond.indexes, FAILED_JOB, {"p": {"metadata": {"name": "p"}}}).origin == "pods"
 
 
 @pytest.mark.parametrize("case", lines(REPOSITORY / "bindings/common/not-one-object.jsonl"))
@@ -113,7 +114,8 @@ def test_what_holds_a_job_or_none_is_not_running(case):
     rule = jobcond.Rule(case["success"])
     for form in (case["object"], f" {json.dumps(case['object'])}\n"):
         if "error" in case:
-            assert case["error"] in error_of("Document", rule.verdict, form).message
+            for judge in (rule, jobcond):
+                assert case["error"] in str(error_of("Document", judge.verdict, form))
         else:
             assert rule.verdict(form).state == "Running"
 

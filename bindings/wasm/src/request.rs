@@ -2,8 +2,8 @@
 
 use jobcond::{Error, ErrorKind, ReadPath, RuleSource};
 use jobcond_bindings::{
-    LintRequest, ProgramDefinition, RuleDefinition, RuleSetDefinition, from_json, sources_of,
-    to_json,
+    LintRequest, ProgramDefinition, RuleDefinition, RuleSetDefinition, from_json, mistaken,
+    sources_of, to_json,
 };
 use serde::{Deserialize, Serialize};
 
@@ -93,6 +93,8 @@ struct Description<'c> {
     uses_clock: bool,
     /// Of a rule or a program.
     paths: Vec<ReadPath>,
+    /// What a checked verdict may read besides.
+    guard_paths: Vec<ReadPath>,
     /// Of a set.
     rules: Vec<KindRule<'c>>,
 }
@@ -110,18 +112,21 @@ fn keep(compiled: Compiled, handles: &mut Handles) -> String {
         handle,
         uses_clock: false,
         paths: Vec::new(),
+        guard_paths: Vec::new(),
         rules: Vec::new(),
     };
     match handles.get(handle).expect("it was just inserted") {
         Compiled::Rule(compiled) => {
             description.uses_clock = compiled.rule.uses_clock();
-            description.paths = compiled.paths_read();
+            description.paths = compiled.rule.paths_read();
+            description.guard_paths = mistaken::paths_read();
         }
         Compiled::Program(compiled) => {
             description.uses_clock = compiled.program.uses_clock();
             description.paths = compiled.program.paths_read();
         }
         Compiled::RuleSet(compiled) => {
+            description.guard_paths = mistaken::paths_read();
             for (group, kind, rule) in compiled.rules.iter() {
                 description.uses_clock |= rule.uses_clock();
                 description.rules.push(KindRule {

@@ -1,6 +1,6 @@
 //! All that one instance of the module holds between calls.
 
-use jobcond::{Document, Error, ErrorKind, Limits, Value, Verdict};
+use jobcond::{Document, Error, ErrorKind, Value, Verdict};
 use jobcond_bindings::document::parse;
 
 use crate::handles::{Compiled, Handles, wrong_handle};
@@ -82,13 +82,12 @@ pub(crate) fn verdict<'d>(
     json: &'d [u8],
     trust: Trust,
 ) -> Result<Verdict<'d>, Error> {
-    match handles.get(handle) {
-        Some(Compiled::Rule(compiled)) => match trust {
-            Trust::Checked => compiled.verdict(&parse(json, &compiled.limits)?),
-            Trust::Trusted => compiled.rule.verdict(&Document::trusted(json)),
-        },
-        Some(Compiled::RuleSet(set)) => set.rules.verdict(&document(json, trust, &set.limits)?),
-        Some(Compiled::Program(_)) | None => Err(wrong_handle(handle, "a rule or a set")),
+    match (handles.get(handle), trust) {
+        (Some(Compiled::Rule(it)), Trust::Checked) => it.verdict(&parse(json, &it.limits)?),
+        (Some(Compiled::Rule(it)), Trust::Trusted) => it.rule.verdict(&Document::trusted(json)),
+        (Some(Compiled::RuleSet(it)), Trust::Checked) => it.verdict(&parse(json, &it.limits)?),
+        (Some(Compiled::RuleSet(it)), Trust::Trusted) => it.rules.verdict(&Document::trusted(json)),
+        (Some(Compiled::Program(_)) | None, _) => Err(wrong_handle(handle, "a rule or a set")),
     }
 }
 
@@ -101,15 +100,9 @@ fn eval<'d>(
     let Some(Compiled::Program(compiled)) = handles.get(handle) else {
         return Err(wrong_handle(handle, "a program"));
     };
-    compiled
-        .program
-        .eval(&document(json, trust, &compiled.limits)?)
-}
-
-#[inline]
-fn document<'d>(json: &'d [u8], trust: Trust, limits: &Limits) -> Result<Document<'d>, Error> {
-    match trust {
-        Trust::Checked => parse(json, limits),
-        Trust::Trusted => Ok(Document::trusted(json)),
-    }
+    let document = match trust {
+        Trust::Checked => parse(json, &compiled.limits)?,
+        Trust::Trusted => Document::trusted(json),
+    };
+    compiled.program.eval(&document)
 }

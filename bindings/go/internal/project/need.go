@@ -2,8 +2,6 @@
 // write them. The Rust library's ReadPath says which parts must be kept.
 package project
 
-import "encoding/json"
-
 // A Need says what is read of one value.
 type Need struct {
 	whole   bool
@@ -29,24 +27,24 @@ func Members(names ...string) *Need {
 	return need
 }
 
-// UnmarshalJSON reads a list of the library's ReadPaths.
-func (n *Need) UnmarshalJSON(text []byte) error {
-	var paths []struct {
-		// Each is "eachMember", "eachElement" or {"key": name}.
-		Steps []any
-		Whole bool
-	}
-	if err := json.Unmarshal(text, &paths); err != nil {
-		return err
-	}
+// A Path is the JSON of one of the library's ReadPaths.
+type Path struct {
+	// Each is "eachMember", "eachElement" or {"key": name}.
+	Steps []any
+	Whole bool
+}
+
+// NeedOf is the need for all of these paths.
+func NeedOf(paths []Path) *Need {
+	root := &Need{}
 	for _, path := range paths {
-		end := n
+		end := root
 		for _, step := range path.Steps {
 			end = end.child(step)
 		}
 		end.whole = end.whole || path.Whole
 	}
-	return nil
+	return root
 }
 
 func (n *Need) child(step any) *Need {

@@ -45,6 +45,15 @@ func appendStruct(out []byte, object reflect.Value, need *Need) ([]byte, error) 
 	return closed(out, '}'), nil
 }
 
+// LacksAll tells whether no value of a struct type, which may be nil, has any of the members that are needed.
+func LacksAll(structType reflect.Type, need *Need) bool {
+	if structType == nil || need.whole || len(need.keys) == 0 || hasOwnJSON(reflect.PointerTo(structType)) {
+		return false
+	}
+	fields := fieldsOf(structType)
+	return fields != nil && !slices.ContainsFunc(fields, func(f field) bool { return need.ofMember(f.name) != nil })
+}
+
 // appendField ends in a comma, unless the field is left out.
 func appendField(out []byte, field *field, value reflect.Value, need *Need) ([]byte, error) {
 	if field.alone == nil {
@@ -79,7 +88,7 @@ func fieldsOf(structType reflect.Type) []field {
 	if known, ok := layouts.Load(structType); ok {
 		return known.([]field)
 	}
-	fields, ok := addFields(nil, structType, nil)
+	fields, ok := addFields([]field{}, structType, nil)
 	if !ok {
 		fields = nil
 	}

@@ -73,6 +73,10 @@ func marshalsItself(t reflect.Type) bool {
 	return t.NumMethod() > 0 && (t.Implements(jsonMarshaler) || t.Implements(textMarshaler))
 }
 
+func hasOwnJSON(t reflect.Type) bool {
+	return marshalsItself(t) || t.Implements(reflect.TypeFor[Unstructured]())
+}
+
 func appendWhole(out []byte, value reflect.Value) ([]byte, error) {
 	// encoding/json calls a method of the pointer only where it could take the address.
 	if value.CanAddr() {

@@ -34,6 +34,12 @@ class IndexSet(AbstractSet[int]):
     def __len__(self) -> int:
         return sum(map(len, self._ranges))
 
+    def __eq__(self, other: object) -> bool:
+        return self._text == other._text if isinstance(other, IndexSet) else super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return self._hash()
+
     def __str__(self) -> str:
         return self._text
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 _TEXT = (str, bytes, bytearray, memoryview)
+_EPOCH = datetime.fromtimestamp(0, timezone.utc)
 
 # The official client's classes name the version and the kind, but seldom the group. These are the
 # workloads and their evidence.
@@ -37,7 +38,7 @@ def plain(value: Any) -> object:
     if hasattr(model, "to_dict"):
         return _as_dict(value.to_dict())
     if hasattr(model, "model_dump"):
-        return _as_dict(value.model_dump(by_alias=True, exclude_none=True))
+        return _as_dict(value.model_dump(mode="json", by_alias=True, exclude_none=True))
     if isinstance(value, Sequence) and not isinstance(value, _TEXT):
         return list(value)
     return _scalar(value)
@@ -105,5 +106,9 @@ def moment(text: str | None) -> datetime | None:
 
 
 def aware(now: datetime | None) -> datetime | None:
-    """Takes a time with no zone for local, as `datetime.now()` gives it."""
-    return now and now.astimezone(timezone.utc)
+    """Takes a time with no zone for local, as `datetime.now()` gives it. The clock starts in 1970."""
+    if now is None:
+        return None
+    if not isinstance(now, datetime):
+        raise TypeError(f"`now` must be a datetime, not {type(now).__name__}")
+    return max(now.astimezone(timezone.utc), _EPOCH)

@@ -50,19 +50,20 @@ class RuleSet(Defined):
 
     def rule(self, group: str, kind: str) -> Rule:
         """The rule for a group and kind, for objects that don't state them or to add a condition to."""
-        return rule_of(json.loads(self._compiled.sources(group, kind)), self._definition["limits"])
+        sources = json.loads(self._compiled.sources(group, kind))
+        return rule_of({"sources": sources, "dialect": "jobcond", "limits": self._definition["limits"]})
 
     def verdict(self, job: object, *, now: datetime | None = None) -> Verdict:
         """The verdict of the rule for the object's `apiVersion` and `kind`."""
         return Verdict(*self._compiled.verdict(job, aware(now)))
 
-    def causes(self, job: object, related: object = (), *, now: datetime | None = None) -> list[Cause]:
+    def causes(self, job: object, related: object = None, *, now: datetime | None = None) -> list[Cause]:
         """Why a workload is held up or has failed, the most telling cause first. One that has succeeded has none.
 
         `related` is its Pods, their Events and whatever stands between: an object, a List, or any iterable
         of those. Objects of other workloads do no harm.
         """
-        found = self._compiled.causes(job, list(documents(related)), aware(now))
+        found = self._compiled.causes(job, [] if related is None else list(documents(related)), aware(now))
         return [cause_of(fields) for fields in json.loads(found)]
 
     def __repr__(self) -> str:
@@ -77,6 +78,6 @@ def verdict(job: object, *, now: datetime | None = None) -> Verdict:
     return _builtin().verdict(job, now=now)
 
 
-def causes(job: object, related: object = (), *, now: datetime | None = None) -> list[Cause]:
+def causes(job: object, related: object = None, *, now: datetime | None = None) -> list[Cause]:
     """`RuleSet.causes` by the built-in rules."""
     return _builtin().causes(job, related, now=now)

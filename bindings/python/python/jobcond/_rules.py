@@ -57,7 +57,7 @@ class Rule(Defined):
     ) -> None:
         texts = {"success": success, "failure": failure, "reason": reason, "message": message}
         sources = [asdict(Source(part, text, dialect)) for part, text in texts.items() if text is not None]
-        self._define({"sources": sources, "limits": dict(limits or {})})
+        self._define({"sources": sources, "dialect": dialect, "limits": dict(limits or {})})
 
     def _compile(self, definition: str) -> None:
         self._compiled = _native.Rule(definition)
@@ -66,16 +66,20 @@ class Rule(Defined):
         """The verdict on an object, reading only what the rule needs. `now` is for `now()` and `age()`."""
         return Verdict(*self._compiled.verdict(job, aware(now)))
 
-    def or_success(self, condition: str, *, dialect: Dialect = "jobcond") -> "Rule":
-        """This rule with another way to succeed. If that decides a verdict with no message, the message names it."""
-        return self._with(Source("success", condition, dialect, added=True))
+    def or_success(self, condition: str, *, dialect: Dialect | None = None) -> "Rule":
+        """This rule with another way to succeed, by default in the rule's dialect.
 
-    def or_failure(self, condition: str, *, dialect: Dialect = "jobcond") -> "Rule":
+        If that decides a verdict with no other message, the message names it.
+        """
+        return self._with("success", condition, dialect)
+
+    def or_failure(self, condition: str, *, dialect: Dialect | None = None) -> "Rule":
         """This rule with another way to fail, as `or_success` does to succeed."""
-        return self._with(Source("failure", condition, dialect, added=True))
+        return self._with("failure", condition, dialect)
 
-    def _with(self, source: Source) -> "Rule":
-        return rule_of([*self._definition["sources"], asdict(source)], self._definition["limits"])
+    def _with(self, part: str, condition: str, dialect: Dialect | None) -> "Rule":
+        source = Source(part, condition, dialect or self._definition["dialect"], added=True)
+        return rule_of({**self._definition, "sources": [*self._definition["sources"], asdict(source)]})
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -91,7 +95,7 @@ class Rule(Defined):
         return f"<jobcond.Rule {' '.join(f'{source.part}={source.text!r}' for source in self.sources)}>"
 
 
-def rule_of(sources: list[dict[str, Any]], limits: Limits) -> Rule:
+def rule_of(definition: dict[str, Any]) -> Rule:
     rule = Rule.__new__(Rule)
-    rule._define({"sources": sources, "limits": limits})
+    rule._define(definition)
     return rule
