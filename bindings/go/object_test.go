@@ -105,8 +105,9 @@ type leaf struct {
 type sample struct {
 	Inline `json:",inline"`
 	*Optional
-	Phase    phase            `json:"phase"`
-	Skipped  string           `json:"-"`
+	Phase   phase  `json:"phase"`
+	Skipped string `json:"-"`
+	//lint:ignore SA5008 this is how encoding/json spells the name "-".
 	Dash     bool             `json:"-,"`
 	Quoted   int16            `json:"quoted,string"`
 	Zero     struct{ A bool } `json:"zero,omitzero"`
