@@ -61,8 +61,8 @@ def test_the_official_clients_lists_and_watch_events():
 
 
 def test_the_official_clients_names_are_its_own():
-    status = client.V1PodStatus(pod_ips=[client.V1PodIP(ip="10.0.0.1")])
-    assert jobcond.eval("status", client.V1Pod(status=status)) == {"podIPs": [{"ip": "10.0.0.1"}]}
+    status = {"podIPs": [{"ip": "10.0.0.1"}], "hostIP": "10.0.0.2"}
+    assert jobcond.eval("status", official({"kind": "Pod", "status": status})) == status
 
 
 def test_rollouts_as_models():
