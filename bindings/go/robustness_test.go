@@ -95,7 +95,8 @@ func wantFlatMemory(t *testing.T, rounds int, work func(round int)) {
 	for round := range rounds {
 		work(round)
 	}
-	if growth := heap() - before; growth > 2<<20 {
+	// The slice that holds the engine's memory grows by a quarter at a time.
+	if growth := heap() - before; growth > 4<<20 {
 		t.Errorf("the heap grew by %d bytes", growth)
 	}
 }
