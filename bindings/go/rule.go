@@ -135,22 +135,18 @@ func (r *Rule) VerdictOfTrusted(document []byte) (Verdict, error) {
 // It is that on the object's JSON, but only the parts that the rule reads are visited.
 func (r *Rule) VerdictOfObject(object any) (Verdict, error) {
 	verdict, err := r.compiled.verdictOfObject(object)
-	if verdict.State == Running && project.LacksAll(structOf(object), r.compiled.ownNeed) {
-		return Verdict{}, &Error{
-			Kind:    DocumentError,
-			Message: fmt.Sprintf("a %T has no field that the rule reads, so it would be Running for ever", object),
-			Help:    "pass one whole object",
-		}
+	if verdict.State != Running {
+		return verdict, err
 	}
-	return verdict, err
+	if err := r.checkCanFinish(object); err != nil {
+		return Verdict{}, err
+	}
+	return verdict, nil
 }
 
 // KueueCondition gives the Finished condition that Kueue would record for an object, or nil while
 // it is running. It takes what [Rule.VerdictOfObject] takes.
 func (r *Rule) KueueCondition(object any) (*Condition, error) {
-	if verdict, err := r.VerdictOfObject(object); !verdict.IsFinished() {
-		return nil, err
-	}
 	document, err := objectJSON(object, r.compiled.need)
 	if err != nil {
 		return nil, err
@@ -158,5 +154,23 @@ func (r *Rule) KueueCondition(object any) (*Condition, error) {
 	defer document.free()
 	var condition *Condition
 	err = engine.Ask(r.compiled.unit, "kueueCondition", [][]byte{document.json}, r.compiled.timeIfUsed(), &condition)
-	return condition, public(err)
+	if err != nil {
+		return nil, public(err)
+	}
+	if condition == nil {
+		return nil, r.checkCanFinish(object)
+	}
+	return condition, nil
+}
+
+// checkCanFinish refuses a running object whose Go type rules out any other verdict.
+func (r *Rule) checkCanFinish(object any) error {
+	if !project.LacksAll(structOf(object), r.compiled.ownNeed) {
+		return nil
+	}
+	return &Error{
+		Kind:    DocumentError,
+		Message: fmt.Sprintf("a %T has no field that the rule reads, so it would be Running for ever", object),
+		Help:    "pass one whole object",
+	}
 }

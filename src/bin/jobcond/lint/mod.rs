@@ -14,8 +14,7 @@ mod warnings;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use jobcond::lint::resolve_kind;
-use jobcond::lint::{Linter, Target};
+use jobcond::lint::{Linter, Target, resolve_kind};
 use jobcond::unstable::lint::{Overlay, kind_meant, sole_kind};
 use jobcond::{Error, Options, Rule, RuleSet};
 
