@@ -5,7 +5,8 @@
 Verdict(state='Failed', reason='Evicted', message=None)
 
 Wherever an object is taken, it may be JSON as bytes or text, any Mapping, or a model of the official
-client, kr8s or lightkube. Bad input raises `Error`.
+client, kr8s or lightkube. Bad input raises `Error`. `jobcond.eval`, which has its own help, gives the
+value of any expression.
 """
 
 from jobcond._causes import Cause
