@@ -20,7 +20,7 @@
 //! - [`stream`] cuts text into documents, [`objects`] opens Lists and watch events, and [`track`]
 //!   follows objects to their final verdicts.
 //! - [`lint`] finds conditions that would never fire, and [`explain`] shows why one didn't.
-//! - [`format()`], [`complete`] and [`catalogue`] serve an editor.
+//! - [`format()`], [`complete`], [`catalogue`] and [`editor`] serve an editor.
 //! - [`export`] puts a condition into the language of Katib, Argo Workflows, Flux or Argo CD.
 //! - [`indexes`] reports on an Indexed Job, index by index.
 //!
@@ -58,7 +58,7 @@ pub use options::{Dialect, Limits, Options};
 pub use part::Part;
 pub use syntax::{catalogue, format};
 pub use tools::export::translate;
-pub use tools::{complete, explain, export, lint};
+pub use tools::{complete, editor, explain, export, lint};
 pub use vm::program::{Program, Value};
 
 /// Runs the Rust examples of the manual.
@@ -72,6 +72,8 @@ mod manual {
     struct Argo;
     #[doc = include_str!("../docs/commands.md")]
     struct Commands;
+    #[doc = include_str!("../docs/editor.md")]
+    struct Editor;
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
     #[doc = include_str!("../docs/export.md")]

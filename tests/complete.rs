@@ -1,5 +1,8 @@
 //! Completion, as an editor asks for it.
 
+#[path = "../src/testing.rs"]
+mod testing;
+
 use jobcond::complete::{Completer, CompletionKind};
 use jobcond::{Dialect, Document, Limits, Options, catalogue};
 use proptest::prelude::*;
@@ -54,7 +57,7 @@ fn the_range_is_the_word_up_to_the_cursor() {
 }
 
 #[test]
-fn nothing_is_offered_in_a_string_or_past_the_limit() {
+fn no_key_is_offered_in_a_string_or_past_the_limit() {
     let completer = on_job(Options::new());
     assert!(words(&completer, "kind == \"sta").is_empty());
     assert!(words(&completer, "\"sta").is_empty());
@@ -62,6 +65,47 @@ fn nothing_is_offered_in_a_string_or_past_the_limit() {
     let mut limits = Limits::default();
     limits.expression_bytes = 4;
     assert!(words(&on_job(Options::new().limits(limits)), "!!!!exi").is_empty());
+}
+
+#[test]
+fn values_come_from_the_document_and_the_kind() {
+    let (of_document, of_kind) = (on_job(Options::new()), Completer::new().kind("", "Pod"));
+    assert_eq!(
+        words(&of_document, "condition('F"),
+        ["Failed", "FailureTarget"]
+    );
+    assert_eq!(words(&of_document, "kind in [\"Pod\", J"), ["\"Job\""]);
+    for (text, word) in [
+        ("status.phase != \"Su", "Succeeded"),
+        ("condition(\"Ready\", \"Fa", "False"),
+        ("any(status.conditions, type == 'PodSch", "PodScheduled"),
+        ("any(status.containerSt", "containerStatuses"),
+        ("matches(status.mess", "message"),
+        (
+            "status.containerStatuses.#(ready == true).state.terminated.exitC",
+            "exitCode",
+        ),
+    ] {
+        assert_eq!(words(&of_kind, text), [word], "{text}");
+    }
+}
+
+#[test]
+fn a_kind_has_only_its_own_fields() {
+    let tfjob = Completer::new().kind("kubeflow.org", "TFJob");
+    assert!(words(&tfjob, "status.replicaStatuses.").contains(&"Worker".into()));
+    assert!(words(&tfjob, "status.ph").is_empty());
+    assert!(words(&Completer::new().kind("batch", "Job"), "status.repl").is_empty());
+}
+
+#[test]
+fn a_schema_gives_keys_with_their_descriptions() {
+    let json = r#"{"properties": {"a.b": {"description": "*Both*", "enum": ["x y"]}}}"#;
+    let completer = Completer::new().schema(jobcond::lint::Schema::from_json(json).unwrap());
+    let completions = completer.complete("a\\.", 3);
+    let key = &completions.candidates()[0];
+    assert_eq!((key.text(), key.help()), (r"a\.b", Some("*Both*")));
+    assert_eq!(words(&completer, r#"a\.b == ""#), ["x y"]);
 }
 
 #[test]
@@ -119,18 +163,22 @@ const FRAGMENTS: &[&str] = &[
 ];
 
 proptest! {
+    #![proptest_config(testing::seeded(256))]
+
     #[test]
     fn any_text_and_cursor_give_a_range_in_the_text(
         fragments in prop::collection::vec(prop::sample::select(FRAGMENTS), 0..12),
         dialect in prop::sample::select(Dialect::ALL),
     ) {
         let text = fragments.concat();
-        let completer = on_job(Options::new().dialect(dialect));
+        let completer = on_job(Options::new().dialect(dialect)).kind("batch", "Job");
         for cursor in 0..text.len() + 2 {
             let completions = completer.complete(&text, cursor);
             let word = &text[completions.range()];
             prop_assert!(completions.range().end <= cursor);
-            prop_assert!(completions.candidates().iter().all(|each| each.text().starts_with(word)));
+            for each in completions.candidates() {
+                prop_assert!(each.text().starts_with(word) || each.text()[1..].starts_with(word));
+            }
         }
     }
 }

@@ -240,6 +240,11 @@ impl Signature {
 }
 
 impl Function {
+    /// The one that a token such as `len (` calls.
+    pub(crate) fn opened_by(token_text: &str) -> Option<Self> {
+        Self::named(token_text.trim_end_matches('(').trim_end())
+    }
+
     pub(crate) fn named(name: &str) -> Option<Self> {
         SIGNATURES
             .iter()

@@ -47,6 +47,26 @@ pub(crate) enum Token {
     Infix(Infix),
 }
 
+impl Token {
+    pub(crate) fn opens_bracket(self) -> bool {
+        matches!(
+            self,
+            Self::Function | Self::ParenOpen | Self::QueryOpen | Self::ArrayOpen | Self::ObjectOpen
+        )
+    }
+
+    pub(crate) fn closes_bracket(self) -> bool {
+        matches!(
+            self,
+            Self::ParenClose
+                | Self::QueryClose
+                | Self::QueryCloseAll
+                | Self::ArrayClose
+                | Self::ObjectClose
+        )
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Infix {
     Or,

@@ -108,3 +108,43 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_rule_is_tried_at_each_stage() {
+    use jobcond::lint::{Fit, Linter};
+    use jobcond::{Rule, RuleSet, kinds};
+
+    let rules = RuleSet::builtin();
+    for kind in kinds::all() {
+        let rule = rules.get(kind.group(), kind.name()).unwrap();
+        let trials = Linter::new()
+            .kind(kind.group(), kind.name())
+            .life_cycle(rule);
+        assert_eq!(trials.len(), kind.life_cycle().len());
+        assert!(
+            trials.iter().all(|trial| trial.fit() == Fit::Right),
+            "{kind:?}"
+        );
+    }
+
+    for (failure, stage, fit) in [
+        ("status.failed > 0", "retrying", Fit::Wrong),
+        ("status.failed > 0", "past its deadline", Fit::Wrong),
+        ("status.failed > 0", "about to fail", Fit::Fair),
+        ("status.failed > 5", "out of retries", Fit::Open),
+        ("age(status.startTime) > 60", "running", Fit::Open),
+        ("status.startTime.@this", "running", Fit::Wrong),
+    ] {
+        let rule = Rule::new(r#"condition("Complete")"#, failure).unwrap();
+        let trials = Linter::new().kind("batch", "Job").life_cycle(&rule);
+        let trial = trials.iter().find(|it| it.stage().name() == stage).unwrap();
+        assert_eq!(trial.fit(), fit, "{failure} at {stage}");
+    }
+    let rule = Rule::new("a", "b").unwrap();
+    assert_eq!(
+        Linter::new()
+            .kind("example.com", "Render")
+            .life_cycle(&rule),
+        []
+    );
+}

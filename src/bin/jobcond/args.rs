@@ -8,7 +8,8 @@ use jobcond::unstable::text::listed;
 use jobcond::{Dialect, Limits, Options};
 
 use super::{
-    check, completions, eval, explain, format, indexes, lint, repl, rules, translate, wait, why,
+    check, completions, eval, explain, format, indexes, lint, lsp, repl, rules, translate, wait,
+    why,
 };
 
 /// Is this Kubernetes job still running, did it succeed, or did it fail, and why?
@@ -37,6 +38,7 @@ pub(super) enum Command {
     Translate(translate::TranslateArgs),
     Fmt(format::FormatArgs),
     Repl(repl::ReplArgs),
+    Lsp(lsp::LspArgs),
     Rules(rules::RulesArgs),
     Completions(completions::CompletionsArgs),
 }

@@ -12,6 +12,7 @@ mod input;
 mod json_line;
 mod judge;
 mod lint;
+mod lsp;
 mod output;
 mod repl;
 mod report;
@@ -85,6 +86,7 @@ fn run(command: Command, options: &Options, console: &mut Console) -> Result<Exi
         Command::Translate(args) => translate::run(&args, options, console),
         Command::Fmt(args) => format::run(&args, options, console),
         Command::Repl(args) => repl::run(&args, options, console),
+        Command::Lsp(args) => lsp::run(&args, options, console),
         Command::Rules(args) => rules::run(&args, options, console),
         Command::Completions(args) => completions::run(&args, Cli::command(), console),
     }

@@ -5,6 +5,7 @@
 
 mod block;
 mod block_scalars;
+mod cursor;
 mod load;
 mod place;
 mod scalar;

@@ -11,10 +11,7 @@ impl Node<'_> {
             return self.span();
         };
         let (source, whole) = (self.tree.source, self.span());
-        let mut at = match style {
-            Style::SingleQuoted | Style::DoubleQuoted => whole.end.min(whole.start + 1),
-            Style::Plain | Style::Block => whole.start,
-        };
+        let mut at = self.text_start();
         let mut start = None;
         // Folding changes only white space, so the other characters pair up in order.
         for (offset, _) in text.char_indices().filter(|(_, c)| !c.is_whitespace()) {
@@ -34,6 +31,15 @@ impl Node<'_> {
             start..start
         } else {
             start..at
+        }
+    }
+
+    /// Where a scalar's text starts in the source: after its quote, if it has one.
+    pub(super) fn text_start(self) -> usize {
+        let whole = self.span();
+        match self.style() {
+            Some(Style::SingleQuoted | Style::DoubleQuoted) => whole.end.min(whole.start + 1),
+            Some(Style::Plain | Style::Block) | None => whole.start,
         }
     }
 
@@ -75,7 +81,11 @@ fn continues_expression(text: &str, comment: &str) -> bool {
 }
 
 /// The source of the first character in `range` that isn't white space.
-fn next_visible(source: &str, range: Range<usize>, style: Style) -> Option<Range<usize>> {
+pub(super) fn next_visible(
+    source: &str,
+    range: Range<usize>,
+    style: Style,
+) -> Option<Range<usize>> {
     let mut at = range.start;
     loop {
         let next = first_character(source.get(at..range.end)?, style)?;

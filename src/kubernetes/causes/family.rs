@@ -172,6 +172,41 @@ pub(super) fn is_unobserved_rollout(workload: &Record) -> bool {
 }
 
 impl Evidence {
+    /// The objects that pass the test and that no other such object owns, in the order they were added.
+    /// These are the workloads to ask about, when a List has them mixed with all that they own.
+    ///
+    /// # Errors
+    /// If so many of them share their Pods that finding all their causes would take too long.
+    ///
+    /// ```
+    /// use jobcond::causes::Evidence;
+    /// use jobcond::{Document, objects};
+    ///
+    /// let mut evidence = Evidence::new();
+    /// for line in std::fs::read_to_string("examples/oom-job.jsonl")?.lines() {
+    ///     for object in objects::open(&Document::parse(line.as_bytes())?) {
+    ///         evidence.add(&object?)?;
+    ///     }
+    /// }
+    /// let workloads = evidence.workloads(|object| matches!(object.kind(), Some("Job" | "Pod")))?;
+    /// assert_eq!(workloads.iter().map(|it| it.name()).collect::<Vec<_>>(), [Some("shards")]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn workloads(
+        &self,
+        mut is_workload: impl FnMut(&Object<'_>) -> bool,
+    ) -> Result<Vec<Object<'_>>> {
+        let object_at = |position: usize| self.records[position].object();
+        let candidates: Vec<_> = (0..self.records.len())
+            .filter(|&position| is_workload(&object_at(position)))
+            .collect();
+        Ok(self
+            .top_level(&candidates)?
+            .into_iter()
+            .map(object_at)
+            .collect())
+    }
+
     /// Those of the `workloads`, given as positions, that no other of them owns.
     pub(crate) fn top_level(&self, workloads: &[usize]) -> Result<Vec<usize>> {
         self.check_matches()?;

@@ -168,14 +168,14 @@ impl RuleEntry<'_> {
 }
 
 /// Checks the `rules` of one YAML document of a rule file.
-pub(crate) fn entries(root: Node<'_>) -> Result<Vec<RuleEntry<'_>>> {
+fn entries(root: Node<'_>) -> Result<Vec<RuleEntry<'_>>> {
     rule_file::list(root, "rules")?
         .into_iter()
         .map(entry)
         .collect()
 }
 
-fn entry(node: Node<'_>) -> Result<RuleEntry<'_>> {
+pub(crate) fn entry(node: Node<'_>) -> Result<RuleEntry<'_>> {
     let mut keys = vec!["group", "kind", "dialect"];
     keys.extend(Part::ALL.map(Part::name));
     keys.extend(ADDED_KEYS.map(|(_, key)| key));
@@ -209,7 +209,7 @@ fn group_of(rule: Node<'_>) -> Result<&str> {
     Err(invalid(node, "a group has no version").with_help(format!("write `group: {meant}`")))
 }
 
-fn dialect_of(mapping: Node<'_>) -> Result<Option<Dialect>> {
+pub(crate) fn dialect_of(mapping: Node<'_>) -> Result<Option<Dialect>> {
     let Some(node) = mapping.get("dialect") else {
         return Ok(None);
     };

@@ -212,7 +212,7 @@ impl<'a> Lexer<'a> {
     }
 }
 
-fn closer_of(opener: u8) -> char {
+pub(crate) fn closer_of(opener: u8) -> char {
     match opener {
         b'[' => ']',
         b'{' => '}',

@@ -3,6 +3,7 @@
 use super::completion::{Completion, CompletionKind};
 use crate::options::Options;
 use crate::syntax::{self, Token, catalogue};
+use crate::tools::lint::setting::Setting;
 
 pub(super) fn functions(options: &Options) -> Vec<Completion> {
     let mut candidates = Vec::new();
@@ -24,9 +25,16 @@ fn opens_a_call(text: &str, options: &Options) -> bool {
 }
 
 /// Custom ones come first, as each takes the place of a built-in one of its name.
-pub(super) fn modifiers(options: &Options) -> Vec<Completion> {
+pub(super) fn modifiers(setting: &Setting<'_>) -> Vec<Completion> {
     let named = |name: &str| Completion::new(CompletionKind::Modifier, format!("@{name}"));
-    let custom = options.modifiers.iter().map(|(name, _)| named(name));
-    let builtin = catalogue::modifiers().map(|builtin| named(builtin.name()).described_by(builtin));
+    let custom = setting
+        .config
+        .options
+        .modifiers
+        .iter()
+        .map(|(name, _)| named(name));
+    let builtin = catalogue::modifiers()
+        .filter(|builtin| setting.target.has_modifier(builtin.name()))
+        .map(|builtin| named(builtin.name()).described_by(builtin));
     custom.chain(builtin).collect()
 }

@@ -1,5 +1,6 @@
 //! What completion offers.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use serde::Serialize;
@@ -32,10 +33,19 @@ pub struct Completions {
 
 impl Completions {
     /// Of candidates with the same text, the first is kept.
-    pub(super) fn new(range: Range<usize>, mut candidates: Vec<Completion>) -> Self {
+    pub(crate) fn new(range: Range<usize>, mut candidates: Vec<Completion>) -> Self {
         candidates.sort_by(|a, b| a.text.cmp(&b.text));
         candidates.dedup_by(|a, b| a.text == b.text);
         Self { range, candidates }
+    }
+
+    /// The same candidates for a file that holds the expression.
+    #[cfg(feature = "yaml")]
+    pub(crate) fn moved(mut self, range: Range<usize>, escaped: impl Fn(&str) -> String) -> Self {
+        for candidate in &mut self.candidates {
+            candidate.text = escaped(&candidate.text);
+        }
+        Self { range, ..self }
     }
 
     /// The bytes to replace: the word so far, which may be empty. It ends at the cursor.
@@ -43,7 +53,7 @@ impl Completions {
         self.range.clone()
     }
 
-    /// Those that start with the word so far, sorted by their text.
+    /// Those that start with the word so far, a value's quote aside, sorted by their text.
     pub fn candidates(&self) -> &[Completion] {
         &self.candidates
     }
@@ -60,6 +70,8 @@ pub enum CompletionKind {
     Function,
     /// A built-in or custom modifier.
     Modifier,
+    /// A text that a field has at times, such as a state or a condition's type.
+    Value,
 }
 
 /// One thing that could be written at the cursor.
@@ -68,7 +80,7 @@ pub struct Completion {
     text: String,
     kind: CompletionKind,
     usage: Option<&'static str>,
-    help: Option<&'static str>,
+    help: Option<Cow<'static, str>>,
 }
 
 impl Completion {
@@ -83,11 +95,24 @@ impl Completion {
 
     pub(super) fn described_by(mut self, builtin: Builtin) -> Self {
         self.usage = Some(builtin.usage());
-        self.help = Some(builtin.help());
+        self.help = Some(builtin.help().into());
         self
     }
 
-    /// What to write: a key with its escapes, a function with its `(`, a modifier with its `@`.
+    pub(super) fn with_help(mut self, help: Option<String>) -> Self {
+        self.help = help.map(Cow::Owned);
+        self
+    }
+
+    /// A value also completes its own start without the quote.
+    pub(super) fn completes(&self, word: &str) -> bool {
+        let is_value = self.kind == CompletionKind::Value;
+        self.text.starts_with(word)
+            || (is_value && self.text.trim_start_matches('"').starts_with(word))
+    }
+
+    /// What to write: a key with its escapes, a function with its `(`, a modifier with its `@`, a value
+    /// with its quotes unless it is already in a string or a selector.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -102,8 +127,9 @@ impl Completion {
         self.usage
     }
 
-    /// What it gives, where that is known, as in [`Builtin::help`].
+    /// Where that is known: a built-in's [help](Builtin::help), in Markdown, or a key's description in its
+    /// schema, as plain text.
     pub fn help(&self) -> Option<&str> {
-        self.help
+        self.help.as_deref()
     }
 }

@@ -11,7 +11,7 @@ use crate::text::{backslashed, is_unprintable};
 use crate::tools::explain::evaluate::{CurrentValue, evaluate};
 
 /// Enough items to find the keys that their kind has.
-const MOST_ITEMS: usize = 50;
+pub(super) const MOST_ITEMS: usize = 50;
 
 /// Each evaluation has a budget of its own, so these two bound a completion as a whole.
 const MOST_EVALUATIONS: usize = 5 * MOST_ITEMS;
@@ -124,16 +124,21 @@ fn items(containers: &[String]) -> Vec<String> {
         .collect()
 }
 
-/// An object's keys as they are typed, but for those that would act on a terminal.
 fn keys(json: &str) -> Vec<Completion> {
     if JsonType::at(json.as_bytes(), 0) != JsonType::Object {
         return Vec::new();
     }
     Scanner::new()
         .items(json.as_bytes())
-        .map(|member| String::from_utf8_lossy(&member.name()).into_owned())
-        .filter(|key| !key.contains(is_unprintable))
-        .map(|key| backslashed(&key, |_, c| !is_key_char(c)))
-        .map(|typed| Completion::new(CompletionKind::Key, typed))
+        .filter_map(|member| typed(&String::from_utf8_lossy(&member.name())))
         .collect()
+}
+
+/// A key as it is typed, unless it would act on a terminal.
+pub(super) fn typed(key: &str) -> Option<Completion> {
+    if key.contains(is_unprintable) {
+        return None;
+    }
+    let escaped = backslashed(key, |_, c| !is_key_char(c));
+    Some(Completion::new(CompletionKind::Key, escaped))
 }

@@ -1,4 +1,4 @@
-//! Completion at a cursor: a document's own keys, functions and modifiers.
+//! Completion at a cursor: the keys and values of a document or a kind, functions and modifiers.
 //!
 //! ```
 //! use jobcond::Document;
@@ -17,7 +17,11 @@ mod builtins;
 mod completer;
 mod completion;
 mod keys;
+mod probe;
 mod site;
+mod values;
 
 pub use completer::Completer;
+#[cfg(feature = "yaml")]
+pub(crate) use completer::complete;
 pub use completion::{Completion, CompletionKind, Completions};

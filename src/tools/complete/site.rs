@@ -37,9 +37,6 @@ struct UnclosedBracket<'t> {
 impl<'t> CursorSite<'t> {
     /// `None` where nothing can be completed, as in a string.
     pub(super) fn at_end_of(text: &'t str, options: &Options) -> Option<Self> {
-        if text.len() > options.limits.expression_bytes {
-            return None;
-        }
         let mut tokens = syntax::tokens(text, options);
         tokens.retain(|(_, span)| span.start() < span.end());
         let read_up_to = tokens.last().map_or(0, |(_, span)| span.end());
@@ -82,11 +79,7 @@ fn unclosed_brackets<'t>(
             Token::Comma | Token::Infix(_) | Token::Not | Token::Name => {
                 innermost.path_start = None;
             }
-            Token::ParenClose
-            | Token::QueryClose
-            | Token::QueryCloseAll
-            | Token::ArrayClose
-            | Token::ObjectClose => {
+            _ if token.closes_bracket() => {
                 brackets.pop();
             }
             _ => {
@@ -109,7 +102,7 @@ impl<'t> UnclosedBracket<'t> {
             Token::ArrayOpen | Token::ObjectOpen => Some(Self::descending(Descent::ValueOf(path))),
             Token::ParenOpen => Some(Self::default()),
             Token::Function => {
-                let function = Function::named(written.trim_end_matches(['(', ' ']));
+                let function = Function::opened_by(written);
                 Some(Self {
                     is_in_container_argument: function.is_some_and(Function::is_fold),
                     ..Self::default()

@@ -64,6 +64,12 @@ impl Translation {
         &self.text
     }
 
+    /// The condition as a YAML scalar on one line, to put after a key. Needs the feature `yaml`.
+    #[cfg(feature = "yaml")]
+    pub fn to_yaml(&self) -> String {
+        crate::document::yaml::scalar(&self.text).into_owned()
+    }
+
     /// What its user should know, a sentence each. Their wording may change between releases.
     pub fn notes(&self) -> &[String] {
         &self.notes

@@ -23,10 +23,10 @@ pub(crate) struct ConditionText<'a> {
 }
 
 /// An expression after the checks that need no walk.
-struct ReadExpression<'a> {
-    cx: LintContext<'a>,
+pub(super) struct ReadExpression<'a> {
+    pub(super) cx: LintContext<'a>,
     /// `None` if it doesn't compile.
-    expr: Option<Expr>,
+    pub(super) expr: Option<Expr>,
 }
 
 pub(crate) fn check_expression(setting: &Setting<'_>, source: &str) -> Vec<Finding> {
@@ -124,7 +124,20 @@ pub(crate) fn check_conditions(
     findings.into_iter().map(tidy).collect()
 }
 
-fn read<'a>(
+/// Whether a condition compiles in the setting's dialect, and means there what it seems to.
+#[cfg(feature = "yaml")]
+pub(crate) fn is_in_its_dialect(setting: &Setting<'_>, half: Half, source: &str) -> bool {
+    let read = read(
+        setting,
+        source,
+        Purpose::Condition,
+        Some(half),
+        &mut Vec::new(),
+    );
+    read.expr.is_some() && read.cx.read_as == setting.dialect
+}
+
+pub(super) fn read<'a>(
     setting: &'a Setting<'a>,
     source: &'a str,
     purpose: Purpose,

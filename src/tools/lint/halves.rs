@@ -13,9 +13,12 @@ pub(crate) enum Half {
 impl Half {
     pub(crate) const BOTH: [Self; 2] = [Self::Success, Self::Failure];
 
-    #[cfg(feature = "yaml")]
     pub(crate) fn of(part: Part) -> Option<Self> {
         Self::BOTH.into_iter().find(|half| half.part() == part)
+    }
+
+    pub(crate) fn for_state(state: State) -> Option<Self> {
+        Self::BOTH.into_iter().find(|half| half.state() == state)
     }
 
     pub(crate) fn other(self) -> Self {

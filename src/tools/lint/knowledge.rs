@@ -14,6 +14,8 @@ const SCALAR: Types = Types::STRING.or(Types::NUMBER).or(Types::BOOLEAN);
 /// A counter in most kinds, and a flag in a few.
 const COUNTER: Types = Types::NUMBER.or(Types::BOOLEAN);
 
+pub(crate) const CONDITION_STATUSES: [&str; 3] = ["True", "False", "Unknown"];
+
 /// What every object has, and what the API conventions make of these names where they occur.
 const COMMON_FIELDS: &[(&str, Types)] = &[
     ("apiVersion", Types::STRING),
@@ -178,9 +180,27 @@ pub(crate) fn keys_at(
     path: &[&str],
     record: Option<&'static Kind>,
 ) -> impl Iterator<Item = &'static str> {
-    fields_under(path, record)
-        .filter_map(|(rest, _)| rest.split('.').next())
-        .filter(|key| !matches!(*key, "" | "*" | "#"))
+    fields_under(path, record).filter_map(|(rest, _)| first_key(rest))
+}
+
+/// As [`keys_at`], but only those that the kind's record names.
+pub(crate) fn own_keys_at(path: &[&str], record: &Kind) -> Vec<&'static str> {
+    let fields = record.fields.iter().map(|(pattern, _)| *pattern);
+    let patterns = fields
+        .chain(record.states.iter().map(|states| states.path))
+        .chain(record.omitted_when_zero.iter().copied());
+    let mut keys: Vec<_> = patterns
+        .filter_map(|pattern| first_key(strip_path(pattern, path)?))
+        .collect();
+    if path == ["status", "replicaStatuses"] {
+        keys.extend(record.replica_types);
+    }
+    keys
+}
+
+fn first_key(pattern: &str) -> Option<&str> {
+    let key = pattern.split('.').next();
+    key.filter(|key| !matches!(*key, "" | "*" | "#"))
 }
 
 #[cfg(test)]

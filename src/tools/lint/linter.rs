@@ -20,7 +20,7 @@ use crate::options::Options;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Linter {
-    pub(super) config: LintConfig,
+    pub(crate) config: LintConfig,
 }
 
 impl Linter {

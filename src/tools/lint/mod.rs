@@ -19,14 +19,14 @@ mod problem;
 mod raw_text;
 mod step;
 #[cfg(feature = "yaml")]
-mod stored_templates;
+pub(crate) mod stored_templates;
 mod target;
 mod wording;
 
 pub(crate) mod kind_choice;
 mod knowledge;
-mod schema;
-mod setting;
+pub(crate) mod schema;
+pub(crate) mod setting;
 mod subject;
 
 mod walk;
@@ -34,11 +34,13 @@ mod walk;
 mod life_cycle;
 mod selector_advice;
 
+pub(crate) mod known;
+
 mod rewriting;
 mod rule;
 mod rules;
 
-mod analysis;
+pub(crate) mod analysis;
 mod catalogue;
 
 mod argo;
@@ -50,6 +52,7 @@ mod linter;
 
 pub(crate) mod misreading;
 pub(crate) mod overlay;
+pub(crate) mod trial;
 
 pub use catalogue::{rule, rules};
 #[cfg(feature = "yaml")]
@@ -61,3 +64,4 @@ pub use problem::Edit;
 pub use rule::LintRule;
 pub use schema::Schema;
 pub use target::Target;
+pub use trial::{Fit, StageTrial};

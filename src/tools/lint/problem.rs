@@ -14,6 +14,23 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// The one edit that makes `new` of `old`, and leaves what they start and end with alone.
+    #[cfg(feature = "yaml")]
+    pub(crate) fn between(old: &str, new: &str) -> Option<Self> {
+        fn shared_len(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
+            a.zip(b)
+                .take_while(|(a, b)| a == b)
+                .map(|(c, _)| c.len_utf8())
+                .sum()
+        }
+        let start = shared_len(old.chars(), new.chars());
+        let end = shared_len(old[start..].chars().rev(), new[start..].chars().rev());
+        (old != new).then(|| Self {
+            span: start..old.len() - end,
+            replacement: new[start..new.len() - end].to_owned(),
+        })
+    }
+
     /// The bytes to replace, in the text that the finding's own span counts in.
     pub fn span(&self) -> Range<usize> {
         self.span.clone()

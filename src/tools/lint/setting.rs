@@ -4,7 +4,7 @@ use super::halves::Half;
 use super::kind_choice::sole_kind;
 use super::kind_name::{KindName, OwnedKindName};
 use super::knowledge;
-use super::schema::{FieldSchema, Schema};
+use super::schema::{FieldSchema, FoundSchemas, Schema};
 use super::step::StepFacts;
 #[cfg(feature = "yaml")]
 use super::stored_templates::StoredTemplates;
@@ -25,6 +25,10 @@ pub(crate) struct LintConfig {
     pub(crate) target: Target,
     pub(crate) kind: Option<OwnedKindName>,
     pub(crate) schemas: Vec<Schema>,
+    /// Whether it checks any file of a project, so that a lone schema implies no kind.
+    pub(crate) is_for_project: bool,
+    /// Those that lie in the project.
+    pub(crate) found_schemas: FoundSchemas,
     /// Those of the other files that are checked in the same run.
     #[cfg(feature = "yaml")]
     pub(crate) stored_templates: StoredTemplates,
@@ -43,6 +47,9 @@ impl LintConfig {
     fn default_kind(&self) -> Option<KindName<'_>> {
         if let Some(kind) = &self.kind {
             return Some(kind.borrowed());
+        }
+        if self.is_for_project {
+            return None;
         }
         let (group, kind) = sole_kind(&self.schemas).ok()??;
         Some(KindName::new(group, kind))
@@ -74,6 +81,7 @@ impl<'a> Setting<'a> {
     ) -> Self {
         let kind = kind.or_else(|| config.default_kind());
         let schema = config.schemas.iter().find_map(|schema| schema.root(kind));
+        let schema = schema.or_else(|| config.found_schemas.root(kind?));
         Self {
             config,
             dialect,
@@ -106,6 +114,14 @@ impl<'a> Setting<'a> {
             subject: Some(each),
             step: None,
         }
+    }
+
+    /// Whether the expression is known to run on Kubernetes objects.
+    pub(crate) fn is_for_objects(&self) -> bool {
+        self.kind.is_some()
+            || self.subject.is_some()
+            || self.target != Target::Jobcond
+            || !self.schema.is_empty()
     }
 
     pub(crate) fn is_allowed(&self, rule: &str) -> bool {

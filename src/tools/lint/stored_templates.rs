@@ -17,3 +17,12 @@ pub(crate) struct StoredTemplates {
     /// `None` where two ConfigMaps of one name disagree.
     pub(crate) kinds: HashMap<TemplateAddress, Option<OwnedKindName>>,
 }
+
+impl StoredTemplates {
+    pub(crate) fn insert(&mut self, address: TemplateAddress, kind: Option<OwnedKindName>) {
+        let known = self.kinds.entry(address).or_insert(kind.clone());
+        if *known != kind {
+            *known = None;
+        }
+    }
+}

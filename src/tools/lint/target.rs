@@ -17,6 +17,11 @@ pub enum Target {
 }
 
 impl Target {
+    /// Whether it has the built-in modifier of this name.
+    pub(crate) fn has_modifier(self, name: &str) -> bool {
+        self != Self::Katib || name != "dig"
+    }
+
     /// The only dialect that it reads, unless it reads them all.
     pub(crate) fn dialect(self) -> Option<Dialect> {
         match self {

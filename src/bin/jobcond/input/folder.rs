@@ -123,7 +123,7 @@ fn unreadable_folder(root: &Path, error: &ignore::Error) -> Error {
     }
 }
 
-fn is_yaml_or_json(path: &Path) -> bool {
+pub(crate) fn is_yaml_or_json(path: &Path) -> bool {
     let Some(extension) = path.extension() else {
         return false;
     };

@@ -3,6 +3,7 @@
 mod config_maps;
 mod files;
 mod github;
+mod linter_args;
 mod pages;
 mod printer;
 mod rewrite;
@@ -21,6 +22,7 @@ use jobcond::{Error, Options, Rule, RuleSet};
 use crate::input::folder::Exclusions;
 use crate::output::{Console, Exit, Failure};
 use files::FileLinter;
+pub(super) use linter_args::LinterArgs;
 pub(super) use printer::drawn;
 use printer::{FindingFormat, FindingPrinter};
 pub(super) use warnings::{Warnings, misreadings_of, warn, warn_of_misreadings};
@@ -61,9 +63,8 @@ pub(super) struct LintArgs {
     #[arg(long, value_name = "GROUP/KIND")]
     kind: Option<String>,
 
-    /// A CRD or an OpenAPI v3 document to check fields against, or a folder of them; may be repeated
-    #[arg(long, value_name = "PATH")]
-    schema: Vec<PathBuf>,
+    #[command(flatten)]
+    linter: LinterArgs,
 
     /// Leave out the files and folders that match this pattern, written as in .gitignore; may be repeated
     #[arg(long, value_name = "GLOB")]
@@ -72,10 +73,6 @@ pub(super) struct LintArgs {
     /// What will run the conditions
     #[arg(long, value_enum, default_value_t = TargetName::Jobcond)]
     target: TargetName,
-
-    /// Turn a rule off; may be repeated, or list several with commas
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    allow: Vec<String>,
 
     /// Apply the safe fixes to the files, and report what is left. Fixed standard input goes to standard output
     #[arg(long, conflicts_with_all = ["expressions", "success", "failure", "or_success", "or_failure"])]
@@ -169,14 +166,8 @@ impl LintArgs {
             TargetName::Katib => Target::Katib,
             TargetName::Argo => Target::Argo,
         };
-        let mut linter = Linter::new().options(options.clone()).target(target);
-        for name in &self.allow {
-            linter = linter.allow(name)?;
-        }
-        let mut schemas = Vec::new();
-        for path in &self.schema {
-            schemas.extend(schemas::load(path, options.get_limits(), console)?);
-        }
+        let (linter, schemas) = self.linter.load(options, console)?;
+        let mut linter = linter.target(target);
         let kind = match &self.kind {
             Some(name) => Some(resolve_kind(name, &schemas)?),
             None if self.has_expressions() => sole_kind(&schemas)?,

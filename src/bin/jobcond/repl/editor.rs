@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
-use jobcond::unstable::repl::{TokenClass, classify_tokens};
+use jobcond::editor::{TokenClass, highlight};
 use jobcond::unstable::text::printable;
 use jobcond::{Error, ErrorKind};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
@@ -128,7 +128,7 @@ impl Highlighter for Session {
         let mut coloured = format!("{bold}{}{bold:#}", &line[..line.len() - text.len()]);
         let mut copied_up_to = 0;
         if command != ":load" {
-            for (class, range) in classify_tokens(text, self.options()) {
+            for (class, range) in highlight(text, self.options()) {
                 let style = style_of(class);
                 coloured += &text[copied_up_to..range.start];
                 copied_up_to = range.end;
@@ -151,6 +151,6 @@ fn style_of(class: TokenClass) -> Style {
         TokenClass::Builtin => AnsiColor::Blue.on_default(),
         TokenClass::Operator => AnsiColor::Magenta.on_default(),
         TokenClass::Selector => AnsiColor::Cyan.on_default(),
-        TokenClass::Plain => Style::new(),
+        _ => Style::new(),
     }
 }

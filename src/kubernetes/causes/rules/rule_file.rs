@@ -122,14 +122,14 @@ impl CauseEntry<'_> {
 }
 
 /// Checks the `causes` of one YAML document of a rule file.
-pub(crate) fn entries(root: Node<'_>) -> Result<Vec<CauseEntry<'_>>> {
+fn entries(root: Node<'_>) -> Result<Vec<CauseEntry<'_>>> {
     rule_file::list(root, "causes")?
         .into_iter()
         .map(entry)
         .collect()
 }
 
-fn entry(node: Node<'_>) -> Result<CauseEntry<'_>> {
+pub(crate) fn entry(node: Node<'_>) -> Result<CauseEntry<'_>> {
     let mut keys = vec!["cause", "outlook", "hopeless", "each"];
     keys.extend(Field::ALL.map(Field::name));
     refuse_unknown_keys(node, &keys)?;

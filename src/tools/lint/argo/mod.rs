@@ -17,6 +17,11 @@ use super::rules::{no_failure_condition, no_success_condition, wrong_outcome};
 use super::setting::Setting;
 use placeholders::Masked;
 
+#[cfg(feature = "yaml")]
+pub(crate) fn has_placeholders(condition: &str) -> bool {
+    placeholders::placeholders(condition).next().is_some()
+}
+
 /// Argo takes a blank condition for one that is left out.
 pub(crate) fn check_step(
     setting: &Setting<'_>,

@@ -6,7 +6,8 @@ use super::collector::FindingCollector;
 use super::field::YamlField;
 use crate::document::yaml::Node;
 use crate::kubernetes::causes::rules::rule::Field;
-use crate::kubernetes::causes::rules::rule_file::{CauseEntry, entries};
+use crate::kubernetes::causes::rules::rule_file::{CauseEntry, entry};
+use crate::kubernetes::rule_file::list;
 use crate::tools::lint::analysis::check_for;
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::manifest::ManifestField;
@@ -19,25 +20,27 @@ pub(super) fn check(
     names: &mut HashSet<String>,
     collector: &mut FindingCollector<'_>,
 ) {
-    let Some(causes) = root.get("causes") else {
-        return;
-    };
-    let fields = causes.items().flat_map(|cause| {
-        Field::ALL
-            .into_iter()
-            .filter_map(move |field| yaml_field(cause, field.name()))
-    });
-    if collector.report_swallowed(fields) {
+    if root.get("causes").is_none() {
         return;
     }
-    let entries = match entries(root) {
-        Ok(entries) => entries,
+    let causes = match list(root, "causes") {
+        Ok(causes) => causes,
         Err(error) => return collector.report_invalid(&error),
     };
-    for entry in &entries {
-        if collector.is_full() {
-            break;
+    for cause in causes {
+        let fields = Field::ALL
+            .into_iter()
+            .filter_map(|field| yaml_field(cause, field.name()));
+        if collector.is_full() || collector.report_swallowed(fields) {
+            continue;
         }
+        let entry = &match entry(cause) {
+            Ok(entry) => entry,
+            Err(error) => {
+                collector.report_invalid(&error);
+                continue;
+            }
+        };
         if !names.insert(entry.name.to_owned()) {
             collector.report_invalid(&entry.second_of_its_name());
         }

@@ -63,8 +63,7 @@ impl StoredTemplates {
                 config_map: name.to_owned(),
                 key: key.to_owned(),
             };
-            let known = self.kinds.entry(address).or_insert(Some(kind.clone()));
-            known.take_if(|known| *known != kind);
+            self.insert(address, Some(kind));
         }
     }
 

@@ -6,7 +6,8 @@ use super::collector::FindingCollector;
 use super::field::YamlField;
 use crate::document::yaml::Node;
 use crate::error::{Error, ErrorKind};
-use crate::kubernetes::verdict::rule_file::{ADDED_KEYS, RuleEntry, entries};
+use crate::kubernetes::rule_file::list;
+use crate::kubernetes::verdict::rule_file::{ADDED_KEYS, RuleEntry, entry};
 use crate::options::Dialect;
 use crate::part::Part;
 use crate::tools::lint::analysis::{ConditionText, check_conditions, check_expression};
@@ -25,16 +26,22 @@ pub(super) fn check(
     ruled_kinds: &mut HashSet<OwnedKindName>,
     collector: &mut FindingCollector<'_>,
 ) {
-    if let Some(rules) = root.get("rules")
-        && collector.report_swallowed(rules.items().flat_map(expression_fields))
-    {
-        return;
-    }
-    let entries = match entries(root) {
-        Ok(entries) => entries,
+    let rules = match list(root, "rules") {
+        Ok(rules) => rules,
         Err(error) => return collector.report_invalid(&error),
     };
-    for entry in &entries {
+    // One rule that is still being written hides no other's findings.
+    for rule in rules {
+        if collector.is_full() || collector.report_swallowed(expression_fields(rule).into_iter()) {
+            continue;
+        }
+        let entry = &match entry(rule) {
+            Ok(entry) => entry,
+            Err(error) => {
+                collector.report_invalid(&error);
+                continue;
+            }
+        };
         let invalid = |message: &str| Error::new(ErrorKind::Rules, message).at(entry.node.span());
         let has_condition = entry
             .expressions
@@ -64,6 +71,14 @@ fn check_kind(entry: &RuleEntry<'_>, collector: &mut FindingCollector<'_>) {
 /// Where the expressions of a rule are written, in the order of [`RuleEntry::expressions`]. It takes a
 /// malformed rule too.
 fn expression_fields(rule: Node<'_>) -> Vec<YamlField<'_>> {
+    written_fields(rule)
+        .into_iter()
+        .filter_map(text_field)
+        .collect()
+}
+
+/// As [`expression_fields`], but one with its own `dialect` is the whole mapping.
+pub(super) fn written_fields(rule: Node<'_>) -> Vec<YamlField<'_>> {
     let mut fields = Vec::new();
     for part in Part::ALL {
         if let Some(field) = ManifestField::of(rule, part.name(), Some(part)) {
@@ -76,11 +91,11 @@ fn expression_fields(rule: Node<'_>) -> Vec<YamlField<'_>> {
         }
     }
     fields.sort_by_key(|field| field.part);
-    fields.into_iter().filter_map(text_field).collect()
+    fields
 }
 
 /// An expression is text, or a mapping of `dialect` and `text`.
-fn text_field(field: YamlField<'_>) -> Option<YamlField<'_>> {
+pub(super) fn text_field(field: YamlField<'_>) -> Option<YamlField<'_>> {
     if field.value.get("dialect").is_some() {
         field.inner("text")
     } else {
@@ -94,7 +109,10 @@ fn check_expressions(entry: &RuleEntry<'_>, collector: &mut FindingCollector<'_>
     let expressions = &entry.expressions;
     let settings: Vec<_> = expressions
         .iter()
-        .map(|expression| setting(config, expression.dialect, kind))
+        .map(|expression| {
+            let target = target_for(config, expression.dialect);
+            Setting::new(config, expression.dialect, target, Some(kind))
+        })
         .collect();
 
     let mut conditions = Vec::new();
@@ -127,11 +145,10 @@ fn check_expressions(entry: &RuleEntry<'_>, collector: &mut FindingCollector<'_>
 }
 
 /// The linter's target counts only for the expressions that it could run.
-fn setting<'a>(config: &'a LintConfig, dialect: Dialect, kind: KindName<'a>) -> Setting<'a> {
-    let target = if config.target.dialect() == Some(dialect) {
+pub(super) fn target_for(config: &LintConfig, dialect: Dialect) -> Target {
+    if config.target.dialect() == Some(dialect) {
         config.target
     } else {
         Target::Jobcond
-    };
-    Setting::new(config, dialect, target, Some(kind))
+    }
 }

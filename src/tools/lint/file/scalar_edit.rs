@@ -6,40 +6,63 @@ use crate::options::Limits;
 use crate::tools::lint::problem::Edit;
 
 pub(super) fn in_file(source: &str, scalar: Node<'_>, edit: &Edit) -> Option<Edit> {
-    let replacement = match scalar.style()? {
-        Style::SingleQuoted => edit.replacement.replace('\'', "''"),
-        Style::DoubleQuoted => {
-            let quoted = quoted(&edit.replacement);
-            quoted[1..quoted.len() - 1].to_owned()
+    if scalar.style()? == Style::Plain {
+        let old = scalar.text()?;
+        let new = [
+            old.get(..edit.span.start)?,
+            &edit.replacement,
+            old.get(edit.span.end..)?,
+        ]
+        .concat();
+        let is_in_flow = source[scalar.span().end..]
+            .trim_start()
+            .starts_with([',', '}', ']']);
+        if !stays_plain(&new.replace('\n', " "), is_in_flow) {
+            return Some(Edit {
+                span: scalar.span(),
+                replacement: yaml::scalar(&new).into_owned(),
+            });
         }
-        Style::Block => edit.replacement.clone(),
-        Style::Plain => {
-            let old = scalar.text()?;
-            let new = [
-                old.get(..edit.span.start)?,
-                &edit.replacement,
-                old.get(edit.span.end..)?,
-            ]
-            .concat();
-            let is_in_flow = source[scalar.span().end..]
-                .trim_start()
-                .starts_with([',', '}', ']']);
-            if !stays_plain(&new.replace('\n', " "), is_in_flow) {
-                return Some(Edit {
-                    span: scalar.span(),
-                    replacement: yaml::scalar(&new).into_owned(),
-                });
-            }
-            edit.replacement.clone()
-        }
-    };
+    }
+    let replacement = escaped(scalar, &edit.replacement);
     if replacement.contains(char::is_control) {
         return None;
     }
-    Some(Edit {
+    let in_place = Edit {
         span: scalar.source_span(edit.span()),
         replacement,
+    };
+    let text = scalar.text()?;
+    if scalar.style()? == Style::Block && text.ends_with('\n') && edit.span.end == text.len() {
+        return without_last_line_break(source, scalar, in_place);
+    }
+    Some(in_place)
+}
+
+/// Widens an edit in a block, to make `|-` of its `|`.
+fn without_last_line_break(source: &str, block: Node<'_>, edit: Edit) -> Option<Edit> {
+    let before = source[..block.span().start].trim_end();
+    let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+    let header = before[line_start..].split(" #").next()?;
+    let start = line_start + header.rfind(['|', '>'])? + 1;
+    let (indicators, rest) =
+        source[start..edit.span.start].split_at(line_start + header.len() - start);
+    Some(Edit {
+        span: start..edit.span.end,
+        replacement: format!("-{}{rest}{}", indicators.replace('+', ""), edit.replacement),
     })
+}
+
+/// `text`, as it is written between the scalar's quotes.
+pub(super) fn escaped(scalar: Node<'_>, text: &str) -> String {
+    match scalar.style() {
+        Some(Style::SingleQuoted) => text.replace('\'', "''"),
+        Some(Style::DoubleQuoted) => {
+            let quoted = quoted(text);
+            quoted[1..quoted.len() - 1].to_owned()
+        }
+        Some(Style::Plain | Style::Block) | None => text.to_owned(),
+    }
 }
 
 /// Whether YAML reads `text` back without quotes.

@@ -111,10 +111,10 @@ fn check_objects(
             break;
         }
         if let Some(template) = KatibTemplate::of(object) {
-            let stored_kind = stored
-                .kind_for(&template)
-                .or_else(|| collector.config.stored_templates.kind_for(&template));
-            check_katib(&template.with_stored_kind(stored_kind), collector);
+            check_katib(
+                &with_stored_kind(template, stored, collector.config),
+                collector,
+            );
             is_recognised = true;
         } else if let Some(templates) = resource_templates(object)? {
             check_workflow(&templates, collector);
@@ -122,6 +122,18 @@ fn check_objects(
         }
     }
     Ok(is_recognised)
+}
+
+/// A ConfigMap in the same text, which `stored` has, comes before one in another file.
+pub(super) fn with_stored_kind<'y>(
+    template: KatibTemplate<Node<'y>>,
+    stored: &StoredTemplates,
+    config: &LintConfig,
+) -> KatibTemplate<Node<'y>> {
+    let kind = stored
+        .kind_for(&template)
+        .or_else(|| config.stored_templates.kind_for(&template));
+    template.with_stored_kind(kind)
 }
 
 fn check_katib(template: &KatibTemplate<Node<'_>>, collector: &mut FindingCollector<'_>) {

@@ -54,6 +54,15 @@ impl<'a> LifeCycleRun<'a> {
         self.alternatives.iter().any(|part| part.holds_at(stage))
     }
 
+    /// `None` where it depends on what the samples leave open.
+    pub(crate) fn answer(&self, stage: usize) -> Option<bool> {
+        if self.holds_at(stage) {
+            return Some(true);
+        }
+        let mut parts = self.alternatives.iter();
+        parts.all(|part| part.fails_at(stage)).then_some(false)
+    }
+
     /// Whether a job may get to this stage and stay there without it holding, short of a deadline.
     pub(crate) fn misses(&self, stage: usize) -> bool {
         let misses = |part: &Alternative<'_>| {

@@ -51,7 +51,7 @@ impl Samples {
     }
 
     /// What any stage has at `path`.
-    pub(super) fn anywhere(&self, path: &[&str]) -> Vec<&Value> {
+    pub(crate) fn anywhere(&self, path: &[&str]) -> Vec<&Value> {
         let objects = self.objects.iter();
         objects.flat_map(|object| values_at(object, path)).collect()
     }

@@ -4,6 +4,7 @@ use crate::kubernetes::kinds::state_field::{CONDITION_STATUS, StateField};
 use crate::text::closest;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::knowledge;
+use crate::tools::lint::knowledge::CONDITION_STATUSES;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::setting::Setting;
@@ -21,8 +22,6 @@ pub(super) static RULE: LintRule = LintRule {
     hooks: &[Hook::Literal(check)],
 };
 
-const STATUSES: [&str; 3] = ["True", "False", "Unknown"];
-
 fn check(
     test: &LiteralTest<'_>,
     literal: &WrittenLiteral<'_>,
@@ -30,20 +29,20 @@ fn check(
 ) -> Option<Problem> {
     let path = test.subject.path()?;
     let is_status = path.ends_with(&["conditions", "#", "status"]);
-    if !is_status || !test.expects(literal) || STATUSES.contains(&literal.text) {
+    if !is_status || !test.expects(literal) || CONDITION_STATUSES.contains(&literal.text) {
         return None;
     }
     if may_be_phase(literal.text, path, facts.cx.setting) {
         return None;
     }
-    let meant = closest(literal.text, STATUSES);
+    let meant = closest(literal.text, CONDITION_STATUSES);
     let help = match meant {
         Some(meant) => format!(
             "write `{}`: it is a string, with a capital",
             literal.spelling_of(meant)
         ),
         None if test.subject.is_at(CONDITION_STATUS) => {
-            let spelt = STATUSES.map(|status| literal.spelling_of(status));
+            let spelt = CONDITION_STATUSES.map(|status| literal.spelling_of(status));
             format!(
                 "it is {}",
                 listed_names(spelt.iter().map(String::as_str), "or")

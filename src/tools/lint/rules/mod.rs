@@ -26,7 +26,7 @@ mod never_holds;
 mod newer_gjson;
 pub(super) mod no_failure_condition;
 pub(super) mod no_success_condition;
-mod not_gjson;
+pub(super) mod not_gjson;
 mod omitted_zero;
 mod pattern_as_text;
 mod pod_counter;
@@ -73,6 +73,20 @@ pub(crate) fn is_about_several_tests(finding: &Finding) -> bool {
     [&contradiction::RULE, &comma_is_or::RULE]
         .iter()
         .any(|rule| rule.name == finding.rule())
+}
+
+/// Whether a finding may rest on something that a file lacks.
+#[cfg(feature = "yaml")]
+pub(crate) fn is_about_absence(finding: &Finding) -> bool {
+    let rules = [
+        &invalid_rule_file::RULE,
+        &uncovered_outcome::RULE,
+        &no_failure_condition::RULE,
+        &no_success_condition::RULE,
+        &katib_defaults::RULE,
+        &misplaced_condition::RULE,
+    ];
+    rules.iter().any(|rule| rule.name == finding.rule())
 }
 
 /// Where two rules flag the same text, the earlier one is kept, so the more specific come first.

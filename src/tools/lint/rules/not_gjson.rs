@@ -50,10 +50,19 @@ fn check(cx: &LintContext<'_>, _compiles: bool) -> Option<Problem> {
             problem.help += &format!("; in full: `{meant}`");
         }
         if !hides_mistake(cx, &meant) {
-            problem = problem.with_fix(trimmed_span(cx.source), meant);
+            problem = problem.with_fix(span_to_replace(cx.source, &meant), meant);
         }
     }
     Some(problem)
+}
+
+/// The part of `source` whose place `gjson` takes: with the white space after it, if gjson would misread that.
+pub(crate) fn span_to_replace(source: &str, gjson: &str) -> Span {
+    let trimmed = trimmed_span(source);
+    match first_misreading(&format!("{gjson}{}", &source[trimmed.end()..])) {
+        Some(_) => Span::new(trimmed.start(), source.len()),
+        None => trimmed,
+    }
 }
 
 /// Follows gjson's own reading of the text, up to the first thing that it misreads.

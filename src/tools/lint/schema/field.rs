@@ -80,6 +80,10 @@ impl<'a> FieldSchema<'a> {
         Self { definitions }
     }
 
+    pub(super) fn unless_empty(definitions: Vec<Definition<'a>>) -> Option<Self> {
+        Some(Self::new(definitions)).filter(|schema| !schema.is_empty())
+    }
+
     /// What a bare JSON Schema describes.
     pub(crate) fn of_document(document: &'a Value) -> Self {
         let node = document;
@@ -137,6 +141,10 @@ impl<'a> FieldSchema<'a> {
             .filter_map(|node| node["properties"].as_object())
             .flat_map(|properties| properties.keys())
             .map(String::as_str)
+    }
+
+    pub(crate) fn description(&self) -> Option<&'a str> {
+        self.nodes().find_map(|node| node["description"].as_str())
     }
 
     fn lists_fields(&self) -> bool {

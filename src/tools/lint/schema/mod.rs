@@ -1,6 +1,7 @@
 //! CRDs and OpenAPI v3 documents.
 
 mod field;
+mod found;
 mod roots;
 
 use std::fmt;
@@ -14,6 +15,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::objects::ObjectTree;
 use field::Definition;
 pub(crate) use field::FieldSchema;
+pub(crate) use found::FoundSchemas;
 use roots::{SchemaRoot, crd_roots, roots_of};
 
 /// The fields of one or more kinds: from CustomResourceDefinitions, an OpenAPI document or a bare JSON Schema.
@@ -85,6 +87,10 @@ impl Schema {
 
     /// The whole object of that kind, if this schema describes it.
     pub(crate) fn root(&self, kind: Option<KindName<'_>>) -> Option<FieldSchema<'_>> {
+        FieldSchema::unless_empty(self.definitions(kind))
+    }
+
+    fn definitions(&self, kind: Option<KindName<'_>>) -> Vec<Definition<'_>> {
         let mut definitions = Vec::new();
         for SchemaDocument { json, roots } in self.0.iter() {
             for root in roots {
@@ -98,12 +104,7 @@ impl Schema {
                 }
             }
         }
-        let schema = FieldSchema::new(definitions);
-        if schema.is_empty() {
-            None
-        } else {
-            Some(schema)
-        }
+        definitions
     }
 }
 

@@ -1,0 +1,146 @@
+//! Fixes and translations as code actions.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use gen_lsp_types::{
+    CodeAction, CodeActionDisabled, CodeActionKind, CodeActionParams, WorkspaceEdit,
+};
+use jobcond::editor::{OpenFile, Rewrite};
+use jobcond::lint::{Edit, Finding};
+use jobcond::unstable::text::{abridged, printable};
+
+use super::client::Client;
+use super::diagnostics;
+use super::document::Document;
+
+const QUICK_FIX: CodeActionKind = CodeActionKind::QuickFix;
+const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.jobcond");
+pub(super) const ACTION_KINDS: [CodeActionKind; 2] = [QUICK_FIX, FIX_ALL];
+
+const LONGEST_IN_TITLE: usize = 80;
+
+pub(super) struct Actions<'a> {
+    pub(super) file: &'a OpenFile<'a>,
+    pub(super) document: &'a Document,
+    pub(super) params: &'a CodeActionParams,
+    pub(super) client: &'a Client,
+}
+
+impl Actions<'_> {
+    pub(super) fn all(&self) -> Vec<CodeAction> {
+        let mut actions = Vec::new();
+        if self.is_asked_for(&QUICK_FIX).unwrap_or(true) {
+            actions = self.quick_fixes();
+        }
+        // Editors ask for this by its kind, as on saving.
+        if self.is_asked_for(&FIX_ALL).unwrap_or(false)
+            && let Some(edit) = self.file.fix_all()
+        {
+            actions.push(self.action("Make all of jobcond's fixes".to_owned(), FIX_ALL, &[edit]));
+        }
+        actions
+    }
+
+    /// `None` if the editor names no kinds. `source` asks for `source.fixAll` too.
+    fn is_asked_for(&self, kind: &CodeActionKind) -> Option<bool> {
+        let covers = |asked: &CodeActionKind| format!("{kind}.").starts_with(&format!("{asked}."));
+        Some(self.params.context.only.as_ref()?.iter().any(covers))
+    }
+
+    fn quick_fixes(&self) -> Vec<CodeAction> {
+        let selected = self.document.span(self.params.range);
+        let mut findings = self.file.findings().unwrap_or_default();
+        findings.retain(|finding| self.is_near(finding, &selected));
+
+        // The cursor may be on the key, or the selection may start before the condition.
+        let places = [selected.start]
+            .into_iter()
+            .chain(findings.first().map(|it| it.span().start));
+        let rewrite = places
+            .into_iter()
+            .find_map(|place| self.file.rewrite(place));
+
+        let mut actions = Vec::new();
+        let mut is_rewrite_offered = false;
+        for finding in findings.iter().filter(|it| !it.fix().is_empty()) {
+            let title = match &rewrite {
+                Some(Ok(rewrite)) if finding.fix() == [rewrite.edit().clone()] => {
+                    is_rewrite_offered = true;
+                    rewrite_title(rewrite)
+                }
+                _ => fix_title(finding),
+            };
+            actions.push(CodeAction {
+                diagnostics: Some(vec![diagnostics::of_finding(finding, self.document)]),
+                is_preferred: Some(true),
+                ..self.action(title, QUICK_FIX, finding.fix())
+            });
+        }
+        match rewrite {
+            Some(Ok(rewrite)) if !is_rewrite_offered => {
+                let edits = [rewrite.edit().clone()];
+                actions.push(self.action(rewrite_title(&rewrite), QUICK_FIX, &edits));
+            }
+            Some(Err(refusal)) if self.client.shows_disabled_actions => actions.push(CodeAction {
+                title: "Translate the condition".to_owned(),
+                kind: Some(QUICK_FIX),
+                disabled: Some(CodeActionDisabled::new(
+                    printable(refusal.message()).into_owned(),
+                )),
+                ..CodeAction::default()
+            }),
+            Some(_) | None => {}
+        }
+        actions
+    }
+
+    /// A finding counts anywhere on its lines, as a terminal editor's cursor is seldom right on it.
+    fn is_near(&self, finding: &Finding, selected: &Range<usize>) -> bool {
+        let asked = self.document.range(selected.clone());
+        let found = self.document.range(finding.span());
+        found.start.line <= asked.end.line && asked.start.line <= found.end.line
+    }
+
+    fn action(&self, title: String, kind: CodeActionKind, edits: &[Edit]) -> CodeAction {
+        let edits = edits
+            .iter()
+            .map(|edit| self.document.text_edit(edit))
+            .collect();
+        let uri = self.params.text_document.uri.clone();
+        CodeAction {
+            title,
+            kind: Some(kind),
+            edit: Some(WorkspaceEdit {
+                changes: Some(HashMap::from([(uri, edits)])),
+                ..WorkspaceEdit::default()
+            }),
+            ..CodeAction::default()
+        }
+    }
+}
+
+fn fix_title(finding: &Finding) -> String {
+    match finding.fix() {
+        [edit] if !edit.replacement().is_empty() => {
+            format!(
+                "Fix {}: write {}",
+                finding.rule(),
+                in_title(edit.replacement())
+            )
+        }
+        _ => format!("Fix {}", finding.rule()),
+    }
+}
+
+fn rewrite_title(rewrite: &Rewrite) -> String {
+    let mut title = format!("Translate to {}", rewrite.language().summary());
+    for note in rewrite.notes() {
+        title += &format!(" ({})", printable(note));
+    }
+    title
+}
+
+fn in_title(text: &str) -> String {
+    printable(&abridged(text, LONGEST_IN_TITLE)).into_owned()
+}

@@ -1,0 +1,75 @@
+//! Completion and hover.
+
+use gen_lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionList, Hover, MarkupContent, MarkupKind, Position,
+    TextEdit,
+};
+use jobcond::complete::{Completion, CompletionKind};
+use jobcond::editor::OpenFile;
+
+use super::client::Client;
+use super::document::Document;
+
+/// `None` leaves the place to other servers.
+pub(super) fn completions(
+    file: &OpenFile<'_>,
+    document: &Document,
+    position: Position,
+    client: &Client,
+) -> Option<CompletionList> {
+    let completions = file.complete(document.offset(position));
+    let range = document.range(completions.range());
+    let item = |candidate: &Completion| CompletionItem {
+        text_edit: Some(TextEdit::new(range, candidate.text().to_owned()).into()),
+        ..described(candidate, client)
+    };
+    let items: Vec<_> = completions.candidates().iter().map(item).collect();
+    (!items.is_empty()).then(|| CompletionList {
+        // The next letter may bring those of another dialect.
+        is_incomplete: true,
+        items,
+        ..CompletionList::default()
+    })
+}
+
+fn described(candidate: &Completion, client: &Client) -> CompletionItem {
+    let (kind, rank) = match candidate.kind() {
+        CompletionKind::Value => (CompletionItemKind::EnumMember, 0),
+        CompletionKind::Key => (CompletionItemKind::Field, 1),
+        _ => (CompletionItemKind::Function, 2),
+    };
+    // A key's help comes from a CRD, and stays text.
+    let is_markdown = client.completes_in_markdown && candidate.kind() != CompletionKind::Key;
+    CompletionItem {
+        label: candidate.text().to_owned(),
+        kind: Some(kind),
+        detail: candidate.usage().map(str::to_owned),
+        documentation: candidate
+            .help()
+            .map(|help| markup(help, is_markdown).into()),
+        sort_text: Some(format!("{rank}{}", candidate.text())),
+        ..CompletionItem::default()
+    }
+}
+
+pub(super) fn hover(
+    file: &OpenFile<'_>,
+    document: &Document,
+    position: Position,
+    client: &Client,
+) -> Option<Hover> {
+    let hover = file.hover(document.offset(position))?;
+    Some(Hover {
+        contents: markup(hover.markdown(), client.hovers_in_markdown).into(),
+        range: Some(document.range(hover.span())),
+    })
+}
+
+fn markup(text: &str, is_markdown: bool) -> MarkupContent {
+    let kind = if is_markdown {
+        MarkupKind::Markdown
+    } else {
+        MarkupKind::PlainText
+    };
+    MarkupContent::new(kind, text.to_owned())
+}

@@ -1,0 +1,276 @@
+//! Keeps the open files, and answers each message.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::mpsc::{Receiver, SyncSender};
+
+use gen_lsp_types::{
+    CodeActionParams, DidChangeTextDocumentParams, DidChangeWatchedFilesParams,
+    DidChangeWorkspaceFoldersParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    DidSaveTextDocumentParams, PublishDiagnosticsParams, TextDocumentPositionParams, Uri,
+};
+use jobcond::Limits;
+use jobcond::editor::{OpenFile, Workspace};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde_json::{Value, from_value, json};
+
+use super::actions::Actions;
+use super::client::Client;
+use super::document::Document;
+use super::project::{Errand, Project};
+use super::transport::{Event, log_warning, notify, send};
+use super::{assist, diagnostics};
+use crate::output::{Exit, Failure};
+
+/// As the protocol has it, the status is 0 only after `shutdown`.
+pub(super) fn serve(
+    workspace: Workspace,
+    limits: Limits,
+    events: SyncSender<Event>,
+    inbox: &Receiver<Event>,
+) -> Result<Exit, Failure> {
+    let mut server = Server {
+        phase: Phase::Starting,
+        client: Client::new(&Value::Null),
+        project: Project::start(workspace.clone(), limits, events),
+        workspace,
+        documents: HashMap::new(),
+        stale: BTreeSet::new(),
+    };
+    loop {
+        // Of changes that come in a row, only the last is linted.
+        let event = match inbox.try_recv() {
+            Ok(event) => event,
+            Err(_) => {
+                server.catch_up()?;
+                inbox.recv().unwrap_or(Event::Closed)
+            }
+        };
+        match event {
+            Event::Message(Message::Notification(it)) if it.method == "exit" => break,
+            Event::Closed => break,
+            Event::Message(Message::Request(request)) => send(server.answer(request)?)?,
+            Event::Message(Message::Notification(notification)) => server.take(notification)?,
+            Event::Garbled(reason) => log_warning(&format!("skipped a message: {reason}"))?,
+            Event::Message(Message::Response(_)) | Event::ProjectRead => {}
+        }
+    }
+    Ok(match server.phase {
+        Phase::ShutDown => Exit::Success,
+        Phase::Starting | Phase::Serving => Exit::Negative,
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Starting,
+    Serving,
+    ShutDown,
+}
+
+struct Server {
+    phase: Phase,
+    client: Client,
+    project: Project,
+    workspace: Workspace,
+    documents: HashMap<String, Document>,
+    /// The URIs whose findings are yet to be published.
+    stale: BTreeSet<String>,
+}
+
+impl Server {
+    fn catch_up(&mut self) -> Result<(), Failure> {
+        if self.phase != Phase::Serving {
+            return Ok(());
+        }
+        while let Some(report) = self.project.next_report() {
+            for error in report.skipped {
+                log_warning(&format!("not searched for CRDs: {error}"))?;
+            }
+            if let Some(workspace) = report.workspace {
+                self.workspace = workspace;
+                self.stale.extend(self.documents.keys().cloned());
+            }
+        }
+        for uri in std::mem::take(&mut self.stale) {
+            let params = PublishDiagnosticsParams {
+                version: self.documents.get(&uri).map(|document| document.version),
+                diagnostics: self
+                    .with_file(&uri, diagnostics::of_file)
+                    .unwrap_or_default(),
+                uri: Uri(uri),
+            };
+            notify("textDocument/publishDiagnostics", params)?;
+        }
+        Ok(())
+    }
+
+    /// `None` if that file is not open.
+    fn with_file<T>(
+        &self,
+        uri: &str,
+        ask: impl FnOnce(&OpenFile<'_>, &Document) -> T,
+    ) -> Option<T> {
+        let document = self.documents.get(uri)?;
+        Some(ask(&self.workspace.open(document.text()), document))
+    }
+
+    fn answer(&mut self, request: Request) -> Result<Response, Failure> {
+        self.catch_up()?;
+        let Request { id, method, params } = request;
+        let result = match (self.phase, method.as_str()) {
+            (Phase::Starting, "initialize") => Ok(self.initialize(&params)),
+            (Phase::Starting, _) => Err((
+                ErrorCode::ServerNotInitialized,
+                "send `initialize` first".to_owned(),
+            )),
+            (Phase::ShutDown, _) => Err((
+                ErrorCode::InvalidRequest,
+                "the server has shut down".to_owned(),
+            )),
+            (Phase::Serving, "shutdown") => {
+                self.phase = Phase::ShutDown;
+                Ok(Value::Null)
+            }
+            (Phase::Serving, _) => match self.result_of(&method, params) {
+                Ok(Some(result)) => Ok(result),
+                Ok(None) => Err((
+                    ErrorCode::MethodNotFound,
+                    format!("jobcond has no `{method}`"),
+                )),
+                Err(error) => Err((ErrorCode::InvalidParams, error.to_string())),
+            },
+        };
+        Ok(match result {
+            Ok(result) => Response::new_ok(id, result),
+            Err((code, message)) => Response::new_err(id, code as i32, message),
+        })
+    }
+
+    fn initialize(&mut self, params: &Value) -> Value {
+        self.client = Client::new(params);
+        self.phase = Phase::Serving;
+        for folder in &self.client.folders {
+            self.project.ask(Errand::ReadFolder(folder.clone()));
+        }
+        self.client.greeting()
+    }
+
+    /// `None` for a method that is not served.
+    fn result_of(&self, method: &str, params: Value) -> serde_json::Result<Option<Value>> {
+        let client = &self.client;
+        Ok(Some(match method {
+            "textDocument/completion" => {
+                let at: TextDocumentPositionParams = from_value(params)?;
+                json!(self.with_file(&at.text_document.uri.0, |file, document| {
+                    assist::completions(file, document, at.position, client)
+                }))
+            }
+            "textDocument/hover" => {
+                let at: TextDocumentPositionParams = from_value(params)?;
+                json!(self.with_file(&at.text_document.uri.0, |file, document| {
+                    assist::hover(file, document, at.position, client)
+                }))
+            }
+            "textDocument/codeAction" => {
+                let params: &CodeActionParams = &from_value(params)?;
+                json!(
+                    self.with_file(&params.text_document.uri.0, |file, document| {
+                        Actions {
+                            file,
+                            document,
+                            params,
+                            client,
+                        }
+                        .all()
+                    })
+                )
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn take(&mut self, notification: Notification) -> Result<(), Failure> {
+        let Notification { method, params } = notification;
+        if self.phase != Phase::Serving {
+            return Ok(());
+        }
+        if method == "initialized" && self.client.watches_files {
+            return send(request_to_watch_files());
+        }
+        match self.note(&method, params) {
+            Ok(()) => Ok(()),
+            Err(error) => log_warning(&format!("skipped a `{method}`: {error}")),
+        }
+    }
+
+    fn note(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
+        match method {
+            "textDocument/didOpen" => {
+                let item = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
+                let document = Document::new(item.text, item.version, self.client.encoding);
+                self.documents.insert(item.uri.0.clone(), document);
+                self.stale.insert(item.uri.0.clone());
+                self.share(item.uri.0);
+            }
+            "textDocument/didChange" => {
+                let params: DidChangeTextDocumentParams = from_value(params)?;
+                let uri = params.text_document.text_document_identifier.uri.0;
+                if let Some(document) = self.documents.get_mut(&uri) {
+                    for change in params.content_changes {
+                        document.change(change, params.text_document.version);
+                    }
+                    self.stale.insert(uri);
+                }
+            }
+            "textDocument/didSave" => {
+                self.share(
+                    from_value::<DidSaveTextDocumentParams>(params)?
+                        .text_document
+                        .uri
+                        .0,
+                );
+            }
+            "textDocument/didClose" => {
+                let uri = from_value::<DidCloseTextDocumentParams>(params)?
+                    .text_document
+                    .uri
+                    .0;
+                self.documents.remove(&uri);
+                self.stale.insert(uri.clone());
+                self.project.ask(Errand::ReadFile(uri));
+            }
+            "workspace/didChangeWatchedFiles" => {
+                for change in from_value::<DidChangeWatchedFilesParams>(params)?.changes {
+                    self.project.ask(Errand::ReadFile(change.uri.0));
+                }
+            }
+            "workspace/didChangeWorkspaceFolders" => {
+                for folder in from_value::<DidChangeWorkspaceFoldersParams>(params)?
+                    .event
+                    .added
+                {
+                    self.project.ask(Errand::ReadFolder(folder.uri.0));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Lets the other files know what an open one holds.
+    fn share(&mut self, uri: String) {
+        if let Some(document) = self.documents.get(&uri) {
+            let text = document.text().to_owned();
+            self.project.ask(Errand::TakeText { uri, text });
+        }
+    }
+}
+
+fn request_to_watch_files() -> Request {
+    let params = json!({"registrations": [{
+        "id": "manifests",
+        "method": "workspace/didChangeWatchedFiles",
+        "registerOptions": {"watchers": [{"globPattern": "**/*.{yaml,yml,json}"}]},
+    }]});
+    Request::new(0.into(), "client/registerCapability".to_owned(), params)
+}

@@ -1,0 +1,97 @@
+//! Makes a whole expression of half-typed text, so that the linter can say what fits at its end.
+
+use crate::options::{Dialect, Options};
+use crate::syntax::functions::Function;
+use crate::syntax::{self, Infix, Token};
+use crate::tools::lint::known::{self, ComparedField, KnownKey};
+use crate::tools::lint::setting::Setting;
+
+/// What stands in for the arguments that have yet to be typed. A few functions take only literals.
+const FILLERS: [&str; 2] = ["x", "\"x\""];
+
+/// The keys that could follow `before`.
+pub(super) fn known_keys(before: &str, setting: &Setting<'_>, options: &Options) -> Vec<KnownKey> {
+    let before = last_test(before, options);
+    let mut probes = probes(&format!("{before}x"), options).into_iter();
+    probes
+        .find_map(|probe| known::keys(setting, &probe, before.len()))
+        .unwrap_or_default()
+}
+
+/// The field that a text after `before` would be compared with.
+pub(super) fn compared_field(
+    before: &str,
+    setting: &Setting<'_>,
+    options: &Options,
+) -> Option<ComparedField> {
+    let before = last_test(before, options);
+    let literal = match options.dialect {
+        Dialect::Jobcond | Dialect::Gjson => "\"x\"",
+        Dialect::Argo => "x",
+    };
+    let mut probes = probes(&format!("{before}{literal}"), options).into_iter();
+    probes.find_map(|probe| known::compared_field(setting, &probe, before.len()))
+}
+
+/// What follows the last `&&` or `||` outside brackets, so that a mistake before it is no hindrance.
+fn last_test<'t>(text: &'t str, options: &Options) -> &'t str {
+    let (mut start, mut depth) = (0, 0_usize);
+    for (token, span) in syntax::tokens(text, options) {
+        match token {
+            Token::Infix(Infix::And | Infix::Or) if depth == 0 => start = span.end(),
+            _ if token.opens_bracket() => depth += 1,
+            _ if token.closes_bracket() => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    &text[start..]
+}
+
+struct OpenBracket {
+    closer: char,
+    /// Of a call, after the one that is being written.
+    arguments_to_come: usize,
+}
+
+/// `text` with its brackets closed, once for each filler.
+fn probes(text: &str, options: &Options) -> Vec<String> {
+    let open = open_brackets(text, options);
+    let closed = |filler| {
+        let mut probe = text.to_owned();
+        for bracket in open.iter().rev() {
+            probe += &format!(", {filler}").repeat(bracket.arguments_to_come);
+            probe.push(bracket.closer);
+        }
+        probe
+    };
+    let mut probes = FILLERS.map(closed).to_vec();
+    probes.dedup();
+    probes
+}
+
+fn open_brackets(text: &str, options: &Options) -> Vec<OpenBracket> {
+    let mut open: Vec<OpenBracket> = Vec::new();
+    for (token, span) in syntax::tokens(text, options) {
+        let written = span.text(text);
+        match token {
+            _ if token.opens_bracket() => {
+                let function = Function::opened_by(written);
+                let parameters = function.map_or(0, |it| it.signature().parameters.len());
+                open.push(OpenBracket {
+                    closer: syntax::closer_of(written.as_bytes()[written.len() - 1]),
+                    arguments_to_come: parameters.saturating_sub(1),
+                });
+            }
+            Token::Comma => {
+                if let Some(innermost) = open.last_mut() {
+                    innermost.arguments_to_come = innermost.arguments_to_come.saturating_sub(1);
+                }
+            }
+            _ if token.closes_bracket() => {
+                open.pop();
+            }
+            _ => {}
+        }
+    }
+    open
+}

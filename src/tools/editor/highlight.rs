@@ -1,0 +1,62 @@
+//! Sorts an expression's tokens into the classes that are coloured alike.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use crate::options::Options;
+use crate::syntax::{self, Token};
+
+/// The tokens that are coloured alike. It serialises as its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum TokenClass {
+    /// A string, or unquoted text in a query.
+    Text,
+    /// Any other literal.
+    Constant,
+    /// A function or a modifier.
+    Builtin,
+    /// An infix operator, `!` or `|`.
+    Operator,
+    /// `#`, a query's brackets, `$` or `@`.
+    Selector,
+    /// A key or punctuation.
+    Plain,
+}
+
+/// The tokens of text that may be half-typed, in order, as far as they can be read.
+///
+/// ```
+/// use jobcond::editor::{TokenClass, highlight};
+///
+/// let tokens = highlight("failed > 3", &jobcond::Options::new());
+/// assert_eq!(tokens[1..], [(TokenClass::Operator, 7..8), (TokenClass::Constant, 9..10)]);
+/// ```
+pub fn highlight(text: &str, options: &Options) -> Vec<(TokenClass, Range<usize>)> {
+    let within_limit = &text[..text.floor_char_boundary(options.limits.expression_bytes)];
+    syntax::tokens(within_limit, options)
+        .into_iter()
+        .filter(|(_, span)| span.start() < span.end())
+        .map(|(token, span)| (class_of(token), span.into()))
+        .collect()
+}
+
+fn class_of(token: Token) -> TokenClass {
+    match token {
+        Token::String | Token::Bare => TokenClass::Text,
+        Token::Number | Token::True | Token::False | Token::Null | Token::Json => {
+            TokenClass::Constant
+        }
+        Token::Function | Token::Modifier | Token::Dig => TokenClass::Builtin,
+        Token::Infix(_) | Token::Not | Token::Pipe => TokenClass::Operator,
+        Token::Hash
+        | Token::QueryOpen
+        | Token::QueryClose
+        | Token::QueryCloseAll
+        | Token::Root
+        | Token::Current => TokenClass::Selector,
+        _ => TokenClass::Plain,
+    }
+}

@@ -1,0 +1,129 @@
+//! What is worth knowing about the place under a pointer.
+
+use std::ops::Range;
+
+use crate::kubernetes::kinds::Stage;
+use crate::kubernetes::verdict::State;
+use crate::options::Dialect;
+use crate::syntax::catalogue::{self, Builtin};
+use crate::syntax::{self, Token};
+use crate::tools::lint::file::WrittenExpression;
+use crate::tools::lint::setting::{LintConfig, Setting};
+use crate::tools::lint::trial::StageAnswers;
+
+/// A few lines about a part of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hover {
+    span: Range<usize>,
+    markdown: String,
+}
+
+impl Hover {
+    /// The bytes that it is about.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// The text, which has nothing of the file's in it. The wording may change between releases.
+    pub fn markdown(&self) -> &str {
+        &self.markdown
+    }
+}
+
+pub(super) fn at(
+    expression: &WrittenExpression<'_>,
+    cursor: usize,
+    config: &LintConfig,
+) -> Option<Hover> {
+    let setting = expression.setting(config);
+    let text = expression.text();
+    let offset = expression.offset_of(cursor)?;
+    let (span, markdown) = match builtin_at(text, offset, &setting) {
+        Some((span, builtin)) => (span, format!("`{}`\n\n{}", builtin.usage(), builtin.help())),
+        None => (0..text.len(), life_cycle(expression, &setting)?),
+    };
+    Some(Hover {
+        span: expression.source_span(span),
+        markdown,
+    })
+}
+
+/// The default dialect is tried too, as a condition may be waiting to be translated.
+fn builtin_at(text: &str, offset: usize, setting: &Setting<'_>) -> Option<(Range<usize>, Builtin)> {
+    let options = &setting.config.options;
+    if text.len() > options.limits.expression_bytes {
+        return None;
+    }
+    let dialects = [setting.dialect, Dialect::Jobcond].into_iter();
+    let tokens = dialects.flat_map(|it| syntax::tokens(text, &options.clone().dialect(it)));
+    let mut here = tokens.filter(|(_, span)| (span.start()..span.end()).contains(&offset));
+    here.find_map(|(token, span)| {
+        let written = span.text(text).split(['(', ' ', ':']).next()?;
+        let builtin = match token {
+            Token::Function => catalogue::functions().find(|it| it.name() == written),
+            Token::Modifier | Token::Dig => {
+                catalogue::modifiers().find(|it| written.strip_prefix('@') == Some(it.name()))
+            }
+            _ => None,
+        };
+        Some((span.start()..span.start() + written.len(), builtin?))
+    })
+}
+
+fn life_cycle(expression: &WrittenExpression<'_>, setting: &Setting<'_>) -> Option<String> {
+    let half = expression.half()?;
+    if expression.has_placeholders() {
+        return Some("What this holds for depends on how Argo fills it in.".to_owned());
+    }
+    if setting.record.is_none() {
+        return Some(
+            "The kind is unknown or not built in, so there is no life cycle to try this on."
+                .to_owned(),
+        );
+    }
+    let answers = StageAnswers::of(setting, half, expression.text())?;
+    let mut lines = vec![format!(
+        "This {} condition, on the life cycle of a {}{}:\n",
+        half.name(),
+        setting.kind_name(),
+        if answers.is_misread {
+            ", once it is translated"
+        } else {
+            ""
+        },
+    )];
+    let mut list = |title: &str, is_listed: &dyn Fn(&Stage, Option<bool>) -> bool| {
+        let stages = answers
+            .holds
+            .iter()
+            .filter(|(stage, holds)| is_listed(stage, *holds));
+        let names: Vec<_> = stages.map(|(stage, _)| stage.name()).collect();
+        if !names.is_empty() {
+            lines.push(format!("- **{title}:** {}", names.join(", ")));
+        }
+    };
+    let is_due = |stage: &Stage| stage.state() == half.state();
+    let is_fair = |stage: &Stage| stage.may_count_as(half.state());
+    list("Holds", &|stage, holds| {
+        holds == Some(true) && is_fair(stage)
+    });
+    for (title, state) in [
+        ("Holds, though the job is unfinished", State::Running),
+        ("Holds, though the job has succeeded", State::Succeeded),
+        ("Holds, though the job has failed", State::Failed),
+    ] {
+        list(title, &|stage, holds| {
+            holds == Some(true) && !is_fair(stage) && stage.state() == state
+        });
+    }
+    list("Misses", &|stage, holds| {
+        holds == Some(false) && is_due(stage)
+    });
+    list("Depends on more than the samples show", &|_, holds| {
+        holds.is_none()
+    });
+    list("Doesn't hold", &|stage, holds| {
+        holds == Some(false) && !is_due(stage)
+    });
+    Some(lines.join("\n"))
+}

@@ -1,0 +1,137 @@
+//! One version of a file in an editor.
+
+use super::hover::{self, Hover};
+use super::rewrite::{self, Rewrite};
+use crate::error::{Error, Result};
+use crate::options::Dialect;
+use crate::tools::complete::{self, Completions};
+use crate::tools::lint::file::{self, Salvaged, WrittenExpression};
+use crate::tools::lint::setting::{LintConfig, Setting};
+use crate::tools::lint::{Edit, Finding, Linter, Target};
+
+/// The text of a file as it is being typed. [`Workspace`](super::Workspace) has an example.
+///
+/// Lines that aren't YAML yet are passed over. A file with no Experiment, Trial, workflow or rules gives
+/// nothing, and nor does a cursor that is in no expression. A cursor that is past the end, or inside a
+/// character, is moved back.
+#[derive(Debug)]
+pub struct OpenFile<'a> {
+    linter: &'a Linter,
+    text: &'a str,
+    /// `None` if the file is of no concern.
+    salvaged: Option<Salvaged<'a>>,
+}
+
+impl<'a> OpenFile<'a> {
+    pub(super) fn new(linter: &'a Linter, text: &'a str) -> Self {
+        Self {
+            linter,
+            text,
+            salvaged: Salvaged::of(&linter.config, text),
+        }
+    }
+
+    /// Those of [`Linter::file`]. While lines are passed over, there are none about what is missing.
+    ///
+    /// # Errors
+    /// If a workflow passes a limit.
+    pub fn findings(&self) -> Result<Vec<Finding>> {
+        match &self.salvaged {
+            Some(salvaged) => salvaged.findings(self.config()),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// The first fault in the YAML that no finding explains, if the file has conditions.
+    pub fn yaml_error(&self) -> Option<&Error> {
+        self.salvaged.as_ref()?.error.as_ref()
+    }
+
+    /// The one edit that makes the changes of [`Linter::fix`], if there are any.
+    pub fn fix_all(&self) -> Option<Edit> {
+        self.salvaged.as_ref()?;
+        let fixed = self.linter.fix(self.text).ok()?;
+        Edit::between(self.text, &fixed)
+    }
+
+    /// What the word at `cursor` could become, with the escapes that YAML needs there.
+    ///
+    /// Where gjson or a selector has nothing to offer, the default dialect is tried, as
+    /// [`OpenFile::rewrite`] can translate that.
+    pub fn complete(&self, cursor: usize) -> Completions {
+        let cursor = self.text.floor_char_boundary(cursor);
+        let complete = |expression: &WrittenExpression<'_>| self.complete_in(expression, cursor);
+        self.with_expression(cursor, complete)
+            .or_else(|| self.with_open_quote(cursor, complete))
+            .unwrap_or_else(|| Completions::new(cursor..cursor, Vec::new()))
+    }
+
+    /// The help of the function or modifier at `cursor`, or else where in the kind's life cycle the condition holds.
+    pub fn hover(&self, cursor: usize) -> Option<Hover> {
+        let cursor = self.text.floor_char_boundary(cursor);
+        self.with_expression(cursor, |it| hover::at(it, cursor, self.config()))
+    }
+
+    /// If the condition at `cursor` is in the default dialect where gjson or a selector is needed: its
+    /// translation, or the reason that it has none.
+    pub fn rewrite(&self, cursor: usize) -> Option<Result<Rewrite>> {
+        let cursor = self.text.floor_char_boundary(cursor);
+        self.with_expression(cursor, |it| rewrite::of(it, self.config()))
+    }
+
+    fn config(&self) -> &LintConfig {
+        &self.linter.config
+    }
+
+    fn with_expression<T>(
+        &self,
+        cursor: usize,
+        ask: impl Fn(&WrittenExpression<'_>) -> Option<T>,
+    ) -> Option<T> {
+        file::with_expression_at(self.config(), &self.salvaged.as_ref()?.text, cursor, ask)
+    }
+
+    /// As [`OpenFile::with_expression`], if all that is wrong with the cursor's line is a quote still to be closed.
+    fn with_open_quote<T>(
+        &self,
+        cursor: usize,
+        ask: impl Fn(&WrittenExpression<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let (before, after) = self.text.split_at(cursor);
+        let line = before.rsplit('\n').next()?;
+        let quote = line.chars().find(|c| matches!(c, '"' | '\''))?;
+        if self.salvaged.as_ref()?.text == self.text {
+            return None;
+        }
+        let later_lines = &after[after.find(['\r', '\n']).unwrap_or(after.len())..];
+        let closed = format!("{before}{quote}{later_lines}");
+        let salvaged = Salvaged::of(self.config(), &closed)?;
+        file::with_expression_at(self.config(), &salvaged.text, cursor, ask)
+    }
+
+    fn complete_in(
+        &self,
+        expression: &WrittenExpression<'_>,
+        cursor: usize,
+    ) -> Option<Completions> {
+        let typed = expression.text_before(cursor)?;
+        let setting = expression.setting(self.config());
+        let mut completions = complete::complete(&typed, &setting, None);
+        if completions.candidates().is_empty() && setting.dialect != Dialect::Jobcond {
+            let readable = Setting::new(
+                self.config(),
+                Dialect::Jobcond,
+                Target::Jobcond,
+                setting.kind,
+            );
+            completions = complete::complete(&typed, &readable, None);
+        }
+        let word = completions.range();
+        let start = if typed[word.clone()].trim().is_empty() {
+            cursor
+        } else {
+            expression.source_span(word).start
+        };
+        Some(completions.moved(start..cursor, |text| expression.escaped(text)))
+    }
+}

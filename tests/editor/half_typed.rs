@@ -1,0 +1,163 @@
+use proptest::prelude::*;
+
+use super::*;
+
+const WRONG: &str = "failureCondition: status.phase == FAILED";
+
+#[test]
+fn a_line_that_is_not_yaml_yet_hides_no_finding() {
+    for half_typed in [
+        "successCond",
+        "successCondition: \"status.phase",
+        "successCondition: 'status.phase == é",
+        "flags: [a, b",
+        "action: create",
+        "{{- if .Values.wait }}",
+    ] {
+        for lines in [
+            format!("{half_typed}\n        {WRONG}"),
+            format!("{WRONG}\n        {half_typed}"),
+        ] {
+            let text = workflow(&lines);
+            assert_eq!(
+                found_in(&workspace(), &text),
+                ["unknown-state FAILED"],
+                "{lines}"
+            );
+            assert!(workspace().open(&text).yaml_error().is_some(), "{lines}");
+        }
+    }
+}
+
+#[test]
+fn an_unquoted_expression_is_a_finding_and_hides_no_other() {
+    let text = job_rules("success: [a].#(b)#\n    failure: condition(\"FAILED\")");
+    let expected = ["unquoted-yaml [a].#(b)#", "unknown-state \"FAILED\""];
+    assert_eq!(found_in(&workspace(), &text), expected);
+    assert_eq!(workspace().open(&text).yaml_error(), None);
+}
+
+#[test]
+fn a_half_written_rule_hides_no_other_rules_finding() {
+    let text = job_rules(
+        "failure: condition(\"Failed\")\n    sucess: a\n  - {group: '', kind: Pod, failure: status.phase == \"FAILED\"}",
+    );
+    assert_eq!(
+        found_in(&workspace(), &text),
+        ["invalid-rule-file sucess", "unknown-state \"FAILED\""]
+    );
+}
+
+#[test]
+fn documents_before_a_hopeless_one_keep_their_findings() {
+    let good = workflow(&format!(
+        "successCondition: status.phase == Succeeded\n        {WRONG}"
+    ));
+    let text = format!("{good}---\n{}", "a: [\"\n] b: {\n".repeat(50));
+    assert_eq!(found_in(&workspace(), &text), ["unknown-state FAILED"]);
+}
+
+#[test]
+fn other_yaml_gives_nothing_even_when_it_is_broken() {
+    for text in [
+        "",
+        "kind: Deployment\nspec: {",
+        "kind: Role\nrules:\n- verbs: [get",
+        "{{- if .Values.enabled }}\nkind: Workflow",
+        "on: push\njobs:\n  a:\n    failure: !cancelled",
+    ] {
+        let workspace = workspace();
+        let file = workspace.open(text);
+        assert_eq!(
+            (file.findings(), file.yaml_error()),
+            (Ok(vec![]), None),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_whole_file_has_the_linters_findings_and_fixes() {
+    let mut text = experiment(
+        "successCondition: condition(\"Complete\")\n    failureCondition: status.conditions.#(type=='Failed')",
+    );
+    let workspace = workspace();
+    assert_eq!(workspace.open(&text).findings(), Linter::new().file(&text));
+    let (edit, fixed) = (
+        workspace.open(&text).fix_all().unwrap(),
+        Linter::new().fix(&text).unwrap(),
+    );
+    text.replace_range(edit.span(), edit.replacement());
+    assert_eq!(text, fixed);
+    assert_eq!(workspace.open(&text).fix_all(), None);
+}
+
+fn ask_everything(text: &str, cursor: usize) {
+    let workspace = workspace();
+    let file = workspace.open(text);
+    let completions = file.complete(cursor);
+    assert_eq!(completions.range().end, text.floor_char_boundary(cursor));
+    assert!(!text[completions.range()].contains('\n'), "{text}");
+
+    let mut spans = vec![completions.range()];
+    for finding in file.findings().unwrap() {
+        spans.push(finding.span());
+        spans.extend(finding.fix().iter().map(|edit| edit.span()));
+    }
+    spans.extend(file.hover(cursor).map(|hover| hover.span()));
+    spans.extend(
+        file.rewrite(cursor)
+            .and_then(Result::ok)
+            .map(|it| it.edit().span()),
+    );
+    assert!(
+        spans.into_iter().all(|span| text.get(span).is_some()),
+        "{text}"
+    );
+}
+
+#[test]
+fn each_keystroke_of_a_condition_is_answered() {
+    for (file, typed) in [
+        (
+            experiment("‸"),
+            "successCondition: \"status.conditions.#(type==\\\"é\\\")#|@flatten\"",
+        ),
+        (
+            workflow("‸"),
+            "failureCondition: |\r\n          status.phase in (Failed, {{é}})",
+        ),
+        (
+            job_rules("‸"),
+            "failure: '!any(status.conditions, condition_of(@, ''😀''))'",
+        ),
+    ] {
+        let start = file.find('‸').unwrap();
+        for (len, _) in typed.char_indices() {
+            ask_everything(&file.replace('‸', &typed[..len]), start + len);
+        }
+    }
+}
+
+#[rustfmt::skip]
+const FRAGMENTS: &[&str] = &[
+    "status", "conditions", "phase", ".", "#(", ")", "#", "|", ">", "==", " ", "\n", "\r\n", "\r", "\n          ", "\t",
+    "\"", "'", "\\", "\\\"", "é", "\u{a0}", "😀", "condition(", "any(", ",", "[", "]", "{", "}", "{{", "}}", "@", "@dig:", "!",
+    "&a ", "*a", ": ", "- ", "---", " in ", "(",
+];
+
+proptest! {
+    #![proptest_config(testing::seeded(1000))]
+
+    #[test]
+    fn any_text_and_cursor_give_places_in_the_text(
+        fragments in prop::collection::vec(prop::sample::select(FRAGMENTS), 0..10),
+        host in 0..3_usize,
+        at in any::<prop::sample::Index>(),
+    ) {
+        let files = [experiment("successCondition: ‸"), workflow("successCondition: ‸"), job_rules("success: ‸")];
+        let typed = fragments.concat();
+        let cursor = files[host].find('‸').unwrap() + at.index(typed.len() + 3);
+        ask_everything(&files[host].replace('‸', &typed), cursor);
+    }
+}

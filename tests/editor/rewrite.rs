@@ -1,0 +1,72 @@
+use jobcond::{Error, ErrorKind};
+
+use super::*;
+
+fn rewritten(marked: &str) -> Option<Result<String, Error>> {
+    let (mut text, cursor) = with_cursor(marked);
+    let rewrite = workspace().open(&text).rewrite(cursor)?;
+    Some(rewrite.map(|rewrite| {
+        text.replace_range(rewrite.edit().span(), rewrite.edit().replacement());
+        text
+    }))
+}
+
+#[test]
+fn a_readable_condition_becomes_clean_gjson_in_each_style() {
+    let either = r#"condition("Failed") || ‸status.failed > 3"#;
+    for value in [
+        either.to_owned(),
+        format!("'{either}'"),
+        format!("{either:?}"),
+        format!("|-\n      {either}"),
+        format!("|\n      {either}"),
+        format!("|+2\r\n      {either}\r\n"),
+        format!("> # a | b\n      {}", either.replace("|| ", "||\n      ")),
+    ] {
+        let text = rewritten(&experiment(&format!("failureCondition: {value}")))
+            .unwrap()
+            .unwrap();
+        assert!(text.contains("@flatten"), "{text}");
+        let unmarked = experiment(&format!("failureCondition: {value}")).replace('‸', "");
+        assert_eq!(Linter::new().fix(&unmarked).unwrap(), text);
+        assert_eq!(found_in(&workspace(), &text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_selector_has_the_commas_of_its_half() {
+    let line = |key, condition| workflow(&format!("{key}Condition: {condition}"));
+    let either = r#"status.phase == "Failed" ‸|| status.reason == "Evicted""#;
+    assert_eq!(
+        rewritten(&line("failure", either)),
+        Some(Ok(line(
+            "failure",
+            "status.phase == Failed, status.reason == Evicted"
+        )))
+    );
+    let refusal = rewritten(&line("success", either)).unwrap().unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Untranslatable);
+}
+
+#[test]
+fn a_rule_in_another_dialect_gets_that_dialect() {
+    let file = |condition| job_rules(&format!("dialect: gjson\n    failure: {condition}"));
+    assert_eq!(
+        rewritten(&file("status.failed ‸> 3")),
+        Some(Ok(file("status.[@this].#(failed>3)#")))
+    );
+}
+
+#[test]
+fn a_condition_that_is_right_for_its_file_is_left_alone() {
+    for file in [
+        experiment(
+            "successCondition: status.conditions.#(type==\"Com‸plete\")#|#(status==\"True\")#",
+        ),
+        workflow("failureCondition: status.failed ‸> 3"),
+        workflow("failureCondition: status.phase ‸== \"{{inputs.parameters.phase}}\""),
+        job_rules("failure: status.failed ‸> 3"),
+    ] {
+        assert_eq!(rewritten(&file), None, "{file}");
+    }
+}
