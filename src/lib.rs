@@ -94,6 +94,8 @@ mod manual {
     struct Lint;
     #[doc = include_str!("../docs/performance.md")]
     struct Performance;
+    #[doc = include_str!("../docs/playground.md")]
+    struct Playground;
     #[doc = include_str!("../docs/python.md")]
     struct Python;
     #[doc = include_str!("../docs/rules.md")]

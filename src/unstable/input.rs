@@ -57,11 +57,6 @@ pub fn is_provisional(frame: &Frame<'_>) -> bool {
     frame.is_provisional
 }
 
-/// The line of YAML where an ellipsis stands for a value that a verdict may rest on.
-pub fn left_out_line(frame: &Frame<'_>) -> Option<usize> {
-    frame.left_out_line
-}
-
 /// Whether the document has `items` and no `kind`. kubectl writes a List's `kind` last.
 pub fn is_half_a_list(document: &Document<'_>) -> bool {
     crate::kubernetes::objects::is_half_a_list(document)

@@ -1,4 +1,4 @@
-//! What the `jobcond` command needs and the API doesn't promise. Any release may change it.
+//! What the `jobcond` command and the playground need and the API doesn't promise. Any release may change it.
 
 pub mod causes;
 pub mod input;

@@ -80,3 +80,32 @@ fn crds_are_refused_past_their_limit() {
     let error = workspace().update("crd.yaml", &huge).unwrap_err();
     assert_eq!(error.kind(), jobcond::ErrorKind::Limit);
 }
+
+#[test]
+fn a_kind_that_is_nearly_a_crds_is_found() {
+    let mut workspace = workspace();
+    workspace.update("crd.yaml", CRD).unwrap();
+    let text = rules("example.com", "Rendr", "success: status.done");
+    assert_eq!(found_in(&workspace, &text), ["misspelt-kind Rendr"]);
+}
+
+#[test]
+fn what_was_found_in_one_setting_is_not_taken_for_another() {
+    let conditions =
+        "successCondition: status.succeeded > 0\n        failureCondition: status.failed > 2";
+    let of_job = workflow(conditions)
+        .replace("apiVersion: v1", "apiVersion: batch/v1")
+        .replace("Pod", "Job");
+    let workspace = workspace();
+    for text in [
+        workflow(conditions),
+        format!("{of_job}          spec: {{backoffLimit: 2}}\n"),
+        format!("{of_job}          spec: {{backoffLimit: 4}}\n"),
+        job_rules("success: status.succeeded > 0\n    failure: status.failed > 2"),
+        job_rules("failure: status.succeeded > 0\n    success: status.failed > 2"),
+    ] {
+        for _ in 0..2 {
+            assert_eq!(workspace.open(&text).findings(), Linter::new().file(&text));
+        }
+    }
+}

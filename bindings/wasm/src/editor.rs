@@ -2,13 +2,14 @@
 
 use jobcond::complete::Completer;
 use jobcond::objects::Object;
-use jobcond::{Dialect, Error, Limits, Options, Part, explain, export};
+use jobcond::{Dialect, Error, Limits, Options, Part, editor, explain, export};
 use jobcond_bindings::document::parse;
 use jobcond_bindings::{clock, to_json};
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::handles::{Compiled, Handles, wrong_handle};
+use crate::playground::KindName;
 
 /// An explanation for each expression that was evaluated.
 pub(crate) fn explain(handles: &Handles, handle: usize, json: &[u8]) -> Result<String, Error> {
@@ -25,20 +26,24 @@ pub(crate) fn explain(handles: &Handles, handle: usize, json: &[u8]) -> Result<S
             let document = parse(json, &compiled.limits)?;
             vec![explain::program(&compiled.program, &document)]
         }
-        None => return Err(wrong_handle(handle, "anything")),
+        Some(Compiled::Paste(_)) | None => return Err(wrong_handle(handle, "anything compiled")),
     };
     Ok(to_json(&explanations))
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Format {
+pub(crate) struct Expression {
     expression: String,
     #[serde(default)]
     dialect: Dialect,
 }
 
-impl Format {
-    pub(crate) fn run(&self) -> Result<String, Error> {
+impl Expression {
+    pub(crate) fn highlight(&self) -> String {
+        to_json(&editor::highlight(&self.expression, &options(self.dialect)))
+    }
+
+    pub(crate) fn format(&self) -> Result<String, Error> {
         let tidy = jobcond::format(&self.expression, &options(self.dialect))?;
         Ok(to_json(&tidy))
     }
@@ -51,13 +56,28 @@ pub(crate) struct Complete {
     cursor: usize,
     #[serde(default)]
     dialect: Dialect,
+    kind: Option<KindName>,
+    /// The place of the document in a paste, if none is sent.
+    object: Option<usize>,
 }
 
 impl Complete {
-    pub(crate) fn run(&self, document: Option<&[u8]>) -> Result<String, Error> {
+    pub(crate) fn run(
+        &self,
+        document: Option<&[u8]>,
+        handles: &Handles,
+        handle: usize,
+    ) -> Result<String, Error> {
         let mut completer = Completer::new().options(options(self.dialect));
         if let Some(json) = document {
             completer = completer.document(parse(json, &Limits::default())?);
+        } else if let Some(index) = self.object
+            && let Some(object) = handles.paste(handle)?.get(index)
+        {
+            completer = completer.document(object.document());
+        }
+        if let Some(kind) = &self.kind {
+            completer = completer.kind(&kind.group, &kind.name);
         }
         Ok(to_json(&completer.complete(&self.expression, self.cursor)))
     }

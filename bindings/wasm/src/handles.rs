@@ -1,12 +1,15 @@
-//! What a host has compiled, by number.
+//! What a host has compiled or pasted, by number.
 
 use jobcond::{Error, ErrorKind};
 use jobcond_bindings::{CompiledProgram, CompiledRule, CompiledRuleSet};
+
+use crate::playground::Paste;
 
 pub(crate) enum Compiled {
     Rule(CompiledRule),
     RuleSet(CompiledRuleSet),
     Program(Box<CompiledProgram>),
+    Paste(Paste),
 }
 
 #[derive(Default)]
@@ -34,6 +37,13 @@ impl Handles {
     #[inline]
     pub(crate) fn get(&self, handle: usize) -> Option<&Compiled> {
         self.slots.get(handle)?.as_ref()
+    }
+
+    pub(crate) fn paste(&self, handle: usize) -> Result<&Paste, Error> {
+        match self.get(handle) {
+            Some(Compiled::Paste(paste)) => Ok(paste),
+            _ => Err(wrong_handle(handle, "a paste")),
+        }
     }
 
     pub(crate) fn rule_set(&self, handle: usize) -> Result<&CompiledRuleSet, Error> {

@@ -3,6 +3,7 @@
 mod editor;
 mod exports;
 mod handles;
+mod playground;
 mod reply;
 mod request;
 mod session;

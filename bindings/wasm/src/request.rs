@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::editor;
 use crate::handles::{Compiled, Handles};
+use crate::playground::{self, Paste, Trial};
 use crate::session::{self, Trust, split};
 
 #[derive(Deserialize)]
@@ -36,9 +37,13 @@ enum Request {
     KueueCondition,
     Lint(LintRequest),
     Explain,
-    Format(editor::Format),
+    Format(editor::Expression),
+    Highlight(editor::Expression),
     Complete(editor::Complete),
     Translate(editor::Translate),
+    Kinds,
+    Paste,
+    Try(Trial),
 }
 
 /// Answers the request in the first `length` bytes of `input`.
@@ -79,9 +84,17 @@ pub(crate) fn answer(input: &[u8], length: usize, handles: &mut Handles) -> Resu
         }
         Request::Lint(lint) => lint.run(),
         Request::Explain => editor::explain(handles, handle, first?),
-        Request::Format(format) => format.run(),
-        Request::Complete(complete) => complete.run(first.ok()),
+        Request::Format(expression) => expression.format(),
+        Request::Highlight(expression) => Ok(expression.highlight()),
+        Request::Complete(complete) => complete.run(first.ok(), handles, handle),
         Request::Translate(translate) => translate.run(),
+        Request::Kinds => Ok(playground::kinds()),
+        Request::Paste => {
+            let (paste, mut reading) = Paste::read(first?);
+            reading.handle = handles.insert(Compiled::Paste(paste));
+            Ok(to_json(&reading))
+        }
+        Request::Try(trial) => Ok(trial.run(handles.paste(handle)?)),
     }
 }
 
@@ -125,6 +138,7 @@ fn keep(compiled: Compiled, handles: &mut Handles) -> String {
             description.uses_clock = compiled.program.uses_clock();
             description.paths = compiled.program.paths_read();
         }
+        Compiled::Paste(_) => {}
         Compiled::RuleSet(compiled) => {
             description.guard_paths = mistaken::paths_read();
             for (group, kind, rule) in compiled.rules.iter() {

@@ -87,7 +87,9 @@ pub(crate) fn verdict<'d>(
         (Some(Compiled::Rule(it)), Trust::Trusted) => it.rule.verdict(&Document::trusted(json)),
         (Some(Compiled::RuleSet(it)), Trust::Checked) => it.verdict(&parse(json, &it.limits)?),
         (Some(Compiled::RuleSet(it)), Trust::Trusted) => it.rules.verdict(&Document::trusted(json)),
-        (Some(Compiled::Program(_)) | None, _) => Err(wrong_handle(handle, "a rule or a set")),
+        (Some(Compiled::Program(_) | Compiled::Paste(_)) | None, _) => {
+            Err(wrong_handle(handle, "a rule or a set"))
+        }
     }
 }
 

@@ -34,8 +34,7 @@ pub struct Frame<'a> {
     pub(super) line: usize,
     pub(super) format: Format,
     pub(super) may_be_cut_off: bool,
-    /// The line where an ellipsis stands for a value that a verdict may rest on.
-    pub(crate) left_out_line: Option<usize>,
+    pub(super) left_out_line: Option<usize>,
     /// It is YAML that was taken as whole because the input paused, and will come again.
     pub(crate) is_provisional: bool,
 }
@@ -60,5 +59,10 @@ impl<'a> Frame<'a> {
     /// that the rest is missing.
     pub fn may_be_cut_off(&self) -> bool {
         self.may_be_cut_off
+    }
+
+    /// The line of YAML where an ellipsis stands for a value that a verdict may rest on.
+    pub fn left_out_line(&self) -> Option<usize> {
+        self.left_out_line
     }
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod condition;
+mod misled;
 mod outcome;
 mod rule;
 #[cfg(feature = "yaml")]

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::open_file::OpenFile;
 use crate::error::{Error, ErrorKind, Result};
+use crate::tools::lint::memory::FindingMemory;
 use crate::tools::lint::schema::FoundSchemas;
+use crate::tools::lint::setting::Project;
 use crate::tools::lint::stored_templates::StoredTemplates;
 use crate::tools::lint::{Linter, Schema};
 
@@ -43,7 +45,7 @@ struct FileFacts {
 impl Workspace {
     /// With no files yet. A schema of the linter's own comes before a file's, and implies no kind.
     pub fn new(mut linter: Linter) -> Self {
-        linter.config.is_for_project = true;
+        linter.config.project = Some(Project::default());
         Self {
             linter,
             files: BTreeMap::new(),
@@ -102,7 +104,10 @@ impl Workspace {
     fn gather(&mut self) {
         let config = &mut self.linter.config;
         let schemas = self.files.values().filter_map(|it| it.schema.as_ref());
-        config.found_schemas = FoundSchemas::new(schemas);
+        config.project = Some(Project {
+            schemas: FoundSchemas::new(schemas),
+            memory: FindingMemory::default(),
+        });
         config.stored_templates = StoredTemplates::default();
         for facts in self.files.values() {
             for (address, kind) in &facts.templates.kinds {

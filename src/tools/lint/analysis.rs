@@ -92,6 +92,18 @@ pub(crate) fn check_conditions(
     conditions: &[ConditionText<'_>],
     extent: Extent,
 ) -> Vec<Vec<Finding>> {
+    let project = conditions
+        .first()
+        .and_then(|it| it.setting.config.project.as_ref());
+    match project {
+        Some(project) => project
+            .memory
+            .recall(conditions, extent, || check_anew(conditions, extent)),
+        None => check_anew(conditions, extent),
+    }
+}
+
+fn check_anew(conditions: &[ConditionText<'_>], extent: Extent) -> Vec<Vec<Finding>> {
     let mut findings = vec![Vec::new(); conditions.len()];
     let mut reads = Vec::new();
     for (condition, findings) in conditions.iter().zip(&mut findings) {

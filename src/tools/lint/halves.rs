@@ -4,7 +4,7 @@ use crate::kubernetes::verdict::State;
 use crate::part::Part;
 
 /// The outcome that a condition tests for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Half {
     Success,
     Failure,

@@ -94,16 +94,17 @@ fn owns_bare_name(name: &KindName<'_>) -> bool {
 /// assert_eq!(kind_meant("example.com", "Job"), None);
 /// ```
 pub fn kind_meant(group: &str, kind: &str) -> Option<String> {
-    let meant = nearly_named(KindName::new(group, kind), &[])?;
+    let meant = nearly_named(KindName::new(group, kind), std::iter::empty())?;
     Some(meant.to_string())
 }
 
 /// As [`kind_meant`], among the kinds of `schemas` too.
-pub(super) fn nearly_named<'k>(named: KindName<'_>, schemas: &'k [Schema]) -> Option<KindName<'k>> {
+pub(super) fn nearly_named<'k>(
+    named: KindName<'_>,
+    described: impl Iterator<Item = KindName<'k>>,
+) -> Option<KindName<'k>> {
     let builtin = kinds::all().map(|record| KindName::new(record.group(), record.name()));
-    let known: Vec<_> = builtin
-        .chain(schemas.iter().flat_map(Schema::kinds))
-        .collect();
+    let known: Vec<_> = builtin.chain(described).collect();
     if known.contains(&named) {
         return None;
     }

@@ -25,7 +25,7 @@ impl fmt::Display for KindName<'_> {
 }
 
 /// A [`KindName`] that owns its texts.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct OwnedKindName {
     group: String,
     kind: String,

@@ -3,6 +3,7 @@
 //! Whether a bare word stands for a field often shows only in the document, so each one gets a probe.
 
 use super::finding::Finding;
+use super::halves::{Half, Halves};
 use super::linter::Linter;
 use super::rules::{bare_word, condition_in_loop};
 use super::setting::LintContext;
@@ -29,6 +30,47 @@ struct Suspect {
     finding: Finding,
     /// Gives `true` on a document in which the word is misread.
     probe: Program,
+}
+
+impl Linter {
+    /// As [`Linter::conditions`], with the bare words that only this document shows to be fields.
+    ///
+    /// ```
+    /// use jobcond::{Document, lint::Linter};
+    ///
+    /// let success = Some("status.shards.#(have==want)");
+    /// let job = Document::parse(br#"{"status": {"shards": [{"have": 0, "want": 2}]}}"#)?;
+    /// assert_eq!(Linter::new().conditions(success, None), []);
+    /// assert_eq!(Linter::new().conditions_on(success, None, &job)[0].rule(), "bare-word");
+    /// # Ok::<(), jobcond::Error>(())
+    /// ```
+    pub fn conditions_on(
+        &self,
+        success: Option<&str>,
+        failure: Option<&str>,
+        document: &Document<'_>,
+    ) -> Vec<Finding> {
+        let mut findings = self.conditions(success, failure);
+        let setting = self.config.default_setting();
+        if setting.is_allowed(bare_word::RULE.name) {
+            return findings;
+        }
+        let options = self.config.options.clone().dialect(setting.dialect);
+        let sources = Halves { success, failure };
+        for half in Half::BOTH {
+            let source = sources.get(half).unwrap_or_default();
+            for finding in Misreadings::of(source, &options).shown_by(document) {
+                let finding = finding.in_field(half.name(), Some(half.part()));
+                let is_same = |other: &Finding| {
+                    (other.part(), other.span()) == (finding.part(), finding.span())
+                };
+                if !findings.iter().any(is_same) {
+                    findings.push(finding);
+                }
+            }
+        }
+        findings
+    }
 }
 
 impl Misreadings {

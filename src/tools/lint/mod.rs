@@ -42,6 +42,7 @@ mod rules;
 
 pub(crate) mod analysis;
 mod catalogue;
+pub(crate) mod memory;
 
 mod argo;
 #[cfg(feature = "yaml")]

@@ -125,7 +125,7 @@ impl AllConditions<'_> {
 }
 
 /// How much of a rule some conditions are.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Extent {
     /// All of it: a half that has no condition never holds.
     WholeRule,

@@ -4,6 +4,7 @@ use super::halves::Half;
 use super::kind_choice::sole_kind;
 use super::kind_name::{KindName, OwnedKindName};
 use super::knowledge;
+use super::memory::FindingMemory;
 use super::schema::{FieldSchema, FoundSchemas, Schema};
 use super::step::StepFacts;
 #[cfg(feature = "yaml")]
@@ -25,10 +26,8 @@ pub(crate) struct LintConfig {
     pub(crate) target: Target,
     pub(crate) kind: Option<OwnedKindName>,
     pub(crate) schemas: Vec<Schema>,
-    /// Whether it checks any file of a project, so that a lone schema implies no kind.
-    pub(crate) is_for_project: bool,
-    /// Those that lie in the project.
-    pub(crate) found_schemas: FoundSchemas,
+    /// Set if it checks the files of a project as they are typed. A lone schema then implies no kind.
+    pub(crate) project: Option<Project>,
     /// Those of the other files that are checked in the same run.
     #[cfg(feature = "yaml")]
     pub(crate) stored_templates: StoredTemplates,
@@ -36,7 +35,19 @@ pub(crate) struct LintConfig {
     pub(crate) allowed: Vec<&'static str>,
 }
 
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Project {
+    pub(crate) schemas: FoundSchemas,
+    pub(crate) memory: FindingMemory,
+}
+
 impl LintConfig {
+    /// The kinds that some schema describes.
+    pub(crate) fn described_kinds(&self) -> impl Iterator<Item = KindName<'_>> {
+        let found = self.project.iter().flat_map(|it| it.schemas.kinds());
+        self.schemas.iter().flat_map(Schema::kinds).chain(found)
+    }
+
     /// The setting of an expression that comes with no file around it.
     pub(crate) fn default_setting(&self) -> Setting<'_> {
         let dialect = self.target.dialect().unwrap_or(self.options.dialect);
@@ -48,7 +59,7 @@ impl LintConfig {
         if let Some(kind) = &self.kind {
             return Some(kind.borrowed());
         }
-        if self.is_for_project {
+        if self.project.is_some() {
             return None;
         }
         let (group, kind) = sole_kind(&self.schemas).ok()??;
@@ -81,7 +92,7 @@ impl<'a> Setting<'a> {
     ) -> Self {
         let kind = kind.or_else(|| config.default_kind());
         let schema = config.schemas.iter().find_map(|schema| schema.root(kind));
-        let schema = schema.or_else(|| config.found_schemas.root(kind?));
+        let schema = schema.or_else(|| config.project.as_ref()?.schemas.root(kind?));
         Self {
             config,
             dialect,

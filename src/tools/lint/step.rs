@@ -1,6 +1,6 @@
 //! What a resource template of an Argo workflow says beside its conditions.
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct StepFacts {
     /// Whether its action is `get`, so that the object is not new and one look may be all it wants.
     pub(crate) only_reads: bool,
@@ -11,7 +11,7 @@ pub(crate) struct StepFacts {
 }
 
 /// What a Job's counters of Pods come to. Each is `None` where the manifest leaves it open.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct JobCounts {
     /// `status.succeeded` once it is complete.
     pub(crate) completions: Option<i64>,

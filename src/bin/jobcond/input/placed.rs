@@ -96,7 +96,7 @@ impl<'a> PlacedDocument<'a> {
             line: Some(frame.line()),
             format: frame.format(),
             may_be_cut_off: frame.may_be_cut_off(),
-            left_out_line: unstable::input::left_out_line(frame),
+            left_out_line: frame.left_out_line(),
             is_provisional: unstable::input::is_provisional(frame),
         };
         let portion = unstable::input::portion(frame);

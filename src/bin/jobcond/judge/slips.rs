@@ -2,7 +2,7 @@
 
 use jobcond::objects::{self, Slip};
 use jobcond::stream::Format;
-use jobcond::{Error, ErrorKind, Rule, State};
+use jobcond::{Error, Rule, State};
 
 use crate::input::PlacedObject;
 use crate::output::Console;
@@ -19,24 +19,10 @@ pub(super) fn check_slips(
     if let Some(error) = objects::stray_kubectl_error(object, format) {
         return Err(error);
     }
-    if state == State::Failed {
-        return Ok(());
+    match Slip::misleading(object, format, rule, state) {
+        Some(error) if format == Format::Yaml => return Err(error),
+        Some(error) => console.warn(&format!("{object}: {}", error.message())),
+        None => {}
     }
-    let Some(slip) = Slip::find(object, format) else {
-        return Ok(());
-    };
-    let meant_state = match rule.verdict(&slip.mended()) {
-        Ok(verdict) if verdict.state() != state => verdict.state(),
-        _ => return Ok(()),
-    };
-    let message = format!(
-        "{}; as {} it would mean {meant_state}",
-        slip.message(),
-        slip.meant()
-    );
-    if format == Format::Yaml {
-        return Err(Error::new(ErrorKind::Document, message).with_help(slip.help()));
-    }
-    console.warn(&format!("{object}: {message}"));
     Ok(())
 }

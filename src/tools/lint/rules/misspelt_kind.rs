@@ -47,7 +47,7 @@ pub(crate) fn problem(
     kind_span: Range<usize>,
     config: &LintConfig,
 ) -> Option<Problem> {
-    let meant = nearly_named(named, &config.schemas)?;
+    let meant = nearly_named(named, config.described_kinds())?;
     let message = format!(
         "this rule is for {}, so it doesn't apply to {}",
         shown(&named.to_string()),

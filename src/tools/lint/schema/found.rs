@@ -1,12 +1,12 @@
 //! The schemas that were found in a project, by kind.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::{FieldSchema, Schema};
 use crate::tools::lint::kind_name::{KindName, OwnedKindName};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct FoundSchemas(HashMap<OwnedKindName, Vec<Schema>>);
+pub(crate) struct FoundSchemas(BTreeMap<OwnedKindName, Vec<Schema>>);
 
 impl FoundSchemas {
     #[cfg(feature = "yaml")]
@@ -22,6 +22,10 @@ impl FoundSchemas {
             }
         }
         found
+    }
+
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = KindName<'_>> {
+        self.0.keys().map(OwnedKindName::borrowed)
     }
 
     /// A project may hold several versions of one CRD, so what any of them allows is allowed.

@@ -1,0 +1,97 @@
+/** The editor of the JSON or YAML that conditions are tried on. */
+
+import { json } from "@codemirror/lang-json";
+import { yaml } from "@codemirror/lang-yaml";
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
+import { EditorView, lineNumbers, placeholder } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { byId } from "../dom";
+import type { Fault } from "../engine/answers";
+import { basics, replaceText } from "./shared";
+
+/** Colouring a longer one would slow typing down. */
+const LONGEST_COLOURED = 500_000;
+
+const COLOURS = HighlightStyle.define([
+  { tag: tags.propertyName, class: "token-key" },
+  { tag: tags.string, class: "token-text" },
+  { tag: [tags.number, tags.bool, tags.null], class: "token-constant" },
+  { tag: tags.comment, class: "token-comment" },
+]);
+const LANGUAGES = { json: json(), yaml: yaml(), none: [] };
+
+export class DocumentEditor {
+  private readonly view: EditorView;
+
+  constructor(onChange: () => void) {
+    const language = new Compartment();
+    this.view = new EditorView({
+      parent: byId("document-editor", HTMLElement),
+      extensions: [
+        basics("document", onChange),
+        lineNumbers(),
+        placeholder("Paste JSON or YAML"),
+        syntaxHighlighting(COLOURS),
+        language.of(LANGUAGES.none),
+        EditorState.transactionExtender.of(({ newDoc, startState }) => {
+          const wanted = languageOf(newDoc);
+          return wanted === language.get(startState) ? null : { effects: language.reconfigure(wanted) };
+        }),
+      ],
+    });
+  }
+
+  /** It is immutable, so holding it copies nothing. */
+  get content(): Text {
+    return this.view.state.doc;
+  }
+
+  replace(text: string): void {
+    replaceText(this.view, text);
+  }
+
+  /** A sample's stages differ in their `status`, which comes last. */
+  scrollToStatus(): void {
+    const at = Math.max(0, this.content.toString().indexOf('\n  "status": {') + 1);
+    // Not `scrollIntoView`, which would move the page too.
+    this.view.requestMeasure({
+      read: (view) => view.lineBlockAt(Math.min(at, view.state.doc.length)).top,
+      write: (top, view) => {
+        view.scrollDOM.scrollTop = top;
+      },
+    });
+  }
+
+  /** `read` is the content that the fault was found in. */
+  underline(fault: Fault | null, read: Text): void {
+    if (read !== this.content) return;
+    const at = fault && this.placeOf(fault);
+    const diagnostics =
+      fault && at !== null ? [{ from: at, to: at, severity: "error" as const, message: fault.message }] : [];
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+  }
+
+  goTo(fault: Fault): void {
+    this.view.dispatch({ selection: { anchor: this.placeOf(fault) ?? 0 }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  /** A fault's column counts code points. */
+  private placeOf({ line, column }: Fault): number | null {
+    if (line === null || column === null) return null;
+    const { from, text } = this.content.line(Math.min(line, this.content.lines));
+    let at = 0;
+    for (let passed = 1; passed < column && at < text.length; passed++) {
+      at += (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
+    }
+    return from + at;
+  }
+}
+
+/** It only picks the colours. What the text is, the engine decides. */
+function languageOf(content: Text): Extension {
+  if (content.length > LONGEST_COLOURED) return LANGUAGES.none;
+  return /^\s*[{[]/.test(content.sliceString(0, 100)) ? LANGUAGES.json : LANGUAGES.yaml;
+}

@@ -1,0 +1,150 @@
+/** What the module answers, as far as the page reads it. Spans count bytes of UTF-8. */
+
+export const DIALECTS = ["jobcond", "gjson", "argo"] as const;
+export const HALVES = ["success", "failure"] as const;
+
+export type Dialect = (typeof DIALECTS)[number];
+export type Half = (typeof HALVES)[number];
+export type State = "Running" | "Succeeded" | "Failed";
+export type Conditions = Record<Half, string>;
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Fault {
+  message: string;
+  help: string | null;
+  line: number | null;
+  column: number | null;
+  part: string | null;
+}
+
+export interface KindName {
+  group: string;
+  name: string;
+}
+
+export interface Stage {
+  name: string;
+  state: State;
+  json: string;
+}
+
+export interface Kind extends KindName {
+  title: string;
+  stages: Stage[];
+  /** The built-in ones, where the dialect can say them. */
+  conditions: Record<Dialect, Conditions | null>;
+}
+
+export type Token = [kind: string, span: Span];
+
+export interface Candidate {
+  text: string;
+  kind: "key" | "value" | "function" | "modifier";
+  usage: string | null;
+  help: string | null;
+}
+
+export interface Completions {
+  range: Span;
+  candidates: Candidate[];
+}
+
+export interface Finding {
+  rule: string;
+  severity: "warning" | "error";
+  message: string;
+  help: string;
+  part: Half;
+  span: Span;
+  fix: { span: Span; replacement: string }[];
+}
+
+export interface Verdict {
+  state: State;
+  reason: string | null;
+  message: string | null;
+}
+
+export interface Cause {
+  cause: string;
+  outlook: string;
+  message: string | null;
+  pods: string[];
+  container: string | null;
+  exitCode: number | null;
+  limit: string | null;
+  since: string | null;
+}
+
+export interface Diagnosis {
+  title: string;
+  verdict: Verdict;
+  causes: Cause[];
+}
+
+export interface Reading {
+  handle: number;
+  objects: { title: string; kind: KindName | null }[];
+  first: number;
+  workloadCount: number;
+  troubledCount: number;
+  diagnoses: Diagnosis[];
+  error: Fault | null;
+}
+
+export interface TraceStep {
+  kind: string;
+  span: Span;
+  text: string;
+  steps: TraceStep[];
+}
+
+export interface Explanation {
+  expression: string;
+  part: Half;
+  steps: TraceStep[];
+  cutShort: boolean;
+  holds: boolean | null;
+  conclusion: string | null;
+  error: Fault | null;
+}
+
+export interface Judgement {
+  verdict: Verdict | null;
+  error: Fault | null;
+  builtinState: State | null;
+  doubts: Fault[];
+  explanations: Explanation[];
+}
+
+/** `null` stands for an error. */
+export interface StageOutcome extends Record<Half, boolean | null> {
+  state: State | null;
+  fit: "right" | "fair" | "open" | "wrong";
+}
+
+export interface Snippet {
+  yaml: string;
+  notes: string[];
+  refusals: Fault[];
+}
+
+export type Tool = "katib" | "argo" | "flux" | "argoCd";
+
+export interface RuleOutcome {
+  judgement: Judgement | null;
+  stages: StageOutcome[];
+  translations: Record<Tool, Snippet>;
+  ast: string;
+  bytecode: string;
+}
+
+export interface Outcome {
+  findings: Finding[];
+  rule: RuleOutcome | null;
+  error: Fault | null;
+}

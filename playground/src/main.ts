@@ -1,0 +1,53 @@
+import { button, byId, fill } from "./dom";
+import { Engine } from "./engine/engine";
+import { EXAMPLES, WORKING_EXAMPLE } from "./examples";
+import { fromFragment, LinkError } from "./link";
+import { Playground } from "./playground";
+import { clearNotice, showNotice } from "./views/notice";
+import { hint } from "./views/pieces";
+import { setUpSharing } from "./views/share";
+import { showNoVerdict } from "./views/verdict";
+
+function setUpExamples(playground: Playground): void {
+  const menu = byId("examples", HTMLElement);
+  const buttons = EXAMPLES.map((example) =>
+    button(example.title, () => {
+      const undo = playground.wayBack();
+      menu.hidePopover();
+      playground.openExample(example);
+      showNotice(example.lesson, { undo });
+    }),
+  );
+  fill(menu, ...buttons);
+}
+
+async function openLink(playground: Playground): Promise<void> {
+  const fragment = location.hash.slice(1);
+  if (fragment === "") return;
+  try {
+    const state = await fromFragment(fragment);
+    const undo = playground.wayBack();
+    playground.open(state);
+    if (undo) showNotice("The link is open.", { undo });
+    else clearNotice();
+  } catch (error) {
+    if (!(error instanceof LinkError)) throw error;
+    showNotice(error.message, { isError: true });
+  }
+}
+
+async function start(): Promise<void> {
+  const playground = new Playground(await Engine.load());
+  playground.openExample(WORKING_EXAMPLE);
+  setUpExamples(playground);
+  setUpSharing(() => playground.state);
+  window.addEventListener("hashchange", () => void openLink(playground));
+  await openLink(playground);
+}
+
+start().catch((error: unknown) => {
+  showNoVerdict(
+    hint(`The playground could not start: ${String(error)}. It needs a recent browser, with WebAssembly.`),
+  );
+  byId("page", HTMLElement).ariaBusy = "false";
+});

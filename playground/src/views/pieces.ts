@@ -1,0 +1,35 @@
+/** What several views show alike. */
+
+import { element, prose } from "../dom";
+import type { Fault, State } from "../engine/answers";
+
+const SYMBOLS: Record<State, string> = { Running: "…", Succeeded: "✓", Failed: "✕" };
+
+export function stateBadge(state: State): HTMLElement {
+  const symbol = element("span", "symbol", SYMBOLS[state]);
+  symbol.ariaHidden = "true";
+  return element("strong", `state ${state}`, symbol, element("span", "word", state));
+}
+
+export function faultNote(
+  { message, help }: Fault,
+  lead: string,
+  severity: "error" | "warning",
+): HTMLElement {
+  return element(
+    "div",
+    `finding ${severity}`,
+    element("p", "", element("strong", "", lead), " ", prose(message)),
+    help && element("p", "help", prose(help)),
+  );
+}
+
+export function hint(text: string): HTMLElement {
+  return element("p", "hint", prose(text));
+}
+
+/** A document may hold megabytes in one string. */
+export function abridged(text: string): string {
+  const longest = 2000;
+  return text.length > longest ? `${text.slice(0, longest)}…` : text;
+}

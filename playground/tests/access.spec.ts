@@ -1,0 +1,43 @@
+import axe from "axe-core";
+import { expect, test } from "./page";
+
+for (const colorScheme of ["light", "dark"] as const) {
+  for (const width of [1280, 320]) {
+    test(`it fits ${width} pixels and passes axe, in the ${colorScheme} scheme`, async ({
+      playground,
+      page,
+    }) => {
+      await page.setViewportSize({ width, height: 800 });
+      await page.emulateMedia({ colorScheme });
+      await page.evaluate(axe.source);
+      for (const title of ["A failed Pod", "Katib: ", "Why did it fail"]) {
+        await playground.example(title);
+        const { violations } = await page.evaluate<axe.AxeResults>("axe.run()");
+        expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
+        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+      }
+    });
+  }
+}
+
+test("the keyboard alone gets through the page", async ({ playground, page }) => {
+  const press = async (...keys: string[]) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await press("Tab", "Enter", "Tab", "Tab", "Enter");
+  await expect(playground.editor("success condition")).toHaveText('condition("Completed")');
+
+  // Past Share, the notice and the dialects.
+  await press("Tab", "Tab", "Tab", "Tab");
+  await expect(playground.editor("success condition")).toBeFocused();
+  await press("Tab", "Tab", "Tab", "Tab");
+  await expect(playground.editor("document")).toBeFocused();
+
+  await press("Tab", "End", "ArrowRight", "ArrowRight", "Enter");
+  await expect(playground.menu("Stage")).toHaveValue("pending");
+  await expect(playground.stage("pending")).toBeFocused();
+
+  await press("Tab", "ArrowRight", "ArrowRight", "Tab", "Tab", "Enter");
+  await expect(playground.panel).toContainText("Copied");
+  expect(await playground.clipboard()).toContain("successCondition");
+});

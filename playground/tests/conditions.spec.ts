@@ -1,0 +1,152 @@
+import { expect, FAILED_POD, test } from "./page";
+
+test("it opens on a working example", async ({ playground, page }) => {
+  await expect(playground.state).toHaveText("Succeeded");
+  await expect(playground.verdict).toContainText("CompletionsReached");
+  await expect(playground.summary).toHaveText(/^Right at all \d+ stages of batch\/Job$/);
+  await expect(page.locator(".finding")).toHaveCount(0);
+  await expect(playground.editor("success condition").locator(".token-text")).toHaveText('"Complete"');
+});
+
+test("the verdict follows each keystroke", async ({ playground, page }) => {
+  await playground.type("failure condition", "status.failed >");
+  await expect(playground.state).toHaveText("No verdict");
+  await expect(playground.verdict).toContainText("The failure condition doesn't compile");
+  await page.keyboard.type(" 1");
+  await expect(playground.state).toHaveText("Succeeded");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("0");
+  await expect(playground.state).toHaveText("Failed");
+  await expect(playground.verdict).toContainText("Succeeded, unlike yours");
+});
+
+test("a blank condition never holds, and two give no verdict", async ({ playground }) => {
+  await playground.paste("success condition", "");
+  await expect(playground.state).toHaveText("Running");
+  await playground.paste("failure condition", " ");
+  await expect(playground.verdict).toContainText("Type a success or a failure condition");
+});
+
+test("a finding is underlined and fixed at its place, after text that isn't ASCII", async ({
+  playground,
+  page,
+}) => {
+  await playground.paste("success condition", 'metadata.name != "é😀" && condition("COMPLETE")');
+  await expect(page.locator("#success .cm-lintRange")).toHaveText('"COMPLETE"');
+  await page.getByRole("button", { name: "Fix" }).click();
+  await expect(playground.editor("success condition")).toHaveText(
+    'metadata.name != "é😀" && condition("Complete")',
+  );
+  await expect(page.locator(".finding")).toHaveCount(0);
+  await expect(playground.state).toHaveText("Succeeded");
+});
+
+test("completion knows the document, the kind and the functions", async ({ playground, page }) => {
+  await playground.paste("document", FAILED_POD);
+  const options = page.locator(".cm-completionLabel");
+  await playground.type("success condition", "status.custö");
+  await expect(options).toHaveText(["custömField"]);
+  await options.click();
+  await page.keyboard.type(' && status.phase == "Su');
+  await expect(options).toHaveText(["Succeeded"]);
+  await options.click();
+  await page.keyboard.type('" && exi');
+  await expect(page.locator(".cm-completionInfo")).toContainText("exists(value)");
+  await expect(playground.editor("success condition")).toHaveText(
+    'status.custömField && status.phase == "Succeeded" && exi',
+  );
+});
+
+test("the strip shows where a condition fires beside where it should", async ({ playground }) => {
+  await playground.paste("failure condition", "status.failed > 0");
+  await expect(playground.summary).toContainText("Wrong at 4 of");
+  await expect(playground.stage("retrying").locator(".Failed.holds:not(.due)")).toBeVisible();
+  await expect(playground.stage("past its deadline").locator(".Failed.due:not(.holds)")).toBeVisible();
+  await expect(playground.stage("about to fail")).toContainText("fair");
+
+  await playground.stage("retrying").click();
+  await expect(playground.menu("Stage")).toHaveValue("retrying");
+  await expect(playground.stage("retrying")).toHaveAttribute("aria-pressed", "true");
+  await expect(playground.verdict).toContainText("Running, unlike yours");
+});
+
+test("the strip claims nothing where the clock decides", async ({ playground }) => {
+  await playground.paste("failure condition", 'condition("Failed") || age(status.startTime) > 60');
+  await expect(playground.stage("running")).toContainText("depends");
+  await expect(playground.summary).toContainText("can't tell");
+});
+
+test("the explanation marks where a match was lost", async ({ playground }) => {
+  await playground.paste("success condition", "status.suceeded > 0");
+  await expect(playground.panel.locator("mark").last()).toHaveText("suceeded");
+  await expect(playground.panel).toContainText("lost here: status has no key `suceeded`");
+  await expect(playground.verdict).toContainText("status has no key suceeded");
+});
+
+test("each kind comes with conditions that are right at all its stages", async ({ playground, page }) => {
+  const options = await playground.menu("Kind").locator("optgroup option").all();
+  expect(options.length).toBeGreaterThan(30);
+  for (const option of options) {
+    const title = (await option.getAttribute("value")) ?? "";
+    await playground.menu("Kind").selectOption(title);
+    await expect(playground.summary).toHaveText(new RegExp(`^Right at all \\d+ stages of ${title}$`));
+    await expect(page.locator(".finding")).toHaveCount(0);
+  }
+});
+
+test("built-in conditions follow the dialect, and the user's own stay", async ({ playground }) => {
+  const success = playground.editor("success condition");
+  await playground.menu("Kind").selectOption("Pod");
+  await playground.dialect("Katib");
+  await expect(success).toHaveText('status.[@this].#(phase=="Succeeded")#');
+  await playground.dialect("Argo");
+  await expect(success).toHaveText("status.phase == Succeeded");
+  await expect(playground.state).toHaveText("Failed");
+
+  await playground.paste("success condition", "status.mine == 1");
+  await playground.dialect("jobcond");
+  await playground.menu("Kind").selectOption("batch/Job");
+  await expect(playground.summary).toContainText("batch/Job");
+  await expect(success).toHaveText("status.mine == 1");
+});
+
+test("each tab has its text to copy", async ({ playground, page }) => {
+  await playground.menu("Kind").selectOption("argoproj.io/Workflow");
+  for (const [tab, text] of Object.entries({
+    Katib: `failureCondition: '[status.[@this].#(phase=="Failed")#,`,
+    Argo: "failureCondition: 'status.phase in (Failed, Error)'\n",
+    Flux: "kind: Workflow\n  failed: ",
+    "Argo CD": "resource.customizations.health.argoproj.io_Workflow: |",
+    AST: 'Key("phase")',
+    Bytecode: "Return",
+  })) {
+    await playground.tab(tab);
+    await page.getByRole("button", { name: "Copy", exact: true }).click();
+    await expect(playground.panel).toContainText("Copied");
+    expect(await playground.clipboard()).toContain(text);
+  }
+});
+
+test("a translation that can't be made says why", async ({ playground }) => {
+  await playground.paste("failure condition", "age(status.startTime) > 60");
+  await playground.tab("Katib");
+  await expect(playground.panel).toContainText("can't translate failure");
+  await expect(playground.panel.locator("pre")).toHaveText(/^successCondition: [^\n]*\n$/);
+});
+
+test("the examples show the classic mistakes", async ({ playground, page }) => {
+  for (const [title, rule] of Object.entries({
+    "A typo": "unknown-state",
+    "A failed Pod": "pod-counter",
+    "An ending that nobody covers": "uncovered-outcome",
+    "Argo: ": "wrong-outcome",
+    "Katib: ": "not-gjson",
+  })) {
+    await playground.example(title);
+    await expect(page.locator(".finding small").first()).toHaveText(rule);
+    await expect(playground.verdict).toContainText("unlike yours");
+    await expect(playground.summary).toContainText("Wrong at");
+  }
+  await page.getByRole("button", { name: "Fix" }).click();
+  await expect(playground.summary).toContainText("Right at all");
+});
