@@ -44,6 +44,7 @@ fn format(text: &str, options: &Options) {
 fn complete(text: &str, document: &Document<'_>, options: &Options) {
     let completer = Completer::new()
         .options(options.clone())
+        .kind("batch", "Job")
         .document(*document);
     for cursor in [text.len() / 2, text.len()] {
         assert!(text.get(completer.complete(text, cursor).range()).is_some());

@@ -83,7 +83,7 @@ fn life_cycle(expression: &WrittenExpression<'_>, setting: &Setting<'_>) -> Opti
     }
     let answers = StageAnswers::of(setting, half, expression.text())?;
     let mut lines = vec![format!(
-        "This {} condition, on the life cycle of a {}{}:\n",
+        "This {} condition, on the life cycle of {}{}:\n",
         half.name(),
         setting.kind_name(),
         if answers.is_misread {

@@ -67,7 +67,7 @@ const COMMANDS: [(&str, Takes, &str); 15] = [
 ];
 
 const INTRODUCTION: &str = "\
-    Type an expression to evaluate it. Tab completes keys, functions and modifiers.\n\
+    Type an expression to evaluate it. Tab completes keys, values, functions and modifiers.\n\
     An open bracket or operator goes on in the next line. [EXPR] defaults to the last one.\n";
 
 pub(super) fn command_names() -> impl Iterator<Item = &'static str> {
