@@ -6,8 +6,8 @@ export interface Example extends Conditions {
   /** What to look at. */
   lesson: string;
   dialect: Dialect;
-  /** A kind's title and the name of one of its stages, or a text. */
-  document: { kind: string; stage: string } | string;
+  /** A kind's title, with the name of one of its stages or a text. */
+  document: { kind: string; stage: string } | { kind: string; text: string };
 }
 
 const COMPLETE = 'condition("Complete")';
@@ -16,7 +16,7 @@ const FAILED = 'condition("Failed")';
 /** The page opens on it. */
 export const WORKING_EXAMPLE: Example = {
   title: "A Job, judged rightly",
-  lesson: "Both conditions fire at just the stages where they should. Change one, and watch the life cycle.",
+  lesson: "These conditions fire at just the stages where they should. Change one, and watch the life cycle.",
   dialect: "jobcond",
   success: COMPLETE,
   failure: FAILED,
@@ -71,7 +71,10 @@ export const EXAMPLES: Example[] = [
     dialect: "jobcond",
     success: COMPLETE,
     failure: FAILED,
-    document: tidy(`{"apiVersion": "v1", "kind": "List", "items": [${oomJob.trim().replaceAll("\n", ",")}]}`),
+    document: {
+      kind: "batch/Job",
+      text: tidy(`{"apiVersion": "v1", "kind": "List", "items": [${oomJob.trim().replaceAll("\n", ",")}]}`),
+    },
   },
 ];
 

@@ -3,7 +3,7 @@ import { Engine } from "./engine/engine";
 import { EXAMPLES, WORKING_EXAMPLE } from "./examples";
 import { fromFragment, LinkError } from "./link";
 import { Playground } from "./playground";
-import { clearNotice, showNotice } from "./views/notice";
+import { showNotice } from "./views/notice";
 import { hint } from "./views/pieces";
 import { setUpSharing } from "./views/share";
 import { showNoVerdict } from "./views/verdict";
@@ -12,10 +12,8 @@ function setUpExamples(playground: Playground): void {
   const menu = byId("examples", HTMLElement);
   const buttons = EXAMPLES.map((example) =>
     button(example.title, () => {
-      const undo = playground.wayBack();
       menu.hidePopover();
-      playground.openExample(example);
-      showNotice(example.lesson, { undo });
+      playground.openExample(example, example.lesson);
     }),
   );
   fill(menu, ...buttons);
@@ -25,14 +23,10 @@ async function openLink(playground: Playground): Promise<void> {
   const fragment = location.hash.slice(1);
   if (fragment === "") return;
   try {
-    const state = await fromFragment(fragment);
-    const undo = playground.wayBack();
-    playground.open(state);
-    if (undo) showNotice("The link is open.", { undo });
-    else clearNotice();
+    playground.openLink(await fromFragment(fragment));
   } catch (error) {
     if (!(error instanceof LinkError)) throw error;
-    showNotice(error.message, { isError: true });
+    showNotice(error.message, undefined, "error");
   }
 }
 

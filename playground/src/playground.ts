@@ -2,6 +2,7 @@
 
 import type { Text } from "@codemirror/state";
 import { byId } from "./dom";
+import { DIALECTS, HALVES } from "./engine/answers";
 import type { Dialect, Kind, KindName, Reading, Stage } from "./engine/answers";
 import type { Engine, Subject } from "./engine/engine";
 import { tidy, type Example } from "./examples";
@@ -9,7 +10,7 @@ import type { LinkState } from "./link";
 import { ConditionsCard } from "./views/conditions-card";
 import { Details } from "./views/details";
 import { DocumentCard } from "./views/document-card";
-import { clearNotice } from "./views/notice";
+import { clearNotice, showNotice } from "./views/notice";
 import { hint } from "./views/pieces";
 import { Strip } from "./views/strip";
 import { showNoVerdict, showVerdict } from "./views/verdict";
@@ -26,8 +27,12 @@ export class Playground {
   private readonly details = new Details();
 
   private read: { content: Text; reading: Reading } | null = null;
-  /** The object that a link names, until its document has been read. */
-  private linkedObject: number | null = null;
+  /** The object that the user or a link chose. Without one, the engine's choice holds. */
+  private chosen: { index: number; title?: string } | null = null;
+  /** The user's work that examples and links took the place of, the latest last. */
+  private readonly setAside: LinkState[] = [];
+  /** The document that the notice speaks of. */
+  private noticeIsAbout: Text | null = null;
   private isStale = false;
   private isUpdating = false;
 
@@ -56,67 +61,94 @@ export class Playground {
     return { ...this.subject, ...this.conditions.conditions, document: this.document.content.toString() };
   }
 
-  openExample(example: Example): void {
+  openExample(example: Example, lesson?: string): void {
+    const { document } = example;
+    const kind = this.kinds.find((it) => it.title === document.kind);
+    const stage = "stage" in document ? kind?.stages.find((it) => it.name === document.stage) : undefined;
+    const text = "text" in document ? document.text : stage && tidy(stage.json);
+    if (!kind || !text) throw new Error(`the example "${example.title}" names no sample`);
+
+    this.setAside.push(...this.ownWork());
     this.subject.dialect = example.dialect;
     this.conditions.showSample(example, example.dialect);
-    const { document } = example;
-    if (typeof document === "string") {
-      this.document.showSample(document);
-    } else {
-      const kind = this.kinds.find((it) => it.title === document.kind);
-      const stage = kind?.stages.find((it) => it.name === document.stage);
-      if (!kind || !stage) throw new Error(`${document.kind} has no stage "${document.stage}"`);
-      this.pickStage(kind, stage);
-    }
-    this.refresh();
+    this.showSample(kind, text);
+    this.tell(lesson);
   }
 
-  open(state: LinkState): void {
+  openLink(state: LinkState): void {
+    this.setAside.push(...this.ownWork());
+    this.restore(state);
+    this.tell();
+  }
+
+  /** What was typed since goes to the end of the line, so that going back loses nothing either. */
+  private goBack(): void {
+    const state = this.setAside.pop();
+    this.setAside.unshift(...this.ownWork());
+    if (state) this.restore(state);
+    this.tell();
+  }
+
+  private ownWork(): LinkState[] {
+    return this.conditions.areOwn || this.document.isOwn ? [this.state] : [];
+  }
+
+  /** A notice stays for as long as there is a way back to offer. */
+  private tell(text?: string): void {
+    const goBack = this.setAside.length > 0 ? this.goBack.bind(this) : undefined;
+    this.noticeIsAbout = text ? this.document.content : null;
+    if (text ?? goBack) showNotice(text ?? "Your earlier work is kept.", goBack);
+    else clearNotice();
+  }
+
+  private restore(state: LinkState): void {
     Object.assign(this.subject, { dialect: state.dialect, kind: state.kind });
     this.conditions.showOwn(state, state.dialect);
     const kind = this.recordOf(state.kind);
     if (state.document !== null) this.document.showOwn(state.document);
     else if (kind) this.showEnding(kind);
     else this.document.showSample("");
-    this.linkedObject = state.object;
-    this.refresh();
-  }
-
-  /** A way back to the present state, if there is any of the user's work in it. */
-  wayBack(): (() => void) | undefined {
-    if (!this.conditions.areOwn && !this.document.isOwn) return undefined;
-    const state = this.state;
-    return () => {
-      this.open(state);
-      clearNotice();
-    };
+    this.pickObject(state.object);
   }
 
   private pickDialect(dialect: Dialect): void {
     const kind = this.recordOf(this.subject.kind);
-    const builtin = kind?.conditions[this.subject.dialect];
-    const { success, failure } = this.conditions.conditions;
-    const isBuiltin = builtin?.success === success && builtin.failure === failure;
+    const conditions = this.conditions.conditions;
+    const isBuiltin = DIALECTS.some((it) =>
+      HALVES.every((half) => kind?.conditions[it]?.[half] === conditions[half]),
+    );
     const translated = isBuiltin ? kind?.conditions[dialect] : null;
 
     this.subject.dialect = dialect;
     if (translated) this.conditions.showSample(translated, dialect);
-    else this.conditions.showOwn({ success, failure }, dialect);
+    else this.conditions.showOwn(conditions, dialect);
     this.refresh();
   }
 
-  private pickKind(kind: Kind): void {
-    this.useBuiltinConditions(kind);
-    this.showEnding(kind);
+  /** A document that states no kind is given this one, and any other makes way for a sample. */
+  private pickKind(kind: Kind | undefined): void {
+    this.subject.kind = kind ? nameOf(kind) : null;
+    if (kind) this.useBuiltinConditions(kind);
+    if (kind && !this.lacksKind) this.showEnding(kind);
+    this.refresh();
+  }
+
+  private get lacksKind(): boolean {
+    return this.read?.reading.objects[this.subject.object]?.kind === null;
   }
 
   /** Conditions that the user wrote stay, to be tried on the other kind. */
   private useBuiltinConditions(kind: Kind): void {
     if (this.conditions.areOwn) return;
-    if (!kind.conditions[this.subject.dialect]) this.subject.dialect = "jobcond";
+    if (!kind.conditions[this.subject.dialect]) {
+      showNotice(
+        `The built-in rule for ${kind.title} can't be said in that dialect, so it is shown in jobcond's.`,
+      );
+      this.noticeIsAbout = null;
+      this.subject.dialect = "jobcond";
+    }
     const builtin = kind.conditions[this.subject.dialect];
     if (builtin) this.conditions.showSample(builtin, this.subject.dialect);
-    clearNotice();
   }
 
   private showEnding(kind: Kind): void {
@@ -125,13 +157,18 @@ export class Playground {
   }
 
   private pickStage(kind: Kind, stage: Stage): void {
-    this.subject.kind = { group: kind.group, name: kind.name };
-    this.document.showSample(tidy(stage.json));
+    this.showSample(kind, tidy(stage.json));
+  }
+
+  private showSample(kind: Kind, text: string): void {
+    this.subject.kind = nameOf(kind);
+    this.chosen = null;
+    this.document.showSample(text);
     this.refresh();
   }
 
   private pickObject(index: number): void {
-    this.subject.object = index;
+    this.chosen = { index };
     this.refresh();
   }
 
@@ -163,6 +200,7 @@ export class Playground {
     const content = this.document.content;
     const reading = await this.readingOf(content);
     if (content !== this.document.content) return;
+    if (this.noticeIsAbout && this.noticeIsAbout !== content) this.tell();
     this.chooseObject(reading);
 
     const conditions = this.conditions.conditions;
@@ -172,11 +210,11 @@ export class Playground {
     const kind = this.recordOf(subject.kind);
     const stage = kind && stageWith(content, kind);
     this.conditions.showFindings(outcome.findings, conditions);
-    showVerdict(outcome, reading, conditions);
-    this.document.showChoices(subject.kind, kind, stage);
+    showVerdict(outcome, reading, subject.object, this.cautionOnKind(kind));
+    this.document.showChoices(subject.kind, kind, stage, this.lacksKind);
     this.document.showReading(reading, subject.object, content);
     this.strip.show(kind, stage, outcome.rule?.stages);
-    this.details.show(outcome.rule, reading);
+    this.details.show(outcome, reading);
   }
 
   private async readingOf(content: Text): Promise<Reading> {
@@ -193,24 +231,36 @@ export class Playground {
         part: null,
       };
     }
-    // While a List is being edited, the choice in it stays.
-    const titleIn = (it?: Reading): string | undefined => it?.objects[this.subject.object]?.title;
-    if (titleIn(reading) !== titleIn(this.read?.reading)) this.subject.object = reading.first;
     this.read = { content, reading };
     return reading;
   }
 
-  /** While the document has no object, as in the middle of an edit, the kind stays. */
+  /** While the document has no object, as in the middle of an edit, the choice and the kind stay. */
   private chooseObject({ objects, first }: Reading): void {
-    const wanted = this.linkedObject ?? this.subject.object;
-    this.linkedObject = null;
-    this.subject.object = objects[wanted] ? wanted : first;
+    if (objects.length === 0) return;
+    if (this.chosen) {
+      const title = objects[this.chosen.index]?.title;
+      this.chosen.title ??= title;
+      if (title === undefined || title !== this.chosen.title) this.chosen = null;
+    }
+    this.subject.object = this.chosen?.index ?? first;
 
-    const object = objects[this.subject.object];
-    if (!object) return;
-    const [before, after] = [this.recordOf(this.subject.kind), this.recordOf(object.kind)];
-    this.subject.kind = object.kind;
-    if (after && after !== before && this.document.isOwn) this.useBuiltinConditions(after);
+    const stated = objects[this.subject.object]?.kind;
+    if (!stated) return;
+    const [before, after] = [this.recordOf(this.subject.kind), this.recordOf(stated)];
+    this.subject.kind = stated;
+    if (after && after !== before) this.useBuiltinConditions(after);
+  }
+
+  /** Says so if the conditions may be those of another kind than the document's. */
+  private cautionOnKind(kind: Kind | undefined): string | null {
+    if (kind && this.lacksKind) {
+      return `it lacks \`apiVersion\` or \`kind\`, so it is taken for ${kind.title}. Pick another under Kind.`;
+    }
+    if (!kind && !this.conditions.areOwn) {
+      return "its kind has no built-in rule, and these conditions were written for another.";
+    }
+    return null;
   }
 
   private showFailure(error: unknown): void {
@@ -219,6 +269,10 @@ export class Playground {
     this.strip.show(this.recordOf(this.subject.kind), undefined);
     this.details.clear();
   }
+}
+
+function nameOf({ group, name }: Kind): KindName {
+  return { group, name };
 }
 
 function stageWith(content: Text, kind: Kind): Stage | undefined {

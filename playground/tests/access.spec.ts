@@ -41,3 +41,18 @@ test("the keyboard alone gets through the page", async ({ playground, page }) =>
   await expect(playground.panel).toContainText("Copied");
   expect(await playground.clipboard()).toContain("successCondition");
 });
+
+test("no stage of any kind is out of view, at any width", async ({ playground, page }) => {
+  for (const option of await playground.menu("Kind").locator("optgroup option").all()) {
+    const title = (await option.getAttribute("value")) ?? "";
+    await playground.menu("Kind").selectOption(title);
+    await expect(playground.summary).toContainText(title);
+    for (const width of [320, 900, 1100, 1350]) {
+      await page.setViewportSize({ width, height: 800 });
+      const overflow = await page
+        .locator("#strip")
+        .evaluate((strip) => strip.scrollWidth - strip.clientWidth);
+      expect(overflow, `${title} at ${width}`).toBe(0);
+    }
+  }
+});

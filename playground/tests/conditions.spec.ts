@@ -20,11 +20,16 @@ test("the verdict follows each keystroke", async ({ playground, page }) => {
   await expect(playground.verdict).toContainText("Succeeded, unlike yours");
 });
 
-test("a blank condition never holds, and two give no verdict", async ({ playground }) => {
+test("a blank condition never holds, but where its tool would differ", async ({ playground }) => {
   await playground.paste("success condition", "");
   await expect(playground.state).toHaveText("Running");
   await playground.paste("failure condition", " ");
   await expect(playground.verdict).toContainText("Type a success or a failure condition");
+  await playground.paste("failure condition", "status.failed > 3");
+  await playground.dialect("Argo");
+  await expect(playground.verdict).toContainText("Argo's step succeeds at once");
+  await playground.dialect("Katib");
+  await expect(playground.verdict).toContainText("Katib would take its default");
 });
 
 test("a finding is underlined and fixed at its place, after text that isn't ASCII", async ({
@@ -70,9 +75,11 @@ test("the strip shows where a condition fires beside where it should", async ({ 
   await expect(playground.verdict).toContainText("Running, unlike yours");
 });
 
-test("the strip claims nothing where the clock decides", async ({ playground }) => {
+test("the strip claims nothing where the clock or a count decides", async ({ playground }) => {
   await playground.paste("failure condition", 'condition("Failed") || age(status.startTime) > 60');
   await expect(playground.stage("running")).toContainText("depends");
+  await playground.paste("failure condition", 'condition("Failed") || status.failed > 3');
+  await expect(playground.stage("retrying")).toContainText("depends");
   await expect(playground.summary).toContainText("can't tell");
 });
 
@@ -149,4 +156,15 @@ test("the examples show the classic mistakes", async ({ playground, page }) => {
   }
   await page.getByRole("button", { name: "Fix" }).click();
   await expect(playground.summary).toContainText("Right at all");
+});
+
+test("a completion takes the place of the whole word, by Tab too", async ({ playground, page }) => {
+  await playground.paste("failure condition", 'condition("Faxx")');
+  for (const key of ["ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowLeft", "Control+Space"])
+    await page.keyboard.press(key);
+  await expect(page.locator(".cm-completionLabel")).toHaveText(["Failed", "FailureTarget"]);
+  // CodeMirror takes no key for a list that has only just opened.
+  await page.keyboard.press("Shift", { delay: 200 });
+  await page.keyboard.press("Tab");
+  await expect(playground.editor("failure condition")).toHaveText('condition("Failed")');
 });

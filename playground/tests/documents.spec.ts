@@ -5,7 +5,7 @@ test("pasted YAML is judged as its own kind, however it was saved", async ({ pla
     await playground.stage("running").click();
     await expect(playground.state).toHaveText("Running");
     await playground.paste("document", text);
-    await expect(playground.verdict).toHaveText(/Failed.*Evicted.*The node was low on memory$/);
+    await expect(playground.verdict).toHaveText(/Failed.*Evicted.*The node was low on memory/);
     await expect(playground.menu("Kind")).toHaveValue("Pod");
   }
 });
@@ -17,7 +17,9 @@ test("a List shows its causes, and any of its objects can be judged", async ({ p
   await expect(playground.panel.locator("h3")).toHaveText(/^Job prod\/shards/);
   await expect(playground.panel).toContainText(/OutOfMemory.*3 Pods, container main, exit 137, limit 512Mi/);
 
-  await playground.menu("Judge").selectOption({ label: "Pod prod/shards-1-h8766" });
+  await playground
+    .menu("Judge")
+    .selectOption({ index: items.findIndex((it) => it.includes('"name":"shards-1-h8766"')) });
   await expect(playground.summary).toContainText("stages of Pod");
   await expect(playground.state).toHaveText("Failed");
 });
@@ -42,7 +44,7 @@ test("bad input is named with its place, and nothing is lost", async ({ playgrou
 test("objects before a fault are judged, with a caution", async ({ playground }) => {
   await playground.paste("document", `${FAILED_POD}\n---\na: [`);
   await expect(playground.state).toHaveText("Failed");
-  await expect(playground.verdict).toContainText("Only part of the document could be read");
+  await expect(playground.verdict).toContainText("only part of it could be read");
 });
 
 test("a slip that decides the verdict is named beside it", async ({ playground }) => {
@@ -60,12 +62,17 @@ test("a slip that decides the verdict is named beside it", async ({ playground }
 test("a sample or an example doesn't cost the user's own text", async ({ playground, page }) => {
   await playground.paste("document", FAILED_POD);
   await playground.stage("running").click();
+  await playground.editor("document").press(" ");
+  await playground.stage("retrying").click();
   await expect(playground.state).toHaveText("Running");
   await playground.menu("Stage").selectOption("Your document");
   await expect(playground.verdict).toContainText("Evicted");
 
   await playground.paste("failure condition", 'status.reason == "Evicted"');
   await playground.example("Katib: ");
+  await playground.example("A typo");
+  await playground.stage("pending").click();
+  await expect(playground.notice).not.toContainText("This Job");
   await page.getByRole("button", { name: "Back to what I had" }).click();
   await expect(playground.editor("failure condition")).toHaveText('status.reason == "Evicted"');
   await expect(playground.verdict).toContainText("The node was low on memory");
@@ -88,7 +95,7 @@ test("text from a document stays text", async ({ playground, page }) => {
   };
   await playground.paste("document", JSON.stringify([pod, { apiVersion: "a/v1", kind: markup }]));
   await playground.paste("success condition", `status.phase == ${JSON.stringify(markup)}`);
-  await expect(playground.verdict.locator("dd")).toHaveText([markup, markup]);
+  await expect(playground.verdict.locator("dd")).toContainText([markup, markup]);
   await expect(playground.panel).toContainText(markup);
   for (const tab of await page.getByRole("tab").all()) {
     await tab.click();
@@ -121,4 +128,28 @@ test("typing goes on while the engine is held up, and it starts anew", async ({ 
   await playground.settled();
   await page.keyboard.type(" ");
   await expect(playground.state).toHaveText("Failed");
+});
+
+test("of a watch, the last version is judged, also after the first alone", async ({ playground }) => {
+  const running = FAILED_POD.replace("Failed", "Running");
+  await playground.paste("document", running);
+  await expect(playground.state).toHaveText("Running");
+  await playground.paste("document", `${running}\n---\n${FAILED_POD}`);
+  await expect(playground.state).toHaveText("Failed");
+});
+
+test("a document that states no kind is given the one that is picked", async ({ playground }) => {
+  await playground.paste("document", "status: {phase: Failed, reason: Mine}\n");
+  await expect(playground.verdict).toContainText("taken for batch/Job");
+  await playground.menu("Kind").selectOption("Pod");
+  await expect(playground.verdict).toHaveText(/Failed.*Mine.*taken for Pod/);
+  await playground.menu("Kind").selectOption("None");
+  await expect(playground.summary).toHaveText("Only a built-in kind has one.");
+});
+
+test("conditions that were left over from another kind are called so", async ({ playground }) => {
+  await playground.paste("document", "apiVersion: batch/v1\nkind: CronJob\n");
+  await expect(playground.verdict).toContainText("written for another");
+  await playground.paste("success condition", "exists(kind)");
+  await expect(playground.verdict).toHaveText("✓Succeeded");
 });

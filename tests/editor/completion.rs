@@ -144,6 +144,7 @@ fn a_cause_is_offered_its_subject() {
 fn a_quote_need_not_be_closed_yet() {
     for lines in [
         "successCondition: 'status.cond‸",
+        "\"successCondition\": 'status.cond‸",
         "successCondition: \"status.cond‸\n    failureCondition: \"a\"",
         "successCondition: status.cond‸\n    failureCond",
     ] {

@@ -30,6 +30,52 @@ fn a_line_that_is_not_yaml_yet_hides_no_finding() {
 }
 
 #[test]
+fn a_bad_line_that_starts_an_item_hides_no_finding() {
+    for name in ["\"b", "{{ .Values.prefix }}-b"] {
+        let text =
+            workflow(WRONG).replace("- resource:", &format!("- name: {name}\n      resource:"));
+        assert_eq!(
+            found_in(&workspace(), &text),
+            ["unknown-state FAILED"],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn no_part_of_a_condition_is_taken_for_the_whole() {
+    for value in [
+        "status.fai‸led > 1\n      || status.message == \"error: oom\"\n      || status.active > 2",
+        "status.fai‸led > 1 ||\n      status.message == \"error: oom\"",
+        ">-\n        status.fai‸led > 1\n      || status.ready > 1\n        || status.active > 2",
+        ">-\n      status.fai‸led > 1\n{{- if .Values.a }}\n      || status.active > 2\n{{- end }}",
+    ] {
+        let (text, cursor) = with_cursor(&experiment(&format!("failureCondition: {value}")));
+        let workspace = workspace();
+        let file = workspace.open(&text);
+        assert!(file.yaml_error().is_some(), "{value}");
+        assert_eq!(
+            (file.findings(), file.rewrite(cursor), file.hover(cursor)),
+            (Ok(vec![]), None, None),
+            "{value}"
+        );
+    }
+}
+
+#[test]
+fn what_helm_has_yet_to_fill_in_is_left_alone() {
+    for value in [
+        "'{{ default .Values.a .Values.b }}'",
+        "status.conditions.#(type==\"{{ .Values.done }}\")#|#(status==\"True\")#",
+        "{{ .Values.condition }}",
+    ] {
+        let text = experiment(&format!("successCondition: {value}"));
+        assert_eq!(found_in(&workspace(), &text), [""; 0], "{value}");
+        assert_eq!(workspace().open(&text).fix_all(), None, "{value}");
+    }
+}
+
+#[test]
 fn an_unquoted_expression_is_a_finding_and_hides_no_other() {
     let text = job_rules("success: [a].#(b)#\n    failure: condition(\"FAILED\")");
     let expected = ["unquoted-yaml [a].#(b)#", "unknown-state \"FAILED\""];
@@ -64,6 +110,8 @@ fn other_yaml_gives_nothing_even_when_it_is_broken() {
         "kind: Deployment\nspec: {",
         "kind: Role\nrules:\n- verbs: [get",
         "{{- if .Values.enabled }}\nkind: Workflow",
+        "kind: AnalysisTemplate\nspec:\n  successCondition: {{ .Values.c }}\n  failureCond",
+        "rules:\n  a:\n    success: {{ foo }}",
         "on: push\njobs:\n  a:\n    failure: !cancelled",
     ] {
         let workspace = workspace();

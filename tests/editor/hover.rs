@@ -98,6 +98,21 @@ fn a_condition_that_katib_would_misread_is_not_said_to_hold_as_it_is() {
 }
 
 #[test]
+fn a_readable_condition_in_a_workflow_is_shown_as_it_is_meant() {
+    let file = workflow("failureCondition: status.ph‸ase == \"Failed\"");
+    assert!(hovered(&file).unwrap().1.contains("once it is translated"));
+    assert!(stages(&file, "Holds").unwrap().contains("evicted"));
+}
+
+#[test]
+fn a_count_is_not_said_to_miss_a_stage_for_the_samples_size() {
+    assert_eq!(
+        stages(&job_rules("failure: status.fai‸led == 1"), "Misses").unwrap(),
+        "past its deadline"
+    );
+}
+
+#[test]
 fn other_places_show_nothing() {
     for lines in [
         "succ‸ess: a",

@@ -70,3 +70,29 @@ fn a_condition_that_is_right_for_its_file_is_left_alone() {
         assert_eq!(rewritten(&file), None, "{file}");
     }
 }
+
+#[test]
+fn within_braces_it_is_quoted_also_before_a_comment() {
+    let file = |value| {
+        format!(
+            "{{kind: Workflow, spec: {{templates: [{{resource: {{failureCondition: {value} # c\n}}}}]}}}}"
+        )
+    };
+    assert_eq!(
+        rewritten(&file("status.a > 3 ‸|| status.b > 4")),
+        Some(Ok(file("'status.a > 3, status.b > 4'")))
+    );
+}
+
+#[test]
+fn an_anchored_condition_is_not_fixed_for_one_use_alone() {
+    let text = workflow("successCondition: &both status.a >= 1 && status.b >= 4")
+        + "    - resource: {failureCondition: *both}\n";
+    assert_eq!(workspace().open(&text).fix_all(), None);
+    assert!(
+        workspace()
+            .open(&text.replace("*both", "a"))
+            .fix_all()
+            .is_some()
+    );
+}

@@ -33,7 +33,7 @@ fn a_crd_counts_from_when_it_is_seen_until_it_is_gone() {
     assert_eq!(error.origin(), Some("crd.yaml"));
     assert_eq!(found_in(&workspace, &text).len(), 1);
 
-    assert_eq!(workspace.update("crd.yaml", ""), Ok(true));
+    assert!(workspace.retain(|name| name != "crd.yaml"));
     assert_eq!(found_in(&workspace, &text), [""; 0]);
 }
 

@@ -119,7 +119,8 @@ fn a_rule_is_tried_at_each_stage() {
         let rule = rules.get(kind.group(), kind.name()).unwrap();
         let trials = Linter::new()
             .kind(kind.group(), kind.name())
-            .life_cycle(rule);
+            .try_on_life_cycle(rule)
+            .unwrap();
         assert_eq!(trials.len(), kind.life_cycle().len());
         assert!(
             trials.iter().all(|trial| trial.fit() == Fit::Right),
@@ -132,11 +133,17 @@ fn a_rule_is_tried_at_each_stage() {
         ("status.failed > 0", "past its deadline", Fit::Wrong),
         ("status.failed > 0", "about to fail", Fit::Fair),
         ("status.failed > 5", "out of retries", Fit::Open),
+        ("status.failed > 5", "retrying", Fit::Open),
+        ("status.failed > 5", "running", Fit::Right),
+        ("status.faild > 0", "out of retries", Fit::Wrong),
         ("age(status.startTime) > 60", "running", Fit::Open),
         ("status.startTime.@this", "running", Fit::Wrong),
     ] {
         let rule = Rule::new(r#"condition("Complete")"#, failure).unwrap();
-        let trials = Linter::new().kind("batch", "Job").life_cycle(&rule);
+        let trials = Linter::new()
+            .kind("batch", "Job")
+            .try_on_life_cycle(&rule)
+            .unwrap();
         let trial = trials.iter().find(|it| it.stage().name() == stage).unwrap();
         assert_eq!(trial.fit(), fit, "{failure} at {stage}");
     }
@@ -144,7 +151,7 @@ fn a_rule_is_tried_at_each_stage() {
     assert_eq!(
         Linter::new()
             .kind("example.com", "Render")
-            .life_cycle(&rule),
-        []
+            .try_on_life_cycle(&rule),
+        None
     );
 }

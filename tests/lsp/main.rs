@@ -282,6 +282,20 @@ fn crds_in_the_workspace_are_read_and_followed() {
         editor.tell("workspace/didChangeWatchedFiles", changes.clone());
         editor.await_codes(codes);
     }
+    let listed = json!([{"uri": root, "name": "project"}]);
+    for (event, codes) in [
+        (json!({"added": [], "removed": listed}), &[][..]),
+        (
+            json!({"added": listed, "removed": []}),
+            &["unknown-enum-value"],
+        ),
+    ] {
+        editor.tell(
+            "workspace/didChangeWorkspaceFolders",
+            json!({"event": event}),
+        );
+        editor.await_codes(codes);
+    }
     std::fs::remove_file(crds.join("render.yaml")).unwrap();
     editor.tell("workspace/didChangeWatchedFiles", changes);
     editor.await_codes(&[]);

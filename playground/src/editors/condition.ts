@@ -29,7 +29,7 @@ export class ConditionEditor {
       extensions: [
         basics(`${half} condition`, host.onChange),
         completion(host.complete),
-        placeholder("None, so it never holds"),
+        placeholder("None"),
         EditorView.lineWrapping,
         StateField.define({
           create: colours,
@@ -85,9 +85,9 @@ export class ConditionEditor {
 
 function coloured(text: string, host: ConditionHost): DecorationSet {
   const place = placesIn(text);
-  const marks = host.highlight(text).map(([kind, span]) => {
-    const { from, to } = place(span);
-    return Decoration.mark({ class: `token-${kind}` }).range(from, to);
+  const marks = host.highlight(text).map((token) => {
+    const { from, to } = place(token.span);
+    return Decoration.mark({ class: `token-${token.class}` }).range(from, to);
   });
   return Decoration.set(marks, true);
 }

@@ -22,6 +22,12 @@ const COLOURS = HighlightStyle.define([
 ]);
 const LANGUAGES = { json: json(), yaml: yaml(), none: [] };
 
+/** Brings a line to the editor's top without moving the page, as CodeMirror would. */
+const SCROLL_WITHIN = EditorView.scrollHandler.of((view, { head }, { y }) => {
+  if (y === "start") view.scrollDOM.scrollTop = view.lineBlockAt(head).top;
+  return y === "start";
+});
+
 export class DocumentEditor {
   private readonly view: EditorView;
 
@@ -32,6 +38,7 @@ export class DocumentEditor {
       extensions: [
         basics("document", onChange),
         lineNumbers(),
+        SCROLL_WITHIN,
         placeholder("Paste JSON or YAML"),
         syntaxHighlighting(COLOURS),
         language.of(LANGUAGES.none),
@@ -55,13 +62,7 @@ export class DocumentEditor {
   /** A sample's stages differ in their `status`, which comes last. */
   scrollToStatus(): void {
     const at = Math.max(0, this.content.toString().indexOf('\n  "status": {') + 1);
-    // Not `scrollIntoView`, which would move the page too.
-    this.view.requestMeasure({
-      read: (view) => view.lineBlockAt(Math.min(at, view.state.doc.length)).top,
-      write: (top, view) => {
-        view.scrollDOM.scrollTop = top;
-      },
-    });
+    this.view.dispatch({ effects: EditorView.scrollIntoView(at, { y: "start" }) });
   }
 
   /** `read` is the content that the fault was found in. */

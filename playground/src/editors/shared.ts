@@ -2,7 +2,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import type { Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 
-/** What both kinds of editor have. Tab is left to move the focus. */
+/** What both kinds of editor have. Tab doesn't indent, so that it can move the focus. */
 export function basics(label: string, onChange: () => void): Extension {
   return [
     history(),

@@ -39,7 +39,10 @@ export interface Kind extends KindName {
   conditions: Record<Dialect, Conditions | null>;
 }
 
-export type Token = [kind: string, span: Span];
+export interface Token {
+  class: string;
+  span: Span;
+}
 
 export interface Candidate {
   text: string;

@@ -7,8 +7,8 @@ import { DIALECTS, HALVES, type Conditions, type Dialect, type Finding, type Hal
 export class ConditionsCard {
   private readonly editors: Record<Half, ConditionEditor>;
   private readonly radios = [...byId("dialect", HTMLElement).querySelectorAll("input")];
-  /** What the page itself put in last. Anything else is the user's. */
-  private given: Conditions = { success: "", failure: "" };
+  /** All that the page itself has put in. Anything else is the user's. */
+  private readonly given = new Set([""]);
 
   constructor(host: ConditionHost, pickDialect: (dialect: Dialect) => void) {
     this.editors = {
@@ -29,13 +29,13 @@ export class ConditionsCard {
   }
 
   get areOwn(): boolean {
-    return HALVES.some((half) => this.editors[half].text !== this.given[half]);
+    return HALVES.some((half) => !this.given.has(this.editors[half].text));
   }
 
   /** Puts in conditions that can be had again. */
   showSample(conditions: Conditions, dialect: Dialect): void {
     this.showOwn(conditions, dialect);
-    this.given = this.conditions;
+    for (const half of HALVES) this.given.add(conditions[half]);
   }
 
   showOwn(conditions: Conditions, dialect: Dialect): void {

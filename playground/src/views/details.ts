@@ -1,27 +1,32 @@
 /** The tabs under the life cycle. */
 
 import { button, byId, element, fill, moveByArrows, type Child } from "../dom";
-import type { Reading, RuleOutcome, Tool } from "../engine/answers";
+import type { Outcome, Reading, RuleOutcome, Tool } from "../engine/answers";
 import { causesView } from "./causes";
 import { explanationView } from "./explanation";
-import { hint } from "./pieces";
+import { hint, warning } from "./pieces";
 import { codeView, snippetView } from "./snippet";
 
-type View = (rule: RuleOutcome | null, reading: Reading) => Child[];
+type View = (outcome: Outcome, reading: Reading) => Child[];
 
-function ofRule(view: (rule: RuleOutcome) => Child[]): View {
-  return (rule) => (rule ? view(rule) : [hint("This needs conditions that compile.")]);
+function ofRule(view: (rule: RuleOutcome, outcome: Outcome) => Child[]): View {
+  return (outcome) =>
+    outcome.rule ? view(outcome.rule, outcome) : [hint("This needs conditions that compile.")];
 }
 
 function ofTool(tool: Tool, destination: string): View {
-  return ofRule(({ translations }) => snippetView(translations[tool], destination));
+  return ofRule(({ translations }, { findings }) => [
+    findings.length > 0 &&
+      warning("before you copy", "a translation keeps the mistakes that are shown under the conditions"),
+    ...snippetView(translations[tool], destination),
+  ]);
 }
 
 const VIEWS = {
   Explanation: ofRule(({ judgement }) =>
     judgement ? judgement.explanations.map(explanationView) : [hint("This needs a document.")],
   ),
-  Causes: (_rule, reading) => causesView(reading),
+  Causes: (_outcome, reading) => causesView(reading),
   Katib: ofTool("katib", "For an Experiment's `spec.trialTemplate`"),
   Argo: ofTool("argo", "For a template's `resource`, in Argo Workflows"),
   Flux: ofTool("flux", "For a Kustomization's `spec.healthCheckExprs`"),
@@ -55,11 +60,11 @@ export class Details {
     this.select(this.selected);
   }
 
-  show(rule: RuleOutcome | null, reading: Reading): void {
+  show(outcome: Outcome, reading: Reading): void {
     const count = causeCount(reading);
     const hadCauses = this.shown !== null && causeCount(this.shown[1]) > 0;
     const isList = reading.objects.length > 1;
-    this.shown = [rule, reading];
+    this.shown = [outcome, reading];
     const causesTab = this.tabs.get("Causes");
     if (causesTab) fill(causesTab, "Causes", count > 0 && element("span", "tag", String(count)));
 

@@ -8,11 +8,11 @@ import { faultNote, hint } from "./pieces";
 
 /** A longer menu would be slow to draw, and of no use. docs/playground.md states this limit. */
 const MOST_OBJECTS_LISTED = 500;
-const OWN = "own";
+const MOST_SET_ASIDE = 10;
 
 export interface DocumentHost {
   onChange: () => void;
-  pickKind: (kind: Kind) => void;
+  pickKind: (kind: Kind | undefined) => void;
   pickStage: (kind: Kind, stage: Stage) => void;
   pickObject: (index: number) => void;
 }
@@ -24,24 +24,22 @@ export class DocumentCard {
   private readonly objectMenu = byId("object", HTMLSelectElement);
   private readonly otherKind = new Option("", "");
   private kind: Kind | undefined;
-  /** The content that the page itself put in last. Any other is the user's. */
-  private given: Text;
-  /** The user's document, while a sample is in its place. */
-  private setAside: Text | null = null;
+  /** All that the page itself has put in. Anything else is the user's. */
+  private readonly given: Text[] = [];
+  /** The user's documents that samples took the place of, the first first. */
+  private readonly setAside: Text[] = [];
 
   constructor(kinds: Kind[], host: DocumentHost) {
     this.editor = new DocumentEditor(host.onChange);
-    this.given = this.content;
-    this.otherKind.disabled = true;
+    this.given.push(this.content);
     this.kindMenu.append(this.otherKind, ...kindOptions(kinds));
     this.kindMenu.addEventListener("change", () => {
-      const kind = kinds.find((it) => it.title === this.kindMenu.value);
-      if (kind) host.pickKind(kind);
+      host.pickKind(kinds.find((it) => it.title === this.kindMenu.value));
     });
     this.stageMenu.addEventListener("change", () => {
       const stage = this.kind?.stages.find((it) => it.name === this.stageMenu.value);
       if (this.kind && stage) host.pickStage(this.kind, stage);
-      else this.bringBack();
+      else this.bringBack(Number(this.stageMenu.value));
     });
     this.objectMenu.addEventListener("change", () => {
       host.pickObject(Number(this.objectMenu.value));
@@ -53,32 +51,42 @@ export class DocumentCard {
   }
 
   get isOwn(): boolean {
-    return !this.content.eq(this.given);
+    return !this.given.some((it) => it.eq(this.content));
   }
 
   /** Puts in a text that can be had again, and sets the user's own aside. */
   showSample(text: string): void {
-    if (this.isOwn) this.setAside = this.content;
+    this.setOwnAside();
     this.editor.replace(text);
     this.editor.scrollToStatus();
-    this.given = this.content;
+    if (this.isOwn) this.given.push(this.content);
   }
 
   showOwn(text: string): void {
+    this.setOwnAside();
     this.editor.replace(text);
   }
 
   /** `kind` is the record of `name`, if it has one, and `loaded` the stage that the document is. */
-  showChoices(name: KindName | null, kind: Kind | undefined, loaded: Stage | undefined): void {
+  showChoices(
+    name: KindName | null,
+    kind: Kind | undefined,
+    loaded: Stage | undefined,
+    mayHaveNoKind: boolean,
+  ): void {
     this.kind = kind;
-    this.otherKind.text = name ? name.name.slice(0, 60) : "None";
-    this.otherKind.hidden = kind !== undefined;
+    this.otherKind.text = name && !kind ? name.name.slice(0, 60) : "None";
+    this.otherKind.hidden = kind !== undefined && !mayHaveNoKind;
     this.kindMenu.value = kind?.title ?? "";
 
-    const options = kind?.stages.map((stage) => new Option(stage.name)) ?? [];
-    if (this.isOwn || this.setAside) options.unshift(new Option("Your document", OWN));
-    if (!loaded && !this.isOwn) options.unshift(new Option("An example", ""));
-    setOptions(this.stageMenu, options, loaded?.name ?? (this.isOwn ? OWN : ""));
+    const own = this.ownDocuments();
+    const place = own.findIndex((it) => it.eq(this.content));
+    const options = [
+      ...(loaded || place >= 0 ? [] : [new Option("None", "none")]),
+      ...own.map((_, index) => new Option(`Your document${index > 0 ? ` ${index + 1}` : ""}`, String(index))),
+      ...(kind?.stages.map((stage) => new Option(stage.name)) ?? []),
+    ];
+    setOptions(this.stageMenu, options, loaded?.name ?? (place >= 0 ? String(place) : "none"));
   }
 
   /** `content` is what was read, and `judged` a place among its objects. */
@@ -86,7 +94,7 @@ export class DocumentCard {
     const listed = [...objects.entries()].filter(
       ([index]) => index < MOST_OBJECTS_LISTED || index === judged,
     );
-    const options = listed.map(([index, { title }]) => new Option(title, String(index)));
+    const options = listed.map(([index, { title }]) => new Option(`${index + 1}. ${title}`, String(index)));
     setOptions(this.objectMenu, options, String(judged));
     byId("object-choice", HTMLElement).hidden = objects.length < 2;
 
@@ -111,8 +119,19 @@ export class DocumentCard {
     return note;
   }
 
-  private bringBack(): void {
-    if (this.setAside && this.stageMenu.value === OWN) this.showOwn(this.setAside.toString());
+  /** Those that were set aside, and the one in the editor if it is another of the user's. */
+  private ownDocuments(): Text[] {
+    const isNew = this.isOwn && !this.setAside.some((it) => it.eq(this.content));
+    return isNew ? [...this.setAside, this.content] : [...this.setAside];
+  }
+
+  private setOwnAside(): void {
+    this.setAside.splice(0, Infinity, ...this.ownDocuments().slice(-MOST_SET_ASIDE));
+  }
+
+  private bringBack(place: number): void {
+    const document = this.ownDocuments()[place];
+    if (document) this.showOwn(document.toString());
   }
 }
 

@@ -2,18 +2,11 @@
 
 import { button, byId, element, fill, prose } from "../dom";
 
-export function showNotice(text: string, options: { isError?: boolean; undo?: () => void } = {}): void {
-  const { isError, undo } = options;
-  fill(
-    byId("notice", HTMLElement),
-    element(
-      "div",
-      isError ? "notice error" : "notice",
-      prose(text),
-      undo && button("Back to what I had", undo),
-      button("Dismiss", clearNotice),
-    ),
-  );
+/** `goBack` brings back work of the user's that something took the place of. */
+export function showNotice(text: string, goBack?: () => void, tone: "" | "error" = ""): void {
+  const back = goBack && button("Back to what I had", goBack);
+  const dismiss = button("Dismiss", clearNotice);
+  fill(byId("notice", HTMLElement), element("div", `notice ${tone}`, prose(text), back, dismiss));
 }
 
 export function clearNotice(): void {

@@ -12,7 +12,7 @@ export function stateBadge(state: State): HTMLElement {
 }
 
 export function faultNote(
-  { message, help }: Fault,
+  { message, help }: Pick<Fault, "message" | "help">,
   lead: string,
   severity: "error" | "warning",
 ): HTMLElement {
@@ -22,6 +22,10 @@ export function faultNote(
     element("p", "", element("strong", "", lead), " ", prose(message)),
     help && element("p", "help", prose(help)),
   );
+}
+
+export function warning(lead: string, message: string): HTMLElement {
+  return faultNote({ message, help: null }, lead, "warning");
 }
 
 export function hint(text: string): HTMLElement {

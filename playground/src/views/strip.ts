@@ -9,7 +9,7 @@ const STATE_OF: Record<Half, State> = { success: "Succeeded", failure: "Failed" 
 const FITS: Record<StageOutcome["fit"], { word: string; meaning: string }> = {
   right: { word: "", meaning: "which is right" },
   fair: { word: "fair", meaning: "which is a fair choice" },
-  open: { word: "depends", meaning: "but a real one may differ: a label, a count or the clock decides" },
+  open: { word: "depends", meaning: "but a real job may differ: a label, a count or the clock decides" },
   wrong: { word: "wrong", meaning: "which is wrong" },
 };
 
@@ -49,13 +49,19 @@ export class Strip {
     );
     const groups = [...new Set(kind.stages.map((stage) => stage.state))].map((state) => {
       const buttons = this.buttons.filter((_, index) => kind.stages[index]?.state === state);
-      const group = element("div", `group ${state}`, stateBadge(state), element("div", "stages", ...buttons));
+      const labels = element("div", "row-labels", ...HALVES.map((half) => element("span", "", half)));
+      labels.ariaHidden = "true";
+      const group = element(
+        "div",
+        `group ${state}`,
+        stateBadge(state),
+        labels,
+        element("div", "stages", ...buttons),
+      );
       group.style.flexGrow = String(buttons.length);
       return group;
     });
-    const labels = element("div", "row-labels", ...HALVES.map((half) => element("span", "", half)));
-    labels.ariaHidden = "true";
-    fill(this.row, labels, ...groups);
+    fill(this.row, ...groups);
   }
 }
 
@@ -77,11 +83,11 @@ function describe(target: HTMLButtonElement, stage: Stage, outcome: StageOutcome
 }
 
 function summaryOf(kind: Kind | undefined, outcomes: StageOutcome[]): string {
-  if (!kind) return "Only a built-in kind has one. Pick a kind to see it.";
+  if (!kind) return "Only a built-in kind has one.";
   const stages = `${counted(kind.stages.length, "stage")} of ${kind.title}`;
   const count = (fit: StageOutcome["fit"]): number => outcomes.filter((it) => it.fit === fit).length;
   if (outcomes.length === 0) return `The ${stages}`;
   if (count("wrong") > 0) return `Wrong at ${count("wrong")} of the ${stages}`;
   if (count("open") > 0) return `The samples can't tell at ${count("open")} of the ${stages}`;
-  return `Right at all ${stages}`;
+  return `${count("fair") > 0 ? "Right or fair" : "Right"} at all ${stages}`;
 }

@@ -1,24 +1,21 @@
 /** The verdict, or the reason that there is none. */
 
 import { byId, element, fill, prose, type Child } from "../dom";
-import {
-  HALVES,
-  type Conditions,
-  type Judgement,
-  type Outcome,
-  type Reading,
-  type Verdict,
-} from "../engine/answers";
+import type { Diagnosis, Explanation, Outcome, Reading, Verdict } from "../engine/answers";
 import { firstLoss } from "./explanation";
-import { abridged, faultNote, hint, stateBadge } from "./pieces";
+import { abridged, faultNote, hint, stateBadge, warning } from "./pieces";
 
-export function showVerdict(outcome: Outcome, reading: Reading, conditions: Conditions): void {
-  const judgement = outcome.rule?.judgement;
-  if (HALVES.every((half) => conditions[half].trim() === "")) {
-    showNoVerdict(hint("Type a success or a failure condition."));
-  } else if (outcome.error) {
+/** `judged` is a place among the objects of `reading`, and `caution` is about that one. */
+export function showVerdict(
+  { rule, error }: Outcome,
+  reading: Reading,
+  judged: number,
+  caution: string | null,
+): void {
+  const judgement = rule?.judgement;
+  if (error) {
     showNoVerdict(
-      hint(`The ${outcome.error.part ?? ""} condition doesn't compile: ${outcome.error.message}`),
+      hint(error.part ? `The ${error.part} condition doesn't compile: ${error.message}` : error.message),
     );
   } else if (!judgement) {
     showNoVerdict(
@@ -27,12 +24,18 @@ export function showVerdict(outcome: Outcome, reading: Reading, conditions: Cond
   } else if (!judgement.verdict) {
     showNoVerdict(judgement.error && faultNote(judgement.error, judgement.error.part ?? "error", "error"));
   } else {
+    const { verdict, explanations, builtinState, doubts } = judgement;
+    const diagnosis = reading.diagnoses.find((it) => it.title === reading.objects[judged]?.title);
     show(
-      judgement.verdict.state,
-      stateBadge(judgement.verdict.state),
-      facts(judgement.verdict, judgement),
-      ...judgement.doubts.map((doubt) => faultNote(doubt, "in the document", "warning")),
-      reading.error && hint("Only part of the document could be read, so this may be wrong."),
+      verdict.state,
+      stateBadge(verdict.state),
+      facts(verdict, explanations, diagnosis?.verdict.state === builtinState ? diagnosis : undefined),
+      builtinState &&
+        builtinState !== verdict.state &&
+        warning("built-in rule", `${builtinState}, unlike yours`),
+      ...doubts.map((doubt) => faultNote(doubt, "document", "warning")),
+      caution && warning("document", caution),
+      reading.error && warning("document", "only part of it could be read, so this may be wrong"),
     );
   }
 }
@@ -48,18 +51,23 @@ function show(state: string, ...children: Child[]): void {
   if (!content.isEqualNode(card.firstChild)) fill(card, content);
 }
 
-function facts({ state, reason, message }: Verdict, { explanations, builtinState }: Judgement): HTMLElement {
+function facts(
+  { state, reason, message }: Verdict,
+  explanations: Explanation[],
+  diagnosis?: Diagnosis,
+): HTMLElement {
+  const causes = new Set(diagnosis?.causes.map((it) => it.cause));
   const rows: [string, Child][] = [
     ["Reason", reason && abridged(reason)],
     ["Message", message && abridged(message)],
+    ["Causes", [...causes].join(", ")],
   ];
   if (state === "Running") {
     for (const { part, steps, conclusion } of explanations.toReversed()) {
-      const why = firstLoss(steps)?.text ?? conclusion;
+      const why = (firstLoss(steps) ?? steps.at(-1))?.text ?? conclusion;
       rows.push([part === "success" ? "Not succeeded" : "Not failed", why && prose(abridged(why))]);
     }
   }
-  if (builtinState && builtinState !== state) rows.push(["Built-in rule", `${builtinState}, unlike yours`]);
   const cells = rows.flatMap(([name, text]) =>
     text ? [element("dt", "", name), element("dd", "", text)] : [],
   );

@@ -26,20 +26,42 @@ pub enum TokenClass {
     Plain,
 }
 
+/// A token to colour. It serialises with the keys `class` and `span`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Highlight {
+    class: TokenClass,
+    span: Range<usize>,
+}
+
+impl Highlight {
+    /// What it is.
+    pub fn class(&self) -> TokenClass {
+        self.class
+    }
+
+    /// Its bytes, of which it has at least one.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+}
+
 /// The tokens of text that may be half-typed, in order, as far as they can be read.
 ///
 /// ```
 /// use jobcond::editor::{TokenClass, highlight};
 ///
 /// let tokens = highlight("failed > 3", &jobcond::Options::new());
-/// assert_eq!(tokens[1..], [(TokenClass::Operator, 7..8), (TokenClass::Constant, 9..10)]);
+/// assert_eq!((tokens[1].class(), tokens[1].span()), (TokenClass::Operator, 7..8));
 /// ```
-pub fn highlight(text: &str, options: &Options) -> Vec<(TokenClass, Range<usize>)> {
+pub fn highlight(text: &str, options: &Options) -> Vec<Highlight> {
     let within_limit = &text[..text.floor_char_boundary(options.limits.expression_bytes)];
     syntax::tokens(within_limit, options)
         .into_iter()
         .filter(|(_, span)| span.start() < span.end())
-        .map(|(token, span)| (class_of(token), span.into()))
+        .map(|(token, span)| Highlight {
+            class: class_of(token),
+            span: span.into(),
+        })
         .collect()
 }
 

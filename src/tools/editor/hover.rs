@@ -73,7 +73,7 @@ fn builtin_at(text: &str, offset: usize, setting: &Setting<'_>) -> Option<(Range
 fn life_cycle(expression: &WrittenExpression<'_>, setting: &Setting<'_>) -> Option<String> {
     let half = expression.half()?;
     if expression.has_placeholders() {
-        return Some("What this holds for depends on how Argo fills it in.".to_owned());
+        return Some("What this holds for depends on how it is filled in.".to_owned());
     }
     if setting.record.is_none() {
         return Some(
@@ -81,7 +81,13 @@ fn life_cycle(expression: &WrittenExpression<'_>, setting: &Setting<'_>) -> Opti
                 .to_owned(),
         );
     }
-    let answers = StageAnswers::of(setting, half, expression.text())?;
+    let answers = StageAnswers::of(setting, half, expression.text()).or_else(|| {
+        let meant = StageAnswers::of(&setting.in_default_dialect(), half, expression.text())?;
+        Some(StageAnswers {
+            is_misread: true,
+            ..meant
+        })
+    })?;
     let mut lines = vec![format!(
         "This {} condition, on the life cycle of {}{}:\n",
         half.name(),
@@ -119,9 +125,12 @@ fn life_cycle(expression: &WrittenExpression<'_>, setting: &Setting<'_>) -> Opti
     list("Misses", &|stage, holds| {
         holds == Some(false) && is_due(stage)
     });
-    list("Depends on more than the samples show", &|_, holds| {
-        holds.is_none()
-    });
+    let unknown = if answers.has_error && !answers.is_misread {
+        "Unknown until its error is mended"
+    } else {
+        "Depends on more than the samples show"
+    };
+    list(unknown, &|_, holds| holds.is_none());
     list("Doesn't hold", &|stage, holds| {
         holds == Some(false) && !is_due(stage)
     });

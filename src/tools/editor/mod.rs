@@ -12,6 +12,6 @@ mod rewrite;
 #[cfg(feature = "yaml")]
 mod workspace;
 
-pub use highlight::{TokenClass, highlight};
+pub use highlight::{Highlight, TokenClass, highlight};
 #[cfg(feature = "yaml")]
 pub use {hover::Hover, open_file::OpenFile, rewrite::Rewrite, workspace::Workspace};

@@ -6,8 +6,8 @@ use crate::error::{Error, Result};
 use crate::options::Dialect;
 use crate::tools::complete::{self, Completions};
 use crate::tools::lint::file::{self, Salvaged, WrittenExpression};
-use crate::tools::lint::setting::{LintConfig, Setting};
-use crate::tools::lint::{Edit, Finding, Linter, Target};
+use crate::tools::lint::setting::LintConfig;
+use crate::tools::lint::{Edit, Finding, Linter};
 
 /// The text of a file as it is being typed. [`Workspace`](super::Workspace) has an example.
 ///
@@ -31,7 +31,8 @@ impl<'a> OpenFile<'a> {
         }
     }
 
-    /// Those of [`Linter::file`]. While lines are passed over, there are none about what is missing.
+    /// Those of [`Linter::file`]. While lines are passed over, there are none about what is missing,
+    /// so show [`OpenFile::yaml_error`] with them.
     ///
     /// # Errors
     /// If a workflow passes a limit.
@@ -98,15 +99,18 @@ impl<'a> OpenFile<'a> {
         ask: impl Fn(&WrittenExpression<'_>) -> Option<T>,
     ) -> Option<T> {
         let (before, after) = self.text.split_at(cursor);
-        let line = before.rsplit('\n').next()?;
-        let quote = line.chars().find(|c| matches!(c, '"' | '\''))?;
-        if self.salvaged.as_ref()?.text == self.text {
+        let line = before.rfind('\n').unwrap_or(0)..cursor;
+        let is_line_kept = self.salvaged.as_ref()?.text.get(line.clone()) == Some(&self.text[line]);
+        if is_line_kept {
             return None;
         }
         let later_lines = &after[after.find(['\r', '\n']).unwrap_or(after.len())..];
-        let closed = format!("{before}{quote}{later_lines}");
-        let salvaged = Salvaged::of(self.config(), &closed)?;
-        file::with_expression_at(self.config(), &salvaged.text, cursor, ask)
+        // In JSON a comma may be due too.
+        ["\"", "'", "\","].into_iter().find_map(|closer| {
+            let closed = format!("{before}{closer}{later_lines}");
+            let salvaged = Salvaged::of(self.config(), &closed)?;
+            file::with_expression_at(self.config(), &salvaged.text, cursor, &ask)
+        })
     }
 
     fn complete_in(
@@ -118,13 +122,7 @@ impl<'a> OpenFile<'a> {
         let setting = expression.setting(self.config());
         let mut completions = complete::complete(&typed, &setting, None);
         if completions.candidates().is_empty() && setting.dialect != Dialect::Jobcond {
-            let readable = Setting::new(
-                self.config(),
-                Dialect::Jobcond,
-                Target::Jobcond,
-                setting.kind,
-            );
-            completions = complete::complete(&typed, &readable, None);
+            completions = complete::complete(&typed, &setting.in_default_dialect(), None);
         }
         let word = completions.range();
         let start = if typed[word.clone()].trim().is_empty() {

@@ -52,8 +52,8 @@ impl Workspace {
         }
     }
 
-    /// Takes in the CRDs and ConfigMaps of a file, in place of those that it had. For a file that is
-    /// gone, pass no text. Tells whether other files may now have other findings.
+    /// Takes in the CRDs and ConfigMaps of a file, in place of those that it had.
+    /// Tells whether other files may now have other findings.
     ///
     /// A CRD counts only for its own kind. Of several for one kind, what any allows is allowed.
     ///
@@ -81,6 +81,17 @@ impl Workspace {
             self.gather();
         }
         Ok(tells_something || told_something)
+    }
+
+    /// Forgets the files whose names fail the test. Tells whether other files may now have other findings.
+    pub fn retain(&mut self, mut is_kept: impl FnMut(&str) -> bool) -> bool {
+        let count = self.files.len();
+        self.files.retain(|name, _| is_kept(name));
+        let has_changed = self.files.len() < count;
+        if has_changed {
+            self.gather();
+        }
+        has_changed
     }
 
     /// Reads a file's text, which may be half-typed, or of no concern to the linter.

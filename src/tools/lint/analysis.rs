@@ -139,17 +139,31 @@ fn check_anew(conditions: &[ConditionText<'_>], extent: Extent) -> Vec<Vec<Findi
 /// Whether a condition compiles in the setting's dialect, and means there what it seems to.
 #[cfg(feature = "yaml")]
 pub(crate) fn is_in_its_dialect(setting: &Setting<'_>, half: Half, source: &str) -> bool {
-    let read = read(
+    let read = read_condition(&ConditionText {
+        setting,
+        half,
+        source,
+    });
+    read.expr.is_some() && read.cx.read_as == setting.dialect
+}
+
+/// Reads a condition as the linter does, and drops the findings.
+pub(super) fn read_condition<'a>(condition: &ConditionText<'a>) -> ReadExpression<'a> {
+    let ConditionText {
+        setting,
+        half,
+        source,
+    } = *condition;
+    read(
         setting,
         source,
         Purpose::Condition,
         Some(half),
         &mut Vec::new(),
-    );
-    read.expr.is_some() && read.cx.read_as == setting.dialect
+    )
 }
 
-pub(super) fn read<'a>(
+fn read<'a>(
     setting: &'a Setting<'a>,
     source: &'a str,
     purpose: Purpose,

@@ -35,3 +35,10 @@ pub(crate) fn trimmed_span(source: &str) -> Span {
     let start = source.len() - source.trim_start().len();
     Span::new(start, start + source.trim().len())
 }
+
+/// Whether it has a `{{ ... }}` as Helm's are written, which no dialect starts so.
+#[cfg(feature = "yaml")]
+pub(crate) fn is_helm_template(text: &str) -> bool {
+    let mut actions = text.split("{{").skip(1);
+    actions.any(|rest| rest.starts_with([' ', '-', '.']) && rest.contains("}}"))
+}

@@ -7,8 +7,7 @@ use super::analysis::{ConditionText, check_conditions};
 use super::finding::Finding;
 use super::halves::Half;
 use super::rule::Extent;
-use super::setting::{LintContext, Setting};
-use super::target::Target;
+use super::setting::LintContext;
 use crate::options::Dialect;
 use crate::syntax::ast::{Expr, ExprKind, Head, StepKind};
 use crate::syntax::parse;
@@ -87,12 +86,7 @@ pub(super) fn hides_mistake(cx: &LintContext<'_>, translation: &str) -> bool {
         let findings = check_conditions(&[condition], Extent::Part);
         findings.iter().flatten().map(Finding::rule).collect()
     };
-    let as_written = Setting::new(
-        cx.setting.config,
-        Dialect::Jobcond,
-        Target::Jobcond,
-        cx.setting.kind,
-    );
+    let as_written = cx.setting.in_default_dialect();
     let before = broken_rules(&as_written, cx.source);
     !before.is_empty() && !before.is_subset(&broken_rules(cx.setting, translation))
 }

@@ -127,6 +127,11 @@ impl<'a> Setting<'a> {
         }
     }
 
+    /// For the same kind, with the text read as it would be before a translation.
+    pub(crate) fn in_default_dialect(&self) -> Self {
+        Self::new(self.config, Dialect::Jobcond, Target::Jobcond, self.kind)
+    }
+
     /// Whether the expression is known to run on Kubernetes objects.
     pub(crate) fn is_for_objects(&self) -> bool {
         self.kind.is_some()

@@ -2,20 +2,19 @@
 
 use serde::Serialize;
 
-use super::analysis::read;
+use super::analysis::{ConditionText, check_alone, read_condition};
+use super::finding::Severity;
 use super::halves::{Half, Halves};
 use super::life_cycle::{LifeCycleRun, Samples};
 use super::linter::Linter;
 use super::setting::{LintConfig, Setting};
 use super::target::Target;
 use super::walk::walk;
-use crate::compiler::Purpose;
 use crate::document::json::Document;
 use crate::kubernetes::kinds::Stage;
 use crate::kubernetes::verdict::{Rule, State};
-use crate::part::Part;
 
-/// What a rule does at one stage. [`Linter::life_cycle`] has an example.
+/// What a rule does at one stage. [`Linter::try_on_life_cycle`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StageTrial {
     stage: &'static Stage,
@@ -30,13 +29,13 @@ pub struct StageTrial {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Fit {
-    /// It is the same.
+    /// It is the same, on a real job too.
     Right,
     /// It differs, but is a fair choice: the job is in trouble, or bound to end that way.
     Fair,
-    /// It differs on the sample, but rests on what that leaves open, such as a label or the clock.
+    /// It rests on what the sample leaves open, such as a label, the size of a count or the clock.
     Open,
-    /// It differs, or the rule gives an error.
+    /// It differs, on a real job too, or the rule gives an error.
     Wrong,
 }
 
@@ -51,13 +50,14 @@ impl StageTrial {
         self.state
     }
 
-    /// Whether that half of the rule holds on the sample, by itself. `None` for an error, and for a
-    /// part that is no condition.
-    pub fn holds(&self, half: Part) -> Option<bool> {
-        match Half::of(half)? {
-            Half::Success => self.success,
-            Half::Failure => self.failure,
-        }
+    /// Whether the rule's success holds on the sample, even if its failure does too; `None` for an error.
+    pub fn success_holds(&self) -> Option<bool> {
+        self.success
+    }
+
+    /// Whether its failure holds on the sample; `None` for an error.
+    pub fn failure_holds(&self) -> Option<bool> {
+        self.failure
     }
 
     /// Whether the rule is right here.
@@ -71,28 +71,28 @@ impl Linter {
     ///
     /// ```
     /// use jobcond::lint::{Fit, Linter};
-    /// use jobcond::{Part, Rule};
+    /// use jobcond::Rule;
     ///
     /// let rule = Rule::new(r#"condition("Complete")"#, "status.failed > 0")?;
-    /// let trials = Linter::new().kind("batch", "Job").life_cycle(&rule);
+    /// let trials = Linter::new().kind("batch", "Job").try_on_life_cycle(&rule).unwrap();
     /// let first_wrong = trials.iter().find(|trial| trial.fit() == Fit::Wrong).unwrap();
     /// assert_eq!(first_wrong.stage().name(), "retrying");
-    /// assert_eq!(first_wrong.holds(Part::Failure), Some(true));
+    /// assert_eq!(first_wrong.failure_holds(), Some(true));
     /// # Ok::<(), jobcond::Error>(())
     /// ```
-    pub fn life_cycle(&self, rule: &Rule) -> Vec<StageTrial> {
-        let Some(record) = self.config.default_setting().record else {
-            return Vec::new();
-        };
+    pub fn try_on_life_cycle(&self, rule: &Rule) -> Option<Vec<StageTrial>> {
+        let record = self.config.default_setting().record?;
         let config = LintConfig {
             options: rule.chunk().options.clone(),
             ..self.config.clone()
         };
         let halves = Halves::from_fn(|half| HalfTrial::of(rule, half, &config));
         let stages = Samples::of(record).stages().enumerate();
-        stages
-            .map(|(index, stage)| trial(rule, &halves, index, stage))
-            .collect()
+        Some(
+            stages
+                .map(|(index, stage)| trial(rule, &halves, index, stage))
+                .collect(),
+        )
     }
 }
 
@@ -105,13 +105,16 @@ fn trial(
     let sample = Document::known_valid(stage.json().as_bytes());
     let state = rule.verdict(&sample).ok().map(|verdict| verdict.state());
     let is_sure = |half: Half| halves.get(half).is_sure_at(index);
+    // Failure is tested first.
+    let is_settled = match state {
+        Some(State::Failed) => is_sure(Half::Failure),
+        _ => Half::BOTH.into_iter().all(is_sure),
+    };
     let fit = match state {
         None => Fit::Wrong,
-        Some(state) if state == stage.state() => Fit::Right,
-        Some(state) if stage.may_count_as(state) => Fit::Fair,
-        // Failure is tested first.
-        Some(State::Failed) if is_sure(Half::Failure) => Fit::Wrong,
-        Some(State::Succeeded) if Half::BOTH.into_iter().all(is_sure) => Fit::Wrong,
+        Some(state) if is_settled && state == stage.state() => Fit::Right,
+        Some(state) if state != stage.state() && stage.may_count_as(state) => Fit::Fair,
+        Some(_) if is_settled => Fit::Wrong,
         // The ending is missed, whatever the other half does.
         Some(State::Running) if Half::for_state(stage.state()).is_some_and(is_sure) => Fit::Wrong,
         Some(_) => Fit::Open,
@@ -129,22 +132,42 @@ fn trial(
 struct HalfTrial {
     /// `None` if the rule lacks this half.
     alone: Option<Rule>,
-    /// Of each of its conditions.
-    answers: Vec<Option<StageAnswers>>,
+    conditions: Vec<Certainty>,
+}
+
+/// How far one condition's answers on the samples carry over to real jobs.
+enum Certainty {
+    /// It is the kind's own, or has an error that makes it blind to what the samples leave open.
+    Everywhere,
+    ByStage(StageAnswers),
+    Nowhere,
+}
+
+impl Certainty {
+    fn of(setting: &Setting<'_>, half: Half, source: &str) -> Self {
+        if setting.builtin(half).as_deref() == Some(source) {
+            return Self::Everywhere;
+        }
+        match StageAnswers::of(setting, half, source) {
+            Some(answers) if answers.has_error => Self::Everywhere,
+            Some(answers) => Self::ByStage(answers),
+            None => Self::Nowhere,
+        }
+    }
 }
 
 impl HalfTrial {
     fn of(rule: &Rule, half: Half, config: &LintConfig) -> Self {
         let mut builder = Rule::builder().options(config.options.clone());
-        let mut answers = Vec::new();
+        let mut conditions = Vec::new();
         for source in rule.sources(half.part()) {
             let setting = Setting::new(config, source.dialect(), Target::Jobcond, None);
-            answers.push(StageAnswers::of(&setting, half, source.text()));
+            conditions.push(Certainty::of(&setting, half, source.text()));
             builder = builder.source(source.clone());
         }
         Self {
             alone: builder.build().ok(),
-            answers,
+            conditions,
         }
     }
 
@@ -157,21 +180,32 @@ impl HalfTrial {
 
     /// Whether a real job at this stage gets the sample's answer.
     fn is_sure_at(&self, stage: usize) -> bool {
-        let answers = self.answers.iter().map(|answers| match answers {
-            // What gjson misreads, it finds in no job.
-            Some(answers) if answers.is_misread => Some(false),
-            Some(answers) => answers.holds[stage].1,
-            None => None,
-        });
-        let answers: Vec<_> = answers.collect();
-        answers.contains(&Some(true)) || !answers.contains(&None)
+        let mut are_all_sure = true;
+        for certainty in &self.conditions {
+            match certainty {
+                Certainty::Everywhere => {}
+                Certainty::ByStage(answers) => match answers.holds[stage].1 {
+                    Some(true) => return true,
+                    Some(false) => {}
+                    None => are_all_sure = false,
+                },
+                Certainty::Nowhere => are_all_sure = false,
+            }
+        }
+        are_all_sure
     }
 }
 
 /// Whether one condition holds on a real job at each stage.
 pub(crate) struct StageAnswers {
     /// The text is not in the dialect that will run it, and the answers are for what it means.
+    #[cfg_attr(
+        not(feature = "yaml"),
+        allow(dead_code, reason = "only a file has a hover")
+    )]
     pub(crate) is_misread: bool,
+    /// The linter finds one in it, such as a field that no job has.
+    pub(crate) has_error: bool,
     /// `None` where that rests on something which the samples leave open.
     pub(crate) holds: Vec<(&'static Stage, Option<bool>)>,
 }
@@ -179,19 +213,21 @@ pub(crate) struct StageAnswers {
 impl StageAnswers {
     /// `None` if the kind has no life cycle, or the condition doesn't compile or has too many tests.
     pub(crate) fn of(setting: &Setting<'_>, half: Half, source: &str) -> Option<Self> {
-        let read = read(
+        let condition = ConditionText {
             setting,
+            half,
             source,
-            Purpose::Condition,
-            Some(half),
-            &mut Vec::new(),
-        );
+        };
+        let read = read_condition(&condition);
         let run = LifeCycleRun::of(&walk(read.cx, read.expr.as_ref()?))?;
         let stages = run.stages();
         Some(Self {
             is_misread: read.cx.read_as != setting.dialect,
+            has_error: check_alone(&condition)
+                .iter()
+                .any(|it| it.severity() == Severity::Error),
             holds: stages
-                .map(|(index, stage)| (stage, run.answer(index)))
+                .map(|(index, stage)| (stage, run.answer(index, stage.state() == half.state())))
                 .collect(),
         })
     }

@@ -72,7 +72,8 @@ impl Trial {
             rule: compiled.ok().map(|rule| RuleOutcome {
                 judgement: object.map(|object| self.judge(&rule, object)),
                 stages: linter
-                    .life_cycle(&rule)
+                    .try_on_life_cycle(&rule)
+                    .unwrap_or_default()
                     .iter()
                     .map(StageOutcome::of)
                     .collect(),
@@ -125,6 +126,7 @@ impl Trial {
 
     /// In the default dialect, the reason and the message are found as the kind's own rule finds them.
     fn rule(&self, options: &Options) -> Result<Rule, Error> {
+        self.refuse_blank()?;
         let mut builder = Rule::builder().options(options.clone());
         if let Some(builtin) = self
             .builtin_rule()
@@ -144,6 +146,22 @@ impl Trial {
             builder = builder.failure(failure);
         }
         builder.build()
+    }
+
+    /// Katib and Argo give a blank condition a meaning of their own, so no verdict here would be theirs.
+    fn refuse_blank(&self) -> Result<(), Error> {
+        let is_blank = |half| self.condition(half).is_none();
+        let message = match self.dialect {
+            Dialect::Gjson if is_blank(Part::Success) || is_blank(Part::Failure) => {
+                "Type both conditions: for a blank one, Katib would take its default or refuse the Experiment."
+            }
+            Dialect::Argo if is_blank(Part::Success) => {
+                "Type a success condition: without one, Argo's step succeeds at once."
+            }
+            _ if self.conditions().count() == 0 => "Type a success or a failure condition.",
+            _ => return Ok(()),
+        };
+        Err(Error::new(ErrorKind::Rules, message))
     }
 
     fn judge(&self, rule: &Rule, pasted: &PastedObject) -> Judgement {
@@ -193,8 +211,8 @@ impl StageOutcome {
     fn of(trial: &StageTrial) -> Self {
         Self {
             state: trial.state(),
-            success: trial.holds(Part::Success),
-            failure: trial.holds(Part::Failure),
+            success: trial.success_holds(),
+            failure: trial.failure_holds(),
             fit: trial.fit(),
         }
     }

@@ -51,7 +51,16 @@ impl Actions<'_> {
     fn quick_fixes(&self) -> Vec<CodeAction> {
         let selected = self.document.span(self.params.range);
         let mut findings = self.file.findings().unwrap_or_default();
-        findings.retain(|finding| self.is_near(finding, &selected));
+        // A terminal editor's cursor is seldom right on a finding, so anywhere on its line will do.
+        let is_on_one = findings
+            .iter()
+            .any(|it| !it.fix().is_empty() && touches(it, &selected));
+        let wanted = if is_on_one {
+            selected.clone()
+        } else {
+            self.document.lines(self.params.range)
+        };
+        findings.retain(|finding| touches(finding, &wanted));
 
         // The cursor may be on the key, or the selection may start before the condition.
         let places = [selected.start]
@@ -95,13 +104,6 @@ impl Actions<'_> {
         actions
     }
 
-    /// A finding counts anywhere on its lines, as a terminal editor's cursor is seldom right on it.
-    fn is_near(&self, finding: &Finding, selected: &Range<usize>) -> bool {
-        let asked = self.document.range(selected.clone());
-        let found = self.document.range(finding.span());
-        found.start.line <= asked.end.line && asked.start.line <= found.end.line
-    }
-
     fn action(&self, title: String, kind: CodeActionKind, edits: &[Edit]) -> CodeAction {
         let edits = edits
             .iter()
@@ -118,6 +120,10 @@ impl Actions<'_> {
             ..CodeAction::default()
         }
     }
+}
+
+fn touches(finding: &Finding, span: &Range<usize>) -> bool {
+    finding.span().start <= span.end && span.start <= finding.span().end
 }
 
 fn fix_title(finding: &Finding) -> String {

@@ -24,11 +24,18 @@ impl Encoding {
         }
     }
 
-    fn width(self, c: char) -> usize {
+    /// A file may be one long line, so this counts without decoding.
+    fn length_of(self, text: &str) -> usize {
+        const FIRST_OF_FOUR_BYTES: u8 = 0xf0;
+        let surrogate_pairs = || {
+            text.bytes()
+                .filter(|&byte| byte >= FIRST_OF_FOUR_BYTES)
+                .count()
+        };
         match self {
-            Self::Utf8 => c.len_utf8(),
-            Self::Utf16 => c.len_utf16(),
-            Self::Utf32 => 1,
+            Self::Utf8 => text.len(),
+            Self::Utf16 => text.chars().count() + surrogate_pairs(),
+            Self::Utf32 => text.chars().count(),
         }
     }
 }
@@ -76,7 +83,9 @@ impl Document {
         };
         let mut column = 0;
         for (at, c) in self.text[start..].char_indices() {
-            column += self.encoding.width(c);
+            column += self
+                .encoding
+                .length_of(&self.text[start + at..][..c.len_utf8()]);
             if column > position.character as usize || c == '\r' || c == '\n' {
                 return start + at;
             }
@@ -87,6 +96,14 @@ impl Document {
     pub(super) fn span(&self, range: Range) -> ops::Range<usize> {
         let start = self.offset(range.start);
         start..self.offset(range.end).max(start)
+    }
+
+    /// The whole of the lines that a range is on.
+    pub(super) fn lines(&self, range: Range) -> ops::Range<usize> {
+        self.span(Range::new(
+            Position::new(range.start.line, 0),
+            Position::new(range.end.line, u32::MAX),
+        ))
     }
 
     pub(super) fn range(&self, span: ops::Range<usize>) -> Range {
@@ -101,11 +118,7 @@ impl Document {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.line_starts.partition_point(|&start| start <= offset) - 1;
         let before = self.text[self.line_starts[line]..offset].trim_end_matches('\r');
-        let column = if before.is_ascii() {
-            before.len()
-        } else {
-            before.chars().map(|c| self.encoding.width(c)).sum()
-        };
+        let column = self.encoding.length_of(before);
         Position::new(line as u32, column as u32)
     }
 }

@@ -21,7 +21,8 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// Each names its place by a URI.
 pub(super) enum Errand {
     ReadFolder(String),
-    /// A file that is gone is forgotten.
+    ForgetFolder(String),
+    /// A file or a folder that is gone is forgotten.
     ReadFile(String),
     TakeText {
         uri: String,
@@ -107,6 +108,7 @@ impl Reader {
     fn run(&mut self, errand: Errand) -> Report {
         match errand {
             Errand::ReadFolder(uri) => self.read_folder(&path_of(&uri)),
+            Errand::ForgetFolder(uri) => self.forget(&path_of(&uri)),
             Errand::ReadFile(uri) => self.read_file(&path_of(&uri)),
             Errand::TakeText { uri, text } => self.take(&path_of(&uri), &text),
         }
@@ -133,14 +135,23 @@ impl Reader {
     }
 
     fn read_file(&mut self, path: &Path) {
+        if !path.exists() {
+            return self.forget(path);
+        }
         // Opening a pipe would wait for its writer.
         if !path.is_file() {
-            return self.take(path, "");
+            return;
         }
         match input::read_text(path, &self.limits) {
             Ok(text) => self.take(path, &text),
             Err(error) => self.skipped.push(error),
         }
+    }
+
+    fn forget(&mut self, path: &Path) {
+        self.has_changed |= self
+            .workspace
+            .retain(|name| !Path::new(name).starts_with(path));
     }
 
     fn take(&mut self, path: &Path, text: &str) {

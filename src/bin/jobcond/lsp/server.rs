@@ -245,10 +245,11 @@ impl Server {
                 }
             }
             "workspace/didChangeWorkspaceFolders" => {
-                for folder in from_value::<DidChangeWorkspaceFoldersParams>(params)?
-                    .event
-                    .added
-                {
+                let event = from_value::<DidChangeWorkspaceFoldersParams>(params)?.event;
+                for folder in event.removed {
+                    self.project.ask(Errand::ForgetFolder(folder.uri.0));
+                }
+                for folder in event.added {
                     self.project.ask(Errand::ReadFolder(folder.uri.0));
                 }
             }

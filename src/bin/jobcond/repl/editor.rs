@@ -128,7 +128,8 @@ impl Highlighter for Session {
         let mut coloured = format!("{bold}{}{bold:#}", &line[..line.len() - text.len()]);
         let mut copied_up_to = 0;
         if command != ":load" {
-            for (class, range) in highlight(text, self.options()) {
+            for token in highlight(text, self.options()) {
+                let (class, range) = (token.class(), token.span());
                 let style = style_of(class);
                 coloured += &text[copied_up_to..range.start];
                 copied_up_to = range.end;

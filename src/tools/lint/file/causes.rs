@@ -68,7 +68,7 @@ fn check_expressions(entry: &CauseEntry<'_>, collector: &mut FindingCollector<'_
             continue;
         };
         for finding in findings(field, scalar.text().unwrap_or_default(), &setting) {
-            collector.add_within(place, finding);
+            collector.add_unless_templated(place, finding);
         }
     }
 }

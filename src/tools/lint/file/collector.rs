@@ -1,12 +1,14 @@
 //! Gathers the findings of one text: moves each to its place there, and drops those that are turned off.
 
-use std::collections::HashSet;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use super::field::YamlField;
 use super::{comments, scalar_edit, swallowed};
 use crate::error::Error;
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::problem::Problem;
+use crate::tools::lint::raw_text::is_helm_template;
 use crate::tools::lint::rules::{invalid_rule_file, unquoted_yaml};
 use crate::tools::lint::setting::LintConfig;
 
@@ -17,8 +19,9 @@ pub(super) struct FindingCollector<'a> {
     /// How many findings are wanted.
     most: usize,
     allowed_in_file: HashSet<&'a str>,
-    /// The start and the message of each. An anchored condition is checked at each alias, and reported once.
-    reported: HashSet<(usize, String)>,
+    /// The place in `findings`, by start and message. An anchored condition is checked at each alias,
+    /// and reported once.
+    reported: HashMap<(usize, String), usize>,
 }
 
 impl<'a> FindingCollector<'a> {
@@ -31,7 +34,7 @@ impl<'a> FindingCollector<'a> {
             findings: Vec::new(),
             most,
             allowed_in_file,
-            reported: HashSet::new(),
+            reported: HashMap::new(),
         }
     }
 
@@ -64,6 +67,13 @@ impl<'a> FindingCollector<'a> {
         self.add(None, invalid_rule_file::RULE.finding(problem));
     }
 
+    /// As [`FindingCollector::add_within`], unless Helm has yet to fill the text in.
+    pub(super) fn add_unless_templated(&mut self, field: YamlField<'_>, finding: Finding) {
+        if !field.value.text().is_some_and(is_helm_template) {
+            self.add_within(field, finding);
+        }
+    }
+
     /// Adds a finding whose spans count within the text of `field`.
     pub(super) fn add_within(&mut self, field: YamlField<'_>, mut finding: Finding) {
         let problem = &mut finding.problem;
@@ -79,14 +89,24 @@ impl<'a> FindingCollector<'a> {
         if self.is_full() || self.is_allowed(field, &finding) {
             return;
         }
-        let is_new = self
+        match self
             .reported
-            .insert((finding.span().start, finding.message().to_owned()));
-        if is_new {
-            self.findings.push(match field {
-                Some(field) => finding.in_field(field.name, field.part),
-                None => finding,
-            });
+            .entry((finding.span().start, finding.message().to_owned()))
+        {
+            Entry::Vacant(entry) => {
+                entry.insert(self.findings.len());
+                self.findings.push(match field {
+                    Some(field) => finding.in_field(field.name, field.part),
+                    None => finding,
+                });
+            }
+            // A fix must suit each use.
+            Entry::Occupied(entry) => {
+                let fix = &mut self.findings[*entry.get()].problem.fix;
+                if *fix != finding.problem.fix {
+                    *fix = None;
+                }
+            }
         }
     }
 

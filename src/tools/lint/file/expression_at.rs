@@ -18,7 +18,7 @@ use crate::tools::lint::katib::KatibTemplate;
 use crate::tools::lint::kind_name::OwnedKindName;
 use crate::tools::lint::manifest::{ManifestField, ManifestNode};
 use crate::tools::lint::problem::Edit;
-use crate::tools::lint::raw_text::trimmed_span;
+use crate::tools::lint::raw_text::{is_helm_template, trimmed_span};
 use crate::tools::lint::rules::not_gjson::span_to_replace;
 use crate::tools::lint::setting::{LintConfig, Setting};
 use crate::tools::lint::stored_templates::StoredTemplates;
@@ -74,14 +74,15 @@ impl WrittenExpression<'_> {
         }
     }
 
+    /// Whether Argo or Helm has yet to fill in a part of it.
     pub(crate) fn has_placeholders(&self) -> bool {
-        matches!(
-            self.host,
+        match self.host {
             Host::Rule {
                 target: Target::Argo,
                 ..
-            }
-        ) && has_placeholders(self.text())
+            } => has_placeholders(self.text()),
+            Host::Rule { .. } | Host::Cause(_) => is_helm_template(self.text()),
+        }
     }
 
     /// As [`Node::text_before`].

@@ -4,6 +4,7 @@ mod causes;
 mod collector;
 mod comments;
 mod config_maps;
+mod entry_lines;
 mod expression_at;
 mod field;
 mod fix;

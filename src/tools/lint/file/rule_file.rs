@@ -132,14 +132,14 @@ fn check_expressions(entry: &RuleEntry<'_>, collector: &mut FindingCollector<'_>
             condition_fields.push(field);
         } else {
             for finding in check_expression(setting, source) {
-                collector.add_within(field, finding);
+                collector.add_unless_templated(field, finding);
             }
         }
     }
     let by_condition = check_conditions(&conditions, Extent::WholeRule);
     for (field, findings) in condition_fields.into_iter().zip(by_condition) {
         for finding in findings {
-            collector.add_within(field, finding);
+            collector.add_unless_templated(field, finding);
         }
     }
 }

@@ -3,13 +3,16 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::objects::{malformed, pieces};
-use super::recognise::{may_have_conditions, mentions_conditions};
+use super::entry_lines::{entry_of, lines_back_from};
+use super::objects::{malformed, objects, pieces};
+use super::recognise::{is_rule_file, may_have_conditions, mentions_conditions};
 use super::scan::{check, split_byte_order_mark};
 use super::swallowed;
 use crate::document::yaml;
 use crate::error::{Error, ErrorKind, Result};
 use crate::tools::lint::finding::Finding;
+use crate::tools::lint::katib::KatibTemplate;
+use crate::tools::lint::raw_text::is_helm_template;
 use crate::tools::lint::rules::{is_about_absence, unquoted_yaml};
 use crate::tools::lint::setting::LintConfig;
 
@@ -44,6 +47,11 @@ impl<'t> Salvaged<'t> {
                 return None;
             }
             salvaged.blank_faults(config, fault);
+            // Argo Rollouts has conditions under the same keys, and many a tool has `rules`.
+            let names_ours = text.contains("trialTemplate") || text.contains("Workflow");
+            if !names_ours && !has_trial_or_rules(config, &salvaged.text) {
+                return None;
+            }
         }
         Some(salvaged)
     }
@@ -81,7 +89,8 @@ impl<'t> Salvaged<'t> {
     }
 
     fn note(&mut self, config: &LintConfig, fault: &Fault) {
-        match swallowed::at_syntax_error(&self.text, fault.at, &config.options) {
+        let unquoted = swallowed::at_syntax_error(&self.text, fault.at, &config.options);
+        match unquoted.filter(|problem| !is_helm_template(&self.text[problem.span.clone()])) {
             Some(problem) => {
                 let finding = unquoted_yaml::RULE.finding(problem);
                 self.unquoted.push(finding.in_source(&self.text));
@@ -90,6 +99,16 @@ impl<'t> Salvaged<'t> {
             None => {}
         }
     }
+}
+
+fn has_trial_or_rules(config: &LintConfig, text: &str) -> bool {
+    let (_, body) = split_byte_order_mark(text);
+    yaml::documents(body, &config.options.limits)
+        .flatten()
+        .any(|tree| {
+            is_rule_file(tree.root())
+                || objects(tree.root()).any(|it| KatibTemplate::of(it).is_some())
+        })
 }
 
 struct Fault {
@@ -113,7 +132,7 @@ fn without_line(config: &LintConfig, text: &str, at: usize) -> Option<(String, O
     let mut best = None;
     let mut furthest = at;
     for line in lines_back_from(text, at).take(LINES_TO_NOTICE + 1) {
-        let tried = blanked(text, line);
+        let tried = blanked(text, entry_of(text, line));
         let Some(fault) = first_fault(config, &tried) else {
             return Some((tried, None));
         };
@@ -123,19 +142,6 @@ fn without_line(config: &LintConfig, text: &str, at: usize) -> Option<(String, O
         }
     }
     best
-}
-
-/// The line that has `at`, and those before it, but for empty ones and comments.
-fn lines_back_from(text: &str, at: usize) -> impl Iterator<Item = Range<usize>> {
-    let mut end = text[at..].find('\n').map_or(text.len(), |past| at + past);
-    let lines = text[..end].rsplit('\n').map(move |line| {
-        let range = end - line.len()..end;
-        end = range.start.saturating_sub(1);
-        (range, line.trim())
-    });
-    lines
-        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
-        .map(|(range, _)| range)
 }
 
 fn blanked(text: &str, range: Range<usize>) -> String {

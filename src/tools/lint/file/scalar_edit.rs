@@ -14,10 +14,7 @@ pub(super) fn in_file(source: &str, scalar: Node<'_>, edit: &Edit) -> Option<Edi
             old.get(edit.span.end..)?,
         ]
         .concat();
-        let is_in_flow = source[scalar.span().end..]
-            .trim_start()
-            .starts_with([',', '}', ']']);
-        if !stays_plain(&new.replace('\n', " "), is_in_flow) {
+        if !stays_plain(&new.replace('\n', " "), is_in_flow(source, scalar)) {
             return Some(Edit {
                 span: scalar.span(),
                 replacement: yaml::scalar(&new).into_owned(),
@@ -63,6 +60,15 @@ pub(super) fn escaped(scalar: Node<'_>, text: &str) -> String {
         }
         Some(Style::Plain | Style::Block) | None => text.to_owned(),
     }
+}
+
+/// Only within brackets can a comma or a closing one come next, comments aside.
+fn is_in_flow(source: &str, plain_scalar: Node<'_>) -> bool {
+    let mut lines = source[plain_scalar.span().end..]
+        .split('\n')
+        .map(str::trim_start);
+    let next = lines.find(|line| !line.is_empty() && !line.starts_with('#'));
+    next.is_some_and(|line| line.starts_with([',', '}', ']']))
 }
 
 /// Whether YAML reads `text` back without quotes.

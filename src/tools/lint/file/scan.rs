@@ -144,7 +144,7 @@ fn check_katib(template: &KatibTemplate<Node<'_>>, collector: &mut FindingCollec
         return;
     }
     for (field, finding) in template.check(collector.config) {
-        collector.add_within(YamlField::member(field), finding);
+        collector.add_unless_templated(YamlField::member(field), finding);
     }
 }
 

@@ -54,13 +54,21 @@ impl<'a> LifeCycleRun<'a> {
         self.alternatives.iter().any(|part| part.holds_at(stage))
     }
 
-    /// `None` where it depends on what the samples leave open.
-    pub(crate) fn answer(&self, stage: usize) -> Option<bool> {
+    /// `None` where it depends on what the samples leave open. To say that it misses a stage at which it
+    /// `is_due`, a job of the sample's size is not enough.
+    pub(crate) fn answer(&self, stage: usize, is_due: bool) -> Option<bool> {
         if self.holds_at(stage) {
             return Some(true);
         }
+        let least = if is_due {
+            Certainty::Sure
+        } else {
+            Certainty::Example
+        };
         let mut parts = self.alternatives.iter();
-        parts.all(|part| part.fails_at(stage)).then_some(false)
+        parts
+            .all(|part| part.formula.answer(stage, least) == Some(false))
+            .then_some(false)
     }
 
     /// Whether a job may get to this stage and stay there without it holding, short of a deadline.
