@@ -50,7 +50,7 @@ spec:
   trialTemplate:
     primaryContainerName: train
     successCondition: status.conditions.#(type==\"Complete\")#|#(status==\"True\")#
-    failureCondition: status.conditions.#(type==\"Failed\")#|#(status==\"True\")#
+    failureCondition: status.conditions.#(type==\"Failed\")#|#(status==\"True\")#|#(message!=\"<N>\")#
     trialSpec:
       apiVersion: batch/v1
       kind: Job
@@ -138,33 +138,33 @@ fn main() {
     let item = json!({"uri": URI, "languageId": "yaml", "version": 0, "text": ""});
     server.exchange(&json!({"method": "textDocument/didOpen", "params": {"textDocument": item}}));
 
-    println!(
-        "| File | Conditions | A change | One that breaks the YAML | Completion |\n|---|--:|--:|--:|--:|"
-    );
+    println!("| File | Conditions | Opening | A change | One that breaks the YAML | Completion |");
+    println!("|---|--:|--:|--:|--:|--:|");
     for (name, start, part) in FILES {
         let parts = LINES.div_ceil(part.lines().count());
-        let numbered = (0..parts).map(|number| part.replace("<N>", &number.to_string()));
-        let text = start.to_owned() + &numbered.collect::<String>();
+        let numbered = |number: usize| part.replace("<N>", &number.to_string());
+        let most = start.to_owned() + &(1..parts).map(numbered).collect::<String>();
+        let (_, opening) = server.exchange(&change(&(most.clone() + &numbered(0)), 0));
 
-        // The last condition is changed, as the parser gets there last.
+        // Each round gives the last part, which the parser gets to last, conditions that are new.
+        let changed = |round| most.clone() + &numbered(parts + round);
+        let text = changed(0);
         let at = text.rfind(": status.").unwrap() + ": ".len();
-        let typed = |letters: &str| [&text[..at], letters, &text[at..]].concat();
-        let broken = server.time(|round| change(&typed("'"), round), has_findings(1));
-        let whole = server.time(
-            |round| change(&typed(&" ".repeat(round)), round),
-            has_findings(0),
-        );
+        let with_open_quote = [&text[..at], "'", &text[at..]].concat();
+        let broken = server.time(|round| change(&with_open_quote, round), has_findings(1));
+        let whole = server.time(|round| change(&changed(round), round), has_findings(0));
 
         let line = text[..at].lines().count() - 1;
-        let character = text[..at].lines().last().unwrap().len() + CHANGES - 1 + "status.".len();
+        let character = text[..at].lines().last().unwrap().len() + "status.".len();
         let params = json!({"textDocument": {"uri": URI}, "position": {"line": line, "character": character}});
         let completion = server.time(
             |id| json!({"id": id, "method": "textDocument/completion", "params": params}),
             |answer| answer["result"]["items"].is_array(),
         );
         println!(
-            "| {name} | {} | {whole} | {broken} | {completion} |",
-            2 * parts
+            "| {name} | {} | {} | {whole} | {broken} | {completion} |",
+            2 * parts,
+            opening.as_millis()
         );
     }
     drop(server);

@@ -168,3 +168,12 @@ test("a completion takes the place of the whole word, by Tab too", async ({ play
   await page.keyboard.press("Tab");
   await expect(playground.editor("failure condition")).toHaveText('condition("Failed")');
 });
+
+test("the list opens for a key that was typed while the engine was busy", async ({ playground, page }) => {
+  await page
+    .workers()[0]
+    ?.evaluate("const post = self.postMessage; self.postMessage = (it) => setTimeout(post, 300, it); 0");
+  await playground.paste("failure condition", "statu");
+  await page.keyboard.type("s.", { delay: 100 });
+  await expect(page.getByRole("listbox")).toContainText("conditions");
+});

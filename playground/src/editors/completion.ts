@@ -26,18 +26,20 @@ const KEYS = keymap.of([
 ]);
 
 export function completion(complete: (typed: string) => Promise<Completions>): Extension {
-  async function source({ state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
+  async function source({ state, pos, explicit }: CompletionContext): Promise<CompletionResult> {
+    // After a null, CodeMirror would not ask again for what was typed in the meantime.
+    const nothing = { from: pos, options: [] };
     const typed = state.sliceDoc(0, pos);
     // If the engine has stopped, the verdict says so.
     const completions = await complete(typed).catch(() => null);
-    if (!completions) return null;
+    if (!completions) return nothing;
     const { from } = placesIn(typed)(completions.range);
     const word = typed.slice(from);
     let { candidates } = completions;
     if (!explicit && word === "" && !AWAITS_WORD.test(typed)) {
       candidates = candidates.filter((it) => it.kind === "value" && AWAITS_VALUE.test(typed));
     }
-    if (candidates.every((it) => it.text === word)) return null;
+    if (candidates.every((it) => it.text === word)) return nothing;
     const restOfWord = /^\w*/.exec(state.sliceDoc(pos))?.[0] ?? "";
     const sorted = candidates.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
     return { from, to: pos + restOfWord.length, options: sorted.map(option), filter: false };

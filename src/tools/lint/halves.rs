@@ -13,6 +13,7 @@ pub(crate) enum Half {
 impl Half {
     pub(crate) const BOTH: [Self; 2] = [Self::Success, Self::Failure];
 
+    #[cfg(feature = "yaml")]
     pub(crate) fn of(part: Part) -> Option<Self> {
         Self::BOTH.into_iter().find(|half| half.part() == part)
     }
