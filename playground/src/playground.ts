@@ -2,6 +2,7 @@
 
 import type { Text } from "@codemirror/state";
 import { byId } from "./dom";
+import { EarlierWork } from "./earlier-work";
 import { DIALECTS, HALVES } from "./engine/answers";
 import type { Dialect, Kind, KindName, Reading, Stage } from "./engine/answers";
 import type { Engine, Subject } from "./engine/engine";
@@ -10,7 +11,6 @@ import type { LinkState } from "./link";
 import { ConditionsCard } from "./views/conditions-card";
 import { Details } from "./views/details";
 import { DocumentCard } from "./views/document-card";
-import { clearNotice, showNotice } from "./views/notice";
 import { hint } from "./views/pieces";
 import { Strip } from "./views/strip";
 import { showNoVerdict, showVerdict } from "./views/verdict";
@@ -25,14 +25,16 @@ export class Playground {
   private readonly document: DocumentCard;
   private readonly strip: Strip;
   private readonly details = new Details();
+  private readonly earlierWork = new EarlierWork({
+    ownWork: () => (this.conditions.areOwn || this.document.isOwn ? this.state : null),
+    restore: this.restore.bind(this),
+  });
 
   private read: { content: Text; reading: Reading } | null = null;
   /** The object that the user or a link chose. Without one, the engine's choice holds. */
   private chosen: { index: number; title?: string } | null = null;
-  /** The user's work that examples and links took the place of, the latest last. */
-  private readonly setAside: LinkState[] = [];
-  /** The document that the notice speaks of. */
-  private noticeIsAbout: Text | null = null;
+  /** The document that the notice's lesson speaks of. */
+  private lessonIsAbout: Text | null = null;
   private isStale = false;
   private isUpdating = false;
 
@@ -68,37 +70,22 @@ export class Playground {
     const text = "text" in document ? document.text : stage && tidy(stage.json);
     if (!kind || !text) throw new Error(`the example "${example.title}" names no sample`);
 
-    this.setAside.push(...this.ownWork());
+    this.earlierWork.keep();
     this.subject.dialect = example.dialect;
     this.conditions.showSample(example, example.dialect);
     this.showSample(kind, text);
-    this.tell(lesson);
+    this.tell(lesson, this.document.content);
   }
 
   openLink(state: LinkState): void {
-    this.setAside.push(...this.ownWork());
+    this.earlierWork.keep();
     this.restore(state);
     this.tell();
   }
 
-  /** What was typed since goes to the end of the line, so that going back loses nothing either. */
-  private goBack(): void {
-    const state = this.setAside.pop();
-    this.setAside.unshift(...this.ownWork());
-    if (state) this.restore(state);
-    this.tell();
-  }
-
-  private ownWork(): LinkState[] {
-    return this.conditions.areOwn || this.document.isOwn ? [this.state] : [];
-  }
-
-  /** A notice stays for as long as there is a way back to offer. */
-  private tell(text?: string): void {
-    const goBack = this.setAside.length > 0 ? this.goBack.bind(this) : undefined;
-    this.noticeIsAbout = text ? this.document.content : null;
-    if (text ?? goBack) showNotice(text ?? "Your earlier work is kept.", goBack);
-    else clearNotice();
+  private tell(text?: string, about: Text | null = null): void {
+    this.lessonIsAbout = about;
+    this.earlierWork.tell(text);
   }
 
   private restore(state: LinkState): void {
@@ -141,10 +128,9 @@ export class Playground {
   private useBuiltinConditions(kind: Kind): void {
     if (this.conditions.areOwn) return;
     if (!kind.conditions[this.subject.dialect]) {
-      showNotice(
+      this.tell(
         `The built-in rule for ${kind.title} can't be said in that dialect, so it is shown in jobcond's.`,
       );
-      this.noticeIsAbout = null;
       this.subject.dialect = "jobcond";
     }
     const builtin = kind.conditions[this.subject.dialect];
@@ -200,7 +186,7 @@ export class Playground {
     const content = this.document.content;
     const reading = await this.readingOf(content);
     if (content !== this.document.content) return;
-    if (this.noticeIsAbout && this.noticeIsAbout !== content) this.tell();
+    if (this.lessonIsAbout && this.lessonIsAbout !== content) this.tell();
     this.chooseObject(reading);
 
     const conditions = this.conditions.conditions;

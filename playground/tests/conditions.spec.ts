@@ -110,10 +110,14 @@ test("built-in conditions follow the dialect, and the user's own stay", async ({
   await expect(success).toHaveText("status.phase == Succeeded");
   await expect(playground.state).toHaveText("Failed");
 
-  await playground.paste("success condition", "status.mine == 1");
-  await playground.dialect("jobcond");
   await playground.menu("Kind").selectOption("batch/Job");
-  await expect(playground.summary).toContainText("batch/Job");
+  await expect(success).toHaveText('condition("Complete")');
+  await expect(playground.notice).toContainText("can't be said in that dialect");
+
+  await playground.paste("success condition", "status.mine == 1");
+  await playground.dialect("Argo");
+  await playground.menu("Kind").selectOption("Pod");
+  await expect(playground.summary).toContainText("of Pod");
   await expect(success).toHaveText("status.mine == 1");
 });
 
@@ -176,4 +180,12 @@ test("the list opens for a key that was typed while the engine was busy", async 
   await playground.paste("failure condition", "statu");
   await page.keyboard.type("s.", { delay: 100 });
   await expect(page.getByRole("listbox")).toContainText("conditions");
+});
+
+test("with no clipboard, the text to copy is selected", async ({ playground, page }) => {
+  await page.evaluate("delete Navigator.prototype.clipboard");
+  await playground.tab("Katib");
+  await page.getByRole("button", { name: "Copy", exact: true }).click();
+  await expect(playground.panel).toContainText("copy it by hand");
+  expect(await page.evaluate("String(getSelection())")).toMatch(/^successCondition: /);
 });

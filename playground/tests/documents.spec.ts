@@ -153,3 +153,14 @@ test("conditions that were left over from another kind are called so", async ({ 
   await playground.paste("success condition", "exists(kind)");
   await expect(playground.verdict).toHaveText("✓Succeeded");
 });
+
+test("a document past the limit is refused", async ({ playground }) => {
+  await playground.paste("document", `a: ${"x".repeat(32e6)}`);
+  await expect(playground.verdict).toContainText("more than 32,000,000 characters");
+});
+
+test("a module that doesn't load is named", async ({ page }) => {
+  await page.route("**/*.wasm", (route) => route.fulfill({ status: 404 }));
+  await page.goto("/");
+  await expect(page.getByRole("region", { name: "Verdict" })).toContainText("the server answered 404");
+});
