@@ -15,6 +15,12 @@ export class EarlierWork {
 
   constructor(private readonly desk: Desk) {}
 
+  /** What was kept, and what is on the page. */
+  get withCurrent(): LinkState[] {
+    const current = this.desk.ownWork();
+    return current ? [...this.states, current] : this.states;
+  }
+
   keep(): void {
     const state = this.desk.ownWork();
     if (state) this.states.push(state);

@@ -1,6 +1,7 @@
 import { button, byId, fill } from "./dom";
 import { Engine } from "./engine/engine";
 import { EXAMPLES, WORKING_EXAMPLE } from "./examples";
+import { LeavingGuard } from "./leaving";
 import { fromFragment, LinkError } from "./link";
 import { Playground } from "./playground";
 import { showNotice } from "./views/notice";
@@ -19,11 +20,12 @@ function setUpExamples(playground: Playground): void {
   fill(menu, ...buttons);
 }
 
-async function openLink(playground: Playground): Promise<void> {
+async function openLink(playground: Playground, guard: LeavingGuard): Promise<void> {
   const fragment = location.hash.slice(1);
   if (fragment === "") return;
   try {
     playground.openLink(await fromFragment(fragment));
+    guard.noteLink(playground.state);
   } catch (error) {
     if (!(error instanceof LinkError)) throw error;
     showNotice(error.message, undefined, "error");
@@ -34,9 +36,10 @@ async function start(): Promise<void> {
   const playground = new Playground(await Engine.load());
   playground.openExample(WORKING_EXAMPLE);
   setUpExamples(playground);
-  setUpSharing(() => playground.state);
-  window.addEventListener("hashchange", () => void openLink(playground));
-  await openLink(playground);
+  const guard = new LeavingGuard(() => playground.allOwnWork);
+  setUpSharing(() => playground.state, guard.noteLink.bind(guard));
+  window.addEventListener("hashchange", () => void openLink(playground, guard));
+  await openLink(playground, guard);
 }
 
 start().catch((error: unknown) => {

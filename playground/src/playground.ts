@@ -63,6 +63,10 @@ export class Playground {
     return { ...this.subject, ...this.conditions.conditions, document: this.document.content.toString() };
   }
 
+  get allOwnWork(): LinkState[] {
+    return this.earlierWork.withCurrent;
+  }
+
   openExample(example: Example, lesson?: string): void {
     const { document } = example;
     const kind = this.kinds.find((it) => it.title === document.kind);

@@ -84,6 +84,35 @@ test("a bad link is named, and loses nothing that was typed", async ({ playgroun
   await expect(playground.state).toHaveText("Succeeded");
 });
 
+test("leaving is asked about only with work that no link holds", async ({ playground, page }) => {
+  let questions = 0;
+  page.on("dialog", (dialog) => {
+    questions++;
+    void dialog.dismiss();
+  });
+  async function reloadAndStay() {
+    const asked = page.waitForEvent("dialog");
+    await page.evaluate(() => setTimeout(location.reload.bind(location)));
+    await asked;
+  }
+
+  await playground.example("A typo that never fires");
+  await page.reload();
+  await playground.paste("failure condition", "status.failed > 7");
+  await reloadAndStay();
+  await playground.example("A typo that never fires");
+  await reloadAndStay();
+  await page.getByRole("button", { name: "Back to what I had" }).click();
+  await expect(playground.editor("failure condition")).toHaveText("status.failed > 7");
+
+  await copyLink(playground);
+  await openAfresh(playground, await playground.clipboard());
+  await playground.editor("failure condition").click();
+  await page.reload();
+  await expect(playground.editor("failure condition")).toHaveText("status.failed > 7");
+  expect(questions).toBe(2);
+});
+
 test("a document too large for a link is refused", async ({ playground, page }) => {
   await playground.paste("document", `data: ${randomBytes(1e6).toString("hex")}`);
   await copyLink(playground);

@@ -6,7 +6,7 @@ import { LinkError, toFragment, type LinkState } from "../link";
 /** Chat and mail programs often cut a longer one. */
 const LONG_LINK = 8000;
 
-export function setUpSharing(currentState: () => LinkState): void {
+export function setUpSharing(currentState: () => LinkState, onLinked: (state: LinkState) => void): void {
   const dialog = byId("share-dialog", HTMLDialogElement);
   const includesDocument = byId("share-document", HTMLInputElement);
   const link = byId("share-link", HTMLInputElement);
@@ -28,6 +28,7 @@ export function setUpSharing(currentState: () => LinkState): void {
       status.textContent = error.message;
       return;
     }
+    onLinked(state);
     link.value = url.href;
     link.hidden = false;
     link.select();
