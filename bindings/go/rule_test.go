@@ -44,6 +44,8 @@ func TestBadSettingsAreErrors(t *testing.T) {
 	}
 	_, err = jobcond.Builtin().WithRule("batch/v1", "Job", jobRule())
 	wantError(t, err, jobcond.RulesError)
+	_, err = jobcond.Builtin().WithRule("batch", "job", jobRule())
+	wantError(t, err, jobcond.RulesError)
 	_, err = jobcond.Linter{}.Manifest([]byte("workflow.yaml"))
 	wantError(t, err, jobcond.DocumentError)
 	_, err = jobcond.Linter{Allow: []string{"no-such-rule"}}.Expression("a")

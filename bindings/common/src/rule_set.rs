@@ -72,6 +72,7 @@ impl RuleSetDefinition {
                     sources,
                 } => {
                     check_group(&group)?;
+                    check_case(&group, &kind, &rules)?;
                     rules.insert(&group, &kind, rule_of(sources, self.limits)?);
                 }
             }
@@ -92,6 +93,21 @@ fn check_group(group: &str) -> Result<(), Error> {
     }
     let help = format!("pass {:?}", objects::api_group(group));
     Err(Error::new(ErrorKind::Rules, "a group has no version").with_help(help))
+}
+
+/// A rule for `job` would never be picked, and Jobs would keep the rule that it was meant to replace.
+fn check_case(group: &str, kind: &str, rules: &RuleSet) -> Result<(), Error> {
+    if rules.get(group, kind).is_some() {
+        return Ok(());
+    }
+    let meant = rules.iter().find(|(known_group, known_kind, _)| {
+        known_group.eq_ignore_ascii_case(group) && known_kind.eq_ignore_ascii_case(kind)
+    });
+    let Some((group, kind, _)) = meant else {
+        return Ok(());
+    };
+    let error = Error::new(ErrorKind::Rules, "a group and a kind are case-sensitive");
+    Err(error.with_help(format!("pass {group:?} and {kind:?}")))
 }
 
 impl CompiledRuleSet {

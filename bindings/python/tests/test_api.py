@@ -41,6 +41,7 @@ def test_bad_settings_are_errors():
     assert "write `jobcond`, `gjson` or `argo`" in str(error_of("Value", jobcond.Rule, "a", dialect="cel"))
     assert "expression_bytes" in str(error_of("Value", jobcond.Program, "a", limits={"expressionBytes": 1}))
     assert error_of("Rules", jobcond.RuleSet().with_rule, "batch/v1", "Job", JOB_RULE).help == 'pass "batch"'
+    assert error_of("Rules", jobcond.RuleSet().with_rule, "batch", "job", JOB_RULE).help == 'pass "batch" and "Job"'
     assert "a path" in str(error_of("Document", jobcond.Linter().manifest, "examples/workflow.yaml"))
     with pytest.raises(TypeError, match="must be a datetime"):
         jobcond.verdict(FAILED_JOB, now=1e9)
