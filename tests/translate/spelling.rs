@@ -127,7 +127,7 @@ fn what_a_language_cannot_say_is_refused_at_its_place() {
             "argo",
             "a == 1 || b == 1",
             "a == 1 || b == 1",
-            "`--failure`",
+            "`translate --failure`",
         ),
         (
             "jobcond failure",
@@ -135,6 +135,20 @@ fn what_a_language_cannot_say_is_refused_at_its_place() {
             "a == 1 && b == 1",
             "a == 1 && b == 1",
             "means \"or\"",
+        ),
+        (
+            "jobcond failure",
+            "argo",
+            "a > 1 && a < 5",
+            "a > 1 && a < 5",
+            "`translate --success`",
+        ),
+        (
+            "jobcond failure",
+            "argo",
+            r#"a != "x""#,
+            r#"a != "x""#,
+            "hold on a missing field",
         ),
         (
             "jobcond",

@@ -25,6 +25,7 @@ pub(super) enum FieldTest {
 pub(super) struct SpeltRequirement {
     pub(super) key: String,
     pub(super) text: String,
+    pub(super) tests_presence: bool,
 }
 
 /// Joins `parts` with "and" or "or", and makes one set of all those for one field.
@@ -96,6 +97,10 @@ impl FieldTerm {
         Logic::Test(SpeltRequirement {
             key: self.key.clone(),
             text: requirement_text(&self.key, operator, values),
+            tests_presence: matches!(
+                operator,
+                SelectorOperator::Exists | SelectorOperator::DoesNotExist
+            ),
         })
     }
 

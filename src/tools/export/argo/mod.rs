@@ -59,22 +59,26 @@ fn misfit(requirements: &Logic<SpeltRequirement>, comma: Comma, condition: &Expr
     }
     let error = refuse(reason, condition.span);
     match joined(requirements, other_comma) {
-        Some(other) if requirements.has_one_key() => error.with_help(format!(
-            "it takes `{other}`, as Argo's `!=` and `notin` hold on a missing field and its other tests don't; \
-             only a {other_half} condition can say that"
-        )),
+        Some(other) if requirements.is_one_test_and_presence() => {
+            let reason = "Argo's `!=` and `notin` hold on a missing field and its other tests don't, \
+                          so no one test says this";
+            refuse(reason, condition.span).with_help(format!(
+                "it takes `{other}`, and only in a {other_half} condition does the comma mean that"
+            ))
+        }
         Some(_) => error.with_help(format!(
-            "Argo can say it as a {other_half} condition, which `--{other_half}` asks for"
+            "Argo can say it as a {other_half} condition, which `translate --{other_half}` asks for"
         )),
         None => error.with_help("test one field that tells the outcome, such as a phase"),
     }
 }
 
 impl Logic<SpeltRequirement> {
-    fn has_one_key(&self) -> bool {
-        let Some(Self::Test(first)) = self.parts().first() else {
-            return false;
-        };
-        !self.has_test(&|other| other.key != first.key)
+    /// Whether it is a test of a field's text, and a second that settles what a missing field gives.
+    fn is_one_test_and_presence(&self) -> bool {
+        matches!(
+            self.parts(),
+            [Self::Test(first), Self::Test(second)] if first.key == second.key && first.tests_presence
+        )
     }
 }

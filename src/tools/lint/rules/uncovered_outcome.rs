@@ -89,7 +89,7 @@ fn help(setting: &Setting<'_>, half: Half, extent: Extent) -> String {
         None => format!("add it to the {outcome} condition"),
     };
     if setting.target == Target::Jobcond && extent != Extent::WholeRule {
-        help += &format!("; `--or-{outcome}` adds a condition to the built-in one");
+        help += &format!("; `check --or-{outcome}` adds a condition to the built-in one");
     }
     help
 }
