@@ -95,6 +95,17 @@ fn a_half_written_rule_hides_no_other_rules_finding() {
 }
 
 #[test]
+fn a_rule_file_of_which_no_rule_can_be_read_still_gets_its_note() {
+    for text in [
+        "version: 1\nrules:\n\t- group: batch\n\t  kind: Job\n\t  success: a\n",
+        "\u{feff}version: 1\r\nrules:\r\n\t-\tkind: Job\r\n\t\tsuccess: a\r\n",
+        "version: 1\ncauses:\n\t- cause: A\n    outlook: ended\n    when: a\n",
+    ] {
+        assert!(workspace().open(text).yaml_error().is_some(), "{text}");
+    }
+}
+
+#[test]
 fn documents_before_a_hopeless_one_keep_their_findings() {
     let good = workflow(&format!(
         "successCondition: status.phase == Succeeded\n        {WRONG}"

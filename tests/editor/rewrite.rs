@@ -85,6 +85,30 @@ fn within_braces_it_is_quoted_also_before_a_comment() {
 }
 
 #[test]
+fn an_anchored_condition_is_translated_only_if_that_suits_each_use() {
+    let file = |condition: &str, key: &str| {
+        workflow(&format!("successCondition: &both {condition}"))
+            + &format!("    - resource: {{{key}: *both}}\n")
+    };
+    let both = "status.a > 1 ‸&& status.b > 4";
+    assert_eq!(
+        rewritten(&file(both, "successCondition")),
+        Some(Ok(file("status.a > 1, status.b > 4", "successCondition")))
+    );
+    // There the comma would mean "or".
+    let refusal = rewritten(&file(both, "failureCondition")).unwrap();
+    assert!(refusal.unwrap_err().message().contains("alias"));
+    assert_eq!(
+        rewritten(&file("status.a ‸>= 1", "failureCondition")),
+        Some(Ok(file("status.a > 0", "failureCondition")))
+    );
+
+    let mixed =
+        job_rules("failure: {dialect: gjson, text: &a status.failed ‸> 3}\n    success: *a");
+    assert!(rewritten(&mixed).unwrap().is_err());
+}
+
+#[test]
 fn an_anchored_condition_is_not_fixed_for_one_use_alone() {
     let text = workflow("successCondition: &both status.a >= 1 && status.b >= 4")
         + "    - resource: {failureCondition: *both}\n";

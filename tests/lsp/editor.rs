@@ -65,8 +65,12 @@ impl Editor {
     }
 
     pub fn write(&mut self, body: &str) {
+        self.write_raw(&format!("Content-Length: {}\r\n\r\n{body}", body.len()));
+    }
+
+    pub fn write_raw(&mut self, text: &str) {
         let input = self.input.as_mut().unwrap();
-        write!(input, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        input.write_all(text.as_bytes()).unwrap();
     }
 
     pub fn tell(&mut self, method: &str, params: Value) {

@@ -343,6 +343,26 @@ fn it_outlives_bad_messages() {
 }
 
 #[test]
+fn a_message_with_no_length_or_too_great_a_one_is_skipped() {
+    let mut editor = Editor::plain();
+    editor.write_raw("Content-Type: application/json\r\n\r\n");
+    editor.write(&" ".repeat((64 << 20) + 1));
+    assert_eq!(editor.at("textDocument/hover", 0, 0), Value::Null);
+    let logged = editor.unasked.iter().map(|it| &it["params"]["message"]);
+    assert_eq!(
+        logged.collect::<Vec<_>>(),
+        [
+            "skipped a message: its header has no `Content-Length`",
+            "skipped a message: it has more than 64 MiB"
+        ]
+    );
+
+    editor.write_raw(&format!("content-length: {}\r\n\r\n", i64::MAX));
+    editor.close_pipe();
+    assert_eq!(editor.status(), Some(1));
+}
+
+#[test]
 fn its_status_is_0_only_after_shutdown() {
     let mut editor = Editor::plain();
     assert_eq!(

@@ -6,22 +6,39 @@ use super::tree::{Node, Style};
 impl Node<'_> {
     /// Whether what is typed at `cursor` would become part of this scalar.
     pub(crate) fn has_cursor(self, cursor: usize) -> bool {
-        let (source, span) = (self.tree.source, self.span());
+        let span = self.span();
         let is_blank = self.text().is_some_and(|text| text.trim().is_empty());
-        let gap = source.get(span.end..cursor);
         match self.style() {
             None => false,
             Some(Style::SingleQuoted | Style::DoubleQuoted) => {
                 span.start < cursor && cursor < span.end
             }
-            // An absent value stands before its colon.
-            Some(Style::Plain) if is_blank => {
-                source[..cursor.min(source.len())].ends_with(' ')
-                    && gap.is_some_and(|gap| is_spaces(gap.trim_start_matches(':')))
-            }
-            Some(Style::Plain) => span.contains(&cursor) || gap.is_some_and(is_spaces),
+            Some(Style::Plain) => self.has_cursor_in_plain(cursor, is_blank),
             Some(Style::Block) => self.has_cursor_in_block(cursor, is_blank),
         }
+    }
+
+    /// A plain scalar takes in the spaces after it, and the lines that are indented more than its key.
+    fn has_cursor_in_plain(self, cursor: usize, is_blank: bool) -> bool {
+        let (source, span) = (self.tree.source, self.span());
+        let Some(mut gap) = source.get(span.end..cursor) else {
+            return span.contains(&cursor);
+        };
+        if is_blank {
+            // An absent value stands before its colon.
+            gap = gap.trim_start_matches(':');
+        }
+        let Some((_, own_line)) = gap.rsplit_once('\n') else {
+            return is_spaces(gap) && (!is_blank || source[..cursor].ends_with(' '));
+        };
+        let lead = last_line(&source[..span.start]);
+        let follows_key = indent_of(lead) < lead.len();
+        let least_indent = if follows_key {
+            indent_of(lead) + 1
+        } else {
+            lead.len()
+        };
+        gap.trim().is_empty() && own_line.len() >= least_indent
     }
 
     /// A block takes in the empty lines after it, as far as the cursor is indented there.
@@ -35,14 +52,10 @@ impl Node<'_> {
         let Some((_, own_line)) = gap.rsplit_once('\n') else {
             return !is_blank && is_spaces(gap);
         };
-        let last_line = source[..written_end]
-            .rsplit('\n')
-            .next()
-            .unwrap_or_default();
         let least_indent = if is_blank {
-            last_line.len() - last_line.trim_start_matches([' ', '-']).len() + 1
+            indent_of(last_line(&source[..written_end])) + 1
         } else {
-            source[..span.start].rsplit('\n').next().map_or(0, str::len)
+            last_line(&source[..span.start]).len()
         };
         gap.trim().is_empty() && own_line.len() >= least_indent
     }
@@ -70,4 +83,13 @@ impl Node<'_> {
 
 fn is_spaces(text: &str) -> bool {
     text.bytes().all(|byte| byte == b' ' || byte == b'\t')
+}
+
+fn last_line(text: &str) -> &str {
+    text.rsplit('\n').next().unwrap_or_default()
+}
+
+/// The dashes that start items count too.
+fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '-']).len()
 }

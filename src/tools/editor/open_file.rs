@@ -77,7 +77,8 @@ impl<'a> OpenFile<'a> {
     /// translation, or the reason that it has none.
     pub fn rewrite(&self, cursor: usize) -> Option<Result<Rewrite>> {
         let cursor = self.text.floor_char_boundary(cursor);
-        self.with_expression(cursor, |it| rewrite::of(it, self.config()))
+        let (config, text) = (self.config(), &self.salvaged.as_ref()?.text);
+        file::with_uses_at(config, text, cursor, |uses| rewrite::of(uses, config))
     }
 
     fn config(&self) -> &LintConfig {

@@ -1,7 +1,9 @@
 //! Turns a condition in the default dialect into the gjson or the selector that its file needs.
 
+use std::collections::HashSet;
+
 use crate::compiler::{Purpose, Unit};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::options::Dialect;
 use crate::tools::export::{self, Language};
 use crate::tools::lint::Edit;
@@ -34,10 +36,23 @@ impl Rewrite {
     }
 }
 
-pub(super) fn of(
-    expression: &WrittenExpression<'_>,
-    config: &LintConfig,
-) -> Option<Result<Rewrite>> {
+/// `uses` are those of one text, which is changed for all of them at once.
+pub(super) fn of(uses: &[WrittenExpression<'_>], config: &LintConfig) -> Option<Result<Rewrite>> {
+    let mut seen = HashSet::new();
+    let distinct = uses
+        .iter()
+        .filter(|it| seen.insert((it.half(), it.setting(config).dialect)));
+    let rewrites: Vec<_> = distinct.map(|it| of_one_use(it, config)).collect();
+    let first = rewrites.iter().flatten().next()?;
+    if rewrites.iter().all(|it| it.as_ref() == Some(first)) {
+        return Some(first.clone());
+    }
+    let message = "an alias shares this condition, and no one translation suits each use";
+    let refusal = Error::new(ErrorKind::Untranslatable, message);
+    Some(Err(refusal.with_help("give each use a text of its own")))
+}
+
+fn of_one_use(expression: &WrittenExpression<'_>, config: &LintConfig) -> Option<Result<Rewrite>> {
     let (text, half) = (expression.text(), expression.half()?);
     let setting = expression.setting(config);
     let language = match setting.dialect {

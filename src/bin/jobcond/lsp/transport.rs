@@ -1,6 +1,6 @@
 //! Messages to and from the editor, on standard output and input.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, BufRead, ErrorKind, Read};
 use std::sync::mpsc::SyncSender;
 
 use gen_lsp_types::{LogMessageParams, MessageType};
@@ -9,6 +9,9 @@ use lsp_server::{Message, Notification};
 use serde::Serialize;
 
 use crate::output::Failure;
+
+/// Of one message. docs/editor.md states this limit.
+const MOST_BYTES: u64 = 64 << 20;
 
 /// What the server waits for.
 pub(super) enum Event {
@@ -22,22 +25,57 @@ pub(super) enum Event {
 
 pub(super) fn read_in_background(events: SyncSender<Event>) {
     std::thread::spawn(move || {
-        let mut input = io::stdin().lock();
-        loop {
-            let event = match Message::read(&mut input) {
-                Ok(Some(message)) => Event::Message(message),
-                // Half of a surrogate pair in a buffer is enough for this, and the next change mends it.
-                Err(error) if error.kind() == ErrorKind::InvalidData => {
-                    Event::Garbled(format!("{:.200}", error.to_string()))
-                }
-                Ok(None) | Err(_) => Event::Closed,
-            };
-            let is_last = matches!(event, Event::Closed);
-            if events.send(event).is_err() || is_last {
-                return;
-            }
-        }
+        // An error means that the editor or the server has gone.
+        let _ = forward_messages(&mut io::stdin().lock(), &events);
+        let _ = events.send(Event::Closed);
     });
+}
+
+/// `Message::read` would allocate whatever length a header states.
+fn forward_messages(input: &mut impl BufRead, events: &SyncSender<Event>) -> io::Result<()> {
+    loop {
+        let length = content_length(input)?;
+        let mut body = input.take(length.unwrap_or(0));
+        let event = match length {
+            None => Event::Garbled("its header has no `Content-Length`".to_owned()),
+            Some(length) if length > MOST_BYTES => {
+                Event::Garbled(format!("it has more than {} MiB", MOST_BYTES >> 20))
+            }
+            Some(_) => message_in(&mut body)?,
+        };
+        events.send(event).map_err(io::Error::other)?;
+        io::copy(&mut body, &mut io::sink())?;
+    }
+}
+
+/// Reads a header, up to the empty line that ends it.
+fn content_length(input: &mut impl BufRead) -> io::Result<Option<u64>> {
+    let mut length = None;
+    loop {
+        let mut line = Vec::new();
+        if input.take(MOST_BYTES).read_until(b'\n', &mut line)? == 0 {
+            return Err(ErrorKind::UnexpectedEof.into());
+        }
+        let line = String::from_utf8_lossy(line.trim_ascii());
+        if line.is_empty() {
+            return Ok(length);
+        }
+        if let Some((name, value)) = line.split_once(':')
+            && name.eq_ignore_ascii_case("Content-Length")
+        {
+            length = value.trim().parse().ok();
+        }
+    }
+}
+
+fn message_in(body: &mut impl Read) -> io::Result<Event> {
+    let mut json = Vec::new();
+    body.read_to_end(&mut json)?;
+    Ok(match serde_json::from_slice(&json) {
+        Ok(message) => Event::Message(message),
+        // Half of a surrogate pair in a buffer is enough for this, and the next change mends it.
+        Err(error) => Event::Garbled(format!("{:.200}", error.to_string())),
+    })
 }
 
 pub(super) fn send(message: impl Into<Message>) -> Result<(), Failure> {

@@ -129,12 +129,22 @@ impl WrittenExpression<'_> {
     }
 }
 
-/// What `ask` says of the expression at `cursor`.
+/// What `ask` says of the expression at `cursor`, in the first of its uses.
 pub(crate) fn with_expression_at<T>(
     config: &LintConfig,
     text: &str,
     cursor: usize,
     ask: impl Fn(&WrittenExpression<'_>) -> Option<T>,
+) -> Option<T> {
+    with_uses_at(config, text, cursor, |uses| ask(uses.first()?))
+}
+
+/// What `ask` says of the uses of the expression at `cursor`. An anchored one has another at each alias.
+pub(crate) fn with_uses_at<T>(
+    config: &LintConfig,
+    text: &str,
+    cursor: usize,
+    ask: impl Fn(&[WrittenExpression<'_>]) -> Option<T>,
 ) -> Option<T> {
     let (mark, body) = split_byte_order_mark(text);
     let in_body = cursor.checked_sub(mark.len())?;
@@ -149,13 +159,16 @@ pub(crate) fn with_expression_at<T>(
     let tree = trees
         .take_while(|tree| tree.root().span().start <= finder.cursor)
         .last()?;
-    let (scalar, host) = finder.in_document(tree.root())?;
-    ask(&WrittenExpression {
-        piece,
-        piece_start: mark.len() + range.start,
-        scalar,
-        host,
-    })
+    let uses = finder.in_document(tree.root()).into_iter();
+    let uses: Vec<_> = uses
+        .map(|(scalar, host)| WrittenExpression {
+            piece,
+            piece_start: mark.len() + range.start,
+            scalar,
+            host,
+        })
+        .collect();
+    ask(&uses)
 }
 
 struct Finder<'a> {
@@ -164,64 +177,83 @@ struct Finder<'a> {
     cursor: usize,
 }
 
-type Found<'y> = Option<(Node<'y>, Host)>;
+type Use<'y> = (Node<'y>, Host);
 
 impl Finder<'_> {
     fn is_in(&self, scalar: Node<'_>) -> bool {
         scalar.has_cursor(self.cursor)
     }
 
-    fn in_document<'y>(&self, root: Node<'y>) -> Found<'y> {
-        if !is_rule_file(root) {
-            let mut objects = objects(root);
-            return objects.find_map(|it| self.in_katib(it).or_else(|| self.in_workflow(it)));
+    fn in_document<'y>(&self, root: Node<'y>) -> Vec<Use<'y>> {
+        let mut uses = Vec::new();
+        if is_rule_file(root) {
+            let items_of = |key| root.get(key).into_iter().flat_map(Node::items);
+            uses.extend(items_of("rules").flat_map(|rule| self.in_rule(rule)));
+            uses.extend(items_of("causes").filter_map(|cause| self.in_cause(cause)));
+        } else {
+            for object in objects(root) {
+                uses.extend(self.in_katib(object));
+                uses.extend(self.in_workflow(object));
+            }
         }
-        let items_of = |key| root.get(key).into_iter().flat_map(Node::items);
-        let in_rules = items_of("rules").find_map(|rule| self.in_rule(rule));
-        in_rules.or_else(|| items_of("causes").find_map(|cause| self.in_cause(cause)))
+        uses
     }
 
     fn in_conditions<'y>(
         &self,
         field_of: impl Fn(Half) -> Option<ManifestField<Node<'y>>>,
-    ) -> Option<(Node<'y>, Part)> {
-        Half::BOTH.into_iter().find_map(|half| {
+    ) -> impl Iterator<Item = (Node<'y>, Part)> {
+        Half::BOTH.into_iter().filter_map(move |half| {
             let scalar = field_of(half)?.value;
             self.is_in(scalar).then_some((scalar, half.part()))
         })
     }
 
-    fn in_katib<'y>(&self, object: Node<'y>) -> Found<'y> {
-        let template = KatibTemplate::of(object)?;
-        let (scalar, part) = self.in_conditions(|half| template.condition_field(half))?;
-        let host = Host::Rule {
+    fn in_katib<'y>(&self, object: Node<'y>) -> Vec<Use<'y>> {
+        let Some(template) = KatibTemplate::of(object) else {
+            return Vec::new();
+        };
+        let template = with_stored_kind(template, &self.stored, self.config);
+        let host = |part| Host::Rule {
             part,
             dialect: Dialect::Gjson,
             target: Target::Katib,
-            kind: with_stored_kind(template, &self.stored, self.config).job_kind(),
+            kind: template.job_kind(),
         };
-        Some((scalar, host))
+        self.in_conditions(|half| template.condition_field(half))
+            .map(|(scalar, part)| (scalar, host(part)))
+            .collect()
     }
 
-    fn in_workflow<'y>(&self, object: Node<'y>) -> Found<'y> {
-        let templates = resource_templates(object).ok()??;
-        templates.iter().find_map(|template| {
-            let (scalar, part) = self.in_conditions(|half| template.condition_field(half))?;
-            let host = Host::Rule {
-                part,
-                dialect: Dialect::Argo,
-                target: Target::Argo,
-                kind: template.kind(&self.config.options.limits),
-            };
-            Some((scalar, host))
-        })
+    fn in_workflow<'y>(&self, object: Node<'y>) -> Vec<Use<'y>> {
+        let mut uses = Vec::new();
+        let templates = resource_templates(object).ok().flatten();
+        for template in templates.unwrap_or_default() {
+            for (scalar, part) in self.in_conditions(|half| template.condition_field(half)) {
+                let host = Host::Rule {
+                    part,
+                    dialect: Dialect::Argo,
+                    target: Target::Argo,
+                    kind: template.kind(&self.config.options.limits),
+                };
+                uses.push((scalar, host));
+            }
+        }
+        uses
     }
 
-    fn in_rule<'y>(&self, rule: Node<'y>) -> Found<'y> {
-        let is_here = |field: &YamlField<'y>| {
-            rule_file::text_field(*field).is_some_and(|text| self.is_in(text.value))
-        };
-        let field = rule_file::written_fields(rule).into_iter().find(is_here)?;
+    fn in_rule<'y>(&self, rule: Node<'y>) -> Vec<Use<'y>> {
+        let fields = rule_file::written_fields(rule).into_iter();
+        fields
+            .filter_map(|field| self.in_rule_field(rule, field))
+            .collect()
+    }
+
+    fn in_rule_field<'y>(&self, rule: Node<'y>, field: YamlField<'y>) -> Option<Use<'y>> {
+        let scalar = rule_file::text_field(field)?.value;
+        if !self.is_in(scalar) {
+            return None;
+        }
         let part = field.part?;
         let stated = dialect_of(field.value).ok()?.or(dialect_of(rule).ok()?);
         let dialect = stated.unwrap_or_default().for_part(part);
@@ -234,10 +266,10 @@ impl Finder<'_> {
                 .string_of("kind")
                 .map(|kind| OwnedKindName::new(group, kind)),
         };
-        Some((rule_file::text_field(field)?.value, host))
+        Some((scalar, host))
     }
 
-    fn in_cause<'y>(&self, cause: Node<'y>) -> Found<'y> {
+    fn in_cause<'y>(&self, cause: Node<'y>) -> Option<Use<'y>> {
         let mut scalars = Field::ALL
             .into_iter()
             .filter_map(|field| cause.get(field.name()));

@@ -19,7 +19,7 @@ mod swallowed;
 mod workflow_rules;
 
 pub use config_maps::may_name_config_map;
-pub(crate) use expression_at::{WrittenExpression, with_expression_at};
+pub(crate) use expression_at::{WrittenExpression, with_expression_at, with_uses_at};
 pub(super) use fix::fix;
 pub use manifest_rules::manifest_rules;
 pub(super) use recognise::may_have_conditions;

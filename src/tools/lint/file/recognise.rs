@@ -21,14 +21,20 @@ pub fn mentions_conditions(text: &str) -> bool {
         || Half::BOTH
             .iter()
             .any(|half| text.contains(half.manifest_key()));
-    let is_rule_like = text.contains("rules:")
-        && rule_condition_keys().any(|key| text.contains(&format!(" {key}:")));
+    let has_key = |key| text.contains(&format!(" {key}:")) || text.contains(&format!("\t{key}:"));
+    let is_rule_like = text.contains("rules:") && rule_condition_keys().any(has_key);
     is_manifest_like || is_rule_like || mentions_causes(text)
 }
 
 /// `when` and `message` alone are keys of many a tool.
 pub(super) fn mentions_causes(text: &str) -> bool {
     text.contains("causes:") && text.contains("outlook:")
+}
+
+/// Whether its lines start as a rule file's do, whatever is wrong below them.
+pub(super) fn has_head_of_rule_file(text: &str) -> bool {
+    let has_line = |start| text.lines().any(|line| line.starts_with(start));
+    has_line("version:") && (has_line("rules:") || has_line("causes:"))
 }
 
 /// Whether the text has a word that every Experiment, Trial, workflow or rule file has.

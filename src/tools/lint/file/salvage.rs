@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::entry_lines::{entry_of, lines_back_from};
 use super::objects::{malformed, objects, pieces};
-use super::recognise::{is_rule_file, may_have_conditions, mentions_conditions};
+use super::recognise::{
+    has_head_of_rule_file, is_rule_file, may_have_conditions, mentions_conditions,
+};
 use super::scan::{check, split_byte_order_mark};
 use super::swallowed;
 use crate::document::yaml;
@@ -48,7 +50,9 @@ impl<'t> Salvaged<'t> {
             }
             salvaged.blank_faults(config, fault);
             // Argo Rollouts has conditions under the same keys, and many a tool has `rules`.
-            let names_ours = text.contains("trialTemplate") || text.contains("Workflow");
+            let names_ours = text.contains("trialTemplate")
+                || text.contains("Workflow")
+                || has_head_of_rule_file(split_byte_order_mark(text).1);
             if !names_ours && !has_trial_or_rules(config, &salvaged.text) {
                 return None;
             }
