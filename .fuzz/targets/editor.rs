@@ -12,7 +12,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut spans = Vec::new();
     for finding in file.findings().unwrap_or_default() {
         spans.push(finding.span());
-        spans.extend(finding.fix().iter().map(|edit| edit.span()));
+        let edits = finding.fix().iter().chain(finding.suggestion());
+        spans.extend(edits.map(|edit| edit.span()));
     }
     spans.extend(file.fix_all().map(|edit| edit.span()));
     // The text itself says where the cursor is: at each of its first few `~`.

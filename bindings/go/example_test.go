@@ -127,9 +127,9 @@ func ExampleLinter_Conditions() {
 		log.Fatal(err)
 	}
 	for _, finding := range findings {
-		fmt.Println(finding.Severity, finding.Rule, finding.Span)
+		fmt.Println(finding.Severity, finding.Rule, finding.Span, finding.Suggestion)
 	}
-	// Output: error unknown-state {26 37}
+	// Output: error unknown-state {26 37} [{{26 37} "Complete"}]
 }
 
 func ExampleError() {

@@ -63,6 +63,8 @@ type Finding struct {
 	Column int  `json:"column"`
 	// Fix has the edits that mend it, in reading order, unless that would take a guess.
 	Fix []Edit `json:"fix,omitempty"`
+	// Suggestion has such a guess, at a misspelt field or value. Make it only if the user accepts.
+	Suggestion []Edit `json:"suggestion,omitempty"`
 
 	shown shown
 }

@@ -30,6 +30,9 @@ test("the keyboard alone gets through the page", async ({ playground, page }) =>
   // Past Share, the notice and the dialects.
   await press("Tab", "Tab", "Tab", "Tab");
   await expect(playground.editor("success condition")).toBeFocused();
+  await playground.settled();
+  await press("Tab");
+  await expect(page.getByRole("button", { name: "Change to" })).toBeFocused();
   await press("Tab", "Tab", "Tab", "Tab");
   await expect(playground.editor("document")).toBeFocused();
 

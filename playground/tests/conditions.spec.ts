@@ -46,6 +46,13 @@ test("a finding is underlined and fixed at its place, after text that isn't ASCI
   await expect(playground.state).toHaveText("Succeeded");
 });
 
+test("a misspelling is mended with one click", async ({ playground, page }) => {
+  await playground.example("A typo");
+  await page.getByRole("button", { name: 'Change to "Complete"' }).click();
+  await expect(playground.editor("success condition")).toHaveText('condition("Complete")');
+  await expect(playground.state).toHaveText("Succeeded");
+});
+
 test("completion knows the document, the kind and the functions", async ({ playground, page }) => {
   await playground.paste("document", FAILED_POD);
   const options = page.locator(".cm-completionLabel");

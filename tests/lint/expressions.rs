@@ -24,13 +24,16 @@ fn lint(setting: &str, expression: &str) -> Vec<Finding> {
     }
 }
 
+fn cases() -> impl Iterator<Item = &'static str> {
+    include_str!("../data/lint/cases.txt")
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
 #[test]
 fn each_case_is_clean_or_flagged_by_its_rule_alone() {
-    let cases = include_str!("../data/lint/cases.txt")
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('#'));
     let mut wrong = Vec::new();
-    for case in cases {
+    for case in cases() {
         let parts: Vec<_> = case.split(" :: ").collect();
         let findings = lint(parts[0], parts[1]);
         let is_right = match (&parts[2..], findings.first()) {
@@ -62,4 +65,26 @@ fn a_custom_modifier_is_known_and_hides_the_shape() {
             .help()
             .contains("@latest")
     );
+}
+
+#[test]
+fn each_suggestion_mends_its_finding() {
+    let mut suggestions = 0;
+    for case in cases() {
+        let parts: Vec<_> = case.split(" :: ").collect();
+        for finding in lint(parts[0], parts[1]) {
+            let [edit] = finding.suggestion() else {
+                continue;
+            };
+            suggestions += 1;
+            assert_eq!(finding.fix(), []);
+            let mut mended = parts[1].to_owned();
+            mended.replace_range(edit.span(), edit.replacement());
+            for left in lint(parts[0], &mended) {
+                assert_ne!(left.message(), finding.message(), "{mended}");
+                assert_ne!(left.rule(), "invalid-expression", "{mended}");
+            }
+        }
+    }
+    assert!(suggestions > 10, "{suggestions}");
 }

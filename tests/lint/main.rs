@@ -22,6 +22,8 @@ mod near_misses;
 mod pairs;
 #[cfg(feature = "yaml")]
 mod rule_files;
+#[cfg(feature = "yaml")]
+mod suggestions;
 #[path = "../../src/testing.rs"]
 mod testing;
 #[cfg(feature = "yaml")]

@@ -160,6 +160,22 @@ fn all_fixes_are_made_when_that_kind_is_asked_for() {
 }
 
 #[test]
+fn a_guess_at_a_misspelling_is_offered_but_never_made_unasked() {
+    let mut editor = Editor::plain();
+    editor.open(&experiment(
+        r#"successCondition: status.conditions.#(type=="Completed")#|#(status=="True")#"#,
+    ));
+    let line = range(5, 0, 0);
+    assert_eq!(editor.actions(&line, Some("source.fixAll")), [""; 0]);
+    let [action] = &editor.actions(&line, None)[..] else {
+        panic!()
+    };
+    assert_eq!(action["title"], r#"Change to "Complete""#);
+    assert_eq!(action["isPreferred"], Value::Null);
+    assert_eq!(apply(&mut editor, action), [""; 0]);
+}
+
+#[test]
 fn hover_is_markdown_only_for_an_editor_that_takes_it() {
     let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["markdown"]}}});
     for (mut editor, kind) in [

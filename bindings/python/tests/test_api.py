@@ -100,6 +100,8 @@ def test_the_linter():
         (16, 24),
     )
     assert finding.fix == (jobcond.Edit(span=(16, 24), replacement='"Failed"'),)
+    (misspelt,) = jobcond.Linter(kind="Pod").expression('status.phase == "Failde"')
+    assert (misspelt.fix, misspelt.suggestion) == ((), finding.fix)
     assert str(finding).endswith("[unknown-state]") and "^^^" in finding.render()
     for allow in (["unknown-state"], "unknown-state"):
         assert not jobcond.Linter(kind="Pod", allow=allow).expression('status.phase == "FAILED"')

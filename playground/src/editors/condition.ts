@@ -4,7 +4,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { StateEffect, StateField, type EditorState } from "@codemirror/state";
 import { Decoration, EditorView, placeholder, type DecorationSet } from "@codemirror/view";
 import { button, byId, element, fill, prose } from "../dom";
-import type { Completions, Finding, Half, Token } from "../engine/answers";
+import type { Completions, Edit, Finding, Half, Token } from "../engine/answers";
 import { placesIn } from "../engine/places";
 import { completion } from "./completion";
 import { basics, replaceText } from "./shared";
@@ -66,19 +66,23 @@ export class ConditionEditor {
     fill(this.findings, ...findings.map((finding) => this.item(finding, linted)));
   }
 
-  private item({ rule, severity, message, help, fix }: Finding, linted: string): HTMLElement {
-    const mend = (): void => {
-      if (linted !== this.text) return;
-      const place = placesIn(linted);
-      this.view.dispatch({ changes: fix.map((edit) => ({ ...place(edit.span), insert: edit.replacement })) });
-      this.view.focus();
-    };
+  private item({ rule, severity, message, help, fix, suggestion }: Finding, linted: string): HTMLElement {
+    const offer = (label: string, edits: Edit[]): HTMLElement =>
+      button(label, () => {
+        if (linted !== this.text) return;
+        const place = placesIn(linted);
+        const changes = edits.map((edit) => ({ ...place(edit.span), insert: edit.replacement }));
+        this.view.dispatch({ changes });
+        this.view.focus();
+      });
+    const [guess] = suggestion;
     return element(
       "li",
       `finding ${severity}`,
       element("p", "", element("strong", "", severity), " ", prose(message), " ", element("small", "", rule)),
       element("p", "help", prose(help)),
-      fix.length > 0 && button("Fix", mend),
+      fix.length > 0 && offer("Fix", fix),
+      guess !== undefined && offer(`Change to ${guess.replacement}`, suggestion),
     );
   }
 }

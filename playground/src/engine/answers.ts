@@ -56,6 +56,11 @@ export interface Completions {
   candidates: Candidate[];
 }
 
+export interface Edit {
+  span: Span;
+  replacement: string;
+}
+
 export interface Finding {
   rule: string;
   severity: "warning" | "error";
@@ -63,7 +68,8 @@ export interface Finding {
   help: string;
   part: Half;
   span: Span;
-  fix: { span: Span; replacement: string }[];
+  fix: Edit[];
+  suggestion: Edit[];
 }
 
 export interface Verdict {

@@ -50,6 +50,7 @@ impl fmt::Display for Severity {
 ///     "line": 1,
 ///     "column": 17,
 ///     "fix": [{"span": {"start": 16, "end": 24}, "replacement": "\"Failed\""}],
+///     "suggestion": [],
 /// });
 /// assert_eq!(serde_json::to_value(finding)?, expected);
 /// # Ok::<(), serde_json::Error>(())
@@ -95,7 +96,7 @@ impl Finding {
     pub(super) fn moved(mut self, offset: usize) -> Self {
         let moved = |span: &Range<usize>| span.start + offset..span.end + offset;
         self.problem.span = moved(&self.problem.span);
-        if let Some(edit) = &mut self.problem.fix {
+        for edit in self.problem.edits_mut().into_iter().flatten() {
             edit.span = moved(&edit.span);
         }
         self
@@ -175,6 +176,19 @@ impl Finding {
         self.problem.fix.as_slice()
     }
 
+    /// The edits that put the likely word in place of a misspelt field or value, in the form of [`Finding::fix`].
+    ///
+    /// They are a guess, so make them only if the user accepts. A finding that has a fix has no suggestion.
+    ///
+    /// ```
+    /// let findings = jobcond::lint::Linter::new().kind("", "Pod").expression(r#"status.phase == "Faild""#);
+    /// assert_eq!(findings[0].fix(), []);
+    /// assert_eq!(findings[0].suggestion()[0].replacement(), r#""Failed""#);
+    /// ```
+    pub fn suggestion(&self) -> &[Edit] {
+        self.problem.suggestion.as_slice()
+    }
+
     /// The message, the underlined place and the help, as plain text of several lines.
     pub fn render(&self) -> String {
         self.render_with(&Renderer::plain())
@@ -230,6 +244,7 @@ struct SerializedFinding<'a> {
     line: usize,
     column: usize,
     fix: &'a [Edit],
+    suggestion: &'a [Edit],
 }
 
 impl Serialize for Finding {
@@ -246,6 +261,7 @@ impl Serialize for Finding {
             line: self.excerpt.line,
             column: self.excerpt.column,
             fix: self.fix(),
+            suggestion: self.suggestion(),
         };
         finding.serialize(serializer)
     }

@@ -123,6 +123,7 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
                 for mut finding in findings {
                     finding.problem.span = 0..other.text().len();
                     finding.problem.fix = None;
+                    finding.problem.suggestion = None;
                     found.push((other, finding));
                 }
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-/// A replacement that is safe to make without asking. [`Finding::fix`](super::Finding::fix) has an example.
+/// A replacement of a piece of text. [`Finding::fix`](super::Finding::fix) has an example.
 ///
 /// It serializes as `{"span": {"start": 16, "end": 24}, "replacement": "..."}`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -47,7 +47,10 @@ pub(crate) struct Problem {
     pub(crate) span: Range<usize>,
     pub(crate) message: String,
     pub(crate) help: String,
+    /// Safe to make without asking.
     pub(crate) fix: Option<Edit>,
+    /// A guess, which the user must accept.
+    pub(crate) suggestion: Option<Edit>,
 }
 
 impl Problem {
@@ -61,6 +64,7 @@ impl Problem {
             message: message.into(),
             help: help.into(),
             fix: None,
+            suggestion: None,
         }
     }
 
@@ -87,5 +91,36 @@ impl Problem {
         } else {
             self
         }
+    }
+
+    pub(crate) fn with_suggestion(
+        mut self,
+        span: impl Into<Range<usize>>,
+        replacement: impl Into<String>,
+    ) -> Self {
+        self.suggestion = Some(Edit {
+            span: span.into(),
+            replacement: replacement.into(),
+        });
+        self
+    }
+
+    /// Puts `meant` in place of the key at fault. Any slip but one of case makes that a guess.
+    pub(crate) fn with_key_meant(self, key: &str, meant: &str) -> Self {
+        let span = self.span.clone();
+        // The dialects escape other characters in different ways, or not at all.
+        let is_bare = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
+        if !meant.chars().all(is_bare) {
+            self
+        } else if meant.eq_ignore_ascii_case(key) {
+            self.with_fix(span, meant)
+        } else {
+            self.with_suggestion(span, meant)
+        }
+    }
+
+    #[cfg(feature = "yaml")]
+    pub(crate) fn edits_mut(&mut self) -> [&mut Option<Edit>; 2] {
+        [&mut self.fix, &mut self.suggestion]
     }
 }

@@ -38,6 +38,8 @@ class Finding:
     """The start and the end of the text at fault, in bytes of UTF-8."""
     fix: tuple[Edit, ...]
     """The edits that mend it, in reading order, unless that would take a guess."""
+    suggestion: tuple[Edit, ...]
+    """Such a guess, at a misspelt field or value. Make it only if the user accepts."""
     _display: str = dataclasses.field(repr=False)
     _rendered: str = dataclasses.field(repr=False)
 
@@ -97,11 +99,16 @@ def _span(fields: dict[str, Any]) -> tuple[int, int]:
     return fields["span"]["start"], fields["span"]["end"]
 
 
+def _edits(edits: list[dict[str, Any]]) -> tuple[Edit, ...]:
+    return tuple(Edit(span=_span(edit), replacement=edit["replacement"]) for edit in edits)
+
+
 def _finding(fields: dict[str, Any]) -> Finding:
     return Finding(
         **{name: fields[name] for name in ("rule", "severity", "message", "help", "field", "part", "line", "column")},
         span=_span(fields),
-        fix=tuple(Edit(span=_span(edit), replacement=edit["replacement"]) for edit in fields["fix"]),
+        fix=_edits(fields["fix"]),
+        suggestion=_edits(fields["suggestion"]),
         _display=fields["display"],
         _rendered=fields["rendered"],
     )

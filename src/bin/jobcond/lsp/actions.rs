@@ -1,4 +1,4 @@
-//! Fixes and translations as code actions.
+//! Fixes, suggestions and translations as code actions.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -54,7 +54,7 @@ impl Actions<'_> {
         // A terminal editor's cursor is seldom right on a finding, so anywhere on its line will do.
         let is_on_one = findings
             .iter()
-            .any(|it| !it.fix().is_empty() && touches(it, &selected));
+            .any(|it| has_edits(it) && touches(it, &selected));
         let wanted = if is_on_one {
             selected.clone()
         } else {
@@ -86,6 +86,7 @@ impl Actions<'_> {
                 ..self.action(title, QUICK_FIX, finding.fix())
             });
         }
+        actions.extend(findings.iter().filter_map(|it| self.suggestion(it)));
         match rewrite {
             Some(Ok(rewrite)) if !is_rewrite_offered => {
                 let edits = [rewrite.edit().clone()];
@@ -104,6 +105,16 @@ impl Actions<'_> {
         actions
     }
 
+    /// It is never the preferred action, which an editor may make without asking.
+    fn suggestion(&self, finding: &Finding) -> Option<CodeAction> {
+        let edits = finding.suggestion();
+        let title = format!("Change to {}", in_title(edits.first()?.replacement()));
+        Some(CodeAction {
+            diagnostics: Some(vec![diagnostics::of_finding(finding, self.document)]),
+            ..self.action(title, QUICK_FIX, edits)
+        })
+    }
+
     fn action(&self, title: String, kind: CodeActionKind, edits: &[Edit]) -> CodeAction {
         let edits = edits
             .iter()
@@ -120,6 +131,10 @@ impl Actions<'_> {
             ..CodeAction::default()
         }
     }
+}
+
+fn has_edits(finding: &Finding) -> bool {
+    !finding.fix().is_empty() || !finding.suggestion().is_empty()
 }
 
 fn touches(finding: &Finding, span: &Range<usize>) -> bool {

@@ -78,8 +78,10 @@ impl<'a> FindingCollector<'a> {
     pub(super) fn add_within(&mut self, field: YamlField<'_>, mut finding: Finding) {
         let problem = &mut finding.problem;
         problem.span = field.value.source_span(problem.span.clone());
-        if let Some(edit) = &problem.fix {
-            problem.fix = scalar_edit::in_file(self.text, field.value, edit);
+        for slot in problem.edits_mut() {
+            if let Some(edit) = slot {
+                *slot = scalar_edit::in_file(self.text, field.value, edit);
+            }
         }
         self.add(Some(field), finding);
     }
@@ -100,11 +102,14 @@ impl<'a> FindingCollector<'a> {
                     None => finding,
                 });
             }
-            // A fix must suit each use.
+            // An edit must suit each use.
             Entry::Occupied(entry) => {
-                let fix = &mut self.findings[*entry.get()].problem.fix;
-                if *fix != finding.problem.fix {
-                    *fix = None;
+                let reported = &mut self.findings[*entry.get()].problem;
+                if reported.fix != finding.problem.fix {
+                    reported.fix = None;
+                }
+                if reported.suggestion != finding.problem.suggestion {
+                    reported.suggestion = None;
                 }
             }
         }

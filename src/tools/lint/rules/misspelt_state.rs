@@ -36,9 +36,6 @@ fn check(
         .flat_map(|states| states.succeeded.iter().chain(states.failed))
         .find(|word| is_one_keystroke(literal.text, word))?;
     let message = format!("`{}` looks like a misspelling", shown(literal.text));
-    Some(Problem::new(
-        literal.span,
-        message,
-        format!("did you mean `{meant}`?"),
-    ))
+    let help = format!("did you mean `{meant}`?");
+    Some(literal.problem(message, help, Some(meant)))
 }

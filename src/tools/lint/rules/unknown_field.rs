@@ -79,7 +79,12 @@ fn left_out(
     setting: &Setting<'_>,
 ) -> Option<Problem> {
     let is_inside = knowledge::keys_at(&[section], setting.record).any(|known| known == key);
-    is_inside.then(|| problem(applied, key, format!("did you mean `{section}.{key}`?")))
+    if !is_inside {
+        return None;
+    }
+    let meant = format!("{section}.{key}");
+    let problem = problem(applied, key, format!("did you mean `{meant}`?"));
+    Some(problem.with_suggestion(applied.step.span, meant))
 }
 
 fn without_schema(
@@ -150,11 +155,7 @@ fn not_among(applied: &AppliedStep<'_>, key: &str, fields: &[&str]) -> Problem {
         return problem(applied, key, help);
     };
     let help = format!("did you mean `{}`?", shown(meant));
-    problem(applied, key, help).with_fix_if(
-        meant.eq_ignore_ascii_case(key),
-        applied.step.span,
-        meant,
-    )
+    problem(applied, key, help).with_key_meant(key, meant)
 }
 
 /// Whether a path inside a query or a loop goes on as if it started at the document.

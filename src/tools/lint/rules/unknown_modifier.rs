@@ -65,9 +65,6 @@ fn without_at(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
         return None;
     }
     let message = "without an `@`, this is read as a key";
-    Some(Problem::new(
-        applied.step.span,
-        message,
-        "did you mean `@this`?",
-    ))
+    let span = applied.step.span;
+    Some(Problem::new(span, message, "did you mean `@this`?").with_suggestion(span, "@this"))
 }

@@ -41,5 +41,5 @@ fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
         return Some(Problem::new(span, message, help));
     };
     let problem = Problem::new(span, message, format!("did you mean `{meant}`?"));
-    Some(problem.with_fix_if(meant.eq_ignore_ascii_case(key), span, meant))
+    Some(problem.with_key_meant(key, meant))
 }

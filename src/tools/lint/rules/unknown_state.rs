@@ -47,8 +47,9 @@ fn check(
     let outcome = outcome_meant_by(text);
     let misspelt = misspelt_state(text, states);
     let own_word = outcome.and_then(|half| knowledge::final_states(states, half).first().copied());
+    let meant = misspelt.or(own_word);
     let all = listed_names(states.all(), "and");
-    let help = if let Some(meant) = misspelt.or(own_word) {
+    let help = if let Some(meant) = meant {
         format!("did you mean `{meant}`? It has {all}")
     } else if let Some(builtin) = outcome.and_then(|half| setting.builtin(half)) {
         format!("its built-in rule tests `{builtin}`")
@@ -63,7 +64,7 @@ fn check(
     } else {
         format!("`{}` of {kind} is never `{}`", states.path, shown(text))
     };
-    Some(literal.problem(message, help, misspelt))
+    Some(literal.problem(message, help, meant))
 }
 
 /// The state that `text` is a misspelling of.

@@ -11,6 +11,7 @@ use crate::syntax::ast::{
     Arithmetic, Call, Comparison, Expr, Literal, SelectorValue, Span, Step, StepKind,
 };
 use crate::syntax::functions::Function;
+use crate::syntax::selector::value_fault;
 use crate::syntax::types::Types;
 use crate::tools::lint::knowledge::is_at;
 use crate::tools::lint::problem::Problem;
@@ -223,7 +224,7 @@ impl<'a> WrittenLiteral<'a> {
         number.is_finite().then_some(number)
     }
 
-    /// A problem with this literal, where `meant` is the likely correction. That is made only if just
+    /// A problem with this literal, where `meant` is the likely correction. That is a fix only if just
     /// their case differs, as a guess at any other slip isn't safe.
     pub(crate) fn problem(&self, message: String, help: String, meant: Option<&str>) -> Problem {
         let problem = Problem::new(self.span, message, help);
@@ -231,7 +232,19 @@ impl<'a> WrittenLiteral<'a> {
             Some(meant) if meant.eq_ignore_ascii_case(self.text) => {
                 problem.with_fix(self.span, self.spelling_of(meant))
             }
+            Some(meant) if self.can_spell(meant) => {
+                problem.with_suggestion(self.span, self.spelling_of(meant))
+            }
             _ => problem,
+        }
+    }
+
+    /// Quotes would make a string of a number, and a selector has none to put around a space.
+    fn can_spell(&self, text: &str) -> bool {
+        if self.is_in_selector {
+            value_fault(text).is_none()
+        } else {
+            type_of_word(text) == Types::STRING
         }
     }
 }
