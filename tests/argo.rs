@@ -1,9 +1,7 @@
 //! The `argo` dialect in rules, rule files and commands, and the commands that export.
 #![cfg(feature = "cli")]
 
-mod common;
-
-use common::jobcond;
+use crate::common::jobcond;
 use jobcond::complete::Completer;
 use jobcond::{Dialect, Document, Options, Rule, RuleSet, State, explain};
 
@@ -143,7 +141,7 @@ fn the_repl_takes_selectors_and_translates_them() {
 }
 
 /// `check --rules` with a workflow that has these resource templates, on a running Pod.
-fn check_by(resources: &[&str]) -> common::Run {
+fn check_by(resources: &[&str]) -> crate::common::Run {
     let templates: String = resources
         .iter()
         .map(|it| format!("  - resource: {{{it}}}\n"))

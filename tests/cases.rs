@@ -1,7 +1,5 @@
 //! Recorded cases: Go gjson's own answers, the language's examples, and Katib's verdicts.
 
-mod model;
-
 use std::time::{Duration, SystemTime};
 
 use jobcond::{Dialect, Document, Options, Program, Rule};
@@ -12,7 +10,7 @@ fn cases(text: &str) -> impl Iterator<Item = Value> {
 }
 
 fn canonical(json: Option<&str>) -> Option<String> {
-    json.map(|json| model::canonical(&serde_json::from_str(json).expect(json)))
+    json.map(|json| crate::model::canonical(&serde_json::from_str(json).expect(json)))
 }
 
 #[test]
@@ -59,7 +57,7 @@ fn the_language_gives_its_values_and_errors() {
             Some(mention) => assert!(result.unwrap_err().to_string().contains(mention), "{case}"),
             None => assert_eq!(
                 canonical(result.unwrap().as_json()),
-                case.get("value").map(model::canonical),
+                case.get("value").map(crate::model::canonical),
                 "{case}"
             ),
         }

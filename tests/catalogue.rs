@@ -39,7 +39,7 @@ fn the_manual_lists_the_functions_and_modifiers() {
     } else {
         assert!(
             page == expected,
-            "{PAGE} is out of date: run `UPDATE_DOCS=1 cargo test --test catalogue`"
+            "{PAGE} is out of date: run `UPDATE_DOCS=1 cargo test --test all catalogue::`"
         );
     }
 }

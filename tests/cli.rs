@@ -1,12 +1,10 @@
 //! `check`, `eval` and `rules` as a user runs them, on files as people really have them.
 #![cfg(feature = "cli")]
 
-mod common;
-
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use common::{Run, jobcond};
+use crate::common::{Run, jobcond};
 use serde_json::{Value, json};
 
 fn pod(name: &str, phase: &str) -> Value {
@@ -488,7 +486,7 @@ fn text_from_a_document_never_acts_on_the_terminal() {
 #[test]
 fn colour_can_be_forced_and_no_color_wins() {
     let has_colour = |variables: &[&str]| {
-        let mut command = common::command();
+        let mut command = crate::common::command();
         let output = command
             .args(["check", "examples/failed-job.json"])
             .envs(variables.iter().map(|name| (name, "1")))
@@ -507,7 +505,7 @@ fn colour_can_be_forced_and_no_color_wins() {
 
 #[test]
 fn results_come_as_the_input_does_and_a_closed_pipe_ends_quietly() {
-    let mut command = common::command();
+    let mut command = crate::common::command();
     let mut child = command
         .args(["eval", "a"])
         .stdin(Stdio::piped())

@@ -1,8 +1,5 @@
 //! Completion, as an editor asks for it.
 
-#[path = "../src/testing.rs"]
-mod testing;
-
 use jobcond::complete::{Completer, CompletionKind};
 use jobcond::{Dialect, Document, Limits, Options, catalogue};
 use proptest::prelude::*;
@@ -163,7 +160,7 @@ const FRAGMENTS: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(testing::seeded(256))]
+    #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn any_text_and_cursor_give_a_range_in_the_text(

@@ -1,9 +1,7 @@
 //! Conditions on the command line: adding to a rule, hidden outcomes, misread expressions, and use in CI.
 #![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Run, jobcond};
+use crate::common::{Run, jobcond};
 use serde_json::{Value, json};
 
 const DEADLINE: &str = r#"age(status.startTime) > duration("2h")"#;

@@ -1,8 +1,6 @@
 //! The recorded answers, which `cases.rs` holds both dialects to, are those that Go gjson gives.
 
-mod oracle;
-
-use oracle::{GjsonVersion, Oracle};
+use crate::oracle::{GjsonVersion, Oracle};
 use serde_json::Value;
 
 fn check_recorded_answers(version: GjsonVersion) {

@@ -1,8 +1,5 @@
 //! The per-index report, on recordings of the real controller and on changes to them.
 
-#[cfg(feature = "cli")]
-mod common;
-
 use std::time::SystemTime;
 
 use jobcond::indexes::{Action, IndexCause, IndexSet, IndexState as State, Report};
@@ -578,8 +575,8 @@ fn a_pod_that_the_rules_refuse_costs_only_its_cause() {
 
 #[cfg(feature = "cli")]
 mod command {
-    use super::common::jobcond;
     use super::*;
+    use crate::common::jobcond;
 
     #[test]
     fn the_largest_job_fits_one_screen() {

@@ -428,7 +428,7 @@ fn the_manual_lists_the_records() {
     } else {
         assert!(
             page == expected,
-            "docs/rules.md is out of date: run `UPDATE_DOCS=1 cargo test --test kinds`"
+            "docs/rules.md is out of date: run `UPDATE_DOCS=1 cargo test --test all kinds::`"
         );
     }
 }

@@ -1,8 +1,5 @@
 //! Inputs that once went wrong.
 
-#[cfg(feature = "cli")]
-mod common;
-
 use jobcond::{Dialect, Document, ErrorKind, Options, Program};
 
 fn eval(expression: &str, json: &str) -> Result<String, ErrorKind> {
@@ -77,7 +74,9 @@ fn yaml_that_only_resembles_a_number_or_a_merge_is_text() {
     let yaml =
         "- [-.nan, --.inf, ._5, -0x8000000000000001, -0x8000000000000000]\n- {!!str <<: {a: 1}}\n";
     assert_eq!(
-        common::jobcond(&["eval", "@this"], yaml).stdout.trim(),
+        crate::common::jobcond(&["eval", "@this"], yaml)
+            .stdout
+            .trim(),
         r#"[["-.nan","--.inf","._5","-0x8000000000000001",-9223372036854775808],{"<<":{"a":1}}]"#
     );
 }
@@ -96,7 +95,7 @@ fn sarif_has_what_github_requires() {
         "-",
     ];
     let stdin = std::fs::read("tests/data/lint/experiment.yaml").unwrap();
-    let log = &common::jobcond(&arguments, stdin).json_lines()[0];
+    let log = &crate::common::jobcond(&arguments, stdin).json_lines()[0];
     let run = &log["runs"][0];
     for rule in run["tool"]["driver"]["rules"].as_array().unwrap() {
         let length = |key: &str| rule[key]["text"].as_str().unwrap().chars().count();

@@ -1,15 +1,11 @@
 //! The REPL, from a pipe and in a real terminal.
 #![cfg(feature = "cli")]
 
-mod common;
-#[path = "wait/process.rs"]
-mod process;
-
 use std::process::Command;
 use std::time::Duration;
 
-use common::jobcond;
-use process::{Process, expect};
+use crate::common::jobcond;
+use crate::process::{Process, expect};
 
 #[test]
 fn a_pipe_drives_every_command() {
@@ -76,7 +72,7 @@ fn a_file_is_loaded_by_its_whole_name_and_read_again() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("my job.yaml");
     std::fs::write(&file, "a: 1").unwrap();
-    let mut repl = Process::start(common::command().arg("repl"));
+    let mut repl = Process::start(crate::common::command().arg("repl"));
     repl.feed(format!(":load {}\n:reload\na\n", file.display()));
     repl.await_stderr("my job.yaml is unchanged");
     std::fs::write(&file, "a: 2").unwrap();

@@ -1,8 +1,5 @@
 //! Deployments, StatefulSets and DaemonSets: their verdicts, and how they are waited for.
 
-#[cfg(feature = "cli")]
-mod common;
-
 use jobcond::objects::Object;
 use jobcond::track::Tracker;
 use jobcond::{Document, RuleSet, State};
@@ -136,8 +133,8 @@ fn a_tracker_passes_over_an_earlier_rollout_and_keeps_the_first_ending() {
 
 #[cfg(feature = "cli")]
 mod command {
-    use super::common::jobcond;
     use super::*;
+    use crate::common::jobcond;
 
     const ON_DELETE: &str = "StatefulSet web is still Running: its update strategy is OnDelete";
 

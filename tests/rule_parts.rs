@@ -1,10 +1,6 @@
 //! What a host can do with the parts of a rule: read them, replace them, add to them, and tell which
 //! one an error is in.
 
-mod model;
-#[path = "../src/testing.rs"]
-mod testing;
-
 use std::cell::Cell;
 
 use jobcond::{
@@ -359,8 +355,8 @@ fn only_what_is_read(value: &Value, paths: &[ReadPath]) -> String {
 #[test]
 fn the_paths_read_are_enough_for_the_same_result() {
     let smaller = Cell::new(0);
-    proptest!(testing::seeded(1500), |(choices in prop::collection::vec(any::<u8>(), 400))| {
-        let mut choices = model::generate::Choices::new(&choices);
+    proptest!(crate::testing::seeded(1500), |(choices in prop::collection::vec(any::<u8>(), 400))| {
+        let mut choices = crate::model::generate::Choices::new(&choices);
         let document = choices.document();
         let whole = document.to_string();
         let success = choices.expr().to_string();

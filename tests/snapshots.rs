@@ -1,9 +1,7 @@
 //! Pins the AST, the bytecode, diagnostics, explanations and canonical spellings.
 #![cfg(feature = "cli")]
 
-mod common;
-
-use common::jobcond;
+use crate::common::jobcond;
 
 /// Each expression, then all that the command prints for it. A leading `gjson:` picks that dialect.
 fn transcript(command: &[&str], expressions: &[&str], stdin: &str) -> String {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::causes::objects::*;
 use crate::common::{Run, jobcond};
-use crate::objects::*;
 
 fn why(arguments: &[&str], objects: &[Value]) -> Run {
     let list = json!({"apiVersion": "v1", "kind": "List", "items": objects});

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::objects::*;
+use crate::causes::objects::*;
 
 fn gave_up() -> Value {
     failed_job("BackoffLimitExceeded")

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::objects::*;
+use crate::causes::objects::*;
 
 fn pending(reason: &str, message: &str) -> Value {
     pod_with("a", "Pending", &[waiting(reason, message)])

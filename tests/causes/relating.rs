@@ -5,7 +5,7 @@ use jobcond::unstable::causes::{forget_unrelated, kinds_missing};
 use jobcond::{Document, ErrorKind, Limits};
 use serde_json::{Value, json};
 
-use crate::objects::*;
+use crate::causes::objects::*;
 
 fn labelled(label: &str, value: &str) -> Value {
     unschedulable_pod("a").metadata(json!({"labels": {label: value}}))

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::objects::*;
+use crate::causes::objects::*;
 
 #[test]
 fn owners_in_a_ring_or_a_long_chain_come_to_an_end() {

@@ -3,7 +3,7 @@
 use jobcond::causes::CauseRules;
 use jobcond::{Error, RuleSet};
 
-use crate::objects::*;
+use crate::causes::objects::*;
 
 const BAD_INPUT: &str = "version: 1
 causes:

@@ -7,7 +7,7 @@ mod credentials;
 mod kubectl_for;
 mod many;
 mod plane;
-#[path = "../wait/process.rs"]
+#[path = "../process.rs"]
 mod process;
 mod release;
 

@@ -206,7 +206,7 @@ const FRAGMENTS: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(testing::seeded(1000))]
+    #![proptest_config(crate::testing::seeded(1000))]
 
     #[test]
     fn any_text_and_cursor_give_places_in_the_text(

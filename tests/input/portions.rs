@@ -3,7 +3,7 @@
 use jobcond::{ErrorKind, Limits};
 use proptest::prelude::*;
 
-use crate::portion_twins::compare;
+use crate::input::portion_twins::compare;
 use crate::testing::seeded;
 
 const JOB: &str = r#"{"apiVersion": "batch/v1", "kind": "Job", "status": {"é": [1]}}"#;

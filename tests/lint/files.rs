@@ -329,7 +329,7 @@ proptest! {
     #![proptest_config(crate::testing::seeded(2000))]
 
     #[test]
-    fn a_fix_parses_settles_and_touches_only_the_condition(expression in crate::limits::scraps(), style in 0..4, is_trial: bool) {
+    fn a_fix_parses_settles_and_touches_only_the_condition(expression in crate::lint::limits::scraps(), style in 0..4, is_trial: bool) {
         let scalar = match style {
             0 => expression,
             1 => format!("'{}'", expression.replace('\'', "''").replace('\n', "\n    ")),

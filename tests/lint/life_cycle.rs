@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 #[test]
 fn each_case_is_clean_or_names_its_stage() {
-    crate::near_misses::run(include_str!("../data/lint/life-cycle.txt"));
+    crate::lint::near_misses::run(include_str!("../data/lint/life-cycle.txt"));
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn job_condition() -> impl Strategy<Value = String> {
         "status.succeeded == spec.completions",
         r#"metadata.labels.a == "b""#,
     ];
-    crate::logic::over(tests, 6)
+    crate::lint::logic::over(tests, 6)
 }
 
 proptest! {

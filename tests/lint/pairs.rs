@@ -170,7 +170,7 @@ fn sound_condition() -> impl Strategy<Value = String> {
         r#"starts_with(status.fN, "x")"#,
         r#""xN" in metadata.finalizers"#,
     ];
-    let tree = crate::logic::over(tests.to_vec(), 8);
+    let tree = crate::lint::logic::over(tests.to_vec(), 8);
     tree.prop_map(|text| {
         text.split('N')
             .zip(1..)

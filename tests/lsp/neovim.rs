@@ -17,7 +17,7 @@ fn neovim_shows_fixes_completes_and_hovers() {
     let project = tempfile::tempdir().unwrap();
     std::fs::create_dir(project.path().join(".git")).unwrap();
     std::fs::write(project.path().join("init.lua"), settings).unwrap();
-    std::fs::write(project.path().join("crd.yaml"), crate::CRD).unwrap();
+    std::fs::write(project.path().join("crd.yaml"), crate::lsp::CRD).unwrap();
 
     let binaries = Path::new(env!("CARGO_BIN_EXE_jobcond")).parent().unwrap();
     let output = Command::new("nvim")

@@ -5,7 +5,7 @@ use jobcond::lint::{Linter, Target};
 use serde_json::{Value, json};
 
 use crate::oracle::{GjsonVersion, Oracle};
-use crate::{assert_same_verdicts, for_conditions, rule, texts_of};
+use crate::translate::{assert_same_verdicts, for_conditions, rule, texts_of};
 
 fn linter() -> Linter {
     Linter::new().target(Target::Katib)

@@ -3,7 +3,7 @@
 use jobcond::lint::Linter;
 use serde_json::json;
 
-use crate::{assert_same_verdicts, for_conditions};
+use crate::translate::{assert_same_verdicts, for_conditions};
 
 /// An Experiment whose failure condition is the YAML scalar `failure`.
 fn experiment(kind: &str, failure: &str) -> String {

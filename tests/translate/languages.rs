@@ -4,9 +4,9 @@ use jobcond::export::{self, Language};
 use jobcond::{Dialect, ErrorKind, Options, Part};
 use serde_json::{Value, json};
 
-use crate::generate;
 use crate::oracle::{Engines, GjsonVersion, Oracle};
-use crate::sources::{Source, any_source, for_choices};
+use crate::translate::generate;
+use crate::translate::sources::{Source, any_source, for_choices};
 
 /// Runs `check` on random conditions with their translations, each with a few documents. At least
 /// `percent` of them must be translated.

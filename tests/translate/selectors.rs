@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::model::generate::Choices;
 use crate::oracle::Engines;
-use crate::sources::for_choices;
+use crate::translate::sources::for_choices;
 
 pub fn options() -> Options {
     Options::new().dialect(Dialect::Argo)

@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use serde_json::Value;
 
 use crate::model::generate::Choices;
-use crate::{generate, testing};
+use crate::testing;
+use crate::translate::generate;
 
 pub fn for_choices(cases: u32, check: impl FnMut(&mut Choices<'_>)) {
     let check = RefCell::new(check);

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::common::{self, Run};
-use crate::job;
 use crate::process::expect;
+use crate::wait::job;
 
 fn wait(arguments: &[&str], object: &Value) -> Run {
     let arguments = [&["wait", "-", "-o", "json"], arguments].concat();

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+use crate::common;
 use crate::process::{Process, expect};
-use crate::{common, job};
+use crate::wait::job;
 
 const SIGNALS: [(&str, i32, &str); 2] = [
     ("INT", -2, "interrupted; still running: Job b (2 active)"),
@@ -25,7 +26,7 @@ fn a_wait_on_a_pipe_says_how_far_it_got() {
 #[cfg(feature = "kube")]
 #[test]
 fn a_wait_in_a_cluster_says_how_far_it_got() {
-    use crate::mock::server::{Reply, Server, list};
+    use crate::wait::mock::server::{Reply, Server, list};
 
     for (signal, status, said) in SIGNALS {
         let server = Server::start([list(&[job("a", "Complete"), job("b", "")]), Reply::HungUp]);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::common::{self, Run};
 use crate::process::{Process, expect};
-use crate::{event, job};
+use crate::wait::{event, job};
 
 fn start(arguments: &[&str]) -> Process {
     Process::start(

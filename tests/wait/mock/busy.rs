@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::server::{Reply, Server, changed, discovery, list, status};
 use crate::process::expect;
-use crate::{event, job};
+use crate::wait::{event, job};
 
 /// Runs a wait in which the first request that `is_meant` gets `busy`, and returns the pause after it.
 fn pause_after(is_meant: fn(&str) -> bool, busy: Reply) -> Duration {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::server::{Reply, Request, Server, discovery, list, refusal};
 use super::store::run;
-use crate::objects::*;
+use crate::causes::objects::*;
 use crate::process::{Process, eventually, expect};
 
 /// A server with objects that a test can change.
@@ -39,7 +39,7 @@ impl Cluster {
         self.history
             .lock()
             .unwrap()
-            .push(crate::event(type_, object));
+            .push(crate::wait::event(type_, object));
     }
 
     fn start_wait(&self, arguments: &[&str]) -> Process {
@@ -74,7 +74,7 @@ fn answer(request: &Request, first: &[Value], history: &[Value]) -> Reply {
         .iter()
         .filter(|it| is_asked_for(&it["object"]));
     let version = json!({"metadata": {"resourceVersion": format!("after-{}", history.len())}});
-    let bookmark = crate::event("BOOKMARK", version);
+    let bookmark = crate::wait::event("BOOKMARK", version);
     Reply::Whole(
         200,
         news.chain([&bookmark])

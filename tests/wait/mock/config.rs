@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::server::{Server, list};
-use crate::job;
 use crate::process::{Process, expect};
+use crate::wait::job;
 
 fn server() -> Server {
     Server::start([list(&[job("a", "Complete")])])

@@ -5,8 +5,8 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::server::{Reply, Server, changed, discovery, list, refusal};
-use crate::job;
 use crate::process::{Process, eventually, expect};
+use crate::wait::job;
 
 /// Takes `first` for all but watches, and `later` for those.
 fn server(first: &'static str, later: &'static str) -> Server {

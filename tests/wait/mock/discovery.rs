@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::server::{Reply, Server, list, refusal};
 use crate::common::Run;
-use crate::job;
 use crate::process::expect;
+use crate::wait::job;
 
 /// Each with its one kind and that kind's short name, in the server's order.
 const GROUPS: [(&str, &str, &str); 9] = [

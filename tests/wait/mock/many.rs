@@ -3,7 +3,7 @@
 use super::server::{Reply, Request, Server, discovery, list, refusal};
 use crate::common::Run;
 use crate::process::expect;
-use crate::{event, job};
+use crate::wait::{event, job};
 
 /// Not in the order in which a server lists them.
 fn names() -> Vec<String> {

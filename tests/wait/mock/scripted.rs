@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::server::{Reply, Server, changed, list, page, refusal, status};
 use crate::process::expect;
-use crate::{event, job};
+use crate::wait::{event, job};
 
 #[test]
 fn names_resolve_as_in_kubectl() {

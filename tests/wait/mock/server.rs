@@ -49,7 +49,7 @@ pub fn refusal(code: u16, message: &str) -> Reply {
 }
 
 pub fn changed(object: Value) -> Reply {
-    Reply::Dropped(vec![crate::event("MODIFIED", object)])
+    Reply::Dropped(vec![crate::wait::event("MODIFIED", object)])
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::server::{Reply, Request, Server, discovery, list, refusal};
 use crate::common::{self, Run};
-use crate::{event, job};
+use crate::wait::{event, job};
 
 /// `path` is `NAMESPACE/NAME`. The Job has its name as the label `name`.
 pub fn job_at(path: &str, condition: &str) -> Value {

@@ -2,27 +2,18 @@
 
 mod advice;
 #[cfg(feature = "cli")]
-#[path = "../common/mod.rs"]
-mod common;
-#[cfg(feature = "cli")]
 mod fixes;
 mod generate;
 #[cfg(feature = "yaml")]
 mod health;
 mod languages;
-#[path = "../model/mod.rs"]
-mod model;
-#[path = "../oracle/mod.rs"]
-mod oracle;
 mod selectors;
 mod sources;
 mod spelling;
-#[path = "../../src/testing.rs"]
-mod testing;
 
+use crate::oracle::{GjsonVersion, Oracle};
 use jobcond::lint::{Linter, Target};
 use jobcond::{Dialect, ErrorKind, Options, Rule, State, translate};
-use oracle::{GjsonVersion, Oracle};
 use serde_json::{Value, json};
 
 fn rule(condition: &str, dialect: Dialect) -> Rule {

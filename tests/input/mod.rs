@@ -1,17 +1,12 @@
 //! `stream`, `objects` and `track` as a host uses them.
 
 #[cfg(feature = "cli")]
-#[path = "../common/mod.rs"]
-mod common;
-#[cfg(feature = "cli")]
 mod lists;
 #[cfg(feature = "cli")]
 mod pasted;
 mod portion_twins;
 #[cfg(feature = "yaml")]
 mod portions;
-#[path = "../../src/testing.rs"]
-mod testing;
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
@@ -330,7 +325,7 @@ const OBJECT_PIECES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(testing::seeded(256))]
+    #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn the_size_of_the_reads_changes_no_document(text in joined(STREAM_PIECES), size in 1..8_usize) {

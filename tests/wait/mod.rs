@@ -1,15 +1,9 @@
 //! `jobcond wait` on pipes, and on a scripted API server on loopback.
 #![cfg(feature = "cli")]
 
-#[path = "../common/mod.rs"]
-mod common;
 mod kubectl_for;
 #[cfg(feature = "kube")]
 mod mock;
-#[cfg(feature = "kube")]
-#[path = "../causes/objects.rs"]
-mod objects;
-mod process;
 #[cfg(unix)]
 mod signals;
 mod stream;

@@ -1,8 +1,6 @@
 //! `jobcond lsp`, over real pipes. What it answers is tested in `tests/editor`.
 #![cfg(feature = "cli")]
 
-#[path = "../common/mod.rs"]
-mod common;
 mod editor;
 mod neovim;
 
@@ -325,7 +323,7 @@ fn it_takes_the_linters_options() {
         editor.open(RENDER_RULES);
         assert_eq!(editor.diagnostics().len(), count);
     }
-    let run = common::jobcond(&["lsp", "--allow", "nothing"], "");
+    let run = crate::common::jobcond(&["lsp", "--allow", "nothing"], "");
     assert_eq!((run.status, run.stdout.as_str()), (2, ""));
 }
 

@@ -2,12 +2,9 @@
 
 #[cfg(feature = "cli")]
 mod command;
-#[cfg(feature = "cli")]
-#[path = "../common/mod.rs"]
-mod common;
 mod endings;
 mod hold_ups;
-mod objects;
+pub mod objects;
 mod relating;
 mod robustness;
 #[cfg(feature = "yaml")]

@@ -5,8 +5,6 @@ mod completion;
 mod half_typed;
 mod hover;
 mod rewrite;
-#[path = "../../src/testing.rs"]
-mod testing;
 mod workspace;
 
 use jobcond::editor::Workspace;

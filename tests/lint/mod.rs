@@ -4,9 +4,6 @@
 mod causes;
 #[cfg(feature = "cli")]
 mod command;
-#[cfg(feature = "cli")]
-#[path = "../common/mod.rs"]
-mod common;
 #[cfg(feature = "yaml")]
 mod experiments;
 #[cfg(feature = "yaml")]
@@ -24,7 +21,5 @@ mod pairs;
 mod rule_files;
 #[cfg(feature = "yaml")]
 mod suggestions;
-#[path = "../../src/testing.rs"]
-mod testing;
 #[cfg(feature = "yaml")]
 mod workflows;
