@@ -1,6 +1,5 @@
 //! What the `jobcond` command and the playground need and the API doesn't promise. Any release may change it.
 
-pub mod causes;
 pub mod input;
 pub mod lint;
 pub mod repl;
@@ -15,6 +14,8 @@ pub mod text {
 }
 
 pub use crate::kubernetes::indexes::builder::IndexReportBuilder;
+#[cfg(feature = "yaml")]
+pub use crate::kubernetes::rule_file::{RuleFile, read as read_rule_file};
 pub use crate::kubernetes::state::state_name;
 pub use crate::kubernetes::times::Times;
 

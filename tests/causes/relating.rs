@@ -1,8 +1,8 @@
 //! Whose evidence an object is.
 
+use jobcond::causes::{Evidence, Scope};
 use jobcond::objects::{self, EventType, Object};
-use jobcond::unstable::causes::{forget_unrelated, kinds_missing};
-use jobcond::{Document, ErrorKind, Limits};
+use jobcond::{Document, ErrorKind, Limits, RuleSet};
 use serde_json::{Value, json};
 
 use crate::causes::objects::*;
@@ -119,7 +119,7 @@ fn both_apis_of_events_and_typed_lists_are_read() {
     let pod = pod("a")
         .created(100)
         .with(json!({"apiVersion": null, "kind": null}));
-    let mut evidence = jobcond::causes::Evidence::new();
+    let mut evidence = Evidence::new();
     for list in [
         json!({"apiVersion": "events.k8s.io/v1", "kind": "EventList", "items": [newer]}),
         json!({"apiVersion": "v1", "kind": "PodList", "items": [pod]}),
@@ -161,7 +161,7 @@ fn a_later_version_replaces_an_earlier_one_until_the_deletion() {
 fn too_much_evidence_is_refused_and_the_rest_kept() {
     let mut limits = Limits::default();
     limits.document_bytes = 3000;
-    let mut evidence = jobcond::causes::Evidence::with_limits(&limits);
+    let mut evidence = Evidence::with_limits(&limits);
     let mut add = |name: &str| {
         let json = unschedulable_pod(name).to_string();
         evidence.add(&Object::new(Document::parse(json.as_bytes()).unwrap()))
@@ -194,13 +194,18 @@ fn a_broken_pod_of_an_earlier_revision_counts_only_where_it_blocks_a_stateful_se
 #[test]
 fn what_could_not_create_a_child_is_asked_for() {
     let set = object("jobset.x-k8s.io/v1alpha2", "JobSet", "s");
+    let json = set.to_string();
+    let workloads = [Object::new(Document::parse(json.as_bytes()).unwrap())];
+    let child = object("films.example/v1", "Scene", "s");
+    let is_listed = |reason| {
+        let evidence = evidence(&[event(&child, reason, "no", 5)]);
+        let listings = Scope::default().new_listings(&RuleSet::builtin(), &workloads, &evidence);
+        listings.iter().any(|it| it.kind == "Scene")
+    };
     for reason in ["FailedCreate", "JobCreationFailed", "FailedToCreateHeadPod"] {
-        let evidence = evidence(&[event(&set, reason, "no", 5)]);
-        let missing = Vec::from_iter(kinds_missing(&evidence));
-        assert_eq!(missing, [("jobset.x-k8s.io", "JobSet")], "{reason}");
+        assert!(is_listed(reason), "{reason}");
     }
-    let unrelated = evidence(&[event(&set, "FailedSync", "no", 5)]);
-    assert!(kinds_missing(&unrelated).is_empty());
+    assert!(!is_listed("FailedSync"));
 }
 
 #[test]
@@ -228,6 +233,31 @@ fn only_what_is_both_deleted_and_unrelated_is_forgotten() {
 
     let json = late.to_string();
     let waited_for = Object::new(Document::parse(json.as_bytes()).unwrap());
-    forget_unrelated(&mut evidence, [waited_for].into_iter());
+    evidence.forget_unrelated(&RuleSet::builtin(), &[waited_for]);
     assert_eq!(of_both(&evidence), ["ImagePull x1 main"; 2]);
+}
+
+#[test]
+fn what_is_removed_is_no_evidence_and_leaves_its_room() {
+    let mut limits = Limits::default();
+    limits.document_bytes = 3000;
+    let mut evidence = Evidence::with_limits(&limits);
+    let found = |evidence: &Evidence| outline(&try_causes(&rules(), &job(), evidence).unwrap());
+    let mut ids = Vec::new();
+    for round in 0..10 {
+        let texts = [
+            unschedulable_pod("a").to_string(),
+            event(&job(), "FailedCreate", "no", 5 + round).to_string(),
+        ];
+        let [pod, event] = [0, 1].map(|it| Object::new(Document::trusted(texts[it].as_bytes())));
+        ids.extend(evidence.add(&pod).unwrap());
+        assert_eq!(evidence.add(&event).unwrap(), None);
+        assert_eq!(found(&evidence), "Unschedulable x1; PodRejected x0");
+        assert!(evidence.remove(&pod) && !evidence.remove(&pod));
+        assert_eq!(found(&evidence), "PodRejected x0");
+        assert!(evidence.remove(&event) && !evidence.has_events());
+        assert_eq!(found(&evidence), "");
+    }
+    assert!(ids.is_sorted_by(|earlier, later| earlier < later));
+    assert!(ids.iter().all(|&id| evidence.get(id).is_none()));
 }

@@ -54,11 +54,12 @@ pub struct Cause {
     pub(super) exit_code: Option<i64>,
     pub(super) since: Option<Timestamp>,
     pub(super) limit: Option<String>,
-    pub(crate) log: Option<FailedRun>,
+    pub(super) failed_run: Option<FailedRun>,
 }
 
 /// The latest run of a container that exited for a cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct FailedRun {
     /// The namespace of its Pod.
     pub namespace: String,
@@ -119,6 +120,11 @@ impl Cause {
     /// The limit that was hit, such as `256Mi` or `600s`.
     pub fn limit(&self) -> Option<&str> {
         self.limit.as_deref()
+    }
+
+    /// The run of its [container](Self::container) whose log may say more, if one exited.
+    pub fn failed_run(&self) -> Option<&FailedRun> {
+        self.failed_run.as_ref()
     }
 }
 

@@ -1,15 +1,14 @@
 //! Relates objects: which belong to a workload, and which workloads belong to no other.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::evidence::Evidence;
 use super::evidence::event::Event;
 use super::evidence::index::{MOST_SHARING, too_much_sharing};
 use super::evidence::record::Record;
-use super::evidence::reference::Reference;
+use super::evidence::{Evidence, ObjectId};
 use crate::document::index_set::IndexSet;
 use crate::document::json::Document;
 use crate::error::Result;
@@ -38,7 +37,7 @@ pub(super) fn members<'e>(
     let new_member = |record: Cow<'e, Record>, owner, is_abandoned| Member {
         events: evidence
             .events_about(&record)
-            .map(|position| &evidence.events[position])
+            .map(|id| &evidence.events[id])
             .collect(),
         record,
         owner,
@@ -46,7 +45,7 @@ pub(super) fn members<'e>(
         newest_child: None,
     };
     let mut members = vec![new_member(Cow::Borrowed(workload), None, false)];
-    let mut seen: HashSet<usize> = evidence.positions_of(&workload.reference).collect();
+    let mut seen: HashSet<ObjectId> = evidence.ids_of(&workload.reference).collect();
     let mut gone_names = HashSet::new();
 
     let mut next = 0;
@@ -54,11 +53,11 @@ pub(super) fn members<'e>(
         let progress = Progress::of(&owner.record);
         let mut newest_child = None;
         let mut found = Vec::new();
-        for position in evidence.children_of(&owner.record) {
-            if !seen.insert(position) {
+        for id in evidence.children_of(&owner.record) {
+            if !seen.insert(id) {
                 continue;
             }
-            let child = &evidence.records[position];
+            let child = &evidence.records[id];
             newest_child = newest_child.max(child.created);
             let state = state_of(child, verdicts);
             if state != State::Succeeded && !progress.has_passed(child) {
@@ -106,7 +105,7 @@ fn gone_pods(owner: &Member<'_>, evidence: &Evidence) -> Vec<Record> {
     created
         .into_iter()
         .map(|((namespace, name), time)| Record::of_gone_pod(namespace, name, time))
-        .filter(|pod| evidence.positions_of(&pod.reference).next().is_none())
+        .filter(|pod| evidence.ids_of(&pod.reference).next().is_none())
         .collect()
 }
 
@@ -172,57 +171,41 @@ pub(super) fn is_unobserved_rollout(workload: &Record) -> bool {
 }
 
 impl Evidence {
-    /// The objects that pass the test and that no other such object owns, in the order they were added.
-    /// These are the workloads to ask about, when a List has them mixed with all that they own.
+    /// Those of the `workloads` that no other of them owns, in the order that they were added.
+    /// These are the ones to ask about, when a List has them mixed with all that they own.
     ///
     /// # Errors
     /// If so many of them share their Pods that finding all their causes would take too long.
     ///
     /// ```
     /// use jobcond::causes::Evidence;
-    /// use jobcond::{Document, objects};
+    /// use jobcond::objects::Object;
+    /// use jobcond::{Document, RuleSet};
     ///
-    /// let mut evidence = Evidence::new();
+    /// let (mut evidence, mut ids) = (Evidence::new(), Vec::new());
     /// for line in std::fs::read_to_string("examples/oom-job.jsonl")?.lines() {
-    ///     for object in objects::open(&Document::parse(line.as_bytes())?) {
-    ///         evidence.add(&object?)?;
-    ///     }
+    ///     ids.extend(evidence.add(&Object::new(Document::parse(line.as_bytes())?))?);
     /// }
-    /// let workloads = evidence.workloads(|object| matches!(object.kind(), Some("Job" | "Pod")))?;
-    /// assert_eq!(workloads.iter().map(|it| it.name()).collect::<Vec<_>>(), [Some("shards")]);
+    /// let top_level = evidence.top_level(&RuleSet::builtin(), &ids)?;
+    /// assert_eq!(top_level.len(), 1);
+    /// assert_eq!(evidence.get(top_level[0]).unwrap().name(), Some("shards"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn workloads(
-        &self,
-        mut is_workload: impl FnMut(&Object<'_>) -> bool,
-    ) -> Result<Vec<Object<'_>>> {
-        let object_at = |position: usize| self.records[position].object();
-        let candidates: Vec<_> = (0..self.records.len())
-            .filter(|&position| is_workload(&object_at(position)))
-            .collect();
-        Ok(self
-            .top_level(&candidates)?
-            .into_iter()
-            .map(object_at)
-            .collect())
-    }
-
-    /// Those of the `workloads`, given as positions, that no other of them owns.
-    pub(crate) fn top_level(&self, workloads: &[usize]) -> Result<Vec<usize>> {
+    pub fn top_level(&self, _rules: &RuleSet, workloads: &[ObjectId]) -> Result<Vec<ObjectId>> {
         self.check_matches()?;
-        let roots = workloads.iter().map(|&position| &self.records[position]);
-        let owned = self.owned_by(roots);
+        let workloads = workloads.iter();
+        let workloads = workloads.filter_map(|&id| Some((id, self.records.get(id)?)));
+        let owned = self.owned_by(workloads.clone().map(|(_, record)| record));
         let mut reached = HashSet::new();
         let mut top_level = Vec::new();
         let mut visits = 0;
         // In the second round come those that own each other in a ring.
         for takes_owned in [false, true] {
-            for &position in workloads {
-                if owned.contains(&position) != takes_owned || !reached.insert(position) {
+            for (id, record) in workloads.clone() {
+                if owned.contains(&id) != takes_owned || !reached.insert(id) {
                     continue;
                 }
-                top_level.push(position);
-                let record = &self.records[position];
+                top_level.push(id);
                 let family = self.owned_by([record]);
                 let members = family.iter().map(|&member| &self.records[member]);
                 for member in members.chain([record]) {
@@ -238,17 +221,14 @@ impl Evidence {
         Ok(top_level)
     }
 
-    /// The positions of all that these objects own, at any depth.
-    pub(crate) fn owned_by<'r>(
-        &'r self,
-        roots: impl IntoIterator<Item = &'r Record>,
-    ) -> HashSet<usize> {
+    /// The ids of all that these objects own, at any depth.
+    fn owned_by<'r>(&'r self, roots: impl IntoIterator<Item = &'r Record>) -> HashSet<ObjectId> {
         let mut owned = HashSet::new();
         let mut owners: Vec<_> = roots.into_iter().collect();
         while let Some(owner) = owners.pop() {
-            for position in self.children_of(owner) {
-                if owned.insert(position) {
-                    owners.push(&self.records[position]);
+            for id in self.children_of(owner) {
+                if owned.insert(id) {
+                    owners.push(&self.records[id]);
                 }
             }
         }
@@ -256,35 +236,13 @@ impl Evidence {
     }
 
     /// Forgets the deleted objects and Events that have nothing to do with these workloads.
-    pub(crate) fn forget_unrelated<'o>(&mut self, workloads: impl Iterator<Item = Object<'o>>) {
-        let workloads: Vec<_> = workloads.map(|object| Record::read(&object)).collect();
+    pub fn forget_unrelated(&mut self, _rules: &RuleSet, workloads: &[Object<'_>]) {
+        let workloads: Vec<_> = workloads.iter().map(Record::read).collect();
         let owned = self.owned_by(&workloads);
-        let mut kept_events = vec![false; self.events.len()];
-        let owned_records = owned.iter().map(|&position| &self.records[position]);
-        for record in workloads.iter().chain(owned_records) {
-            for position in self.events_about(record) {
-                kept_events[position] = true;
-            }
-        }
-        let kept_records: Vec<_> = (0..self.records.len())
-            .map(|position| owned.contains(&position))
-            .collect();
-        self.forget_deleted(&kept_records, &kept_events);
-    }
-
-    /// The groups and kinds of objects that aren't here, but may stand between a workload and a cause:
-    /// owners, and what couldn't create a Pod.
-    pub(crate) fn kinds_missing(&self) -> BTreeSet<(&str, &str)> {
-        let owners = self.records.iter().flat_map(|record| &record.owners);
-        let warnings = self.events.iter().filter(|event| event.is_warning);
-        // As in `FailedCreate` and `JobCreationFailed`. A user's rule may read other such reasons.
-        let creators = warnings
-            .filter(|event| event.reason.contains("Creat") && *event.about.kind != *"Pod")
-            .map(|event| &event.about);
-        owners
-            .chain(creators)
-            .filter(|reference| self.positions_of(reference).next().is_none())
-            .map(|Reference { group, kind, .. }| (&**group, &**kind))
-            .collect()
+        let related = workloads
+            .iter()
+            .chain(owned.iter().map(|&id| &self.records[id]));
+        let events = related.flat_map(|it| self.events_about(it)).collect();
+        self.forget_deleted(&owned, &events);
     }
 }

@@ -33,9 +33,11 @@ mod finding;
 mod ordering;
 mod pod;
 pub(crate) mod rules;
+mod scope;
 mod selection;
 mod subject;
 
-pub use cause::{Cause, Outlook};
-pub use evidence::Evidence;
+pub use cause::{Cause, FailedRun, Outlook};
+pub use evidence::{Evidence, ObjectId};
 pub use rules::CauseRules;
+pub use scope::{Listing, Scope};

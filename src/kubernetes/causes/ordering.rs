@@ -128,7 +128,7 @@ impl Group<'_> {
             exit_code: typical.exit_code,
             since: self.0.iter().filter_map(|it| it.finding.since).min(),
             limit: typical.limit.clone(),
-            log: self.latest_run(),
+            failed_run: self.latest_run(),
         }
     }
 

@@ -44,7 +44,7 @@ impl JobEvidence {
             self.newest_pod = Some(Record::read(&object));
         }
         if pod.status.phase != PodPhase::Succeeded {
-            let position = self.pods.insert(&object);
+            let position = self.pods.add(&object);
             pod.position_in_evidence = self.unless_overflown(position).flatten();
         }
     }
@@ -67,7 +67,7 @@ impl JobEvidence {
     }
 
     pub(super) fn pod(&self, pod: &Pod) -> Option<Object<'_>> {
-        Some(self.pods.records[pod.position_in_evidence?].object())
+        self.pods.get(pod.position_in_evidence?)
     }
 
     pub(super) fn related(&self) -> &Evidence {

@@ -19,7 +19,7 @@ pub(super) struct Pod {
     pub(super) status: PodStatus,
     /// Where its whole text is kept, if it is.
     #[serde(skip)]
-    pub(super) position_in_evidence: Option<usize>,
+    pub(super) position_in_evidence: Option<crate::causes::ObjectId>,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -110,13 +110,16 @@ impl Paste {
             format: frame.format(),
             left_out_line: frame.left_out_line(),
         });
-        evidence.add(object)
+        evidence.add(object).map(drop)
     }
 
     /// As `jobcond why`, by the built-in rules.
     fn diagnose(&self, evidence: &Evidence, reading: &mut Reading) -> Result<(), Error> {
         let rule_of = |object: &Object<'_>| RULES.get(object.group()?, object.kind()?);
-        let workloads = evidence.workloads(|object| rule_of(object).is_some())?;
+        let ruled = evidence.objects().filter(|(_, it)| rule_of(it).is_some());
+        let ruled: Vec<_> = ruled.map(|(id, _)| id).collect();
+        let top_level = evidence.top_level(&RULES, &ruled)?.into_iter();
+        let workloads: Vec<_> = top_level.flat_map(|id| evidence.get(id)).collect();
         reading.workload_count = workloads.len();
         if let Some(title) = workloads.first().map(title) {
             // Of the versions in a watch, the last.

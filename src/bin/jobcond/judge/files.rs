@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use jobcond::causes::CauseRules;
-use jobcond::unstable::causes::{RuleFile, read_rule_file};
 use jobcond::unstable::input::manifest_rules;
+use jobcond::unstable::{RuleFile, read_rule_file};
 use jobcond::{Error, Options};
 
 use crate::input;

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
-use jobcond::causes::Evidence;
+use jobcond::causes::{Evidence, ObjectId};
 use jobcond::kinds::{self, Pods};
 use jobcond::objects::qualified_kind;
-use jobcond::unstable::causes::{add, object_at, top_level};
 use jobcond::unstable::text::{abridged, listed};
 use jobcond::{Error, Options, State};
 
@@ -20,11 +19,11 @@ const MOST_KINDS_NAMED: usize = 5;
 pub(super) struct Case {
     pub(super) evidence: Evidence,
     /// Those that have a rule, by their positions in the evidence.
-    workloads: BTreeMap<usize, Place<'static>>,
+    workloads: BTreeMap<ObjectId, Place<'static>>,
     /// The objects of custom kinds with no rule.
-    unruled: BTreeMap<usize, Place<'static>>,
+    unruled: BTreeMap<ObjectId, Place<'static>>,
     /// The other objects that aren't Events, such as ReplicaSets.
-    inert: BTreeMap<usize, Place<'static>>,
+    inert: BTreeMap<ObjectId, Place<'static>>,
     has_pods: bool,
     has_events: bool,
     /// The name of the source that was last read from.
@@ -68,7 +67,7 @@ impl Case {
 
     fn add(&mut self, object: PlacedObject<'_>, judge: &Judge) -> Result<(), Error> {
         let object = judge.with_default_kind(object);
-        let Some(position) = add(&mut self.evidence, &object)? else {
+        let Some(position) = self.evidence.add(&object)? else {
             self.has_events = true;
             return Ok(());
         };
@@ -106,10 +105,10 @@ impl Case {
         &self,
         judge: &mut Judge,
         console: &mut Console,
-    ) -> Result<Vec<(usize, Diagnosis)>, Error> {
+    ) -> Result<Vec<(ObjectId, Diagnosis)>, Error> {
         let positions: Vec<_> = self.workloads.keys().copied().collect();
         let mut judged = Vec::new();
-        for position in top_level(&self.evidence, &positions)? {
+        for position in self.evidence.top_level(judge.rules(), &positions)? {
             let object = self.placed(position);
             match judge.rule_and_verdict(&object, console) {
                 Ok((_, verdict)) => {
@@ -125,7 +124,7 @@ impl Case {
     /// Finds the causes of the workloads that [`Case::judge`] gave.
     pub(super) fn explain(
         &self,
-        judged: Vec<(usize, Diagnosis)>,
+        judged: Vec<(ObjectId, Diagnosis)>,
         judge: &Judge,
         console: &mut Console,
     ) -> Result<Vec<Diagnosis>, Error> {
@@ -156,8 +155,13 @@ impl Case {
     }
 
     /// Says what the input lacks, if a cause may have been missed for it.
-    pub(super) fn warn_of_gaps(&self, diagnoses: &[Diagnosis], console: &mut Console) {
-        self.warn_of_unruled_kinds(console);
+    pub(super) fn warn_of_gaps(
+        &self,
+        judge: &Judge,
+        diagnoses: &[Diagnosis],
+        console: &mut Console,
+    ) {
+        self.warn_of_unruled_kinds(judge, console);
         let unexplained = diagnoses
             .iter()
             .filter(|it| it.causes.is_empty() && it.verdict.state() != State::Succeeded);
@@ -181,15 +185,19 @@ impl Case {
     }
 
     /// Names the custom kinds that would be top-level workloads if they had a rule.
-    fn warn_of_unruled_kinds(&self, console: &mut Console) {
+    fn warn_of_unruled_kinds(&self, judge: &Judge, console: &mut Console) {
         if self.unruled.is_empty() {
             return;
         }
         let mut kinds = BTreeSet::new();
         let candidates = self.unruled.keys().chain(self.workloads.keys());
         let candidates: Vec<_> = candidates.copied().collect();
-        for position in top_level(&self.evidence, &candidates).unwrap_or_default() {
-            let object = object_at(&self.evidence, position);
+        for position in self
+            .evidence
+            .top_level(judge.rules(), &candidates)
+            .unwrap_or_default()
+        {
+            let object = self.evidence.get(position).expect("none is removed");
             if self.unruled.contains_key(&position)
                 && let Some((group, kind)) = object.group().zip(object.kind())
             {
@@ -206,8 +214,8 @@ impl Case {
         }
     }
 
-    pub(super) fn placed(&self, position: usize) -> PlacedObject<'_> {
-        let object = object_at(&self.evidence, position);
+    pub(super) fn placed(&self, position: ObjectId) -> PlacedObject<'_> {
+        let object = self.evidence.get(position).expect("none is removed");
         PlacedObject::new(object, self.workloads[&position])
     }
 }

@@ -1,5 +1,6 @@
 //! Asks a cluster why: a List for each type of workload, and a few for the evidence of all of them.
 
+use jobcond::causes::{ObjectId, Scope};
 use jobcond::objects::Object;
 use jobcond::unstable::input::already_checked;
 use jobcond::unstable::is_rollout;
@@ -8,7 +9,7 @@ use jobcond::{Error, ErrorKind, Options, State, kinds};
 use super::case::Case;
 use super::diagnosis::Diagnosis;
 use super::logs::{Log, MOST_LOGS};
-use super::scope::{Needs, Scope, type_of};
+use super::scope::{new_targets, type_of};
 use super::unseen::Unseen;
 use super::{Answer, WhyArgs};
 use crate::cluster::{Gap, Namespace, ObjectSelection, Reader, Target};
@@ -129,13 +130,11 @@ fn diagnose(
     case.insist_on_all();
     let judged = case.judge(judge, console)?;
 
-    let mut needs = Needs::default();
-    for (position, diagnosis) in &judged {
-        if diagnosis.verdict.state() != State::Succeeded {
-            needs.add(&case.placed(*position));
-        }
-    }
-    if let Err(error) = gather(&mut case, &needs, reader, console) {
+    let unfinished = judged
+        .iter()
+        .filter(|(_, it)| it.verdict.state() != State::Succeeded);
+    let unfinished: Vec<_> = unfinished.map(|(id, _)| *id).collect();
+    if let Err(error) = gather(&mut case, &unfinished, judge, reader, console) {
         console.error(&error);
     }
     let mut diagnoses = case.explain(judged, judge, console)?;
@@ -145,14 +144,17 @@ fn diagnose(
 
 fn gather(
     case: &mut Case,
-    needs: &Needs,
+    workloads: &[ObjectId],
+    judge: &Judge,
     reader: &mut Reader,
     console: &mut Console,
 ) -> Result<(), Error> {
     let mut scope = Scope::default();
     let mut unseen = Unseen::default();
     for _ in 0..MOST_ROUNDS {
-        let targets = scope.new_targets(needs, &case.evidence);
+        let evidence = &case.evidence;
+        let workloads: Vec<_> = workloads.iter().flat_map(|&id| evidence.get(id)).collect();
+        let targets = new_targets(&mut scope, judge.rules(), &workloads, evidence);
         if targets.is_empty() {
             break;
         }

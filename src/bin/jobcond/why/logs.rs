@@ -1,6 +1,5 @@
 //! `--logs`: the last lines of the container that failed.
 
-use jobcond::unstable::causes::failed_run;
 use jobcond::{Error, ErrorKind};
 use serde::Serialize;
 
@@ -55,7 +54,7 @@ impl LogArgs {
     pub(crate) fn request(self, diagnosis: &Diagnosis) -> Option<LogRequest> {
         let lines = self.lines?;
         diagnosis.causes.iter().find_map(|cause| {
-            let run = failed_run(cause)?;
+            let run = cause.failed_run()?;
             Some(LogRequest {
                 namespace: run.namespace.clone(),
                 pod: run.pod.clone(),

@@ -162,7 +162,7 @@ fn of_sources(
         console.recover(result)?;
     }
     let diagnoses = case.diagnose(judge, console)?;
-    case.warn_of_gaps(&diagnoses, console);
+    case.warn_of_gaps(judge, &diagnoses, console);
     Ok(Answer {
         diagnoses,
         is_by_name: false,

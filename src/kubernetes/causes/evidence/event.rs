@@ -5,12 +5,13 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::reference::Reference;
+use super::store::Stored;
 use crate::kubernetes::objects::fields::{member, number_member, text_member, time_member};
 use crate::kubernetes::objects::{EventType, Object};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Event {
-    pub(super) identity: Option<Arc<str>>,
+    identity: Option<Arc<str>>,
     pub(crate) about: Reference,
     /// The container that it is about, if it is about just one.
     pub(crate) container: Option<Box<str>>,
@@ -79,8 +80,14 @@ impl Event {
             .iter()
             .find_map(|prefix| self.message.strip_prefix(prefix))
     }
+}
 
-    pub(super) fn bytes(&self) -> usize {
+impl Stored for Event {
+    fn identity(&self) -> Option<&Arc<str>> {
+        self.identity.as_ref()
+    }
+
+    fn bytes(&self) -> usize {
         self.about.bytes() + self.reason.len() + self.message.len()
     }
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::event::Event;
 use super::record::Record;
 use super::reference::{ByReference, Reference};
+use super::store::{ObjectId, Store};
 use super::{Evidence, labels};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -21,33 +22,33 @@ pub(crate) struct Index {
     records: ByReference,
     records_by_owner: ByReference,
     /// The records none of whose owners is in the evidence, by the labels that name a workload.
-    orphans_by_label: HashMap<String, Vec<usize>>,
+    orphans_by_label: HashMap<String, Vec<ObjectId>>,
     events: ByReference,
     /// How many matches all the records have together, before any is filtered out.
     matches: usize,
 }
 
 impl Index {
-    pub(super) fn of(records: &[Record], events: &[Event]) -> Self {
+    pub(super) fn of(records: &Store<Record>, events: &Store<Event>) -> Self {
         let mut index = Self::default();
-        for (position, record) in records.iter().enumerate() {
-            index.records.insert(&record.reference, position);
+        for (id, record) in records.iter() {
+            index.records.insert(&record.reference, id);
             for owner in &record.owners {
-                index.records_by_owner.insert(owner, position);
+                index.records_by_owner.insert(owner, id);
             }
         }
-        for (position, record) in records.iter().enumerate() {
+        for (id, record) in records.iter() {
             if !record.owners.iter().any(|owner| index.records.has(owner)) {
                 for key in labels::keys_of_member(record) {
                     let orphans = index.orphans_by_label.entry(key).or_default();
-                    orphans.push(position);
+                    orphans.push(id);
                 }
             }
         }
-        for (position, event) in events.iter().enumerate() {
-            index.events.insert(&event.about, position);
+        for (id, event) in events.iter() {
+            index.events.insert(&event.about, id);
         }
-        for record in records {
+        for (_, record) in records.iter() {
             index.matches += index.count_matches(record, events);
             if index.matches > most_matches(records.len() + events.len()) {
                 break;
@@ -56,9 +57,9 @@ impl Index {
         index
     }
 
-    fn count_matches(&self, record: &Record, events: &[Event]) -> usize {
+    fn count_matches(&self, record: &Record, events: &Store<Event>) -> usize {
         let own = &record.reference;
-        let own_events = self.events.get(own).map(|position| &events[position]);
+        let own_events = self.events.get(own).map(|id| &events[id]);
         let mut pods: HashSet<_> = own_events.filter_map(Event::pod_of_controller).collect();
         let in_status = record.pod_name();
         pods.extend(in_status.as_deref());
@@ -72,7 +73,7 @@ impl Index {
             + events_of_pods.sum::<usize>()
     }
 
-    fn labelled_for(&self, workload: &Record) -> &[usize] {
+    fn labelled_for(&self, workload: &Record) -> &[ObjectId] {
         let key = labels::key_of_workload(workload);
         let orphans = key.and_then(|key| self.orphans_by_label.get(&key));
         orphans.map_or(&[], Vec::as_slice)
@@ -93,27 +94,32 @@ impl Evidence {
         Ok(())
     }
 
-    /// The positions of the records that a reference may mean.
-    pub(crate) fn positions_of(&self, reference: &Reference) -> impl Iterator<Item = usize> {
+    /// The ids of the records that a reference may mean.
+    pub(crate) fn ids_of(&self, reference: &Reference) -> impl Iterator<Item = ObjectId> {
         self.index().records.get(reference)
     }
 
-    /// The positions of the records that belong directly to `owner`. One may come twice.
-    pub(crate) fn children_of(&self, owner: &Record) -> impl Iterator<Item = usize> {
+    /// The ids of the records whose owner references name `owner`. One may come twice.
+    pub(crate) fn children_by_reference(&self, owner: &Record) -> impl Iterator<Item = ObjectId> {
+        self.index().records_by_owner.get(&owner.reference)
+    }
+
+    /// The ids of the records that belong directly to `owner`. One may come twice.
+    pub(crate) fn children_of(&self, owner: &Record) -> impl Iterator<Item = ObjectId> {
         let index = self.index();
         let labelled = index
             .labelled_for(owner)
             .iter()
             .copied()
-            .filter(|&position| labels::is_member(&self.records[position], owner));
-        index.records_by_owner.get(&owner.reference).chain(labelled)
+            .filter(|&id| labels::is_member(&self.records[id], owner));
+        self.children_by_reference(owner).chain(labelled)
     }
 
-    /// The positions of the Events about an object.
-    pub(crate) fn events_about(&self, record: &Record) -> impl Iterator<Item = usize> {
+    /// The ids of the Events about an object.
+    pub(crate) fn events_about(&self, record: &Record) -> impl Iterator<Item = ObjectId> {
         let found = self.index().events.get(&record.reference);
-        found.filter(|&position| {
-            let event = &self.events[position];
+        found.filter(|&id| {
+            let event = &self.events[id];
             let is_by_uid = event.about.uid.is_some() && record.reference.uid.is_some();
             let is_of_earlier_namesake =
                 event.last_time.is_some() && event.last_time < record.created;

@@ -6,8 +6,9 @@ mod labels;
 pub(crate) mod record;
 pub(super) mod reference;
 pub(super) mod stale;
+mod store;
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -17,23 +18,33 @@ use crate::options::Limits;
 use event::Event;
 use index::Index;
 use record::Record;
-
-/// What an object or an Event takes beside its text: its fields, and its places in the index.
-const OVERHEAD_BYTES: usize = 512;
+pub use store::ObjectId;
+use store::Store;
 
 /// Pods, Events and whatever stands between a workload and its Pods, in any order.
 ///
-/// It may hold those of many workloads: each is matched with its own. Add all the objects before
-/// asking for causes, as the first question after a change indexes them again.
+/// It may hold those of many workloads: each is matched with its own. It can be kept and updated, but
+/// make all the changes at hand before asking for causes, as the first question after a change
+/// indexes the objects again.
+///
+/// ```
+/// use jobcond::Document;
+/// use jobcond::causes::Evidence;
+/// use jobcond::objects::Object;
+///
+/// let pod = br#"{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "etl-7xk2p"}}"#;
+/// let pod = Object::new(Document::parse(pod)?);
+/// let mut evidence = Evidence::new();
+/// let id = evidence.add(&pod)?.unwrap();
+/// assert_eq!(evidence.get(id).unwrap().name(), Some("etl-7xk2p"));
+/// assert!(evidence.remove(&pod) && evidence.get(id).is_none());
+/// # Ok::<(), jobcond::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Evidence {
-    pub(crate) records: Vec<Record>,
-    pub(super) events: Vec<Event>,
-    /// Positions in `records` and `events`, by identity.
-    record_positions: HashMap<Arc<str>, usize>,
-    event_positions: HashMap<Arc<str>, usize>,
-    index: OnceLock<Index>,
-    bytes: usize,
+    pub(crate) records: Store<Record>,
+    pub(super) events: Store<Event>,
+    index: OnceLock<Arc<Index>>,
     most_bytes: usize,
 }
 
@@ -43,116 +54,103 @@ impl Evidence {
         Self::with_limits(&Limits::default())
     }
 
-    /// No evidence yet. All that is added may come to [`Limits::document_bytes`].
+    /// No evidence yet. All that it holds may come to [`Limits::document_bytes`].
     pub fn with_limits(limits: &Limits) -> Self {
         Self {
-            records: Vec::new(),
-            events: Vec::new(),
-            record_positions: HashMap::new(),
-            event_positions: HashMap::new(),
+            records: Store::new(),
+            events: Store::new(),
             index: OnceLock::new(),
-            bytes: 0,
             most_bytes: limits.document_bytes,
         }
     }
 
-    /// Keeps a copy of an object, in place of any earlier version of it.
+    /// Keeps a copy of an object, in place of any earlier version of it. Gives its id; an Event has none.
     ///
     /// It takes the objects of a watch too. A deleted one stays as evidence, and a Pod stays as it
     /// was when its deletion began: what happens to it after that is no cause.
     ///
     /// # Errors
     /// [`ErrorKind::Limit`] if the evidence would grow too large. It is then unchanged.
-    pub fn add(&mut self, object: &Object<'_>) -> Result<()> {
-        self.insert(object).map(drop)
-    }
-
-    /// Gives the object's position in `records`, or `None` for an Event.
-    pub(crate) fn insert(&mut self, object: &Object<'_>) -> Result<Option<usize>> {
+    pub fn add(&mut self, object: &Object<'_>) -> Result<Option<ObjectId>> {
         self.index.take();
         if event::is_event(object) {
-            self.insert_event(Event::read(object))?;
+            self.add_event(Event::read(object))?;
             return Ok(None);
         }
-        self.insert_record(Record::read(object)).map(Some)
+        self.add_record(Record::read(object)).map(Some)
     }
 
-    fn insert_record(&mut self, record: Record) -> Result<usize> {
-        let identity = record.reference.identity();
-        let known = identity.and_then(|identity| self.record_positions.get(identity));
-        let Some(&position) = known else {
-            self.charge(0, record.bytes() + OVERHEAD_BYTES)?;
-            if let Some(identity) = identity {
-                self.record_positions
-                    .insert(identity.clone(), self.records.len());
+    fn add_record(&mut self, record: Record) -> Result<ObjectId> {
+        if let Some(id) = self.records.id_of(&record) {
+            let earlier = &self.records[id];
+            if earlier.is_pod() && earlier.is_deleted && record.is_deleted {
+                return Ok(id);
             }
-            self.records.push(record);
-            return Ok(self.records.len() - 1);
-        };
-        let earlier = &self.records[position];
-        if !(earlier.is_pod() && earlier.is_deleted && record.is_deleted) {
-            self.charge(earlier.bytes(), record.bytes())?;
-            self.records[position] = record;
         }
-        Ok(position)
+        let room = self.most_bytes - self.events.bytes();
+        let id = self.records.insert(record, room);
+        id.ok_or_else(|| self.too_large())
     }
 
-    fn insert_event(&mut self, event: Event) -> Result<()> {
-        let identity = event.identity.as_ref();
-        match identity.and_then(|identity| self.event_positions.get(identity)) {
-            Some(&position) => {
-                self.charge(self.events[position].bytes(), event.bytes())?;
-                self.events[position] = event;
-            }
-            None => {
-                self.charge(0, event.bytes() + OVERHEAD_BYTES)?;
-                if let Some(identity) = identity {
-                    self.event_positions
-                        .insert(identity.clone(), self.events.len());
-                }
-                self.events.push(event);
-            }
-        }
-        Ok(())
+    fn add_event(&mut self, event: Event) -> Result<ObjectId> {
+        let room = self.most_bytes - self.records.bytes();
+        let id = self.events.insert(event, room);
+        id.ok_or_else(|| self.too_large())
     }
 
-    fn charge(&mut self, freed: usize, taken: usize) -> Result<()> {
-        let bytes = self.bytes - freed + taken;
-        if bytes > self.most_bytes {
-            let message = format!(
-                "the objects and Events come to more than {} bytes (limit `document_bytes`)",
-                self.most_bytes
-            );
-            return Err(Error::new(ErrorKind::Limit, message)
-                .with_help("ask about one namespace or one workload at a time"));
-        }
-        self.bytes = bytes;
-        Ok(())
+    fn too_large(&self) -> Error {
+        let message = format!(
+            "the objects and Events come to more than {} bytes (limit `document_bytes`)",
+            self.most_bytes
+        );
+        Error::new(ErrorKind::Limit, message)
+            .with_help("ask about one namespace or one workload at a time")
     }
 
-    /// Forgets the deleted objects and Events, but for those whose place in a slice is `true`.
-    pub(super) fn forget_deleted(&mut self, kept_records: &[bool], kept_events: &[bool]) {
-        let limits = Limits {
-            document_bytes: self.most_bytes,
-            ..Limits::default()
-        };
-        let earlier = std::mem::replace(self, Self::with_limits(&limits));
-        // Neither can fail, as a part takes no more room than the whole.
-        for (record, &is_kept) in earlier.records.into_iter().zip(kept_records) {
-            if is_kept || !record.is_deleted {
-                let _ = self.insert_record(record);
-            }
+    /// Forgets an object or an Event, in whichever version it is here. Says whether it was.
+    ///
+    /// A deleted Pod may be all that explains a failure. To keep it for that, [add](Self::add) it as
+    /// deleted, and call [`forget_unrelated`](Self::forget_unrelated) now and then.
+    pub fn remove(&mut self, object: &Object<'_>) -> bool {
+        self.index.take();
+        if event::is_event(object) {
+            self.events.remove(&Event::read(object))
+        } else {
+            self.records.remove(&Record::read(object))
         }
-        for (event, &is_kept) in earlier.events.into_iter().zip(kept_events) {
-            if is_kept || !event.is_deleted {
-                let _ = self.insert_event(event);
-            }
-        }
+    }
+
+    /// The latest version of an object, unless it has been forgotten.
+    pub fn get(&self, id: ObjectId) -> Option<Object<'_>> {
+        self.records.get(id).map(Record::object)
+    }
+
+    /// The objects that aren't Events, in the order that they were first added.
+    pub fn objects(&self) -> impl Iterator<Item = (ObjectId, Object<'_>)> {
+        self.records.iter().map(|(id, it)| (id, it.object()))
+    }
+
+    /// Whether it holds any Event.
+    pub fn has_events(&self) -> bool {
+        self.events.len() > 0
+    }
+
+    /// Forgets the deleted objects and Events, but for those with these ids.
+    pub(super) fn forget_deleted(
+        &mut self,
+        records: &HashSet<ObjectId>,
+        events: &HashSet<ObjectId>,
+    ) {
+        self.index.take();
+        self.records
+            .retain(|id, record| !record.is_deleted || records.contains(&id));
+        self.events
+            .retain(|id, event| !event.is_deleted || events.contains(&id));
     }
 
     pub(super) fn index(&self) -> &Index {
         self.index
-            .get_or_init(|| Index::of(&self.records, &self.events))
+            .get_or_init(|| Arc::new(Index::of(&self.records, &self.events)))
     }
 }
 

@@ -1,10 +1,12 @@
 //! An object that is kept as evidence, with the fields that relate it to others.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
 use super::reference::Reference;
+use super::store::Stored;
 use crate::document::json::{self, Document};
 use crate::kubernetes::causes::subject::ObjectWriter;
 use crate::kubernetes::objects::fields::{
@@ -95,8 +97,14 @@ impl Record {
     pub(crate) fn pod_name(&self) -> Option<Cow<'_, str>> {
         text_member(self.at(&["status"]), "podName").filter(|name| !name.is_empty())
     }
+}
 
-    pub(super) fn bytes(&self) -> usize {
+impl Stored for Record {
+    fn identity(&self) -> Option<&Arc<str>> {
+        self.reference.identity()
+    }
+
+    fn bytes(&self) -> usize {
         self.json.len() + self.owners.iter().map(Reference::bytes).sum::<usize>()
     }
 }

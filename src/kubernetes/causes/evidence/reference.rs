@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::store::ObjectId;
 use crate::kubernetes::objects::api_group;
 use crate::kubernetes::objects::fields::text_member;
 
@@ -59,27 +60,27 @@ impl Reference {
     }
 }
 
-/// Positions, each filed under a reference. Two references match by uid, or by name if one has no uid.
+/// Ids, each filed under a reference. Two references match by uid, or by name if one has no uid.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ByReference {
-    by_uid: HashMap<Arc<str>, Vec<usize>>,
-    by_path: HashMap<Arc<str>, Vec<usize>>,
+    by_uid: HashMap<Arc<str>, Vec<ObjectId>>,
+    by_path: HashMap<Arc<str>, Vec<ObjectId>>,
     /// Apart from `by_path`, so that a lookup doesn't have to pass over every namesake.
-    without_uid_by_path: HashMap<Arc<str>, Vec<usize>>,
+    without_uid_by_path: HashMap<Arc<str>, Vec<ObjectId>>,
 }
 
 impl ByReference {
-    pub(super) fn insert(&mut self, reference: &Reference, position: usize) {
+    pub(super) fn insert(&mut self, reference: &Reference, id: ObjectId) {
         let path = &reference.path;
         let entry = match &reference.uid {
             Some(uid) => self.by_uid.entry(uid.clone()),
             None => self.without_uid_by_path.entry(path.clone()),
         };
-        entry.or_default().push(position);
-        self.by_path.entry(path.clone()).or_default().push(position);
+        entry.or_default().push(id);
+        self.by_path.entry(path.clone()).or_default().push(id);
     }
 
-    pub(crate) fn get(&self, reference: &Reference) -> impl Iterator<Item = usize> + use<'_> {
+    pub(crate) fn get(&self, reference: &Reference) -> impl Iterator<Item = ObjectId> + use<'_> {
         self.lists(reference).flatten().copied()
     }
 
@@ -87,7 +88,7 @@ impl ByReference {
         self.lists(reference).map(Vec::len).sum()
     }
 
-    fn lists(&self, reference: &Reference) -> impl Iterator<Item = &Vec<usize>> + use<'_> {
+    fn lists(&self, reference: &Reference) -> impl Iterator<Item = &Vec<ObjectId>> + use<'_> {
         let found = match &reference.uid {
             Some(uid) => [
                 self.by_uid.get(uid),

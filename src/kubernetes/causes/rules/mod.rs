@@ -95,9 +95,18 @@ impl CauseRules {
         verdict: &Verdict<'_>,
         evidence: &Evidence,
     ) -> Result<Vec<Cause>> {
-        // They tell which of the objects that a workload owns have finished.
-        static VERDICTS: LazyLock<RuleSet> = LazyLock::new(RuleSet::builtin);
+        static BUILTIN: LazyLock<RuleSet> = LazyLock::new(RuleSet::builtin);
+        self.causes_under(&BUILTIN, workload, verdict, evidence)
+    }
 
+    /// As [`CauseRules::causes`]. `kinds` tell which of the objects that the workload owns have finished.
+    pub(crate) fn causes_under(
+        &self,
+        kinds: &RuleSet,
+        workload: &Object<'_>,
+        verdict: &Verdict<'_>,
+        evidence: &Evidence,
+    ) -> Result<Vec<Cause>> {
         if verdict.state() == State::Succeeded {
             return Ok(Vec::new());
         }
@@ -106,7 +115,7 @@ impl CauseRules {
             return Ok(Vec::new());
         }
         evidence.check_matches()?;
-        let members = family::members(&workload, evidence, &VERDICTS);
+        let members = family::members(&workload, evidence, kinds);
         let found = selection::select(&members, verdict, self)?;
         Ok(ordering::causes(found, &members, verdict))
     }

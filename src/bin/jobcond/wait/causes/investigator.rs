@@ -5,16 +5,15 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use jobcond::causes::{CauseRules, Evidence};
+use jobcond::causes::{CauseRules, Evidence, Scope};
 use jobcond::objects::{EventType, Object};
-use jobcond::unstable::causes::forget_unrelated;
 use jobcond::unstable::input::already_checked;
-use jobcond::{Limits, Verdict};
+use jobcond::{Limits, RuleSet, Verdict};
 
 use crate::cluster::{Errand, Errands, LogRequest, Outcome};
 use crate::why::Diagnosis;
 use crate::why::logs::{Log, LogArgs, MOST_LOGS};
-use crate::why::scope::{Needs, Scope};
+use crate::why::scope::new_targets;
 use crate::why::unseen::Unseen;
 
 /// A Pod's last change comes before the verdict that it leads to, but through another watch.
@@ -30,9 +29,16 @@ pub(super) enum Message {
 
 pub(super) struct Question {
     pub(super) workloads: Vec<(Arc<[u8]>, Verdict<'static>)>,
+    pub(super) kinds: RuleSet,
     pub(super) rules: CauseRules,
     /// For the last question: when to answer with what there is.
     pub(super) due: Option<Instant>,
+}
+
+impl Question {
+    fn objects(&self) -> Vec<Object<'_>> {
+        self.workloads.iter().map(|it| object(&it.0)).collect()
+    }
 }
 
 pub(super) struct Answer {
@@ -145,14 +151,11 @@ impl Investigator {
     /// Starts the watches that the workloads need, and waits for their Lists. Gives the time spent working.
     fn gather(&mut self, question: &Question) -> Duration {
         let started = Instant::now();
-        let mut needs = Needs::default();
-        for (json, _) in &question.workloads {
-            needs.add(&object(json));
-        }
+        let workloads = question.objects();
         let mut work = started.elapsed();
         while let Some(evidence) = &self.evidence {
             let started = Instant::now();
-            for target in self.scope.new_targets(&needs, evidence) {
+            for target in new_targets(&mut self.scope, &question.kinds, &workloads, evidence) {
                 self.lists_under_way += 1;
                 (self.errands)(Errand::Watch(target));
             }
@@ -174,7 +177,7 @@ impl Investigator {
         };
         if self.deletions >= DELETIONS_BETWEEN_SWEEPS {
             self.deletions = 0;
-            forget_unrelated(evidence, question.workloads.iter().map(|it| object(&it.0)));
+            evidence.forget_unrelated(&question.kinds, &question.objects());
         }
         let mut diagnoses = Vec::new();
         for (json, verdict) in &question.workloads {

@@ -215,6 +215,7 @@ impl Inquiry {
         });
         let question = Question {
             workloads: workloads.collect(),
+            kinds: waiting.judge().rules().clone(),
             rules,
             due,
         };

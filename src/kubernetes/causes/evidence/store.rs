@@ -1,0 +1,106 @@
+//! Keeps one version of each object, in the order that they first came.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Index;
+use std::sync::Arc;
+
+/// Stands for one object of an [`Evidence`](super::Evidence), in all its versions.
+///
+/// An object that was first added earlier has a lower id. No id is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(u64);
+
+/// What is kept of an object or an Event.
+pub(crate) trait Stored {
+    /// What its versions have in common. Without one, it is unlike any other.
+    fn identity(&self) -> Option<&Arc<str>>;
+
+    /// The memory that it takes beyond its fields.
+    fn bytes(&self) -> usize;
+}
+
+/// What an item takes beside its text: its fields, and its places in the index.
+const OVERHEAD_BYTES: usize = 512;
+
+#[derive(Clone)]
+pub(crate) struct Store<T> {
+    items: BTreeMap<ObjectId, T>,
+    ids: HashMap<Arc<str>, ObjectId>,
+    next_id: ObjectId,
+    bytes: usize,
+}
+
+impl<T: Stored> Store<T> {
+    pub(super) fn new() -> Self {
+        Self {
+            items: BTreeMap::new(),
+            ids: HashMap::new(),
+            next_id: ObjectId(0),
+            bytes: 0,
+        }
+    }
+
+    /// The id of the version of `item` that is here.
+    pub(super) fn id_of(&self, item: &T) -> Option<ObjectId> {
+        self.ids.get(item.identity()?).copied()
+    }
+
+    /// Adds an item in place of any earlier version, unless the store would then take more than `most_bytes`.
+    pub(super) fn insert(&mut self, item: T, most_bytes: usize) -> Option<ObjectId> {
+        let known = self.id_of(&item);
+        let bytes = self.bytes - known.map_or(0, |id| cost(&self[id])) + cost(&item);
+        if bytes > most_bytes {
+            return None;
+        }
+        self.bytes = bytes;
+        let id = known.unwrap_or(self.next_id);
+        if known.is_none() {
+            self.next_id.0 += 1;
+            self.ids.extend(item.identity().map(|it| (it.clone(), id)));
+        }
+        self.items.insert(id, item);
+        Some(id)
+    }
+
+    /// Forgets the version of `item` that is here, and says whether there was one.
+    pub(super) fn remove(&mut self, item: &T) -> bool {
+        let id = item.identity().and_then(|it| self.ids.remove(it));
+        let removed = id.and_then(|id| self.items.remove(&id));
+        self.bytes -= removed.as_ref().map_or(0, cost);
+        removed.is_some()
+    }
+
+    pub(super) fn retain(&mut self, is_kept: impl Fn(ObjectId, &T) -> bool) {
+        self.items.retain(|&id, item| is_kept(id, item));
+        self.ids.retain(|_, id| self.items.contains_key(id));
+        self.bytes = self.items.values().map(cost).sum();
+    }
+
+    pub(crate) fn get(&self, id: ObjectId) -> Option<&T> {
+        self.items.get(&id)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ObjectId, &T)> {
+        self.items.iter().map(|(&id, item)| (id, item))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+impl<T> Index<ObjectId> for Store<T> {
+    type Output = T;
+
+    fn index(&self, id: ObjectId) -> &T {
+        &self.items[&id]
+    }
+}
+
+fn cost(item: &impl Stored) -> usize {
+    item.bytes() + OVERHEAD_BYTES
+}
