@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::plane::Plane;
 use crate::process::{eventually, expect};
+use crate::server::Server;
 
 fn template(cpus: u32) -> Value {
     let resources = json!({"requests": {"cpu": cpus}});
@@ -26,7 +27,7 @@ fn await_cause(plane: &Plane, object: &str, name: &str) -> Value {
 
 #[test]
 fn a_job_that_asks_for_too_much_is_stuck_until_its_deadline() {
-    let plane = Plane::start_full();
+    let plane = Plane::shared_full();
     let settings =
         json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}});
     let release = plane.kubeconfig().with_file_name("release.yaml");
@@ -80,7 +81,7 @@ fn a_job_that_asks_for_too_much_is_stuck_until_its_deadline() {
 
 #[test]
 fn a_quota_holds_a_job_up_until_it_is_lifted() {
-    let plane = Plane::start_full();
+    let plane = Plane::own(Server::start_full);
     plane.kubectl(&["create", "quota", "none", "--hard", "pods=0"]);
     eventually("the quota's status", || {
         plane.get(&["quota/none"])["status"]["used"]
@@ -107,7 +108,7 @@ fn a_quota_holds_a_job_up_until_it_is_lifted() {
 
 #[test]
 fn a_rollout_is_stuck_until_a_revision_fits() {
-    let plane = Plane::start_full();
+    let plane = Plane::shared_full();
     let mut pods = template(64);
     pods["metadata"] = json!({"labels": {"app": "web"}});
     let spec = json!({"selector": {"matchLabels": {"app": "web"}}, "template": pods});
@@ -140,7 +141,7 @@ fn a_rollout_is_stuck_until_a_revision_fits() {
 
 #[test]
 fn a_user_who_may_read_only_jobs_gets_the_verdict_and_one_warning() {
-    let plane = Plane::start_full();
+    let plane = Plane::shared_full();
     plane.kubectl(&["create", "serviceaccount", "ci"]);
     plane.kubectl(&[
         "create",
@@ -154,7 +155,7 @@ fn a_user_who_may_read_only_jobs_gets_the_verdict_and_one_warning() {
         "rolebinding",
         "ci",
         "--role=jobs",
-        "--serviceaccount=default:ci",
+        &format!("--serviceaccount={}:ci", plane.namespace),
     ]);
     let token = plane.kubectl(&["create", "token", "ci"]);
     let kubeconfig = plane.kubeconfig_for(&json!({"token": token.trim()}));

@@ -24,7 +24,7 @@ fn look_at_idle_job(plane: &Plane, kubeconfig: &str) -> Run {
 
 #[test]
 fn a_client_certificate_and_an_exec_plugin_are_accepted() {
-    let plane = Plane::start();
+    let plane = Plane::shared();
     plane.create_job("idle", no_retry());
     let token = plane.admin_token();
     let wait_as = |user: Value| look_at_idle_job(&plane, &plane.kubeconfig_for(&user));
@@ -52,7 +52,7 @@ fn a_client_certificate_and_an_exec_plugin_are_accepted() {
 
 #[test]
 fn a_server_without_a_scheme_gets_https_if_it_has_an_authority() {
-    let plane = Plane::start();
+    let plane = Plane::shared();
     plane.create_job("idle", no_retry());
     let kubeconfig = plane.altered_kubeconfig("https://", "");
     expect(
@@ -65,7 +65,7 @@ fn a_server_without_a_scheme_gets_https_if_it_has_an_authority() {
 
 #[test]
 fn a_certificate_from_a_plugin_is_renewed_when_it_expires_or_is_refused() {
-    let plane = Plane::start();
+    let plane = Plane::shared();
     let file = |name: &str| plane.kubeconfig().with_file_name(name);
     let made = Command::new("openssl")
         .args([

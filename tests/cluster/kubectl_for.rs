@@ -7,7 +7,7 @@ use crate::plane::Plane;
 #[test]
 fn kubectl_agrees_with_the_cases() {
     let cases: Value = serde_json::from_str(include_str!("../wait/kubectl-for.json")).unwrap();
-    let plane = Plane::start();
+    let plane = Plane::shared();
     plane.define_renders(json!({}));
     plane.create(&cases["object"]);
     for (key, holds) in [("holds", true), ("fails", false)] {

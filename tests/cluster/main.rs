@@ -10,6 +10,7 @@ mod plane;
 #[path = "../process.rs"]
 mod process;
 mod release;
+mod server;
 
 use std::process::Command;
 
@@ -20,6 +21,7 @@ use serde_json::{Value, json};
 
 use plane::Plane;
 use process::{Process, eventually, expect};
+use server::Server;
 
 fn no_retry() -> Value {
     json!({"backoffLimit": 0})
@@ -27,7 +29,7 @@ fn no_retry() -> Value {
 
 #[test]
 fn jobs_succeed_fail_and_are_deleted() {
-    let plane = Plane::start();
+    let plane = Plane::shared();
     for name in ["bad", "doomed", "good", "idle"] {
         plane.create_job(name, no_retry());
     }
@@ -62,7 +64,7 @@ fn jobs_succeed_fail_and_are_deleted() {
 
     let wait = |arguments: &[&str]| plane.jobcond(&[&["wait"], arguments].concat()).finish();
     expect(
-        &wait(&["job", "-l", "suite=cluster"]),
+        &wait(&["job", "-l", &plane.selector()]),
         1,
         &["bad Failed", "good Succeeded", "idle Running"],
         "",
@@ -77,7 +79,7 @@ fn jobs_succeed_fail_and_are_deleted() {
         &wait(&["job/good", "job/absent"]),
         2,
         &["good Succeeded"],
-        "no Job named absent in the namespace default",
+        &format!("no Job named absent in the namespace {}", plane.namespace),
     );
     expect(
         &wait(&["job", "-l", "suite=other"]),
@@ -96,7 +98,7 @@ fn jobs_succeed_fail_and_are_deleted() {
 
 #[test]
 fn refusals_and_an_unreachable_server_are_told_apart() {
-    let plane = Plane::start();
+    let plane = Plane::own(Server::start);
     let wait_with = |from, to| {
         plane
             .jobcond(&[
@@ -139,7 +141,7 @@ fn refusals_and_an_unreachable_server_are_told_apart() {
 
 #[test]
 fn a_wait_outlives_a_restart_of_the_server() {
-    let plane = Plane::start();
+    let plane = Plane::own(Server::start);
     plane.create_job("train", no_retry());
     let wait = plane.wait_on_jobs(&["job/train"]);
     plane.control("crash");
@@ -151,7 +153,7 @@ fn a_wait_outlives_a_restart_of_the_server() {
 
 #[test]
 fn indexed_jobs_are_reported_index_by_index() {
-    let plane = Plane::start();
+    let plane = Plane::shared();
     let indexes = |job| {
         plane
             .jobcond(&["indexes", job])
@@ -222,7 +224,7 @@ fn indexed_jobs_are_reported_index_by_index() {
 
 #[test]
 fn indexes_names_a_rejected_pod_to_a_user_who_may_list_events() {
-    let plane = Plane::start();
+    let plane = Plane::shared();
     let container = json!({"name": "main", "image": "none"});
     let pod =
         json!({"restartPolicy": "Never", "priorityClassName": "absent", "containers": [container]});
@@ -246,7 +248,10 @@ fn indexes_names_a_rejected_pod_to_a_user_who_may_list_events() {
     for command in [
         "create serviceaccount reader",
         "create role reader --verb=get,list --resource=jobs,pods",
-        "create rolebinding reader --role=reader --serviceaccount=default:reader",
+        &format!(
+            "create rolebinding reader --role=reader --serviceaccount={}:reader",
+            plane.namespace
+        ),
     ] {
         plane.kubectl(&command.split(' ').collect::<Vec<_>>());
     }
@@ -264,7 +269,7 @@ fn indexes_names_a_rejected_pod_to_a_user_who_may_list_events() {
 
 #[test]
 fn a_custom_resource_takes_given_conditions() {
-    let plane = Plane::start();
+    let plane = Plane::shared();
     plane.define_renders(json!({"status": {}}));
     plane.create(
         &json!({"apiVersion": "films.example/v1", "kind": "Render", "metadata": {"name": "intro"}}),
@@ -302,7 +307,8 @@ fn example_controller() -> String {
     }
     build
         .env_remove("CARGO_MANIFEST_DIR")
-        .env_remove("CARGO_MANIFEST_PATH");
+        .env_remove("CARGO_MANIFEST_PATH")
+        .env_remove("OUT_DIR");
     let built = build
         .args([
             "build",
@@ -325,7 +331,7 @@ fn example_controller() -> String {
 #[test]
 fn the_example_controller_and_the_adapter_see_jobs_finish() {
     let program = example_controller();
-    let plane = Plane::start();
+    let plane = Plane::shared();
     let mut controller = Command::new(program);
     controller
         .args(["batch/v1", "Job"])

@@ -9,7 +9,7 @@ use crate::process::{Process, eventually};
 
 #[test]
 fn six_hundred_objects_fit_in_256_files_with_any_role() {
-    let plane = Plane::start();
+    let plane = Plane::shared();
     let names: Vec<_> = (0..600).map(|number| format!("j{number}")).collect();
     let rbac = "rbac.authorization.k8s.io";
     let template = json!({"spec": {"restartPolicy": "Never", "containers": [{"name": "main", "image": "none"}]}});
@@ -50,6 +50,7 @@ fn six_hundred_objects_fit_in_256_files_with_any_role() {
             .arg(format!("exists(metadata.labels.{label})"))
             .arg("job")
             .args(&names);
+        plane.await_no_job_watches();
         let wait = Process::start(&mut command);
         let watches = eventually("a watch", || Some(plane.job_watches()).filter(|&it| it > 0));
         assert!(watches <= most_watches);
@@ -62,8 +63,5 @@ fn six_hundred_objects_fit_in_256_files_with_any_role() {
             run.stderr
         );
         assert!(!run.stderr.contains("trying again"), "{}", run.stderr);
-        eventually("the end of the watches", || {
-            (plane.job_watches() == 0).then_some(())
-        });
     }
 }

@@ -1,64 +1,74 @@
-//! A control plane for one test. It has no kubelet, so the test sets each Pod's status.
+//! A test's namespace on a control plane. There is no kubelet, so the test sets each Pod's status.
 
 use std::path::PathBuf;
 use std::process::{Command, Output};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use crate::common;
 use crate::process::{Process, eventually};
+use crate::server::Server;
 
-/// Control planes are heavy, so the tests take turns.
-static TURN: Mutex<()> = Mutex::new(());
+/// How many tests have had their turn. They take turns because they count a server's watches.
+static TURNS: Mutex<u32> = Mutex::new(0);
 
 pub struct Plane {
-    dir: TempDir,
-    _turn: MutexGuard<'static, ()>,
+    server: Arc<Server>,
+    /// That of the kubeconfig's context. It is also the label `suite` of each Job made here.
+    pub namespace: String,
+    _turn: MutexGuard<'static, u32>,
 }
 
 impl Plane {
-    pub fn start() -> Self {
-        Self::start_with(&[])
+    pub fn shared() -> Self {
+        static SERVER: LazyLock<Arc<Server>> = LazyLock::new(|| Server::start().into());
+        Self::on(|| SERVER.clone())
     }
 
-    /// With a scheduler, more controllers and two Nodes of 4 CPUs.
-    pub fn start_full() -> Self {
-        Self::start_with(&["--full"])
+    pub fn shared_full() -> Self {
+        static SERVER: LazyLock<Arc<Server>> = LazyLock::new(|| Server::start_full().into());
+        Self::on(|| SERVER.clone())
     }
 
-    fn start_with(options: &[&str]) -> Self {
-        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    /// For a test that crashes the API server, or that looks at every Job of every namespace.
+    pub fn own(start: fn() -> Server) -> Self {
+        Self::on(|| start().into())
+    }
+
+    fn on(server: impl FnOnce() -> Arc<Server>) -> Self {
+        let mut turn = TURNS.lock().unwrap_or_else(PoisonError::into_inner);
+        *turn += 1;
         let plane = Self {
-            dir: TempDir::new().unwrap(),
+            server: server(),
+            namespace: format!("test-{turn}"),
             _turn: turn,
         };
-        succeed(plane.script("up").args(options));
+        let context = format!("context: {{namespace: {}, ", plane.namespace);
+        let original = std::fs::read_to_string(plane.server.folder().join("kubeconfig")).unwrap();
+        std::fs::write(plane.kubeconfig(), original.replace("context: {", &context)).unwrap();
+        plane.kubectl(&["create", "namespace", &plane.namespace]);
+        // Until a controller has made this, the namespace refuses Pods.
+        plane.kubectl(&["wait", "--for=create", "serviceaccount/default"]);
         plane
     }
 
-    fn script(&self, verb: &str) -> Command {
-        let mut command = Command::new("bash");
-        command.arg(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/tests/cluster/control-plane.sh"
-        ));
-        command.arg(verb).arg(self.dir.path());
-        command
+    /// Selects the Jobs made here, in any namespace.
+    pub fn selector(&self) -> String {
+        format!("suite={}", self.namespace)
     }
 
     pub fn control(&self, verb: &str) {
-        succeed(&mut self.script(verb));
+        self.server.control(verb);
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
-        self.dir.path().join("kubeconfig")
+        self.server.folder().join(&self.namespace)
     }
 
     /// A copy of the kubeconfig with one text replaced.
     pub fn altered_kubeconfig(&self, from: &str, to: &str) -> String {
-        let path = self.dir.path().join("altered");
+        let path = self.server.folder().join("altered");
         std::fs::write(
             &path,
             std::fs::read_to_string(self.kubeconfig())
@@ -76,7 +86,7 @@ impl Plane {
     }
 
     pub fn admin_token(&self) -> String {
-        let tokens = std::fs::read_to_string(self.dir.path().join("tokens.csv")).unwrap();
+        let tokens = std::fs::read_to_string(self.server.folder().join("tokens.csv")).unwrap();
         tokens.split(',').next().unwrap().to_owned()
     }
 
@@ -91,12 +101,16 @@ impl Plane {
 
     /// Starts `jobcond wait`, and returns once its watch has reached the server.
     pub fn wait_on_jobs(&self, arguments: &[&str]) -> Process {
-        eventually("the end of earlier watches", || {
-            (self.job_watches() == 0).then_some(())
-        });
+        self.await_no_job_watches();
         let process = self.jobcond(&[&["wait"], arguments].concat());
         eventually("a watch", || (self.job_watches() > 0).then_some(()));
         process
+    }
+
+    pub fn await_no_job_watches(&self) {
+        eventually("the end of earlier watches", || {
+            (self.job_watches() == 0).then_some(())
+        });
     }
 
     /// Leaves out the controllers' own watches, which span the cluster.
@@ -125,7 +139,7 @@ impl Plane {
             .arg("--kubeconfig")
             .arg(self.kubeconfig())
             .arg("--cache-dir")
-            .arg(self.dir.path().join("cache"));
+            .arg(self.server.folder().join("cache"));
         command.args(arguments).output().unwrap()
     }
 
@@ -144,21 +158,22 @@ impl Plane {
     }
 
     pub fn create(&self, object: &Value) {
-        let path = self.dir.path().join("object.json");
+        let path = self.server.folder().join("object.json");
         std::fs::write(&path, object.to_string()).unwrap();
         self.kubectl(&["create", "-f", path.to_str().unwrap()]);
     }
 
     pub fn create_job(&self, name: &str, mut spec: Value) {
         spec["template"] = json!({"spec": {"restartPolicy": "Never", "containers": [{"name": "main", "image": "none"}]}});
-        let metadata = json!({"name": name, "labels": {"suite": "cluster"}});
+        let metadata = json!({"name": name, "labels": {"suite": self.namespace}});
         self.create(
             &json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": spec}),
         );
     }
 
-    /// Adds the custom resource `Render`, which takes any fields.
+    /// Adds the custom resource `Render`, which takes any fields, in place of an earlier test's.
     pub fn define_renders(&self, subresources: Value) {
+        self.kubectl(&["delete", "crd/renders.films.example", "--ignore-not-found"]);
         let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
         self.create(&json!({
             "apiVersion": "apiextensions.k8s.io/v1",
@@ -224,17 +239,5 @@ impl Plane {
             &self.pending_pod(job, index),
             json!({"phase": phase, "containerStatuses": [container]}),
         );
-    }
-}
-
-fn succeed(script: &mut Command) {
-    let output = script.output().unwrap();
-    let stderr = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "{stderr}");
-}
-
-impl Drop for Plane {
-    fn drop(&mut self) {
-        let _ = self.script("down").status();
     }
 }

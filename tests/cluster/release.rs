@@ -6,6 +6,7 @@ use crate::common::{self, Run};
 use crate::no_retry;
 use crate::plane::Plane;
 use crate::process::expect;
+use crate::server::Server;
 
 const RELEASE: &str = "tests/data/release.yaml";
 
@@ -22,7 +23,7 @@ fn rolled_out(generation: u32) -> Value {
 
 #[test]
 fn a_release_is_waited_for_from_before_it_is_applied_and_through_its_next_rollout() {
-    let plane = Plane::start();
+    let plane = Plane::shared();
     let run = plane.jobcond(&["wait", "-f", RELEASE]).finish();
     expect(&run, 2, &[], "no Deployment named web");
 
@@ -61,7 +62,7 @@ fn a_release_is_waited_for_from_before_it_is_applied_and_through_its_next_rollou
 
 #[test]
 fn a_whole_type_is_waited_for_with_or_without_its_latecomers() {
-    let plane = Plane::start();
+    let plane = Plane::shared();
     plane.create_job("first", no_retry());
     let wait = plane.wait_on_jobs(&["jobs", "--all"]);
     plane.create_job("second", no_retry());
@@ -69,7 +70,7 @@ fn a_whole_type_is_waited_for_with_or_without_its_latecomers() {
     plane.end_pod("first", None, 0);
     expect(&wait.finish(), 0, &["first Succeeded"], "");
 
-    let wait = plane.wait_on_jobs(&["jobs", "-l", "suite=cluster", "--create"]);
+    let wait = plane.wait_on_jobs(&["jobs", "-l", &plane.selector(), "--create"]);
     plane.create_job("third", no_retry());
     plane.end_pod("third", None, 1);
     let verdicts = ["first Succeeded", "second Running", "third Failed"];
@@ -78,7 +79,7 @@ fn a_whole_type_is_waited_for_with_or_without_its_latecomers() {
 
 #[test]
 fn namesakes_in_two_namespaces_are_two_objects() {
-    let plane = Plane::start();
+    let plane = Plane::own(Server::start);
     plane.create_job("a", no_retry());
     plane.end_pod("a", None, 0);
     expect(
@@ -87,8 +88,8 @@ fn namesakes_in_two_namespaces_are_two_objects() {
         &["a Succeeded"],
         "",
     );
-    plane.kubectl(&["create", "namespace", "other"]);
-    plane.kubectl(&["create", "job", "a", "--image=none", "-n", "other"]);
+    plane.kubectl(&["create", "namespace", "twin"]);
+    plane.kubectl(&["create", "job", "a", "--image=none", "-n", "twin"]);
 
     let both = ["a Succeeded", "a Running"];
     expect(
@@ -99,13 +100,13 @@ fn namesakes_in_two_namespaces_are_two_objects() {
     );
     let failure = "exists(metadata.labels.given-up)";
     let wait = plane.jobcond(&["wait", "jobs", "-A", "--or-failure", failure]);
-    plane.kubectl(&["label", "job/a", "given-up=yes", "-n", "other"]);
+    plane.kubectl(&["label", "job/a", "given-up=yes", "-n", "twin"]);
     expect(&wait.finish(), 1, &["a Succeeded", "a Failed"], "");
 }
 
 #[test]
 fn check_eval_and_the_repl_read_the_cluster() {
-    let plane = Plane::start();
+    let plane = Plane::shared();
     plane.create_job("done", no_retry());
     plane.create_job("idle", no_retry());
     plane.end_pod("done", None, 0);
@@ -120,7 +121,11 @@ fn check_eval_and_the_repl_read_the_cluster() {
     assert_eq!(lines[1]["finished"], Value::Null);
     assert_eq!(waited.json_lines(), lines[..1]);
 
-    let names = run(&plane, "eval -r metadata.name jobs -A -l suite=cluster", "");
+    let names = run(
+        &plane,
+        &format!("eval -r metadata.name jobs -A -l {}", plane.selector()),
+        "",
+    );
     assert_eq!(names.stdout, "done\nidle\n");
     assert_eq!(
         run(&plane, "eval kind namespace/default", "").stdout,
