@@ -61,6 +61,12 @@ pub use tools::export::translate;
 pub use tools::{complete, editor, explain, export, lint};
 pub use vm::program::{Program, Value};
 
+/// Runs the Rust examples of the last release's manual, which `.ci/released-manual` unpacks.
+#[cfg(all(doctest, released_manual))]
+mod released_manual {
+    include!(concat!(env!("JOBCOND_RELEASED"), "/pages.rs"));
+}
+
 /// Runs the Rust examples of the manual.
 #[cfg(all(doctest, feature = "cli", feature = "kube"))]
 mod manual {
