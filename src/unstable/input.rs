@@ -21,8 +21,6 @@ pub use crate::kubernetes::objects::list::{ListPage, list_pages};
 pub use crate::kubernetes::objects::open::visit_portion;
 pub use crate::kubernetes::track::activity::Activity;
 pub use crate::kubernetes::track::tracker::{REPLACED, Sighting};
-#[cfg(feature = "yaml")]
-pub use crate::tools::lint::file::manifest_rules;
 
 /// How a stream gives a List.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! What Katib makes of an Experiment: its defaults, templates in ConfigMaps, and the keys that it reads.
 
+use jobcond::lint::manifest_rules;
 use jobcond::lint::{Linter, Severity};
-use jobcond::unstable::input::manifest_rules;
 use jobcond::{Document, Error, Options, RuleSet, State};
 
 const COMPLETE: &str = r#"'status.conditions.#(type=="Complete")#|#(status=="True")#'"#;

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use jobcond::lint::Misreadings;
 use jobcond::objects::Object;
 use jobcond::unstable::input::{already_checked, check_size};
-use jobcond::unstable::lint::Misreadings;
 use jobcond::unstable::{keeps_line_breaks, reads_lines};
 use jobcond::{Limits, Options, Program, Value};
 

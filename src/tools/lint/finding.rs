@@ -58,7 +58,7 @@ impl fmt::Display for Severity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     rule: &'static str,
-    pub(crate) severity: Severity,
+    severity: Severity,
     pub(super) problem: Problem,
     field: Option<&'static str>,
     part: Option<Part>,
@@ -111,6 +111,13 @@ impl Finding {
     #[must_use]
     pub fn with_origin(mut self, origin: impl Into<String>) -> Self {
         self.origin = Some(origin.into());
+        self
+    }
+
+    /// The same finding as a warning, for a host that goes on in spite of it.
+    #[must_use]
+    pub fn into_warning(mut self) -> Self {
+        self.severity = Severity::Warning;
         self
     }
 

@@ -88,7 +88,7 @@ fn owns_bare_name(name: &KindName<'_>) -> bool {
 /// The built-in kind that a group and kind are likely a slip for, if they aren't built in themselves.
 ///
 /// ```
-/// use jobcond::unstable::lint::kind_meant;
+/// use jobcond::lint::kind_meant;
 ///
 /// assert_eq!(kind_meant("batch", "Jobs").as_deref(), Some("batch/Job"));
 /// assert_eq!(kind_meant("example.com", "Job"), None);
@@ -112,12 +112,27 @@ pub(super) fn nearly_named<'k>(
         kinds::is_near_miss((named.group, named.kind), (known.group, known.kind))
     };
     let near = known.into_iter().filter(is_near);
-    near.min_by_key(|known| {
-        (
-            known.group != named.group,
-            !known.group.contains(named.group),
-        )
-    })
+    near.min_by_key(|known| GroupLikeness::of(named.group, known.group))
+}
+
+/// From the most alike to the least.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum GroupLikeness {
+    Same,
+    CutShort,
+    Other,
+}
+
+impl GroupLikeness {
+    fn of(typed: &str, known: &str) -> Self {
+        if typed == known {
+            Self::Same
+        } else if known.contains(typed) {
+            Self::CutShort
+        } else {
+            Self::Other
+        }
+    }
 }
 
 /// The one group and kind that `schemas` describe, which a linter assumes when it is given no other.
@@ -126,8 +141,7 @@ pub(super) fn nearly_named<'k>(
 /// If they describe several. A linter without a kind would then check an expression against none.
 ///
 /// ```
-/// use jobcond::lint::Schema;
-/// use jobcond::unstable::lint::sole_kind;
+/// use jobcond::lint::{Schema, sole_kind};
 ///
 /// let crd = r#"{"spec": {"group": "example.com", "names": {"kind": "Render"},
 ///     "versions": [{"schema": {"openAPIV3Schema": {"type": "object"}}}]}}"#;

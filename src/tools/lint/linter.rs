@@ -170,19 +170,33 @@ impl Linter {
     /// # Ok::<(), jobcond::Error>(())
     /// ```
     pub fn file(&self, text: &str) -> Result<Vec<Finding>> {
-        Ok(self.named_file(text)?.unwrap_or_default())
+        Ok(file::check(&self.config, text)?.unwrap_or_default())
     }
 
     /// Takes in the ConfigMaps of `text`, for Experiments that have their template in another file.
-    pub(crate) fn add_config_maps(&mut self, text: &str) {
+    pub fn add_config_maps(&mut self, text: &str) {
         self.config
             .stored_templates
             .add(text, &self.config.options.limits);
     }
 
-    /// As [`Linter::file`], but `None` if the text has nothing to check.
-    pub(crate) fn named_file(&self, text: &str) -> Result<Option<Vec<Finding>>> {
-        file::check(&self.config, text)
+    /// As [`Linter::file`], for a file that a user has named. It gives `None` for manifests with no conditions.
+    ///
+    /// # Errors
+    /// Also if the text has no object, as kubectl's table or error has none, so that it doesn't pass for clean.
+    ///
+    /// ```
+    /// let linter = jobcond::lint::Linter::new();
+    /// assert_eq!(linter.named_file("kind: ConfigMap")?, None);
+    /// assert!(linter.named_file("").is_err());
+    /// # Ok::<(), jobcond::Error>(())
+    /// ```
+    pub fn named_file(&self, text: &str) -> Result<Option<Vec<Finding>>> {
+        let findings = file::check(&self.config, text)?;
+        if findings.is_none() {
+            file::require_manifest(text, &self.config.options.limits)?;
+        }
+        Ok(findings)
     }
 
     /// As [`Linter::file`], for a file that may be anything: one found in a folder, or open in an editor.
@@ -199,7 +213,7 @@ impl Linter {
     /// # Ok::<(), jobcond::Error>(())
     /// ```
     pub fn found_file(&self, text: &str) -> Result<Option<Vec<Finding>>> {
-        let findings = self.named_file(text)?;
+        let findings = file::check(&self.config, text)?;
         // In any other file, a YAML error at a key such as `failure` is none of our business.
         if file::may_have_conditions(text) {
             Ok(findings)

@@ -17,11 +17,21 @@ use crate::vm::program::Program;
 /// Each costs an evaluation for every document.
 const MOST_PROBES: usize = 8;
 
-/// The places where an expression may mean something else than it seems to.
+/// The places where an expression may mean something else than it seems to, for a host that evaluates it.
+///
+/// ```
+/// use jobcond::lint::Misreadings;
+/// use jobcond::{Document, Options};
+///
+/// let mut misreadings = Misreadings::of("shards.#(have==want)", &Options::new());
+/// assert_eq!(misreadings.take_certain(), []);
+/// let document = Document::parse(br#"{"shards": [{"have": 0, "want": 2}]}"#)?;
+/// assert_eq!(misreadings.shown_by(&document)[0].rule(), "bare-word");
+/// # Ok::<(), jobcond::Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Misreadings {
-    /// Those that the text alone shows, which the linter reports too.
-    pub certain: Vec<Finding>,
+    certain: Vec<Finding>,
     suspects: Vec<Suspect>,
 }
 
@@ -119,6 +129,11 @@ impl Misreadings {
             rules.contains(&finding.rule()) || word_spans.contains(&finding.span())
         });
         Self { certain, suspects }
+    }
+
+    /// The findings that the text alone shows, which the linter reports too. Each is given once.
+    pub fn take_certain(&mut self) -> Vec<Finding> {
+        std::mem::take(&mut self.certain)
     }
 
     /// The findings that this document bears out. Each is given once.

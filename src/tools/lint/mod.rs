@@ -23,7 +23,7 @@ pub(crate) mod stored_templates;
 mod target;
 mod wording;
 
-pub(crate) mod kind_choice;
+mod kind_choice;
 mod knowledge;
 pub(crate) mod schema;
 pub(crate) mod setting;
@@ -51,16 +51,17 @@ mod katib;
 
 mod linter;
 
-pub(crate) mod misreading;
+mod misreading;
 pub(crate) mod overlay;
 pub(crate) mod trial;
 
 pub use catalogue::{rule, rules};
 #[cfg(feature = "yaml")]
-pub use file::mentions_conditions;
+pub use file::{manifest_rules, mentions_conditions, mentions_config_map};
 pub use finding::{Finding, Severity};
-pub use kind_choice::resolve_kind;
+pub use kind_choice::{kind_meant, resolve_kind, sole_kind};
 pub use linter::Linter;
+pub use misreading::Misreadings;
 pub use problem::Edit;
 pub use rule::LintRule;
 pub use schema::Schema;

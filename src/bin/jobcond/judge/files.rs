@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use jobcond::causes::CauseRules;
-use jobcond::unstable::input::manifest_rules;
+use jobcond::lint::manifest_rules;
 use jobcond::unstable::{RuleFile, read_rule_file};
 use jobcond::{Error, Options};
 

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use jobcond::Limits;
-use jobcond::lint::Linter;
-use jobcond::unstable::lint::{add_config_maps, may_name_config_map};
+use jobcond::lint::{Linter, mentions_config_map};
 
 use crate::input;
 use crate::input::folder::{self, Depth, Exclusions, Found};
@@ -37,9 +36,9 @@ pub(super) fn gather(
     }
     let texts = || files.iter().flat_map(|file| input::read_text(file, limits));
     // Parsing them costs as much as the lint itself, and most runs have no Experiment that needs one.
-    if has_pipe || texts().any(|text| may_name_config_map(&text)) {
+    if has_pipe || texts().any(|text| mentions_config_map(&text)) {
         for text in texts() {
-            add_config_maps(linter, &text);
+            linter.add_config_maps(&text);
         }
     }
 }

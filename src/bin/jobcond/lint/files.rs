@@ -6,7 +6,6 @@ use std::path::Path;
 
 use jobcond::lint::{Finding, Linter, mentions_conditions};
 use jobcond::unstable::input::check_size;
-use jobcond::unstable::lint::{named_file, require_manifest};
 use jobcond::unstable::text::printable;
 use jobcond::{Error, ErrorKind, Limits};
 
@@ -101,11 +100,8 @@ impl FileLinter<'_> {
         let file = RawFile::read(path, &self.limits)?;
         let text = file.decode()?;
         let in_file = |error: Error| error.with_origin(&file.name);
-        let findings = named_file(self.linter, &text).map_err(in_file)?;
+        let findings = self.linter.named_file(&text).map_err(in_file)?;
         let has_checked = findings.is_some();
-        if !has_checked {
-            require_manifest(&text, &self.limits).map_err(in_file)?;
-        }
         self.fix_and_print(&file, &text, findings.unwrap_or_default(), console)?;
         Ok(has_checked)
     }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use jobcond::lint::{Finding, Linter};
-use jobcond::unstable::lint::{Misreadings, Overlay, into_warning};
+use jobcond::lint::{Finding, Linter, Misreadings};
+use jobcond::unstable::lint::Overlay;
 use jobcond::{Document, Options, Rule};
 
 use super::printer::drawn;
@@ -88,7 +88,7 @@ pub(crate) fn misreadings_of(
     console: &mut Console,
 ) -> Misreadings {
     let mut misreadings = Misreadings::of(expression, options);
-    for finding in misreadings.certain.drain(..) {
+    for finding in misreadings.take_certain() {
         warn(finding, console);
     }
     misreadings
@@ -107,5 +107,5 @@ pub(crate) fn warn_of_misreadings(
 
 /// Prints a finding for a command that goes on in spite of it.
 pub(crate) fn warn(finding: Finding, console: &mut Console) {
-    console.aside(drawn(&into_warning(finding), console.colours_err()));
+    console.aside(drawn(&finding.into_warning(), console.colours_err()));
 }

@@ -1,4 +1,9 @@
 //! Reads the project's files in the background, for their CRDs and trial templates.
+//!
+//! ```text
+//! server ── FileEvent ──→ indexer's thread
+//!        ←─ IndexUpdate ─┘
+//! ```
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
@@ -19,27 +24,27 @@ const MOST_FILE_BYTES: usize = 16 << 20;
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Each names its place by a URI.
-pub(super) enum Errand {
-    ReadFolder(String),
-    ForgetFolder(String),
+pub(super) enum FileEvent {
+    FolderAdded(String),
+    FolderRemoved(String),
     /// A file or a folder that is gone is forgotten.
-    ReadFile(String),
-    TakeText {
+    ChangedOnDisk(String),
+    OpenedOrSaved {
         uri: String,
         text: String,
     },
 }
 
-/// What came of an errand.
-pub(super) struct Report {
+/// What came of an event.
+pub(super) struct IndexUpdate {
     /// `None` if nothing changed.
     pub(super) workspace: Option<Workspace>,
     pub(super) skipped: Vec<Error>,
 }
 
 pub(super) struct Project {
-    errands: Sender<Errand>,
-    reports: Receiver<Report>,
+    file_events: Sender<FileEvent>,
+    updates: Receiver<IndexUpdate>,
     unfinished: usize,
     patient_until: Instant,
 }
@@ -51,17 +56,17 @@ impl Project {
         events: SyncSender<Event>,
     ) -> Self {
         limits.document_bytes = limits.document_bytes.min(MOST_FILE_BYTES);
-        let (errands, inbox) = mpsc::channel();
-        let (outbox, reports) = mpsc::channel();
+        let (file_events, inbox) = mpsc::channel();
+        let (outbox, updates) = mpsc::channel();
         std::thread::spawn(move || {
-            let mut reader = Reader {
+            let mut indexer = Indexer {
                 workspace,
                 limits,
                 has_changed: false,
                 skipped: Vec::new(),
             };
-            for errand in inbox {
-                if outbox.send(reader.run(errand)).is_err() {
+            for file_event in inbox {
+                if outbox.send(indexer.apply(file_event)).is_err() {
                     return;
                 }
                 // If an event is waiting already, that wakes the server.
@@ -69,50 +74,50 @@ impl Project {
             }
         });
         Self {
-            errands,
-            reports,
+            file_events,
+            updates,
             unfinished: 0,
             patient_until: Instant::now(),
         }
     }
 
-    pub(super) fn ask(&mut self, errand: Errand) {
+    pub(super) fn tell(&mut self, file_event: FileEvent) {
         if self.unfinished == 0 {
             self.patient_until = Instant::now() + PATIENCE;
         }
-        if self.errands.send(errand).is_ok() {
+        if self.file_events.send(file_event).is_ok() {
             self.unfinished += 1;
         }
     }
 
-    /// The next report, if it comes soon enough.
-    pub(super) fn next_report(&mut self) -> Option<Report> {
+    /// The next update, if it comes soon enough.
+    pub(super) fn next_update(&mut self) -> Option<IndexUpdate> {
         if self.unfinished == 0 {
             return None;
         }
         let patience = self.patient_until.saturating_duration_since(Instant::now());
-        let report = self.reports.recv_timeout(patience).ok()?;
+        let update = self.updates.recv_timeout(patience).ok()?;
         self.unfinished -= 1;
-        Some(report)
+        Some(update)
     }
 }
 
-struct Reader {
+struct Indexer {
     workspace: Workspace,
     limits: Limits,
     has_changed: bool,
     skipped: Vec<Error>,
 }
 
-impl Reader {
-    fn run(&mut self, errand: Errand) -> Report {
-        match errand {
-            Errand::ReadFolder(uri) => self.read_folder(&path_of(&uri)),
-            Errand::ForgetFolder(uri) => self.forget(&path_of(&uri)),
-            Errand::ReadFile(uri) => self.read_file(&path_of(&uri)),
-            Errand::TakeText { uri, text } => self.take(&path_of(&uri), &text),
+impl Indexer {
+    fn apply(&mut self, file_event: FileEvent) -> IndexUpdate {
+        match file_event {
+            FileEvent::FolderAdded(uri) => self.read_folder(&path_of(&uri)),
+            FileEvent::FolderRemoved(uri) => self.forget(&path_of(&uri)),
+            FileEvent::ChangedOnDisk(uri) => self.read_file(&path_of(&uri)),
+            FileEvent::OpenedOrSaved { uri, text } => self.take(&path_of(&uri), &text),
         }
-        Report {
+        IndexUpdate {
             workspace: std::mem::take(&mut self.has_changed).then(|| self.workspace.clone()),
             skipped: std::mem::take(&mut self.skipped),
         }

@@ -16,7 +16,7 @@ use serde_json::{Value, from_value, json};
 use super::actions::Actions;
 use super::client::Client;
 use super::document::Document;
-use super::project::{Errand, Project};
+use super::project::{FileEvent, Project};
 use super::transport::{Event, log_warning, notify, send};
 use super::{assist, diagnostics};
 use crate::output::{Exit, Failure};
@@ -82,11 +82,11 @@ impl Server {
         if self.phase != Phase::Serving {
             return Ok(());
         }
-        while let Some(report) = self.project.next_report() {
-            for error in report.skipped {
+        while let Some(update) = self.project.next_update() {
+            for error in update.skipped {
                 log_warning(&format!("not searched for CRDs: {error}"))?;
             }
-            if let Some(workspace) = report.workspace {
+            if let Some(workspace) = update.workspace {
                 self.workspace = workspace;
                 self.stale.extend(self.documents.keys().cloned());
             }
@@ -150,7 +150,7 @@ impl Server {
         self.client = Client::new(params);
         self.phase = Phase::Serving;
         for folder in &self.client.folders {
-            self.project.ask(Errand::ReadFolder(folder.clone()));
+            self.project.tell(FileEvent::FolderAdded(folder.clone()));
         }
         self.client.greeting()
     }
@@ -237,20 +237,20 @@ impl Server {
                     .0;
                 self.documents.remove(&uri);
                 self.stale.insert(uri.clone());
-                self.project.ask(Errand::ReadFile(uri));
+                self.project.tell(FileEvent::ChangedOnDisk(uri));
             }
             "workspace/didChangeWatchedFiles" => {
                 for change in from_value::<DidChangeWatchedFilesParams>(params)?.changes {
-                    self.project.ask(Errand::ReadFile(change.uri.0));
+                    self.project.tell(FileEvent::ChangedOnDisk(change.uri.0));
                 }
             }
             "workspace/didChangeWorkspaceFolders" => {
                 let event = from_value::<DidChangeWorkspaceFoldersParams>(params)?.event;
                 for folder in event.removed {
-                    self.project.ask(Errand::ForgetFolder(folder.uri.0));
+                    self.project.tell(FileEvent::FolderRemoved(folder.uri.0));
                 }
                 for folder in event.added {
-                    self.project.ask(Errand::ReadFolder(folder.uri.0));
+                    self.project.tell(FileEvent::FolderAdded(folder.uri.0));
                 }
             }
             _ => {}
@@ -262,7 +262,7 @@ impl Server {
     fn share(&mut self, uri: String) {
         if let Some(document) = self.documents.get(&uri) {
             let text = document.text().to_owned();
-            self.project.ask(Errand::TakeText { uri, text });
+            self.project.tell(FileEvent::OpenedOrSaved { uri, text });
         }
     }
 }

@@ -4,10 +4,9 @@ use std::io::Cursor;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use jobcond::lint::Linter;
+use jobcond::lint::{Linter, Misreadings};
 use jobcond::objects::Object;
 use jobcond::unstable::input::already_checked;
-use jobcond::unstable::lint::Misreadings;
 use jobcond::unstable::repl::{explain_text, is_unfinished};
 use jobcond::unstable::text::{listed, printable};
 use jobcond::{Document, Error, ErrorKind, Options, Program, Rule, RuleBuilder};

@@ -10,8 +10,9 @@ use crate::tools::lint::stored_templates::{StoredTemplates, TemplateAddress};
 
 const PLACEHOLDER_START: &str = "${trialParameters.";
 
-/// Whether `text` may have an Experiment whose template is in a ConfigMap.
-pub fn may_name_config_map(text: &str) -> bool {
+/// Whether `text` may have an Experiment whose template is in a ConfigMap, so that
+/// [`Linter::add_config_maps`](crate::lint::Linter::add_config_maps) is worth its time.
+pub fn mentions_config_map(text: &str) -> bool {
     text.contains("templatePath")
 }
 
@@ -19,7 +20,7 @@ impl StoredTemplates {
     /// The templates in `text`, if something there refers to one.
     pub(super) fn used_in(text: &str, limits: &Limits) -> Self {
         let mut templates = Self::default();
-        if may_name_config_map(text) {
+        if mentions_config_map(text) {
             templates.add(text, limits);
         }
         templates

@@ -22,6 +22,13 @@ const MOST_KINDS: usize = 1000;
 /// # Errors
 /// If the text or a condition is malformed, a condition is misplaced, a job's kind can't be found,
 /// one kind has different conditions in two places, or there are no conditions at all.
+///
+/// ```
+/// let experiment = "{kind: Experiment, spec: {trialTemplate: {trialSpec: {apiVersion: batch/v1, kind: Job}}}}";
+/// let rules = jobcond::lint::manifest_rules(experiment, &jobcond::Options::new())?.unwrap();
+/// assert!(rules.get("batch", "Job").is_some());
+/// # Ok::<(), jobcond::Error>(())
+/// ```
 pub fn manifest_rules(text: &str, options: &Options) -> Result<Option<RuleSet>> {
     if (text.contains("Experiment") || text.contains("Trial"))
         && let Some(rules) = experiment_rules(text, options)?

@@ -18,11 +18,11 @@ mod scan;
 mod swallowed;
 mod workflow_rules;
 
-pub use config_maps::may_name_config_map;
+pub use config_maps::mentions_config_map;
 pub(crate) use expression_at::{WrittenExpression, with_expression_at, with_uses_at};
 pub(super) use fix::fix;
 pub use manifest_rules::manifest_rules;
-pub(super) use recognise::may_have_conditions;
-pub use recognise::{mentions_conditions, require_manifest};
+pub use recognise::mentions_conditions;
+pub(super) use recognise::{may_have_conditions, require_manifest};
 pub(crate) use salvage::Salvaged;
 pub(super) use scan::check;

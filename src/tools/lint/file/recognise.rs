@@ -85,7 +85,7 @@ fn required_keys_in(cause: Node<'_>) -> usize {
 }
 
 /// Refuses text with no object in it, such as kubectl's table or error, so that it doesn't pass for clean.
-pub fn require_manifest(text: &str, limits: &Limits) -> Result<()> {
+pub(crate) fn require_manifest(text: &str, limits: &Limits) -> Result<()> {
     let refuse =
         |message: &str, help| Err(Error::new(ErrorKind::Document, message).with_help(help));
     let first_line = text.trim_start().lines().next().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Splits a condition into tests, runs them, and puts their answers together.
 
-use super::evidence::{Certainty, Evidence};
+use super::footing::{Certainty, Footing};
 use super::samples::Samples;
 use crate::compiler::{Purpose, Unit};
 use crate::document::json::Document;
@@ -128,7 +128,7 @@ fn answers(
     may_meet_unseen: bool,
     samples: &Samples,
 ) -> Option<Vec<Option<(bool, Certainty)>>> {
-    let evidence = Evidence::of(test, may_meet_unseen, samples)?;
+    let footing = Footing::of(test, may_meet_unseen, samples)?;
     let mut options = test.cx.setting.config.options.clone();
     // A sample is tiny, and this keeps a costly test from spending a full budget at every stage.
     options.limits.work_per_byte = 1;
@@ -137,7 +137,7 @@ fn answers(
 
     let mut answers = Vec::new();
     for (index, stage) in samples.stages().enumerate() {
-        let Some(certainty) = evidence.certainty_at(index, samples) else {
+        let Some(certainty) = footing.certainty_at(index, samples) else {
             answers.push(None);
             continue;
         };

@@ -4,7 +4,7 @@
 //! counters. So a condition is split at `&&`, `||` and `!` into *tests*, the VM runs each test that a
 //! sample can answer, and the answers are put together with a third value for "it depends".
 
-mod evidence;
+mod footing;
 mod formula;
 mod samples;
 
@@ -13,7 +13,7 @@ pub(crate) use samples::{Samples, is_counter_name};
 use super::walk::{Facts, walk};
 use crate::kubernetes::kinds::Stage;
 use crate::syntax::ast::Expr;
-use evidence::Certainty;
+use footing::Certainty;
 use formula::Formula;
 
 /// How a condition fares at each stage.

@@ -54,9 +54,8 @@ pub(crate) fn finding(setting: &Setting<'_>, omissions: &Omissions<'_>) -> Optio
     if !omissions.is_inline || omissions.name != DROPPED_KIND {
         return Some(RULE.finding(problem(setting, omissions)?));
     }
-    let mut finding = RULE.finding(only_in_older_versions(omissions)?);
-    finding.severity = Severity::Warning;
-    Some(finding)
+    let problem = only_in_older_versions(omissions)?;
+    Some(RULE.finding(problem).into_warning())
 }
 
 /// Katib's default for a condition of this type.

@@ -67,7 +67,7 @@ pub(crate) fn span_to_replace(source: &str, gjson: &str) -> Span {
 
 /// Follows gjson's own reading of the text, up to the first thing that it misreads.
 fn first_misreading(source: &str) -> Option<Problem> {
-    let mut reader = GjsonReader {
+    let mut reader = GjsonScan {
         source,
         open: Vec::new(),
         resume: 0,
@@ -89,14 +89,14 @@ enum OpenBracket {
     Multipath,
 }
 
-struct GjsonReader<'a> {
+struct GjsonScan<'a> {
     source: &'a str,
     open: Vec<OpenBracket>,
     /// Where the value or argument that was last read whole ends.
     resume: usize,
 }
 
-impl GjsonReader<'_> {
+impl GjsonScan<'_> {
     fn is_in_query(&self) -> bool {
         self.open.last() == Some(&OpenBracket::Query)
     }

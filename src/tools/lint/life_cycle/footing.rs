@@ -25,7 +25,7 @@ pub(super) enum Certainty {
 }
 
 /// What a test's answer rests on.
-pub(super) struct Evidence<'a> {
+pub(super) struct Footing<'a> {
     /// Fields whose values in the samples are only examples. The samples do tell when they are unset.
     examples: Vec<Vec<&'a str>>,
     /// Numbers that are compared with each other. Those of a sample fit together.
@@ -50,14 +50,14 @@ enum NumberUse {
 /// The keys of texts that are one of a few words, in any kind.
 const WORD_KEYS: [&str; 5] = ["type", "status", "reason", "phase", "state"];
 
-impl<'a> Evidence<'a> {
+impl<'a> Footing<'a> {
     /// `None` if no sample can answer it. `may_meet_unseen` tells that only outcomes are exhaustive.
     pub(super) fn of(test: &Facts<'a>, may_meet_unseen: bool, samples: &Samples) -> Option<Self> {
         if reads_clock(test.expr) || !is_traceable(test) {
             return None;
         }
         let number_use = number_use(test);
-        let mut evidence = Self {
+        let mut footing = Self {
             examples: Vec::new(),
             compared: Vec::new(),
             settings: Vec::new(),
@@ -73,43 +73,43 @@ impl<'a> Evidence<'a> {
                 if path[0] != "status" {
                     return None;
                 }
-                evidence.needs_new_object = true;
+                footing.needs_new_object = true;
                 continue;
             };
             match (path[0], value) {
                 ("status" | "spec", Value::Object(_) | Value::Array(_)) | ("kind", _) => {}
-                ("spec", Value::Bool(_)) => evidence.settings.push(path.clone()),
+                ("spec", Value::Bool(_)) => footing.settings.push(path.clone()),
                 ("spec", Value::Number(_))
                     if number_use == NumberUse::Comparison && reads_status =>
                 {
-                    evidence.settings.push(path.clone());
+                    footing.settings.push(path.clone());
                 }
                 ("status", Value::String(_)) => {
-                    evidence.add_text(path, times, test, may_meet_unseen, samples);
+                    footing.add_text(path, times, test, may_meet_unseen, samples);
                 }
                 ("status", _) => {
                     reads_counter = true;
                     // The samples have few items, and a failure may leave the counters at anything.
-                    evidence.is_exhaustive &=
+                    footing.is_exhaustive &=
                         test.cx.half == Some(Half::Success) && !path.contains(&"#");
                     match number_use {
                         NumberUse::Presence => {}
-                        NumberUse::Comparison => evidence.compared.push(path.clone()),
-                        NumberUse::Size => evidence.examples.push(path.clone()),
+                        NumberUse::Comparison => footing.compared.push(path.clone()),
+                        NumberUse::Size => footing.examples.push(path.clone()),
                     }
                 }
                 _ => return None,
             }
         }
         let reads_spec = reads.keys().any(|path| path[0] == "spec");
-        if reads_spec && evidence.settings.is_empty() {
+        if reads_spec && footing.settings.is_empty() {
             return None;
         }
         // The number is a count of items, and the samples have few.
         if number_use != NumberUse::Presence && !reads_counter && reads_status {
-            evidence.needs_new_object = true;
+            footing.needs_new_object = true;
         }
-        Some(evidence)
+        Some(footing)
     }
 
     /// Notes a field of `status` that holds text, and is read `times` times.
