@@ -53,7 +53,7 @@ pub use error::{Error, ErrorKind};
 #[cfg(feature = "kube")]
 pub use kubernetes::kube;
 pub use kubernetes::verdict::{Condition, Rule, RuleBuilder, RuleSet, RuleSource, State, Verdict};
-pub use kubernetes::{causes, indexes, kinds, objects, track};
+pub use kubernetes::{causes, diagnosis, indexes, kinds, objects, track};
 pub use options::{Dialect, Limits, Options};
 pub use part::Part;
 pub use syntax::{catalogue, format};

@@ -1,6 +1,7 @@
 //! What is particular to Kubernetes: its objects, its kinds, the verdicts on them, and their causes.
 
 pub mod causes;
+pub mod diagnosis;
 pub mod indexes;
 pub mod kinds;
 #[cfg(feature = "kube")]
