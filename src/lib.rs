@@ -36,7 +36,7 @@ mod part;
 mod syntax;
 #[cfg(test)]
 mod testing;
-mod text;
+pub mod text;
 mod tools;
 #[doc(hidden)]
 pub mod unstable;

@@ -1,4 +1,11 @@
-//! Text shown to people: safe on a terminal, located by line and column, with spelling hints.
+//! Words a message as the library does, and makes text from a document safe to show.
+//!
+//! ```
+//! use jobcond::text::{abridged, printable};
+//!
+//! let message = "\u{1b}[2Jout of memory on node gpu-17";
+//! assert_eq!(printable(&abridged(message, 17)), r"\u{1b}[2Jout of memory...");
+//! ```
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -7,7 +14,7 @@ use std::time::Duration;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet, Title};
 
 /// Whether a terminal would act on `c`, or reorder the line for it, rather than show it.
-pub fn is_unprintable(c: char) -> bool {
+pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -32,9 +39,37 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     shown
 }
 
+/// The same JSON value, with `\u` escapes for what a terminal or a CI runner would act on.
+pub fn printable_json(json: &str) -> Cow<'_, str> {
+    let safe = json_without_controls(json);
+    match without_log_commands(&safe, "\\u0023") {
+        Cow::Owned(changed) => Cow::Owned(changed),
+        Cow::Borrowed(_) => safe,
+    }
+}
+
+/// JSON has escaped the controls below U+007F already, and allows the others raw.
+fn json_without_controls(json: &str) -> Cow<'_, str> {
+    let is_risky = |c: char| c >= '\u{7f}' && is_unprintable(c);
+    // A fold has no early exit, so it is vectorised.
+    let may_be_risky = json.bytes().fold(false, |any, byte| any | (byte >= 0x7f));
+    if !may_be_risky || !json.contains(is_risky) {
+        return Cow::Borrowed(json);
+    }
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        if is_risky(c) {
+            safe += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            safe.push(c);
+        }
+    }
+    Cow::Owned(safe)
+}
+
 /// Writes `escaped_hash` for the second `#` of `##[`, `##vso[` and `##teamcity[`. GitHub, Azure and
 /// TeamCity take those for commands anywhere in a line.
-pub fn without_log_commands<'t>(text: &'t str, escaped_hash: &str) -> Cow<'t, str> {
+fn without_log_commands<'t>(text: &'t str, escaped_hash: &str) -> Cow<'t, str> {
     let mut changed = String::new();
     let mut copied = 0;
     for hash in memchr::memchr_iter(b'#', text.as_bytes()) {

@@ -4,13 +4,9 @@ pub mod input;
 pub mod lint;
 pub mod repl;
 
-/// The wording of messages, which the command shares with the library.
+/// For the command's `json_line.rs`.
 pub mod text {
     pub use crate::document::json::string::needs_escapes;
-    pub use crate::text::{
-        abridged, closest, is_unprintable, line_and_column, listed, printable, short_duration,
-        without_log_commands,
-    };
 }
 
 pub use crate::kubernetes::indexes::builder::IndexReportBuilder;

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
-use jobcond::unstable::text::listed;
+use jobcond::text::listed;
 use jobcond::{Dialect, Limits, Options};
 
 use super::{

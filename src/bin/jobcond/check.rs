@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use jobcond::unstable::text::printable;
+use jobcond::text::printable;
 use jobcond::{Document, Options, Rule, State};
 
 use crate::cluster::SelectionArgs;

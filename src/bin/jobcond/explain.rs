@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use jobcond::explain::{self, Explanation, TraceKind, TraceStep};
-use jobcond::unstable::text::printable;
+use jobcond::text::printable;
 use jobcond::{Options, Program, unstable};
 
 use crate::cluster::SelectionArgs;

@@ -1,7 +1,6 @@
 //! Standard output and standard error: buffering, colour, and keeping the two in order; and
 //! how a command ends.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
@@ -9,7 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::ProgressBar;
 use jobcond::Error;
-use jobcond::unstable::text::{is_unprintable, printable, without_log_commands};
+use jobcond::text::{printable, printable_json};
 use unicode_width::UnicodeWidthStr;
 
 /// The most characters of a name that are shown. Kubernetes allows no more.
@@ -94,7 +93,7 @@ impl Console {
 
     /// Writes JSON text, escaping the characters that JSON allows raw but a terminal would act on.
     pub(super) fn json_text(&mut self, json: &str) -> Result<(), Failure> {
-        self.line(inert_json(json))
+        self.line(printable_json(json))
     }
 
     /// Writes text from a document as it is for a program, and without what would act on a terminal.
@@ -209,31 +208,4 @@ impl Console {
             old.finish_and_clear();
         }
     }
-}
-
-/// The same JSON value, without what a terminal or a CI runner would act on.
-fn inert_json(json: &str) -> Cow<'_, str> {
-    let safe = terminal_safe(json);
-    match without_log_commands(&safe, "\\u0023") {
-        Cow::Owned(changed) => Cow::Owned(changed),
-        Cow::Borrowed(_) => safe,
-    }
-}
-
-fn terminal_safe(json: &str) -> Cow<'_, str> {
-    let is_risky = |c: char| c >= '\u{7f}' && is_unprintable(c);
-    // A fold has no early exit, so it is vectorised.
-    let may_be_risky = json.bytes().fold(false, |any, byte| any | (byte >= 0x7f));
-    if !may_be_risky || !json.contains(is_risky) {
-        return Cow::Borrowed(json);
-    }
-    let mut safe = String::with_capacity(json.len());
-    for c in json.chars() {
-        if is_risky(c) {
-            safe += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            safe.push(c);
-        }
-    }
-    Cow::Owned(safe)
 }

@@ -4,8 +4,8 @@ use std::time::SystemTime;
 
 use anstyle::{AnsiColor, Style};
 use jobcond::objects::Object;
+use jobcond::text::{abridged, printable, short_duration};
 use jobcond::track::Tracked;
-use jobcond::unstable::text::{abridged, printable, short_duration};
 use jobcond::unstable::{self, Times, input};
 use jobcond::{Condition, Options, State, Verdict};
 use serde::Serialize;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use jobcond::causes::CauseRules;
 use jobcond::export::{self, HealthChecks};
 use jobcond::objects::qualified_kind;
-use jobcond::unstable::text::{closest, printable};
+use jobcond::text::{closest, printable};
 use jobcond::{Error, ErrorKind, Options, RuleSet};
 
 use super::judge;

@@ -1,7 +1,7 @@
 //! What is asked of a cluster, and kubectl's ways of naming it.
 
 use jobcond::Error;
-use jobcond::unstable::text::abridged;
+use jobcond::text::abridged;
 
 use super::args::SelectionArgs;
 use super::error::cluster_error;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use jobcond::indexes::{Effect, IndexCause, Report};
-use jobcond::unstable::text::abridged;
+use jobcond::text::abridged;
 
 use crate::output::{Console, Failure};
 use crate::why::wording::{name, one_line};

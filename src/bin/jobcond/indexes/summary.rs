@@ -2,7 +2,7 @@
 
 use jobcond::State;
 use jobcond::indexes::{IndexState, Report};
-use jobcond::unstable::text::{abridged, printable};
+use jobcond::text::{abridged, printable};
 
 use crate::output::{Console, Failure};
 use crate::report::style_of;

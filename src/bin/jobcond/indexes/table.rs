@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anstyle::Style;
 use jiff::SignedDuration;
 use jobcond::indexes::{Effect, Index, IndexState, PodFailure, Report};
-use jobcond::unstable::text::{abridged, printable};
+use jobcond::text::{abridged, printable};
 
 use super::look::look;
 use crate::output::{Console, Failure, LONGEST_NAME, padded, width};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jobcond::unstable::text::abridged;
+use jobcond::text::abridged;
 
 use super::placed::PlacedDocument;
 use crate::output::Console;

@@ -5,8 +5,8 @@ use std::ops::{ControlFlow, Deref};
 
 use jobcond::objects::Object;
 use jobcond::stream::{Format, Frame};
+use jobcond::text::abridged;
 use jobcond::unstable::input::{ListPage, Portion};
-use jobcond::unstable::text::abridged;
 use jobcond::{Document, Error, unstable};
 
 use crate::cluster;

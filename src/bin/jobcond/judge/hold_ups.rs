@@ -1,7 +1,7 @@
 //! Warns of a running object that may never finish by itself, so that no wait on it hangs in silence.
 
+use jobcond::text::abridged;
 use jobcond::unstable::hold_up;
-use jobcond::unstable::text::abridged;
 use jobcond::{Program, kinds};
 
 use crate::input::PlacedObject;

@@ -1,7 +1,7 @@
 //! Tells the kinds that need no rule from those that lack one.
 
 use jobcond::RuleSet;
-use jobcond::unstable::text::closest;
+use jobcond::text::closest;
 
 /// The API server's groups that end in `.k8s.io`. Others with that ending are add-ons.
 const OWN_GROUPS: [&str; 18] = [

@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
 use jobcond::lint::{Finding, Linter, mentions_conditions};
+use jobcond::text::printable;
 use jobcond::unstable::input::check_size;
-use jobcond::unstable::text::printable;
 use jobcond::{Error, ErrorKind, Limits};
 
 use super::printer::FindingPrinter;

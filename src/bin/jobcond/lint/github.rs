@@ -1,7 +1,7 @@
 //! Annotations for GitHub Actions.
 
 use jobcond::lint::Finding;
-use jobcond::unstable::text::printable;
+use jobcond::text::printable;
 
 use super::source_file::SourceFile;
 

@@ -1,7 +1,7 @@
 //! The file that findings are in.
 
 use jobcond::lint::Finding;
-use jobcond::unstable::text::line_and_column;
+use jobcond::text::line_and_column;
 
 #[derive(Clone, Copy)]
 pub(super) struct SourceFile<'a> {

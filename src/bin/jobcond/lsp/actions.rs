@@ -8,7 +8,7 @@ use gen_lsp_types::{
 };
 use jobcond::editor::{OpenFile, Rewrite};
 use jobcond::lint::{Edit, Finding};
-use jobcond::unstable::text::{abridged, printable};
+use jobcond::text::{abridged, printable};
 
 use super::client::Client;
 use super::diagnostics;

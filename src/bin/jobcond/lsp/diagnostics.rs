@@ -4,7 +4,7 @@ use gen_lsp_types::{Diagnostic, DiagnosticSeverity};
 use jobcond::Error;
 use jobcond::editor::OpenFile;
 use jobcond::lint::{Finding, Severity};
-use jobcond::unstable::text::printable;
+use jobcond::text::printable;
 
 use super::document::Document;
 

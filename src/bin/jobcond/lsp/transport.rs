@@ -4,7 +4,7 @@ use std::io::{self, BufRead, ErrorKind, Read};
 use std::sync::mpsc::SyncSender;
 
 use gen_lsp_types::{LogMessageParams, MessageType};
-use jobcond::unstable::text::printable;
+use jobcond::text::printable;
 use lsp_server::{Message, Notification};
 use serde::Serialize;
 

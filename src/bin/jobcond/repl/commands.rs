@@ -1,6 +1,6 @@
 //! The REPL's commands: their names and their help.
 
-use jobcond::unstable::text::closest;
+use jobcond::text::closest;
 use jobcond::{Dialect, Error, ErrorKind, Part};
 
 use crate::output::{Console, Failure};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use jobcond::editor::{TokenClass, highlight};
-use jobcond::unstable::text::printable;
+use jobcond::text::printable;
 use jobcond::{Error, ErrorKind};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use jobcond::lint::{Linter, Misreadings};
 use jobcond::objects::Object;
+use jobcond::text::{listed, printable};
 use jobcond::unstable::input::already_checked;
 use jobcond::unstable::repl::{explain_text, is_unfinished};
-use jobcond::unstable::text::{listed, printable};
 use jobcond::{Document, Error, ErrorKind, Options, Program, Rule, RuleBuilder};
 
 use super::commands::{

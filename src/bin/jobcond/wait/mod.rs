@@ -16,8 +16,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
+use jobcond::text::printable;
 use jobcond::unstable::parse_duration;
-use jobcond::unstable::text::printable;
 use jobcond::{Error, ErrorKind, Options};
 
 use super::cluster::{self, SelectionArgs, Target, WatchOptions};

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use jobcond::State;
+use jobcond::text::{abridged, printable};
 use jobcond::track::{Tracked, Tracker};
 use jobcond::unstable::input::activity;
-use jobcond::unstable::text::{abridged, printable};
 
 use super::waiting::{TICK, Waiting};
 use crate::output::Console;

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use jobcond::causes::{Evidence, ObjectId};
 use jobcond::kinds::{self, Pods};
 use jobcond::objects::qualified_kind;
-use jobcond::unstable::text::{abridged, listed};
+use jobcond::text::{abridged, listed};
 use jobcond::{Error, Options, State};
 
 use super::diagnosis::Diagnosis;

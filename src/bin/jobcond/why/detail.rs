@@ -2,7 +2,7 @@
 
 use jobcond::State;
 use jobcond::causes::Cause;
-use jobcond::unstable::text::{abridged, printable, short_duration};
+use jobcond::text::{abridged, printable, short_duration};
 
 use super::diagnosis::{Diagnosis, Standing};
 use super::logs::Log;

@@ -5,8 +5,8 @@ use std::time::{Duration, SystemTime};
 
 use jobcond::causes::{Cause, Outlook};
 use jobcond::objects::Object;
+use jobcond::text::abridged;
 use jobcond::unstable::Times;
-use jobcond::unstable::text::abridged;
 use jobcond::{State, Verdict};
 
 use super::logs::Log;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jobcond::causes::Cause;
-use jobcond::unstable::text::{printable, short_duration};
+use jobcond::text::{printable, short_duration};
 
 use super::diagnosis::{Diagnosis, Standing};
 use super::wording::{self, Wording, counted};

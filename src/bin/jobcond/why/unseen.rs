@@ -1,7 +1,7 @@
 //! What a user may not list.
 
 use jobcond::Error;
-use jobcond::unstable::text::listed;
+use jobcond::text::listed;
 
 use crate::cluster::{ObjectType, Target};
 use crate::output::Console;

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use anstyle::Style;
 use jobcond::State;
 use jobcond::causes::{Cause, Outlook};
-use jobcond::unstable::text::{abridged, printable, short_duration};
+use jobcond::text::{abridged, printable, short_duration};
 
 use super::diagnosis::elapsed;
 use crate::output::{LONGEST_MESSAGE, LONGEST_NAME};

@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use jobcond::objects::ApiStatus;
-use jobcond::unstable::text::abridged;
+use jobcond::text::abridged;
 use jobcond::{Document, Error};
 use serde_json::Value;
 

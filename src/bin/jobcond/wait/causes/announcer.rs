@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use jobcond::causes::{Cause, Outlook};
-use jobcond::unstable::text::printable;
+use jobcond::text::printable;
 
 use crate::why::Diagnosis;
 use crate::why::wording::summary;

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use jobcond::causes::{Cause, Outlook};
-use jobcond::unstable::text::short_duration;
+use jobcond::text::short_duration;
 
 use super::announcer::Announcer;
 use crate::why::{Diagnosis, elapsed};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jobcond::objects::qualified_kind;
-use jobcond::unstable::text::{abridged, listed};
+use jobcond::text::{abridged, listed};
 use jobcond::{Error, ErrorKind};
 use serde::Deserialize;
 use serde_json::Value;

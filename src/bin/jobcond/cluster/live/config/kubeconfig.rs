@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsStr;
 use std::path::Path;
 
-use jobcond::unstable::text::{abridged, listed};
+use jobcond::text::{abridged, listed};
 use jobcond::{Error, Limits};
 use kube::config::{AuthInfo, Cluster, Kubeconfig};
 

@@ -4,7 +4,7 @@
 
 use http::header::ACCEPT;
 use jobcond::Error;
-use jobcond::unstable::text::abridged;
+use jobcond::text::abridged;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIResourceList, ObjectMeta};
 use kube::core::discovery::v2::{ACCEPT_AGGREGATED_DISCOVERY_V2, GroupVersionKind};
 use serde::Deserialize;

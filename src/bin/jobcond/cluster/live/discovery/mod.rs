@@ -12,7 +12,7 @@ use std::time::Duration;
 use futures::StreamExt;
 use jobcond::Error;
 use jobcond::objects::qualified_kind;
-use jobcond::unstable::text::{abridged, closest, listed};
+use jobcond::text::{abridged, closest, listed};
 use tokio::time::{Instant, timeout_at};
 
 use super::connection::Connection;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 
 use jiff::Timestamp;
-use jobcond::unstable::text::abridged;
+use jobcond::text::abridged;
 use jobcond::{Error, Limits, stream};
 use kube::config::{ExecConfig, ExecInteractiveMode};
 use serde_json::{Value, json};
