@@ -26,8 +26,6 @@ pub(crate) mod paste;
 pub(crate) mod pause;
 mod pending;
 pub(crate) mod splitter;
-#[cfg(all(test, feature = "yaml"))]
-mod tests;
 mod yaml_framing;
 mod yaml_items;
 

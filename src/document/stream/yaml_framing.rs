@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::paste::{scalars, yaml_cause};
 use super::pause::InputState;
 #[cfg(feature = "yaml")]
-use crate::document::{json, yaml};
+use crate::document::yaml;
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Limits;
 
@@ -71,7 +71,6 @@ fn starts_with_marker(line: &[u8], marker: &[u8]) -> bool {
 }
 
 /// A YAML document as JSON.
-#[derive(Debug, PartialEq, Eq)]
 pub(super) struct ConvertedYaml {
     pub(super) json: Vec<u8>,
     /// Where its content starts in the YAML.
@@ -89,34 +88,6 @@ pub(super) fn is_content(line: &[u8]) -> bool {
 /// The documents in `text`, one at a time. There are several if its lines end in a lone CR.
 #[cfg(feature = "yaml")]
 pub(super) fn convert(text: &str, limits: &Limits) -> impl Iterator<Item = Result<ConvertedYaml>> {
-    let quick = convert_block(text, limits);
-    let parsed = quick.is_none().then(|| convert_any(text, limits));
-    quick
-        .map(Ok)
-        .into_iter()
-        .chain(parsed.into_iter().flatten())
-}
-
-/// The one document in `text`, if it is as tools print it.
-#[cfg(feature = "yaml")]
-pub(super) fn convert_block(text: &str, limits: &Limits) -> Option<ConvertedYaml> {
-    if json::check_size(text.len(), limits).is_err() || scalars::may_have_ascii_marks(text) {
-        return None;
-    }
-    let (json, start) = yaml::block_to_json(text, limits.document_depth)?;
-    Some(ConvertedYaml {
-        json,
-        start,
-        left_out: None,
-        has_anchors: false,
-    })
-}
-
-#[cfg(feature = "yaml")]
-pub(super) fn convert_any(
-    text: &str,
-    limits: &Limits,
-) -> impl Iterator<Item = Result<ConvertedYaml>> {
     let may_have_marks = scalars::may_have_marks(text);
     yaml::documents(text, limits).map(move |tree| {
         let tree = tree.map_err(|error| yaml_cause::find(error, text))?;

@@ -3,8 +3,6 @@
 //! Nodes lie in one flat list, and an alias is just another reference to its node. So nothing here
 //! recurses, and what aliases would expand to is known, and bounded, before anything is expanded.
 
-mod block;
-mod block_scalars;
 mod cursor;
 mod load;
 mod place;
@@ -12,7 +10,6 @@ mod scalar;
 mod to_json;
 mod tree;
 
-pub(crate) use block::block_to_json;
 pub(crate) use load::documents;
 pub(crate) use scalar::{scalar, scalar_of_lines};
 pub(crate) use tree::{Node, Style};

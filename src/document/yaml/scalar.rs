@@ -99,7 +99,7 @@ pub(crate) fn scalar_of_lines<'t>(text: &'t str, indent: &str) -> Cow<'t, str> {
 }
 
 /// Whether YAML would refuse the character, or take it for a line break.
-pub(super) fn needs_escape(c: char) -> bool {
+fn needs_escape(c: char) -> bool {
     c.is_control()
         || matches!(
             c,

@@ -6,8 +6,6 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::Offset;
 
 use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string, value_at};
 
@@ -79,24 +77,7 @@ pub(crate) fn time_member(json: &[u8], name: &str) -> Option<Timestamp> {
 
 /// The RFC 3339 time that `json` starts with, if it does.
 pub(crate) fn time(json: &[u8]) -> Option<Timestamp> {
-    real_time(plain_time(json).or_else(|| text(json)?.parse().ok())?)
-}
-
-/// A time as an API server writes it, which takes a third of the work of reading any other.
-fn plain_time(json: &[u8]) -> Option<Timestamp> {
-    const LAYOUT: &[u8; 22] = br#""0000-00-00T00:00:00Z""#;
-    let text: &[u8; 22] = json.first_chunk()?;
-    // A fold has no early exit, so it is vectorised.
-    let fits = text.iter().zip(LAYOUT).fold(true, |all, (&byte, &wanted)| {
-        all & (byte.wrapping_sub(wanted) <= if wanted == b'0' { 9 } else { 0 })
-    });
-    if !fits {
-        return None;
-    }
-    let pair = |at: usize| ((text[at] - b'0') * 10 + (text[at + 1] - b'0')) as i8;
-    let year = i16::from(pair(1)) * 100 + i16::from(pair(3));
-    let civil = DateTime::new(year, pair(6), pair(9), pair(12), pair(15), pair(18), 0);
-    Offset::UTC.to_timestamp(civil.ok()?).ok()
+    real_time(text(json)?.parse().ok()?)
 }
 
 /// Go's zero time stands for none, as does the start of 1970 in a container that never ran.
@@ -132,25 +113,5 @@ pub(super) fn part_of<'a>(whole: &Document<'a>, value: &'a [u8]) -> Document<'a>
         Document::trusted(value)
     } else {
         Document::known_valid(value)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::testing::seeded;
-
-    proptest! {
-        #![proptest_config(seeded(2000))]
-
-        #[test]
-        fn a_plain_time_is_the_one_that_jiff_reads(
-            text in "(19|20|99)[0-9]{2}-[01][0-9]-[0-3][0-9][T ][0-2][0-9]:[0-6][0-9:]:[0-6][0-9](Z|z|.5Z|)",
-        ) {
-            let expected = text.parse().ok().and_then(real_time);
-            prop_assert_eq!(time(format!("\"{text}\", ").as_bytes()), expected);
-        }
     }
 }

@@ -14,13 +14,8 @@ const LONGEST_WORD: usize = 40;
 
 /// Most texts have nothing that [`check`] could find.
 pub(crate) fn may_have_marks(yaml: &str) -> bool {
-    !yaml.is_ascii() || may_have_ascii_marks(yaml)
-}
-
-/// The other marks are characters that are neither ASCII, letters nor digits, in unquoted scalars.
-pub(crate) fn may_have_ascii_marks(yaml: &str) -> bool {
     let marks = ["...", ". . .", "<snip>", "&quot;", "Conditions:"];
-    marks.iter().any(|mark| yaml.contains(mark))
+    !yaml.is_ascii() || marks.iter().any(|mark| yaml.contains(mark))
 }
 
 /// Fails at a key or a value that a paste has changed. Otherwise gives the offset of the first value
