@@ -19,16 +19,16 @@ const NO_SEARCH: &str =
 
 /// The tests under which `expr` holds, or if not `wanted`, under which it doesn't.
 pub(super) fn condition(expr: &Expr, wanted: bool, budget: &Budget) -> Result<Logic<FieldTerm>> {
-    let reader = Reader {
+    let builder = FieldTestBuilder {
         wanted,
         span: expr.span,
         budget,
     };
-    reader.claim(expr)
+    builder.claim(expr)
 }
 
 #[derive(Clone, Copy)]
-struct Reader<'a> {
+struct FieldTestBuilder<'a> {
     wanted: bool,
     span: Span,
     budget: &'a Budget,
@@ -40,7 +40,7 @@ struct Subject<'e> {
     default: Option<&'e Literal>,
 }
 
-impl Reader<'_> {
+impl FieldTestBuilder<'_> {
     fn claim(self, expr: &Expr) -> Result<Logic<FieldTerm>> {
         match Claim::of(expr) {
             Claim::Constant(value) => Ok(Logic::constant(value == self.wanted)),

@@ -13,7 +13,7 @@ mod values;
 
 use super::budget::Budget;
 use super::code::Code;
-use super::term::Reader;
+use super::term::TermBuilder;
 use crate::error::Result;
 use crate::kubernetes::kinds::Kind;
 use crate::syntax::ast::Expr;
@@ -34,7 +34,7 @@ pub(super) fn spell(
         budget,
         has_only_ascii,
     };
-    speller.condition(&Reader::new("CEL", record, budget).condition(condition)?)
+    speller.condition(&TermBuilder::new("CEL", record, budget).condition(condition)?)
 }
 
 #[derive(Clone, Copy)]

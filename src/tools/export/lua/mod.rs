@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 
 use super::budget::Budget;
 use super::code::{Code, Rank};
-use super::term::Reader;
+use super::term::TermBuilder;
 use crate::error::Result;
 use crate::kubernetes::kinds::Kind;
 use crate::syntax::ast::Expr;
@@ -29,7 +29,7 @@ pub(super) fn spell(condition: &Expr, budget: &Budget) -> Result<String> {
 
 /// One script in the making, which notes the helpers that its parts use.
 pub(super) struct Script<'a> {
-    reader: Reader<'a>,
+    terms: TermBuilder<'a>,
     budget: &'a Budget,
     used: RefCell<BTreeSet<Helper>>,
 }
@@ -37,7 +37,7 @@ pub(super) struct Script<'a> {
 impl<'a> Script<'a> {
     pub(super) fn new(record: Option<&'static Kind>, budget: &'a Budget) -> Self {
         Self {
-            reader: Reader::new("Argo CD's Lua", record, budget),
+            terms: TermBuilder::new("Argo CD's Lua", record, budget),
             budget,
             used: RefCell::default(),
         }
@@ -45,16 +45,16 @@ impl<'a> Script<'a> {
 
     /// It gives `true` or `false`. `plain` is a plain condition.
     pub(super) fn condition_of(&self, plain: &Expr) -> Result<Code> {
-        self.condition(&self.reader.condition(plain)?)
+        self.condition(&self.terms.condition(plain)?)
     }
 
     pub(super) fn value_of(&self, expr: &Expr) -> Result<Code> {
-        self.value(&self.reader.value(expr)?)
+        self.value(&self.terms.value(expr)?)
     }
 
     /// The first item that `any(items, test)` finds.
     pub(super) fn first_passing(&self, items: &Expr, test: &Expr) -> Result<Code> {
-        self.search(Helper::Find, &self.reader.test_of_items(items, test)?)
+        self.search(Helper::Find, &self.terms.test_of_items(items, test)?)
     }
 
     pub(super) fn call(&self, helper: Helper, arguments: &[Code]) -> Code {

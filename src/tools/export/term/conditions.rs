@@ -1,7 +1,7 @@
 //! Reads what must hold.
 
 use super::values::{exact, spelt_number};
-use super::{Condition, Loop, Reader, TestKind, Unary, Value, ValueKind, test};
+use super::{Condition, Loop, TermBuilder, TestKind, Unary, Value, ValueKind, test};
 use crate::error::Result;
 use crate::syntax::ast::{Comparison, Expr, Literal, Member, Span};
 use crate::syntax::functions::Function;
@@ -14,7 +14,7 @@ use crate::tools::export::operand::is_label_or_annotation;
 use crate::tools::export::plain;
 use crate::tools::export::refusal::refuse;
 
-impl Reader<'_> {
+impl TermBuilder<'_> {
     pub(in crate::tools::export) fn condition(self, expr: &Expr) -> Result<Condition> {
         self.deeper(1)?.claim(expr)
     }

@@ -2,12 +2,12 @@
 //!
 //! CEL and Lua can say about the same, so a plain condition is read once, here, and each only spells.
 
+mod builder;
 mod conditions;
 mod paths;
-mod reader;
 mod values;
 
-pub(super) use reader::Reader;
+pub(super) use builder::TermBuilder;
 pub(super) use values::spelt_number;
 
 use super::claim::PartAnchor;

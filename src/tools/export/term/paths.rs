@@ -1,6 +1,6 @@
 //! Reads paths, a step at a time.
 
-use super::{Field, Key, Reader, TestKind, Value, ValueKind, test};
+use super::{Field, Key, TermBuilder, TestKind, Value, ValueKind, test};
 use crate::compiler::mapped_rest;
 use crate::error::Result;
 use crate::syntax::ast::{Head, Literal, Path, Span, Step, StepKind};
@@ -8,7 +8,7 @@ use crate::syntax::modifiers::Modifier;
 use crate::tools::export::plain::expects_objects;
 use crate::tools::export::refusal::refuse;
 
-impl Reader<'_> {
+impl TermBuilder<'_> {
     pub(super) fn path(self, path: &Path, span: Span) -> Result<Value> {
         let inside = self.deeper(path.steps.len())?;
         let keys = path

@@ -1,6 +1,6 @@
 //! Reads operands: literals, operators and calls.
 
-use super::{Reader, Unary, Value, ValueKind};
+use super::{TermBuilder, Unary, Value, ValueKind};
 use crate::document::json::Number;
 use crate::error::Result;
 use crate::syntax::ast::{Call, Expr, ExprKind, Literal, Member, Span};
@@ -10,7 +10,7 @@ use crate::syntax::types::Types;
 use crate::tools::export::operand::ConditionEntry;
 use crate::tools::export::refusal::refuse;
 
-impl Reader<'_> {
+impl TermBuilder<'_> {
     pub(in crate::tools::export) fn value(self, expr: &Expr) -> Result<Value> {
         self.deeper(1)?.operand(expr.ungrouped())
     }

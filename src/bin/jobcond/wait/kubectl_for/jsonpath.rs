@@ -14,14 +14,14 @@ enum Step {
 }
 
 pub(super) fn expression(test: &str) -> Result<String, String> {
-    let mut reader = Reader { rest: test };
-    let has_braces = reader.skip("{");
-    let steps = reader.path()?;
+    let mut parser = JsonPathParser { rest: test };
+    let has_braces = parser.skip("{");
+    let steps = parser.path()?;
     if has_braces {
-        reader.expect("}")?;
+        parser.expect("}")?;
     }
     let (path, is_list) = written(&steps);
-    Ok(match (reader.value()?, is_list) {
+    Ok(match (parser.value()?, is_list) {
         (None, false) => format!("exists({path})"),
         (None, true) => format!("len({path}) > 0"),
         (Some(value), false) => format!("{path} == {}", json!(value)),
@@ -57,11 +57,11 @@ fn written(steps: &[Step]) -> (String, bool) {
     (path, is_list)
 }
 
-struct Reader<'a> {
+struct JsonPathParser<'a> {
     rest: &'a str,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> JsonPathParser<'a> {
     fn skip(&mut self, text: &str) -> bool {
         self.rest = self.rest.trim_start();
         let Some(rest) = self.rest.strip_prefix(text) else {

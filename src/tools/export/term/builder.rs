@@ -12,7 +12,7 @@ use crate::tools::export::refusal::too_large;
 const DEEPEST: usize = 40;
 
 #[derive(Clone, Copy)]
-pub(in crate::tools::export) struct Reader<'a> {
+pub(in crate::tools::export) struct TermBuilder<'a> {
     pub(super) budget: &'a Budget,
     /// The target's name, for a refusal.
     pub(super) language: &'static str,
@@ -24,7 +24,7 @@ pub(in crate::tools::export) struct Reader<'a> {
     depth: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TermBuilder<'a> {
     pub(in crate::tools::export) fn new(
         language: &'static str,
         record: Option<&'static Kind>,
