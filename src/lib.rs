@@ -47,7 +47,7 @@ mod vm;
 extern crate self as jobcond;
 
 pub use compiler::{PathStep, ReadPath};
-pub use document::json::Document;
+pub use document::json::{Document, DocumentBuf};
 pub use document::stream;
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "kube")]

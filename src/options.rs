@@ -128,6 +128,24 @@ pub struct Limits {
     pub yaml_alias_nodes: usize,
 }
 
+impl Limits {
+    /// Checks the length of a document that a host is still putting together.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Limit`] if `len` bytes pass [`Limits::document_bytes`].
+    #[inline]
+    pub fn check_document_size(&self, len: usize) -> Result<(), Error> {
+        // Offsets are kept in 32 bits.
+        let most = self.document_bytes.min(u32::MAX as usize);
+        if len > most {
+            let message =
+                format!("the document is larger than {most} bytes (limit `document_bytes`)");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        Ok(())
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {

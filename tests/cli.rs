@@ -75,17 +75,26 @@ fn every_way_to_save_two_objects_gives_the_same_verdicts() {
         .iter()
         .flat_map(|text| [text.clone(), text.replace('\n', "\r\n")])
     {
-        for text in [format!("\u{feff}{text}"), text] {
-            for bytes in [
-                utf16(&text, u16::to_le_bytes),
-                utf16(&text, u16::to_be_bytes),
-                text.clone().into_bytes(),
-            ] {
-                let run = check(bytes);
-                assert_eq!(
-                    (&*states(&run), run.status, &*run.stderr),
-                    ("😀=Succeeded b=Failed", 1, ""),
-                    "{text}"
+        let marked = format!("\u{feff}{text}");
+        for bytes in [
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+            marked.into_bytes(),
+            text.clone().into_bytes(),
+        ] {
+            let run = check(bytes);
+            assert_eq!(
+                (&*states(&run), run.status, &*run.stderr),
+                ("😀=Succeeded b=Failed", 1, ""),
+                "{text}"
+            );
+        }
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            for command in ["check", "lint"] {
+                let run = jobcond(&[command], utf16(&text, unit));
+                assert!(
+                    run.status == 2 && run.stderr.contains("UTF-16 with no byte order mark"),
+                    "{run:?}\n{text}"
                 );
             }
         }
@@ -93,25 +102,12 @@ fn every_way_to_save_two_objects_gives_the_same_verdicts() {
 }
 
 #[test]
-fn malformed_text_is_never_judged() {
-    let yaml = "apiVersion: v1\nkind: Pod\nstatus:\n  phase: Fai";
-    let before = utf16(yaml, u16::to_le_bytes);
-    let after = utf16("led\n", u16::to_le_bytes);
-    let lone_surrogate = 0xd83d_u16.to_le_bytes();
-    for (bytes, said) in [
-        ([&before[..], b"l"].concat(), "malformed or cut off"),
-        (
-            [&before[..], &lone_surrogate, &after].concat(),
-            "malformed or cut off",
-        ),
-        ([yaml.as_bytes(), b"\xffled\n"].concat(), "<stdin>:4:13"),
-    ] {
-        let run = check(bytes);
-        assert!(
-            run.status == 2 && run.stdout.is_empty() && run.stderr.contains(said),
-            "{run:?}"
-        );
-    }
+fn malformed_utf8_is_never_judged() {
+    let run = check(b"apiVersion: v1\nkind: Pod\nstatus:\n  phase: Fai\xffled\n".to_vec());
+    assert!(
+        run.status == 2 && run.stdout.is_empty() && run.stderr.contains("<stdin>:4:13"),
+        "{run:?}"
+    );
 }
 
 #[test]

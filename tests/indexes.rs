@@ -23,7 +23,7 @@ fn recorded(name: &str) -> (Value, Vec<Value>) {
 fn try_report(job: &Value, pods: Option<&[Value]>) -> Result<Report, Error> {
     let (job, pods) = (
         job.to_string(),
-        pods.map(|pods| json!({"items": pods}).to_string()),
+        pods.map(|pods| json!({"kind": "List", "items": pods}).to_string()),
     );
     let pods = pods
         .as_ref()
@@ -469,7 +469,7 @@ fn the_pods_may_be_a_list_an_array_or_one() {
     };
     let pod = pod(0, None);
     assert_eq!(details(json!({"kind": "PodList", "items": [pod]})), Ok(1));
-    assert_eq!(details(json!({"items": null})), Ok(0));
+    assert_eq!(details(json!({"metadata": {}, "items": null})), Ok(0));
     assert_eq!(details(json!([pod])), Ok(1));
     assert_eq!(details(pod), Ok(1));
     let error = details(json!({"items": 3})).unwrap_err();

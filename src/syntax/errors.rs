@@ -13,7 +13,7 @@ pub(crate) fn too_deep(most: usize, span: Span) -> Error {
     Error::new(ErrorKind::Limit, message).at(span)
 }
 
-pub(crate) fn too_long(most: usize) -> Error {
+pub(super) fn too_long(most: usize) -> Error {
     let message = format!("the expression is longer than {most} bytes (limit `expression_bytes`)");
     Error::new(ErrorKind::Limit, message)
 }

@@ -20,10 +20,11 @@ mod tests;
 mod token;
 pub(crate) mod types;
 
-pub(crate) use errors::{too_deep, too_long};
+pub(crate) use errors::too_deep;
 pub use format::format;
 pub(crate) use format::print_spaced;
-pub(crate) use lexer::{closer_of, is_key_char, is_unfinished, tokens};
+pub use lexer::is_unfinished;
+pub(crate) use lexer::{closer_of, is_key_char, tokens};
 pub(crate) use outline::outline;
 pub(crate) use parse::{parse, parse_leniently, parse_part};
 pub(crate) use token::{Infix, Token};

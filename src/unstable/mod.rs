@@ -1,8 +1,6 @@
 //! What the `jobcond` command and the playground need and the API doesn't promise. Any release may change it.
 
-pub mod input;
 pub mod lint;
-pub mod repl;
 
 /// For the command's `json_line.rs`.
 pub mod text {
@@ -15,13 +13,10 @@ pub use crate::kubernetes::rule_file::{RuleFile, read as read_rule_file};
 pub use crate::kubernetes::state::state_name;
 pub use crate::kubernetes::times::Times;
 
-use crate::compiler::bytecode::Op;
 use crate::error::Result;
 use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::verdict::Rule;
 use crate::options::Options;
-use crate::syntax::literals::time;
-use crate::syntax::modifiers::Modifier;
 use crate::vm::program::Program;
 
 /// The syntax tree, a node and its span on each line.
@@ -43,19 +38,6 @@ pub fn rule_bytecode(rule: &Rule) -> String {
     rule.chunk().to_string()
 }
 
-/// Whether a path starts with `..`, and so reads all the input's documents at once.
-pub fn reads_lines(program: &Program) -> bool {
-    program.chunk.code.contains(&Op::Lines)
-}
-
-/// Whether it uses `@pretty`, so that its result is meant to be shown on several lines.
-pub fn keeps_line_breaks(program: &Program) -> bool {
-    let modifiers = &program.chunk.modifiers;
-    modifiers
-        .iter()
-        .any(|modifier| matches!(modifier, Modifier::Pretty(_)))
-}
-
 /// Whether the kind is no job but keeps running, as a Deployment does. Its verdict is on its rollout.
 pub fn is_rollout(kind: &Kind) -> bool {
     kind.is_rollout
@@ -65,12 +47,4 @@ pub fn is_rollout(kind: &Kind) -> bool {
 pub fn hold_up(kind: &Kind) -> Option<Program> {
     let program = Program::compile(kind.hold_up?);
     Some(program.expect("the hold-ups compile, as a test shows"))
-}
-
-/// The nanoseconds of a duration, read as `duration(text)` reads it. It may be negative.
-///
-/// # Errors
-/// If the text is not a duration.
-pub fn parse_duration(text: &str) -> Result<i128> {
-    time::duration(text)
 }

@@ -69,7 +69,10 @@ impl<'d> Vm<'_, 'd> {
         document: &Document<'d>,
         evaluate: impl FnOnce(&mut Vm<'_, 'd>) -> Result<T>,
     ) -> Result<T> {
-        json::check_size(document.json.len(), &chunk.options.limits)?;
+        chunk
+            .options
+            .limits
+            .check_document_size(document.json.len())?;
         let span = json::trimmed(document.json);
         let root = if span.is_empty() {
             StackValue::Missing

@@ -5,11 +5,13 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::compiler::bytecode::Op;
 use crate::compiler::{self, Chunk, Purpose, ReadPath, Unit};
 use crate::document::json::{self, Document, JsonType, Number, Scanner, string};
 use crate::error::Result;
 use crate::options::Options;
 use crate::syntax::ast::Expr;
+use crate::syntax::modifiers::Modifier;
 use crate::vm::Vm;
 use crate::vm::project;
 
@@ -53,6 +55,18 @@ impl Program {
     /// Whether it calls `now()` or `age()`, so that its value on an unchanged document may change.
     pub fn uses_clock(&self) -> bool {
         self.chunk.uses_clock()
+    }
+
+    /// Whether a path starts with `..`, so that it is meant for [`Program::eval_lines`].
+    pub fn reads_lines(&self) -> bool {
+        self.chunk.code.contains(&Op::Lines)
+    }
+
+    /// Whether it uses `@pretty`, so that its value is meant to be shown as [`Value::as_json`] has
+    /// it, on several lines.
+    pub fn is_pretty(&self) -> bool {
+        let mut modifiers = self.chunk.modifiers.iter();
+        modifiers.any(|modifier| matches!(modifier, Modifier::Pretty(_)))
     }
 
     /// The parts of a document that it may read.

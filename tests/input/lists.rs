@@ -153,3 +153,16 @@ fn the_rows_of_a_piped_list_line_up() {
         );
     }
 }
+
+#[test]
+fn an_error_from_kubectl_after_a_yaml_list_is_no_success() {
+    let pod = "- {apiVersion: v1, kind: Pod, status: {phase: Succeeded}}\n";
+    let list = format!("apiVersion: v1\nitems:\n{pod}{pod}kind: List\nerror: unexpected EOF\n");
+    for arguments in [&["check"][..], &["wait", "-"]] {
+        let run = jobcond(arguments, list.clone());
+        assert!(
+            run.status == 2 && run.stderr.contains("an error message from kubectl"),
+            "{run:?}"
+        );
+    }
+}

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
-use jobcond::objects::{self, ApiStatus, EventType, List, Object, Slip, WatchEvent};
+use jobcond::objects::{self, ApiStatus, EventType, Object, Slip};
 use jobcond::stream::{self, Format};
 use jobcond::track::Tracker;
 use jobcond::{Document, Error, ErrorKind, Limits, Options, Rule, State};
@@ -171,27 +171,36 @@ fn a_bad_element_hides_no_other() {
 
 #[test]
 fn a_client_reads_pages_and_events() {
-    let last =
-        r#"{"kind": "Things", "metadata": {"continue": ""}, "items": [{"kind": "Thing"}, {}]}"#;
-    let last = List::new(parse(last)).unwrap();
-    assert_eq!(last.continue_token(), None);
+    // A custom resource may call its List anything.
+    let last = r#"{"kind": "Things", "metadata": {"continue": "", "resourceVersion": "7"},
+        "items": [{"kind": "Thing"}, {}]}"#;
+    let last = objects::open(&parse(last));
+    let page = last.lists().next().unwrap();
+    assert_eq!((page.kind(), page.continue_token()), (Some("Things"), None));
     let kinds: Vec<_> = last
-        .items()
-        .map(|item| item.with_default_type("v1", "Other"))
+        .map(|item| item.unwrap().with_default_type("v1", "Other"))
         .map(|item| item.kind().unwrap().to_owned())
         .collect();
     assert_eq!(kinds, ["Thing", "Other"]);
-    assert!(List::new(parse(r#"{"kind": "List", "items": 1}"#)).is_none());
+    let lists = |json| objects::open(&parse(json)).lists().count();
+    assert_eq!(lists(r#"{"kind": "List", "items": 1}"#), 0);
+    assert_eq!(lists(r#"{"items": [{}]}"#), 0);
+    // As Go writes a typed client's List.
+    assert_eq!(lists(r#"[{"metadata": {}, "items": null}, {}]"#), 1);
 
     let line = event("ERROR", json!({"code": 410, "message": "too old"})).to_string();
-    let object = WatchEvent::new(parse(&line)).unwrap().object();
+    let object = objects::open(&parse(&line)).event().unwrap().object();
     assert_eq!(object.event_type(), Some(EventType::Error));
     let status = ApiStatus::new(object.document());
     assert_eq!(
         (status.code(), status.reason(), status.message()),
         (Some(410), None, Some("too old"))
     );
-    assert!(WatchEvent::new(parse(r#"{"type": "ADDED"}"#)).is_none());
+    assert!(
+        objects::open(&parse(r#"{"type": "ADDED"}"#))
+            .event()
+            .is_none()
+    );
 }
 
 #[test]

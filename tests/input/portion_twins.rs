@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
-use jobcond::unstable::input::{self, Lists, Portion, StreamEvent};
+use jobcond::stream::{self, Event, ReadOptions};
 use jobcond::{Error, Limits};
 
 /// Gives at most `size` bytes a read.
@@ -27,23 +27,22 @@ pub struct Reading {
     pub end: Result<(), Error>,
 }
 
-pub fn read(bytes: &[u8], size: usize, limits: &Limits, lists: Lists) -> Reading {
+pub fn read(bytes: &[u8], size: usize, options: &ReadOptions) -> Reading {
     let (mut objects, mut early) = (Vec::new(), 0);
-    let end = input::read_with_pauses(&mut Chunked { bytes, size }, limits, lists, &mut |event| {
-        let StreamEvent::Frame(frame) = event else {
+    let end = stream::read_with(Chunked { bytes, size }, options, |event| {
+        let Event::Frame(frame) = event else {
             return ControlFlow::Continue(());
         };
-        let portion = input::portion(frame);
-        early += usize::from(matches!(portion, Portion::Item { .. }));
-        input::visit_portion(frame.document(), portion, |object| {
+        early += usize::from(frame.is_item());
+        for object in frame.objects() {
             let shown = object.map(|object| {
                 let json = String::from_utf8_lossy(object.document().as_bytes());
                 format!("{:?} {:?} {json}", object.api_version(), object.kind())
             });
             let shown = shown.unwrap_or_else(|error| error.message().to_owned());
             objects.push(format!("{}: {shown}", frame.line()));
-            ControlFlow::Continue(())
-        })
+        }
+        ControlFlow::Continue(())
     });
     Reading {
         objects,
@@ -55,16 +54,17 @@ pub fn read(bytes: &[u8], size: usize, limits: &Limits, lists: Lists) -> Reading
 /// Panics unless both give the same objects and the same fault. In portions, more objects may come
 /// before a fault. Gives the reading in portions.
 pub fn compare(bytes: &[u8], size: usize, limits: &Limits) -> Reading {
-    let whole = read(bytes, size, limits, Lists::Whole);
-    let portions = read(bytes, size, limits, Lists::InPortions);
+    let options = ReadOptions::new(limits);
+    let whole = read(bytes, size, &options);
+    let portions = read(bytes, size, &options.split_lists());
     let text = String::from_utf8_lossy(bytes);
     assert_eq!(portions.end.is_ok(), whole.end.is_ok(), "\n{text}");
     // The cause of a fault is sought in the text that has arrived, so here all of it has.
-    let fault = |lists| {
-        let error = read(bytes, usize::MAX, limits, lists).end.err()?;
+    let fault = |options| {
+        let error = read(bytes, usize::MAX, &options).end.err()?;
         Some((error.message().to_owned(), error.position()))
     };
-    assert_eq!(fault(Lists::InPortions), fault(Lists::Whole), "\n{text}");
+    assert_eq!(fault(options.split_lists()), fault(options), "\n{text}");
     let was_no_list = |object: &String| object.contains("this started as a List");
     if portions.objects.iter().any(was_no_list) {
         return portions;

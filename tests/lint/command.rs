@@ -271,6 +271,18 @@ fn a_folder_is_read_in_order_of_names_whatever_git_ignores() {
     assert_eq!(found, names.map(|name| root.join(name)));
 }
 
+#[test]
+fn a_fix_leaves_malformed_utf16_as_it_is() {
+    let text = format!("\u{feff}{RULES}# ");
+    let units = text.encode_utf16().chain([0xd83d, 0x0a]);
+    let bytes: Vec<_> = units.flat_map(u16::to_le_bytes).collect();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, &bytes).unwrap();
+    let run = lint(&["--fix", file.path().to_str().unwrap()], "");
+    assert!(run.status == 2 && run.stderr.contains("UTF-16"), "{run:?}");
+    assert_eq!(fs::read(&file).unwrap(), bytes);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_fix_keeps_the_encoding_the_permissions_and_the_link() {
@@ -284,7 +296,12 @@ fn a_fix_keeps_the_encoding_the_permissions_and_the_link() {
                 .flat_map(u16::to_le_bytes)
                 .collect()
         },
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect()
+        },
     ];
     for encode in encodings {
         let folder = tempfile::tempdir().unwrap();

@@ -1,7 +1,7 @@
 //! The report on an Indexed Job.
 
 use jobcond::indexes::Report;
-use jobcond::objects::{self, List};
+use jobcond::objects;
 use jobcond::{Document, Error, ErrorKind, Limits};
 use jobcond_bindings::document::parse;
 use jobcond_bindings::to_json;
@@ -37,10 +37,7 @@ fn one_array<'t>(texts: impl Iterator<Item = &'t [u8]>) -> Result<Vec<u8>, Error
     let mut pods = Vec::new();
     for text in texts {
         let document = parse(text, &Limits::default())?;
-        match List::new(document) {
-            Some(list) => pods.extend(list.items()),
-            None => pods.extend(objects::open(&document).collect::<Result<Vec<_>, _>>()?),
-        }
+        pods.extend(objects::open(&document).collect::<Result<Vec<_>, _>>()?);
     }
     // It would pass for a Pod of some other Job.
     if pods.iter().any(|pod| pod.name().is_none()) {

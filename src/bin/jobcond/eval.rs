@@ -4,10 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use jobcond::lint::Misreadings;
-use jobcond::objects::Object;
-use jobcond::unstable::input::{already_checked, check_size};
-use jobcond::unstable::{keeps_line_breaks, reads_lines};
-use jobcond::{Limits, Options, Program, Value};
+use jobcond::{DocumentBuf, Limits, Options, Program, Value};
 
 use super::cluster::SelectionArgs;
 use super::input::{self, Event, PlacedDocument};
@@ -49,7 +46,7 @@ pub(super) fn run(
         misreadings,
         limits: options.get_limits(),
     };
-    let is_found = if reads_lines(&evaluation.program) {
+    let is_found = if evaluation.program.reads_lines() {
         evaluation.together(console)?
     } else {
         evaluation.each(console)?
@@ -80,10 +77,7 @@ impl Evaluation<'_> {
             match self.program.eval(&placed.document) {
                 Ok(value) => {
                     is_found |= self.print(&value, console)?;
-                    if !is_found {
-                        let object = Object::new(placed.document);
-                        saw_list |= object.kind().is_some_and(|kind| kind.ends_with("List"));
-                    }
+                    saw_list |= !is_found && placed.opened.lists().next().is_some();
                 }
                 Err(error) => console.error(&error.with_context(&placed.label())),
             }
@@ -108,17 +102,16 @@ impl Evaluation<'_> {
         let mut total_len = 0;
         each_document(self.args, self.limits, console, |placed, console| {
             warn_of_misreadings(&mut self.misreadings, &placed.document, console);
-            let json = placed.document.as_bytes();
-            total_len += json.len() + 1;
-            check_size(total_len, self.limits)?;
-            lines.push(json.to_vec());
+            total_len += placed.document.as_bytes().len() + 1;
+            self.limits.check_document_size(total_len)?;
+            lines.push(DocumentBuf::from(placed.document));
             Ok(())
         })?;
         // A count or a sum over part of the input would be a wrong answer.
         if console.had_errors() {
             return Ok(false);
         }
-        let documents: Vec<_> = lines.iter().map(|json| already_checked(json)).collect();
+        let documents: Vec<_> = lines.iter().map(DocumentBuf::document).collect();
         self.print(&self.program.eval_lines(&documents)?, console)
     }
 
@@ -162,7 +155,7 @@ pub(super) fn print(
     let Some(json) = value.as_json() else {
         return Ok(false);
     };
-    if keeps_line_breaks(program) {
+    if program.is_pretty() {
         console.json_text(json)?;
     } else {
         console.json_text(&value.to_string())?;

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use jobcond::objects::Object;
 use jobcond::text::{abridged, printable, short_duration};
 use jobcond::track::Tracked;
-use jobcond::unstable::{self, Times, input};
+use jobcond::unstable::{self, Times};
 use jobcond::{Condition, Options, State, Verdict};
 use serde::Serialize;
 
@@ -132,7 +132,7 @@ impl VerdictReport {
             namespace: tracked.namespace(),
             name: tracked.name(),
             verdict: tracked.verdict(),
-            times: self.shown(|| input::times(tracked)),
+            times: self.shown(|| tracked.times()),
         };
         self.add_line(&line, console)
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::grammar::{check_value, expected, malformed, not_utf8};
 use super::validate::Validate;
 use super::{JsonType, Landmarks, Scanner, skip_space, trimmed};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::options::Limits;
 
 /// One JSON value, borrowed as raw bytes. Nothing is copied or decoded.
@@ -21,7 +21,8 @@ impl<'a> Document<'a> {
     /// Checks that `json` is one value by RFC 8259, in UTF-8. Of duplicate keys the first counts.
     ///
     /// # Errors
-    /// [`ErrorKind::Document`] with the place that is wrong, or [`ErrorKind::Limit`].
+    /// [`ErrorKind::Document`](crate::ErrorKind::Document) with the place that is wrong, or
+    /// [`ErrorKind::Limit`](crate::ErrorKind::Limit).
     ///
     /// ```
     /// let error = jobcond::Document::parse(b"{\"status\":\n  {\"phase\" \"Failed\"}}").unwrap_err();
@@ -36,7 +37,7 @@ impl<'a> Document<'a> {
     /// # Errors
     /// As [`Document::parse`].
     pub fn parse_with(json: &'a [u8], limits: &Limits) -> Result<Self> {
-        check_size(json.len(), limits)?;
+        limits.check_document_size(json.len())?;
         let mut landmarks = Landmarks::default();
         if !is_plainly_valid(Scanner::new(), json, limits.document_depth, &mut landmarks) {
             check_slowly(json, limits.document_depth).map_err(|error| error.in_source(json))?;
@@ -56,7 +57,7 @@ impl<'a> Document<'a> {
         let mut landmarks = Landmarks::default();
         let depth = limits.document_depth;
         let end = plainly_valid_end(Scanner::new(), text, 0, depth, &mut landmarks)?;
-        check_size(end, limits).ok()?;
+        limits.check_document_size(end).ok()?;
         Some(Self {
             json: &text[..end],
             unique_keys: false,
@@ -101,15 +102,31 @@ impl fmt::Debug for Document<'_> {
     }
 }
 
-#[inline]
-pub(crate) fn check_size(len: usize, limits: &Limits) -> Result<()> {
-    // Offsets are kept in 32 bits.
-    let most = limits.document_bytes.min(u32::MAX as usize);
-    if len > most {
-        let message = format!("the document is larger than {most} bytes (limit `document_bytes`)");
-        return Err(Error::new(ErrorKind::Limit, message));
+/// A copy of a [`Document`], to keep after its text is gone. It needs no second check.
+///
+/// ```
+/// use jobcond::{Document, DocumentBuf};
+///
+/// let text = String::from(r#"{"kind": "Job"}"#);
+/// let kept = DocumentBuf::from(Document::parse(text.as_bytes())?);
+/// drop(text);
+/// assert_eq!(kept.document().as_bytes(), br#"{"kind": "Job"}"#);
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DocumentBuf(Box<[u8]>);
+
+impl DocumentBuf {
+    /// The document, to evaluate.
+    pub fn document(&self) -> Document<'_> {
+        Document::known_valid(&self.0)
     }
-    Ok(())
+}
+
+impl From<Document<'_>> for DocumentBuf {
+    fn from(document: Document<'_>) -> Self {
+        Self(document.json.into())
+    }
 }
 
 pub(super) fn is_plainly_valid(

@@ -23,8 +23,7 @@ pub(crate) mod string;
 mod tests;
 mod validate;
 
-pub use document::Document;
-pub(crate) use document::check_size;
+pub use document::{Document, DocumentBuf};
 pub(crate) use elements::Element;
 pub(crate) use forward::Resumable;
 pub(crate) use grammar::is_number;

@@ -1,5 +1,7 @@
 //! One document of a stream.
 
+use std::fmt;
+
 use crate::document::json::Document;
 
 /// How a document was written.
@@ -14,7 +16,7 @@ pub enum Format {
 
 /// How much of a document a frame holds. Only a List comes in parts, and only to those who ask.
 #[derive(Clone, Copy, Debug)]
-pub enum Portion<'a> {
+pub(crate) enum Portion<'a> {
     /// All of it.
     Whole,
     /// One item of a List.
@@ -26,6 +28,15 @@ pub enum Portion<'a> {
     Rest,
 }
 
+/// What a stream gives next.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    /// A document.
+    Frame(&'a Frame<'a>),
+    /// All that has arrived is handed over, and the next read may block.
+    Idle,
+}
+
 /// A checked document, and where it stands in its stream.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
@@ -35,8 +46,7 @@ pub struct Frame<'a> {
     pub(super) format: Format,
     pub(super) may_be_cut_off: bool,
     pub(super) left_out_line: Option<usize>,
-    /// It is YAML that was taken as whole because the input paused, and will come again.
-    pub(crate) is_provisional: bool,
+    pub(super) is_provisional: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -61,8 +71,36 @@ impl<'a> Frame<'a> {
         self.may_be_cut_off
     }
 
-    /// The line of YAML where an ellipsis stands for a value that a verdict may rest on.
-    pub fn left_out_line(&self) -> Option<usize> {
-        self.left_out_line
+    /// A sign in the text that a part which a verdict may rest on is missing.
+    pub fn warning(&self) -> Option<Warning> {
+        self.left_out_line.map(|line| Warning { line })
+    }
+
+    /// Whether it is one item of a List, whose rest is yet to come. See
+    /// [`ReadOptions::split_lists`](super::ReadOptions::split_lists).
+    pub fn is_item(&self) -> bool {
+        matches!(self.portion, Portion::Item { .. })
+    }
+
+    /// Whether it is YAML that was taken as whole because the input
+    /// [paused](super::ReadOptions::allow_pauses). It will come again, with any more that arrives.
+    pub fn is_provisional(&self) -> bool {
+        self.is_provisional
+    }
+}
+
+/// Why a valid document may not be all that its writer had. `Display` says so, with the line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Warning {
+    line: usize,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = self.line;
+        write!(
+            f,
+            "the ellipsis in line {line} stands for text that was left out"
+        )
     }
 }

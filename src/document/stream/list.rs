@@ -17,7 +17,7 @@ const LONGEST_HEAD: usize = 16 << 10;
 
 /// What a stream must know of Kubernetes. A *head* is the members before a List's items, as an object
 /// with no items.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct ListRules {
     /// The length from which a document with this head is taken for a List, if any.
     pub(crate) shortest_list: fn(head: &Document<'_>) -> Option<usize>,

@@ -1,5 +1,6 @@
 //! Recognises what people pipe in by mistake. Much of it would otherwise parse as YAML.
 
+use crate::document::json::Scanner;
 use crate::error::{Error, ErrorKind};
 use crate::text::abridged;
 
@@ -14,7 +15,7 @@ const KUBECTL_ERROR_STARTS: [&str; 5] = [
 ];
 
 /// The error for input that isn't JSON and whose first line is `line`, if that gives it away.
-pub fn in_first_line(line: &[u8]) -> Option<Error> {
+pub(crate) fn in_first_line(line: &[u8]) -> Option<Error> {
     if let Some(error) = kubectl_error(line) {
         return Some(error);
     }
@@ -55,6 +56,8 @@ pub fn in_first_line(line: &[u8]) -> Option<Error> {
             Error::new(ErrorKind::Document, "this is a gzip file")
                 .with_help("pipe it through `gunzip`"),
         );
+    } else if line.contains(&0) {
+        return Some(zero_byte());
     } else if text.starts_with("\u{1b}[") {
         (
             "text with terminal colours",
@@ -66,8 +69,34 @@ pub fn in_first_line(line: &[u8]) -> Option<Error> {
     Some(mistake(what, text, help))
 }
 
+/// The error for a byte that neither JSON nor YAML may hold.
+pub(super) fn zero_byte() -> Error {
+    let message = "this has a zero byte, so it is not JSON or YAML in UTF-8";
+    Error::new(ErrorKind::Document, message)
+        .with_help("if it is UTF-16 with no byte order mark, or UTF-32, save it as UTF-8")
+}
+
+/// The error for a line of kubectl's that YAML took for one more key of an object, as happens with
+/// `2>&1`. The object is then likely to be incomplete.
+pub(crate) fn stray_kubectl_error(json: &[u8]) -> Option<Error> {
+    let scanner = Scanner::new();
+    let texts = || {
+        scanner
+            .items(json)
+            .filter(|member| member.value.starts_with(b"\""))
+    };
+    // What has no kind didn't come from kubectl, and may well have a key called `error`.
+    if !json.starts_with(b"{") || !texts().any(|member| member.key == b"\"kind\"") {
+        return None;
+    }
+    texts().find_map(|member| {
+        let value = scanner.string(member.value, 0);
+        kubectl_error(&[&member.name(), &b": "[..], &value].concat())
+    })
+}
+
 /// The error for a line that kubectl writes when it fails.
-pub(crate) fn kubectl_error(line: &[u8]) -> Option<Error> {
+pub(super) fn kubectl_error(line: &[u8]) -> Option<Error> {
     let is_error = KUBECTL_ERROR_STARTS
         .iter()
         .any(|start| line.starts_with(start.as_bytes()));

@@ -3,8 +3,6 @@
 //! kubectl's YAML has no end marker, so the last document of a watch would never be whole. A pause
 //! after a whole line stands for one, provisionally: the document comes again if more of it arrives.
 
-use super::frame::Frame;
-
 /// What the last read showed of the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum InputState {
@@ -13,24 +11,6 @@ pub(super) enum InputState {
     Flowing,
     Paused,
     Ended,
-}
-
-/// What a reader means by failing with `WouldBlock`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum OnWouldBlock {
-    /// It is an error like any other.
-    Fail,
-    /// It has waited a while for input, and can be read again.
-    Pause,
-}
-
-/// What a stream gives next.
-#[derive(Debug)]
-pub enum StreamEvent<'a> {
-    /// A document.
-    Frame(&'a Frame<'a>),
-    /// All that has arrived is handed over, and the next read may block.
-    Idle,
 }
 
 /// Sees that an unfinished document is offered once for each length that it pauses at.

@@ -29,7 +29,8 @@ pub(crate) fn documents<'y>(
         if has_failed {
             return None;
         }
-        let next = json::check_size(source.len(), &limits)
+        let next = limits
+            .check_document_size(source.len())
             .and_then(|()| Loader::new(source, limits).document(&mut parser));
         has_failed = next.is_err();
         next.transpose()

@@ -4,9 +4,10 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
 use super::read::{self, StatusCondition, or_default};
-use crate::document::json::{self, Document, JsonType, Scanner};
+use crate::document::json::Document;
 use crate::error::Result;
-use crate::kubernetes::objects::{List, Object};
+use crate::kubernetes::objects::fields::member;
+use crate::kubernetes::objects::{self, Object};
 
 const TRACKING_FINALIZER: &str = "batch.kubernetes.io/job-tracking";
 
@@ -145,21 +146,17 @@ pub(super) fn each_in(
     document: &Document<'_>,
     mut visit: impl FnMut(&Object<'_>) -> Result<()>,
 ) -> Result<()> {
-    if let Some(list) = List::new(*document) {
-        return list.items().try_for_each(|pod| visit(&pod));
+    for pod in objects::open(document) {
+        let pod = pod?;
+        // It would pass for a Pod with no fields.
+        if !member(pod.document().as_bytes(), "items").is_empty() {
+            return Err(read::bad_input(
+                "the Pod list has no `kind`, or its `items` are not an array",
+            ));
+        }
+        visit(&pod)?;
     }
-    let json = &document.as_bytes()[json::trimmed(document.as_bytes())];
-    let mut items = Scanner::new().items(json);
-    if JsonType::at(json, 0) == JsonType::Array {
-        return items.try_for_each(|pod| visit(&Object::new(Document::parse(pod.value)?)));
-    }
-    // It would pass for a Pod with no fields.
-    if items.any(|member| *member.name() == *b"items") {
-        return Err(read::bad_input(
-            "the `items` of the Pod list are not an array",
-        ));
-    }
-    visit(&Object::new(*document))
+    Ok(())
 }
 
 impl Pod {

@@ -8,10 +8,10 @@ use crate::document::json::{Document, JsonType};
 ///
 /// ```
 /// use jobcond::Document;
-/// use jobcond::objects::{EventType, WatchEvent};
+/// use jobcond::objects::{self, EventType};
 ///
 /// let line = br#"{"type": "BOOKMARK", "object": {"metadata": {"resourceVersion": "90"}}}"#;
-/// let event = WatchEvent::new(Document::parse(line)?).expect("it is an event");
+/// let event = objects::open(&Document::parse(line)?).event().expect("it is an event");
 /// assert_eq!(event.event_type(), EventType::Bookmark);
 /// assert_eq!(event.object().resource_version().as_deref(), Some("90"));
 /// # Ok::<(), jobcond::Error>(())
@@ -23,13 +23,13 @@ pub struct WatchEvent<'a> {
 }
 
 impl<'a> WatchEvent<'a> {
-    /// Reads a document that should be an event; `None` if it lacks a known `type` or an `object`.
-    pub fn new(document: Document<'a>) -> Option<Self> {
-        let (outer, envelope) = Object::with_envelope(document);
-        Self::from_parts(&outer, &envelope)
-    }
-
-    pub(super) fn from_parts(outer: &Object<'a>, envelope: &Envelope<'a>) -> Option<Self> {
+    /// `None` unless an object that could be anything has the shape of an event, and a known `type`.
+    pub(super) fn new(outer: &Object<'a>, envelope: &Envelope<'a>) -> Option<Self> {
+        if JsonType::at(envelope.event_object, 0) != JsonType::Object
+            || !matches!(outer.kind(), None | Some("WatchEvent"))
+        {
+            return None;
+        }
         let event_type = match &*text(envelope.event_type)? {
             "ADDED" => EventType::Added,
             "MODIFIED" => EventType::Modified,
@@ -38,9 +38,6 @@ impl<'a> WatchEvent<'a> {
             "ERROR" => EventType::Error,
             _ => return None,
         };
-        if envelope.event_object.is_empty() {
-            return None;
-        }
         let object = part_of(outer.document(), first_value(envelope.event_object));
         Some(Self { event_type, object })
     }
@@ -54,11 +51,4 @@ impl<'a> WatchEvent<'a> {
     pub fn object(&self) -> Object<'a> {
         Object::new(self.object).with_event_type(self.event_type)
     }
-}
-
-/// Whether an object that could be anything has the shape of a watch event.
-pub(super) fn is_event(outer: &Object<'_>, envelope: &Envelope<'_>) -> bool {
-    JsonType::at(envelope.event_type, 0) == JsonType::String
-        && JsonType::at(envelope.event_object, 0) == JsonType::Object
-        && matches!(outer.kind(), None | Some("WatchEvent"))
 }

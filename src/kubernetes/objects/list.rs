@@ -4,25 +4,26 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::LazyLock;
 
-use super::fields::{member, part_of, text_member, top_members};
-use super::names::{ITEMS, LIST_SUFFIX};
+use super::fields::{part_of, text_member, top_members};
+use super::names::LIST_SUFFIX;
 use super::object::{Envelope, Object};
 use crate::document::json::{Document, JsonType, Key, Scanner, next_item};
+use crate::document::stream::ReadOptions;
 use crate::document::stream::list::ListRules;
 
 /// The answer to a list call, or one page of it.
 ///
 /// ```
-/// use jobcond::Document;
-/// use jobcond::objects::List;
+/// use jobcond::{Document, objects};
 ///
 /// let page = br#"{"apiVersion": "batch/v1", "kind": "JobList",
 ///     "metadata": {"resourceVersion": "81", "continue": "abc"},
 ///     "items": [{"metadata": {"name": "train"}}]}"#;
-/// let page = List::new(Document::parse(page)?).expect("it has items");
+/// let mut jobs = objects::open(&Document::parse(page)?);
+/// let page = jobs.lists().next().expect("it is a List");
 /// assert_eq!(page.continue_token().as_deref(), Some("abc"));
 /// assert_eq!(page.resource_version().as_deref(), Some("81"));
-/// let job = page.items().next().expect("there is one");
+/// let job = jobs.next().expect("there is one")?;
 /// assert_eq!((job.kind(), job.name()), (Some("Job"), Some("train")));
 /// # Ok::<(), jobcond::Error>(())
 /// ```
@@ -34,25 +35,16 @@ pub struct List<'a> {
 }
 
 impl<'a> List<'a> {
-    /// Reads a document that should be a List. Any object will do whose `items` is an array or null,
-    /// as a custom resource may call its List what it likes.
-    pub fn new(document: Document<'a>) -> Option<Self> {
-        let (outer, envelope) = Object::with_envelope(document);
-        has_items(&envelope).then(|| Self::from_parts(outer, &envelope))
-    }
-
-    pub(super) fn from_parts(outer: Object<'a>, envelope: &Envelope<'a>) -> Self {
+    pub(super) fn new(outer: Object<'a>, envelope: &Envelope<'a>) -> Self {
         Self {
             outer,
             items: envelope.items,
         }
     }
 
-    /// Each item, taken for one object as by [`Object::new`]. Those of a typed List, such as a
-    /// `JobList`, get its `apiVersion` and their kind from it.
-    pub fn items(&self) -> impl Iterator<Item = Object<'a>> {
-        self.elements()
-            .map(|item| self.with_item_type(Object::new(item)))
+    /// Its own kind, such as `JobList`. kubectl writes that last, so a List that was cut off has none.
+    pub fn kind(&self) -> Option<&str> {
+        self.outer.kind()
     }
 
     /// What to ask for the next page with; `None` on the last page.
@@ -91,21 +83,33 @@ impl fmt::Debug for List<'_> {
 }
 
 /// Whether an object that could be anything is a List. A workload may have `items` too, and its
-/// kind may end in `List`, but then it has a name. A List that was cut before its `kind` still has
-/// an `apiVersion`, unlike other data with `items`.
+/// kind may end in `List`, but then it has a name.
 pub(super) fn is_list(outer: &Object<'_>, envelope: &Envelope<'_>) -> bool {
-    let has_list_type = match outer.kind() {
-        Some(kind) => kind.ends_with(LIST_SUFFIX),
-        None => outer.api_version().is_some(),
-    };
-    has_items(envelope) && has_list_type && outer.name().is_none()
+    if !has_items(envelope) || outer.name().is_some() {
+        return false;
+    }
+    match outer.kind() {
+        // A custom resource may call its List what it likes.
+        Some(kind) => kind.ends_with(LIST_SUFFIX) || outer.resource_version().is_some(),
+        // kubectl's was cut before its `kind`, and a Go client's has no type. Other data with
+        // `items` has neither of these.
+        None => outer.api_version().is_some() || !outer.metadata.is_empty(),
+    }
 }
 
-/// How a stream tells a List before it has seen all of it.
-pub(crate) const LIST_RULES: ListRules = ListRules {
-    shortest_list,
-    has_type,
-};
+impl ReadOptions {
+    /// Hands over a List's items as they arrive, each in a frame of its own and then one for the
+    /// rest, so that it takes the memory of one item. Such frames are no whole documents, so read
+    /// them with [`Frame::objects`](crate::stream::Frame::objects).
+    #[must_use]
+    pub fn split_lists(mut self) -> Self {
+        self.lists = Some(ListRules {
+            shortest_list,
+            has_type,
+        });
+        self
+    }
+}
 
 /// An API server stores no object that comes near this, however it is printed.
 const LARGER_THAN_ANY_OBJECT: usize = 8 << 20;
@@ -113,7 +117,7 @@ const LARGER_THAN_ANY_OBJECT: usize = 8 << 20;
 /// The `kind` and the name that [`is_list`] goes by may be yet to come.
 fn shortest_list(head: &Document<'_>) -> Option<usize> {
     let (outer, envelope) = Object::with_envelope(*head);
-    if !is_list(&outer, &envelope) {
+    if !is_list(&outer, &envelope) || outer.kind().or(outer.api_version()).is_none() {
         return None;
     }
     // In the core group only Lists have `items`.
@@ -131,55 +135,6 @@ fn has_type(document: &Document<'_>) -> bool {
     static KEYS: LazyLock<[Key; 2]> = LazyLock::new(|| ["apiVersion", "kind"].map(Key::new));
     let members = top_members(document, &KEYS);
     members.iter().all(|value| value.starts_with(b"\""))
-}
-
-/// What a List in a document says of the items that it doesn't hold.
-#[derive(Clone, Debug)]
-pub struct ListPage {
-    /// `None` if the List was cut before it.
-    pub kind: Option<String>,
-    /// Whether it has a `continue` token.
-    pub has_next: bool,
-}
-
-/// The Lists that [`open`](super::open) would find in a document.
-pub fn list_pages(document: &Document<'_>) -> Vec<ListPage> {
-    if !may_hold_list(document) {
-        return Vec::new();
-    }
-    let page_of = |document: Document<'_>| {
-        let (outer, envelope) = Object::with_envelope(document);
-        is_list(&outer, &envelope).then(|| ListPage {
-            kind: outer.kind().map(str::to_owned),
-            has_next: List::from_parts(outer, &envelope)
-                .continue_token()
-                .is_some(),
-        })
-    };
-    let elements = Elements::new(part_of(document, document.json.trim_ascii_start()));
-    page_of(*document)
-        .into_iter()
-        .chain(elements.filter_map(page_of))
-        .collect()
-}
-
-/// A quick test. An object's `kind` nearly always settles it, and is among its first members.
-fn may_hold_list(document: &Document<'_>) -> bool {
-    static KEYS: LazyLock<[[Key; 1]; 2]> =
-        LazyLock::new(|| ["kind", ITEMS].map(|name| [Key::new(name)]));
-    let find = |key| top_members(document, key)[0];
-    let [kind, items] = &*KEYS;
-    match find(kind) {
-        kind @ [b'"', ..] => Scanner::new()
-            .string(kind, 0)
-            .ends_with(LIST_SUFFIX.as_bytes()),
-        _ => document.json.trim_ascii_start().starts_with(b"[") || !find(items).is_empty(),
-    }
-}
-
-/// kubectl writes a List's `kind` after its items, so half a List would pass for one object.
-pub(crate) fn is_half_a_list(document: &Document<'_>) -> bool {
-    !member(document.json, ITEMS).is_empty() && member(document.json, "kind").is_empty()
 }
 
 /// Go writes an empty List's items as null.

@@ -18,28 +18,27 @@
 //! # Ok::<(), jobcond::Error>(())
 //! ```
 //!
-//! [`open`] is for input of any shape. A client that knows what it asked for reads the answer with
-//! [`List`], [`WatchEvent`] or [`ApiStatus`].
+//! [`open`] takes input of any shape. A client that lists and watches asks its result for the
+//! [`List`] or the [`WatchEvent`] around the objects.
 
 mod api_status;
 mod correction;
 mod event;
 pub(crate) mod fields;
-pub(crate) mod list;
+mod list;
 mod misplaced;
 mod names;
 mod object;
-pub(crate) mod open;
+mod open;
 mod slip;
 mod tree;
 
 pub use api_status::ApiStatus;
 pub use event::WatchEvent;
 pub use list::List;
-pub(crate) use list::is_half_a_list;
 pub(crate) use names::group_in;
 pub use names::{api_group, qualified_kind};
 pub use object::{EventType, Object};
 pub use open::{Objects, open};
-pub use slip::{Slip, stray_kubectl_error};
+pub use slip::Slip;
 pub(crate) use tree::ObjectTree;

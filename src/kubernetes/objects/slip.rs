@@ -8,8 +8,6 @@ use super::misplaced;
 use super::object::Object;
 use crate::document::json::{Document, Key, Scanner, string};
 use crate::document::stream::frame::Format;
-use crate::document::stream::near_miss;
-use crate::error::Error;
 use crate::text::{abridged, is_typographic_quote};
 
 /// Something in an object's `status` that was probably meant otherwise, such as `status: True`
@@ -206,36 +204,6 @@ fn without_marks(text: &str) -> Option<(SlipKind, &str)> {
     let marks = ["..", "…", "<-", "<=", "<<", "←", "//"];
     let is_marked = rest == "," || marks.iter().any(|mark| rest.trim_start().starts_with(mark));
     (is_marked && !word.is_empty()).then_some((SlipKind::MarkedWord, word))
-}
-
-/// The error for a line of kubectl's that YAML took for one more key of the object, as happens
-/// with `2>&1`. The object is then likely to be incomplete.
-///
-/// ```
-/// use jobcond::Document;
-/// use jobcond::objects::{Object, stray_kubectl_error};
-/// use jobcond::stream::Format;
-///
-/// // What `kind: Job` and `error: unexpected EOF` come to.
-/// let job = Object::new(Document::parse(br#"{"kind": "Job", "error": "unexpected EOF"}"#)?);
-/// assert!(stray_kubectl_error(&job, Format::Yaml).is_some());
-/// # Ok::<(), jobcond::Error>(())
-/// ```
-pub fn stray_kubectl_error(object: &Object<'_>, format: Format) -> Option<Error> {
-    // What has no kind didn't come from kubectl, and may well have a key called `error`.
-    if format != Format::Yaml || object.kind().is_none() {
-        return None;
-    }
-    let scanner = Scanner::new();
-    scanner
-        .items(object.document().json.trim_ascii_start())
-        .filter(|member| member.value.starts_with(b"\""))
-        .find_map(|member| {
-            let mut line = member.name().into_owned();
-            line.extend_from_slice(b": ");
-            line.extend_from_slice(&scanner.string(member.value, 0));
-            near_miss::kubectl_error(&line)
-        })
 }
 
 #[cfg(test)]

@@ -12,8 +12,7 @@ pub(crate) trait ObjectTree: Copy {
     /// The elements, if this is a sequence.
     fn elements(self) -> Vec<Self>;
 
-    /// A List's items or an array's elements; none for one object. As for
-    /// [`List::new`](super::List::new), anything with `items` is a List.
+    /// A List's items or an array's elements; none for one object.
     fn listed_objects(self) -> Vec<Self> {
         self.value_of(ITEMS).unwrap_or(self).elements()
     }

@@ -24,9 +24,11 @@
 //! # Ok::<(), jobcond::Error>(())
 //! ```
 
-pub(crate) mod activity;
+mod progress;
+mod sighting;
 mod tracked;
-pub(crate) mod tracker;
+mod tracker;
 
+pub use sighting::Sighting;
 pub use tracked::Tracked;
 pub use tracker::Tracker;

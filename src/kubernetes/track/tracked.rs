@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::activity::Activity;
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::{Rule, Verdict};
@@ -49,8 +48,8 @@ pub struct Tracked {
     /// The number of the document that it was last seen in.
     pub(super) document: u64,
     pub(super) verdict: Verdict<'static>,
-    pub(crate) activity: Activity,
-    pub(crate) times: Times,
+    pub(super) progress: Option<String>,
+    pub(super) times: Times,
     /// Kept while it runs under a rule that uses the clock.
     pub(super) retest: Option<Retest>,
 }
@@ -93,6 +92,16 @@ impl Tracked {
     /// The final verdict, or else the latest.
     pub fn verdict(&self) -> &Verdict<'static> {
         &self.verdict
+    }
+
+    /// How far it had got when it was last seen, for people: `2 active, 1 failed`.
+    pub fn progress(&self) -> Option<&str> {
+        self.progress.as_deref()
+    }
+
+    /// The times that it stated when it was last seen.
+    pub fn times(&self) -> Times {
+        self.times
     }
 
     /// Whether an object of the same name with this uid is another one.

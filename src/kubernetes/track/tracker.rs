@@ -1,9 +1,9 @@
 //! Keeps the latest verdict on each object.
 
 use std::collections::HashMap;
-use std::fmt::Display;
 
-use super::activity::Activity;
+use super::progress;
+use super::sighting::Sighting;
 use super::tracked::{Identity, Retest, Tracked};
 use crate::document::json::Document;
 use crate::error::{Error, ErrorKind, Result};
@@ -13,9 +13,6 @@ use crate::kubernetes::verdict::{Rule, State, Verdict};
 
 /// Bounds the memory of an endless stream of new objects.
 const MOST_OBJECTS: usize = 200_000;
-
-/// What became of an object whose name another one has.
-pub const REPLACED: &str = "was deleted, and replaced by another of that name,";
 
 /// The latest verdict on each of a set of objects. A final verdict is never taken back.
 ///
@@ -49,16 +46,6 @@ impl StateCounts {
     }
 }
 
-/// A version of an object, and how errors speak of it.
-pub struct Sighting<'a> {
-    /// The object.
-    pub object: &'a Object<'a>,
-    /// Names it when a later test of it fails.
-    pub context: &'a dyn Display,
-    /// What its `DELETED` event means, as in "was deleted".
-    pub deletion: &'a str,
-}
-
 /// Where a sighting goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Destination {
@@ -83,16 +70,12 @@ impl Tracker {
     /// finished; [`ErrorKind::Limit`] for more than 200,000 objects; or as [`Rule::verdict`]. The
     /// verdicts so far stay as they are.
     pub fn observe(&mut self, object: &Object<'_>, rule: &Rule) -> Result<()> {
-        let sighting = Sighting {
-            object,
-            context: &Identity::of(object, 0),
-            deletion: "was deleted",
-        };
+        let identity = Identity::of(object, 0);
         self.start_document();
-        self.observe_in_document(&sighting, || {
+        self.observe_with(Sighting::new(object, &identity), || {
             let verdict = rule
                 .verdict(object.document())
-                .map_err(|error| error.with_context(&sighting.context.to_string()))?;
+                .map_err(|error| error.with_context(&identity.to_string()))?;
             Ok((rule.clone(), verdict))
         })
     }
@@ -154,16 +137,22 @@ impl Tracker {
         }
     }
 
-    /// The objects that follow stand in one document, such as a List.
-    pub(crate) fn start_document(&mut self) {
+    /// The objects that follow stand in one document, such as a List. There, namesakes with
+    /// different uids are two objects, and those with no name are told apart by their order.
+    pub fn start_document(&mut self) {
         self.document += 1;
         self.sightings = 0;
     }
 
-    /// `judge` gives the object's rule and verdict. It isn't asked once there is a final one.
-    pub(crate) fn observe_in_document<'d>(
+    /// As [`Tracker::observe`], within the [document](Tracker::start_document), for a host that
+    /// judges the object itself. `judge` gives its rule and verdict, and isn't asked once there is a
+    /// final one.
+    ///
+    /// # Errors
+    /// As [`Tracker::observe`], or that of `judge`.
+    pub fn observe_with<'d>(
         &mut self,
-        sighting: &Sighting<'_>,
+        sighting: Sighting<'_>,
         judge: impl FnOnce() -> Result<(Rule, Verdict<'d>)>,
     ) -> Result<()> {
         let object = sighting.object;
@@ -182,7 +171,7 @@ impl Tracker {
             return Ok(());
         }
         if !verdict.is_finished() && object.event_type() == Some(EventType::Deleted) {
-            return Err(ended_unfinished(&identity, sighting.deletion));
+            return Err(ended_unfinished(&identity, sighting.fate));
         }
         let retest = (!verdict.is_finished() && rule.uses_clock()).then(|| Retest {
             json: object.document().json.to_vec(),
@@ -195,7 +184,7 @@ impl Tracker {
             document: self.document,
             times: Times::of(object, verdict.state()),
             verdict: verdict.into_owned(),
-            activity: Activity::of(object),
+            progress: progress::describe(object),
             retest,
         };
         self.store(position, tracked)
@@ -212,7 +201,7 @@ impl Tracker {
             if is_same_document || known.verdict.is_finished() {
                 return Ok(Destination::New);
             }
-            return Err(ended_unfinished(identity, REPLACED));
+            return Err(ended_unfinished(identity, Sighting::REPLACED));
         }
         let may_be_another = known.name().is_none() && uid.is_none();
         Ok(match known.verdict.state() {

@@ -44,8 +44,16 @@ pub(crate) fn tokens(source: &str, options: &Options) -> Vec<(Token, Span)> {
     Lexer::run(source, options).0.tokens
 }
 
-/// Whether the text ends inside a bracket or after an operator.
-pub(crate) fn is_unfinished(source: &str, options: &Options) -> bool {
+/// Whether the text ends inside a bracket or after an operator, so that a prompt should ask for
+/// another line.
+///
+/// ```
+/// use jobcond::{Options, complete};
+///
+/// assert!(complete::is_unfinished("status.failed >", &Options::new()));
+/// assert!(!complete::is_unfinished("status.failed > 2", &Options::new()));
+/// ```
+pub fn is_unfinished(source: &str, options: &Options) -> bool {
     if options.dialect == Dialect::Argo {
         return selector::is_unfinished(source);
     }

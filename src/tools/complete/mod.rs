@@ -21,6 +21,7 @@ mod probe;
 mod site;
 mod values;
 
+pub use crate::syntax::is_unfinished;
 pub use completer::Completer;
 #[cfg(feature = "yaml")]
 pub(crate) use completer::complete;

@@ -31,7 +31,7 @@ mod path;
 mod requirement;
 mod seen;
 mod trace;
-pub(crate) mod whole;
+mod whole;
 
 pub use explanation::Explanation;
 pub use seen::SeenValue;

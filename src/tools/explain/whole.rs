@@ -11,7 +11,7 @@ use crate::options::Options;
 use crate::syntax::ast::Expr;
 
 /// `expr` is the tree of `unit`.
-pub(crate) fn explain(
+pub(super) fn explain(
     expr: &Expr,
     unit: &Unit,
     document: &Document<'_>,

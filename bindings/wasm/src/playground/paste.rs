@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use jobcond::causes::{Cause, Evidence};
-use jobcond::objects::{self, Object};
+use jobcond::objects::Object;
 use jobcond::stream::{self, Format, Frame};
 use jobcond::{Document, Error, Limits, State, Verdict};
 use serde::Serialize;
@@ -27,7 +27,7 @@ pub(crate) struct PastedObject {
     #[serde(skip)]
     pub(super) format: Format,
     #[serde(skip)]
-    pub(super) left_out_line: Option<usize>,
+    pub(super) warning: Option<stream::Warning>,
 }
 
 /// What a host is told of a paste.
@@ -69,7 +69,7 @@ impl Paste {
         let mut evidence = Evidence::new();
         let mut faults = Vec::new();
         let outcome = stream::read(text, &Limits::default(), |frame| {
-            for object in objects::open(frame.document()) {
+            for object in frame.objects() {
                 let added = object.and_then(|object| paste.add(&object, &frame, &mut evidence));
                 if faults.is_empty() {
                     faults.extend(added.err());
@@ -108,7 +108,7 @@ impl Paste {
             }),
             json: object.document().as_bytes().to_vec(),
             format: frame.format(),
-            left_out_line: frame.left_out_line(),
+            warning: frame.warning(),
         });
         evidence.add(object).map(drop)
     }

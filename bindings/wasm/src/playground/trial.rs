@@ -2,7 +2,7 @@
 
 use jobcond::explain::{self, Explanation};
 use jobcond::lint::{Finding, Fit, Linter, StageTrial, Target};
-use jobcond::objects::{self, Object, Slip};
+use jobcond::objects::{Object, Slip};
 use jobcond::{Dialect, Error, ErrorKind, Limits, Options, Part, Rule, State, Verdict, unstable};
 use jobcond_bindings::{clock, mistaken, to_json};
 use serde::{Deserialize, Serialize};
@@ -195,14 +195,12 @@ impl Trial {
 fn doubts(rule: &Rule, state: State, pasted: &PastedObject) -> Vec<Error> {
     let object = Object::new(pasted.document());
     let mut doubts = Vec::new();
-    doubts.extend(objects::stray_kubectl_error(&object, pasted.format));
     doubts.extend(Slip::misleading(&object, pasted.format, rule, state));
     if state == State::Running {
         doubts.extend(mistaken::check_document(object.document(), Some(rule)).err());
     }
-    if let Some(line) = pasted.left_out_line {
-        let message = format!("the ellipsis in line {line} stands for text that was left out");
-        doubts.push(Error::new(ErrorKind::Document, message));
+    if let Some(warning) = pasted.warning {
+        doubts.push(Error::new(ErrorKind::Document, warning.to_string()));
     }
     doubts
 }

@@ -17,15 +17,15 @@ pub(super) struct OpenLists {
 impl OpenLists {
     pub(super) fn observe(&mut self, document: &PlacedDocument<'_>, console: &mut Console) {
         let place = document.place;
-        for page in &document.pages {
-            match &page.kind {
+        for page in document.opened.lists() {
+            match page.kind() {
                 None if place.is_provisional => {}
                 None => console.warn(&format!(
                     "{place}: this List has `items` but no `kind`, which kubectl prints after them; \
                     if it was cut off, objects are missing"
                 )),
-                Some(kind) if page.has_next => {
-                    self.awaited.insert(kind.clone(), place.to_string());
+                Some(kind) if page.continue_token().is_some() => {
+                    self.awaited.insert(kind.to_owned(), place.to_string());
                 }
                 Some(kind) => {
                     self.awaited.remove(kind);

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::ops::{ControlFlow, Deref};
 
-use jobcond::objects::Object;
-use jobcond::stream::{Format, Frame};
+use jobcond::objects::{self, Object, Objects};
+use jobcond::stream::{Format, Frame, Warning};
 use jobcond::text::abridged;
-use jobcond::unstable::input::{ListPage, Portion};
-use jobcond::{Document, Error, unstable};
+use jobcond::{Document, Error};
 
 use crate::cluster;
 use crate::output::{Console, Failure, LONGEST_NAME};
@@ -23,7 +22,7 @@ pub(crate) struct Place<'a> {
     line: Option<usize>,
     pub(crate) format: Format,
     may_be_cut_off: bool,
-    left_out_line: Option<usize>,
+    warning: Option<Warning>,
     /// It is YAML that was taken as whole because the input paused, and will come again.
     pub(crate) is_provisional: bool,
 }
@@ -36,7 +35,7 @@ impl<'a> Place<'a> {
             line: None,
             format: Format::Json,
             may_be_cut_off: false,
-            left_out_line: None,
+            warning: None,
             is_provisional: false,
         }
     }
@@ -52,7 +51,7 @@ impl<'a> Place<'a> {
             line: self.line,
             format: self.format,
             may_be_cut_off: self.may_be_cut_off,
-            left_out_line: self.left_out_line,
+            warning: self.warning,
             is_provisional: self.is_provisional,
         }
     }
@@ -64,9 +63,9 @@ impl<'a> Place<'a> {
                 "{subject}: the YAML ends in mid-line; if it was cut off, the verdict may be wrong"
             ));
         }
-        if let Some(line) = self.left_out_line {
+        if let Some(warning) = self.warning {
             console.warn(&format!(
-                "{subject}: the ellipsis in line {line} stands for text that was left out, so the verdict may be wrong"
+                "{subject}: {warning}, so the verdict may be wrong"
             ));
         }
     }
@@ -84,8 +83,9 @@ impl fmt::Display for Place<'_> {
 /// A checked document; from YAML, its JSON.
 pub(crate) struct PlacedDocument<'a> {
     pub(crate) document: Document<'a>,
-    portion: Portion<'a>,
-    pub(super) pages: Vec<ListPage>,
+    pub(crate) opened: Objects<'a>,
+    /// It is one item of a List, whose rest is yet to come.
+    pub(super) is_item: bool,
     pub(crate) place: Place<'a>,
 }
 
@@ -96,35 +96,26 @@ impl<'a> PlacedDocument<'a> {
             line: Some(frame.line()),
             format: frame.format(),
             may_be_cut_off: frame.may_be_cut_off(),
-            left_out_line: frame.left_out_line(),
-            is_provisional: unstable::input::is_provisional(frame),
-        };
-        let portion = unstable::input::portion(frame);
-        let pages = match portion {
-            Portion::Whole | Portion::Rest => unstable::input::list_pages(frame.document()),
-            Portion::Item { .. } => Vec::new(),
+            warning: frame.warning(),
+            is_provisional: frame.is_provisional(),
         };
         Self {
             document: *frame.document(),
-            portion,
-            pages,
+            opened: frame.objects(),
+            is_item: frame.is_item(),
             place,
         }
     }
 
     /// One object, as a cluster gave it.
     pub(super) fn of_cluster(json: &'a [u8]) -> Self {
+        let document = Document::trusted(json);
         Self {
-            document: unstable::input::already_checked(json),
-            portion: Portion::Whole,
-            pages: Vec::new(),
+            document,
+            opened: objects::open(&document),
+            is_item: false,
             place: Place::named(cluster::SOURCE),
         }
-    }
-
-    /// Whether it is one item of a List, whose rest is yet to come.
-    pub(super) fn is_item(&self) -> bool {
-        matches!(self.portion, Portion::Item { .. })
     }
 
     pub(crate) fn is_from_cluster(&self) -> bool {
@@ -148,27 +139,30 @@ impl<'a> PlacedDocument<'a> {
 
     /// Whether it ends with a page of a List that says that there is another.
     pub(crate) fn has_next_page(&self) -> bool {
-        self.pages.last().is_some_and(|page| page.has_next)
+        let last = self.opened.lists().last();
+        last.is_some_and(|page| page.continue_token().is_some())
     }
 
-    /// Visits the objects that [`jobcond::objects::open`] finds in it, until the visitor breaks.
+    /// Whether it is a List with no `kind`, which kubectl writes last.
+    pub(crate) fn is_half_a_list(&self) -> bool {
+        self.opened.lists().any(|list| list.kind().is_none())
+    }
+
+    /// Visits its objects, until the visitor breaks.
     pub(crate) fn objects(
         &self,
         visit: &mut dyn FnMut(Result<PlacedObject<'a>, Error>) -> Flow,
     ) -> Flow {
-        let stopped = unstable::input::visit_portion(&self.document, self.portion, |object| {
+        for object in self.opened.clone() {
             let placed = match object {
                 Ok(object) => Ok(PlacedObject::new(object, self.place)),
                 Err(error) => Err(error.with_context(&self.place.to_string())),
             };
-            match visit(placed) {
-                Ok(ControlFlow::Continue(())) => ControlFlow::Continue(()),
-                stop => ControlFlow::Break(stop),
+            if visit(placed)?.is_break() {
+                return Ok(ControlFlow::Break(()));
             }
-        });
-        stopped
-            .break_value()
-            .unwrap_or(Ok(ControlFlow::Continue(())))
+        }
+        Ok(ControlFlow::Continue(()))
     }
 }
 

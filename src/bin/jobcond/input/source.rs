@@ -1,17 +1,17 @@
 //! A file, a pipe or what a cluster gave, read as documents, as objects or as text.
 
 use std::cell::RefCell;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use jobcond::unstable::input::{self, Lists, StreamEvent};
+use jobcond::stream::{self, ReadOptions};
 use jobcond::{Error, ErrorKind, Limits};
 
-use super::encoding::Decoder;
+use super::encoding::{decoded, open_text};
 use super::lists::OpenLists;
 use super::placed::{Flow, PlacedDocument, PlacedObject};
 use crate::cluster;
@@ -40,8 +40,11 @@ enum Content {
 pub(crate) struct Source {
     name: String,
     content: Content,
-    /// The length of a regular file.
-    len: Option<u64>,
+    /// It is no regular file.
+    may_block: bool,
+    /// How much of a large file has been read.
+    bar: Option<ProgressBar>,
+    allows_empty: bool,
     /// Shared by the sources that are read in turn.
     lists: Rc<RefCell<OpenLists>>,
     is_last: bool,
@@ -80,23 +83,16 @@ pub(crate) fn name_of(path: &Path) -> String {
 /// A whole file as text, such as a rule file.
 pub(crate) fn read_text(path: &Path, limits: &Limits) -> Result<String, Error> {
     let name = name_of(path);
-    let reader: Box<dyn Read> = if is_standard_input(path) {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).map_err(|error| unreadable(&name, &error))?)
-    };
-    let mut bytes = Vec::new();
-    Decoder::new(reader)
-        .take((limits.document_bytes as u64).saturating_add(1))
-        .read_to_end(&mut bytes)
-        .map_err(|error| unreadable(&name, &error))?;
-    input::check_size(bytes.len(), limits).map_err(|error| error.with_origin(&name))?;
-    into_text(bytes, &name)
+    let reader = open_text(path).map_err(|error| unreadable(&name, &error))?;
+    stream::read_text(reader, limits).map_err(|error| in_file(error, &name))
 }
 
-/// The decoded bytes of the file `name` as text.
-pub(crate) fn into_text(bytes: Vec<u8>, name: &str) -> Result<String, Error> {
-    input::into_text(bytes).map_err(|error| error.with_origin(name))
+/// An error of reading the file `name`, which now names it.
+pub(crate) fn in_file(error: Error, name: &str) -> Error {
+    match error.kind() {
+        ErrorKind::Io => unreadable(name, &error.message()),
+        _ => error.with_origin(name),
+    }
 }
 
 pub(crate) fn unreadable(name: &str, cause: &impl std::fmt::Display) -> Error {
@@ -106,20 +102,22 @@ pub(crate) fn unreadable(name: &str, cause: &impl std::fmt::Display) -> Error {
 impl Source {
     /// `-` is standard input. A file that can't be opened gives its error when it is read.
     pub(crate) fn open(path: &Path) -> Self {
-        if is_standard_input(path) {
-            return Self::from_reader(STANDARD_INPUT, io::stdin());
-        }
-        let name = path.display().to_string();
-        match File::open(path) {
-            Ok(file) => Self {
-                len: regular_len(&file),
-                ..Self::new(name, Content::Text(Ok(Box::new(file))))
-            },
-            Err(error) => Self::new(name, Content::Text(Err(error))),
+        let len = regular_len(path);
+        let bar = len.and_then(progress_bar);
+        let reader = match &bar {
+            Some(bar) => {
+                File::open(path).map(|file| Box::new(decoded(bar.wrap_read(file))) as Box<dyn Read>)
+            }
+            None => open_text(path),
+        };
+        Self {
+            may_block: len.is_none(),
+            bar,
+            ..Self::new(name_of(path), Content::Text(reader))
         }
     }
 
-    /// A reader may fail with `WouldBlock` to say that the input has paused, and be read again.
+    /// The reader gives UTF-8. It may fail with `WouldBlock` to say that the input has paused, and be read again.
     pub(crate) fn from_reader(name: &str, reader: impl Read + 'static) -> Self {
         Self::new(name.to_owned(), Content::Text(Ok(Box::new(reader))))
     }
@@ -133,10 +131,17 @@ impl Source {
         Self {
             name,
             content,
-            len: None,
+            may_block: true,
+            bar: None,
+            allows_empty: false,
             lists: Rc::default(),
             is_last: true,
         }
+    }
+
+    /// Makes it no error for [`Self::documents`] that there are none.
+    pub(crate) fn allow_empty(&mut self) {
+        self.allows_empty = true;
     }
 
     /// Visits each document, until the visitor breaks. Malformed or empty input ends it with an error.
@@ -147,18 +152,17 @@ impl Source {
         console: &mut Console,
         visit: &mut dyn FnMut(Event<PlacedDocument<'_>>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
-        self.portions(limits, Lists::Whole, console, visit)
+        self.frames(ReadOptions::new(limits), console, visit)
     }
 
-    fn portions(
+    fn frames(
         &mut self,
-        limits: &Limits,
-        form: Lists,
+        options: ReadOptions,
         console: &mut Console,
         visit: &mut dyn FnMut(Event<PlacedDocument<'_>>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
         let lists = Rc::clone(&self.lists);
-        let result = self.read(limits, form, console, &mut |event, console| {
+        let result = self.read(options, console, &mut |event, console| {
             if let Event::Item(document) = &event {
                 lists.borrow_mut().observe(document, console);
             }
@@ -173,8 +177,7 @@ impl Source {
 
     fn read(
         &mut self,
-        limits: &Limits,
-        form: Lists,
+        options: ReadOptions,
         console: &mut Console,
         visit: &mut dyn FnMut(Event<PlacedDocument<'_>>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
@@ -197,36 +200,34 @@ impl Source {
                 "reading from the terminal: paste JSON or YAML and press Ctrl-D, or name a file",
             );
         }
-        let bar = self.len.and_then(progress_bar);
-        let mut decoder = match &bar {
-            Some(bar) => {
-                console.set_progress(Some(bar.clone()));
-                Decoder::new(bar.wrap_read(reader))
-            }
-            None => Decoder::new(reader),
-        };
-        let may_block = self.len.is_none();
+        if self.bar.is_some() {
+            console.set_progress(self.bar.clone());
+        }
+        let mut options = options.allow_pauses();
+        if self.allows_empty {
+            options = options.allow_empty();
+        }
         let mut visited = Ok(());
-        let read = input::read_with_pauses(&mut decoder, limits, form, &mut |event| {
+        let read = stream::read_with(reader, &options, |event| {
             let event = match event {
-                StreamEvent::Frame(frame) => Event::Item(PlacedDocument::new(frame, name)),
-                StreamEvent::Idle if may_block => Event::Idle,
-                StreamEvent::Idle => return ControlFlow::Continue(()),
+                stream::Event::Frame(frame) => Event::Item(PlacedDocument::new(frame, name)),
+                stream::Event::Idle if self.may_block => Event::Idle,
+                stream::Event::Idle => return ControlFlow::Continue(()),
             };
             visit(event, console).unwrap_or_else(|failure| {
                 visited = Err(failure);
                 ControlFlow::Break(())
             })
         });
-        if bar.is_some() {
+        if self.bar.is_some() {
             console.set_progress(None);
         }
         match read {
             Ok(()) => visited,
             Err(error) if error.kind() == ErrorKind::Io => {
-                Err(with_cluster_help(unreadable(name, &error.message()), name).into())
+                Err(with_cluster_help(in_file(error, name), name).into())
             }
-            Err(error) => Err(error.with_origin(name).into()),
+            Err(error) => Err(in_file(error, name).into()),
         }
     }
 
@@ -240,20 +241,21 @@ impl Source {
         visit: &mut dyn FnMut(ObjectEvent<'_>, &mut Console) -> Flow,
     ) -> Result<(), Failure> {
         let (mut is_empty, mut is_inside_list) = (true, false);
-        let mut visit_portion =
-            |event: Event<PlacedDocument<'_>>, console: &mut Console| match event {
-                // The rest of a List is on its way, so a table's rows can wait for it, and line up.
-                Event::Idle if is_inside_list => console.flush().map(ControlFlow::Continue),
-                Event::Idle => visit(Event::Idle, console),
-                Event::Item(document) => {
-                    is_inside_list = document.is_item();
-                    document.objects(&mut |object| {
-                        is_empty = false;
-                        visit(Event::Item(object), console)
-                    })
-                }
-            };
-        self.portions(limits, Lists::InPortions, console, &mut visit_portion)?;
+        let mut visit_frame = |event: Event<PlacedDocument<'_>>, console: &mut Console| match event
+        {
+            // The rest of a List is on its way, so a table's rows can wait for it, and line up.
+            Event::Idle if is_inside_list => console.flush().map(ControlFlow::Continue),
+            Event::Idle => visit(Event::Idle, console),
+            Event::Item(document) => {
+                is_inside_list = document.is_item;
+                document.objects(&mut |object| {
+                    is_empty = false;
+                    visit(Event::Item(object), console)
+                })
+            }
+        };
+        let options = ReadOptions::new(limits).split_lists();
+        self.frames(options, console, &mut visit_frame)?;
         if is_empty {
             return Err(self.no_objects().into());
         }
@@ -268,9 +270,9 @@ impl Source {
     }
 }
 
-fn regular_len(file: &File) -> Option<u64> {
-    let metadata = file.metadata().ok()?;
-    metadata.is_file().then_some(metadata.len())
+fn regular_len(path: &Path) -> Option<u64> {
+    let metadata = fs::metadata(path).ok()?;
+    (metadata.is_file() && !is_standard_input(path)).then_some(metadata.len())
 }
 
 fn progress_bar(len: u64) -> Option<ProgressBar> {

@@ -1,6 +1,6 @@
 //! Catches an object whose verdict rests on a slip in how it was written.
 
-use jobcond::objects::{self, Slip};
+use jobcond::objects::Slip;
 use jobcond::stream::Format;
 use jobcond::{Error, Rule, State};
 
@@ -16,9 +16,6 @@ pub(super) fn check_slips(
     console: &mut Console,
 ) -> Result<(), Error> {
     let format = object.place.format;
-    if let Some(error) = objects::stray_kubectl_error(object, format) {
-        return Err(error);
-    }
     match Slip::misleading(object, format, rule, state) {
         Some(error) if format == Format::Yaml => return Err(error),
         Some(error) => console.warn(&format!("{object}: {}", error.message())),

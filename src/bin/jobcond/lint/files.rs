@@ -5,16 +5,15 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
 use jobcond::lint::{Finding, Linter, mentions_conditions};
+use jobcond::stream;
 use jobcond::text::printable;
-use jobcond::unstable::input::check_size;
 use jobcond::{Error, ErrorKind, Limits};
 
 use super::printer::FindingPrinter;
 use super::rewrite::{encode, replace};
 use super::source_file::SourceFile;
-use crate::input::encoding::Decoder;
 use crate::input::folder::{self, Depth, Exclusions, Found};
-use crate::input::{into_text, is_standard_input, unreadable};
+use crate::input::{decoded, in_file, is_standard_input, unreadable};
 use crate::output::{Console, Failure};
 
 pub(super) struct FileLinter<'a> {
@@ -77,10 +76,11 @@ impl FileLinter<'_> {
     /// A file that wasn't named gets only a warning if it is malformed, unless it mentions conditions.
     fn found_file(&mut self, path: &Path, console: &mut Console) -> Result<bool, Failure> {
         let file = RawFile::read(path, &self.limits)?;
-        let text = match file.decode() {
+        let text = match file.decode(&self.limits) {
             Ok(text) => text,
             Err(error) => {
-                return skip_or_fail(&file, &String::from_utf8_lossy(&file.bytes), error, console);
+                let legible = String::from_utf8_lossy(&file.bytes).replace('\0', "");
+                return skip_or_fail(&file, &legible, error, console);
             }
         };
         match self.linter.found_file(&text) {
@@ -98,7 +98,7 @@ impl FileLinter<'_> {
             console.aside("reading from the terminal: paste YAML and press Ctrl-D, or name a file");
         }
         let file = RawFile::read(path, &self.limits)?;
-        let text = file.decode()?;
+        let text = file.decode(&self.limits)?;
         let in_file = |error: Error| error.with_origin(&file.name);
         let findings = self.linter.named_file(&text).map_err(in_file)?;
         let has_checked = findings.is_some();
@@ -122,7 +122,7 @@ impl FileLinter<'_> {
                     .print_aside(name, self.linter.file(&fixed)?, console);
                 return Ok(());
             }
-            if fixed != text && file.save(&fixed, console) {
+            if fixed != text && file.save(&text, &fixed, console) {
                 let source = SourceFile { name, text: &fixed };
                 return self
                     .printer
@@ -145,21 +145,26 @@ impl<'p> RawFile<'p> {
             File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes))
         };
         read.map_err(|error| unreadable(&name, &error))?;
-        check_size(bytes.len(), limits).map_err(|error| error.with_origin(&name))?;
+        limits
+            .check_document_size(bytes.len())
+            .map_err(|error| error.with_origin(&name))?;
         Ok(Self { path, name, bytes })
     }
 
-    fn decode(&self) -> Result<String, Error> {
-        let mut decoded = Vec::with_capacity(self.bytes.len());
-        Decoder::new(self.bytes.as_slice())
-            .read_to_end(&mut decoded)
-            .map_err(|error| unreadable(&self.name, &error))?;
-        into_text(decoded, &self.name)
+    fn decode(&self, limits: &Limits) -> Result<String, Error> {
+        stream::read_text(decoded(self.bytes.as_slice()), limits)
+            .map_err(|error| in_file(error, &self.name))
     }
 
     /// Replaces the file's text, and reports and tells whether that worked.
-    fn save(&self, text: &str, console: &mut Console) -> bool {
-        if let Err(error) = replace(self.path, &encode(text, &self.bytes)) {
+    fn save(&self, old: &str, new: &str, console: &mut Console) -> bool {
+        // What could not be decoded would be written back as U+FFFD.
+        let saved = if encode(old, &self.bytes) == self.bytes {
+            replace(self.path, &encode(new, &self.bytes))
+        } else {
+            Err(io::Error::other("its UTF-16 is malformed or cut off"))
+        };
+        if let Err(error) = saved {
             console.error(&Error::new(
                 ErrorKind::Io,
                 format!("can't write {}: {error}", self.name),

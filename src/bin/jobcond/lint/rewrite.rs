@@ -4,16 +4,18 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::input::encoding::Encoding;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// `text` in the encoding of `original`, with its byte order mark.
 pub(super) fn encode(text: &str, original: &[u8]) -> Vec<u8> {
-    let (encoding, mark) = Encoding::detect(original);
+    let (encoding, mark) = Encoding::for_bom(original).unwrap_or((UTF_8, 0));
     let mut bytes = original[..mark].to_vec();
-    match encoding {
-        Encoding::Utf8 => bytes.extend(text.bytes()),
-        Encoding::Utf16Little => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
-        Encoding::Utf16Big => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        bytes.extend(text.bytes());
     }
     bytes
 }

@@ -4,8 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, FromArgMatches};
-use jobcond::unstable::input::check_size;
-use jobcond::{Error, Limits};
+use jobcond::{Document, DocumentBuf, Error, Limits};
 
 use super::commands::usage_error;
 use crate::cluster::{ClusterArgs, ObjectSelection, Origin, SelectionArgs, Target, is_file};
@@ -118,8 +117,11 @@ impl Input {
         &self.name
     }
 
-    /// The checked JSON of the document.
-    pub(super) fn read(&self, limits: &Limits, console: &mut Console) -> Result<Vec<u8>, Failure> {
+    pub(super) fn read(
+        &self,
+        limits: &Limits,
+        console: &mut Console,
+    ) -> Result<DocumentBuf, Failure> {
         match &self.location {
             Location::File(file) => first_document(file, limits, console),
             Location::Cluster {
@@ -139,8 +141,9 @@ impl Input {
                     return Err(last.into());
                 }
                 let json = one_document(targets, &objects);
-                check_size(json.len(), limits).map_err(|error| error.with_origin(&self.name))?;
-                Ok(json)
+                let document = Document::parse_with(&json, limits)
+                    .map_err(|error| error.with_origin(&self.name))?;
+                Ok(document.into())
             }
         }
     }
@@ -150,7 +153,7 @@ impl Input {
         &self,
         limits: &Limits,
         console: &mut Console,
-    ) -> Result<Vec<u8>, Failure> {
+    ) -> Result<DocumentBuf, Failure> {
         if self.is_pipe() {
             return Err(usage_error(format!("{} can be read only once", self.name)).into());
         }
@@ -173,7 +176,11 @@ impl Input {
     }
 }
 
-fn first_document(file: &Path, limits: &Limits, console: &mut Console) -> Result<Vec<u8>, Failure> {
+fn first_document(
+    file: &Path,
+    limits: &Limits,
+    console: &mut Console,
+) -> Result<DocumentBuf, Failure> {
     if is_standard_input(file) {
         let message =
             "the REPL reads its entries from standard input, so the document needs a file";
@@ -188,10 +195,10 @@ fn first_document(file: &Path, limits: &Limits, console: &mut Console) -> Result
             console.warn("the file has several documents; only the first is loaded");
             return Ok(ControlFlow::Break(()));
         }
-        first = Some(item.document.as_bytes().to_vec());
+        first = Some(item.document.into());
         Ok(ControlFlow::Continue(()))
     })?;
-    Ok(first.unwrap_or_default())
+    Ok(first.expect("input with no document is an error"))
 }
 
 /// As from kubectl: the object for one name, and else a List, however few objects match.

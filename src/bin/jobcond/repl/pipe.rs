@@ -1,21 +1,21 @@
 //! The REPL on a pipe or a file: one entry after another, with no prompt.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::ops::ControlFlow;
+use std::path::Path;
 
-use jobcond::unstable::repl::too_long;
-use jobcond::{Error, Limits};
+use jobcond::{Error, ErrorKind, Limits};
 
 use super::session::Session;
-use crate::input::encoding::Decoder;
-use crate::input::{STANDARD_INPUT, unreadable};
+use crate::input::{STANDARD_INPUT, open_text, unreadable};
 use crate::output::{Console, Failure};
 
 /// A line may have a command's name before the longest expression.
 const ROOM_FOR_COMMAND: usize = 64;
 
 pub(super) fn run(mut session: Session, console: &mut Console) -> Result<(), Failure> {
-    let mut input = BufReader::new(Decoder::new(io::stdin()));
+    let text = open_text(Path::new("-")).map_err(|error| unreadable(STANDARD_INPUT, &error))?;
+    let mut input = BufReader::new(text);
     let mut entry = String::new();
     let mut has_ended = false;
     while !has_ended {
@@ -52,7 +52,8 @@ fn read_line(input: &mut impl BufRead, limits: &Limits) -> Result<Option<String>
         return Ok(None);
     }
     if line.len() == most {
-        return Err(too_long(limits));
+        let message = "this line is longer than an expression may be (limit `expression_bytes`)";
+        return Err(Error::new(ErrorKind::Limit, message));
     }
     let line = String::from_utf8_lossy(&line);
     Ok(Some(line.trim_end_matches(['\r', '\n']).to_owned()))

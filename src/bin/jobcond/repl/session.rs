@@ -4,12 +4,11 @@ use std::io::Cursor;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use jobcond::complete::is_unfinished;
 use jobcond::lint::{Linter, Misreadings};
 use jobcond::objects::Object;
 use jobcond::text::{listed, printable};
-use jobcond::unstable::input::already_checked;
-use jobcond::unstable::repl::{explain_text, is_unfinished};
-use jobcond::{Document, Error, ErrorKind, Options, Program, Rule, RuleBuilder};
+use jobcond::{Document, DocumentBuf, Error, ErrorKind, Options, Program, Rule, RuleBuilder};
 
 use super::commands::{
     dialect_names, print_help, split, translation_request, unknown_command, usage_error,
@@ -34,7 +33,7 @@ pub(super) struct Session {
     cluster: ClusterArgs,
     /// `None` for the sample.
     input: Option<Input>,
-    json: Vec<u8>,
+    loaded: DocumentBuf,
     conditions: judge::JudgeArgs,
     last_expression: Option<String>,
 }
@@ -51,7 +50,9 @@ impl Session {
             options: options.clone(),
             cluster,
             input: None,
-            json: SAMPLE.trim().into(),
+            loaded: Document::parse(SAMPLE.trim().as_bytes())
+                .expect("the sample is JSON")
+                .into(),
             conditions: judge::JudgeArgs::default(),
             last_expression: None,
         }
@@ -62,7 +63,7 @@ impl Session {
     }
 
     pub(super) fn document(&self) -> Document<'_> {
-        already_checked(&self.json)
+        self.loaded.document()
     }
 
     pub(super) fn document_name(&self) -> &str {
@@ -71,7 +72,7 @@ impl Session {
 
     /// The document before stays if this fails.
     pub(super) fn load(&mut self, input: Input, console: &mut Console) -> Result<(), Failure> {
-        self.json = input.read(self.options.get_limits(), console)?;
+        self.loaded = input.read(self.options.get_limits(), console)?;
         self.input = Some(input);
         Ok(())
     }
@@ -80,14 +81,14 @@ impl Session {
         let Some(input) = &self.input else {
             return Err(usage_error("`:reload` needs a `:load` before it").into());
         };
-        let json = input.read_again(self.options.get_limits(), console)?;
-        let change = if json == self.json {
+        let loaded = input.read_again(self.options.get_limits(), console)?;
+        let change = if loaded == self.loaded {
             "is unchanged"
         } else {
             "has changed"
         };
         console.aside(format_args!("{} {change}", printable(input.name())));
-        self.json = json;
+        self.loaded = loaded;
         Ok(())
     }
 
@@ -185,8 +186,7 @@ impl Session {
     }
 
     fn explain(&mut self, text: &str, console: &mut Console) -> Result<(), Failure> {
-        let expression = self.expression(text)?;
-        let explanation = explain_text(&expression, &self.document(), &self.options)?;
+        let explanation = jobcond::explain::program(&self.compile(text)?, &self.document());
         explain::print(&explanation, 0, console)?;
         match explanation.error() {
             Some(error) => Err(error.clone().into()),
@@ -257,7 +257,10 @@ impl Session {
     }
 
     fn source(&self) -> Source {
-        Source::from_reader(self.document_name(), Cursor::new(self.json.clone()))
+        Source::from_reader(
+            self.document_name(),
+            Cursor::new(self.document().as_bytes().to_vec()),
+        )
     }
 
     fn dialect(&mut self, name: &str, console: &mut Console) -> Result<(), Failure> {
@@ -274,7 +277,7 @@ impl Session {
         let program = Program::compile_with(&expression, &self.options)?;
         let compiling = started.elapsed();
 
-        let document = Document::parse_with(&self.json, self.options.get_limits())?;
+        let document = Document::parse_with(self.document().as_bytes(), self.options.get_limits())?;
         let started = Instant::now();
         let mut runs = 0;
         while started.elapsed() < TIMING {

@@ -16,8 +16,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
-use jobcond::text::printable;
-use jobcond::unstable::parse_duration;
+use jobcond::text::{parse_duration, printable};
 use jobcond::{Error, ErrorKind, Options};
 
 use super::cluster::{self, SelectionArgs, Target, WatchOptions};
@@ -81,12 +80,7 @@ pub(super) struct WaitArgs {
 }
 
 fn timeout(text: &str) -> Result<Duration, &'static str> {
-    let nanoseconds = parse_duration(text)
-        .ok()
-        .and_then(|nanoseconds| u64::try_from(nanoseconds).ok());
-    nanoseconds
-        .map(Duration::from_nanos)
-        .ok_or("expected a duration with its units, like 90s, 10m or 1h30m")
+    parse_duration(text).ok_or("expected a duration with its units, like 90s, 10m or 1h30m")
 }
 
 pub(super) fn run(

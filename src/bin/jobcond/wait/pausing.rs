@@ -1,14 +1,13 @@
 //! A reader that tells when its input pauses, where an ordinary one would block.
 
 use std::cell::Cell;
-use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
-use crate::input::{is_standard_input, name_of};
+use crate::input::{name_of, open_text};
 
 /// Long enough that a busy writer isn't cut off in mid-document, and short enough to go unnoticed.
 const PAUSE: Duration = Duration::from_millis(250);
@@ -24,12 +23,8 @@ pub(super) struct Pausing {
 
 /// A file, or standard input for `-`, with its name for messages.
 pub(super) fn open(path: &Path) -> (String, Pausing) {
-    let reader = if is_standard_input(path) {
-        Pausing::new(|| Ok(io::stdin()))
-    } else {
-        let file = path.to_owned();
-        Pausing::new(|| File::open(file))
-    };
+    let file = path.to_owned();
+    let reader = Pausing::new(move || open_text(&file));
     (name_of(path), reader)
 }
 
@@ -68,10 +63,6 @@ fn forward(mut reader: impl Read, sender: &SyncSender<io::Result<Vec<u8>>>) -> i
                 }
             }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            // The parent process left the pipe non-blocking.
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                std::thread::sleep(PAUSE / 10);
-            }
             Err(error) => return Err(error),
         }
     }

@@ -7,7 +7,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use jobcond::State;
 use jobcond::text::{abridged, printable};
 use jobcond::track::{Tracked, Tracker};
-use jobcond::unstable::input::activity;
 
 use super::waiting::{TICK, Waiting};
 use crate::output::Console;
@@ -87,25 +86,11 @@ fn first_few(names: impl Iterator<Item = String>, count: usize) -> Option<String
 
 /// As in `Job train (2 active, 1 failed)`.
 fn describe(tracked: &Tracked, with_namespace: bool) -> String {
-    let activity = activity(tracked);
-    let mut details = Vec::new();
-    details.extend(activity.phase.clone());
-    details.extend(activity.progress.clone());
-    for (count, word) in [
-        (activity.active, "active"),
-        (activity.succeeded, "succeeded"),
-        (activity.failed, "failed"),
-    ] {
-        if count > 0 {
-            details.push(format!("{count} {word}"));
-        }
-    }
-    let details = details.join(", ");
     let mut described = tracked.to_string();
     if let Some(namespace) = tracked.namespace().filter(|_| with_namespace) {
         described += &format!(" in {}", abridged(namespace, 63));
     }
-    if !details.is_empty() {
+    if let Some(details) = tracked.progress() {
         described += &format!(" ({details})");
     }
     described

@@ -8,8 +8,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use jobcond::objects::{self, EventType, Object, WatchEvent};
-use jobcond::unstable::input::is_half_a_list;
+use jobcond::objects::{EventType, Object};
 use jobcond::{Error, Limits, State};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -109,12 +108,12 @@ impl StreamWait<'_> {
         console: &mut Console,
     ) -> Result<Option<WaitEnd>, Failure> {
         let is_provisional = document.place.is_provisional;
-        if is_provisional && is_half_a_list(&document.document) {
+        if is_provisional && document.is_half_a_list() {
             self.last_document = LastDocument::Incomplete;
             return Ok(None);
         }
         if self.is_manifest != Some(false) {
-            for object in objects::open(&document.document).flatten() {
+            for object in document.opened.clone().flatten() {
                 self.is_manifest = Some(self.is_manifest != Some(false) && is_unsent(&object));
             }
         }
@@ -223,5 +222,8 @@ fn is_unsent(object: &Object<'_>) -> bool {
 }
 
 fn is_error_event(document: &PlacedDocument<'_>) -> bool {
-    WatchEvent::new(document.document).is_some_and(|event| event.event_type() == EventType::Error)
+    document
+        .opened
+        .event()
+        .is_some_and(|event| event.event_type() == EventType::Error)
 }

@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use jobcond::track::Tracker;
-use jobcond::unstable::input::{self, Sighting};
+use jobcond::track::{Sighting, Tracker};
 use jobcond::{Error, ErrorKind, State};
 
 use super::kubectl_for::TypeSpelling;
@@ -87,7 +86,7 @@ impl Waiting {
         if is_provisional {
             self.before_provisional = Some(self.tracker.clone());
         }
-        input::start_document(&mut self.tracker);
+        self.tracker.start_document();
     }
 
     /// Takes in an object. `deletion` says what happened to it, should it be deleted unfinished.
@@ -99,13 +98,9 @@ impl Waiting {
     ) -> Result<(), Error> {
         let object = &self.judge.with_default_kind(object);
         self.spelling.meet(object, console);
-        let sighting = Sighting {
-            object,
-            context: object,
-            deletion,
-        };
+        let sighting = Sighting::new(object, object).with_fate(deletion);
         let mut has_verdict = false;
-        let observed = input::observe_in_document(&mut self.tracker, &sighting, || {
+        let observed = self.tracker.observe_with(sighting, || {
             let judged = self.judge.rule_and_verdict(object, console)?;
             has_verdict = true;
             Ok(judged)

@@ -4,8 +4,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use jobcond::objects::{EventType, Object};
-use jobcond::unstable::input::already_checked;
-use jobcond::{Error, ErrorKind};
+use jobcond::{Document, Error, ErrorKind};
 
 use super::causes::Inquiry;
 use super::deadline::Deadline;
@@ -96,7 +95,7 @@ pub(super) fn follow(
 }
 
 fn object(json: &[u8], event_type: EventType) -> PlacedObject<'_> {
-    let object = Object::new(already_checked(json)).with_event_type(event_type);
+    let object = Object::new(Document::trusted(json)).with_event_type(event_type);
     PlacedObject::new(object, Place::named(cluster::SOURCE))
 }
 

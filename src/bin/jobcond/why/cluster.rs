@@ -2,9 +2,8 @@
 
 use jobcond::causes::{ObjectId, Scope};
 use jobcond::objects::Object;
-use jobcond::unstable::input::already_checked;
 use jobcond::unstable::is_rollout;
-use jobcond::{Error, ErrorKind, Options, State, kinds};
+use jobcond::{Document, Error, ErrorKind, Options, State, kinds};
 
 use super::case::Case;
 use super::diagnosis::Diagnosis;
@@ -160,7 +159,7 @@ fn gather(
         }
         for (target, fetched) in targets.iter().zip(reader.fetch_each(&targets)) {
             for json in fetched.objects {
-                case.evidence.add(&Object::new(already_checked(&json)))?;
+                case.evidence.add(&Object::new(Document::trusted(&json)))?;
             }
             for gap in fetched.gaps {
                 if let Gap::Forbidden(error) | Gap::Failed(error) = gap {

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::marks::{self, is_ellipsis, is_false_space, pasted, starts_with_ellipsis};
+use crate::document::stream::near_miss;
 use crate::error::{Error, ErrorKind};
 
 /// Any mark is within this many bytes of the start of its line.
@@ -21,6 +22,8 @@ pub(crate) fn in_json(error: Error, text: &[u8]) -> Error {
     };
     let cause = if starts_with_ellipsis(&rest) || is_ellipsis(rest.lines().next().unwrap_or("")) {
         marks::left_out_lines()
+    } else if found == '\0' {
+        near_miss::zero_byte()
     } else if is_false_space(found) {
         marks::false_space(found)
     } else if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with("# ") {

@@ -6,33 +6,27 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use super::detect::FormatDetector;
-use super::frame::{Format, Frame, Portion};
+use super::frame::{Event, Format, Frame, Portion};
 use super::json_framing::{JsonFramer, JsonStart, skip_separators};
-use super::list::ListRules;
 use super::near_miss;
+use super::options::ReadOptions;
 use super::paste::cause;
 use super::paste::marker::EndedDocument;
-use super::pause::{InputState, OnWouldBlock, ProvisionalOffers, StreamEvent};
+use super::pause::{InputState, ProvisionalOffers};
 use super::pending::{CHUNK, LineCounter, PendingText};
 use super::yaml_framing::{self, YamlFramer};
 use crate::document::json::{self, Document};
 use crate::error::{Error, ErrorKind, Result};
-use crate::options::Limits;
 use portions::{ItemsEnd, ListState};
 
-/// The message for a stream with no document.
-pub const EMPTY_INPUT: &str = "the input is empty";
-
-/// Visits the events of a stream, until the visitor breaks. With `lists`, a List may come in portions.
-pub(crate) fn split(
+/// Visits the events of a stream, until the visitor breaks.
+pub(super) fn split(
     reader: &mut dyn Read,
-    limits: &Limits,
-    on_would_block: OnWouldBlock,
-    lists: Option<ListRules>,
-    visit: &mut dyn FnMut(StreamEvent<'_>) -> ControlFlow<()>,
+    options: &ReadOptions,
+    visit: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
 ) -> Result<()> {
     let mut splitter = Splitter {
-        limits,
+        options,
         visit,
         pending: PendingText::new(),
         detector: FormatDetector::default(),
@@ -41,7 +35,6 @@ pub(crate) fn split(
         yaml: YamlFramer::default(),
         offers: ProvisionalOffers::default(),
         ended: None,
-        lists,
         list: ListState::Unknown,
         has_documents: false,
     };
@@ -52,9 +45,7 @@ pub(crate) fn split(
             Ok(_) => InputState::Flowing,
             Err(error) => match error.kind() {
                 io::ErrorKind::Interrupted => continue,
-                io::ErrorKind::WouldBlock if on_would_block == OnWouldBlock::Pause => {
-                    InputState::Paused
-                }
+                io::ErrorKind::WouldBlock if options.allows_pauses => InputState::Paused,
                 _ => return Err(Error::new(ErrorKind::Io, error.to_string())),
             },
         };
@@ -65,8 +56,8 @@ pub(crate) fn split(
 }
 
 struct Splitter<'a> {
-    limits: &'a Limits,
-    visit: &'a mut dyn FnMut(StreamEvent<'_>) -> ControlFlow<()>,
+    options: &'a ReadOptions,
+    visit: &'a mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
     pending: PendingText,
     detector: FormatDetector,
     /// `None` until enough has arrived to tell.
@@ -76,7 +67,6 @@ struct Splitter<'a> {
     offers: ProvisionalOffers,
     /// The last YAML document, if it ended in `...`.
     ended: Option<EndedDocument>,
-    lists: Option<ListRules>,
     list: ListState,
     has_documents: bool,
 }
@@ -94,14 +84,14 @@ impl Splitter<'_> {
             return Ok(ControlFlow::Break(()));
         }
         if input == InputState::Ended {
-            if !self.has_documents {
-                return Err(Error::new(ErrorKind::Document, EMPTY_INPUT)
+            if !self.has_documents && !self.options.allows_empty {
+                return Err(Error::new(ErrorKind::Document, "the input is empty")
                     .with_help("if it comes from a command, that may have failed"));
             }
             return Ok(ControlFlow::Break(()));
         }
         self.check_size(self.pending.bytes().len())?;
-        Ok((self.visit)(StreamEvent::Idle))
+        Ok((self.visit)(Event::Idle))
     }
 
     fn json_documents(&mut self, input: InputState) -> Result<ControlFlow<()>> {
@@ -113,7 +103,7 @@ impl Splitter<'_> {
             }
             skip_separators(&mut self.pending);
             let text = self.pending.bytes();
-            let document = match self.json.next(text, input, self.limits) {
+            let document = match self.json.next(text, input, &self.options.limits) {
                 Ok(JsonStart::Value(document)) => document,
                 Ok(JsonStart::YamlMarker) => {
                     self.format = Some(Format::Yaml);
@@ -146,7 +136,7 @@ impl Splitter<'_> {
                 is_provisional: false,
             };
             self.has_documents = true;
-            if (self.visit)(StreamEvent::Frame(&frame)).is_break() {
+            if (self.visit)(Event::Frame(&frame)).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
             // With its line feed, there are no columns to count.
@@ -202,7 +192,7 @@ impl Splitter<'_> {
         let mut lines = LineCounter::new(&self.pending);
         let (mut portion, mut list_line) = self.portion();
         let mut last_json = None;
-        for converted in yaml_framing::convert(text, self.limits) {
+        for converted in yaml_framing::convert(text, &self.options.limits) {
             if let Some(before) = before.take() {
                 let json = converted.as_ref().ok().map(|converted| &converted.json[..]);
                 match before.check_next(text, json) {
@@ -229,7 +219,7 @@ impl Splitter<'_> {
                 is_provisional,
             };
             self.has_documents = true;
-            if (self.visit)(StreamEvent::Frame(&frame)).is_break() {
+            if (self.visit)(Event::Frame(&frame)).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
             last_json = Some(converted.json);

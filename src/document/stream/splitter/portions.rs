@@ -1,11 +1,11 @@
 //! The splitter's part in handing over a List item by item, as [`list`](crate::document::stream::list) describes.
 
 use super::Splitter;
-use crate::document::json::{self, Document};
-use crate::document::stream::frame::{Format, Frame, Portion};
+use crate::document::json::Document;
+use crate::document::stream::frame::{Event, Format, Frame, Portion};
 use crate::document::stream::json_framing::JsonFramer;
 use crate::document::stream::list::{NextItem, OpenList};
-use crate::document::stream::pause::{InputState, StreamEvent};
+use crate::document::stream::pause::InputState;
 use crate::document::stream::pending::LineCounter;
 use crate::document::stream::yaml_framing::YamlFramer;
 use crate::error::Result;
@@ -42,7 +42,9 @@ impl Splitter<'_> {
             ListState::Unknown | ListState::Held => 0,
         };
         let own_len = len.saturating_sub(self.pending.stand_in_len());
-        json::check_size(dropped_len + own_len, self.limits)
+        self.options
+            .limits
+            .check_document_size(dropped_len + own_len)
     }
 
     /// What the pending document is of its List, and the line of that if it started earlier.
@@ -55,10 +57,10 @@ impl Splitter<'_> {
 
     /// Says whether the pending document has turned out to start as a List does.
     pub(super) fn open_list(&mut self, format: Format) -> bool {
-        let (ListState::Unknown, Some(rules)) = (&self.list, self.lists) else {
+        let (ListState::Unknown, Some(rules)) = (&self.list, self.options.lists) else {
             return false;
         };
-        let Some(list) = OpenList::new(&self.pending, format, rules, self.limits) else {
+        let Some(list) = OpenList::new(&self.pending, format, rules, &self.options.limits) else {
             return false;
         };
         self.list = ListState::Open(list);
@@ -67,7 +69,7 @@ impl Splitter<'_> {
 
     /// Hands over the items of an open List that have arrived.
     pub(super) fn items(&mut self, format: Format, input: InputState) -> ItemsEnd {
-        let (ListState::Open(list), Some(rules)) = (&mut self.list, self.lists) else {
+        let (ListState::Open(list), Some(rules)) = (&mut self.list, self.options.lists) else {
             return ItemsEnd::Document;
         };
         if list.dropped_len + self.pending.bytes().len() < list.shortest {
@@ -77,13 +79,17 @@ impl Splitter<'_> {
         let head_has_type = (rules.has_type)(&Document::known_valid(head));
         loop {
             let text = self.pending.bytes();
-            let item = match list.head.items.next(text, input, self.limits) {
+            let item = match list.head.items.next(text, input, &self.options.limits) {
                 NextItem::Item(item) => item,
                 NextItem::Incomplete => return ItemsEnd::Waiting,
                 NextItem::Other => break,
             };
             if !(head_has_type || (rules.has_type)(&item.document))
-                || json::check_size(list.dropped_len + item.end, self.limits).is_err()
+                || self
+                    .options
+                    .limits
+                    .check_document_size(list.dropped_len + item.end)
+                    .is_err()
             {
                 break;
             }
@@ -97,7 +103,7 @@ impl Splitter<'_> {
                 left_out_line: item.left_out.map(|at| lines.line_at(at)),
                 is_provisional: false,
             };
-            if (self.visit)(StreamEvent::Frame(&frame)).is_break() {
+            if (self.visit)(Event::Frame(&frame)).is_break() {
                 return ItemsEnd::VisitorBroke;
             }
             list.dropped_len += item.end;

@@ -8,7 +8,6 @@ use std::time::Duration;
 use http::header::RETRY_AFTER;
 use http_body_util::BodyExt;
 use jobcond::objects::ApiStatus;
-use jobcond::unstable::input::check_size;
 use jobcond::{Document, Error, ErrorKind, Limits};
 use kube::client::Body;
 use kube::{Client, Config};
@@ -142,7 +141,9 @@ impl Connection {
         body: &mut Body,
         bytes: &mut Vec<u8>,
     ) -> Result<bool, RequestFault> {
-        check_size(bytes.len(), &self.limits).map_err(RequestFault::Fatal)?;
+        self.limits
+            .check_document_size(bytes.len())
+            .map_err(RequestFault::Fatal)?;
         let Some(frame) = body.frame().await else {
             return Ok(false);
         };

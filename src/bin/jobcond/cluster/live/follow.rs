@@ -9,8 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use jobcond::Error;
-use jobcond::objects::{EventType, WatchEvent};
-use jobcond::unstable::input::REPLACED;
+use jobcond::objects::{self, EventType};
+use jobcond::track::Sighting;
 use tokio::time::{sleep, timeout};
 
 use super::events::EventLines;
@@ -229,7 +229,7 @@ impl<'a> Follower<'a> {
     fn update(&mut self, key: ObjectKey, seen: LastSeen) {
         let is_followed = match self.objects.remove(&key) {
             Some(last) if last.differs_from(&seen) => {
-                self.send_gone(last.json, REPLACED);
+                self.send_gone(last.json, Sighting::REPLACED);
                 false
             }
             Some(_) => true,
@@ -297,7 +297,8 @@ impl<'a> Follower<'a> {
     }
 
     fn on_event(&mut self, line: &[u8]) -> Result<(), RequestFault> {
-        let event = WatchEvent::new(self.query.connection.parse(line)?)
+        let event = objects::open(&self.query.connection.parse(line)?)
+            .event()
             .ok_or_else(|| RequestFault::Garbled("it is not a watch event".to_owned()))?;
         let object = event.object();
         match event.event_type() {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use jobcond::Error;
-use jobcond::objects::{List, Object};
+use jobcond::objects::{self, Object};
 use kube::api::{ListParams, WatchParams};
 use kube::core::Request;
 use serde_json::json;
@@ -169,9 +169,14 @@ impl<'a> ObjectQuery<'a> {
         let mut params = self.list_params();
         loop {
             let body = self.connection.get(self.collection().list(&params)).await?;
-            let page = List::new(self.connection.parse(&body)?)
+            let items = objects::open(&self.connection.parse(&body)?);
+            let page = items
+                .lists()
+                .next()
                 .ok_or_else(|| RequestFault::Garbled("it is not a List".to_owned()))?;
-            for item in page.items() {
+            for item in items {
+                let item =
+                    item.map_err(|error| RequestFault::Garbled(error.message().to_owned()))?;
                 check_has_name(&item)?;
                 if !wanted.is_empty() && !wanted.contains(&self.key_of(&item)) {
                     continue;

@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 
 use jobcond::causes::{CauseRules, Evidence, Scope};
 use jobcond::objects::{EventType, Object};
-use jobcond::unstable::input::already_checked;
-use jobcond::{Limits, RuleSet, Verdict};
+use jobcond::{Document, Limits, RuleSet, Verdict};
 
 use crate::cluster::{Errand, Errands, LogRequest, Outcome};
 use crate::why::Diagnosis;
@@ -296,5 +295,5 @@ impl Investigator {
 }
 
 fn object(json: &[u8]) -> Object<'_> {
-    Object::new(already_checked(json))
+    Object::new(Document::trusted(json))
 }

@@ -12,8 +12,7 @@ use std::time::{Duration, Instant};
 use jobcond::causes::CauseRules;
 use jobcond::objects::Object;
 use jobcond::track::Tracked;
-use jobcond::unstable::input::already_checked;
-use jobcond::{Error, Options, State};
+use jobcond::{Document, Error, Options, State};
 
 use super::waiting::{WaitEnd, Waiting};
 use crate::cluster::{self, ClusterArgs, Target, Update, WatchOptions};
@@ -98,7 +97,7 @@ impl Inquiry {
 
     /// Notes the latest version of an object that is waited for.
     pub(super) fn observe(&mut self, json: &[u8]) {
-        let it = Object::new(already_checked(json));
+        let it = Object::new(Document::trusted(json));
         let key = key_of([it.group(), it.kind(), it.namespace(), it.name()]);
         self.objects.insert(key, json.into());
     }

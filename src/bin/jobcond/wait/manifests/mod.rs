@@ -5,7 +5,6 @@ mod release;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use jobcond::unstable::input::EMPTY_INPUT;
 use jobcond::{Error, ErrorKind, Limits};
 
 use super::deadline::Deadline;
@@ -60,12 +59,9 @@ impl ManifestReader<'_> {
                 vec![path.clone()]
             };
             for file in files {
-                match self.read(&file, &mut release, console) {
-                    Ok(None) => {}
-                    Ok(Some(end)) => return Ok(ControlFlow::Break(end)),
-                    // A template that is switched off leaves a file of comments.
-                    Err(Failure::Error(error)) if is_folder && error.message() == EMPTY_INPUT => {}
-                    Err(failure) => return Err(failure),
+                // A template that is switched off leaves a file of comments in the folder.
+                if let Some(end) = self.read(&file, is_folder, &mut release, console)? {
+                    return Ok(ControlFlow::Break(end));
                 }
             }
         }
@@ -75,12 +71,16 @@ impl ManifestReader<'_> {
     fn read(
         &self,
         file: &Path,
+        may_be_empty: bool,
         release: &mut Release<'_>,
         console: &mut Console,
     ) -> Result<Option<WaitEnd>, Failure> {
         let (name, reader) = pausing::open(file);
         let mut end = None;
         let mut source = Source::from_reader(&name, reader);
+        if may_be_empty {
+            source.allow_empty();
+        }
         source.documents(self.limits, console, &mut |event, _| match event {
             // It will come again when it is whole.
             Event::Item(document) if document.place.is_provisional => Ok(ControlFlow::Continue(())),

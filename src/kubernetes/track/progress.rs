@@ -8,34 +8,19 @@ use crate::text::abridged;
 /// The texts are kept for every tracked object, so they are cut to this many characters.
 const LONGEST_TEXT: usize = 40;
 
-/// Fields of `status`. A count that is absent is 0.
-#[derive(Clone, Debug)]
-pub struct Activity {
-    /// `status.phase`
-    pub phase: Option<String>,
-    /// `status.progress`, or else the counters that the kind's record names
-    pub progress: Option<String>,
-    /// `status.active`
-    pub active: u32,
-    /// `status.succeeded`
-    pub succeeded: u32,
-    /// `status.failed`
-    pub failed: u32,
-}
-
-impl Activity {
-    pub(super) fn of(object: &Object<'_>) -> Self {
-        let status = object.status();
-        let text = |key| Some(abridged(&text_member(status, key)?, LONGEST_TEXT).into_owned());
-        let count = |key| number_member(status, key).unwrap_or(0);
-        Self {
-            phase: text("phase"),
-            progress: text("progress").or_else(|| counters(object)),
-            active: count("active"),
-            succeeded: count("succeeded"),
-            failed: count("failed"),
+/// As in `Running, 2 active, 1 failed`.
+pub(super) fn describe(object: &Object<'_>) -> Option<String> {
+    let status = object.status();
+    let text = |key| Some(abridged(&text_member(status, key)?, LONGEST_TEXT).into_owned());
+    let mut details = Vec::new();
+    details.extend(text("phase"));
+    details.extend(text("progress").or_else(|| counters(object)));
+    for key in ["active", "succeeded", "failed"] {
+        if let Some(count @ 1..) = number_member::<u32>(status, key) {
+            details.push(format!("{count} {key}"));
         }
     }
+    (!details.is_empty()).then(|| details.join(", "))
 }
 
 /// As in `3 wanted, 2 updated, 1 ready`.

@@ -7,11 +7,15 @@
 //! assert_eq!(printable(&abridged(message, 17)), r"\u{1b}[2Jout of memory...");
 //! ```
 
+mod duration;
+
 use std::borrow::Cow;
 use std::ops::Range;
-use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet, Title};
+
+pub(crate) use duration::{SECOND, signed_nanoseconds};
+pub use duration::{parse_duration, short_duration};
 
 /// Whether a terminal would act on `c`, or reorder the line for it, rather than show it.
 pub(crate) fn is_unprintable(c: char) -> bool {
@@ -132,21 +136,6 @@ pub fn listed<S: std::borrow::Borrow<str>>(items: &[S], conjunction: &str) -> St
         }
         _ => items.concat(),
     }
-}
-
-/// A duration in its largest unit, with the next one while the number is small: `45s`, `4m10s`, `41m`, `3d2h`.
-pub fn short_duration(duration: Duration) -> String {
-    const UNITS: [(u64, &str); 4] = [(86_400, "d"), (3600, "h"), (60, "m"), (1, "s")];
-    let seconds = duration.as_secs();
-    for [(large, large_name), (small, small_name)] in UNITS.array_windows().copied() {
-        let (whole, rest) = (seconds / large, seconds % large / small);
-        match whole {
-            0 => {}
-            1..10 if rest > 0 => return format!("{whole}{large_name}{rest}{small_name}"),
-            _ => return format!("{whole}{large_name}"),
-        }
-    }
-    format!("{seconds}s")
 }
 
 /// The candidate that `word` is most likely a misspelling of.
@@ -285,18 +274,6 @@ mod tests {
     #[test]
     fn control_characters_are_escaped() {
         assert_eq!(printable("a\u{1b}[31m\n\u{9b}é"), "a\\u{1b}[31m\\n\\u{9b}é");
-    }
-
-    #[test]
-    fn a_duration_has_at_most_two_units() {
-        let shown = [0, 59, 60, 250, 2479, 3600, 7320, 266_400, 1_000_000]
-            .map(|seconds| short_duration(Duration::from_secs(seconds)));
-        assert_eq!(
-            shown,
-            [
-                "0s", "59s", "1m", "4m10s", "41m", "1h", "2h2m", "3d2h", "11d"
-            ]
-        );
     }
 
     #[test]
