@@ -11,6 +11,12 @@ use crate::error::{Error, ErrorKind};
 /// Any mark is within this many bytes of the start of its line.
 const LINE_START: usize = 1024;
 
+/// Whether a short `text` ends within the line of its fault, whose rest may tell the cause.
+pub(crate) fn needs_more(error: &Error, text: &[u8]) -> bool {
+    text.len() < LINE_START
+        && fault_offset(error, text).is_some_and(|at| !text[at..].contains(&b'\n'))
+}
+
 /// The cause of an `error` in JSON `text`, or else the error itself.
 pub(crate) fn in_json(error: Error, text: &[u8]) -> Error {
     let Some(at) = fault_offset(&error, text) else {

@@ -115,6 +115,10 @@ impl Splitter<'_> {
                     }
                     continue;
                 }
+                Err(error) if input == InputState::Flowing && cause::needs_more(&error, text) => {
+                    self.json = JsonFramer::new();
+                    return Ok(ControlFlow::Continue(()));
+                }
                 Err(error) => {
                     // The items before the fault come first, and then it is found again.
                     if !self.open_list(Format::Json) {
