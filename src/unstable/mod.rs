@@ -7,7 +7,6 @@ pub mod text {
     pub use crate::document::json::string::needs_escapes;
 }
 
-pub use crate::kubernetes::indexes::builder::IndexReportBuilder;
 #[cfg(feature = "yaml")]
 pub use crate::kubernetes::rule_file::{RuleFile, read as read_rule_file};
 pub use crate::kubernetes::state::state_name;

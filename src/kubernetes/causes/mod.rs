@@ -31,7 +31,7 @@ pub(crate) mod evidence;
 pub(crate) mod family;
 mod finding;
 mod ordering;
-mod pod;
+pub(crate) mod pod;
 pub(crate) mod rules;
 mod scope;
 mod selection;

@@ -9,13 +9,13 @@ use super::evidence::record::Record;
 use super::evidence::stale;
 use super::family::{Member, completion_index};
 use super::finding::Finding;
-use super::pod::{self, TERMINATED};
+use super::pod::{self, Phase, Pod, TERMINATED};
 use super::rules::CauseRules;
 use super::rules::rule::Each;
 use super::subject;
 use crate::error::Result;
 use crate::kubernetes::objects::fields::{elements, text_member, time_member};
-use crate::kubernetes::times::{Times, last_exit};
+use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::{State, Verdict};
 use crate::text::abridged;
 
@@ -91,7 +91,7 @@ fn findings_in<'r>(member: &Member<'_>, rules: &'r CauseRules) -> Result<Vec<Fin
 fn drop_past_hold_ups(found: &mut Vec<Located<'_>>, members: &[Member<'_>]) {
     let is_any_running = members
         .iter()
-        .any(|it| !it.is_abandoned && pod::is_in_phase(&it.record, "Running"));
+        .any(|it| !it.is_abandoned && Phase::of(&it.record) == Some(Phase::Running));
     // A Job that fails of a deadline or a crash loop deletes its Pods first, but nothing has cleared.
     let reason = failure_target(&members[0].record).and_then(|it| text_member(it, "reason"));
     let is_past_deadline = reason.as_deref() == Some("DeadlineExceeded");
@@ -158,7 +158,7 @@ fn end_of(pod: &Member<'_>) -> Option<Timestamp> {
     let record = &*pod.record;
     let last_event = || pod.events.iter().filter_map(|event| event.last_time).max();
     if pod::has_failed(record) {
-        last_exit(record.at(&["status"])).or_else(last_event)
+        Pod::read(record).last_exit().or_else(last_event)
     } else if record.is_deleted {
         record.deletion.or_else(last_event)
     } else {

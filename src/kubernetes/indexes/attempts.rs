@@ -6,8 +6,10 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::index::{Action, Index, IndexState, PodFailure};
 use super::job::IndexedJob;
-use super::pod::{Pod, PodPhase};
+use super::pods::JobPod;
 use super::policy;
+use crate::kubernetes::causes::evidence::record::Record;
+use crate::kubernetes::causes::pod::{Phase, Pod};
 
 const FIRST_DELAY_SECONDS: i64 = 10;
 const LONGEST_DELAY_SECONDS: i64 = 600;
@@ -18,12 +20,14 @@ enum PodOutcome {
     Succeeded,
     Failed(PodFailure),
     /// The controller deleted it, because the Job ended, was suspended or was scaled down.
+    /// So too is a Pod that a watch has seen go with no sign of a failure.
     Stopped,
 }
 
 /// One Pod of an index, and what became of it.
-struct Attempt<'p> {
-    pod: &'p Pod,
+pub(super) struct Attempt<'p> {
+    pub(super) record: &'p Record,
+    pub(super) pod: &'p Pod,
     outcome: PodOutcome,
 }
 
@@ -35,9 +39,29 @@ impl Attempt<'_> {
         }
     }
 
+    /// The time that the controller measures a retry delay from.
+    fn finished_at(&self) -> Option<Timestamp> {
+        let pod = self.pod;
+        pod.containers_finished_at()
+            .or_else(|| pod.condition("Ready", "False")?.since)
+            .or(pod.deletion)
+            .or(self.record.created)
+    }
+
     fn has_succeeded(&self) -> bool {
         matches!(self.outcome, PodOutcome::Succeeded)
     }
+}
+
+/// Times are in whole seconds, so ties are common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct AttemptOrder<'p> {
+    created: Option<Timestamp>,
+    earlier_attempts: u32,
+    /// The controller lets go of a Pod once it has replaced it.
+    is_tracked: bool,
+    /// So that the order of the input doesn't matter.
+    name: &'p str,
 }
 
 #[derive(Default)]
@@ -53,30 +77,37 @@ pub(super) struct Attempts<'p> {
 }
 
 impl<'p> Attempts<'p> {
-    pub(super) fn new(job: &IndexedJob, index: u32, mut pods: Vec<&'p Pod>) -> Self {
-        // Times are in whole seconds, so ties are common.
-        pods.sort_by_key(|pod| {
-            (
-                pod.metadata.creation_timestamp,
-                pod.earlier_attempts(),
-                pod.is_tracked(),
-            )
+    pub(super) fn new(job: &IndexedJob, index: u32, mut pods: Vec<&'p JobPod<'p>>) -> Self {
+        pods.sort_by_key(|JobPod { record, pod }| AttemptOrder {
+            created: record.created,
+            earlier_attempts: pod.earlier_attempts(),
+            is_tracked: pod.is_tracked,
+            name: &record.reference.name,
         });
-        let mut attempts = Vec::with_capacity(pods.len());
-        for (position, &pod) in pods.iter().enumerate() {
-            let next = pods.get(position + 1).copied();
-            let outcome = outcome(job, index, pod, next);
-            attempts.push(Attempt { pod, outcome });
-        }
+        let attempts = pods.iter().enumerate().map(|(position, &own)| {
+            let next = pods.get(position + 1).map(|next| &*next.pod);
+            Attempt {
+                record: own.record,
+                pod: &own.pod,
+                outcome: outcome(job, index, own, next),
+            }
+        });
+        let attempts = attempts.collect();
         Self { index, attempts }
     }
 
-    fn failures(&self) -> impl DoubleEndedIterator<Item = &PodFailure> {
-        self.attempts.iter().filter_map(Attempt::failure)
+    pub(super) fn newest(&self) -> &Attempt<'p> {
+        self.attempts.last().expect("an index has a Pod")
+    }
+
+    pub(super) fn last_failed(&self) -> Option<&Attempt<'p>> {
+        self.attempts.iter().rfind(|it| it.failure().is_some())
     }
 
     pub(super) fn fails_the_job(&self) -> bool {
-        self.failures()
+        self.attempts
+            .iter()
+            .filter_map(Attempt::failure)
             .any(|failure| failure.action() == Action::FailJob)
     }
 
@@ -84,8 +115,8 @@ impl<'p> Attempts<'p> {
         let mut counts = FailureCounts::default();
         for attempt in &self.attempts {
             // Annotations remember the Pods that are gone.
-            counts.counted = counts.counted.max(attempt.pod.earlier_failures());
-            counts.ignored = counts.ignored.max(attempt.pod.earlier_ignored_failures());
+            counts.counted = counts.counted.max(attempt.pod.earlier_failures);
+            counts.ignored = counts.ignored.max(attempt.pod.earlier_ignored_failures);
             match attempt.failure().map(PodFailure::action) {
                 Some(Action::Ignore) => counts.ignored = counts.ignored.saturating_add(1),
                 Some(Action::Count | Action::FailIndex | Action::FailJob) => {
@@ -98,25 +129,22 @@ impl<'p> Attempts<'p> {
     }
 
     /// `shared_retry` is the end of the delay in a Job without a per-index limit.
-    pub(super) fn summary(
-        &self,
-        job: &IndexedJob,
-        shared_retry: Option<Timestamp>,
-    ) -> Option<Index> {
-        let newest = self.attempts.last()?;
+    pub(super) fn summary(&self, job: &IndexedJob, shared_retry: Option<Timestamp>) -> Index {
+        let newest = self.newest();
         let pod = newest.pod;
         let limit = job.spec.backoff_limit_per_index;
         let state = self.state(job, newest);
         let retry_at = if state != IndexState::WaitingToRetry || job.spec.suspend {
             None
         } else if limit.is_some() {
-            pod.finished_at()
+            newest
+                .finished_at()
                 .and_then(|at| after_delay(at, pod.earlier_attempts()))
         } else {
             shared_retry
         };
         let counts = self.failure_counts();
-        Some(Index {
+        Index {
             index: self.index,
             state,
             failures: counts.counted,
@@ -124,10 +152,10 @@ impl<'p> Attempts<'p> {
             restarts: pod.restarts(),
             retries_left: limit.and_then(|limit| retries_left(state, limit, pod)),
             retry_at: retry_at.and_then(|at| SystemTime::try_from(at).ok()),
-            pod: pod.metadata.name.clone(),
-            last_failure: self.failures().next_back().cloned(),
+            pod: newest.record.reference.name.to_string(),
+            last_failure: self.last_failed().and_then(Attempt::failure).cloned(),
             retry_in_seconds: None,
-        })
+        }
     }
 
     /// The Job's own lists are final. Beyond them the Pods are believed, as the status may lag.
@@ -149,9 +177,7 @@ impl<'p> Attempts<'p> {
         }
         match newest.outcome {
             PodOutcome::Failed(_) => IndexState::WaitingToRetry,
-            PodOutcome::Active if newest.pod.status.phase == PodPhase::Pending => {
-                IndexState::Pending
-            }
+            PodOutcome::Active if newest.pod.phase == Phase::Pending => IndexState::Pending,
             PodOutcome::Active => IndexState::Running,
             PodOutcome::Succeeded => IndexState::Succeeded,
             PodOutcome::Stopped => IndexState::NotStarted,
@@ -166,7 +192,7 @@ fn fails_the_index(job: &IndexedJob, attempt: &Attempt<'_>) -> bool {
     };
     match failure.action() {
         Action::FailIndex => true,
-        Action::Count => attempt.pod.earlier_failures() >= limit,
+        Action::Count => attempt.pod.earlier_failures >= limit,
         Action::FailJob | Action::Ignore => false,
     }
 }
@@ -179,17 +205,18 @@ fn retries_left(state: IndexState, limit: u32, newest: &Pod) -> Option<u32> {
         | IndexState::Pending
         | IndexState::WaitingToRetry
         | IndexState::NotStarted
-        | IndexState::Unknown => Some(limit.saturating_sub(newest.earlier_failures())),
+        | IndexState::Unknown => Some(limit.saturating_sub(newest.earlier_failures)),
     }
 }
 
 /// `next` is the Pod of the same index that came after it.
-fn outcome(job: &IndexedJob, index: u32, pod: &Pod, next: Option<&Pod>) -> PodOutcome {
-    let phase = pod.status.phase;
+fn outcome(job: &IndexedJob, index: u32, own: &JobPod<'_>, next: Option<&Pod>) -> PodOutcome {
+    let JobPod { record, pod } = own;
+    let phase = pod.phase;
     let interrupted_at = pod.interrupted_at();
-    if phase == PodPhase::Succeeded {
+    if phase == Phase::Succeeded {
         // A Pod may exit with 0 when it is told to stop, which is a success only if it is counted.
-        let is_counted = pod.is_tracked() || (next.is_none() && job.completed.contains(index));
+        let is_counted = pod.is_tracked || (next.is_none() && job.completed.contains(index));
         if interrupted_at.is_none() || is_counted {
             return PodOutcome::Succeeded;
         }
@@ -197,11 +224,20 @@ fn outcome(job: &IndexedJob, index: u32, pod: &Pod, next: Option<&Pod>) -> PodOu
     if interrupted_at.is_some_and(|at| was_stopped(job, index, pod, next, at)) {
         return PodOutcome::Stopped;
     }
-    if phase == PodPhase::Failed || (interrupted_at.is_some() && !job.awaits_deleted_pods()) {
+    let is_awaited = job.awaits_deleted_pods() && !pod.is_gone;
+    if phase == Phase::Failed || (interrupted_at.is_some() && !is_awaited) {
         let policy = job.spec.pod_failure_policy.as_ref();
-        return PodOutcome::Failed(policy::describe_failure(policy, pod));
+        return PodOutcome::Failed(policy::describe_failure(
+            policy,
+            &record.reference.name,
+            pod,
+        ));
     }
-    PodOutcome::Active
+    if pod.is_gone {
+        PodOutcome::Stopped
+    } else {
+        PodOutcome::Active
+    }
 }
 
 /// Whether it was the controller that deleted a running Pod. Nothing on the Pod says who did.
@@ -225,7 +261,7 @@ fn was_stopped(
     }
     // The controller lets go of a Pod before it deletes one from a Job that goes on. It holds on
     // to any other until it is counted, which under a per-index limit takes a replacement.
-    if pod.is_tracked() {
+    if pod.is_tracked {
         return false;
     }
     let has_resumed_since = job
@@ -240,8 +276,8 @@ pub(super) fn shared_retry(all: &[Attempts<'_>]) -> Option<Timestamp> {
     let mut failure_times = Vec::new();
     for attempt in all.iter().flat_map(|index| &index.attempts) {
         match attempt.outcome {
-            PodOutcome::Succeeded => last_success = last_success.max(attempt.pod.finished_at()),
-            PodOutcome::Failed(_) => failure_times.extend(attempt.pod.finished_at()),
+            PodOutcome::Succeeded => last_success = last_success.max(attempt.finished_at()),
+            PodOutcome::Failed(_) => failure_times.extend(attempt.finished_at()),
             PodOutcome::Active | PodOutcome::Stopped => {}
         }
     }

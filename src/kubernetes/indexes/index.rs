@@ -2,8 +2,10 @@
 
 use std::time::SystemTime;
 
+use serde::{Deserialize, Serialize, Serializer};
+
 /// Where one index stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum IndexState {
@@ -26,7 +28,6 @@ pub enum IndexState {
 }
 
 impl IndexState {
-    /// In the order of declaration.
     pub(super) const ALL: [Self; 8] = [
         Self::Succeeded,
         Self::Failed,
@@ -40,7 +41,8 @@ impl IndexState {
 }
 
 /// What the Pods of one index show.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Index {
     /// The completion index.
@@ -57,12 +59,13 @@ pub struct Index {
     /// already waiting for. `None` without `backoffLimitPerIndex`, and once it has succeeded.
     pub retries_left: Option<u32>,
     /// When the delay before its next Pod ends, if it is waiting in a Job that isn't suspended.
+    #[serde(serialize_with = "rfc3339")]
     pub retry_at: Option<SystemTime>,
+    pub(super) retry_in_seconds: Option<u64>,
     /// The name of its newest Pod.
     pub pod: String,
     /// Its latest failure whose Pod still exists.
     pub last_failure: Option<PodFailure>,
-    pub(super) retry_in_seconds: Option<u64>,
 }
 
 impl Index {
@@ -73,18 +76,24 @@ impl Index {
     }
 }
 
+/// To the second, as Kubernetes writes times.
+fn rfc3339<S: Serializer>(time: &Option<SystemTime>, serializer: S) -> Result<S::Ok, S::Error> {
+    let time = time.and_then(|time| jiff::Timestamp::try_from(time).ok());
+    time.map(|time| format!("{time:.0}")).serialize(serializer)
+}
+
 pub(super) fn counted_failures(indexes: &[Index]) -> u64 {
     indexes.iter().map(|index| u64::from(index.failures)).sum()
 }
 
 /// How a Pod failed.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PodFailure {
     /// The Pod's name.
     pub pod: String,
-    /// The container that the rule matched, or else the first that exited with an error.
+    /// The container that the rule matched, or else the first to exit with an error.
     pub container: Option<String>,
     /// That container's exit code.
     pub exit_code: Option<i32>,
@@ -102,7 +111,7 @@ impl PodFailure {
 }
 
 /// A rule of the Job's `podFailurePolicy`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct MatchedRule {
     /// Its place in `rules`, from 0.
@@ -112,7 +121,7 @@ pub struct MatchedRule {
 }
 
 /// What a `podFailurePolicy` rule does with a failed Pod.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Action {
     /// Fails the index without another try.

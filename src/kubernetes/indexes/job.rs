@@ -4,31 +4,20 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::pod::Pod;
 use super::policy::{FailurePolicy, SuccessPolicy};
-use super::read::{self, StatusCondition, bad_input, or_default};
+use super::read::{self, bad_input, or_default};
 use crate::document::index_set::IndexSet;
-use crate::document::json::Document;
 use crate::error::Result;
+use crate::kubernetes::objects::Object;
 use crate::text::abridged;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct JobFields {
-    api_version: Option<String>,
-    #[serde(deserialize_with = "or_default")]
-    metadata: JobMetadata,
     #[serde(deserialize_with = "or_default")]
     spec: JobSpec,
     #[serde(deserialize_with = "or_default")]
     status: JobStatus,
-}
-
-#[derive(Debug, Default, PartialEq, Eq, Deserialize)]
-pub(super) struct JobMetadata {
-    pub(super) name: Option<String>,
-    pub(super) namespace: Option<String>,
-    pub(super) uid: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -49,12 +38,12 @@ pub(super) struct JobSpec {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct JobStatus {
-    #[serde(deserialize_with = "read::index_set")]
+    #[serde(deserialize_with = "read::parsed")]
     completed_indexes: Option<IndexSet>,
-    #[serde(deserialize_with = "read::index_set")]
+    #[serde(deserialize_with = "read::parsed")]
     failed_indexes: Option<IndexSet>,
     #[serde(deserialize_with = "or_default")]
-    conditions: Vec<StatusCondition>,
+    conditions: Vec<JobCondition>,
     #[serde(deserialize_with = "or_default")]
     pub(super) active: u32,
     #[serde(deserialize_with = "or_default")]
@@ -69,6 +58,24 @@ struct UncountedPods {
     failed: Vec<IgnoredAny>,
 }
 
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct JobCondition {
+    #[serde(rename = "type")]
+    type_: String,
+    status: String,
+    reason: Option<String>,
+    #[serde(default, deserialize_with = "read::parsed")]
+    last_transition_time: Option<Timestamp>,
+}
+
+impl JobStatus {
+    fn condition(&self, type_: &str, status: &str) -> Option<&JobCondition> {
+        let mut all = self.conditions.iter();
+        all.find(|it| it.type_ == type_ && it.status == status)
+    }
+}
+
 /// The controller's decision to end the Job, which comes before its last Pod is gone.
 #[derive(Debug)]
 pub(super) struct JobEnding {
@@ -80,7 +87,6 @@ pub(super) struct JobEnding {
 /// An Indexed Job whose index lists agree with its spec.
 #[derive(Debug)]
 pub(super) struct IndexedJob {
-    pub(super) metadata: JobMetadata,
     pub(super) spec: JobSpec,
     pub(super) status: JobStatus,
     pub(super) completions: u32,
@@ -91,19 +97,15 @@ pub(super) struct IndexedJob {
 }
 
 impl IndexedJob {
-    pub(super) fn read(document: &Document<'_>) -> Result<Self> {
-        let JobFields {
-            api_version,
-            metadata,
-            spec,
-            mut status,
-        } = read::object(document.as_bytes(), "Job")?;
-        if let Some(other) = api_version.filter(|version| !version.starts_with("batch/")) {
+    pub(super) fn read(job: &Object<'_>) -> Result<Self> {
+        read::expect_kind(job, "Job")?;
+        if let Some(other) = job.api_version().filter(|it| !it.starts_with("batch/")) {
             return Err(bad_input(format!(
                 "expected a Job of batch/v1, not of {}",
-                abridged(&other, 100)
+                abridged(other, 100)
             )));
         }
+        let JobFields { spec, mut status } = read::job_fields(job.document().as_bytes())?;
         if spec.completion_mode.as_deref() != Some("Indexed") {
             return Err(bad_input("the Job is not Indexed, so it has no indexes")
                 .with_help("only a Job with `spec.completionMode: Indexed` has them"));
@@ -131,11 +133,11 @@ impl IndexedJob {
                 IndexSet::from_ranges([both])
             )));
         }
-        let resumed_at = read::condition(&status.conditions, "Suspended", "False")
+        let resumed_at = status
+            .condition("Suspended", "False")
             .and_then(|condition| condition.last_transition_time);
-        let ending = ending(&status.conditions);
+        let ending = ending(&status);
         Ok(Self {
-            metadata,
             spec,
             status,
             completions,
@@ -144,19 +146,6 @@ impl IndexedJob {
             ending,
             resumed_at,
         })
-    }
-
-    /// The uid decides where both have one, as a name may be reused by a later Job.
-    pub(super) fn owns(&self, pod: &Pod) -> bool {
-        let owner = pod.owner();
-        if let (Some(ours), Some(its)) = (self.metadata.uid.as_deref(), owner.uid) {
-            return ours == its;
-        }
-        let is_elsewhere = match (self.metadata.namespace.as_deref(), owner.namespace) {
-            (Some(ours), Some(its)) => ours != its,
-            _ => false,
-        };
-        owner.name.is_some() && owner.name == self.metadata.name.as_deref() && !is_elsewhere
     }
 
     /// Whether the status has the index as completed or as failed.
@@ -181,8 +170,8 @@ impl IndexedJob {
     }
 }
 
-fn ending(conditions: &[StatusCondition]) -> Option<JobEnding> {
-    let holding = |type_| read::condition(conditions, type_, "True");
+fn ending(status: &JobStatus) -> Option<JobEnding> {
+    let holding = |type_| status.condition(type_, "True");
     if let Some(failure) = holding("FailureTarget").or_else(|| holding("Failed")) {
         let reason = failure.reason.as_deref().unwrap_or("Failed");
         return Some(JobEnding {

@@ -17,15 +17,12 @@
 //! ```
 
 mod attempts;
-pub(crate) mod builder;
 mod cause;
-mod diagnosis;
-mod evidence;
+mod grouping;
 mod index;
 mod job;
-mod json;
 mod notes;
-mod pod;
+mod pods;
 mod policy;
 mod read;
 mod report;
@@ -33,4 +30,5 @@ mod report;
 pub use crate::document::index_set::IndexSet;
 pub use cause::{Effect, IndexCause};
 pub use index::{Action, Index, IndexState, MatchedRule, PodFailure};
+pub use pods::PodListing;
 pub use report::Report;

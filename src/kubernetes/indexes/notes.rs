@@ -2,7 +2,7 @@
 
 use super::index::{Index, IndexState, counted_failures};
 use super::job::IndexedJob;
-use super::pod::Pod;
+use super::pods::JobPod;
 use crate::document::index_set::IndexSet;
 use crate::error::Error;
 use crate::text::abridged;
@@ -21,7 +21,7 @@ pub(super) fn without_pods(job: &IndexedJob) -> Vec<String> {
 pub(super) fn with_pods(
     job: &IndexedJob,
     details: &[Index],
-    own: &[&Pod],
+    own: &[JobPod<'_>],
     others: usize,
 ) -> Vec<String> {
     let mut notes = Vec::new();
@@ -35,7 +35,7 @@ pub(super) fn with_pods(
     } else if own.is_empty() && job.status.active > 0 {
         notes.push("the Job has active Pods, but the list of Pods is empty".to_owned());
     }
-    let unindexed = own.iter().filter(|pod| pod.index().is_none()).count();
+    let unindexed = own.iter().filter(|it| it.pod.index.is_none()).count();
     if unindexed > 0 {
         notes.push(format!(
             "Pods left out for lack of a completion index: {unindexed}"

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use super::index::{Action, MatchedRule, PodFailure};
-use super::pod::{FailedContainer, Pod};
 use super::read::{self, or_default};
 use crate::document::index_set::IndexSet;
 use crate::error::Result;
+use crate::kubernetes::causes::pod::{Exit, Pod};
 
 /// An API server accepts 20. A bound keeps the time linear in the number of Pods.
 const MOST_ENTRIES: usize = 64;
@@ -61,8 +61,8 @@ struct ConditionPattern {
 /// The rule that decides about a failed Pod.
 struct PolicyMatch<'p> {
     rule: MatchedRule,
-    /// The container that it matched, if it is about exit codes.
-    container: Option<FailedContainer<'p>>,
+    /// The exit that it matched, if it is about exit codes.
+    exit: Option<&'p Exit>,
 }
 
 impl FailurePolicy {
@@ -76,10 +76,10 @@ impl FailurePolicy {
 
     fn first_match<'p>(&self, pod: &'p Pod) -> Option<PolicyMatch<'p>> {
         for (position, rule) in self.rules.iter().enumerate() {
-            let (matches, container) = match &rule.on_exit_codes {
+            let (matches, exit) = match &rule.on_exit_codes {
                 Some(codes) => {
-                    let container = pod.failed_containers().find(|failed| codes.matches(failed));
-                    (container.is_some(), container)
+                    let exit = pod.failed_exits().find(|exit| codes.matches(exit));
+                    (exit.is_some(), exit)
                 }
                 None => {
                     let mut patterns = rule.on_pod_conditions.iter();
@@ -91,7 +91,7 @@ impl FailurePolicy {
                     position,
                     action: rule.action,
                 };
-                return Some(PolicyMatch { rule, container });
+                return Some(PolicyMatch { rule, exit });
             }
         }
         None
@@ -99,13 +99,13 @@ impl FailurePolicy {
 }
 
 impl ExitCodes {
-    fn matches(&self, container: &FailedContainer<'_>) -> bool {
+    fn matches(&self, exit: &Exit) -> bool {
         if let Some(name) = &self.container_name
-            && name != container.name
+            && **name != *exit.container
         {
             return false;
         }
-        let is_listed = self.values.contains(&container.exit_code);
+        let is_listed = self.values.contains(&exit.code);
         match self.operator {
             ExitCodeOperator::In => is_listed,
             ExitCodeOperator::NotIn => !is_listed,
@@ -116,40 +116,37 @@ impl ExitCodes {
 impl ConditionPattern {
     fn matches(&self, pod: &Pod) -> bool {
         let status = self.status.as_deref().unwrap_or("True");
-        read::condition(&pod.status.conditions, &self.type_, status).is_some()
+        pod.condition(&self.type_, status).is_some()
     }
 }
 
 /// Describes a Pod that the controller takes as failed.
-pub(super) fn describe_failure(policy: Option<&FailurePolicy>, pod: &Pod) -> PodFailure {
+pub(super) fn describe_failure(
+    policy: Option<&FailurePolicy>,
+    name: &str,
+    pod: &Pod,
+) -> PodFailure {
     let matched = policy.and_then(|policy| policy.first_match(pod));
-    let container = matched
+    let exit = matched
         .as_ref()
-        .and_then(|matched| matched.container)
-        .or_else(|| pod.failed_containers().next());
+        .and_then(|matched| matched.exit)
+        .or_else(|| pod.first_failed_exit());
     PodFailure {
-        pod: pod.metadata.name.clone(),
-        container: container.map(|container| container.name.to_owned()),
-        exit_code: container.map(|container| container.exit_code),
-        reason: failure_reason(pod, container).map(str::to_owned),
+        pod: name.to_owned(),
+        container: exit.map(|exit| exit.container.to_string()),
+        exit_code: exit.map(|exit| exit.code),
+        reason: failure_reason(pod, exit).map(str::to_owned),
         rule: matched.map(|matched| matched.rule),
     }
 }
 
 /// What happened to the whole Pod comes first, as a container's exit is then only its effect.
-fn failure_reason<'p>(pod: &'p Pod, container: Option<FailedContainer<'p>>) -> Option<&'p str> {
-    if let Some(reason) = &pod.status.reason {
-        return Some(reason);
-    }
-    if let Some(disruption) = pod.disruption()
-        && let Some(reason) = &disruption.reason
-    {
-        return Some(reason);
-    }
-    if pod.interrupted_at().is_some() {
-        return Some("Deleted");
-    }
-    container?.reason
+fn failure_reason<'p>(pod: &'p Pod, exit: Option<&'p Exit>) -> Option<&'p str> {
+    pod.reason
+        .as_deref()
+        .or_else(|| pod.disruption()?.reason.as_deref())
+        .or_else(|| pod.interrupted_at().map(|_| "Deleted"))
+        .or_else(|| exit?.reason.as_deref())
 }
 
 #[derive(Debug, Deserialize)]
@@ -161,7 +158,7 @@ pub(super) struct SuccessPolicy {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct SuccessRule {
-    #[serde(default, deserialize_with = "read::index_set")]
+    #[serde(default, deserialize_with = "read::parsed")]
     succeeded_indexes: Option<IndexSet>,
     succeeded_count: Option<u32>,
 }

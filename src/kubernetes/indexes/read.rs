@@ -1,42 +1,34 @@
-//! Reads Jobs and Pods into types. An error names the field at fault.
+//! Reads a Job into types. An error names the field at fault.
 
-use jiff::Timestamp;
+use std::fmt::Display;
+use std::str::FromStr;
+
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 
-use crate::document::index_set::IndexSet;
 use crate::document::json::{self, JsonType};
 use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::objects::Object;
 use crate::text::abridged;
 
 pub(super) fn bad_input(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Document, message)
 }
 
-/// Reads an object of the given kind. One that states no kind, as in a raw List, is taken for it.
-pub(super) fn object<T: DeserializeOwned>(json: &[u8], kind: &str) -> Result<T> {
-    #[derive(Deserialize)]
-    struct StatedKind {
-        kind: Option<String>,
-    }
-
-    let found = JsonType::at(json, json::skip_space(json, 0));
-    if found != JsonType::Object {
-        return Err(bad_input(format!(
-            "expected a {kind}, found {}",
-            found.noun()
-        )));
-    }
-    match fields::<StatedKind>(json, kind)?.kind {
-        Some(other) if other != kind => Err(bad_input(format!(
-            "expected a {kind}, found the kind `{}`",
-            abridged(&other, 60)
-        ))),
-        _ => fields(json, kind),
-    }
+/// An object that states no kind, as in a raw List, is taken for this one.
+pub(super) fn expect_kind(object: &Object<'_>, kind: &str) -> Result<()> {
+    let json = object.document().as_bytes();
+    let found = match (JsonType::at(json, json::skip_space(json, 0)), object.kind()) {
+        (JsonType::Object, Some(other)) if other != kind => {
+            format!("the kind `{}`", abridged(other, 60))
+        }
+        (JsonType::Object, _) => return Ok(()),
+        (other, _) => other.noun().to_owned(),
+    };
+    Err(bad_input(format!("expected a {kind}, found {found}")))
 }
 
-fn fields<T: DeserializeOwned>(json: &[u8], kind: &str) -> Result<T> {
+pub(super) fn job_fields<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     let mut deserializer = serde_json::Deserializer::from_slice(json);
     serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
         // The JSON may have been made from YAML, so its line would mislead.
@@ -46,7 +38,7 @@ fn fields<T: DeserializeOwned>(json: &[u8], kind: &str) -> Result<T> {
             .map_or(&*cause, |(cause, _)| cause);
         let path = error.path().to_string();
         bad_input(format!(
-            "can't read `{}` of the {kind}: {}",
+            "can't read `{}` of the Job: {}",
             abridged(&path, 200),
             abridged(cause, 200)
         ))
@@ -60,59 +52,11 @@ pub(super) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Defaul
     Option::deserialize(from).map(Option::unwrap_or_default)
 }
 
-pub(super) fn time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Timestamp>, D::Error> {
-    parsed(from, "a timestamp")
-}
-
-/// A number that an annotation holds as text.
-pub(super) fn numeral<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
-    parsed(from, "a whole number")
-}
-
-pub(super) fn index_set<'de, D: Deserializer<'de>>(from: D) -> Result<Option<IndexSet>, D::Error> {
-    let Some(text) = Option::<String>::deserialize(from)? else {
-        return Ok(None);
-    };
-    match text.parse::<IndexSet>() {
-        Ok(set) => Ok(Some(set)),
-        Err(error) => Err(D::Error::custom(error.message())),
-    }
-}
-
-fn parsed<'de, D: Deserializer<'de>, T: std::str::FromStr>(
+/// Reads a string as a time or a set of indexes.
+pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
     from: D,
-    noun: &str,
 ) -> Result<Option<T>, D::Error> {
-    let Some(text) = Option::<String>::deserialize(from)? else {
-        return Ok(None);
-    };
-    match text.parse() {
-        Ok(value) => Ok(Some(value)),
-        Err(_) => Err(D::Error::custom(format!(
-            "`{}` is not {noun}",
-            abridged(&text, 40)
-        ))),
-    }
-}
-
-/// An entry of a Job's or a Pod's `status.conditions`.
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct StatusCondition {
-    #[serde(rename = "type")]
-    pub(super) type_: String,
-    pub(super) status: String,
-    pub(super) reason: Option<String>,
-    #[serde(default, deserialize_with = "time")]
-    pub(super) last_transition_time: Option<Timestamp>,
-}
-
-/// The first condition with this type and status.
-pub(super) fn condition<'c>(
-    all: &'c [StatusCondition],
-    type_: &str,
-    status: &str,
-) -> Option<&'c StatusCondition> {
-    all.iter()
-        .find(|condition| condition.type_ == type_ && condition.status == status)
+    let text = Option::<String>::deserialize(from)?;
+    let parsed = text.map(|text| text.parse()).transpose();
+    parsed.map_err(D::Error::custom)
 }

@@ -4,18 +4,20 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
+use serde::Serialize;
+
 use super::attempts::{self, Attempts};
-use super::builder::IndexReportBuilder;
 use super::cause::IndexCause;
-use super::evidence::JobEvidence;
+use super::grouping::Grouping;
 use super::index::{Index, IndexState, counted_failures};
 use super::job::IndexedJob;
-use super::pod::{self, Pod};
-use super::{diagnosis, notes};
+use super::notes;
+use super::pods::{self, JobPod, PodListing};
 use crate::document::index_set::IndexSet;
 use crate::document::json::Document;
 use crate::error::Result;
-use crate::kubernetes::causes::CauseRules;
+use crate::kubernetes::causes::evidence::record::Record;
+use crate::kubernetes::causes::{CauseRules, Evidence};
 use crate::kubernetes::objects::Object;
 use crate::options::Options;
 
@@ -41,15 +43,20 @@ use crate::options::Options;
 /// assert_eq!(json["states"]["unknown"], "4,6,7");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Report {
+    namespace: Option<String>,
+    name: Option<String>,
     /// The number of indexes.
     pub completions: u32,
     /// The Job's own `status.completedIndexes`, which may lag behind its Pods.
     pub completed: IndexSet,
     /// The Job's own `status.failedIndexes`, which may lag behind its Pods.
     pub failed: IndexSet,
+    /// By index. It is `None` without Pods, where an empty map would claim that nothing failed.
+    failures: Option<BTreeMap<u32, u32>>,
     /// The Job's `spec.backoffLimitPerIndex`.
     pub backoff_limit_per_index: Option<u32>,
     /// The Job's `spec.maxFailedIndexes`.
@@ -57,20 +64,19 @@ pub struct Report {
     /// If the Job has failed or can no longer succeed, the reason that it gave or would give as
     /// things stand, such as `FailedIndexes`.
     pub bound_to_fail: Option<String>,
+    states: IndexesByState,
     /// The indexes that have a Pod, ascending.
+    #[serde(rename = "indexes")]
     pub details: Vec<Index>,
     /// Sentences on what the input can't show, and where it disagrees with itself.
     pub notes: Vec<String>,
-    namespace: Option<String>,
-    name: Option<String>,
-    has_ended: bool,
-    has_pods: bool,
-    states: IndexesByState,
     causes: Vec<IndexCause>,
+    #[serde(skip)]
+    has_ended: bool,
 }
 
-/// A set for each state, at the position `state as usize`.
-type IndexesByState = [IndexSet; IndexState::ALL.len()];
+/// It has every state.
+type IndexesByState = BTreeMap<IndexState, IndexSet>;
 
 impl Report {
     /// Reports on a Job, with its Pods if they are at hand: a List of them, an array, or one.
@@ -79,8 +85,8 @@ impl Report {
     /// Its [causes](Report::causes) are the built-in ones that need neither Events nor a clock.
     ///
     /// # Errors
-    /// [`ErrorKind::Document`](crate::ErrorKind::Document) if the Job is not an Indexed Job, or a
-    /// field of it or of a Pod is malformed.
+    /// [`ErrorKind::Document`](crate::ErrorKind::Document) if the Job is not an Indexed Job, a field of
+    /// it or of one of its Pods is malformed, or it has no uid and the Pods are of several Jobs of its name.
     pub fn new(job: &Document<'_>, pods: Option<&Document<'_>>) -> Result<Self> {
         // By this clock nothing has lasted long.
         static RULES: LazyLock<CauseRules> = LazyLock::new(|| {
@@ -88,71 +94,76 @@ impl Report {
                 .expect("the built-in rules compile, as a test shows")
         });
 
-        let mut builder = IndexReportBuilder::new(Options::new().get_limits());
-        builder.add_job(&Object::new(*job))?;
-        if let Some(pods) = pods {
-            builder.expect_pods();
-            pod::each_in(pods, |pod| builder.add_pod(pod))?;
-        }
-        Ok(builder.build(&RULES).expect("the Job was added"))
+        let (evidence, listing) = match pods {
+            Some(pods) => (pods::evidence_of(pods)?, PodListing::Complete),
+            None => (Evidence::new(), PodListing::IfAny),
+        };
+        Self::from_evidence(&Object::new(*job), &evidence, listing, &RULES)
     }
 
-    pub(super) fn from_parts(
-        job: &IndexedJob,
-        pods: Option<&[Pod]>,
-        evidence: &JobEvidence,
+    /// Reports on a Job, with the Pods and Events that the evidence has of it. The Job itself needn't
+    /// be there. Once the evidence is indexed, the time this takes doesn't grow with other Jobs' Pods.
+    ///
+    /// # Errors
+    /// As [`Report::new`].
+    pub fn from_evidence(
+        job: &Object<'_>,
+        evidence: &Evidence,
+        listing: PodListing,
         rules: &CauseRules,
-    ) -> Self {
-        let mut report = Self::without_causes(job, pods);
-        let (causes, error) =
-            diagnosis::causes(&report, job, pods.unwrap_or_default(), evidence, rules);
-        report.causes = causes;
-        report
-            .notes
-            .extend(error.as_ref().map(notes::causes_missed));
-        report
-    }
+    ) -> Result<Self> {
+        let (object, job) = (job, IndexedJob::read(job)?);
+        let record = Record::read(&object.clone().with_default_type("batch/v1", "Job"));
+        let own = pods::of_job(&record, evidence)?;
+        let has_pods = listing == PodListing::Complete || evidence.pod_count() > 0;
 
-    fn without_causes(job: &IndexedJob, pods: Option<&[Pod]>) -> Self {
-        let has_pods = pods.is_some();
-        let pods = pods.unwrap_or_default();
-        let own: Vec<_> = pods.iter().filter(|pod| job.owns(pod)).collect();
-        let attempts = by_index(job, &own);
+        let attempts = by_index(&job, &own);
         let shared_retry = attempts::shared_retry(&attempts);
         let details: Vec<_> = attempts
             .iter()
-            .filter_map(|index| index.summary(job, shared_retry))
+            .map(|index| index.summary(&job, shared_retry))
             .collect();
-        let states = states(job, &details, has_pods);
-
+        let states = states(&job, &details, has_pods);
         let bound_to_fail = if let Some(ending) = &job.ending {
             ending.failure_reason.as_deref()
         } else if attempts.iter().any(Attempts::fails_the_job) {
             Some("PodFailurePolicy")
         } else {
-            limit_passed(job, &details, &states)
+            limit_passed(&job, &details, &states)
         };
         let notes = if has_pods {
-            notes::with_pods(job, &details, &own, pods.len() - own.len())
+            notes::with_pods(&job, &details, &own, evidence.pod_count() - own.len())
         } else {
-            notes::without_pods(job)
+            notes::without_pods(&job)
         };
-        Self {
+        let mut report = Self {
+            namespace: object.namespace().map(str::to_owned),
+            name: object.name().map(str::to_owned),
             completions: job.completions,
             completed: job.completed.clone(),
             failed: job.failed.clone(),
+            failures: has_pods.then(|| failures_by_index(&details)),
             backoff_limit_per_index: job.spec.backoff_limit_per_index,
             max_failed_indexes: job.spec.max_failed_indexes,
             bound_to_fail: bound_to_fail.map(str::to_owned),
+            states,
             details,
             notes,
-            namespace: job.metadata.namespace.clone(),
-            name: job.metadata.name.clone(),
-            has_ended: job.has_ended(),
-            has_pods,
-            states,
             causes: Vec::new(),
+            has_ended: job.has_ended(),
+        };
+
+        let mut grouping = Grouping::new(evidence, rules);
+        for (index, attempts) in report.details.iter().zip(&attempts) {
+            grouping.add_index(index, attempts);
         }
+        grouping.add_job(&report, &job, &record);
+        let (causes, error) = grouping.finish();
+        report.causes = causes;
+        report
+            .notes
+            .extend(error.as_ref().map(notes::causes_missed));
+        Ok(report)
     }
 
     /// Sets the time that [`Index::retry_in_seconds`] counts from. Nothing else depends on a clock.
@@ -182,7 +193,7 @@ impl Report {
 
     /// Whether the report was given a list of Pods, even an empty one.
     pub fn has_pods(&self) -> bool {
-        self.has_pods
+        self.failures.is_some()
     }
 
     /// Why indexes failed and what holds others up, by effect and then the most common first.
@@ -192,12 +203,12 @@ impl Report {
 
     /// Every state, with the indexes in it.
     pub fn states(&self) -> impl Iterator<Item = (IndexState, &IndexSet)> {
-        IndexState::ALL.into_iter().zip(&self.states)
+        self.states.iter().map(|(&state, indexes)| (state, indexes))
     }
 
     /// The indexes in a state, by the Job and its Pods together. Each index is in exactly one.
     pub fn indexes_in(&self, state: IndexState) -> &IndexSet {
-        &self.states[state as usize]
+        &self.states[&state]
     }
 
     /// The state of an index, or `None` if the Job has no such index.
@@ -224,8 +235,8 @@ fn limit_passed(
     details: &[Index],
     states: &IndexesByState,
 ) -> Option<&'static str> {
-    let succeeded = &states[IndexState::Succeeded as usize];
-    let failed = &states[IndexState::Failed as usize];
+    let succeeded = &states[&IndexState::Succeeded];
+    let failed = &states[&IndexState::Failed];
     let exceeds = |count: u64, limit: Option<u32>| limit.is_some_and(|limit| count > limit.into());
     let failures = counted_failures(details).max(job.recorded_failures());
     if exceeds(failures, job.spec.backoff_limit) {
@@ -246,21 +257,22 @@ fn limit_passed(
     }
 }
 
-fn by_index<'p>(job: &IndexedJob, pods: &[&'p Pod]) -> Vec<Attempts<'p>> {
-    let mut indexes: BTreeMap<u32, BTreeMap<&str, &Pod>> = BTreeMap::new();
-    for pod in pods {
-        if let Some(index) = pod.index().filter(|&index| index < job.completions) {
-            // A recorded watch shows a Pod many times, and the last is the newest.
-            indexes
-                .entry(index)
-                .or_default()
-                .insert(&pod.metadata.name, pod);
+fn by_index<'p>(job: &IndexedJob, pods: &'p [JobPod<'p>]) -> Vec<Attempts<'p>> {
+    let mut indexes = BTreeMap::<u32, Vec<_>>::new();
+    for own in pods {
+        if let Some(index) = own.pod.index.filter(|&index| index < job.completions) {
+            indexes.entry(index).or_default().push(own);
         }
     }
     indexes
         .into_iter()
-        .map(|(index, pods)| Attempts::new(job, index, pods.into_values().collect()))
+        .map(|(index, pods)| Attempts::new(job, index, pods))
         .collect()
+}
+
+fn failures_by_index(details: &[Index]) -> BTreeMap<u32, u32> {
+    let failed = details.iter().filter(|index| index.failures > 0);
+    failed.map(|index| (index.index, index.failures)).collect()
 }
 
 fn states(job: &IndexedJob, details: &[Index], has_pods: bool) -> IndexesByState {
@@ -278,5 +290,9 @@ fn states(job: &IndexedJob, details: &[Index], has_pods: bool) -> IndexesByState
         None => IndexState::NotStarted,
     };
     ranges[state_of_rest as usize].extend(rest.ranges());
-    ranges.map(IndexSet::from_ranges)
+    let set_of = |state| IndexSet::from_ranges(std::mem::take(&mut ranges[state as usize]));
+    IndexState::ALL
+        .into_iter()
+        .zip(IndexState::ALL.map(set_of))
+        .collect()
 }

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use jobcond::causes::CauseRules;
-use jobcond::indexes::Report;
-use jobcond::unstable::IndexReportBuilder;
-use jobcond::{Error, ErrorKind, Limits, Options};
+use jobcond::causes::{CauseRules, Evidence};
+use jobcond::indexes::{PodListing, Report};
+use jobcond::objects::Object;
+use jobcond::{Document, Error, ErrorKind, Limits, Options};
 
 use super::args::IndexesArgs;
 use crate::cluster::{self, JobParts};
@@ -15,6 +15,52 @@ use crate::judge::{load_each, over_builtin};
 use crate::lint::Warnings;
 use crate::output::{Console, Failure};
 use crate::why::unseen::{Unseen, cant_see};
+
+/// What has been read so far.
+struct Input<'r> {
+    rules: &'r CauseRules,
+    /// The text of the Job's latest version.
+    job: Option<Vec<u8>>,
+    evidence: Evidence,
+    pod_count: usize,
+}
+
+impl Input<'_> {
+    /// Of objects that state no kind, the first is the Job and the rest are its Pods.
+    fn add(&mut self, object: &PlacedObject<'_>) -> Result<(), Error> {
+        match (object.kind(), &self.job) {
+            (Some("Event"), _) => self.evidence.add_briefly(object),
+            (Some("Pod"), _) | (None, Some(_)) => {
+                let pod = Object::clone(object).with_default_type("v1", "Pod");
+                self.evidence.add_briefly(&pod);
+                self.pod_count += 1;
+            }
+            _ => self
+                .set_job(object)
+                .map_err(|error| error.with_context(&object.to_string()))?,
+        }
+        Ok(())
+    }
+
+    /// A recorded watch shows one Job many times, and the last is the newest.
+    fn set_job(&mut self, job: &Object<'_>) -> Result<(), Error> {
+        // What is wrong with the Job is told with its place, and before its Pods are fetched.
+        Report::from_evidence(job, &Evidence::new(), PodListing::IfAny, self.rules)?;
+        if let Some(known) = self.job()
+            && (known.namespace(), known.name(), known.uid())
+                != (job.namespace(), job.name(), job.uid())
+        {
+            let error = Error::new(ErrorKind::Document, "this is a second Job");
+            return Err(error.with_help("pass one at a time"));
+        }
+        self.job = Some(job.document().as_bytes().to_vec());
+        Ok(())
+    }
+
+    fn job(&self) -> Option<Object<'_>> {
+        Some(Object::new(Document::trusted(self.job.as_ref()?)))
+    }
+}
 
 pub(super) fn report(
     args: &IndexesArgs,
@@ -29,9 +75,15 @@ pub(super) fn report(
         return Err(error.into());
     }
     let rules = cause_rules(args, options, console)?;
-    let mut builder = IndexReportBuilder::new(limits);
-    if let Some(name) = name_in_cluster(&args.job) {
-        fetch_job(&mut builder, name, args, limits, console)?;
+    let mut input = Input {
+        rules: &rules,
+        job: None,
+        evidence: Evidence::with_limits(limits),
+        pod_count: 0,
+    };
+    let name_in_cluster = name_in_cluster(&args.job);
+    if let Some(name) = name_in_cluster {
+        fetch_job(&mut input, name, args, limits, console)?;
     } else if args.job != stdin && matches!(args.job.try_exists(), Ok(false)) {
         let message = format!("there is no file {}", args.job.display());
         let error = Error::new(ErrorKind::Io, message)
@@ -39,19 +91,28 @@ pub(super) fn report(
         return Err(error.into());
     } else {
         args.cluster.warn_if_given(console);
-        read_job(&mut builder, &args.job, limits, console)?;
+        read_job(&mut input, &args.job, limits, console)?;
     }
-    if builder.has_job()
+    if input.job.is_some()
         && let Some(path) = &args.pods
     {
-        read_pods(&mut builder, path, limits, console)?;
+        read_pods(&mut input, path, limits, console)?;
     }
-    builder.build(&rules).ok_or_else(|| {
-        Error::new(ErrorKind::Document, "there are Pods in it, but no Job")
+
+    let Some(job) = input.job() else {
+        let error = Error::new(ErrorKind::Document, "there are Pods in it, but no Job")
             .with_origin(args.job.display().to_string())
-            .with_help("name the Job first, and its Pods with `--pods`")
-            .into()
-    })
+            .with_help("name the Job first, and its Pods with `--pods`");
+        return Err(error.into());
+    };
+    let listing = if name_in_cluster.is_some() || args.pods.is_some() {
+        PodListing::Complete
+    } else {
+        PodListing::IfAny
+    };
+    let source_of_pods = args.pods.as_ref().unwrap_or(&args.job).display();
+    Report::from_evidence(&job, &input.evidence, listing, &rules)
+        .map_err(|error| error.with_origin(source_of_pods.to_string()).into())
 }
 
 fn cause_rules(
@@ -67,7 +128,7 @@ fn cause_rules(
 
 /// Gets its Pods and Events too, unless `--pods` names them.
 fn fetch_job(
-    builder: &mut IndexReportBuilder,
+    input: &mut Input<'_>,
     name: &str,
     args: &IndexesArgs,
     limits: &Limits,
@@ -77,18 +138,8 @@ fn fetch_job(
         pods: args.pods.is_none(),
         events: args.pods.is_none() && args.list.is_empty(),
     };
-    if parts.pods {
-        builder.expect_pods();
-    }
     let events_error = cluster::fetch_job(&args.cluster, name, parts, limits, &mut |object| {
-        // Events come last, and are those of the whole namespace.
-        if builder.is_unrelated_event(&object) {
-            return Ok(());
-        }
-        add(
-            builder,
-            &PlacedObject::new(object, Place::named(cluster::SOURCE)),
-        )
+        input.add(&PlacedObject::new(object, Place::named(cluster::SOURCE)))
     })?;
     if let Some(error) = events_error {
         console.warn(&cant_see("Events", Unseen::CAUSES_MISSED, &error));
@@ -98,14 +149,14 @@ fn fetch_job(
 
 /// The file may hold its Pods too.
 fn read_job(
-    builder: &mut IndexReportBuilder,
+    input: &mut Input<'_>,
     path: &Path,
     limits: &Limits,
     console: &mut Console,
 ) -> Result<(), Failure> {
     Source::open(path).objects(limits, console, &mut |event, _| {
         if let Event::Item(object) = event {
-            add(builder, &object?)?;
+            input.add(&object?)?;
         }
         Ok(ControlFlow::Continue(()))
     })
@@ -113,34 +164,27 @@ fn read_job(
 
 /// An empty list is no mistake here: a Job may have no Pods left.
 fn read_pods(
-    builder: &mut IndexReportBuilder,
+    input: &mut Input<'_>,
     path: &Path,
     limits: &Limits,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    builder.expect_pods();
-    let pods_before = builder.pod_count();
+    let pods_before = input.pod_count;
     let mut has_objects = false;
     Source::open(path).documents(limits, console, &mut |event, _| match event {
         Event::Idle => Ok(ControlFlow::Continue(())),
         Event::Item(item) => item.objects(&mut |object| {
             let object = object?;
             has_objects |= object.kind() != Some("Event");
-            add(builder, &object)?;
+            input.add(&object)?;
             Ok(ControlFlow::Continue(()))
         }),
     })?;
-    if has_objects && builder.pod_count() == pods_before {
+    if has_objects && input.pod_count == pods_before {
         let error = Error::new(ErrorKind::Document, "there is a Job in it, but no Pod");
         return Err(error.with_origin(path.display().to_string()).into());
     }
     Ok(())
-}
-
-fn add(builder: &mut IndexReportBuilder, object: &PlacedObject<'_>) -> Result<(), Error> {
-    builder
-        .add(object)
-        .map_err(|error| error.with_context(&object.to_string()))
 }
 
 /// The name in `job/NAME`, unless a file is called that.

@@ -21,6 +21,9 @@ pub(crate) fn too_much_sharing() -> Error {
 pub(crate) struct Index {
     records: ByReference,
     records_by_owner: ByReference,
+    /// The same without namespaces, for a workload that names none, as a manifest may.
+    records_by_owner_anywhere: ByReference,
+    pod_count: usize,
     /// The records none of whose owners is in the evidence, by the labels that name a workload.
     orphans_by_label: HashMap<String, Vec<ObjectId>>,
     events: ByReference,
@@ -35,7 +38,10 @@ impl Index {
             index.records.insert(&record.reference, id);
             for owner in &record.owners {
                 index.records_by_owner.insert(owner, id);
+                let anywhere = owner.without_namespace();
+                index.records_by_owner_anywhere.insert(&anywhere, id);
             }
+            index.pod_count += usize::from(record.is_pod());
         }
         for (id, record) in records.iter() {
             if !record.owners.iter().any(|owner| index.records.has(owner)) {
@@ -67,10 +73,18 @@ impl Index {
             let pod = Reference::new(None, "", "Pod", &own.namespace, name);
             self.events.count(&pod)
         });
-        self.records_by_owner.count(own)
+        self.by_owner(own).count(own)
             + self.labelled_for(record).len()
             + self.events.count(own)
             + events_of_pods.sum::<usize>()
+    }
+
+    fn by_owner(&self, owner: &Reference) -> &ByReference {
+        if owner.namespace.is_empty() {
+            &self.records_by_owner_anywhere
+        } else {
+            &self.records_by_owner
+        }
     }
 
     fn labelled_for(&self, workload: &Record) -> &[ObjectId] {
@@ -94,6 +108,10 @@ impl Evidence {
         Ok(())
     }
 
+    pub(crate) fn pod_count(&self) -> usize {
+        self.index().pod_count
+    }
+
     /// The ids of the records that a reference may mean.
     pub(crate) fn ids_of(&self, reference: &Reference) -> impl Iterator<Item = ObjectId> {
         self.index().records.get(reference)
@@ -101,7 +119,8 @@ impl Evidence {
 
     /// The ids of the records whose owner references name `owner`. One may come twice.
     pub(crate) fn children_by_reference(&self, owner: &Record) -> impl Iterator<Item = ObjectId> {
-        self.index().records_by_owner.get(&owner.reference)
+        let own = &owner.reference;
+        self.index().by_owner(own).get(own)
     }
 
     /// The ids of the records that belong directly to `owner`. One may come twice.

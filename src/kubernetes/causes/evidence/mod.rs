@@ -1,5 +1,6 @@
 //! The objects and Events in which causes are looked for.
 
+mod brief;
 pub(super) mod event;
 pub(super) mod index;
 mod labels;
@@ -12,6 +13,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use super::pod::Pod;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::objects::Object;
 use crate::options::Limits;
@@ -46,6 +48,8 @@ pub struct Evidence {
     pub(super) events: Store<Event>,
     index: OnceLock<Arc<Index>>,
     most_bytes: usize,
+    /// Why [`Evidence::add_briefly`] first left something out.
+    pub(crate) overflow: Option<Error>,
 }
 
 impl Evidence {
@@ -61,6 +65,7 @@ impl Evidence {
             events: Store::new(),
             index: OnceLock::new(),
             most_bytes: limits.document_bytes,
+            overflow: None,
         }
     }
 
@@ -80,11 +85,15 @@ impl Evidence {
         self.add_record(Record::read(object)).map(Some)
     }
 
-    fn add_record(&mut self, record: Record) -> Result<ObjectId> {
+    fn add_record(&mut self, mut record: Record) -> Result<ObjectId> {
         if let Some(id) = self.records.id_of(&record) {
             let earlier = &self.records[id];
-            if earlier.is_pod() && earlier.is_deleted && record.is_deleted {
-                return Ok(id);
+            let is_past_deletion = earlier.is_pod() && earlier.is_deleted && record.is_deleted;
+            if is_past_deletion && !earlier.is_brief && !record.is_brief {
+                record = Record {
+                    latest: Some(Box::new(Pod::read(&record))),
+                    ..earlier.clone()
+                };
             }
         }
         let room = self.most_bytes - self.events.bytes();

@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::reference::Reference;
 use super::store::Stored;
 use crate::document::json::{self, Document};
+use crate::kubernetes::causes::pod::Pod;
 use crate::kubernetes::causes::subject::ObjectWriter;
 use crate::kubernetes::objects::fields::{
     elements, first_value, member, number_member, text_member, time_member,
@@ -25,6 +26,12 @@ pub(crate) struct Record {
     pub(crate) is_deleted: bool,
     /// When it began.
     pub(crate) deletion: Option<Timestamp>,
+    /// Whether a watch has seen it go.
+    pub(crate) is_gone: bool,
+    /// Of a Pod whose `json` is brief, or stays as it was when its deletion began.
+    pub(crate) latest: Option<Box<Pod>>,
+    /// Whether `json` has only a Pod's name and phase.
+    pub(crate) is_brief: bool,
 }
 
 impl Record {
@@ -37,6 +44,7 @@ impl Record {
             end.checked_sub(SignedDuration::from_secs(grace.into()))
                 .ok()
         });
+        let is_gone = object.event_type() == Some(EventType::Deleted);
         Self {
             json: kept_json(object).into(),
             reference: Reference::new(
@@ -46,12 +54,13 @@ impl Record {
                 namespace,
                 object.name().unwrap_or_default(),
             ),
-            owners: elements(metadata, "ownerReferences")
-                .map(|owner| Reference::read(owner, namespace))
-                .collect(),
+            owners: owners(object),
             created: time_member(metadata, "creationTimestamp"),
-            is_deleted: deletion.is_some() || object.event_type() == Some(EventType::Deleted),
+            is_deleted: deletion.is_some() || is_gone,
             deletion,
+            is_gone,
+            latest: None,
+            is_brief: false,
         }
     }
 
@@ -69,6 +78,9 @@ impl Record {
             created,
             is_deleted: true,
             deletion: None,
+            is_gone: true,
+            latest: None,
+            is_brief: false,
         }
     }
 
@@ -105,8 +117,32 @@ impl Stored for Record {
     }
 
     fn bytes(&self) -> usize {
-        self.json.len() + self.owners.iter().map(Reference::bytes).sum::<usize>()
+        let owners: usize = self.owners.iter().map(Reference::bytes).sum();
+        self.json.len() + owners + self.latest.as_ref().map_or(0, |pod| pod.bytes)
     }
+
+    fn is_outside_limit(&self) -> bool {
+        self.is_brief
+    }
+}
+
+/// A Pod without owner references, such as an orphan, still names its Job in labels.
+fn owners(object: &Object<'_>) -> Vec<Reference> {
+    let namespace = object.namespace().unwrap_or_default();
+    let references = elements(object.metadata, "ownerReferences");
+    let mut owners: Vec<_> = references
+        .map(|owner| Reference::read(owner, namespace))
+        .collect();
+    if owners.is_empty() && object.kind() == Some("Pod") {
+        let labels = member(object.metadata, "labels");
+        let uid = text_member(labels, "batch.kubernetes.io/controller-uid");
+        let name = text_member(labels, "batch.kubernetes.io/job-name");
+        if uid.is_some() || name.is_some() {
+            let (uid, name) = (uid.as_deref(), name.unwrap_or_default());
+            owners.push(Reference::new(uid, "batch", "Job", namespace, &name));
+        }
+    }
+    owners
 }
 
 fn kept_json(object: &Object<'_>) -> Vec<u8> {

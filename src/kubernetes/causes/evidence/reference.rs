@@ -49,6 +49,10 @@ impl Reference {
         )
     }
 
+    pub(super) fn without_namespace(&self) -> Self {
+        Self::new(self.uid.as_deref(), &self.group, &self.kind, "", &self.name)
+    }
+
     /// What two versions of one object have in common.
     pub(super) fn identity(&self) -> Option<&Arc<str>> {
         let has_name = !self.name.is_empty();

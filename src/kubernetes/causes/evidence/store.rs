@@ -17,6 +17,10 @@ pub(crate) trait Stored {
 
     /// The memory that it takes beyond its fields.
     fn bytes(&self) -> usize;
+
+    fn is_outside_limit(&self) -> bool {
+        false
+    }
 }
 
 /// What an item takes beside its text: its fields, and its places in the index.
@@ -102,5 +106,9 @@ impl<T> Index<ObjectId> for Store<T> {
 }
 
 fn cost(item: &impl Stored) -> usize {
-    item.bytes() + OVERHEAD_BYTES
+    if item.is_outside_limit() {
+        0
+    } else {
+        item.bytes() + OVERHEAD_BYTES
+    }
 }

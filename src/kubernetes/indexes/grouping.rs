@@ -1,19 +1,20 @@
 //! Asks the rules of causes about a Job and each of its Pods, and groups the indexes by the answers.
 
-use std::collections::{BTreeMap, HashMap};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use super::attempts::Attempts;
 use super::cause::{Effect, IndexCause};
-use super::evidence::JobEvidence;
 use super::index::{Index, IndexState};
 use super::job::IndexedJob;
 use super::notes;
-use super::pod::{Pod, PodPhase};
 use super::report::Report;
 use crate::document::index_set::IndexSet;
 use crate::error::{Error, Result};
-use crate::kubernetes::causes::{Cause, CauseRules, Outlook};
-use crate::kubernetes::objects::Object;
+use crate::kubernetes::causes::evidence::record::Record;
+use crate::kubernetes::causes::pod::Phase;
+use crate::kubernetes::causes::{Cause, CauseRules, Evidence, Outlook};
 use crate::kubernetes::verdict::RuleSet;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -28,59 +29,43 @@ struct Group {
     ranges: Vec<RangeInclusive<u32>>,
 }
 
-struct Diagnosis<'a> {
-    evidence: &'a JobEvidence,
+pub(super) struct Grouping<'a> {
+    evidence: &'a Evidence,
     rules: &'a CauseRules,
     verdicts: RuleSet,
     groups: BTreeMap<GroupKey, Group>,
     first_error: Option<Error>,
 }
 
-/// The causes by effect, then the most common first; and the first error, if some were not found.
-pub(super) fn causes(
-    report: &Report,
-    job: &IndexedJob,
-    pods: &[Pod],
-    evidence: &JobEvidence,
-    rules: &CauseRules,
-) -> (Vec<IndexCause>, Option<Error>) {
-    let mut diagnosis = Diagnosis {
-        evidence,
-        rules,
-        verdicts: RuleSet::builtin(),
-        groups: BTreeMap::new(),
-        first_error: evidence.overflow().cloned(),
-    };
-    let own = pods.iter().filter(|pod| job.owns(pod));
-    let by_name = own.map(|pod| (&*pod.metadata.name, pod)).collect();
-    for index in &report.details {
-        diagnosis.add_index(index, &by_name);
-    }
-    if report.has_pods() {
-        let unexplained = notes::failed_without_a_pod(job, &report.details);
-        diagnosis.add(Effect::Failed, None, unexplained.ranges());
-    }
-    if !job.has_ended() {
-        diagnosis.add_job(report, job);
+impl<'a> Grouping<'a> {
+    pub(super) fn new(evidence: &'a Evidence, rules: &'a CauseRules) -> Self {
+        Self {
+            evidence,
+            rules,
+            verdicts: RuleSet::builtin(),
+            groups: BTreeMap::new(),
+            first_error: evidence.overflow.clone(),
+        }
     }
 
-    let groups = diagnosis.groups.into_iter();
-    let mut causes: Vec<_> = groups
-        .map(|(key, group)| IndexCause {
+    /// The causes by effect, then the most common first; and the first error, if some were not found.
+    pub(super) fn finish(self) -> (Vec<IndexCause>, Option<Error>) {
+        let causes = self.groups.into_iter().map(|(key, group)| IndexCause {
             cause: key.cause,
             effect: key.effect,
             exit_code: key.exit_code,
             indexes: IndexSet::from_ranges(group.ranges),
             message: group.message,
-        })
-        .collect();
-    causes.retain(|it| it.cause.is_some() || !it.indexes.is_empty());
-    causes.sort_by_key(|it| (it.effect, std::cmp::Reverse(it.indexes.len())));
-    (causes, diagnosis.first_error)
-}
+        });
+        let mut causes: Vec<_> = causes.collect();
+        causes.retain(|it| it.cause.is_some() || !it.indexes.is_empty());
+        // The sort is stable, so the later key comes first.
+        causes.sort_by_key(|it| Reverse(it.indexes.len()));
+        causes.sort_by_key(|it| it.effect);
+        (causes, self.first_error)
+    }
 
-impl Diagnosis<'_> {
-    fn add_index(&mut self, index: &Index, pods: &HashMap<&str, &Pod>) {
+    pub(super) fn add_index(&mut self, index: &Index, attempts: &Attempts<'_>) {
         let effect = match index.state {
             IndexState::Succeeded => return,
             IndexState::Failed => Effect::Failed,
@@ -95,7 +80,7 @@ impl Diagnosis<'_> {
 
         let mut has_restarted = false;
         if matches!(index.state, IndexState::Running | IndexState::Pending) {
-            let causes = self.causes_of_pod(pods[&*index.pod]);
+            let causes = self.causes_of(attempts.newest().record);
             if let Some(hold_up) = causes.iter().find(|cause| !is_ending(cause)) {
                 self.add(Effect::HeldUp, Some(hold_up), only_it());
             }
@@ -106,12 +91,11 @@ impl Diagnosis<'_> {
             }
         }
 
-        if !has_restarted && let Some(failure) = &index.last_failure {
-            let pod = pods[&*failure.pod];
-            let causes = self.causes_of_pod(pod);
+        if !has_restarted && let Some(attempt) = attempts.last_failed() {
+            let causes = self.causes_of(attempt.record);
             // What held up a Pod that someone then deleted is not why it failed.
             let has_failed_by_itself =
-                pod.status.phase == PodPhase::Failed && pod.interrupted_at().is_none();
+                attempt.pod.phase == Phase::Failed && attempt.pod.interrupted_at().is_none();
             let cause = causes
                 .iter()
                 .find(|it| has_failed_by_itself || is_ending(it));
@@ -119,8 +103,16 @@ impl Diagnosis<'_> {
         }
     }
 
-    /// What keeps the Job from creating Pods holds up the indexes that have none.
-    fn add_job(&mut self, report: &Report, job: &IndexedJob) {
+    /// Adds the indexes that no Pod speaks for.
+    pub(super) fn add_job(&mut self, report: &Report, job: &IndexedJob, record: &Record) {
+        if report.has_pods() {
+            let unexplained = notes::failed_without_a_pod(job, &report.details);
+            self.add(Effect::Failed, None, unexplained.ranges());
+        }
+        if job.has_ended() {
+            return;
+        }
+        // What keeps the Job from creating Pods holds up the indexes that have none.
         let mut states = vec![IndexState::NotStarted, IndexState::WaitingToRetry];
         if job.status.active == 0 {
             states.push(IndexState::Unknown);
@@ -130,7 +122,7 @@ impl Diagnosis<'_> {
         if waiting.is_empty() && report.indexes_in(IndexState::Unknown).is_empty() {
             return;
         }
-        let causes = self.causes_of(self.evidence.job());
+        let causes = self.causes_of(record);
         let mut of_job = causes.iter().filter(|cause| cause.count() == 0);
         if let Some(hold_up) = of_job.find(|cause| !is_ending(cause)) {
             self.add(Effect::HeldUp, Some(hold_up), waiting);
@@ -155,25 +147,21 @@ impl Diagnosis<'_> {
         group.ranges.extend(ranges);
     }
 
-    fn causes_of_pod(&mut self, pod: &Pod) -> Vec<Cause> {
-        self.causes_of(self.evidence.pod(pod))
-    }
-
     /// An error leaves the rest of the report as it is.
-    fn causes_of(&mut self, workload: Option<Object<'_>>) -> Vec<Cause> {
-        let Some(workload) = workload else {
+    fn causes_of(&mut self, workload: &Record) -> Vec<Cause> {
+        if workload.is_brief {
             return Vec::new();
-        };
-        self.ask(&workload).unwrap_or_else(|error| {
+        }
+        self.ask(workload).unwrap_or_else(|error| {
             self.first_error.get_or_insert(error);
             Vec::new()
         })
     }
 
-    fn ask(&self, workload: &Object<'_>) -> Result<Vec<Cause>> {
+    fn ask(&self, workload: &Record) -> Result<Vec<Cause>> {
+        let workload = workload.object();
         let verdict = self.verdicts.verdict(workload.document())?;
-        self.rules
-            .causes(workload, &verdict, self.evidence.related())
+        self.rules.causes(&workload, &verdict, self.evidence)
     }
 }
 
