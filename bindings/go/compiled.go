@@ -12,11 +12,13 @@ type compiled struct {
 	usesClock bool
 	// need is what the engine must be given of an object, and ownNeed the part that the expressions read.
 	need, ownNeed *project.Need
+	// needsSpecOrStatus marks a rule that is of no use on metadata alone.
+	needsSpecOrStatus bool
 }
 
 // description is what the engine says of what it has compiled.
 type description struct {
-	UsesClock bool
+	UsesClock, NeedsSpecOrStatus bool
 	// Paths are those that it reads itself, and GuardPaths those that tell whether it was given a job at all.
 	Paths, GuardPaths []project.Path
 	Rules             []struct {
@@ -41,6 +43,8 @@ func compile(s settings, name string, definition request) (*compiled, *descripti
 		usesClock: said.UsesClock,
 		need:      project.NeedOf(append(said.GuardPaths, said.Paths...)),
 		ownNeed:   project.NeedOf(said.Paths),
+
+		needsSpecOrStatus: said.NeedsSpecOrStatus,
 	}, said, nil
 }
 

@@ -1,7 +1,6 @@
 package jobcond
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -74,6 +73,9 @@ type shown struct {
 
 // Error gives one line, with the place and the help.
 func (e *Error) Error() string {
+	if e == nil {
+		return "<nil>"
+	}
 	if e.shown.Display != "" {
 		return e.shown.Display
 	}
@@ -85,11 +87,24 @@ func (e *Error) Error() string {
 
 // Render gives several lines, which underline the place.
 func (e *Error) Render() string {
-	return cmp.Or(e.shown.Rendered, "error: "+e.Error())
+	if e == nil || e.shown.Rendered == "" {
+		return "error: " + e.Error()
+	}
+	return e.shown.Rendered
 }
 
 // Unwrap gives encoding/json's error, if a Go value could not be written or filled.
-func (e *Error) Unwrap() error { return e.cause }
+func (e *Error) Unwrap() error {
+	if e == nil {
+		return nil
+	}
+	return e.cause
+}
+
+// errZero is for a value that is nil, or that its constructor didn't make.
+func errZero(typeName, constructor string) error {
+	return &Error{Kind: ValueError, Message: "this " + typeName + " is nil or zero", Help: "make it with " + constructor}
+}
 
 // public turns an error of the engine's into an *Error.
 func public(err error) error {

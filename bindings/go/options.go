@@ -38,7 +38,7 @@ type Limits struct {
 	YAMLAliasNodes uint32 `json:"yaml_alias_nodes,omitempty"`
 }
 
-// An Option is a setting of a rule, a set or a program.
+// An Option is a setting of a rule, a set or a program. One that is nil sets nothing.
 type Option func(*settings)
 
 // WithDialect sets the language of the expressions. Those of built-in rules and rule files keep their own.
@@ -65,7 +65,9 @@ type settings struct {
 func settingsOf(options []Option) settings {
 	var s settings
 	for _, option := range options {
-		option(&s)
+		if option != nil {
+			option(&s)
+		}
 	}
 	return s
 }

@@ -25,9 +25,16 @@ func Compile(expression string, options ...Option) (*Program, error) {
 	return &Program{compiled}, nil
 }
 
+func (p *Program) check() error {
+	if p == nil || p.compiled == nil {
+		return errZero("Program", "Compile")
+	}
+	return nil
+}
+
 // UsesClock tells whether it calls now() or age(), so that its value on an unchanged document may change.
 func (p *Program) UsesClock() bool {
-	return p.compiled.usesClock
+	return p.check() == nil && p.compiled.usesClock
 }
 
 // Eval checks that document is JSON, and evaluates the expression on it.
@@ -42,6 +49,9 @@ func (p *Program) EvalTrusted(document []byte) (Value, error) {
 
 // EvalObject evaluates the expression on a map, a struct or a slice, visiting only the parts that it reads.
 func (p *Program) EvalObject(object any) (Value, error) {
+	if err := p.check(); err != nil {
+		return Value{}, err
+	}
 	document, err := valueJSON(object, p.compiled.need)
 	if err != nil {
 		return Value{}, err
@@ -51,6 +61,9 @@ func (p *Program) EvalObject(object any) (Value, error) {
 }
 
 func (p *Program) eval(document []byte, trust engine.Trust) (Value, error) {
+	if err := p.check(); err != nil {
+		return Value{}, err
+	}
 	reply, err := p.compiled.unit.Eval(document, trust, p.compiled.timeIfUsed())
 	return Value{reply.Text}, public(err)
 }

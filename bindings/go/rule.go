@@ -71,6 +71,13 @@ func ruleOf(s settings, sources []Source) (*Rule, error) {
 	return &Rule{compiled, sources}, nil
 }
 
+func (r *Rule) check() error {
+	if r == nil || r.compiled == nil {
+		return errZero("Rule", "NewRule")
+	}
+	return nil
+}
+
 // orEmpty keeps a nil slice from being written as null.
 func orEmpty[T any](items []T) []T {
 	if items == nil {
@@ -101,6 +108,9 @@ func (r *Rule) WithMessage(expression string) (*Rule, error) {
 }
 
 func (r *Rule) with(source Source) (*Rule, error) {
+	if err := r.check(); err != nil {
+		return nil, err
+	}
 	source.Dialect = r.compiled.dialect
 	sources := r.Sources()
 	if !source.Added {
@@ -111,29 +121,42 @@ func (r *Rule) with(source Source) (*Rule, error) {
 
 // Sources returns the rule's expressions.
 func (r *Rule) Sources() []Source {
+	if r == nil {
+		return nil
+	}
 	return slices.Clone(r.sources)
 }
 
 // UsesClock tells whether it calls now() or age(). Its verdict on an unchanged object may then
 // change, so a controller should ask again after a while.
 func (r *Rule) UsesClock() bool {
-	return r.compiled.usesClock
+	return r.check() == nil && r.compiled.usesClock
 }
 
 // Verdict checks that document is JSON, and gives the verdict on it.
 func (r *Rule) Verdict(document []byte) (Verdict, error) {
-	return r.compiled.verdict(document, engine.Checked)
+	return r.verdict(document, engine.Checked)
 }
 
 // VerdictOfTrusted gives the verdict on JSON from an API server, reading only what the rule needs.
 // On malformed text or duplicate keys the result is unspecified, but it does no harm.
 func (r *Rule) VerdictOfTrusted(document []byte) (Verdict, error) {
-	return r.compiled.verdict(document, engine.Trusted)
+	return r.verdict(document, engine.Trusted)
+}
+
+func (r *Rule) verdict(document []byte, trust engine.Trust) (Verdict, error) {
+	if err := r.check(); err != nil {
+		return Verdict{}, err
+	}
+	return r.compiled.verdict(document, trust)
 }
 
 // VerdictOfObject gives the verdict on a map, a struct or an Unstructured, or a pointer to one.
 // It is that on the object's JSON, but only the parts that the rule reads are visited.
 func (r *Rule) VerdictOfObject(object any) (Verdict, error) {
+	if err := r.check(); err != nil {
+		return Verdict{}, err
+	}
 	verdict, err := r.compiled.verdictOfObject(object)
 	if verdict.State != Running {
 		return verdict, err
@@ -147,6 +170,9 @@ func (r *Rule) VerdictOfObject(object any) (Verdict, error) {
 // KueueCondition gives the Finished condition that Kueue would record for an object, or nil while
 // it is running. It takes what [Rule.VerdictOfObject] takes.
 func (r *Rule) KueueCondition(object any) (*Condition, error) {
+	if err := r.check(); err != nil {
+		return nil, err
+	}
 	document, err := objectJSON(object, r.compiled.need)
 	if err != nil {
 		return nil, err
@@ -163,14 +189,18 @@ func (r *Rule) KueueCondition(object any) (*Condition, error) {
 	return condition, nil
 }
 
+var specAndStatus = project.Members("spec", "status")
+
 // checkCanFinish refuses a running object whose Go type rules out any other verdict.
 func (r *Rule) checkCanFinish(object any) error {
-	if !project.LacksAll(structOf(object), r.compiled.ownNeed) {
+	structType := structOf(object)
+	isOnlyMetadata := r.compiled.needsSpecOrStatus && project.LacksAll(structType, specAndStatus)
+	if !isOnlyMetadata && !project.LacksAll(structType, r.compiled.ownNeed) {
 		return nil
 	}
 	return &Error{
 		Kind:    DocumentError,
-		Message: fmt.Sprintf("a %T has no field that the rule reads, so it would be Running for ever", object),
+		Message: fmt.Sprintf("a %T has no field that could finish it by this rule, so it would be Running for ever", object),
 		Help:    "pass one whole object",
 	}
 }

@@ -1,6 +1,7 @@
 package jobcond
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -14,7 +15,7 @@ type RuleSet struct {
 	settings  settings
 	isBuiltin bool
 	layers    []request
-	load      func() (*loadedSet, error)
+	loadOnce  func() (*loadedSet, error)
 }
 
 type loadedSet struct {
@@ -44,8 +45,22 @@ func NewRuleSet(options ...Option) *RuleSet {
 
 func newRuleSet(s settings, isBuiltin bool, layers []request) *RuleSet {
 	set := &RuleSet{settings: s, isBuiltin: isBuiltin, layers: layers}
-	set.load = sync.OnceValues(set.compile)
+	set.loadOnce = sync.OnceValues(set.compile)
 	return set
+}
+
+func (s *RuleSet) check() error {
+	if s == nil || s.loadOnce == nil {
+		return errZero("RuleSet", "Builtin or NewRuleSet")
+	}
+	return nil
+}
+
+func (s *RuleSet) load() (*loadedSet, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	return s.loadOnce()
 }
 
 func (s *RuleSet) compile() (*loadedSet, error) {
@@ -72,10 +87,16 @@ func (s *RuleSet) WithFile(text []byte) (*RuleSet, error) {
 
 // WithRule returns the set with this rule for a kind. The set's limits and clock apply to it.
 func (s *RuleSet) WithRule(group, kind string, rule *Rule) (*RuleSet, error) {
+	if err := cmp.Or(rule.check(), checkUTF8(RulesError, "the group", group), checkUTF8(RulesError, "the kind", kind)); err != nil {
+		return nil, err
+	}
 	return s.with(request{"rule": request{"group": group, "kind": kind, "sources": rule.sources}})
 }
 
 func (s *RuleSet) with(layer request) (*RuleSet, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
 	set := newRuleSet(s.settings, s.isBuiltin, append(slices.Clone(s.layers), layer))
 	if _, err := set.load(); err != nil {
 		return nil, err

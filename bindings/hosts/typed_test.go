@@ -125,6 +125,8 @@ func TestWhatIsNoWholeObjectIsRefused(t *testing.T) {
 		notFound.ErrStatus,
 		job.Status,
 		&metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "batch/v1", Kind: "Job"}, ObjectMeta: job.ObjectMeta},
+		&metav1.PartialObjectMetadata{ObjectMeta: job.ObjectMeta},
+		job.ObjectMeta,
 		bytes.NewReader(text),
 	} {
 		_, byRule := rule.VerdictOfObject(object)
@@ -136,5 +138,19 @@ func TestWhatIsNoWholeObjectIsRefused(t *testing.T) {
 	}
 	if verdict, err := rule.VerdictOfObject(&batchv1.Job{}); verdict.State != jobcond.Running {
 		t.Errorf("a new Job gives %v, %v", verdict, err)
+	}
+}
+
+func TestMetadataAloneIsRefusedByARuleThatReadsSomeOfIt(t *testing.T) {
+	partial := &metav1.PartialObjectMetadata{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"},
+		ObjectMeta: metav1.ObjectMeta{Name: "web", Generation: 1},
+	}
+	if verdict, err := jobcond.Builtin().VerdictOfObject(partial); err == nil {
+		t.Errorf("got %v", verdict)
+	}
+	annotated := must(jobcond.NewRule("exists(metadata.annotations.done)", ""))
+	if verdict, err := annotated.VerdictOfObject(partial); verdict.State != jobcond.Running {
+		t.Errorf("a rule that reads nothing else gives %v, %v", verdict, err)
 	}
 }

@@ -1,9 +1,9 @@
 //! Rules and programs, from definitions that a host can keep and compile again.
 
-use jobcond::{Dialect, Document, Error, Limits, Part, Program, Rule, RuleSource, Verdict};
+use jobcond::{Dialect, Error, Limits, Part, Program, Rule, RuleSource};
 use serde::Deserialize;
 
-use crate::{clock, mistaken};
+use crate::{RuleOrSet, clock};
 
 /// All that makes a rule.
 #[derive(Deserialize)]
@@ -21,17 +21,9 @@ pub struct CompiledRule {
 }
 
 impl CompiledRule {
-    /// The verdict on a document that was checked.
-    ///
-    /// # Errors
-    /// As [`Rule::verdict`] and [`mistaken::check`].
-    #[inline]
-    pub fn verdict<'d>(&self, document: &Document<'d>) -> Result<Verdict<'d>, Error> {
-        let verdict = self.rule.verdict(document)?;
-        if !verdict.is_finished() {
-            mistaken::check_document(document, Some(&self.rule))?;
-        }
-        Ok(verdict)
+    #[expect(missing_docs)]
+    pub fn rule_or_set(&self) -> RuleOrSet<'_> {
+        RuleOrSet::Rule(&self.rule)
     }
 }
 

@@ -6,10 +6,12 @@ pub mod document;
 mod lint;
 pub mod mistaken;
 mod rule_set;
+mod subject;
 
 pub use compiled::{CompiledProgram, CompiledRule, ProgramDefinition, RuleDefinition, sources_of};
 pub use lint::LintRequest;
 pub use rule_set::{CompiledRuleSet, RuleSetDefinition};
+pub use subject::{RuleOrSet, Subject};
 
 use jobcond::{Error, ErrorKind};
 use serde::Serialize;

@@ -4,91 +4,107 @@
 
 use std::sync::LazyLock;
 
-use jobcond::{Document, Error, ErrorKind, PathStep, Program, ReadPath, Rule, Value};
+use jobcond::{Error, ErrorKind, PathStep, Program, ReadPath, Rule};
+
+use crate::Subject;
+
+struct Mistake {
+    test: &'static str,
+    noun: &'static str,
+    help: &'static str,
+    /// Whether an object of some kind that has no rule may look just so, as a ServiceAccount does.
+    may_be_another_kind: bool,
+}
 
 const API_STATUS: &str = "a `Status` answer from the API server";
+const ONLY_METADATA: &str = "only its `metadata`";
+const FETCH_IT_WHOLE: &str = "pass the whole object, not a PartialObjectMetadata";
 
-/// Each has its test, what it is, and the help. No object with a name is any of them.
-const MISTAKES: [(&str, &str, &str); 4] = [
-    (
-        r#"kind == "Status" || exists(code) && exists(reason) && exists(message)"#,
-        API_STATUS,
-        "the request failed",
-    ),
-    (
-        "!exists(status) && exists(items)",
-        "a List",
-        "pass each of its `items`",
-    ),
-    (
-        "!exists(status) && exists(object)",
-        "a watch event",
-        "pass its `object`",
-    ),
-    (
-        "!exists(status) && !exists(kind) && (exists(conditions) || exists(phase) || exists(startTime))",
-        "only a `status`",
-        "pass the whole object",
-    ),
+const MISTAKES: [Mistake; 7] = [
+    Mistake {
+        test: r#"!exists(metadata.name) && (kind == "Status" || exists(code) && exists(reason) && exists(message))"#,
+        noun: API_STATUS,
+        help: "the request failed",
+        may_be_another_kind: false,
+    },
+    Mistake {
+        test: "!exists(metadata.name) && !exists(status) && exists(items)",
+        noun: "a List",
+        help: "pass each of its `items`",
+        may_be_another_kind: false,
+    },
+    Mistake {
+        test: "!exists(metadata.name) && !exists(status) && exists(object)",
+        noun: "a watch event",
+        help: "pass its `object`",
+        may_be_another_kind: false,
+    },
+    Mistake {
+        test: "!exists(metadata.name) && !exists(status) && !exists(kind) \
+            && (exists(conditions) || exists(phase) || exists(startTime))",
+        noun: "only a `status`",
+        help: "pass the whole object",
+        may_be_another_kind: false,
+    },
+    Mistake {
+        test: r#"kind == "PartialObjectMetadata"
+            || !exists(kind) && !exists(spec) && !exists(status) && exists(metadata.uid)"#,
+        noun: ONLY_METADATA,
+        help: FETCH_IT_WHOLE,
+        may_be_another_kind: false,
+    },
+    // controller-runtime gives a PartialObjectMetadata the kind that it stands for. Only a server sets a `uid`.
+    Mistake {
+        test: "!exists(spec) && !exists(status) && exists(metadata.uid)",
+        noun: ONLY_METADATA,
+        help: FETCH_IT_WHOLE,
+        may_be_another_kind: true,
+    },
+    Mistake {
+        test: "!exists(metadata) && !exists(status) && exists(uid)",
+        noun: "what is inside its `metadata`",
+        help: "pass the whole object",
+        may_be_another_kind: false,
+    },
 ];
 
 /// A rule that reads any other member may be meant for something that is no Kubernetes object.
 const MEMBERS_OF_OBJECTS: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
 
 struct Tests {
-    is_named: Program,
+    /// Spares nearly every job the other tests.
+    is_whole: Program,
     mistakes: [Program; MISTAKES.len()],
     message: Program,
+    /// What any rule reads of `status`, for want of a reason and a message.
+    paths_of_any_rule: Vec<ReadPath>,
 }
 
 static TESTS: LazyLock<Tests> = LazyLock::new(|| {
     let compile = |text| Program::compile(text).expect("these are valid");
     Tests {
-        is_named: compile("exists(metadata.name)"),
-        mistakes: MISTAKES.map(|(test, _, _)| compile(test)),
+        is_whole: compile("exists(status) && exists(metadata.name)"),
+        mistakes: MISTAKES.map(|mistake| compile(mistake.test)),
         message: compile("message"),
+        paths_of_any_rule: Rule::new("kind", "kind").expect("it is valid").paths_read(),
     }
 });
 
 /// All that [`check`] may read.
 pub fn paths_read() -> Vec<ReadPath> {
-    let programs = [&TESTS.is_named, &TESTS.message]
+    let programs = [&TESTS.is_whole, &TESTS.message]
         .into_iter()
         .chain(&TESTS.mistakes);
     programs.flat_map(Program::paths_read).collect()
 }
 
-/// Checks the JSON object that `eval` runs programs on. `rule` is the one that said Running, if any did.
+/// Checks what `rule` said Running of, or with `None` what has no rule.
 ///
 /// # Errors
 /// [`ErrorKind::Document`], saying what it is.
-pub fn check<'d>(
-    eval: impl Fn(&Program) -> Result<Value<'d>, Error>,
-    rule: Option<&Rule>,
-) -> Result<(), Error> {
-    let holds = |test| eval(test).is_ok_and(|value| value.as_bool() == Some(true));
-    if holds(&TESTS.is_named) {
-        return Ok(());
-    }
-    let Some(found) = TESTS.mistakes.iter().position(holds) else {
-        return Ok(());
-    };
-    let (_, noun, help) = MISTAKES[found];
-    let said = eval(&TESTS.message)?;
-    let help = match said.as_str() {
-        Some(said) if noun == API_STATUS => format!("{help}: {said:.500}"),
-        _ => help.to_owned(),
-    };
-    refuse(noun, &help, rule)
-}
-
-/// As [`check`], for text, which may hold any value.
-///
-/// # Errors
-/// As [`check`].
-pub fn check_document(document: &Document<'_>, rule: Option<&Rule>) -> Result<(), Error> {
-    match document.as_bytes().trim_ascii_start().first() {
-        Some(b'{') => check(|test| test.eval(document), rule),
+pub fn check<'d>(subject: &impl Subject<'d>, rule: Option<&Rule>) -> Result<(), Error> {
+    match subject.first_byte() {
+        Some(b'{') => check_object(subject, rule),
         Some(b'[') => refuse("an array", "pass each of its elements", rule),
         _ => refuse(
             "a string or another scalar",
@@ -98,15 +114,55 @@ pub fn check_document(document: &Document<'_>, rule: Option<&Rule>) -> Result<()
     }
 }
 
+fn check_object<'d>(subject: &impl Subject<'d>, rule: Option<&Rule>) -> Result<(), Error> {
+    // A comparison of two types may fail, and then this is no such mistake.
+    let holds = |test| {
+        let value = subject.eval(test);
+        value.is_ok_and(|value| value.as_bool() == Some(true))
+    };
+    if holds(&TESTS.is_whole) {
+        return Ok(());
+    }
+    let mut mistakes = MISTAKES.iter().zip(&TESTS.mistakes);
+    let Some((mistake, _)) = mistakes.find(|(_, test)| holds(test)) else {
+        return Ok(());
+    };
+    let is_enough = |rule| mistake.noun == ONLY_METADATA && !needs_spec_or_status(rule);
+    if rule.map_or(mistake.may_be_another_kind, is_enough) {
+        return Ok(());
+    }
+    let help = match subject.eval(&TESTS.message)?.as_str() {
+        Some(said) if mistake.noun == API_STATUS => format!("{}: {said:.500}", mistake.help),
+        _ => mistake.help.to_owned(),
+    };
+    refuse(mistake.noun, &help, rule)
+}
+
 #[cold]
 fn refuse(noun: &str, help: &str, rule: Option<&Rule>) -> Result<(), Error> {
-    let is_in_objects = |path: &ReadPath| match path.steps().first() {
-        Some(PathStep::Key(key)) => MEMBERS_OF_OBJECTS.contains(&key.as_str()),
-        Some(PathStep::EachMember | PathStep::EachElement) | None => false,
-    };
-    if rule.is_some_and(|rule| !rule.paths_read().iter().all(is_in_objects)) {
+    if rule.is_some_and(|rule| !is_for_objects(&rule.paths_read())) {
         return Ok(());
     }
     let message = format!("expected one Kubernetes object, found {noun}");
     Err(Error::new(ErrorKind::Document, message).with_help(help))
+}
+
+/// Whether the rule is of no use on an object's metadata alone.
+pub fn needs_spec_or_status(rule: &Rule) -> bool {
+    let mut paths = rule.paths_read();
+    paths.retain(|path| !TESTS.paths_of_any_rule.contains(path));
+    let is_for_metadata = paths.iter().any(|path| is_in(path, &["metadata"]))
+        && !paths.iter().any(|path| is_in(path, &["spec", "status"]));
+    is_for_objects(&paths) && !is_for_metadata
+}
+
+fn is_for_objects(paths: &[ReadPath]) -> bool {
+    paths.iter().all(|path| is_in(path, &MEMBERS_OF_OBJECTS))
+}
+
+fn is_in(path: &ReadPath, members: &[&str]) -> bool {
+    match path.steps().first() {
+        Some(PathStep::Key(key)) => members.contains(&key.as_str()),
+        Some(PathStep::EachMember | PathStep::EachElement) | None => false,
+    }
 }

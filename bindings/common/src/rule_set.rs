@@ -4,11 +4,11 @@ use std::sync::OnceLock;
 
 use jobcond::causes::{Cause, CauseRules, Evidence};
 use jobcond::objects::{self, Object};
-use jobcond::{Document, Error, ErrorKind, Limits, RuleSet, RuleSource, Verdict};
+use jobcond::{Error, ErrorKind, Limits, RuleSet, RuleSource};
 use serde::Deserialize;
 
 use crate::compiled::rule_of;
-use crate::{clock, document, mistaken};
+use crate::{RuleOrSet, clock, document};
 
 /// All that makes a set: the built-in rules or none, and each layer over those before it.
 #[derive(Deserialize)]
@@ -111,16 +111,9 @@ fn check_case(group: &str, kind: &str, rules: &RuleSet) -> Result<(), Error> {
 }
 
 impl CompiledRuleSet {
-    /// The verdict on a document that was checked.
-    ///
-    /// # Errors
-    /// As [`RuleSet::verdict`], or as [`mistaken::check`] if that says better why it has no rule.
-    #[inline]
-    pub fn verdict<'d>(&self, document: &Document<'d>) -> Result<Verdict<'d>, Error> {
-        self.rules.verdict(document).or_else(|error| {
-            mistaken::check_document(document, None)?;
-            Err(error)
-        })
+    #[expect(missing_docs)]
+    pub fn rule_or_set(&self) -> RuleOrSet<'_> {
+        RuleOrSet::Set(&self.rules)
     }
 
     /// Why a workload is held up or has failed. Each of `related` is an object, a List or a watch event.
@@ -129,7 +122,7 @@ impl CompiledRuleSet {
     /// If a document is malformed, an object has no kind, or the workload's kind has no rule.
     pub fn causes(&self, workload: &[u8], related: &[&[u8]]) -> Result<Vec<Cause>, Error> {
         let workload = Object::new(document::parse(workload, &self.limits)?);
-        let verdict = self.verdict(workload.document())?;
+        let verdict = self.rule_or_set().verdict(workload.document())?;
         let mut evidence = Evidence::with_limits(&self.limits);
         for (position, json) in related.iter().enumerate() {
             self.add_evidence(json, &mut evidence)

@@ -2,19 +2,20 @@
 
 use std::time::SystemTime;
 
-use jobcond::Verdict;
-use jobcond::objects::api_group;
+use jobcond::{Error, Limits, Verdict};
 use jobcond_bindings::{
-    CompiledProgram, CompiledRule, CompiledRuleSet, ProgramDefinition, RuleDefinition,
-    RuleSetDefinition, clock, from_json, mistaken, sources_of, to_json,
+    CompiledProgram, CompiledRule, CompiledRuleSet, ProgramDefinition, RuleDefinition, RuleOrSet,
+    RuleSetDefinition, clock, from_json, sources_of, to_json,
 };
-use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyDict, PyString};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyString;
+use serde::de::DeserializeOwned;
 
 use crate::errors::raised;
 use crate::input::{Input, no_object, read_text, whole_json};
+use crate::stack::with_room;
+use crate::subject::DictSubject;
 use crate::value;
 
 /// The state, the reason and the message.
@@ -28,6 +29,41 @@ fn fields(verdict: Verdict<'_>) -> VerdictFields {
     )
 }
 
+fn kueue_json(verdict: Verdict<'_>) -> String {
+    to_json(&verdict.kueue_condition())
+}
+
+fn compile<D: DeserializeOwned, T>(
+    definition: &str,
+    compile: impl FnOnce(D) -> Result<T, Error>,
+) -> PyResult<T> {
+    with_room(|| {
+        let compiled = from_json(definition.as_bytes()).and_then(compile);
+        compiled.map_err(raised)
+    })
+}
+
+/// Gives the verdict on a document to `show`.
+fn judged<T>(
+    rules: RuleOrSet<'_>,
+    limits: &Limits,
+    document: &Bound<'_, PyAny>,
+    now: Option<SystemTime>,
+    show: impl FnOnce(Verdict<'_>) -> T,
+) -> PyResult<T> {
+    let verdict = || match Input::of(document)? {
+        Input::Text(text) => {
+            read_text(document.py(), &text, limits, |text| rules.verdict(text)).map(show)
+        }
+        Input::Dict(dict) => value::read(&dict, limits, |root| {
+            rules.verdict(&DictSubject { dict: &dict, root })
+        })
+        .map(show),
+        Input::List(_) => Err(no_object(document)),
+    };
+    with_room(|| clock::at(now, verdict))
+}
+
 #[pyclass(frozen, module = "jobcond._native")]
 pub(crate) struct Rule(CompiledRule);
 
@@ -35,8 +71,7 @@ pub(crate) struct Rule(CompiledRule);
 impl Rule {
     #[new]
     fn new(definition: &str) -> PyResult<Self> {
-        let compiled = from_json(definition.as_bytes()).and_then(RuleDefinition::compile);
-        compiled.map(Self).map_err(raised)
+        compile(definition, RuleDefinition::compile).map(Self)
     }
 
     fn uses_clock(&self) -> bool {
@@ -48,42 +83,32 @@ impl Rule {
         document: &Bound<'_, PyAny>,
         now: Option<SystemTime>,
     ) -> PyResult<VerdictFields> {
-        let (py, limits) = (document.py(), &self.0.limits);
-        clock::at(now, || match Input::of(document)? {
-            Input::Text(text) => {
-                read_text(py, &text, limits, |text| self.0.verdict(text)).map(fields)
-            }
-            Input::Dict(dict) => self.verdict_of_dict(&dict).map(fields),
-            Input::List(_) => Err(no_object(document)),
-        })
+        judged(self.0.rule_or_set(), &self.0.limits, document, now, fields)
     }
-}
 
-impl Rule {
-    fn verdict_of_dict(&self, dict: &Bound<'_, PyDict>) -> PyResult<Verdict<'static>> {
-        let CompiledRule { rule, limits } = &self.0;
-        // A job has a `status`, nearly always, and so is spared a second walk.
-        let status = dict.get_item(intern!(dict.py(), "status"))?;
-        let may_be_no_job = status.is_none_or(|status| status.is_instance_of::<PyString>());
-        value::read(dict, limits, |root| {
-            let verdict = rule.verdict_of_object(root)?;
-            if may_be_no_job && !verdict.is_finished() {
-                mistaken::check(|test| test.eval_object(root), Some(rule))?;
-            }
-            Ok(verdict)
-        })
+    fn kueue_condition(
+        &self,
+        document: &Bound<'_, PyAny>,
+        now: Option<SystemTime>,
+    ) -> PyResult<String> {
+        judged(
+            self.0.rule_or_set(),
+            &self.0.limits,
+            document,
+            now,
+            kueue_json,
+        )
     }
 }
 
 #[pyclass(frozen, module = "jobcond._native")]
-pub(crate) struct RuleSet(CompiledRuleSet);
+pub(crate) struct RuleSet(pub(crate) CompiledRuleSet);
 
 #[pymethods]
 impl RuleSet {
     #[new]
     fn new(definition: &str) -> PyResult<Self> {
-        let compiled = from_json(definition.as_bytes()).and_then(RuleSetDefinition::compile);
-        compiled.map(Self).map_err(raised)
+        compile(definition, RuleSetDefinition::compile).map(Self)
     }
 
     fn kinds(&self) -> Vec<(&str, &str)> {
@@ -95,12 +120,10 @@ impl RuleSet {
     }
 
     fn sources(&self, group: &str, kind: &str) -> PyResult<String> {
-        let rule = self
-            .0
-            .rules
-            .rule_for(Some(group), Some(kind))
-            .map_err(raised)?;
-        Ok(to_json(&sources_of(rule)))
+        with_room(|| {
+            let rule = self.0.rules.rule_for(Some(group), Some(kind));
+            Ok(to_json(&sources_of(rule.map_err(raised)?)))
+        })
     }
 
     fn verdict(
@@ -108,25 +131,21 @@ impl RuleSet {
         document: &Bound<'_, PyAny>,
         now: Option<SystemTime>,
     ) -> PyResult<VerdictFields> {
-        let (py, CompiledRuleSet { rules, limits, .. }) = (document.py(), &self.0);
-        clock::at(now, || match Input::of(document)? {
-            Input::Text(text) => {
-                read_text(py, &text, limits, |text| self.0.verdict(text)).map(fields)
-            }
-            Input::Dict(dict) => {
-                let api_version = text_member(&dict, intern!(py, "apiVersion"))?;
-                let kind = text_member(&dict, intern!(py, "kind"))?;
-                let rule = rules.rule_for(api_version.as_deref().map(api_group), kind.as_deref());
-                let verdict = value::read(&dict, limits, |root| {
-                    if rule.is_err() {
-                        mistaken::check(|test| test.eval_object(root), None)?;
-                    }
-                    rule?.verdict_of_object(root)
-                });
-                verdict.map(fields)
-            }
-            Input::List(_) => Err(no_object(document)),
-        })
+        judged(self.0.rule_or_set(), &self.0.limits, document, now, fields)
+    }
+
+    fn kueue_condition(
+        &self,
+        document: &Bound<'_, PyAny>,
+        now: Option<SystemTime>,
+    ) -> PyResult<String> {
+        judged(
+            self.0.rule_or_set(),
+            &self.0.limits,
+            document,
+            now,
+            kueue_json,
+        )
     }
 
     fn causes(
@@ -135,23 +154,16 @@ impl RuleSet {
         related: Vec<Bound<'_, PyAny>>,
         now: Option<SystemTime>,
     ) -> PyResult<String> {
-        let (py, limits) = (workload.py(), &self.0.limits);
-        let workload = whole_json(workload, limits)?;
-        let related = related.iter().map(|document| whole_json(document, limits));
-        let related = related.collect::<PyResult<Vec<_>>>()?;
-        let related: Vec<&[u8]> = related.iter().map(AsRef::as_ref).collect();
-        let causes = py.detach(|| clock::at(now, || self.0.causes(&workload, &related)));
-        Ok(to_json(&causes.map_err(raised)?))
+        with_room(|| {
+            let (py, limits) = (workload.py(), &self.0.limits);
+            let workload = whole_json(workload, limits)?;
+            let related = related.iter().map(|document| whole_json(document, limits));
+            let related = related.collect::<PyResult<Vec<_>>>()?;
+            let related: Vec<&[u8]> = related.iter().map(AsRef::as_ref).collect();
+            let causes = py.detach(|| clock::at(now, || self.0.causes(&workload, &related)));
+            Ok(to_json(&causes.map_err(raised)?))
+        })
     }
-}
-
-fn text_member(
-    dict: &Bound<'_, PyDict>,
-    name: &Bound<'_, PyString>,
-) -> PyResult<Option<PyBackedStr>> {
-    Ok(dict
-        .get_item(name)?
-        .and_then(|member| member.extract().ok()))
 }
 
 #[pyclass(frozen, module = "jobcond._native")]
@@ -161,8 +173,7 @@ pub(crate) struct Program(CompiledProgram);
 impl Program {
     #[new]
     fn new(definition: &str) -> PyResult<Self> {
-        let compiled = from_json(definition.as_bytes()).and_then(ProgramDefinition::compile);
-        compiled.map(Self).map_err(raised)
+        compile(definition, ProgramDefinition::compile).map(Self)
     }
 
     fn uses_clock(&self) -> bool {
@@ -172,11 +183,25 @@ impl Program {
     fn eval<'py>(
         &self,
         document: &Bound<'py, PyAny>,
+        default: Bound<'py, PyAny>,
         now: Option<SystemTime>,
-    ) -> PyResult<Option<Bound<'py, PyString>>> {
+    ) -> PyResult<Bound<'py, PyAny>> {
+        static LOADED: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        // `json.loads` recurses over the value, so it needs the room too.
+        with_room(|| match clock::at(now, || self.json_of(document))? {
+            Some(json) => LOADED
+                .import(document.py(), "jobcond._program", "loaded")?
+                .call1((json,)),
+            None => Ok(default),
+        })
+    }
+}
+
+impl Program {
+    fn json_of<'py>(&self, document: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyString>>> {
         let (py, CompiledProgram { program, limits }) = (document.py(), &self.0);
         let json = |value: jobcond::Value<'_>| value.as_json().map(|json| PyString::new(py, json));
-        clock::at(now, || match Input::of(document)? {
+        match Input::of(document)? {
             Input::Text(text) => read_text(py, &text, limits, |text| program.eval(text)).map(json),
             Input::Dict(dict) => {
                 value::read(&dict, limits, |root| program.eval_object(root)).map(json)
@@ -184,6 +209,6 @@ impl Program {
             Input::List(list) => {
                 value::read(&list, limits, |root| program.eval_object(root)).map(json)
             }
-        })
+        }
     }
 }

@@ -15,21 +15,23 @@ pub(crate) fn index_report(
     job: &Bound<'_, PyAny>,
     pods: Option<Vec<Bound<'_, PyAny>>>,
 ) -> PyResult<String> {
-    let (py, limits) = (job.py(), Limits::default());
-    let job = whole_json(job, &limits)?;
-    let texts = pods
-        .iter()
-        .flatten()
-        .map(|document| whole_json(document, &limits));
-    let texts = texts.collect::<PyResult<Vec<_>>>()?;
-    let has_pods = pods.is_some();
-    let report = py.detach(|| {
-        let array = one_array(texts.iter().map(AsRef::as_ref))
-            .map_err(|error| error.with_origin("pods"))?;
-        let pods = has_pods.then_some(Document::parse(&array)?);
-        Report::new(&parse(&job, &limits)?, pods.as_ref())
-    });
-    Ok(to_json(&report.map_err(raised)?))
+    crate::stack::with_room(|| {
+        let (py, limits) = (job.py(), Limits::default());
+        let job = whole_json(job, &limits)?;
+        let texts = pods
+            .iter()
+            .flatten()
+            .map(|document| whole_json(document, &limits));
+        let texts = texts.collect::<PyResult<Vec<_>>>()?;
+        let has_pods = pods.is_some();
+        let report = py.detach(|| {
+            let array = one_array(texts.iter().map(AsRef::as_ref))
+                .map_err(|error| error.with_origin("pods"))?;
+            let pods = has_pods.then_some(Document::parse(&array)?);
+            Report::new(&parse(&job, &limits)?, pods.as_ref())
+        });
+        Ok(to_json(&report.map_err(raised)?))
+    })
 }
 
 /// The objects in some Pods and Lists of them.

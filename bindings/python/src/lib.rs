@@ -4,6 +4,8 @@ mod compiled;
 mod errors;
 mod indexes;
 mod input;
+mod stack;
+mod subject;
 mod value;
 
 use jobcond::Limits;
@@ -11,6 +13,7 @@ use jobcond_bindings::{LintRequest, from_json};
 use pyo3::prelude::*;
 
 use errors::raised;
+use stack::with_room;
 
 #[pymodule]
 mod _native {
@@ -24,11 +27,13 @@ mod _native {
 
 #[pyfunction]
 fn lint(py: Python<'_>, request: &str) -> PyResult<String> {
-    py.detach(|| from_json::<LintRequest>(request.as_bytes())?.run())
-        .map_err(raised)
+    with_room(|| {
+        py.detach(|| from_json::<LintRequest>(request.as_bytes())?.run())
+            .map_err(raised)
+    })
 }
 
 #[pyfunction]
 fn to_json(document: &Bound<'_, PyAny>) -> PyResult<Vec<u8>> {
-    Ok(input::whole_json(document, &Limits::default())?.into_owned())
+    with_room(|| Ok(input::whole_json(document, &Limits::default())?.into_owned()))
 }

@@ -32,10 +32,10 @@ pub(crate) fn type_name(value: &Bound<'_, PyAny>) -> String {
 }
 
 /// Gives `value` to `reader` as something to serialise.
-pub(crate) fn read<T>(
-    value: &Bound<'_, PyAny>,
+pub(crate) fn read<'py, T>(
+    value: &Bound<'py, PyAny>,
     limits: &Limits,
-    reader: impl FnOnce(&Part<'_, '_>) -> Result<T, Error>,
+    reader: impl FnOnce(&Part<'_, 'py>) -> Result<T, Error>,
 ) -> PyResult<T> {
     let walk = Walk {
         limits,
@@ -212,7 +212,7 @@ impl<'py> Part<'_, 'py> {
     }
 
     fn check_depth<E: ser::Error>(&self) -> Result<(), E> {
-        // This walk recurses on the thread's own stack, so the limit can't be raised for it.
+        // This walk recurses, in the room that `with_room` makes, so the limit can't be raised for it.
         let most = self
             .walk
             .limits

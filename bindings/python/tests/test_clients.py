@@ -60,6 +60,27 @@ def test_the_official_clients_lists_and_watch_events():
     assert jobcond.eval("items.0.[apiVersion,kind]", pods) == ["v1", "Pod"]
 
 
+@pytest.mark.skipif(not hasattr(client, "api_response"), reason="the older client gives a tuple")
+def test_the_official_clients_response_stands_for_its_object():
+    def response(data, raw_data=b""):
+        return client.api_response.ApiResponse(status_code=200, data=data, raw_data=raw_data)
+
+    typed = client.api_response.ApiResponse[client.V1Job](status_code=200, data=official(JOB), raw_data=b"")
+    for job in (typed, response(JOB), response(None, json.dumps(JOB).encode())):
+        assert jobcond.verdict(job) == JOB_RULE.verdict(job) == FAILED
+    pods = response(client.V1PodList(items=[official(each) for each in RELATED if each["kind"] == "Pod"]))
+    assert jobcond.causes(typed, pods, now=NOW) == jobcond.causes(JOB, RELATED, now=NOW)
+    assert "found a List" in str(error_of("Document", JOB_RULE.verdict, pods))
+    assert "ApiResponse" in str(error_of("Document", JOB_RULE.verdict, response(None)))
+
+
+def test_metadata_is_not_taken_for_the_object():
+    metadata = official(JOB).metadata
+    for partial in (metadata, client.V1Job(metadata=metadata)):
+        for judge in (jobcond, JOB_RULE):
+            assert "its `metadata`" in str(error_of("Document", judge.verdict, partial))
+
+
 def test_the_official_clients_names_are_its_own():
     status = {"podIPs": [{"ip": "10.0.0.1"}], "hostIP": "10.0.0.2"}
     assert jobcond.eval("status", official({"kind": "Pod", "status": status})) == status

@@ -108,6 +108,8 @@ struct Description<'c> {
     paths: Vec<ReadPath>,
     /// What a checked verdict may read besides.
     guard_paths: Vec<ReadPath>,
+    /// Of a rule.
+    needs_spec_or_status: bool,
     /// Of a set.
     rules: Vec<KindRule<'c>>,
 }
@@ -126,12 +128,14 @@ fn keep(compiled: Compiled, handles: &mut Handles) -> String {
         uses_clock: false,
         paths: Vec::new(),
         guard_paths: Vec::new(),
+        needs_spec_or_status: false,
         rules: Vec::new(),
     };
     match handles.get(handle).expect("it was just inserted") {
         Compiled::Rule(compiled) => {
             description.uses_clock = compiled.rule.uses_clock();
             description.paths = compiled.rule.paths_read();
+            description.needs_spec_or_status = mistaken::needs_spec_or_status(&compiled.rule);
             description.guard_paths = mistaken::paths_read();
         }
         Compiled::Program(compiled) => {

@@ -83,9 +83,13 @@ pub(crate) fn verdict<'d>(
     trust: Trust,
 ) -> Result<Verdict<'d>, Error> {
     match (handles.get(handle), trust) {
-        (Some(Compiled::Rule(it)), Trust::Checked) => it.verdict(&parse(json, &it.limits)?),
+        (Some(Compiled::Rule(it)), Trust::Checked) => {
+            it.rule_or_set().verdict(&parse(json, &it.limits)?)
+        }
         (Some(Compiled::Rule(it)), Trust::Trusted) => it.rule.verdict(&Document::trusted(json)),
-        (Some(Compiled::RuleSet(it)), Trust::Checked) => it.verdict(&parse(json, &it.limits)?),
+        (Some(Compiled::RuleSet(it)), Trust::Checked) => {
+            it.rule_or_set().verdict(&parse(json, &it.limits)?)
+        }
         (Some(Compiled::RuleSet(it)), Trust::Trusted) => it.rules.verdict(&Document::trusted(json)),
         (Some(Compiled::Program(_) | Compiled::Paste(_)) | None, _) => {
             Err(wrong_handle(handle, "a rule or a set"))

@@ -1,5 +1,6 @@
 """Reads the models of Kubernetes clients as API JSON. No client is imported: each is known by its shape."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, timezone
@@ -33,6 +34,8 @@ def plain(value: Any) -> object:
     model: Any = type(value)
     if isinstance(value, Mapping):
         return dict(value.items())
+    if _is_api_response(model):
+        return _body_of(value)
     if isinstance(getattr(model, "attribute_map", None), dict):
         return _official(value)
     if hasattr(model, "to_dict"):
@@ -42,6 +45,21 @@ def plain(value: Any) -> object:
     if isinstance(value, Sequence) and not isinstance(value, _TEXT):
         return list(value)
     return _scalar(value)
+
+
+def _is_api_response(model: type) -> bool:
+    """What the official client's `..._with_http_info` methods give. A generic one is called `ApiResponse[V1Job]`."""
+    return model.__name__.startswith("ApiResponse") and "raw_data" in getattr(model, "model_fields", ())
+
+
+def _body_of(response: Any) -> object:
+    """The object that was asked for, which the client may not have decoded."""
+    if response.data is not None:
+        return plain(response.data)
+    try:
+        return _as_dict(json.loads(response.raw_data))
+    except (RecursionError, ValueError):
+        return NotImplemented
 
 
 def _as_dict(value: object) -> object:

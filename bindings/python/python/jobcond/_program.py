@@ -20,13 +20,7 @@ class Program(Defined):
 
     def eval(self, document: object, default: object = None, *, now: datetime | None = None) -> Any:
         """The value as `json.loads` gives it, or `default` if the expression found nothing."""
-        value = self._compiled.eval(document, aware(now))
-        if value is None:
-            return default
-        try:
-            return json.loads(value)
-        except (RecursionError, ValueError) as error:
-            raise _errors.new("Limit", f"the value is past a limit of Python's: {error}") from None
+        return self._compiled.eval(document, default, aware(now))
 
     @property
     def uses_clock(self) -> bool:
@@ -35,6 +29,14 @@ class Program(Defined):
 
     def __repr__(self) -> str:
         return f"<jobcond.Program {self._definition['expression']!r}>"
+
+
+def loaded(value: str) -> Any:
+    """The native half calls this, on a stack that has room for a deep value."""
+    try:
+        return json.loads(value)
+    except (RecursionError, ValueError) as error:
+        raise _errors.new("Limit", f"the value is past a limit of Python's: {error}") from None
 
 
 def eval(

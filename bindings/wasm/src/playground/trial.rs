@@ -197,7 +197,7 @@ fn doubts(rule: &Rule, state: State, pasted: &PastedObject) -> Vec<Error> {
     let mut doubts = Vec::new();
     doubts.extend(Slip::misleading(&object, pasted.format, rule, state));
     if state == State::Running {
-        doubts.extend(mistaken::check_document(object.document(), Some(rule)).err());
+        doubts.extend(mistaken::check(object.document(), Some(rule)).err());
     }
     if let Some(warning) = pasted.warning {
         doubts.push(Error::new(ErrorKind::Document, warning.to_string()));
