@@ -179,6 +179,13 @@ impl Error {
         })
     }
 
+    pub(crate) fn map_message(self, change: impl Fn(&str) -> String) -> Self {
+        self.map_each(|mut error| {
+            error.0.message = change(&error.0.message);
+            error
+        })
+    }
+
     /// Corrects the position for a source that itself starts at this line and column of a file.
     pub(crate) fn starting_at(mut self, (line, column): (usize, usize)) -> Self {
         if let Some(excerpt) = &mut self.0.excerpt {

@@ -15,7 +15,8 @@
 //! ```
 //!
 //! - [`RuleSet::builtin`] has a rule for each of the [`kinds`].
-//! - [`causes`] says why a job is stuck or has failed, from its Pods and Events.
+//! - [`RuleSet::diagnose`] also says why a job is stuck or has failed, from its Pods and Events: see
+//!   [`diagnosis`] and [`causes`].
 //! - [`Program`] evaluates any expression.
 //! - [`stream`] cuts text into documents, [`objects`] opens Lists and watch events, and [`track`]
 //!   follows objects to their final verdicts.
@@ -50,6 +51,7 @@ pub use compiler::{PathStep, ReadPath};
 pub use document::json::{Document, DocumentBuf};
 pub use document::stream;
 pub use error::{Error, ErrorKind};
+pub use kubernetes::diagnosis::{Diagnosis, Overlay, Standing};
 #[cfg(feature = "kube")]
 pub use kubernetes::kube;
 pub use kubernetes::verdict::{Condition, Rule, RuleBuilder, RuleSet, RuleSource, State, Verdict};

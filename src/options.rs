@@ -1,5 +1,6 @@
 //! What a caller can choose when compiling: dialect, limits, clock and custom modifiers.
 
+use std::cell::Cell;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -235,11 +236,31 @@ impl Options {
 
     /// Reads the clock that was set, or else the system's.
     pub fn now(&self) -> SystemTime {
-        match &self.clock {
-            Some(clock) => clock(),
-            None => SystemTime::now(),
+        match (TIME_OF_CALL.get(), &self.clock) {
+            (Some(now), _) => now,
+            (None, Some(clock)) => clock(),
+            (None, None) => SystemTime::now(),
         }
     }
+}
+
+thread_local! {
+    static TIME_OF_CALL: Cell<Option<SystemTime>> = const { Cell::new(None) };
+}
+
+/// Runs `call` with `now` in place of every clock, as rules that were compiled apart must agree on the time.
+pub(crate) fn at_time<T>(now: SystemTime, call: impl FnOnce() -> T) -> T {
+    /// Also after a panic in a host's modifier.
+    struct Restore(Option<SystemTime>);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            TIME_OF_CALL.set(self.0);
+        }
+    }
+
+    let _restore = Restore(TIME_OF_CALL.replace(Some(now)));
+    call()
 }
 
 impl fmt::Debug for Options {

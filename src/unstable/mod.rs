@@ -1,7 +1,5 @@
 //! What the `jobcond` command and the playground need and the API doesn't promise. Any release may change it.
 
-pub mod lint;
-
 /// For the command's `json_line.rs`.
 pub mod text {
     pub use crate::document::json::string::needs_escapes;

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex_automata::meta::Regex;
 
+use crate::kubernetes::verdict::Verdict;
+
 const WITHHELD: &str = "[withheld]";
 
 /// Each is the text before a secret, and a pattern that starts with that text and captures the secret.
@@ -20,8 +22,8 @@ const SECRETS: [(&str, &str); 2] = [
 
 /// The text with `[withheld]` in place of each registry token. A JSON text stays valid.
 ///
-/// The texts of a diagnosis have been through it, and those of a bare
-/// [`Verdict`](crate::Verdict) have not.
+/// The texts of a [`Diagnosis`](super::Diagnosis) have been through it, and those of a bare
+/// [`Verdict`] have not.
 ///
 /// ```
 /// let said = "You have reached your pull rate limit as 'ada': dckr_jti_Zm9v=. You may upgrade";
@@ -49,4 +51,15 @@ pub fn withhold_secrets(text: &str) -> Cow<'_, str> {
         rest = secret.end;
     }
     Cow::Owned(shown + &text[rest..])
+}
+
+impl Verdict<'_> {
+    /// The same verdict, after [`withhold_secrets`] on its reason and message.
+    #[must_use]
+    pub fn without_secrets(self) -> Self {
+        self.map_texts(|text| match withhold_secrets(&text) {
+            Cow::Borrowed(_) => text,
+            Cow::Owned(shown) => Cow::Owned(shown),
+        })
+    }
 }

@@ -114,7 +114,7 @@ impl<'a> Object<'a> {
         self.inheriting(Some(api_version.into()), Some(kind.into()))
     }
 
-    pub(super) fn inheriting(
+    pub(crate) fn inheriting(
         mut self,
         api_version: Option<Cow<'a, str>>,
         kind: Option<Cow<'a, str>>,

@@ -64,7 +64,7 @@ impl<'d> Verdict<'d> {
         }
     }
 
-    pub(super) fn map_texts<'t>(self, map: impl Fn(Cow<'d, str>) -> Cow<'t, str>) -> Verdict<'t> {
+    pub(crate) fn map_texts<'t>(self, map: impl Fn(Cow<'d, str>) -> Cow<'t, str>) -> Verdict<'t> {
         Verdict {
             state: self.state,
             reason: self.reason.map(&map),

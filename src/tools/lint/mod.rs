@@ -52,7 +52,7 @@ mod katib;
 mod linter;
 
 mod misreading;
-pub(crate) mod overlay;
+mod overlay;
 pub(crate) mod trial;
 
 pub use catalogue::{rule, rules};

@@ -1,4 +1,4 @@
-//! Conditions that are laid over a kind's rule, as on a command line: the rule that results, and its findings.
+//! Conditions that are laid over a kind's rule, as on a command line: their findings.
 
 use super::analysis::{ConditionText, check_conditions};
 use super::finding::Finding;
@@ -8,24 +8,11 @@ use super::rule::Extent;
 use super::rules::{is_about_outcome, jsonpath, label_selector};
 use super::setting::Setting;
 use super::target::Target;
-use crate::error::{Error, Result};
-use crate::kubernetes::verdict::{Rule, RuleBuilder};
+use crate::error::Error;
+use crate::kubernetes::diagnosis::Overlay;
+use crate::kubernetes::verdict::Rule;
 use crate::options::{Dialect, Options};
-
-/// Conditions that replace a half of a rule, or add to it.
-#[derive(Clone, Debug, Default)]
-pub struct Overlay {
-    /// In place of the rule's success.
-    pub success: Option<String>,
-    /// In place of the rule's failure.
-    pub failure: Option<String>,
-    /// Further ways to succeed.
-    pub or_success: Vec<String>,
-    /// Further ways to fail.
-    pub or_failure: Vec<String>,
-    /// In place of `success`: a state to wait for, in the default dialect. It need not be a final one.
-    pub awaited: Option<String>,
-}
+use crate::part::Part;
 
 /// One condition of an overlay, or of the rule under it.
 struct LaidCondition<'a> {
@@ -40,64 +27,9 @@ struct LaidCondition<'a> {
 const AWAITED: &str = "for";
 
 impl Overlay {
-    /// Whether it leaves a rule as it is.
-    pub fn is_empty(&self) -> bool {
-        self.conditions(None).is_empty()
-    }
-
-    /// Whether it takes the place of both halves.
-    pub fn replaces_all(&self) -> bool {
-        Half::BOTH.into_iter().all(|half| self.replaces(half))
-    }
-
-    /// Whether it needs a rule to add to, as it takes the place of neither half.
-    pub fn only_adds(&self) -> bool {
-        !Half::BOTH.into_iter().any(|half| self.replaces(half))
-    }
-
-    fn replaces(&self, half: Half) -> bool {
-        match half {
-            Half::Success => self.success.is_some() || self.awaited.is_some(),
-            Half::Failure => self.failure.is_some(),
-        }
-    }
-
-    /// The rule that results from laying these conditions over `base`, or over nothing.
-    ///
-    /// # Errors
-    /// If a condition doesn't compile.
-    pub fn rule(&self, base: Option<&Rule>, options: &Options) -> Result<Rule> {
-        let mut builder = base.map_or_else(RuleBuilder::default, Rule::to_builder);
-        if let Some(awaited) = &self.awaited {
-            let in_default_dialect = options.clone().dialect(Dialect::default());
-            let rule = builder
-                .options(in_default_dialect)
-                .success(awaited)
-                .build()?;
-            builder = rule.to_builder();
-        }
-        builder = builder.options(options.clone());
-        if let Some(success) = &self.success {
-            builder = builder.success(success);
-        }
-        if let Some(failure) = &self.failure {
-            builder = builder.failure(failure);
-        }
-        builder = self
-            .or_success
-            .iter()
-            .fold(builder, RuleBuilder::or_success);
-        builder = self
-            .or_failure
-            .iter()
-            .fold(builder, RuleBuilder::or_failure);
-        builder
-            .build()
-            .map_err(|error| self.with_better_help(error, options))
-    }
-
-    /// The linter knows text in kubectl's languages, which to the parser is just malformed.
-    fn with_better_help(&self, error: Error, options: &Options) -> Error {
+    /// Adds the linter's advice to an error of [`Overlay::rule`]. It knows text in kubectl's languages,
+    /// which to the parser is just malformed.
+    pub fn with_better_help(&self, error: Error, options: &Options) -> Error {
         let findings = self.lint(&Linter::new().options(options.clone()), None);
         let rules = [jsonpath::RULE.name, label_selector::RULE.name];
         error.map_each(|error| {
@@ -138,8 +70,8 @@ impl Overlay {
             })
             .collect();
         let adds_to_unknown_rule = base.is_none()
-            && ((!self.or_success.is_empty() && !self.replaces(Half::Success))
-                || (!self.or_failure.is_empty() && !self.replaces(Half::Failure)));
+            && ((!self.or_success.is_empty() && !self.replaces(Part::Success))
+                || (!self.or_failure.is_empty() && !self.replaces(Part::Failure)));
 
         let extent = if adds_to_unknown_rule {
             Extent::Part
@@ -180,7 +112,10 @@ impl Overlay {
                 field: Some(field),
             }));
         }
-        for half in Half::BOTH.into_iter().filter(|&half| !self.replaces(half)) {
+        for half in Half::BOTH
+            .into_iter()
+            .filter(|&half| !self.replaces(half.part()))
+        {
             let sources = base.into_iter().flat_map(|rule| rule.sources(half.part()));
             conditions.extend(sources.map(|source| LaidCondition {
                 half,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use jobcond::unstable::lint::Overlay;
+use jobcond::Overlay;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[group(skip)]

@@ -1,7 +1,7 @@
 //! The rule that one kind is judged by, and the warnings that only its objects can bring out.
 
+use jobcond::Overlay;
 use jobcond::lint::Misreadings;
-use jobcond::unstable::lint::Overlay;
 use jobcond::{Options, Part, Rule, State, Verdict};
 
 use super::hold_ups::HoldUps;

@@ -7,9 +7,9 @@ mod hold_ups;
 mod slips;
 mod unruled;
 
+use jobcond::Overlay;
 use jobcond::causes::CauseRules;
 use jobcond::lint::resolve_kind;
-use jobcond::unstable::lint::Overlay;
 use jobcond::{Error, Options, Rule, RuleSet, Verdict};
 
 use crate::input::PlacedObject;
@@ -82,7 +82,9 @@ impl Judge {
         let overlay = args.overlay();
         let mut given = None;
         if !overlay.is_empty() {
-            let rule = overlay.rule(None, options)?;
+            let rule = overlay
+                .rule(None, options)
+                .map_err(|error| overlay.with_better_help(error, options))?;
             given = (!overlay.only_adds()).then(|| ChosenRule::new(rule, None, options));
         }
         let default_type = args.kind.as_deref().map(DefaultType::named).transpose()?;

@@ -15,8 +15,8 @@ mod warnings;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use jobcond::Overlay;
 use jobcond::lint::{Linter, Target, kind_meant, resolve_kind, sole_kind};
-use jobcond::unstable::lint::Overlay;
 use jobcond::{Error, Options, Rule, RuleSet};
 
 use crate::input::folder::Exclusions;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use jobcond::Overlay;
 use jobcond::lint::{Finding, Linter, Misreadings};
-use jobcond::unstable::lint::Overlay;
 use jobcond::{Document, Options, Rule};
 
 use super::printer::drawn;

@@ -15,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::pod::Pod;
 use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::diagnosis::Provenance;
 use crate::kubernetes::objects::Object;
 use crate::options::Limits;
 use event::Event;
@@ -77,12 +78,28 @@ impl Evidence {
     /// # Errors
     /// [`ErrorKind::Limit`] if the evidence would grow too large. It is then unchanged.
     pub fn add(&mut self, object: &Object<'_>) -> Result<Option<ObjectId>> {
+        self.add_from(object, Provenance::default())
+    }
+
+    /// As [`Evidence::add`], for an object from a file or a paste.
+    ///
+    /// # Errors
+    /// As [`Evidence::add`].
+    pub fn add_from(
+        &mut self,
+        object: &Object<'_>,
+        provenance: Provenance,
+    ) -> Result<Option<ObjectId>> {
         self.index.take();
         if event::is_event(object) {
             self.add_event(Event::read(object))?;
             return Ok(None);
         }
-        self.add_record(Record::read(object)).map(Some)
+        let record = Record {
+            provenance,
+            ..Record::read(object)
+        };
+        self.add_record(record).map(Some)
     }
 
     fn add_record(&mut self, mut record: Record) -> Result<ObjectId> {

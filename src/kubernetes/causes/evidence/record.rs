@@ -10,6 +10,7 @@ use super::store::Stored;
 use crate::document::json::{self, Document};
 use crate::kubernetes::causes::pod::Pod;
 use crate::kubernetes::causes::subject::ObjectWriter;
+use crate::kubernetes::diagnosis::Provenance;
 use crate::kubernetes::objects::fields::{
     elements, first_value, member, number_member, text_member, time_member,
 };
@@ -32,6 +33,7 @@ pub(crate) struct Record {
     pub(crate) latest: Option<Box<Pod>>,
     /// Whether `json` has only a Pod's name and phase.
     pub(crate) is_brief: bool,
+    pub(crate) provenance: Provenance,
 }
 
 impl Record {
@@ -61,6 +63,7 @@ impl Record {
             is_gone,
             latest: None,
             is_brief: false,
+            provenance: Provenance::default(),
         }
     }
 
@@ -81,6 +84,7 @@ impl Record {
             is_gone: true,
             latest: None,
             is_brief: false,
+            provenance: Provenance::default(),
         }
     }
 

@@ -1,0 +1,288 @@
+//! Picks the rule for a workload, and gives its verdict and its causes.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
+
+use super::{Basis, Diagnosis, Overlay, Provenance, Warning};
+use crate::document::stream::Format;
+use crate::error::{Error, Result};
+use crate::kubernetes::causes::{CauseRules, Evidence};
+use crate::kubernetes::objects::{Object, Slip};
+use crate::kubernetes::verdict::{Rule, RuleSet, State, Verdict};
+use crate::options::{self, Options};
+
+/// A [`RuleSet`], with conditions and a default kind for the workloads that are asked about.
+///
+/// What a workload owns is judged by the set alone. It is cheap to clone and to share.
+///
+/// ```
+/// use std::time::SystemTime;
+///
+/// use jobcond::causes::Evidence;
+/// use jobcond::diagnosis::Judge;
+/// use jobcond::objects::Object;
+/// use jobcond::{Document, Options, Overlay, RuleSet, Standing};
+///
+/// let impatient = Overlay { or_failure: vec!["status.failed > 3".into()], ..Overlay::default() };
+/// let judge = Judge::new(RuleSet::builtin())
+///     .with_overlay(impatient, &Options::new())?
+///     .with_default_kind("batch", "Job");
+/// let job = Object::new(Document::parse(br#"{"status": {"failed": 4}}"#)?);
+/// let diagnosis = judge.diagnose_workload(&job, &Evidence::new(), SystemTime::now())?;
+/// assert_eq!((diagnosis.kind(), diagnosis.standing()), (Some("Job"), Standing::Failed));
+/// # Ok::<(), jobcond::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Judge {
+    rules: RuleSet,
+    overlay: Option<Arc<CompiledOverlay>>,
+    default_kind: Option<DefaultKind>,
+}
+
+#[derive(Clone, Debug)]
+struct DefaultKind {
+    group: String,
+    kind: String,
+}
+
+#[derive(Debug)]
+struct CompiledOverlay {
+    conditions: Overlay,
+    options: Options,
+    /// For the kinds that have no rule. `None` if the conditions only add to one.
+    alone: Option<Rule>,
+    /// Each rule of the set that has been met, and the conditions over it.
+    laid: Mutex<Vec<(Rule, Rule)>>,
+}
+
+/// What one object says by itself, with secrets withheld.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Judgement<'d> {
+    /// The rule that was picked, to explain the verdict with or to judge the object again.
+    pub rule: Rule,
+    /// What that rule says.
+    pub verdict: Verdict<'d>,
+    /// Whose rule it is.
+    pub basis: Basis,
+    /// Reasons to doubt the verdict.
+    pub warnings: Vec<Warning>,
+}
+
+impl Judge {
+    /// One that answers as `rules` do.
+    pub fn new(rules: RuleSet) -> Self {
+        Self {
+            rules,
+            overlay: None,
+            default_kind: None,
+        }
+    }
+
+    /// Lays conditions over each kind's rule. If they replace a half, they also judge the kinds with none.
+    ///
+    /// # Errors
+    /// If a condition doesn't compile.
+    pub fn with_overlay(mut self, overlay: Overlay, options: &Options) -> Result<Self> {
+        self.overlay = None;
+        if !overlay.is_empty() {
+            let alone = overlay.rule(None, options)?;
+            self.overlay = Some(Arc::new(CompiledOverlay {
+                alone: (!overlay.only_adds()).then_some(alone),
+                conditions: overlay,
+                options: options.clone(),
+                laid: Mutex::default(),
+            }));
+        }
+        Ok(self)
+    }
+
+    /// Sets the kind of the workloads that state none. The core group is `""`.
+    #[must_use]
+    pub fn with_default_kind(mut self, group: &str, kind: &str) -> Self {
+        self.default_kind = Some(DefaultKind {
+            group: group.to_owned(),
+            kind: kind.to_owned(),
+        });
+        self
+    }
+
+    /// The set, without the conditions.
+    pub fn rules(&self) -> &RuleSet {
+        &self.rules
+    }
+
+    /// Whether the conditions can judge a kind that has no rule.
+    pub fn has_rule_for_any_kind(&self) -> bool {
+        self.overlay.as_ref().is_some_and(|it| it.alone.is_some())
+    }
+
+    /// The object with the default kind, unless it states another kind or group.
+    pub fn typed<'d>(&self, object: Object<'d>) -> Object<'d> {
+        match &self.default_kind {
+            Some(DefaultKind { group, kind })
+                if object.kind().is_none_or(|own| own == kind)
+                    && object.group().is_none_or(|own| own == group) =>
+            {
+                // Only the group picks a rule, so any version will do.
+                let api_version = match group.as_str() {
+                    "" => "v1".to_owned(),
+                    group => format!("{group}/v1"),
+                };
+                object.inheriting(Some(api_version.into()), Some(kind.clone().into()))
+            }
+            _ => object,
+        }
+    }
+
+    /// The rule for a workload of this group and kind, with the conditions over it.
+    ///
+    /// # Errors
+    /// As [`RuleSet::rule_for`].
+    pub fn rule_for(&self, group: Option<&str>, kind: Option<&str>) -> Result<Rule> {
+        let Some(overlay) = &self.overlay else {
+            return self.rules.rule_for(group, kind).cloned();
+        };
+        let base = group.zip(kind).and_then(|it| self.rules.get(it.0, it.1));
+        match (base, &overlay.alone) {
+            (Some(base), _) => overlay.over(base),
+            (None, Some(alone)) => Ok(alone.clone()),
+            (None, None) => overlay.over(self.rules.rule_for(group, kind)?),
+        }
+    }
+
+    /// The verdict on one object, with no search for causes. The rule's own clock gives the time.
+    ///
+    /// # Errors
+    /// If it has no rule, its rule fails on it, or it is YAML whose verdict rests on a
+    /// [`Slip`]. The error names the object.
+    pub fn judge<'d>(&self, object: &Object<'d>, provenance: &Provenance) -> Result<Judgement<'d>> {
+        let object = &self.typed(object.clone());
+        self.judgement(object, provenance)
+            .map_err(|error| provenance.explain(error, object))
+    }
+
+    fn judgement<'d>(&self, object: &Object<'d>, provenance: &Provenance) -> Result<Judgement<'d>> {
+        let rule = self.rule_for(object.group(), object.kind())?;
+        let verdict = rule.verdict(object.document())?.without_secrets();
+        let basis = self.basis(object, &rule);
+
+        let mut warnings = Vec::new();
+        warnings.extend(check_slips(object, provenance, &rule, verdict.state())?);
+        if basis == Basis::Yours {
+            warnings.extend(Warning::of_hidden_outcome(object, &rule, verdict.state()));
+        }
+        warnings.extend(provenance.doubts.iter().cloned().map(Warning::Doubt));
+        Ok(Judgement {
+            rule,
+            verdict,
+            basis,
+            warnings,
+        })
+    }
+
+    fn basis(&self, object: &Object<'_>, rule: &Rule) -> Basis {
+        let builtin = RuleSet::builtin();
+        let builtin = builtin.rule_for(object.group(), object.kind());
+        let is_same = |it: &Rule| {
+            let parts = [crate::Part::Success, crate::Part::Failure];
+            parts.iter().all(|&p| it.sources(p).eq(rule.sources(p)))
+        };
+        if builtin.is_ok_and(is_same) {
+            Basis::BuiltIn
+        } else {
+            Basis::Yours
+        }
+    }
+
+    /// As [`RuleSet::diagnose_workload`].
+    ///
+    /// # Errors
+    /// As [`RuleSet::diagnose_workload`].
+    pub fn diagnose_workload(
+        &self,
+        workload: &Object<'_>,
+        evidence: &Evidence,
+        now: SystemTime,
+    ) -> Result<Diagnosis> {
+        match self.examine(workload, &Provenance::default(), evidence, now)? {
+            (diagnosis, None) => Ok(diagnosis),
+            (_, Some(error)) => Err(error),
+        }
+    }
+
+    /// If only the search for causes fails, the diagnosis has none, and the error is beside it.
+    pub(super) fn examine(
+        &self,
+        workload: &Object<'_>,
+        provenance: &Provenance,
+        evidence: &Evidence,
+        now: SystemTime,
+    ) -> Result<(Diagnosis, Option<Error>)> {
+        let workload = &self.typed(workload.clone());
+        options::at_time(now, || {
+            let judgement = self.judge(workload, provenance)?;
+            let causes = CauseRules::builtin().causes_under(
+                &self.rules,
+                workload,
+                &judgement.verdict,
+                evidence,
+            );
+            let mut diagnosis = Diagnosis::new(workload, judgement, now);
+            diagnosis.place.clone_from(&provenance.place);
+            match causes {
+                Ok(causes) => diagnosis.causes = causes,
+                Err(error) => return Ok((diagnosis, Some(provenance.explain(error, workload)))),
+            }
+            Ok((diagnosis, None))
+        })
+    }
+}
+
+impl CompiledOverlay {
+    fn over(&self, base: &Rule) -> Result<Rule> {
+        let mut laid = self.laid.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_base = |known: &Rule| std::ptr::eq(known.chunk(), base.chunk());
+        if let Some((_, rule)) = laid.iter().find(|(known, _)| is_base(known)) {
+            return Ok(rule.clone());
+        }
+        let rule = self.conditions.rule(Some(base), &self.options)?;
+        laid.push((base.clone(), rule.clone()));
+        Ok(rule)
+    }
+}
+
+/// Refuses YAML if a slip decides its `state`. JSON may come from a kind whose way it is.
+fn check_slips(
+    object: &Object<'_>,
+    provenance: &Provenance,
+    rule: &Rule,
+    state: State,
+) -> Result<Option<Warning>> {
+    let format = if provenance.is_yaml {
+        Format::Yaml
+    } else {
+        Format::Json
+    };
+    match Slip::misleading(object, format, rule, state) {
+        Some(error) if provenance.is_yaml => Err(error),
+        slip => Ok(slip.map(|error| Warning::Slip(error.message().to_owned()))),
+    }
+}
+
+impl RuleSet {
+    /// Diagnoses one workload, which needn't be in the evidence. `now` is also what `age()` reads.
+    ///
+    /// The time it takes grows with what the workload owns, and not with the rest of the evidence.
+    ///
+    /// # Errors
+    /// If it has no rule, or a rule or a cause fails on it or on what it owns.
+    pub fn diagnose_workload(
+        &self,
+        workload: &Object<'_>,
+        evidence: &Evidence,
+        now: SystemTime,
+    ) -> Result<Diagnosis> {
+        Judge::new(self.clone()).diagnose_workload(workload, evidence, now)
+    }
+}

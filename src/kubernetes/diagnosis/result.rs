@@ -1,0 +1,174 @@
+//! All that is known of one workload.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::SystemTime;
+
+use super::judge::Judgement;
+use super::secrets::withhold_secrets;
+use super::standing::Standing;
+use super::warning::Warning;
+use crate::document::json::{Scanner, string};
+use crate::kubernetes::causes::{Cause, ObjectId};
+use crate::kubernetes::objects::Object;
+use crate::kubernetes::objects::fields::{member, text};
+use crate::kubernetes::times::Times;
+use crate::kubernetes::verdict::Verdict;
+use crate::text::abridged;
+
+/// Whose rule gave a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Basis {
+    /// The built-in rule of the kind.
+    BuiltIn,
+    /// One of your own, in whole or in part.
+    Yours,
+}
+
+/// A workload's identity, verdict, times and causes, with secrets withheld.
+///
+/// It serialises as a line of `jobcond why -o json`. `Display` names the workload, as in `Job prod/migrate`.
+#[derive(Clone, Debug)]
+pub struct Diagnosis {
+    group: Option<String>,
+    kind: Option<String>,
+    namespace: Option<String>,
+    name: Option<String>,
+    uid: Option<String>,
+    labels: BTreeMap<String, String>,
+    verdict: Verdict<'static>,
+    basis: Basis,
+    times: Times,
+    warnings: Vec<Warning>,
+    pub(super) causes: Vec<Cause>,
+    pub(super) now: SystemTime,
+    pub(super) id: Option<ObjectId>,
+    pub(super) place: Option<String>,
+}
+
+impl Diagnosis {
+    /// With no causes yet.
+    pub(super) fn new(workload: &Object<'_>, judgement: Judgement<'_>, now: SystemTime) -> Self {
+        Self {
+            group: workload.group().map(String::from),
+            kind: workload.kind().map(String::from),
+            namespace: workload.namespace().map(String::from),
+            name: workload.name().map(String::from),
+            uid: workload.uid().map(Cow::into_owned),
+            labels: labels_of(workload),
+            times: Times::of(workload, judgement.verdict.state()),
+            verdict: judgement.verdict.into_owned(),
+            basis: judgement.basis,
+            warnings: judgement.warnings,
+            causes: Vec::new(),
+            now,
+            id: None,
+            place: None,
+        }
+    }
+
+    /// As [`Object::group`].
+    pub fn group(&self) -> Option<&str> {
+        self.group.as_deref()
+    }
+
+    /// As [`Object::kind`].
+    pub fn kind(&self) -> Option<&str> {
+        self.kind.as_deref()
+    }
+
+    /// As [`Object::namespace`].
+    pub fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref()
+    }
+
+    /// As [`Object::name`].
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// As [`Object::uid`].
+    pub fn uid(&self) -> Option<&str> {
+        self.uid.as_deref()
+    }
+
+    /// Those of `metadata.labels` whose values are strings.
+    pub fn labels(&self) -> &BTreeMap<String, String> {
+        &self.labels
+    }
+
+    /// Its state, with the reason and message of a final one.
+    pub fn verdict(&self) -> &Verdict<'static> {
+        &self.verdict
+    }
+
+    /// Whose rule gave the verdict.
+    pub fn basis(&self) -> Basis {
+        self.basis
+    }
+
+    /// When it was created, started and finished.
+    pub fn times(&self) -> Times {
+        self.times
+    }
+
+    /// Its state, with Running told apart by the first cause.
+    pub fn standing(&self) -> Standing {
+        Standing::of(self.verdict.state(), &self.causes)
+    }
+
+    /// Why it is held up or has failed, the most telling cause first. A Succeeded workload has none.
+    pub fn causes(&self) -> &[Cause] {
+        &self.causes
+    }
+
+    /// Reasons to doubt the verdict.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The workload's id in the evidence, if it was taken from there.
+    pub fn id(&self) -> Option<ObjectId> {
+        self.id
+    }
+
+    /// The [place](super::Provenance::place) that the workload was added from.
+    pub fn place(&self) -> Option<&str> {
+        self.place.as_deref()
+    }
+}
+
+fn labels_of(object: &Object<'_>) -> BTreeMap<String, String> {
+    let mut labels = BTreeMap::new();
+    let json = member(object.metadata, "labels");
+    if !json.starts_with(b"{") {
+        return labels;
+    }
+    for label in Scanner::new().items(json) {
+        if let Some(value) = text(label.value) {
+            let key = string::into_str(label.name()).into_owned();
+            // The first of two equal keys counts, as in a rule.
+            labels
+                .entry(key)
+                .or_insert_with(|| withhold_secrets(&value).into_owned());
+        }
+    }
+    labels
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&abridged(self.kind().unwrap_or("object"), 60))?;
+        let Some(name) = self.name() else {
+            return Ok(());
+        };
+        let name = abridged(name, 253);
+        match self.namespace() {
+            Some(namespace) => write!(f, " {}/{name}", abridged(namespace, 63)),
+            None => write!(f, " {name}"),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Tells the kinds that need no rule from those that lack one.
+
+use crate::kubernetes::kinds::is_near_miss;
+use crate::kubernetes::verdict::RuleSet;
+use crate::text::closest;
+
+/// The API server's groups that end in `.k8s.io`. Others with that ending are add-ons.
+const OWN_GROUPS: [&str; 18] = [
+    "admissionregistration",
+    "apiextensions",
+    "apiregistration",
+    "authentication",
+    "authorization",
+    "certificates",
+    "coordination",
+    "discovery",
+    "events",
+    "flowcontrol.apiserver",
+    "internal.apiserver",
+    "networking",
+    "node",
+    "rbac.authorization",
+    "resource",
+    "scheduling",
+    "storage",
+    "storagemigration",
+];
+
+/// The groups without a dot are the ones that people guess at, so it matters which kinds they really have.
+const KINDS_OF_SHORT_GROUPS: [(&str, &str); 5] = [
+    (
+        "",
+        "Binding ComponentStatus ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume \
+        PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service ServiceAccount",
+    ),
+    (
+        "apps",
+        "ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet",
+    ),
+    ("autoscaling", "HorizontalPodAutoscaler Scale"),
+    ("batch", "CronJob Job"),
+    ("policy", "Eviction PodDisruptionBudget"),
+];
+
+/// Why a kind has no rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unruled {
+    /// It is one of Kubernetes' own with no outcome, such as a ConfigMap.
+    Inert,
+    /// It is in one of Kubernetes' own groups, but was likely meant as a kind with a rule.
+    Misspelt,
+    Custom,
+}
+
+impl Unruled {
+    /// `None` if it has one.
+    pub(super) fn of(group: &str, kind: &str, rules: &RuleSet) -> Option<Self> {
+        if rules.get(group, kind).is_some() {
+            None
+        } else if !is_kubernetes_own(group) {
+            Some(Self::Custom)
+        } else if is_misspelt(group, kind, rules) {
+            Some(Self::Misspelt)
+        } else {
+            Some(Self::Inert)
+        }
+    }
+}
+
+impl RuleSet {
+    /// Whether the kind is one of Kubernetes' own that has no rule and needs none, such as a ConfigMap.
+    ///
+    /// ```
+    /// let rules = jobcond::RuleSet::builtin();
+    /// assert!(rules.is_inert("", "ConfigMap"));
+    /// // A slip must not turn a Job into something to pass over.
+    /// assert!(!rules.is_inert("batch", "Jobs") && !rules.is_inert("apps", "Job"));
+    /// ```
+    pub fn is_inert(&self, group: &str, kind: &str) -> bool {
+        Unruled::of(group, kind, self) == Some(Unruled::Inert)
+    }
+}
+
+fn is_misspelt(group: &str, kind: &str, rules: &RuleSet) -> bool {
+    let has_it =
+        |&(own, kinds): &(&str, &str)| own == group && kinds.split(' ').any(|it| it == kind);
+    if KINDS_OF_SHORT_GROUPS.iter().any(has_it) {
+        return false;
+    }
+    let is_meant = |(known_group, known): (&str, &str)| {
+        // Kubernetes may take a name that an operator has, as with `Workload`, but none of its own.
+        is_near_miss((group, kind), (known_group, known))
+            || (is_kubernetes_own(known_group) && known.eq_ignore_ascii_case(kind))
+            || (known_group == group && closest(kind, [known]).is_some())
+    };
+    !kind.chars().all(|c| c.is_ascii_alphanumeric())
+        || rules.iter().any(|(group, kind, _)| is_meant((group, kind)))
+}
+
+/// A custom resource's group must have a dot.
+fn is_kubernetes_own(group: &str) -> bool {
+    let start = group.strip_suffix(".k8s.io");
+    !group.contains('.') || start.is_some_and(|start| OWN_GROUPS.contains(&start))
+}

@@ -1,0 +1,75 @@
+//! Reasons to doubt a verdict.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::kubernetes::objects::Object;
+use crate::kubernetes::verdict::{Rule, RuleSet, State, Verdict};
+use crate::part::Part;
+
+/// A reason to doubt a verdict. `Display` says it, without naming the object, and JSON has that text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// A [`Slip`](crate::objects::Slip) decides the verdict on JSON, where it may be the kind's own way.
+    Slip(String),
+    /// Your conditions take the place of the built-in ones, by which the workload has ended otherwise.
+    HiddenOutcome {
+        /// The verdict of the built-in rule.
+        hidden: Verdict<'static>,
+        /// The state that yours gave.
+        given: State,
+    },
+    /// One of [`Provenance::doubts`](super::Provenance::doubts).
+    Doubt(String),
+}
+
+impl Warning {
+    /// If `rule`, which gave the state `given`, hides an ending that the built-in rule sees.
+    pub(super) fn of_hidden_outcome(
+        object: &Object<'_>,
+        rule: &Rule,
+        given: State,
+    ) -> Option<Self> {
+        // Failing a job that the built-in rule lets pass hides nothing.
+        if given == State::Failed {
+            return None;
+        }
+        let builtin = RuleSet::builtin();
+        let builtin = builtin.get(object.group()?, object.kind()?)?;
+        let keeps = |part| {
+            let is_kept = |source| rule.sources(part).any(|kept| kept == source);
+            builtin.sources(part).all(is_kept)
+        };
+        if keeps(Part::Success) && keeps(Part::Failure) {
+            return None;
+        }
+        let hidden = builtin.verdict(object.document()).ok()?;
+        (hidden.is_finished() && hidden.state() != given).then(|| Self::HiddenOutcome {
+            hidden: hidden.without_secrets().into_owned(),
+            given,
+        })
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Slip(message) | Self::Doubt(message) => f.write_str(message),
+            Self::HiddenOutcome { hidden, given } => {
+                write!(f, "it has {}", hidden.state())?;
+                if let Some(reason) = hidden.reason() {
+                    write!(f, " ({reason})")?;
+                }
+                write!(f, " by the built-in rule, but is {given} here")
+            }
+        }
+    }
+}
+
+impl Serialize for Warning {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
