@@ -23,6 +23,7 @@
 //! - [`lint`] finds conditions that would never fire, and [`explain`] shows why one didn't.
 //! - [`format()`], [`complete`], [`catalogue`] and [`editor`] serve an editor.
 //! - [`export`] puts a condition into the language of Katib, Argo Workflows, Flux or Argo CD.
+//! - [`text`] makes a document's words safe to show on a terminal or in a log.
 //! - [`indexes`] reports on an Indexed Job, index by index.
 //!
 //! The features `cli` and `kube` are on by default, and `cli` includes `yaml`. With none of them

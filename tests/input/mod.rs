@@ -16,7 +16,7 @@ use std::time::{Duration, SystemTime};
 
 use jobcond::objects::{self, ApiStatus, EventType, Object, Slip};
 use jobcond::stream::{self, Format};
-use jobcond::track::Tracker;
+use jobcond::track::{Sighting, Tracker};
 use jobcond::{Document, Error, ErrorKind, Limits, Options, Rule, State};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -61,6 +61,26 @@ fn yaml_comes_as_json_and_says_if_it_may_be_cut_off() {
         frames(text.as_bytes()).0,
         ["1: {}", r#"4: {"a":true}"#, r#"6: {"b":"Fai"}"#]
     );
+}
+
+#[cfg(feature = "yaml")]
+#[test]
+fn a_tab_in_the_indentation_is_shown_in_its_own_line() {
+    for text in ["- kind: Job\n\tstatus: {}\n", "status:\n\tphase: Failed\n"] {
+        let error = frames(text.as_bytes()).1.unwrap_err();
+        assert_eq!(
+            (error.message(), error.position()),
+            ("this line is indented with a tab", Some((2, 1)))
+        );
+    }
+}
+
+#[test]
+fn input_with_no_document_is_an_error_unless_it_is_allowed() {
+    let options = stream::ReadOptions::new(&Limits::default());
+    let end = |options| stream::read_with(&b" \n"[..], &options, |_| ControlFlow::Continue(()));
+    assert_eq!(end(options).unwrap_err().message(), "the input is empty");
+    assert_eq!(end(options.allow_empty()), Ok(()));
 }
 
 #[cfg(not(feature = "yaml"))]
@@ -256,6 +276,22 @@ fn a_set_succeeds_when_all_have_and_fails_when_one_has() {
     assert_eq!(counts, [0, 2, 1]);
     let names: Vec<_> = tracker.objects().map(ToString::to_string).collect();
     assert_eq!(names, ["Pod a", "Pod b", "Pod c"]);
+}
+
+#[test]
+fn namesakes_in_one_document_are_two_objects() {
+    let (mut tracker, rule) = (Tracker::new(), by_phase());
+    let list = json!([pod("a", "1", "Training"), pod("a", "2", "Done")]).to_string();
+    tracker.start_document();
+    for object in objects::open(&parse(&list)) {
+        let object = object.unwrap();
+        let judge = || Ok((rule.clone(), rule.verdict(object.document())?));
+        tracker
+            .observe_with(Sighting::new(&object, &"a list"), judge)
+            .unwrap();
+    }
+    let progress: Vec<_> = tracker.objects().map(|it| it.progress()).collect();
+    assert_eq!(progress, [Some("Training"), Some("Done")]);
 }
 
 #[test]

@@ -13,6 +13,11 @@ pub(crate) fn find(error: Error, text: &str) -> Error {
     // The parser reads a stray line as the start of a text, and stumbles only in the next one.
     let own = line_around(text, at);
     let before = line_around(text, text[..own.start].trim_ascii_end().len());
+    if error.message().contains("tab")
+        && let Some(cause) = tab_in_indentation(text, own.start)
+    {
+        return cause;
+    }
     let first = line_around(text, text.len() - text.trim_ascii_start().len());
     [first, before, own]
         .into_iter()
@@ -21,6 +26,26 @@ pub(crate) fn find(error: Error, text: &str) -> Error {
                 .or_else(|| in_line(text, line, damaged_yaml))
         })
         .unwrap_or(error)
+}
+
+/// The parser may point at the end of the line before the tab, so that line and the next are examined.
+fn tab_in_indentation(text: &[u8], mut line_start: usize) -> Option<Error> {
+    for line in text[line_start..]
+        .split_inclusive(|&byte| byte == b'\n')
+        .take(2)
+    {
+        let spaces = line.iter().take_while(|&&byte| byte == b' ').count();
+        if line.get(spaces) == Some(&b'\t') {
+            let at = line_start + spaces;
+            let error = pasted(
+                "this line is indented with a tab",
+                "YAML takes only spaces there",
+            );
+            return Some(error.at(at..at + 1));
+        }
+        line_start += line.len();
+    }
+    None
 }
 
 fn damaged_yaml(line: &str) -> Option<Error> {
