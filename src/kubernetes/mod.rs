@@ -12,4 +12,5 @@ pub(crate) mod rule_file;
 pub(crate) mod state;
 pub(crate) mod times;
 pub mod track;
+mod typed;
 pub(crate) mod verdict;

@@ -212,11 +212,14 @@ fn a_sidecar_that_was_stopped_in_the_same_second_is_not_to_blame() {
 fn a_malformed_pod_has_causes_but_is_not_counted() {
     let job = indexed_job();
     for (patch, field) in [
-        (json!({"metadata": {"finalizers": 3}}), "`finalizers`"),
-        (json!({"status": {"phase": "Faild"}}), "`phase`"),
+        (
+            json!({"metadata": {"finalizers": 3}}),
+            "`metadata.finalizers`",
+        ),
+        (json!({"status": {"phase": "Faild"}}), "`status.phase`"),
         (
             json!({"metadata": {"creationTimestamp": "noon"}}),
-            "`creationTimestamp`",
+            "`metadata.creationTimestamp`",
         ),
     ] {
         let related = [failed().with(patch)];

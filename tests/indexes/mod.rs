@@ -454,7 +454,7 @@ fn bad_input_names_the_field() {
         (
             plain(),
             vec![bad_pod],
-            "job-index-failure-count` of the Pod: \"many\"",
+            "job-index-failure-count` of the Pod: `many`",
         ),
         (plain(), vec![json!({"kind": "Service"})], "expected a Pod"),
     ] {

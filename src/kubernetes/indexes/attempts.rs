@@ -43,7 +43,12 @@ impl Attempt<'_> {
     fn finished_at(&self) -> Option<Timestamp> {
         let pod = self.pod;
         pod.containers_finished_at()
-            .or_else(|| pod.condition("Ready", "False")?.since)
+            .or_else(|| {
+                pod.status
+                    .conditions
+                    .find("Ready", "False")?
+                    .last_transition_time
+            })
             .or(pod.deletion)
             .or(self.record.created)
     }
@@ -81,7 +86,7 @@ impl<'p> Attempts<'p> {
         pods.sort_by_key(|JobPod { record, pod }| AttemptOrder {
             created: record.created,
             earlier_attempts: pod.earlier_attempts(),
-            is_tracked: pod.is_tracked,
+            is_tracked: pod.is_tracked(),
             name: &record.reference.name,
         });
         let attempts = pods.iter().enumerate().map(|(position, &own)| {
@@ -115,8 +120,8 @@ impl<'p> Attempts<'p> {
         let mut counts = FailureCounts::default();
         for attempt in &self.attempts {
             // Annotations remember the Pods that are gone.
-            counts.counted = counts.counted.max(attempt.pod.earlier_failures);
-            counts.ignored = counts.ignored.max(attempt.pod.earlier_ignored_failures);
+            counts.counted = counts.counted.max(attempt.pod.earlier_failures());
+            counts.ignored = counts.ignored.max(attempt.pod.earlier_ignored_failures());
             match attempt.failure().map(PodFailure::action) {
                 Some(Action::Ignore) => counts.ignored = counts.ignored.saturating_add(1),
                 Some(Action::Count | Action::FailIndex | Action::FailJob) => {
@@ -177,7 +182,7 @@ impl<'p> Attempts<'p> {
         }
         match newest.outcome {
             PodOutcome::Failed(_) => IndexState::WaitingToRetry,
-            PodOutcome::Active if newest.pod.phase == Phase::Pending => IndexState::Pending,
+            PodOutcome::Active if newest.pod.status.phase == Phase::Pending => IndexState::Pending,
             PodOutcome::Active => IndexState::Running,
             PodOutcome::Succeeded => IndexState::Succeeded,
             PodOutcome::Stopped => IndexState::NotStarted,
@@ -192,7 +197,7 @@ fn fails_the_index(job: &IndexedJob, attempt: &Attempt<'_>) -> bool {
     };
     match failure.action() {
         Action::FailIndex => true,
-        Action::Count => attempt.pod.earlier_failures >= limit,
+        Action::Count => attempt.pod.earlier_failures() >= limit,
         Action::FailJob | Action::Ignore => false,
     }
 }
@@ -205,18 +210,18 @@ fn retries_left(state: IndexState, limit: u32, newest: &Pod) -> Option<u32> {
         | IndexState::Pending
         | IndexState::WaitingToRetry
         | IndexState::NotStarted
-        | IndexState::Unknown => Some(limit.saturating_sub(newest.earlier_failures)),
+        | IndexState::Unknown => Some(limit.saturating_sub(newest.earlier_failures())),
     }
 }
 
 /// `next` is the Pod of the same index that came after it.
 fn outcome(job: &IndexedJob, index: u32, own: &JobPod<'_>, next: Option<&Pod>) -> PodOutcome {
     let JobPod { record, pod } = own;
-    let phase = pod.phase;
+    let phase = pod.status.phase;
     let interrupted_at = pod.interrupted_at();
     if phase == Phase::Succeeded {
         // A Pod may exit with 0 when it is told to stop, which is a success only if it is counted.
-        let is_counted = pod.is_tracked || (next.is_none() && job.completed.contains(index));
+        let is_counted = pod.is_tracked() || (next.is_none() && job.completed.contains(index));
         if interrupted_at.is_none() || is_counted {
             return PodOutcome::Succeeded;
         }
@@ -261,7 +266,7 @@ fn was_stopped(
     }
     // The controller lets go of a Pod before it deletes one from a Job that goes on. It holds on
     // to any other until it is counted, which under a per-index limit takes a replacement.
-    if pod.is_tracked {
+    if pod.is_tracked() {
         return false;
     }
     let has_resumed_since = job

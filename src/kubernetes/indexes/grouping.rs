@@ -95,7 +95,7 @@ impl<'a> Grouping<'a> {
             let causes = self.causes_of(attempt.record);
             // What held up a Pod that someone then deleted is not why it failed.
             let has_failed_by_itself =
-                attempt.pod.phase == Phase::Failed && attempt.pod.interrupted_at().is_none();
+                attempt.pod.status.phase == Phase::Failed && attempt.pod.interrupted_at().is_none();
             let cause = causes
                 .iter()
                 .find(|it| has_failed_by_itself || is_ending(it));

@@ -5,10 +5,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::policy::{FailurePolicy, SuccessPolicy};
-use super::read::{self, bad_input, or_default};
 use crate::document::index_set::IndexSet;
 use crate::error::Result;
 use crate::kubernetes::objects::Object;
+use crate::kubernetes::typed::{self, Conditions, bad_input, or_default};
 use crate::text::abridged;
 
 #[derive(Debug, Default, Deserialize)]
@@ -38,12 +38,11 @@ pub(super) struct JobSpec {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct JobStatus {
-    #[serde(deserialize_with = "read::parsed")]
+    #[serde(deserialize_with = "typed::parsed")]
     completed_indexes: Option<IndexSet>,
-    #[serde(deserialize_with = "read::parsed")]
+    #[serde(deserialize_with = "typed::parsed")]
     failed_indexes: Option<IndexSet>,
-    #[serde(deserialize_with = "or_default")]
-    conditions: Vec<JobCondition>,
+    conditions: Conditions,
     #[serde(deserialize_with = "or_default")]
     pub(super) active: u32,
     #[serde(deserialize_with = "or_default")]
@@ -56,24 +55,6 @@ pub(super) struct JobStatus {
 struct UncountedPods {
     #[serde(default, deserialize_with = "or_default")]
     failed: Vec<IgnoredAny>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct JobCondition {
-    #[serde(rename = "type")]
-    type_: String,
-    status: String,
-    reason: Option<String>,
-    #[serde(default, deserialize_with = "read::parsed")]
-    last_transition_time: Option<Timestamp>,
-}
-
-impl JobStatus {
-    fn condition(&self, type_: &str, status: &str) -> Option<&JobCondition> {
-        let mut all = self.conditions.iter();
-        all.find(|it| it.type_ == type_ && it.status == status)
-    }
 }
 
 /// The controller's decision to end the Job, which comes before its last Pod is gone.
@@ -98,14 +79,14 @@ pub(super) struct IndexedJob {
 
 impl IndexedJob {
     pub(super) fn read(job: &Object<'_>) -> Result<Self> {
-        read::expect_kind(job, "Job")?;
+        typed::expect_kind(job, "Job")?;
         if let Some(other) = job.api_version().filter(|it| !it.starts_with("batch/")) {
             return Err(bad_input(format!(
                 "expected a Job of batch/v1, not of {}",
                 abridged(other, 100)
             )));
         }
-        let JobFields { spec, mut status } = read::job_fields(job.document().as_bytes())?;
+        let JobFields { spec, mut status } = typed::read(job.document().as_bytes(), "Job")?;
         if spec.completion_mode.as_deref() != Some("Indexed") {
             return Err(bad_input("the Job is not Indexed, so it has no indexes")
                 .with_help("only a Job with `spec.completionMode: Indexed` has them"));
@@ -134,7 +115,8 @@ impl IndexedJob {
             )));
         }
         let resumed_at = status
-            .condition("Suspended", "False")
+            .conditions
+            .find("Suspended", "False")
             .and_then(|condition| condition.last_transition_time);
         let ending = ending(&status);
         Ok(Self {
@@ -171,7 +153,7 @@ impl IndexedJob {
 }
 
 fn ending(status: &JobStatus) -> Option<JobEnding> {
-    let holding = |type_| status.condition(type_, "True");
+    let holding = |type_| status.conditions.find(type_, "True");
     if let Some(failure) = holding("FailureTarget").or_else(|| holding("Failed")) {
         let reason = failure.reason.as_deref().unwrap_or("Failed");
         return Some(JobEnding {

@@ -24,7 +24,6 @@ mod job;
 mod notes;
 mod pods;
 mod policy;
-mod read;
 mod report;
 
 pub use crate::document::index_set::IndexSet;

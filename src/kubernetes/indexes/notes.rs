@@ -35,7 +35,7 @@ pub(super) fn with_pods(
     } else if own.is_empty() && job.status.active > 0 {
         notes.push("the Job has active Pods, but the list of Pods is empty".to_owned());
     }
-    let unindexed = own.iter().filter(|it| it.pod.index.is_none()).count();
+    let unindexed = own.iter().filter(|it| it.pod.index().is_none()).count();
     if unindexed > 0 {
         notes.push(format!(
             "Pods left out for lack of a completion index: {unindexed}"

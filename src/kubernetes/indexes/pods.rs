@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use super::read::{bad_input, expect_kind};
 use crate::document::json::{self, Document, JsonType, Scanner};
 use crate::error::Result;
 use crate::kubernetes::causes::Evidence;
@@ -11,6 +10,7 @@ use crate::kubernetes::causes::evidence::record::Record;
 use crate::kubernetes::causes::pod::Pod;
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::objects::fields::member;
+use crate::kubernetes::typed::{bad_input, expect_kind};
 use crate::text::abridged;
 
 /// What evidence without a single Pod means to a [`Report`](super::Report).

@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use super::index::{Action, MatchedRule, PodFailure};
-use super::read::{self, or_default};
 use crate::document::index_set::IndexSet;
 use crate::error::Result;
 use crate::kubernetes::causes::pod::{Exit, Pod};
+use crate::kubernetes::typed::{self, or_default};
 
 /// An API server accepts 20. A bound keeps the time linear in the number of Pods.
 const MOST_ENTRIES: usize = 64;
 
 fn check_len(field: &str, len: usize) -> Result<()> {
     if len > MOST_ENTRIES {
-        return Err(read::bad_input(format!(
+        return Err(typed::bad_input(format!(
             "`{field}` has {len} entries, more than Kubernetes allows"
         )));
     }
@@ -58,13 +58,6 @@ struct ConditionPattern {
     status: Option<String>,
 }
 
-/// The rule that decides about a failed Pod.
-struct PolicyMatch<'p> {
-    rule: MatchedRule,
-    /// The exit that it matched, if it is about exit codes.
-    exit: Option<&'p Exit>,
-}
-
 impl FailurePolicy {
     pub(super) fn check_size(&self) -> Result<()> {
         check_len("spec.podFailurePolicy.rules", self.rules.len())?;
@@ -74,49 +67,36 @@ impl FailurePolicy {
         Ok(())
     }
 
-    fn first_match<'p>(&self, pod: &'p Pod) -> Option<PolicyMatch<'p>> {
-        for (position, rule) in self.rules.iter().enumerate() {
-            let (matches, exit) = match &rule.on_exit_codes {
-                Some(codes) => {
-                    let exit = pod.failed_exits().find(|exit| codes.matches(exit));
-                    (exit.is_some(), exit)
-                }
-                None => {
-                    let mut patterns = rule.on_pod_conditions.iter();
-                    (patterns.any(|pattern| pattern.matches(pod)), None)
-                }
-            };
-            if matches {
-                let rule = MatchedRule {
-                    position,
-                    action: rule.action,
-                };
-                return Some(PolicyMatch { rule, exit });
-            }
-        }
-        None
+    /// The rule that decides about a failed Pod.
+    fn first_match(&self, pod: &Pod) -> Option<(usize, &FailureRule)> {
+        let mut rules = self.rules.iter().enumerate();
+        rules.find(|(_, rule)| match &rule.on_exit_codes {
+            Some(codes) => codes.first_match(pod).is_some(),
+            None => rule.on_pod_conditions.iter().any(|it| it.matches(pod)),
+        })
     }
 }
 
 impl ExitCodes {
-    fn matches(&self, exit: &Exit) -> bool {
-        if let Some(name) = &self.container_name
-            && **name != *exit.container
-        {
-            return false;
-        }
-        let is_listed = self.values.contains(&exit.code);
-        match self.operator {
-            ExitCodeOperator::In => is_listed,
-            ExitCodeOperator::NotIn => !is_listed,
-        }
+    fn first_match<'p>(&self, pod: &'p Pod) -> Option<(&'p str, &'p Exit)> {
+        pod.exits().find(|&(container, exit)| {
+            let is_meant = self
+                .container_name
+                .as_ref()
+                .is_none_or(|it| it == container);
+            let has_code = match self.operator {
+                ExitCodeOperator::In => self.values.contains(&exit.code),
+                ExitCodeOperator::NotIn => !self.values.contains(&exit.code),
+            };
+            is_meant && has_code && exit.code != 0
+        })
     }
 }
 
 impl ConditionPattern {
     fn matches(&self, pod: &Pod) -> bool {
         let status = self.status.as_deref().unwrap_or("True");
-        pod.condition(&self.type_, status).is_some()
+        pod.status.conditions.find(&self.type_, status).is_some()
     }
 }
 
@@ -127,26 +107,28 @@ pub(super) fn describe_failure(
     pod: &Pod,
 ) -> PodFailure {
     let matched = policy.and_then(|policy| policy.first_match(pod));
-    let exit = matched
-        .as_ref()
-        .and_then(|matched| matched.exit)
-        .or_else(|| pod.first_failed_exit());
-    PodFailure {
-        pod: name.to_owned(),
-        container: exit.map(|exit| exit.container.to_string()),
-        exit_code: exit.map(|exit| exit.code),
-        reason: failure_reason(pod, exit).map(str::to_owned),
-        rule: matched.map(|matched| matched.rule),
-    }
-}
-
-/// What happened to the whole Pod comes first, as a container's exit is then only its effect.
-fn failure_reason<'p>(pod: &'p Pod, exit: Option<&'p Exit>) -> Option<&'p str> {
-    pod.reason
+    let (container, exit) = matched
+        .and_then(|(_, rule)| rule.on_exit_codes.as_ref()?.first_match(pod))
+        .or_else(|| pod.first_failed_exit())
+        .unzip();
+    // What happened to the whole Pod comes first, as a container's exit is then only its effect.
+    let reason = pod
+        .status
+        .reason
         .as_deref()
         .or_else(|| pod.disruption()?.reason.as_deref())
         .or_else(|| pod.interrupted_at().map(|_| "Deleted"))
-        .or_else(|| exit?.reason.as_deref())
+        .or_else(|| exit?.reason.as_deref());
+    PodFailure {
+        pod: name.to_owned(),
+        container: container.map(str::to_owned),
+        exit_code: exit.map(|exit| exit.code),
+        reason: reason.map(str::to_owned),
+        rule: matched.map(|(position, rule)| MatchedRule {
+            position,
+            action: rule.action,
+        }),
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -158,7 +140,7 @@ pub(super) struct SuccessPolicy {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct SuccessRule {
-    #[serde(default, deserialize_with = "read::parsed")]
+    #[serde(default, deserialize_with = "typed::parsed")]
     succeeded_indexes: Option<IndexSet>,
     succeeded_count: Option<u32>,
 }

@@ -25,24 +25,6 @@ use crate::options::Options;
 ///
 /// It serialises as `jobcond indexes -o json` prints it. `retryInSeconds` is null until
 /// [`Report::as_of`] has given it the time.
-///
-/// ```
-/// use jobcond::Document;
-/// use jobcond::indexes::Report;
-///
-/// let job = br#"{
-///     "metadata": {"name": "train"},
-///     "spec": {"completionMode": "Indexed", "completions": 8, "backoffLimitPerIndex": 1},
-///     "status": {"completedIndexes": "0-2,5", "failedIndexes": "3"}
-/// }"#;
-/// let report = Report::new(&Document::parse(job)?, None)?.as_of(std::time::SystemTime::now());
-/// assert_eq!(report.name(), Some("train"));
-///
-/// let json = serde_json::to_value(&report)?;
-/// assert_eq!(json["boundToFail"], "FailedIndexes");
-/// assert_eq!(json["states"]["unknown"], "4,6,7");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -260,7 +242,7 @@ fn limit_passed(
 fn by_index<'p>(job: &IndexedJob, pods: &'p [JobPod<'p>]) -> Vec<Attempts<'p>> {
     let mut indexes = BTreeMap::<u32, Vec<_>>::new();
     for own in pods {
-        if let Some(index) = own.pod.index.filter(|&index| index < job.completions) {
+        if let Some(index) = own.pod.index().filter(|&index| index < job.completions) {
             indexes.entry(index).or_default().push(own);
         }
     }

@@ -30,14 +30,14 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failur
 fn shown_positions(causes: &[IndexCause]) -> Vec<usize> {
     let mut counts = HashMap::new();
     let mut turns = Vec::new();
-    for (position, cause) in causes.iter().enumerate() {
+    for cause in causes {
         let count = counts.entry((cause.effect, &cause.cause)).or_insert(0);
         *count += 1;
-        turns.push((*count, position));
+        turns.push(*count);
     }
-    turns.sort_unstable();
-    turns.truncate(MOST_LINES);
-    let mut positions: Vec<_> = turns.into_iter().map(|(_, position)| position).collect();
+    let mut positions: Vec<_> = (0..causes.len()).collect();
+    positions.sort_by_key(|&position| turns[position]);
+    positions.truncate(MOST_LINES);
     positions.sort_unstable();
     positions
 }

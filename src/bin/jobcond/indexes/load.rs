@@ -6,7 +6,7 @@ use std::path::Path;
 use jobcond::causes::{CauseRules, Evidence};
 use jobcond::indexes::{PodListing, Report};
 use jobcond::objects::Object;
-use jobcond::{Document, Error, ErrorKind, Limits, Options};
+use jobcond::{DocumentBuf, Error, ErrorKind, Limits, Options};
 
 use super::args::IndexesArgs;
 use crate::cluster::{self, JobParts};
@@ -19,8 +19,7 @@ use crate::why::unseen::{Unseen, cant_see};
 /// What has been read so far.
 struct Input<'r> {
     rules: &'r CauseRules,
-    /// The text of the Job's latest version.
-    job: Option<Vec<u8>>,
+    job: Option<DocumentBuf>,
     evidence: Evidence,
     pod_count: usize,
 }
@@ -53,12 +52,12 @@ impl Input<'_> {
             let error = Error::new(ErrorKind::Document, "this is a second Job");
             return Err(error.with_help("pass one at a time"));
         }
-        self.job = Some(job.document().as_bytes().to_vec());
+        self.job = Some(DocumentBuf::from(*job.document()));
         Ok(())
     }
 
     fn job(&self) -> Option<Object<'_>> {
-        Some(Object::new(Document::trusted(self.job.as_ref()?)))
+        Some(Object::new(self.job.as_ref()?.document()))
     }
 }
 

@@ -15,45 +15,24 @@ const MOST_ROWS: usize = 50;
 /// So many indexes of each cause come before any cause has more.
 const ROWS_FOR_EACH_CAUSE: usize = 5;
 
-struct IndexColumn {
-    header: &'static str,
-    /// `None` is shown as a dash.
-    cell: fn(&Index) -> Option<String>,
-    /// Whether its cells take the colour of the index's state.
-    is_coloured: bool,
-}
-
-impl IndexColumn {
-    const fn plain(header: &'static str, cell: fn(&Index) -> Option<String>) -> Self {
-        Self {
-            header,
-            cell,
-            is_coloured: false,
-        }
-    }
-
-    fn text(&self, index: &Index) -> String {
-        let cell = (self.cell)(index);
-        printable(&abridged(cell.as_deref().unwrap_or("-"), LONGEST_NAME)).into_owned()
-    }
-}
-
-const COLUMNS: [IndexColumn; 8] = [
-    IndexColumn::plain("INDEX", |index| Some(index.index.to_string())),
-    IndexColumn {
-        header: "STATE",
-        cell: |index| Some(state(index)),
-        is_coloured: true,
-    },
-    IndexColumn::plain("FAILURES", |index| Some(index.failures.to_string())),
-    IndexColumn::plain("IGNORED", |index| Some(index.ignored_failures.to_string())),
-    IndexColumn::plain("RETRIES LEFT", |index| {
-        Some(index.retries_left?.to_string())
-    }),
-    IndexColumn::plain("LAST EXIT", |index| exit(index.last_failure.as_ref()?)),
-    IndexColumn::plain("RULE", |index| rule(index.last_failure.as_ref()?)),
-    IndexColumn::plain("POD", |index| Some(pod(index).to_owned())),
+const HEADER: [&str; 8] = [
+    "INDEX",
+    "STATE",
+    "FAILURES",
+    "IGNORED",
+    "RETRIES LEFT",
+    "LAST EXIT",
+    "RULE",
+    "POD",
 ];
+const STATE_COLUMN: usize = 1;
+
+/// The rows that are last in this order are left out.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RowOrder {
+    position_in_cause: usize,
+    can_recover: bool,
+}
 
 pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failure> {
     let mut troubled: Vec<_> = report
@@ -66,43 +45,55 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failur
     }
     let left_out = troubled.len().saturating_sub(MOST_ROWS);
     let examples = examples_of_causes(report);
-    // After the examples, those that can't recover are the last to be left out.
-    troubled.sort_by_key(|index| {
-        let turn = examples.get(&index.index).unwrap_or(&ROWS_FOR_EACH_CAUSE);
-        let can_recover = !matches!(index.state, IndexState::Failed | IndexState::Stopped);
-        (*turn, can_recover)
+    troubled.sort_by_key(|index| RowOrder {
+        position_in_cause: *examples.get(&index.index).unwrap_or(&ROWS_FOR_EACH_CAUSE),
+        can_recover: !matches!(index.state, IndexState::Failed | IndexState::Stopped),
     });
     troubled.truncate(MOST_ROWS);
     troubled.sort_by_key(|index| index.index);
 
-    // The lines grow a column at a time, as each column's width takes all its cells.
-    let mut header = String::new();
-    let mut rows = vec![String::new(); troubled.len()];
-    for column in &COLUMNS {
-        let cells: Vec<_> = troubled.iter().map(|index| column.text(index)).collect();
-        let widest = cells
+    let mut rows = vec![(HEADER.map(String::from), Style::new())];
+    rows.extend(
+        troubled
             .iter()
-            .map(|cell| width(cell))
-            .fold(width(column.header), usize::max);
-        header += &format!("{}  ", padded(column.header, widest));
-        for ((row, cell), index) in rows.iter_mut().zip(&cells).zip(&troubled) {
-            let style = if column.is_coloured {
-                console.style(look(index.state).style)
+            .map(|it| (cells(it), console.style(look(it.state).style))),
+    );
+    let widest = |column: usize| rows.iter().map(|(cells, _)| width(&cells[column])).max();
+    let widths: Vec<_> = (0..HEADER.len()).filter_map(widest).collect();
+    console.line("")?;
+    for (cells, state_style) in &rows {
+        let mut line = String::new();
+        for (column, cell) in cells.iter().enumerate() {
+            let style = if column == STATE_COLUMN {
+                *state_style
             } else {
                 Style::new()
             };
-            *row += &format!("{style}{}{style:#}  ", padded(cell, widest));
+            line += &format!("{style}{}{style:#}  ", padded(cell, widths[column]));
         }
-    }
-    console.line("")?;
-    console.line(header.trim_end())?;
-    for row in rows {
-        console.line(row.trim_end())?;
+        console.line(line.trim_end())?;
     }
     if left_out > 0 {
         console.line(format_args!("and {left_out} more, which `-o json` lists"))?;
     }
     Ok(())
+}
+
+fn cells(index: &Index) -> [String; HEADER.len()] {
+    let failure = index.last_failure.as_ref();
+    let rule = failure.and_then(|failure| failure.rule);
+    let cells = [
+        Some(index.index.to_string()),
+        Some(state(index)),
+        Some(index.failures.to_string()),
+        Some(index.ignored_failures.to_string()),
+        index.retries_left.map(|left| left.to_string()),
+        failure.and_then(exit),
+        rule.map(|rule| format!("{}: {:?}", rule.position, rule.action)),
+        // The Pod whose logs are worth reading.
+        Some(failure.map_or(&index.pod, |failure| &failure.pod).clone()),
+    ];
+    cells.map(|it| printable(&abridged(it.as_deref().unwrap_or("-"), LONGEST_NAME)).into_owned())
 }
 
 /// The first indexes that each cause made fail, with their positions among its indexes.
@@ -145,18 +136,5 @@ fn exit(failure: &PodFailure) -> Option<String> {
         (Some(code), Some(reason)) => Some(format!("{code} {reason}")),
         (Some(code), None) => Some(code.to_string()),
         (None, reason) => reason.map(str::to_owned),
-    }
-}
-
-fn rule(failure: &PodFailure) -> Option<String> {
-    let rule = failure.rule?;
-    Some(format!("{}: {:?}", rule.position, rule.action))
-}
-
-/// The Pod whose logs are worth reading.
-fn pod(index: &Index) -> &str {
-    match &index.last_failure {
-        Some(failure) => &failure.pod,
-        None => &index.pod,
     }
 }

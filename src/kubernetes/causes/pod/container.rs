@@ -1,36 +1,35 @@
 //! A container, and how a run of it ended.
 
 use jiff::Timestamp;
+use serde::Deserialize;
 
-use super::flaw::FirstFlaw;
+use crate::kubernetes::typed::{self, or_default};
 
 /// What a process exits with when it is sent SIGTERM, and SIGKILL.
 pub(crate) const TERMINATED: i64 = 143;
 const KILLED: i64 = 137;
 
-#[derive(Clone, Debug)]
-pub(super) struct Container {
-    pub(super) is_init: bool,
-    pub(super) restarts: u32,
-    /// Of its current run.
-    pub(super) exit: Option<Exit>,
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct ContainerStatus {
+    pub(super) name: String,
+    pub(super) restart_count: u32,
+    #[serde(deserialize_with = "or_default")]
+    pub(super) state: ContainerState,
 }
 
-impl Container {
-    pub(super) fn read(status: &[u8], is_init: bool, flaw: &mut FirstFlaw) -> Self {
-        Self {
-            is_init,
-            restarts: flaw.number(status, "restartCount").unwrap_or(0),
-            exit: Exit::read(status, "state", flaw).map(|(exit, _)| exit),
-        }
-    }
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(super) struct ContainerState {
+    pub(super) terminated: Option<Exit>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct Exit {
-    pub(crate) container: Box<str>,
+    #[serde(rename = "exitCode")]
     pub(crate) code: i32,
-    pub(crate) reason: Option<Box<str>>,
+    pub(crate) reason: Option<String>,
+    #[serde(rename = "finishedAt", deserialize_with = "typed::time")]
     pub(super) finished: Option<Timestamp>,
 }
 
@@ -46,26 +45,6 @@ pub(super) struct BlameOrder {
 }
 
 impl Exit {
-    /// The exit in a container's `state` or `lastState`, and its text.
-    pub(super) fn read<'j>(
-        status: &'j [u8],
-        state: &str,
-        flaw: &mut FirstFlaw,
-    ) -> Option<(Self, &'j [u8])> {
-        let state = flaw.object(status, state);
-        let json = flaw.object(state, "terminated");
-        if json.is_empty() {
-            return None;
-        }
-        let exit = Self {
-            container: flaw.text(status, "name").unwrap_or_default(),
-            code: flaw.number(json, "exitCode").unwrap_or(0),
-            reason: flaw.text(json, "reason"),
-            finished: flaw.time(json, "finishedAt"),
-        };
-        Some((exit, json))
-    }
-
     /// Whether the deletion of its Pod caused it. Times are in whole seconds, and in a tie the code tells.
     pub(super) fn is_due_to(&self, deletion: Timestamp) -> bool {
         let was_terminated = i64::from(self.code) == TERMINATED;

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use jiff::Timestamp;
 
-use super::container::{BlameOrder, Container, Exit};
-use super::flaw::FirstFlaw;
+use super::container::{BlameOrder, Exit};
 use super::{Phase, Pod};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::causes::evidence::record::Record;
@@ -14,7 +13,8 @@ use crate::kubernetes::causes::finding::{Finding, FoundIn, WhichRun};
 use crate::kubernetes::causes::rules::CauseRules;
 use crate::kubernetes::causes::rules::rule::Each;
 use crate::kubernetes::causes::subject::{self, ContainerParts};
-use crate::kubernetes::objects::fields::{elements, member, text, text_member};
+use crate::kubernetes::objects::fields::{elements, member, number_member, text, text_member};
+use crate::kubernetes::typed;
 
 /// The document of each container has the whole Pod in it.
 const MOST_CONTAINERS: usize = 256;
@@ -37,12 +37,11 @@ pub(crate) fn findings<'r>(
         parts.exit = exit.as_ref().map_or(&[], |it| it.json);
         let subject = subject::of_container(&name, parts, pod, events);
         for mut finding in rules.first_findings(Each::Container, &subject)? {
-            let container = Container::read(parts.status, parts.is_init, &mut FirstFlaw::default());
             finding.container = Some(FoundIn {
                 name: name.to_string(),
                 exit: exit.as_ref().map(|it| it.run),
                 was_stopped: exit.as_ref().is_some_and(|it| it.exit.looks_stopped()),
-                restarts: container.restarts,
+                restarts: number_member(parts.status, "restartCount").unwrap_or(0),
             });
             found.push(finding);
         }
@@ -74,8 +73,8 @@ fn had_finished_before(record: &Record, disruption: Option<Timestamp>) -> bool {
     let pod = Pod::read(record);
     let exit = pod.last_exit();
     // A kubelet that ends a Pod gives a reason, and dates the disruption after the exits.
-    pod.phase == Phase::Failed
-        && pod.reason.is_none()
+    pod.status.phase == Phase::Failed
+        && pod.status.reason.is_none()
         && exit.is_some()
         && exit < pod.deletion
         && exit < disruption
@@ -141,7 +140,12 @@ struct TellingExit<'p> {
 /// The container's latest exit, unless the Pod's deletion caused it or a server has got over it.
 fn telling_exit<'p>(pod: &Record, parts: ContainerParts<'p>) -> Option<TellingExit<'p>> {
     let exit_in = |state, run| {
-        let (exit, json) = Exit::read(parts.status, state, &mut FirstFlaw::default())?;
+        let json = member(member(parts.status, state), "terminated");
+        if !json.starts_with(b"{") {
+            return None;
+        }
+        // The rules say what is wrong with a malformed one, if it matters.
+        let exit: Exit = typed::read(json, "Pod").unwrap_or_default();
         let is_due_to_deletion = pod.deletion.is_some_and(|at| exit.is_due_to(at));
         (!is_due_to_deletion).then_some(TellingExit { run, exit, json })
     };

@@ -1,14 +1,16 @@
-//! Reads a Job into types. An error names the field at fault.
+//! Reads Jobs and Pods into types. An error names the field at fault.
 
 use std::fmt::Display;
 use std::str::FromStr;
 
+use jiff::Timestamp;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 
 use crate::document::json::{self, JsonType};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::objects::Object;
+use crate::kubernetes::objects::fields::real_time;
 use crate::text::abridged;
 
 pub(super) fn bad_input(message: impl Into<String>) -> Error {
@@ -28,7 +30,8 @@ pub(super) fn expect_kind(object: &Object<'_>, kind: &str) -> Result<()> {
     Err(bad_input(format!("expected a {kind}, found {found}")))
 }
 
-pub(super) fn job_fields<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+/// Reads the value that `json` starts with, which is an object of that kind or a part of one.
+pub(super) fn read<T: DeserializeOwned>(json: &[u8], kind: &str) -> Result<T> {
     let mut deserializer = serde_json::Deserializer::from_slice(json);
     serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
         // The JSON may have been made from YAML, so its line would mislead.
@@ -38,7 +41,7 @@ pub(super) fn job_fields<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
             .map_or(&*cause, |(cause, _)| cause);
         let path = error.path().to_string();
         bad_input(format!(
-            "can't read `{}` of the Job: {}",
+            "can't read `{}` of the {kind}: {}",
             abridged(&path, 200),
             abridged(cause, 200)
         ))
@@ -52,11 +55,39 @@ pub(super) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Defaul
     Option::deserialize(from).map(Option::unwrap_or_default)
 }
 
-/// Reads a string as a time or a set of indexes.
+/// Reads a string as a number, a time or a set of indexes.
 pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
     from: D,
 ) -> Result<Option<T>, D::Error> {
-    let text = Option::<String>::deserialize(from)?;
-    let parsed = text.map(|text| text.parse()).transpose();
-    parsed.map_err(D::Error::custom)
+    let Some(text) = Option::<String>::deserialize(from)? else {
+        return Ok(None);
+    };
+    let invalid = |error| D::Error::custom(format!("`{}`: {error}", abridged(&text, 40)));
+    text.parse().map(Some).map_err(invalid)
+}
+
+pub(super) fn time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Timestamp>, D::Error> {
+    Ok(parsed(from)?.and_then(real_time))
+}
+
+/// A Job's or a Pod's `status.conditions`.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct Conditions(Option<Vec<StatusCondition>>);
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct StatusCondition {
+    #[serde(rename = "type")]
+    type_: String,
+    status: String,
+    pub(super) reason: Option<String>,
+    #[serde(default, deserialize_with = "time")]
+    pub(super) last_transition_time: Option<Timestamp>,
+}
+
+impl Conditions {
+    pub(super) fn find(&self, type_: &str, status: &str) -> Option<&StatusCondition> {
+        let mut all = self.0.iter().flatten();
+        all.find(|it| it.type_ == type_ && it.status == status)
+    }
 }
