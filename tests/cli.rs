@@ -103,7 +103,7 @@ fn every_way_to_save_two_objects_gives_the_same_verdicts() {
 
 #[test]
 fn malformed_utf8_is_never_judged() {
-    let run = check(b"apiVersion: v1\nkind: Pod\nstatus:\n  phase: Fai\xffled\n".to_vec());
+    let run = check(b"apiVersion: v1\nkind: Pod\nstatus:\n  phase: Fai\xffled\n");
     assert!(
         run.status == 2 && run.stdout.is_empty() && run.stderr.contains("<stdin>:4:13"),
         "{run:?}"

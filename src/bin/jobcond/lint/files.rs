@@ -122,7 +122,7 @@ impl FileLinter<'_> {
                     .print_aside(name, self.linter.file(&fixed)?, console);
                 return Ok(());
             }
-            if fixed != text && file.save(&text, &fixed, console) {
+            if fixed != text && file.save(text, &fixed, console) {
                 let source = SourceFile { name, text: &fixed };
                 return self
                     .printer
