@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
-use jobcond::objects::{self, ApiStatus, EventType, Object, Slip};
+use jobcond::objects::{self, ApiStatus, EventType, Object};
 use jobcond::stream::{self, Format};
 use jobcond::track::{Sighting, Tracker};
 use jobcond::{Document, Error, ErrorKind, Limits, Options, Rule, State};
@@ -223,23 +223,6 @@ fn a_client_reads_pages_and_events() {
     );
 }
 
-#[test]
-fn all_slips_are_mended_and_the_first_is_told() {
-    let written = r#"{"status":{"phase":"“Done”","conditions":[{"status":"TRUE"}]}}"#;
-    let object = Object::new(parse(written));
-    let slip = Slip::find(&object, Format::Yaml).unwrap();
-    assert_eq!(slip.meant(), "\"Done\"");
-    assert_eq!(
-        slip.mended().as_bytes(),
-        br#"{"status":{"phase":"Done","conditions":[{"status":"True"}]}}"#
-    );
-    assert_eq!(
-        Slip::find(&object, Format::Json).unwrap().meant(),
-        "\"True\""
-    );
-    assert!(Slip::find(&Object::new(slip.mended()), Format::Yaml).is_none());
-}
-
 fn pod(name: &str, uid: &str, phase: &str) -> Value {
     json!({"kind": "Pod", "metadata": {"name": name, "uid": uid}, "status": {"phase": phase}})
 }
@@ -387,9 +370,6 @@ proptest! {
         for object in objects.into_iter().flatten() {
             let len = object.document().as_bytes().len();
             prop_assert!(len <= text.len());
-            if let Some(slip) = Slip::find(&object, Format::Yaml) {
-                prop_assert!(!slip.mended().as_bytes().is_empty());
-            }
         }
     }
 }

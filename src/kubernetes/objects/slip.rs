@@ -12,22 +12,6 @@ use crate::text::{abridged, is_typographic_quote};
 
 /// Something in an object's `status` that was probably meant otherwise, such as `status: True`
 /// without its quotes. It matters if the mended object gets another verdict.
-///
-/// ```
-/// use jobcond::objects::{Object, Slip};
-/// use jobcond::stream::Format;
-/// use jobcond::{Document, Rule, State};
-///
-/// let rule = Rule::new(r#"condition("Complete")"#, r#"condition("Failed")"#)?;
-/// let job = br#"{"status": {"conditions": [{"type": "Failed", "status": true}]}}"#;
-/// let job = Object::new(Document::parse(job)?);
-/// assert_eq!(rule.verdict(job.document())?.state(), State::Running);
-///
-/// let slip = Slip::find(&job, Format::Json).expect("there is one");
-/// assert_eq!(slip.message(), "a condition's `status` is a boolean, not a string");
-/// assert_eq!(rule.verdict(&slip.mended())?.state(), State::Failed);
-/// # Ok::<(), jobcond::Error>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Slip {
     kind: SlipKind,
@@ -37,7 +21,7 @@ pub struct Slip {
 
 impl Slip {
     /// The first slip in an object that was written in `format`.
-    pub fn find(object: &Object<'_>, format: Format) -> Option<Self> {
+    pub(crate) fn find(object: &Object<'_>, format: Format) -> Option<Self> {
         let corrections = corrections(object, format);
         let first = corrections.first()?;
         let meant = match first.kind {
@@ -59,7 +43,7 @@ impl Slip {
     }
 
     /// What is wrong.
-    pub fn message(&self) -> &str {
+    pub(crate) fn message(&self) -> &str {
         match self.kind {
             SlipKind::LoneCondition => "`status.conditions` is one condition, not a list",
             SlipKind::SplitCondition => "a condition is split over several items of the list",
@@ -78,12 +62,12 @@ impl Slip {
     }
 
     /// What was probably meant, for a message: `"True"`, or `a list`.
-    pub fn meant(&self) -> &str {
+    pub(crate) fn meant(&self) -> &str {
         &self.meant
     }
 
     /// How to mend it in YAML.
-    pub fn help(&self) -> &str {
+    pub(crate) fn help(&self) -> &str {
         match self.kind {
             SlipKind::LoneCondition => "start each condition with `- `",
             SlipKind::SplitCondition | SlipKind::NestedConditions => {
@@ -101,7 +85,7 @@ impl Slip {
     }
 
     /// The object with this slip mended, and any others too.
-    pub fn mended(&self) -> Document<'_> {
+    pub(crate) fn mended(&self) -> Document<'_> {
         Document::known_valid(&self.mended)
     }
 }
@@ -208,8 +192,42 @@ fn without_marks(text: &str) -> Option<(SlipKind, &str)> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::kubernetes::objects::fields::member;
+    use crate::testing::seeded;
+
+    #[test]
+    fn all_slips_are_mended_and_the_first_is_told() {
+        let written = r#"{"status":{"phase":"“Done”","conditions":[{"status":"TRUE"}]}}"#;
+        let object = Object::new(Document::parse(written.as_bytes()).unwrap());
+        let slip = Slip::find(&object, Format::Yaml).unwrap();
+        assert_eq!(slip.meant(), "\"Done\"");
+        assert_eq!(
+            slip.mended().as_bytes(),
+            br#"{"status":{"phase":"Done","conditions":[{"status":"True"}]}}"#
+        );
+        assert_eq!(
+            Slip::find(&object, Format::Json).unwrap().meant(),
+            "\"True\""
+        );
+        assert!(Slip::find(&Object::new(slip.mended()), Format::Yaml).is_none());
+    }
+
+    proptest! {
+        #![proptest_config(seeded(256))]
+
+        #[test]
+        fn a_trusted_document_that_is_malformed_is_mended_without_a_panic(
+            text in r#"(\{"status":(\{"conditions":\[)?)?([]\[{},:"\\]|true|"“a”"|"type":|\{"status":){0,24}"#,
+        ) {
+            let object = Object::new(Document::trusted(text.as_bytes()));
+            if let Some(slip) = Slip::find(&object, Format::Yaml) {
+                prop_assert!(!slip.mended().as_bytes().is_empty());
+            }
+        }
+    }
 
     #[test]
     fn conditions_that_are_in_order_have_nothing_for_the_search_to_find() {
