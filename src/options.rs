@@ -173,6 +173,8 @@ pub struct Options {
     pub(crate) clock: Option<Clock>,
     pub(crate) modifiers: Vec<(String, ModifierFn)>,
     pub(crate) passes: Passes,
+    /// Whether regexes may take any memory, as each has compiled before.
+    pub(crate) trusts_regexes: bool,
 }
 
 impl Options {

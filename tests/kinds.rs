@@ -232,7 +232,7 @@ fn the_rules_survive_being_written_and_read() {
 #[test]
 fn the_rules_keep_their_dialect_under_any_options() {
     let options = jobcond::Options::new().dialect(jobcond::Dialect::Gjson);
-    check_life_cycles(&RuleSet::builtin_with(&options).unwrap());
+    check_life_cycles(&RuleSet::builtin_with(&options));
 }
 
 #[test]
@@ -249,7 +249,7 @@ fn each_kind_has_one_record_and_one_rule() {
 #[test]
 fn each_record_is_filled_in() {
     for kind in kinds::all() {
-        let source = kind.source();
+        let source = kind.source().unwrap();
         assert!(source.repository().contains('/'), "{kind:?}");
         assert!(
             !source.revision().is_empty() && !source.files().is_empty(),
@@ -260,7 +260,7 @@ fn each_record_is_filled_in() {
             "{kind:?}"
         );
         assert_eq!(
-            kind.pods() == Pods::Itself,
+            *kind.pods() == Pods::Itself,
             kind.name() == "Pod",
             "{kind:?}"
         );
@@ -329,7 +329,7 @@ fn the_samples_of_kubernetes_own_kinds_fit_its_types() {
 
 #[test]
 fn the_rollouts_are_the_kinds_of_apps() {
-    let rollouts = kinds::all().filter(|kind| jobcond::unstable::is_rollout(kind));
+    let rollouts = kinds::all().filter(|kind| kind.is_ongoing());
     let names: Vec<_> = rollouts.map(Kind::name).collect();
     assert_eq!(names, ["Deployment", "StatefulSet", "DaemonSet"]);
 }
@@ -394,7 +394,7 @@ const TABLE_HEAD: &str = "| Group | Kinds | Worth knowing | Read from |\n|---|--
 /// Neighbours share a row if only their names differ.
 fn table_rows() -> String {
     let other_cells = |kind: &Kind| {
-        let source = kind.source();
+        let source = kind.source().unwrap();
         let mark = if source.is_controller() { "" } else { " †" };
         let (repository, revision) = (source.repository(), source.revision());
         format!("{} | {repository} `{revision}`{mark}", kind.note())

@@ -233,7 +233,7 @@ mod rule_files {
             .unwrap();
         for rule in [added, mixed, only_added] {
             let mut set = RuleSet::new();
-            set.insert("batch", "Job", rule.clone());
+            set.insert("batch", "Job", rule.clone()).unwrap();
             let read = RuleSet::from_yaml(&set.to_yaml(), &Options::new()).unwrap();
             for part in [Part::Success, Part::Failure] {
                 assert!(

@@ -41,7 +41,11 @@ impl<'a> Lowerer<'a> {
     pub(super) fn new(options: &'a Options) -> Self {
         Self {
             options,
-            regex_memory: Regex::MEMORY,
+            regex_memory: if options.trusts_regexes {
+                usize::MAX
+            } else {
+                Regex::MEMORY
+            },
             errors: Errors::default(),
             has_passed_limit: false,
         }

@@ -43,6 +43,18 @@ pub(crate) fn compile(units: Vec<Unit>, options: &Options) -> Result<Chunk> {
     build(parsed.collect(), options, errors)
 }
 
+/// As [`compile`], for texts that are built in or have compiled before. The limits on expressions are
+/// lifted, and those on evaluations stay.
+pub(crate) fn compile_trusted(units: Vec<Unit>, options: &Options) -> Result<Chunk> {
+    let mut lifted = options.clone();
+    lifted.limits.expression_bytes = usize::MAX;
+    lifted.limits.expression_depth = usize::MAX;
+    lifted.trusts_regexes = true;
+    let mut chunk = compile(units, &lifted)?;
+    chunk.options = options.clone();
+    Ok(chunk)
+}
+
 /// As [`compile`], for units that are parsed already.
 pub(crate) fn compile_parsed(units: Vec<(Unit, &Expr)>, options: &Options) -> Result<Chunk> {
     build(units, options, Errors::default())

@@ -3,5 +3,8 @@
 pub(crate) mod index_set;
 pub(crate) mod json;
 pub mod stream;
-#[cfg(feature = "yaml")]
+#[cfg_attr(
+    not(feature = "yaml"),
+    allow(dead_code, unused_imports, reason = "only packed files are read")
+)]
 pub(crate) mod yaml;

@@ -7,7 +7,11 @@ pub mod kinds;
 #[cfg(feature = "kube")]
 pub mod kube;
 pub mod objects;
-#[cfg(feature = "yaml")]
+pub(crate) mod pack;
+#[cfg_attr(
+    not(feature = "yaml"),
+    allow(dead_code, reason = "only packed files are read")
+)]
 pub(crate) mod rule_file;
 pub(crate) mod state;
 pub(crate) mod times;

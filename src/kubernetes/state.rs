@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// Where a job stands. These three are all there will ever be, so a `match` needs no wildcard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum State {
     /// No final outcome yet: pending, suspended and retrying count as running.
     Running,

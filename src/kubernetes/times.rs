@@ -1,30 +1,28 @@
-//! When a workload was created, started and finished, under whatever names its kind has for them.
+//! When a workload was created, started and finished, where its kind's record says that they are.
 
-use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 use jiff::Timestamp;
+use serde::Deserialize;
 
+use super::kinds::expression::Expression;
+use super::kinds::{self, Kind};
 use super::objects::Object;
-use super::objects::fields::{all_entries, elements, member, members, text, time, time_member};
+use super::objects::fields::time;
 use super::state::State;
-use crate::document::json::Key;
+use crate::document::json::Scanner;
 
-const START_FIELDS: [&str; 3] = ["startTime", "startedAt", "startTimestamp"];
-const FINISH_FIELDS: [&str; 5] = [
-    "completionTime",
-    "completionTimestamp",
-    "finishedAt",
-    "endTime",
-    "terminationTime",
-];
-
-/// `conditions`, the start fields and the finish fields, so that one pass finds them all.
-static STATUS_KEYS: LazyLock<[Key; 1 + START_FIELDS.len() + FINISH_FIELDS.len()]> =
-    LazyLock::new(|| {
-        let names = [&["conditions"][..], &START_FIELDS, &FINISH_FIELDS].concat();
-        std::array::from_fn(|index| Key::new(names[index]))
-    });
+/// A rule's `times`. Of each list, the first expression to give a time counts.
+#[derive(Debug, Default, Deserialize)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a mapping of `started` and `finished`"
+)]
+pub(crate) struct TimeFields {
+    started: Vec<Expression>,
+    finished: Vec<Expression>,
+}
 
 /// The times that an object states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,30 +34,26 @@ pub struct Times {
     /// `None` while it is running.
     pub finished: Option<Timestamp>,
     /// A rollout doesn't say when it began, and its object may be much older.
-    is_rollout: bool,
+    is_ongoing: bool,
     state: State,
 }
 
 impl Times {
-    /// Those of an object whose verdict is `state`.
-    pub fn of(object: &Object<'_>, state: State) -> Self {
-        let status = object.status();
-        let [conditions, times @ ..] = members(status, &STATUS_KEYS);
-        let (starts, finishes) = times.split_at(START_FIELDS.len());
-        let first_of = |values: &[&[u8]]| values.iter().find_map(|value| time(value));
-        let is_rollout = object.group() == Some("apps");
-        let finished = if state == State::Running || is_rollout {
-            None
-        } else if object.kind() == Some("Pod") {
-            last_exit(status)
-        } else {
-            first_of(finishes).or_else(|| last_transition(conditions))
-        };
+    /// Those of an object whose verdict is `state`. Without its `kind`, the built-in record says where they are.
+    pub fn of(object: &Object<'_>, kind: Option<&Kind>, state: State) -> Self {
+        let kind = kind.unwrap_or_else(|| {
+            let (group, name) = (object.group(), object.kind());
+            kinds::closest(group.unwrap_or_default(), name.unwrap_or_default())
+        });
+        let fields = &kind.facts().times;
+        let has_ended = state != State::Running && !kind.is_ongoing();
         Self {
             created: time(object.created),
-            started: first_of(starts),
-            finished,
-            is_rollout,
+            started: first_time(&fields.started, object),
+            finished: has_ended
+                .then(|| first_time(&fields.finished, object))
+                .flatten(),
+            is_ongoing: kind.is_ongoing(),
             state,
         }
     }
@@ -71,7 +65,7 @@ impl Times {
 
     /// From its start, or else its creation, to its end, or to `now` if it is running.
     pub fn duration(&self, now: SystemTime) -> Option<Duration> {
-        if self.is_rollout {
+        if self.is_ongoing {
             return None;
         }
         let end = match self.state {
@@ -87,31 +81,18 @@ fn between(start: Timestamp, end: Timestamp) -> Duration {
     end.duration_since(start).try_into().unwrap_or_default()
 }
 
-/// When the last of a Pod's containers exited.
-pub(crate) fn last_exit(status: &[u8]) -> Option<Timestamp> {
-    elements(status, "initContainerStatuses")
-        .chain(elements(status, "containerStatuses"))
-        .filter_map(|container| {
-            time_member(
-                member(member(container, "state"), "terminated"),
-                "finishedAt",
-            )
-        })
-        .max()
-}
-
-/// When the last of the conditions that are true became so.
-fn last_transition(conditions: &[u8]) -> Option<Timestamp> {
-    static KEYS: LazyLock<[Key; 2]> =
-        LazyLock::new(|| ["status", "lastTransitionTime"].map(Key::new));
-    let mut last = None;
-    all_entries(conditions, &KEYS, |[status, changed]| {
-        if text(status).is_some_and(|status| status == "True") {
-            last = last.max(time(changed));
+/// Of an array of times, the latest counts.
+fn first_time(expressions: &[Expression], object: &Object<'_>) -> Option<Timestamp> {
+    expressions.iter().find_map(|expression| {
+        let value = expression.eval(object.document())?;
+        match value.as_json()?.as_bytes() {
+            array @ [b'[', ..] => {
+                let items = Scanner::new().items(array);
+                items.filter_map(|item| time(item.value)).max()
+            }
+            json => time(json),
         }
-        true
-    });
-    last
+    })
 }
 
 #[cfg(test)]
@@ -127,7 +108,7 @@ mod tests {
         );
         let object = Object::new(Document::parse(json.as_bytes()).unwrap());
         let now = SystemTime::UNIX_EPOCH + Duration::from_secs(1_767_225_659);
-        let duration = Times::of(&object, state).duration(now);
+        let duration = Times::of(&object, None, state).duration(now);
         duration.map(|duration| duration.as_secs())
     }
 

@@ -5,8 +5,6 @@ pub mod text {
     pub use crate::document::json::string::needs_escapes;
 }
 
-#[cfg(feature = "yaml")]
-pub use crate::kubernetes::rule_file::{RuleFile, read as read_rule_file};
 pub use crate::kubernetes::state::state_name;
 pub use crate::kubernetes::times::Times;
 
@@ -37,11 +35,10 @@ pub fn rule_bytecode(rule: &Rule) -> String {
 
 /// Whether the kind is no job but keeps running, as a Deployment does. Its verdict is on its rollout.
 pub fn is_rollout(kind: &Kind) -> bool {
-    kind.is_rollout
+    kind.is_ongoing()
 }
 
 /// A program for the kind's running objects. If it gives a text, that is why one may never finish.
-pub fn hold_up(kind: &Kind) -> Option<Program> {
-    let program = Program::compile(kind.hold_up?);
-    Some(program.expect("the hold-ups compile, as a test shows"))
+pub fn hold_up(kind: &Kind) -> Option<&Program> {
+    Some(kind.facts().hold_up.as_ref()?.program())
 }

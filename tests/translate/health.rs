@@ -138,7 +138,7 @@ fn a_users_strings_stay_strings() {
             .build()
             .unwrap();
         let mut rules = RuleSet::new();
-        rules.insert("example.com", "Render", rule);
+        rules.insert("example.com", "Render", rule).unwrap();
         for checks in [export::flux(&rules), export::argo_cd(&rules)] {
             assert!(checks.left_out().is_empty());
             let is_plain = |c: char| c == '\n' || c.is_alphanumeric() || (' '..='~').contains(&c);
@@ -165,11 +165,13 @@ fn a_users_strings_stay_strings() {
 #[test]
 fn a_name_that_cannot_be_a_key_is_left_out_and_one_for_flux_is_quoted() {
     let mut rules = RuleSet::new();
-    rules.insert(
-        "a_b",
-        "x: y\n",
-        Rule::new("status.a == 1", "status.a == 2").unwrap(),
-    );
+    rules
+        .insert(
+            "a_b",
+            "x: y\n",
+            Rule::new("status.a == 1", "status.a == 2").unwrap(),
+        )
+        .unwrap();
     assert_eq!(export::argo_cd(&rules).left_out().len(), 1);
     assert!(
         export::flux(&rules)
@@ -186,7 +188,9 @@ fn a_users_rule_for_a_built_in_kind_still_meets_nulls_and_empty_objects() {
         "status.phase == \"Succeeded\"",
         "status.finishedAt != null && status.phase != \"Succeeded\"",
     );
-    rules.insert("argoproj.io", "Workflow", ended.unwrap());
+    rules
+        .insert("argoproj.io", "Workflow", ended.unwrap())
+        .unwrap();
     let objects = [
         json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "Workflow", "status": {"phase": "Running", "finishedAt": null}}),
         json!({
@@ -207,7 +211,7 @@ fn notes_name_their_kind_and_the_built_in_rules_need_none() {
     let rule = Rule::builder()
         .failure("status.error")
         .message("lower(status.why)");
-    rules.insert("a.io", "B", rule.build().unwrap());
+    rules.insert("a.io", "B", rule.build().unwrap()).unwrap();
     let checks = export::argo_cd(&rules);
     assert!(checks.left_out().is_empty());
     let [empty, message] = checks.notes() else {

@@ -51,7 +51,7 @@ impl RuleSetDefinition {
     pub fn compile(self) -> Result<CompiledRuleSet, Error> {
         let options = clock::options(self.limits);
         let mut rules = if self.builtin {
-            RuleSet::builtin_with(&options)?
+            RuleSet::builtin_with(&options)
         } else {
             RuleSet::new()
         };
@@ -73,7 +73,7 @@ impl RuleSetDefinition {
                 } => {
                     check_group(&group)?;
                     check_case(&group, &kind, &rules)?;
-                    rules.insert(&group, &kind, rule_of(sources, self.limits)?);
+                    rules.insert(&group, &kind, rule_of(sources, self.limits)?)?;
                 }
             }
         }

@@ -117,7 +117,7 @@ impl VerdictReport {
             namespace: object.namespace(),
             name: object.name(),
             verdict,
-            times: self.shown(|| Times::of(object, verdict.state())),
+            times: self.shown(|| Times::of(object, None, verdict.state())),
         };
         self.add_line(&line, console)
     }

@@ -1,14 +1,13 @@
 //! `jobcond rules`
 
-use std::path::PathBuf;
-
 use jobcond::causes::CauseRules;
+use jobcond::diagnosis::Basis;
 use jobcond::export::{self, HealthChecks};
 use jobcond::objects::qualified_kind;
 use jobcond::text::{closest, printable};
 use jobcond::{Error, ErrorKind, Options, RuleSet};
 
-use super::judge;
+use super::judge::RuleFilesArgs;
 use super::lint::Warnings;
 use super::output::{Console, Exit, Failure};
 
@@ -26,9 +25,8 @@ pub(super) struct RulesArgs {
     #[arg(long)]
     causes: bool,
 
-    /// A rule file, a Katib Experiment or an Argo workflow to lay over the built-in rules, or to export by itself; may be repeated
-    #[arg(long, value_name = "FILE")]
-    rules: Vec<PathBuf>,
+    #[command(flatten)]
+    files: RuleFilesArgs,
 
     /// What to print the rules as
     #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = RulesFormat::Yaml, conflicts_with = "causes")]
@@ -50,28 +48,26 @@ pub(super) fn run(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let from_files = judge::load_each(&args.rules, options, |name, text| {
+    let mut chosen = args.files.load(options, |file| {
         // In another language, a mistake is past finding.
         if args.output != RulesFormat::Yaml {
-            Warnings::rule_file(name, text, options, console);
+            Warnings::rule_file(file.name, file.text, options, console);
         }
     })?;
     if args.causes {
-        let mut all = judge::over_builtin(from_files.causes, options)?;
         if let Some(wanted) = &args.kind {
-            keep_cause(&mut all, wanted)?;
+            keep_cause(chosen.causes_mut(), wanted)?;
         }
-        console.line(all.to_yaml().trim_end())?;
+        console.line(chosen.causes().to_yaml().trim_end())?;
         return Ok(Exit::Success);
     }
-    let mut all = RuleSet::builtin_with(options)?;
-    all.merge(from_files.rules.clone());
-    let chosen = match &args.kind {
-        Some(wanted) => of_kind(&all, wanted)?,
+    if let Some(wanted) = &args.kind {
+        keep_kind(&mut chosen, wanted)?;
+    } else if args.output != RulesFormat::Yaml && args.files.names_any() {
         // The built-in ones would take the place of the tool's own checks, unasked.
-        None if args.output != RulesFormat::Yaml && !args.rules.is_empty() => from_files.rules,
-        None => all,
-    };
+        let all = chosen.clone();
+        chosen.retain(|kind| all.basis(kind.group(), kind.name()) == Some(Basis::Yours));
+    }
     let checks = match args.output {
         RulesFormat::Yaml => {
             console.line(chosen.to_yaml().trim_end())?;
@@ -84,7 +80,7 @@ pub(super) fn run(
         RulesFormat::Flux => export::flux(&chosen),
         RulesFormat::Argocd => export::argo_cd(&chosen),
     };
-    let is_asked_for = args.kind.is_some() || !args.rules.is_empty();
+    let is_asked_for = args.kind.is_some() || args.files.names_any();
     print_checks(&checks, is_asked_for, console)
 }
 
@@ -126,19 +122,23 @@ fn keep_cause(all: &mut CauseRules, wanted: &str) -> Result<(), Error> {
     Err(Error::new(ErrorKind::NoRule, format!("there is no cause {wanted}")).with_help(help))
 }
 
-fn of_kind(all: &RuleSet, wanted: &str) -> Result<RuleSet, Error> {
+/// A kind that only a wildcard covers gets that rule.
+fn keep_kind(rules: &mut RuleSet, wanted: &str) -> Result<(), Error> {
+    let all = rules.clone();
     let is_wanted = |name: &str| name.to_lowercase() == wanted.to_lowercase();
-    let mut chosen = RuleSet::new();
-    for (group, kind, rule) in all.iter() {
-        if is_wanted(kind) || is_wanted(&qualified_kind(group, kind)) {
-            chosen.insert(group, kind, rule.clone());
-        }
+    rules.retain(|kind| {
+        is_wanted(kind.name()) || is_wanted(&qualified_kind(kind.group(), kind.name()))
+    });
+    if rules.kinds().next().is_some() {
+        return Ok(());
     }
-    if chosen.iter().next().is_some() {
-        return Ok(chosen);
+    if let Some((group, kind)) = wanted.split_once('/')
+        && let Some(rule) = all.get(group, kind)
+    {
+        return rules.insert(group, kind, rule.clone());
     }
     let wanted_kind = wanted.rsplit_once('/').map_or(wanted, |(_, kind)| kind);
-    let help = match closest(wanted_kind, all.iter().map(|(_, kind, _)| kind)) {
+    let help = match closest(wanted_kind, all.kinds().map(|kind| kind.name())) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => "`jobcond rules` shows them all".to_owned(),
     };

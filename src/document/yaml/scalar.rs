@@ -76,7 +76,7 @@ pub(crate) fn scalar(text: &str) -> Cow<'_, str> {
     if is_word && matches!(resolve(text), Ok(None)) {
         text.into()
     } else if text.contains(needs_escape) {
-        double_quoted(text).into()
+        flow(&string::quoted(text)).into()
     } else {
         format!("'{}'", text.replace('\'', "''")).into()
     }
@@ -107,10 +107,10 @@ fn needs_escape(c: char) -> bool {
         )
 }
 
-/// A JSON string, with the further escapes that YAML needs.
-fn double_quoted(text: &str) -> String {
+/// One line of JSON, with the further escapes that YAML needs.
+pub(crate) fn flow(json: &str) -> String {
     let mut quoted = String::new();
-    for c in string::quoted(text).chars() {
+    for c in json.chars() {
         if needs_escape(c) {
             quoted += &format!("\\u{:04x}", u32::from(c));
         } else {

@@ -115,7 +115,7 @@ impl Scope {
         for workload in workloads {
             let (group, kind) = (workload.group(), workload.kind());
             let record = group.zip(kind).and_then(|(it, kind)| kinds::get(it, kind));
-            let pods = record.map_or(Pods::Owned, |record| record.pods());
+            let pods = record.map_or(&Pods::Owned, |record| record.pods());
             let labels = Labels::of(workload);
             is_queued |= labels.metadata.labels.contains_key(QUEUE_LABEL);
             if !matches!(pods, Pods::None | Pods::Itself) {
@@ -176,7 +176,7 @@ fn kinds_missing(evidence: &Evidence) -> BTreeSet<(&str, &str)> {
         .collect()
 }
 
-fn pod_selector(workload: &Object<'_>, pods: Pods, labels: &Labels) -> Option<String> {
+fn pod_selector(workload: &Object<'_>, pods: &Pods, labels: &Labels) -> Option<String> {
     // Their own selector is sure, where a label may be absent: a Job can choose its labels.
     if matches!(workload.group(), Some("batch" | "apps")) {
         let pairs = labels.spec.selector.match_labels.iter();

@@ -197,7 +197,7 @@ fn start_of_failure(workload: &Record, state: State) -> Option<Timestamp> {
     }
     match failure_target(workload) {
         Some(condition) => time_member(condition, "lastTransitionTime"),
-        None => Times::of(&workload.object(), state).finished,
+        None => Times::of(&workload.object(), None, state).finished,
     }
 }
 

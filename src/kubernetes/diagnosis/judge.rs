@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use super::{Basis, Diagnosis, Overlay, Provenance, Warning};
 use crate::document::stream::Format;
 use crate::error::{Error, Result};
-use crate::kubernetes::causes::{CauseRules, Evidence};
+use crate::kubernetes::causes::Evidence;
 use crate::kubernetes::objects::{Object, Slip};
 use crate::kubernetes::verdict::{Rule, RuleSet, State, Verdict};
 use crate::options::{self, Options};
@@ -222,13 +222,15 @@ impl Judge {
         let workload = &self.typed(workload.clone());
         options::at_time(now, || {
             let judgement = self.judge(workload, provenance)?;
-            let causes = CauseRules::builtin().causes_under(
+            let causes = self.rules.causes().causes_under(
                 &self.rules,
                 workload,
                 &judgement.verdict,
                 evidence,
             );
-            let mut diagnosis = Diagnosis::new(workload, judgement, now);
+            let names = workload.group().zip(workload.kind());
+            let kind = names.and_then(|(group, kind)| self.rules.kind(group, kind));
+            let mut diagnosis = Diagnosis::new(workload, kind.map(Arc::as_ref), judgement, now);
             diagnosis.place.clone_from(&provenance.place);
             match causes {
                 Ok(causes) => diagnosis.causes = causes,

@@ -33,10 +33,11 @@ mod unruled;
 mod warning;
 mod workloads;
 
+pub use super::verdict::Basis;
 pub use judge::{Judge, Judgement};
 pub use overlay::Overlay;
 pub use provenance::Provenance;
-pub use result::{Basis, Diagnosis};
+pub use result::Diagnosis;
 pub use secrets::withhold_secrets;
 pub use standing::Standing;
 pub use warning::Warning;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::SystemTime;
 
+use super::Basis;
 use super::judge::Judgement;
 use super::secrets::withhold_secrets;
 use super::standing::Standing;
@@ -16,17 +17,6 @@ use crate::kubernetes::objects::fields::{member, text};
 use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::Verdict;
 use crate::text::abridged;
-
-/// Whose rule gave a verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Basis {
-    /// The built-in rule of the kind.
-    BuiltIn,
-    /// One of your own, in whole or in part.
-    Yours,
-}
 
 /// A workload's identity, verdict, times and causes, with secrets withheld.
 ///
@@ -51,7 +41,12 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     /// With no causes yet.
-    pub(super) fn new(workload: &Object<'_>, judgement: Judgement<'_>, now: SystemTime) -> Self {
+    pub(super) fn new(
+        workload: &Object<'_>,
+        kind: Option<&crate::kinds::Kind>,
+        judgement: Judgement<'_>,
+        now: SystemTime,
+    ) -> Self {
         Self {
             group: workload.group().map(String::from),
             kind: workload.kind().map(String::from),
@@ -59,7 +54,7 @@ impl Diagnosis {
             name: workload.name().map(String::from),
             uid: workload.uid().map(Cow::into_owned),
             labels: labels_of(workload),
-            times: Times::of(workload, judgement.verdict.state()),
+            times: Times::of(workload, kind, judgement.verdict.state()),
             verdict: judgement.verdict.into_owned(),
             basis: judgement.basis,
             warnings: judgement.warnings,

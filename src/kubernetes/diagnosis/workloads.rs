@@ -178,7 +178,7 @@ fn lack_of_evidence(workloads: &[Diagnosis], evidence: &Evidence) -> Option<Gap>
     let may_have_pods = |workload: &Diagnosis| {
         let kind = workload.group().zip(workload.kind());
         let kind = kind.and_then(|(group, kind)| kinds::get(group, kind));
-        kind.is_none_or(|kind| kind.pods() != Pods::None)
+        kind.is_none_or(|kind| *kind.pods() != Pods::None)
     };
     let is_unexplained = |workload: &Diagnosis| {
         workload.causes().is_empty()

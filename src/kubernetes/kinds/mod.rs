@@ -1,4 +1,4 @@
-//! The built-in kinds: one record for each, with all that jobcond knows about it.
+//! What is known of each kind beside its rule: its life cycle, its Pods, its times and its fields.
 //!
 //! ```
 //! use jobcond::{Document, Rule, kinds};
@@ -15,37 +15,64 @@
 //! assert_eq!(wrong[0], "retrying");
 //! # Ok::<(), jobcond::Error>(())
 //! ```
+//!
+//! All of it comes from rule files. Here are the built-in kinds, and
+//! [`RuleSet::kind`](crate::RuleSet::kind) has a user's too.
 
+pub(crate) mod expression;
+pub(crate) mod facts;
+pub(crate) mod facts_file;
 pub(crate) mod kind;
 mod near_miss;
-mod records;
-mod sample;
+pub(crate) mod pattern;
+mod pods;
 mod stage;
 pub(crate) mod state_field;
 #[cfg(test)]
 mod tests;
 mod upstream;
 
-use kind::KatibDefaults;
-pub use kind::{Kind, Pods};
+use std::sync::{Arc, LazyLock};
+
+use super::pack;
+pub use super::times::Times;
+use facts::KatibDefaults;
+pub use kind::Kind;
 pub(crate) use near_miss::is_near_miss;
+pub use pods::Pods;
 pub use stage::Stage;
 pub(crate) use stage::values_at;
 pub use upstream::Upstream;
 
-/// Every built-in kind, with those of one API group together.
+/// One for each of [`pack::RULES`].
+pub(crate) static PACKED: LazyLock<Vec<Arc<Kind>>> = LazyLock::new(|| {
+    let kinds = pack::RULES.iter().map(|it| Kind::new(it.group, it.kind));
+    kinds.map(Arc::new).collect()
+});
+
+/// Every kind that has a built-in rule of its own, with those of one API group together.
 pub fn all() -> impl Iterator<Item = &'static Kind> {
-    records::GROUPS.iter().copied().flatten()
+    let with_rules = PACKED.iter().zip(pack::RULES);
+    with_rules
+        .filter(|(kind, rule)| rule.has_conditions && !kind.is_wildcard())
+        .map(|(kind, _)| &**kind)
 }
 
-/// The built-in kind of this API group and name. The core group is `""`.
+/// The one of [`all`] with this API group and name. The core group is `""`.
 pub fn get(group: &str, name: &str) -> Option<&'static Kind> {
     all().find(|kind| kind.name() == name && kind.group() == group)
 }
 
+/// What the built-in files say of any group and name, if only by a wildcard.
+pub(crate) fn closest(group: &str, name: &str) -> &'static Arc<Kind> {
+    let matching = PACKED.iter().filter(|kind| kind.matches(group, name));
+    let closest = matching.max_by_key(|kind| kind.exactness());
+    closest.expect("one built-in entry is for any kind")
+}
+
 /// Katib picks its defaults by the kind's name alone, so a Volcano Job gets those of a batch Job.
-pub(crate) fn katib_defaults(name: &str) -> Option<KatibDefaults> {
+pub(crate) fn katib_defaults(name: &str) -> Option<&'static KatibDefaults> {
     all()
         .filter(|kind| kind.name() == name)
-        .find_map(|kind| kind.katib_defaults)
+        .find_map(|kind| kind.facts().katib_defaults.as_ref())
 }

@@ -1,24 +1,110 @@
 //! A stage of a life cycle, as a whole object with its verdict.
 
-use serde_json::Value;
+use std::collections::BTreeMap;
 
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::kind::Kind;
 use crate::kubernetes::state::State;
+
+/// The first stage of every life cycle: no controller has seen the object yet.
+const JUST_CREATED: &str = "just created";
+
+/// Each value keeps the order that its keys were written in.
+type Members = BTreeMap<String, Box<RawValue>>;
+
+/// An item of a rule's `stages`.
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a mapping of `name`, `state` and `object`"
+)]
+pub(super) struct WrittenStage {
+    pub(super) name: String,
+    state: State,
+    object: Members,
+    fair: Option<State>,
+    reason: Option<String>,
+    message: Option<String>,
+}
+
+/// The stages as whole objects, after that of a new object unless they have their own.
+pub(super) fn life_cycle(kind: &Kind, mut written: Vec<WrittenStage>) -> Vec<Stage> {
+    let is_new = |it: &WrittenStage| it.name == JUST_CREATED || !it.object.contains_key("status");
+    if !written.iter().any(is_new) {
+        let new = WrittenStage {
+            name: JUST_CREATED.to_owned(),
+            state: State::Running,
+            object: Members::new(),
+            fair: None,
+            reason: None,
+            message: None,
+        };
+        written.insert(0, new);
+    }
+    let stages = written.into_iter().map(|stage| Stage {
+        name: stage.name,
+        json: fill_in(&whole_object(stage.object, kind), kind),
+        state: stage.state,
+        also_fair: stage.fair,
+        reason: stage.reason.map(|text| fill_in(&text, kind)),
+        message: stage.message.map(|text| fill_in(&text, kind)),
+    });
+    stages.collect()
+}
+
+fn whole_object(mut object: Members, kind: &Kind) -> String {
+    const IS_JSON: &str = "texts and JSON can be written as JSON";
+    let default = |members: &mut Members, key: &str, text: &str| {
+        let json = to_raw_value(text).expect(IS_JSON);
+        members.entry(key.to_owned()).or_insert(json);
+    };
+    let written = object
+        .get("metadata")
+        .map(|json| serde_json::from_str(json.get()));
+    let mut metadata = written.and_then(Result::ok).unwrap_or_default();
+    default(&mut metadata, "name", "example");
+    default(&mut metadata, "namespace", "default");
+    object.insert(
+        "metadata".to_owned(),
+        to_raw_value(&metadata).expect(IS_JSON),
+    );
+    default(&mut object, "apiVersion", &kind.api_version());
+    default(&mut object, "kind", kind.name());
+    serde_json::to_string(&object).expect(IS_JSON)
+}
+
+/// Replaces the placeholders that let a family of kinds share its stages.
+fn fill_in(text: &str, kind: &Kind) -> String {
+    let lead = kind.facts().replica_types.first().map(String::as_str);
+    let mut text = text.to_owned();
+    for (placeholder, name) in [("<Kind>", Some(kind.name())), ("<Lead>", lead)] {
+        // Only a name, so that JSON stays JSON and doesn't grow without bound.
+        let is_name = |it: &&str| it.len() <= 63 && it.chars().all(char::is_alphanumeric);
+        if let Some(name) = name.filter(is_name) {
+            text = text.replace(placeholder, name);
+        }
+    }
+    text
+}
 
 /// One stage of a kind's [life cycle](super::Kind::life_cycle): a sample object and the verdict on it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stage {
-    pub(super) name: &'static str,
-    pub(super) json: String,
-    pub(super) state: State,
-    pub(super) also_fair: Option<State>,
-    pub(super) reason: Option<String>,
-    pub(super) message: Option<String>,
+    name: String,
+    json: String,
+    state: State,
+    also_fair: Option<State>,
+    reason: Option<String>,
+    message: Option<String>,
 }
 
 impl Stage {
-    /// A few words that no other stage of the kind has, such as `retrying`. A later release may reword them.
-    pub fn name(&self) -> &'static str {
-        self.name
+    /// A few words that no other stage of the kind has, such as `retrying`. A release may reword a built-in one.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// The object as one line of JSON, with `apiVersion`, `kind` and `metadata`.
@@ -29,17 +115,17 @@ impl Stage {
         &self.json
     }
 
-    /// The state that the built-in rule gives.
+    /// The state that the kind's rule gives.
     pub fn state(&self) -> State {
         self.state
     }
 
-    /// The reason that the built-in rule gives.
+    /// The reason that the kind's rule gives.
     pub fn reason(&self) -> Option<&str> {
         self.reason.as_deref()
     }
 
-    /// The message that the built-in rule gives.
+    /// The message that the kind's rule gives.
     pub fn message(&self) -> Option<&str> {
         self.message.as_deref()
     }

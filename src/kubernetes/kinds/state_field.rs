@@ -1,66 +1,41 @@
 //! A field that says where a job stands, and its values.
 
-pub(super) const PHASE: &str = "status.phase";
+use serde::Deserialize;
+
 pub(crate) const CONDITION_TYPE: &str = "status.conditions.#.type";
 pub(crate) const CONDITION_STATUS: &str = "status.conditions.#.status";
 pub(crate) const CONDITION_REASON: &str = "status.conditions.#.reason";
 
-type Values = &'static [&'static str];
-
-#[derive(Clone, Copy)]
+/// An item of a rule's `states`.
+#[derive(Debug, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a mapping with a `path` and its values"
+)]
 pub(crate) struct StateField {
-    pub(crate) path: &'static str,
+    pub(crate) path: String,
     /// The values that stand for success. The linter suggests the first.
-    pub(crate) succeeded: Values,
+    #[serde(default)]
+    pub(crate) succeeded: Vec<String>,
     /// The values that stand for failure. The linter suggests the first.
-    pub(crate) failed: Values,
-    pub(crate) others: Values,
-    /// Whether there are no values beyond these.
+    #[serde(default)]
+    pub(crate) failed: Vec<String>,
+    #[serde(default)]
+    pub(crate) others: Vec<String>,
+    /// Whether there are no values beyond these, from other versions or other controllers.
+    #[serde(default, rename = "complete")]
     pub(crate) is_complete: bool,
 }
 
 impl StateField {
-    /// A field that may have more values than are listed, from other versions or other controllers.
-    pub(super) const fn open(path: &'static str) -> Self {
-        Self {
-            path,
-            succeeded: &[],
-            failed: &[],
-            others: &[],
-            is_complete: false,
-        }
-    }
-
-    /// A field with the listed values and no others.
-    pub(super) const fn complete(path: &'static str) -> Self {
-        Self {
-            is_complete: true,
-            ..Self::open(path)
-        }
-    }
-
-    pub(super) const fn succeeded(mut self, values: Values) -> Self {
-        self.succeeded = values;
-        self
-    }
-
-    pub(super) const fn failed(mut self, values: Values) -> Self {
-        self.failed = values;
-        self
-    }
-
-    pub(super) const fn others(mut self, values: Values) -> Self {
-        self.others = values;
-        self
-    }
-
     /// Every listed value.
-    pub(crate) fn all(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.succeeded
+    pub(crate) fn all(&self) -> impl Iterator<Item = &str> {
+        let all = self
+            .succeeded
             .iter()
-            .chain(self.failed)
-            .chain(self.others)
-            .copied()
+            .chain(&self.failed)
+            .chain(&self.others);
+        all.map(String::as_str)
     }
 
     pub(crate) fn has(&self, value: &str) -> bool {

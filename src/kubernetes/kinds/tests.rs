@@ -16,18 +16,18 @@ fn values_at<'v>(object: &'v Value, path: &str) -> Vec<&'v Value> {
 }
 
 fn place(kind: &Kind, stage: &Stage) -> String {
-    format!("{} {}, {}", kind.api_version, kind.name, stage.name())
+    format!("{} {}, {}", kind.api_version(), kind.name(), stage.name())
 }
 
 #[test]
 fn the_states_in_samples_are_listed() {
     for kind in all() {
-        for field in kind.states {
+        for field in &kind.facts().states {
             let mut is_seen = false;
             for stage in kind.life_cycle() {
-                for value in values_at(&object_of(&stage), field.path) {
+                for value in values_at(&object_of(stage), &field.path) {
                     let is_listed = field.all().any(|listed| value == listed);
-                    assert!(is_listed, "{}: {value}", place(kind, &stage));
+                    assert!(is_listed, "{}: {value}", place(kind, stage));
                     is_seen = true;
                 }
             }
@@ -40,9 +40,9 @@ fn the_states_in_samples_are_listed() {
 fn a_final_value_agrees_with_the_verdict_or_is_in_the_name_of_the_stage() {
     for kind in all() {
         for stage in kind.life_cycle() {
-            let object = object_of(&stage);
-            for field in kind.states {
-                let mut values = values_at(&object, field.path);
+            let object = object_of(stage);
+            for field in &kind.facts().states {
+                let mut values = values_at(&object, &field.path);
                 if field.path == CONDITION_TYPE {
                     values = values_at(&object, "status.conditions.#")
                         .into_iter()
@@ -51,9 +51,9 @@ fn a_final_value_agrees_with_the_verdict_or_is_in_the_name_of_the_stage() {
                         .collect();
                 }
                 for value in values.into_iter().filter_map(Value::as_str) {
-                    let outcome = if field.succeeded.contains(&value) {
+                    let outcome = if field.succeeded.iter().any(|it| it == value) {
                         State::Succeeded
-                    } else if field.failed.contains(&value) {
+                    } else if field.failed.iter().any(|it| it == value) {
                         State::Failed
                     } else {
                         continue;
@@ -61,7 +61,7 @@ fn a_final_value_agrees_with_the_verdict_or_is_in_the_name_of_the_stage() {
                     assert!(
                         outcome == stage.state() || stage.name().contains(value),
                         "{}: {value}",
-                        place(kind, &stage)
+                        place(kind, stage)
                     );
                 }
             }
@@ -73,14 +73,14 @@ fn a_final_value_agrees_with_the_verdict_or_is_in_the_name_of_the_stage() {
 fn samples_leave_out_what_the_controller_leaves_out() {
     for kind in all() {
         for stage in kind.life_cycle() {
-            let object = object_of(&stage);
-            for path in kind.lacks {
+            let object = object_of(stage);
+            for path in &kind.facts().lacks {
                 let is_absent = values_at(&object, path).is_empty();
-                assert!(is_absent, "{}: {path}", place(kind, &stage));
+                assert!(is_absent, "{}: {path}", place(kind, stage));
             }
-            for path in kind.omitted_when_zero {
+            for path in &kind.facts().omitted_when_zero {
                 let is_zero = values_at(&object, path).contains(&&Value::from(0));
-                assert!(!is_zero, "{}: {path}", place(kind, &stage));
+                assert!(!is_zero, "{}: {path}", place(kind, stage));
             }
         }
     }

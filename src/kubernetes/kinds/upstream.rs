@@ -1,59 +1,39 @@
 //! Where the facts of a record come from.
 
+use serde::Deserialize;
+
 /// The source code that a kind's record was read from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[serde(expecting = "a mapping of `repository`, `revision` and `files`")]
 pub struct Upstream {
-    repository: &'static str,
-    revision: &'static str,
-    files: &'static [&'static str],
-    is_controller: bool,
+    repository: String,
+    revision: String,
+    #[serde(default)]
+    files: Vec<String>,
+    #[serde(default)]
+    second_hand: bool,
 }
 
 impl Upstream {
-    /// The code of the controller that writes the kind's status.
-    pub(super) const fn controller(
-        repository: &'static str,
-        revision: &'static str,
-        files: &'static [&'static str],
-    ) -> Self {
-        Self {
-            repository,
-            revision,
-            files,
-            is_controller: true,
-        }
-    }
-
-    /// The code of another project that reads the kind's status.
-    pub(super) const fn second_hand(
-        repository: &'static str,
-        revision: &'static str,
-        files: &'static [&'static str],
-    ) -> Self {
-        Self {
-            is_controller: false,
-            ..Self::controller(repository, revision, files)
-        }
-    }
-
-    /// The repository on GitHub, as `owner/name`.
-    pub fn repository(&self) -> &'static str {
-        self.repository
+    /// The repository. That of a built-in kind is on GitHub, as `owner/name`.
+    pub fn repository(&self) -> &str {
+        &self.repository
     }
 
     /// The tag or commit that was read.
-    pub fn revision(&self) -> &'static str {
-        self.revision
+    pub fn revision(&self) -> &str {
+        &self.revision
     }
 
     /// The main files that were read, from the root of the repository.
-    pub fn files(&self) -> &'static [&'static str] {
-        self.files
+    pub fn files(&self) -> &[String] {
+        &self.files
     }
 
     /// Whether this is the kind's own controller. If not, it is a project that reads the kind's
     /// status, and the life cycle may lack stages.
     pub fn is_controller(&self) -> bool {
-        self.is_controller
+        !self.second_hand
     }
 }

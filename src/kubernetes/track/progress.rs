@@ -1,6 +1,6 @@
 //! How far an object has got, from the fields that most kinds keep in `status`.
 
-use crate::kubernetes::kinds;
+use crate::kubernetes::kinds::{self, facts::Counter};
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::objects::fields::{number_at, number_member, text_member};
 use crate::text::abridged;
@@ -25,9 +25,9 @@ pub(super) fn describe(object: &Object<'_>) -> Option<String> {
 
 /// As in `3 wanted, 2 updated, 1 ready`.
 fn counters(object: &Object<'_>) -> Option<String> {
-    let record = kinds::get(object.group()?, object.kind()?)?;
+    let record = kinds::get(object.group()?, object.kind()?)?.facts();
     let mut counters = Vec::new();
-    for (path, words) in record.progress {
+    for Counter { path, words } in &record.progress {
         let count: u32 = match number_at(object.document().json, path) {
             Some(count) => count,
             None if record.omitted_when_zero.contains(path) => 0,

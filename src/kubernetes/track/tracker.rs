@@ -98,7 +98,7 @@ impl Tracker {
             if verdict.is_finished() {
                 self.counts.running -= 1;
                 *self.counts.of(verdict.state()) += 1;
-                tracked.times = Times::of(&Object::new(document), verdict.state());
+                tracked.times = Times::of(&Object::new(document), None, verdict.state());
                 tracked.verdict = verdict.into_owned();
                 tracked.retest = None;
             }
@@ -182,7 +182,7 @@ impl Tracker {
             identity,
             uid: uid.map(String::from),
             document: self.document,
-            times: Times::of(object, verdict.state()),
+            times: Times::of(object, None, verdict.state()),
             verdict: verdict.into_owned(),
             progress: progress::describe(object),
             retest,

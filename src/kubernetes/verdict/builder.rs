@@ -178,6 +178,7 @@ impl RuleBuilder {
                 text: given.text.clone(),
                 dialect: self.options.dialect.for_part(given.part),
                 is_added: given.is_added,
+                written: None,
             });
         }
         Rule::compile(sources, &self.options)

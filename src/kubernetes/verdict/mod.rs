@@ -2,17 +2,24 @@
 
 mod builder;
 mod condition;
+mod entries;
 mod misled;
 mod outcome;
 mod rule;
-#[cfg(feature = "yaml")]
+#[cfg_attr(
+    not(feature = "yaml"),
+    allow(dead_code, reason = "only packed files are read")
+)]
 pub(crate) mod rule_file;
 mod rule_set;
 mod source;
+#[cfg(feature = "yaml")]
+mod yaml;
 
 pub use super::state::State;
 pub use builder::RuleBuilder;
 pub use condition::Condition;
+pub use entries::Basis;
 pub use outcome::Verdict;
 pub use rule::Rule;
 pub(crate) use rule::message_naming;

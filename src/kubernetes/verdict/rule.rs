@@ -58,7 +58,45 @@ struct CompiledCondition {
 }
 
 impl Rule {
-    pub(super) fn compile(mut sources: Vec<RuleSource>, options: &Options) -> Result<Self> {
+    pub(super) fn compile(sources: Vec<RuleSource>, options: &Options) -> Result<Self> {
+        Self::compile_by(compiler::compile, sources, options)
+    }
+
+    /// For texts that are built in, or that have compiled before.
+    pub(super) fn compile_trusted(sources: Vec<RuleSource>, options: &Options) -> Self {
+        Self::compile_by(compiler::compile_trusted, sources, options)
+            .expect("each text is known to compile")
+    }
+
+    /// This rule, with each part that it leaves out as `beneath` has it.
+    pub(super) fn over(&self, beneath: &Self) -> Self {
+        let is_stated = |part| self.sources(part).any(|source| !source.is_added);
+        let kept = beneath
+            .all_sources()
+            .iter()
+            .filter(|it| !is_stated(it.part));
+        let mut sources: Vec<_> = kept.cloned().collect();
+        if sources.is_empty() {
+            return self.clone();
+        }
+        // A printed rule has the added conditions of the one beneath it.
+        sources.retain(|source| !self.all_sources().contains(source));
+        sources.extend_from_slice(self.all_sources());
+
+        let mut options = self.chunk().options.clone();
+        for (name, modifier) in &beneath.chunk().options.modifiers {
+            if !options.modifiers.iter().any(|(known, _)| known == name) {
+                options.modifiers.push((name.clone(), modifier.clone()));
+            }
+        }
+        Self::compile_trusted(sources, &options)
+    }
+
+    fn compile_by(
+        compile: fn(Vec<Unit>, &Options) -> Result<Chunk>,
+        mut sources: Vec<RuleSource>,
+        options: &Options,
+    ) -> Result<Self> {
         sources.sort_by_key(|source| (source.part, source.is_added));
         let conditions = conditions_of(&sources);
         if conditions.is_empty() {
@@ -80,7 +118,7 @@ impl Rule {
         }
         let entry_of = |part| sources.iter().position(|source| source.part == part);
         Ok(Self(Arc::new(CompiledRule {
-            chunk: compiler::compile(units, options)?,
+            chunk: compile(units, options)?,
             conditions,
             reason_entry: entry_of(Part::Reason),
             message_entry: entry_of(Part::Message),

@@ -1,16 +1,19 @@
 //! Rules by API group and kind.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde::Serialize;
 
+use super::entries::{Basis, Entries, Entry};
 use super::outcome::Verdict;
 use super::rule::Rule;
 use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner};
 use crate::error::{Error, ErrorKind, Result};
-use crate::kubernetes::kinds::{self, kind::BuiltinRule};
+use crate::kubernetes::causes::CauseRules;
+use crate::kubernetes::kinds::facts::FactsJson;
+use crate::kubernetes::kinds::{self, Kind, pattern};
 use crate::kubernetes::objects::{group_in, qualified_kind};
-use crate::options::{Dialect, Options};
+use crate::options::Options;
 use crate::text::abridged;
 use crate::vm::program::Program;
 use crate::vm::project;
@@ -25,82 +28,112 @@ use crate::vm::project;
 /// assert_eq!((verdict.state(), verdict.reason()), (State::Failed, Some("Evicted")));
 /// # Ok::<(), jobcond::Error>(())
 /// ```
+///
+/// Of the rules whose wildcards match an object, the most exact counts. A set holds the rules for causes
+/// too, and is cheap to clone and to share.
 #[derive(Clone, Debug, Default)]
 pub struct RuleSet {
-    entries: Vec<KindRule>,
-}
-
-#[derive(Clone, Debug)]
-struct KindRule {
-    group: Box<str>,
-    kind: Box<str>,
-    rule: Rule,
+    pub(super) entries: Arc<Entries>,
+    causes: CauseRules,
 }
 
 impl RuleSet {
-    /// A set with no rules.
+    /// A set with no rules and no causes.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The built-in rules, one for each of the [`kinds`]. They are compiled on the first call.
+    /// The built-in rules, one for each of the [`kinds`], and the built-in causes. Each compiles on first use.
     pub fn builtin() -> Self {
-        static BUILTIN: LazyLock<RuleSet> = LazyLock::new(|| {
-            RuleSet::builtin_with(&Options::new())
-                .expect("the built-in rules compile, as a test shows")
-        });
+        static BUILTIN: LazyLock<RuleSet> =
+            LazyLock::new(|| RuleSet::builtin_with(&Options::new()));
         BUILTIN.clone()
     }
 
-    /// The built-in rules, compiled with other limits. The dialect of `options` is not used.
+    /// The same, with another clock or other limits on evaluations. The dialect of `options` is not used.
+    pub fn builtin_with(options: &Options) -> Self {
+        let mut for_causes = options.clone();
+        for_causes.limits.expression_bytes = 64 << 10;
+        for_causes.limits.expression_depth = 64;
+        Self {
+            entries: Arc::new(Entries::builtin(options)),
+            causes: CauseRules::builtin_with(&for_causes).expect("they compile"),
+        }
+    }
+
+    /// Adds a rule, over any for the same group and kind. The core group is `""`, and either may be a wildcard.
+    ///
+    /// A half, a reason or a message that it leaves out stays as it was. A built-in kind is known in any case.
     ///
     /// # Errors
-    /// If the limits are too low for the rules themselves.
-    pub fn builtin_with(options: &Options) -> Result<Self> {
-        let mut set = Self::new();
-        let mut compiled: Vec<(BuiltinRule, Rule)> = Vec::new();
-        for kind in kinds::all() {
-            // Kinds that share a rule share its code, which shortens the start of every command.
-            let rule = match compiled.iter().find(|(texts, _)| *texts == kind.rule) {
-                Some((_, rule)) => rule.clone(),
-                None => {
-                    let rule = compile_builtin(&kind.rule, options)?;
-                    compiled.push((kind.rule, rule.clone()));
-                    rule
-                }
-            };
-            set.insert(kind.group(), kind.name(), rule);
-        }
-        Ok(set)
+    /// If no object could have the group or the kind.
+    ///
+    /// ```
+    /// use jobcond::{Document, Rule, RuleSet, State};
+    ///
+    /// let mut rules = RuleSet::builtin();
+    /// rules.insert("", "Pod", Rule::builder().success(r#"condition("Ready")"#).build()?)?;
+    /// let pod = br#"{"apiVersion": "v1", "kind": "Pod", "status": {"phase": "Failed"}}"#;
+    /// assert_eq!(rules.verdict(&Document::parse(pod)?)?.state(), State::Failed);
+    /// # Ok::<(), jobcond::Error>(())
+    /// ```
+    pub fn insert(&mut self, group: &str, kind: &str, rule: Rule) -> Result<()> {
+        pattern::check_group(group)?;
+        pattern::check_kind(kind)?;
+        self.lay(Entry::given(group, kind, Some(rule), FactsJson::new()));
+        Ok(())
     }
 
-    /// Adds a rule, in place of any for the same group and kind. The core group is `""`.
-    pub fn insert(&mut self, group: &str, kind: &str, rule: Rule) {
-        match self
-            .entries
-            .iter_mut()
-            .find(|entry| *entry.kind == *kind && *entry.group == *group)
-        {
-            Some(entry) => entry.rule = rule,
-            None => self.entries.push(KindRule {
-                group: group.into(),
-                kind: kind.into(),
-                rule,
-            }),
-        }
-    }
-
-    /// Adds all the rules of `other`, which override these.
+    /// Lays all the rules and causes of `other` over these, each as [`RuleSet::insert`] does.
     pub fn merge(&mut self, other: Self) {
-        for entry in other.entries {
-            self.insert(&entry.group, &entry.kind, entry.rule);
+        for entry in other.entries.iter() {
+            self.lay(entry.clone());
         }
+        self.causes.merge(other.causes);
+    }
+
+    pub(super) fn lay(&mut self, entry: Entry) {
+        Arc::make_mut(&mut self.entries).lay(entry);
+    }
+
+    /// Keeps only the kinds that pass the test, with their rules. The causes stay.
+    pub fn retain(&mut self, mut is_kept: impl FnMut(&Kind) -> bool) {
+        let kept = self.entries.iter().filter(|entry| is_kept(&entry.kind));
+        self.entries = Arc::new(kept.cloned().collect());
     }
 
     /// The rule for a group and kind.
     #[inline]
     pub fn get(&self, group: &str, kind: &str) -> Option<&Rule> {
         self.find(group.as_bytes(), kind.as_bytes())
+    }
+
+    /// Whose the rule for a group and kind is.
+    pub fn basis(&self, group: &str, kind: &str) -> Option<Basis> {
+        let mut matching = self.entries.matching(group.as_bytes(), kind.as_bytes());
+        matching.find_map(Entry::basis)
+    }
+
+    /// The most exact record for a group and kind. The built-in files have one for any kind, with no rule.
+    pub fn kind(&self, group: &str, kind: &str) -> Option<&Arc<Kind>> {
+        let mut matching = self.entries.matching(group.as_bytes(), kind.as_bytes());
+        matching.next().map(|entry| &entry.kind)
+    }
+
+    /// The record of each of [`RuleSet::iter`], wildcards included. Nothing is compiled for it.
+    pub fn kinds(&self) -> impl Iterator<Item = &Arc<Kind>> {
+        let with_rules = self.entries.iter().filter(|entry| entry.basis().is_some());
+        with_rules.map(|entry| &entry.kind)
+    }
+
+    /// The rules for causes.
+    pub fn causes(&self) -> &CauseRules {
+        &self.causes
+    }
+
+    /// The same, to change or replace them.
+    pub fn causes_mut(&mut self) -> &mut CauseRules {
+        &mut self.causes
     }
 
     /// As [`RuleSet::get`], for an object that may not state its group and kind.
@@ -121,22 +154,13 @@ impl RuleSet {
 
     #[inline]
     fn find(&self, group: &[u8], kind: &[u8]) -> Option<&Rule> {
-        // Lengths tell nearly all entries apart, without a call to compare bytes.
-        let fits =
-            |entry: &&KindRule| entry.kind.len() == kind.len() && entry.group.len() == group.len();
-        let found = self
-            .entries
-            .iter()
-            .filter(fits)
-            .find(|entry| entry.kind.as_bytes() == kind && entry.group.as_bytes() == group);
-        found.map(|entry| &entry.rule)
+        self.entries.matching(group, kind).find_map(Entry::rule)
     }
 
     /// Each group, kind and rule, in the order they were first added.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str, &Rule)> {
-        self.entries
-            .iter()
-            .map(|entry| (&*entry.group, &*entry.kind, &entry.rule))
+        let entries = self.entries.iter();
+        entries.filter_map(|entry| Some((entry.kind.group(), entry.kind.name(), entry.rule()?)))
     }
 
     /// Gives the verdict of the rule for the document's `apiVersion` and `kind`.
@@ -210,34 +234,18 @@ impl RuleSet {
             abridged(&qualified_kind(group, kind), 100)
         );
         let namesakes: Vec<_> = self
-            .entries
-            .iter()
-            .filter(|entry| {
-                entry.kind.eq_ignore_ascii_case(kind)
-                    || kinds::is_near_miss((&entry.group, &entry.kind), (group, kind))
-                    || kinds::is_near_miss((group, kind), (&entry.group, &entry.kind))
+            .kinds()
+            .map(|known| (known.group(), known.name()))
+            .filter(|&known| {
+                known.1.eq_ignore_ascii_case(kind)
+                    || kinds::is_near_miss(known, (group, kind))
+                    || kinds::is_near_miss((group, kind), known)
             })
-            .map(|entry| qualified_kind(&entry.group, &entry.kind))
+            .map(|(group, kind)| qualified_kind(group, kind))
             .collect();
         if !namesakes.is_empty() {
             message += &format!(", only for {}", namesakes.join(" and "));
         }
         message
     }
-}
-
-fn compile_builtin(texts: &BuiltinRule, options: &Options) -> Result<Rule> {
-    let mut builder = Rule::builder()
-        .options(options.clone().dialect(Dialect::Jobcond))
-        .success(texts.success);
-    if let Some(failure) = texts.failure {
-        builder = builder.failure(failure);
-    }
-    if let Some(reason) = texts.reason {
-        builder = builder.reason(reason);
-    }
-    if let Some(message) = texts.message {
-        builder = builder.message(message);
-    }
-    builder.build()
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::kubernetes::rule_file::names::Written;
 use crate::options::Dialect;
 use crate::part::Part;
 
@@ -11,7 +12,7 @@ use crate::part::Part;
 ///
 /// It serialises with the keys `part`, `text`, `dialect` and `added`. The last two may be left out when it
 /// is read back.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RuleSource {
     pub(super) part: Part,
     #[serde(serialize_with = "as_str", deserialize_with = "from_string")]
@@ -20,7 +21,23 @@ pub struct RuleSource {
     pub(super) dialect: Dialect,
     #[serde(rename = "added", default)]
     pub(super) is_added: bool,
+    /// If a rule file wrote it with names.
+    #[serde(skip)]
+    #[cfg_attr(
+        not(feature = "yaml"),
+        allow(dead_code, reason = "rule files are YAML")
+    )]
+    pub(super) written: Option<Arc<Written>>,
 }
+
+impl PartialEq for RuleSource {
+    fn eq(&self, other: &Self) -> bool {
+        (self.part, &self.text, self.dialect, self.is_added)
+            == (other.part, &other.text, other.dialect, other.is_added)
+    }
+}
+
+impl Eq for RuleSource {}
 
 fn as_str<S: Serializer>(text: &Arc<str>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(text)
@@ -36,7 +53,7 @@ impl RuleSource {
         self.part
     }
 
-    /// The expression.
+    /// The expression, with any names of its rule file written out.
     pub fn text(&self) -> &str {
         &self.text
     }

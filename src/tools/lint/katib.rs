@@ -11,7 +11,7 @@ use super::rules::katib_defaults::{self, Omissions};
 use super::rules::misplaced_condition;
 use super::setting::{LintConfig, Setting};
 use super::target::Target;
-use crate::kubernetes::kinds::{self, kind::KatibDefaults};
+use crate::kubernetes::kinds::{self, facts::KatibDefaults};
 use crate::kubernetes::objects::api_group;
 use crate::options::Dialect;
 

@@ -82,7 +82,7 @@ pub fn resolve_kind<'k>(name: &'k str, schemas: &'k [Schema]) -> Result<(&'k str
 }
 
 fn owns_bare_name(name: &KindName<'_>) -> bool {
-    kinds::get(name.group, name.kind).is_some_and(|record| record.owns_bare_name)
+    kinds::get(name.group, name.kind).is_some_and(|record| record.facts().preferred)
 }
 
 /// The built-in kind that a group and kind are likely a slip for, if they aren't built in themselves.

@@ -76,25 +76,30 @@ const COMMON_FIELDS: &[(&str, Types)] = &[
 
 /// The state fields of every built-in kind.
 pub(crate) fn all_state_fields() -> impl Iterator<Item = &'static StateField> {
-    kinds::all().flat_map(|record| record.states)
+    kinds::all().flat_map(|record| &record.facts().states)
 }
 
-pub(crate) fn states_at(record: &Kind, path: &[&str]) -> Option<&'static StateField> {
-    record.states.iter().find(|states| is_at(path, states.path))
+pub(crate) fn states_at(record: &'static Kind, path: &[&str]) -> Option<&'static StateField> {
+    record
+        .facts()
+        .states
+        .iter()
+        .find(|states| is_at(path, &states.path))
 }
 
 pub(crate) fn has_condition_types(record: &Kind) -> bool {
     record
+        .facts()
         .states
         .iter()
         .any(|states| states.path == CONDITION_TYPE)
 }
 
 /// The values of a state field that stand for one outcome.
-pub(crate) fn final_states(states: &StateField, half: Half) -> &'static [&'static str] {
+pub(crate) fn final_states(states: &StateField, half: Half) -> &[String] {
     match half {
-        Half::Success => states.succeeded,
-        Half::Failure => states.failed,
+        Half::Success => &states.succeeded,
+        Half::Failure => &states.failed,
     }
 }
 
@@ -123,14 +128,11 @@ fn fields_under(
     path: &[&str],
     record: Option<&'static Kind>,
 ) -> impl Iterator<Item = (&'static str, Types)> {
-    let (fields, states) = match record {
-        Some(record) => (record.fields, record.states),
-        None => (&[][..], &[][..]),
-    };
-    let states = states.iter().map(|states| (states.path, Types::STRING));
-    let all = fields
-        .iter()
-        .copied()
+    let facts = record.map(Kind::facts).into_iter();
+    let states = facts.clone().flat_map(|facts| &facts.states);
+    let states = states.map(|states| (states.path.as_str(), Types::STRING));
+    let all = facts
+        .flat_map(|facts| facts.fields())
         .chain(states)
         .chain(COMMON_FIELDS.iter().copied());
     all.filter_map(move |(pattern, types)| Some((strip_path(pattern, path)?, types)))
@@ -184,16 +186,17 @@ pub(crate) fn keys_at(
 }
 
 /// As [`keys_at`], but only those that the kind's record names.
-pub(crate) fn own_keys_at(path: &[&str], record: &Kind) -> Vec<&'static str> {
-    let fields = record.fields.iter().map(|(pattern, _)| *pattern);
+pub(crate) fn own_keys_at(path: &[&str], record: &'static Kind) -> Vec<&'static str> {
+    let record = record.facts();
+    let fields = record.fields().map(|(pattern, _)| pattern);
     let patterns = fields
-        .chain(record.states.iter().map(|states| states.path))
-        .chain(record.omitted_when_zero.iter().copied());
+        .chain(record.states.iter().map(|states| states.path.as_str()))
+        .chain(record.omitted_when_zero.iter().map(String::as_str));
     let mut keys: Vec<_> = patterns
         .filter_map(|pattern| first_key(strip_path(pattern, path)?))
         .collect();
     if path == ["status", "replicaStatuses"] {
-        keys.extend(record.replica_types);
+        keys.extend(record.replica_types.iter().map(String::as_str));
     }
     keys
 }

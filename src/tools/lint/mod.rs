@@ -57,7 +57,7 @@ pub(crate) mod trial;
 
 pub use catalogue::{rule, rules};
 #[cfg(feature = "yaml")]
-pub use file::{manifest_rules, mentions_conditions, mentions_config_map};
+pub use file::{looks_like_rule_file, manifest_rules, mentions_conditions, mentions_config_map};
 pub use finding::{Finding, Severity};
 pub use kind_choice::{kind_meant, resolve_kind, sole_kind};
 pub use linter::Linter;

@@ -49,8 +49,9 @@ impl Setting<'_> {
                 [_] => SelectorOperator::Equal,
                 _ => SelectorOperator::In,
             };
-            if samples.shows_only_for(half.state(), field.path, words) {
-                return Some(requirement_text(field.path, operator, words));
+            if samples.shows_only_for(half.state(), &field.path, words) {
+                let words: Vec<_> = words.iter().map(String::as_str).collect();
+                return Some(requirement_text(&field.path, operator, &words));
             }
         }
         None

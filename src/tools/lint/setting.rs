@@ -154,7 +154,7 @@ impl<'a> Setting<'a> {
 
     /// The kind's state fields; none if it is not built in.
     pub(crate) fn states(&self) -> &'static [StateField] {
-        self.record.map_or(&[], |record| record.states)
+        self.record.map_or(&[], |record| &record.facts().states)
     }
 
     pub(crate) fn states_at(&self, path: &[&str]) -> Option<&'static StateField> {
@@ -175,11 +175,9 @@ impl<'a> Setting<'a> {
 
     /// The kind's built-in condition, if it has one and this dialect can say it.
     pub(crate) fn builtin(&self, half: Half) -> Option<String> {
-        let rule = &self.record?.rule;
-        let condition = match half {
-            Half::Success => rule.success,
-            Half::Failure => rule.failure?,
-        };
+        let (rules, record) = (crate::RuleSet::builtin(), self.record?);
+        let rule = rules.get(record.group(), record.name())?;
+        let condition = rule.sources(half.part()).next()?.text();
         self.translated(condition, Some(half))
     }
 

@@ -23,7 +23,7 @@ pub(crate) fn kinds() -> String {
 }
 
 fn describe(kind: &Kind, rule: &Rule) -> Value {
-    let stages = kind.life_cycle().into_iter();
+    let stages = kind.life_cycle().iter();
     let stages =
         stages.map(|it| json!({"name": it.name(), "state": it.state(), "json": it.json()}));
     json!({

@@ -68,7 +68,12 @@ impl Snippet {
             };
         };
         let mut rules = RuleSet::new();
-        rules.insert(&kind.group, &kind.name, rule.clone());
+        if let Err(refusal) = rules.insert(&kind.group, &kind.name, rule.clone()) {
+            return Self {
+                refusals: vec![refusal],
+                ..Self::default()
+            };
+        }
         let checks = export(&rules);
         Self {
             yaml: checks.yaml().to_owned(),

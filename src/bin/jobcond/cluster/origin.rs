@@ -5,7 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
-use jobcond::{Error, kinds};
+use jobcond::Error;
+use jobcond::kinds::{self, Kind};
 
 use super::args::SelectionArgs;
 use super::target::{Target, check_name};
@@ -13,9 +14,6 @@ use crate::input::is_standard_input;
 use crate::output::Console;
 
 const FILE_EXTENSIONS: [&str; 8] = ["json", "jsonl", "ndjson", "yaml", "yml", "txt", "log", "gz"];
-
-/// Those of built-in kinds that people type most.
-const SHORT_NAMES: [&str; 6] = ["po", "deploy", "sts", "ds", "wf", "vcjob"];
 
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
@@ -112,12 +110,14 @@ fn has_file_extension(word: &str) -> bool {
 fn is_known_type(types: &str) -> bool {
     types.to_ascii_lowercase().split(',').any(|type_| {
         let (name, qualifier) = type_.split_once('.').unwrap_or((type_, ""));
-        SHORT_NAMES.contains(&type_)
-            || kinds::all().any(|kind| {
-                let has_group = kind.group().starts_with(qualifier)
-                    || qualifier.ends_with(&format!(".{}", kind.group()));
-                is_singular_or_plural(name, kind.name()) && has_group
-            })
+        let is_named = |kind: &Kind| {
+            let has_group = kind.group().starts_with(qualifier)
+                || qualifier.ends_with(&format!(".{}", kind.group()));
+            is_singular_or_plural(name, kind.name()) && has_group
+        };
+        // Short names come second, as each kind's record has to be read for them.
+        let is_short = |kind: &Kind| kind.short_names().iter().any(|short| short == type_);
+        kinds::all().any(is_named) || kinds::all().any(is_short)
     })
 }
 

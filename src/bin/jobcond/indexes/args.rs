@@ -35,9 +35,8 @@ pub(crate) struct IndexesArgs {
     )]
     pub(super) list: Vec<Outcome>,
 
-    /// A rule file whose causes add to the built-in ones or replace them; may be repeated
-    #[arg(long, value_name = "FILE")]
-    pub(super) rules: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) rules: crate::judge::RuleFilesArgs,
 
     #[command(flatten)]
     pub(super) cluster: ClusterArgs,

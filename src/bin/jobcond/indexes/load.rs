@@ -11,7 +11,6 @@ use jobcond::{DocumentBuf, Error, ErrorKind, Limits, Options};
 use super::args::IndexesArgs;
 use crate::cluster::{self, JobParts};
 use crate::input::{Event, Place, PlacedObject, Source};
-use crate::judge::{load_each, over_builtin};
 use crate::lint::Warnings;
 use crate::output::{Console, Failure};
 use crate::why::unseen::{Unseen, cant_see};
@@ -119,10 +118,10 @@ fn cause_rules(
     options: &Options,
     console: &mut Console,
 ) -> Result<CauseRules, Error> {
-    let from_files = load_each(&args.rules, options, |name, text| {
-        Warnings::rule_file(name, text, options, console);
+    let rules = args.rules.load(options, |file| {
+        Warnings::rule_file(file.name, file.text, options, console);
     })?;
-    over_builtin(from_files.causes, options)
+    Ok(rules.causes().clone())
 }
 
 /// Gets its Pods and Events too, unless `--pods` names them.

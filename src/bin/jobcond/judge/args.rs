@@ -1,8 +1,8 @@
 //! The options that say how objects are judged.
 
-use std::path::PathBuf;
-
 use jobcond::Overlay;
+
+use super::RuleFilesArgs;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[group(skip)]
@@ -23,9 +23,8 @@ pub(crate) struct JudgeArgs {
     #[arg(long, value_name = "EXPR")]
     or_failure: Vec<String>,
 
-    /// A rule file, a Katib Experiment or an Argo workflow, whose rules override the built-in ones; may be repeated
-    #[arg(long, value_name = "FILE")]
-    pub(super) rules: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) rules: RuleFilesArgs,
 
     /// The kind of objects that state none: `batch/Job`, or a kind alone if it is in one group
     #[arg(long, value_name = "GROUP/KIND")]

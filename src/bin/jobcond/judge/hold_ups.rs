@@ -13,7 +13,7 @@ const LONGEST_TEXT: usize = 500;
 
 /// For the objects of one kind.
 pub(super) struct HoldUps {
-    program: Program,
+    program: &'static Program,
     /// The namespace, name and text of each warning so far.
     told: Vec<[String; 3]>,
 }

@@ -17,7 +17,7 @@ use crate::lint::Warnings;
 use crate::output::Console;
 pub(crate) use args::JudgeArgs;
 use chosen::ChosenRule;
-pub(crate) use files::{load_each, over_builtin};
+pub(crate) use files::RuleFilesArgs;
 use hold_ups::HoldUps;
 pub(crate) use unruled::Unruled;
 
@@ -33,7 +33,6 @@ pub(crate) struct Judge {
     builtin: RuleSet,
     /// The built-in rules, and over them those of `--rules`.
     by_kind: RuleSet,
-    causes_of_files: CauseRules,
     has_rule_files: bool,
     /// Those of the kinds with a rule that have been met.
     met: Vec<MetKind>,
@@ -88,24 +87,17 @@ impl Judge {
             given = (!overlay.only_adds()).then(|| ChosenRule::new(rule, None, options));
         }
         let default_type = args.kind.as_deref().map(DefaultType::named).transpose()?;
-        let builtin = match RuleSet::builtin_with(options) {
-            // A limit may be too low for the built-in rules, which no verdict then needs.
-            Err(_) if overlay.replaces_all() && args.rules.is_empty() => RuleSet::new(),
-            result => result?,
-        };
-        let mut by_kind = builtin.clone();
-        let from_files = load_each(&args.rules, options, |name, text| {
-            Warnings::rule_file(name, text, options, console);
+        let builtin = RuleSet::builtin_with(options);
+        let by_kind = args.rules.load(options, |file| {
+            Warnings::rule_file(file.name, file.text, options, console);
         })?;
-        by_kind.merge(from_files.rules);
         Ok(Self {
             warnings: Warnings::new(&overlay, options, console),
             overlay,
             given,
             builtin,
             by_kind,
-            causes_of_files: from_files.causes,
-            has_rule_files: !args.rules.is_empty(),
+            has_rule_files: args.rules.names_any(),
             met: Vec::new(),
             default_type,
             options: options.clone(),
@@ -119,7 +111,7 @@ impl Judge {
 
     /// The same for causes. They are compiled on each call, as most commands need none.
     pub(crate) fn cause_rules(&self) -> Result<CauseRules, Error> {
-        over_builtin(self.causes_of_files.clone(), &self.options)
+        Ok(self.by_kind.causes().clone())
     }
 
     /// Whether the conditions that were given can judge a kind that has no rule.

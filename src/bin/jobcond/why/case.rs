@@ -168,7 +168,7 @@ impl Case {
         let may_have_pods = |diagnosis: &Diagnosis| {
             let mut records =
                 kinds::all().filter(|it| Some(it.name()) == diagnosis.kind.as_deref());
-            !records.any(|record| record.pods() == Pods::None)
+            !records.any(|record| *record.pods() == Pods::None)
         };
         let lacking = match (self.has_pods, self.has_events) {
             (false, false) => "Pods or Events",

@@ -60,7 +60,7 @@ impl Diagnosis {
             kind: object.kind().map(String::from),
             namespace: object.namespace().map(String::from),
             name: object.name().map(String::from),
-            times: Times::of(object, verdict.state()),
+            times: Times::of(object, None, verdict.state()),
             verdict: verdict.into_owned(),
             causes: Vec::new(),
             log: None,

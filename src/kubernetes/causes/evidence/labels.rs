@@ -66,7 +66,7 @@ pub(super) fn is_member(record: &Record, workload: &Record) -> bool {
     !is_older && !is_of_namesake
 }
 
-fn label_in(pods: Pods) -> Option<&'static str> {
+fn label_in(pods: &Pods) -> Option<&str> {
     match pods {
         Pods::OwnedWithLabel(label) => Some(label),
         Pods::None | Pods::Itself | Pods::Owned => None,

@@ -48,7 +48,7 @@ impl CauseRules {
     /// # Ok::<(), jobcond::Error>(())
     /// ```
     pub fn from_yaml(text: &str, options: &Options) -> Result<Self> {
-        rule_file::read(text, options).map(|file| file.causes)
+        crate::RuleSet::from_yaml(text, options).map(|set| set.causes().clone())
     }
 
     /// Writes the set as a rule file.

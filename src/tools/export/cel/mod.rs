@@ -21,11 +21,7 @@ use crate::syntax::ast::Expr;
 pub(super) use operand::or;
 
 /// `condition` is plain. `record` is the kind of the objects, if they come from an API server.
-pub(super) fn spell(
-    condition: &Expr,
-    record: Option<&'static Kind>,
-    budget: &Budget,
-) -> Result<Code> {
+pub(super) fn spell(condition: &Expr, record: Option<&Kind>, budget: &Budget) -> Result<Code> {
     let has_only_ascii = condition
         .descendants()
         .filter_map(Expr::as_string)

@@ -11,7 +11,7 @@ use crate::tools::export::{cel, notes};
 pub(super) fn entry(rule: &KindRule<'_>) -> Result<String> {
     // Flux reads only the group of it.
     let api_version = match (rule.record, rule.group) {
-        (Some(record), _) => record.api_version().to_owned(),
+        (Some(record), _) => record.api_version(),
         (None, "") => "v1".to_owned(),
         (None, group) => format!("{group}/v1"),
     };

@@ -6,12 +6,13 @@ mod flux;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::budget::Budget;
 use super::plain;
 use crate::compiler::Unit;
-use crate::error::{Error, Result};
-use crate::kubernetes::kinds::{self, Kind};
+use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::kinds::{self, Kind, pattern};
 use crate::kubernetes::objects::qualified_kind;
 use crate::kubernetes::verdict::{Rule, RuleSet};
 use crate::syntax::ast::Expr;
@@ -72,7 +73,7 @@ impl LeftOut {
 /// use jobcond::{Rule, RuleSet, export};
 ///
 /// let mut rules = RuleSet::new();
-/// rules.insert("example.com", "Render", Rule::new("status.done == true", "age(status.since) > 60")?);
+/// rules.insert("example.com", "Render", Rule::new("status.done == true", "age(status.since) > 60")?)?;
 /// let checks = export::flux(&rules);
 /// assert_eq!((checks.yaml(), checks.left_out()[0].kind()), ("", "Render"));
 ///
@@ -106,12 +107,15 @@ fn export_each(
         let kind_rule = KindRule {
             group,
             kind,
-            record: kinds::get(group, kind),
+            record: rules
+                .kind(group, kind)
+                .map(Arc::as_ref)
+                .filter(|it| has_known_fields(it)),
             rule,
             budget: Budget::new(&rule.chunk().options.limits),
             notes: RefCell::default(),
         };
-        match entry(&kind_rule) {
+        match refuse_wildcard(&kind_rule).and_then(|()| entry(&kind_rule)) {
             Ok(entry) => {
                 entries += &entry;
                 let name = kind_rule.name();
@@ -142,10 +146,24 @@ fn export_each(
     }
 }
 
+/// Of any other kind, not even the type of `status.conditions` is sure.
+fn has_known_fields(kind: &Kind) -> bool {
+    kinds::get(kind.group(), kind.name()).is_some() || kind.facts().fields().next().is_some()
+}
+
+/// The tools have other rules than ours for which of two checks counts.
+fn refuse_wildcard(rule: &KindRule<'_>) -> Result<()> {
+    if pattern::is_wildcard(rule.group) || pattern::is_wildcard(rule.kind) {
+        let error = Error::new(ErrorKind::Untranslatable, "a health check is for one kind");
+        return Err(error.with_help("name each kind that the wildcard stands for, as `GROUP/KIND`"));
+    }
+    Ok(())
+}
+
 struct KindRule<'a> {
     group: &'a str,
     kind: &'a str,
-    record: Option<&'static Kind>,
+    record: Option<&'a Kind>,
     rule: &'a Rule,
     /// For the whole rule.
     budget: Budget,

@@ -35,7 +35,7 @@ pub(super) struct Script<'a> {
 }
 
 impl<'a> Script<'a> {
-    pub(super) fn new(record: Option<&'static Kind>, budget: &'a Budget) -> Self {
+    pub(super) fn new(record: Option<&'a Kind>, budget: &'a Budget) -> Self {
         Self {
             terms: TermBuilder::new("Argo CD's Lua", record, budget),
             budget,

@@ -17,7 +17,7 @@ pub(in crate::tools::export) struct TermBuilder<'a> {
     /// The target's name, for a refusal.
     pub(super) language: &'static str,
     /// The kind of the documents, if they come from an API server.
-    record: Option<&'static Kind>,
+    record: Option<&'a Kind>,
     /// How many loops are around here.
     loops: usize,
     /// How many operators, calls and steps are.
@@ -27,7 +27,7 @@ pub(in crate::tools::export) struct TermBuilder<'a> {
 impl<'a> TermBuilder<'a> {
     pub(in crate::tools::export) fn new(
         language: &'static str,
-        record: Option<&'static Kind>,
+        record: Option<&'a Kind>,
         budget: &'a Budget,
     ) -> Self {
         Self {
@@ -79,8 +79,8 @@ impl<'a> TermBuilder<'a> {
         match path {
             "status.conditions" => Some(Types::ARRAY),
             "metadata.generation" => Some(Types::NUMBER),
-            "status.observedGeneration" if record.is_rollout => Some(Types::NUMBER),
-            _ => record.fields.iter().find_map(|&(pattern, types)| {
+            "status.observedGeneration" if record.is_ongoing() => Some(Types::NUMBER),
+            _ => record.facts().fields().find_map(|(pattern, types)| {
                 match pattern.strip_prefix(path)? {
                     // A text may be a time, which Go writes as null until it is set.
                     "" => (types != Types::STRING).then_some(types),

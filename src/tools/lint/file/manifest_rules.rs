@@ -106,7 +106,7 @@ impl ManifestRules {
             let message = format!("an earlier {holder} has other conditions for {name}");
             return Err(refusal(message, help));
         }
-        self.all.insert(name.group, name.kind, rule);
+        self.all.insert(name.group, name.kind, rule)?;
         if self.all.iter().count() > MOST_KINDS {
             let message = format!("the {holder}s are for more than {MOST_KINDS} kinds");
             return Err(Error::new(ErrorKind::Limit, message));

@@ -22,7 +22,7 @@ pub use config_maps::mentions_config_map;
 pub(crate) use expression_at::{WrittenExpression, with_expression_at, with_uses_at};
 pub(super) use fix::fix;
 pub use manifest_rules::manifest_rules;
-pub use recognise::mentions_conditions;
+pub use recognise::{looks_like_rule_file, mentions_conditions};
 pub(super) use recognise::{may_have_conditions, require_manifest};
 pub(crate) use salvage::Salvaged;
 pub(super) use scan::check;

@@ -21,9 +21,28 @@ pub fn mentions_conditions(text: &str) -> bool {
         || Half::BOTH
             .iter()
             .any(|half| text.contains(half.manifest_key()));
+    is_manifest_like || mentions_rules(text) || mentions_causes(text)
+}
+
+/// Whether the text is meant as a rule file, however sound, and is no other YAML.
+///
+/// ```
+/// use jobcond::{Limits, lint::looks_like_rule_file};
+///
+/// assert!(looks_like_rule_file("rules: [{kind: Render, success: done}]", &Limits::default()));
+/// assert!(!looks_like_rule_file("rules: [{alert: Down}]", &Limits::default()));
+/// ```
+pub fn looks_like_rule_file(text: &str, limits: &Limits) -> bool {
+    has_head_of_rule_file(text)
+        || yaml::documents(text, limits).any(|tree| match tree {
+            Ok(tree) => is_rule_file(tree.root()),
+            Err(_) => mentions_rules(text) || mentions_causes(text),
+        })
+}
+
+fn mentions_rules(text: &str) -> bool {
     let has_key = |key| text.contains(&format!(" {key}:")) || text.contains(&format!("\t{key}:"));
-    let is_rule_like = text.contains("rules:") && rule_condition_keys().any(has_key);
-    is_manifest_like || is_rule_like || mentions_causes(text)
+    text.contains("rules:") && rule_condition_keys().any(has_key)
 }
 
 /// `when` and `message` alone are keys of many a tool.

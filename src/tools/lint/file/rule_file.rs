@@ -6,7 +6,7 @@ use super::collector::FindingCollector;
 use super::field::YamlField;
 use crate::document::yaml::Node;
 use crate::error::{Error, ErrorKind};
-use crate::kubernetes::rule_file::list;
+use crate::kubernetes::rule_file::{Names, list};
 use crate::kubernetes::verdict::rule_file::{ADDED_KEYS, RuleEntry, entry};
 use crate::options::Dialect;
 use crate::part::Part;
@@ -35,7 +35,7 @@ pub(super) fn check(
         if collector.is_full() || collector.report_swallowed(expression_fields(rule).into_iter()) {
             continue;
         }
-        let entry = &match entry(rule) {
+        let entry = &match entry(rule, &Names::new(0)) {
             Ok(entry) => entry,
             Err(error) => {
                 collector.report_invalid(&error);

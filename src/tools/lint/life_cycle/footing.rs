@@ -214,13 +214,16 @@ impl Words<'_> {
         if !states.path.contains('#') || self.is_condition_status() {
             return true;
         }
-        let is_outcome = |word| {
-            states.succeeded.contains(word)
-                || states.failed.contains(word)
+        let is_outcome = |word: &str| {
+            states
+                .succeeded
+                .iter()
+                .chain(&states.failed)
+                .any(|it| it == word)
                 || (states.path == CONDITION_TYPE && samples.is_turned_off_by_failure(word))
         };
         let mut literals = tests.iter().flat_map(|test| &test.literals);
-        literals.all(|literal| is_outcome(&literal.text))
+        literals.all(|literal| is_outcome(literal.text))
     }
 }
 

@@ -102,7 +102,7 @@ impl Alternative<'_> {
     /// Whether it asks about the time, and not about the job's state.
     pub(crate) fn is_deadline(&self) -> bool {
         let mut states = self.facts.cx.setting.states().iter();
-        reads_clock(self.facts.expr) && states.all(|field| self.facts.reads_of(field.path) == 0)
+        reads_clock(self.facts.expr) && states.all(|field| self.facts.reads_of(&field.path) == 0)
     }
 }
 

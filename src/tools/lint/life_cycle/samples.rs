@@ -14,7 +14,7 @@ const CONDITIONS: [&str; 3] = ["status", "conditions", "#"];
 
 pub(crate) struct Samples {
     record: &'static Kind,
-    stages: Vec<Stage>,
+    stages: &'static [Stage],
     /// One for each stage.
     objects: Vec<Value>,
 }
@@ -74,11 +74,11 @@ impl Samples {
     }
 
     /// Whether the field at `path` has one of `words` only at stages that may count as `state`.
-    pub(crate) fn shows_only_for(&self, state: State, path: &str, words: &[&str]) -> bool {
+    pub(crate) fn shows_only_for(&self, state: State, path: &str, words: &[String]) -> bool {
         let path: Vec<_> = path.split('.').collect();
         self.stages().enumerate().all(|(index, stage)| {
             let mut shown = self.at(index, &path).into_iter().filter_map(Value::as_str);
-            stage.may_count_as(state) || !shown.any(|word| words.contains(&word))
+            stage.may_count_as(state) || !shown.any(|word| words.iter().any(|it| it == word))
         })
     }
 
@@ -89,7 +89,7 @@ impl Samples {
             return format!("`{name}`, with no `status` yet");
         }
         let mut shown = Vec::new();
-        for field in self.record.states {
+        for field in &self.record.facts().states {
             if field.path == CONDITION_TYPE && !field.succeeded.is_empty() {
                 let entries = self.at(stage, &CONDITIONS).into_iter();
                 let true_ones = entries.filter(|entry| entry["status"] == "True");
@@ -121,7 +121,7 @@ pub(crate) fn is_counter_name(key: &str) -> bool {
     static NAMES: LazyLock<HashSet<&'static str>> = LazyLock::new(|| {
         let mut names = HashSet::new();
         let mut pending: Vec<_> = kinds::all()
-            .filter(|kind| !kind.is_rollout)
+            .filter(|kind| !kind.is_ongoing())
             .flat_map(|kind| &Samples::of(kind).objects)
             .collect();
         while let Some(value) = pending.pop() {

@@ -65,6 +65,6 @@ fn may_be_phase(text: &str, path: &[&str], setting: &Setting<'_>) -> bool {
         return setting.states_at(path).is_some_and(holds_phases);
     }
     knowledge::all_state_fields().any(|states| {
-        knowledge::is_at(path, states.path) && holds_phases(states) && states.has(text)
+        knowledge::is_at(path, &states.path) && holds_phases(states) && states.has(text)
     })
 }

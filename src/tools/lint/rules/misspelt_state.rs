@@ -33,7 +33,7 @@ fn check(
         return None;
     }
     let meant = knowledge::all_state_fields()
-        .flat_map(|states| states.succeeded.iter().chain(states.failed))
+        .flat_map(|states| states.succeeded.iter().chain(&states.failed))
         .find(|word| is_one_keystroke(literal.text, word))?;
     let message = format!("`{}` looks like a misspelling", shown(literal.text));
     let help = format!("did you mean `{meant}`?");

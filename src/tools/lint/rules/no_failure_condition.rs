@@ -42,7 +42,7 @@ pub(crate) fn finding(setting: &Setting<'_>, success: &str) -> Option<Finding> {
 fn can_fail(setting: &Setting<'_>) -> bool {
     if let Some(record) = setting.record {
         // A rollout's one failure is a deadline that Argo can't read.
-        return !record.is_rollout
+        return !record.is_ongoing()
             && Samples::of(record)
                 .stages()
                 .any(|stage| stage.state() == State::Failed);

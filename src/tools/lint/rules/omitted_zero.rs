@@ -1,6 +1,6 @@
 //! A test for zero on a counter that is left out when zero.
 
-use crate::kubernetes::kinds::kind::REPLICA_COUNTERS;
+use crate::kubernetes::kinds::facts::REPLICA_COUNTERS;
 use crate::options::Dialect;
 use crate::syntax::ast::Comparison;
 use crate::tools::lint::finding::Severity;
@@ -71,8 +71,13 @@ fn is_unguarded(value: &Inferred<'_>, facts: &Facts<'_>) -> bool {
         return false;
     };
     let counters = match facts.cx.setting.record {
-        Some(record) => record.omitted_when_zero,
-        None => REPLICA_COUNTERS,
+        Some(record) => record
+            .facts()
+            .omitted_when_zero
+            .iter()
+            .map(String::as_str)
+            .collect(),
+        None => REPLICA_COUNTERS.to_vec(),
     };
     let is_read_again = facts.reads.get(path).is_some_and(|&times| times > 1);
     counters.iter().any(|counter| value.is_at(counter))

@@ -171,7 +171,11 @@ fn kind_lacks(object: &Inferred<'_>, key: &str, setting: &Setting<'_>) -> bool {
     let Some(record) = setting.record else {
         return false;
     };
-    let mut lacked = record.lacks.iter().filter_map(|path| path.rsplit_once('.'));
+    let mut lacked = record
+        .facts()
+        .lacks
+        .iter()
+        .filter_map(|path| path.rsplit_once('.'));
     lacked.any(|(parent, name)| name == key && object.is_at(parent))
 }
 

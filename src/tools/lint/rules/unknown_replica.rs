@@ -20,14 +20,14 @@ pub(super) static RULE: LintRule = LintRule {
 
 fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let setting = facts.cx.setting;
-    let replicas = setting.record?.replica_types;
+    let replicas = &setting.record?.facts().replica_types;
     let key = applied.key()?;
     let is_by_replica = match applied.on.path()? {
         ["status", "replicaStatuses"] => true,
         ["spec", field] => field.ends_with("ReplicaSpecs"),
         _ => false,
     };
-    if !is_by_replica || replicas.is_empty() || replicas.contains(&key) {
+    if !is_by_replica || replicas.is_empty() || replicas.iter().any(|it| it == key) {
         return None;
     }
     let span = applied.step.span;
@@ -36,8 +36,11 @@ fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
         setting.kind_name(),
         shown(key)
     );
-    let Some(meant) = closest(key, replicas.iter().copied()) else {
-        let help = format!("it has {}", listed_names(replicas.iter().copied(), "and"));
+    let Some(meant) = closest(key, replicas.iter().map(String::as_str)) else {
+        let help = format!(
+            "it has {}",
+            listed_names(replicas.iter().map(String::as_str), "and")
+        );
         return Some(Problem::new(span, message, help));
     };
     let problem = Problem::new(span, message, format!("did you mean `{meant}`?"));

@@ -46,7 +46,11 @@ fn check(
     }
     let outcome = outcome_meant_by(text);
     let misspelt = misspelt_state(text, states);
-    let own_word = outcome.and_then(|half| knowledge::final_states(states, half).first().copied());
+    let own_word = outcome.and_then(|half| {
+        knowledge::final_states(states, half)
+            .first()
+            .map(String::as_str)
+    });
     let meant = misspelt.or(own_word);
     let all = listed_names(states.all(), "and");
     let help = if let Some(meant) = meant {
@@ -68,7 +72,7 @@ fn check(
 }
 
 /// The state that `text` is a misspelling of.
-fn misspelt_state(text: &str, states: &StateField) -> Option<&'static str> {
+fn misspelt_state<'s>(text: &str, states: &'s StateField) -> Option<&'s str> {
     let most_edits = if outcome_meant_by(text).is_some() {
         // `Succeeded` is no misspelling of `Suspended`.
         1
@@ -89,8 +93,10 @@ fn untyped(
     facts: &Facts<'_>,
 ) -> Option<Problem> {
     let setting = facts.cx.setting;
-    let lacks = setting.record?.lacks;
-    let lacks_types = lacks.contains(&CONDITION_TYPE) || lacks.contains(&"status.conditions");
+    let lacks = &setting.record?.facts().lacks;
+    let lacks_types = lacks
+        .iter()
+        .any(|it| it == CONDITION_TYPE || it == "status.conditions");
     let is_type_of_call = test.subject.step.is_none() && test.subject.is_at(CONDITION_TYPE);
     if !lacks_types || !is_type_of_call {
         return None;

@@ -82,7 +82,7 @@ fn first_misfire(
         }
         // Argo can't say that a rollout is done, so a step settles for some of it being ready.
         let setting = part.facts.cx.setting;
-        let is_rollout = setting.record.is_some_and(|record| record.is_rollout);
+        let is_rollout = setting.record.is_some_and(|record| record.is_ongoing());
         if setting.target == Target::Argo && is_rollout && half == Half::Success && index > 0 {
             return false;
         }

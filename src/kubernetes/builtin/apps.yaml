@@ -1,0 +1,453 @@
+# The kinds that keep running. The verdict is that of `kubectl rollout status`.
+#
+# A user may fairly wait only until a workload serves, so each stage with a ready Pod may succeed.
+# No stage has zero replicas: a test for a ready Pod would be blamed for missing that ending.
+version: 1
+let:
+  # Until this holds, `status` speaks of an earlier `spec` or of none. A manifest has no generation.
+  observed: status.observedGeneration >= (metadata.generation ?? 1)
+rules:
+  - group: apps
+    kind: Deployment
+    version: v1
+    shortNames: [deploy]
+    note: The verdict is on its latest [rollout](#rollouts). Only the progress deadline fails it
+    source:
+      repository: kubernetes/kubernetes
+      revision: v1.34.3
+      files:
+        - pkg/controller/deployment/progress.go
+        - staging/src/k8s.io/kubectl/pkg/polymorphichelpers/rollout_status.go
+    success: |-
+      $observed
+      && (status.updatedReplicas ?? 0) >= (spec.replicas ?? 1)
+      && (status.updatedReplicas ?? 0) >= (status.replicas ?? 0)
+      && (status.availableReplicas ?? 0) >= (status.updatedReplicas ?? 0)
+    # The condition outlives its rollout. A pasted one, with no generations, still counts.
+    failure: |-
+      (status.observedGeneration ?? 0) >= (metadata.generation ?? 0)
+      && status.conditions.#(type == "Progressing" && reason == "ProgressDeadlineExceeded")
+    holdUp: if(spec.paused, "it is paused, so nothing is rolled out until it is resumed", null)
+    ongoing: true
+    progress:
+      - {path: spec.replicas, words: wanted}
+      - {path: status.updatedReplicas, words: updated}
+      - {path: status.availableReplicas, words: available}
+      - {path: status.replicas, words: in all}
+    states:
+      - {path: status.conditions.#.type, complete: true, others: [Available, Progressing, ReplicaFailure]}
+      - path: status.conditions.#.reason
+        failed: [ProgressDeadlineExceeded]
+        others:
+          [NewReplicaSetCreated, FoundNewReplicaSet, ReplicaSetCreateError, ReplicaSetUpdated, NewReplicaSetAvailable,
+           DeploymentPaused, DeploymentResumed, MinimumReplicasAvailable, MinimumReplicasUnavailable, FailedCreate,
+           FailedDelete]
+    fields:
+      status.replicas: number
+      status.updatedReplicas: number
+      status.readyReplicas: number
+      status.availableReplicas: number
+      status.unavailableReplicas: number
+      spec.replicas: number
+      spec.paused: boolean
+    lacks: [status.phase, status.state]
+    omittedWhenZero:
+      [status.replicas, status.updatedReplicas, status.readyReplicas, status.availableReplicas,
+       status.unavailableReplicas]
+    stages:
+      - {name: just created, state: Running, object: {metadata: {generation: 1}, spec: {replicas: 2}}}
+      - name: pending
+        state: Running
+        object:
+          metadata: {generation: 1}
+          spec: {replicas: 2}
+          status:
+            observedGeneration: 1
+            replicas: 2
+            updatedReplicas: 2
+            unavailableReplicas: 2
+            conditions:
+              - {type: Available, status: 'False', reason: MinimumReplicasUnavailable}
+              - {type: Progressing, status: 'True', reason: ReplicaSetUpdated}
+      - name: unable to create Pods
+        state: Running
+        fair: Failed
+        object:
+          metadata: {generation: 1}
+          spec: {replicas: 2}
+          status:
+            observedGeneration: 1
+            unavailableReplicas: 2
+            conditions:
+              - {type: Progressing, status: 'True', reason: NewReplicaSetCreated}
+              - {type: Available, status: 'False', reason: MinimumReplicasUnavailable}
+              - {type: ReplicaFailure, status: 'True', reason: FailedCreate}
+      - name: changed since its last rollout
+        state: Running
+        fair: Succeeded
+        object:
+          metadata: {generation: 2}
+          spec: {replicas: 2}
+          status:
+            observedGeneration: 1
+            replicas: 2
+            updatedReplicas: 2
+            readyReplicas: 2
+            availableReplicas: 2
+            conditions:
+              - {type: Available, status: 'True', reason: MinimumReplicasAvailable}
+              - {type: Progressing, status: 'True', reason: NewReplicaSetAvailable}
+      - name: changed since ProgressDeadlineExceeded
+        state: Running
+        fair: Failed
+        object:
+          metadata: {generation: 2}
+          spec: {replicas: 2}
+          status:
+            observedGeneration: 1
+            replicas: 2
+            updatedReplicas: 2
+            unavailableReplicas: 2
+            conditions:
+              - {type: Available, status: 'False', reason: MinimumReplicasUnavailable}
+              - type: Progressing
+                status: 'False'
+                reason: ProgressDeadlineExceeded
+                message: It made no progress for too long
+      - name: updating
+        state: Running
+        fair: Succeeded
+        object:
+          metadata: {generation: 2}
+          spec: {replicas: 2}
+          status:
+            observedGeneration: 2
+            replicas: 3
+            updatedReplicas: 1
+            readyReplicas: 2
+            availableReplicas: 2
+            unavailableReplicas: 1
+            conditions:
+              - {type: Available, status: 'True', reason: MinimumReplicasAvailable}
+              - {type: Progressing, status: 'True', reason: ReplicaSetUpdated}
+      - name: paused
+        state: Running
+        fair: Succeeded
+        object:
+          metadata: {generation: 2}
+          spec: {replicas: 2, paused: true}
+          status:
+            observedGeneration: 2
+            replicas: 2
+            readyReplicas: 2
+            availableReplicas: 2
+            conditions:
+              - {type: Available, status: 'True', reason: MinimumReplicasAvailable}
+              - {type: Progressing, status: Unknown, reason: DeploymentPaused}
+      - name: rolled out
+        state: Succeeded
+        object:
+          metadata: {generation: 1}
+          spec: {replicas: 2}
+          status:
+            observedGeneration: 1
+            replicas: 2
+            updatedReplicas: 2
+            readyReplicas: 2
+            availableReplicas: 2
+            conditions:
+              - {type: Available, status: 'True', reason: MinimumReplicasAvailable}
+              - {type: Progressing, status: 'True', reason: NewReplicaSetAvailable}
+      - name: past its deadline
+        state: Failed
+        reason: ProgressDeadlineExceeded
+        message: It made no progress for too long
+        object:
+          metadata: {generation: 1}
+          spec: {replicas: 2}
+          status:
+            observedGeneration: 1
+            replicas: 2
+            updatedReplicas: 2
+            unavailableReplicas: 2
+            conditions:
+              - {type: Available, status: 'False', reason: MinimumReplicasUnavailable}
+              - type: Progressing
+                status: 'False'
+                reason: ProgressDeadlineExceeded
+                message: It made no progress for too long
+      - name: past its deadline with its old Pods serving
+        state: Failed
+        fair: Succeeded
+        reason: ProgressDeadlineExceeded
+        message: It made no progress for too long
+        object:
+          metadata: {generation: 2}
+          spec: {replicas: 2}
+          status:
+            observedGeneration: 2
+            replicas: 3
+            updatedReplicas: 1
+            readyReplicas: 2
+            availableReplicas: 2
+            unavailableReplicas: 1
+            conditions:
+              - {type: Available, status: 'True', reason: MinimumReplicasAvailable}
+              - type: Progressing
+                status: 'False'
+                reason: ProgressDeadlineExceeded
+                message: It made no progress for too long
+
+  - group: apps
+    kind: StatefulSet
+    version: v1
+    shortNames: [sts]
+    note: Its [rollout](#rollouts) never fails. With a partition, it is done when the Pods from there up are updated
+    source:
+      repository: kubernetes/kubernetes
+      revision: v1.34.3
+      files:
+        - pkg/controller/statefulset/stateful_set_control.go
+        - pkg/controller/statefulset/stateful_set_utils.go
+        - staging/src/k8s.io/kubectl/pkg/polymorphichelpers/rollout_status.go
+    # Under `OnDelete` the controller never moves `currentRevision` on, so the Pods are counted.
+    success: |-
+      $observed
+      && (status.readyReplicas ?? 0) >= (spec.replicas ?? max([status.replicas, 1]))
+      && if(spec.updateStrategy.type == "OnDelete" || spec.updateStrategy.rollingUpdate,
+        (status.updatedReplicas ?? 0) >= (spec.replicas ?? status.replicas)
+          - (spec.updateStrategy.rollingUpdate.partition ?? 0),
+        status.currentRevision == status.updateRevision)
+    holdUp: if(spec.updateStrategy.type == "OnDelete" && (status.updatedReplicas ?? 0) < status.replicas, "its update strategy is OnDelete, so its old Pods stay until they are deleted", null)
+    ongoing: true
+    progress:
+      - {path: spec.replicas, words: wanted}
+      - {path: status.updatedReplicas, words: updated}
+      - {path: status.readyReplicas, words: ready}
+    fields:
+      status.replicas: number
+      status.currentReplicas: number
+      status.updatedReplicas: number
+      status.readyReplicas: number
+      status.availableReplicas: number
+      status.currentRevision: string
+      status.updateRevision: string
+      spec.updateStrategy.rollingUpdate.partition: number
+      spec.replicas: number
+    lacks: [status.phase, status.state, status.conditions]
+    omittedWhenZero: [status.currentReplicas, status.updatedReplicas, status.readyReplicas]
+    stages:
+      # The API server writes these zeros.
+      - name: just created
+        state: Running
+        object:
+          metadata: {generation: 1}
+          spec: &statefulSetSpec {replicas: 2, updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 0}}}
+          status: {replicas: 0, availableReplicas: 0}
+      - name: pending
+        state: Running
+        object:
+          metadata: {generation: 1}
+          spec: *statefulSetSpec
+          status:
+            observedGeneration: 1
+            replicas: 1
+            availableReplicas: 0
+            currentReplicas: 1
+            updatedReplicas: 1
+            currentRevision: example-1
+            updateRevision: example-1
+      - name: changed since its last rollout
+        state: Running
+        fair: Succeeded
+        object:
+          metadata: {generation: 2}
+          spec: *statefulSetSpec
+          status:
+            observedGeneration: 1
+            replicas: 2
+            readyReplicas: 2
+            availableReplicas: 2
+            currentReplicas: 2
+            updatedReplicas: 2
+            currentRevision: example-1
+            updateRevision: example-1
+      - name: updating
+        state: Running
+        fair: Succeeded
+        object:
+          metadata: {generation: 2}
+          spec: *statefulSetSpec
+          status:
+            observedGeneration: 2
+            replicas: 2
+            readyReplicas: 2
+            availableReplicas: 2
+            currentReplicas: 1
+            updatedReplicas: 1
+            currentRevision: example-1
+            updateRevision: example-2
+      - name: waiting for old Pods to be deleted
+        state: Running
+        fair: Succeeded
+        object:
+          metadata: {generation: 2}
+          spec: {replicas: 2, updateStrategy: {type: OnDelete}}
+          status:
+            observedGeneration: 2
+            replicas: 2
+            readyReplicas: 2
+            availableReplicas: 2
+            currentReplicas: 1
+            updatedReplicas: 1
+            currentRevision: example-1
+            updateRevision: example-2
+      - name: rolled out
+        state: Succeeded
+        object:
+          metadata: {generation: 1}
+          spec: *statefulSetSpec
+          status:
+            observedGeneration: 1
+            replicas: 2
+            readyReplicas: 2
+            availableReplicas: 2
+            currentReplicas: 2
+            updatedReplicas: 2
+            currentRevision: example-1
+            updateRevision: example-1
+      - name: rolled out down to its partition
+        state: Succeeded
+        object:
+          metadata: {generation: 2}
+          spec: {replicas: 2, updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 1}}}
+          status:
+            observedGeneration: 2
+            replicas: 2
+            readyReplicas: 2
+            availableReplicas: 2
+            currentReplicas: 1
+            updatedReplicas: 1
+            currentRevision: example-1
+            updateRevision: example-2
+      - name: rolled out by deleting its Pods
+        state: Succeeded
+        object:
+          metadata: {generation: 2}
+          spec: {replicas: 2, updateStrategy: {type: OnDelete}}
+          status:
+            observedGeneration: 2
+            replicas: 2
+            readyReplicas: 2
+            availableReplicas: 2
+            updatedReplicas: 2
+            currentRevision: example-1
+            updateRevision: example-2
+
+  - group: apps
+    kind: DaemonSet
+    version: v1
+    shortNames: [ds]
+    note: Its [rollout](#rollouts) never fails. With no node to run on, it has succeeded
+    source:
+      repository: kubernetes/kubernetes
+      revision: v1.34.3
+      files:
+        - pkg/controller/daemon/daemon_controller.go
+        - staging/src/k8s.io/kubectl/pkg/polymorphichelpers/rollout_status.go
+    success: |-
+      $observed
+      && (status.updatedNumberScheduled ?? 0) >= status.desiredNumberScheduled
+      && (status.numberAvailable ?? 0) >= status.desiredNumberScheduled
+    holdUp: if(spec.updateStrategy.type == "OnDelete" && (status.updatedNumberScheduled ?? 0) < status.currentNumberScheduled, "its update strategy is OnDelete, so its old Pods stay until they are deleted", null)
+    ongoing: true
+    progress:
+      - {path: status.desiredNumberScheduled, words: wanted}
+      - {path: status.updatedNumberScheduled, words: updated}
+      - {path: status.numberAvailable, words: available}
+    fields:
+      status.desiredNumberScheduled: number
+      status.currentNumberScheduled: number
+      status.updatedNumberScheduled: number
+      status.numberMisscheduled: number
+      status.numberReady: number
+      status.numberAvailable: number
+      status.numberUnavailable: number
+    lacks: [status.phase, status.state, status.conditions]
+    omittedWhenZero: [status.updatedNumberScheduled, status.numberAvailable, status.numberUnavailable]
+    stages:
+      # The API server writes these zeros, so all the Pods that it wants seem to be ready.
+      - name: just created
+        state: Running
+        object:
+          metadata: {generation: 1}
+          spec: &daemonSetSpec {updateStrategy: {type: RollingUpdate}}
+          status: {desiredNumberScheduled: 0, currentNumberScheduled: 0, numberMisscheduled: 0, numberReady: 0}
+      - name: pending
+        state: Running
+        object:
+          metadata: {generation: 1}
+          spec: *daemonSetSpec
+          status:
+            observedGeneration: 1
+            desiredNumberScheduled: 2
+            currentNumberScheduled: 2
+            numberMisscheduled: 0
+            updatedNumberScheduled: 2
+            numberReady: 0
+            numberUnavailable: 2
+      - name: changed since its last rollout
+        state: Running
+        fair: Succeeded
+        object:
+          metadata: {generation: 2}
+          spec: *daemonSetSpec
+          status:
+            observedGeneration: 1
+            desiredNumberScheduled: 2
+            currentNumberScheduled: 2
+            numberMisscheduled: 0
+            updatedNumberScheduled: 2
+            numberReady: 2
+            numberAvailable: 2
+      - name: updating
+        state: Running
+        fair: Succeeded
+        object:
+          metadata: {generation: 2}
+          spec: *daemonSetSpec
+          status:
+            observedGeneration: 2
+            desiredNumberScheduled: 2
+            currentNumberScheduled: 2
+            numberMisscheduled: 0
+            updatedNumberScheduled: 1
+            numberReady: 1
+            numberAvailable: 1
+            numberUnavailable: 1
+      - name: waiting for old Pods to be deleted
+        state: Running
+        fair: Succeeded
+        object:
+          metadata: {generation: 2}
+          spec: {updateStrategy: {type: OnDelete}}
+          status:
+            observedGeneration: 2
+            desiredNumberScheduled: 2
+            currentNumberScheduled: 2
+            numberMisscheduled: 0
+            numberReady: 2
+            numberAvailable: 2
+      - name: rolled out
+        state: Succeeded
+        object:
+          metadata: {generation: 1}
+          spec: *daemonSetSpec
+          status:
+            observedGeneration: 1
+            desiredNumberScheduled: 2
+            currentNumberScheduled: 2
+            numberMisscheduled: 0
+            updatedNumberScheduled: 2
+            numberReady: 2
+            numberAvailable: 2

@@ -1,0 +1,157 @@
+# Kueue.
+version: 1
+let:
+  # Until 0.6, a RayJob's status was the reason. The other integrations had one reason for both
+  # outcomes: "Job finished successfully", "JobSet finished successfully" and "Pods succeeded: 3/3."
+  # stood against "Job failed" and "JobSet failed".
+  succeeded: |-
+    condition("Finished").reason in ["Succeeded", "SUCCEEDED"]
+    || condition("Finished").reason % "Job*Finished" && condition("Finished").message % "* succe*"
+rules:
+  - group: kueue.x-k8s.io
+    kind: Workload
+    version: v1beta2
+    note: '`Finished` with any reason but `Succeeded` is Failed. Until Kueue 0.6 the message told the outcome. Kueue calls any group of Pods that ends a success'
+    source:
+      repository: kubernetes-sigs/kueue
+      revision: ff69552e79
+      files: [apis/kueue/v1beta2/workload_types.go, pkg/workload/workload.go, pkg/workload/admissionchecks.go]
+    success: condition("Finished") && $succeeded
+    failure: condition("Finished") && !$succeeded
+    part: true
+    # The Pods belong to the job that owns the Workload.
+    pods: none
+    # Only older versions write `AdmissionChecksRejected`, `JobFinished` and the reasons after them.
+    states:
+      - path: status.conditions.#.type
+        others:
+          [Finished, QuotaReserved, Admitted, PodsReady, Evicted, Preempted, Requeued, DeactivationTarget,
+           WaitingForReplacementPods, BlockedOnPreemptionGates]
+      - path: status.conditions.#.reason
+        succeeded: [Succeeded]
+        failed: [Failed]
+        others:
+          [FailedToStart, OutOfSync, OwnerNotFound, WorkloadSliceReplaced, Pending, WaitingForQuota, QuotaReserved,
+           Admitted, NoReservation, Preempted, Deactivated, AdmissionChecksRejected, JobFinished, JobSetFinished,
+           SUCCEEDED, FAILED]
+    lacks: [status.phase, status.state]
+    # The older reasons have no stage, as no Kueue that serves this API version writes them.
+    stages:
+      - {name: just created, state: Running, object: {spec: {active: true}}}
+      - name: queued
+        state: Running
+        object:
+          spec: {active: true}
+          status: {conditions: [{type: QuotaReserved, status: 'False', reason: WaitingForQuota}]}
+      - name: waiting for admission checks
+        state: Running
+        object:
+          spec: {active: true}
+          status: {conditions: [{type: QuotaReserved, status: 'True', reason: QuotaReserved}]}
+      - name: running
+        state: Running
+        object:
+          spec: {active: true}
+          status:
+            conditions:
+              - {type: QuotaReserved, status: 'True', reason: QuotaReserved}
+              - {type: Admitted, status: 'True', reason: Admitted}
+      - name: preempted
+        state: Running
+        object:
+          spec: {active: true}
+          status:
+            conditions:
+              - {type: QuotaReserved, status: 'False', reason: Pending}
+              - {type: Admitted, status: 'False', reason: NoReservation}
+              - {type: Evicted, status: 'True', reason: Preempted}
+              - {type: Requeued, status: 'True', reason: Preempted}
+      - name: deactivated
+        state: Running
+        fair: Failed
+        object:
+          spec: {active: false}
+          status:
+            conditions:
+              - {type: QuotaReserved, status: 'False', reason: Pending}
+              - {type: Admitted, status: 'False', reason: NoReservation}
+              - {type: Evicted, status: 'True', reason: Deactivated}
+      - name: succeeded
+        state: Succeeded
+        reason: Succeeded
+        message: The job succeeded
+        object:
+          spec: {active: true}
+          status:
+            conditions:
+              - {type: QuotaReserved, status: 'True', reason: QuotaReserved}
+              - {type: Admitted, status: 'True', reason: Admitted}
+              - {type: Finished, status: 'True', reason: Succeeded, message: The job succeeded}
+      - name: succeeded after an eviction
+        state: Succeeded
+        reason: Succeeded
+        message: The job succeeded
+        object:
+          spec: {active: true}
+          status:
+            conditions:
+              - {type: QuotaReserved, status: 'True', reason: QuotaReserved}
+              - {type: Admitted, status: 'True', reason: Admitted}
+              - {type: Evicted, status: 'False', reason: QuotaReserved}
+              - {type: Requeued, status: 'True', reason: Preempted}
+              - {type: Finished, status: 'True', reason: Succeeded, message: The job succeeded}
+      - name: failed
+        state: Failed
+        reason: Failed
+        message: The job failed
+        object:
+          spec: {active: true}
+          status:
+            conditions:
+              - {type: QuotaReserved, status: 'True', reason: QuotaReserved}
+              - {type: Admitted, status: 'True', reason: Admitted}
+              - {type: Finished, status: 'True', reason: Failed, message: The job failed}
+      - name: unable to start
+        state: Failed
+        reason: FailedToStart
+        message: The job was refused
+        object:
+          spec: {active: true}
+          status:
+            conditions:
+              - {type: QuotaReserved, status: 'True', reason: QuotaReserved}
+              - {type: Admitted, status: 'True', reason: Admitted}
+              - {type: Finished, status: 'True', reason: FailedToStart, message: The job was refused}
+      - name: out of step with its job
+        state: Failed
+        reason: OutOfSync
+        message: The job has changed
+        object:
+          spec: {active: true}
+          status:
+            conditions:
+              - {type: QuotaReserved, status: 'True', reason: QuotaReserved}
+              - {type: Admitted, status: 'True', reason: Admitted}
+              - {type: Finished, status: 'True', reason: OutOfSync, message: The job has changed}
+      - name: without its job
+        state: Failed
+        reason: OwnerNotFound
+        message: The job is gone
+        object:
+          spec: {active: true}
+          status:
+            conditions:
+              - {type: QuotaReserved, status: 'True', reason: QuotaReserved}
+              - {type: Admitted, status: 'True', reason: Admitted}
+              - {type: Finished, status: 'True', reason: OwnerNotFound, message: The job is gone}
+      - name: replaced
+        state: Failed
+        reason: WorkloadSliceReplaced
+        message: The job was resized
+        object:
+          spec: {active: true}
+          status:
+            conditions:
+              - {type: QuotaReserved, status: 'True', reason: QuotaReserved}
+              - {type: Admitted, status: 'True', reason: Admitted}
+              - {type: Finished, status: 'True', reason: WorkloadSliceReplaced, message: The job was resized}

@@ -1,0 +1,130 @@
+# Kubeflow's Spark operator.
+version: 1
+rules:
+  - group: sparkoperator.k8s.io
+    kind: SparkApplication
+    version: v1beta2
+    note: '`SUBMISSION_FAILED` is Running, as the operator may resubmit'
+    source:
+      repository: kubeflow/spark-operator
+      revision: '38082f3318'
+      files: [internal/controller/sparkapplication/controller.go, api/v1beta2/sparkapplication_types.go]
+    success: status.applicationState.state == "COMPLETED"
+    failure: status.applicationState.state == "FAILED"
+    message: status.applicationState.errorMessage
+    pods: {label: sparkoperator.k8s.io/app-name}
+    states:
+      - path: status.applicationState.state
+        succeeded: [COMPLETED]
+        failed: [FAILED]
+        others:
+          [SUBMITTED, RUNNING, SUBMISSION_FAILED, PENDING_RERUN, INVALIDATING, SUCCEEDING, FAILING, SUSPENDING,
+           SUSPENDED, RESUMING, UNKNOWN]
+    lacks: [status.phase, status.state]
+    stages:
+      - name: waiting to be submitted again
+        state: Running
+        fair: Failed
+        object:
+          status:
+            applicationState: {state: SUBMISSION_FAILED, errorMessage: spark-submit failed}
+            submissionAttempts: 1
+            terminationTime: null
+      - name: pending
+        state: Running
+        object:
+          status:
+            applicationState: {state: SUBMITTED}
+            submissionAttempts: 1
+            executionAttempts: 1
+            terminationTime: null
+      - name: running
+        state: Running
+        object:
+          status:
+            applicationState: {state: RUNNING}
+            submissionAttempts: 1
+            executionAttempts: 1
+            terminationTime: null
+      - name: out of touch with its driver
+        state: Running
+        fair: Failed
+        object:
+          status:
+            applicationState: {state: UNKNOWN}
+            submissionAttempts: 1
+            executionAttempts: 1
+            terminationTime: null
+      - name: being updated
+        state: Running
+        object:
+          status:
+            applicationState: {state: INVALIDATING}
+            submissionAttempts: 1
+            executionAttempts: 1
+            terminationTime: null
+      - name: retrying
+        state: Running
+        object:
+          status:
+            applicationState: {state: PENDING_RERUN, errorMessage: The driver failed}
+            submissionAttempts: 1
+            executionAttempts: 1
+            terminationTime: '2026-01-01T10:05:00Z'
+      - name: suspending
+        state: Running
+        object:
+          spec: {suspend: true}
+          status:
+            applicationState: {state: SUSPENDING}
+            submissionAttempts: 1
+            executionAttempts: 1
+            terminationTime: null
+      - name: suspended
+        state: Running
+        object: {spec: {suspend: true}, status: {applicationState: {state: SUSPENDED}, terminationTime: null}}
+      - {name: resumed, state: Running, object: {status: {applicationState: {state: RESUMING}, terminationTime: null}}}
+      # From these two, its restart policy may still run it again.
+      - name: after its driver succeeded
+        state: Running
+        fair: Succeeded
+        object:
+          status:
+            applicationState: {state: SUCCEEDING}
+            submissionAttempts: 1
+            executionAttempts: 1
+            terminationTime: '2026-01-01T10:05:00Z'
+      - name: after its driver failed
+        state: Running
+        fair: Failed
+        object:
+          status:
+            applicationState: {state: FAILING, errorMessage: The driver failed}
+            submissionAttempts: 1
+            executionAttempts: 1
+            terminationTime: '2026-01-01T10:05:00Z'
+      - name: succeeded
+        state: Succeeded
+        object:
+          status:
+            applicationState: {state: COMPLETED}
+            submissionAttempts: 1
+            executionAttempts: 1
+            terminationTime: '2026-01-01T10:05:00Z'
+      - name: failed
+        state: Failed
+        message: The driver failed
+        object:
+          status:
+            applicationState: {state: FAILED, errorMessage: The driver failed}
+            submissionAttempts: 1
+            executionAttempts: 1
+            terminationTime: '2026-01-01T10:05:00Z'
+      - name: never submitted
+        state: Failed
+        message: spark-submit failed
+        object:
+          status:
+            applicationState: {state: FAILED, errorMessage: spark-submit failed}
+            submissionAttempts: 1
+            terminationTime: '2026-01-01T10:05:00Z'

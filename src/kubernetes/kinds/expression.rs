@@ -1,0 +1,36 @@
+//! An expression among a kind's facts.
+
+use std::sync::OnceLock;
+
+use serde::Deserialize;
+
+use crate::document::json::Document;
+use crate::vm::program::{Program, Value};
+
+/// It is compiled on first use. List its key in [`EXPRESSIONS`](super::facts::EXPRESSIONS), so that a
+/// file's mistake in it is found when the file is read.
+#[derive(Debug, Deserialize)]
+#[serde(from = "String")]
+pub(crate) struct Expression {
+    text: String,
+    program: OnceLock<Program>,
+}
+
+impl From<String> for Expression {
+    fn from(text: String) -> Self {
+        let program = OnceLock::new();
+        Self { text, program }
+    }
+}
+
+impl Expression {
+    pub(crate) fn program(&self) -> &Program {
+        let compile = || Program::compile(&self.text).expect("its file was checked");
+        self.program.get_or_init(compile)
+    }
+
+    /// A field of the wrong type gives nothing, as it must not cost the object its verdict.
+    pub(crate) fn eval<'d>(&self, document: &Document<'d>) -> Option<Value<'d>> {
+        self.program().eval(document).ok()
+    }
+}

@@ -1,0 +1,128 @@
+//! The keys of a rule that describe its kind. docs/kinds.md describes each.
+//!
+//! Paths are written with dots, `#` for an array's element and `*` for any member of a map.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::expression::Expression;
+use super::pods::Pods;
+use super::state_field::StateField;
+use super::upstream::Upstream;
+use crate::kubernetes::times::TimeFields;
+use crate::syntax::types::Types;
+
+/// Kubeflow's counters, which are left out while they are zero.
+pub(crate) const REPLICA_COUNTERS: &[&str] = &[
+    "status.replicaStatuses.*.active",
+    "status.replicaStatuses.*.succeeded",
+    "status.replicaStatuses.*.failed",
+];
+
+pub(crate) const STAGES: &str = "stages";
+
+/// Those of [`Facts`], and the stages.
+pub(crate) const KEYS: &[&str] = &[
+    STAGES,
+    "version",
+    "note",
+    "source",
+    "shortNames",
+    "preferred",
+    "ongoing",
+    "part",
+    "pods",
+    "times",
+    "holdUp",
+    "progress",
+    "states",
+    "fields",
+    "lacks",
+    "omittedWhenZero",
+    "replicaTypes",
+    "katibDefaults",
+];
+
+/// The paths of the values that are an [`Expression`].
+pub(crate) const EXPRESSIONS: &[&str] = &["times.*.#", "holdUp"];
+
+/// The value of each key that a rule has, with the names in its expressions written out.
+pub(crate) type FactsJson = BTreeMap<String, Box<RawValue>>;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Facts {
+    /// Of the API that the stages show.
+    pub(super) version: Option<String>,
+    pub(super) note: String,
+    pub(super) source: Option<Upstream>,
+    pub(super) short_names: Vec<String>,
+    /// Whether its name means it when no group is given, although other groups have the name too.
+    pub(crate) preferred: bool,
+    pub(super) ongoing: bool,
+    pub(super) part: bool,
+    pub(super) pods: Pods,
+    pub(crate) times: TimeFields,
+    /// For a running object. If it gives a text, that is why it may never finish.
+    pub(crate) hold_up: Option<Expression>,
+    /// The counters that show how far it has got.
+    pub(crate) progress: Vec<Counter>,
+    /// The fields that say where a job stands.
+    pub(crate) states: Vec<StateField>,
+    /// The types of other fields, by path, beyond those that all objects have.
+    fields: BTreeMap<String, FieldType>,
+    /// Fields of other kinds that this one is known not to have.
+    pub(crate) lacks: Vec<String>,
+    /// Counters that are left out while they are zero.
+    pub(crate) omitted_when_zero: Vec<String>,
+    /// The keys of `status.replicaStatuses`.
+    pub(crate) replica_types: Vec<String>,
+    pub(super) katib_defaults: Option<KatibDefaults>,
+}
+
+impl Facts {
+    /// The path and the type of each of `fields`.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (&str, Types)> {
+        self.fields.iter().map(|(path, type_)| {
+            let types = match type_ {
+                FieldType::Boolean => Types::BOOLEAN,
+                FieldType::Number => Types::NUMBER,
+                FieldType::String => Types::STRING,
+                FieldType::Array => Types::ARRAY,
+                FieldType::Object => Types::OBJECT,
+            };
+            (path.as_str(), types)
+        })
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum FieldType {
+    Boolean,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a mapping of `path` and `words`")]
+pub(crate) struct Counter {
+    pub(crate) path: String,
+    /// They follow its number.
+    pub(crate) words: String,
+}
+
+/// The condition types that Katib tests when an Experiment states no conditions of its own.
+#[derive(Debug, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a mapping of `success` and `failure`"
+)]
+pub(crate) struct KatibDefaults {
+    pub(crate) success: String,
+    pub(crate) failure: String,
+}

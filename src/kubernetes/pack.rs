@@ -1,0 +1,56 @@
+//! The files of `builtin`, as `build.rs` packs them. Nothing is inflated or read until it is asked for.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::document::yaml::Tree;
+
+include!(concat!(env!("OUT_DIR"), "/pack.rs"));
+
+/// Why reading or compiling something packed can't fail.
+pub(crate) const IS_TESTED: &str = "the built-in files are sound, as a test shows";
+
+/// An item of some file's `rules`.
+pub(crate) struct PackedRule {
+    pub(crate) group: &'static str,
+    pub(crate) kind: &'static str,
+    pub(crate) has_conditions: bool,
+    entry: Packed,
+    stages: Option<Packed>,
+}
+
+impl PackedRule {
+    /// The item without its stages, and with its file's `let` in its own.
+    pub(crate) fn entry(&self) -> Tree<'static> {
+        Tree::of_json(self.entry.json()).expect(IS_TESTED)
+    }
+
+    /// As JSON.
+    pub(crate) fn stages(&self) -> Option<&'static str> {
+        self.stages.as_ref().map(Packed::json)
+    }
+}
+
+/// The `causes` of all the files as one list, in the order of the files' names. Each has its file's `let`.
+#[allow(dead_code)]
+pub(crate) fn causes() -> Tree<'static> {
+    Tree::of_json(CAUSES.json()).expect(IS_TESTED)
+}
+
+/// Where a JSON text stands.
+struct Packed {
+    block: usize,
+    bytes: Range<usize>,
+}
+
+impl Packed {
+    fn json(&self) -> &'static str {
+        static INFLATED: [OnceLock<String>; BLOCKS.len()] =
+            [const { OnceLock::new() }; BLOCKS.len()];
+        let block = INFLATED[self.block].get_or_init(|| {
+            let bytes = miniz_oxide::inflate::decompress_to_vec(BLOCKS[self.block]);
+            String::from_utf8(bytes.expect(IS_TESTED)).expect(IS_TESTED)
+        });
+        &block[self.bytes.clone()]
+    }
+}
