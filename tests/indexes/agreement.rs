@@ -3,11 +3,12 @@
 use jobcond::causes::Evidence;
 use jobcond::indexes::{PodListing, Report};
 use jobcond::objects;
-use jobcond::{Document, Error};
+use jobcond::{Document, Error, RuleSet};
 use serde_json::{Value, json};
 
 use crate::causes::objects::{
-    Patch, condition, exited, job, object, outline, pod_with, rules, running, try_causes, waiting,
+    Patch, condition, exited, job, object, outline, pod_with, rules, running, time, try_causes,
+    waiting,
 };
 
 const FAILED: &str = "WaitingToRetry 1 main 1 Error";
@@ -49,8 +50,10 @@ fn evidence(related: &[Value]) -> [Evidence; 2] {
 fn try_report(job: &Value, related: &[Value]) -> Result<Report, Error> {
     let json = job.to_string();
     let job = objects::Object::new(Document::parse(json.as_bytes())?);
-    let [whole, brief] = evidence(related)
-        .map(|evidence| Report::from_evidence(&job, &evidence, PodListing::IfAny, &rules()));
+    let rules = RuleSet::builtin();
+    let [whole, brief] = evidence(related).map(|evidence| {
+        Report::from_evidence(&job, &evidence, PodListing::IfAny, &rules, time(1000))
+    });
     assert_eq!(whole, brief);
     whole
 }
@@ -232,4 +235,24 @@ fn a_malformed_pod_has_causes_but_is_not_counted() {
         let found = try_causes(&rules(), &job, &evidence(&related)[0]).unwrap();
         assert_eq!(outline(&found), CAUSE);
     }
+}
+
+#[test]
+fn causes_and_delays_go_by_the_time_that_is_given() {
+    let unplaced = |created| {
+        let pod =
+            attempt("a", "Pending", &[]).spec(json!({"nodeName": null, "schedulerName": "gang"}));
+        pod.status(json!({"conditions": []})).created(created)
+    };
+    says(
+        &indexed_job(),
+        &[unplaced(900)],
+        "Pending 0",
+        "Unschedulable x1",
+    );
+    says(&indexed_job(), &[unplaced(990)], "Pending 0", "");
+
+    let just_failed = attempt("a", "Failed", &[exited("main", "Error", 1, 997)]);
+    let report = try_report(&indexed_job(), &[just_failed]).unwrap();
+    assert_eq!(report.details[0].retry_in_seconds(), Some(7));
 }

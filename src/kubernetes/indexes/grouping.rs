@@ -14,7 +14,7 @@ use crate::document::index_set::IndexSet;
 use crate::error::{Error, Result};
 use crate::kubernetes::causes::evidence::record::Record;
 use crate::kubernetes::causes::pod::Phase;
-use crate::kubernetes::causes::{Cause, CauseRules, Evidence, Outlook};
+use crate::kubernetes::causes::{Cause, Evidence, Outlook};
 use crate::kubernetes::verdict::RuleSet;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -31,18 +31,16 @@ struct Group {
 
 pub(super) struct Grouping<'a> {
     evidence: &'a Evidence,
-    rules: &'a CauseRules,
-    verdicts: RuleSet,
+    rules: &'a RuleSet,
     groups: BTreeMap<GroupKey, Group>,
     first_error: Option<Error>,
 }
 
 impl<'a> Grouping<'a> {
-    pub(super) fn new(evidence: &'a Evidence, rules: &'a CauseRules) -> Self {
+    pub(super) fn new(evidence: &'a Evidence, rules: &'a RuleSet) -> Self {
         Self {
             evidence,
             rules,
-            verdicts: RuleSet::builtin(),
             groups: BTreeMap::new(),
             first_error: evidence.overflow.clone(),
         }
@@ -160,8 +158,9 @@ impl<'a> Grouping<'a> {
 
     fn ask(&self, workload: &Record) -> Result<Vec<Cause>> {
         let workload = workload.object();
-        let verdict = self.verdicts.verdict(workload.document())?;
-        self.rules.causes(&workload, &verdict, self.evidence)
+        let verdict = self.rules.verdict(workload.document())?;
+        let causes = self.rules.causes();
+        causes.causes_under(self.rules, &workload, &verdict, self.evidence)
     }
 }
 

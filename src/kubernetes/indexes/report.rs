@@ -1,7 +1,6 @@
 //! The report on a whole Job.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use serde::Serialize;
@@ -16,10 +15,11 @@ use super::pods::{self, JobPod, PodListing};
 use crate::document::index_set::IndexSet;
 use crate::document::json::Document;
 use crate::error::Result;
+use crate::kubernetes::causes::Evidence;
 use crate::kubernetes::causes::evidence::record::Record;
-use crate::kubernetes::causes::{CauseRules, Evidence};
 use crate::kubernetes::objects::Object;
-use crate::options::Options;
+use crate::kubernetes::verdict::RuleSet;
+use crate::options::at_time;
 
 /// Where every index of an Indexed Job stands.
 ///
@@ -70,21 +70,21 @@ impl Report {
     /// [`ErrorKind::Document`](crate::ErrorKind::Document) if the Job is not an Indexed Job, a field of
     /// it or of one of its Pods is malformed, or it has no uid and the Pods are of several Jobs of its name.
     pub fn new(job: &Document<'_>, pods: Option<&Document<'_>>) -> Result<Self> {
-        // By this clock nothing has lasted long.
-        static RULES: LazyLock<CauseRules> = LazyLock::new(|| {
-            CauseRules::builtin_with(&Options::new().clock(|| SystemTime::UNIX_EPOCH))
-                .expect("the built-in rules compile, as a test shows")
-        });
-
         let (evidence, listing) = match pods {
             Some(pods) => (pods::evidence_of(pods)?, PodListing::Complete),
             None => (Evidence::new(), PodListing::IfAny),
         };
-        Self::from_evidence(&Object::new(*job), &evidence, listing, &RULES)
+        let (job, rules) = (Object::new(*job), RuleSet::builtin());
+        // By this clock nothing has lasted long.
+        at_time(SystemTime::UNIX_EPOCH, || {
+            Self::build(&job, &evidence, listing, &rules)
+        })
     }
 
     /// Reports on a Job, with the Pods and Events that the evidence has of it. The Job itself needn't
     /// be there. Once the evidence is indexed, the time this takes doesn't grow with other Jobs' Pods.
+    ///
+    /// The rules read `now` in place of their clock, and the report is [as of](Report::as_of) then.
     ///
     /// # Errors
     /// As [`Report::new`].
@@ -92,7 +92,18 @@ impl Report {
         job: &Object<'_>,
         evidence: &Evidence,
         listing: PodListing,
-        rules: &CauseRules,
+        rules: &RuleSet,
+        now: SystemTime,
+    ) -> Result<Self> {
+        let report = at_time(now, || Self::build(job, evidence, listing, rules))?;
+        Ok(report.as_of(now))
+    }
+
+    fn build(
+        job: &Object<'_>,
+        evidence: &Evidence,
+        listing: PodListing,
+        rules: &RuleSet,
     ) -> Result<Self> {
         let (object, job) = (job, IndexedJob::read(job)?);
         let record = Record::read(&object.clone().with_default_type("batch/v1", "Job"));
@@ -148,7 +159,7 @@ impl Report {
         Ok(report)
     }
 
-    /// Sets the time that [`Index::retry_in_seconds`] counts from. Nothing else depends on a clock.
+    /// Sets the time that [`Index::retry_in_seconds`] counts from.
     #[must_use]
     pub fn as_of(mut self, now: SystemTime) -> Self {
         for index in &mut self.details {

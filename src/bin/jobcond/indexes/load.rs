@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::time::SystemTime;
 
-use jobcond::causes::{CauseRules, Evidence};
+use jobcond::causes::Evidence;
 use jobcond::indexes::{PodListing, Report};
 use jobcond::objects::Object;
-use jobcond::{DocumentBuf, Error, ErrorKind, Limits, Options};
+use jobcond::{DocumentBuf, Error, ErrorKind, Limits, Options, RuleSet};
 
 use super::args::IndexesArgs;
 use crate::cluster::{self, JobParts};
@@ -16,14 +17,15 @@ use crate::output::{Console, Failure};
 use crate::why::unseen::{Unseen, cant_see};
 
 /// What has been read so far.
-struct Input<'r> {
-    rules: &'r CauseRules,
+struct Input {
+    rules: RuleSet,
+    now: SystemTime,
     job: Option<DocumentBuf>,
     evidence: Evidence,
     pod_count: usize,
 }
 
-impl Input<'_> {
+impl Input {
     /// Of objects that state no kind, the first is the Job and the rest are its Pods.
     fn add(&mut self, object: &PlacedObject<'_>) -> Result<(), Error> {
         match (object.kind(), &self.job) {
@@ -43,7 +45,13 @@ impl Input<'_> {
     /// A recorded watch shows one Job many times, and the last is the newest.
     fn set_job(&mut self, job: &Object<'_>) -> Result<(), Error> {
         // What is wrong with the Job is told with its place, and before its Pods are fetched.
-        Report::from_evidence(job, &Evidence::new(), PodListing::IfAny, self.rules)?;
+        Report::from_evidence(
+            job,
+            &Evidence::new(),
+            PodListing::IfAny,
+            &self.rules,
+            self.now,
+        )?;
         if let Some(known) = self.job()
             && (known.namespace(), known.name(), known.uid())
                 != (job.namespace(), job.name(), job.uid())
@@ -72,9 +80,12 @@ pub(super) fn report(
             .with_help("leave out `--pods`: the Job's input may hold its Pods too");
         return Err(error.into());
     }
-    let rules = cause_rules(args, options, console)?;
+    let rules = args.rules.load(options, |file| {
+        Warnings::rule_file(file.name, file.text, options, console);
+    })?;
     let mut input = Input {
-        rules: &rules,
+        rules,
+        now: options.now(),
         job: None,
         evidence: Evidence::with_limits(limits),
         pod_count: 0,
@@ -109,24 +120,13 @@ pub(super) fn report(
         PodListing::IfAny
     };
     let source_of_pods = args.pods.as_ref().unwrap_or(&args.job).display();
-    Report::from_evidence(&job, &input.evidence, listing, &rules)
+    Report::from_evidence(&job, &input.evidence, listing, &input.rules, input.now)
         .map_err(|error| error.with_origin(source_of_pods.to_string()).into())
-}
-
-fn cause_rules(
-    args: &IndexesArgs,
-    options: &Options,
-    console: &mut Console,
-) -> Result<CauseRules, Error> {
-    let rules = args.rules.load(options, |file| {
-        Warnings::rule_file(file.name, file.text, options, console);
-    })?;
-    Ok(rules.causes().clone())
 }
 
 /// Gets its Pods and Events too, unless `--pods` names them.
 fn fetch_job(
-    input: &mut Input<'_>,
+    input: &mut Input,
     name: &str,
     args: &IndexesArgs,
     limits: &Limits,
@@ -147,7 +147,7 @@ fn fetch_job(
 
 /// The file may hold its Pods too.
 fn read_job(
-    input: &mut Input<'_>,
+    input: &mut Input,
     path: &Path,
     limits: &Limits,
     console: &mut Console,
@@ -162,7 +162,7 @@ fn read_job(
 
 /// An empty list is no mistake here: a Job may have no Pods left.
 fn read_pods(
-    input: &mut Input<'_>,
+    input: &mut Input,
     path: &Path,
     limits: &Limits,
     console: &mut Console,

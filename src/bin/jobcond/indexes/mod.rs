@@ -21,7 +21,7 @@ pub(super) fn run(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let report = load::report(args, options, console)?.as_of(options.now());
+    let report = load::report(args, options, console)?;
     if !args.list.is_empty() {
         list::print(&report, &args.list, console)?;
         return Ok(Exit::Success);
