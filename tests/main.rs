@@ -19,6 +19,7 @@ mod causes;
 mod cli;
 mod complete;
 mod conditions;
+mod diagnosis;
 mod docs;
 mod editor;
 mod explain;

@@ -1,16 +1,18 @@
 //! `jobcond check`
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jobcond::diagnosis::withhold_secrets;
 use jobcond::text::printable;
 use jobcond::{Document, Options, Rule, State};
 
 use crate::cluster::SelectionArgs;
 use crate::explain;
 use crate::input::{self, Event, PlacedObject};
-use crate::judge::{self, Judge};
+use crate::judge::{self, Reviewer};
 use crate::output::{Console, Exit, Failure};
 use crate::report::{VerdictFormat, VerdictReport};
 
@@ -61,7 +63,7 @@ pub(super) fn run(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let mut judge = Judge::new(&args.judge, options, console)?;
+    let mut reviewer = Reviewer::new(&args.judge, options, console)?;
     let mut report = VerdictReport::new(args.output, options);
     let mut is_as_expected = true;
     let limits = options.get_limits();
@@ -70,8 +72,8 @@ pub(super) fn run(
             match event {
                 Event::Idle => report.flush(console)?,
                 Event::Item(Ok(object)) => {
-                    let object = judge.with_default_kind(object);
-                    let state = check(&object, args, &mut judge, &mut report, console)?;
+                    let object = reviewer.with_default_kind(object);
+                    let state = check(&object, args, &mut reviewer, &mut report, console)?;
                     if let (Some(state), Some(expected)) = (state, args.expect)
                         && state != expected
                     {
@@ -103,18 +105,18 @@ pub(super) fn run(
 fn check(
     object: &PlacedObject<'_>,
     args: &CheckArgs,
-    judge: &mut Judge,
+    reviewer: &mut Reviewer,
     report: &mut VerdictReport,
     console: &mut Console,
 ) -> Result<Option<State>, Failure> {
-    let (rule, verdict) = match judge.rule_and_verdict(object, console) {
+    let (rule, verdict) = match reviewer.rule_and_verdict(object, console) {
         Ok(judged) => judged,
         Err(error) => {
             console.error(&error);
             return Ok(None);
         }
     };
-    report.add(object, &verdict, console)?;
+    report.add(object, &verdict, reviewer.judge().rules(), console)?;
     if args.explain {
         explain_verdict(&rule, object.document(), report, args.output, console)?;
     }
@@ -133,6 +135,13 @@ pub(super) fn explain_verdict(
     console: &mut Console,
 ) -> Result<(), Failure> {
     report.flush(console)?;
+    // An explanation quotes what it saw, perhaps only a part of a secret, which couldn't be told for one.
+    let json = String::from_utf8_lossy(document.as_bytes());
+    let without_secrets = withhold_secrets(&json);
+    let document = &match &without_secrets {
+        Cow::Borrowed(_) => *document,
+        Cow::Owned(json) => Document::parse(json.as_bytes())?,
+    };
     for explanation in jobcond::explain::rule(rule, document) {
         if format.is_table() {
             explain::print(&explanation, 1, console)?;

@@ -9,7 +9,6 @@ mod explain;
 mod format;
 mod indexes;
 mod input;
-mod json_line;
 mod judge;
 mod lint;
 mod lsp;

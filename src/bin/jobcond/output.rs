@@ -8,6 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::ProgressBar;
 use jobcond::Error;
+use jobcond::diagnosis::withhold_secrets;
 use jobcond::text::{printable, printable_json};
 use unicode_width::UnicodeWidthStr;
 
@@ -139,7 +140,9 @@ impl Console {
     pub(super) fn aside(&mut self, text: impl Display) {
         // A failure to write standard output shows again at the next result, or at the end.
         let _ = self.out.flush();
-        let write = || drop(writeln!(io::stderr(), "{text}"));
+        // An error may quote the line of a document that has a secret.
+        let text = text.to_string();
+        let write = || drop(writeln!(io::stderr(), "{}", withhold_secrets(&text)));
         match &self.progress {
             Some(bar) => bar.suspend(write),
             None => write(),

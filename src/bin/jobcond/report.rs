@@ -3,14 +3,13 @@
 use std::time::SystemTime;
 
 use anstyle::{AnsiColor, Style};
+use jobcond::kinds::Times;
 use jobcond::objects::Object;
 use jobcond::text::{abridged, printable, short_duration};
 use jobcond::track::Tracked;
-use jobcond::unstable::{self, Times};
-use jobcond::{Condition, Options, State, Verdict};
-use serde::Serialize;
+use jobcond::{Condition, Options, RuleSet, State, Verdict};
+use serde::{Serialize, Serializer};
 
-use super::json_line::JsonLine;
 use super::output::{Console, Exit, Failure, LONGEST_MESSAGE, LONGEST_NAME, padded, width};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -40,49 +39,34 @@ pub(super) struct VerdictReport {
     exit: Exit,
 }
 
-/// What is printed of one object.
-pub(super) struct VerdictLine<'a> {
-    pub(super) kind: Option<&'a str>,
-    pub(super) namespace: Option<&'a str>,
-    pub(super) name: Option<&'a str>,
-    pub(super) verdict: &'a Verdict<'a>,
-    pub(super) times: Option<ShownTimes>,
-}
-
-impl VerdictLine<'_> {
-    pub(super) fn json(&self) -> JsonLine {
-        let mut json = JsonLine::new();
-        json.text("kind", self.kind);
-        json.text("namespace", self.namespace);
-        json.text("name", self.name);
-        json.text("state", Some(unstable::state_name(self.verdict.state())));
-        json.text("reason", self.verdict.reason());
-        json.text("message", self.verdict.message());
-        if let Some(ShownTimes { times, now }) = self.times {
-            json.time("created", times.created);
-            json.time("started", times.started);
-            json.time("finished", times.finished);
-            let seconds = times.duration(now).map(|duration| duration.as_secs());
-            json.number("durationSeconds", seconds);
-        }
-        json
-    }
+/// What is printed of one object. As JSON it is the start of a diagnosis.
+#[derive(Serialize)]
+struct VerdictLine<'a> {
+    kind: Option<&'a str>,
+    namespace: Option<&'a str>,
+    name: Option<&'a str>,
+    #[serde(flatten)]
+    verdict: &'a Verdict<'a>,
+    #[serde(flatten)]
+    times: Option<ShownTimes>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct ShownTimes {
+struct ShownTimes {
     times: Times,
     now: SystemTime,
 }
 
 impl ShownTimes {
-    pub(super) fn new(times: Times, now: SystemTime) -> Self {
-        Self { times, now }
-    }
-
     fn cells(&self) -> [String; TIME_HEADER.len()] {
         let durations = [self.times.age(self.now), self.times.duration(self.now)];
         durations.map(|duration| duration.map_or_else(|| "-".to_owned(), short_duration))
+    }
+}
+
+impl Serialize for ShownTimes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.times.json(self.now).serialize(serializer)
     }
 }
 
@@ -110,6 +94,7 @@ impl VerdictReport {
         &mut self,
         object: &Object<'_>,
         verdict: &Verdict<'_>,
+        rules: &RuleSet,
         console: &mut Console,
     ) -> Result<(), Failure> {
         let line = VerdictLine {
@@ -117,7 +102,11 @@ impl VerdictReport {
             namespace: object.namespace(),
             name: object.name(),
             verdict,
-            times: self.shown(|| Times::of(object, None, verdict.state())),
+            times: self.shown(|| {
+                let kind = object.group().zip(object.kind());
+                let record = kind.and_then(|(group, kind)| rules.kind(group, kind));
+                Times::of(object, record.map(|it| &**it), verdict.state())
+            }),
         };
         self.add_line(&line, console)
     }
@@ -131,7 +120,8 @@ impl VerdictReport {
             kind: tracked.kind(),
             namespace: tracked.namespace(),
             name: tracked.name(),
-            verdict: tracked.verdict(),
+            // One that the clock decided came straight from its rule.
+            verdict: &tracked.verdict().clone().without_secrets(),
             times: self.shown(|| tracked.times()),
         };
         self.add_line(&line, console)
@@ -140,7 +130,10 @@ impl VerdictReport {
     /// The times are read only for a format that has them.
     fn shown(&self, times: impl FnOnce() -> Times) -> Option<ShownTimes> {
         let has_times = matches!(self.format, VerdictFormat::Wide | VerdictFormat::Json);
-        has_times.then(|| ShownTimes::new(times(), self.options.now()))
+        has_times.then(|| ShownTimes {
+            times: times(),
+            now: self.options.now(),
+        })
     }
 
     fn add_line(&mut self, line: &VerdictLine<'_>, console: &mut Console) -> Result<(), Failure> {
@@ -148,7 +141,7 @@ impl VerdictReport {
         self.exit = exit_after(self.exit, verdict.state());
         match self.format {
             VerdictFormat::Table | VerdictFormat::Wide => self.table.add(line, console),
-            VerdictFormat::Json => console.json_text(&line.json().finish()),
+            VerdictFormat::Json => console.json(line),
             VerdictFormat::Kueue => match verdict.kueue_condition() {
                 Some(condition) => console.json(&StampedCondition {
                     condition,

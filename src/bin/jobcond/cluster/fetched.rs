@@ -6,7 +6,7 @@ use jobcond::Error;
 pub(crate) struct Fetched {
     /// The checked JSON of each, with its `apiVersion` and `kind`, in the order of the targets.
     pub(crate) objects: Vec<Vec<u8>>,
-    pub(crate) gaps: Vec<Gap>,
+    pub(crate) errors: Vec<FetchError>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -18,7 +18,7 @@ pub(crate) struct JobParts {
 }
 
 /// Why a target gave no objects. It hides those of no other target.
-pub(crate) enum Gap {
+pub(crate) enum FetchError {
     NoSuchType(Error),
     NoSuchName(Error),
     /// There is no object at all, though some were asked for by their type or their labels.
@@ -28,7 +28,7 @@ pub(crate) enum Gap {
     Failed(Error),
 }
 
-impl Gap {
+impl FetchError {
     pub(crate) fn into_error(self) -> Error {
         match self {
             Self::NoSuchType(error)

@@ -5,8 +5,8 @@
 )]
 
 mod args;
-mod errand;
 mod error;
+mod evidence;
 mod fetched;
 #[cfg(feature = "kube")]
 mod live;
@@ -15,19 +15,19 @@ mod origin;
 mod target;
 #[cfg(not(feature = "kube"))]
 mod unavailable;
-mod update;
+mod workloads;
 
 pub(super) use args::{ClusterArgs, SelectionArgs};
-pub(super) use errand::{Errand, Errands, Outcome};
-pub(super) use fetched::{Gap, JobParts};
+pub(super) use evidence::{EvidenceEvent, EvidenceRequest, EvidenceRequester};
+pub(super) use fetched::{FetchError, JobParts};
 #[cfg(feature = "kube")]
-pub(super) use live::{Reader, fetch_job, watch};
+pub(super) use live::{Fetcher, fetch_job, watch};
 pub(super) use log_request::LogRequest;
 pub(super) use origin::{Origin, is_file, may_name_objects};
 pub(super) use target::{Namespace, ObjectSelection, ObjectType, Target, misuse};
 #[cfg(not(feature = "kube"))]
-pub(super) use unavailable::{Reader, fetch_job, watch};
-pub(super) use update::{Update, WatchOptions};
+pub(super) use unavailable::{Fetcher, fetch_job, watch};
+pub(super) use workloads::{WatchOptions, WorkloadEvent};
 
 /// Stands where a file's name would in a message about an object.
 pub(super) const SOURCE: &str = "cluster";

@@ -6,17 +6,17 @@ use jobcond::objects::Object;
 use jobcond::{Error, Limits};
 
 use super::args::ClusterArgs;
-use super::errand::{Errands, Outcome};
 use super::error::cluster_error;
+use super::evidence::{EvidenceEvent, EvidenceRequester};
 use super::fetched::Fetched;
 use super::log_request::LogRequest;
 use super::target::Target;
-use super::update::{Update, WatchOptions};
+use super::workloads::{WatchOptions, WorkloadEvent};
 
 /// None can be made.
-pub(crate) enum Reader {}
+pub(crate) enum Fetcher {}
 
-impl Reader {
+impl Fetcher {
     pub(crate) fn open(_: &ClusterArgs, _: &Limits) -> Result<Self, Error> {
         Err(refusal())
     }
@@ -43,8 +43,8 @@ pub(crate) fn watch(
     _: Vec<Target>,
     _: WatchOptions,
     _: &Limits,
-    _: impl Fn(Outcome) + Send + 'static,
-) -> Result<(Receiver<Update>, Errands), Error> {
+    _: impl Fn(EvidenceEvent) + Send + 'static,
+) -> Result<(Receiver<WorkloadEvent>, EvidenceRequester), Error> {
     Err(refusal())
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use jobcond::{Error, Limits};
 
 use super::source::{Source, sources};
-use crate::cluster::{Gap, Origin, Reader, SelectionArgs, Target};
+use crate::cluster::{FetchError, Fetcher, Origin, SelectionArgs, Target};
 use crate::output::Console;
 
 /// A source for each file, or one with the objects of the cluster. A target that gives no object is
@@ -42,14 +42,14 @@ pub(crate) fn fetch(
     console: &mut Console,
 ) -> Result<(Vec<Vec<u8>>, Vec<Error>), Error> {
     let in_doubt = |error| in_doubt(error, possible_file);
-    let mut reader = Reader::open(&args.cluster, limits).map_err(in_doubt)?;
-    let fetched = reader.fetch(targets);
+    let mut fetcher = Fetcher::open(&args.cluster, limits).map_err(in_doubt)?;
+    let fetched = fetcher.fetch(targets);
     for warning in &fetched.warnings {
         console.warn(warning);
     }
-    let errors = fetched.gaps.into_iter().map(|gap| match gap {
-        Gap::NoSuchType(error) if fetched.objects.is_empty() => in_doubt(error),
-        gap => gap.into_error(),
+    let errors = fetched.errors.into_iter().map(|error| match error {
+        FetchError::NoSuchType(error) if fetched.objects.is_empty() => in_doubt(error),
+        error => error.into_error(),
     });
     let errors = errors.collect();
     Ok((fetched.objects, errors))

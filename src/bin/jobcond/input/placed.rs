@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{ControlFlow, Deref};
 
+use jobcond::diagnosis::Provenance;
 use jobcond::objects::{self, Object, Objects};
 use jobcond::stream::{Format, Frame, Warning};
 use jobcond::text::abridged;
@@ -40,34 +41,28 @@ impl<'a> Place<'a> {
         }
     }
 
-    pub(crate) fn source(&self) -> &'a str {
-        self.source
-    }
-
-    /// The same place, with another copy of the source's name.
-    pub(crate) fn in_source(self, source: &str) -> Place<'_> {
-        Place {
-            source,
-            line: self.line,
-            format: self.format,
-            may_be_cut_off: self.may_be_cut_off,
-            warning: self.warning,
-            is_provisional: self.is_provisional,
+    pub(crate) fn provenance(&self) -> Provenance {
+        Provenance {
+            place: Some(self.to_string()),
+            is_yaml: self.format == Format::Yaml,
+            doubts: self.doubts().collect(),
         }
     }
 
     /// Warns if the verdict on `subject`, which stands here, may rest on part of a document.
     pub(crate) fn warn_if_cut_off(&self, subject: impl fmt::Display, console: &mut Console) {
-        if self.may_be_cut_off {
-            console.warn(&format!(
-                "{subject}: the YAML ends in mid-line; if it was cut off, the verdict may be wrong"
-            ));
+        for doubt in self.doubts() {
+            console.warn(&format!("{subject}: {doubt}"));
         }
-        if let Some(warning) = self.warning {
-            console.warn(&format!(
-                "{subject}: {warning}, so the verdict may be wrong"
-            ));
-        }
+    }
+
+    fn doubts(&self) -> impl Iterator<Item = String> {
+        let cut_off = "the YAML ends in mid-line; if it was cut off, the verdict may be wrong";
+        let cut_off = self.may_be_cut_off.then(|| cut_off.to_owned());
+        let warning = self
+            .warning
+            .map(|it| format!("{it}, so the verdict may be wrong"));
+        cut_off.into_iter().chain(warning)
     }
 }
 

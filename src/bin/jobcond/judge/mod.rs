@@ -1,138 +1,76 @@
-//! Picks the rule for each object from the conditions that were given, `--rules` and the built-in rules.
+//! Sets up the library's judge from the command line, and prints what casts doubt on its answers.
 
 mod args;
-mod chosen;
 mod files;
-mod hold_ups;
-mod slips;
-mod unruled;
+mod met;
 
-use jobcond::Overlay;
-use jobcond::causes::CauseRules;
+use std::fmt::Display;
+use std::sync::Arc;
+
+use jobcond::causes::Evidence;
+use jobcond::diagnosis::{Diagnoses, Gap, Judge, Provenance, Warning};
 use jobcond::lint::resolve_kind;
-use jobcond::{Error, Options, Rule, RuleSet, Verdict};
+use jobcond::objects::Object;
+use jobcond::{Diagnosis, Error, ErrorKind, Options, Overlay, Rule, RuleSet, State, Verdict};
 
 use crate::input::PlacedObject;
 use crate::lint::Warnings;
 use crate::output::Console;
 pub(crate) use args::JudgeArgs;
-use chosen::ChosenRule;
-pub(crate) use files::RuleFilesArgs;
-use hold_ups::HoldUps;
-pub(crate) use unruled::Unruled;
+pub(crate) use files::{load_each, over_builtin};
+use met::MetKind;
 
-const NO_RULE_HELP: &str = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`; \
-    `jobcond rules` shows the built-in ones";
+const RULE_HELP: &str = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`";
 const NO_KIND_HELP: &str = "name it with `--kind`, as in `--kind batch/Job`, \
     or pass `--success EXPR` and `--failure EXPR`";
 
-pub(crate) struct Judge {
+/// A [`Judge`], and what has been said so far, so that no warning is repeated.
+pub(crate) struct Reviewer {
+    judge: Judge,
     overlay: Overlay,
-    /// The overlay by itself, for the kinds that have no rule.
-    given: Option<ChosenRule>,
-    builtin: RuleSet,
-    /// The built-in rules, and over them those of `--rules`.
-    by_kind: RuleSet,
-    has_rule_files: bool,
-    /// Those of the kinds with a rule that have been met.
-    met: Vec<MetKind>,
-    default_type: Option<DefaultType>,
     options: Options,
-    warnings: Warnings,
+    findings: Warnings,
+    /// One for each of the set's records that has been met, so there are few.
+    met: Vec<MetKind>,
+    /// A wait in a cluster tells of all causes in another way.
+    pub(crate) tells_hold_ups: bool,
 }
 
-struct MetKind {
-    group: String,
-    kind: String,
-    chosen: ChosenRule,
-}
-
-/// What `--kind` gives. The texts are leaked, as any object of the command may borrow them.
-#[derive(Clone, Copy)]
-struct DefaultType {
-    group: &'static str,
-    api_version: &'static str,
-    kind: &'static str,
-}
-
-impl DefaultType {
-    fn named(name: &str) -> Result<Self, Error> {
-        let (group, kind) = resolve_kind(name, &[])?;
-        // Only the group picks a rule.
-        let api_version = if group.is_empty() {
-            "v1".to_owned()
-        } else {
-            format!("{group}/v1")
-        };
-        Ok(Self {
-            group: group.to_owned().leak(),
-            api_version: api_version.leak(),
-            kind: kind.to_owned().leak(),
-        })
-    }
-}
-
-impl Judge {
+impl Reviewer {
     pub(crate) fn new(
         args: &JudgeArgs,
         options: &Options,
         console: &mut Console,
     ) -> Result<Self, Error> {
         let overlay = args.overlay();
-        let mut given = None;
-        if !overlay.is_empty() {
-            let rule = overlay
-                .rule(None, options)
-                .map_err(|error| overlay.with_better_help(error, options))?;
-            given = (!overlay.only_adds()).then(|| ChosenRule::new(rule, None, options));
+        let mut rules = RuleSet::builtin_with(options);
+        rules.merge(load_each(&args.rules, options, |name, text| {
+            Warnings::rule_file(name, text, options, console);
+        })?);
+        let mut judge = Judge::new(rules)
+            .with_overlay(overlay.clone(), options)
+            .map_err(|error| overlay.with_better_help(error, options))?;
+        if let Some(name) = &args.kind {
+            let (group, kind) = resolve_kind(name, &[])?;
+            judge = judge.with_default_kind(group, kind);
         }
-        let default_type = args.kind.as_deref().map(DefaultType::named).transpose()?;
-        let builtin = RuleSet::builtin_with(options);
-        let by_kind = args.rules.load(options, |file| {
-            Warnings::rule_file(file.name, file.text, options, console);
-        })?;
         Ok(Self {
-            warnings: Warnings::new(&overlay, options, console),
+            findings: Warnings::new(&overlay, options, console),
+            judge,
             overlay,
-            given,
-            builtin,
-            by_kind,
-            has_rule_files: args.rules.names_any(),
-            met: Vec::new(),
-            default_type,
             options: options.clone(),
+            met: Vec::new(),
+            tells_hold_ups: true,
         })
     }
 
-    /// The built-in rules, and over them those of `--rules`.
-    pub(crate) fn rules(&self) -> &RuleSet {
-        &self.by_kind
-    }
-
-    /// The same for causes. They are compiled on each call, as most commands need none.
-    pub(crate) fn cause_rules(&self) -> Result<CauseRules, Error> {
-        Ok(self.by_kind.causes().clone())
-    }
-
-    /// Whether the conditions that were given can judge a kind that has no rule.
-    pub(crate) fn has_rule_for_any_kind(&self) -> bool {
-        self.given.is_some()
+    pub(crate) fn judge(&self) -> &Judge {
+        &self.judge
     }
 
     /// `object`, with the kind of `--kind` unless it states another.
     pub(crate) fn with_default_kind<'d>(&self, object: PlacedObject<'d>) -> PlacedObject<'d> {
-        match self.default_type {
-            Some(default)
-                if object.kind().is_none_or(|kind| kind == default.kind)
-                    && object.group().is_none_or(|group| group == default.group) =>
-            {
-                let typed = (*object)
-                    .clone()
-                    .with_default_type(default.api_version, default.kind);
-                PlacedObject::new(typed, object.place)
-            }
-            _ => object,
-        }
+        PlacedObject::new(self.judge.typed((*object).clone()), object.place)
     }
 
     /// The verdict on an object, with the rule that gave it. An error says which object it is about.
@@ -141,66 +79,123 @@ impl Judge {
         object: &PlacedObject<'d>,
         console: &mut Console,
     ) -> Result<(Rule, Verdict<'d>), Error> {
-        let in_context = |error: Error| error.with_context(&object.to_string());
-        let chosen = match self.meet(object, console).map_err(in_context)? {
-            Some(index) => &mut self.met[index].chosen,
-            None => match &mut self.given {
-                Some(given) => given,
-                None => return Err(in_context(self.no_rule(object))),
-            },
+        // A stream tells its doubts when it knows that no more of the document is coming.
+        let provenance = Provenance {
+            doubts: Vec::new(),
+            ..object.place.provenance()
         };
-        let verdict = chosen.rule.verdict(object.document()).map_err(in_context)?;
-        slips::check_slips(object, &chosen.rule, verdict.state(), console).map_err(in_context)?;
-        chosen.review(object, &verdict, &self.overlay, console);
-        Ok((chosen.rule.clone(), verdict))
-    }
-
-    /// The place of the object's kind in `met`, if it has a rule.
-    fn meet(
-        &mut self,
-        object: &PlacedObject<'_>,
-        console: &mut Console,
-    ) -> Result<Option<usize>, Error> {
-        let (Some(group), Some(kind)) = (object.group(), object.kind()) else {
-            return Ok(None);
-        };
-        let is_met = |met: &MetKind| met.kind == kind && met.group == group;
-        if let Some(index) = self.met.iter().position(is_met) {
-            return Ok(Some(index));
+        let met = self.meet(object, console);
+        let judgement = self.judge.judge(object, &provenance).map_err(with_help)?;
+        self.review(met, object, object, &judgement.warnings, console);
+        if self.tells_hold_ups {
+            self.met[met].tell_hold_ups(object, &judgement.causes, console);
         }
-        let Some(base) = self.by_kind.get(group, kind) else {
-            return Ok(None);
-        };
-        let rule = if self.overlay.is_empty() {
-            base.clone()
-        } else {
-            self.warnings
-                .meet(&self.overlay, group, kind, base, console);
-            // Two conditions are a rule by themselves, without a built-in reason or message.
-            let is_all_given = self.overlay.replaces_all() && !self.has_rule_files;
-            self.overlay
-                .rule(Some(base).filter(|_| !is_all_given), &self.options)?
-        };
-        self.met.push(MetKind {
-            group: group.to_owned(),
-            kind: kind.to_owned(),
-            chosen: ChosenRule::new(rule, self.builtin.get(group, kind), &self.options)
-                .with_hold_ups(HoldUps::of(group, kind)),
-        });
-        Ok(Some(self.met.len() - 1))
+        Ok((judgement.rule, judgement.verdict))
     }
 
-    fn no_rule(&self, object: &PlacedObject<'_>) -> Error {
-        let (group, kind) = (object.group(), object.kind());
-        let help = if group.is_some() && kind.is_some() {
-            NO_RULE_HELP
-        } else {
-            NO_KIND_HELP
-        };
-        let error = self
-            .by_kind
-            .rule_for(group, kind)
-            .expect_err("the kind has no rule");
-        error.with_help(help)
+    /// Prints all that was found but the workloads, and gives those.
+    pub(crate) fn workloads_of(
+        &mut self,
+        found: Diagnoses,
+        evidence: &Evidence,
+        console: &mut Console,
+    ) -> Vec<Diagnosis> {
+        for error in found.errors {
+            console.error(&with_help(error));
+        }
+        for diagnosis in &found.workloads {
+            let Some(object) = diagnosis.id().and_then(|id| evidence.get(id)) else {
+                continue;
+            };
+            let subject = format!("{}: {diagnosis}", diagnosis.place().unwrap_or_default());
+            let met = self.meet(&object, console);
+            self.review(met, &object, &subject, diagnosis.warnings(), console);
+        }
+        for gap in found.gaps {
+            let help = match gap {
+                Gap::NoRule(_) => RULE_HELP,
+                _ => "`kubectl get jobs,pods,events -o json` gives all three",
+            };
+            console.warn(&format!("{gap}; {help}"));
+        }
+        found.workloads
+    }
+
+    /// The place of the object's kind in `met`. The conditions are linted for each new kind.
+    fn meet(&mut self, object: &Object<'_>, console: &mut Console) -> usize {
+        let rules = self.judge.rules();
+        let typed = object.group().zip(object.kind());
+        let record = typed.and_then(|(group, kind)| rules.kind(group, kind));
+        let is_met =
+            |met: &MetKind| met.record.as_ref().map(Arc::as_ptr) == record.map(Arc::as_ptr);
+        if let Some(index) = self.met.iter().position(is_met) {
+            return index;
+        }
+        let exact = record.filter(|record| !record.is_wildcard());
+        if let Some(record) = exact.filter(|_| !self.overlay.is_empty()) {
+            let (group, kind) = (record.group(), record.name());
+            if let Some(base) = rules.get(group, kind) {
+                self.findings
+                    .meet(&self.overlay, group, kind, base, console);
+            }
+        }
+        let mut met = MetKind::new(record.cloned());
+        if let Ok(rule) = self.judge.rule_for(object.group(), object.kind()) {
+            met.look_for_misreadings(&rule, self.judge.basis(object), &self.options);
+        }
+        self.met.push(met);
+        self.met.len() - 1
+    }
+
+    /// Warns if the verdict on `object` may not be what the user meant.
+    fn review(
+        &mut self,
+        met: usize,
+        object: &Object<'_>,
+        subject: &dyn Display,
+        warnings: &[Warning],
+        console: &mut Console,
+    ) {
+        let met = &mut self.met[met];
+        met.tell_misreadings(object.document(), console);
+        for warning in warnings {
+            match warning {
+                Warning::HiddenOutcome { hidden, .. } => {
+                    if met.is_news(hidden.state()) {
+                        let why = why_hidden(hidden.state(), &self.overlay);
+                        console.warn(&format!("{subject}: {warning}: {why}"));
+                    }
+                }
+                _ => console.warn(&format!("{subject}: {warning}")),
+            }
+        }
+    }
+}
+
+/// Names the option that hides an outcome.
+fn why_hidden(hidden: State, overlay: &Overlay) -> String {
+    let (half, flag) = match hidden {
+        State::Failed => ("failure", &overlay.failure),
+        State::Succeeded | State::Running => ("success", &overlay.success),
+    };
+    if flag.is_some() {
+        format!("`--{half}` replaces the built-in {half}, and `--or-{half}` would add to it")
+    } else if hidden == State::Succeeded && overlay.awaited.is_some() {
+        "what `--for` asks for doesn't hold".to_owned()
+    } else {
+        format!("its rule in `--rules` replaces the built-in {half}")
+    }
+}
+
+/// Names the options that give an object a rule.
+fn with_help(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::NoRule if error.message().ends_with("no rule can be picked for it") => {
+            error.with_help(NO_KIND_HELP)
+        }
+        ErrorKind::NoRule => error.with_help(format!(
+            "{RULE_HELP}; `jobcond rules` shows the built-in ones"
+        )),
+        _ => error,
     }
 }

@@ -16,7 +16,7 @@ use super::commands::{
 use super::input::Input;
 use crate::cluster::ClusterArgs;
 use crate::input::{Event, Flow, Source};
-use crate::judge::{self, Judge};
+use crate::judge::{self, Reviewer};
 use crate::output::{Console, Failure};
 use crate::report::{VerdictFormat, VerdictReport};
 use crate::why::{self, Subject};
@@ -227,7 +227,7 @@ impl Session {
 
     fn verdict(&self, detail: VerdictDetail, console: &mut Console) -> Result<(), Failure> {
         let format = VerdictFormat::Table;
-        let mut judge = Judge::new(&self.conditions, &self.options, console)?;
+        let mut reviewer = Reviewer::new(&self.conditions, &self.options, console)?;
         let mut report = VerdictReport::new(format, &self.options);
         let mut source = self.source();
         let result = source.objects(self.options.get_limits(), console, &mut |event, console| {
@@ -235,10 +235,10 @@ impl Session {
                 return Ok(ControlFlow::Continue(()));
             };
             let object = object?;
-            let (rule, verdict) = judge
+            let (rule, verdict) = reviewer
                 .rule_and_verdict(&object, console)
                 .map_err(in_repl_terms)?;
-            report.add(&object, &verdict, console)?;
+            report.add(&object, &verdict, reviewer.judge().rules(), console)?;
             if detail == VerdictDetail::Explained {
                 check::explain_verdict(&rule, object.document(), &mut report, format, console)?;
             }

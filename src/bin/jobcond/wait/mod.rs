@@ -20,7 +20,7 @@ use jobcond::text::{parse_duration, printable};
 use jobcond::{Error, ErrorKind, Options};
 
 use super::cluster::{self, SelectionArgs, Target, WatchOptions};
-use super::judge::{self, Judge};
+use super::judge::{self, Reviewer};
 use super::output::{Console, Exit, Failure};
 use super::report::{VerdictFormat, VerdictReport};
 use super::why::logs::LogArgs;
@@ -91,8 +91,8 @@ pub(super) fn run(
     let deadline = Deadline::start(args.timeout);
     let mut judge_args = args.judge.clone();
     judge_args.awaited = kubectl_for::success(&args.kubectl_tests);
-    let judge = Judge::new(&judge_args, options, console)?;
-    let mut waiting = Waiting::new(judge, TypeSpelling::new(&args.kubectl_tests));
+    let reviewer = Reviewer::new(&judge_args, options, console)?;
+    let mut waiting = Waiting::new(reviewer, TypeSpelling::new(&args.kubectl_tests));
     let signals = Signals::catch()?;
     let mut inquiry = None;
     let end = follow(
@@ -170,7 +170,7 @@ fn follow(
     }
     let targets = if args.objects.is_empty() {
         let reader = ManifestReader {
-            judge: waiting.judge(),
+            reviewer: waiting.reviewer(),
             deadline,
             signals,
             limits,
@@ -191,11 +191,12 @@ fn follow(
         logs: args.logs,
     };
     let cluster = &args.selection.cluster;
-    let (updates, started) =
+    let (events, started) =
         Inquiry::start(cluster, targets, watch_options, cause_options, options)?;
     let inquiry = inquiry.insert(started);
+    waiting.leave_hold_ups_to_inquiry();
     Ok(watch::follow(
-        &updates, waiting, inquiry, deadline, signals, console,
+        &events, waiting, inquiry, deadline, signals, console,
     )?)
 }
 

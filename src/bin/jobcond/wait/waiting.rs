@@ -7,7 +7,7 @@ use jobcond::{Error, ErrorKind, State};
 
 use super::kubectl_for::TypeSpelling;
 use crate::input::PlacedObject;
-use crate::judge::Judge;
+use crate::judge::Reviewer;
 use crate::output::{Console, Exit};
 
 /// How often the conditions that use the clock are tested again, and progress is drawn.
@@ -25,7 +25,7 @@ pub(super) enum WaitEnd {
 }
 
 pub(super) struct Waiting {
-    judge: Judge,
+    reviewer: Reviewer,
     spelling: TypeSpelling,
     tracker: Tracker,
     /// As it was before a provisional document, which may have shown half an object.
@@ -36,9 +36,9 @@ pub(super) struct Waiting {
 }
 
 impl Waiting {
-    pub(super) fn new(judge: Judge, spelling: TypeSpelling) -> Self {
+    pub(super) fn new(reviewer: Reviewer, spelling: TypeSpelling) -> Self {
         Self {
-            judge,
+            reviewer,
             spelling,
             tracker: Tracker::new(),
             before_provisional: None,
@@ -51,8 +51,12 @@ impl Waiting {
         &self.tracker
     }
 
-    pub(super) fn judge(&self) -> &Judge {
-        &self.judge
+    pub(super) fn reviewer(&self) -> &Reviewer {
+        &self.reviewer
+    }
+
+    pub(super) fn leave_hold_ups_to_inquiry(&mut self) {
+        self.reviewer.tells_hold_ups = false;
     }
 
     pub(super) fn expected(&self) -> &[String] {
@@ -96,12 +100,12 @@ impl Waiting {
         deletion: &str,
         console: &mut Console,
     ) -> Result<(), Error> {
-        let object = &self.judge.with_default_kind(object);
+        let object = &self.reviewer.with_default_kind(object);
         self.spelling.meet(object, console);
         let sighting = Sighting::new(object, object).with_fate(deletion);
         let mut has_verdict = false;
         let observed = self.tracker.observe_with(sighting, || {
-            let judged = self.judge.rule_and_verdict(object, console)?;
+            let judged = self.reviewer.rule_and_verdict(object, console)?;
             has_verdict = true;
             Ok(judged)
         });

@@ -11,7 +11,7 @@ use super::deadline::Deadline;
 use super::progress::{self, Spinner};
 use super::signals::Signals;
 use super::waiting::{TICK, WaitEnd, Waiting};
-use crate::cluster::{self, Update};
+use crate::cluster::{self, WorkloadEvent};
 use crate::input::{Place, PlacedObject};
 use crate::output::Console;
 
@@ -19,7 +19,7 @@ use crate::output::Console;
 const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 
 pub(super) fn follow(
-    updates: &Receiver<Update>,
+    events: &Receiver<WorkloadEvent>,
     waiting: &mut Waiting,
     inquiry: &mut Inquiry,
     deadline: Deadline,
@@ -34,18 +34,18 @@ pub(super) fn follow(
             return Ok(end);
         }
         waiting.start_document(false);
-        match updates.recv_timeout(TICK) {
-            Ok(Update::Seen(json)) => {
+        match events.recv_timeout(TICK) {
+            Ok(WorkloadEvent::Seen(json)) => {
                 inquiry.observe(&json);
                 waiting.observe(object(&json, EventType::Modified), "", console)?;
             }
-            Ok(Update::Gone { json, fate }) => {
+            Ok(WorkloadEvent::Gone { json, fate }) => {
                 inquiry.observe(&json);
                 waiting.observe(object(&json, EventType::Deleted), fate, console)?;
             }
-            Ok(Update::Expected(object)) => waiting.expect(object),
-            Ok(Update::Arrived(object)) => waiting.stop_expecting(&object),
-            Ok(Update::Listed) => {
+            Ok(WorkloadEvent::Expected(object)) => waiting.expect(object),
+            Ok(WorkloadEvent::Arrived(object)) => waiting.stop_expecting(&object),
+            Ok(WorkloadEvent::Listed) => {
                 is_listed = true;
                 inquiry.all_are_seen();
                 // A slip in a name would otherwise show only at the timeout.
@@ -53,10 +53,10 @@ pub(super) fn follow(
                     progress::tell_of_absent(waiting, console);
                 }
             }
-            Ok(Update::Lost(why)) => lost.add(why),
-            Ok(Update::Restored) => lost.remove(console),
-            Ok(Update::Warning(warning)) => console.warn(&warning),
-            Ok(Update::Failed(error)) => return Err(error),
+            Ok(WorkloadEvent::Lost(why)) => lost.add(why),
+            Ok(WorkloadEvent::Restored) => lost.remove(console),
+            Ok(WorkloadEvent::Warning(warning)) => console.warn(&warning),
+            Ok(WorkloadEvent::Failed(error)) => return Err(error),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
                 let message = "the watch ended unexpectedly";

@@ -1,39 +1,38 @@
 //! All about one workload, as lines of text.
 
-use jobcond::State;
 use jobcond::causes::Cause;
 use jobcond::text::{abridged, printable, short_duration};
+use jobcond::{Diagnosis, Standing, State};
 
-use super::diagnosis::{Diagnosis, Standing};
-use super::logs::Log;
+use super::logs::{Log, Logs};
 use super::wording::{self, Wording};
 use crate::output::LONGEST_MESSAGE;
 
 /// A job whose Pods each exit with another code has as many causes. JSON output has them all.
 const MOST_CAUSES: usize = 20;
 
-pub(crate) fn lines(diagnosis: &Diagnosis, wording: &Wording) -> Vec<String> {
+pub(crate) fn lines(diagnosis: &Diagnosis, logs: &Logs, wording: &Wording) -> Vec<String> {
     let mut lines = vec![headline(diagnosis, wording)];
-    let state = diagnosis.verdict.state();
+    let state = diagnosis.verdict().state();
     if state == State::Failed
-        && let Some(message) = diagnosis.verdict.message()
+        && let Some(message) = diagnosis.verdict().message()
         && !diagnosis
-            .causes
+            .causes()
             .iter()
             .any(|it| it.message() == Some(message))
     {
         lines.extend(quoted(message, "  "));
     }
-    for cause in diagnosis.causes.iter().take(MOST_CAUSES) {
+    for cause in diagnosis.causes().iter().take(MOST_CAUSES) {
         lines.push(line_of(cause, state, wording));
         lines.extend(quoted(cause.message().unwrap_or_default(), "    "));
     }
-    match diagnosis.causes.len() {
+    match diagnosis.causes().len() {
         0 if state == State::Failed => lines.push("  no cause found in its Pods or Events".into()),
         ..=MOST_CAUSES => {}
         all => lines.push(format!("  and {} more", all - MOST_CAUSES)),
     }
-    if let Some(log) = &diagnosis.log {
+    if let Some(log) = logs.of(diagnosis) {
         lines.extend(log_lines(log));
     }
     lines
@@ -41,13 +40,13 @@ pub(crate) fn lines(diagnosis: &Diagnosis, wording: &Wording) -> Vec<String> {
 
 /// As in `Job prod/train: Running for 41m, stuck for 40m`.
 fn headline(diagnosis: &Diagnosis, wording: &Wording) -> String {
-    let state = diagnosis.verdict.state();
+    let state = diagnosis.verdict().state();
     let mut line = format!(
         "{}: {}",
         printable(&diagnosis.to_string()),
         wording.in_colour_of(state, &state.to_string())
     );
-    if let Some(duration) = diagnosis.times.duration(wording.now) {
+    if let Some(duration) = diagnosis.times().duration(wording.now) {
         let word = if state == State::Running {
             "for"
         } else {
@@ -57,14 +56,14 @@ fn headline(diagnosis: &Diagnosis, wording: &Wording) -> String {
     }
     match diagnosis.standing() {
         standing @ (Standing::Stuck | Standing::Waiting) => {
-            line += &format!(", {}", standing.word());
-            if let Some(duration) = diagnosis.held_up_for(wording.now) {
+            line += &format!(", {standing}");
+            if let Some(duration) = wording.held_up_for(diagnosis) {
                 line += &format!(" for {}", short_duration(duration));
             }
         }
         Standing::Running => line += ", no hold-up found",
         Standing::Failed => {
-            if let Some(reason) = diagnosis.verdict.reason() {
+            if let Some(reason) = diagnosis.verdict().reason() {
                 line += &format!(" ({})", wording::name(reason));
             }
         }

@@ -1,9 +1,9 @@
 //! `--logs`: the last lines of the container that failed.
 
-use jobcond::{Error, ErrorKind};
+use jobcond::diagnosis::withhold_secrets;
+use jobcond::{Diagnosis, Error, ErrorKind};
 use serde::Serialize;
 
-use super::diagnosis::Diagnosis;
 use crate::cluster::LogRequest;
 
 /// Each log takes a request to a node.
@@ -26,6 +26,23 @@ pub(crate) struct Log {
     pub(crate) error: Option<String>,
 }
 
+/// At most [`MOST_LOGS`], each under the request that its workload's diagnosis calls for.
+#[derive(Default)]
+pub(crate) struct Logs(Vec<(LogRequest, Log)>);
+
+impl Logs {
+    pub(crate) fn add(&mut self, request: LogRequest, log: Log) {
+        self.0.push((request, log));
+    }
+
+    pub(crate) fn of(&self, diagnosis: &Diagnosis) -> Option<&Log> {
+        let lines = Some(self.0.first()?.0.lines);
+        let wanted = LogArgs { lines }.request(diagnosis)?;
+        let found = self.0.iter().find(|(request, _)| *request == wanted);
+        found.map(|(_, log)| log)
+    }
+}
+
 impl Log {
     pub(crate) fn new(request: &LogRequest, answer: Result<String, Error>) -> Self {
         let (text, error) = match answer {
@@ -37,7 +54,10 @@ impl Log {
         Self {
             pod: request.pod.clone(),
             container: request.container.clone(),
-            lines: lines.into_iter().map(String::from).collect(),
+            lines: lines
+                .into_iter()
+                .map(|line| withhold_secrets(line).into_owned())
+                .collect(),
             error,
         }
     }
@@ -53,7 +73,7 @@ impl LogArgs {
     /// The log of the first cause for which a container exited, if logs are wanted.
     pub(crate) fn request(self, diagnosis: &Diagnosis) -> Option<LogRequest> {
         let lines = self.lines?;
-        diagnosis.causes.iter().find_map(|cause| {
+        diagnosis.causes().iter().find_map(|cause| {
             let run = cause.failed_run()?;
             Some(LogRequest {
                 namespace: run.namespace.clone(),

@@ -1,9 +1,7 @@
 //! `jobcond why`, and what `wait` and the REPL share with it.
 
-mod case;
 mod cluster;
 pub(crate) mod detail;
-mod diagnosis;
 pub(crate) mod logs;
 pub(crate) mod scope;
 pub(crate) mod triage;
@@ -11,18 +9,20 @@ pub(crate) mod unseen;
 pub(crate) mod wording;
 
 use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use jobcond::Options;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use jobcond::causes::Evidence;
+use jobcond::{Diagnosis, Options, Standing, State};
+use serde::Serialize;
 
 use crate::cluster::{Origin, SelectionArgs, Target};
-use crate::input::{self, Source};
-use crate::judge::{Judge, JudgeArgs};
+use crate::input::{self, Event, Source};
+use crate::judge::{JudgeArgs, Reviewer};
 use crate::output::{Console, Exit, Failure};
 use crate::report::exit_after;
-use case::Case;
-pub(crate) use diagnosis::{Diagnosis, Standing, elapsed};
-use logs::LogArgs;
+use logs::{Log, LogArgs, Logs};
 use wording::Wording;
 
 /// Say why each workload is stuck or has failed, from its Pods and Events
@@ -40,7 +40,7 @@ pub(super) struct WhyArgs {
     inputs: Vec<PathBuf>,
 
     /// Only the workloads in these states
-    #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
+    #[arg(long, value_parser = standings(), value_delimiter = ',', ignore_case = true)]
     state: Vec<Standing>,
 
     #[command(flatten)]
@@ -63,13 +63,14 @@ enum WhyFormat {
     Text,
     /// All about each workload
     Wide,
-    /// A line per workload: the keys of `check`, and `causes`
+    /// A line per workload: the keys of `check`, `causes`, `standing`, `labels` and more
     Json,
 }
 
 /// What was found out, before the filter by state.
-struct Answer {
+struct Diagnosed {
     diagnoses: Vec<Diagnosis>,
+    logs: Logs,
     /// Whether each workload was asked for by its name.
     is_by_name: bool,
     /// What to say if there is no workload, as in "there are no jobs in the namespace prod".
@@ -79,8 +80,41 @@ struct Answer {
 impl WhyArgs {
     fn shows(&self, diagnosis: &Diagnosis) -> bool {
         let standing = diagnosis.standing();
-        self.state.is_empty() || self.state.iter().any(|wanted| wanted.includes(standing))
+        let is_running = diagnosis.verdict().state() == State::Running;
+        self.state.is_empty()
+            || self.state.contains(&standing)
+            || (is_running && self.state.contains(&Standing::Running))
     }
+}
+
+fn standings() -> impl TypedValueParser<Value = Standing> {
+    const STANDINGS: [(Standing, Option<&str>); 5] = [
+        (Standing::Failed, None),
+        (
+            Standing::Stuck,
+            Some("Running, and held up by something that needs a person"),
+        ),
+        (Standing::Waiting, Some("Running, and held up by design")),
+        (Standing::Running, Some("Running, whether held up or not")),
+        (Standing::Succeeded, None),
+    ];
+    let values = STANDINGS.map(|(standing, help)| match help {
+        Some(help) => PossibleValue::new(standing.name()).help(help),
+        None => PossibleValue::new(standing.name()),
+    });
+    PossibleValuesParser::new(values).map(|name| {
+        let mut standings = STANDINGS.into_iter().map(|(standing, _)| standing);
+        let named = standings.find(|it| it.name().eq_ignore_ascii_case(&name));
+        named.expect("clap lets only these names through")
+    })
+}
+
+#[derive(Serialize)]
+struct JsonLine<'a> {
+    #[serde(flatten)]
+    diagnosis: &'a Diagnosis,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log: Option<&'a Log>,
 }
 
 pub(super) fn run(
@@ -88,30 +122,41 @@ pub(super) fn run(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let mut judge = Judge::new(&args.judge, options, console)?;
+    let mut reviewer = Reviewer::new(&args.judge, options, console)?;
     // In CI, standard input is seldom a terminal, so a cluster option alone has to do.
     let is_survey =
         args.inputs.is_empty() && (args.selection.is_given() || io::stdin().is_terminal());
-    let answer = if is_survey {
-        cluster::survey(args, &mut judge, options, console)?
+    let diagnosed = if is_survey {
+        cluster::survey(args, &mut reviewer, options, console)?
     } else {
         match Origin::of(&args.inputs, &args.selection, console)? {
             Origin::Files(files) => {
-                of_sources(input::sources(files), args, &mut judge, options, console)?
+                of_sources(input::sources(files), args, &mut reviewer, options, console)?
             }
             Origin::Cluster {
                 targets,
                 possible_file,
             } => {
                 let possible_file = possible_file.as_deref();
-                cluster::ask(&targets, possible_file, args, &mut judge, options, console)?
+                cluster::ask(
+                    &targets,
+                    possible_file,
+                    args,
+                    &mut reviewer,
+                    options,
+                    console,
+                )?
             }
         }
     };
-    if !is_survey && args.inputs.is_empty() && answer.diagnoses.is_empty() && console.had_errors() {
+    if !is_survey
+        && args.inputs.is_empty()
+        && diagnosed.diagnoses.is_empty()
+        && console.had_errors()
+    {
         console.aside("to ask a cluster instead of standard input, pass `-n NAMESPACE` or `-A`");
     }
-    print(&answer, args, options, console)
+    print(&diagnosed, args, options, console)
 }
 
 /// What the REPL asks about.
@@ -135,63 +180,91 @@ pub(crate) fn tell(
         judge: conditions.clone(),
         selection: SelectionArgs::default(),
     };
-    let mut judge = Judge::new(&args.judge, options, console)?;
-    let answer = match subject {
-        Subject::Source(source) => of_sources([source], &args, &mut judge, options, console)?,
+    let mut reviewer = Reviewer::new(&args.judge, options, console)?;
+    let diagnosed = match subject {
+        Subject::Source(source) => of_sources([source], &args, &mut reviewer, options, console)?,
         Subject::Cluster(targets, selection) => {
             args.selection = selection.clone();
-            cluster::ask(targets, None, &args, &mut judge, options, console)?
+            cluster::ask(targets, None, &args, &mut reviewer, options, console)?
         }
     };
-    print(&answer, &args, options, console)
+    print(&diagnosed, &args, options, console)
 }
 
 fn of_sources(
     sources: impl IntoIterator<Item = Source>,
     args: &WhyArgs,
-    judge: &mut Judge,
+    reviewer: &mut Reviewer,
     options: &Options,
     console: &mut Console,
-) -> Result<Answer, Failure> {
+) -> Result<Diagnosed, Failure> {
     if args.logs.lines.is_some() {
         console.warn("`--logs` has no effect on a file or a pipe");
     }
-    let mut case = Case::new(options);
-    for mut source in sources {
-        let result = case.read(&mut source, judge, console);
+    let mut evidence = Evidence::with_limits(options.get_limits());
+    for source in sources {
+        let result = read(source, &mut evidence, reviewer, options, console);
         console.recover(result)?;
     }
-    let diagnoses = case.diagnose(judge, console)?;
-    case.warn_of_gaps(judge, &diagnoses, console);
-    Ok(Answer {
-        diagnoses,
+    let found = reviewer.judge().diagnose(&evidence, options.now());
+    Ok(Diagnosed {
+        diagnoses: reviewer.workloads_of(found, &evidence, console),
+        logs: Logs::default(),
         is_by_name: false,
         absence: "there are no workloads in the input".to_owned(),
     })
 }
 
+/// Takes in every object of a source. An empty List is no error.
+fn read(
+    mut source: Source,
+    evidence: &mut Evidence,
+    reviewer: &Reviewer,
+    options: &Options,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    source.documents(
+        options.get_limits(),
+        console,
+        &mut |event, console| match event {
+            Event::Idle => Ok(ControlFlow::Continue(())),
+            Event::Item(document) => document.objects(&mut |object| {
+                match object.map(|object| reviewer.with_default_kind(object)) {
+                    Ok(object) => drop(evidence.add_from(&object, object.place.provenance())?),
+                    Err(error) => console.error(&error),
+                }
+                Ok(ControlFlow::Continue(()))
+            }),
+        },
+    )
+}
+
 fn print(
-    answer: &Answer,
+    diagnosed: &Diagnosed,
     args: &WhyArgs,
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let all = &answer.diagnoses;
+    let all = &diagnosed.diagnoses;
     let shown: Vec<_> = all.iter().filter(|it| args.shows(it)).collect();
     let wording = Wording::new(options.now(), console.colours_out());
     let is_detailed = args.output == WhyFormat::Wide
         || args.logs.lines.is_some()
-        || answer.is_by_name
+        || diagnosed.is_by_name
         || all.len() == 1;
 
     if all.is_empty() {
-        tell_of_absence(answer, args.output, console)?;
+        tell_of_absence(diagnosed, args.output, console)?;
     } else if args.output == WhyFormat::Json {
         for diagnosis in &shown {
-            console.json_text(&diagnosis.json(options.now()))?;
+            let log = diagnosed.logs.of(diagnosis);
+            console.json(&JsonLine { diagnosis, log })?;
         }
     } else if is_detailed && !shown.is_empty() {
-        for line in shown.iter().flat_map(|it| detail::lines(it, &wording)) {
+        for line in shown
+            .iter()
+            .flat_map(|it| detail::lines(it, &diagnosed.logs, &wording))
+        {
             console.line(line)?;
         }
     } else {
@@ -201,12 +274,12 @@ fn print(
         }
     }
 
-    let states = shown.iter().map(|it| it.verdict.state());
+    let states = shown.iter().map(|it| it.verdict().state());
     Ok(states.fold(Exit::Success, exit_after))
 }
 
 fn tell_of_absence(
-    answer: &Answer,
+    diagnosed: &Diagnosed,
     format: WhyFormat,
     console: &mut Console,
 ) -> Result<(), Failure> {
@@ -215,8 +288,8 @@ fn tell_of_absence(
         return Ok(());
     }
     if format == WhyFormat::Json {
-        console.aside(&answer.absence);
+        console.aside(&diagnosed.absence);
         return Ok(());
     }
-    console.line(&answer.absence)
+    console.line(&diagnosed.absence)
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use jobcond::causes::Cause;
 use jobcond::text::{printable, short_duration};
+use jobcond::{Diagnosis, Standing};
 
-use super::diagnosis::{Diagnosis, Standing};
 use super::wording::{self, Wording, counted};
 use crate::output::{padded, width};
 
@@ -19,7 +19,7 @@ pub(super) fn tally(diagnoses: &[Diagnosis]) -> String {
     }
     let counts: Vec<_> = counts
         .iter()
-        .map(|(standing, count)| format!("{count} {}", standing.word()))
+        .map(|(standing, count)| format!("{count} {standing}"))
         .collect();
     let all = counted(diagnoses.len(), "workload");
     format!("{all}: {}", counts.join(", "))
@@ -34,7 +34,7 @@ pub(crate) fn lines(
     let mut groups = BTreeMap::<(Standing, Option<&str>), Vec<&Diagnosis>>::new();
     for &diagnosis in diagnoses {
         let standing = diagnosis.standing();
-        let cause = diagnosis.causes.first().map(Cause::name);
+        let cause = diagnosis.causes().first().map(Cause::name);
         if standing == Standing::Failed || cause.is_some() || asked_for.contains(&standing) {
             groups.entry((standing, cause)).or_default().push(diagnosis);
         }
@@ -47,7 +47,7 @@ pub(crate) fn lines(
     let mut lines = Vec::new();
     for ((standing, cause), mut group) in groups {
         group.sort_by_cached_key(|it| age(it, wording).unwrap_or(Duration::MAX));
-        let title = wording.in_colour_of(group[0].verdict.state(), &title(standing, cause));
+        let title = wording.in_colour_of(group[0].verdict().state(), &title(standing, cause));
         lines.push(String::new());
         lines.push(format!("{title} ({})", group.len()));
         lines.extend(rows(&group, wording));
@@ -70,16 +70,16 @@ fn title(standing: Standing, cause: Option<&str>) -> String {
 /// How long it has been as it is.
 fn age(diagnosis: &Diagnosis, wording: &Wording) -> Option<Duration> {
     match diagnosis.standing() {
-        Standing::Failed | Standing::Succeeded => diagnosis.finished_for(wording.now),
-        Standing::Stuck | Standing::Waiting => diagnosis.held_up_for(wording.now),
-        Standing::Running => diagnosis.times.duration(wording.now),
+        Standing::Failed | Standing::Succeeded => wording.finished_for(diagnosis),
+        Standing::Stuck | Standing::Waiting => wording.held_up_for(diagnosis),
+        Standing::Running => diagnosis.times().duration(wording.now),
     }
 }
 
 fn rows(group: &[&Diagnosis], wording: &Wording) -> Vec<String> {
     let cells = group.iter().map(|diagnosis| {
         let age = match age(diagnosis, wording).map(short_duration) {
-            Some(age) if diagnosis.verdict.is_finished() => format!("{age} ago"),
+            Some(age) if diagnosis.verdict().is_finished() => format!("{age} ago"),
             Some(age) => format!("for {age}"),
             None => "-".to_owned(),
         };
@@ -100,11 +100,11 @@ fn rows(group: &[&Diagnosis], wording: &Wording) -> Vec<String> {
 }
 
 fn explanation(diagnosis: &Diagnosis) -> String {
-    let Some((first, others)) = diagnosis.causes.split_first() else {
+    let Some((first, others)) = diagnosis.causes().split_first() else {
         if diagnosis.standing() != Standing::Failed {
             return String::new();
         }
-        let said = [diagnosis.verdict.reason(), diagnosis.verdict.message()];
+        let said = [diagnosis.verdict().reason(), diagnosis.verdict().message()];
         let said: Vec<_> = said.into_iter().flatten().collect();
         return wording::one_line(&said.join(": "));
     };

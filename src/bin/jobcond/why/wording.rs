@@ -1,13 +1,12 @@
 //! The phrases that describe a cause. All that they give has been through `printable`.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anstyle::Style;
-use jobcond::State;
 use jobcond::causes::{Cause, Outlook};
 use jobcond::text::{abridged, printable, short_duration};
+use jobcond::{Diagnosis, State};
 
-use super::diagnosis::elapsed;
 use crate::output::{LONGEST_MESSAGE, LONGEST_NAME};
 use crate::report::style_of;
 
@@ -37,6 +36,24 @@ impl Wording {
         }
     }
 
+    /// How long it has been stuck or waiting.
+    pub(super) fn held_up_for(&self, diagnosis: &Diagnosis) -> Option<Duration> {
+        let outlook = diagnosis.causes().first()?.outlook();
+        let alike = diagnosis
+            .causes()
+            .iter()
+            .filter(|it| it.outlook() == outlook);
+        Some(elapsed(alike.filter_map(Cause::since).min()?, self.now))
+    }
+
+    /// How long ago it finished.
+    pub(super) fn finished_for(&self, diagnosis: &Diagnosis) -> Option<Duration> {
+        Some(elapsed(
+            diagnosis.times().finished?.try_into().ok()?,
+            self.now,
+        ))
+    }
+
     /// As in `for 40m`, or `12m ago` for what is over.
     pub(super) fn when(&self, cause: &Cause, state: State) -> Option<String> {
         let elapsed = short_duration(elapsed(cause.since()?, self.now));
@@ -47,6 +64,11 @@ impl Wording {
             (true, _) => format!("first {elapsed} ago"),
         })
     }
+}
+
+/// Zero if the cluster's clock is ahead of this one.
+pub(crate) fn elapsed(since: SystemTime, now: SystemTime) -> Duration {
+    now.duration_since(since).unwrap_or_default()
 }
 
 /// As in `3 Pods`, `container main`, `exit 137` and `limit 256Mi`.

@@ -19,7 +19,7 @@ use super::list::{ObjectKey, ObjectQuery, check_has_name};
 use super::listing::{LastSeen, Listing};
 use super::outage::{LONGEST_OUTAGE, Outage, Outlook};
 use super::session::Session;
-use crate::cluster::update::Update;
+use crate::cluster::workloads::WorkloadEvent;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
@@ -78,7 +78,7 @@ impl<'a> Follower<'a> {
     fn expect(&mut self, key: ObjectKey) {
         let object = self.query.describe(&key);
         if self.expected.insert(key) {
-            self.session.send(Update::Expected(object));
+            self.session.send(WorkloadEvent::Expected(object));
         }
     }
 
@@ -174,7 +174,8 @@ impl<'a> Follower<'a> {
             return Err(error);
         }
         if !std::mem::replace(&mut self.is_reported_lost, true) {
-            self.session.send(Update::Lost(error.message().to_owned()));
+            self.session
+                .send(WorkloadEvent::Lost(error.message().to_owned()));
         }
         let now = Instant::now();
         let outage = self.outage.get_or_insert(Outage::start(now));
@@ -190,7 +191,7 @@ impl<'a> Follower<'a> {
 
     fn report_working(&mut self) {
         if std::mem::take(&mut self.is_reported_lost) {
-            self.session.send(Update::Restored);
+            self.session.send(WorkloadEvent::Restored);
         }
     }
 
@@ -237,10 +238,10 @@ impl<'a> Follower<'a> {
         };
         let is_expected = self.expected.remove(&key);
         if is_followed || is_expected || self.admits_all() {
-            self.session.send(Update::Seen(seen.json.clone()));
+            self.session.send(WorkloadEvent::Seen(seen.json.clone()));
             if is_expected {
                 let object = self.query.describe(&key);
-                self.session.send(Update::Arrived(object));
+                self.session.send(WorkloadEvent::Arrived(object));
             }
             self.objects.insert(key, seen);
         } else if self.query.keys().is_empty() {
@@ -249,7 +250,7 @@ impl<'a> Follower<'a> {
     }
 
     fn send_gone(&self, json: Vec<u8>, fate: &'static str) {
-        self.session.send(Update::Gone { json, fate });
+        self.session.send(WorkloadEvent::Gone { json, fate });
     }
 
     /// Runs one watch to its end.

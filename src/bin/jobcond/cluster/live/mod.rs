@@ -3,10 +3,11 @@
 mod config;
 mod connection;
 mod discovery;
-mod errands;
 mod events;
+mod evidence;
 mod fault;
 mod fetch;
+mod fetcher;
 mod follow;
 mod list;
 mod listing;
@@ -14,12 +15,11 @@ mod log;
 mod login;
 mod outage;
 mod plan;
-mod reader;
 mod resource;
 mod runtime;
 mod session;
 mod watch;
 
 pub(crate) use fetch::fetch_job;
-pub(crate) use reader::Reader;
+pub(crate) use fetcher::Fetcher;
 pub(crate) use watch::watch;

@@ -8,7 +8,7 @@ use super::connection::Connection;
 use super::discovery::Discovery;
 use super::list::{ObjectKey, ObjectQuery};
 use super::resource::ResourceType;
-use crate::cluster::fetched::Gap;
+use crate::cluster::fetched::FetchError;
 use crate::cluster::target::{Namespace, ObjectType, Target};
 
 /// More names of one type share a query for each namespace, and more namespaces share one for the
@@ -19,7 +19,7 @@ const MOST_SEPARATE_QUERIES: usize = 8;
 pub(super) struct ResolvedTypes<'t> {
     pub(super) resources: HashMap<&'t ObjectType, ResourceType>,
     /// One for each type that has no resource.
-    pub(super) gaps: Vec<Gap>,
+    pub(super) errors: Vec<FetchError>,
     pub(super) warnings: Vec<String>,
 }
 
@@ -43,7 +43,7 @@ pub(super) async fn resolve<'t>(
                 types.warnings.extend(resolved.warning);
                 types.resources.insert(type_, resolved.resource);
             }
-            Err(gap) => types.gaps.push(gap),
+            Err(error) => types.errors.push(error),
         }
     }
     types

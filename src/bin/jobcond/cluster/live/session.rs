@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use crate::cluster::update::{Update, WatchOptions};
+use crate::cluster::workloads::{WatchOptions, WorkloadEvent};
 
 /// Each open watch takes a file descriptor, of which a process may have as few as 256.
 const MOST_OPEN_WATCHES: usize = 100;
@@ -19,7 +19,7 @@ const CROWDED_WATCH_SECONDS: u32 = 2;
 const MOST_LATECOMERS_NAMED: usize = 5;
 
 pub(super) struct Session<'a> {
-    send: &'a dyn Fn(Update),
+    send: &'a dyn Fn(WorkloadEvent),
     pub(super) options: WatchOptions,
     /// Whether objects that may be listed but not watched are listed again and again.
     pub(super) polls_if_refused: bool,
@@ -36,7 +36,7 @@ pub(super) struct Turn<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(send: &'a dyn Fn(Update), options: WatchOptions) -> Self {
+    pub(super) fn new(send: &'a dyn Fn(WorkloadEvent), options: WatchOptions) -> Self {
         Self {
             send,
             options,
@@ -54,8 +54,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(super) fn send(&self, update: Update) {
-        (self.send)(update);
+    pub(super) fn send(&self, event: WorkloadEvent) {
+        (self.send)(event);
     }
 
     /// Says, once, that an object which is not waited for has come to be among those selected.
@@ -69,7 +69,7 @@ impl<'a> Session<'a> {
         if latecomers.len() == MOST_LATECOMERS_NAMED {
             warning += "; no more of these will be named";
         }
-        self.send(Update::Warning(warning));
+        self.send(WorkloadEvent::Warning(warning));
     }
 
     /// Notes that this many more will be asking for turns.

@@ -8,43 +8,43 @@ use jobcond::{Error, Limits};
 
 use super::connection::Connection;
 use super::discovery::Discovery;
-use super::errands::Runner;
+use super::evidence::Runner;
 use super::follow::Follower;
 use super::listing::{self, LISTS_AT_ONCE, Listing};
 use super::plan;
 use super::runtime::Runtime;
 use super::session::Session;
 use crate::cluster::args::ClusterArgs;
-use crate::cluster::errand::{Errand, Errands, Outcome};
+use crate::cluster::evidence::{EvidenceEvent, EvidenceRequest, EvidenceRequester};
 use crate::cluster::target::Target;
-use crate::cluster::update::{Update, WatchOptions};
+use crate::cluster::workloads::{WatchOptions, WorkloadEvent};
 
 /// A full queue holds the watches back, so that memory stays flat.
-const QUEUED_UPDATES: usize = 16;
+const QUEUED_EVENTS: usize = 16;
 
 /// Watches on a thread of its own, so that nothing it waits for can delay a timeout.
-/// `report` is told what comes of the errands.
+/// `report` is told what comes of the requests.
 pub(crate) fn watch(
     args: &ClusterArgs,
     targets: Vec<Target>,
     options: WatchOptions,
     limits: &Limits,
-    report: impl Fn(Outcome) + Send + 'static,
-) -> Result<(Receiver<Update>, Errands), Error> {
-    let (sender, receiver) = mpsc::sync_channel(QUEUED_UPDATES);
+    report: impl Fn(EvidenceEvent) + Send + 'static,
+) -> Result<(Receiver<WorkloadEvent>, EvidenceRequester), Error> {
+    let (sender, receiver) = mpsc::sync_channel(QUEUED_EVENTS);
     let (args, limits) = (args.clone(), *limits);
-    let (errand_sender, errands) = unbounded();
+    let (request_sender, requests) = unbounded();
     std::thread::spawn(move || {
         // Nobody listens once the wait is over, and then the process is about to end.
-        let send = |update| drop(sender.send(update));
+        let send = |event| drop(sender.send(event));
         let session = Session::new(&send, options);
-        let work = watch_all(&args, &targets, limits, &session, errands, &report);
+        let work = watch_all(&args, &targets, limits, &session, requests, &report);
         if let Err(error) = Runtime::start().and_then(|runtime| runtime.block_on(work)) {
-            session.send(Update::Failed(error));
+            session.send(WorkloadEvent::Failed(error));
         }
     });
-    let send_errand = move |errand| drop(errand_sender.unbounded_send(errand));
-    Ok((receiver, Box::new(send_errand)))
+    let send_request = move |request| drop(request_sender.unbounded_send(request));
+    Ok((receiver, Box::new(send_request)))
 }
 
 async fn watch_all(
@@ -52,17 +52,17 @@ async fn watch_all(
     targets: &[Target],
     limits: Limits,
     session: &Session<'_>,
-    errands: UnboundedReceiver<Errand>,
-    report: &dyn Fn(Outcome),
+    requests: UnboundedReceiver<EvidenceRequest>,
+    report: &dyn Fn(EvidenceEvent),
 ) -> Result<(), Error> {
     let connection = Connection::open(args, limits)?;
     let mut discovery = Discovery::start(&connection).await?;
     let types = plan::resolve(&connection, &mut discovery, targets).await;
     for warning in types.warnings {
-        session.send(Update::Warning(warning));
+        session.send(WorkloadEvent::Warning(warning));
     }
-    if let Some(gap) = types.gaps.into_iter().next() {
-        return Err(gap.into_error());
+    if let Some(error) = types.errors.into_iter().next() {
+        return Err(error.into_error());
     }
     let queries = plan::queries(&connection, targets, &types.resources);
     let lists = queries.into_iter().map(Listing::take_all);
@@ -73,7 +73,7 @@ async fn watch_all(
             // A fault at this point is not sat out, as it is likely a mistake.
             let listing = result.map_err(|fault| connection.explain(fault))?;
             for json in listing.json() {
-                session.send(Update::Seen(json.to_vec()));
+                session.send(WorkloadEvent::Seen(json.to_vec()));
             }
             listings.push(listing);
         }
@@ -83,7 +83,7 @@ async fn watch_all(
     }
     let followers = listings.into_iter().map(|it| Follower::start(it, session));
     let followers = followers.collect();
-    session.send(Update::Listed);
+    session.send(WorkloadEvent::Listed);
     let runner = Runner {
         connection: &connection,
         discovery: discovery.into(),
@@ -92,7 +92,7 @@ async fn watch_all(
     tokio::select! {
         biased;
         result = Follower::run_all(followers, session) => result,
-        () = runner.run(errands) => Ok(()),
+        () = runner.run(requests) => Ok(()),
     }
 }
 

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
+use jobcond::Diagnosis;
 use jobcond::causes::{Cause, Outlook};
 use jobcond::text::printable;
 
-use crate::why::Diagnosis;
 use crate::why::wording::summary;
 
 /// A cause is often absent for a moment, as between two tries to pull an image.
@@ -76,7 +76,7 @@ impl Announcer {
         }
         let mut appeared = Vec::new();
         for diagnosis in diagnoses {
-            for cause in &diagnosis.causes {
+            for cause in diagnosis.causes() {
                 let told = self.told.entry(CauseKey::of(diagnosis, cause));
                 let told = told.or_insert_with(|| {
                     appeared.push(appearance(diagnosis, cause));
@@ -140,7 +140,9 @@ fn abridged(mut lines: impl Iterator<Item = String>) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use jobcond::causes::{CauseRules, Evidence};
+    use std::time::SystemTime;
+
+    use jobcond::causes::Evidence;
     use jobcond::objects::Object;
     use jobcond::{Document, RuleSet};
 
@@ -151,9 +153,9 @@ mod tests {
             r#"{{"apiVersion": "v1", "kind": "Pod", "metadata": {{"name": "{pod}"}}, "spec": {{"schedulingGates": [1]}}}}"#
         );
         let pod = Object::new(Document::parse(json.as_bytes()).unwrap());
-        let verdict = RuleSet::builtin().verdict(pod.document()).unwrap();
-        let causes = CauseRules::builtin().causes(&pod, &verdict, &Evidence::new());
-        causes.unwrap().remove(0)
+        let diagnosis =
+            RuleSet::builtin().diagnose_workload(&pod, &Evidence::new(), SystemTime::now());
+        diagnosis.unwrap().causes()[0].clone()
     }
 
     #[test]

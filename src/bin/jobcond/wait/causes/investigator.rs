@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
-use jobcond::causes::{CauseRules, Evidence, Scope};
+use jobcond::causes::{Evidence, Scope};
+use jobcond::diagnosis::Judge;
 use jobcond::objects::{EventType, Object};
-use jobcond::{Document, Limits, RuleSet, Verdict};
+use jobcond::{Diagnosis, Document, Limits, State};
 
-use crate::cluster::{Errand, Errands, LogRequest, Outcome};
-use crate::why::Diagnosis;
-use crate::why::logs::{Log, LogArgs, MOST_LOGS};
+use crate::cluster::{EvidenceEvent, EvidenceRequest, EvidenceRequester, LogRequest};
+use crate::why::logs::{Log, LogArgs, Logs, MOST_LOGS};
 use crate::why::scope::new_targets;
 use crate::why::unseen::Unseen;
 
@@ -22,26 +22,30 @@ const TIME_FOR_LAST_CHANGES: Duration = Duration::from_millis(100);
 const DELETIONS_BETWEEN_SWEEPS: usize = 1000;
 
 pub(super) enum Message {
-    Outcome(Outcome),
-    Question(Question),
+    Evidence(EvidenceEvent),
+    Request(DiagnosisRequest),
 }
 
-pub(super) struct Question {
-    pub(super) workloads: Vec<(Arc<[u8]>, Verdict<'static>)>,
-    pub(super) kinds: RuleSet,
-    pub(super) rules: CauseRules,
-    /// For the last question: when to answer with what there is.
+pub(super) struct DiagnosisRequest {
+    pub(super) workloads: Vec<Arc<[u8]>>,
+    /// The state that they are all in.
+    pub(super) state: State,
+    pub(super) judge: Judge,
+    pub(super) now: SystemTime,
+    /// For the last request: when to respond with what there is.
     pub(super) due: Option<Instant>,
 }
 
-impl Question {
+impl DiagnosisRequest {
     fn objects(&self) -> Vec<Object<'_>> {
-        self.workloads.iter().map(|it| object(&it.0)).collect()
+        self.workloads.iter().map(|it| object(it)).collect()
     }
 }
 
-pub(super) struct Answer {
+pub(super) struct DiagnosisResponse {
     pub(super) diagnoses: Vec<Diagnosis>,
+    /// Only in the last response.
+    pub(super) logs: Logs,
     pub(super) warnings: Vec<String>,
     /// Whether every List has come in.
     pub(super) is_complete: bool,
@@ -61,9 +65,9 @@ struct WantedLog {
 
 pub(super) struct Investigator {
     messages: Receiver<Message>,
-    errands: Errands,
+    requester: EvidenceRequester,
     log_args: LogArgs,
-    next_question: Option<Question>,
+    next_request: Option<DiagnosisRequest>,
     /// `None` once it can't be kept up to date.
     evidence: Option<Evidence>,
     scope: Scope,
@@ -80,15 +84,15 @@ pub(super) struct Investigator {
 impl Investigator {
     pub(super) fn new(
         messages: Receiver<Message>,
-        errands: Errands,
+        requester: EvidenceRequester,
         log_args: LogArgs,
         limits: &Limits,
     ) -> Self {
         Self {
             messages,
-            errands,
+            requester,
             log_args,
-            next_question: None,
+            next_request: None,
             evidence: Some(Evidence::with_limits(limits)),
             scope: Scope::default(),
             lists_under_way: 0,
@@ -101,44 +105,46 @@ impl Investigator {
         }
     }
 
-    /// Answers questions until nobody asks or listens.
-    pub(super) fn run(mut self, answers: &Sender<Answer>) {
+    /// Answers requests until nobody asks or listens.
+    pub(super) fn run(mut self, responses: &Sender<DiagnosisResponse>) {
         loop {
             self.receive_while(|_| true, None);
-            let Some(question) = self.next_question.take() else {
+            let Some(request) = self.next_request.take() else {
                 return;
             };
-            if let Some(answer) = self.answer(&question)
-                && answers.send(answer).is_err()
+            if let Some(response) = self.respond(&request)
+                && responses.send(response).is_err()
             {
                 return;
             }
         }
     }
 
-    /// `None` if a later question has come in the meantime.
-    fn answer(&mut self, question: &Question) -> Option<Answer> {
-        let is_last = question.due.is_some();
+    /// `None` if a later request has come in the meantime.
+    fn respond(&mut self, request: &DiagnosisRequest) -> Option<DiagnosisResponse> {
+        let is_last = request.due.is_some();
         if is_last {
             self.receive_while(|_| true, Some(Instant::now() + TIME_FOR_LAST_CHANGES));
         }
-        let mut work = self.gather(question);
-        if self.next_question.is_some() {
+        let mut work = self.gather(request);
+        if self.next_request.is_some() {
             return None;
         }
 
         let started = Instant::now();
-        let mut diagnoses = self.diagnose(question);
+        let diagnoses = self.diagnose(request);
         work += started.elapsed();
         self.request_logs(&diagnoses, is_last);
+        let mut logs = Logs::default();
         if is_last {
-            self.receive_while(Self::awaits_logs, question.due);
-            self.attach_logs(&mut diagnoses);
+            self.receive_while(Self::awaits_logs, request.due);
+            logs = self.take_logs(&diagnoses);
         }
         self.warnings
             .extend(self.unseen.warning(Unseen::CAUSES_MISSED));
-        Some(Answer {
+        Some(DiagnosisResponse {
             diagnoses,
+            logs,
             warnings: std::mem::take(&mut self.warnings),
             is_complete: self.lists_under_way == 0,
             is_current: self.lost_watches == 0,
@@ -148,21 +154,22 @@ impl Investigator {
     }
 
     /// Starts the watches that the workloads need, and waits for their Lists. Gives the time spent working.
-    fn gather(&mut self, question: &Question) -> Duration {
+    fn gather(&mut self, request: &DiagnosisRequest) -> Duration {
         let started = Instant::now();
-        let workloads = question.objects();
+        let workloads = request.objects();
         let mut work = started.elapsed();
         while let Some(evidence) = &self.evidence {
             let started = Instant::now();
-            for target in new_targets(&mut self.scope, &question.kinds, &workloads, evidence) {
+            for target in new_targets(&mut self.scope, request.judge.rules(), &workloads, evidence)
+            {
                 self.lists_under_way += 1;
-                (self.errands)(Errand::Watch(target));
+                (self.requester)(EvidenceRequest::Watch(target));
             }
             work += started.elapsed();
             if self.lists_under_way == 0 {
                 break;
             }
-            self.receive_while(|it| it.lists_under_way > 0, question.due);
+            self.receive_while(|it| it.lists_under_way > 0, request.due);
             if self.lists_under_way > 0 {
                 break;
             }
@@ -170,29 +177,31 @@ impl Investigator {
         work
     }
 
-    fn diagnose(&mut self, question: &Question) -> Vec<Diagnosis> {
+    fn diagnose(&mut self, request: &DiagnosisRequest) -> Vec<Diagnosis> {
         let Some(evidence) = &mut self.evidence else {
             return Vec::new();
         };
         if self.deletions >= DELETIONS_BETWEEN_SWEEPS {
             self.deletions = 0;
-            evidence.forget_unrelated(&question.kinds, &question.objects());
+            evidence.forget_unrelated(request.judge.rules(), &request.objects());
         }
         let mut diagnoses = Vec::new();
-        for (json, verdict) in &question.workloads {
-            let workload = object(json);
-            let mut diagnosis = Diagnosis::new(&workload, verdict.clone());
-            match question.rules.causes(&workload, verdict, evidence) {
-                Ok(causes) => diagnosis.causes = causes,
+        for workload in request.objects() {
+            match request
+                .judge
+                .diagnose_workload(&workload, evidence, request.now)
+            {
+                // The clock may have decided it since.
+                Ok(diagnosis) if diagnosis.verdict().state() == request.state => {
+                    diagnoses.push(diagnosis)
+                }
                 Err(error) if !self.has_told_of_rule_error => {
                     self.has_told_of_rule_error = true;
-                    let cause = error.message();
                     self.warnings
-                        .push(format!("can't find the causes of {diagnosis}: {cause}"));
+                        .push(format!("can't find the causes of {}", error.message()));
                 }
-                Err(_) => {}
+                Ok(_) | Err(_) => {}
             }
-            diagnoses.push(diagnosis);
         }
         diagnoses
     }
@@ -212,7 +221,7 @@ impl Investigator {
             let wanted = match earlier {
                 Some(it) if it.request == request || (it.is_under_way && !is_last) => it,
                 earlier => {
-                    (self.errands)(Errand::Log(request.clone()));
+                    (self.requester)(EvidenceRequest::Log(request.clone()));
                     WantedLog {
                         request,
                         is_under_way: true,
@@ -228,20 +237,22 @@ impl Investigator {
         self.logs.values().any(|wanted| wanted.is_under_way)
     }
 
-    fn attach_logs(&mut self, diagnoses: &mut [Diagnosis]) {
+    fn take_logs(&mut self, diagnoses: &[Diagnosis]) -> Logs {
+        let mut logs = Logs::default();
         for diagnosis in diagnoses {
-            if self.log_args.request(diagnosis).is_some()
+            if let Some(request) = self.log_args.request(diagnosis)
                 && let Some(wanted) = self.logs.remove(&diagnosis.to_string())
             {
                 let late = || Log::late(&wanted.request);
-                diagnosis.log = Some(wanted.latest.unwrap_or_else(late));
+                logs.add(request, wanted.latest.unwrap_or_else(late));
             }
         }
+        logs
     }
 
-    /// Takes in messages while the test holds, up to a time, or until a question comes.
+    /// Takes in messages while the test holds, up to a time, or until a request comes.
     fn receive_while(&mut self, goes_on: impl Fn(&Self) -> bool, until: Option<Instant>) {
-        while goes_on(self) && self.next_question.is_none() {
+        while goes_on(self) && self.next_request.is_none() {
             let message = match until {
                 None => self.messages.recv().ok(),
                 Some(end) => end
@@ -249,30 +260,30 @@ impl Investigator {
                     .and_then(|left| self.messages.recv_timeout(left).ok()),
             };
             match message {
-                Some(Message::Outcome(outcome)) => self.take_in(outcome),
-                Some(Message::Question(question)) => self.next_question = Some(question),
+                Some(Message::Evidence(event)) => self.take_in(event),
+                Some(Message::Request(request)) => self.next_request = Some(request),
                 None => return,
             }
         }
     }
 
-    fn take_in(&mut self, outcome: Outcome) {
-        match outcome {
-            Outcome::Seen(json) => self.add(&object(&json)),
-            Outcome::Gone(json) => {
+    fn take_in(&mut self, event: EvidenceEvent) {
+        match event {
+            EvidenceEvent::Seen(json) => self.add(&object(&json)),
+            EvidenceEvent::Gone(json) => {
                 self.deletions += 1;
                 self.add(&object(&json).with_event_type(EventType::Deleted));
             }
-            Outcome::Listed => self.lists_under_way -= 1,
-            Outcome::Unseen(target, error) => self.unseen.add(&target, error),
-            Outcome::Lost => self.lost_watches += 1,
-            Outcome::Restored => self.lost_watches -= 1,
-            Outcome::Ended(target, error) => {
+            EvidenceEvent::Listed => self.lists_under_way -= 1,
+            EvidenceEvent::Unseen(target, error) => self.unseen.add(&target, error),
+            EvidenceEvent::Lost => self.lost_watches += 1,
+            EvidenceEvent::Restored => self.lost_watches -= 1,
+            EvidenceEvent::Ended(target, error) => {
                 self.unseen.add(&target, error);
                 self.evidence = None;
             }
-            Outcome::Log(request, answer) => {
-                let log = Log::new(&request, answer);
+            EvidenceEvent::Log(request, text) => {
+                let log = Log::new(&request, text);
                 for wanted in self.logs.values_mut().filter(|it| it.request == request) {
                     wanted.is_under_way = false;
                     // The log of an earlier run is better than none.

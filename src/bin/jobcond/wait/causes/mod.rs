@@ -1,4 +1,13 @@
 //! Says why the objects of a wait in a cluster are held up or have failed.
+//!
+//! Three threads take part, so that neither the network nor the search for causes delays a verdict:
+//!
+//! ```text
+//!        ┌───────────────────────── WorkloadEvent ─────────────────────────┐
+//!        ▼                                                                 │
+//!   main thread ── DiagnosisRequest ──▶ investigator ── EvidenceRequest ──▶ watches
+//!   (`Inquiry`) ◀─ DiagnosisResponse ── (`Evidence`) ◀── EvidenceEvent ─── (`cluster`)
+//! ```
 
 mod announcer;
 mod investigator;
@@ -9,26 +18,25 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use jobcond::causes::CauseRules;
 use jobcond::objects::Object;
 use jobcond::track::Tracked;
-use jobcond::{Document, Error, Options, State};
+use jobcond::{Diagnosis, Document, Error, Options, State};
 
 use super::waiting::{WaitEnd, Waiting};
-use crate::cluster::{self, ClusterArgs, Target, Update, WatchOptions};
+use crate::cluster::{self, ClusterArgs, Target, WatchOptions, WorkloadEvent};
 use crate::output::Console;
-use crate::why::logs::LogArgs;
+use crate::why::logs::{LogArgs, Logs};
 use crate::why::wording::Wording;
-use crate::why::{Diagnosis, detail, triage};
+use crate::why::{detail, triage};
 use announcer::Announcer;
-use investigator::{Answer, Investigator, Message, Question};
+use investigator::{DiagnosisRequest, DiagnosisResponse, Investigator, Message};
 pub(super) use stuck::Patience;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
-/// The pause between two questions, as a multiple of the work that the last one took.
+/// The pause between two requests, as a multiple of the work that the last one took.
 const PAUSE_PER_WORK: u32 = 10;
 
-/// The end of a wait is delayed by less than a second: this long to gather, and then a little to answer.
+/// The end of a wait is delayed by less than a second: this long to gather, and then a little to respond.
 const TIME_TO_GATHER: Duration = Duration::from_millis(800);
 const TIME_TO_CONCLUDE: Duration = Duration::from_millis(950);
 
@@ -46,19 +54,18 @@ pub(super) struct CauseOptions {
 }
 
 pub(super) struct Inquiry {
-    questions: Sender<Message>,
-    answers: Receiver<Answer>,
+    requests: Sender<Message>,
+    responses: Receiver<DiagnosisResponse>,
     patience: Option<Patience>,
     options: Options,
-    /// Compiled when they are first needed. `Some(None)` if they can't be.
-    rules: Option<Option<CauseRules>>,
     /// The latest JSON of each object.
     objects: HashMap<ObjectKey, Arc<[u8]>>,
     /// Whether every object has been seen once.
     is_started: bool,
-    /// `None` while an answer is awaited.
-    next_question: Option<Instant>,
+    /// `None` while a response is awaited.
+    next_request: Option<Instant>,
     latest: Vec<Diagnosis>,
+    logs: Logs,
     announcer: Announcer,
 }
 
@@ -70,29 +77,30 @@ impl Inquiry {
         watch_options: WatchOptions,
         cause_options: CauseOptions,
         options: &Options,
-    ) -> Result<(Receiver<Update>, Self), Error> {
+    ) -> Result<(Receiver<WorkloadEvent>, Self), Error> {
         let limits = options.get_limits();
-        let (questions, messages) = mpsc::channel();
-        let outcomes = questions.clone();
-        let report = move |outcome| drop(outcomes.send(Message::Outcome(outcome)));
-        let (updates, errands) = cluster::watch(args, targets, watch_options, limits, report)?;
+        let (requests, messages) = mpsc::channel();
+        let events = requests.clone();
+        let report = move |event| drop(events.send(Message::Evidence(event)));
+        let (workload_events, requester) =
+            cluster::watch(args, targets, watch_options, limits, report)?;
 
-        let investigator = Investigator::new(messages, errands, cause_options.logs, limits);
-        let (answer_sender, answers) = mpsc::channel();
-        std::thread::spawn(move || investigator.run(&answer_sender));
+        let investigator = Investigator::new(messages, requester, cause_options.logs, limits);
+        let (response_sender, responses) = mpsc::channel();
+        std::thread::spawn(move || investigator.run(&response_sender));
         let inquiry = Self {
-            questions,
-            answers,
+            requests,
+            responses,
             patience: cause_options.patience,
             options: options.clone(),
-            rules: None,
             objects: HashMap::new(),
             is_started: false,
-            next_question: Some(Instant::now()),
+            next_request: Some(Instant::now()),
             latest: Vec::new(),
+            logs: Logs::default(),
             announcer: Announcer::default(),
         };
-        Ok((updates, inquiry))
+        Ok((workload_events, inquiry))
     }
 
     /// Notes the latest version of an object that is waited for.
@@ -108,28 +116,28 @@ impl Inquiry {
 
     /// Tells the news, without blocking. It ends the wait if `--fail-if-stuck` says so.
     pub(super) fn tick(&mut self, waiting: &Waiting, console: &mut Console) -> Option<WaitEnd> {
-        if self.next_question.is_some_and(|at| at <= Instant::now()) {
-            self.next_question = None;
-            self.ask(waiting, State::Running, None, console);
+        if self.next_request.is_some_and(|at| at <= Instant::now()) {
+            self.next_request = None;
+            self.ask(waiting, State::Running, None);
         }
-        let mut answer = self.answers.try_recv().ok()?;
-        let pause = SHORTEST_PAUSE.max(answer.work * PAUSE_PER_WORK);
-        self.next_question = Some(Instant::now() + pause);
-        for warning in &answer.warnings {
+        let mut response = self.responses.try_recv().ok()?;
+        let pause = SHORTEST_PAUSE.max(response.work * PAUSE_PER_WORK);
+        self.next_request = Some(Instant::now() + pause);
+        for warning in &response.warnings {
             console.warn(warning);
         }
-        if !answer.is_current {
+        if !response.is_current {
             return None;
         }
 
-        // One may have finished since the question.
+        // One may have finished since the request.
         let running: HashSet<_> = in_state(waiting, State::Running)
-            .map(|it| [it.kind(), it.namespace(), it.name()])
+            .map(|it| [it.group(), it.kind(), it.namespace(), it.name()])
             .collect();
-        answer.diagnoses.retain(|it| {
-            running.contains(&[&it.kind, &it.namespace, &it.name].map(Option::as_deref))
-        });
-        self.latest = answer.diagnoses;
+        response
+            .diagnoses
+            .retain(|it| running.contains(&[it.group(), it.kind(), it.namespace(), it.name()]));
+        self.latest = response.diagnoses;
         for line in self.announcer.news(&self.latest, Instant::now()) {
             console.aside(line);
         }
@@ -151,10 +159,10 @@ impl Inquiry {
             return end;
         }
         let is_sure = self.is_started && self.look_once_more(waiting, state, console);
-        self.latest.retain(|it| !it.causes.is_empty());
+        self.latest.retain(|it| !it.causes().is_empty());
 
         let wording = Wording::new(self.options.now(), console.colours_err());
-        for line in final_lines(&self.latest, &wording) {
+        for line in final_lines(&self.latest, &self.logs, &wording) {
             console.aside(line);
         }
         match (end, self.reason_to_give_up(true)) {
@@ -166,59 +174,45 @@ impl Inquiry {
     /// Brings `latest` up to date for the objects in this state, and tells whether it is sure to be.
     fn look_once_more(&mut self, waiting: &Waiting, state: State, console: &mut Console) -> bool {
         let started = Instant::now();
-        if !self.ask(waiting, state, Some(started + TIME_TO_GATHER), console) {
+        if !self.ask(waiting, state, Some(started + TIME_TO_GATHER)) {
             return false;
         }
         let mut last = None;
         while last.is_none()
             && let Some(left) = TIME_TO_CONCLUDE.checked_sub(started.elapsed())
-            && let Ok(answer) = self.answers.recv_timeout(left)
+            && let Ok(response) = self.responses.recv_timeout(left)
         {
-            for warning in &answer.warnings {
+            for warning in &response.warnings {
                 console.warn(warning);
             }
-            last = answer.is_last.then_some(answer);
+            last = response.is_last.then_some(response);
         }
-        if last.as_ref().is_none_or(|answer| !answer.is_complete) {
+        if last.as_ref().is_none_or(|response| !response.is_complete) {
             console.warn("not all the evidence came in time; `jobcond why` may find more causes");
         }
-        let Some(answer) = last else {
-            self.latest.retain(|it| it.verdict.state() == state);
+        let Some(response) = last else {
+            self.latest.retain(|it| it.verdict().state() == state);
             return false;
         };
-        self.latest = answer.diagnoses;
-        answer.is_complete && answer.is_current
+        self.latest = response.diagnoses;
+        self.logs = response.logs;
+        response.is_complete && response.is_current
     }
 
-    /// Asks for the causes of the objects in this state, and tells whether it did.
-    fn ask(
-        &mut self,
-        waiting: &Waiting,
-        state: State,
-        due: Option<Instant>,
-        console: &mut Console,
-    ) -> bool {
-        let rules = self.rules.get_or_insert_with(|| {
-            let rules = waiting.judge().cause_rules();
-            let warn = |error: &Error| {
-                console.warn(&format!("causes are not looked for: {}", error.message()));
-            };
-            rules.inspect_err(warn).ok()
-        });
-        let Some(rules) = rules.clone() else {
-            return false;
-        };
+    /// Asks for the diagnoses of the objects in this state, and tells whether it did.
+    fn ask(&self, waiting: &Waiting, state: State, due: Option<Instant>) -> bool {
         let workloads = in_state(waiting, state).filter_map(|it| {
             let key = key_of([it.group(), it.kind(), it.namespace(), it.name()]);
-            Some((self.objects.get(&key)?.clone(), it.verdict().clone()))
+            self.objects.get(&key).cloned()
         });
-        let question = Question {
+        let request = DiagnosisRequest {
             workloads: workloads.collect(),
-            kinds: waiting.judge().rules().clone(),
-            rules,
+            state,
+            judge: waiting.reviewer().judge().clone(),
+            now: self.options.now(),
             due,
         };
-        self.questions.send(Message::Question(question)).is_ok()
+        self.requests.send(Message::Request(request)).is_ok()
     }
 
     fn reason_to_give_up(&self, is_last_look: bool) -> Option<String> {
@@ -240,13 +234,15 @@ fn in_state(waiting: &Waiting, state: State) -> impl Iterator<Item = &Tracked> {
     all.filter(move |it| it.verdict().state() == state)
 }
 
-fn final_lines(diagnoses: &[Diagnosis], wording: &Wording) -> Vec<String> {
+fn final_lines(diagnoses: &[Diagnosis], logs: &Logs, wording: &Wording) -> Vec<String> {
     if diagnoses.len() <= MOST_IN_DETAIL {
-        let details = diagnoses.iter().flat_map(|it| detail::lines(it, wording));
+        let details = diagnoses
+            .iter()
+            .flat_map(|it| detail::lines(it, logs, wording));
         return details.collect();
     }
     let mut lines = triage::lines(&diagnoses.iter().collect::<Vec<_>>(), &[], wording);
-    let logs = diagnoses.iter().filter_map(|it| it.log.as_ref());
+    let logs = diagnoses.iter().filter_map(|it| logs.of(it));
     lines.extend(logs.flat_map(detail::log_lines));
     lines
 }

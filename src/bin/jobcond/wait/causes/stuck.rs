@@ -2,11 +2,12 @@
 
 use std::time::{Duration, SystemTime};
 
+use jobcond::Diagnosis;
 use jobcond::causes::{Cause, Outlook};
 use jobcond::text::short_duration;
 
 use super::announcer::Announcer;
-use crate::why::{Diagnosis, elapsed};
+use crate::why::wording::elapsed;
 
 /// Long enough for an autoscaler to add a node. The option's help and docs/wait.md state it.
 const USUAL_PATIENCE: Duration = Duration::from_secs(300);
@@ -32,7 +33,7 @@ impl Patience {
     ) -> Option<String> {
         let patience = self.0.unwrap_or(USUAL_PATIENCE);
         for diagnosis in diagnoses {
-            for cause in &diagnosis.causes {
+            for cause in diagnosis.causes() {
                 if cause.outlook() != Outlook::Stuck {
                     continue;
                 }

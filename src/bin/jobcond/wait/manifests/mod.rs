@@ -14,7 +14,7 @@ use super::waiting::WaitEnd;
 use crate::cluster::Target;
 use crate::input::folder::{self, Depth, Exclusions, Found};
 use crate::input::{Event, Source, is_standard_input, unreadable};
-use crate::judge::Judge;
+use crate::judge::Reviewer;
 use crate::output::{Console, Failure};
 use release::Release;
 
@@ -36,7 +36,7 @@ pub(super) struct ManifestArgs {
 }
 
 pub(super) struct ManifestReader<'a> {
-    pub(super) judge: &'a Judge,
+    pub(super) reviewer: &'a Reviewer,
     pub(super) deadline: Deadline,
     pub(super) signals: &'a Signals,
     pub(super) limits: &'a Limits,
@@ -50,7 +50,7 @@ impl ManifestReader<'_> {
         args: &ManifestArgs,
         console: &mut Console,
     ) -> Result<ControlFlow<WaitEnd, Vec<Target>>, Failure> {
-        let mut release = Release::new(self.judge);
+        let mut release = Release::new(self.reviewer);
         for path in &args.files {
             let is_folder = !is_standard_input(path) && path.is_dir();
             let files = if is_folder {

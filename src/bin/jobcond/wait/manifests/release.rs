@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::cluster::Target;
 use crate::input::PlacedObject;
-use crate::judge::{Judge, Unruled};
+use crate::judge::Reviewer;
 use crate::output::Console;
 
 /// Bounds the memory of manifests that never end.
@@ -19,7 +19,7 @@ const MOST_OBJECTS: usize = 200_000;
 const RULE_HELP: &str = "`--rules FILE` gives a kind a rule";
 
 pub(super) struct Release<'a> {
-    judge: &'a Judge,
+    reviewer: &'a Reviewer,
     targets: Vec<Target>,
     /// The objects of Kubernetes' own kinds that have no rule.
     inert: Vec<Result<Target, Error>>,
@@ -30,9 +30,9 @@ pub(super) struct Release<'a> {
 }
 
 impl<'a> Release<'a> {
-    pub(super) fn new(judge: &'a Judge) -> Self {
+    pub(super) fn new(reviewer: &'a Reviewer) -> Self {
         Self {
-            judge,
+            reviewer,
             targets: Vec::new(),
             inert: Vec::new(),
             inert_kinds: BTreeSet::new(),
@@ -42,7 +42,7 @@ impl<'a> Release<'a> {
     }
 
     pub(super) fn add(&mut self, object: PlacedObject<'_>) -> Result<(), Error> {
-        let object = self.judge.with_default_kind(object);
+        let object = self.reviewer.with_default_kind(object);
         let in_context = |error: Error| error.with_context(&object.to_string());
         self.object_count += 1;
         if self.object_count > MOST_OBJECTS {
@@ -54,15 +54,15 @@ impl<'a> Release<'a> {
             return Err(in_context(Error::new(ErrorKind::Document, message)));
         };
         let target = target_of(&object, group, kind).map_err(in_context);
-        let rules = self.judge.rules();
+        let rules = self.reviewer.judge().rules();
         if rules.get(group, kind).is_some() {
             self.targets.push(target?);
             return Ok(());
         }
-        if Unruled::of(group, kind, rules) == Unruled::Inert {
+        if rules.is_inert(group, kind) {
             self.inert_kinds.insert(abridged(kind, 60).into_owned());
             self.inert.push(target);
-        } else if self.judge.has_rule_for_any_kind() {
+        } else if self.reviewer.judge().has_rule_for_any_kind() {
             self.targets.push(target?);
         } else {
             let name = abridged(&qualified_kind(group, kind), 300).into_owned();
@@ -87,7 +87,7 @@ impl<'a> Release<'a> {
         }
         let inert_kinds = listed(&Vec::from_iter(self.inert_kinds), "and");
         let inert_kinds = abridged(&inert_kinds, 500);
-        if self.judge.has_rule_for_any_kind() && !self.inert.is_empty() {
+        if self.reviewer.judge().has_rule_for_any_kind() && !self.inert.is_empty() {
             // The conditions can only be meant for these, as with `--for` on a folder of CRDs.
             if self.targets.is_empty() {
                 return self.inert.into_iter().collect();

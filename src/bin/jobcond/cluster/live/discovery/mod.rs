@@ -18,7 +18,7 @@ use tokio::time::{Instant, timeout_at};
 use super::connection::Connection;
 use super::resource::ResourceType;
 use crate::cluster::error::cluster_error;
-use crate::cluster::fetched::Gap;
+use crate::cluster::fetched::FetchError;
 use crate::cluster::target::ObjectType;
 use catalogue::{ApiVersion, Reading};
 use type_name::{Bearing, Match, TypeName};
@@ -52,7 +52,7 @@ impl Discovery {
         &mut self,
         connection: &Connection,
         type_: &ObjectType,
-    ) -> Result<Resolved, Gap> {
+    ) -> Result<Resolved, FetchError> {
         let (name, typed) = match type_ {
             ObjectType::Typed(typed) => (TypeName::new(typed), typed.clone()),
             ObjectType::Kind { group, kind } => {
@@ -66,7 +66,9 @@ impl Discovery {
         for (position, version) in self.versions.iter().enumerate() {
             match (name.bearing(version, position, best), &version.reading) {
                 (Bearing::Decisive, Reading::Failed(cause)) => {
-                    return Err(Gap::Failed(undecidable(&typed, version, cause, best)));
+                    return Err(FetchError::Failed(undecidable(
+                        &typed, version, cause, best,
+                    )));
                 }
                 (Bearing::Slight, _) if best.is_none_or(|best| position < best.position()) => {
                     passed_over.push(version.name());
@@ -77,7 +79,11 @@ impl Discovery {
         let passed_over = (!passed_over.is_empty())
             .then(|| abridged(&listed(&passed_over, "and"), 300).into_owned());
         let Some(best) = best else {
-            return Err(Gap::NoSuchType(self.unknown(&typed, &name, passed_over)));
+            return Err(FetchError::NoSuchType(self.unknown(
+                &typed,
+                &name,
+                passed_over,
+            )));
         };
         let warning = passed_over.map(|unread| {
             format!("`{typed}` is taken as `{best}`, though {unread} could not be read")

@@ -10,18 +10,18 @@ use super::log;
 use super::plan::{self, ResolvedTypes};
 use super::runtime::Runtime;
 use crate::cluster::args::ClusterArgs;
-use crate::cluster::fetched::{Fetched, Gap};
+use crate::cluster::fetched::{FetchError, Fetched};
 use crate::cluster::log_request::LogRequest;
 use crate::cluster::target::Target;
 
 /// One login and one discovery, for any number of fetches.
-pub(crate) struct Reader {
+pub(crate) struct Fetcher {
     connection: Connection,
     discovery: Discovery,
     runtime: Runtime,
 }
 
-impl Reader {
+impl Fetcher {
     pub(crate) fn open(args: &ClusterArgs, limits: &Limits) -> Result<Self, Error> {
         let runtime = Runtime::start()?;
         let (connection, discovery) = runtime.block_on(async {
@@ -41,7 +41,7 @@ impl Reader {
             .block_on(fetch(&self.connection, &mut self.discovery, targets))
     }
 
-    /// As [`Reader::fetch`], with what each target gave apart.
+    /// As [`Fetcher::fetch`], with what each target gave apart.
     pub(crate) fn fetch_each(&mut self, targets: &[Target]) -> Vec<Fetched> {
         let (connection, discovery) = (&self.connection, &mut self.discovery);
         self.runtime.block_on(async {
@@ -79,9 +79,9 @@ async fn list_all(
     targets: &[Target],
     types: ResolvedTypes<'_>,
 ) -> Fetched {
-    let mut gaps = types.gaps;
+    let mut errors = types.errors;
     let mut listings = Vec::new();
-    let mut is_complete = gaps.is_empty();
+    let mut is_complete = errors.is_empty();
     let queries = plan::queries(connection, targets, &types.resources);
     let lists = queries.into_iter().map(Listing::take_all);
     let mut lists = futures::stream::iter(lists).buffered(LISTS_AT_ONCE);
@@ -91,19 +91,19 @@ async fn list_all(
             match result {
                 Ok(listing) => listings.push(listing),
                 Err(fault) if fault.is_forbidden() => {
-                    gaps.push(Gap::Forbidden(connection.explain(fault)));
+                    errors.push(FetchError::Forbidden(connection.explain(fault)));
                 }
-                Err(fault) => gaps.push(Gap::Failed(connection.explain(fault))),
+                Err(fault) => errors.push(FetchError::Failed(connection.explain(fault))),
             }
         }
     }
-    gaps.extend(listing::not_found(&listings).map(Gap::NoSuchName));
+    errors.extend(listing::not_found(&listings).map(FetchError::NoSuchName));
     if is_complete {
-        gaps.extend(listing::no_match(&listings).map(Gap::NoMatch));
+        errors.extend(listing::no_match(&listings).map(FetchError::NoMatch));
     }
     Fetched {
         objects: listings.into_iter().flat_map(Listing::into_json).collect(),
-        gaps,
+        errors,
         warnings: types.warnings,
     }
 }

@@ -11,7 +11,7 @@ pub(crate) struct WatchOptions {
 }
 
 /// News of the watched objects.
-pub(crate) enum Update {
+pub(crate) enum WorkloadEvent {
     /// The checked JSON of an object, with its `apiVersion` and `kind`.
     Seen(Vec<u8>),
     /// The last that was seen of an object that is gone, and how it went, as in "was deleted".

@@ -1,4 +1,4 @@
-//! Runs the errands of a watch.
+//! Serves the requests for evidence that come during a watch.
 
 use std::slice;
 use std::time::Duration;
@@ -16,29 +16,29 @@ use super::list::ObjectQuery;
 use super::listing::Listing;
 use super::session::Session;
 use super::{log, plan};
-use crate::cluster::errand::{Errand, Outcome};
-use crate::cluster::fetched::Gap;
+use crate::cluster::evidence::{EvidenceEvent, EvidenceRequest};
+use crate::cluster::fetched::FetchError;
 use crate::cluster::target::Target;
-use crate::cluster::update::{Update, WatchOptions};
+use crate::cluster::workloads::{WatchOptions, WorkloadEvent};
 
 const PAUSE_BEFORE_NEXT_LIST: Duration = Duration::from_secs(5);
 
 pub(super) struct Runner<'a> {
     pub(super) connection: &'a Connection,
     pub(super) discovery: Mutex<Discovery>,
-    pub(super) report: &'a dyn Fn(Outcome),
+    pub(super) report: &'a dyn Fn(EvidenceEvent),
 }
 
 impl Runner<'_> {
-    pub(super) async fn run(&self, errands: UnboundedReceiver<Errand>) {
-        let run_one = async |errand| match errand {
-            Errand::Watch(target) => self.watch(target).await,
-            Errand::Log(request) => {
-                let log = log::read(self.connection, &request).await;
-                (self.report)(Outcome::Log(request, log));
+    pub(super) async fn run(&self, requests: UnboundedReceiver<EvidenceRequest>) {
+        let run_one = async |request| match request {
+            EvidenceRequest::Watch(target) => self.watch(target).await,
+            EvidenceRequest::Log(wanted) => {
+                let log = log::read(self.connection, &wanted).await;
+                (self.report)(EvidenceEvent::Log(wanted, log));
             }
         };
-        errands.for_each_concurrent(None, run_one).await;
+        requests.for_each_concurrent(None, run_one).await;
     }
 
     async fn watch(&self, target: Target) {
@@ -48,20 +48,20 @@ impl Runner<'_> {
             plan::resolve(self.connection, &mut discovery, targets).await
         };
         let Some(query) = plan::queries(self.connection, targets, &types.resources).pop() else {
-            if let Some(Gap::Failed(error)) = types.gaps.into_iter().next() {
-                (self.report)(Outcome::Unseen(target.clone(), error));
+            if let Some(FetchError::Failed(error)) = types.errors.into_iter().next() {
+                (self.report)(EvidenceEvent::Unseen(target.clone(), error));
             }
-            return (self.report)(Outcome::Listed);
+            return (self.report)(EvidenceEvent::Listed);
         };
         let Some(listing) = self.list(&target, query).await else {
             return;
         };
 
-        let pass_on = |update| match update {
-            Update::Seen(json) => (self.report)(Outcome::Seen(json)),
-            Update::Gone { json, .. } => (self.report)(Outcome::Gone(json)),
-            Update::Lost(_) => (self.report)(Outcome::Lost),
-            Update::Restored => (self.report)(Outcome::Restored),
+        let pass_on = |event| match event {
+            WorkloadEvent::Seen(json) => (self.report)(EvidenceEvent::Seen(json)),
+            WorkloadEvent::Gone { json, .. } => (self.report)(EvidenceEvent::Gone(json)),
+            WorkloadEvent::Lost(_) => (self.report)(EvidenceEvent::Lost),
+            WorkloadEvent::Restored => (self.report)(EvidenceEvent::Restored),
             _ => {}
         };
         let options = WatchOptions {
@@ -71,7 +71,7 @@ impl Runner<'_> {
         let session = Session::new(&pass_on, options).polling_if_refused();
         let follower = Follower::start(listing, &session);
         if let Err(error) = Follower::run_all(vec![follower], &session).await {
-            (self.report)(Outcome::Ended(target.clone(), error));
+            (self.report)(EvidenceEvent::Ended(target.clone(), error));
         }
     }
 
@@ -90,8 +90,8 @@ impl Runner<'_> {
                 );
             if !std::mem::replace(&mut has_failed, true) {
                 let error = self.connection.explain(fault);
-                (self.report)(Outcome::Unseen(target.clone(), error));
-                (self.report)(Outcome::Listed);
+                (self.report)(EvidenceEvent::Unseen(target.clone(), error));
+                (self.report)(EvidenceEvent::Listed);
             }
             if !may_pass {
                 return None;
@@ -99,10 +99,10 @@ impl Runner<'_> {
             sleep(PAUSE_BEFORE_NEXT_LIST).await;
         };
         for json in listing.json() {
-            (self.report)(Outcome::Seen(json.to_vec()));
+            (self.report)(EvidenceEvent::Seen(json.to_vec()));
         }
         if !has_failed {
-            (self.report)(Outcome::Listed);
+            (self.report)(EvidenceEvent::Listed);
         }
         Some(listing)
     }

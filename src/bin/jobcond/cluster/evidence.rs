@@ -5,16 +5,16 @@ use jobcond::Error;
 use super::log_request::LogRequest;
 use super::target::Target;
 
-/// Takes errands for as long as the watch lasts.
-pub(crate) type Errands = Box<dyn Fn(Errand) + Send>;
+/// Takes requests for as long as the watch lasts.
+pub(crate) type EvidenceRequester = Box<dyn Fn(EvidenceRequest) + Send>;
 
-pub(crate) enum Errand {
+pub(crate) enum EvidenceRequest {
     /// Follow these objects too. Nothing that goes wrong with them ends the watch.
     Watch(Target),
     Log(LogRequest),
 }
 
-pub(crate) enum Outcome {
+pub(crate) enum EvidenceEvent {
     /// The checked JSON of an object, with its `apiVersion` and `kind`.
     Seen(Vec<u8>),
     Gone(Vec<u8>),

@@ -1,0 +1,71 @@
+//! The commands show what the library found, and no more.
+
+use super::*;
+use crate::common::jobcond;
+
+fn lines(objects: &[Value]) -> String {
+    objects.iter().map(|object| format!("{object}\n")).collect()
+}
+
+#[test]
+fn a_line_of_why_is_a_diagnosis_and_one_of_check_is_its_start() {
+    let objects = [job(), unschedulable_pod("etl-1"), paused_deployment()];
+    let why = jobcond(&["why", "-o", "json", "--now", NOW], lines(&objects));
+    let found = diagnose(&RuleSet::builtin(), &objects);
+    assert_eq!(json!(why.json_lines()), json!(found.workloads));
+
+    let check = jobcond(&["check", "-o", "json", "--now", NOW], lines(&objects[..1]));
+    let start = check.stdout.strip_suffix("}\n").unwrap();
+    assert!(why.stdout.starts_with(start), "{check:?} {why:?}");
+}
+
+#[test]
+fn no_output_has_the_token() {
+    let input = lines(&[rate_limited_job()]);
+    let mut commands = vec![
+        vec!["why"],
+        vec!["why", "-o", "json"],
+        vec![
+            "check",
+            "--explain",
+            "--failure",
+            r#"status.conditions.0.message != """#,
+        ],
+    ];
+    for format in ["table", "wide", "json", "kueue", "katib"] {
+        commands.extend([vec!["check", "-o", format], vec!["wait", "-", "-o", format]]);
+    }
+    for arguments in commands {
+        let run = jobcond(&arguments, &input);
+        assert!(
+            run.status == 1 && run.stdout.contains("[withheld]"),
+            "{arguments:?}: {run:?}"
+        );
+        assert!(
+            !format!("{run:?}").contains("dckr_"),
+            "{arguments:?}: {run:?}"
+        );
+    }
+}
+
+#[test]
+fn an_error_that_quotes_the_input_has_no_token() {
+    let run = jobcond(&["check"], "{\"message\": \"dckr_jti_TOPSECRET\" oops}\n");
+    assert!(
+        run.status == 2 && run.stderr.contains("[withheld]"),
+        "{run:?}"
+    );
+    assert!(!run.stderr.contains("TOPSECRET"), "{run:?}");
+}
+
+#[test]
+fn why_names_a_hold_up_once_as_a_cause() {
+    let error = json!({"readyToUse": false, "error": {"message": "No such claim"}});
+    let snapshot = object("snapshot.storage.k8s.io/v1", "VolumeSnapshot", "s").status(error);
+    let run = jobcond(&["why", "--now", NOW], lines(&[snapshot]));
+    assert!(
+        run.stdout.contains("stuck") && run.stdout.contains("| No such claim"),
+        "{run:?}"
+    );
+    assert_eq!((run.status, &*run.stderr), (3, ""));
+}
