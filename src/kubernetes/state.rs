@@ -13,17 +13,12 @@ pub enum State {
     Failed,
 }
 
-/// As `Display` gives it.
-pub fn state_name(state: State) -> &'static str {
-    match state {
-        State::Running => "Running",
-        State::Succeeded => "Succeeded",
-        State::Failed => "Failed",
-    }
-}
-
 impl fmt::Display for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(state_name(*self))
+        f.pad(match self {
+            Self::Running => "Running",
+            Self::Succeeded => "Succeeded",
+            Self::Failed => "Failed",
+        })
     }
 }

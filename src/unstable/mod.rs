@@ -1,15 +1,6 @@
 //! What the `jobcond` command and the playground need and the API doesn't promise. Any release may change it.
 
-/// For the command's `json_line.rs`.
-pub mod text {
-    pub use crate::document::json::string::needs_escapes;
-}
-
-pub use crate::kubernetes::state::state_name;
-pub use crate::kubernetes::times::Times;
-
 use crate::error::Result;
-use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::verdict::Rule;
 use crate::options::Options;
 use crate::vm::program::Program;
@@ -33,12 +24,7 @@ pub fn rule_bytecode(rule: &Rule) -> String {
     rule.chunk().to_string()
 }
 
-/// Whether the kind is no job but keeps running, as a Deployment does. Its verdict is on its rollout.
-pub fn is_rollout(kind: &Kind) -> bool {
-    kind.is_ongoing()
-}
-
 /// A program for the kind's running objects. If it gives a text, that is why one may never finish.
-pub fn hold_up(kind: &Kind) -> Option<&Program> {
+pub fn hold_up(kind: &crate::kinds::Kind) -> Option<&Program> {
     Some(kind.facts().hold_up.as_ref()?.program())
 }

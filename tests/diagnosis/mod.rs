@@ -4,9 +4,9 @@
 mod command;
 
 use jobcond::causes::Evidence;
-use jobcond::diagnosis::{Diagnoses, Gap, Judge, Provenance, Warning, withhold_secrets};
+use jobcond::diagnosis::{Basis, Diagnoses, Gap, Judge, Provenance, Warning, withhold_secrets};
 use jobcond::objects::Object;
-use jobcond::{Basis, Document, ErrorKind, Options, Overlay, Rule, RuleSet, Standing, State};
+use jobcond::{Document, ErrorKind, Options, Overlay, Rule, RuleSet, Standing, State};
 use serde_json::{Value, json};
 
 use crate::causes::objects::*;

@@ -1,5 +1,6 @@
 //! Prints verdicts, as a table or a line of JSON each, and sums them up as an exit status.
 
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use anstyle::{AnsiColor, Style};
@@ -97,16 +98,13 @@ impl VerdictReport {
         rules: &RuleSet,
         console: &mut Console,
     ) -> Result<(), Failure> {
+        let kind = || rules.kind_of(object).map(Arc::as_ref);
         let line = VerdictLine {
             kind: object.kind(),
             namespace: object.namespace(),
             name: object.name(),
             verdict,
-            times: self.shown(|| {
-                let kind = object.group().zip(object.kind());
-                let record = kind.and_then(|(group, kind)| rules.kind(group, kind));
-                Times::of(object, record.map(|it| &**it), verdict.state())
-            }),
+            times: self.shown(|| Times::of(object, kind(), verdict.state())),
         };
         self.add_line(&line, console)
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 /// Whether JSON must write any of the bytes with an escape.
 #[inline]
-pub fn needs_escapes(text: &[u8]) -> bool {
+pub(crate) fn needs_escapes(text: &[u8]) -> bool {
     // With no early exit the loop is vectorised.
     text.iter().fold(false, |any, &byte| {
         any | (byte < 0x20) | (byte == b'"') | (byte == b'\\')

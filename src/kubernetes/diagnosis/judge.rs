@@ -6,7 +6,8 @@ use std::time::SystemTime;
 use super::{Basis, Diagnosis, Overlay, Provenance, Warning};
 use crate::document::stream::Format;
 use crate::error::{Error, Result};
-use crate::kubernetes::causes::Evidence;
+use crate::kubernetes::causes::{Cause, Evidence};
+use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::objects::{Object, Slip};
 use crate::kubernetes::verdict::{Rule, RuleSet, State, Verdict};
 use crate::options::{self, Options};
@@ -67,6 +68,8 @@ pub struct Judgement<'d> {
     pub basis: Basis,
     /// Reasons to doubt the verdict.
     pub warnings: Vec<Warning>,
+    /// What holds a running object up by its own account, such as a pause. No evidence is needed for these.
+    pub causes: Vec<Cause>,
 }
 
 impl Judge {
@@ -165,7 +168,7 @@ impl Judge {
     fn judgement<'d>(&self, object: &Object<'d>, provenance: &Provenance) -> Result<Judgement<'d>> {
         let rule = self.rule_for(object.group(), object.kind())?;
         let verdict = rule.verdict(object.document())?.without_secrets();
-        let basis = self.basis(object, &rule);
+        let basis = self.basis(object);
 
         let mut warnings = Vec::new();
         warnings.extend(check_slips(object, provenance, &rule, verdict.state())?);
@@ -178,21 +181,17 @@ impl Judge {
             verdict,
             basis,
             warnings,
+            causes: Vec::new(),
         })
     }
 
-    fn basis(&self, object: &Object<'_>, rule: &Rule) -> Basis {
-        let builtin = RuleSet::builtin();
-        let builtin = builtin.rule_for(object.group(), object.kind());
-        let is_same = |it: &Rule| {
-            let parts = [crate::Part::Success, crate::Part::Failure];
-            parts.iter().all(|&p| it.sources(p).eq(rule.sources(p)))
-        };
-        if builtin.is_ok_and(is_same) {
-            Basis::BuiltIn
-        } else {
-            Basis::Yours
-        }
+    /// Whose rule judges a workload.
+    pub fn basis(&self, workload: &Object<'_>) -> Basis {
+        let names = workload.group().zip(workload.kind());
+        let of_set = names.and_then(|(group, kind)| self.rules.basis(group, kind));
+        of_set
+            .filter(|_| self.overlay.is_none())
+            .unwrap_or(Basis::Yours)
     }
 
     /// As [`RuleSet::diagnose_workload`].
@@ -228,8 +227,7 @@ impl Judge {
                 &judgement.verdict,
                 evidence,
             );
-            let names = workload.group().zip(workload.kind());
-            let kind = names.and_then(|(group, kind)| self.rules.kind(group, kind));
+            let kind = self.rules.kind_of(workload);
             let mut diagnosis = Diagnosis::new(workload, kind.map(Arc::as_ref), judgement, now);
             diagnosis.place.clone_from(&provenance.place);
             match causes {
@@ -273,6 +271,11 @@ fn check_slips(
 }
 
 impl RuleSet {
+    /// As [`RuleSet::kind`], for an object. It is `None` for one that states no kind.
+    pub fn kind_of(&self, object: &Object<'_>) -> Option<&Arc<Kind>> {
+        self.kind(object.group()?, object.kind()?)
+    }
+
     /// Diagnoses one workload, which needn't be in the evidence. `now` is also what `age()` reads.
     ///
     /// The time it takes grows with what the workload owns, and not with the rest of the evidence.

@@ -24,6 +24,7 @@
 
 mod json;
 mod judge;
+mod misled;
 mod overlay;
 mod provenance;
 mod result;

@@ -12,6 +12,7 @@ use super::standing::Standing;
 use super::warning::Warning;
 use crate::document::json::{Scanner, string};
 use crate::kubernetes::causes::{Cause, ObjectId};
+use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::objects::fields::{member, text};
 use crate::kubernetes::times::Times;
@@ -43,7 +44,7 @@ impl Diagnosis {
     /// With no causes yet.
     pub(super) fn new(
         workload: &Object<'_>,
-        kind: Option<&crate::kinds::Kind>,
+        kind: Option<&Kind>,
         judgement: Judgement<'_>,
         now: SystemTime,
     ) -> Self {

@@ -55,7 +55,7 @@ pub(super) enum Unruled {
 impl Unruled {
     /// `None` if it has one.
     pub(super) fn of(group: &str, kind: &str, rules: &RuleSet) -> Option<Self> {
-        if rules.get(group, kind).is_some() {
+        if rules.basis(group, kind).is_some() {
             None
         } else if !is_kubernetes_own(group) {
             Some(Self::Custom)
@@ -94,7 +94,9 @@ fn is_misspelt(group: &str, kind: &str, rules: &RuleSet) -> bool {
             || (known_group == group && closest(kind, [known]).is_some())
     };
     !kind.chars().all(|c| c.is_ascii_alphanumeric())
-        || rules.iter().any(|(group, kind, _)| is_meant((group, kind)))
+        || rules
+            .kinds()
+            .any(|known| !known.is_wildcard() && is_meant((known.group(), known.name())))
 }
 
 /// A custom resource's group must have a dot.

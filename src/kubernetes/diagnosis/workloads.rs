@@ -8,7 +8,7 @@ use super::unruled::Unruled;
 use super::{Diagnosis, Judge, Standing};
 use crate::error::Error;
 use crate::kubernetes::causes::{Evidence, ObjectId};
-use crate::kubernetes::kinds::{self, Pods};
+use crate::kubernetes::kinds::Pods;
 use crate::kubernetes::objects::qualified_kind;
 use crate::kubernetes::verdict::RuleSet;
 use crate::text::{abridged, listed};
@@ -102,7 +102,7 @@ impl Judge {
         found.gaps.extend(self.lack_of_rules(&candidates, evidence));
         found
             .gaps
-            .extend(lack_of_evidence(&found.workloads, evidence));
+            .extend(lack_of_evidence(&found.workloads, evidence, self.rules()));
         found
     }
 
@@ -172,12 +172,12 @@ impl Judge {
     }
 }
 
-fn lack_of_evidence(workloads: &[Diagnosis], evidence: &Evidence) -> Option<Gap> {
+fn lack_of_evidence(workloads: &[Diagnosis], evidence: &Evidence, rules: &RuleSet) -> Option<Gap> {
     let pods = !evidence.records.iter().any(|(_, record)| record.is_pod());
     let events = !evidence.has_events();
     let may_have_pods = |workload: &Diagnosis| {
         let kind = workload.group().zip(workload.kind());
-        let kind = kind.and_then(|(group, kind)| kinds::get(group, kind));
+        let kind = kind.and_then(|(group, kind)| rules.kind(group, kind));
         kind.is_none_or(|kind| *kind.pods() != Pods::None)
     };
     let is_unexplained = |workload: &Diagnosis| {

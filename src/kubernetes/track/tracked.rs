@@ -1,7 +1,9 @@
 //! What is remembered of one object.
 
 use std::fmt;
+use std::sync::Arc;
 
+use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::{Rule, Verdict};
@@ -59,6 +61,7 @@ pub struct Tracked {
 pub(super) struct Retest {
     pub(super) json: Vec<u8>,
     pub(super) rule: Rule,
+    pub(super) kind: Option<Arc<Kind>>,
     /// Names the object in an error.
     pub(super) context: String,
 }

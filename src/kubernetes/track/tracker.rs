@@ -1,6 +1,7 @@
 //! Keeps the latest verdict on each object.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::progress;
 use super::sighting::Sighting;
@@ -9,7 +10,7 @@ use crate::document::json::Document;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::objects::{EventType, Object};
 use crate::kubernetes::times::Times;
-use crate::kubernetes::verdict::{Rule, State, Verdict};
+use crate::kubernetes::verdict::{Rule, RuleSet, State, Verdict};
 
 /// Bounds the memory of an endless stream of new objects.
 const MOST_OBJECTS: usize = 200_000;
@@ -27,6 +28,8 @@ pub struct Tracker {
     document: u64,
     /// How many objects that document has shown, repeats included.
     sightings: usize,
+    /// The built-in ones, unless others were given before the first object.
+    kinds: Option<RuleSet>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,6 +64,14 @@ impl Tracker {
     /// A tracker with no objects.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The same, reading each object's times and progress where its kind in `rules` says they are.
+    pub fn with_kinds(rules: RuleSet) -> Self {
+        Self {
+            kinds: Some(rules),
+            ..Self::default()
+        }
     }
 
     /// Takes in a new object, or the next version of a known one.
@@ -98,7 +109,11 @@ impl Tracker {
             if verdict.is_finished() {
                 self.counts.running -= 1;
                 *self.counts.of(verdict.state()) += 1;
-                tracked.times = Times::of(&Object::new(document), None, verdict.state());
+                tracked.times = Times::of(
+                    &Object::new(document),
+                    retest.kind.as_deref(),
+                    verdict.state(),
+                );
                 tracked.verdict = verdict.into_owned();
                 tracked.retest = None;
             }
@@ -173,18 +188,21 @@ impl Tracker {
         if !verdict.is_finished() && object.event_type() == Some(EventType::Deleted) {
             return Err(ended_unfinished(&identity, sighting.fate));
         }
+        let kinds = self.kinds.get_or_insert_with(RuleSet::builtin);
+        let kind = kinds.kind_of(object);
         let retest = (!verdict.is_finished() && rule.uses_clock()).then(|| Retest {
             json: object.document().json.to_vec(),
             rule,
+            kind: kind.cloned(),
             context: sighting.context.to_string(),
         });
         let tracked = Tracked {
             identity,
             uid: uid.map(String::from),
             document: self.document,
-            times: Times::of(object, None, verdict.state()),
+            times: Times::of(object, kind.map(Arc::as_ref), verdict.state()),
             verdict: verdict.into_owned(),
-            progress: progress::describe(object),
+            progress: progress::describe(object, kind.map(Arc::as_ref)),
             retest,
         };
         self.store(position, tracked)

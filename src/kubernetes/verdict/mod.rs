@@ -3,7 +3,6 @@
 mod builder;
 mod condition;
 mod entries;
-mod misled;
 mod outcome;
 mod rule;
 #[cfg_attr(

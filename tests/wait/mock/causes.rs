@@ -331,6 +331,49 @@ fn why_makes_a_list_for_each_type_however_many_workloads_there_are() {
 }
 
 #[test]
+fn why_lists_no_type_for_a_wildcard_and_says_so() {
+    let cluster = Cluster::of(&[job(), unschedulable_pod("a")]);
+    let rules = cluster.server.file("rules.yaml");
+    let text = "version: 1\nrules: [{group: example.com, kind: '*', success: status.done, failure: status.broken}]\n";
+    std::fs::write(&rules, text).unwrap();
+    let shown = run(
+        &cluster.server,
+        &format!("why -n one --rules {}", rules.display()),
+        "",
+    );
+    assert!(
+        shown
+            .stderr
+            .contains("a wildcard such as example.com/* matches are left out"),
+        "{shown:?}"
+    );
+    assert_eq!(
+        (shown.status, cluster.server.requests().len()),
+        (3, 4),
+        "{shown:?}"
+    );
+}
+
+#[test]
+fn a_wait_tells_once_of_what_the_workload_itself_shows() {
+    let cluster = Cluster::of(&[job().status(json!({"stalled": true}))]);
+    let rules = cluster.server.file("rules.yaml");
+    let text = "version: 1\ncauses: [{cause: Stalled, group: batch, kind: Job, outlook: stuck, each: object, when: status.stalled}]\n";
+    std::fs::write(&rules, text).unwrap();
+    let wait = cluster.start_wait(&["--rules", rules.to_str().unwrap()]);
+    wait.await_stderr("is stuck: Stalled");
+    cluster.change(
+        "MODIFIED",
+        job().status(json!({"conditions": [condition("Complete", "True", "", "", 9)]})),
+    );
+    let run = wait.finish();
+    assert!(
+        run.status == 0 && !run.stderr.contains("still Running"),
+        "{run:?}"
+    );
+}
+
+#[test]
 fn why_narrows_the_pods_of_one_workload_by_its_selector() {
     let selecting = job().spec(json!({"selector": {"matchLabels": {"run": "7"}}}));
     let cluster = Cluster::of(&[selecting]);

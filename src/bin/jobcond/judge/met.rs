@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use jobcond::causes::Cause;
+use jobcond::diagnosis::Basis;
 use jobcond::kinds::Kind;
 use jobcond::lint::Misreadings;
 use jobcond::text::abridged;
-use jobcond::{Basis, Document, Options, Part, Rule, RuleSet, State};
+use jobcond::{Document, Options, Part, Rule, RuleSet, State};
 
 use crate::input::PlacedObject;
 use crate::lint::warn;

@@ -11,13 +11,13 @@ use jobcond::causes::Evidence;
 use jobcond::diagnosis::{Diagnoses, Gap, Judge, Provenance, Warning};
 use jobcond::lint::resolve_kind;
 use jobcond::objects::Object;
-use jobcond::{Diagnosis, Error, ErrorKind, Options, Overlay, Rule, RuleSet, State, Verdict};
+use jobcond::{Diagnosis, Error, ErrorKind, Options, Overlay, Rule, State, Verdict};
 
 use crate::input::PlacedObject;
 use crate::lint::Warnings;
 use crate::output::Console;
 pub(crate) use args::JudgeArgs;
-pub(crate) use files::{load_each, over_builtin};
+pub(crate) use files::RuleFilesArgs;
 use met::MetKind;
 
 const RULE_HELP: &str = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`";
@@ -43,10 +43,9 @@ impl Reviewer {
         console: &mut Console,
     ) -> Result<Self, Error> {
         let overlay = args.overlay();
-        let mut rules = RuleSet::builtin_with(options);
-        rules.merge(load_each(&args.rules, options, |name, text| {
-            Warnings::rule_file(name, text, options, console);
-        })?);
+        let rules = args.rules.load(options, |file| {
+            Warnings::rule_file(file.name, file.text, options, console);
+        })?;
         let mut judge = Judge::new(rules)
             .with_overlay(overlay.clone(), options)
             .map_err(|error| overlay.with_better_help(error, options))?;
@@ -124,8 +123,7 @@ impl Reviewer {
     /// The place of the object's kind in `met`. The conditions are linted for each new kind.
     fn meet(&mut self, object: &Object<'_>, console: &mut Console) -> usize {
         let rules = self.judge.rules();
-        let typed = object.group().zip(object.kind());
-        let record = typed.and_then(|(group, kind)| rules.kind(group, kind));
+        let record = rules.kind_of(object);
         let is_met =
             |met: &MetKind| met.record.as_ref().map(Arc::as_ptr) == record.map(Arc::as_ptr);
         if let Some(index) = self.met.iter().position(is_met) {

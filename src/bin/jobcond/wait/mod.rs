@@ -24,7 +24,7 @@ use super::judge::{self, Reviewer};
 use super::output::{Console, Exit, Failure};
 use super::report::{VerdictFormat, VerdictReport};
 use super::why::logs::LogArgs;
-use causes::{CauseOptions, Inquiry, Patience};
+use causes::{CauseOptions, CauseReporter, Patience};
 use deadline::Deadline;
 use kubectl_for::{KubectlTest, TypeSpelling};
 use manifests::{ManifestArgs, ManifestReader};
@@ -94,11 +94,11 @@ pub(super) fn run(
     let reviewer = Reviewer::new(&judge_args, options, console)?;
     let mut waiting = Waiting::new(reviewer, TypeSpelling::new(&args.kubectl_tests));
     let signals = Signals::catch()?;
-    let mut inquiry = None;
+    let mut reporter = None;
     let end = follow(
         args,
         &mut waiting,
-        &mut inquiry,
+        &mut reporter,
         deadline,
         &signals,
         options,
@@ -118,8 +118,8 @@ pub(super) fn run(
     }
     report.flush(console)?;
 
-    let end = match inquiry {
-        Some(inquiry) => inquiry.conclude(end?, &waiting, console),
+    let end = match reporter {
+        Some(reporter) => reporter.conclude(end?, &waiting, console),
         None => end?,
     };
     let (exit, mut why) = match end {
@@ -138,11 +138,11 @@ pub(super) fn run(
     Ok(exit)
 }
 
-/// A wait in a cluster leaves its `inquiry` into the causes, to be concluded after the verdicts.
+/// A wait in a cluster leaves its `reporter` of causes, to conclude after the verdicts.
 fn follow(
     args: &WaitArgs,
     waiting: &mut Waiting,
-    inquiry: &mut Option<Inquiry>,
+    reporter: &mut Option<CauseReporter>,
     deadline: Deadline,
     signals: &Signals,
     options: &Options,
@@ -192,11 +192,11 @@ fn follow(
     };
     let cluster = &args.selection.cluster;
     let (events, started) =
-        Inquiry::start(cluster, targets, watch_options, cause_options, options)?;
-    let inquiry = inquiry.insert(started);
-    waiting.leave_hold_ups_to_inquiry();
+        CauseReporter::start(cluster, targets, watch_options, cause_options, options)?;
+    let reporter = reporter.insert(started);
+    waiting.leave_hold_ups_untold();
     Ok(watch::follow(
-        &events, waiting, inquiry, deadline, signals, console,
+        &events, waiting, reporter, deadline, signals, console,
     )?)
 }
 

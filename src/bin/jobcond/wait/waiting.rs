@@ -38,9 +38,9 @@ pub(super) struct Waiting {
 impl Waiting {
     pub(super) fn new(reviewer: Reviewer, spelling: TypeSpelling) -> Self {
         Self {
+            tracker: Tracker::with_kinds(reviewer.judge().rules().clone()),
             reviewer,
             spelling,
-            tracker: Tracker::new(),
             before_provisional: None,
             expected: Vec::new(),
             last_tick: Instant::now(),
@@ -55,7 +55,7 @@ impl Waiting {
         &self.reviewer
     }
 
-    pub(super) fn leave_hold_ups_to_inquiry(&mut self) {
+    pub(super) fn leave_hold_ups_untold(&mut self) {
         self.reviewer.tells_hold_ups = false;
     }
 

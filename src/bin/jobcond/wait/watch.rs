@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use jobcond::objects::{EventType, Object};
 use jobcond::{Document, Error, ErrorKind};
 
-use super::causes::Inquiry;
+use super::causes::CauseReporter;
 use super::deadline::Deadline;
 use super::progress::{self, Spinner};
 use super::signals::Signals;
@@ -21,7 +21,7 @@ const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 pub(super) fn follow(
     events: &Receiver<WorkloadEvent>,
     waiting: &mut Waiting,
-    inquiry: &mut Inquiry,
+    reporter: &mut CauseReporter,
     deadline: Deadline,
     signals: &Signals,
     console: &mut Console,
@@ -36,18 +36,18 @@ pub(super) fn follow(
         waiting.start_document(false);
         match events.recv_timeout(TICK) {
             Ok(WorkloadEvent::Seen(json)) => {
-                inquiry.observe(&json);
+                reporter.observe(&json);
                 waiting.observe(object(&json, EventType::Modified), "", console)?;
             }
             Ok(WorkloadEvent::Gone { json, fate }) => {
-                inquiry.observe(&json);
+                reporter.observe(&json);
                 waiting.observe(object(&json, EventType::Deleted), fate, console)?;
             }
             Ok(WorkloadEvent::Expected(object)) => waiting.expect(object),
             Ok(WorkloadEvent::Arrived(object)) => waiting.stop_expecting(&object),
             Ok(WorkloadEvent::Listed) => {
                 is_listed = true;
-                inquiry.all_are_seen();
+                reporter.all_are_seen();
                 // A slip in a name would otherwise show only at the timeout.
                 if !waiting.is_decided() && !deadline.is_one_look() {
                     progress::tell_of_absent(waiting, console);
@@ -72,7 +72,7 @@ pub(super) fn follow(
             }
             // Out of contact, a workload may have finished unseen.
             if lost.count == 0
-                && let Some(end) = inquiry.tick(waiting, console)
+                && let Some(end) = reporter.tick(waiting, console)
             {
                 return Ok(end);
             }

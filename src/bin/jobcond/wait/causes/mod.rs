@@ -3,10 +3,10 @@
 //! Three threads take part, so that neither the network nor the search for causes delays a verdict:
 //!
 //! ```text
-//!        ┌───────────────────────── WorkloadEvent ─────────────────────────┐
-//!        ▼                                                                 │
-//!   main thread ── DiagnosisRequest ──▶ investigator ── EvidenceRequest ──▶ watches
-//!   (`Inquiry`) ◀─ DiagnosisResponse ── (`Evidence`) ◀── EvidenceEvent ─── (`cluster`)
+//!         ┌────────────────────────────── WorkloadEvent ───────────────────────────────┐
+//!         ▼                                                                            │
+//!   CauseReporter ── DiagnosisRequest ───▶ Investigator ── EvidenceRequest ──▶ cluster::watch
+//!   (main thread) ◀─ DiagnosisResponse ─── (has Evidence) ◀── EvidenceEvent ── (the connection)
 //! ```
 
 mod announcer;
@@ -53,7 +53,7 @@ pub(super) struct CauseOptions {
     pub(super) logs: LogArgs,
 }
 
-pub(super) struct Inquiry {
+pub(super) struct CauseReporter {
     requests: Sender<Message>,
     responses: Receiver<DiagnosisResponse>,
     patience: Option<Patience>,
@@ -69,8 +69,8 @@ pub(super) struct Inquiry {
     announcer: Announcer,
 }
 
-impl Inquiry {
-    /// Starts the watch on the targets, and the inquiry that shares its connection.
+impl CauseReporter {
+    /// Starts the watch on the targets, and the reporter that shares its connection.
     pub(super) fn start(
         args: &ClusterArgs,
         targets: Vec<Target>,
@@ -88,7 +88,7 @@ impl Inquiry {
         let investigator = Investigator::new(messages, requester, cause_options.logs, limits);
         let (response_sender, responses) = mpsc::channel();
         std::thread::spawn(move || investigator.run(&response_sender));
-        let inquiry = Self {
+        let reporter = Self {
             requests,
             responses,
             patience: cause_options.patience,
@@ -100,7 +100,7 @@ impl Inquiry {
             logs: Logs::default(),
             announcer: Announcer::default(),
         };
-        Ok((workload_events, inquiry))
+        Ok((workload_events, reporter))
     }
 
     /// Notes the latest version of an object that is waited for.

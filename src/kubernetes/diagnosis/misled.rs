@@ -1,10 +1,9 @@
 //! Tells whether a slip in how an object was written decides its verdict.
 
-use super::rule::Rule;
 use crate::document::stream::Format;
 use crate::error::{Error, ErrorKind};
 use crate::kubernetes::objects::{Object, Slip};
-use crate::kubernetes::state::State;
+use crate::kubernetes::verdict::{Rule, State};
 
 impl Slip {
     /// The object's slip as an error, if `rule` gave it `state` and would give another once that is mended.
