@@ -93,6 +93,8 @@ mod manual {
     struct Indexes;
     #[doc = include_str!("../docs/katib.md")]
     struct Katib;
+    #[doc = include_str!("../docs/kinds.md")]
+    struct Kinds;
     #[doc = include_str!("../docs/kube.md")]
     struct Kube;
     #[doc = include_str!("../docs/language.md")]

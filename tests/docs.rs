@@ -43,6 +43,7 @@ fn commands_print_what_the_docs_show() {
                     .args(["-c", &script])
                     .env("PATH", &path)
                     .env("NO_COLOR", "1")
+                    .env_remove("JOBCOND_RULES")
                     .env("KUBECONFIG", "no-kubeconfig")
                     .output()
                     .unwrap();

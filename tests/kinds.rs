@@ -1,4 +1,4 @@
-//! Holds the built-in rules, and the manual's table of them, to the records of the kinds.
+//! Holds the built-in rules to the records of the kinds.
 
 use std::collections::HashSet;
 
@@ -387,48 +387,4 @@ fn a_name_without_its_group_keeps_its_meaning() {
         ambiguous,
         ["Backup", "Experiment", "Job", "SparkApplication"]
     );
-}
-
-const TABLE_HEAD: &str = "| Group | Kinds | Worth knowing | Read from |\n|---|---|---|---|\n";
-
-/// Neighbours share a row if only their names differ.
-fn table_rows() -> String {
-    let other_cells = |kind: &Kind| {
-        let source = kind.source().unwrap();
-        let mark = if source.is_controller() { "" } else { " †" };
-        let (repository, revision) = (source.repository(), source.revision());
-        format!("{} | {repository} `{revision}`{mark}", kind.note())
-    };
-    let all: Vec<_> = kinds::all().collect();
-    let mut rows = String::new();
-    for row in all.chunk_by(|a, b| a.group() == b.group() && other_cells(a) == other_cells(b)) {
-        let group = match row[0].group() {
-            "" => "core",
-            group => group,
-        };
-        let names: Vec<_> = row.iter().map(|kind| kind.name()).collect();
-        rows += &format!(
-            "| {group} | {} | {} |\n",
-            names.join(", "),
-            other_cells(row[0])
-        );
-    }
-    rows
-}
-
-#[test]
-fn the_manual_lists_the_records() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md");
-    let page = std::fs::read_to_string(path).unwrap();
-    let (before, table) = page.split_once(TABLE_HEAD).unwrap();
-    let (_, after) = table.split_once("\n\n").unwrap();
-    let expected = format!("{before}{TABLE_HEAD}{}\n{after}", table_rows());
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, expected).unwrap();
-    } else {
-        assert!(
-            page == expected,
-            "docs/rules.md is out of date: run `UPDATE_DOCS=1 cargo test --test all kinds::`"
-        );
-    }
 }

@@ -33,6 +33,7 @@ mod lsp;
 mod regressions;
 mod repl;
 mod rollouts;
+mod rule_files;
 mod rule_parts;
 mod rules;
 mod snapshots;

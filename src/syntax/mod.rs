@@ -24,7 +24,7 @@ pub(crate) use errors::too_deep;
 pub use format::format;
 pub(crate) use format::print_spaced;
 pub use lexer::is_unfinished;
-pub(crate) use lexer::{closer_of, is_key_char, tokens};
+pub(crate) use lexer::{closer_of, fault_in_tokens, is_key_char, tokens};
 pub(crate) use outline::outline;
 pub(crate) use parse::{parse, parse_leniently, parse_part};
 pub(crate) use token::{Infix, Token};

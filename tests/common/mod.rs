@@ -24,6 +24,7 @@ impl Run {
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_jobcond"));
     command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+    command.env_remove("JOBCOND_RULES");
     command.env("KUBECONFIG", "no-kubeconfig");
     command
 }

@@ -4,18 +4,18 @@ use jobcond::causes::CauseRules;
 use jobcond::diagnosis::Basis;
 use jobcond::export::{self, HealthChecks};
 use jobcond::objects::qualified_kind;
-use jobcond::text::{closest, printable};
+use jobcond::text::{abridged, closest, printable};
 use jobcond::{Error, ErrorKind, Options, RuleSet};
 
 use super::judge::RuleFilesArgs;
 use super::lint::Warnings;
-use super::output::{Console, Exit, Failure};
+use super::output::{Console, Exit, Failure, LONGEST_NAME, padded, width};
 
 /// Print the built-in rules as a rule file to copy and edit, or as health checks for Flux or Argo CD
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Exit status: 0, or 1 if a rule that was named or is in a file can't be exported, or 2 on an error.\n\n\
-    Examples:\n  jobcond rules batch/Job > rules.yaml\n  jobcond rules -o flux TFJob\n  jobcond rules --causes OutOfMemory"
+    Examples:\n  jobcond rules -o table\n  jobcond rules batch/Job > rules.yaml\n  jobcond rules -o flux TFJob\n  jobcond rules --causes OutOfMemory"
 )]
 pub(super) struct RulesArgs {
     /// Only the rules for this `KIND` or `GROUP/KIND`, in any case
@@ -37,10 +37,18 @@ pub(super) struct RulesArgs {
 enum RulesFormat {
     /// A rule file
     Yaml,
+    /// A line for each kind, with what is worth knowing about its rule
+    Table,
     /// Entries for `healthCheckExprs`, in a Flux Kustomization or HelmRelease
     Flux,
     /// Health scripts, in Argo CD's ConfigMap `argocd-cm`
     Argocd,
+}
+
+impl RulesFormat {
+    fn is_export(self) -> bool {
+        matches!(self, Self::Flux | Self::Argocd)
+    }
 }
 
 pub(super) fn run(
@@ -50,7 +58,7 @@ pub(super) fn run(
 ) -> Result<Exit, Failure> {
     let mut chosen = args.files.load(options, |file| {
         // In another language, a mistake is past finding.
-        if args.output != RulesFormat::Yaml {
+        if args.output.is_export() {
             Warnings::rule_file(file.name, file.text, options, console);
         }
     })?;
@@ -63,7 +71,7 @@ pub(super) fn run(
     }
     if let Some(wanted) = &args.kind {
         keep_kind(&mut chosen, wanted)?;
-    } else if args.output != RulesFormat::Yaml && args.files.names_any() {
+    } else if args.output.is_export() && args.files.names_any() {
         // The built-in ones would take the place of the tool's own checks, unasked.
         let all = chosen.clone();
         chosen.retain(|kind| all.basis(kind.group(), kind.name()) == Some(Basis::Yours));
@@ -73,7 +81,8 @@ pub(super) fn run(
             console.line(chosen.to_yaml().trim_end())?;
             return Ok(Exit::Success);
         }
-        _ if chosen.iter().next().is_none() => {
+        RulesFormat::Table => return print_table(&chosen, console),
+        _ if chosen.kinds().next().is_none() => {
             let message = "the files have only rules for causes, and those are no health checks";
             return Err(Error::new(ErrorKind::NoRule, message).into());
         }
@@ -82,6 +91,26 @@ pub(super) fn run(
     };
     let is_asked_for = args.kind.is_some() || args.files.names_any();
     print_checks(&checks, is_asked_for, console)
+}
+
+fn print_table(rules: &RuleSet, console: &mut Console) -> Result<Exit, Failure> {
+    let mut rows = vec![("KIND".to_owned(), "RULE", "NOTE")];
+    for kind in rules.kinds() {
+        let name = qualified_kind(kind.group(), kind.name());
+        let name = printable(&abridged(&name, LONGEST_NAME)).into_owned();
+        let is_yours = rules.basis(kind.group(), kind.name()) == Some(Basis::Yours);
+        rows.push((
+            name,
+            if is_yours { "yours" } else { "built-in" },
+            kind.note(),
+        ));
+    }
+    let columns = rows.iter().map(|(name, ..)| width(name)).max().unwrap_or(0);
+    for (name, basis, note) in rows {
+        let line = format!("{}  {basis:8}  {}", padded(&name, columns), printable(note));
+        console.line(line.trim_end())?;
+    }
+    Ok(Exit::Success)
 }
 
 /// A rule that is left out is an error if it `is_asked_for`, and otherwise a warning.

@@ -170,7 +170,13 @@ impl<'y> Loader<'y> {
         ) {
             return json::too_deep(self.limits.document_depth).at(at..at);
         }
-        malformed(format!("invalid YAML: {}", error.info()), at..at)
+        let error = malformed(format!("invalid YAML: {}", error.info()), at..at);
+        if self.tree.source.as_bytes().get(at) == Some(&b'*') {
+            return error.with_help(
+                "YAML takes a leading `*` for an alias: put a wildcard in single quotes",
+            );
+        }
+        error
     }
 
     fn check_depth(&self, added: usize, span: &Range<usize>) -> Result<()> {

@@ -11,7 +11,7 @@ rules:
     kind: Deployment
     version: v1
     shortNames: [deploy]
-    note: The verdict is on its latest [rollout](#rollouts). Only the progress deadline fails it
+    note: The verdict is on its latest rollout. Only the progress deadline fails it
     source:
       repository: kubernetes/kubernetes
       revision: v1.34.3
@@ -202,7 +202,7 @@ rules:
     kind: StatefulSet
     version: v1
     shortNames: [sts]
-    note: Its [rollout](#rollouts) never fails. With a partition, it is done when the Pods from there up are updated
+    note: Its rollout never fails. With a partition, it is done when the Pods from there up are updated
     source:
       repository: kubernetes/kubernetes
       revision: v1.34.3
@@ -348,7 +348,7 @@ rules:
     kind: DaemonSet
     version: v1
     shortNames: [ds]
-    note: Its [rollout](#rollouts) never fails. With no node to run on, it has succeeded
+    note: Its rollout never fails. With no node to run on, it has succeeded
     source:
       repository: kubernetes/kubernetes
       revision: v1.34.3

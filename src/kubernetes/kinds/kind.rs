@@ -73,7 +73,7 @@ impl Kind {
         &self.facts().short_names
     }
 
-    /// What is worth knowing about its rule, as a line of Markdown.
+    /// What is worth knowing about its rule, in a line.
     pub fn note(&self) -> &str {
         &self.facts().note
     }

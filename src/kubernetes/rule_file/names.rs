@@ -131,6 +131,10 @@ impl<'y> Names<'y> {
             outer.push(name);
             let definition = self.expand_inside(defining, outer)?;
             outer.pop();
+            // A text such as `a) || (b` would reach out of its parentheses.
+            if let Some(error) = syntax::fault_in_tokens(&definition.text, &Options::new()) {
+                return Err(definition.locate(error));
+            }
             self.spend(definition.text.len() + 16).map_err(here)?;
 
             text += &source[copied..written.start];

@@ -44,6 +44,11 @@ pub(crate) fn tokens(source: &str, options: &Options) -> Vec<(Token, Span)> {
     Lexer::run(source, options).0.tokens
 }
 
+/// What keeps the text from being whole tokens with balanced brackets.
+pub(crate) fn fault_in_tokens(source: &str, options: &Options) -> Option<Error> {
+    lex(source, options).err()
+}
+
 /// Whether the text ends inside a bracket or after an operator, so that a prompt should ask for
 /// another line.
 ///

@@ -33,7 +33,9 @@ pub fn mentions_conditions(text: &str) -> bool {
 /// assert!(!looks_like_rule_file("rules: [{alert: Down}]", &Limits::default()));
 /// ```
 pub fn looks_like_rule_file(text: &str, limits: &Limits) -> bool {
+    let has_version = text.lines().any(|line| line.starts_with("version:"));
     has_head_of_rule_file(text)
+        || (has_version && has_condition_key(text))
         || yaml::documents(text, limits).any(|tree| match tree {
             Ok(tree) => is_rule_file(tree.root()),
             Err(_) => mentions_rules(text) || mentions_causes(text),
@@ -41,8 +43,12 @@ pub fn looks_like_rule_file(text: &str, limits: &Limits) -> bool {
 }
 
 fn mentions_rules(text: &str) -> bool {
+    text.contains("rules:") && has_condition_key(text)
+}
+
+fn has_condition_key(text: &str) -> bool {
     let has_key = |key| text.contains(&format!(" {key}:")) || text.contains(&format!("\t{key}:"));
-    text.contains("rules:") && rule_condition_keys().any(has_key)
+    rule_condition_keys().any(has_key)
 }
 
 /// `when` and `message` alone are keys of many a tool.
