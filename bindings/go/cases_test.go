@@ -141,10 +141,11 @@ func TestTheLanguage(t *testing.T) {
 	}
 }
 
-func TestCauses(t *testing.T) {
+func TestDiagnoses(t *testing.T) {
 	for _, c := range lines[struct {
 		File, Kind, Name, First, Container string
 		Now                                time.Time
+		State                              jobcond.State
 		Outlook                            jobcond.Outlook
 		ExitCode                           *int64
 		Count                              *int
@@ -158,7 +159,9 @@ func TestCauses(t *testing.T) {
 			return item["kind"] == c.Kind && item["metadata"].(map[string]any)["name"] == c.Name
 		})]
 		rules := jobcond.Builtin(jobcond.WithClock(func() time.Time { return c.Now }))
-		causes := must(rules.Causes(workload, text))
+		all := must(rules.Diagnose(text))
+		diagnosis := all[slices.IndexFunc(all, func(d jobcond.Diagnosis) bool { return d.Kind == c.Kind && d.Name == c.Name })]
+		causes := diagnosis.Causes
 		if fromMaps := must(rules.Causes(workload, list.Items)); !reflect.DeepEqual(fromMaps, causes) {
 			t.Errorf("%s: the maps give %+v, the text %+v", c.File, fromMaps, causes)
 		}
@@ -169,7 +172,7 @@ func TestCauses(t *testing.T) {
 			first, names, messages = cause, append(names, cause.Name), append(messages, cause.Message)
 		}
 		isFound := func(name string) bool { return slices.Contains(names, name) }
-		isRight := first.Name == c.First &&
+		isRight := diagnosis.State == c.State && first.Name == c.First &&
 			(c.Outlook == "" || first.Outlook == c.Outlook) &&
 			(c.Container == "" || first.Container == c.Container) &&
 			(c.ExitCode == nil || reflect.DeepEqual(first.ExitCode, c.ExitCode)) &&

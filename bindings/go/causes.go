@@ -1,15 +1,6 @@
 package jobcond
 
-import (
-	"encoding/json"
-	"fmt"
-	"reflect"
-	"slices"
-	"time"
-
-	"jobcond/internal/engine"
-	"jobcond/internal/project"
-)
+import "time"
 
 // An Outlook is what a cause does to a workload. More may be added.
 type Outlook string
@@ -44,77 +35,10 @@ type Cause struct {
 	Limit string `json:"limit,omitempty"`
 }
 
-// Causes says why a workload is held up or has failed, the most telling cause first. One that has
-// succeeded has none.
-//
-// related is its Pods, their Events and whatever stands between, in any order. Those of other workloads
-// do no harm. Each is an object, a List or a slice of objects. Like the workload, it is either JSON in a
-// []byte or what [RuleSet.VerdictOfObject] takes.
-func (s *RuleSet) Causes(workload any, related ...any) ([]Cause, error) {
-	loaded, err := s.load()
-	if err != nil {
-		return nil, err
-	}
-	documents := make([][]byte, 1+len(related))
-	if documents[0], err = loaded.typedJSON(workload); err != nil {
-		return nil, err
-	}
-	for i, objects := range related {
-		if documents[1+i], err = loaded.evidenceJSON(objects); err != nil {
-			return nil, withOrigin(err, fmt.Sprintf("related[%d]", i))
-		}
-	}
-	var causes []Cause
-	if err := engine.Ask(loaded.unit, "causes", documents, loaded.now(), &causes); err != nil {
-		return nil, public(err)
-	}
-	return causes, nil
-}
-
-// evidenceJSON is typedJSON, of each element if it is given a slice.
-func (l *loadedSet) evidenceJSON(objects any) ([]byte, error) {
-	if objects == nil {
-		return []byte("[]"), nil
-	}
-	slice := reflect.ValueOf(objects)
-	if slice.Kind() != reflect.Slice || slice.Type().Elem().Kind() == reflect.Uint8 {
-		return l.typedJSON(objects)
-	}
-	array := []byte{'['}
-	for i := range slice.Len() {
-		element, err := l.typedJSON(slice.Index(i).Interface())
-		if err != nil {
-			return nil, err
-		}
-		if i > 0 {
-			array = append(array, ',')
-		}
-		array = append(array, element...)
-	}
-	return append(array, ']'), nil
-}
-
-// typedJSON writes a whole object, with the apiVersion and kind that its Go type stands for.
-func (l *loadedSet) typedJSON(object any) ([]byte, error) {
-	if text, ok := object.([]byte); ok {
-		return text, nil
-	}
-	stated, err := statedType(object)
-	if err != nil {
-		return nil, err
-	}
-	document, err := objectJSON(object, project.Everything)
-	if err != nil {
-		return nil, err
-	}
-	defer document.free()
-	completed := l.completed(stated, object)
-	if completed == stated {
-		return slices.Clone(document.json), nil
-	}
-	head, _ := json.Marshal(completed)
-	if string(document.json) == "{}" {
-		return head, nil
-	}
-	return slices.Concat(head[:len(head)-1], []byte{','}, document.json[1:]), nil
+// MarshalJSON writes it as in `jobcond why -o json`, with the count of its Pods.
+func (c Cause) MarshalJSON() ([]byte, error) {
+	return withNulls(struct {
+		Cause
+		Count int `json:"count"`
+	}{c, len(c.Pods)})
 }

@@ -21,10 +21,7 @@ type description struct {
 	UsesClock, NeedsSpecOrStatus bool
 	// Paths are those that it reads itself, and GuardPaths those that tell whether it was given a job at all.
 	Paths, GuardPaths []project.Path
-	Rules             []struct {
-		Group, Kind string
-		Sources     []Source
-	}
+	Kinds             []GroupKind
 }
 
 // A request is a JSON object for the engine.
@@ -41,8 +38,8 @@ func compile(s settings, name string, definition request) (*compiled, *descripti
 		settings:  s,
 		unit:      unit,
 		usesClock: said.UsesClock,
-		need:      project.NeedOf(append(said.GuardPaths, said.Paths...)),
-		ownNeed:   project.NeedOf(said.Paths),
+		need:      project.NeedOf(said.Paths, said.GuardPaths),
+		ownNeed:   project.NeedOf(said.Paths, nil),
 
 		needsSpecOrStatus: said.NeedsSpecOrStatus,
 	}, said, nil

@@ -58,7 +58,7 @@ type Error struct {
 	Span   Span `json:"span,omitzero"`
 	Line   int  `json:"line,omitempty"`
 	Column int  `json:"column,omitempty"`
-	// Further has the other errors that compiling found with this one.
+	// Further has the other errors that were found with this one.
 	Further []*Error `json:"further,omitempty"`
 
 	shown shown
@@ -113,21 +113,29 @@ func public(err error) error {
 	case err == nil:
 		return nil
 	case errors.As(err, &refusal):
-		return readRefusal(refusal)
+		var all []engineError
+		if err := json.Unmarshal([]byte(refusal), &all); err != nil {
+			return public(err)
+		}
+		return firstOf(all)
 	case errors.Is(err, engine.ErrTooLarge):
 		return &Error{Kind: LimitError, Message: err.Error()}
+	case errors.Is(err, engine.ErrClosed):
+		return &Error{Kind: ValueError, Message: err.Error()}
 	default:
 		return &Error{Kind: EngineError, Message: err.Error()}
 	}
 }
 
-func readRefusal(refusal engine.Refusal) error {
-	var all []struct {
-		Error
-		shown
-	}
-	if err := json.Unmarshal([]byte(refusal), &all); err != nil {
-		return public(err)
+type engineError struct {
+	Error
+	shown
+}
+
+// firstOf gives the first of some errors, with the others as its Further.
+func firstOf(all []engineError) error {
+	if len(all) == 0 {
+		return nil
 	}
 	found := make([]*Error, len(all))
 	for i := range all {

@@ -105,6 +105,48 @@ func ExampleRuleSet_Causes() {
 	// ContainerFailed ended main [shards-1-h8766]
 }
 
+func ExampleRuleSet_Diagnose() {
+	objects, err := os.ReadFile("../../examples/oom-job.jsonl")
+	if err != nil {
+		log.Fatal(err)
+	}
+	diagnoses, err := jobcond.Builtin().Diagnose(objects)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, each := range diagnoses {
+		fmt.Println(each.Kind, each.Name, each.Standing, each.Finished, len(each.Causes))
+	}
+	// Output: Job shards failed 2026-12-25 17:30:42 +0000 UTC 2
+}
+
+func ExampleEvidence() {
+	job, podsAndEvents := oomObjects[0], oomObjects[1:]
+
+	rules := jobcond.Builtin()
+	evidence, err := rules.NewEvidence()
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := evidence.Add(podsAndEvents); err != nil {
+		log.Fatal(err)
+	}
+	diagnosis, err := rules.DiagnoseOne(job, evidence)
+	fmt.Println(diagnosis.Causes[0].Name, err)
+	// Output: OutOfMemory <nil>
+}
+
+func ExampleRuleSet_Indexes() {
+	job, pods := oomObjects[0], oomObjects[1:]
+
+	report, err := jobcond.Builtin().Indexes(job, pods)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(report.Failed, report.Failed.Contains(3), report.BoundToFail)
+	// Output: 0,1,3,4 true FailedIndexes
+}
+
 func ExampleCompile() {
 	program, err := jobcond.Compile(`status.conditions.#(status == "True")#.type`)
 	if err != nil {

@@ -43,6 +43,8 @@ type Linter struct {
 	// Allow has the names of the rules that are turned off.
 	Allow  []string
 	Limits Limits
+	// Rules has your own kinds, whose stages then count as the built-in ones do. With nil it is [Builtin].
+	Rules *RuleSet
 }
 
 // A Finding is one mistake, with its place and what to do about it.
@@ -131,11 +133,19 @@ func (l Linter) run(subject request) ([]Finding, error) {
 	if l.Kind != "" {
 		lint["kind"] = l.Kind
 	}
+	question := engine.Question{Request: request{"lint": lint}, Now: new(settings).now()}
+	if l.Rules != nil {
+		loaded, err := l.Rules.load()
+		if err != nil {
+			return nil, err
+		}
+		question.Unit = loaded.unit
+	}
 	var found []struct {
 		Finding
 		shown
 	}
-	if err := engine.Ask(nil, request{"lint": lint}, nil, new(settings).now(), &found); err != nil {
+	if err := engine.Ask(question, &found); err != nil {
 		return nil, public(err)
 	}
 	var findings []Finding

@@ -86,7 +86,7 @@ func typeOfStruct(packagePath, name string, kinds []GroupKind) objectType {
 	for _, known := range kinds {
 		owner := ownerOf(known.Group)
 		isNamed := name == known.Kind || name == known.Kind+"List"
-		if isNamed && owner != "" && strings.Contains(withoutDashes(packagePath), withoutDashes(owner)) {
+		if isNamed && !strings.Contains(known.Group, "*") && owner != "" && strings.Contains(withoutDashes(packagePath), withoutDashes(owner)) {
 			found = append(found, objectType{known.Group + "/" + version, name})
 		}
 	}

@@ -179,8 +179,8 @@ func (r *Rule) KueueCondition(object any) (*Condition, error) {
 	}
 	defer document.free()
 	var condition *Condition
-	err = engine.Ask(r.compiled.unit, "kueueCondition", [][]byte{document.json}, r.compiled.timeIfUsed(), &condition)
-	if err != nil {
+	question := engine.Question{Request: "kueueCondition", Unit: r.compiled.unit, Documents: [][]byte{document.json}, Now: r.compiled.timeIfUsed()}
+	if err := engine.Ask(question, &condition); err != nil {
 		return nil, public(err)
 	}
 	if condition == nil {

@@ -2,6 +2,7 @@ package jobcond_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -42,17 +43,13 @@ func TestBadSettingsAreErrors(t *testing.T) {
 	if want := "there is no dialect `cel`; write `jobcond`, `gjson` or `argo`"; err == nil || err.Error() != want {
 		t.Errorf("got %v", err)
 	}
-	_, err = jobcond.Builtin().WithRule("batch/v1", "Job", jobRule())
-	wantError(t, err, jobcond.RulesError)
-	_, err = jobcond.Builtin().WithRule("batch", "job", jobRule())
-	wantError(t, err, jobcond.RulesError)
 	_, err = jobcond.Linter{}.Manifest([]byte("workflow.yaml"))
 	wantError(t, err, jobcond.DocumentError)
 	_, err = jobcond.Linter{Allow: []string{"no-such-rule"}}.Expression("a")
 	wantError(t, err, jobcond.RulesError)
 	_, err = jobcond.Linter{Kind: "Jbo"}.Expression("a")
 	wantError(t, err, jobcond.NoRuleError)
-	_, err = jobcond.Builtin(jobcond.WithLimits(jobcond.Limits{ExpressionBytes: 1})).Verdict(failedJob)
+	_, err = jobcond.Builtin(jobcond.WithLimits(jobcond.Limits{DocumentBytes: 1})).Verdict(failedJob)
 	wantError(t, err, jobcond.LimitError)
 }
 
@@ -138,6 +135,40 @@ func TestRuleFilesLieOverTheSet(t *testing.T) {
 	}
 }
 
+func TestARuleIsCheckedAlikeWhicheverWayItCameIn(t *testing.T) {
+	for _, with := range []func(group, kind string) (*jobcond.RuleSet, error){
+		func(group, kind string) (*jobcond.RuleSet, error) {
+			return jobcond.Builtin().WithRule(group, kind, must(jobcond.NewRule("status.done", "")))
+		},
+		func(group, kind string) (*jobcond.RuleSet, error) {
+			return jobcond.Builtin().WithFile(fmt.Appendf(nil, "version: 1\nrules: [{group: %q, kind: %q, success: status.done}]", group, kind))
+		},
+	} {
+		_, err := with("batch/v1", "Job")
+		wantError(t, err, jobcond.RulesError)
+
+		rules := must(with("batch", "job"))
+		verdictCase{State: jobcond.Failed, Object: failedJob}.check(t, rules)
+		verdictCase{State: jobcond.Succeeded, Object: []byte(`{"apiVersion": "batch/v1", "kind": "Job", "status": {"done": true}}`)}.check(t, rules)
+
+		rules = must(with("*", "*"))
+		verdictCase{State: jobcond.Succeeded, Object: []byte(`{"apiVersion": "a.b/v1", "kind": "C", "status": {"done": true}}`)}.check(t, rules)
+		_, err = rules.Verdict([]byte(`{"apiVersion": "batch/v1", "kind": "JobList", "items": []}`))
+		wantError(t, err, jobcond.DocumentError)
+	}
+}
+
+func TestTheLinterKnowsTheStagesOfASet(t *testing.T) {
+	const early = `!(status.phase == "Broken")`
+	if findings := must(jobcond.Linter{Kind: "example.com/Render"}.Conditions(early, "")); findings != nil {
+		t.Errorf("got %v", findings)
+	}
+	rules := must(jobcond.Builtin().WithFile(read(repository, "examples/render.yaml")))
+	if findings := must(jobcond.Linter{Kind: "Render", Rules: rules}.Conditions(early, "")); !strings.Contains(fmt.Sprint(findings), "queued") {
+		t.Errorf("got %v", findings)
+	}
+}
+
 func TestARuleFileAddsCauses(t *testing.T) {
 	rules := must(jobcond.Builtin().WithFile([]byte(
 		"version: 1\ncauses:\n- {cause: BadInput, outlook: ended, each: container, when: exit.exitCode == 65," +
@@ -165,6 +196,9 @@ func TestKueuesCondition(t *testing.T) {
 	want := &jobcond.Condition{Type: "Finished", Status: "True", Reason: "Failed", Message: "Job has failed indexes"}
 	if got := must(jobRule().KueueCondition(decodings(failedJob)["int64"])); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
+	}
+	if got := must(jobcond.Builtin().KueueCondition(decodings(failedJob)["int64"])); !reflect.DeepEqual(got, want) {
+		t.Errorf("by the set, got %+v", got)
 	}
 	if got := must(jobRule().KueueCondition(map[string]any{})); got != nil {
 		t.Errorf("got %+v", got)

@@ -2,15 +2,15 @@ package jobcond
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"jobcond/internal/engine"
 )
 
 // A RuleSet picks the rule for an object by its API group and kind, in any version.
-// It also has the rules for [RuleSet.Causes]. Start from [Builtin] or [NewRuleSet].
+// It also has the rules for causes. Start from [Builtin] or [NewRuleSet].
 type RuleSet struct {
 	settings  settings
 	isBuiltin bool
@@ -21,15 +21,19 @@ type RuleSet struct {
 type loadedSet struct {
 	*compiled
 	kinds []GroupKind
-	// rules compiles each by itself when it is first needed, to learn what it reads.
-	rules map[GroupKind]func() (*Rule, error)
+	// rules has a *Rule for each GroupKind that was asked for, compiled by itself to learn what it reads.
+	rules     sync.Map
+	ruleCount atomic.Int32
 	// structTypes remembers what typeOfStruct said of each reflect.Type.
 	structTypes sync.Map
 }
 
+// mostRules bounds those that a set remembers, as a wildcard matches any number of kinds.
+const mostRules = 1024
+
 var plainBuiltin = sync.OnceValue(func() *RuleSet { return newRuleSet(settings{}, true, nil) })
 
-// Builtin returns the built-in rules, which docs/rules.md lists. They are compiled on first use:
+// Builtin returns the built-in rules, which docs/rules.md lists. Each is compiled on first use:
 // once for all callers, or with options once for each result.
 func Builtin(options ...Option) *RuleSet {
 	if len(options) == 0 {
@@ -68,13 +72,7 @@ func (s *RuleSet) compile() (*loadedSet, error) {
 	if err != nil {
 		return nil, err
 	}
-	loaded := &loadedSet{compiled: compiled, rules: map[GroupKind]func() (*Rule, error){}}
-	for _, rule := range said.Rules {
-		kind := GroupKind{rule.Group, rule.Kind}
-		loaded.kinds = append(loaded.kinds, kind)
-		loaded.rules[kind] = sync.OnceValues(func() (*Rule, error) { return ruleOf(s.settings, rule.Sources) })
-	}
-	return loaded, nil
+	return &loadedSet{compiled: compiled, kinds: said.Kinds}, nil
 }
 
 // WithFile returns the set with the rules and causes of a rule file laid over it.
@@ -85,7 +83,8 @@ func (s *RuleSet) WithFile(text []byte) (*RuleSet, error) {
 	return s.with(request{"file": request{"text": string(text)}})
 }
 
-// WithRule returns the set with this rule for a kind. The set's limits and clock apply to it.
+// WithRule returns the set with this rule for a kind, as if a rule file had it: a half that it leaves out stays as it
+// was, and the set's limits and clock apply to it.
 func (s *RuleSet) WithRule(group, kind string, rule *Rule) (*RuleSet, error) {
 	if err := cmp.Or(rule.check(), checkUTF8(RulesError, "the group", group), checkUTF8(RulesError, "the kind", kind)); err != nil {
 		return nil, err
@@ -119,10 +118,33 @@ func (s *RuleSet) Rule(group, kind string) (*Rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	if rule, ok := loaded.rules[GroupKind{group, kind}]; ok {
-		return rule()
+	return loaded.rule(GroupKind{group, kind})
+}
+
+func (l *loadedSet) rule(kind GroupKind) (*Rule, error) {
+	if known, ok := l.rules.Load(kind); ok {
+		return known.(*Rule), nil
 	}
-	return nil, loaded.noRule(request{"group": group, "kind": kind})
+	sources, err := l.sources(request{"group": kind.Group, "kind": kind.Kind})
+	if err != nil {
+		return nil, err
+	}
+	rule, err := ruleOf(l.settings, sources)
+	if err != nil {
+		return nil, err
+	}
+	if l.ruleCount.Add(1)%mostRules == 0 {
+		l.rules.Clear()
+	}
+	l.rules.Store(kind, rule)
+	return rule, nil
+}
+
+// sources has the engine pick the rule for a kind, or word the error, which names the kinds that are near.
+func (l *loadedSet) sources(kind request) ([]Source, error) {
+	var sources []Source
+	err := engine.Ask(engine.Question{Request: request{"ruleFor": kind}, Unit: l.unit}, &sources)
+	return sources, public(err)
 }
 
 // Verdict is [Rule.Verdict], by the rule for the document's apiVersion and kind.
@@ -149,29 +171,49 @@ func (s *RuleSet) verdict(document []byte, trust engine.Trust) (Verdict, error) 
 // name of a kind in the set, in a package whose path names the owner of that kind's group. For any
 // other, pick the rule with [RuleSet.Rule].
 func (s *RuleSet) VerdictOfObject(object any) (Verdict, error) {
-	loaded, err := s.load()
-	if err != nil {
-		return Verdict{}, err
-	}
-	t, err := statedType(object)
-	if err != nil {
-		return Verdict{}, err
-	}
-	t = loaded.completed(t, object)
-	compileRule, ok := loaded.rules[t.groupKind()]
-	if !ok || !t.isKnown() {
-		// The engine may know it for a List or the like, which says more.
-		var mistake *Error
-		if _, err := loaded.verdictOfObject(object); errors.As(err, &mistake) && mistake.Kind == DocumentError {
-			return Verdict{}, err
-		}
-		return Verdict{}, loaded.noRule(t.asked())
-	}
-	rule, err := compileRule()
+	rule, err := s.ruleOfObject(object)
 	if err != nil {
 		return Verdict{}, err
 	}
 	return rule.VerdictOfObject(object)
+}
+
+// KueueCondition is [Rule.KueueCondition], by the rule that [RuleSet.VerdictOfObject] picks.
+func (s *RuleSet) KueueCondition(object any) (*Condition, error) {
+	rule, err := s.ruleOfObject(object)
+	if err != nil {
+		return nil, err
+	}
+	return rule.KueueCondition(object)
+}
+
+func (s *RuleSet) ruleOfObject(object any) (*Rule, error) {
+	loaded, err := s.load()
+	if err != nil {
+		return nil, err
+	}
+	t, err := statedType(object)
+	if err != nil {
+		return nil, err
+	}
+	var rule *Rule
+	if t = loaded.completed(t, object); t.isKnown() {
+		rule, err = loaded.rule(t.groupKind())
+	} else {
+		_, err = loaded.sources(t.asked())
+	}
+	if isOfKind(err, NoRuleError) {
+		// The engine may know it for a List or the like, which says more.
+		if _, mistake := loaded.verdictOfObject(object); isOfKind(mistake, DocumentError) {
+			return nil, mistake
+		}
+	}
+	return rule, err
+}
+
+func isOfKind(err error, kind ErrorKind) bool {
+	own, ok := err.(*Error)
+	return ok && own.Kind == kind
 }
 
 // completed fills a type that the object leaves open from its Go type, if that agrees with what it states.
@@ -188,10 +230,4 @@ func (l *loadedSet) completed(stated objectType, object any) objectType {
 		return inferred
 	}
 	return stated
-}
-
-// noRule has the engine word the error, which names the kinds that are near.
-func (l *loadedSet) noRule(kind request) error {
-	var sources []Source
-	return public(engine.Ask(l.unit, request{"ruleFor": kind}, nil, 0, &sources))
 }

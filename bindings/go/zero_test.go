@@ -36,6 +36,7 @@ func TestWhatNoConstructorMadeGivesErrors(t *testing.T) {
 		&jobcond.Rule{}, (*jobcond.Rule)(nil),
 		&jobcond.RuleSet{}, (*jobcond.RuleSet)(nil),
 		&jobcond.Program{}, (*jobcond.Program)(nil),
+		&jobcond.Evidence{}, (*jobcond.Evidence)(nil),
 	} {
 		for name, err := range callEachMethod(zero) {
 			if err == nil || !strings.Contains(wantError(t, err, jobcond.ValueError).Message, "nil or zero") {
@@ -47,11 +48,16 @@ func TestWhatNoConstructorMadeGivesErrors(t *testing.T) {
 		_, err := jobcond.Builtin().WithRule("batch", "Job", zero)
 		wantError(t, err, jobcond.ValueError)
 	}
+	_, err := jobcond.Builtin().Diagnose((*jobcond.Evidence)(nil))
+	wantError(t, err, jobcond.ValueError)
+	_, err = jobcond.Linter{Rules: &jobcond.RuleSet{}}.Expression("a")
+	wantError(t, err, jobcond.ValueError)
 }
 
 func TestOtherZeroValuesAreUsable(t *testing.T) {
 	for _, zero := range []any{
 		&jobcond.Error{}, (*jobcond.Error)(nil), jobcond.Linter{}, jobcond.Finding{}, jobcond.Value{}, jobcond.Verdict{},
+		jobcond.Diagnosis{}, jobcond.Cause{}, jobcond.IndexReport{}, jobcond.IndexSet(""),
 	} {
 		callEachMethod(zero)
 		must(json.Marshal(zero))

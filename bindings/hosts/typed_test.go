@@ -110,6 +110,9 @@ func TestTypedObjectsGiveTheCausesOfTheirJSON(t *testing.T) {
 			t.Errorf("%T: got %+v, %v, want %+v", related, got, err, want)
 		}
 	}
+	if got, want := must(jobcond.Builtin().Diagnose(objects)), must(jobcond.Builtin().Diagnose(texts)); len(got) != 1 || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
 }
 
 func TestWhatIsNoWholeObjectIsRefused(t *testing.T) {
@@ -148,6 +151,9 @@ func TestMetadataAloneIsRefusedByARuleThatReadsSomeOfIt(t *testing.T) {
 	}
 	if verdict, err := jobcond.Builtin().VerdictOfObject(partial); err == nil {
 		t.Errorf("got %v", verdict)
+	}
+	if diagnoses, err := jobcond.Builtin().Diagnose([]*metav1.PartialObjectMetadata{partial}); err == nil {
+		t.Errorf("got %v", diagnoses)
 	}
 	annotated := must(jobcond.NewRule("exists(metadata.annotations.done)", ""))
 	if verdict, err := annotated.VerdictOfObject(partial); verdict.State != jobcond.Running {

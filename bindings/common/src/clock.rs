@@ -18,8 +18,12 @@ pub fn at<T>(now: Option<SystemTime>, call: impl FnOnce() -> T) -> T {
     result
 }
 
+/// The time that [`at`] has set.
+pub fn now() -> SystemTime {
+    NOW.get().unwrap_or_else(SystemTime::now)
+}
+
 /// Options whose clock is the one that [`at`] sets.
 pub fn options(limits: Limits) -> Options {
-    let clock = || NOW.get().unwrap_or_else(SystemTime::now);
-    Options::new().limits(limits).clock(clock)
+    Options::new().limits(limits).clock(now)
 }

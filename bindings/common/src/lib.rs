@@ -2,13 +2,16 @@
 
 pub mod clock;
 mod compiled;
+mod diagnosis;
 pub mod document;
+mod evidence;
 mod lint;
 pub mod mistaken;
 mod rule_set;
 mod subject;
 
 pub use compiled::{CompiledProgram, CompiledRule, ProgramDefinition, RuleDefinition, sources_of};
+pub use evidence::{EvidenceDefinition, Given, KeptEvidence};
 pub use lint::LintRequest;
 pub use rule_set::{CompiledRuleSet, RuleSetDefinition};
 pub use subject::{RuleOrSet, Subject};
@@ -36,12 +39,7 @@ pub fn to_json(answer: &impl Serialize) -> String {
 
 /// An array of an error and those that were found with it.
 pub fn error_json(error: &Error) -> String {
-    let shown = |error| Shown {
-        inner: error,
-        display: Error::to_string(error),
-        rendered: error.render(),
-    };
-    to_json(&error.iter().map(shown).collect::<Vec<_>>())
+    to_json(&error.iter().map(Shown::error).collect::<Vec<_>>())
 }
 
 /// An error or a finding as the library serialises it, with its one line and its drawing.
@@ -51,4 +49,14 @@ struct Shown<T> {
     inner: T,
     display: String,
     rendered: String,
+}
+
+impl<'e> Shown<&'e Error> {
+    fn error(error: &'e Error) -> Self {
+        Self {
+            inner: error,
+            display: error.to_string(),
+            rendered: error.render(),
+        }
+    }
 }

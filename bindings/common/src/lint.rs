@@ -4,7 +4,7 @@ use jobcond::lint::{Finding, Linter, Schema, Target, resolve_kind};
 use jobcond::{Dialect, Error, ErrorKind, Limits};
 use serde::Deserialize;
 
-use crate::{Shown, clock, to_json};
+use crate::{CompiledRuleSet, Shown, clock, to_json};
 
 /// One run of the linter.
 #[derive(Deserialize)]
@@ -41,7 +41,7 @@ impl LintRequest {
     ///
     /// # Errors
     /// If a setting is wrong, or a manifest is not YAML. A malformed expression is a finding.
-    pub fn run(&self) -> Result<String, Error> {
+    pub fn run(&self, _set: Option<&CompiledRuleSet>) -> Result<String, Error> {
         let linter = self.linter()?;
         let findings = match &self.subject {
             Subject::Expression(expression) => linter.expression(expression),

@@ -90,7 +90,7 @@ static TESTS: LazyLock<Tests> = LazyLock::new(|| {
     }
 });
 
-/// All that [`check`] may read.
+/// All that [`check`] may read. Of a path that is not whole, it asks only whether it is there.
 pub fn paths_read() -> Vec<ReadPath> {
     let programs = [&TESTS.is_whole, &TESTS.message]
         .into_iter()

@@ -34,6 +34,8 @@ pub enum RuleOrSet<'r> {
 }
 
 impl RuleOrSet<'_> {
+    /// The verdict, with secrets withheld.
+    ///
     /// # Errors
     /// As [`RuleSet::verdict`], or as [`mistaken::check`] where that says why there is no final verdict.
     #[inline]
@@ -49,7 +51,7 @@ impl RuleOrSet<'_> {
         if !verdict.is_finished() {
             mistaken::check(subject, Some(rule))?;
         }
-        Ok(verdict)
+        Ok(verdict.without_secrets())
     }
 }
 

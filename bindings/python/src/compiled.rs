@@ -4,8 +4,8 @@ use std::time::SystemTime;
 
 use jobcond::{Error, Limits, Verdict};
 use jobcond_bindings::{
-    CompiledProgram, CompiledRule, CompiledRuleSet, ProgramDefinition, RuleDefinition, RuleOrSet,
-    RuleSetDefinition, clock, from_json, sources_of, to_json,
+    CompiledProgram, CompiledRule, CompiledRuleSet, Given, ProgramDefinition, RuleDefinition,
+    RuleOrSet, RuleSetDefinition, clock, from_json, sources_of, to_json,
 };
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -13,6 +13,7 @@ use pyo3::types::PyString;
 use serde::de::DeserializeOwned;
 
 use crate::errors::raised;
+use crate::evidence::Related;
 use crate::input::{Input, no_object, read_text, whole_json};
 use crate::stack::with_room;
 use crate::subject::DictSubject;
@@ -112,11 +113,7 @@ impl RuleSet {
     }
 
     fn kinds(&self) -> Vec<(&str, &str)> {
-        self.0
-            .rules
-            .iter()
-            .map(|(group, kind, _)| (group, kind))
-            .collect()
+        self.0.kinds().collect()
     }
 
     fn sources(&self, group: &str, kind: &str) -> PyResult<String> {
@@ -148,20 +145,51 @@ impl RuleSet {
         )
     }
 
-    fn causes(
+    fn diagnose(
         &self,
-        workload: &Bound<'_, PyAny>,
-        related: Vec<Bound<'_, PyAny>>,
+        py: Python<'_>,
+        objects: Related<'_>,
         now: Option<SystemTime>,
     ) -> PyResult<String> {
         with_room(|| {
-            let (py, limits) = (workload.py(), &self.0.limits);
-            let workload = whole_json(workload, limits)?;
-            let related = related.iter().map(|document| whole_json(document, limits));
-            let related = related.collect::<PyResult<Vec<_>>>()?;
-            let related: Vec<&[u8]> = related.iter().map(AsRef::as_ref).collect();
-            let causes = py.detach(|| clock::at(now, || self.0.causes(&workload, &related)));
-            Ok(to_json(&causes.map_err(raised)?))
+            objects.ask(py, &self.0.limits, |objects| {
+                clock::at(now, || self.0.diagnose(objects))
+            })
+        })
+    }
+
+    fn diagnose_one(
+        &self,
+        workload: &Bound<'_, PyAny>,
+        related: Related<'_>,
+        now: Option<SystemTime>,
+    ) -> PyResult<String> {
+        self.ask_about(workload, &related, now, CompiledRuleSet::diagnose_one)
+    }
+
+    fn indexes(
+        &self,
+        job: &Bound<'_, PyAny>,
+        related: Related<'_>,
+        now: Option<SystemTime>,
+    ) -> PyResult<String> {
+        self.ask_about(job, &related, now, CompiledRuleSet::indexes)
+    }
+}
+
+impl RuleSet {
+    fn ask_about(
+        &self,
+        workload: &Bound<'_, PyAny>,
+        related: &Related<'_>,
+        now: Option<SystemTime>,
+        question: fn(&CompiledRuleSet, &[u8], Given<'_>) -> Result<String, Error>,
+    ) -> PyResult<String> {
+        with_room(|| {
+            let json = whole_json(workload, &self.0.limits)?;
+            related.ask(workload.py(), &self.0.limits, |related| {
+                clock::at(now, || question(&self.0, &json, related))
+            })
         })
     }
 }

@@ -2,7 +2,7 @@
 
 mod compiled;
 mod errors;
-mod indexes;
+mod evidence;
 mod input;
 mod stack;
 mod subject;
@@ -12,6 +12,7 @@ use jobcond::Limits;
 use jobcond_bindings::{LintRequest, from_json};
 use pyo3::prelude::*;
 
+use compiled::RuleSet;
 use errors::raised;
 use stack::with_room;
 
@@ -20,15 +21,16 @@ mod _native {
     #[pymodule_export]
     use super::compiled::{Program, Rule, RuleSet};
     #[pymodule_export]
-    use super::indexes::index_report;
+    use super::evidence::Evidence;
     #[pymodule_export]
     use super::{lint, to_json};
 }
 
 #[pyfunction]
-fn lint(py: Python<'_>, request: &str) -> PyResult<String> {
+fn lint(py: Python<'_>, request: &str, rules: Option<&Bound<'_, RuleSet>>) -> PyResult<String> {
+    let set = rules.map(|rules| &rules.get().0);
     with_room(|| {
-        py.detach(|| from_json::<LintRequest>(request.as_bytes())?.run())
+        py.detach(|| from_json::<LintRequest>(request.as_bytes())?.run(set))
             .map_err(raised)
     })
 }

@@ -40,8 +40,6 @@ def test_bad_settings_are_errors():
     error_of("Rules", jobcond.Rule)
     assert "write `jobcond`, `gjson` or `argo`" in str(error_of("Value", jobcond.Rule, "a", dialect="cel"))
     assert "expression_bytes" in str(error_of("Value", jobcond.Program, "a", limits={"expressionBytes": 1}))
-    assert error_of("Rules", jobcond.RuleSet().with_rule, "batch/v1", "Job", JOB_RULE).help == 'pass "batch"'
-    assert error_of("Rules", jobcond.RuleSet().with_rule, "batch", "job", JOB_RULE).help == 'pass "batch" and "Job"'
     assert "a path" in str(error_of("Document", jobcond.Linter().manifest, "examples/workflow.yaml"))
     with pytest.raises(TypeError, match="must be a datetime"):
         jobcond.verdict(FAILED_JOB, now=1e9)
@@ -81,6 +79,36 @@ def test_rule_files_lie_over_the_set(tmp_path):
     error = error_of("Compile", rules.with_file, path)
     assert (error.origin, error.line, error.column) == (str(path), 3, 34)
     assert "not UTF-8" in str(error_of("Document", rules.with_yaml, "version: 1".encode("utf-16")))
+
+
+def each_way_in(group, kind, success):
+    """Makers of sets with one rule over the built-in ones."""
+    file = json.dumps({"version": 1, "rules": [{"group": group, "kind": kind, "success": success}]})
+    return [
+        lambda: jobcond.RuleSet().with_yaml(file),
+        lambda: jobcond.RuleSet().with_rule(group, kind, jobcond.Rule(success)),
+        lambda: pickle.loads(pickle.dumps(jobcond.RuleSet().with_rule(group, kind, jobcond.Rule(success)))),
+    ]
+
+
+def test_a_rule_is_checked_alike_whichever_way_it_came_in():
+    for group in ("batch/v1", "v1"):
+        for make in each_way_in(group, "Job", "status.done"):
+            assert "version" in str(error_of("Rules", make))
+    for make in each_way_in("batch", "job", "status.done"):
+        assert make().verdict(FAILED_JOB) == FAILED
+        assert make().verdict({"apiVersion": "batch/v1", "kind": "Job", "status": {"done": True}}).is_finished
+    for make in each_way_in("*", "*", "status.done"):
+        jobs = {"apiVersion": "batch/v1", "kind": "JobList", "items": []}
+        for form in (jobs, json.dumps(jobs)):
+            assert "found a List" in str(error_of("Document", make().verdict, form))
+
+
+def test_the_linter_knows_the_stages_of_a_set():
+    rules = jobcond.RuleSet().with_file(REPOSITORY / "examples/render.yaml")
+    early = '!(status.phase == "Broken")'
+    assert not jobcond.Linter(kind="example.com/Render").conditions(early)
+    assert "queued" in repr(jobcond.Linter(kind="Render", rules=rules).conditions(early))
 
 
 def test_a_rule_file_adds_causes():
@@ -151,6 +179,9 @@ def test_everything_can_be_pickled(duplicate):
         rules,
         FAILED,
         rules.causes(job, related),
+        rules.diagnose([job, related]),
+        rules.kueue_condition(job),
+        jobcond.Linter(rules=rules),
         jobcond.indexes(job),
         jobcond.Linter().expression("("),
     ):

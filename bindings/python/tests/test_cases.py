@@ -72,7 +72,7 @@ def test_the_language():
                 assert jobcond.eval(case["expr"], form, MISSING, now=noon) == case.get("value", MISSING), case
 
 
-def test_causes():
+def test_diagnoses():
     for case in lines(shared("causes/expected.jsonl")):
         text = (shared("causes") / case["file"]).read_bytes()
         items = json.loads(text)["items"]
@@ -80,7 +80,12 @@ def test_causes():
             item for item in items if (item["kind"], item["metadata"]["name"]) == (case["kind"], case["name"])
         )
         now = datetime.fromisoformat(case["now"].replace("Z", "+00:00"))
-        causes = jobcond.causes(workload, text, now=now)
+        (diagnosis,) = [
+            each for each in jobcond.diagnose(text, now=now) if (each.kind, each.name) == (case["kind"], case["name"])
+        ]
+        assert diagnosis.state == case["state"], case
+        causes = list(diagnosis.causes)
+        assert [cause.to_dict() for cause in causes] == diagnosis.to_dict()["causes"]
         assert causes == jobcond.causes(workload, iter(items), now=now)
 
         names = [cause.cause for cause in causes]

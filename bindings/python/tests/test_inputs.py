@@ -99,7 +99,7 @@ def test_an_object_that_repeats_its_parts_is_bounded():
 
 def test_evidence_with_no_kind_is_refused():
     assert error_of("Document", jobcond.causes, FAILED_JOB, [{"metadata": {"name": "p"}}]).origin == "related[0]"
-    assert error_of("Document", jobcond.indexes, FAILED_JOB, {"p": {"metadata": {"name": "p"}}}).origin == "pods"
+    assert error_of("Document", jobcond.indexes, FAILED_JOB, {"p": {"metadata": {"name": "p"}}}).origin == "pods[0]"
 
 
 @pytest.mark.parametrize("case", lines(REPOSITORY / "bindings/common/not-one-object.jsonl"))

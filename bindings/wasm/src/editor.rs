@@ -26,7 +26,9 @@ pub(crate) fn explain(handles: &Handles, handle: usize, json: &[u8]) -> Result<S
             let document = parse(json, &compiled.limits)?;
             vec![explain::program(&compiled.program, &document)]
         }
-        Some(Compiled::Paste(_)) | None => return Err(wrong_handle(handle, "anything compiled")),
+        Some(Compiled::Evidence(_) | Compiled::Paste(_)) | None => {
+            return Err(wrong_handle(handle, "anything compiled"));
+        }
     };
     Ok(to_json(&explanations))
 }

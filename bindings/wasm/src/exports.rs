@@ -46,7 +46,7 @@ extern "C" fn eval(handle: usize, length: usize, trusted: u32, now: u64) -> u64 
     answer(now, |session| session.eval(handle, length, trust(trusted)))
 }
 
-/// Frees a rule, a set or a program. Its handle may then be given to another.
+/// Frees a rule, a set, a program or evidence. Its handle may then be given to another.
 #[unsafe(no_mangle)]
 extern "C" fn release(handle: usize) {
     SESSION.with_borrow_mut(|session| session.release(handle));

@@ -1,7 +1,7 @@
-//! What a host has compiled or pasted, by number.
+//! What a host has compiled, kept or pasted, by number.
 
 use jobcond::{Error, ErrorKind};
-use jobcond_bindings::{CompiledProgram, CompiledRule, CompiledRuleSet};
+use jobcond_bindings::{CompiledProgram, CompiledRule, CompiledRuleSet, KeptEvidence};
 
 use crate::playground::Paste;
 
@@ -9,6 +9,7 @@ pub(crate) enum Compiled {
     Rule(CompiledRule),
     RuleSet(CompiledRuleSet),
     Program(Box<CompiledProgram>),
+    Evidence(Box<KeptEvidence>),
     Paste(Paste),
 }
 
@@ -43,6 +44,20 @@ impl Handles {
         match self.get(handle) {
             Some(Compiled::Paste(paste)) => Ok(paste),
             _ => Err(wrong_handle(handle, "a paste")),
+        }
+    }
+
+    pub(crate) fn evidence(&self, handle: usize) -> Result<&KeptEvidence, Error> {
+        match self.get(handle) {
+            Some(Compiled::Evidence(evidence)) => Ok(evidence),
+            _ => Err(wrong_handle(handle, "evidence")),
+        }
+    }
+
+    pub(crate) fn evidence_mut(&mut self, handle: usize) -> Result<&mut KeptEvidence, Error> {
+        match self.slots.get_mut(handle) {
+            Some(Some(Compiled::Evidence(evidence))) => Ok(evidence),
+            _ => Err(wrong_handle(handle, "evidence")),
         }
     }
 

@@ -1,9 +1,9 @@
 //! The requests that are written as JSON.
 
-use jobcond::{Error, ErrorKind, ReadPath, RuleSource};
+use jobcond::{Error, ErrorKind, ReadPath};
 use jobcond_bindings::{
-    LintRequest, ProgramDefinition, RuleDefinition, RuleSetDefinition, from_json, mistaken,
-    sources_of, to_json,
+    EvidenceDefinition, Given, LintRequest, ProgramDefinition, RuleDefinition, RuleSetDefinition,
+    from_json, mistaken, sources_of, to_json,
 };
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +19,9 @@ struct Envelope {
     #[serde(default)]
     documents: Vec<usize>,
     /// What the request is put to.
-    #[serde(default)]
-    handle: usize,
+    handle: Option<usize>,
+    /// The handle of kept evidence, in place of documents with the objects.
+    evidence: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -33,7 +34,12 @@ enum Request {
         group: Option<String>,
         kind: Option<String>,
     },
-    Causes,
+    NewEvidence(EvidenceDefinition),
+    Add,
+    Remove,
+    Diagnose,
+    DiagnoseOne,
+    Indexes,
     KueueCondition,
     Lint(LintRequest),
     Explain,
@@ -52,7 +58,8 @@ pub(crate) fn answer(input: &[u8], length: usize, handles: &mut Handles) -> Resu
     let Envelope {
         request,
         documents: lengths,
-        handle,
+        handle: given_handle,
+        evidence,
     } = from_json(json)?;
     let mut documents = Vec::new();
     for length in lengths {
@@ -62,6 +69,11 @@ pub(crate) fn answer(input: &[u8], length: usize, handles: &mut Handles) -> Resu
     }
     let no_document = || Error::new(ErrorKind::Value, "the request needs a document");
     let first = documents.first().copied().ok_or_else(no_document);
+    let after_first = documents.get(1..).unwrap_or_default();
+    let needed = |handle: Option<usize>, what| {
+        handle.ok_or_else(|| Error::new(ErrorKind::Value, format!("the request needs {what}")))
+    };
+    let handle = || needed(given_handle, "a `handle`");
 
     match request {
         Request::CompileRule(rule) => Ok(keep(Compiled::Rule(rule.compile()?), handles)),
@@ -70,23 +82,47 @@ pub(crate) fn answer(input: &[u8], length: usize, handles: &mut Handles) -> Resu
             Ok(keep(Compiled::Program(program.compile()?.into()), handles))
         }
         Request::RuleFor { group, kind } => {
-            let rules = &handles.rule_set(handle)?.rules;
+            let rules = &handles.rule_set(handle()?)?.rules;
             let rule = rules.rule_for(group.as_deref(), kind.as_deref())?;
             Ok(to_json(&sources_of(rule)))
         }
-        Request::Causes => {
-            let set = handles.rule_set(handle)?;
-            Ok(to_json(&set.causes(first?, &documents[1..])?))
+        Request::NewEvidence(definition) => {
+            Ok(keep(Compiled::Evidence(definition.start().into()), handles))
+        }
+        Request::Add => {
+            let kept = handles.evidence_mut(needed(evidence, "`evidence`")?)?;
+            Ok(to_json(&kept.add(&documents)?))
+        }
+        Request::Remove => {
+            let kept = handles.evidence_mut(needed(evidence, "`evidence`")?)?;
+            Ok(to_json(&kept.remove(&documents)?))
+        }
+        Request::Diagnose => {
+            let objects = given(handles, evidence, &documents)?;
+            handles.rule_set(handle()?)?.diagnose(objects)
+        }
+        Request::DiagnoseOne => {
+            let related = given(handles, evidence, after_first)?;
+            handles.rule_set(handle()?)?.diagnose_one(first?, related)
+        }
+        Request::Indexes => {
+            let pods = given(handles, evidence, after_first)?;
+            handles.rule_set(handle()?)?.indexes(first?, pods)
         }
         Request::KueueCondition => {
-            let verdict = session::verdict(handles, handle, first?, Trust::Checked)?;
+            let verdict = session::verdict(handles, handle()?, first?, Trust::Checked)?;
             Ok(to_json(&verdict.kueue_condition()))
         }
-        Request::Lint(lint) => lint.run(),
-        Request::Explain => editor::explain(handles, handle, first?),
+        Request::Lint(lint) => {
+            let set = given_handle.map(|handle| handles.rule_set(handle));
+            lint.run(set.transpose()?)
+        }
+        Request::Explain => editor::explain(handles, handle()?, first?),
         Request::Format(expression) => expression.format(),
         Request::Highlight(expression) => Ok(expression.highlight()),
-        Request::Complete(complete) => complete.run(first.ok(), handles, handle),
+        Request::Complete(complete) => {
+            complete.run(first.ok(), handles, given_handle.unwrap_or_default())
+        }
         Request::Translate(translate) => translate.run(),
         Request::Kinds => Ok(playground::kinds()),
         Request::Paste => {
@@ -94,7 +130,22 @@ pub(crate) fn answer(input: &[u8], length: usize, handles: &mut Handles) -> Resu
             reading.handle = handles.insert(Compiled::Paste(paste));
             Ok(to_json(&reading))
         }
-        Request::Try(trial) => Ok(trial.run(handles.paste(handle)?)),
+        Request::Try(trial) => Ok(trial.run(handles.paste(handle()?)?)),
+    }
+}
+
+fn given<'a>(
+    handles: &'a Handles,
+    evidence: Option<usize>,
+    documents: &'a [&'a [u8]],
+) -> Result<Given<'a>, Error> {
+    match evidence {
+        None => Ok(Given::Documents(documents)),
+        Some(handle) if documents.is_empty() => handles.evidence(handle).map(Given::Kept),
+        Some(_) => Err(Error::new(
+            ErrorKind::Value,
+            "the request has both `evidence` and documents in its place",
+        )),
     }
 }
 
@@ -111,14 +162,13 @@ struct Description<'c> {
     /// Of a rule.
     needs_spec_or_status: bool,
     /// Of a set.
-    rules: Vec<KindRule<'c>>,
+    kinds: Vec<GroupKind<'c>>,
 }
 
 #[derive(Serialize)]
-struct KindRule<'c> {
+struct GroupKind<'c> {
     group: &'c str,
     kind: &'c str,
-    sources: Vec<&'c RuleSource>,
 }
 
 fn keep(compiled: Compiled, handles: &mut Handles) -> String {
@@ -129,7 +179,7 @@ fn keep(compiled: Compiled, handles: &mut Handles) -> String {
         paths: Vec::new(),
         guard_paths: Vec::new(),
         needs_spec_or_status: false,
-        rules: Vec::new(),
+        kinds: Vec::new(),
     };
     match handles.get(handle).expect("it was just inserted") {
         Compiled::Rule(compiled) => {
@@ -142,17 +192,15 @@ fn keep(compiled: Compiled, handles: &mut Handles) -> String {
             description.uses_clock = compiled.program.uses_clock();
             description.paths = compiled.program.paths_read();
         }
-        Compiled::Paste(_) => {}
+        Compiled::Evidence(_) | Compiled::Paste(_) => {}
         Compiled::RuleSet(compiled) => {
             description.guard_paths = mistaken::paths_read();
-            for (group, kind, rule) in compiled.rules.iter() {
-                description.uses_clock |= rule.uses_clock();
-                description.rules.push(KindRule {
-                    group,
-                    kind,
-                    sources: sources_of(rule),
-                });
-            }
+            // To be sure that it doesn't, all its rules would have to be compiled.
+            description.uses_clock = true;
+            let kinds = compiled
+                .kinds()
+                .map(|(group, kind)| GroupKind { group, kind });
+            description.kinds = kinds.collect();
         }
     }
     to_json(&description)

@@ -86,12 +86,18 @@ pub(crate) fn verdict<'d>(
         (Some(Compiled::Rule(it)), Trust::Checked) => {
             it.rule_or_set().verdict(&parse(json, &it.limits)?)
         }
-        (Some(Compiled::Rule(it)), Trust::Trusted) => it.rule.verdict(&Document::trusted(json)),
+        (Some(Compiled::Rule(it)), Trust::Trusted) => it
+            .rule
+            .verdict(&Document::trusted(json))
+            .map(Verdict::without_secrets),
         (Some(Compiled::RuleSet(it)), Trust::Checked) => {
             it.rule_or_set().verdict(&parse(json, &it.limits)?)
         }
-        (Some(Compiled::RuleSet(it)), Trust::Trusted) => it.rules.verdict(&Document::trusted(json)),
-        (Some(Compiled::Program(_) | Compiled::Paste(_)) | None, _) => {
+        (Some(Compiled::RuleSet(it)), Trust::Trusted) => it
+            .rules
+            .verdict(&Document::trusted(json))
+            .map(Verdict::without_secrets),
+        (Some(Compiled::Program(_) | Compiled::Evidence(_) | Compiled::Paste(_)) | None, _) => {
             Err(wrong_handle(handle, "a rule or a set"))
         }
     }

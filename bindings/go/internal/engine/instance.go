@@ -136,20 +136,6 @@ func (in *instance) ask(function api.Function, arguments ...uint64) (Reply, erro
 	return readReply(bytes)
 }
 
-// send asks a JSON request.
-func (in *instance) send(request []byte, handle uint64, documents [][]byte, now Micros) (Reply, error) {
-	lengths := make([]int, len(documents))
-	for i, document := range documents {
-		lengths[i] = len(document)
-	}
-	listed, _ := json.Marshal(lengths)
-	envelope := fmt.Appendf(nil, `{"request":%s,"handle":%d,"documents":%s}`, request, handle, listed)
-	if err := in.write(append([][]byte{envelope}, documents...)...); err != nil {
-		return Reply{}, err
-	}
-	return in.ask(in.call, uint64(len(envelope)), uint64(now))
-}
-
 // handle compiles the unit, unless this instance has it.
 func (in *instance) handle(unit *Unit) (uint64, error) {
 	if handle, ok := in.handles[unit.id]; ok {
@@ -164,7 +150,7 @@ func (in *instance) compile(unit *Unit) (Reply, error) {
 		return Reply{}, err
 	}
 	before := in.memorySize()
-	reply, err := in.send(unit.request, 0, nil, 0)
+	reply, err := in.send(envelope{Request: unit.request}, nil, 0)
 	if err != nil {
 		return Reply{}, err
 	}

@@ -40,7 +40,7 @@ func TestTheRequestsOfAnEditor(t *testing.T) {
 		{compiled(`{"compileRuleSet": {"builtin": true}}`), `"explain"`, `"holds":true`},
 	} {
 		var answer json.RawMessage
-		if err := Ask(c.unit, json.RawMessage(c.request), pod, 1_000_000, &answer); err != nil || !strings.Contains(string(answer), c.want) {
+		if err := Ask(Question{json.RawMessage(c.request), c.unit, pod, 1_000_000}, &answer); err != nil || !strings.Contains(string(answer), c.want) {
 			t.Errorf("%s: got %s, %v", c.request, answer, err)
 		}
 	}
@@ -55,8 +55,8 @@ func TestAHostsMistakesAreErrorsAndNotTraps(t *testing.T) {
 	for want, ask := range map[string]func() (Reply, error){
 		"handle 7 is not":  func() (Reply, error) { return in.ask(in.verdict, 7, 0, 0, 0) },
 		"past the end":     func() (Reply, error) { return in.ask(in.eval, 0, 1<<31, 0, 0) },
-		"unknown variant":  func() (Reply, error) { return in.send([]byte(`"dance"`), 0, nil, 0) },
-		"needs a document": func() (Reply, error) { return in.send([]byte(`"explain"`), 0, nil, 0) },
+		"unknown variant":  func() (Reply, error) { return in.send(envelope{Request: "dance"}, nil, 0) },
+		"needs a document": func() (Reply, error) { return in.send(envelope{Request: "explain", Handle: new(uint64)}, nil, 0) },
 	} {
 		var refusal Refusal
 		if _, err := ask(); !errors.As(err, &refusal) || !strings.Contains(string(refusal), want) {

@@ -1,7 +1,7 @@
 // Package engine runs jobcond's WebAssembly module. docs/wasm.md describes what the module exports.
 //
 // Callers never see an instance. They hold a [Unit], which any instance can compile again, so an
-// instance may be dropped at any time and nothing needs closing.
+// instance may be dropped at any time and nothing needs closing. Only a [Store] has one of its own.
 package engine
 
 import (

@@ -22,7 +22,7 @@ const (
 // A Unit is a rule, a set of rules or a program, which each instance compiles when it first meets it.
 type Unit struct {
 	id      uint64
-	request []byte
+	request json.RawMessage
 }
 
 var lastID atomic.Uint64
@@ -62,26 +62,4 @@ func (u *Unit) run(function func(*instance) api.Function, document []byte, trust
 		}
 		return in.ask(function(in), handle, uint64(len(document)), uint64(trust), uint64(now))
 	})
-}
-
-// Ask puts a JSON request to a unit, or with nil to the module itself, and reads the reply into answer.
-func Ask(unit *Unit, request any, documents [][]byte, now Micros, answer any) error {
-	text, err := json.Marshal(request)
-	if err != nil {
-		return err
-	}
-	reply, err := withInstance(func(in *instance) (Reply, error) {
-		if unit == nil {
-			return in.send(text, 0, documents, now)
-		}
-		handle, err := in.handle(unit)
-		if err != nil {
-			return Reply{}, err
-		}
-		return in.send(text, handle, documents, now)
-	})
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal([]byte(reply.Text), answer)
 }

@@ -8,6 +8,8 @@ type Need struct {
 	keys    []keyNeed
 	member  *Need
 	element *Need
+	// onlyPresence lets null stand for the value, which is then not visited.
+	onlyPresence bool
 }
 
 type keyNeed struct {
@@ -34,17 +36,27 @@ type Path struct {
 	Whole bool
 }
 
-// NeedOf is the need for all of these paths.
-func NeedOf(paths []Path) *Need {
+// NeedOf is the need for all of these paths, and for the tested ones. Of one of those that is not whole,
+// all that matters is whether it is there.
+func NeedOf(paths, tested []Path) *Need {
 	root := &Need{}
+	for _, path := range tested {
+		root.add(path, !path.Whole)
+	}
 	for _, path := range paths {
-		end := root
-		for _, step := range path.Steps {
-			end = end.child(step)
-		}
-		end.whole = end.whole || path.Whole
+		root.add(path, false)
 	}
 	return root
+}
+
+func (n *Need) add(path Path, onlyPresence bool) {
+	end := n
+	for _, step := range path.Steps {
+		end.onlyPresence = false
+		end = end.child(step)
+	}
+	end.whole = end.whole || path.Whole
+	end.onlyPresence = onlyPresence && !end.whole && len(end.keys) == 0
 }
 
 func (n *Need) child(step any) *Need {

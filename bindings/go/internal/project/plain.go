@@ -14,6 +14,9 @@ import (
 // The types that encoding/json and Kubernetes decode to take no reflection. The walk is as deep
 // as the need, which is bounded; whatever is needed whole goes to encoding/json.
 func Append(out []byte, value any, need *Need) ([]byte, error) {
+	if need.onlyPresence {
+		value = nil
+	}
 	switch value := value.(type) {
 	case nil:
 		return append(out, "null"...), nil

@@ -56,6 +56,9 @@ func LacksAll(structType reflect.Type, need *Need) bool {
 
 // appendField ends in a comma, unless the field is left out.
 func appendField(out []byte, field *field, value reflect.Value, need *Need) ([]byte, error) {
+	if need.onlyPresence {
+		return append(appendString(out, field.name), ":null,"...), nil
+	}
 	if field.alone == nil {
 		out = append(appendString(out, field.name), ':')
 		out, err := appendTyped(out, value, need)

@@ -11,20 +11,25 @@ value of any expression.
 
 from jobcond._causes import Cause
 from jobcond._definition import Dialect
+from jobcond._diagnosis import Diagnosis, Standing
 from jobcond._errors import Error
-from jobcond._indexes import Index, IndexCause, IndexReport, IndexSet, PodFailure, indexes
+from jobcond._evidence import Evidence
+from jobcond._indexes import Index, IndexCause, IndexReport, IndexSet, PodFailure
 from jobcond._lint import Edit, Finding, Linter
 from jobcond._program import Program
 from jobcond._program import eval as eval
-from jobcond._rule_set import RuleSet, causes, verdict
-from jobcond._rules import Rule, Source, State, Verdict
+from jobcond._rule_set import RuleSet, causes, diagnose, diagnose_one, indexes, kueue_condition, verdict
+from jobcond._rules import Condition, Rule, Source, State, Verdict
 
 # `eval` is left out, so that `import *` doesn't hide Python's own.
 __all__ = [
     "Cause",
+    "Condition",
+    "Diagnosis",
     "Dialect",
     "Edit",
     "Error",
+    "Evidence",
     "Finding",
     "Index",
     "IndexCause",
@@ -36,10 +41,14 @@ __all__ = [
     "Rule",
     "RuleSet",
     "Source",
+    "Standing",
     "State",
     "Verdict",
     "causes",
+    "diagnose",
+    "diagnose_one",
     "indexes",
+    "kueue_condition",
     "verdict",
 ]
 

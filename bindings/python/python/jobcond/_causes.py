@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from jobcond._json import Result
 from jobcond._objects import moment
 
 
 @dataclass(frozen=True, kw_only=True)
-class Cause:
+class Cause(Result):
     """One reason why a workload is held up, or why attempts of it ended."""
 
     cause: str

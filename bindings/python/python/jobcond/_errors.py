@@ -1,7 +1,10 @@
 """The one exception."""
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from jobcond._diagnosis import Diagnosis
 
 
 class Error(ValueError):
@@ -26,7 +29,9 @@ class Error(ValueError):
     span: tuple[int, int] | None = None
     """The start and the end of the text at fault, in bytes of UTF-8."""
     further: tuple["Error", ...] = ()
-    """The other errors that compiling found with this one."""
+    """The other errors that were found with this one."""
+    diagnoses: tuple["Diagnosis", ...] = ()
+    """From `diagnose`, those of the workloads that could be judged."""
     _rendered: str | None = None
 
     def render(self) -> str:
@@ -41,7 +46,11 @@ def new(kind: str, message: str) -> Error:
 
 
 def from_json(text: str) -> Error:
-    first, *further = map(_from_fields, json.loads(text))
+    return first_of(json.loads(text))
+
+
+def first_of(errors: list[dict[str, Any]]) -> Error:
+    first, *further = map(_from_fields, errors)
     first.further = tuple(further)
     return first
 

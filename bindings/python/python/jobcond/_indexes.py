@@ -1,14 +1,13 @@
 """Indexed Jobs, index by index."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeVar
 
-from jobcond import _native
-from jobcond._objects import documents, moment
+from jobcond._json import Result
+from jobcond._objects import moment
 
 _Item = TypeVar("_Item")
 
@@ -48,7 +47,7 @@ class IndexSet(AbstractSet[int]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PodFailure:
+class PodFailure(Result):
     """How an index's latest failed Pod ended."""
 
     pod: str
@@ -59,9 +58,15 @@ class PodFailure:
     """That of the rule of the Job's `podFailurePolicy` which matched, from 0."""
     rule_action: str | None
 
+    def to_dict(self) -> dict[str, Any]:
+        """As in `IndexReport.to_dict`."""
+        fields = super().to_dict()
+        rule = {"position": fields.pop("rulePosition"), "action": fields.pop("ruleAction")}
+        return {**fields, "rule": None if self.rule_position is None else rule}
+
 
 @dataclass(frozen=True, kw_only=True)
-class Index:
+class Index(Result):
     """An index that has a Pod."""
 
     index: int
@@ -71,13 +76,15 @@ class Index:
     restarts: int
     retries_left: int | None
     retry_at: datetime | None
+    retry_in_seconds: int | None = field(default=None, compare=False)
+    """From the time of the report."""
     pod: str
     """The name of its latest Pod."""
     last_failure: PodFailure | None
 
 
 @dataclass(frozen=True, kw_only=True)
-class IndexCause:
+class IndexCause(Result):
     """Why some indexes failed, or what holds them up."""
 
     cause: str | None
@@ -89,7 +96,7 @@ class IndexCause:
 
 
 @dataclass(frozen=True, kw_only=True)
-class IndexReport:
+class IndexReport(Result):
     """Where every index of an Indexed Job stands, as in `jobcond indexes -o json`."""
 
     namespace: str | None
@@ -112,9 +119,7 @@ class IndexReport:
     """Sentences on what the input can't show, and where it disagrees with itself."""
 
 
-def indexes(job: object, pods: object = None) -> IndexReport:
-    """Reports on an Indexed Job. `pods` is a List or any iterable of them; those of other Jobs are passed over."""
-    report = json.loads(_native.index_report(job, None if pods is None else list(documents(pods))))
+def report_of(report: dict[str, Any]) -> IndexReport:
     failures = report["failures"]
     return IndexReport(
         namespace=report["namespace"],
@@ -142,6 +147,7 @@ def _index(fields: dict[str, Any]) -> Index:
         restarts=fields["restarts"],
         retries_left=fields["retriesLeft"],
         retry_at=moment(fields["retryAt"]),
+        retry_in_seconds=fields["retryInSeconds"],
         pod=fields["pod"],
         last_failure=fields["lastFailure"] and _failure(fields["lastFailure"]),
     )

@@ -8,19 +8,25 @@ from typing import Any, Literal
 
 from jobcond import _native
 from jobcond._definition import Dialect, Limits, decoded
+from jobcond._json import Result
 from jobcond._objects import documents
+from jobcond._rule_set import RuleSet
 
 
 @dataclass(frozen=True, kw_only=True)
-class Edit:
+class Edit(Result):
     """Replaces a span of the text that was given, which counts bytes of UTF-8."""
 
     span: tuple[int, int]
     replacement: str
 
+    def to_dict(self) -> dict[str, Any]:
+        """As in `Finding.to_dict`."""
+        return {**super().to_dict(), "span": _written(self.span)}
+
 
 @dataclass(frozen=True, kw_only=True)
-class Finding:
+class Finding(Result):
     """One mistake, with its place and what to do about it. `str` gives one line."""
 
     rule: str
@@ -42,6 +48,10 @@ class Finding:
     """Such a guess, at a misspelt field or value. Make it only if the user accepts."""
     _display: str = dataclasses.field(repr=False)
     _rendered: str = dataclasses.field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys of `jobcond lint -o json`, with the part, the span and the edits in place of `fixable`."""
+        return {**super().to_dict(), "span": _written(self.span)}
 
     def render(self) -> str:
         """Several lines, which underline the place."""
@@ -65,6 +75,8 @@ class Linter:
     allow: Sequence[str] = ()
     """The names of the rules that are turned off."""
     limits: Limits | None = None
+    rules: RuleSet | None = None
+    """A set with your own kinds, whose stages then count as the built-in ones do."""
 
     def conditions(self, success: str | None = None, failure: str | None = None) -> list[Finding]:
         """Checks a success and a failure condition, each by itself and as a pair."""
@@ -88,7 +100,8 @@ class Linter:
             "allow": list(documents(self.allow)),
             "limits": dict(self.limits or {}),
         }
-        return [_finding(fields) for fields in json.loads(_native.lint(json.dumps(request)))]
+        rules = None if self.rules is None else self.rules._compiled
+        return [_finding(fields) for fields in json.loads(_native.lint(json.dumps(request), rules))]
 
 
 def _text(document: object, what: str) -> str:
@@ -97,6 +110,10 @@ def _text(document: object, what: str) -> str:
 
 def _span(fields: dict[str, Any]) -> tuple[int, int]:
     return fields["span"]["start"], fields["span"]["end"]
+
+
+def _written(span: tuple[int, int]) -> dict[str, int]:
+    return {"start": span[0], "end": span[1]}
 
 
 def _edits(edits: list[dict[str, Any]]) -> tuple[Edit, ...]:

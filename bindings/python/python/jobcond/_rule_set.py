@@ -6,11 +6,14 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
-from jobcond import _native
-from jobcond._causes import Cause, cause_of
+from jobcond import _errors, _native
+from jobcond._causes import Cause
 from jobcond._definition import Defined, Limits, decoded
-from jobcond._objects import aware, documents
-from jobcond._rules import Rule, Verdict, rule_of
+from jobcond._diagnosis import Diagnosis, diagnosis_of
+from jobcond._evidence import evidence_in
+from jobcond._indexes import IndexReport, report_of
+from jobcond._objects import aware
+from jobcond._rules import Condition, Rule, Verdict, condition_of, rule_of
 
 
 class RuleSet(Defined):
@@ -35,7 +38,10 @@ class RuleSet(Defined):
         return self._with({"file": {"text": decoded(text, "the rule file")}})
 
     def with_rule(self, group: str, kind: str, rule: Rule) -> "RuleSet":
-        """This set with a rule for one kind. The core group is `""`. The set's limits apply to it."""
+        """This set with a rule for one kind. The core group is `""`.
+
+        It is as if a rule file had it: a half that it leaves out stays as it was, and the set's limits apply.
+        """
         return self._with({"rule": {"group": group, "kind": kind, "sources": rule._definition["sources"]}})
 
     def _with(self, layer: dict[str, object]) -> "RuleSet":
@@ -57,14 +63,47 @@ class RuleSet(Defined):
         """The verdict of the rule for the object's `apiVersion` and `kind`."""
         return Verdict(*self._compiled.verdict(job, aware(now)))
 
-    def causes(self, job: object, related: object = None, *, now: datetime | None = None) -> list[Cause]:
-        """Why a workload is held up or has failed, the most telling cause first. One that has succeeded has none.
+    def kueue_condition(self, job: object, *, now: datetime | None = None) -> Condition | None:
+        """`Rule.kueue_condition`, by the rule for the object's `apiVersion` and `kind`."""
+        return condition_of(self._compiled.kueue_condition(job, aware(now)))
 
-        `related` is its Pods, their Events and whatever stands between: an object, a List, or any iterable
-        of those. Objects of other workloads do no harm.
+    def diagnose(self, objects: object, *, now: datetime | None = None) -> list[Diagnosis]:
+        """A diagnosis for each workload among the objects, in their order. The rest are evidence.
+
+        `objects` is an object, a List, a watch event, any iterable of those, or an `Evidence`. The time grows in
+        step with their number. If only some workloads can't be judged, the `Error` has the others' `diagnoses`.
         """
-        found = self._compiled.causes(job, [] if related is None else list(documents(related)), aware(now))
-        return [cause_of(fields) for fields in json.loads(found)]
+        answer = json.loads(self._compiled.diagnose(evidence_in(objects), aware(now)))
+        diagnoses = list(map(diagnosis_of, answer["workloads"]))
+        if answer["errors"]:
+            error = _errors.first_of(answer["errors"])
+            error.diagnoses = tuple(diagnoses)
+            raise error
+        return diagnoses
+
+    def gaps(self, objects: object, *, now: datetime | None = None) -> list[str]:
+        """What `diagnose` lacks for these objects, in a sentence each: a rule for a kind, or the Pods."""
+        return list(json.loads(self._compiled.diagnose(evidence_in(objects), aware(now)))["gaps"])
+
+    def diagnose_one(self, job: object, related: object = None, *, now: datetime | None = None) -> Diagnosis:
+        """The diagnosis of one workload.
+
+        `related` is its Pods, their Events and whatever stands between, as `diagnose` takes them. Objects of other
+        workloads do no harm, and in an `Evidence` they take no time.
+        """
+        return diagnosis_of(json.loads(self._compiled.diagnose_one(job, evidence_in(related), aware(now))))
+
+    def causes(self, job: object, related: object = None, *, now: datetime | None = None) -> list[Cause]:
+        """Just the causes of `diagnose_one`: why a workload is held up or has failed, the most telling first."""
+        return list(self.diagnose_one(job, related, now=now).causes)
+
+    def indexes(self, job: object, pods: object = None, *, now: datetime | None = None) -> IndexReport:
+        """Reports on an Indexed Job. `pods` may have their Events too, and is as `diagnose_one`'s `related`."""
+        evidence = evidence_in(pods)
+        # An empty List says that there are no Pods, and no documents say nothing.
+        if pods is not None and evidence == []:
+            evidence = ["[]"]
+        return report_of(json.loads(self._compiled.indexes(job, evidence, aware(now))))
 
     def __repr__(self) -> str:
         return f"<jobcond.RuleSet of {len(self.kinds)} kinds>"
@@ -78,6 +117,26 @@ def verdict(job: object, *, now: datetime | None = None) -> Verdict:
     return _builtin().verdict(job, now=now)
 
 
+def kueue_condition(job: object, *, now: datetime | None = None) -> Condition | None:
+    """`RuleSet.kueue_condition` by the built-in rules."""
+    return _builtin().kueue_condition(job, now=now)
+
+
+def diagnose(objects: object, *, now: datetime | None = None) -> list[Diagnosis]:
+    """`RuleSet.diagnose` by the built-in rules."""
+    return _builtin().diagnose(objects, now=now)
+
+
+def diagnose_one(job: object, related: object = None, *, now: datetime | None = None) -> Diagnosis:
+    """`RuleSet.diagnose_one` by the built-in rules."""
+    return _builtin().diagnose_one(job, related, now=now)
+
+
 def causes(job: object, related: object = None, *, now: datetime | None = None) -> list[Cause]:
     """`RuleSet.causes` by the built-in rules."""
     return _builtin().causes(job, related, now=now)
+
+
+def indexes(job: object, pods: object = None, *, now: datetime | None = None) -> IndexReport:
+    """`RuleSet.indexes` by the built-in rules."""
+    return _builtin().indexes(job, pods, now=now)

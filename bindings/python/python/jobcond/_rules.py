@@ -1,11 +1,13 @@
 """One rule, and its verdicts."""
 
+import json
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any, Literal
 
 from jobcond import _native
 from jobcond._definition import Defined, Dialect, Limits
+from jobcond._json import Result
 from jobcond._objects import aware
 
 State = Literal["Running", "Succeeded", "Failed"]
@@ -13,7 +15,7 @@ State = Literal["Running", "Succeeded", "Failed"]
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Result):
     """A job's state, with the reason and the message of a final one."""
 
     state: State
@@ -24,6 +26,21 @@ class Verdict:
     def is_finished(self) -> bool:
         """Whether the state is Succeeded or Failed."""
         return self.state != "Running"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Condition(Result):
+    """An entry for `status.conditions`, without the times and `observedGeneration`."""
+
+    type: str
+    status: str
+    reason: str
+    message: str
+
+
+def condition_of(text: str) -> Condition | None:
+    fields = json.loads(text)
+    return None if fields is None else Condition(**fields)
 
 
 @dataclass(frozen=True)
@@ -65,6 +82,10 @@ class Rule(Defined):
     def verdict(self, job: object, *, now: datetime | None = None) -> Verdict:
         """The verdict on an object, reading only what the rule needs. `now` is for `now()` and `age()`."""
         return Verdict(*self._compiled.verdict(job, aware(now)))
+
+    def kueue_condition(self, job: object, *, now: datetime | None = None) -> Condition | None:
+        """The `Finished` condition that Kueue would record for an object, or None while it is running."""
+        return condition_of(self._compiled.kueue_condition(job, aware(now)))
 
     def or_success(self, condition: str, *, dialect: Dialect | None = None) -> "Rule":
         """This rule with another way to succeed, by default in the rule's dialect.

@@ -1,0 +1,85 @@
+//! A set's answers that rest on evidence, as JSON.
+
+use jobcond::causes::Evidence;
+use jobcond::diagnosis::Diagnoses;
+use jobcond::indexes::{PodListing, Report};
+use jobcond::objects::Object;
+use jobcond::{Diagnosis, Error};
+use serde::Serialize;
+
+use crate::{CompiledRuleSet, Given, Shown, clock, document, mistaken, to_json};
+
+#[derive(Serialize)]
+struct Answer<'d> {
+    workloads: &'d [Diagnosis],
+    errors: Vec<Shown<&'d Error>>,
+    gaps: Vec<String>,
+}
+
+impl CompiledRuleSet {
+    /// The `workloads` that could be judged, the `errors` of the others, and the `gaps` in the evidence.
+    ///
+    /// # Errors
+    /// If a document is malformed, or an object has no kind.
+    pub fn diagnose(&self, objects: Given<'_>) -> Result<String, Error> {
+        let evidence = objects.evidence("objects", None, &self.limits)?;
+        let mut diagnoses = self.rules.diagnose(&evidence, clock::now());
+        self.refuse_mistaken(&mut diagnoses, &evidence);
+        Ok(to_json(&Answer {
+            workloads: &diagnoses.workloads,
+            errors: diagnoses.errors.iter().map(Shown::error).collect(),
+            gaps: diagnoses.gaps.iter().map(ToString::to_string).collect(),
+        }))
+    }
+
+    /// The diagnosis of one workload.
+    ///
+    /// # Errors
+    /// As [`CompiledRuleSet::diagnose`], or as its verdict.
+    pub fn diagnose_one(&self, workload: &[u8], related: Given<'_>) -> Result<String, Error> {
+        let document = document::parse(workload, &self.limits)?;
+        // For its check that this is one whole object.
+        self.rule_or_set().verdict(&document)?;
+        let evidence = related.evidence("related", None, &self.limits)?;
+        let workload = Object::new(document);
+        let diagnosis = self
+            .rules
+            .diagnose_workload(&workload, &evidence, clock::now())?;
+        Ok(to_json(&diagnosis))
+    }
+
+    /// The report on an Indexed Job. Any document, even an empty List, says that those are all its Pods.
+    ///
+    /// # Errors
+    /// As [`CompiledRuleSet::diagnose`] and [`Report::from_evidence`].
+    pub fn indexes(&self, job: &[u8], pods: Given<'_>) -> Result<String, Error> {
+        let job = Object::new(document::parse(job, &self.limits)?);
+        let listing = match pods {
+            Given::Kept(_) | Given::Documents([]) => PodListing::IfAny,
+            Given::Documents(_) => PodListing::Complete,
+        };
+        let evidence = pods.evidence("pods", Some(("v1", "Pod")), &self.limits)?;
+        let report = Report::from_evidence(&job, &evidence, listing, &self.rules, clock::now())?;
+        Ok(to_json(&report))
+    }
+
+    /// Makes the check of a single verdict, which turns a workload that is only metadata into an error.
+    fn refuse_mistaken(&self, diagnoses: &mut Diagnoses, evidence: &Evidence) {
+        let mistake_in = |diagnosis: &Diagnosis| {
+            if diagnosis.verdict().is_finished() {
+                return None;
+            }
+            let object = evidence.get(diagnosis.id()?)?;
+            let rule = self.rules.get(object.group()?, object.kind()?)?;
+            let error = mistaken::check(object.document(), Some(rule)).err()?;
+            Some(error.with_context(&diagnosis.to_string()))
+        };
+        diagnoses.workloads.retain(|diagnosis| {
+            let Some(error) = mistake_in(diagnosis) else {
+                return true;
+            };
+            diagnoses.errors.push(error);
+            false
+        });
+    }
+}
