@@ -35,6 +35,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let group = text(rule, "group");
         (group.contains('.'), group.to_owned())
     });
+    // Of the causes that hold for an object, the first counts, and a kind's own says the most.
+    causes.sort_by_key(|cause| !cause.contains_key("kind"));
 
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("pack.rs"), pack(rules, causes, &out)?)?;
@@ -67,7 +69,7 @@ fn text<'e>(entry: &'e Entry, key: &str) -> &'e str {
 /// Writes the blocks to `out`, and gives the source of their index.
 fn pack(mut rules: Vec<Entry>, causes: Vec<Entry>, out: &Path) -> Result<String, Box<dyn Error>> {
     let mut blocks = Blocks::default();
-    let causes = blocks.add(&causes.into());
+    let mut source = pack_causes(&causes, &mut blocks)?;
 
     // Stages are most of the bytes, and only the tools read them.
     blocks.start_another();
@@ -78,15 +80,16 @@ fn pack(mut rules: Vec<Entry>, causes: Vec<Entry>, out: &Path) -> Result<String,
     }
 
     blocks.start_another();
-    let mut source = format!("const CAUSES: Packed = {causes};\n");
     source += "pub(crate) static RULES: &[PackedRule] = &[\n";
     for (rule, stages) in rules.iter().zip(stages) {
         writeln!(
             source,
-            "PackedRule {{ group: {:?}, kind: {:?}, has_conditions: {}, entry: {}, stages: {stages} }},",
+            "PackedRule {{ group: {:?}, kind: {:?}, has_conditions: {}, is_evidence: {}, \
+             entry: {}, stages: {stages} }},",
             text(rule, "group"),
             text(rule, "kind"),
             rule.contains_key("success") || rule.contains_key("failure"),
+            rule.contains_key("evidenceFor"),
             blocks.add(&rule.clone().into()),
         )?;
     }
@@ -96,6 +99,25 @@ fn pack(mut rules: Vec<Entry>, causes: Vec<Entry>, out: &Path) -> Result<String,
         let compressed = miniz_oxide::deflate::compress_to_vec(block.as_bytes(), 10);
         fs::write(out.join(format!("block-{number}")), compressed)?;
         writeln!(source, "include_bytes!(\"block-{number}\"),")?;
+    }
+    Ok(source + "];\n")
+}
+
+/// Gives the source of their index.
+fn pack_causes(causes: &[Entry], blocks: &mut Blocks) -> Result<String, Box<dyn Error>> {
+    let mut source = "pub(crate) static CAUSES: &[PackedCause] = &[\n".to_owned();
+    for cause in causes {
+        let kinds: Vec<_> = match cause.get("kind") {
+            Some(Value::Array(names)) => names.iter().flat_map(Value::as_str).collect(),
+            name => name.and_then(Value::as_str).into_iter().collect(),
+        };
+        writeln!(
+            source,
+            "PackedCause {{ name: {:?}, group: {:?}, kinds: &{kinds:?}, entry: {} }},",
+            text(cause, "cause"),
+            cause.get("group").and_then(Value::as_str),
+            blocks.add(&cause.clone().into()),
+        )?;
     }
     Ok(source + "];\n")
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use jobcond::kinds::{self, Kind, Pods};
+use jobcond::kinds::{self, Kind};
 use jobcond::{Document, Part, RuleSet, State};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -259,11 +259,6 @@ fn each_record_is_filled_in() {
             !kind.api_version().is_empty() && !kind.note().is_empty(),
             "{kind:?}"
         );
-        assert_eq!(
-            *kind.pods() == Pods::Itself,
-            kind.name() == "Pod",
-            "{kind:?}"
-        );
     }
 }
 
@@ -332,38 +327,6 @@ fn the_rollouts_are_the_kinds_of_apps() {
     let rollouts = kinds::all().filter(|kind| kind.is_ongoing());
     let names: Vec<_> = rollouts.map(Kind::name).collect();
     assert_eq!(names, ["Deployment", "StatefulSet", "DaemonSet"]);
-}
-
-#[test]
-fn hold_ups_show_at_the_stages_that_may_never_end() {
-    let mut held_up = Vec::new();
-    for kind in kinds::all() {
-        let Some(program) = jobcond::unstable::hold_up(kind) else {
-            continue;
-        };
-        for stage in kind.life_cycle() {
-            let document = Document::parse(stage.json().as_bytes()).unwrap();
-            let has_text = program.eval(&document).unwrap().as_str().is_some();
-            // A SqlJob has the stages of a Backup.
-            if has_text && stage.state() == State::Running && kind.name() != "SqlJob" {
-                held_up.push(format!("{}: {}", kind.name(), stage.name()));
-            }
-        }
-    }
-    let expected = [
-        "Deployment: paused",
-        "StatefulSet: waiting for old Pods to be deleted",
-        "DaemonSet: waiting for old Pods to be deleted",
-        "VolumeSnapshot: waiting for its volume",
-        "VolumeSnapshot: retrying",
-        "Backup: waiting for its database",
-        "Backup: scheduled",
-        "Backup: in a scheduled run",
-        "Backup: after a scheduled run that failed",
-        "Backup: between scheduled runs",
-        "Restore: waiting for its database",
-    ];
-    assert_eq!(held_up, expected);
 }
 
 #[test]

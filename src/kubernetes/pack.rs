@@ -15,6 +15,8 @@ pub(crate) struct PackedRule {
     pub(crate) group: &'static str,
     pub(crate) kind: &'static str,
     pub(crate) has_conditions: bool,
+    /// Whether it has the key `evidenceFor`.
+    pub(crate) is_evidence: bool,
     entry: Packed,
     stages: Option<Packed>,
 }
@@ -31,10 +33,20 @@ impl PackedRule {
     }
 }
 
-/// The `causes` of all the files as one list, in the order of the files' names. Each has its file's `let`.
-#[allow(dead_code)]
-pub(crate) fn causes() -> Tree<'static> {
-    Tree::of_json(CAUSES.json()).expect(IS_TESTED)
+/// An item of some file's `causes`.
+pub(crate) struct PackedCause {
+    pub(crate) name: &'static str,
+    /// `None` if it is for any kind.
+    pub(crate) group: Option<&'static str>,
+    pub(crate) kinds: &'static [&'static str],
+    entry: Packed,
+}
+
+impl PackedCause {
+    /// The item, with its file's `let` in its own.
+    pub(crate) fn entry(&self) -> Tree<'static> {
+        Tree::of_json(self.entry.json()).expect(IS_TESTED)
+    }
 }
 
 /// Where a JSON text stands.

@@ -23,8 +23,3 @@ pub fn bytecode(program: &Program) -> String {
 pub fn rule_bytecode(rule: &Rule) -> String {
     rule.chunk().to_string()
 }
-
-/// A program for the kind's running objects. If it gives a text, that is why one may never finish.
-pub fn hold_up(kind: &crate::kinds::Kind) -> Option<&Program> {
-    Some(kind.facts().hold_up.as_ref()?.program())
-}

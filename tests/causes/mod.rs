@@ -5,6 +5,10 @@ mod command;
 mod endings;
 mod hold_ups;
 pub mod objects;
+#[cfg(feature = "yaml")]
+mod own_causes;
+#[cfg(feature = "yaml")]
+mod own_kinds;
 mod relating;
 mod robustness;
 #[cfg(feature = "yaml")]

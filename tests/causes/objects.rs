@@ -185,9 +185,27 @@ pub fn try_causes(
     rules.causes(&workload, &verdict, evidence)
 }
 
+/// The built-in rules and causes, and over them those of a file.
+#[cfg(feature = "yaml")]
+pub fn rule_set(file: &str) -> RuleSet {
+    let mut rules = RuleSet::builtin_with(&options());
+    rules.merge(RuleSet::from_yaml(file, &options()).unwrap());
+    rules
+}
+
+/// By a set's own rules and causes.
+pub fn causes_by(rules: &RuleSet, workload: &Value, related: &[Value]) -> Vec<Cause> {
+    let json = workload.to_string();
+    let workload = Object::new(Document::parse(json.as_bytes()).unwrap());
+    let verdict = rules.verdict(workload.document()).unwrap();
+    rules
+        .causes_of(&workload, &verdict, &evidence(related))
+        .unwrap()
+}
+
 pub fn rules() -> CauseRules {
     static RULES: std::sync::OnceLock<CauseRules> = std::sync::OnceLock::new();
-    let compile = || CauseRules::builtin_with(&options()).unwrap();
+    let compile = || CauseRules::builtin_with(&options());
     RULES.get_or_init(compile).clone()
 }
 

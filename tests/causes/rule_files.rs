@@ -41,9 +41,8 @@ fn an_added_rule_is_tried_first_and_a_namesake_replaces() {
 fn the_built_in_rules_print_as_a_file_that_reads_back() {
     let file = rules().to_yaml();
     let read = CauseRules::from_yaml(&file, &options()).unwrap();
-    assert_eq!(format!("{read:?}"), format!("{:?}", rules()));
     assert_eq!(read.to_yaml(), file);
-    assert_eq!(read.names().count(), 22);
+    assert!(read.names().eq(rules().names()));
 }
 
 #[test]

@@ -27,7 +27,11 @@ rules:
     failure: |-
       (status.observedGeneration ?? 0) >= (metadata.generation ?? 0)
       && status.conditions.#(type == "Progressing" && reason == "ProgressDeadlineExceeded")
-    holdUp: if(spec.paused, "it is paused, so nothing is rolled out until it is resumed", null)
+    # No label of its Pods has its name, but that of their ReplicaSet does.
+    pods: {selector: spec.selector.matchLabels, ownerSuffix: pod-template-hash}
+    children:
+      revision: &revision number(metadata.annotations."deployment.kubernetes.io/revision")
+      latestRevision: *revision
     ongoing: true
     progress:
       - {path: spec.replicas, words: wanted}
@@ -218,7 +222,14 @@ rules:
         (status.updatedReplicas ?? 0) >= (spec.replicas ?? status.replicas)
           - (spec.updateStrategy.rollingUpdate.partition ?? 0),
         status.currentRevision == status.updateRevision)
-    holdUp: if(spec.updateStrategy.type == "OnDelete" && (status.updatedReplicas ?? 0) < status.replicas, "its update strategy is OnDelete, so its old Pods stay until they are deleted", null)
+    pods: {selector: spec.selector.matchLabels}
+    children:
+      revision: metadata.labels.controller-revision-hash
+      # Only then are all its Pods replaced, ready or not. In order, under `OnDelete` or below a partition,
+      # a broken Pod of an earlier revision does block.
+      latestRevision: |-
+        if(spec.podManagementPolicy == "Parallel" && !(spec.updateStrategy.type == "OnDelete")
+          && (spec.updateStrategy.rollingUpdate.partition ?? 0) == 0, status.updateRevision, null)
     ongoing: true
     progress:
       - {path: spec.replicas, words: wanted}
@@ -359,7 +370,7 @@ rules:
       $observed
       && (status.updatedNumberScheduled ?? 0) >= status.desiredNumberScheduled
       && (status.numberAvailable ?? 0) >= status.desiredNumberScheduled
-    holdUp: if(spec.updateStrategy.type == "OnDelete" && (status.updatedNumberScheduled ?? 0) < status.currentNumberScheduled, "its update strategy is OnDelete, so its old Pods stay until they are deleted", null)
+    pods: {selector: spec.selector.matchLabels}
     ongoing: true
     progress:
       - {path: status.desiredNumberScheduled, words: wanted}
@@ -451,3 +462,26 @@ rules:
             updatedNumberScheduled: 2
             numberReady: 2
             numberAvailable: 2
+
+causes:
+  - cause: Suspended
+    outlook: waiting
+    each: object
+    group: apps
+    kind: Deployment
+    when: spec.paused == true
+    message: '"it is paused, so nothing is rolled out until it is resumed"'
+
+  # It has old Pods, and doesn't replace them itself.
+  - &onDelete
+    cause: OnDelete
+    outlook: waiting
+    each: object
+    group: apps
+    kind: StatefulSet
+    when: spec.updateStrategy.type == "OnDelete" && (status.updatedReplicas ?? 0) < status.replicas
+    message: '"its update strategy is OnDelete, so its old Pods stay until they are deleted"'
+
+  - <<: *onDelete
+    kind: DaemonSet
+    when: spec.updateStrategy.type == "OnDelete" && (status.updatedNumberScheduled ?? 0) < status.currentNumberScheduled

@@ -13,6 +13,9 @@ rules:
     success: status.phase == "Succeeded"
     failure: status.phase in ["Failed", "Error"]
     pods: {label: workflows.argoproj.io/workflow}
+    children:
+      # Its message names a Pod by the id of its node.
+      alias: metadata.annotations."workflows.argoproj.io/node-id"
     states:
       - path: status.phase
         complete: true

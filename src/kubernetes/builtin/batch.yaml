@@ -11,7 +11,18 @@ rules:
       files: [pkg/controller/job/job_controller.go]
     success: condition("Complete")
     failure: condition("Failed")
-    pods: {label: batch.kubernetes.io/job-name}
+    # Its own selector is sure, where a label may be absent: a Job can choose its labels. And as it owns its
+    # Pods directly, one that has its name in a label but another owner was left by an earlier namesake.
+    pods: {selector: spec.selector.matchLabels, direct: true}
+    children:
+      index: metadata.annotations."batch.kubernetes.io/job-completion-index"
+      completedIndexes: status.completedIndexes
+    attempts:
+      retried: '!(spec.backoffLimit == 0)'
+      ignoresDisruptions: |-
+        any(spec.podFailurePolicy.rules, action == "Ignore" && any(onPodConditions, type == "DisruptionTarget"))
+      # It has this from when it starts to stop its Pods, and fails once they are gone.
+      failing: status.conditions.#(type == "FailureTarget")
     states:
       - path: status.conditions.#.type
         complete: true

@@ -17,7 +17,22 @@ rules:
     success: status.phase == "Succeeded"
     failure: status.phase == "Failed"
     part: true
-    pods: itself
+    pods: none
+    # The steps of a Pod's start.
+    staleEvents:
+      - reasons: [FailedScheduling]
+        after: [Scheduled, Pulling, Pulled, Created, Started]
+      - reasons: [FailedAttachVolume]
+        after: [SuccessfulAttachVolume, Pulling, Pulled, Created, Started]
+      - reasons: [FailedMount, FailedMapVolume, FailedCreatePodSandBox, NetworkNotReady]
+        after: [Pulling, Pulled, Created, Started]
+      - reasons: [Failed, BackOff, InspectFailed, ErrImageNeverPull]
+        words:
+          [pull image, pulling image, 'Error: ErrImage', 'Error: Image', 'Error: InvalidImageName',
+           default image tag, inspect image, pull policy of Never]
+        after: [Pulled, Created, Started]
+      - reasons: [Failed]
+        after: [Started]
     times:
       started: [status.startTime]
       finished: ['[status.initContainerStatuses, status.containerStatuses].@flatten.#.state.terminated.finishedAt']

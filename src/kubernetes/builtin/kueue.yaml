@@ -21,6 +21,7 @@ rules:
     part: true
     # The Pods belong to the job that owns the Workload.
     pods: none
+    evidenceFor: exists(metadata.labels."kueue.x-k8s.io/queue-name")
     # Only older versions write `AdmissionChecksRejected`, `JobFinished` and the reasons after them.
     states:
       - path: status.conditions.#.type

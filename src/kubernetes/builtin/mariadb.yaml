@@ -12,7 +12,6 @@ rules:
       files: [pkg/condition/complete.go, internal/controller/sqljob_controller.go]
     success: condition("Complete") && condition("Complete").reason == "JobComplete"
     failure: condition("Complete") && condition("Complete").reason == "JobFailed"
-    holdUp: if(spec.schedule, "it has a schedule, so it never ends", status.conditions.#(type == "Complete" && reason == "Failed").message)
     states:
       - {path: status.conditions.#.type, others: [Complete]}
       - path: status.conditions.#.reason
@@ -101,3 +100,20 @@ rules:
         reason: JobFailed
         message: It failed
         object: {status: {conditions: [{type: Complete, status: 'True', reason: JobFailed, message: It failed}]}}
+
+causes:
+  - cause: Recurring
+    outlook: waiting
+    each: object
+    group: k8s.mariadb.com
+    kind: [SqlJob, Backup, Restore]
+    when: spec.schedule
+    message: '"it has a schedule, so it never ends"'
+
+  # The operator couldn't get as far as the Job, and tries again.
+  - cause: Retrying
+    outlook: stuck
+    each: object
+    group: k8s.mariadb.com
+    kind: [SqlJob, Backup, Restore]
+    when: '!spec.schedule && status.conditions.#(type == "Complete" && reason == "Failed")'

@@ -13,6 +13,11 @@ rules:
     failure: |-
       status.jobDeploymentStatus in ["Failed", "ValidationFailed"]
       || (status.jobDeploymentStatus == "Complete" && !(status.jobStatus == "SUCCEEDED"))
+    pods:
+      label: ray.io/cluster
+      labelValue: status.rayClusterName
+      # The Pod that submits the job is not of the cluster, so no label is on all its Pods.
+      selector: 'null'
     # The `jobStatus` `FAILED` also shows as a failed deployment. `STOPPED` shows nowhere else.
     states:
       - path: status.jobDeploymentStatus

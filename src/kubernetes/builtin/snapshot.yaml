@@ -13,7 +13,6 @@ rules:
         - pkg/common-controller/snapshot_controller.go
         - pkg/sidecar-controller/snapshot_controller.go
     success: status.readyToUse == true
-    holdUp: status.error.message
     pods: none
     fields:
       status.readyToUse: boolean
@@ -54,3 +53,13 @@ rules:
             creationTime: '2026-01-01T10:00:00Z'
             restoreSize: '1Gi'
             readyToUse: true
+
+causes:
+  - cause: SnapshotError
+    outlook: stuck
+    each: object
+    group: snapshot.storage.k8s.io
+    kind: VolumeSnapshot
+    when: status.error.message != null && status.error.message != ""
+    message: status.error.message
+    since: status.error.time

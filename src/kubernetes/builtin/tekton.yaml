@@ -12,7 +12,7 @@ rules:
       files: [pkg/apis/pipeline/v1/taskrun_types.go, pkg/reconciler/taskrun/taskrun.go, docs/taskruns.md]
     success: condition("Succeeded")
     failure: condition("Succeeded", "False")
-    pods: {label: tekton.dev/taskRun}
+    pods: {label: tekton.dev/taskRun, named: status.podName}
     states:
       - {path: status.conditions.#.type, others: [Succeeded]}
       - {path: status.conditions.#.status, complete: true, succeeded: ['True'], failed: ['False'], others: [Unknown]}
@@ -310,4 +310,4 @@ rules:
             startTime: '2026-01-01T10:00:00Z'
             completionTime: '2026-01-01T10:05:00Z'
             conditions: [{type: Succeeded, status: 'False', reason: CustomRunCancelled, message: It was told to stop}]
-    pods: owned
+    pods: {}

@@ -21,7 +21,6 @@ pub enum Outlook {
 }
 
 impl Outlook {
-    #[cfg(feature = "yaml")]
     pub(crate) const ALL: [Self; 3] = [Self::Stuck, Self::Waiting, Self::Ended];
 
     /// Its name in a rule file and in JSON, such as `stuck`.

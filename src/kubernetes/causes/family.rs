@@ -1,93 +1,154 @@
-//! Relates objects: which belong to a workload, and which workloads belong to no other.
+//! Gathers what belongs to one workload and still matters to it.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
 
 use jiff::Timestamp;
 
+use super::evidence::ObjectId;
 use super::evidence::event::Event;
-use super::evidence::index::{MOST_SHARING, too_much_sharing};
 use super::evidence::record::Record;
-use super::evidence::{Evidence, ObjectId};
+use super::evidence::reference::Reference;
+use super::relations::Relations;
 use crate::document::index_set::IndexSet;
-use crate::document::json::Document;
 use crate::error::Result;
-use crate::kubernetes::objects::Object;
-use crate::kubernetes::objects::fields::{number_member, text};
+use crate::kubernetes::kinds::Kind;
+use crate::kubernetes::kinds::history::{Children, Revision};
 use crate::kubernetes::verdict::{RuleSet, State};
 
 /// The workload, or something that it owns at any depth.
 pub(super) struct Member<'e> {
     pub(super) record: Cow<'e, Record>,
+    pub(super) kind: &'e Kind,
     pub(super) events: Vec<&'e Event>,
     /// The position of its owner among the members.
     pub(super) owner: Option<usize>,
+    /// The kind of what created it. A label may have tied it to an owner further up.
+    pub(super) creator: Option<&'e Kind>,
+    /// Which of its owner's indexes it is an attempt at.
+    pub(super) index: Option<u32>,
     /// Whether it or one of its owners below the workload is deleted or has failed.
     pub(super) is_abandoned: bool,
     /// When it last created an object.
     pub(super) newest_child: Option<Timestamp>,
 }
 
+impl<'e> Member<'e> {
+    /// With no Events and no owner.
+    pub(super) fn alone(record: Cow<'e, Record>, rules: &'e RuleSet) -> Self {
+        Self {
+            kind: record.reference.kind_in(rules),
+            record,
+            events: Vec::new(),
+            owner: None,
+            creator: None,
+            index: None,
+            is_abandoned: false,
+            newest_child: None,
+        }
+    }
+
+    fn with_events(record: Cow<'e, Record>, relations: &Relations<'e>) -> Self {
+        let evidence = relations.evidence;
+        let ids = evidence.events_about(&record);
+        Self {
+            events: ids.map(|id| &evidence.events[id]).collect(),
+            ..Self::alone(record, relations.rules)
+        }
+    }
+}
+
 /// The workload first, then what it owns, leaving out what has succeeded or been superseded.
 pub(super) fn members<'e>(
     workload: &'e Record,
-    evidence: &'e Evidence,
-    verdicts: &RuleSet,
-) -> Vec<Member<'e>> {
-    let new_member = |record: Cow<'e, Record>, owner, is_abandoned| Member {
-        events: evidence
-            .events_about(&record)
-            .map(|id| &evidence.events[id])
-            .collect(),
-        record,
-        owner,
-        is_abandoned,
-        newest_child: None,
+    relations: &Relations<'e>,
+) -> Result<Vec<Member<'e>>> {
+    relations.check()?;
+    let mut members = vec![Member::with_events(Cow::Borrowed(workload), relations)];
+    let mut walk = Walk {
+        relations,
+        seen: relations.evidence.ids_of(&workload.reference).collect(),
+        gone_names: HashSet::new(),
     };
-    let mut members = vec![new_member(Cow::Borrowed(workload), None, false)];
-    let mut seen: HashSet<ObjectId> = evidence.ids_of(&workload.reference).collect();
-    let mut gone_names = HashSet::new();
-
     let mut next = 0;
-    while let Some(owner) = members.get(next) {
-        let progress = Progress::of(&owner.record);
-        let mut newest_child = None;
-        let mut found = Vec::new();
-        for id in evidence.children_of(&owner.record) {
-            if !seen.insert(id) {
-                continue;
-            }
-            let child = &evidence.records[id];
-            newest_child = newest_child.max(child.created);
-            let state = state_of(child, verdicts);
-            if state != State::Succeeded && !progress.has_passed(child) {
-                let has_failed = state == State::Failed && !child.is_pod();
-                let is_abandoned = owner.is_abandoned || child.is_deleted || has_failed;
-                found.push(new_member(Cow::Borrowed(child), Some(next), is_abandoned));
-            }
+    while let Some(owner) = members.get_mut(next) {
+        let mut children = walk.children(owner);
+        children.extend(walk.gone_children(owner));
+        relations.check()?;
+        for mut child in children {
+            child.owner = Some(next);
+            members.push(child);
         }
-        for pod in gone_pods(owner, evidence) {
-            if gone_names.insert(pod.reference.name.clone()) {
-                found.push(new_member(Cow::Owned(pod), Some(next), true));
-            }
-        }
-        members[next].newest_child = newest_child;
-        members.extend(found);
         next += 1;
     }
-    members
+    Ok(members)
 }
 
-fn state_of(record: &Record, verdicts: &RuleSet) -> State {
-    let rule = verdicts.get(&record.reference.group, &record.reference.kind);
-    let verdict = rule.and_then(|rule| rule.verdict(&Document::known_valid(&record.json)).ok());
+/// Meets each object once, however many owners it has.
+struct Walk<'r, 'e> {
+    relations: &'r Relations<'e>,
+    seen: HashSet<ObjectId>,
+    gone_names: HashSet<Box<str>>,
+}
+
+impl<'e> Walk<'_, 'e> {
+    /// Those that still matter. It also notes the owner's `newest_child`.
+    fn children(&mut self, owner: &mut Member<'e>) -> Vec<Member<'e>> {
+        let (evidence, rules) = (self.relations.evidence, self.relations.rules);
+        let by_reference = evidence.children_by_reference(&owner.record);
+        let mut found: Vec<_> = by_reference.map(|id| (id, owner.kind)).collect();
+        for id in self.relations.children_by_label(&owner.record) {
+            let absent_owner = evidence.records[id].owners.first();
+            found.push((id, absent_owner.map_or(owner.kind, |it| it.kind_in(rules))));
+        }
+        found.retain(|&(id, _)| self.seen.insert(id));
+
+        let progress = Progress::of(owner);
+        let mut children = Vec::new();
+        for (id, creator) in found {
+            let record = &evidence.records[id];
+            owner.newest_child = owner.newest_child.max(record.created);
+            let state = state_of(record, rules);
+            let index = creator.facts().children.index(&record.document());
+            if state == State::Succeeded || progress.has_passed(record, index) {
+                continue;
+            }
+            let has_failed = state == State::Failed && !record.is_pod();
+            children.push(Member {
+                creator: Some(creator),
+                index,
+                is_abandoned: owner.is_abandoned || record.is_deleted || has_failed,
+                ..Member::with_events(Cow::Borrowed(record), self.relations)
+            });
+        }
+        children
+    }
+
+    fn gone_children(&mut self, owner: &Member<'e>) -> Vec<Member<'e>> {
+        let mut pods = gone_pods(owner, self.relations);
+        pods.retain(|pod| self.gone_names.insert(pod.reference.name.clone()));
+        let members = pods.into_iter().map(|pod| Member {
+            is_abandoned: true,
+            ..Member::with_events(Cow::Owned(pod), self.relations)
+        });
+        members.collect()
+    }
+}
+
+/// Even with a set that has only a user's kinds, a Pod or a Job that has succeeded is no cause.
+fn state_of(record: &Record, rules: &RuleSet) -> State {
+    static BUILTIN: LazyLock<RuleSet> = LazyLock::new(RuleSet::builtin);
+    let Reference { group, kind, .. } = &record.reference;
+    let rule = rules.get(group, kind).or_else(|| BUILTIN.get(group, kind));
+    let verdict = rule.and_then(|rule| rule.verdict(&record.document()).ok());
     verdict.map_or(State::Running, |verdict| verdict.state())
 }
 
 /// Once a Pod is gone, only its name in its owner's Events or status ties its own Events to the owner.
-fn gone_pods(owner: &Member<'_>, evidence: &Evidence) -> Vec<Record> {
+fn gone_pods(owner: &Member<'_>, relations: &Relations<'_>) -> Vec<Record> {
     let mut created = BTreeMap::<(&str, &str), Option<Timestamp>>::new();
-    let in_status = owner.record.pod_name();
+    let in_status = relations.named_pod(&owner.record);
     if let Some(name) = &in_status {
         created.insert(
             (&owner.record.reference.namespace, name),
@@ -105,144 +166,35 @@ fn gone_pods(owner: &Member<'_>, evidence: &Evidence) -> Vec<Record> {
     created
         .into_iter()
         .map(|((namespace, name), time)| Record::of_gone_pod(namespace, name, time))
-        .filter(|pod| evidence.ids_of(&pod.reference).next().is_none())
+        .filter(|pod| relations.evidence.ids_of(&pod.reference).next().is_none())
         .collect()
 }
 
 /// How far an owner has got, which makes some of what it owns a thing of the past.
-struct Progress {
-    /// Of an Indexed Job.
+struct Progress<'e> {
+    keys: &'e Children,
     completed_indexes: Option<IndexSet>,
-    /// Of a Deployment.
-    revision: Option<u64>,
-    /// Of a StatefulSet that replaces all its Pods, whether they are ready or not.
-    update_revision: Option<String>,
+    latest_revision: Option<Revision>,
 }
 
-impl Progress {
-    fn of(owner: &Record) -> Self {
-        let indexes = text(owner.at(&["status", "completedIndexes"]));
+impl<'e> Progress<'e> {
+    fn of(owner: &Member<'e>) -> Self {
+        let (keys, document) = (&owner.kind.facts().children, owner.record.document());
         Self {
-            completed_indexes: indexes.and_then(|indexes| indexes.parse().ok()),
-            revision: revision(owner),
-            update_revision: unconditional_update(owner),
+            keys,
+            completed_indexes: keys.completed_indexes(&document),
+            latest_revision: keys.latest_revision(&document),
         }
     }
 
-    fn has_passed(&self, child: &Record) -> bool {
-        if let Some(completed) = &self.completed_indexes {
-            return completion_index(child).is_some_and(|index| completed.contains(index));
-        }
+    fn has_passed(&self, child: &Record, index: Option<u32>) -> bool {
+        let completed = self.completed_indexes.as_ref().zip(index);
         // The Pods of an earlier revision are being replaced, perhaps because they are broken.
-        if let Some(latest) = &self.update_revision {
-            let own = text(child.at(&["metadata", "labels", "controller-revision-hash"]));
-            return own.is_some_and(|own| own != *latest);
-        }
-        self.revision.is_some() && revision(child).is_some_and(|own| Some(own) < self.revision)
-    }
-}
-
-/// In order, under `OnDelete` or below a partition, a broken Pod of an earlier revision does block.
-fn unconditional_update(set: &Record) -> Option<String> {
-    let has = |keys: &[&str], wanted| text(set.at(keys)).is_some_and(|it| it == wanted);
-    let rolling = set.at(&["spec", "updateStrategy", "rollingUpdate"]);
-    let is_unconditional = has(&["spec", "podManagementPolicy"], "Parallel")
-        && !has(&["spec", "updateStrategy", "type"], "OnDelete")
-        && number_member::<u32>(rolling, "partition").unwrap_or(0) == 0;
-    let revision = text(set.at(&["status", "updateRevision"]))?;
-    is_unconditional.then(|| revision.into_owned())
-}
-
-fn revision(record: &Record) -> Option<u64> {
-    let revision = record.annotation("deployment.kubernetes.io/revision")?;
-    revision.parse().ok()
-}
-
-pub(super) fn completion_index(pod: &Record) -> Option<u32> {
-    let index = pod.annotation("batch.kubernetes.io/job-completion-index")?;
-    index.parse().ok()
-}
-
-/// Whether a rollout's controller has yet to see its spec, so that its Pods are those of the last one.
-pub(super) fn is_unobserved_rollout(workload: &Record) -> bool {
-    let generation = number_member::<u64>(workload.at(&["metadata"]), "generation");
-    let observed = number_member::<u64>(workload.at(&["status"]), "observedGeneration");
-    *workload.reference.group == *"apps" && observed.is_some() && observed < generation
-}
-
-impl Evidence {
-    /// Those of the `workloads` that no other of them owns, in the order that they were added.
-    /// These are the ones to ask about, when a List has them mixed with all that they own.
-    ///
-    /// # Errors
-    /// If so many of them share their Pods that finding all their causes would take too long.
-    ///
-    /// ```
-    /// use jobcond::causes::Evidence;
-    /// use jobcond::objects::Object;
-    /// use jobcond::{Document, RuleSet};
-    ///
-    /// let (mut evidence, mut ids) = (Evidence::new(), Vec::new());
-    /// for line in std::fs::read_to_string("examples/oom-job.jsonl")?.lines() {
-    ///     ids.extend(evidence.add(&Object::new(Document::parse(line.as_bytes())?))?);
-    /// }
-    /// let top_level = evidence.top_level(&RuleSet::builtin(), &ids)?;
-    /// assert_eq!(top_level.len(), 1);
-    /// assert_eq!(evidence.get(top_level[0]).unwrap().name(), Some("shards"));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn top_level(&self, _rules: &RuleSet, workloads: &[ObjectId]) -> Result<Vec<ObjectId>> {
-        self.check_matches()?;
-        let workloads = workloads.iter();
-        let workloads = workloads.filter_map(|&id| Some((id, self.records.get(id)?)));
-        let owned = self.owned_by(workloads.clone().map(|(_, record)| record));
-        let mut reached = HashSet::new();
-        let mut top_level = Vec::new();
-        let mut visits = 0;
-        // In the second round come those that own each other in a ring.
-        for takes_owned in [false, true] {
-            for (id, record) in workloads.clone() {
-                if owned.contains(&id) != takes_owned || !reached.insert(id) {
-                    continue;
-                }
-                top_level.push(id);
-                let family = self.owned_by([record]);
-                let members = family.iter().map(|&member| &self.records[member]);
-                for member in members.chain([record]) {
-                    visits += 1 + self.events_about(member).count();
-                }
-                if visits > MOST_SHARING * (self.records.len() + self.events.len()) + 10_000 {
-                    return Err(too_much_sharing());
-                }
-                reached.extend(family);
-            }
-        }
-        top_level.sort_unstable();
-        Ok(top_level)
-    }
-
-    /// The ids of all that these objects own, at any depth.
-    fn owned_by<'r>(&'r self, roots: impl IntoIterator<Item = &'r Record>) -> HashSet<ObjectId> {
-        let mut owned = HashSet::new();
-        let mut owners: Vec<_> = roots.into_iter().collect();
-        while let Some(owner) = owners.pop() {
-            for id in self.children_of(owner) {
-                if owned.insert(id) {
-                    owners.push(&self.records[id]);
-                }
-            }
-        }
-        owned
-    }
-
-    /// Forgets the deleted objects and Events that have nothing to do with these workloads.
-    pub fn forget_unrelated(&mut self, _rules: &RuleSet, workloads: &[Object<'_>]) {
-        let workloads: Vec<_> = workloads.iter().map(Record::read).collect();
-        let owned = self.owned_by(&workloads);
-        let related = workloads
-            .iter()
-            .chain(owned.iter().map(|&id| &self.records[id]));
-        let events = related.flat_map(|it| self.events_about(it)).collect();
-        self.forget_deleted(&owned, &events);
+        let is_superseded = |latest: &Revision| {
+            let own = self.keys.revision(&child.document());
+            own.is_some_and(|own| latest.supersedes(&own))
+        };
+        completed.is_some_and(|(completed, index)| completed.contains(index))
+            || self.latest_revision.as_ref().is_some_and(is_superseded)
     }
 }

@@ -5,7 +5,6 @@ use jiff::Timestamp;
 use super::cause::Outlook;
 use super::rules::rule::CauseRule;
 
-#[derive(Clone, Debug)]
 pub(super) struct Finding<'r> {
     pub(super) rule: &'r CauseRule,
     /// The rule's position in its set.

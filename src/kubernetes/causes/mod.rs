@@ -1,7 +1,7 @@
 //! Why a workload is stuck or has failed, from what it owns and their Events.
 //!
 //! ```
-//! use jobcond::causes::{CauseRules, Evidence, Outlook};
+//! use jobcond::causes::{Evidence, Outlook};
 //! use jobcond::objects::Object;
 //! use jobcond::{Document, RuleSet};
 //!
@@ -16,22 +16,26 @@
 //! evidence.add(&Object::new(Document::parse(pod)?))?;
 //!
 //! let job = Object::new(Document::parse(job)?);
-//! let verdict = RuleSet::builtin().verdict(job.document())?;
-//! let causes = CauseRules::builtin().causes(&job, &verdict, &evidence)?;
+//! let rules = RuleSet::builtin();
+//! let verdict = rules.verdict(job.document())?;
+//! let causes = rules.causes_of(&job, &verdict, &evidence)?;
 //! assert_eq!((causes[0].name(), causes[0].outlook()), ("OutOfMemory", Outlook::Ended));
 //! assert_eq!((causes[0].container(), causes[0].exit_code()), (Some("main"), Some(137)));
 //! # Ok::<(), jobcond::Error>(())
 //! ```
 //!
-//! What counts as a cause is said by rules in the language. The code here relates objects to a
-//! workload, drops stale evidence, and groups and orders what the rules find.
+//! Rule files say what counts as a cause, and all that is particular to a kind. The code here knows
+//! Pods, Events and owner references: it relates objects to a workload, drops stale evidence, and
+//! groups and orders what the rules find.
 
 pub(crate) mod cause;
 pub(crate) mod evidence;
-pub(crate) mod family;
+mod family;
 mod finding;
+mod inquiry;
 mod ordering;
 pub(crate) mod pod;
+mod relations;
 pub(crate) mod rules;
 mod scope;
 mod selection;
@@ -39,5 +43,6 @@ mod subject;
 
 pub use cause::{Cause, FailedRun, Outlook};
 pub use evidence::{Evidence, ObjectId};
+pub(crate) use inquiry::Inquiry;
 pub use rules::CauseRules;
 pub use scope::{Listing, Scope};

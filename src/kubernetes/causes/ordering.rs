@@ -6,11 +6,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::Timestamp;
 
 use super::cause::{Cause, FailedRun, Outlook};
-use super::evidence::record::Record;
 use super::family::Member;
 use super::finding::WhichRun;
 use super::selection::{Located, has_timed_out};
-use crate::kubernetes::objects::fields::{elements, number_member, text_member};
 use crate::kubernetes::verdict::{State, Verdict};
 
 /// The findings of one rule, for one container and exit code. There is at least one.
@@ -32,70 +30,97 @@ pub(super) fn causes(
     let mut groups: Vec<_> = by_key.into_values().map(Group).collect();
 
     if verdict.state() == State::Failed {
-        order_for_failure(&mut groups, members, verdict);
+        order_for_failure(&mut groups, &members[0], verdict);
     } else {
         groups.sort_by_cached_key(|group| (group.outlook(), group.weight()));
     }
     groups.iter().map(Group::cause).collect()
 }
 
-fn order_for_failure(groups: &mut [Group<'_>], members: &[Member<'_>], verdict: &Verdict<'_>) {
+/// Where a group stands among the causes of a failure. The lesser comes first, field by field.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct FailureOrder {
+    /// After a deadline the blame is on what held the workload up, and otherwise on an ending.
+    is_blameless: bool,
+    /// The workload's message names the Pod that it failed of.
+    is_unnamed: bool,
+    /// It didn't count against the workload.
+    is_ignored_disruption: bool,
+    /// One failed Pod often takes the others with it.
+    first_in_last_attempt: Ending,
+    is_waiting: bool,
+    weight: Weight,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Ending {
+    time: Timestamp,
+    /// Of endings in one second, that of the more particular rule is likelier to have set off the rest.
+    rank: usize,
+}
+
+impl Ending {
+    const NEVER: Self = Self {
+        time: Timestamp::MAX,
+        rank: 0,
+    };
+}
+
+/// The lesser explains more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Weight {
+    findings: Reverse<usize>,
+    /// Hold-ups have none, and so keep the rules' order.
+    latest_ending: Reverse<Option<Timestamp>>,
+}
+
+fn order_for_failure(groups: &mut [Group<'_>], workload: &Member<'_>, verdict: &Verdict<'_>) {
     let is_hold_up_to_blame = has_timed_out(verdict);
     let message = verdict.message().unwrap_or_default();
     let words: HashSet<_> = message
         .split(|c: char| !(c.is_alphanumeric() || c == '-' || c == '.'))
         .map(|word| word.trim_end_matches('.'))
         .collect();
-    let workload = &members[0].record;
-    let last_attempt = start_of_last_attempt(workload, groups);
-    let ignores_disruptions = ignores_disruptions(workload);
+    let (attempts, document) = (&workload.kind.facts().attempts, workload.record.document());
+    let last_attempt = start_of_last_attempt(groups).filter(|_| !attempts.are_retried(&document));
+    let ignores_disruptions = attempts.ignore_disruptions(&document);
 
     groups.sort_by_cached_key(|group| {
         let findings = || group.0.iter();
         let is_ending = findings().any(Located::ended_an_attempt);
-        let is_named = findings().any(|it| is_named_in(&words, &it.member.record));
         let is_disruption = is_ending && findings().all(|it| it.finding.container.is_none());
-        // Of endings in one second, that of the more particular rule is likelier to have set off the rest.
-        let first_in_last_attempt = findings()
-            .filter_map(|it| Some((it.finding.since?, it.finding.rank)))
-            .filter(|&(since, _)| is_ending && last_attempt.is_some_and(|start| since >= start))
-            .min();
-        (
-            is_ending == is_hold_up_to_blame,
-            !is_named,
-            is_disruption && ignores_disruptions,
-            first_in_last_attempt.unwrap_or((Timestamp::MAX, 0)),
-            group.outlook() == Outlook::Waiting,
-            group.weight(),
-        )
+        let in_last_attempt = findings()
+            .filter_map(|it| {
+                Some(Ending {
+                    time: it.finding.since?,
+                    rank: it.finding.rank,
+                })
+            })
+            .filter(|it| is_ending && last_attempt.is_some_and(|start| it.time >= start));
+        FailureOrder {
+            is_blameless: is_ending == is_hold_up_to_blame,
+            is_unnamed: !findings().any(|it| is_named_in(&words, it.member)),
+            is_ignored_disruption: is_disruption && ignores_disruptions,
+            first_in_last_attempt: in_last_attempt.min().unwrap_or(Ending::NEVER),
+            is_waiting: group.outlook() == Outlook::Waiting,
+            weight: group.weight(),
+        }
     });
 }
 
-/// Argo names a Pod by the id of its node.
-fn is_named_in(words: &HashSet<&str>, record: &Record) -> bool {
-    let node = record.annotation("workflows.argoproj.io/node-id");
+fn is_named_in(words: &HashSet<&str>, member: &Member<'_>) -> bool {
+    let record = &member.record;
+    let alias = || member.creator?.facts().children.alias(&record.document());
     record.is_pod()
-        && (words.contains(&*record.reference.name) || node.is_some_and(|it| words.contains(&*it)))
+        && (words.contains(&*record.reference.name)
+            || alias().is_some_and(|it| words.contains(&*it)))
 }
 
-/// When the last Pod to fail was created, for a workload that one failed Pod ends, and takes others with it.
-fn start_of_last_attempt(workload: &Record, groups: &[Group<'_>]) -> Option<Timestamp> {
-    let backoff_limit = number_member::<u32>(workload.at(&["spec"]), "backoffLimit");
-    if workload.is("batch", "Job") && backoff_limit != Some(0) {
-        return None;
-    }
+/// When the last Pod to fail was created.
+fn start_of_last_attempt(groups: &[Group<'_>]) -> Option<Timestamp> {
     let findings = groups.iter().flat_map(|group| &group.0);
     let endings = findings.filter(|it| it.ended_an_attempt());
     endings.filter_map(|it| it.member.record.created).max()
-}
-
-/// Whether a Job's `podFailurePolicy` keeps evictions and the like from counting against it.
-fn ignores_disruptions(workload: &Record) -> bool {
-    let has = |json, key, wanted| text_member(json, key).is_some_and(|it| it == wanted);
-    elements(workload.at(&["spec", "podFailurePolicy"]), "rules")
-        .filter(|rule| has(rule, "action", "Ignore"))
-        .flat_map(|rule| elements(rule, "onPodConditions"))
-        .any(|condition| has(condition, "type", "DisruptionTarget"))
 }
 
 impl Group<'_> {
@@ -103,11 +128,13 @@ impl Group<'_> {
         self.0[0].finding.rule.outlook
     }
 
-    /// Less for a group that more Pods share, then for the latest ending. Hold-ups keep the rules' order.
-    fn weight(&self) -> impl Ord + use<> {
+    fn weight(&self) -> Weight {
         let endings = self.0.iter().filter(|it| it.finding.is_ending());
         let latest_ending = endings.filter_map(|it| it.finding.since).max();
-        (Reverse(self.0.len()), Reverse(latest_ending))
+        Weight {
+            findings: Reverse(self.0.len()),
+            latest_ending: Reverse(latest_ending),
+        }
     }
 
     fn cause(&self) -> Cause {

@@ -1,12 +1,9 @@
 //! What has to be listed in a cluster to find the causes of some workloads.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde::Deserialize;
+use std::collections::BTreeSet;
 
 use super::evidence::Evidence;
-use super::evidence::reference::Reference;
-use crate::kubernetes::kinds::{self, Pods};
+use super::evidence::reference::{Reference, record_in};
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::verdict::RuleSet;
 
@@ -15,9 +12,6 @@ const MOST_SEPARATE_NAMESPACES: usize = 8;
 
 /// The owners of a namespace's Pods are of any number of kinds, and each takes a List.
 const MOST_KINDS_BETWEEN: usize = 16;
-
-const QUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
-const LONGEST_LABEL_VALUE: usize = 63;
 
 /// One List or watch, whose objects belong in the [`Evidence`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,35 +98,40 @@ impl Scope {
         listings
     }
 
+    /// In any one namespace.
     fn wanted(
         &mut self,
-        _rules: &RuleSet,
+        rules: &RuleSet,
         workloads: &[Object<'_>],
         evidence: &Evidence,
     ) -> Vec<Listing> {
-        let mut wanted = vec![Listing::of_kind("", "Event")];
-        let (mut selectors, mut has_layers, mut is_queued) = (Vec::new(), false, false);
+        let mut with_pods = Vec::new();
         for workload in workloads {
-            let (group, kind) = (workload.group(), workload.kind());
-            let record = group.zip(kind).and_then(|(it, kind)| kinds::get(it, kind));
-            let pods = record.map_or(&Pods::Owned, |record| record.pods());
-            let labels = Labels::of(workload);
-            is_queued |= labels.metadata.labels.contains_key(QUEUE_LABEL);
-            if !matches!(pods, Pods::None | Pods::Itself) {
-                has_layers |= group != Some("batch");
-                selectors.push(pod_selector(workload, pods, &labels));
+            let group = workload.group().unwrap_or_default();
+            let kind = workload.kind().unwrap_or_default();
+            let pods = &record_in(rules, group, kind).facts().pods;
+            if !pods.is_none {
+                with_pods.push((workload, pods));
             }
         }
-        if let Some(first) = selectors.first() {
-            wanted.push(Listing {
-                selector: first.clone().filter(|_| selectors.len() == 1),
+
+        let mut wanted = vec![Listing::of_kind("", "Event")];
+        match with_pods.as_slice() {
+            [] => {}
+            [(workload, pods)] => wanted.push(Listing {
+                selector: pods.selector(workload.name().unwrap_or_default(), workload.document()),
                 ..Listing::of_kind("", "Pod")
-            });
+            }),
+            _ => wanted.push(Listing::of_kind("", "Pod")),
         }
-        if is_queued {
-            wanted.push(Listing::of_kind("kueue.x-k8s.io", "Workload"));
+        for kind in rules.records().filter(|kind| !kind.is_wildcard()) {
+            if let Some(test) = kind.evidence_for()
+                && workloads.iter().any(|it| test.holds(it.document()))
+            {
+                wanted.push(Listing::of_kind(kind.group(), kind.name()));
+            }
         }
-        if has_layers {
+        if with_pods.iter().any(|(_, pods)| !pods.direct) {
             self.add_kinds_between(evidence);
             let kinds = self.kinds_between.iter();
             wanted.extend(kinds.map(|(group, kind)| Listing::of_kind(group, kind)));
@@ -174,51 +173,4 @@ fn kinds_missing(evidence: &Evidence) -> BTreeSet<(&str, &str)> {
         .filter(|reference| evidence.ids_of(reference).next().is_none())
         .map(|Reference { group, kind, .. }| (&**group, &**kind))
         .collect()
-}
-
-fn pod_selector(workload: &Object<'_>, pods: &Pods, labels: &Labels) -> Option<String> {
-    // Their own selector is sure, where a label may be absent: a Job can choose its labels.
-    if matches!(workload.group(), Some("batch" | "apps")) {
-        let pairs = labels.spec.selector.match_labels.iter();
-        let pairs: Vec<_> = pairs.map(|(key, value)| format!("{key}={value}")).collect();
-        return (!pairs.is_empty()).then(|| pairs.join(","));
-    }
-    match (pods, workload.name()?) {
-        (Pods::OwnedWithLabel(label), name) if name.len() <= LONGEST_LABEL_VALUE => {
-            Some(format!("{label}={name}"))
-        }
-        _ => None,
-    }
-}
-
-/// A workload's own labels, and those that it selects.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Labels {
-    metadata: Metadata,
-    spec: Spec,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Metadata {
-    labels: BTreeMap<String, String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Spec {
-    selector: Selector,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Selector {
-    match_labels: BTreeMap<String, String>,
-}
-
-impl Labels {
-    fn of(workload: &Object<'_>) -> Self {
-        serde_json::from_slice(workload.document().as_bytes()).unwrap_or_default()
-    }
 }

@@ -5,19 +5,21 @@ use std::collections::{HashMap, HashSet};
 use jiff::Timestamp;
 
 use super::cause::Outlook;
-use super::evidence::record::Record;
 use super::evidence::stale;
-use super::family::{Member, completion_index};
+use super::family::Member;
 use super::finding::Finding;
 use super::pod::{self, Phase, Pod, TERMINATED};
-use super::rules::CauseRules;
+use super::rules::applicable::Applicable;
 use super::rules::rule::Each;
 use super::subject;
 use crate::error::Result;
-use crate::kubernetes::objects::fields::{elements, text_member, time_member};
+use crate::kubernetes::objects::fields::{text_member, time_member};
 use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::{State, Verdict};
 use crate::text::abridged;
+
+/// In the reason for a failure.
+const TIMEOUT_WORDS: &[&str] = &["deadline", "timeout"];
 
 /// A finding, and the member that it is in.
 pub(super) struct Located<'a> {
@@ -35,10 +37,6 @@ impl Located<'_> {
 
 /// Whether the workload failed because time ran out, so that what held it up is why.
 pub(super) fn has_timed_out(verdict: &Verdict<'_>) -> bool {
-    let says = |text: Option<&str>, words: &[&str]| {
-        let text = text.unwrap_or_default().to_lowercase();
-        words.iter().any(|word| text.contains(word))
-    };
     // A message may quote a name, so it takes more than a word.
     let phrases = [
         "specified deadline",
@@ -46,17 +44,22 @@ pub(super) fn has_timed_out(verdict: &Verdict<'_>) -> bool {
         "deadline exceeded",
         "timed out",
     ];
-    says(verdict.reason(), &["deadline", "timeout"]) || says(verdict.message(), &phrases)
+    says(verdict.reason(), TIMEOUT_WORDS) || says(verdict.message(), &phrases)
 }
 
-/// `members` starts with the workload.
+fn says(text: Option<&str>, words: &[&str]) -> bool {
+    let text = text.unwrap_or_default().to_lowercase();
+    words.iter().any(|word| text.contains(word))
+}
+
+/// `members` starts with the workload, and `rules` has the causes for each of them.
 pub(super) fn select<'a>(
     members: &'a [Member<'a>],
+    rules: &[Applicable<'a>],
     verdict: &Verdict<'_>,
-    rules: &'a CauseRules,
 ) -> Result<Vec<Located<'a>>> {
     let mut found = Vec::new();
-    for member in members {
+    for (member, rules) in members.iter().zip(rules) {
         let findings = findings_in(member, rules).map_err(|error| {
             let reference = &member.record.reference;
             let named = format!("{} {}", reference.kind, reference.name);
@@ -73,13 +76,14 @@ pub(super) fn select<'a>(
     }
     drop_hold_ups_of_replaced_pods(&mut found, members, verdict.state());
     drop_endings_told_by_hold_ups(&mut found);
-    drop_endings_due_to_failure(&mut found, &members[0].record, verdict);
+    drop_endings_due_to_failure(&mut found, &members[0], verdict);
     keep_first_waiting(&mut found);
     Ok(found)
 }
 
-fn findings_in<'r>(member: &Member<'_>, rules: &'r CauseRules) -> Result<Vec<Finding<'r>>> {
-    let events = stale::current(&member.events, member.newest_child);
+fn findings_in<'r>(member: &Member<'_>, rules: &Applicable<'r>) -> Result<Vec<Finding<'r>>> {
+    let steps = &member.kind.facts().stale_events;
+    let events = stale::current(&member.events, steps, member.newest_child);
     if member.record.is_pod() {
         pod::findings(&member.record, &events, rules)
     } else {
@@ -92,9 +96,10 @@ fn drop_past_hold_ups(found: &mut Vec<Located<'_>>, members: &[Member<'_>]) {
     let is_any_running = members
         .iter()
         .any(|it| !it.is_abandoned && Phase::of(&it.record) == Some(Phase::Running));
-    // A Job that fails of a deadline or a crash loop deletes its Pods first, but nothing has cleared.
-    let reason = failure_target(&members[0].record).and_then(|it| text_member(it, "reason"));
-    let is_past_deadline = reason.as_deref() == Some("DeadlineExceeded");
+    // A workload that fails of a deadline or a crash loop deletes its Pods first, but nothing has cleared.
+    let failing = failing_condition(&members[0]).unwrap_or_default();
+    let reason = text_member(failing.as_bytes(), "reason");
+    let is_past_deadline = says(reason.as_deref(), TIMEOUT_WORDS);
     found.retain(|it| {
         if it.finding.is_ending() {
             true
@@ -130,7 +135,7 @@ fn drop_hold_ups_of_replaced_pods(
     members: &[Member<'_>],
     state: State,
 ) {
-    let place_of = |member: &Member<'_>| (member.owner, completion_index(&member.record));
+    let place_of = |member: &Member<'_>| (member.owner, member.index);
     let mut newest = HashMap::<_, Option<Timestamp>>::new();
     for member in members.iter().filter(|member| member.record.is_pod()) {
         let created = newest.entry(place_of(member)).or_default();
@@ -169,7 +174,7 @@ fn end_of(pod: &Member<'_>) -> Option<Timestamp> {
 /// A failing workload stops its other Pods, and not every controller does so by deleting them.
 fn drop_endings_due_to_failure(
     found: &mut Vec<Located<'_>>,
-    workload: &Record,
+    workload: &Member<'_>,
     verdict: &Verdict<'_>,
 ) {
     let Some(failure) = start_of_failure(workload, verdict.state()) else {
@@ -191,20 +196,19 @@ fn drop_endings_due_to_failure(
     });
 }
 
-fn start_of_failure(workload: &Record, state: State) -> Option<Timestamp> {
-    if workload.is_pod() {
+fn start_of_failure(workload: &Member<'_>, state: State) -> Option<Timestamp> {
+    if workload.record.is_pod() {
         return None;
     }
-    match failure_target(workload) {
-        Some(condition) => time_member(condition, "lastTransitionTime"),
-        None => Times::of(&workload.object(), None, state).finished,
+    match failing_condition(workload) {
+        Some(condition) => time_member(condition.as_bytes(), "lastTransitionTime"),
+        None => Times::of(&workload.record.object(), Some(workload.kind), state).finished,
     }
 }
 
-/// A Job has this condition from when it starts to stop its Pods, and fails once they are gone.
-fn failure_target(workload: &Record) -> Option<&[u8]> {
-    elements(workload.at(&["status"]), "conditions")
-        .find(|condition| text_member(condition, "type").is_some_and(|it| it == "FailureTarget"))
+fn failing_condition(workload: &Member<'_>) -> Option<String> {
+    let attempts = &workload.kind.facts().attempts;
+    attempts.failing(&workload.record.document())
 }
 
 /// A queue holds a job up by suspending it or gating its Pods, and those say nothing more.

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use super::{Basis, Diagnosis, Overlay, Provenance, Warning};
 use crate::document::stream::Format;
 use crate::error::{Error, Result};
-use crate::kubernetes::causes::{Cause, Evidence};
+use crate::kubernetes::causes::{Cause, Evidence, Inquiry};
 use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::objects::{Object, Slip};
 use crate::kubernetes::verdict::{Rule, RuleSet, State, Verdict};
@@ -221,8 +221,7 @@ impl Judge {
         let workload = &self.typed(workload.clone());
         options::at_time(now, || {
             let judgement = self.judge(workload, provenance)?;
-            let causes = self.rules.causes().causes_under(
-                &self.rules,
+            let causes = Inquiry::new(&self.rules, Some(&judgement.rule)).causes(
                 workload,
                 &judgement.verdict,
                 evidence,

@@ -8,7 +8,6 @@ use super::unruled::Unruled;
 use super::{Diagnosis, Judge, Standing};
 use crate::error::Error;
 use crate::kubernetes::causes::{Evidence, ObjectId};
-use crate::kubernetes::kinds::Pods;
 use crate::kubernetes::objects::qualified_kind;
 use crate::kubernetes::verdict::RuleSet;
 use crate::text::{abridged, listed};
@@ -178,7 +177,7 @@ fn lack_of_evidence(workloads: &[Diagnosis], evidence: &Evidence, rules: &RuleSe
     let may_have_pods = |workload: &Diagnosis| {
         let kind = workload.group().zip(workload.kind());
         let kind = kind.and_then(|(group, kind)| rules.kind(group, kind));
-        kind.is_none_or(|kind| *kind.pods() != Pods::None)
+        kind.is_none_or(|kind| !kind.facts().pods.is_none || kind.name() == "Pod")
     };
     let is_unexplained = |workload: &Diagnosis| {
         workload.causes().is_empty()

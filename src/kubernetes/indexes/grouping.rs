@@ -159,8 +159,7 @@ impl<'a> Grouping<'a> {
     fn ask(&self, workload: &Record) -> Result<Vec<Cause>> {
         let workload = workload.object();
         let verdict = self.rules.verdict(workload.document())?;
-        let causes = self.rules.causes();
-        causes.causes_under(self.rules, &workload, &verdict, self.evidence)
+        self.rules.causes_of(&workload, &verdict, self.evidence)
     }
 }
 

@@ -24,7 +24,7 @@ impl From<String> for Expression {
 }
 
 impl Expression {
-    pub(crate) fn program(&self) -> &Program {
+    fn program(&self) -> &Program {
         let compile = || Program::compile(&self.text).expect("its file was checked");
         self.program.get_or_init(compile)
     }
@@ -32,5 +32,20 @@ impl Expression {
     /// A field of the wrong type gives nothing, as it must not cost the object its verdict.
     pub(crate) fn eval<'d>(&self, document: &Document<'d>) -> Option<Value<'d>> {
         self.program().eval(document).ok()
+    }
+
+    /// A text that isn't empty, or a whole number as one.
+    pub(crate) fn text(&self, document: &Document<'_>) -> Option<String> {
+        let value = self.eval(document)?;
+        match value.as_str() {
+            Some(text) => (!text.is_empty()).then(|| text.into_owned()),
+            None => value.as_i64().map(|number| number.to_string()),
+        }
+    }
+
+    /// Whether it gives `true`, an object or an array with something in it, as a condition that holds does.
+    pub(crate) fn holds(&self, document: &Document<'_>) -> bool {
+        let json = self.eval(document).map(|it| it.to_string());
+        json.is_some_and(|it| it == "true" || (it.starts_with(['{', '[']) && it != "[]"))
     }
 }

@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::expression::Expression;
-use super::pods::Pods;
+use super::history::{Attempts, Children, StaleEvents};
+use super::pods::{self, Pods};
 use super::state_field::StateField;
 use super::upstream::Upstream;
 use crate::kubernetes::times::TimeFields;
@@ -22,6 +23,7 @@ pub(crate) const REPLICA_COUNTERS: &[&str] = &[
 ];
 
 pub(crate) const STAGES: &str = "stages";
+pub(super) const EVIDENCE_FOR: &str = "evidenceFor";
 
 /// Those of [`Facts`], and the stages.
 pub(crate) const KEYS: &[&str] = &[
@@ -34,8 +36,11 @@ pub(crate) const KEYS: &[&str] = &[
     "ongoing",
     "part",
     "pods",
+    "children",
+    "attempts",
+    "staleEvents",
+    EVIDENCE_FOR,
     "times",
-    "holdUp",
     "progress",
     "states",
     "fields",
@@ -46,7 +51,15 @@ pub(crate) const KEYS: &[&str] = &[
 ];
 
 /// The paths of the values that are an [`Expression`].
-pub(crate) const EXPRESSIONS: &[&str] = &["times.*.#", "holdUp"];
+pub(crate) const EXPRESSIONS: &[&str] = &[
+    "times.*.#",
+    "pods.labelValue",
+    "pods.selector",
+    "pods.named",
+    "children.*",
+    "attempts.*",
+    EVIDENCE_FOR,
+];
 
 /// The value of each key that a rule has, with the names in its expressions written out.
 pub(crate) type FactsJson = BTreeMap<String, Box<RawValue>>;
@@ -63,10 +76,14 @@ pub(crate) struct Facts {
     pub(crate) preferred: bool,
     pub(super) ongoing: bool,
     pub(super) part: bool,
-    pub(super) pods: Pods,
+    #[serde(deserialize_with = "pods::deserialize")]
+    pub(crate) pods: Pods,
+    pub(crate) children: Children,
+    pub(crate) attempts: Attempts,
+    pub(crate) stale_events: Vec<StaleEvents>,
+    /// Whether a workload of any kind may own objects of this one that no Pod leads to.
+    pub(super) evidence_for: Option<Expression>,
     pub(crate) times: TimeFields,
-    /// For a running object. If it gives a text, that is why it may never finish.
-    pub(crate) hold_up: Option<Expression>,
     /// The counters that show how far it has got.
     pub(crate) progress: Vec<Counter>,
     /// The fields that say where a job stands.

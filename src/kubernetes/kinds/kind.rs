@@ -1,12 +1,12 @@
 //! The record of a kind: a user's keys, over those of the built-in files.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use super::facts::{Facts, FactsJson, STAGES};
+use super::expression::Expression;
+use super::facts::{EVIDENCE_FOR, Facts, FactsJson, STAGES};
 use super::facts_file;
 use super::pattern::{self, Exactness};
-use super::pods::Pods;
 use super::stage::{self, Stage};
 use super::upstream::Upstream;
 use crate::kubernetes::pack::{self, IS_TESTED, PackedRule};
@@ -93,11 +93,6 @@ impl Kind {
         self.facts().part
     }
 
-    /// How the Pods of an object are found.
-    pub fn pods(&self) -> &Pods {
-        &self.facts().pods
-    }
-
     /// Sample objects: a new one, and then those of the rule's `stages`.
     ///
     /// The built-in ones are written by a model from the [source](Self::source), not recorded on a cluster.
@@ -114,6 +109,17 @@ impl Kind {
             let json = given.or_else(builtin).unwrap_or("[]");
             stage::life_cycle(self, serde_json::from_str(json).expect(IS_TESTED))
         })
+    }
+
+    /// Its `evidenceFor`. This is asked of every kind, so it reads the facts only of the few that have one.
+    pub(crate) fn evidence_for(&self) -> Option<&Expression> {
+        static HAVING: LazyLock<Vec<&PackedRule>> =
+            LazyLock::new(|| pack::RULES.iter().filter(|it| it.is_evidence).collect());
+        let has_one = self.given.contains_key(EVIDENCE_FOR)
+            || HAVING
+                .iter()
+                .any(|rule| self.matches(rule.group, rule.kind));
+        has_one.then(|| self.facts())?.evidence_for.as_ref()
     }
 
     pub(crate) fn exactness(&self) -> Exactness {

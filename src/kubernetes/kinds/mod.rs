@@ -22,10 +22,11 @@
 pub(crate) mod expression;
 pub(crate) mod facts;
 pub(crate) mod facts_file;
+pub(crate) mod history;
 pub(crate) mod kind;
 mod near_miss;
 pub(crate) mod pattern;
-mod pods;
+pub(crate) mod pods;
 mod stage;
 pub(crate) mod state_field;
 #[cfg(test)]
@@ -39,7 +40,6 @@ pub use super::times::Times;
 use facts::KatibDefaults;
 pub use kind::Kind;
 pub(crate) use near_miss::is_near_miss;
-pub use pods::Pods;
 pub use stage::Stage;
 pub(crate) use stage::values_at;
 pub use upstream::Upstream;

@@ -52,12 +52,9 @@ impl RuleSet {
 
     /// The same, with another clock or other limits on evaluations. The dialect of `options` is not used.
     pub fn builtin_with(options: &Options) -> Self {
-        let mut for_causes = options.clone();
-        for_causes.limits.expression_bytes = 64 << 10;
-        for_causes.limits.expression_depth = 64;
         Self {
             entries: Arc::new(Entries::builtin(options)),
-            causes: CauseRules::builtin_with(&for_causes).expect("they compile"),
+            causes: CauseRules::builtin_with(options),
         }
     }
 
@@ -124,6 +121,11 @@ impl RuleSet {
     pub fn kinds(&self) -> impl Iterator<Item = &Arc<Kind>> {
         let with_rules = self.entries.iter().filter(|entry| entry.basis().is_some());
         with_rules.map(|entry| &entry.kind)
+    }
+
+    /// As [`RuleSet::kinds`], with those that have no rule.
+    pub(crate) fn records(&self) -> impl Iterator<Item = &Kind> {
+        self.entries.iter().map(|entry| &*entry.kind)
     }
 
     /// The rules for causes.

@@ -83,7 +83,8 @@ fn read(text: &str, options: &Options) -> Result<RuleSet> {
             let rule = entry.compile(options)?;
             set.lay(Entry::given(entry.group, entry.kind, rule, entry.facts()?));
         }
-        set.causes_mut().read_document(root, &mut causes, options)?;
+        set.causes_mut()
+            .read_document(root, &names, &mut causes, options)?;
     }
     Ok(set)
 }

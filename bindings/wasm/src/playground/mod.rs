@@ -18,7 +18,5 @@ pub(crate) use trial::Trial;
 // Both go by the host's clock, as the module has none of its own.
 static RULES: LazyLock<RuleSet> =
     LazyLock::new(|| RuleSet::builtin_with(&clock::options(Limits::default())));
-static CAUSE_RULES: LazyLock<CauseRules> = LazyLock::new(|| {
-    CauseRules::builtin_with(&clock::options(Limits::default()))
-        .expect("they fit the default limits")
-});
+static CAUSE_RULES: LazyLock<CauseRules> =
+    LazyLock::new(|| CauseRules::builtin_with(&clock::options(Limits::default())));

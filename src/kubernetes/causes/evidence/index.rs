@@ -1,13 +1,15 @@
 //! Finds what an object owns, and its Events, without a search.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use super::Evidence;
 use super::event::Event;
+use super::labels::Orphans;
 use super::record::Record;
 use super::reference::{ByReference, Reference};
 use super::store::{ObjectId, Store};
-use super::{Evidence, labels};
 use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::kinds::pods::Label;
 
 /// How many workloads may share an object, on average. Each looks at all that it owns.
 pub(crate) const MOST_SHARING: usize = 16;
@@ -17,15 +19,14 @@ pub(crate) fn too_much_sharing() -> Error {
     Error::new(ErrorKind::Limit, message).with_help("ask about fewer workloads at a time")
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Index {
     records: ByReference,
     records_by_owner: ByReference,
     /// The same without namespaces, for a workload that names none, as a manifest may.
     records_by_owner_anywhere: ByReference,
     pod_count: usize,
-    /// The records none of whose owners is in the evidence, by the labels that name a workload.
-    orphans_by_label: HashMap<String, Vec<ObjectId>>,
+    orphans: Orphans,
     events: ByReference,
     /// How many matches all the records have together, before any is filtered out.
     matches: usize,
@@ -45,10 +46,7 @@ impl Index {
         }
         for (id, record) in records.iter() {
             if !record.owners.iter().any(|owner| index.records.has(owner)) {
-                for key in labels::keys_of_member(record) {
-                    let orphans = index.orphans_by_label.entry(key).or_default();
-                    orphans.push(id);
-                }
+                index.orphans.push(id);
             }
         }
         for (id, event) in events.iter() {
@@ -66,17 +64,16 @@ impl Index {
     fn count_matches(&self, record: &Record, events: &Store<Event>) -> usize {
         let own = &record.reference;
         let own_events = self.events.get(own).map(|id| &events[id]);
-        let mut pods: HashSet<_> = own_events.filter_map(Event::pod_of_controller).collect();
-        let in_status = record.pod_name();
-        pods.extend(in_status.as_deref());
-        let events_of_pods = pods.into_iter().map(|name| {
-            let pod = Reference::new(None, "", "Pod", &own.namespace, name);
-            self.events.count(&pod)
-        });
-        self.by_owner(own).count(own)
-            + self.labelled_for(record).len()
-            + self.events.count(own)
-            + events_of_pods.sum::<usize>()
+        let pods: HashSet<_> = own_events.filter_map(Event::pod_of_controller).collect();
+        let of_pods = pods
+            .into_iter()
+            .map(|name| self.count_events_of_pod(&own.namespace, name));
+        self.by_owner(own).count(own) + self.events.count(own) + of_pods.sum::<usize>()
+    }
+
+    pub(crate) fn count_events_of_pod(&self, namespace: &str, name: &str) -> usize {
+        self.events
+            .count(&Reference::new(None, "", "Pod", namespace, name))
     }
 
     fn by_owner(&self, owner: &Reference) -> &ByReference {
@@ -85,12 +82,6 @@ impl Index {
         } else {
             &self.records_by_owner
         }
-    }
-
-    fn labelled_for(&self, workload: &Record) -> &[ObjectId] {
-        let key = labels::key_of_workload(workload);
-        let orphans = key.and_then(|key| self.orphans_by_label.get(&key));
-        orphans.map_or(&[], Vec::as_slice)
     }
 }
 
@@ -102,7 +93,12 @@ fn most_matches(objects: usize) -> usize {
 impl Evidence {
     /// Refuses evidence in which so many namesakes match so many objects that relating them is quadratic.
     pub(crate) fn check_matches(&self) -> Result<()> {
-        if self.index().matches > most_matches(self.records.len() + self.events.len()) {
+        self.check_matches_with(0)
+    }
+
+    /// The same, counting the matches that the kinds' keys have led to as well.
+    pub(crate) fn check_matches_with(&self, more: usize) -> Result<()> {
+        if self.index().matches + more > most_matches(self.records.len() + self.events.len()) {
             return Err(too_much_sharing());
         }
         Ok(())
@@ -123,15 +119,10 @@ impl Evidence {
         self.index().by_owner(own).get(own)
     }
 
-    /// The ids of the records that belong directly to `owner`. One may come twice.
-    pub(crate) fn children_of(&self, owner: &Record) -> impl Iterator<Item = ObjectId> {
-        let index = self.index();
-        let labelled = index
-            .labelled_for(owner)
-            .iter()
-            .copied()
-            .filter(|&id| labels::is_member(&self.records[id], owner));
-        self.children_by_reference(owner).chain(labelled)
+    /// The ids of the records in a namespace whose owners are absent, and whose label gives this name.
+    pub(crate) fn labelled(&self, label: &Label, namespace: &str, name: &str) -> Vec<ObjectId> {
+        let orphans = &self.index().orphans;
+        orphans.labelled(&self.records, label, namespace, name)
     }
 
     /// The ids of the Events about an object.

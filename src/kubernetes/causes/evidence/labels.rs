@@ -1,78 +1,77 @@
 //! Ties an object to a workload by a label, for when the objects between them aren't given.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::record::Record;
-use crate::kubernetes::kinds::{self, Pods};
+use super::store::{ObjectId, Store};
+use crate::kubernetes::kinds::pods::Label;
 use crate::kubernetes::objects::fields::text_member;
 
-const RAY_CLUSTER: &str = "ray.io/cluster";
+/// Ids by namespace, and by what a label says that their workload is called.
+type ByWorkload = HashMap<(String, String), Vec<ObjectId>>;
 
-/// Stands for a label with the Deployment's name, which its Pods don't have.
-const DEPLOYMENT: &str = "deployment";
-
-/// The keys under which an object is filed: one for each label that names a workload.
-pub(super) fn keys_of_member(record: &Record) -> Vec<String> {
-    static LABELS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        let mut labels: Vec<_> = kinds::all()
-            .filter_map(|kind| label_in(kind.pods()))
-            .collect();
-        labels.push(RAY_CLUSTER);
-        labels.sort_unstable();
-        labels.dedup();
-        labels
-    });
-
-    let labels = record.at(&["metadata", "labels"]);
-    let mut keys = Vec::new();
-    for label in LABELS.iter() {
-        if let Some(value) = text_member(labels, label) {
-            keys.push(key(record, label, &value));
-        }
-    }
-    if let Some(hash) = text_member(labels, "pod-template-hash")
-        && let [replica_set] = record.owners.as_slice()
-        && let Some(deployment) = replica_set.name.strip_suffix(&format!("-{hash}"))
-    {
-        keys.push(key(record, DEPLOYMENT, deployment));
-    }
-    keys
+/// The records none of whose owners is in the evidence.
+#[derive(Debug, Default)]
+pub(super) struct Orphans {
+    ids: Vec<ObjectId>,
+    /// Which labels matter depends on the rules, so each is indexed when it is first asked for.
+    by_label: Mutex<HashMap<Label, Arc<ByWorkload>>>,
 }
 
-/// The key under which a workload's members are filed.
-pub(super) fn key_of_workload(record: &Record) -> Option<String> {
-    let own = &record.reference;
-    // A Job owns its Pods directly. One with its label alone was left by an earlier namesake.
-    if record.is("batch", "Job") {
-        return None;
+impl Orphans {
+    pub(super) fn push(&mut self, id: ObjectId) {
+        self.ids.push(id);
     }
-    if record.is("apps", "Deployment") {
-        return Some(key(record, DEPLOYMENT, &own.name));
+
+    /// Those in the namespace whose label gives this name. They may be a namesake's: see [`is_member`].
+    pub(super) fn labelled(
+        &self,
+        records: &Store<Record>,
+        label: &Label,
+        namespace: &str,
+        name: &str,
+    ) -> Vec<ObjectId> {
+        let by_workload = self.by_workload(records, label);
+        let found = by_workload.get(&(namespace.to_owned(), name.to_owned()));
+        found.cloned().unwrap_or_default()
     }
-    if *own.group == *"ray.io" {
-        let cluster = text_member(record.at(&["status"]), "rayClusterName")?;
-        return Some(key(record, RAY_CLUSTER, &cluster));
+
+    fn by_workload(&self, records: &Store<Record>, label: &Label) -> Arc<ByWorkload> {
+        let mut by_label = self.by_label.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = by_label.get(label) {
+            return known.clone();
+        }
+        let mut by_workload = ByWorkload::new();
+        for &id in &self.ids {
+            let record = &records[id];
+            if let Some(name) = name_of_workload(record, label) {
+                let key = (record.reference.namespace.to_string(), name);
+                by_workload.entry(key).or_default().push(id);
+            }
+        }
+        let entry = by_label.entry(label.clone());
+        entry.or_insert(Arc::new(by_workload)).clone()
     }
-    let label = label_in(kinds::get(&own.group, &own.kind)?.pods())?;
-    Some(key(record, label, &own.name))
+}
+
+fn name_of_workload(record: &Record, label: &Label) -> Option<String> {
+    let labels = record.at(&["metadata", "labels"]);
+    match (label, record.owners.as_slice()) {
+        (Label::Name(key), _) => text_member(labels, key).map(String::from),
+        (Label::OwnerSuffix(key), [owner]) => {
+            let suffix = format!("-{}", text_member(labels, key)?);
+            owner.name.strip_suffix(&suffix).map(String::from)
+        }
+        (Label::OwnerSuffix(_), _) => None,
+    }
 }
 
 /// Whether an object with the workload's label is this workload's, and not a namesake's.
-pub(super) fn is_member(record: &Record, workload: &Record) -> bool {
+pub(crate) fn is_member(record: &Record, workload: &Record) -> bool {
     let is_older = record.created.is_some() && record.created < workload.created;
     let is_of_namesake = record.owners.iter().any(|owner| {
         owner.name == workload.reference.name && owner.group == workload.reference.group
     });
     !is_older && !is_of_namesake
-}
-
-fn label_in(pods: &Pods) -> Option<&str> {
-    match pods {
-        Pods::OwnedWithLabel(label) => Some(label),
-        Pods::None | Pods::Itself | Pods::Owned => None,
-    }
-}
-
-fn key(record: &Record, label: &str, value: &str) -> String {
-    format!("{} {label} {value}", record.reference.namespace)
 }

@@ -3,7 +3,7 @@
 mod brief;
 pub(super) mod event;
 pub(super) mod index;
-mod labels;
+pub(super) mod labels;
 pub(crate) mod record;
 pub(super) mod reference;
 pub(super) mod stale;

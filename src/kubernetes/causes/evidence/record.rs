@@ -1,6 +1,5 @@
 //! An object that is kept as evidence, with the fields that relate it to others.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
@@ -96,22 +95,17 @@ impl Record {
         self.is("", "Pod")
     }
 
+    pub(crate) fn document(&self) -> Document<'_> {
+        Document::known_valid(&self.json)
+    }
+
     pub(crate) fn object(&self) -> Object<'_> {
-        Object::new(Document::known_valid(&self.json))
+        Object::new(self.document())
     }
 
     /// The text from the start of the value under these keys on; empty if there is none.
     pub(crate) fn at(&self, keys: &[&str]) -> &[u8] {
         keys.iter().fold(&self.json, |json, key| member(json, key))
-    }
-
-    pub(crate) fn annotation(&self, name: &str) -> Option<Cow<'_, str>> {
-        text_member(self.at(&["metadata", "annotations"]), name)
-    }
-
-    /// The one Pod that its status names, as a TaskRun's does.
-    pub(crate) fn pod_name(&self) -> Option<Cow<'_, str>> {
-        text_member(self.at(&["status"]), "podName").filter(|name| !name.is_empty())
     }
 }
 

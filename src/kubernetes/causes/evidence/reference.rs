@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::store::ObjectId;
+use crate::kubernetes::kinds::{self, Kind};
 use crate::kubernetes::objects::api_group;
 use crate::kubernetes::objects::fields::text_member;
+use crate::kubernetes::verdict::RuleSet;
 
 /// An object, as it names itself or as an owner reference or an Event names it.
 #[derive(Clone, Debug)]
@@ -53,6 +55,10 @@ impl Reference {
         Self::new(self.uid.as_deref(), &self.group, &self.kind, "", &self.name)
     }
 
+    pub(crate) fn kind_in<'r>(&self, rules: &'r RuleSet) -> &'r Kind {
+        record_in(rules, &self.group, &self.kind)
+    }
+
     /// What two versions of one object have in common.
     pub(super) fn identity(&self) -> Option<&Arc<str>> {
         let has_name = !self.name.is_empty();
@@ -62,6 +68,12 @@ impl Reference {
     pub(super) fn bytes(&self) -> usize {
         size_of::<Self>() + 2 * self.path.len() + self.uid.as_deref().map_or(0, str::len)
     }
+}
+
+/// What the rules say of a kind, or else what the built-in files do.
+pub(crate) fn record_in<'r>(rules: &'r RuleSet, group: &str, kind: &str) -> &'r Kind {
+    let own = rules.kind(group, kind);
+    own.unwrap_or_else(|| kinds::closest(group, kind))
 }
 
 /// Ids, each filed under a reference. Two references match by uid, or by name if one has no uid.

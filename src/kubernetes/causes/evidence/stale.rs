@@ -6,76 +6,12 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 
 use super::event::Event;
+use crate::kubernetes::kinds::history::StaleEvents;
 
-/// Warnings of one step in a Pod's start, and the Events that show that the step was then passed.
-struct Step {
-    reasons: &'static [&'static str],
-    /// If there are any, the message has one of them.
-    words: &'static [&'static str],
-    passed_by: &'static [&'static str],
-}
-
+/// What Kubernetes' controllers say when they have created an object.
 const CREATED: &str = "SuccessfulCreate";
+/// It clears only the warnings about its own volume.
 const ATTACHED: &str = "SuccessfulAttachVolume";
-
-/// The first that fits counts.
-const STEPS: &[Step] = &[
-    Step {
-        reasons: &[
-            "FailedCreate",
-            "FailedCreatePod",
-            "JobCreationFailed",
-            "FailedToCreateHeadPod",
-            "FailedToCreateWorkerPod",
-        ],
-        words: &[],
-        passed_by: &[
-            CREATED,
-            "SuccessfulCreatePod",
-            "CreatedHeadPod",
-            "CreatedWorkerPod",
-        ],
-    },
-    Step {
-        reasons: &["FailedScheduling"],
-        words: &[],
-        passed_by: &["Scheduled", "Pulling", "Pulled", "Created", "Started"],
-    },
-    Step {
-        reasons: &["FailedAttachVolume"],
-        words: &[],
-        passed_by: &[ATTACHED, "Pulling", "Pulled", "Created", "Started"],
-    },
-    Step {
-        reasons: &[
-            "FailedMount",
-            "FailedMapVolume",
-            "FailedCreatePodSandBox",
-            "NetworkNotReady",
-        ],
-        words: &[],
-        passed_by: &["Pulling", "Pulled", "Created", "Started"],
-    },
-    Step {
-        reasons: &["Failed", "BackOff", "InspectFailed", "ErrImageNeverPull"],
-        words: &[
-            "pull image",
-            "pulling image",
-            "Error: ErrImage",
-            "Error: Image",
-            "Error: InvalidImageName",
-            "default image tag",
-            "inspect image",
-            "pull policy of Never",
-        ],
-        passed_by: &["Pulled", "Created", "Started"],
-    },
-    Step {
-        reasons: &["Failed"],
-        words: &[],
-        passed_by: &["Started"],
-    },
-];
 
 /// An Event that still counts.
 #[derive(Clone, Copy, Debug)]
@@ -90,6 +26,7 @@ pub(crate) struct CurrentEvent<'e> {
 /// `newest_child` is when the object last created another: the Event that says so may have been dropped.
 pub(crate) fn current<'e>(
     events: &[&'e Event],
+    steps: &[StaleEvents],
     newest_child: Option<Timestamp>,
 ) -> Vec<CurrentEvent<'e>> {
     // By reason and part. Under no part are the Events of all the parts.
@@ -105,10 +42,10 @@ pub(crate) fn current<'e>(
     let mut kept = Vec::new();
     let mut starts = HashMap::new();
     for &event in events {
-        let passed_by = step_of(event).map_or(&[][..], |step| step.passed_by);
+        let passed_by = step_of(event, steps).map_or(&[][..], |step| &step.after);
         let passed = passed_by
             .iter()
-            .filter_map(|reason| *latest.get(&(*reason, part_for(reason, event)))?)
+            .filter_map(|reason| *latest.get(&(reason.as_str(), part_for(reason, event)))?)
             .max();
         // Times are whole seconds. A tie counts as cleared, as a lasting problem soon repeats.
         if passed.is_some() && passed >= event.last_time {
@@ -145,9 +82,10 @@ fn problem_of(event: &Event) -> (&str, Option<&str>, Option<&str>) {
     (&event.reason, event.container.as_deref(), probe)
 }
 
-fn step_of(event: &Event) -> Option<&'static Step> {
-    STEPS.iter().find(|step| {
-        step.reasons.contains(&&*event.reason)
+/// The first that fits counts.
+fn step_of<'s>(event: &Event, steps: &'s [StaleEvents]) -> Option<&'s StaleEvents> {
+    steps.iter().find(|step| {
+        step.reasons.iter().any(|reason| **reason == *event.reason)
             && (step.words.is_empty() || step.words.iter().any(|word| event.message.contains(word)))
     })
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::causes::evidence::record::Record;
 use crate::kubernetes::causes::evidence::stale::CurrentEvent;
 use crate::kubernetes::causes::finding::{Finding, FoundIn, WhichRun};
-use crate::kubernetes::causes::rules::CauseRules;
+use crate::kubernetes::causes::rules::applicable::Applicable;
 use crate::kubernetes::causes::rules::rule::Each;
 use crate::kubernetes::causes::subject::{self, ContainerParts};
 use crate::kubernetes::objects::fields::{elements, member, number_member, text, text_member};
@@ -29,7 +29,7 @@ struct ContainerText<'p> {
 pub(crate) fn findings<'r>(
     pod: &Record,
     events: &[CurrentEvent<'_>],
-    rules: &'r CauseRules,
+    rules: &Applicable<'r>,
 ) -> Result<Vec<Finding<'r>>> {
     let mut found = rules.first_findings(Each::Pod, &subject::of_object(pod, events))?;
     for ContainerText { name, mut parts } in containers(pod, events)? {

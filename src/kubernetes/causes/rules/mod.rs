@@ -1,33 +1,28 @@
 //! The rules that say what counts as a cause.
 
-mod builtin;
+pub(super) mod applicable;
+mod listed;
 pub(crate) mod rule;
-#[cfg(feature = "yaml")]
 pub(crate) mod rule_file;
+#[cfg(feature = "yaml")]
+mod yaml;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
-use super::cause::Cause;
-use super::evidence::Evidence;
-use super::evidence::record::Record;
-use super::finding::Finding;
-use super::{family, ordering, selection};
-use crate::error::Result;
-use crate::kubernetes::objects::Object;
-use crate::kubernetes::verdict::{RuleSet, State, Verdict};
+use crate::kubernetes::pack;
 use crate::options::Options;
-use rule::{CauseRule, Each};
+use listed::ListedCause;
 
 /// The rules for causes, in the order that they are tried. It is cheap to clone and to share.
 #[derive(Clone, Debug, Default)]
 pub struct CauseRules {
-    rules: Vec<Arc<CauseRule>>,
+    list: Arc<Vec<Arc<ListedCause>>>,
 }
 
-/// The names of the built-in causes, without compiling their rules.
+/// The names of the built-in causes. One may come twice.
 pub(crate) fn builtin_names() -> impl Iterator<Item = &'static str> {
-    builtin::RULES.iter().map(|rule| rule.name)
+    pack::CAUSES.iter().map(|cause| cause.name)
 }
 
 impl CauseRules {
@@ -36,99 +31,63 @@ impl CauseRules {
         Self::default()
     }
 
-    /// The built-in rules. They are compiled on the first call.
+    /// The built-in rules. Each compiles on first use, and so one for a kind only when that kind is met.
     pub fn builtin() -> Self {
-        static BUILTIN: LazyLock<CauseRules> = LazyLock::new(|| {
-            CauseRules::builtin_with(&Options::new())
-                .expect("the built-in rules compile, as a test shows")
-        });
+        static BUILTIN: LazyLock<CauseRules> =
+            LazyLock::new(|| CauseRules::builtin_with(&Options::new()));
         BUILTIN.clone()
     }
 
-    /// The built-in rules, with another clock or other limits. The dialect of `options` is not used.
-    ///
-    /// # Errors
-    /// If the limits are too low for the rules themselves.
-    pub fn builtin_with(options: &Options) -> Result<Self> {
-        let rules = builtin::RULES.iter().map(|rule| rule.compile(options));
-        Ok(Self {
-            rules: rules
-                .map(|rule| rule.map(Arc::new))
-                .collect::<Result<_>>()?,
-        })
+    /// The same, with another clock or other limits on evaluations. The dialect of `options` is not used.
+    pub fn builtin_with(options: &Options) -> Self {
+        let options = Arc::new(options.clone());
+        let packed = pack::CAUSES.iter();
+        let list = packed.map(|it| Arc::new(ListedCause::builtin(it, options.clone())));
+        Self {
+            list: Arc::new(list.collect()),
+        }
     }
 
-    /// Adds the rules of `other`. Each takes the place of the rule of its name, or else goes before these.
+    /// Adds the rules of `other`. Each takes the place of the one with its name and kinds, or else goes
+    /// before these. One that names no kind replaces all its namesakes.
     pub fn merge(&mut self, other: Self) {
-        let positions: HashMap<_, _> = self.names().map(str::to_owned).zip(0..).collect();
+        if other.list.is_empty() {
+            return;
+        }
+        let general = other.list.iter().filter(|it| it.kinds.is_none());
+        let general: HashSet<_> = general.map(|it| &it.name).collect();
+        let list = Arc::make_mut(&mut self.list);
+        list.retain(|it| it.kinds.is_none() || !general.contains(&it.name));
+
+        let identities = list.iter().map(|it| (it.name.clone(), it.kinds.clone()));
+        let positions: HashMap<_, usize> = identities.zip(0..).collect();
         let mut added = Vec::new();
-        for rule in other.rules {
-            match positions.get(&*rule.name) {
-                Some(&position) => self.rules[position] = rule,
-                None => added.push(rule),
+        for cause in other.list.iter().cloned() {
+            match positions.get(&(cause.name.clone(), cause.kinds.clone())) {
+                Some(&position) => list[position] = cause,
+                None => added.push(cause),
             }
         }
-        self.rules.splice(..0, added);
+        list.splice(..0, added);
     }
 
     /// Keeps only the rules whose names pass the test.
     pub fn retain(&mut self, mut is_kept: impl FnMut(&str) -> bool) {
-        self.rules.retain(|rule| is_kept(&rule.name));
+        Arc::make_mut(&mut self.list).retain(|cause| is_kept(&cause.name));
     }
 
-    /// The names of the causes, in the order that their rules are tried.
+    /// The names of the causes, each once, in the order that their rules are tried.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.rules.iter().map(|rule| &*rule.name)
+        let mut seen = HashSet::new();
+        let names = self.list.iter().map(|cause| &*cause.name);
+        names.filter(move |&name| seen.insert(name))
     }
 
-    /// Why a workload with this verdict is held up or has failed, the most telling cause first.
-    ///
-    /// A Succeeded workload has none. The time it takes grows with what the workload owns, and not
-    /// with the rest of the evidence. The workload itself needn't be in the evidence.
-    ///
-    /// # Errors
-    /// If a rule meets a wrong type or a bad value, a Pod has more than 256 containers, or
-    /// the evidence has very many namesakes that only uids could tell apart.
-    pub fn causes(
-        &self,
-        workload: &Object<'_>,
-        verdict: &Verdict<'_>,
-        evidence: &Evidence,
-    ) -> Result<Vec<Cause>> {
-        static BUILTIN: LazyLock<RuleSet> = LazyLock::new(RuleSet::builtin);
-        self.causes_under(&BUILTIN, workload, verdict, evidence)
-    }
-
-    /// As [`CauseRules::causes`]. `kinds` tell which of the objects that the workload owns have finished.
-    pub(crate) fn causes_under(
-        &self,
-        kinds: &RuleSet,
-        workload: &Object<'_>,
-        verdict: &Verdict<'_>,
-        evidence: &Evidence,
-    ) -> Result<Vec<Cause>> {
-        if verdict.state() == State::Succeeded {
-            return Ok(Vec::new());
-        }
-        let workload = Record::read(workload);
-        if family::is_unobserved_rollout(&workload) {
-            return Ok(Vec::new());
-        }
-        evidence.check_matches()?;
-        let members = family::members(&workload, evidence, kinds);
-        let found = selection::select(&members, verdict, self)?;
-        Ok(ordering::causes(found, &members, verdict))
-    }
-
-    /// What the first rule of each outlook to hold for a subject finds.
-    pub(super) fn first_findings(&self, each: Each, subject: &[u8]) -> Result<Vec<Finding<'_>>> {
-        let mut found: Vec<Finding<'_>> = Vec::new();
-        for (rank, rule) in self.rules.iter().enumerate() {
-            let is_settled = found.iter().any(|it| it.rule.outlook == rule.outlook);
-            if rule.each == each && !is_settled {
-                found.extend(rule.find(subject, rank)?);
-            }
-        }
-        Ok(found)
+    /// The positions of the causes that name this group and kind.
+    fn ranks_for(&self, group: &str, kind: &str) -> impl Iterator<Item = usize> {
+        let kinds = self.list.iter().map(|cause| &cause.kinds).enumerate();
+        kinds
+            .filter(move |(_, kinds)| kinds.as_ref().is_some_and(|it| it.include(group, kind)))
+            .map(|(rank, _)| rank)
     }
 }

@@ -1,18 +1,19 @@
 //! The rule for one cause.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
 
-use crate::compiler::{self, Chunk, Purpose, Unit};
+use crate::compiler::{Chunk, Purpose, Unit};
 use crate::document::json::{Document, Key};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::causes::cause::Outlook;
 use crate::kubernetes::causes::finding::Finding;
+use crate::kubernetes::diagnosis::withhold_secrets;
 use crate::kubernetes::objects::fields::real_time;
-use crate::options::{Dialect, Options};
+use crate::kubernetes::rule_file::names::Written;
+use crate::options::Dialect;
 use crate::text::abridged;
 use crate::vm::{StackValue, Vm};
 
@@ -25,7 +26,6 @@ pub(crate) enum Each {
     Object,
 }
 
-#[cfg(feature = "yaml")]
 impl Each {
     pub(crate) const ALL: [Self; 3] = [Self::Container, Self::Pod, Self::Object];
 
@@ -49,7 +49,6 @@ pub(crate) enum Field {
 }
 
 impl Field {
-    #[cfg(feature = "yaml")]
     pub(crate) const ALL: [Self; 5] = [
         Self::When,
         Self::Message,
@@ -95,48 +94,17 @@ pub(crate) fn is_prose(text: &str) -> bool {
     !has_sign && !starts_with_path
 }
 
-/// A rule as it is written.
-pub(crate) struct RuleText<'t> {
-    pub(crate) name: &'t str,
-    pub(crate) outlook: Outlook,
-    pub(crate) each: Each,
-    pub(crate) is_hopeless: bool,
-    /// It starts with [`Field::When`].
-    pub(crate) expressions: &'t [(Field, &'t str)],
-}
-
-impl RuleText<'_> {
-    pub(super) fn compile(&self, options: &Options) -> Result<CauseRule> {
-        let expressions = self.expressions.iter();
-        let units = expressions.clone().map(|(field, text)| field.unit(text));
-        Ok(CauseRule {
-            name: self.name.into(),
-            outlook: self.outlook,
-            each: self.each,
-            is_hopeless: self.is_hopeless,
-            fields: expressions.map(|(field, _)| *field).collect(),
-            chunk: compiler::compile(units.collect(), options)?,
-        })
-    }
-}
-
 pub(crate) struct CauseRule {
     pub(crate) name: Arc<str>,
     pub(crate) outlook: Outlook,
     pub(super) each: Each,
     pub(crate) is_hopeless: bool,
-    /// Each is the chunk's entry of the same index.
-    fields: Vec<Field>,
-    chunk: Chunk,
+    /// Each is the chunk's entry of the same index, with how it was written if it uses names.
+    pub(super) fields: Vec<(Field, Option<Written>)>,
+    pub(super) chunk: Chunk,
 }
 
 impl CauseRule {
-    /// Its expressions, as they were written.
-    pub(super) fn expressions(&self) -> impl Iterator<Item = (Field, &str)> {
-        let texts = self.chunk.entries.iter().map(|entry| &*entry.unit.text);
-        self.fields.iter().copied().zip(texts)
-    }
-
     /// What it finds in a subject, if it holds.
     pub(super) fn find(&self, subject: &[u8], rank: usize) -> Result<Option<Finding<'_>>> {
         Vm::with(&self.chunk, &Document::known_valid(subject), |vm| {
@@ -155,7 +123,7 @@ impl CauseRule {
                 limit: None,
                 container: None,
             };
-            for (entry, &field) in self.fields.iter().enumerate().skip(1) {
+            for (entry, &(field, _)) in self.fields.iter().enumerate().skip(1) {
                 vm.run(entry)
                     .and_then(|value| fill(&mut finding, field, value, vm))
                     .map_err(|error| self.explained(error, field))?;
@@ -167,16 +135,6 @@ impl CauseRule {
 
     fn explained(&self, error: Error, field: Field) -> Error {
         error.with_context(&format!("`{}` of the cause {}", field.name(), self.name))
-    }
-}
-
-impl fmt::Debug for CauseRule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut rule = f.debug_struct(&self.name);
-        for (field, text) in self.expressions() {
-            rule.field(field.name(), &text);
-        }
-        rule.finish()
     }
 }
 
@@ -196,7 +154,10 @@ fn fill(
         None => vm.json(value)?.unwrap_or_default(),
     };
     let is_not = |wanted| {
-        let message = format!("`{}` is not {wanted}", abridged(&text, 60));
+        let message = format!(
+            "`{}` is not {wanted}",
+            abridged(&withhold_secrets(&text), 60)
+        );
         Error::new(ErrorKind::Value, message)
     };
     match field {
@@ -214,7 +175,7 @@ fn fill(
             let code = text.parse::<f64>().ok().filter(|code| code.fract() == 0.0);
             finding.exit_code = Some(code.ok_or_else(|| is_not("a whole number"))? as i64);
         }
-        Field::Limit if is_string => finding.limit = Some(text.into_owned()),
+        Field::Limit if is_string => finding.limit = Some(withhold_secrets(&text).into_owned()),
         Field::Limit => {
             let seconds: f64 = text.parse().map_err(|_| is_not("a text or seconds"))?;
             finding.limit = Some(format!("{seconds}s"));
@@ -240,5 +201,5 @@ fn fill_from_witness(finding: &mut Finding<'_>, witness: StackValue, vm: &mut Vm
 
 fn message_of(text: Cow<'_, str>) -> Option<String> {
     let message = text.trim();
-    (!message.is_empty()).then(|| message.to_owned())
+    (!message.is_empty()).then(|| withhold_secrets(message).into_owned())
 }

@@ -1,136 +1,75 @@
-//! The list `causes` of a rule file. docs/why.md describes it.
+//! One item of a rule file's `causes`, whether a user's or a packed one. docs/why.md describes it.
 
-use std::collections::HashSet;
-use std::fmt::Write;
-use std::sync::Arc;
-
-use super::CauseRules;
-use super::rule::{CauseRule, Each, Field, QUOTE_MESSAGE, RuleText, is_prose};
-use crate::document::yaml::{self, Node};
+use super::listed::Kinds;
+use super::rule::{CauseRule, Each, Field};
+use crate::compiler::{Chunk, Unit};
+use crate::document::yaml::Node;
 use crate::error::{Error, Result};
 use crate::kubernetes::causes::cause::Outlook;
-use crate::kubernetes::rule_file::{self, invalid, refuse_unknown_keys, whole_text};
-use crate::options::Options;
+use crate::kubernetes::kinds::{self, pattern};
+use crate::kubernetes::rule_file::{
+    Expansion, LET, Names, invalid, refuse_unknown_keys, whole_text,
+};
+use crate::options::Dialect;
 use crate::text::listed;
 
 /// One item of `causes`, checked but for its expressions.
 pub(crate) struct CauseEntry<'y> {
     pub(crate) name: &'y str,
+    /// `None` if it is for any kind.
+    pub(crate) kinds: Option<Kinds>,
     pub(crate) outlook: Outlook,
     pub(crate) each: Each,
     pub(crate) is_hopeless: bool,
     /// With the scalar that holds each one's text, in the order of [`Field::ALL`].
     pub(crate) expressions: Vec<(Field, Node<'y>)>,
+    pub(crate) names: Names<'y>,
     pub(crate) node: Node<'y>,
 }
 
-impl CauseRules {
-    /// Reads the `causes` of a rule file. [`CauseRules::merge`] lays the result over the built-in rules.
-    ///
-    /// # Errors
-    /// Malformed YAML, an unknown key or version, or a bad expression, with its place in `text`.
-    ///
-    /// ```
-    /// use jobcond::Options;
-    /// use jobcond::causes::CauseRules;
-    ///
-    /// let file = "
-    /// version: 1
-    /// causes:
-    ///   - cause: BadInput
-    ///     outlook: ended
-    ///     each: container
-    ///     when: exit.exitCode == 65
-    /// ";
-    /// let mut rules = CauseRules::builtin();
-    /// rules.merge(CauseRules::from_yaml(file, &Options::new())?);
-    /// assert_eq!(rules.names().next(), Some("BadInput"));
-    /// # Ok::<(), jobcond::Error>(())
-    /// ```
-    pub fn from_yaml(text: &str, options: &Options) -> Result<Self> {
-        crate::RuleSet::from_yaml(text, options).map(|set| set.causes().clone())
+/// The name and the kinds of a cause. No two in a file have the same.
+pub(crate) type Identity = (String, Option<Kinds>);
+
+impl<'y> CauseEntry<'y> {
+    pub(crate) fn identity(&self) -> Identity {
+        (self.name.to_owned(), self.kinds.clone())
     }
 
-    /// Writes the set as a rule file.
-    pub fn to_yaml(&self) -> String {
-        let mut file = rule_file::header("causes", self.rules.is_empty());
-        for rule in &self.rules {
-            write_rule(rule, &mut file);
-        }
-        file
-    }
-
-    /// Adds those of one YAML document. `names` has the causes of the file's earlier documents.
-    pub(crate) fn read_document<'y>(
-        &mut self,
-        root: Node<'y>,
-        names: &mut HashSet<&'y str>,
-        options: &Options,
-    ) -> Result<()> {
-        for entry in entries(root)? {
-            if !names.insert(entry.name) {
-                return Err(entry.second_of_its_name());
-            }
-            self.rules.push(Arc::new(entry.compile(options)?));
-        }
-        Ok(())
-    }
-}
-
-fn write_rule(rule: &CauseRule, file: &mut String) {
-    let _ = writeln!(file, "  - cause: {}", yaml::scalar(&rule.name));
-    let _ = writeln!(file, "    outlook: {}", rule.outlook);
-    if rule.is_hopeless {
-        let _ = writeln!(file, "    hopeless: true");
-    }
-    let _ = writeln!(file, "    each: {}", rule.each.name());
-    for (field, text) in rule.expressions() {
-        let scalar = yaml::scalar_of_lines(text, "      ");
-        let _ = writeln!(file, "    {}: {scalar}", field.name());
-    }
-}
-
-impl CauseEntry<'_> {
     pub(crate) fn second_of_its_name(&self) -> Error {
         let message = format!("this is a second rule for the cause {}", self.name);
         invalid(self.node, message).with_help("join the two conditions with `||`")
     }
 
-    fn compile(&self, options: &Options) -> Result<CauseRule> {
-        let mut expressions = Vec::new();
-        for &(field, scalar) in &self.expressions {
-            let text = scalar.text().unwrap_or_default();
-            // One at a time, as an error has to be traced to its scalar.
-            if let Err(error) = field.unit(text).check(options) {
-                let error = error.map_each(|error| rule_file::in_scalar(error, scalar));
-                if field == Field::Message && is_prose(text) {
-                    return Err(error.with_help(QUOTE_MESSAGE));
-                }
-                return Err(error);
-            }
-            expressions.push((field, text));
-        }
-        let text = RuleText {
-            name: self.name,
+    /// One for each of its expressions.
+    pub(crate) fn expansions(&self) -> Result<Vec<Expansion<'y>>> {
+        let expand = |&(_, scalar)| self.names.expand(scalar, Dialect::Jobcond);
+        self.expressions.iter().map(expand).collect()
+    }
+
+    pub(super) fn units(&self, expansions: &[Expansion<'_>]) -> Vec<Unit> {
+        let expressions = self.expressions.iter().zip(expansions);
+        let units = expressions.map(|((field, _), expansion)| field.unit(expansion.text()));
+        units.collect()
+    }
+
+    /// `chunk` is compiled from its [units](Self::units).
+    pub(super) fn rule(&self, expansions: &[Expansion<'_>], chunk: Chunk) -> CauseRule {
+        let expressions = self.expressions.iter().zip(expansions);
+        let fields = expressions.map(|(&(field, _), expansion)| (field, expansion.written()));
+        CauseRule {
+            name: self.name.into(),
             outlook: self.outlook,
             each: self.each,
             is_hopeless: self.is_hopeless,
-            expressions: &expressions,
-        };
-        text.compile(options)
+            fields: fields.collect(),
+            chunk,
+        }
     }
 }
 
-/// Checks the `causes` of one YAML document of a rule file.
-fn entries(root: Node<'_>) -> Result<Vec<CauseEntry<'_>>> {
-    rule_file::list(root, "causes")?
-        .into_iter()
-        .map(entry)
-        .collect()
-}
-
-pub(crate) fn entry(node: Node<'_>) -> Result<CauseEntry<'_>> {
-    let mut keys = vec!["cause", "outlook", "hopeless", "each"];
+/// `names` are those of its document.
+pub(crate) fn entry<'y>(node: Node<'y>, names: &Names<'y>) -> Result<CauseEntry<'y>> {
+    let mut keys = vec!["cause", "outlook", "hopeless", "each", "group", "kind", LET];
     keys.extend(Field::ALL.map(Field::name));
     refuse_unknown_keys(node, &keys)?;
 
@@ -168,12 +107,47 @@ pub(crate) fn entry(node: Node<'_>) -> Result<CauseEntry<'_>> {
     }
     Ok(CauseEntry {
         name,
+        kinds: kinds_of(node)?,
         outlook,
         each,
         is_hopeless,
         expressions,
+        names: names.within(node)?,
         node,
     })
+}
+
+fn kinds_of(cause: Node<'_>) -> Result<Option<Kinds>> {
+    let (group_node, kind_node) = match (cause.get("group"), cause.get("kind")) {
+        (None, None) => return Ok(None),
+        (Some(group), Some(kind)) => (group, kind),
+        (Some(alone), None) | (None, Some(alone)) => {
+            let error = invalid(alone, "a cause has both `group` and `kind`, or neither");
+            return Err(error.with_help("write both as in a rule; `'*'` stands for any"));
+        }
+    };
+    let group = whole_text(group_node, "group")?;
+    pattern::check_group(group).map_err(|error| error.at(group_node.span()))?;
+    let group = group.to_ascii_lowercase();
+
+    let mut nodes: Vec<_> = kind_node.items().collect();
+    if nodes.is_empty() {
+        nodes.push(kind_node);
+    }
+    let names = nodes.into_iter().map(|node| kind_in(node, &group));
+    let names = names.collect::<Result<_>>()?;
+    Ok(Some(Kinds { group, names }))
+}
+
+/// As in a rule, a built-in kind is known in any case.
+fn kind_in(node: Node<'_>, group: &str) -> Result<String> {
+    if node.is_sequence() || node.text() == Some("") {
+        return Err(invalid(node, "`kind` must be a name, or a list of names"));
+    }
+    let name = whole_text(node, "kind")?;
+    pattern::check_kind(name).map_err(|error| error.at(node.span()))?;
+    let known = kinds::all().find(|it| it.group() == group && it.name().eq_ignore_ascii_case(name));
+    Ok(known.map_or(name, |it| it.name()).to_owned())
 }
 
 fn name_in(node: Node<'_>) -> Result<&str> {

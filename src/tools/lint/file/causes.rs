@@ -6,8 +6,8 @@ use super::collector::FindingCollector;
 use super::field::YamlField;
 use crate::document::yaml::Node;
 use crate::kubernetes::causes::rules::rule::Field;
-use crate::kubernetes::causes::rules::rule_file::{CauseEntry, entry};
-use crate::kubernetes::rule_file::list;
+use crate::kubernetes::causes::rules::rule_file::{CauseEntry, Identity, entry};
+use crate::kubernetes::rule_file::{Names, list};
 use crate::tools::lint::analysis::check_for;
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::manifest::ManifestField;
@@ -17,7 +17,7 @@ use crate::tools::lint::setting::Setting;
 /// `names` has the causes of the file's earlier documents.
 pub(super) fn check(
     root: Node<'_>,
-    names: &mut HashSet<String>,
+    names: &mut HashSet<Identity>,
     collector: &mut FindingCollector<'_>,
 ) {
     if root.get("causes").is_none() {
@@ -34,14 +34,14 @@ pub(super) fn check(
         if collector.is_full() || collector.report_swallowed(fields) {
             continue;
         }
-        let entry = &match entry(cause) {
+        let entry = &match Names::new(0).within(root).and_then(|it| entry(cause, &it)) {
             Ok(entry) => entry,
             Err(error) => {
                 collector.report_invalid(&error);
                 continue;
             }
         };
-        if !names.insert(entry.name.to_owned()) {
+        if !names.insert(entry.identity()) {
             collector.report_invalid(&entry.second_of_its_name());
         }
         check_name(entry, collector);

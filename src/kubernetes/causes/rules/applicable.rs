@@ -1,0 +1,125 @@
+//! Which of the causes are tried on an object: the general ones, and those of its kind or its owners'.
+
+use std::collections::HashMap;
+
+use super::CauseRules;
+use super::rule::Each;
+use crate::error::Result;
+use crate::kubernetes::causes::family::Member;
+use crate::kubernetes::causes::finding::Finding;
+use crate::kubernetes::verdict::{Rule, RuleSet};
+use crate::part::Part;
+
+/// The causes for one member of a workload.
+pub(in crate::kubernetes::causes) struct Applicable<'r> {
+    all: &'r CauseRules,
+    /// The ranks of those that are for some kinds only, by name. Each takes the place of a general namesake.
+    of_kinds: HashMap<&'r str, usize>,
+    has_general: bool,
+}
+
+/// One for each member. `workload_rule` is the first one's, if that isn't the one in `rules`.
+pub(in crate::kubernetes::causes) fn to_members<'r>(
+    all: &'r CauseRules,
+    members: &[Member<'_>],
+    rules: &RuleSet,
+    workload_rule: Option<&Rule>,
+) -> Vec<Applicable<'r>> {
+    let mut of_members: Vec<Applicable<'r>> = Vec::with_capacity(members.len());
+    for member in members {
+        let mut applicable = Applicable::general(all);
+        let inherited = member.owner.map(|owner| &of_members[owner].of_kinds);
+        applicable.add_for_pods(inherited.into_iter().flat_map(HashMap::values).copied());
+        // They may be absent, as when a Pod is asked about by itself.
+        for owner in &member.record.owners {
+            applicable.add_for_pods(all.ranks_for(&owner.group, &owner.kind));
+        }
+        let own = &member.record.reference;
+        let given = workload_rule.filter(|_| member.owner.is_none());
+        let rule = given.or_else(|| rules.get(&own.group, &own.kind));
+        applicable.add_own(&own.group, &own.kind, rule);
+        of_members.push(applicable);
+    }
+    of_members
+}
+
+impl<'r> Applicable<'r> {
+    fn general(all: &'r CauseRules) -> Self {
+        Self {
+            all,
+            of_kinds: HashMap::new(),
+            has_general: true,
+        }
+    }
+
+    /// Just the causes of a kind, if it has any. `rule` gives its verdicts.
+    pub(in crate::kubernetes::causes) fn only_own(
+        all: &'r CauseRules,
+        group: &str,
+        kind: &str,
+        rule: Option<&Rule>,
+    ) -> Option<Self> {
+        let mut own = Self::general(all);
+        own.has_general = false;
+        own.add_own(group, kind, rule);
+        (!own.of_kinds.is_empty()).then_some(own)
+    }
+
+    fn add_own(&mut self, group: &str, kind: &str, rule: Option<&Rule>) {
+        for rank in self.all.ranks_for(group, kind) {
+            let cause = &self.all.list[rank];
+            // It stands in the way of the built-in success, and says nothing of a user's own.
+            let is_hold_up = cause.is_builtin() && cause.rule().each == Each::Object;
+            if !is_hold_up || has_builtin_success(group, kind, rule) {
+                self.add(rank);
+            }
+        }
+    }
+
+    /// What a kind says of Pods and containers holds for all that its objects own.
+    fn add_for_pods(&mut self, ranks: impl Iterator<Item = usize>) {
+        let all = self.all;
+        for rank in ranks.filter(|&rank| all.list[rank].rule().each != Each::Object) {
+            self.add(rank);
+        }
+    }
+
+    fn add(&mut self, rank: usize) {
+        let first = self.of_kinds.entry(&self.all.list[rank].name);
+        let first = first.or_insert(rank);
+        *first = rank.min(*first);
+    }
+
+    /// What the first cause of each outlook to hold for a subject finds.
+    pub(in crate::kubernetes::causes) fn first_findings(
+        &self,
+        each: Each,
+        subject: &[u8],
+    ) -> Result<Vec<Finding<'r>>> {
+        let mut found: Vec<Finding<'r>> = Vec::new();
+        for (rank, cause) in self.all.list.iter().enumerate() {
+            let applies = match self.of_kinds.get(&*cause.name) {
+                Some(&chosen) => chosen == rank,
+                None => self.has_general && cause.kinds.is_none(),
+            };
+            if !applies {
+                continue;
+            }
+            let rule = cause.rule();
+            let is_settled = found.iter().any(|it| it.rule.outlook == rule.outlook);
+            if rule.each == each && !is_settled {
+                found.extend(rule.find(subject, rank)?);
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn has_builtin_success(group: &str, kind: &str, rule: Option<&Rule>) -> bool {
+    let builtin = RuleSet::builtin();
+    let Some((builtin, rule)) = builtin.get(group, kind).zip(rule) else {
+        return true;
+    };
+    let [builtin, own] = [builtin, rule].map(|it| it.sources(Part::Success).next());
+    builtin.map(|it| it.text()) == own.map(|it| it.text())
+}

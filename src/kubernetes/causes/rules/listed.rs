@@ -1,0 +1,102 @@
+//! A cause in a set. Its name and its kinds are at hand before a built-in one is read or compiled.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use super::rule::CauseRule;
+use super::rule_file::entry;
+use crate::compiler;
+use crate::kubernetes::kinds::pattern;
+use crate::kubernetes::pack::{IS_TESTED, PackedCause};
+use crate::kubernetes::rule_file::Names;
+use crate::options::Options;
+
+pub(super) struct ListedCause {
+    pub(super) name: Arc<str>,
+    /// `None` if it is for any kind.
+    pub(super) kinds: Option<Kinds>,
+    source: Source,
+}
+
+enum Source {
+    BuiltIn {
+        packed: &'static PackedCause,
+        options: Arc<Options>,
+        compiled: OnceLock<Box<CauseRule>>,
+    },
+    #[cfg(feature = "yaml")]
+    Yours(Box<CauseRule>),
+}
+
+/// The `group` and `kind` of a cause. Either may be a wildcard.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Kinds {
+    pub(super) group: String,
+    pub(super) names: Vec<String>,
+}
+
+impl Kinds {
+    pub(super) fn include(&self, group: &str, kind: &str) -> bool {
+        let mut names = self.names.iter();
+        pattern::matches(&self.group, group.as_bytes())
+            && names.any(|name| pattern::matches(name, kind.as_bytes()))
+    }
+}
+
+impl ListedCause {
+    pub(super) fn builtin(packed: &'static PackedCause, options: Arc<Options>) -> Self {
+        let kinds = packed.group.map(|group| Kinds {
+            group: group.to_owned(),
+            names: packed.kinds.iter().map(|&name| name.to_owned()).collect(),
+        });
+        Self {
+            name: packed.name.into(),
+            kinds,
+            source: Source::BuiltIn {
+                packed,
+                options,
+                compiled: OnceLock::new(),
+            },
+        }
+    }
+
+    #[cfg(feature = "yaml")]
+    pub(super) fn yours(rule: CauseRule, kinds: Option<Kinds>) -> Self {
+        Self {
+            name: rule.name.clone(),
+            kinds,
+            source: Source::Yours(Box::new(rule)),
+        }
+    }
+
+    pub(super) fn is_builtin(&self) -> bool {
+        matches!(self.source, Source::BuiltIn { .. })
+    }
+
+    pub(super) fn rule(&self) -> &CauseRule {
+        match &self.source {
+            Source::BuiltIn {
+                packed,
+                options,
+                compiled,
+            } => compiled.get_or_init(|| Box::new(compile(packed, options))),
+            #[cfg(feature = "yaml")]
+            Source::Yours(rule) => rule,
+        }
+    }
+}
+
+#[cold]
+fn compile(packed: &PackedCause, options: &Options) -> CauseRule {
+    let tree = packed.entry();
+    let entry = entry(tree.root(), &Names::new(0)).expect(IS_TESTED);
+    let expansions = entry.expansions().expect(IS_TESTED);
+    let chunk = compiler::compile_trusted(entry.units(&expansions), options);
+    entry.rule(&expansions, chunk.expect(IS_TESTED))
+}
+
+impl fmt::Debug for ListedCause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple(&self.name).field(&self.kinds).finish()
+    }
+}
