@@ -164,7 +164,6 @@ impl Error {
         })
     }
 
-    #[cfg(feature = "yaml")]
     pub(crate) fn without_origin(mut self) -> Self {
         self.0.origin = None;
         self

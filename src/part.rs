@@ -20,7 +20,6 @@ pub enum Part {
 }
 
 impl Part {
-    #[cfg(feature = "yaml")]
     pub(crate) const ALL: [Self; 4] = [Self::Success, Self::Failure, Self::Reason, Self::Message];
 
     /// Its key in a rule file, such as `success`.
