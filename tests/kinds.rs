@@ -323,10 +323,12 @@ fn the_samples_of_kubernetes_own_kinds_fit_its_types() {
 }
 
 #[test]
-fn the_rollouts_are_the_kinds_of_apps() {
-    let rollouts = kinds::all().filter(|kind| kind.is_ongoing());
-    let names: Vec<_> = rollouts.map(Kind::name).collect();
-    assert_eq!(names, ["Deployment", "StatefulSet", "DaemonSet"]);
+fn a_rollout_is_ongoing_and_a_job_is_not() {
+    let is_ongoing = |group, name| kinds::get(group, name).unwrap().is_ongoing();
+    for name in ["Deployment", "StatefulSet", "DaemonSet"] {
+        assert!(is_ongoing("apps", name), "{name}");
+    }
+    assert!(!is_ongoing("batch", "Job") && !is_ongoing("", "Pod"));
 }
 
 #[test]

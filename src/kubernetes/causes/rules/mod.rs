@@ -20,9 +20,10 @@ pub struct CauseRules {
     list: Arc<Vec<Arc<ListedCause>>>,
 }
 
-/// The names of the built-in causes. One may come twice.
+/// The names of the built-in causes that are for any kind.
 pub(crate) fn builtin_names() -> impl Iterator<Item = &'static str> {
-    pack::CAUSES.iter().map(|cause| cause.name)
+    let general = pack::CAUSES.iter().filter(|cause| cause.group.is_none());
+    general.map(|cause| cause.name)
 }
 
 impl CauseRules {
