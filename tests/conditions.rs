@@ -109,11 +109,12 @@ fn a_hidden_outcome_is_told_once_when_it_happens() {
     assert!(run.stderr.contains("but is Succeeded here"), "{run:?}");
 
     let run = with_rules(
-        "version: 1\nrules: [{group: batch, kind: Job, success: status.done}]",
+        "version: 1\nrules: [{group: batch, kind: Job, failure: 'false'}]",
         &ended("Failed"),
     );
     assert!(
-        run.stderr.contains("no failure condition") && run.stderr.contains("has Failed"),
+        run.stderr
+            .contains("Running here: its rule file replaces the built-in failure"),
         "{run:?}"
     );
 }

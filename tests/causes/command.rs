@@ -39,15 +39,6 @@ fn namespace() -> Vec<Value> {
 }
 
 #[test]
-fn a_line_has_the_keys_of_check_and_the_causes() {
-    let mut line = why(&["-o", "json"], &[job()]).json_lines().remove(0);
-    let causes = line.as_object_mut().unwrap().remove("causes");
-    assert_eq!(causes, Some(json!([])));
-    let checked = jobcond(&["check", "--now", NOW, "-o", "json"], job().to_string());
-    assert_eq!([line], *checked.json_lines());
-}
-
-#[test]
 fn the_filter_by_state_picks_the_lines_and_the_exit_status() {
     for (states, expected, status) in [
         (

@@ -60,9 +60,7 @@ fn an_error_that_quotes_the_input_has_no_token() {
 
 #[test]
 fn why_names_a_hold_up_once_as_a_cause() {
-    let error = json!({"readyToUse": false, "error": {"message": "No such claim"}});
-    let snapshot = object("snapshot.storage.k8s.io/v1", "VolumeSnapshot", "s").status(error);
-    let run = jobcond(&["why", "--now", NOW], lines(&[snapshot]));
+    let run = jobcond(&["why", "--now", NOW], lines(&[failing_snapshot()]));
     assert!(
         run.stdout.contains("stuck") && run.stdout.contains("| No such claim"),
         "{run:?}"

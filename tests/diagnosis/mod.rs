@@ -54,6 +54,11 @@ fn paused_deployment() -> Value {
         .status(json!({"observedGeneration": 2, "replicas": 1}))
 }
 
+fn failing_snapshot() -> Value {
+    let error = json!({"readyToUse": false, "error": {"message": "No such claim"}});
+    object("snapshot.storage.k8s.io/v1", "VolumeSnapshot", "s").status(error)
+}
+
 #[test]
 fn a_diagnosis_as_json() {
     let job =
@@ -262,8 +267,8 @@ fn a_slip_that_decides_is_an_error_in_yaml_and_a_warning_in_json() {
 
 #[test]
 fn a_hold_up_is_a_cause_unless_another_success_is_awaited() {
-    let evidence = evidence(&[paused_deployment()]);
-    let causes = |judge: Judge| {
+    let causes = |judge: Judge, workload: Value| {
+        let evidence = evidence(&[workload]);
         let (_, object) = evidence.objects().next().unwrap();
         let own = judge.judge(&object, &Provenance::default()).unwrap().causes;
         assert_eq!(
@@ -272,13 +277,14 @@ fn a_hold_up_is_a_cause_unless_another_success_is_awaited() {
         );
         own
     };
-    assert!(
-        causes(judge(None, None))[0]
-            .message()
-            .unwrap()
-            .contains("paused")
+    let paused = causes(judge(None, None), paused_deployment());
+    assert!(paused[0].message().unwrap().contains("paused"));
+    let failing = causes(judge(None, Some("false")), failing_snapshot());
+    assert_eq!(failing[0].message(), Some("No such claim"));
+    assert_eq!(
+        causes(judge(Some("status.size > 1"), None), failing_snapshot()),
+        []
     );
-    assert_eq!(causes(judge(Some("status.replicas > 1"), None)), []);
 }
 
 #[test]
@@ -303,8 +309,8 @@ fn no_text_of_a_diagnosis_has_the_token() {
 fn only_the_token_is_withheld() {
     for (text, shown) in [
         (
-            "pull rate limit as 'a': 0f-Zz+/=. Upgrade",
-            "pull rate limit as 'a': [withheld]. Upgrade",
+            "pull rate limit as 'a b': 0f-Zz+/=. Upgrade",
+            "pull rate limit as 'a b': [withheld]. Upgrade",
         ),
         ("dckr_pat_a, é dckr_oat_b", "[withheld], é [withheld]"),
         (
@@ -317,7 +323,7 @@ fn only_the_token_is_withheld() {
     }
     for harmless in [
         "your pull rate limit. See: docs",
-        r#"{"a":"pull rate limit as x","b": 1}"#,
+        r#"{"a":"pull rate limit as x","pull rate limit as y": 1}"#,
     ] {
         assert_eq!(withhold_secrets(harmless), harmless);
     }

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use super::{Basis, Diagnosis, Overlay, Provenance, Warning};
 use crate::document::stream::Format;
 use crate::error::{Error, Result};
-use crate::kubernetes::causes::{Cause, Evidence, Inquiry};
+use crate::kubernetes::causes::{Cause, Evidence, Inquiry, Outlook};
 use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::objects::{Object, Slip};
 use crate::kubernetes::verdict::{Rule, RuleSet, State, Verdict};
@@ -154,17 +154,27 @@ impl Judge {
         }
     }
 
-    /// The verdict on one object, with no search for causes. The rule's own clock gives the time.
+    /// The verdict on one object, with no evidence. The rule's own clock gives the time.
     ///
     /// # Errors
     /// If it has no rule, its rule fails on it, or it is YAML whose verdict rests on a
     /// [`Slip`]. The error names the object.
     pub fn judge<'d>(&self, object: &Object<'d>, provenance: &Provenance) -> Result<Judgement<'d>> {
         let object = &self.typed(object.clone());
-        self.judgement(object, provenance)
-            .map_err(|error| provenance.explain(error, object))
+        let mut judgement = self
+            .judgement(object, provenance)
+            .map_err(|error| provenance.explain(error, object))?;
+        if !judgement.verdict.is_finished() {
+            let inquiry = Inquiry::new(&self.rules, Some(&judgement.rule));
+            // A field of the wrong type in a cause must not cost the object its verdict.
+            let causes = inquiry.own_causes(object, &judgement.verdict);
+            judgement.causes = causes.unwrap_or_default();
+            judgement.causes.retain(|it| it.outlook() != Outlook::Ended);
+        }
+        Ok(judgement)
     }
 
+    /// With no causes yet.
     fn judgement<'d>(&self, object: &Object<'d>, provenance: &Provenance) -> Result<Judgement<'d>> {
         let rule = self.rule_for(object.group(), object.kind())?;
         let verdict = rule.verdict(object.document())?.without_secrets();
@@ -219,8 +229,9 @@ impl Judge {
         now: SystemTime,
     ) -> Result<(Diagnosis, Option<Error>)> {
         let workload = &self.typed(workload.clone());
+        let explain = |error| provenance.explain(error, workload);
         options::at_time(now, || {
-            let judgement = self.judge(workload, provenance)?;
+            let judgement = self.judgement(workload, provenance).map_err(explain)?;
             let causes = Inquiry::new(&self.rules, Some(&judgement.rule)).causes(
                 workload,
                 &judgement.verdict,
@@ -231,7 +242,7 @@ impl Judge {
             diagnosis.place.clone_from(&provenance.place);
             match causes {
                 Ok(causes) => diagnosis.causes = causes,
-                Err(error) => return Ok((diagnosis, Some(provenance.explain(error, workload)))),
+                Err(error) => return Ok((diagnosis, Some(explain(error)))),
             }
             Ok((diagnosis, None))
         })

@@ -15,7 +15,7 @@ const SECRETS: [(&str, &str); 2] = [
     // Docker Hub's message about a user's rate limit quotes their access token.
     (
         "pull rate limit as ",
-        r"pull rate limit as [^ ,]*: +([A-Za-z0-9_+/=.-]*[A-Za-z0-9_+/=-])",
+        r#"pull rate limit as [[:print:]&&[^:"]]{0,80}: +([A-Za-z0-9_+/=.-]*[A-Za-z0-9_+/=-])"#,
     ),
     ("dckr_", r"(dckr_[a-z]+_[A-Za-z0-9_+/=-]+)"),
 ];

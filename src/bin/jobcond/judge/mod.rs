@@ -181,7 +181,7 @@ fn why_hidden(hidden: State, overlay: &Overlay) -> String {
     } else if hidden == State::Succeeded && overlay.awaited.is_some() {
         "what `--for` asks for doesn't hold".to_owned()
     } else {
-        format!("its rule in `--rules` replaces the built-in {half}")
+        format!("its rule file replaces the built-in {half}")
     }
 }
 
