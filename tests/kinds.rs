@@ -335,17 +335,18 @@ fn a_rollout_is_ongoing_and_a_job_is_not() {
 fn a_name_without_its_group_keeps_its_meaning() {
     use jobcond::lint::resolve_kind;
 
+    let rules = RuleSet::builtin();
     assert_eq!(
-        resolve_kind("restore", &[]).unwrap(),
+        resolve_kind("restore", &rules, &[]).unwrap(),
         ("velero.io", "Restore")
     );
     assert_eq!(
-        resolve_kind("k8s.mariadb.com/Restore", &[]).unwrap(),
+        resolve_kind("k8s.mariadb.com/Restore", &rules, &[]).unwrap(),
         ("k8s.mariadb.com", "Restore")
     );
     // A new kind must not add to this list: `--kind NAME` would stop working for the old one.
     let mut ambiguous: Vec<_> = kinds::all().map(Kind::name).collect();
-    ambiguous.retain(|name| resolve_kind(name, &[]).is_err());
+    ambiguous.retain(|name| resolve_kind(name, &rules, &[]).is_err());
     ambiguous.sort_unstable();
     ambiguous.dedup();
     assert_eq!(

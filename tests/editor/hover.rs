@@ -73,16 +73,20 @@ fn nothing_is_claimed_where_the_samples_leave_it_open() {
     );
     assert_eq!(stages(&label, "Misses"), None);
 
-    for file in [
-        rules("example.com", "'[Render](x)'", "success: status.do‸ne"),
-        workflow("successCondition: status.ph‸ase == {{inputs.parameters.phase}}"),
-    ] {
-        let (_, markdown) = hovered(&file).unwrap();
-        assert!(
-            !markdown.contains("Holds") && !markdown.contains("Render"),
-            "{markdown}"
-        );
-    }
+    let unfilled = workflow("successCondition: status.ph‸ase == {{inputs.parameters.phase}}");
+    assert_eq!(stages(&unfilled, "Holds"), None);
+}
+
+#[test]
+fn any_kind_has_a_new_object_and_its_name_stays_text() {
+    let file = rules("example.com", "'[Render](x)'", "success: status.do‸ne");
+    assert_eq!(stages(&file, "Doesn't hold").unwrap(), "just created");
+    assert!(
+        hovered(&file)
+            .unwrap()
+            .1
+            .contains(r"example.com/\[Render\]\(x\)")
+    );
 }
 
 #[test]

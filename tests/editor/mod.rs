@@ -4,6 +4,7 @@
 mod completion;
 mod half_typed;
 mod hover;
+mod own_kinds;
 mod rewrite;
 mod workspace;
 

@@ -389,3 +389,49 @@ fn causes_are_found_in_a_folder_and_warned_of_when_loaded() {
         assert_eq!((run.status, warnings), (0, 1), "{run:?}");
     }
 }
+
+#[test]
+fn a_users_kind_is_known_from_the_flag_or_the_variable() {
+    const FILE: &str = "examples/render.yaml";
+    let early = ["--kind", "render", "--success", "exists(status.phase)"];
+    assert_eq!(lint(&early, "").status, 2);
+
+    let mut command = crate::common::command();
+    command.env("JOBCOND_RULES", FILE).arg("lint").args(early);
+    for run in [
+        lint(&[&["--rules", FILE], &early[..]].concat(), ""),
+        crate::common::run(&mut command, ""),
+    ] {
+        assert!(
+            run.status == 1 && run.stdout.contains("`queued`"),
+            "{run:?}"
+        );
+    }
+
+    let object = r#"{"status": {"phase": "Done"}}"#;
+    let check = jobcond(&[&["check", "--rules", FILE], &early[..]].concat(), object);
+    assert!(
+        check.status == 0 && check.stderr.contains("`queued`"),
+        "{check:?}"
+    );
+}
+
+#[test]
+fn the_repl_knows_a_users_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("render.json");
+    let object =
+        r#"{"apiVersion": "example.com/v1", "kind": "Render", "status": {"phase": "Done"}}"#;
+    fs::write(&path, object).unwrap();
+    let arguments = [
+        "repl",
+        "--rules",
+        "examples/render.yaml",
+        path.to_str().unwrap(),
+    ];
+    let run = jobcond(&arguments, ":verdict\n:lint exists(status.phase)\n");
+    assert!(
+        run.stdout.contains("Succeeded") && run.stdout.contains("`queued`"),
+        "{run:?}"
+    );
+}

@@ -148,10 +148,9 @@ fn a_rule_is_tried_at_each_stage() {
         assert_eq!(trial.fit(), fit, "{failure} at {stage}");
     }
     let rule = Rule::new("a", "b").unwrap();
-    assert_eq!(
-        Linter::new()
-            .kind("example.com", "Render")
-            .try_on_life_cycle(&rule),
-        None
-    );
+    assert_eq!(Linter::new().try_on_life_cycle(&rule), None);
+    let linter = Linter::new().kind("example.com", "Render");
+    let trials = linter.try_on_life_cycle(&rule).unwrap();
+    assert_eq!(trials.len(), 1);
+    assert!(trials[0].stage().json().contains(r#""kind":"Render""#));
 }

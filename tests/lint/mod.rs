@@ -15,10 +15,14 @@ mod folders;
 mod life_cycle;
 mod limits;
 mod logic;
+#[cfg(feature = "yaml")]
+mod names;
 mod near_misses;
 mod pairs;
 #[cfg(feature = "yaml")]
 mod rule_files;
+#[cfg(feature = "yaml")]
+mod stages;
 #[cfg(feature = "yaml")]
 mod suggestions;
 #[cfg(feature = "yaml")]

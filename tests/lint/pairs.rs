@@ -119,23 +119,17 @@ fn an_experiment_gets_katibs_defaults() {
 #[cfg(feature = "yaml")]
 #[test]
 fn the_built_in_rules_are_clean_in_every_form() {
-    let file = jobcond::RuleSet::builtin().to_yaml();
+    let rules = jobcond::RuleSet::builtin();
+    let file = rules.to_yaml();
     assert_eq!(Linter::new().file(&file).unwrap(), []);
-    let entries: Vec<_> = file.split("  - group: ").skip(1).collect();
-    assert_eq!(entries.len(), jobcond::kinds::all().count());
-    for entry in entries {
-        let value = |key: &str| {
-            let (_, rest) = entry.split_once(key)?;
-            Some(rest.lines().next()?.trim_matches('\''))
-        };
-        let (success, failure) = (value("success: "), value("failure: "));
-        assert!(success.is_some(), "{entry}");
-        assert_eq!(Linter::new().conditions(success, failure), [], "{entry}");
+    for (group, kind, rule) in rules.iter() {
+        let text = |part| Some(rule.sources(part).next()?.text());
+        let (success, failure) = (text(jobcond::Part::Success), text(jobcond::Part::Failure));
+        assert!(success.is_some(), "{kind}");
+        assert_eq!(Linter::new().conditions(success, failure), [], "{kind}");
         let [success, failure] =
             [success, failure].map(|text| translate(text?, &Options::new()).ok());
-        let katib = Linter::new()
-            .target(Target::Katib)
-            .kind(value("").unwrap(), value("kind: ").unwrap());
+        let katib = Linter::new().target(Target::Katib).kind(group, kind);
         assert_eq!(
             katib.conditions(success.as_deref(), failure.as_deref()),
             [],

@@ -18,12 +18,9 @@ const OPEN: [&str; 2] = ["success: status.done", "failure: status.broken"];
 #[test]
 fn a_kind_that_is_nearly_known_is_named() {
     for (group, kind, meant) in [
-        ("batch", "job", "batch/Job"),
         ("batch", "Jobs", "batch/Job"),
-        ("batch", "JOB", "batch/Job"),
         ("batch", "jobs.batch", "batch/Job"),
         ("batch", "batch/Job", "batch/Job"),
-        ("Batch", "Job", "batch/Job"),
         ("bacth", "Job", "batch/Job"),
         ("batch.k8s.io", "Job", "batch/Job"),
         ("", "Job", "batch/Job"),
@@ -46,6 +43,9 @@ fn a_kind_that_is_nearly_known_is_named() {
 fn another_kind_is_no_slip() {
     for (group, kind) in [
         ("example.com", "Job"),
+        ("*", "Job"),
+        ("batch", "*"),
+        ("*.kubeflow.org", "TFJob"),
         ("batch.example.com", "Job"),
         ("batch", "CronJob"),
         ("kubeflow.org", "MXJob"),
@@ -81,22 +81,44 @@ fn the_kinds_of_a_schema_are_known() {
 }
 
 #[test]
-fn a_rule_replaces_all_of_the_built_in_one() {
+fn a_known_kind_in_another_case_is_that_kind() {
+    for (group, kind) in [("batch", "job"), ("Batch", "JOB")] {
+        assert_eq!(
+            rules_of(group, kind, &[r#"success: condition("Complete")"#]),
+            [""; 0]
+        );
+        assert_eq!(
+            rules_of(group, kind, &[r#"success: condition("Succeeded")"#]),
+            ["unknown-state"]
+        );
+    }
+}
+
+#[test]
+fn a_half_that_is_left_out_stays_built_in() {
     let workflow = |lines: &[&str]| rules_of("argoproj.io", "Workflow", lines);
     let success = r#"success: status.phase == "Succeeded""#;
     let failure = r#"failure: status.phase == "Failed""#;
     let or_error = r#"orFailure: [status.phase == "Error"]"#;
-    assert_eq!(workflow(&[success, failure, or_error]), [""; 0]);
-    for partial in [
-        &[success][..],
+    for whole in [
+        &[success, failure, or_error][..],
+        &[success],
         &[failure, or_error],
+        &["orFailure: [age(status.startedAt) > 60]"],
+        &["failure: 'false'"],
+        &[success, "failure: 'false'"],
+    ] {
+        assert_eq!(workflow(whole), [""; 0], "{whole:?}");
+    }
+    for partial in [
+        &[failure][..],
         &[success, failure],
-        &[success, or_error],
         &[success, "failure: age(status.startedAt) > 60"],
     ] {
         assert_eq!(workflow(partial), ["uncovered-outcome"], "{partial:?}");
     }
     let or_succeeded = or_error.replace("Error", "Succeeded");
     assert_eq!(workflow(&[success, &or_succeeded])[0], "same-condition");
+    assert_eq!(workflow(&[&or_succeeded])[0], "same-condition");
     assert_eq!(rules_of("example.com", "Render", &OPEN[..1]), [""; 0]);
 }

@@ -394,3 +394,19 @@ fn its_status_is_0_only_after_shutdown() {
     editor.close_pipe();
     assert_eq!(editor.status(), Some(1));
 }
+
+#[test]
+fn the_kinds_of_a_rule_file_are_known_and_a_broken_one_stops_nothing() {
+    let early =
+        "version: 1\nrules:\n- {group: example.com, kind: Render, success: exists(status.phase)}\n";
+    let mut editor = Editor::start(
+        &["--rules", "examples/render.yaml"],
+        json!({"capabilities": {}}),
+    );
+    editor.open(early);
+    editor.await_codes(&["wrong-outcome"]);
+
+    let mut editor = Editor::start(&["--rules", "Cargo.toml"], json!({"capabilities": {}}));
+    editor.open(&early.replace("exists", "exist"));
+    editor.await_codes(&["invalid-expression"]);
+}

@@ -75,7 +75,8 @@ impl LintRequest {
             schemas.push(Schema::from_yaml(text).map_err(named)?);
         }
         if let Some(name) = &self.kind {
-            let (group, kind) = resolve_kind(name, &schemas)?;
+            let rules = jobcond::RuleSet::builtin();
+            let (group, kind) = resolve_kind(name, &rules, &schemas)?;
             linter = linter.kind(group, kind);
         }
         for schema in schemas {

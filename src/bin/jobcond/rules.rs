@@ -59,7 +59,7 @@ pub(super) fn run(
     let mut chosen = args.files.load(options, |file| {
         // In another language, a mistake is past finding.
         if args.output.is_export() {
-            Warnings::rule_file(file.name, file.text, options, console);
+            Warnings::rule_file(file, options, console);
         }
     })?;
     if args.causes {

@@ -17,3 +17,6 @@ rules:
     staleEvents:
       - reasons: [FailedCreate, FailedCreatePod, JobCreationFailed, FailedToCreateHeadPod, FailedToCreateWorkerPod]
         after: [SuccessfulCreate, SuccessfulCreatePod, CreatedHeadPod, CreatedWorkerPod]
+    # Many operators took these from Kubeflow's.
+    omittedWhenZero:
+      [status.replicaStatuses.*.active, status.replicaStatuses.*.succeeded, status.replicaStatuses.*.failed]

@@ -12,6 +12,7 @@ rules:
       files: [analysis/analysis.go]
     success: status.phase == "Successful"
     failure: status.phase in ["Failed", "Error", "Inconclusive"]
+    fields: {spec.metrics.#.successCondition: string}
     states:
       - path: status.phase
         complete: true

@@ -27,6 +27,7 @@ rules:
     fields:
       status.nodes.*.phase: string
       status.finishedAt: string
+      spec.templates.#.resource.successCondition: string
     stages:
       - {name: queued, state: Running, object: {status: {phase: Pending, startedAt: null, finishedAt: null}}}
       - name: pending

@@ -22,8 +22,9 @@ rules:
     lacks: [status.phase, status.state, status.active, status.succeeded, status.failed]
     omittedWhenZero:
       [status.replicaStatuses.*.active, status.replicaStatuses.*.succeeded, status.replicaStatuses.*.failed]
+    fields: {spec.tfReplicaSpecs.*: object}
     replicaTypes: [Chief, Master, PS, Worker, Evaluator]
-    katibDefaults: {success: Succeeded, failure: Failed}
+    katibDefaults: {success: Succeeded, failure: Failed, formerly: [MXJob]}
     # The job succeeds when its master or chief does.
     stages:
       - {name: just created, state: Running, object: {spec: &spec {runPolicy: {suspend: false}}}}
@@ -179,6 +180,7 @@ rules:
       repository: kubeflow/trainer
       revision: '3a3a1da8d5'
       files: [pkg/util/status.go, pkg/controller.v1/common/job.go, pkg/controller.v1/pytorch/pytorchjob_controller.go]
+    fields: {spec.pytorchReplicaSpecs.*: object}
     replicaTypes: [Master, Worker]
 
   - <<: *training
@@ -187,6 +189,7 @@ rules:
       repository: kubeflow/trainer
       revision: '3a3a1da8d5'
       files: [pkg/util/status.go, pkg/controller.v1/common/job.go, pkg/controller.v1/xgboost/xgboostjob_controller.go]
+    fields: {spec.xgbReplicaSpecs.*: object}
     replicaTypes: [Master, Worker]
 
   - <<: *training
@@ -198,6 +201,7 @@ rules:
         - pkg/util/status.go
         - pkg/controller.v1/common/job.go
         - pkg/controller.v1/paddlepaddle/paddlepaddle_controller.go
+    fields: {spec.paddleReplicaSpecs.*: object}
     replicaTypes: [Master, Worker]
     katibDefaults: null
 
@@ -207,6 +211,7 @@ rules:
       repository: kubeflow/trainer
       revision: '3a3a1da8d5'
       files: [pkg/util/status.go, pkg/controller.v1/common/job.go, pkg/controller.v1/jax/jaxjob_controller.go]
+    fields: {spec.jaxReplicaSpecs.*: object}
     replicaTypes: [Worker]
     # The job succeeds when all of its workers have.
     stages:
@@ -336,6 +341,7 @@ rules:
       repository: kubeflow/mpi-operator
       revision: caa3c47fc4
       files: [pkg/controller/mpi_job_controller.go, pkg/controller/mpi_job_controller_status.go]
+    fields: {spec.mpiReplicaSpecs.*: object}
     replicaTypes: [Launcher, Worker]
     # The launcher is a batch Job, which retries by itself and gives the reason for a failure.
     stages:

@@ -15,15 +15,8 @@ use super::upstream::Upstream;
 use crate::kubernetes::times::TimeFields;
 use crate::syntax::types::Types;
 
-/// Kubeflow's counters, which are left out while they are zero.
-pub(crate) const REPLICA_COUNTERS: &[&str] = &[
-    "status.replicaStatuses.*.active",
-    "status.replicaStatuses.*.succeeded",
-    "status.replicaStatuses.*.failed",
-];
-
 pub(crate) const STAGES: &str = "stages";
-pub(super) const EVIDENCE_FOR: &str = "evidenceFor";
+pub(crate) const EVIDENCE_FOR: &str = "evidenceFor";
 
 /// Those of [`Facts`], and the stages.
 pub(crate) const KEYS: &[&str] = &[
@@ -94,9 +87,9 @@ pub(crate) struct Facts {
     pub(crate) lacks: Vec<String>,
     /// Counters that are left out while they are zero.
     pub(crate) omitted_when_zero: Vec<String>,
-    /// The keys of `status.replicaStatuses`.
+    /// The keys of each map among those paths.
     pub(crate) replica_types: Vec<String>,
-    pub(super) katib_defaults: Option<KatibDefaults>,
+    pub(crate) katib_defaults: Option<KatibDefaults>,
 }
 
 impl Facts {
@@ -142,4 +135,7 @@ pub(crate) struct Counter {
 pub(crate) struct KatibDefaults {
     pub(crate) success: String,
     pub(crate) failure: String,
+    /// Kinds with no record that had the same until Katib 0.17.
+    #[serde(default)]
+    pub(crate) formerly: Vec<String>,
 }

@@ -89,7 +89,7 @@ pub(crate) fn expressions(rule: Node<'_>) -> Vec<Node<'_>> {
 }
 
 /// Those in the value of one key, each with its JSON pointer.
-fn expressions_of<'y>(key: &str, value: Node<'y>) -> Vec<(String, Node<'y>)> {
+pub(crate) fn expressions_of<'y>(key: &str, value: Node<'y>) -> Vec<(String, Node<'y>)> {
     let mut all = Vec::new();
     for path in EXPRESSIONS {
         let mut steps = path.split('.');

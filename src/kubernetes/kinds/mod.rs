@@ -37,7 +37,6 @@ use std::sync::{Arc, LazyLock};
 
 use super::pack;
 pub use super::times::Times;
-use facts::KatibDefaults;
 pub use kind::Kind;
 pub(crate) use near_miss::is_near_miss;
 pub use stage::Stage;
@@ -68,11 +67,4 @@ pub(crate) fn closest(group: &str, name: &str) -> &'static Arc<Kind> {
     let matching = PACKED.iter().filter(|kind| kind.matches(group, name));
     let closest = matching.max_by_key(|kind| kind.exactness());
     closest.expect("one built-in entry is for any kind")
-}
-
-/// Katib picks its defaults by the kind's name alone, so a Volcano Job gets those of a batch Job.
-pub(crate) fn katib_defaults(name: &str) -> Option<&'static KatibDefaults> {
-    all()
-        .filter(|kind| kind.name() == name)
-        .find_map(|kind| kind.facts().katib_defaults.as_ref())
 }

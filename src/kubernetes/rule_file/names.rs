@@ -66,6 +66,14 @@ impl<'y> Names<'y> {
         }
     }
 
+    /// None, and what is left of the file's budget, for a reader that keeps one document at a time.
+    pub(crate) fn for_next_document<'n>(&self) -> Names<'n> {
+        Names {
+            mappings: Vec::new(),
+            budget: self.budget.clone(),
+        }
+    }
+
     /// Those of a packed entry.
     pub(crate) fn of_packed(entry: Node<'y>) -> Self {
         Self {

@@ -7,6 +7,7 @@ use super::probe;
 use super::site::CursorSite;
 use super::values::{LiteralSite, values};
 use crate::document::json::Document;
+use crate::kubernetes::verdict::RuleSet;
 use crate::options::{Dialect, Options};
 use crate::syntax::selector;
 use crate::tools::lint::setting::Setting;
@@ -57,6 +58,12 @@ impl<'d> Completer<'d> {
     /// ```
     pub fn kind(mut self, group: &str, kind: &str) -> Self {
         self.linter = self.linter.kind(group, kind);
+        self
+    }
+
+    /// Sets the rules whose kinds it knows, as [`Linter::rules`] does.
+    pub fn rules(mut self, rules: RuleSet) -> Self {
+        self.linter = self.linter.rules(rules);
         self
     }
 

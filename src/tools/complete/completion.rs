@@ -72,6 +72,8 @@ pub enum CompletionKind {
     Modifier,
     /// A text that a field has at times, such as a state or a condition's type.
     Value,
+    /// A name that a rule file defines under `let`.
+    Name,
 }
 
 /// One thing that could be written at the cursor.
@@ -84,7 +86,7 @@ pub struct Completion {
 }
 
 impl Completion {
-    pub(super) fn new(kind: CompletionKind, text: String) -> Self {
+    pub(crate) fn new(kind: CompletionKind, text: String) -> Self {
         Self {
             text,
             kind,
@@ -99,7 +101,7 @@ impl Completion {
         self
     }
 
-    pub(super) fn with_help(mut self, help: Option<String>) -> Self {
+    pub(crate) fn with_help(mut self, help: Option<String>) -> Self {
         self.help = help.map(Cow::Owned);
         self
     }
@@ -127,8 +129,8 @@ impl Completion {
         self.usage
     }
 
-    /// Where that is known: a built-in's [help](Builtin::help), in Markdown, or a key's description in its
-    /// schema, as plain text.
+    /// Where that is known: a built-in's [help](Builtin::help), in Markdown, or as plain text a key's
+    /// description in its schema, or a name's definition.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::options::Options;
+use crate::kubernetes::rule_file::names::names_used;
+use crate::options::{Dialect, Options};
 use crate::syntax::{self, Token};
 
 /// The tokens that are coloured alike. It serialises as its name in lower case.
@@ -20,7 +21,7 @@ pub enum TokenClass {
     Builtin,
     /// An infix operator, `!` or `|`.
     Operator,
-    /// `#`, a query's brackets, `$` or `@`.
+    /// `#`, a query's brackets, `$`, `@` or a rule file's `$name`.
     Selector,
     /// A key or punctuation.
     Plain,
@@ -55,11 +56,18 @@ impl Highlight {
 /// ```
 pub fn highlight(text: &str, options: &Options) -> Vec<Highlight> {
     let within_limit = &text[..text.floor_char_boundary(options.limits.expression_bytes)];
+    let names = match options.dialect {
+        Dialect::Jobcond if within_limit.contains('$') => names_used(within_limit),
+        _ => Vec::new(),
+    };
     syntax::tokens(within_limit, options)
         .into_iter()
         .filter(|(_, span)| span.start() < span.end())
         .map(|(token, span)| Highlight {
-            class: class_of(token),
+            class: match names.binary_search_by_key(&span.start(), |name| name.start) {
+                Ok(_) => TokenClass::Selector,
+                Err(_) => class_of(token),
+            },
             span: span.into(),
         })
         .collect()

@@ -7,9 +7,13 @@ use crate::kubernetes::verdict::State;
 use crate::options::Dialect;
 use crate::syntax::catalogue::{self, Builtin};
 use crate::syntax::{self, Token};
+use crate::text::{abridged, backslashed, printable};
 use crate::tools::lint::file::WrittenExpression;
 use crate::tools::lint::setting::{LintConfig, Setting};
 use crate::tools::lint::trial::StageAnswers;
+
+const LONGEST_DEFINITION: usize = 2000;
+const LONGEST_NAME: usize = 120;
 
 /// A few lines about a part of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +28,7 @@ impl Hover {
         self.span.clone()
     }
 
-    /// The text, which has nothing of the file's in it. The wording may change between releases.
+    /// The text, in which what comes from a file is escaped. The wording may change between releases.
     pub fn markdown(&self) -> &str {
         &self.markdown
     }
@@ -38,9 +42,20 @@ pub(super) fn at(
     let setting = expression.setting(config);
     let text = expression.text();
     let offset = expression.offset_of(cursor)?;
-    let (span, markdown) = match builtin_at(text, offset, &setting) {
-        Some((span, builtin)) => (span, format!("`{}`\n\n{}", builtin.usage(), builtin.help())),
-        None => (0..text.len(), life_cycle(expression, &setting)?),
+    let expansion = expression.expansion();
+    let stages = || life_cycle(expression, expansion.as_ref()?.text(), &setting);
+    let mut uses = expansion.iter().flat_map(|it| &it.uses);
+    let (span, markdown) = if let Some(used) = uses.find(|it| it.written.contains(&offset)) {
+        let mut markdown = code_block(used.definition.text());
+        // A name that is the whole condition leaves no other place to ask about that.
+        if text.trim().len() == used.written.len() {
+            markdown.extend(stages().map(|stages| format!("\n\n{stages}")));
+        }
+        (used.written.clone(), markdown)
+    } else if let Some((span, builtin)) = builtin_at(text, offset, &setting) {
+        (span, format!("`{}`\n\n{}", builtin.usage(), builtin.help()))
+    } else {
+        (0..text.len(), stages()?)
     };
     Some(Hover {
         span: expression.source_span(span),
@@ -70,19 +85,40 @@ fn builtin_at(text: &str, offset: usize, setting: &Setting<'_>) -> Option<(Range
     })
 }
 
-fn life_cycle(expression: &WrittenExpression<'_>, setting: &Setting<'_>) -> Option<String> {
+/// Indented, as no text can end such a block.
+fn code_block(text: &str) -> String {
+    let text = abridged(text.trim(), LONGEST_DEFINITION);
+    let lines: Vec<_> = text
+        .lines()
+        .map(|line| format!("    {}", printable(line)))
+        .collect();
+    lines.join("\n")
+}
+
+/// A name from a file, as plain text in Markdown.
+fn escaped(name: &str) -> String {
+    let name = abridged(name, LONGEST_NAME);
+    backslashed(&printable(&name), |_, c| r"\`*_[]()<>&~$:@".contains(c))
+}
+
+/// `text` is the expression with its names written out.
+fn life_cycle(
+    expression: &WrittenExpression<'_>,
+    text: &str,
+    setting: &Setting<'_>,
+) -> Option<String> {
     let half = expression.half()?;
     if expression.has_placeholders() {
         return Some("What this holds for depends on how it is filled in.".to_owned());
     }
-    if setting.record.is_none() {
+    if !setting.has_life_cycle() {
         return Some(
-            "The kind is unknown or not built in, so there is no life cycle to try this on."
+            "The kind is unknown or has no stages, so there is no life cycle to try this on."
                 .to_owned(),
         );
     }
-    let answers = StageAnswers::of(setting, half, expression.text()).or_else(|| {
-        let meant = StageAnswers::of(&setting.in_default_dialect(), half, expression.text())?;
+    let answers = StageAnswers::of(setting, half, text).or_else(|| {
+        let meant = StageAnswers::of(&setting.in_default_dialect(), half, text)?;
         Some(StageAnswers {
             is_misread: true,
             ..meant
@@ -91,7 +127,7 @@ fn life_cycle(expression: &WrittenExpression<'_>, setting: &Setting<'_>) -> Opti
     let mut lines = vec![format!(
         "This {} condition, on the life cycle of {}{}:\n",
         half.name(),
-        setting.kind_name(),
+        escaped(&setting.kind_name()),
         if answers.is_misread {
             ", once it is translated"
         } else {
@@ -99,11 +135,9 @@ fn life_cycle(expression: &WrittenExpression<'_>, setting: &Setting<'_>) -> Opti
         },
     )];
     let mut list = |title: &str, is_listed: &dyn Fn(&Stage, Option<bool>) -> bool| {
-        let stages = answers
-            .holds
-            .iter()
-            .filter(|(stage, holds)| is_listed(stage, *holds));
-        let names: Vec<_> = stages.map(|(stage, _)| stage.name()).collect();
+        let stages = setting.record.life_cycle().iter().zip(&answers.holds);
+        let stages = stages.filter(|(stage, holds)| is_listed(stage, **holds));
+        let names: Vec<_> = stages.map(|(stage, _)| escaped(stage.name())).collect();
         if !names.is_empty() {
             lines.push(format!("- **{title}:** {}", names.join(", ")));
         }

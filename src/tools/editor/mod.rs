@@ -6,6 +6,8 @@ mod highlight;
 #[cfg(feature = "yaml")]
 mod hover;
 #[cfg(feature = "yaml")]
+mod names;
+#[cfg(feature = "yaml")]
 mod open_file;
 #[cfg(feature = "yaml")]
 mod rewrite;

@@ -1,6 +1,7 @@
 //! One version of a file in an editor.
 
 use super::hover::{self, Hover};
+use super::names::{names_at_end_of, with_names_written_out};
 use super::rewrite::{self, Rewrite};
 use crate::error::{Error, Result};
 use crate::options::Dialect;
@@ -67,7 +68,8 @@ impl<'a> OpenFile<'a> {
             .unwrap_or_else(|| Completions::new(cursor..cursor, Vec::new()))
     }
 
-    /// The help of the function or modifier at `cursor`, or else where in the kind's life cycle the condition holds.
+    /// The help of the function or modifier at `cursor`, the definition of a name, or else
+    /// where in the kind's life cycle the condition holds.
     pub fn hover(&self, cursor: usize) -> Option<Hover> {
         let cursor = self.text.floor_char_boundary(cursor);
         self.with_expression(cursor, |it| hover::at(it, cursor, self.config()))
@@ -120,13 +122,17 @@ impl<'a> OpenFile<'a> {
         cursor: usize,
     ) -> Option<Completions> {
         let typed = expression.text_before(cursor)?;
-        let setting = expression.setting(self.config());
-        let mut completions = complete::complete(&typed, &setting, None);
-        if completions.candidates().is_empty() && setting.dialect != Dialect::Jobcond {
-            completions = complete::complete(&typed, &setting.in_default_dialect(), None);
-        }
-        let word = completions.range();
-        let start = if typed[word.clone()].trim().is_empty() {
+        let completions = names_at_end_of(&typed, expression).unwrap_or_else(|| {
+            let expanded = with_names_written_out(&typed, expression);
+            let setting = expression.setting(self.config());
+            let completions = complete::complete(&expanded, &setting, None);
+            if completions.candidates().is_empty() && setting.dialect != Dialect::Jobcond {
+                return complete::complete(&expanded, &setting.in_default_dialect(), None);
+            }
+            completions
+        });
+        let word = typed.len().checked_sub(completions.range().len())?..typed.len();
+        let start = if typed.get(word.clone())?.trim().is_empty() {
             cursor
         } else {
             expression.source_span(word).start

@@ -53,7 +53,8 @@ pub(super) fn of(uses: &[WrittenExpression<'_>], config: &LintConfig) -> Option<
 }
 
 fn of_one_use(expression: &WrittenExpression<'_>, config: &LintConfig) -> Option<Result<Rewrite>> {
-    let (text, half) = (expression.text(), expression.half()?);
+    let expansion = expression.expansion()?;
+    let (text, half) = (expansion.text(), expression.half()?);
     let setting = expression.setting(config);
     let language = match setting.dialect {
         Dialect::Jobcond => return None,
@@ -64,7 +65,9 @@ fn of_one_use(expression: &WrittenExpression<'_>, config: &LintConfig) -> Option
     let is_readable = Unit::new(text, Dialect::Jobcond, Purpose::Condition)
         .check(&options)
         .is_ok();
-    if !is_readable || expression.has_placeholders() || is_in_its_dialect(&setting, half, text) {
+    // Only the default dialect has names.
+    let is_translated = expansion.uses.is_empty() && is_in_its_dialect(&setting, half, text);
+    if !is_readable || expression.has_placeholders() || is_translated {
         return None;
     }
     let translation = match export::condition(text, Some(half.part()), language, &options) {

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::finding::{Finding, Severity};
 use super::halves::{Half, Halves};
+use super::memory::{ExpressionKey, Role};
 use super::problem::Problem;
 use super::rule::{AllConditions, Extent, Hook, LintRule, MOST_FINDINGS_OF_RULE, WalkedCondition};
 use super::rules::{RULES, invalid_expression};
@@ -95,12 +96,16 @@ pub(crate) fn check_conditions(
     let project = conditions
         .first()
         .and_then(|it| it.setting.config.project.as_ref());
-    match project {
-        Some(project) => project
-            .memory
-            .recall(conditions, extent, || check_anew(conditions, extent)),
-        None => check_anew(conditions, extent),
-    }
+    let Some(project) = project else {
+        return check_anew(conditions, extent);
+    };
+    let key = |it: &ConditionText<'_>| {
+        ExpressionKey::new(it.setting, Role::Condition(it.half, extent), it.source)
+    };
+    let key = conditions.iter().map(key).collect();
+    project
+        .memory
+        .recall(key, || check_anew(conditions, extent))
 }
 
 fn check_anew(conditions: &[ConditionText<'_>], extent: Extent) -> Vec<Vec<Finding>> {
@@ -161,6 +166,12 @@ pub(super) fn read_condition<'a>(condition: &ConditionText<'a>) -> ReadExpressio
         Some(half),
         &mut Vec::new(),
     )
+}
+
+/// As [`read_condition`], for any other expression.
+#[cfg(feature = "yaml")]
+pub(super) fn read_value<'a>(setting: &'a Setting<'a>, source: &'a str) -> ReadExpression<'a> {
+    read(setting, source, Purpose::Value, None, &mut Vec::new())
 }
 
 fn read<'a>(

@@ -4,14 +4,13 @@ use super::analysis::check_pair;
 use super::finding::Finding;
 use super::halves::{Half, Halves};
 use super::kind_name::OwnedKindName;
-use super::knowledge;
 use super::manifest::{ManifestField, ManifestNode};
 use super::problem::Problem;
 use super::rules::katib_defaults::{self, Omissions};
 use super::rules::misplaced_condition;
 use super::setting::{LintConfig, Setting};
 use super::target::Target;
-use crate::kubernetes::kinds::{self, facts::KatibDefaults};
+use crate::kubernetes::kinds::{self, Kind, facts::KatibDefaults};
 use crate::kubernetes::objects::api_group;
 use crate::options::Dialect;
 
@@ -82,12 +81,22 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
         }
     }
 
+    /// Katib picks them by the kind's name alone, so a namesake in another group gets them too.
+    fn defaults(&self) -> Option<&'static KatibDefaults> {
+        let name = self.job?.string_of("kind")?;
+        let defaults_of = |kind: &'static Kind| kind.facts().katib_defaults.as_ref();
+        let namesakes = || kinds::all().filter(|kind| kind.name() == name);
+        if namesakes().next().is_some() {
+            return namesakes().find_map(defaults_of);
+        }
+        let mut all = kinds::all().filter_map(defaults_of);
+        all.find(|it| it.formerly.iter().any(|kind| kind == name))
+    }
+
     fn default_types(&self) -> Option<Halves<&'static str>> {
-        let kind = match self.job?.string_of("kind")? {
-            katib_defaults::DROPPED_KIND => katib_defaults::DROPPED_KIND_WAS_LIKE,
-            kind => kind,
-        };
-        let KatibDefaults { success, failure } = kinds::katib_defaults(kind)?;
+        let KatibDefaults {
+            success, failure, ..
+        } = self.defaults()?;
         Some(Halves { success, failure })
     }
 
@@ -117,7 +126,7 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
             if let Some(field) = self.given(half) {
                 found.extend(findings.map(|finding| (field, finding)));
             } else if let Some(other) = self.given(half.other())
-                && setting.record.is_some_and(knowledge::has_condition_types)
+                && setting.has_condition_types()
             {
                 // A finding in a default can only be about the pair, and the half that was written is to blame.
                 for mut finding in findings {
@@ -130,7 +139,7 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
         }
         found.extend(self.check_defaults(&setting));
         if !setting.is_allowed(misplaced_condition::RULE.name) {
-            for (field, problem) in self.misplaced_conditions() {
+            for (field, problem) in self.misplaced_conditions(config) {
                 found.push((field, misplaced_condition::RULE.finding(problem)));
             }
         }
@@ -138,11 +147,15 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
     }
 
     /// The conditions that stand where Katib doesn't read them.
-    pub(crate) fn misplaced_conditions(&self) -> Vec<(ManifestField<N>, Problem)> {
+    pub(crate) fn misplaced_conditions(
+        &self,
+        config: &LintConfig,
+    ) -> Vec<(ManifestField<N>, Problem)> {
         let given = Halves::from_fn(|half| self.given(half).map(ManifestField::text));
         let job_kind = self.job_kind();
         let job_kind = job_kind.as_ref().map(OwnedKindName::borrowed);
-        misplaced_condition::find(self.object, self.path, given, job_kind)
+        let job = Setting::new(config, Dialect::Gjson, Target::Katib, job_kind);
+        misplaced_condition::find(self.object, self.path, given, &job)
     }
 
     fn check_defaults(&self, setting: &Setting<'_>) -> Option<(ManifestField<N>, Finding)> {
@@ -156,11 +169,15 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
             Some(kind) => kind,
             None => ManifestField::of(self.config_map()?, "configMapName", None)?,
         };
+        let name = field.value.string()?;
         let omissions = Omissions {
-            name: field.value.string()?,
+            name,
             is_inline: self.job.is_some(),
             is_omitted: Halves::from_fn(|half| self.given(half).is_none()),
             default_types: self.default_types(),
+            are_defaults_dropped: self
+                .defaults()
+                .is_some_and(|it| it.formerly.iter().any(|kind| kind == name)),
         };
         Some((field, katib_defaults::finding(setting, &omissions)?))
     }

@@ -1,30 +1,36 @@
-//! Works out which kind a user means, from what they typed and from their schemas.
+//! Works out which kind a user means, from what they typed and from their rules and schemas.
 
 use super::kind_name::KindName;
 use super::schema::Schema;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::kinds;
+use crate::kubernetes::verdict::RuleSet;
 use crate::text::{abridged, closest, listed};
 
 const MOST_CHOICES: usize = 12;
 
 /// The group and kind that a user means by `name`: `batch/Job`, `batch/v1/Job`, or a kind alone, in any case.
 ///
-/// It is one of those that `schemas` describe, if they describe any. Otherwise it is a built-in kind, or
+/// It is one of those that `schemas` describe, if they describe any. Otherwise it is a kind of `rules`, or
 /// any other that is given with its group.
 ///
 /// # Errors
 /// If `name` fits no kind, or several.
 ///
 /// ```
-/// use jobcond::lint::resolve_kind;
+/// use jobcond::{RuleSet, lint::resolve_kind};
 ///
-/// assert_eq!(resolve_kind("tfjob", &[])?, ("kubeflow.org", "TFJob"));
-/// assert_eq!(resolve_kind("example.com/Render", &[])?, ("example.com", "Render"));
-/// assert!(resolve_kind("Job", &[]).is_err()); // Volcano has a Job too.
+/// let rules = RuleSet::builtin();
+/// assert_eq!(resolve_kind("pod", &rules, &[])?, ("", "Pod"));
+/// assert_eq!(resolve_kind("example.com/Render", &rules, &[])?, ("example.com", "Render"));
+/// assert!(resolve_kind("Job", &rules, &[]).is_err()); // Two groups have a Job.
 /// # Ok::<(), jobcond::Error>(())
 /// ```
-pub fn resolve_kind<'k>(name: &'k str, schemas: &'k [Schema]) -> Result<(&'k str, &'k str)> {
+pub fn resolve_kind<'k>(
+    name: &'k str,
+    rules: &'k RuleSet,
+    schemas: &'k [Schema],
+) -> Result<(&'k str, &'k str)> {
     let kind = name.rsplit('/').next().unwrap_or(name);
     let group = match name.split_once('/') {
         Some(("v1" | "core", _)) => Some(""),
@@ -33,8 +39,7 @@ pub fn resolve_kind<'k>(name: &'k str, schemas: &'k [Schema]) -> Result<(&'k str
     };
     let described = described_kinds(schemas);
     let mut in_group = if described.is_empty() {
-        let builtin = kinds::all().map(|record| KindName::new(record.group(), record.name()));
-        builtin.collect()
+        named_kinds(rules).collect()
     } else {
         described.clone()
     };
@@ -49,7 +54,7 @@ pub fn resolve_kind<'k>(name: &'k str, schemas: &'k [Schema]) -> Result<(&'k str
         return Ok((only.group, only.kind));
     }
     if described.is_empty()
-        && let Some(owner) = matches.iter().find(|known| owns_bare_name(known))
+        && let Some(owner) = matches.iter().find(|known| is_preferred(known, rules))
     {
         return Ok((owner.group, owner.kind));
     }
@@ -81,30 +86,37 @@ pub fn resolve_kind<'k>(name: &'k str, schemas: &'k [Schema]) -> Result<(&'k str
     .with_help(help))
 }
 
-fn owns_bare_name(name: &KindName<'_>) -> bool {
-    kinds::get(name.group, name.kind).is_some_and(|record| record.facts().preferred)
+/// Those with a rule, but for the wildcards.
+fn named_kinds(rules: &RuleSet) -> impl Iterator<Item = KindName<'_>> {
+    let records = rules.kinds().filter(|record| !record.is_wildcard());
+    records.map(|record| KindName::of(record))
 }
 
-/// The built-in kind that a group and kind are likely a slip for, if they aren't built in themselves.
+fn is_preferred(name: &KindName<'_>, rules: &RuleSet) -> bool {
+    let record = rules.kind(name.group, name.kind);
+    record.is_some_and(|record| record.facts().preferred)
+}
+
+/// The kind of `rules` that a group and kind are likely a slip for, if they aren't one themselves.
 ///
 /// ```
-/// use jobcond::lint::kind_meant;
+/// use jobcond::{RuleSet, lint::kind_meant};
 ///
-/// assert_eq!(kind_meant("batch", "Jobs").as_deref(), Some("batch/Job"));
-/// assert_eq!(kind_meant("example.com", "Job"), None);
+/// let rules = RuleSet::builtin();
+/// assert_eq!(kind_meant("batch", "Jobs", &rules).as_deref(), Some("batch/Job"));
+/// assert_eq!(kind_meant("example.com", "Job", &rules), None);
 /// ```
-pub fn kind_meant(group: &str, kind: &str) -> Option<String> {
-    let meant = nearly_named(KindName::new(group, kind), std::iter::empty())?;
+pub fn kind_meant(group: &str, kind: &str, rules: &RuleSet) -> Option<String> {
+    let meant = nearly_named(KindName::new(group, kind), named_kinds(rules))?;
     Some(meant.to_string())
 }
 
-/// As [`kind_meant`], among the kinds of `schemas` too.
+/// As [`kind_meant`], among any kinds.
 pub(super) fn nearly_named<'k>(
     named: KindName<'_>,
-    described: impl Iterator<Item = KindName<'k>>,
+    known: impl Iterator<Item = KindName<'k>>,
 ) -> Option<KindName<'k>> {
-    let builtin = kinds::all().map(|record| KindName::new(record.group(), record.name()));
-    let known: Vec<_> = builtin.chain(described).collect();
+    let known: Vec<_> = known.collect();
     if known.contains(&named) {
         return None;
     }

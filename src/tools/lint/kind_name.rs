@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::objects::qualified_kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,10 +12,15 @@ pub(crate) struct KindName<'a> {
 }
 
 impl<'a> KindName<'a> {
+    pub(crate) const ANY: Self = Self::new("*", "*");
     pub(crate) const JOB: Self = Self::new("batch", "Job");
 
     pub(crate) const fn new(group: &'a str, kind: &'a str) -> Self {
         Self { group, kind }
+    }
+
+    pub(crate) fn of(record: &'a Kind) -> Self {
+        Self::new(record.group(), record.name())
     }
 }
 

@@ -7,7 +7,7 @@ use super::halves::Half;
 use crate::kubernetes::kinds::state_field::{
     CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE, StateField,
 };
-use crate::kubernetes::kinds::{self, Kind};
+use crate::kubernetes::kinds::{self, facts::Facts as KindFacts};
 use crate::syntax::types::Types;
 
 const SCALAR: Types = Types::STRING.or(Types::NUMBER).or(Types::BOOLEAN);
@@ -58,9 +58,6 @@ const COMMON_FIELDS: &[(&str, Types)] = &[
     ("status.observedGeneration", SCALAR),
     ("status.succeeded", COUNTER),
     ("status.failed", COUNTER),
-    ("status.replicaStatuses.*.active", Types::NUMBER),
-    ("status.replicaStatuses.*.succeeded", Types::NUMBER),
-    ("status.replicaStatuses.*.failed", Types::NUMBER),
     ("status.containerStatuses.#.name", Types::STRING),
     ("status.containerStatuses.#.ready", Types::BOOLEAN),
     ("status.containerStatuses.#.restartCount", Types::NUMBER),
@@ -77,22 +74,6 @@ const COMMON_FIELDS: &[(&str, Types)] = &[
 /// The state fields of every built-in kind.
 pub(crate) fn all_state_fields() -> impl Iterator<Item = &'static StateField> {
     kinds::all().flat_map(|record| &record.facts().states)
-}
-
-pub(crate) fn states_at(record: &'static Kind, path: &[&str]) -> Option<&'static StateField> {
-    record
-        .facts()
-        .states
-        .iter()
-        .find(|states| is_at(path, &states.path))
-}
-
-pub(crate) fn has_condition_types(record: &Kind) -> bool {
-    record
-        .facts()
-        .states
-        .iter()
-        .any(|states| states.path == CONDITION_TYPE)
 }
 
 /// The values of a state field that stand for one outcome.
@@ -123,23 +104,24 @@ fn strip_path<'p>(mut pattern: &'p str, path: &[&str]) -> Option<&'p str> {
     Some(pattern)
 }
 
+/// The fields that the kind's record names.
+fn own_fields(kind: &KindFacts) -> impl Iterator<Item = (&str, Types)> {
+    let states = kind.states.iter().map(|it| (&*it.path, Types::STRING));
+    let counters = kind
+        .omitted_when_zero
+        .iter()
+        .map(|it| (&**it, Types::NUMBER));
+    kind.fields().chain(states).chain(counters)
+}
+
 /// The known fields at or under `path`, each with the rest of its own pattern. The kind's come first.
-fn fields_under(
-    path: &[&str],
-    record: Option<&'static Kind>,
-) -> impl Iterator<Item = (&'static str, Types)> {
-    let facts = record.map(Kind::facts).into_iter();
-    let states = facts.clone().flat_map(|facts| &facts.states);
-    let states = states.map(|states| (states.path.as_str(), Types::STRING));
-    let all = facts
-        .flat_map(|facts| facts.fields())
-        .chain(states)
-        .chain(COMMON_FIELDS.iter().copied());
+fn fields_under<'k>(path: &[&str], kind: &'k KindFacts) -> impl Iterator<Item = (&'k str, Types)> {
+    let all = own_fields(kind).chain(COMMON_FIELDS.iter().copied());
     all.filter_map(move |(pattern, types)| Some((strip_path(pattern, path)?, types)))
 }
 
-pub(crate) fn types_at(path: &[&str], record: Option<&'static Kind>) -> Option<Types> {
-    match fields_under(path, record).next() {
+pub(crate) fn types_at(path: &[&str], kind: &KindFacts) -> Option<Types> {
+    match fields_under(path, kind).next() {
         Some(("", types)) => Some(types),
         Some((rest, _)) if rest.starts_with('#') => Some(Types::ARRAY),
         Some(_) => Some(Types::OBJECT),
@@ -151,9 +133,11 @@ pub(crate) fn types_at(path: &[&str], record: Option<&'static Kind>) -> Option<T
 fn types_by_name(path: &[&str]) -> Option<Types> {
     match path {
         ["status", _, .., "phase" | "reason" | "exitCode"]
-        | ["status", "applicationState" | "jobStatus", "state"]
         | ["status", "ready"]
         | ["spec", "suspend"] => Some(SCALAR),
+        ["status", _, "state"] if all_state_fields().any(|it| is_at(path, &it.path)) => {
+            Some(SCALAR)
+        }
         ["status", key] if key.ends_with("Time") || key.ends_with("edAt") => Some(SCALAR),
         [.., parent, _] if has_text_values(parent) => Some(Types::STRING.or(Types::NUMBER)),
         _ => None,
@@ -161,11 +145,11 @@ fn types_by_name(path: &[&str]) -> Option<Types> {
 }
 
 /// Whether the keys of the object at `path` are names that users choose.
-pub(crate) fn is_map(path: &[&str], record: Option<&'static Kind>) -> bool {
+pub(crate) fn is_map(path: &[&str], kind: &KindFacts) -> bool {
     if path.last().is_some_and(|key| has_text_values(key)) {
         return true;
     }
-    fields_under(path, record)
+    fields_under(path, kind)
         .next()
         .is_some_and(|(rest, _)| rest.starts_with('*'))
 }
@@ -178,27 +162,24 @@ fn has_text_values(key: &str) -> bool {
 }
 
 /// The known keys of the object at `path`. A key may come more than once.
-pub(crate) fn keys_at(
-    path: &[&str],
-    record: Option<&'static Kind>,
-) -> impl Iterator<Item = &'static str> {
-    fields_under(path, record).filter_map(|(rest, _)| first_key(rest))
+pub(crate) fn keys_at<'k>(path: &[&str], kind: &'k KindFacts) -> impl Iterator<Item = &'k str> {
+    fields_under(path, kind).filter_map(|(rest, _)| first_key(rest))
 }
 
 /// As [`keys_at`], but only those that the kind's record names.
-pub(crate) fn own_keys_at(path: &[&str], record: &'static Kind) -> Vec<&'static str> {
-    let record = record.facts();
-    let fields = record.fields().map(|(pattern, _)| pattern);
-    let patterns = fields
-        .chain(record.states.iter().map(|states| states.path.as_str()))
-        .chain(record.omitted_when_zero.iter().map(String::as_str));
-    let mut keys: Vec<_> = patterns
-        .filter_map(|pattern| first_key(strip_path(pattern, path)?))
-        .collect();
-    if path == ["status", "replicaStatuses"] {
-        keys.extend(record.replica_types.iter().map(String::as_str));
+pub(crate) fn own_keys_at<'k>(path: &[&str], kind: &'k KindFacts) -> Vec<&'k str> {
+    let rests = own_fields(kind).filter_map(|(pattern, _)| strip_path(pattern, path));
+    let mut keys: Vec<_> = rests.filter_map(first_key).collect();
+    if is_by_replica(path, kind) {
+        keys.extend(kind.replica_types.iter().map(String::as_str));
     }
     keys
+}
+
+/// A kind's replica types are the keys of each map that its record names.
+pub(crate) fn is_by_replica(path: &[&str], kind: &KindFacts) -> bool {
+    let mut rests = own_fields(kind).filter_map(|(pattern, _)| strip_path(pattern, path));
+    !kind.replica_types.is_empty() && rests.any(|rest| rest.starts_with('*'))
 }
 
 fn first_key(pattern: &str) -> Option<&str> {

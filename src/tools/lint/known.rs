@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::knowledge;
-use super::life_cycle::Samples;
 use super::setting::{LintContext, Setting};
 use super::subject::reasons;
 use super::walk::{DocumentPlace, Facts, walk};
@@ -78,18 +77,15 @@ fn keys_of(place: &DocumentPlace<'_>, setting: &Setting<'_>) -> Vec<KnownKey> {
     // The schema of a cause's subject is complete, and its paths need not start at an object of the kind.
     let is_described_in_full = setting.subject.is_some() && !names.is_empty();
     if !is_described_in_full {
-        if let Some(record) = setting.record {
-            names.extend(knowledge::own_keys_at(path, record));
-            let objects = Samples::of(record).anywhere(path).into_iter();
-            let keys = objects
-                .filter_map(Value::as_object)
-                .flat_map(|it| it.keys());
-            if !place.is_map {
-                names.extend(keys.map(String::as_str));
-            }
+        let kind = setting.kind_facts();
+        if setting.lists_fields() {
+            names.extend(knowledge::own_keys_at(path, kind));
+        }
+        if setting.has_stages() && !place.is_map {
+            names.extend(setting.samples().keys_at(path));
         }
         if follows_conventions(place, setting) {
-            names.extend(knowledge::keys_at(path, None).collect::<Vec<_>>());
+            names.extend(knowledge::keys_at(path, kind));
         }
     }
     let described = |name: &str| KnownKey {
@@ -101,13 +97,12 @@ fn keys_of(place: &DocumentPlace<'_>, setting: &Setting<'_>) -> Vec<KnownKey> {
 
 /// Whether to offer the keys that objects usually have there. Few kinds have all those of `status`.
 fn follows_conventions(place: &DocumentPlace<'_>, setting: &Setting<'_>) -> bool {
-    let is_described = setting.record.is_some() || !setting.schema.is_empty();
-    match (setting.record, &place.path[..]) {
-        (_, [] | ["metadata", ..]) => true,
-        (Some(record), ["status", key, ..]) => {
-            !Samples::of(record).anywhere(&["status", key]).is_empty()
+    match &place.path[..] {
+        [] | ["metadata", ..] => true,
+        ["status", key, ..] if setting.has_stages() => {
+            !setting.samples().anywhere(&["status", key]).is_empty()
         }
-        _ => !is_described,
+        _ => !setting.has_stages() && !setting.lists_fields() && setting.schema.is_empty(),
     }
 }
 
@@ -118,8 +113,9 @@ fn words_of(place: &DocumentPlace<'_>, setting: &Setting<'_>) -> Vec<String> {
         words.extend(allowed.filter_map(Value::as_str));
     }
     if let Some(states) = setting.states_at(path) {
-        words.extend(states.all().collect::<Vec<_>>());
+        words.extend(states.all());
     }
+    words.extend(setting.samples().unlisted_words(path));
     if knowledge::is_at(path, CONDITION_STATUS) {
         words.extend(knowledge::CONDITION_STATUSES);
     }

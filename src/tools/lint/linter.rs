@@ -12,6 +12,7 @@ use super::setting::LintConfig;
 use super::target::Target;
 use super::{argo, catalogue, katib};
 use crate::error::Result;
+use crate::kubernetes::verdict::RuleSet;
 use crate::options::Options;
 
 /// Checks expressions, conditions and manifests. Build it once; it is cheap to clone and to share.
@@ -32,6 +33,30 @@ impl Linter {
     /// Sets the dialect, limits and custom modifiers.
     pub fn options(mut self, options: Options) -> Self {
         self.config.options = options;
+        self
+    }
+
+    /// Sets the rules whose kinds it knows, with their stages, states and fields. By default they are
+    /// the built-in ones. A rule file is checked as if it were laid over these.
+    ///
+    /// ```
+    /// # #[cfg(feature = "yaml")] {
+    /// use jobcond::{Options, RuleSet, lint::Linter};
+    ///
+    /// let file = "version: 1
+    /// rules:
+    ///   - group: example.com
+    ///     kind: Render
+    ///     stages: [{name: queued, state: Running, object: {status: {phase: Queued}}}]";
+    /// let mut rules = RuleSet::builtin();
+    /// rules.merge(RuleSet::from_yaml(file, &Options::new())?);
+    /// let linter = Linter::new().rules(rules).kind("example.com", "Render");
+    /// assert!(linter.conditions(Some("exists(status.phase)"), None)[0].message().contains("`queued`"));
+    /// # }
+    /// # Ok::<(), jobcond::Error>(())
+    /// ```
+    pub fn rules(mut self, rules: RuleSet) -> Self {
+        self.config.rules = rules;
         self
     }
 

@@ -1,13 +1,14 @@
 //! Remembers the findings of conditions, as a keystroke changes only one rule of a file.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::analysis::ConditionText;
 use super::finding::Finding;
 use super::halves::Half;
 use super::kind_name::OwnedKindName;
 use super::rule::Extent;
+use super::setting::Setting;
 use super::step::StepFacts;
 use super::target::Target;
 use crate::options::Dialect;
@@ -23,30 +24,54 @@ pub(crate) struct FindingMemory(Arc<Mutex<Entries>>);
 
 #[derive(Debug, Default)]
 struct Entries {
-    findings: HashMap<(Extent, Vec<ConditionKey>), Vec<Vec<Finding>>>,
+    findings: HashMap<Vec<ExpressionKey>, Vec<Vec<Finding>>>,
     bytes: usize,
 }
 
-/// All that a condition's findings rest on, but for the configuration.
+/// What an expression is checked as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    Condition(Half, Extent),
+    #[cfg(feature = "yaml")]
+    InRuleFile {
+        part: crate::part::Part,
+        is_added: bool,
+    },
+    /// It has no text, and stands for the rule's other keys.
+    #[cfg(feature = "yaml")]
+    Facts {
+        can_be_tried: bool,
+    },
+}
+
+/// All that an expression's findings rest on, but for the configuration and the expressions beside it.
 #[derive(Debug, PartialEq, Eq, Hash)]
-struct ConditionKey {
+pub(crate) struct ExpressionKey {
     source: String,
-    half: Half,
+    role: Role,
     dialect: Dialect,
     target: Target,
     kind: Option<OwnedKindName>,
+    /// A hash of what a user's rule says of the kind, which may be in the same file.
+    facts: u64,
+    has_own_stages: bool,
     step: Option<StepFacts>,
 }
 
-impl ConditionKey {
-    fn of(condition: &ConditionText<'_>) -> Self {
-        let setting = condition.setting;
+impl ExpressionKey {
+    pub(crate) fn new(setting: &Setting<'_>, role: Role, source: &str) -> Self {
+        let mut facts = DefaultHasher::new();
+        for (key, json) in setting.record.given() {
+            (key, json.get()).hash(&mut facts);
+        }
         Self {
-            source: condition.source.to_owned(),
-            half: condition.half,
+            source: source.to_owned(),
+            role,
             dialect: setting.dialect,
             target: setting.target,
             kind: setting.kind.map(|it| OwnedKindName::new(it.group, it.kind)),
+            facts: facts.finish(),
+            has_own_stages: setting.has_own_stages,
             step: setting.step,
         }
     }
@@ -58,20 +83,18 @@ impl ConditionKey {
 }
 
 impl FindingMemory {
-    /// What `check` gave the last time for these conditions, or else gives now.
+    /// What `check` gave the last time for these expressions, or else gives now.
     pub(super) fn recall(
         &self,
-        conditions: &[ConditionText<'_>],
-        extent: Extent,
+        key: Vec<ExpressionKey>,
         check: impl FnOnce() -> Vec<Vec<Finding>>,
     ) -> Vec<Vec<Finding>> {
-        let key = (extent, conditions.iter().map(ConditionKey::of).collect());
         if let Some(findings) = self.entries().findings.get(&key) {
             return findings.clone();
         }
         // No lock is held here, as a rule may check other conditions.
         let findings = check();
-        let bytes = key.1.iter().map(ConditionKey::bytes).sum::<usize>()
+        let bytes = key.iter().map(ExpressionKey::bytes).sum::<usize>()
             + findings.iter().flatten().count() * BYTES_EACH;
 
         let mut entries = self.entries();

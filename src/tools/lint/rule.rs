@@ -11,6 +11,7 @@ use super::life_cycle::LifeCycleRun;
 use super::problem::Problem;
 use super::setting::LintContext;
 use super::walk::{AppliedStep, Facts, LiteralTest, Usage, WrittenLiteral};
+use crate::syntax::ast::Literal;
 
 /// For each rule in one expression, so that many findings of one rule hide none of another.
 pub(crate) const MOST_FINDINGS_OF_RULE: usize = 50;
@@ -160,6 +161,11 @@ impl<'a> WalkedCondition<'a> {
             .life_cycle
             .get_or_init(|| LifeCycleRun::of(&self.facts));
         run.as_ref()
+    }
+
+    /// Whether it is `false`, which is how to turn a half off.
+    pub(crate) fn says_never(&self) -> bool {
+        self.facts.expr.ungrouped().as_literal() == Some(&Literal::Bool(false))
     }
 
     pub(crate) fn blame(&self, problem: Problem) -> Blamed {

@@ -3,7 +3,6 @@
 use super::halves::Half;
 use super::kind_name::KindName;
 use super::knowledge::final_states;
-use super::life_cycle::Samples;
 use super::setting::{LintContext, Setting};
 use crate::compiler::{Purpose, Unit};
 use crate::options::Dialect;
@@ -12,9 +11,9 @@ use crate::syntax::selector::requirement_text;
 use crate::tools::export::{self, Language};
 
 impl Setting<'_> {
-    /// A selector that tells this outcome of the kind: its built-in condition, or the nearest that Argo can say.
+    /// A selector that tells this outcome of the kind: its rule's condition, or the nearest that Argo can say.
     pub(crate) fn selector_for(&self, half: Half) -> Option<String> {
-        self.builtin(half)
+        self.model(half)
             .or_else(|| self.selector_of_counts(half))
             .or_else(|| self.selector_of_states(half))
     }
@@ -37,7 +36,7 @@ impl Setting<'_> {
 
     /// One for the words that mean this outcome, in a state field that is in no list and tells it by itself.
     pub(crate) fn selector_of_states(&self, half: Half) -> Option<String> {
-        let samples = Samples::of(self.record?);
+        let samples = self.samples();
         for field in self
             .states()
             .iter()

@@ -1,9 +1,13 @@
 //! What an expression is checked against: the user's choices, and what is known of its kind.
 
+use std::cell::OnceCell;
+use std::sync::Arc;
+
 use super::halves::Half;
 use super::kind_choice::sole_kind;
 use super::kind_name::{KindName, OwnedKindName};
 use super::knowledge;
+use super::life_cycle::Samples;
 use super::memory::FindingMemory;
 use super::schema::{FieldSchema, FoundSchemas, Schema};
 use super::step::StepFacts;
@@ -14,15 +18,18 @@ use super::target::Target;
 use super::wording::shown;
 use crate::compiler::{Purpose, Unit};
 use crate::kubernetes::causes::rules::rule::Each;
-use crate::kubernetes::kinds::state_field::StateField;
+use crate::kubernetes::kinds::facts::{Facts as KindFacts, STAGES};
+use crate::kubernetes::kinds::state_field::{CONDITION_TYPE, StateField};
 use crate::kubernetes::kinds::{self, Kind};
+use crate::kubernetes::verdict::{Basis, RuleSet, RuleSource};
 use crate::options::{Dialect, Options};
 use crate::tools::export::{self, Language};
 
 /// What a [`Linter`](super::Linter) was built with.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct LintConfig {
     pub(crate) options: Options,
+    pub(crate) rules: RuleSet,
     pub(crate) target: Target,
     pub(crate) kind: Option<OwnedKindName>,
     pub(crate) schemas: Vec<Schema>,
@@ -41,7 +48,30 @@ pub(crate) struct Project {
     pub(crate) memory: FindingMemory,
 }
 
+impl Default for LintConfig {
+    fn default() -> Self {
+        Self {
+            options: Options::default(),
+            rules: RuleSet::builtin(),
+            target: Target::default(),
+            kind: None,
+            schemas: Vec::new(),
+            project: None,
+            #[cfg(feature = "yaml")]
+            stored_templates: StoredTemplates::default(),
+            allowed: Vec::new(),
+        }
+    }
+}
+
 impl LintConfig {
+    /// The most exact record of a kind, which at worst says what holds for any.
+    fn record(&self, kind: Option<KindName<'_>>) -> Arc<Kind> {
+        let own = kind.and_then(|name| self.rules.kind(name.group, name.kind));
+        own.unwrap_or_else(|| kinds::closest(KindName::ANY.group, KindName::ANY.kind))
+            .clone()
+    }
+
     /// The kinds that some schema describes.
     pub(crate) fn described_kinds(&self) -> impl Iterator<Item = KindName<'_>> {
         let found = self.project.iter().flat_map(|it| it.schemas.kinds());
@@ -74,8 +104,10 @@ pub(crate) struct Setting<'a> {
     pub(crate) dialect: Dialect,
     pub(crate) target: Target,
     pub(crate) kind: Option<KindName<'a>>,
-    /// The kind's record, if it is built in.
-    pub(crate) record: Option<&'static Kind>,
+    pub(crate) record: Arc<Kind>,
+    /// Whether the expression is of a user's rule that states the record's stages.
+    pub(crate) has_own_stages: bool,
+    samples: OnceCell<Samples>,
     pub(crate) schema: FieldSchema<'a>,
     /// What it runs on, if it is in the rule of a cause. The kind of a container is that of its Pod.
     pub(crate) subject: Option<Each>,
@@ -98,7 +130,9 @@ impl<'a> Setting<'a> {
             dialect,
             target,
             kind,
-            record: kind.and_then(|name| kinds::get(name.group, name.kind)),
+            record: config.record(kind),
+            has_own_stages: false,
+            samples: OnceCell::new(),
             schema: schema.unwrap_or_default(),
             subject: None,
             step: None,
@@ -120,7 +154,9 @@ impl<'a> Setting<'a> {
             dialect: Dialect::Jobcond,
             target: Target::Jobcond,
             kind,
-            record: kind.and_then(|name| kinds::get(name.group, name.kind)),
+            record: config.record(kind),
+            has_own_stages: false,
+            samples: OnceCell::new(),
             schema: subject::schema_of(each),
             subject: Some(each),
             step: None,
@@ -130,6 +166,17 @@ impl<'a> Setting<'a> {
     /// For the same kind, with the text read as it would be before a translation.
     pub(crate) fn in_default_dialect(&self) -> Self {
         Self::new(self.config, Dialect::Jobcond, Target::Jobcond, self.kind)
+            .with_record(self.record.clone(), self.has_own_stages)
+    }
+
+    /// With the record of a rule that is not among the linter's, as it is being checked.
+    pub(crate) fn with_record(self, record: Arc<Kind>, has_own_stages: bool) -> Self {
+        Self {
+            record,
+            has_own_stages,
+            samples: OnceCell::new(),
+            ..self
+        }
     }
 
     /// Whether the expression is known to run on Kubernetes objects.
@@ -152,13 +199,43 @@ impl<'a> Setting<'a> {
         }
     }
 
-    /// The kind's state fields; none if it is not built in.
-    pub(crate) fn states(&self) -> &'static [StateField] {
-        self.record.map_or(&[], |record| &record.facts().states)
+    pub(crate) fn kind_facts(&self) -> &KindFacts {
+        self.record.facts()
     }
 
-    pub(crate) fn states_at(&self, path: &[&str]) -> Option<&'static StateField> {
-        knowledge::states_at(self.record?, path)
+    /// Whether the record says which fields and states the kind has. Stages alone show only some.
+    pub(crate) fn lists_fields(&self) -> bool {
+        let facts = self.kind_facts();
+        !facts.states.is_empty() || !facts.lacks.is_empty() || facts.fields().next().is_some()
+    }
+
+    pub(crate) fn states(&self) -> &[StateField] {
+        &self.kind_facts().states
+    }
+
+    pub(crate) fn states_at(&self, path: &[&str]) -> Option<&StateField> {
+        let mut states = self.states().iter();
+        states.find(|states| knowledge::is_at(path, &states.path))
+    }
+
+    pub(crate) fn has_condition_types(&self) -> bool {
+        self.states().iter().any(|it| it.path == CONDITION_TYPE)
+    }
+
+    /// Whether its life cycle has more than the new object that every kind's has.
+    pub(crate) fn has_stages(&self) -> bool {
+        self.record.life_cycle().len() > 1 || self.record.given().contains_key(STAGES)
+    }
+
+    pub(crate) fn samples(&self) -> &Samples {
+        self.samples
+            .get_or_init(|| Samples::of(self.record.clone()))
+    }
+
+    /// Whether conditions are run on the samples. With no kind the document may be anything, and an
+    /// Argo step need not meet a new object, which `holds-when-missing` sees to.
+    pub(crate) fn has_life_cycle(&self) -> bool {
+        self.kind.is_some() && (self.target != Target::Argo || self.has_stages())
     }
 
     /// `expression`, which is in the default dialect, in this one, if this one can say it.
@@ -173,18 +250,42 @@ impl<'a> Setting<'a> {
         Some(translation.ok()?.text().to_owned())
     }
 
-    /// The kind's built-in condition, if it has one and this dialect can say it.
-    pub(crate) fn builtin(&self, half: Half) -> Option<String> {
-        let (rules, record) = (crate::RuleSet::builtin(), self.record?);
-        let rule = rules.get(record.group(), record.name())?;
-        let condition = rule.sources(half.part()).next()?.text();
-        self.translated(condition, Some(half))
+    /// The conditions of the kind's rule for this outcome.
+    pub(crate) fn rule_sources(&self, half: Half) -> impl Iterator<Item = &RuleSource> {
+        let rules = &self.config.rules;
+        let rule = self.kind.and_then(|it| rules.get(it.group, it.kind));
+        rule.into_iter().flat_map(move |it| it.sources(half.part()))
+    }
+
+    /// The condition of the kind's rule, if it has just one and this dialect can say it.
+    pub(crate) fn model(&self, half: Half) -> Option<String> {
+        match self.rule_sources(half).collect::<Vec<_>>()[..] {
+            [only] if only.dialect() == self.dialect => Some(only.text().to_owned()),
+            [only] if only.dialect() == Dialect::Jobcond => {
+                self.translated(only.text(), Some(half))
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn has_builtin_rule(&self) -> bool {
+        let rules = &self.config.rules;
+        self.kind.and_then(|it| rules.basis(it.group, it.kind)) == Some(Basis::BuiltIn)
+    }
+
+    /// How a message refers to the rule that [`Setting::model`] is from.
+    pub(crate) fn rule_name(&self) -> &'static str {
+        if self.has_builtin_rule() {
+            "the built-in rule"
+        } else {
+            "your rule"
+        }
     }
 
     /// Advice for a condition that doesn't tell its outcome.
     pub(crate) fn outcome_help(&self, half: Half) -> String {
-        match self.builtin(half) {
-            Some(builtin) => format!("the built-in rule has `{builtin}` for {}", half.name()),
+        match self.model(half) {
+            Some(model) => format!("{} has `{model}` for {}", self.rule_name(), half.name()),
             None if self.dialect == Dialect::Argo
                 && let Some(selector) = self.selector_for(half) =>
             {
@@ -225,8 +326,8 @@ impl LintContext<'_> {
         self.is_condition() || self.setting.kind.is_some() || self.setting.subject.is_some()
     }
 
-    /// The built-in condition to show as a model for this expression.
-    pub(crate) fn builtin(&self) -> Option<String> {
-        self.setting.builtin(self.half.unwrap_or(Half::Success))
+    /// The condition to show as a model for this expression.
+    pub(crate) fn model(&self) -> Option<String> {
+        self.setting.model(self.half.unwrap_or(Half::Success))
     }
 }

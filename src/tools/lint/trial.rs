@@ -5,19 +5,19 @@ use serde::Serialize;
 use super::analysis::{ConditionText, check_alone, read_condition};
 use super::finding::Severity;
 use super::halves::{Half, Halves};
-use super::life_cycle::{LifeCycleRun, Samples};
+use super::life_cycle::{LifeCycleRun, WrittenRun};
 use super::linter::Linter;
 use super::setting::{LintConfig, Setting};
 use super::target::Target;
 use super::walk::walk;
 use crate::document::json::Document;
-use crate::kubernetes::kinds::Stage;
+use crate::kubernetes::kinds::{Kind, Stage, facts::STAGES};
 use crate::kubernetes::verdict::{Rule, State};
 
 /// What a rule does at one stage. [`Linter::try_on_life_cycle`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StageTrial {
-    stage: &'static Stage,
+    stage: Stage,
     state: Option<State>,
     success: Option<bool>,
     failure: Option<bool>,
@@ -42,7 +42,7 @@ pub enum Fit {
 impl StageTrial {
     /// The sample, with the state that it should have.
     pub fn stage(&self) -> &Stage {
-        self.stage
+        &self.stage
     }
 
     /// The state that the rule gives the sample; `None` for an error.
@@ -67,7 +67,8 @@ impl StageTrial {
 }
 
 impl Linter {
-    /// Tries a rule on each stage of the life cycle of the linter's kind. A kind that isn't built in has none.
+    /// Tries a rule on each stage of the life cycle of the linter's kind. `None` if it has no kind.
+    /// A kind with no stages has that of a new object.
     ///
     /// ```
     /// use jobcond::lint::{Fit, Linter};
@@ -81,13 +82,16 @@ impl Linter {
     /// # Ok::<(), jobcond::Error>(())
     /// ```
     pub fn try_on_life_cycle(&self, rule: &Rule) -> Option<Vec<StageTrial>> {
-        let record = self.config.default_setting().record?;
+        let setting = self.config.default_setting();
+        let (name, known) = (setting.kind?, &setting.record);
+        // The samples of a wildcard's record would have `*` for their kind.
+        let record = Kind::with_facts(name.group, name.kind, known.given().clone());
         let config = LintConfig {
             options: rule.chunk().options.clone(),
             ..self.config.clone()
         };
         let halves = Halves::from_fn(|half| HalfTrial::of(rule, half, &config));
-        let stages = Samples::of(record).stages().enumerate();
+        let stages = record.life_cycle().iter().enumerate();
         Some(
             stages
                 .map(|(index, stage)| trial(rule, &halves, index, stage))
@@ -96,12 +100,7 @@ impl Linter {
     }
 }
 
-fn trial(
-    rule: &Rule,
-    halves: &Halves<HalfTrial>,
-    index: usize,
-    stage: &'static Stage,
-) -> StageTrial {
+fn trial(rule: &Rule, halves: &Halves<HalfTrial>, index: usize, stage: &Stage) -> StageTrial {
     let sample = Document::known_valid(stage.json().as_bytes());
     let state = rule.verdict(&sample).ok().map(|verdict| verdict.state());
     let is_sure = |half: Half| halves.get(half).is_sure_at(index);
@@ -120,7 +119,7 @@ fn trial(
         Some(_) => Fit::Open,
     };
     StageTrial {
-        stage,
+        stage: stage.clone(),
         state,
         success: halves.success.holds_on(&sample),
         failure: halves.failure.holds_on(&sample),
@@ -137,18 +136,20 @@ struct HalfTrial {
 
 /// How far one condition's answers on the samples carry over to real jobs.
 enum Certainty {
-    /// It is the kind's own, or has an error that makes it blind to what the samples leave open.
+    /// It is the built-in one, or has an error that makes it blind to what the samples leave open.
     Everywhere,
     ByStage(StageAnswers),
     Nowhere,
 }
 
 impl Certainty {
-    fn of(setting: &Setting<'_>, half: Half, source: &str) -> Self {
-        if setting.builtin(half).as_deref() == Some(source) {
+    fn of(mut setting: Setting<'_>, half: Half, source: &str) -> Self {
+        if setting.has_builtin_rule() && setting.model(half).as_deref() == Some(source) {
             return Self::Everywhere;
         }
-        match StageAnswers::of(setting, half, source) {
+        let is_of_kinds_rule = setting.rule_sources(half).any(|it| it.text() == source);
+        setting.has_own_stages = is_of_kinds_rule && setting.record.given().contains_key(STAGES);
+        match StageAnswers::of(&setting, half, source) {
             Some(answers) if answers.has_error => Self::Everywhere,
             Some(answers) => Self::ByStage(answers),
             None => Self::Nowhere,
@@ -162,7 +163,7 @@ impl HalfTrial {
         let mut conditions = Vec::new();
         for source in rule.sources(half.part()) {
             let setting = Setting::new(config, source.dialect(), Target::Jobcond, None);
-            conditions.push(Certainty::of(&setting, half, source.text()));
+            conditions.push(Certainty::of(setting, half, source.text()));
             builder = builder.source(source.clone());
         }
         Self {
@@ -184,7 +185,7 @@ impl HalfTrial {
         for certainty in &self.conditions {
             match certainty {
                 Certainty::Everywhere => {}
-                Certainty::ByStage(answers) => match answers.holds[stage].1 {
+                Certainty::ByStage(answers) => match answers.holds[stage] {
                     Some(true) => return true,
                     Some(false) => {}
                     None => are_all_sure = false,
@@ -206,8 +207,8 @@ pub(crate) struct StageAnswers {
     pub(crate) is_misread: bool,
     /// The linter finds one in it, such as a field that no job has.
     pub(crate) has_error: bool,
-    /// `None` where that rests on something which the samples leave open.
-    pub(crate) holds: Vec<(&'static Stage, Option<bool>)>,
+    /// For each stage. `None` where that rests on something which the samples leave open.
+    pub(crate) holds: Vec<Option<bool>>,
 }
 
 impl StageAnswers {
@@ -219,16 +220,26 @@ impl StageAnswers {
             source,
         };
         let read = read_condition(&condition);
-        let run = LifeCycleRun::of(&walk(read.cx, read.expr.as_ref()?))?;
-        let stages = run.stages();
+        let expr = read.expr.as_ref()?;
+        let stages = setting.samples().stages();
+        let stages = stages.map(|(index, stage)| (index, stage.state() == half.state()));
+        let holds = if setting.has_own_stages {
+            let run = WrittenRun::of(expr, read.cx)?;
+            stages
+                .map(|(index, is_due)| run.answer(index, is_due))
+                .collect()
+        } else {
+            let run = LifeCycleRun::of(&walk(read.cx, expr))?;
+            stages
+                .map(|(index, is_due)| run.answer(index, is_due))
+                .collect()
+        };
         Some(Self {
             is_misread: read.cx.read_as != setting.dialect,
             has_error: check_alone(&condition)
                 .iter()
                 .any(|it| it.severity() == Severity::Error),
-            holds: stages
-                .map(|(index, stage)| (stage, run.answer(index, stage.state() == half.state())))
-                .collect(),
+            holds,
         })
     }
 }

@@ -81,7 +81,7 @@ pub(super) fn report(
         return Err(error.into());
     }
     let rules = args.rules.load(options, |file| {
-        Warnings::rule_file(file.name, file.text, options, console);
+        Warnings::rule_file(file, options, console);
     })?;
     let mut input = Input {
         rules,

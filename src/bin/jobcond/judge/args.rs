@@ -24,7 +24,7 @@ pub(crate) struct JudgeArgs {
     or_failure: Vec<String>,
 
     #[command(flatten)]
-    pub(super) rules: RuleFilesArgs,
+    pub(crate) rules: RuleFilesArgs,
 
     /// The kind of objects that state none: `batch/Job`, or a kind alone if it is in one group
     #[arg(long, value_name = "GROUP/KIND")]

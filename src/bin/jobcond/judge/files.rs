@@ -24,7 +24,6 @@ pub(crate) struct RuleFilesArgs {
 pub(crate) struct LoadedFile<'f> {
     pub(crate) name: &'f str,
     pub(crate) text: &'f str,
-    #[allow(dead_code)]
     pub(crate) beneath: &'f RuleSet,
 }
 

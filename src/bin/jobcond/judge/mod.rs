@@ -17,7 +17,7 @@ use crate::input::PlacedObject;
 use crate::lint::Warnings;
 use crate::output::Console;
 pub(crate) use args::JudgeArgs;
-pub(crate) use files::RuleFilesArgs;
+pub(crate) use files::{LoadedFile, RuleFilesArgs};
 use met::MetKind;
 
 const RULE_HELP: &str = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`";
@@ -44,17 +44,17 @@ impl Reviewer {
     ) -> Result<Self, Error> {
         let overlay = args.overlay();
         let rules = args.rules.load(options, |file| {
-            Warnings::rule_file(file.name, file.text, options, console);
+            Warnings::rule_file(file, options, console);
         })?;
-        let mut judge = Judge::new(rules)
+        let mut judge = Judge::new(rules.clone())
             .with_overlay(overlay.clone(), options)
             .map_err(|error| overlay.with_better_help(error, options))?;
         if let Some(name) = &args.kind {
-            let (group, kind) = resolve_kind(name, &[])?;
+            let (group, kind) = resolve_kind(name, &rules, &[])?;
             judge = judge.with_default_kind(group, kind);
         }
         Ok(Self {
-            findings: Warnings::new(&overlay, options, console),
+            findings: Warnings::new(&overlay, &rules, options, console),
             judge,
             overlay,
             options: options.clone(),

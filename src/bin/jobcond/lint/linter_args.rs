@@ -3,13 +3,17 @@
 use std::path::PathBuf;
 
 use jobcond::lint::{Linter, Schema};
-use jobcond::{Error, Options};
+use jobcond::{Error, Options, RuleSet};
 
 use super::schemas;
+use crate::judge::RuleFilesArgs;
 use crate::output::Console;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct LinterArgs {
+    #[command(flatten)]
+    rules: RuleFilesArgs,
+
     /// A CRD or an OpenAPI v3 document to check fields against, or a folder of them; may be repeated
     #[arg(long, value_name = "PATH")]
     schema: Vec<PathBuf>,
@@ -20,7 +24,12 @@ pub(crate) struct LinterArgs {
 }
 
 impl LinterArgs {
-    /// A linter with those rules off, and the schemas, which it has yet to be given.
+    /// The rules whose kinds the linter is to know.
+    pub(crate) fn rules(&self, options: &Options) -> Result<RuleSet, Error> {
+        self.rules.load(options, |_| {})
+    }
+
+    /// A linter with the lint rules of `--allow` off, and the schemas, which it has yet to be given.
     pub(crate) fn load(
         &self,
         options: &Options,

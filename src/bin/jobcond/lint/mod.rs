@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use jobcond::Overlay;
 use jobcond::lint::{Linter, Target, kind_meant, resolve_kind, sole_kind};
-use jobcond::{Error, Options, Rule, RuleSet};
+use jobcond::{Error, Options, Rule};
 
 use crate::input::folder::Exclusions;
 use crate::output::{Console, Exit, Failure};
@@ -155,7 +155,7 @@ impl LintArgs {
         }
     }
 
-    /// The linter, and the built-in rule that `--or-success` and `--or-failure` add to.
+    /// The linter, and the kind's rule that `--or-success` and `--or-failure` add to.
     fn linter(
         &self,
         options: &Options,
@@ -167,9 +167,10 @@ impl LintArgs {
             TargetName::Argo => Target::Argo,
         };
         let (linter, schemas) = self.linter.load(options, console)?;
-        let mut linter = linter.target(target);
+        let rules = self.linter.rules(options)?;
+        let mut linter = linter.target(target).rules(rules.clone());
         let kind = match &self.kind {
-            Some(name) => Some(resolve_kind(name, &schemas)?),
+            Some(name) => Some(resolve_kind(name, &rules, &schemas)?),
             None if self.has_expressions() => sole_kind(&schemas)?,
             // Files name their own kinds.
             None => None,
@@ -178,10 +179,10 @@ impl LintArgs {
         if let Some((group, kind)) = kind {
             linter = linter.kind(group, kind);
             if !self.or_success.is_empty() || !self.or_failure.is_empty() {
-                base = RuleSet::builtin().get(group, kind).cloned();
+                base = rules.get(group, kind).cloned();
             }
             if schemas.is_empty()
-                && let Some(meant) = kind_meant(group, kind)
+                && let Some(meant) = kind_meant(group, kind, &rules)
             {
                 console.warn(&format!(
                     "`--kind` names no built-in kind; did you mean `{meant}`?"

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use jobcond::Overlay;
 use jobcond::lint::{Finding, Linter, Misreadings};
-use jobcond::{Document, Options, Rule};
+use jobcond::{Document, Options, Rule, RuleSet};
 
 use super::printer::drawn;
+use crate::judge::LoadedFile;
 use crate::output::Console;
 
 /// Warns about the conditions of the command line: once in general, and once for each kind with a rule.
@@ -36,8 +37,13 @@ impl FindingPlace {
 
 impl Warnings {
     /// Prints the findings that hold for any kind.
-    pub(crate) fn new(overlay: &Overlay, options: &Options, console: &mut Console) -> Self {
-        let linter = Linter::new().options(options.clone());
+    pub(crate) fn new(
+        overlay: &Overlay,
+        rules: &RuleSet,
+        options: &Options,
+        console: &mut Console,
+    ) -> Self {
+        let linter = Linter::new().options(options.clone()).rules(rules.clone());
         let mut shown_for_any_kind = HashSet::new();
         for finding in overlay.lint(&linter, None) {
             shown_for_any_kind.insert(FindingPlace::of(&finding));
@@ -73,10 +79,14 @@ impl Warnings {
     }
 
     /// Prints the findings of a rule file that has been loaded.
-    pub(crate) fn rule_file(name: &str, text: &str, options: &Options, console: &mut Console) {
+    pub(crate) fn rule_file(file: &LoadedFile<'_>, options: &Options, console: &mut Console) {
         let linter = Linter::new().options(options.clone());
-        for finding in linter.file(text).unwrap_or_default() {
-            warn(finding.with_origin(name), console);
+        for finding in linter
+            .rules(file.beneath.clone())
+            .file(file.text)
+            .unwrap_or_default()
+        {
+            warn(finding.with_origin(file.name), console);
         }
     }
 }

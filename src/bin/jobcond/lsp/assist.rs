@@ -35,11 +35,16 @@ pub(super) fn completions(
 fn described(candidate: &Completion, client: &Client) -> CompletionItem {
     let (kind, rank) = match candidate.kind() {
         CompletionKind::Value => (CompletionItemKind::EnumMember, 0),
+        CompletionKind::Name => (CompletionItemKind::Variable, 0),
         CompletionKind::Key => (CompletionItemKind::Field, 1),
         _ => (CompletionItemKind::Function, 2),
     };
-    // A key's help comes from a CRD, and stays text.
-    let is_markdown = client.completes_in_markdown && candidate.kind() != CompletionKind::Key;
+    // Any other help comes from a CRD or a rule file, and stays text.
+    let is_ours = matches!(
+        candidate.kind(),
+        CompletionKind::Function | CompletionKind::Modifier
+    );
+    let is_markdown = client.completes_in_markdown && is_ours;
     CompletionItem {
         label: candidate.text().to_owned(),
         kind: Some(kind),

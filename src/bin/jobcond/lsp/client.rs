@@ -57,7 +57,7 @@ impl Client {
             "capabilities": {
                 "positionEncoding": self.encoding.name(),
                 "textDocumentSync": {"openClose": true, "change": WHOLE_TEXT, "save": true},
-                "completionProvider": {"triggerCharacters": [".", "|", "(", "@", "\"", "="]},
+                "completionProvider": {"triggerCharacters": [".", "|", "(", "@", "$", "\"", "="]},
                 "hoverProvider": true,
                 "codeActionProvider": {"codeActionKinds": ACTION_KINDS},
                 "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},

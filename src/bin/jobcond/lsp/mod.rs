@@ -42,6 +42,11 @@ pub(super) fn run(
     for schema in schemas {
         linter = linter.schema(schema);
     }
+    // The editor is where a broken rule file gets mended.
+    match args.linter.rules(options) {
+        Ok(rules) => linter = linter.rules(rules),
+        Err(error) => console.warn(&format!("only the built-in kinds are known: {error}")),
+    }
     if io::stdin().is_terminal() {
         console.aside("waiting for an editor's messages on standard input; Ctrl-D ends it");
     }

@@ -11,6 +11,7 @@ use std::io::{self, IsTerminal};
 
 use jobcond::Options;
 
+use crate::judge::RuleFilesArgs;
 use crate::output::{Console, Exit, Failure};
 use input::{Input, InputArgs};
 use session::Session;
@@ -24,6 +25,9 @@ use session::Session;
 pub(super) struct ReplArgs {
     #[command(flatten)]
     input: InputArgs,
+
+    #[command(flatten)]
+    rules: RuleFilesArgs,
 }
 
 pub(super) fn run(
@@ -32,6 +36,7 @@ pub(super) fn run(
     console: &mut Console,
 ) -> Result<Exit, Failure> {
     let mut session = Session::new(options, args.input.cluster().clone());
+    session.use_rules(&args.rules)?;
     if !args.input.is_empty() {
         session.load(Input::of_arguments(&args.input, console)?, console)?;
     }

@@ -8,7 +8,9 @@ use jobcond::complete::is_unfinished;
 use jobcond::lint::{Linter, Misreadings};
 use jobcond::objects::Object;
 use jobcond::text::{listed, printable};
-use jobcond::{Document, DocumentBuf, Error, ErrorKind, Options, Program, Rule, RuleBuilder};
+use jobcond::{
+    Document, DocumentBuf, Error, ErrorKind, Options, Program, Rule, RuleBuilder, RuleSet,
+};
 
 use super::commands::{
     dialect_names, print_help, split, translation_request, unknown_command, usage_error,
@@ -16,7 +18,7 @@ use super::commands::{
 use super::input::Input;
 use crate::cluster::ClusterArgs;
 use crate::input::{Event, Flow, Source};
-use crate::judge::{self, Reviewer};
+use crate::judge::{self, Reviewer, RuleFilesArgs};
 use crate::output::{Console, Failure};
 use crate::report::{VerdictFormat, VerdictReport};
 use crate::why::{self, Subject};
@@ -35,6 +37,8 @@ pub(super) struct Session {
     input: Option<Input>,
     loaded: DocumentBuf,
     conditions: judge::JudgeArgs,
+    /// For the linter. A verdict reads the files anew, so that it follows their changes.
+    rules: RuleSet,
     last_expression: Option<String>,
 }
 
@@ -54,8 +58,15 @@ impl Session {
                 .expect("the sample is JSON")
                 .into(),
             conditions: judge::JudgeArgs::default(),
+            rules: RuleSet::builtin(),
             last_expression: None,
         }
+    }
+
+    pub(super) fn use_rules(&mut self, files: &RuleFilesArgs) -> Result<(), Error> {
+        self.rules = files.load(&self.options, |_| {})?;
+        self.conditions.rules = files.clone();
+        Ok(())
     }
 
     pub(super) fn options(&self) -> &Options {
@@ -208,7 +219,9 @@ impl Session {
 
     /// A linter that knows the document's kind.
     fn linter(&self) -> Linter {
-        let linter = Linter::new().options(self.options.clone());
+        let linter = Linter::new()
+            .options(self.options.clone())
+            .rules(self.rules.clone());
         let object = Object::new(self.document());
         match (object.group(), object.kind()) {
             (Some(group), Some(kind)) => linter.kind(group, kind),

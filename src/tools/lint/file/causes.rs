@@ -4,49 +4,55 @@ use std::collections::HashSet;
 
 use super::collector::FindingCollector;
 use super::field::YamlField;
+use super::names;
 use crate::document::yaml::Node;
 use crate::kubernetes::causes::rules::rule::Field;
 use crate::kubernetes::causes::rules::rule_file::{CauseEntry, Identity, entry};
-use crate::kubernetes::rule_file::{Names, list};
+use crate::kubernetes::rule_file::Names;
+use crate::options::Dialect;
 use crate::tools::lint::analysis::check_for;
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::manifest::ManifestField;
 use crate::tools::lint::rules::{misspelt_cause, unquoted_message};
 use crate::tools::lint::setting::Setting;
 
-/// `names` has the causes of the file's earlier documents.
-pub(super) fn check(
-    root: Node<'_>,
-    names: &mut HashSet<Identity>,
+/// `earlier` has the file's earlier causes. `None` if it gave up before the end.
+pub(super) fn check<'y>(
+    cause: Node<'y>,
+    names: &Names<'y>,
+    earlier: &mut HashSet<Identity>,
     collector: &mut FindingCollector<'_>,
-) {
-    if root.get("causes").is_none() {
-        return;
+) -> Option<()> {
+    if collector.report_swallowed(expression_fields(cause).chain(names::definitions(cause))) {
+        return None;
     }
-    let causes = match list(root, "causes") {
-        Ok(causes) => causes,
-        Err(error) => return collector.report_invalid(&error),
-    };
-    for cause in causes {
-        let fields = Field::ALL
-            .into_iter()
-            .filter_map(|field| yaml_field(cause, field.name()));
-        if collector.is_full() || collector.report_swallowed(fields) {
+    let entry = &collector.unless_invalid(entry(cause, names))?;
+    if !earlier.insert(entry.identity()) {
+        collector.report_invalid(&entry.second_of_its_name());
+    }
+    check_name(entry, collector);
+
+    let setting = Setting::of_cause(collector.config, entry.each);
+    let mut is_complete = true;
+    for field in Field::ALL {
+        let Some(place) = yaml_field(cause, field.name()) else {
             continue;
-        }
-        let entry = &match Names::new(0).within(root).and_then(|it| entry(cause, &it)) {
-            Ok(entry) => entry,
-            Err(error) => {
-                collector.report_invalid(&error);
-                continue;
-            }
         };
-        if !names.insert(entry.identity()) {
-            collector.report_invalid(&entry.second_of_its_name());
+        let Some(expansion) = names::expand(&entry.names, place, Dialect::Jobcond, collector)
+        else {
+            is_complete = false;
+            continue;
+        };
+        for finding in findings(field, expansion.text(), &setting) {
+            collector.add_expanded(place, &expansion, finding);
         }
-        check_name(entry, collector);
-        check_expressions(entry, collector);
     }
+    is_complete.then_some(())
+}
+
+pub(super) fn expression_fields(cause: Node<'_>) -> impl Iterator<Item = YamlField<'_>> {
+    let fields = Field::ALL.into_iter();
+    fields.filter_map(move |field| yaml_field(cause, field.name()))
 }
 
 fn yaml_field<'y>(cause: Node<'y>, key: &'static str) -> Option<YamlField<'y>> {
@@ -58,18 +64,6 @@ fn check_name(entry: &CauseEntry<'_>, collector: &mut FindingCollector<'_>) {
         && let Some(problem) = misspelt_cause::problem(entry.name, field.value.span())
     {
         collector.add(Some(field), misspelt_cause::RULE.finding(problem));
-    }
-}
-
-fn check_expressions(entry: &CauseEntry<'_>, collector: &mut FindingCollector<'_>) {
-    let setting = Setting::of_cause(collector.config, entry.each);
-    for &(field, scalar) in &entry.expressions {
-        let Some(place) = yaml_field(entry.node, field.name()) else {
-            continue;
-        };
-        for finding in findings(field, scalar.text().unwrap_or_default(), &setting) {
-            collector.add_unless_templated(place, finding);
-        }
     }
 }
 

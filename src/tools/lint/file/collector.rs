@@ -5,11 +5,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::field::YamlField;
 use super::{comments, scalar_edit, swallowed};
-use crate::error::Error;
+use crate::document::yaml::Node;
+use crate::error::{Error, Result};
+use crate::kubernetes::rule_file::Expansion;
 use crate::tools::lint::finding::Finding;
-use crate::tools::lint::problem::Problem;
+use crate::tools::lint::problem::{Edit, Problem};
 use crate::tools::lint::raw_text::is_helm_template;
-use crate::tools::lint::rules::{invalid_rule_file, unquoted_yaml};
+use crate::tools::lint::rules::{invalid_rule_file, is_about_use, unquoted_yaml};
 use crate::tools::lint::setting::LintConfig;
 
 pub(super) struct FindingCollector<'a> {
@@ -22,6 +24,16 @@ pub(super) struct FindingCollector<'a> {
     /// The place in `findings`, by start and message. An anchored condition is checked at each alias,
     /// and reported once.
     reported: HashMap<(usize, String), usize>,
+    /// How often each definition under a `let` is used, by where it starts.
+    uses: HashMap<usize, usize>,
+    /// By the place in `findings`.
+    fixes_of_definitions: HashMap<usize, DefinitionFix>,
+}
+
+/// A fix in a definition is safe only if each use of that calls for it.
+struct DefinitionFix {
+    definition: usize,
+    times_found: usize,
 }
 
 impl<'a> FindingCollector<'a> {
@@ -35,7 +47,33 @@ impl<'a> FindingCollector<'a> {
             most,
             allowed_in_file,
             reported: HashMap::new(),
+            uses: HashMap::new(),
+            fixes_of_definitions: HashMap::new(),
         }
+    }
+
+    pub(super) fn finish(mut self) -> Vec<Finding> {
+        for (place, fix) in self.fixes_of_definitions {
+            let problem = &mut self.findings[place].problem;
+            if self.uses.get(&fix.definition) != Some(&fix.times_found) && problem.fix.is_some() {
+                problem.suggestion = problem.fix.take();
+            }
+        }
+        self.findings
+    }
+
+    pub(super) fn count_uses(&mut self, expansion: &Expansion<'_>) {
+        for used in &expansion.uses {
+            *self
+                .uses
+                .entry(used.definition.scalar.span().start)
+                .or_default() += 1;
+            self.count_uses(&used.definition);
+        }
+    }
+
+    pub(super) fn is_used(&self, definition: Node<'_>) -> bool {
+        self.uses.contains_key(&definition.span().start)
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -65,6 +103,64 @@ impl<'a> FindingCollector<'a> {
             .unwrap_or("`jobcond rules` prints a rule file to go by");
         let problem = Problem::new(error.span().unwrap_or_default(), error.message(), help);
         self.add(None, invalid_rule_file::RULE.finding(problem));
+    }
+
+    /// Reports an error as [`FindingCollector::report_invalid`] does.
+    pub(super) fn unless_invalid<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.inspect_err(|error| self.report_invalid(error)).ok()
+    }
+
+    /// Adds a finding whose spans count within the text of `field` with its names written out.
+    pub(super) fn add_expanded(
+        &mut self,
+        field: YamlField<'_>,
+        expansion: &Expansion<'_>,
+        mut finding: Finding,
+    ) {
+        if is_helm_template(expansion.text()) {
+            return;
+        }
+        let mut span = finding.span();
+        if is_about_use(&finding) {
+            let mut uses = expansion.uses.iter().map(|it| it.expanded.clone());
+            span = uses
+                .find(|it| it.start <= span.start && span.end <= it.end)
+                .unwrap_or(span);
+        }
+        let (scalar, span) = expansion.place(span);
+        finding.problem.span = scalar.source_span(span);
+        let mut fixed_scalar = None;
+        for slot in finding.problem.edits_mut() {
+            *slot = slot.take().and_then(|edit| {
+                let (scalar, span) = expansion.place(edit.span());
+                // An edit over a name would put its definition in its place, or lose a parenthesis.
+                if scalar.text()?.get(span.clone()) != expansion.text().get(edit.span()) {
+                    return None;
+                }
+                fixed_scalar = Some(scalar.span().start);
+                scalar_edit::in_file(self.text, scalar, &Edit { span, ..edit })
+            });
+        }
+
+        let is_in_definition = scalar.span() != field.value.span();
+        if is_in_definition && comments::allows(self.text, scalar.span(), finding.rule()) {
+            return;
+        }
+        let key = (finding.span().start, finding.message().to_owned());
+        let is_counted = !self.is_allowed(Some(field), &finding);
+        self.add(Some(field), finding);
+        if let Some(definition) = fixed_scalar.filter(|&start| start != field.value.span().start)
+            && let Some(&place) = self.reported.get(&key)
+        {
+            let first = DefinitionFix {
+                definition,
+                times_found: 0,
+            };
+            self.fixes_of_definitions
+                .entry(place)
+                .or_insert(first)
+                .times_found += usize::from(is_counted);
+        }
     }
 
     /// As [`FindingCollector::add_within`], unless Helm has yet to fill the text in.
@@ -115,7 +211,7 @@ impl<'a> FindingCollector<'a> {
         }
     }
 
-    fn is_allowed(&self, field: Option<YamlField<'_>>, finding: &Finding) -> bool {
+    pub(super) fn is_allowed(&self, field: Option<YamlField<'_>>, finding: &Finding) -> bool {
         let span = field.map_or(finding.span(), YamlField::span);
         self.allowed_in_file.contains(finding.rule())
             || comments::allows(self.text, span, finding.rule())

@@ -10,6 +10,7 @@ use crate::tools::lint::halves::Half;
 use crate::tools::lint::katib::KatibTemplate;
 use crate::tools::lint::kind_name::KindName;
 use crate::tools::lint::manifest::{ManifestField, ManifestNode};
+use crate::tools::lint::setting::LintConfig;
 use crate::tools::lint::stored_templates::StoredTemplates;
 
 /// Finding a kind's rule takes a search of all of them.
@@ -120,7 +121,11 @@ fn add(
     rules: &mut ManifestRules,
     options: &Options,
 ) -> Result<()> {
-    if let Some((field, problem)) = template.misplaced_conditions().into_iter().next() {
+    if let Some((field, problem)) = template
+        .misplaced_conditions(&LintConfig::default())
+        .into_iter()
+        .next()
+    {
         return Err(refusal(problem.message, &problem.help).at(field.value.span()));
     }
     let name = template.job_kind().ok_or_else(|| unknown_kind(template))?;

@@ -8,14 +8,18 @@ mod entry_lines;
 mod expression_at;
 mod field;
 mod fix;
+mod laid_rule;
 mod manifest_rules;
+mod names;
 mod objects;
+mod own_stages;
 mod recognise;
 mod rule_file;
 mod salvage;
 mod scalar_edit;
 mod scan;
 mod swallowed;
+mod whole_rule;
 mod workflow_rules;
 
 pub use config_maps::mentions_config_map;

@@ -3,6 +3,8 @@
 use crate::document::stream::near_miss;
 use crate::document::yaml::{self, Node};
 use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::kinds::facts::STAGES;
+use crate::kubernetes::rule_file::LET;
 use crate::kubernetes::verdict::rule_file::ADDED_KEYS;
 use crate::options::Limits;
 use crate::text::abridged;
@@ -87,7 +89,8 @@ pub(super) fn is_rule_file(root: Node<'_>) -> bool {
 
     let names_kind = |rule: Node<'_>| rule.get("group").is_some() || rule.get("kind").is_some();
     let has_condition = |rule: Node<'_>| rule_condition_keys().any(|key| rule.get(key).is_some());
-    if all_rules().any(|rule| names_kind(rule) && has_condition(rule))
+    let is_ours = |rule: Node<'_>| has_condition(rule) || rule.get(STAGES).is_some();
+    if all_rules().any(|rule| names_kind(rule) && is_ours(rule))
         || all_causes().any(|cause| required_keys_in(cause) >= 3)
     {
         return true;
@@ -96,7 +99,7 @@ pub(super) fn is_rule_file(root: Node<'_>) -> bool {
     let lists: Vec<_> = rules.into_iter().chain(causes).collect();
     let has_only_our_keys = !lists.is_empty()
         && root.get("version").is_some()
-        && root.members().count() == 1 + lists.len();
+        && root.members().count() == 1 + lists.len() + usize::from(root.get(LET).is_some());
     has_only_our_keys
         && lists.into_iter().all(Node::is_sequence)
         && all_rules().all(names_kind)

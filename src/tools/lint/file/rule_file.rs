@@ -4,68 +4,138 @@ use std::collections::HashSet;
 
 use super::collector::FindingCollector;
 use super::field::YamlField;
+use super::laid_rule::LaidKind;
+use super::whole_rule::WholeRule;
+use super::{names, own_stages};
 use crate::document::yaml::Node;
-use crate::error::{Error, ErrorKind};
-use crate::kubernetes::rule_file::{Names, list};
+use crate::kubernetes::kinds::facts::{EVIDENCE_FOR, KEYS};
+use crate::kubernetes::kinds::facts_file;
+use crate::kubernetes::rule_file::{Names, invalid};
 use crate::kubernetes::verdict::rule_file::{ADDED_KEYS, RuleEntry, entry};
 use crate::options::Dialect;
 use crate::part::Part;
-use crate::tools::lint::analysis::{ConditionText, check_conditions, check_expression};
+use crate::tools::lint::analysis::check_expression;
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::kind_name::{KindName, OwnedKindName};
 use crate::tools::lint::manifest::ManifestField;
-use crate::tools::lint::rule::Extent;
+use crate::tools::lint::raw_text::is_helm_template;
 use crate::tools::lint::rules::misspelt_kind;
-use crate::tools::lint::setting::{LintConfig, Setting};
+use crate::tools::lint::setting::Setting;
 use crate::tools::lint::target::Target;
 use crate::tools::lint::wording::shown;
 
-/// `ruled_kinds` has the kinds of the rules in the file's earlier documents.
-pub(super) fn check(
-    root: Node<'_>,
+/// The keys whose expressions may run on an object of another kind than the rule's.
+const ON_OTHER_KINDS: [&str; 2] = ["children", EVIDENCE_FOR];
+
+/// `ruled_kinds` has the kinds of the file's earlier rules. `None` if it gave up before the end.
+pub(super) fn check<'y>(
+    rule: Node<'y>,
+    names: &Names<'y>,
     ruled_kinds: &mut HashSet<OwnedKindName>,
     collector: &mut FindingCollector<'_>,
-) {
-    let rules = match list(root, "rules") {
-        Ok(rules) => rules,
-        Err(error) => return collector.report_invalid(&error),
-    };
-    // One rule that is still being written hides no other's findings.
-    for rule in rules {
-        if collector.is_full() || collector.report_swallowed(expression_fields(rule).into_iter()) {
-            continue;
-        }
-        let entry = &match entry(rule, &Names::new(0)) {
-            Ok(entry) => entry,
-            Err(error) => {
-                collector.report_invalid(&error);
-                continue;
-            }
-        };
-        let invalid = |message: &str| Error::new(ErrorKind::Rules, message).at(entry.node.span());
-        let has_condition = entry
-            .expressions
-            .iter()
-            .any(|expression| Half::of(expression.part).is_some());
-        if !ruled_kinds.insert(OwnedKindName::new(entry.group, entry.kind)) {
-            let kind = shown(&KindName::new(entry.group, entry.kind).to_string());
-            collector.report_invalid(&invalid(&format!("this is a second rule for {kind}")));
-        } else if !has_condition {
-            collector.report_invalid(&invalid("a rule needs a success or a failure condition"));
-        }
-        check_kind(entry, collector);
-        check_expressions(entry, collector);
+) -> Option<()> {
+    let config = collector.config;
+    let fields = expression_fields(rule);
+    if collector.report_swallowed(fields.iter().copied().chain(names::definitions(rule))) {
+        return None;
     }
+    let entry = &collector.unless_invalid(entry(rule, names))?;
+    let written = KindName::new(entry.group, entry.kind);
+    if !ruled_kinds.insert(OwnedKindName::new(entry.group, entry.kind)) {
+        let message = format!("this is a second rule for {}", shown(&written.to_string()));
+        collector.report_invalid(&invalid(rule, message));
+    } else if !entry
+        .expressions
+        .iter()
+        .any(|it| Half::of(it.part).is_some())
+    {
+        collector.unless_invalid(entry.compile(&config.options));
+    }
+
+    // A mistake among the facts hides no finding in the conditions.
+    let facts = collector.unless_invalid(entry.facts());
+    let are_facts_sound = facts.is_some() && !own_stages::report_boolean_statuses(rule, collector);
+    let kind = &LaidKind::new(
+        config,
+        written,
+        facts.filter(|_| are_facts_sound).unwrap_or_default(),
+    );
+    check_kind(rule, kind.name(), collector);
+    if are_facts_sound {
+        check_facts(entry, kind, collector);
+    }
+
+    let expressions = entry.expressions.iter().zip(&fields);
+    let expansions: Vec<_> = expressions
+        .map(|(it, &field)| names::expand(&entry.names, field, it.dialect, collector))
+        .collect();
+    let expansions = expansions.into_iter().collect::<Option<Vec<_>>>()?;
+    let whole = WholeRule {
+        entry,
+        expansions: &expansions,
+        kind,
+        config,
+        can_be_tried: are_facts_sound && !expansions.iter().any(|it| is_helm_template(it.text())),
+    };
+    let mut findings = whole.findings().into_iter();
+    for ((&field, expansion), findings) in fields.iter().zip(&expansions).zip(&mut findings) {
+        for finding in findings {
+            collector.add_expanded(field, expansion, finding);
+        }
+    }
+    for (stage, findings) in own_stages::written(rule).zip(findings) {
+        for mut finding in findings {
+            let name = stage.get("name").unwrap_or(stage);
+            finding.problem.span = name.span();
+            collector.add(None, finding);
+        }
+    }
+    are_facts_sound.then_some(())
 }
 
-fn check_kind(entry: &RuleEntry<'_>, collector: &mut FindingCollector<'_>) {
-    let span_of = |key| entry.node.get(key).unwrap_or(entry.node).span();
-    let named = KindName::new(entry.group, entry.kind);
+fn check_kind(rule: Node<'_>, named: KindName<'_>, collector: &mut FindingCollector<'_>) {
+    let span_of = |key| rule.get(key).unwrap_or(rule).span();
     if let Some(problem) =
         misspelt_kind::problem(named, span_of("group"), span_of("kind"), collector.config)
     {
         collector.add(None, misspelt_kind::RULE.finding(problem));
     }
+}
+
+/// The expressions of such keys as `times`.
+fn check_facts(entry: &RuleEntry<'_>, kind: &LaidKind, collector: &mut FindingCollector<'_>) {
+    let config = collector.config;
+    let own = kind.setting(config, Dialect::Jobcond);
+    let any = Setting::new(
+        config,
+        Dialect::Jobcond,
+        Target::Jobcond,
+        Some(KindName::ANY),
+    );
+    for field in fact_fields(entry.node) {
+        let setting = if ON_OTHER_KINDS.contains(&field.name) {
+            &any
+        } else {
+            &own
+        };
+        if let Some(expansion) = names::expand(&entry.names, field, Dialect::Jobcond, collector) {
+            for finding in check_expression(setting, expansion.text()) {
+                collector.add_expanded(field, &expansion, finding);
+            }
+        }
+    }
+}
+
+pub(super) fn fact_fields(rule: Node<'_>) -> Vec<YamlField<'_>> {
+    let mut fields = Vec::new();
+    for fact in KEYS
+        .iter()
+        .filter_map(|key| ManifestField::of(rule, key, None))
+    {
+        let scalars = facts_file::expressions_of(fact.name, fact.value).into_iter();
+        fields.extend(scalars.map(|(_, scalar)| YamlField::item(fact, scalar)));
+    }
+    fields
 }
 
 /// Where the expressions of a rule are written, in the order of [`RuleEntry::expressions`]. It takes a
@@ -100,55 +170,5 @@ pub(super) fn text_field(field: YamlField<'_>) -> Option<YamlField<'_>> {
         field.inner("text")
     } else {
         Some(field)
-    }
-}
-
-fn check_expressions(entry: &RuleEntry<'_>, collector: &mut FindingCollector<'_>) {
-    let config = collector.config;
-    let kind = KindName::new(entry.group, entry.kind);
-    let expressions = &entry.expressions;
-    let settings: Vec<_> = expressions
-        .iter()
-        .map(|expression| {
-            let target = target_for(config, expression.dialect);
-            Setting::new(config, expression.dialect, target, Some(kind))
-        })
-        .collect();
-
-    let mut conditions = Vec::new();
-    let mut condition_fields = Vec::new();
-    for ((expression, setting), field) in expressions
-        .iter()
-        .zip(&settings)
-        .zip(expression_fields(entry.node))
-    {
-        let source = expression.scalar.text().unwrap_or_default();
-        if let Some(half) = Half::of(expression.part) {
-            conditions.push(ConditionText {
-                setting,
-                half,
-                source,
-            });
-            condition_fields.push(field);
-        } else {
-            for finding in check_expression(setting, source) {
-                collector.add_unless_templated(field, finding);
-            }
-        }
-    }
-    let by_condition = check_conditions(&conditions, Extent::WholeRule);
-    for (field, findings) in condition_fields.into_iter().zip(by_condition) {
-        for finding in findings {
-            collector.add_unless_templated(field, finding);
-        }
-    }
-}
-
-/// The linter's target counts only for the expressions that it could run.
-pub(super) fn target_for(config: &LintConfig, dialect: Dialect) -> Target {
-    if config.target.dialect() == Some(dialect) {
-        config.target
-    } else {
-        Target::Jobcond
     }
 }

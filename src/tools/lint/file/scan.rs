@@ -6,19 +6,25 @@ use super::collector::FindingCollector;
 use super::field::YamlField;
 use super::objects::{malformed, objects, pieces};
 use super::recognise::is_rule_file;
-use super::{causes, rule_file, swallowed};
+use super::{causes, names, rule_file, swallowed};
 use crate::document::yaml::{self, Node};
 use crate::error::{Error, Result};
+use crate::kubernetes::causes::rules::rule_file::Identity;
+use crate::kubernetes::rule_file::{Names, list};
 use crate::tools::lint::argo::{ResourceTemplate, resource_templates};
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::katib::KatibTemplate;
+use crate::tools::lint::kind_name::OwnedKindName;
 use crate::tools::lint::rules::unquoted_yaml;
 use crate::tools::lint::setting::LintConfig;
 use crate::tools::lint::stored_templates::StoredTemplates;
 
 /// Each finding costs a scan for its line, so a huge file must not have very many.
 const MOST_FINDINGS: usize = 1000;
+
+/// The linter expands an expression this often, where reading the file does so once.
+const TIMES_EXPANDED: usize = 2;
 
 /// The findings with their positions; `None` if the text has no Experiment, Trial, workflow or rules.
 pub(crate) fn check(config: &LintConfig, text: &str) -> Result<Option<Vec<Finding>>> {
@@ -55,7 +61,7 @@ pub(super) fn scan(config: &LintConfig, text: &str, most: usize) -> Result<Optio
             .map_err(|error| malformed(error, &piece, text))?;
         findings.extend(
             collector
-                .findings
+                .finish()
                 .into_iter()
                 .map(|finding| finding.moved(piece.start)),
         );
@@ -67,12 +73,13 @@ pub(super) fn scan(config: &LintConfig, text: &str, most: usize) -> Result<Optio
 /// Tells whether any document had something to check.
 fn check_documents(stored: &StoredTemplates, collector: &mut FindingCollector<'_>) -> Result<bool> {
     let mut is_recognised = false;
-    let (mut ruled_kinds, mut cause_names) = (HashSet::new(), HashSet::new());
+    let mut defined = Defined::default();
+    let budget = Names::new(collector.text.len() * TIMES_EXPANDED);
     for tree in yaml::documents(collector.text, &collector.config.options.limits) {
         match tree {
             Ok(tree) if is_rule_file(tree.root()) => {
-                rule_file::check(tree.root(), &mut ruled_kinds, collector);
-                causes::check(tree.root(), &mut cause_names, collector);
+                let no_names = budget.for_next_document();
+                check_rule_document(tree.root(), &no_names, &mut defined, collector);
                 is_recognised = true;
             }
             Ok(tree) => is_recognised |= check_objects(tree.root(), stored, collector)?,
@@ -83,6 +90,44 @@ fn check_documents(stored: &StoredTemplates, collector: &mut FindingCollector<'_
         }
     }
     Ok(is_recognised)
+}
+
+/// What a rule file has had so far, and may not have again.
+#[derive(Default)]
+struct Defined {
+    kinds: HashSet<OwnedKindName>,
+    causes: HashSet<Identity>,
+}
+
+fn check_rule_document<'y>(
+    root: Node<'y>,
+    no_names: &Names<'y>,
+    defined: &mut Defined,
+    collector: &mut FindingCollector<'_>,
+) {
+    let Some(rules) = collector.unless_invalid(list(root, "rules")) else {
+        return;
+    };
+    let causes = collector.unless_invalid(list(root, "causes"));
+    if collector.report_swallowed(names::definitions(root)) {
+        return;
+    }
+    let Some(names) = collector.unless_invalid(no_names.within(root)) else {
+        return;
+    };
+    // One item that is still being written hides no other's findings, but may use any name.
+    let mut is_all_read = causes.is_some();
+    for rule in rules {
+        is_all_read &= !collector.is_full()
+            && rule_file::check(rule, &names, &mut defined.kinds, collector).is_some();
+    }
+    for cause in causes.into_iter().flatten() {
+        is_all_read &= !collector.is_full()
+            && causes::check(cause, &names, &mut defined.causes, collector).is_some();
+    }
+    if is_all_read {
+        names::report_unused(root, collector);
+    }
 }
 
 /// Makes a finding of a YAML error that an unquoted expression explains, and returns any other.

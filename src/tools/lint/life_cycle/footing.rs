@@ -77,7 +77,8 @@ impl<'a> Footing<'a> {
                 continue;
             };
             match (path[0], value) {
-                ("status" | "spec", Value::Object(_) | Value::Array(_)) | ("kind", _) => {}
+                ("status" | "spec", Value::Object(_) | Value::Array(_)) => {}
+                ("kind", _) if samples.state_their_kind() => {}
                 ("spec", Value::Bool(_)) => footing.settings.push(path.clone()),
                 ("spec", Value::Number(_))
                     if number_use == NumberUse::Comparison && reads_status =>
@@ -130,7 +131,10 @@ impl<'a> Footing<'a> {
         let key = path[path.len() - 1];
         if matches!(key, "message" | "name") {
             self.needs_new_object = true;
-        } else if states.is_some() || WORD_KEYS.contains(&key) {
+        } else if states.is_some()
+            || WORD_KEYS.contains(&key)
+            || !samples.unlisted_words(path).is_empty()
+        {
             let words = Words {
                 path,
                 states,
@@ -153,7 +157,7 @@ impl<'a> Footing<'a> {
             let mut values = samples.at(stage, path).into_iter();
             values.all(|value| value.is_null() || *value == 0)
         };
-        if (self.needs_new_object && stage > 0)
+        if (self.needs_new_object && !samples.is_new(stage))
             || !self.examples.iter().all(is_unset)
             || self.settings.iter().any(is_unset)
         {
@@ -171,7 +175,7 @@ impl<'a> Footing<'a> {
 /// A field that holds one of a few words.
 struct Words<'w> {
     path: &'w [&'w str],
-    states: Option<&'static StateField>,
+    states: Option<&'w StateField>,
     /// In the samples.
     shown: &'w [&'w Value],
 }
@@ -228,7 +232,7 @@ impl Words<'_> {
 }
 
 /// How often each field is read. An element that is tested counts as read.
-fn fields_read<'a>(test: &Facts<'a>) -> HashMap<Vec<&'a str>, usize> {
+pub(super) fn fields_read<'a>(test: &Facts<'a>) -> HashMap<Vec<&'a str>, usize> {
     let mut reads = test.reads.clone();
     for path in test.tests.iter().filter_map(|test| test.subject.path()) {
         if !path.is_empty() {

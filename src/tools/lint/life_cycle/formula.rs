@@ -1,64 +1,50 @@
 //! Splits a condition into tests, runs them, and puts their answers together.
 
-use super::footing::{Certainty, Footing};
-use super::samples::Samples;
+use super::footing::Certainty;
 use crate::compiler::{Purpose, Unit};
 use crate::document::json::Document;
 use crate::syntax::ast::{Expr, ExprKind, Member, StepKind};
-use crate::tools::lint::halves::Half;
-use crate::tools::lint::setting::LintContext;
-use crate::tools::lint::walk::{Facts, listed_alternatives, walk};
+use crate::tools::lint::walk::{Facts, listed_alternatives};
 use crate::vm::Vm;
 use crate::vm::program::Program;
 
 /// Each is compiled by itself and run at every stage. docs/lint.md states this limit.
 const MOST_TESTS: usize = 64;
 
+/// For each stage, a test's answer on its sample and how far that carries. None if it has no answers.
+pub(super) type Answers = Vec<Option<(bool, Certainty)>>;
+
 pub(super) enum Formula {
-    /// For each stage, the answer on its sample and how far that carries.
-    Test(Vec<Option<(bool, Certainty)>>),
+    Test(Answers),
     Not(Box<Formula>),
     All(Vec<Formula>),
     Any(Vec<Formula>),
 }
 
-impl Formula {
-    /// Each part of the condition that is enough by itself, unless there are too many tests.
-    pub(super) fn of_alternatives<'a>(
-        facts: &Facts<'a>,
-        samples: &Samples,
-    ) -> Option<Vec<(&'a Expr, Self)>> {
-        if count_tests(facts.expr) > MOST_TESTS {
-            return None;
-        }
-        let mut alternatives = Vec::new();
-        let mut pending = vec![facts.expr];
-        while let Some(expr) = pending.pop() {
-            match shape(expr) {
-                Shape::Any(operands) => pending.extend(operands.into_iter().rev()),
-                _ => {
-                    let is_alone = count_tests(expr) == 1;
-                    alternatives.push((
-                        expr.ungrouped(),
-                        Self::of(expr, facts.cx, is_alone, samples),
-                    ));
-                }
-            }
-        }
-        Some(alternatives)
+/// Each part of the condition that is enough by itself, unless there are too many tests.
+pub(super) fn alternatives(condition: &Expr) -> Option<Vec<&Expr>> {
+    if count_tests(condition) > MOST_TESTS {
+        return None;
     }
+    let mut alternatives = Vec::new();
+    let mut pending = vec![condition];
+    while let Some(expr) = pending.pop() {
+        match shape(expr) {
+            Shape::Any(operands) => pending.extend(operands.into_iter().rev()),
+            _ => alternatives.push(expr.ungrouped()),
+        }
+    }
+    Some(alternatives)
+}
 
-    fn of<'a>(expr: &'a Expr, cx: LintContext<'a>, is_alone: bool, samples: &Samples) -> Self {
-        let of = |operand| Self::of(operand, cx, is_alone, samples);
+impl Formula {
+    pub(super) fn of<'a>(expr: &'a Expr, answers: &impl Fn(&'a Expr) -> Option<Answers>) -> Self {
+        let of = |operand| Self::of(operand, answers);
         match shape(expr) {
             Shape::Not(inner) => Self::Not(Box::new(of(inner))),
             Shape::All(operands) => Self::All(operands.into_iter().map(of).collect()),
             Shape::Any(operands) => Self::Any(operands.into_iter().map(of).collect()),
-            Shape::Test => {
-                // A job fails in more circumstances than there are samples, so two of those may well meet.
-                let may_meet_unseen = !is_alone && cx.half == Some(Half::Failure);
-                Self::Test(answers(&walk(cx, expr), may_meet_unseen, samples).unwrap_or_default())
-            }
+            Shape::Test => Self::Test(answers(expr).unwrap_or_default()),
         }
     }
 
@@ -114,7 +100,7 @@ fn ends_in_query(member: &Member) -> bool {
     last.is_some_and(|step| matches!(step.kind, StepKind::Query { .. }))
 }
 
-fn count_tests(expr: &Expr) -> usize {
+pub(super) fn count_tests(expr: &Expr) -> usize {
     match shape(expr) {
         Shape::Test => 1,
         Shape::Not(inner) => count_tests(inner),
@@ -122,13 +108,11 @@ fn count_tests(expr: &Expr) -> usize {
     }
 }
 
-/// `None` if no sample can answer the test, or it gives an error on one.
-fn answers(
+/// Runs a test at each stage that `certainty_at` has a certainty for. `None` if it gives an error at one.
+pub(super) fn run(
     test: &Facts<'_>,
-    may_meet_unseen: bool,
-    samples: &Samples,
-) -> Option<Vec<Option<(bool, Certainty)>>> {
-    let footing = Footing::of(test, may_meet_unseen, samples)?;
+    certainty_at: impl Fn(usize) -> Option<Certainty>,
+) -> Option<Answers> {
     let mut options = test.cx.setting.config.options.clone();
     // A sample is tiny, and this keeps a costly test from spending a full budget at every stage.
     options.limits.work_per_byte = 1;
@@ -136,8 +120,8 @@ fn answers(
     let program = Program::from_ast(test.expr, unit, &options).ok()?;
 
     let mut answers = Vec::new();
-    for (index, stage) in samples.stages().enumerate() {
-        let Some(certainty) = footing.certainty_at(index, samples) else {
+    for (index, stage) in test.cx.setting.samples().stages() {
+        let Some(certainty) = certainty_at(index) else {
             answers.push(None);
             continue;
         };

@@ -4,21 +4,27 @@
 //! counters. So a condition is split at `&&`, `||` and `!` into *tests*, the VM runs each test that a
 //! sample can answer, and the answers are put together with a third value for "it depends".
 
+mod as_written;
 mod footing;
 mod formula;
 mod samples;
 
+pub(crate) use as_written::WrittenRun;
+#[cfg(feature = "yaml")]
+pub(crate) use as_written::is_open_at;
 pub(crate) use samples::{Samples, is_counter_name};
 
+use super::halves::Half;
+use super::setting::LintContext;
 use super::walk::{Facts, walk};
 use crate::kubernetes::kinds::Stage;
 use crate::syntax::ast::Expr;
-use footing::Certainty;
+use footing::{Certainty, Footing};
 use formula::Formula;
 
 /// How a condition fares at each stage.
 pub(crate) struct LifeCycleRun<'a> {
-    pub(crate) samples: &'static Samples,
+    pub(crate) samples: &'a Samples,
     /// The parts that are enough by themselves.
     pub(crate) alternatives: Vec<Alternative<'a>>,
 }
@@ -31,23 +37,20 @@ pub(crate) struct Alternative<'a> {
 impl<'a> LifeCycleRun<'a> {
     /// `None` if the kind has no life cycle, or the condition has too many tests.
     pub(crate) fn of(facts: &Facts<'a>) -> Option<Self> {
-        let samples = Samples::of(facts.cx.setting.record?);
-        let alternatives = Formula::of_alternatives(facts, samples)?
-            .into_iter()
-            .map(|(expr, formula)| Alternative {
-                facts: walk(facts.cx, expr),
-                formula,
-            })
-            .collect();
+        let setting = facts.cx.setting;
+        if !setting.has_life_cycle() {
+            return None;
+        }
+        let parts = formula::alternatives(facts.expr)?.into_iter();
         Some(Self {
-            samples,
-            alternatives,
+            samples: setting.samples(),
+            alternatives: parts.map(|it| Alternative::of(it, facts.cx)).collect(),
         })
     }
 
     /// Each stage, with the index that the other methods take.
-    pub(crate) fn stages(&self) -> impl Iterator<Item = (usize, &'static Stage)> + use<> {
-        self.samples.stages().enumerate()
+    pub(crate) fn stages(&self) -> impl Iterator<Item = (usize, &'a Stage)> + use<'a> {
+        self.samples.stages()
     }
 
     pub(crate) fn holds_at(&self, stage: usize) -> bool {
@@ -88,7 +91,22 @@ impl<'a> LifeCycleRun<'a> {
     }
 }
 
-impl Alternative<'_> {
+impl<'a> Alternative<'a> {
+    fn of(expr: &'a Expr, cx: LintContext<'a>) -> Self {
+        let samples = cx.setting.samples();
+        // A job fails in more circumstances than there are samples, so two tests may well meet.
+        let may_meet_unseen = formula::count_tests(expr) > 1 && cx.half == Some(Half::Failure);
+        let answers = |test| {
+            let test = walk(cx, test);
+            let footing = Footing::of(&test, may_meet_unseen, samples)?;
+            formula::run(&test, |stage| footing.certainty_at(stage, samples))
+        };
+        Self {
+            facts: walk(cx, expr),
+            formula: Formula::of(expr, &answers),
+        }
+    }
+
     /// Whether it holds on a real job at this stage.
     pub(crate) fn holds_at(&self, stage: usize) -> bool {
         self.formula.answer(stage, Certainty::Example) == Some(true)

@@ -1,48 +1,50 @@
 //! A kind's life cycle, parsed once.
 
 use std::collections::HashSet;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
 use crate::kubernetes::kinds::state_field::CONDITION_TYPE;
 use crate::kubernetes::kinds::{self, Kind, Stage, values_at};
 use crate::kubernetes::verdict::State;
-use crate::tools::lint::wording::listed_names;
+use crate::tools::lint::wording::{listed_names, shown};
 
 const CONDITIONS: [&str; 3] = ["status", "conditions", "#"];
 
 pub(crate) struct Samples {
-    record: &'static Kind,
-    stages: &'static [Stage],
+    record: Arc<Kind>,
     /// One for each stage.
     objects: Vec<Value>,
 }
 
+fn parse(stage: &Stage) -> Value {
+    serde_json::from_str(stage.json()).expect("it was checked with its file")
+}
+
 impl Samples {
-    pub(crate) fn of(record: &'static Kind) -> &'static Self {
-        static BY_KIND: LazyLock<Vec<OnceLock<Samples>>> =
-            LazyLock::new(|| kinds::all().map(|_| OnceLock::new()).collect());
-        let is_record =
-            |kind: &Kind| kind.name() == record.name() && kind.group() == record.group();
-        let index = kinds::all()
-            .position(is_record)
-            .expect("every record is listed");
-        BY_KIND[index].get_or_init(|| {
-            let stages = record.life_cycle();
-            let parse = |stage: &Stage| {
-                serde_json::from_str(stage.json()).expect("a test parses every sample")
-            };
-            Self {
-                record,
-                objects: stages.iter().map(parse).collect(),
-                stages,
-            }
-        })
+    pub(crate) fn of(record: Arc<Kind>) -> Self {
+        let objects = record.life_cycle().iter().map(parse).collect();
+        Self { record, objects }
     }
 
-    pub(crate) fn stages(&self) -> impl Iterator<Item = &Stage> {
-        self.stages.iter()
+    /// Each stage, with the index that the other methods take.
+    pub(crate) fn stages(&self) -> impl Iterator<Item = (usize, &Stage)> {
+        self.record.life_cycle().iter().enumerate()
+    }
+
+    /// Whether no controller has seen the object yet. The API server may have given it a `status`.
+    pub(crate) fn is_new(&self, stage: usize) -> bool {
+        self.lacks_status(stage) || self.record.life_cycle()[stage].name() == "just created"
+    }
+
+    pub(super) fn lacks_status(&self, stage: usize) -> bool {
+        self.objects[stage].get("status").is_none()
+    }
+
+    /// Whether the samples' own `kind` is that of the objects that they stand for.
+    pub(super) fn state_their_kind(&self) -> bool {
+        !self.record.is_wildcard()
     }
 
     /// What one stage has at `path`.
@@ -56,11 +58,42 @@ impl Samples {
         objects.flat_map(|object| values_at(object, path)).collect()
     }
 
+    /// The keys that any stage has in the object at `path`. A key may come more than once.
+    pub(crate) fn keys_at(&self, path: &[&str]) -> Vec<&str> {
+        let objects = self.anywhere(path).into_iter().filter_map(Value::as_object);
+        objects
+            .flat_map(|it| it.keys())
+            .map(String::as_str)
+            .collect()
+    }
+
+    /// The states that the stages show at `path`, for a kind that lists no `states`. A field of `status`
+    /// is taken for a state if all its texts are single words.
+    pub(crate) fn unlisted_words(&self, path: &[&str]) -> Vec<&str> {
+        let may_be_state =
+            matches!(path, ["status", .., key] if !matches!(*key, "message" | "name"));
+        if !may_be_state || !self.record.facts().states.is_empty() {
+            return Vec::new();
+        }
+        let is_word = |text: &&str| {
+            text.starts_with(char::is_alphabetic)
+                && text
+                    .chars()
+                    .all(|c| c.is_alphabetic() || matches!(c, '_' | '-'))
+        };
+        let texts = self.anywhere(path).into_iter().filter_map(Value::as_str);
+        let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
+        if texts.iter().all(is_word) {
+            texts
+        } else {
+            Vec::new()
+        }
+    }
+
     /// Whether some way of failing sets the condition of this type to "False", as it does `Running`.
     pub(super) fn is_turned_off_by_failure(&self, condition_type: &str) -> bool {
-        let failures =
-            (0..self.stages.len()).filter(|&stage| self.stages[stage].state() == State::Failed);
-        let mut entries = failures.flat_map(|stage| self.at(stage, &CONDITIONS));
+        let failures = self.stages().filter(|(_, it)| it.state() == State::Failed);
+        let mut entries = failures.flat_map(|(stage, _)| self.at(stage, &CONDITIONS));
         entries.any(|entry| entry["type"] == condition_type && entry["status"] == "False")
     }
 
@@ -76,7 +109,7 @@ impl Samples {
     /// Whether the field at `path` has one of `words` only at stages that may count as `state`.
     pub(crate) fn shows_only_for(&self, state: State, path: &str, words: &[String]) -> bool {
         let path: Vec<_> = path.split('.').collect();
-        self.stages().enumerate().all(|(index, stage)| {
+        self.stages().all(|(index, stage)| {
             let mut shown = self.at(index, &path).into_iter().filter_map(Value::as_str);
             stage.may_count_as(state) || !shown.any(|word| words.iter().any(|it| it == word))
         })
@@ -84,11 +117,11 @@ impl Samples {
 
     /// The stage's name, and the states that it shows.
     pub(crate) fn describe(&self, stage: usize) -> String {
-        let name = self.stages[stage].name();
-        if self.at(stage, &["status"]).is_empty() {
+        let name = shown(self.record.life_cycle()[stage].name());
+        if self.lacks_status(stage) {
             return format!("`{name}`, with no `status` yet");
         }
-        let mut shown = Vec::new();
+        let mut states = Vec::new();
         for field in &self.record.facts().states {
             if field.path == CONDITION_TYPE && !field.succeeded.is_empty() {
                 let entries = self.at(stage, &CONDITIONS).into_iter();
@@ -96,21 +129,21 @@ impl Samples {
                 let types =
                     listed_names(true_ones.filter_map(|entry| entry["type"].as_str()), "and");
                 if types.is_empty() {
-                    shown.push("no true condition".to_owned());
+                    states.push("no true condition".to_owned());
                 } else {
-                    shown.push(format!("{types} true"));
+                    states.push(format!("{types} true"));
                 }
             } else if !field.path.contains('#') {
                 let path: Vec<_> = field.path.split('.').collect();
                 if let [Value::String(value)] = self.at(stage, &path)[..] {
-                    shown.push(format!("`{}` `{value}`", field.path));
+                    states.push(format!("`{}` `{}`", shown(&field.path), shown(value)));
                 }
             }
         }
-        if shown.is_empty() {
+        if states.is_empty() {
             format!("`{name}`")
         } else {
-            format!("`{name}`, with {}", shown.join(" and "))
+            format!("`{name}`, with {}", states.join(" and "))
         }
     }
 }
@@ -118,18 +151,17 @@ impl Samples {
 /// Whether some built-in kind of job keeps a number under this key. A rollout's keys, such as
 /// `partition`, are as likely to be meant as text.
 pub(crate) fn is_counter_name(key: &str) -> bool {
-    static NAMES: LazyLock<HashSet<&'static str>> = LazyLock::new(|| {
+    static NAMES: LazyLock<HashSet<String>> = LazyLock::new(|| {
+        let jobs = kinds::all().filter(|kind| !kind.is_ongoing());
+        let objects: Vec<_> = jobs.flat_map(Kind::life_cycle).map(parse).collect();
         let mut names = HashSet::new();
-        let mut pending: Vec<_> = kinds::all()
-            .filter(|kind| !kind.is_ongoing())
-            .flat_map(|kind| &Samples::of(kind).objects)
-            .collect();
+        let mut pending: Vec<_> = objects.iter().collect();
         while let Some(value) = pending.pop() {
             match value {
                 Value::Array(elements) => pending.extend(elements),
                 Value::Object(members) => {
                     let numbers = members.iter().filter(|(_, member)| member.is_number());
-                    names.extend(numbers.map(|(name, _)| name.as_str()));
+                    names.extend(numbers.map(|(name, _)| name.clone()));
                     pending.extend(members.values());
                 }
                 _ => {}

@@ -2,7 +2,6 @@
 
 use crate::options::Dialect;
 use crate::tools::lint::finding::Severity;
-use crate::tools::lint::life_cycle::Samples;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::walk::{AppliedStep, Derivation, Facts};
@@ -31,10 +30,9 @@ fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
         Derivation::Filtered | Derivation::Multipath | Derivation::Computed => false,
     };
     // Argo has no other way, and where a kind has one type of condition there is no order.
-    let record = facts.cx.setting.record;
     let is_the_only_one = facts.dialect() == Dialect::Argo
         && applied.key() == Some("0")
-        && record.is_some_and(|record| Samples::of(record).has_one_condition_type());
+        && facts.cx.setting.samples().has_one_condition_type();
     if !depends_on_order || is_the_only_one {
         return None;
     }

@@ -11,7 +11,7 @@ use crate::tools::lint::setting::Setting;
 use crate::tools::lint::walk::{Facts, LiteralTest, WrittenLiteral};
 use crate::tools::lint::wording::{listed_names, shown};
 
-pub(super) static RULE: LintRule = LintRule {
+pub(crate) static RULE: LintRule = LintRule {
     name: "condition-status",
     severity: Severity::Error,
     summary: r#"A condition's status other than "True", "False" or "Unknown""#,
@@ -58,10 +58,13 @@ fn check(
     Some(literal.problem(message, help, meant))
 }
 
-/// Volcano keeps its phases in its conditions' `status`, and an unknown kind may be like it.
+/// Some kinds keep their phases in their conditions' `status`, and an unknown kind may be like them.
 fn may_be_phase(text: &str, path: &[&str], setting: &Setting<'_>) -> bool {
     let holds_phases = |states: &StateField| !states.has("True");
-    if setting.record.is_some() {
+    if setting.samples().unlisted_words(path).contains(&text) {
+        return true;
+    }
+    if setting.lists_fields() {
         return setting.states_at(path).is_some_and(holds_phases);
     }
     knowledge::all_state_fields().any(|states| {

@@ -14,7 +14,7 @@ pub(super) static RULE: LintRule = LintRule {
     summary: "An Argo condition that holds before the object has a status",
     details: "In a selector, `!=`, `notin` and `!key` hold on a missing field. Argo takes its first look\n\
         right after it has made the object, when `status` is still empty, so such a condition ends the\n\
-        step at once. For a built-in kind, `wrong-outcome` reports this.",
+        step at once. For a kind with stages, `wrong-outcome` reports this.",
     flagged: "--target argo --success 'status.phase != Pending' --failure 'status.phase == Failed'",
     fixed: "--target argo --success 'status.phase, status.phase != Pending' --failure 'status.phase == Failed'",
     hooks: &[Hook::Whole(check)],
@@ -23,7 +23,7 @@ pub(super) static RULE: LintRule = LintRule {
 fn check(facts: &Facts<'_>) -> Vec<Problem> {
     let setting = facts.cx.setting;
     let is_new_object = !setting.step.is_some_and(|step| step.only_reads);
-    if setting.record.is_some() || !is_new_object || comma_is_or::is_reported(facts) {
+    if setting.has_life_cycle() || !is_new_object || comma_is_or::is_reported(facts) {
         return Vec::new();
     }
     let (ending, help) = match facts.cx.half {

@@ -8,7 +8,7 @@ pub(crate) static RULE: LintRule = LintRule {
     severity: Severity::Error,
     summary: "A rule file that `--rules` would refuse",
     details: "A rule file has `version: 1` and a list `rules`. Each rule has a `group`, a `kind` and\n\
-        at least one of `success` and `failure`, and no kind has two rules. Each item of\n\
+        a condition or some fact of its kind, and no kind has two rules. Each item of\n\
         the list `causes` has `cause`, `outlook`, `each` and `when`, and no two have one name.",
     flagged: "<<'EOF'
 version: 1

@@ -36,10 +36,6 @@ EOF"#,
     hooks: &[],
 };
 
-/// Katib 0.13 to 0.17 had defaults for this kind. It has no record, as its operator dropped it too.
-pub(crate) const DROPPED_KIND: &str = "MXJob";
-pub(crate) const DROPPED_KIND_WAS_LIKE: &str = "TFJob";
-
 /// What Katib goes by when a template leaves a condition out.
 pub(crate) struct Omissions<'a> {
     /// The text to underline: the job's kind, or the name of its ConfigMap.
@@ -48,10 +44,12 @@ pub(crate) struct Omissions<'a> {
     pub(crate) is_omitted: Halves<bool>,
     /// The condition types that Katib's defaults test, if it has any for the kind.
     pub(crate) default_types: Option<Halves<&'a str>>,
+    /// Whether Katib had those only until 0.17.
+    pub(crate) are_defaults_dropped: bool,
 }
 
 pub(crate) fn finding(setting: &Setting<'_>, omissions: &Omissions<'_>) -> Option<Finding> {
-    if !omissions.is_inline || omissions.name != DROPPED_KIND {
+    if !omissions.are_defaults_dropped {
         return Some(RULE.finding(problem(setting, omissions)?));
     }
     let problem = only_in_older_versions(omissions)?;
@@ -71,8 +69,10 @@ fn only_in_older_versions(omissions: &Omissions<'_>) -> Option<Problem> {
         return None;
     }
     let keys = listed_names(omitted.iter().map(|half| half.manifest_key()), "and");
-    let message =
-        format!("Katib had a default {keys} for {DROPPED_KIND} until 0.17, and has none from 0.18");
+    let message = format!(
+        "Katib had a default {keys} for {} until 0.17, and has none from 0.18",
+        omissions.name
+    );
     let lines: Vec<_> = omitted
         .iter()
         .map(|&half| setting_line(half, &default_condition(types.get(half))))
@@ -115,14 +115,14 @@ fn problem(setting: &Setting<'_>, omissions: &Omissions<'_>) -> Option<Problem> 
 fn may_have_condition(setting: &Setting<'_>, condition_type: &str) -> bool {
     let lists_it =
         |states: &StateField| states.path == CONDITION_TYPE && states.has(condition_type);
-    setting.record.is_none() || setting.states().iter().any(lists_it)
+    !setting.lists_fields() || setting.states().iter().any(lists_it)
 }
 
-/// The YAML that sets these conditions to the built-in ones, if gjson can say them all.
+/// The YAML that sets these conditions to those of the kind's rule, if gjson can say them all.
 fn suggested_lines(setting: &Setting<'_>, halves: &[Half]) -> Option<String> {
     let mut lines = Vec::new();
     for &half in halves {
-        lines.push(setting_line(half, &setting.builtin(half)?));
+        lines.push(setting_line(half, &setting.model(half)?));
     }
     Some(listed(&lines, "and"))
 }

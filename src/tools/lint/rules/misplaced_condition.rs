@@ -1,12 +1,11 @@
 //! A condition that stands where Katib doesn't read it.
 
-use crate::kubernetes::kinds;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::halves::{Half, Halves};
-use crate::tools::lint::kind_name::KindName;
 use crate::tools::lint::manifest::{ManifestField, ManifestNode};
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{LintRule, MOST_FINDINGS_OF_RULE};
+use crate::tools::lint::setting::Setting;
 use crate::tools::lint::wording::shown;
 
 pub(crate) static RULE: LintRule = LintRule {
@@ -65,9 +64,9 @@ pub(crate) fn find<'t, N: ManifestNode<'t>>(
     object: N,
     template_path: &[&str],
     given: Halves<Option<&str>>,
-    job_kind: Option<KindName<'_>>,
+    job: &Setting<'_>,
 ) -> Vec<(ManifestField<N>, Problem)> {
-    let job_has_own = may_have_own_conditions(job_kind);
+    let job_has_own = may_have_own_conditions(job);
     let mut found = Vec::new();
     let mut pending = vec![(object, None, Location::Above(0))];
     while let Some((node, parent, location)) = pending.pop() {
@@ -104,11 +103,13 @@ pub(crate) fn find<'t, N: ManifestNode<'t>>(
     found
 }
 
-/// Argo's kinds have fields of the same names, and so may any kind that isn't built in.
-fn may_have_own_conditions(job_kind: Option<KindName<'_>>) -> bool {
-    job_kind.is_none_or(|KindName { group, kind }| {
-        group == "argoproj.io" || kinds::get(group, kind).is_none()
-    })
+/// Some kinds have fields of the same names, and so may any whose fields aren't known.
+fn may_have_own_conditions(job: &Setting<'_>) -> bool {
+    let mut keys = job
+        .kind_facts()
+        .fields()
+        .filter_map(|(path, _)| path.rsplit('.').next());
+    !job.lists_fields() || keys.any(|key| half_meant_by(key).is_some())
 }
 
 fn half_meant_by(key: &str) -> Option<Half> {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::kubernetes::kinds::{self, pattern::is_wildcard};
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::kind_choice::nearly_named;
 use crate::tools::lint::kind_name::KindName;
@@ -14,9 +15,9 @@ pub(crate) static RULE: LintRule = LintRule {
     name: "misspelt-kind",
     severity: Severity::Warning,
     summary: "A rule for a kind that is nearly a known one",
-    details: "A rule applies only to objects with exactly its group and kind. kubectl takes `job` and\n\
-        `jobs`, but a rule for those is never used, and a Job gets the built-in one. The known\n\
-        kinds are the built-in ones and those of `--schema`.",
+    details: "A rule applies only to objects of its group and kind. kubectl takes `jobs`, but a rule for\n\
+        that is never used, and a Job gets the built-in one. The known kinds are the built-in ones,\n\
+        in any case, and those of `--schema`.",
     flagged: "<<'EOF'
 version: 1
 rules:
@@ -47,7 +48,11 @@ pub(crate) fn problem(
     kind_span: Range<usize>,
     config: &LintConfig,
 ) -> Option<Problem> {
-    let meant = nearly_named(named, config.described_kinds())?;
+    if is_wildcard(named.group) || is_wildcard(named.kind) {
+        return None;
+    }
+    let builtin = kinds::all().map(|record| KindName::of(record));
+    let meant = nearly_named(named, builtin.chain(config.described_kinds()))?;
     let message = format!(
         "this rule is for {}, so it doesn't apply to {}",
         shown(&named.to_string()),

@@ -5,7 +5,7 @@ pub(super) mod bare_word;
 mod comma_is_or;
 pub(super) mod condition_in_loop;
 mod condition_index;
-mod condition_status;
+pub(super) mod condition_status;
 mod contradiction;
 mod counter_against_spec;
 mod dot_for_pipe;
@@ -22,6 +22,7 @@ pub(super) mod misplaced_condition;
 pub(super) mod misspelt_cause;
 pub(super) mod misspelt_kind;
 mod misspelt_state;
+pub(super) mod name_as_field;
 mod never_holds;
 mod newer_gjson;
 pub(super) mod no_failure_condition;
@@ -31,12 +32,12 @@ mod omitted_zero;
 mod pattern_as_text;
 mod pod_counter;
 mod query_on_object;
-mod same_condition;
+pub(super) mod same_condition;
 mod scalar_result;
 mod status_without_type;
 mod type_mismatch;
 mod type_without_status;
-mod uncovered_outcome;
+pub(super) mod uncovered_outcome;
 mod unescaped_dot;
 mod unknown_enum_value;
 mod unknown_field;
@@ -49,9 +50,11 @@ pub(super) mod unquoted_message;
 mod unquoted_word;
 pub(super) mod unquoted_yaml;
 mod unspaced_operator;
+pub(super) mod unused_name;
 mod upper_after_lower;
 mod wildcard_for_every;
 pub(super) mod wrong_outcome;
+pub(super) mod wrong_stage;
 mod wrong_subject;
 
 use super::finding::Finding;
@@ -68,6 +71,20 @@ pub(crate) fn is_about_outcome(finding: &Finding) -> bool {
     rules.iter().any(|rule| rule.name == finding.rule())
 }
 
+/// Whether a finding comes from running a condition on stages.
+#[cfg(feature = "yaml")]
+pub(crate) fn is_about_life_cycle(finding: &Finding) -> bool {
+    let rules = [&never_holds::RULE, &wrong_stage::RULE];
+    is_about_outcome(finding) || rules.iter().any(|rule| rule.name == finding.rule())
+}
+
+/// Whether a finding is about what a text is used for, and so belongs at a name and not in its definition.
+#[cfg(feature = "yaml")]
+pub(crate) fn is_about_use(finding: &Finding) -> bool {
+    let rules = [&scalar_result::RULE, &same_condition::RULE];
+    is_about_life_cycle(finding) || rules.iter().any(|rule| rule.name == finding.rule())
+}
+
 /// Whether a finding rests on other tests of its condition than the one that it underlines.
 pub(crate) fn is_about_several_tests(finding: &Finding) -> bool {
     [&contradiction::RULE, &comma_is_or::RULE]
@@ -80,6 +97,9 @@ pub(crate) fn is_about_several_tests(finding: &Finding) -> bool {
 pub(crate) fn is_about_absence(finding: &Finding) -> bool {
     let rules = [
         &invalid_rule_file::RULE,
+        &wrong_stage::RULE,
+        &unused_name::RULE,
+        &name_as_field::RULE,
         &uncovered_outcome::RULE,
         &no_failure_condition::RULE,
         &no_success_condition::RULE,
@@ -95,6 +115,8 @@ pub(crate) static RULES: &[&LintRule] = &[
     &invalid_rule_file::RULE,
     &misspelt_kind::RULE,
     &misspelt_cause::RULE,
+    &name_as_field::RULE,
+    &unused_name::RULE,
     &unquoted_yaml::RULE,
     &unquoted_message::RULE,
     &jsonpath::RULE,
@@ -137,6 +159,7 @@ pub(crate) static RULES: &[&LintRule] = &[
     &counter_against_spec::RULE,
     &pod_counter::RULE,
     &holds_when_missing::RULE,
+    &wrong_stage::RULE,
     &wrong_outcome::RULE,
     &never_holds::RULE,
     &uncovered_outcome::RULE,

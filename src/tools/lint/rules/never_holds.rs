@@ -1,7 +1,6 @@
 //! A condition that holds at no stage of the kind's life cycle.
 
 use crate::kubernetes::verdict::State;
-use crate::syntax::ast::Literal;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::problem::Problem;
@@ -13,7 +12,7 @@ pub(super) static RULE: LintRule = LintRule {
     summary: "A condition that holds at no stage of the kind's life cycle",
     details: "The condition is run on each stage of the kind's life cycle, and holds at none. Each of its\n\
         tests may look right: a failed Job, for one, never gets a `completionTime`. Nothing is\n\
-        reported if it asks for something that the stages don't show. This needs a built-in kind.",
+        reported if it asks for something that the stages don't show. This needs a kind with stages.",
     flagged: r#"--kind batch/Job --failure 'condition("Failed") && exists(status.completionTime)'"#,
     fixed: r#"--kind batch/Job --failure 'condition("Failed")'"#,
     hooks: &[Hook::Together(check)],
@@ -35,8 +34,7 @@ fn problem(
     all: &AllConditions<'_>,
 ) -> Option<Problem> {
     let facts = &condition.facts;
-    // That is how to turn a half off.
-    if facts.expr.as_literal() == Some(&Literal::Bool(false)) {
+    if condition.says_never() {
         return None;
     }
     let run = condition.life_cycle()?;

@@ -3,7 +3,6 @@
 use crate::kubernetes::verdict::State;
 use crate::tools::lint::finding::{Finding, Severity};
 use crate::tools::lint::halves::Half;
-use crate::tools::lint::life_cycle::Samples;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::raw_text::trimmed_span;
 use crate::tools::lint::rule::LintRule;
@@ -40,12 +39,10 @@ pub(crate) fn finding(setting: &Setting<'_>, success: &str) -> Option<Finding> {
 }
 
 fn can_fail(setting: &Setting<'_>) -> bool {
-    if let Some(record) = setting.record {
+    if setting.has_stages() {
+        let mut stages = setting.record.life_cycle().iter();
         // A rollout's one failure is a deadline that Argo can't read.
-        return !record.is_ongoing()
-            && Samples::of(record)
-                .stages()
-                .any(|stage| stage.state() == State::Failed);
+        return !setting.record.is_ongoing() && stages.any(|stage| stage.state() == State::Failed);
     }
     // Each of Kubernetes' own kinds that can fail has a record.
     let is_own = |group: &str| !group.contains('.') || group.ends_with(".k8s.io");

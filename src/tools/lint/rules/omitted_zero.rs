@@ -1,6 +1,5 @@
 //! A test for zero on a counter that is left out when zero.
 
-use crate::kubernetes::kinds::facts::REPLICA_COUNTERS;
 use crate::options::Dialect;
 use crate::syntax::ast::Comparison;
 use crate::tools::lint::finding::Severity;
@@ -70,15 +69,7 @@ fn is_unguarded(value: &Inferred<'_>, facts: &Facts<'_>) -> bool {
     let Some(path) = value.path() else {
         return false;
     };
-    let counters = match facts.cx.setting.record {
-        Some(record) => record
-            .facts()
-            .omitted_when_zero
-            .iter()
-            .map(String::as_str)
-            .collect(),
-        None => REPLICA_COUNTERS.to_vec(),
-    };
+    let counters = &facts.cx.setting.kind_facts().omitted_when_zero;
     let is_read_again = facts.reads.get(path).is_some_and(|&times| times > 1);
     counters.iter().any(|counter| value.is_at(counter))
         && value.fallback.is_none()

@@ -11,7 +11,7 @@ use crate::tools::lint::raw_text::outside_strings;
 use crate::tools::lint::rule::{AllConditions, Blamed, Hook, LintRule, WalkedCondition};
 use crate::tools::lint::walk::{AppliedStep, Facts};
 
-pub(super) static RULE: LintRule = LintRule {
+pub(crate) static RULE: LintRule = LintRule {
     name: "same-condition",
     severity: Severity::Error,
     summary: "The same test for success and failure",
@@ -21,6 +21,10 @@ pub(super) static RULE: LintRule = LintRule {
     fixed: r#"--success 'condition("Complete")' --failure 'condition("Failed")'"#,
     hooks: &[Hook::Together(check)],
 };
+
+/// The message where it is the failure condition that was written.
+#[cfg(feature = "yaml")]
+pub(crate) const AS_FAILURE: &str = "the inherited success condition makes the same test, and this comes first, so that never means success";
 
 /// How many fields of a condition, and how many failure conditions, are compared. It keeps the time linear.
 const REACH: usize = 8;
@@ -64,12 +68,10 @@ fn problem(span: Span, facts: &Facts<'_>) -> Problem {
     let message =
         "the failure condition makes the same test, and comes first, so this never means success";
     let setting = facts.cx.setting;
-    let help = match (
-        setting.builtin(Half::Success),
-        setting.builtin(Half::Failure),
-    ) {
+    let help = match (setting.model(Half::Success), setting.model(Half::Failure)) {
         (Some(success), Some(failure)) => {
-            format!("the built-in rule has `{success}` for success and `{failure}` for failure")
+            let rule = setting.rule_name();
+            format!("{rule} has `{success}` for success and `{failure}` for failure")
         }
         _ => "test for a different state in each".to_owned(),
     };

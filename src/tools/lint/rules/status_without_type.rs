@@ -3,7 +3,6 @@
 use super::wrong_outcome::misfires;
 use crate::kubernetes::kinds::state_field::CONDITION_STATUS;
 use crate::tools::lint::finding::Severity;
-use crate::tools::lint::knowledge;
 use crate::tools::lint::rule::{AllConditions, Blamed, Hook, LintRule};
 use crate::tools::lint::walk::Facts;
 
@@ -24,11 +23,7 @@ fn check(all: &AllConditions<'_>) -> Vec<Blamed> {
 }
 
 pub(super) fn is_cause(facts: &Facts<'_>) -> bool {
-    facts
-        .cx
-        .setting
-        .record
-        .is_some_and(knowledge::has_condition_types)
+    facts.cx.setting.has_condition_types()
         && !facts.tests.is_empty()
         && facts
             .tests

@@ -2,21 +2,21 @@
 
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::halves::Half;
-use crate::tools::lint::life_cycle::{Alternative, Samples};
+use crate::tools::lint::life_cycle::Alternative;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::raw_text::trimmed_span;
 use crate::tools::lint::rule::{AllConditions, Blamed, Extent, Hook, LintRule, WalkedCondition};
 use crate::tools::lint::setting::Setting;
 use crate::tools::lint::target::Target;
 
-pub(super) static RULE: LintRule = LintRule {
+pub(crate) static RULE: LintRule = LintRule {
     name: "uncovered-outcome",
     severity: Severity::Warning,
     summary: "An ending that neither condition covers",
     details: "A job that ends in a way that neither condition matches counts as running for ever. An\n\
-        Argo Workflow, for one, can end in `Error` as well as `Failed`. A rule or a `--failure`\n\
-        takes the place of the built-in one, so a deadline by itself hides every real failure;\n\
-        `--or-failure` adds to it instead. This needs a built-in kind.",
+        Argo Workflow, for one, can end in `Error` as well as `Failed`. A `failure` takes the place of\n\
+        the kind's own, so a deadline by itself hides every real failure; `orFailure` and\n\
+        `--or-failure` add to it instead. `false` says \"never\" on purpose. This needs a kind with stages.",
     flagged: r#"--kind Workflow --success 'status.phase == "Succeeded"' --failure 'status.phase == "Failed"'"#,
     fixed: r#"--kind Workflow --success 'status.phase == "Succeeded"' --failure 'status.phase in ["Failed", "Error"]'"#,
     hooks: &[Hook::Together(check)],
@@ -32,11 +32,12 @@ fn check(all: &AllConditions<'_>) -> Vec<Blamed> {
 fn check_half(all: &AllConditions<'_>, half: Half) -> Option<Blamed> {
     let own = all.halves.get(half);
     let others = all.halves.get(half.other());
-    let first = own.first().or(others.first())?;
+    let first = own.first()?;
     let setting = first.facts.cx.setting;
-    let samples = Samples::of(setting.record?);
+    let samples = setting.samples();
     // Some kinds never fail.
-    if !samples.stages().any(|stage| stage.state() == half.state()) {
+    let has_such_ending = samples.stages().any(|(_, it)| it.state() == half.state());
+    if !has_such_ending || own.iter().all(WalkedCondition::says_never) {
         return None;
     }
     // Where only a list of conditions tells the outcome, Argo has no way to cover it.
@@ -46,20 +47,12 @@ fn check_half(all: &AllConditions<'_>, half: Half) -> Option<Blamed> {
     let kind = setting.kind_name();
     let outcome = half.name();
 
-    let message = if own.is_empty() {
-        if all.extent != Extent::WholeRule {
-            return None;
-        }
-        let state = half.state();
-        format!(
-            "this rule replaces the built-in one and has no {outcome} condition, so no {kind} is ever {state}"
-        )
-    } else if own.iter().all(is_deadline) && all.extent != Extent::Part {
+    let message = if own.iter().all(is_deadline) && all.extent != Extent::Part {
         format!("this goes by the clock alone, so the {kind}'s own {outcome} is missed")
     } else if others.is_empty() && all.extent != Extent::WholeRule {
         return None;
     } else {
-        let mut missed = samples.stages().enumerate().filter(|&(index, stage)| {
+        let mut missed = samples.stages().filter(|&(index, stage)| {
             stage.state() == half.state()
                 && Half::BOTH.iter().all(|&either| all.misses(either, index))
         });
@@ -84,12 +77,17 @@ fn is_deadline(condition: &WalkedCondition<'_>) -> bool {
 
 fn help(setting: &Setting<'_>, half: Half, extent: Extent) -> String {
     let outcome = half.name();
-    let mut help = match setting.builtin(half) {
-        Some(builtin) => format!("cover it too: `{builtin}`"),
+    let mut help = match setting.model(half) {
+        Some(model) => format!("cover it too: `{model}`"),
         None => format!("add it to the {outcome} condition"),
     };
     if setting.target == Target::Jobcond && extent != Extent::WholeRule {
-        help += &format!("; `check --or-{outcome}` adds a condition to the built-in one");
+        let one = if setting.has_builtin_rule() {
+            "the built-in one"
+        } else {
+            "your rule"
+        };
+        help += &format!("; `check --or-{outcome}` adds a condition to {one}");
     }
     help
 }

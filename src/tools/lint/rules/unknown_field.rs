@@ -57,7 +57,7 @@ fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
 
 /// At the top of a cause's subject that may be of any kind.
 fn on_any_object(applied: &AppliedStep<'_>, key: &str, setting: &Setting<'_>) -> Option<Problem> {
-    let mut known: Vec<&str> = knowledge::keys_at(&[], None).collect();
+    let mut known: Vec<&str> = knowledge::keys_at(&[], setting.kind_facts()).collect();
     known.extend(setting.schema.fields());
     if known.contains(&key) {
         return None;
@@ -78,7 +78,7 @@ fn left_out(
     key: &str,
     setting: &Setting<'_>,
 ) -> Option<Problem> {
-    let is_inside = knowledge::keys_at(&[section], setting.record).any(|known| known == key);
+    let is_inside = known_keys(&[section], setting).contains(&key);
     if !is_inside {
         return None;
     }
@@ -97,14 +97,17 @@ fn without_schema(
         return None;
     }
     let setting = facts.cx.setting;
-    let known: Vec<_> = knowledge::keys_at(path, setting.record).collect();
+    let known = known_keys(path, setting);
     let is_lacked = kind_lacks(&applied.on, key, setting);
-    if known.contains(&key) && !is_lacked {
+    if (known.contains(&key) || setting.samples().keys_at(path).contains(&key)) && !is_lacked {
         return None;
     }
     let is_metadata = matches!(path, ["metadata"] | ["metadata", "ownerReferences", "#"]);
-    let is_known_root = path.is_empty() && setting.record.is_some();
-    if is_known_root && let Some(problem) = left_out("status", applied, key, setting) {
+    let is_known_root = path.is_empty() && setting.lists_fields();
+    if path.is_empty()
+        && (is_known_root || setting.has_stages())
+        && let Some(problem) = left_out("status", applied, key, setting)
+    {
         return Some(problem);
     }
     if is_known_root || (is_metadata && facts.cx.is_kubernetes()) {
@@ -121,8 +124,8 @@ fn without_schema(
     }
     if is_lacked {
         let kind = setting.kind_name();
-        let help = match facts.cx.builtin() {
-            Some(builtin) => format!("the built-in rule for {kind} tests `{builtin}`"),
+        let help = match facts.cx.model() {
+            Some(model) => format!("{} for {kind} tests `{model}`", setting.rule_name()),
             None => format!("`jobcond rules {kind}` shows what it reports"),
         };
         return Some(problem(applied, key, help));
@@ -137,11 +140,20 @@ fn without_schema(
         .after
         .first()
         .is_some_and(|next| matches!(next.kind, StepKind::Query { .. }));
-    let is_sure = setting.record.is_some() || is_queried;
+    let is_sure = setting.lists_fields() || is_queried;
     let meant = known
         .into_iter()
         .find(|known| is_slip(key, known, is_sure))?;
     Some(not_among(applied, key, &[meant]))
+}
+
+/// Where the kind's record lists no fields, those of its stages stand in.
+fn known_keys<'s>(path: &[&str], setting: &'s Setting<'_>) -> Vec<&'s str> {
+    let mut keys: Vec<_> = knowledge::keys_at(path, setting.kind_facts()).collect();
+    if !setting.lists_fields() && path.first() == Some(&"status") {
+        keys.extend(setting.samples().keys_at(path));
+    }
+    keys
 }
 
 fn problem(applied: &AppliedStep<'_>, key: &str, help: String) -> Problem {
@@ -164,18 +176,12 @@ fn is_meant_from_root(applied: &AppliedStep<'_>, key: &str, setting: &Setting<'_
         return false;
     };
     applied.before.is_empty()
-        && knowledge::keys_at(&[key], setting.record).any(|known| known == next)
+        && knowledge::keys_at(&[key], setting.kind_facts()).any(|known| known == next)
 }
 
 fn kind_lacks(object: &Inferred<'_>, key: &str, setting: &Setting<'_>) -> bool {
-    let Some(record) = setting.record else {
-        return false;
-    };
-    let mut lacked = record
-        .facts()
-        .lacks
-        .iter()
-        .filter_map(|path| path.rsplit_once('.'));
+    let lacks = setting.kind_facts().lacks.iter();
+    let mut lacked = lacks.filter_map(|path| path.rsplit_once('.'));
     lacked.any(|(parent, name)| name == key && object.is_at(parent))
 }
 

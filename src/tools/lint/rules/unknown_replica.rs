@@ -2,6 +2,7 @@
 
 use crate::text::closest;
 use crate::tools::lint::finding::Severity;
+use crate::tools::lint::knowledge::is_by_replica;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::walk::{AppliedStep, Facts};
@@ -20,14 +21,10 @@ pub(super) static RULE: LintRule = LintRule {
 
 fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let setting = facts.cx.setting;
-    let replicas = &setting.record?.facts().replica_types;
+    let kind = setting.kind_facts();
+    let replicas = &kind.replica_types;
     let key = applied.key()?;
-    let is_by_replica = match applied.on.path()? {
-        ["status", "replicaStatuses"] => true,
-        ["spec", field] => field.ends_with("ReplicaSpecs"),
-        _ => false,
-    };
-    if !is_by_replica || replicas.is_empty() || replicas.iter().any(|it| it == key) {
+    if !is_by_replica(applied.on.path()?, kind) || replicas.iter().any(|it| it == key) {
         return None;
     }
     let span = applied.step.span;

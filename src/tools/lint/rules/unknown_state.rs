@@ -55,8 +55,8 @@ fn check(
     let all = listed_names(states.all(), "and");
     let help = if let Some(meant) = meant {
         format!("did you mean `{meant}`? It has {all}")
-    } else if let Some(builtin) = outcome.and_then(|half| setting.builtin(half)) {
-        format!("its built-in rule tests `{builtin}`")
+    } else if let Some(model) = outcome.and_then(|half| setting.model(half)) {
+        format!("{} tests `{model}`", setting.rule_name())
     } else if states.is_complete || outcome.is_some() {
         format!("it has {all}")
     } else {
@@ -93,7 +93,7 @@ fn untyped(
     facts: &Facts<'_>,
 ) -> Option<Problem> {
     let setting = facts.cx.setting;
-    let lacks = &setting.record?.facts().lacks;
+    let lacks = &setting.kind_facts().lacks;
     let lacks_types = lacks
         .iter()
         .any(|it| it == CONDITION_TYPE || it == "status.conditions");
@@ -102,7 +102,7 @@ fn untyped(
         return None;
     }
     let message = format!("{} has no conditions with a type", setting.kind_name());
-    let help = format!("its built-in rule tests `{}`", facts.cx.builtin()?);
+    let help = format!("{} tests `{}`", setting.rule_name(), facts.cx.model()?);
     Some(Problem::new(literal.span, message, help))
 }
 
@@ -171,12 +171,29 @@ fn unmatched(
     Some(Problem::new(span, message, help))
 }
 
-/// The outcome that some kind means by `word`.
-fn outcome_meant_by(word: &str) -> Option<Half> {
-    match word.to_ascii_lowercase().as_str() {
-        "succeeded" | "succeed" | "success" | "successful" | "complete" | "completed"
-        | "finished" | "done" => Some(Half::Success),
-        "failed" | "fail" | "failure" | "error" | "errored" => Some(Half::Failure),
-        _ => None,
+/// What kinds at large call an outcome, in lower case.
+pub(super) fn usual_words(half: Half) -> &'static [&'static str] {
+    match half {
+        Half::Success => &[
+            "succeeded",
+            "succeed",
+            "success",
+            "successful",
+            "complete",
+            "completed",
+            "finished",
+            "done",
+        ],
+        Half::Failure => &["failed", "fail", "failure", "error", "errored"],
     }
+}
+
+/// The outcome that some kind means by `word`.
+pub(super) fn outcome_meant_by(word: &str) -> Option<Half> {
+    let means = |&half: &Half| {
+        usual_words(half)
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(word))
+    };
+    Half::BOTH.into_iter().find(means)
 }

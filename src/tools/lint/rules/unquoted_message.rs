@@ -2,6 +2,7 @@
 
 use crate::document::json::string::quoted;
 use crate::kubernetes::causes::rules::rule::{QUOTE_MESSAGE, is_prose};
+use crate::kubernetes::kinds::facts::Facts as KindFacts;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::knowledge;
 use crate::tools::lint::problem::Problem;
@@ -62,5 +63,5 @@ fn starts_as_expression(text: &str, subject: &FieldSchema<'_>) -> bool {
         || word == "null"
         || word.parse::<f64>().is_ok()
         || subject.fields().any(is_near)
-        || knowledge::keys_at(&[], None).any(is_near)
+        || knowledge::keys_at(&[], &KindFacts::default()).any(is_near)
 }

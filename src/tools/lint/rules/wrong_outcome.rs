@@ -18,7 +18,7 @@ pub(crate) static RULE: LintRule = LintRule {
     details: "The condition is run on each stage of the kind's life cycle, and holds at one where the job\n\
         is unfinished or has ended the other way. A test for \"not succeeded\" fails a job that is\n\
         still pending, and one for \"not failed\" passes it. A success is not reported where the\n\
-        failure condition comes first. This needs a built-in kind.",
+        failure condition comes first. This needs a kind, and knows more if that has stages.",
     flagged: r#"--kind Pod --failure 'status.phase != "Succeeded"'"#,
     fixed: r#"--kind Pod --failure 'status.phase == "Failed"'"#,
     hooks: &[Hook::Together(check)],
@@ -82,8 +82,8 @@ fn first_misfire(
         }
         // Argo can't say that a rollout is done, so a step settles for some of it being ready.
         let setting = part.facts.cx.setting;
-        let is_rollout = setting.record.is_some_and(|record| record.is_ongoing());
-        if setting.target == Target::Argo && is_rollout && half == Half::Success && index > 0 {
+        let is_rollout_step = setting.target == Target::Argo && setting.record.is_ongoing();
+        if is_rollout_step && half == Half::Success && !run.samples.is_new(index) {
             return false;
         }
         // Failure is tested first.

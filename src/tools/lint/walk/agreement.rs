@@ -92,7 +92,9 @@ fn described(inferred: &Inferred<'_>) -> String {
 
 /// `value` without the fields that break the API conventions, on which the walk relies.
 fn conventional(value: &Value, path: &[&str]) -> Value {
-    if knowledge::types_at(path, None).is_some_and(|types| !has_type(value, types)) {
+    if knowledge::types_at(path, crate::kinds::closest("*", "*").facts())
+        .is_some_and(|types| !has_type(value, types))
+    {
         return Value::Null;
     }
     let inside = |key: &str, inner| conventional(inner, &[path, &[key]].concat());

@@ -165,12 +165,10 @@ impl<'a> Inferred<'a> {
             "*" => outer.schema.any_member(),
             _ => outer.schema.member(key),
         };
-        let record = cx.setting.record;
-        let types = schema
-            .types()
-            .or_else(|| knowledge::types_at(&path, record));
+        let kind = cx.setting.kind_facts();
+        let types = schema.types().or_else(|| knowledge::types_at(&path, kind));
         let place = DocumentPlace {
-            is_map: schema.is_map() || knowledge::is_map(&path, record),
+            is_map: schema.is_map() || knowledge::is_map(&path, kind),
             is_in_map: outer.is_map,
             subject: outer.subject,
             is_in_pod: outer.is_in_pod || enters_pod,

@@ -1,0 +1,96 @@
+//! Runs a condition on the stages of its own rule.
+//!
+//! Their writer chose them for this rule, so their counters and messages are meant as they stand. Only
+//! the clock is open, and what a stage leaves out beside its `status`.
+
+use super::footing::{Certainty, fields_read};
+use super::formula::{self, Formula};
+use super::reads_clock;
+use crate::syntax::ast::{Expr, ExprKind};
+use crate::tools::lint::setting::LintContext;
+use crate::tools::lint::walk::{Facts, walk};
+
+pub(crate) struct WrittenRun(Vec<WrittenAlternative>);
+
+struct WrittenAlternative {
+    formula: Formula,
+    /// How certain a test's "no" must be to rule it out. Beside a field that the stages show, it may
+    /// ask for one that they all leave out.
+    least_to_miss: Certainty,
+}
+
+impl WrittenRun {
+    /// `None` if the condition has too many tests.
+    pub(crate) fn of<'a>(condition: &'a Expr, cx: LintContext<'a>) -> Option<Self> {
+        let answers = |test| {
+            let test = walk(cx, test);
+            let certainty = if status_fields_shown(&test).contains(&false) {
+                Certainty::Example
+            } else {
+                Certainty::Sure
+            };
+            formula::run(&test, |stage| {
+                (!is_open_at(&test, stage)).then_some(certainty)
+            })
+        };
+        let alternative = |expr| WrittenAlternative {
+            formula: Formula::of(expr, &answers),
+            least_to_miss: if status_fields_shown(&walk(cx, expr)).contains(&true) {
+                Certainty::Sure
+            } else {
+                Certainty::Example
+            },
+        };
+        let alternatives = formula::alternatives(condition)?.into_iter();
+        Some(Self(alternatives.map(alternative).collect()))
+    }
+
+    /// As [`LifeCycleRun::answer`](super::LifeCycleRun::answer).
+    pub(crate) fn answer(&self, stage: usize, is_due: bool) -> Option<bool> {
+        let mut answer = Some(false);
+        for part in &self.0 {
+            match part.formula.answer(stage, Certainty::Example) {
+                Some(true) => return Some(true),
+                Some(false)
+                    if !is_due || part.formula.answer(stage, part.least_to_miss).is_some() => {}
+                _ => answer = None,
+            }
+        }
+        answer
+    }
+}
+
+/// Whether the expression's result rests on something that the stage leaves open.
+pub(crate) fn is_open_at(facts: &Facts<'_>, stage: usize) -> bool {
+    let samples = facts.cx.setting.samples();
+    if samples.lacks_status(stage) && compares_status(facts.expr) {
+        return false;
+    }
+    let is_open = |path: &Vec<&str>| match path[..] {
+        ["status", ..] => false,
+        ["kind"] => !samples.state_their_kind(),
+        // Each stage is given examples of these.
+        ["apiVersion"] | ["metadata", "name" | "namespace"] => true,
+        _ => samples.at(stage, path).is_empty(),
+    };
+    reads_clock(facts.expr) || fields_read(facts).keys().any(is_open)
+}
+
+/// Whether it compares a field of `status`, and so has its answer where there is none.
+fn compares_status(test: &Expr) -> bool {
+    let ExprKind::Compare(_, sides) = &test.ungrouped().kind else {
+        return false;
+    };
+    let mut paths = sides.iter().filter_map(|side| side.ungrouped().as_keys());
+    paths.any(|keys| keys.first() == Some(&"status"))
+}
+
+/// For each member of `status` that is read, whether some stage has it.
+fn status_fields_shown(facts: &Facts<'_>) -> Vec<bool> {
+    let samples = facts.cx.setting.samples();
+    let reads = fields_read(facts).into_keys();
+    let members = reads.filter(|path| matches!(path[..], ["status", _]));
+    members
+        .map(|path| !samples.anywhere(&path).is_empty())
+        .collect()
+}
