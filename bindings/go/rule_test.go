@@ -159,7 +159,7 @@ func TestARuleIsCheckedAlikeWhicheverWayItCameIn(t *testing.T) {
 }
 
 func TestTheLinterKnowsTheStagesOfASet(t *testing.T) {
-	const early = `!(status.phase == "Broken")`
+	const early = `status.phase in ["Done", "Queued"]`
 	if findings := must(jobcond.Linter{Kind: "example.com/Render"}.Conditions(early, "")); findings != nil {
 		t.Errorf("got %v", findings)
 	}

@@ -1,10 +1,16 @@
 //! A linter's settings, and what it is to check.
 
+use std::sync::LazyLock;
+
 use jobcond::lint::{Finding, Linter, Schema, Target, resolve_kind};
-use jobcond::{Dialect, Error, ErrorKind, Limits};
+use jobcond::{Dialect, Error, ErrorKind, Limits, RuleSet};
 use serde::Deserialize;
 
 use crate::{CompiledRuleSet, Shown, clock, to_json};
+
+/// With the host's clock, as WebAssembly has none of its own.
+static BUILTIN: LazyLock<RuleSet> =
+    LazyLock::new(|| RuleSet::builtin_with(&clock::options(Limits::default())));
 
 /// One run of the linter.
 #[derive(Deserialize)]
@@ -37,12 +43,12 @@ enum Subject {
 }
 
 impl LintRequest {
-    /// The findings, as a JSON array.
+    /// The findings, as a JSON array. It knows the kinds of `set`, or else the built-in ones.
     ///
     /// # Errors
     /// If a setting is wrong, or a manifest is not YAML. A malformed expression is a finding.
-    pub fn run(&self, _set: Option<&CompiledRuleSet>) -> Result<String, Error> {
-        let linter = self.linter()?;
+    pub fn run(&self, set: Option<&CompiledRuleSet>) -> Result<String, Error> {
+        let linter = self.linter(set.map_or(&BUILTIN, |set| &set.rules))?;
         let findings = match &self.subject {
             Subject::Expression(expression) => linter.expression(expression),
             Subject::Conditions { success, failure } => {
@@ -66,17 +72,19 @@ impl LintRequest {
         ))
     }
 
-    fn linter(&self) -> Result<Linter, Error> {
+    fn linter(&self, rules: &RuleSet) -> Result<Linter, Error> {
         let options = clock::options(self.limits).dialect(self.dialect);
-        let mut linter = Linter::new().options(options).target(self.target);
+        let mut linter = Linter::new()
+            .options(options)
+            .target(self.target)
+            .rules(rules.clone());
         let mut schemas = Vec::new();
         for (position, text) in self.schemas.iter().enumerate() {
             let named = |error: Error| error.with_origin(format!("schemas[{position}]"));
             schemas.push(Schema::from_yaml(text).map_err(named)?);
         }
         if let Some(name) = &self.kind {
-            let rules = jobcond::RuleSet::builtin();
-            let (group, kind) = resolve_kind(name, &rules, &schemas)?;
+            let (group, kind) = resolve_kind(name, rules, &schemas)?;
             linter = linter.kind(group, kind);
         }
         for schema in schemas {

@@ -4,7 +4,7 @@
 const NEEDED_BYTES: usize = if cfg!(debug_assertions) {
     4 << 20
 } else {
-    1 << 20
+    2 << 20
 };
 /// As a main thread has. Only the pages that are touched take memory.
 const SPARE_BYTES: usize = 8 << 20;

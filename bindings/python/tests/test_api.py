@@ -106,7 +106,7 @@ def test_a_rule_is_checked_alike_whichever_way_it_came_in():
 
 def test_the_linter_knows_the_stages_of_a_set():
     rules = jobcond.RuleSet().with_file(REPOSITORY / "examples/render.yaml")
-    early = '!(status.phase == "Broken")'
+    early = 'status.phase in ["Done", "Queued"]'
     assert not jobcond.Linter(kind="example.com/Render").conditions(early)
     assert "queued" in repr(jobcond.Linter(kind="Render", rules=rules).conditions(early))
 
@@ -198,6 +198,14 @@ def test_pickles_of_version_1_stay_readable():
     assert rules.verdict(FAILED_JOB) == FAILED
     assert rules.kinds[-2:] == [("example.com", "Render"), ("example.com", "Other")]
     assert program.eval(FAILED_JOB) == "Job"
+
+
+def test_pickled_results_of_version_1_stay_readable():
+    stored = (REPOSITORY / "bindings/python/tests/results-version-1.pickle").read_bytes()
+    verdict, causes, report, linter = pickle.loads(stored)
+    job, *related = lines(REPOSITORY / "examples/oom-job.jsonl")
+    assert (verdict, causes, linter) == (FAILED, jobcond.causes(job, related), jobcond.Linter(kind="Pod"))
+    assert report.to_dict() == jobcond.indexes(job, related).to_dict()
 
 
 def test_threads_share_a_rule_but_not_its_time():

@@ -78,6 +78,12 @@ def test_a_workload_that_cant_be_judged_loses_no_other():
         assert "only its `metadata`" in str(error_of("Document", jobcond.diagnose_one, each))
 
 
+@pytest.mark.parametrize("mistake", [None, 7, "", "dump.json", DUMP, json.dumps(OBJECTS)[:-100]])
+def test_what_holds_no_objects_is_not_an_empty_namespace(mistake):
+    error_of("Document", jobcond.diagnose, mistake)
+    assert jobcond.diagnose([]) == jobcond.diagnose({"apiVersion": "v1", "kind": "List", "items": []}) == []
+
+
 def test_a_kind_with_no_rule_is_a_gap():
     render = {"apiVersion": "example.com/v1", "kind": "Render", "metadata": {"name": "a"}, "status": {"done": True}}
     error_of("NoRule", jobcond.diagnose, render)

@@ -35,7 +35,8 @@ with ThreadPoolExecutor(1) as pool:
 """
 
 
-@pytest.mark.parametrize("stack_bytes", [32 << 10, 256 << 10, 1100 << 10])
+# The last two leave just enough for a release build and a debug build to stay on the thread's own stack.
+@pytest.mark.parametrize("stack_bytes", [32 << 10, 2100 << 10, 4200 << 10])
 @pytest.mark.parametrize(
     "case",
     [

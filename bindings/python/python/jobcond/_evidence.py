@@ -14,7 +14,7 @@ class Evidence:
     read again. All that it holds may come to the limit `document_bytes`.
     """
 
-    def __init__(self, objects: object = None, *, limits: Limits | None = None) -> None:
+    def __init__(self, objects: object = (), *, limits: Limits | None = None) -> None:
         self._kept = _native.Evidence(json.dumps({"limits": dict(limits or {})}))
         self.add(objects)
 
@@ -37,7 +37,7 @@ def evidence_in(objects: object) -> _native.Evidence | list[object]:
 
 
 def _listed(objects: object) -> list[object]:
-    listed = [] if objects is None else list(documents(objects))
+    listed = list(documents(objects))
     if any(isinstance(each, Evidence) for each in listed):
         raise _errors.new("Document", "an Evidence stands in place of all the objects, so pass it alone")
     return listed

@@ -91,7 +91,8 @@ class RuleSet(Defined):
         `related` is its Pods, their Events and whatever stands between, as `diagnose` takes them. Objects of other
         workloads do no harm, and in an `Evidence` they take no time.
         """
-        return diagnosis_of(json.loads(self._compiled.diagnose_one(job, evidence_in(related), aware(now))))
+        evidence = [] if related is None else evidence_in(related)
+        return diagnosis_of(json.loads(self._compiled.diagnose_one(job, evidence, aware(now))))
 
     def causes(self, job: object, related: object = None, *, now: datetime | None = None) -> list[Cause]:
         """Just the causes of `diagnose_one`: why a workload is held up or has failed, the most telling first."""
@@ -99,10 +100,8 @@ class RuleSet(Defined):
 
     def indexes(self, job: object, pods: object = None, *, now: datetime | None = None) -> IndexReport:
         """Reports on an Indexed Job. `pods` may have their Events too, and is as `diagnose_one`'s `related`."""
-        evidence = evidence_in(pods)
-        # An empty List says that there are no Pods, and no documents say nothing.
-        if pods is not None and evidence == []:
-            evidence = ["[]"]
+        # No documents say nothing of its Pods, but an empty array says that it has none.
+        evidence = [] if pods is None else evidence_in(pods) or ["[]"]
         return report_of(json.loads(self._compiled.indexes(job, evidence, aware(now))))
 
     def __repr__(self) -> str:
