@@ -67,3 +67,18 @@ fn why_names_a_hold_up_once_as_a_cause() {
     );
     assert_eq!((run.status, &*run.stderr), (3, ""));
 }
+
+#[test]
+fn every_command_reads_the_times_where_the_rule_file_says() {
+    let rules = tempfile::NamedTempFile::new().unwrap();
+    let text = "version: 1\nrules:\n- {group: example.com, kind: Render, success: status.done, \
+        failure: status.broken, times: {finished: [status.doneAt]}}\n";
+    std::fs::write(&rules, text).unwrap();
+    let render = object("example.com/v1", "Render", "r");
+    let input = lines(&[render.status(json!({"done": true, "doneAt": at(42)}))]);
+    for command in ["check", "why", "wait"] {
+        let rules = rules.path().to_str().unwrap();
+        let run = jobcond(&[command, "-", "-o", "json", "--rules", rules], &input);
+        assert_eq!(run.json_lines()[0]["durationSeconds"], 42, "{command}");
+    }
+}
