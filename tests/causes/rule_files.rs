@@ -129,3 +129,20 @@ fn the_manual_has_a_row_for_each_built_in_cause_of_any_kind() {
         assert!(include_str!("../../docs/why.md").contains(&row), "{row}");
     }
 }
+
+#[test]
+fn the_causes_of_each_built_in_file_are_packed_as_they_are_written() {
+    let items = |set: &CauseRules| {
+        let file = set.to_yaml();
+        Vec::from_iter(file.split("  - cause: ").skip(1).map(String::from))
+    };
+    let mut written = Vec::new();
+    for path in std::fs::read_dir("src/kubernetes/builtin").unwrap() {
+        let text = std::fs::read_to_string(path.unwrap().path()).unwrap();
+        written.extend(items(&CauseRules::from_yaml(&text, &options()).unwrap()));
+    }
+    let mut packed = items(&rules());
+    packed.sort();
+    written.sort();
+    assert_eq!(written, packed);
+}

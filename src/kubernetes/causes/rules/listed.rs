@@ -100,3 +100,30 @@ impl fmt::Debug for ListedCause {
         f.debug_tuple(&self.name).field(&self.kinds).finish()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::causes::{Evidence, Inquiry};
+    use crate::objects::Object;
+    use crate::{Document, RuleSet};
+
+    #[test]
+    fn a_built_in_cause_compiles_only_when_it_is_tried() {
+        let rules = RuleSet::builtin_with(&Options::new());
+        let compiled = || {
+            let is_compiled = |it: &&Arc<ListedCause>| matches!(&it.source, Source::BuiltIn { compiled, .. } if compiled.get().is_some());
+            rules.causes().list.iter().filter(is_compiled)
+        };
+        let job = br#"{"apiVersion": "batch/v1", "kind": "Job"}"#;
+        let job = Object::new(Document::parse(job).unwrap());
+        let verdict = rules.verdict(job.document()).unwrap();
+
+        Inquiry::new(&rules, None)
+            .own_causes(&job, &verdict)
+            .unwrap();
+        assert_eq!(compiled().count(), 0);
+        rules.causes_of(&job, &verdict, &Evidence::new()).unwrap();
+        assert!(compiled().count() > 0 && compiled().all(|it| it.kinds.is_none()));
+    }
+}
