@@ -1,4 +1,8 @@
 //! One item of a rule file's `causes`, whether a user's or a packed one. docs/why.md describes it.
+#![cfg_attr(
+    not(feature = "yaml"),
+    allow(dead_code, reason = "some of it is only for users' files")
+)]
 
 use super::listed::Kinds;
 use super::rule::{CauseRule, Each, Field};
