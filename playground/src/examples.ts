@@ -1,15 +1,19 @@
 import oomJob from "../../examples/oom-job.jsonl?raw";
-import type { Conditions, Dialect } from "./engine/answers";
+import renderRules from "../../examples/render.yaml?raw";
+import type { Conditions, Dialect, KindName } from "./engine/answers";
 
 export interface Example extends Conditions {
   title: string;
   /** What to look at. */
   lesson: string;
   dialect: Dialect;
-  /** A kind's title, with the name of one of its stages or a text. */
-  document: { kind: string; stage: string } | { kind: string; text: string };
+  /** A kind, with the name of one of its stages or a text. */
+  document: { kind: KindName; stage: string } | { kind: KindName; text: string };
+  ruleFile?: string;
 }
 
+const JOB = { group: "batch", name: "Job" };
+const POD = { group: "", name: "Pod" };
 const COMPLETE = 'condition("Complete")';
 const FAILED = 'condition("Failed")';
 
@@ -20,7 +24,7 @@ export const WORKING_EXAMPLE: Example = {
   dialect: "jobcond",
   success: COMPLETE,
   failure: FAILED,
-  document: { kind: "batch/Job", stage: "succeeded after a retry" },
+  document: { kind: JOB, stage: "succeeded after a retry" },
 };
 
 export const EXAMPLES: Example[] = [
@@ -31,7 +35,7 @@ export const EXAMPLES: Example[] = [
     dialect: "jobcond",
     success: 'condition("Completed")',
     failure: FAILED,
-    document: { kind: "batch/Job", stage: "succeeded" },
+    document: { kind: JOB, stage: "succeeded" },
   },
   {
     title: "A failed Pod is not a failed Job",
@@ -39,7 +43,7 @@ export const EXAMPLES: Example[] = [
     dialect: "jobcond",
     success: COMPLETE,
     failure: "status.failed > 0",
-    document: { kind: "batch/Job", stage: "retrying" },
+    document: { kind: JOB, stage: "retrying" },
   },
   {
     title: "An ending that nobody covers",
@@ -47,7 +51,7 @@ export const EXAMPLES: Example[] = [
     dialect: "jobcond",
     success: 'status.phase == "Succeeded"',
     failure: 'status.phase == "Failed"',
-    document: { kind: "argoproj.io/Workflow", stage: "ended by an error" },
+    document: { kind: { group: "argoproj.io", name: "Workflow" }, stage: "ended by an error" },
   },
   {
     title: "Katib: a comparison that gjson reads as a key",
@@ -55,7 +59,7 @@ export const EXAMPLES: Example[] = [
     dialect: "gjson",
     success: 'status.phase == "Succeeded"',
     failure: 'status.[@this].#(phase=="Failed")#',
-    document: { kind: "Pod", stage: "succeeded" },
+    document: { kind: POD, stage: "succeeded" },
   },
   {
     title: "Argo: “not succeeded” is not “failed”",
@@ -63,7 +67,7 @@ export const EXAMPLES: Example[] = [
     dialect: "argo",
     success: "status.phase == Succeeded",
     failure: "status.phase != Succeeded",
-    document: { kind: "Pod", stage: "just created" },
+    document: { kind: POD, stage: "just created" },
   },
   {
     title: "Why did it fail? A List with Pods",
@@ -72,9 +76,18 @@ export const EXAMPLES: Example[] = [
     success: COMPLETE,
     failure: FAILED,
     document: {
-      kind: "batch/Job",
+      kind: JOB,
       text: tidy(`{"apiVersion": "v1", "kind": "List", "items": [${oomJob.trim().replaceAll("\n", ",")}]}`),
     },
+  },
+  {
+    title: "A kind of your own, from a rule file",
+    lesson: "The rule file under the life cycle gives this kind its conditions and its stages. Edit it.",
+    dialect: "jobcond",
+    success: 'status.phase == "Done"',
+    failure: 'status.phase in ["Broken", "Cancelled"]',
+    document: { kind: { group: "example.com", name: "Render" }, stage: "broken" },
+    ruleFile: renderRules,
   },
 ];
 

@@ -19,5 +19,7 @@ export class LeavingGuard {
 }
 
 function hasSameTexts(a: LinkState, b: LinkState): boolean {
-  return a.success === b.success && a.failure === b.failure && a.document === b.document;
+  return (
+    a.success === b.success && a.failure === b.failure && a.document === b.document && a.rules === b.rules
+  );
 }

@@ -12,6 +12,8 @@ export interface LinkState extends Conditions {
   document: string | null;
   /** The place of the judged one among the document's objects. */
   object: number;
+  /** The rule file. A link with none lacks the key. */
+  rules: string;
 }
 
 const VERSION = 1;
@@ -24,8 +26,10 @@ const MOST_BYTES = 16 << 20;
 export class LinkError extends Error {}
 
 export async function toFragment(state: LinkState): Promise<string> {
-  const tooLarge = new LinkError("This is too large for a link. Leave the document out, or cut it down.");
-  const json = new Blob([JSON.stringify(state)]);
+  const tooLarge = new LinkError(
+    "This is too large for a link. Leave the document out, or cut it or the rule file down.",
+  );
+  const json = new Blob([JSON.stringify({ ...state, rules: state.rules || undefined })]);
   if (json.size > MOST_BYTES) throw tooLarge;
   const packed = await new Response(
     json.stream().pipeThrough(new CompressionStream("deflate")),
@@ -67,7 +71,15 @@ async function unpacked(base64: string): Promise<string> {
 }
 
 function checked(json: unknown): LinkState {
-  const { dialect, success, failure, kind, document, object } = json as Record<keyof LinkState, unknown>;
+  const {
+    dialect,
+    success,
+    failure,
+    kind,
+    document,
+    object,
+    rules = "",
+  } = json as Record<keyof LinkState, unknown>;
   const known = DIALECTS.find((it) => it === dialect);
   if (
     known &&
@@ -75,9 +87,10 @@ function checked(json: unknown): LinkState {
     typeof failure === "string" &&
     (document === null || typeof document === "string") &&
     typeof object === "number" &&
+    typeof rules === "string" &&
     (kind === null || isKindName(kind))
   ) {
-    return { dialect: known, success, failure, kind, document, object };
+    return { dialect: known, success, failure, kind, document, object, rules };
   }
   throw new TypeError();
 }

@@ -1,45 +1,62 @@
 /** Holds what is being tried, and brings the views up to date with it. */
 
 import type { Text } from "@codemirror/state";
-import { byId } from "./dom";
+import { byId, type Child } from "./dom";
 import { EarlierWork } from "./earlier-work";
 import { DIALECTS, HALVES } from "./engine/answers";
-import type { Dialect, Kind, KindName, Reading, Stage } from "./engine/answers";
+import type { Dialect, Kind, KindName, ListedKind, Reading, RuleFileReading, Stage } from "./engine/answers";
 import type { Engine, Subject } from "./engine/engine";
+import { Readings } from "./engine/readings";
 import { tidy, type Example } from "./examples";
 import type { LinkState } from "./link";
 import { ConditionsCard } from "./views/conditions-card";
 import { Details } from "./views/details";
 import { DocumentCard } from "./views/document-card";
-import { hint } from "./views/pieces";
+import { hint, warning } from "./views/pieces";
+import { cautionOnRuleFile, RuleFileCard } from "./views/rule-file-card";
 import { Strip } from "./views/strip";
 import { showNoVerdict, showVerdict } from "./views/verdict";
 
-/** docs/playground.md states this limit. */
-const LONGEST_DOCUMENT = 32_000_000;
+/** A sample that waits for its kind to be fetched. */
+interface WantedSample {
+  kind: KindName;
+  /** Without it, or if the kind has none of this name, an ending is shown. */
+  stage?: string;
+  /** The document that it is to replace. If the user changes that meanwhile, theirs stays. */
+  over: Text;
+}
 
 export class Playground {
-  private readonly kinds: Kind[];
   private readonly subject: Subject = { dialect: "jobcond", kind: null, object: 0 };
+  private readonly readings: Readings;
   private readonly conditions: ConditionsCard;
   private readonly document: DocumentCard;
+  private readonly ruleFile: RuleFileCard;
   private readonly strip: Strip;
   private readonly details = new Details();
   private readonly earlierWork = new EarlierWork({
-    ownWork: () => (this.conditions.areOwn || this.document.isOwn ? this.state : null),
+    ownWork: () => (this.conditions.areOwn || this.document.isOwn || this.ruleFile.isOwn ? this.state : null),
     restore: this.restore.bind(this),
   });
 
-  private read: { content: Text; reading: Reading } | null = null;
-  /** The object that the user or a link chose. Without one, the engine's choice holds. */
+  /** What the views last showed. */
+  private shown: { rules?: RuleFileReading; reading?: Reading; kind?: Kind; stage?: Stage } = {};
+  /** Those of the rule file, when it last had no error. */
+  private ownKinds: ListedKind[] = [];
+  private wanted: WantedSample | null = null;
+  /** The object that the user or a link chose. Without one, the first workload is judged. */
   private chosen: { index: number; title?: string } | null = null;
+  /** Stands for the kind and the rule that the conditions last followed. */
+  private followed: string | null = null;
+  /** Whether an example or a link has just set the whole page, so that no part is to follow another. */
+  private isJustOpened = false;
   /** The document that the notice's lesson speaks of. */
   private lessonIsAbout: Text | null = null;
   private isStale = false;
   private isUpdating = false;
 
   constructor(private readonly engine: Engine) {
-    this.kinds = engine.kinds();
+    this.readings = new Readings(engine);
     const onChange = this.refresh.bind(this);
     const pickStage = this.pickStage.bind(this);
     this.conditions = new ConditionsCard(
@@ -50,17 +67,20 @@ export class Playground {
       },
       this.pickDialect.bind(this),
     );
-    this.document = new DocumentCard(this.kinds, {
+    this.document = new DocumentCard({
       onChange,
       pickStage,
       pickKind: this.pickKind.bind(this),
       pickObject: this.pickObject.bind(this),
+      useAsRuleFile: this.useDocumentAsRuleFile.bind(this),
     });
+    this.ruleFile = new RuleFileCard(onChange);
     this.strip = new Strip(pickStage);
   }
 
   get state(): LinkState {
-    return { ...this.subject, ...this.conditions.conditions, document: this.document.content.toString() };
+    const texts = { document: this.document.content.toString(), rules: this.ruleFile.content.toString() };
+    return { ...this.subject, ...this.conditions.conditions, ...texts };
   }
 
   get allOwnWork(): LinkState[] {
@@ -69,15 +89,13 @@ export class Playground {
 
   openExample(example: Example, lesson?: string): void {
     const { document } = example;
-    const kind = this.kinds.find((it) => it.title === document.kind);
-    const stage = "stage" in document ? kind?.stages.find((it) => it.name === document.stage) : undefined;
-    const text = "text" in document ? document.text : stage && tidy(stage.json);
-    if (!kind || !text) throw new Error(`the example "${example.title}" names no sample`);
-
     this.earlierWork.keep();
+    this.isJustOpened = true;
     this.subject.dialect = example.dialect;
     this.conditions.showSample(example, example.dialect);
-    this.showSample(kind, text);
+    this.ruleFile.showSample(example.ruleFile ?? "");
+    if ("text" in document) this.showSample(document.kind, document.text);
+    else this.wantSample(document.kind, document.stage);
     this.tell(lesson, this.document.content);
   }
 
@@ -94,21 +112,32 @@ export class Playground {
 
   private restore(state: LinkState): void {
     Object.assign(this.subject, { dialect: state.dialect, kind: state.kind });
+    this.isJustOpened = true;
+    this.wanted = null;
     this.conditions.showOwn(state, state.dialect);
-    const kind = this.recordOf(state.kind);
+    this.ruleFile.showOwn(state.rules);
     if (state.document !== null) this.document.showOwn(state.document);
-    else if (kind) this.showEnding(kind);
     else this.document.showSample("");
+    if (state.document === null && state.kind) this.wantSample(state.kind);
     this.pickObject(state.object);
   }
 
+  private useDocumentAsRuleFile(): void {
+    if (this.ruleFile.isOwn) {
+      this.earlierWork.keep();
+      this.tell();
+    }
+    this.ruleFile.showOwn(this.document.takeText());
+    if (this.subject.kind) this.wantSample(this.subject.kind);
+  }
+
   private pickDialect(dialect: Dialect): void {
-    const kind = this.recordOf(this.subject.kind);
+    const { kind } = this.shown;
     const conditions = this.conditions.conditions;
-    const isBuiltin = DIALECTS.some((it) =>
+    const areOfKind = DIALECTS.some((it) =>
       HALVES.every((half) => kind?.conditions[it]?.[half] === conditions[half]),
     );
-    const translated = isBuiltin ? kind?.conditions[dialect] : null;
+    const translated = areOfKind ? kind?.conditions[dialect] : null;
 
     this.subject.dialect = dialect;
     if (translated) this.conditions.showSample(translated, dialect);
@@ -117,42 +146,31 @@ export class Playground {
   }
 
   /** A document that states no kind is given this one, and any other makes way for a sample. */
-  private pickKind(kind: Kind | undefined): void {
-    this.subject.kind = kind ? nameOf(kind) : null;
-    if (kind) this.useBuiltinConditions(kind);
-    if (kind && !this.lacksKind) this.showEnding(kind);
+  private pickKind(kind: KindName | null): void {
+    this.subject.kind = kind && nameOf(kind);
+    this.isJustOpened = false;
+    if (kind && !this.lacksKind) this.wantSample(kind);
     this.refresh();
   }
 
   private get lacksKind(): boolean {
-    return this.read?.reading.objects[this.subject.object]?.kind === null;
-  }
-
-  /** Conditions that the user wrote stay, to be tried on the other kind. */
-  private useBuiltinConditions(kind: Kind): void {
-    if (this.conditions.areOwn) return;
-    if (!kind.conditions[this.subject.dialect]) {
-      this.tell(
-        `The built-in rule for ${kind.title} can't be said in that dialect, so it is shown in jobcond's.`,
-      );
-      this.subject.dialect = "jobcond";
-    }
-    const builtin = kind.conditions[this.subject.dialect];
-    if (builtin) this.conditions.showSample(builtin, this.subject.dialect);
-  }
-
-  private showEnding(kind: Kind): void {
-    const stage = kind.stages.find((it) => it.state === "Failed") ?? kind.stages.at(-1);
-    if (stage) this.pickStage(kind, stage);
+    const { reading } = this.shown;
+    return reading?.objects[this.subject.object]?.kind === null && !reading.isRuleFile;
   }
 
   private pickStage(kind: Kind, stage: Stage): void {
     this.showSample(kind, tidy(stage.json));
   }
 
-  private showSample(kind: Kind, text: string): void {
+  private wantSample(kind: KindName, stage?: string): void {
     this.subject.kind = nameOf(kind);
-    this.chosen = null;
+    this.wanted = { kind, stage, over: this.document.content };
+    this.refresh();
+  }
+
+  private showSample(kind: KindName, text: string): void {
+    this.subject.kind = nameOf(kind);
+    this.wanted = this.chosen = null;
     this.document.showSample(text);
     this.refresh();
   }
@@ -160,10 +178,6 @@ export class Playground {
   private pickObject(index: number): void {
     this.chosen = { index };
     this.refresh();
-  }
-
-  private recordOf(name: KindName | null): Kind | undefined {
-    return this.kinds.find((kind) => kind.group === name?.group && kind.name === name.name);
   }
 
   /** Changes that come during an update are all taken in by the next. */
@@ -187,82 +201,122 @@ export class Playground {
   }
 
   private async update(): Promise<void> {
-    const content = this.document.content;
-    const reading = await this.readingOf(content);
-    if (content !== this.document.content) return;
+    const [ruleText, content] = [this.ruleFile.content, this.document.content];
+    const isOvertaken = (): boolean =>
+      ruleText !== this.ruleFile.content || content !== this.document.content || this.wanted !== null;
+
+    const rules = await this.readings.ofRuleFile(ruleText);
+    if (ruleText !== this.ruleFile.content) return;
+    if (rules !== this.shown.rules) this.takeInRuleFile(rules, ruleText);
+    if (this.wanted) return this.showWantedSample(this.wanted);
+
+    const reading = await this.readings.ofDocument(content);
+    if (isOvertaken()) return;
     if (this.lessonIsAbout && this.lessonIsAbout !== content) this.tell();
     this.chooseObject(reading);
+
+    const name = this.subject.kind;
+    const kind = name ? await this.engine.kind(name) : undefined;
+    if (isOvertaken() || name !== this.subject.kind) return;
+    const stage = kind && stageWith(content, kind);
+    this.shown = { rules, reading, kind, stage };
+    this.followKind(kind);
 
     const conditions = this.conditions.conditions;
     const subject = { ...this.subject };
     const outcome = await this.engine.try(conditions, subject);
 
-    const kind = this.recordOf(subject.kind);
-    const stage = kind && stageWith(content, kind);
+    const cautions = [this.cautionOnKind(kind), cautionOnRuleFile(rules)];
     this.conditions.showFindings(outcome.findings, conditions);
-    showVerdict(outcome, reading, subject.object, this.cautionOnKind(kind));
+    showVerdict(outcome, reading, { object: subject.object, kind, cautions });
     this.document.showChoices(subject.kind, kind, stage, this.lacksKind);
     this.document.showReading(reading, subject.object, content);
     this.strip.show(kind, stage, outcome.rule?.stages);
-    this.details.show(outcome, reading);
+    this.details.show(outcome, reading, rules);
   }
 
-  private async readingOf(content: Text): Promise<Reading> {
-    if (this.read?.content === content && this.engine.hasDocument) return this.read.reading;
-    const isTooLong = content.length > LONGEST_DOCUMENT;
-    const reading = await this.engine.read(isTooLong ? "" : content.toString());
-    if (isTooLong) {
-      const message = `it has more than ${LONGEST_DOCUMENT.toLocaleString("en")} characters`;
-      reading.error = {
-        message,
-        help: "the command `jobcond` reads larger ones",
-        line: null,
-        column: null,
-        part: null,
-      };
-    }
-    this.read = { content, reading };
-    return reading;
+  /** A sample follows the file: to a kind that is new in it, or else to what its own stage has become. */
+  private takeInRuleFile(rules: RuleFileReading, content: Text): void {
+    this.shown.rules = rules;
+    this.ruleFile.showReading(rules, content);
+    this.document.listKinds(rules);
+    if (rules.errors.length > 0) return;
+
+    const added = rules.yours.find(({ title }) => !this.ownKinds.some((it) => it.title === title));
+    this.ownKinds = rules.yours;
+    if (this.isJustOpened || this.document.isOwn) return;
+    const { kind, stage } = this.shown;
+    const isOnOwnKind = rules.yours.some(({ title }) => title === kind?.title);
+    if (added && !isOnOwnKind) this.wantSample(added);
+    else if (kind && stage && !this.wanted) this.wantSample(kind, stage.name);
+  }
+
+  private async showWantedSample(wanted: WantedSample): Promise<void> {
+    const kind = await this.engine.kind(wanted.kind);
+    if (wanted !== this.wanted) return;
+    this.wanted = null;
+    this.refresh();
+    const stage = kind && (kind.stages.find((it) => it.name === wanted.stage) ?? endingOf(kind));
+    if (!stage || wanted.over !== this.document.content) return;
+    this.pickStage(kind, stage);
+    if (this.isJustOpened && this.lessonIsAbout) this.lessonIsAbout = this.document.content;
   }
 
   /** While the document has no object, as in the middle of an edit, the choice and the kind stay. */
-  private chooseObject({ objects, first }: Reading): void {
+  private chooseObject({ objects, workloads }: Reading): void {
     if (objects.length === 0) return;
     if (this.chosen) {
       const title = objects[this.chosen.index]?.title;
       this.chosen.title ??= title;
       if (title === undefined || title !== this.chosen.title) this.chosen = null;
     }
-    this.subject.object = this.chosen?.index ?? first;
+    this.subject.object = this.chosen?.index ?? workloads[0]?.object ?? 0;
+    this.subject.kind = objects[this.subject.object]?.kind ?? this.subject.kind;
+  }
 
-    const stated = objects[this.subject.object]?.kind;
-    if (!stated) return;
-    const [before, after] = [this.recordOf(this.subject.kind), this.recordOf(stated)];
-    this.subject.kind = stated;
-    if (after && after !== before) this.useBuiltinConditions(after);
+  /** Conditions that the user wrote stay, to be tried on another kind or beside a changed rule. */
+  private followKind(kind: Kind | undefined): void {
+    const rule = kind ? JSON.stringify([kind.title, kind.conditions]) : null;
+    const isToFollow = rule !== this.followed && !this.isJustOpened && !this.conditions.areOwn;
+    this.followed = rule;
+    this.isJustOpened = false;
+    if (!kind || !isToFollow) return;
+
+    const dialect = [this.subject.dialect, ...DIALECTS].find((it) => kind.conditions[it]);
+    const conditions = dialect && kind.conditions[dialect];
+    if (!conditions) return;
+    if (dialect !== this.subject.dialect) {
+      this.tell(`The rule for ${kind.title} can't be said in that dialect, so it is shown in another.`);
+    }
+    this.subject.dialect = dialect;
+    this.conditions.showSample(conditions, dialect);
   }
 
   /** Says so if the conditions may be those of another kind than the document's. */
-  private cautionOnKind(kind: Kind | undefined): string | null {
+  private cautionOnKind(kind: Kind | undefined): Child {
     if (kind && this.lacksKind) {
-      return `it lacks \`apiVersion\` or \`kind\`, so it is taken for ${kind.title}. Pick another under Kind.`;
+      const taken = `it is taken for ${kind.title}. Pick another under Kind.`;
+      return warning("document", `it lacks \`apiVersion\` or \`kind\`, so ${taken}`);
     }
-    if (!kind && !this.conditions.areOwn) {
-      return "its kind has no built-in rule, and these conditions were written for another.";
-    }
-    return null;
+    if (this.conditions.areOwn || DIALECTS.some((it) => kind?.conditions[it])) return null;
+    const lack = kind?.basis ? "no one dialect can say its kind's rule" : "its kind has no rule";
+    return warning("document", `${lack}, and these conditions were written for another.`);
   }
 
   private showFailure(error: unknown): void {
     const reason = error instanceof Error ? error.message : String(error);
     showNoVerdict(hint(`The engine stopped: ${reason}. Your text is kept, and the next change tries again.`));
-    this.strip.show(this.recordOf(this.subject.kind), undefined);
+    this.strip.show(this.shown.kind, undefined);
     this.details.clear();
   }
 }
 
-function nameOf({ group, name }: Kind): KindName {
+function nameOf({ group, name }: KindName): KindName {
   return { group, name };
+}
+
+function endingOf({ stages }: Kind): Stage | undefined {
+  return stages.find((it) => it.state === "Failed") ?? stages.at(-1);
 }
 
 function stageWith(content: Text, kind: Kind): Stage | undefined {

@@ -10,7 +10,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       await page.setViewportSize({ width, height: 800 });
       await page.emulateMedia({ colorScheme });
       await page.evaluate(axe.source);
-      for (const title of ["A failed Pod", "Katib: ", "Why did it fail"]) {
+      for (const title of ["A failed Pod", "Katib: ", "Why did it fail", "A kind of your own"]) {
         await playground.example(title);
         const { violations } = await page.evaluate<axe.AxeResults>("axe.run()");
         expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
@@ -40,7 +40,8 @@ test("the keyboard alone gets through the page", async ({ playground, page }) =>
   await expect(playground.menu("Stage")).toHaveValue("pending");
   await expect(playground.stage("pending")).toBeFocused();
 
-  await press("Tab", "ArrowRight", "ArrowRight", "Tab", "Tab", "Enter");
+  // Past the rule file.
+  await press("Tab", "Tab", "ArrowRight", "ArrowRight", "Tab", "Tab", "Enter");
   await expect(playground.panel).toContainText("Copied");
   expect(await playground.clipboard()).toContain("successCondition");
 });

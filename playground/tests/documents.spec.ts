@@ -47,11 +47,12 @@ test("objects before a fault are judged, with a caution", async ({ playground })
   await expect(playground.verdict).toContainText("only part of it could be read");
 });
 
-test("a slip that decides the verdict is named beside it", async ({ playground }) => {
+test("a slip that decides the verdict is named", async ({ playground }) => {
   for (const [text, doubt] of Object.entries({
     "apiVersion: batch/v1\nkind: Job\nstatus:\n  conditions:\n  - {type: Failed, status: True}":
       "it would mean Failed",
-    "conditions:\n- {type: Failed, status: 'True'}": "found only a status",
+    "conditions:\n- {type: Failed, status: 'True'}": "at the wrong depth",
+    "conditions: []": "found only a status",
     "apiVersion: batch/v1\nkind: Job\nstatus:\n  conditions: ...": "ellipsis in line 4",
   })) {
     await playground.paste("document", text);
@@ -106,6 +107,36 @@ test("text from a document stays text", async ({ playground, page }) => {
   await expect(page.locator(".planted")).toHaveCount(0);
 });
 
+test("a registry's token shows nowhere but in the document", async ({ playground, page }) => {
+  const message = "denied to dckr_jti_s3cret";
+  const waiting = { reason: "ErrImagePull", message };
+  const status = { phase: "Failed", message, containerStatuses: [{ name: "main", state: { waiting } }] };
+  await playground.paste("document", JSON.stringify({ apiVersion: "v1", kind: "Pod", status }));
+  await playground.paste("failure condition", 'status.message % "*dckr_jti_*"');
+  await expect(playground.verdict).toContainText(/Failed.*\[withheld\]/);
+  await expect(playground.panel).toContainText("[withheld]");
+  for (const tab of await page.getByRole("tab").all()) {
+    await tab.click();
+    await expect(playground.panel).not.toContainText("s3cret");
+  }
+  await playground.type("failure condition", 'status.message == "');
+  await expect(page.getByRole("listbox")).toContainText("[withheld]");
+
+  await playground.paste(
+    "document",
+    JSON.stringify({ kind: "Status", code: 429, status: "Failure", message }),
+  );
+  await expect(page.locator("#document-status")).toContainText("[withheld]");
+  await expect(playground.verdict).not.toContainText("s3cret");
+});
+
+test("a workload that is held up has its standing", async ({ playground, page }) => {
+  await playground.paste("document", "apiVersion: batch/v1\nkind: Job\nspec: {suspend: true}");
+  await expect(playground.verdict).toContainText(/Running.*Standingwaiting.*Suspended/);
+  await page.getByRole("tab", { name: "Causes" }).click();
+  await expect(playground.panel.locator("h3")).toContainText(/Running.*waiting/);
+});
+
 test("a 5 MB document is judged", async ({ playground, page }) => {
   const text = JSON.stringify(largeWorkflow());
   expect(text.length).toBeGreaterThan(5e6);
@@ -144,7 +175,7 @@ test("a document that states no kind is given the one that is picked", async ({ 
   await playground.menu("Kind").selectOption("Pod");
   await expect(playground.verdict).toHaveText(/Failed.*Mine.*taken for Pod/);
   await playground.menu("Kind").selectOption("None");
-  await expect(playground.summary).toHaveText("Only a built-in kind has one.");
+  await expect(playground.summary).toContainText("This kind has none");
 });
 
 test("conditions that were left over from another kind are called so", async ({ playground }) => {

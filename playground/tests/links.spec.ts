@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { deflateSync } from "node:zlib";
-import { expect, FAILED_POD, test, type Playground } from "./page";
+import { deflateSync, inflateSync } from "node:zlib";
+import { expect, FAILED_POD, projectFile, test, type Playground } from "./page";
 
 /** Made by version 1. It must open for as long as there is a playground. */
 const STORED =
@@ -22,6 +22,13 @@ async function copyLink({ page }: Playground, { withDocument = true } = {}) {
 async function openAfresh(playground: Playground, url: string) {
   await playground.page.goto("about:blank");
   await playground.page.goto(url);
+}
+
+/** The test must dismiss the browser's question. */
+async function reloadAndStay({ page }: Playground) {
+  const asked = page.waitForEvent("dialog");
+  await page.evaluate(() => setTimeout(location.reload.bind(location)));
+  await asked;
 }
 
 test("a link restores the state, and nothing is put in the address before that", async ({
@@ -68,6 +75,12 @@ test("a bad link is named, and loses nothing that was typed", async ({ playgroun
     ["<img src=x>", "damaged"],
     [fragmentOf(" ".repeat(17 << 20)), "more than 16 MiB"],
     [fragmentOf('{"dialect": "cel"}'), "damaged"],
+    [
+      fragmentOf(
+        '{"dialect":"argo","success":"","failure":"","kind":null,"document":"","object":0,"rules":1}',
+      ),
+      "damaged",
+    ],
     ["v2.~", "later version"],
     [fragmentOf("null"), "damaged"],
   ] as const) {
@@ -90,18 +103,13 @@ test("leaving is asked about only with work that no link holds", async ({ playgr
     questions++;
     void dialog.dismiss();
   });
-  async function reloadAndStay() {
-    const asked = page.waitForEvent("dialog");
-    await page.evaluate(() => setTimeout(location.reload.bind(location)));
-    await asked;
-  }
 
   await playground.example("A typo that never fires");
   await page.reload();
   await playground.paste("failure condition", "status.failed > 7");
-  await reloadAndStay();
+  await reloadAndStay(playground);
   await playground.example("A typo that never fires");
-  await reloadAndStay();
+  await reloadAndStay(playground);
   await page.getByRole("button", { name: "Back to what I had" }).click();
   await expect(playground.editor("failure condition")).toHaveText("status.failed > 7");
 
@@ -111,6 +119,29 @@ test("leaving is asked about only with work that no link holds", async ({ playgr
   await page.reload();
   await expect(playground.editor("failure condition")).toHaveText("status.failed > 7");
   expect(questions).toBe(2);
+});
+
+test("a rule file travels in a link, and is not dropped unasked", async ({ playground, page }) => {
+  page.on("dialog", (dialog) => void dialog.dismiss());
+  await copyLink(playground);
+  const packed = Buffer.from((await playground.clipboard()).split("#v1.")[1] ?? "", "base64url");
+  expect(JSON.parse(inflateSync(packed).toString())).not.toHaveProperty("rules");
+  await page.getByRole("button", { name: "Close" }).click();
+
+  await playground.pasteRuleFile("version: 1\nrules: []");
+  await reloadAndStay(playground);
+  await playground.pasteRuleFile(projectFile("examples/render.yaml"));
+  await playground.example("A typo");
+  await expect(playground.editor("rule file")).toBeHidden();
+  await reloadAndStay(playground);
+  await page.getByRole("button", { name: "Back to what I had" }).click();
+  await playground.stage("queued").click();
+
+  await copyLink(playground, { withDocument: false });
+  await openAfresh(playground, await playground.clipboard());
+  await expect(playground.editor("rule file")).toContainText("kind: Render");
+  await expect(playground.summary).toHaveText("Right at all 6 stages of example.com/Render");
+  await expect(playground.menu("Stage")).toHaveValue("broken");
 });
 
 test("a document too large for a link is refused", async ({ playground, page }) => {

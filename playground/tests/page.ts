@@ -5,7 +5,7 @@ import { test as base, expect, type Locator, type Page } from "@playwright/test"
 
 export { expect };
 
-type EditorName = "success condition" | "failure condition" | "document";
+type EditorName = "success condition" | "failure condition" | "document" | "rule file";
 
 export class Playground {
   readonly verdict: Locator;
@@ -13,6 +13,7 @@ export class Playground {
   readonly panel: Locator;
   readonly notice: Locator;
   readonly summary: Locator;
+  readonly ruleFile: Locator;
 
   constructor(readonly page: Page) {
     this.verdict = page.getByRole("region", { name: "Verdict" });
@@ -20,6 +21,7 @@ export class Playground {
     this.panel = page.getByRole("tabpanel");
     this.notice = page.locator("#notice");
     this.summary = page.locator("#strip-summary");
+    this.ruleFile = page.locator("#rule-file");
   }
 
   async settled() {
@@ -44,6 +46,11 @@ export class Playground {
     await this.editor(name).press("ControlOrMeta+a");
     await this.page.keyboard.press(text === "" ? "Delete" : "ControlOrMeta+v");
     await this.settled();
+  }
+
+  async pasteRuleFile(text: string) {
+    if (await this.editor("rule file").isHidden()) await this.ruleFile.locator("summary").click();
+    await this.paste("rule file", text);
   }
 
   async type(name: EditorName, text: string) {

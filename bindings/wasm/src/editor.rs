@@ -73,10 +73,12 @@ impl Complete {
         let mut completer = Completer::new().options(options(self.dialect));
         if let Some(json) = document {
             completer = completer.document(parse(json, &Limits::default())?);
-        } else if let Some(index) = self.object
-            && let Some(object) = handles.paste(handle)?.get(index)
-        {
-            completer = completer.document(object.document());
+        } else if let Some(index) = self.object {
+            let paste = handles.paste(handle)?;
+            completer = completer.rules(paste.rules.clone());
+            if let Some(object) = paste.get(index) {
+                completer = completer.document(object.document_without_secrets());
+            }
         }
         if let Some(kind) = &self.kind {
             completer = completer.kind(&kind.group, &kind.name);

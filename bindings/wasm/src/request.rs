@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::editor;
 use crate::handles::{Compiled, Handles};
-use crate::playground::{self, Paste, Trial};
+use crate::playground::{KindName, Paste, Trial, read_rule_file};
 use crate::session::{self, Trust, split};
 
 #[derive(Deserialize)]
@@ -47,7 +47,8 @@ enum Request {
     Highlight(editor::Expression),
     Complete(editor::Complete),
     Translate(editor::Translate),
-    Kinds,
+    RuleFile,
+    Kind(KindName),
     Paste,
     Try(Trial),
 }
@@ -124,11 +125,11 @@ pub(crate) fn answer(input: &[u8], length: usize, handles: &mut Handles) -> Resu
             complete.run(first.ok(), handles, given_handle.unwrap_or_default())
         }
         Request::Translate(translate) => translate.run(),
-        Request::Kinds => Ok(playground::kinds()),
+        Request::RuleFile => Ok(read_rule_file(first?, handles)),
+        Request::Kind(name) => Ok(name.describe(&handles.rule_set(handle()?)?.rules)),
         Request::Paste => {
-            let (paste, mut reading) = Paste::read(first?);
-            reading.handle = handles.insert(Compiled::Paste(paste));
-            Ok(to_json(&reading))
+            let rules = handles.rule_set(handle()?)?.rules.clone();
+            Ok(Paste::read(first?, rules, handles))
         }
         Request::Try(trial) => Ok(trial.run(handles.paste(handle()?)?)),
     }

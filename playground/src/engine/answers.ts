@@ -21,6 +21,13 @@ export interface Fault {
   part: string | null;
 }
 
+/** An error or a finding in a file. */
+export interface Mistake extends Omit<Fault, "part"> {
+  severity: "warning" | "error";
+  /** The lint rule that found it. */
+  rule?: string;
+}
+
 export interface KindName {
   group: string;
   name: string;
@@ -32,11 +39,26 @@ export interface Stage {
   json: string;
 }
 
-export interface Kind extends KindName {
+/** Its group and its name may be wildcards. */
+export interface ListedKind extends KindName {
   title: string;
+}
+
+export interface Kind extends ListedKind {
+  /** Whose its rule is, if it has one. */
+  basis: "built-in" | "yours" | null;
   stages: Stage[];
-  /** The built-in ones, where the dialect can say them. */
+  /** Those of its rule, where the dialect can say them. */
   conditions: Record<Dialect, Conditions | null>;
+}
+
+export interface RuleFileReading {
+  handle: number;
+  yours: ListedKind[];
+  builtin: ListedKind[];
+  /** With any of these, the file is not in use. */
+  errors: Fault[];
+  findings: Mistake[];
 }
 
 export interface Token {
@@ -89,20 +111,29 @@ export interface Cause {
   since: string | null;
 }
 
-export interface Diagnosis {
-  title: string;
-  verdict: Verdict;
+/** A line of `jobcond why -o json`. */
+export interface Diagnosis extends Verdict {
+  standing: "failed" | "stuck" | "waiting" | "running" | "succeeded";
   causes: Cause[];
+  warnings: string[];
+}
+
+export interface Workload {
+  /** Its place among the objects. */
+  object: number;
+  diagnosis: Diagnosis;
 }
 
 export interface Reading {
   handle: number;
   objects: { title: string; kind: KindName | null }[];
-  first: number;
-  workloadCount: number;
-  troubledCount: number;
-  diagnoses: Diagnosis[];
   error: Fault | null;
+  isRuleFile: boolean;
+  workloads: Workload[];
+  /** The first few of `workloadErrorCount`. */
+  workloadErrors: Fault[];
+  workloadErrorCount: number;
+  gaps: string[];
 }
 
 export interface TraceStep {
@@ -125,8 +156,8 @@ export interface Explanation {
 export interface Judgement {
   verdict: Verdict | null;
   error: Fault | null;
-  builtinState: State | null;
-  doubts: Fault[];
+  warnings: string[];
+  stateByRule: State | null;
   explanations: Explanation[];
 }
 

@@ -1,7 +1,8 @@
 /** The page's way to the module. All that may take long on a large document runs in a worker. */
 
 import moduleUrl from "../../../bindings/go/internal/engine/jobcond.wasm?url";
-import type { Completions, Conditions, Dialect, Kind, KindName, Outcome, Reading, Token } from "./answers";
+import type { Completions, Conditions, Dialect, Kind, KindName, Outcome } from "./answers";
+import type { Reading, RuleFileReading, Token } from "./answers";
 import { Instance, type Call } from "./instance";
 import type { Reply } from "./worker";
 
@@ -18,8 +19,10 @@ export interface Subject {
 
 export class Engine {
   private worker: Worker | null = null;
-  /** The handle of the document in the worker. */
-  private handle: number | undefined;
+  /** The handles of what was last read in the worker. */
+  private handles: { rules?: number; document?: number } = {};
+  /** The kinds that were asked for since the rule file was read. */
+  private readonly kinds = new Map<string, Kind | null>();
   /** Calls take turns, so that each is timed alone, and finds the document that was read last. */
   private lastCall: Promise<unknown> = Promise.resolve();
 
@@ -36,23 +39,43 @@ export class Engine {
     return new Engine(module, await Instance.of(module));
   }
 
-  /** It has none at first, and loses it when a call fails. */
-  get hasDocument(): boolean {
-    return this.handle !== undefined;
-  }
-
-  kinds(): Kind[] {
-    return this.local.call({ request: "kinds" }) as Kind[];
+  /** It has none at first, and loses all that it has read when a call fails. */
+  get hasRules(): boolean {
+    return this.handles.rules !== undefined;
   }
 
   highlight(expression: string, dialect: Dialect): Token[] {
     return this.local.call({ request: { highlight: { expression, dialect } } }) as Token[];
   }
 
+  /** Lays it over the built-in rules, for the kinds and the documents that are asked for from then on. */
+  readRuleFile(text: string): Promise<RuleFileReading> {
+    return this.inTurn(async () => {
+      const call = { request: "ruleFile", document: text, release: this.handles.rules };
+      const reading = (await this.send(call)) as RuleFileReading;
+      this.handles.rules = reading.handle;
+      this.kinds.clear();
+      return reading;
+    });
+  }
+
+  /** The record that is for this kind, which may be a wildcard's. */
+  kind({ group, name }: KindName): Promise<Kind | undefined> {
+    return this.inTurn(async () => {
+      const key = JSON.stringify([group, name]);
+      if (!this.kinds.has(key)) {
+        const call = { request: { kind: { group, name } }, handle: this.handles.rules };
+        this.kinds.set(key, (await this.send(call)) as Kind | null);
+      }
+      return this.kinds.get(key) ?? undefined;
+    });
+  }
+
   read(document: string): Promise<Reading> {
     return this.inTurn(async () => {
-      const reading = (await this.send({ request: "paste", document, release: this.handle })) as Reading;
-      this.handle = reading.handle;
+      const { rules: handle, document: release } = this.handles;
+      const reading = (await this.send({ request: "paste", handle, document, release })) as Reading;
+      this.handles.document = reading.handle;
       return reading;
     });
   }
@@ -69,8 +92,8 @@ export class Engine {
 
   private onDocument(request: unknown): Promise<unknown> {
     return this.inTurn(() => {
-      if (this.handle === undefined) throw new Error("the document has yet to be read");
-      return this.send({ request, handle: this.handle });
+      if (this.handles.document === undefined) throw new Error("the document has yet to be read");
+      return this.send({ request, handle: this.handles.document });
     });
   }
 
@@ -100,7 +123,7 @@ export class Engine {
 
     worker.terminate();
     this.worker = null;
-    this.handle = undefined;
+    this.handles = {};
     throw new Error(reply.failure);
   }
 

@@ -2,30 +2,55 @@
 
 import { counted, element, type Child } from "../dom";
 import type { Cause, Diagnosis, Reading } from "../engine/answers";
-import { abridged, hint, stateBadge } from "./pieces";
+import { abridged, faultNote, hint, stateBadge, warning } from "./pieces";
 
+/** docs/playground.md states these limits. */
+const MOST_WORKLOADS = 100;
 const MOST_CAUSES = 20;
 const HOW = "Causes come from Pods and Events: paste what `kubectl get jobs,pods,events -o json` prints.";
 
-export function causesView({ diagnoses, workloadCount, troubledCount }: Reading): Child[] {
-  const leftOut = troubledCount - diagnoses.length;
+export function causesView(reading: Reading): Child[] {
+  const { objects, workloads, workloadErrors, workloadErrorCount, gaps } = reading;
+  const troubled = workloads.filter(({ diagnosis }) => isTroubled(diagnosis));
+  const shown = troubled.slice(0, MOST_WORKLOADS);
+  const leftOut = troubled.length - shown.length + workloadErrorCount - workloadErrors.length;
+  const isAllWell = troubled.length === 0 && workloadErrorCount === 0;
   return [
-    workloadCount === 0 && hint("The document has no workload of a built-in kind."),
-    workloadCount > 0 &&
-      troubledCount === 0 &&
-      hint(`Nothing is seen to be wrong with ${counted(workloadCount, "workload")}.`),
-    ...diagnoses.map(diagnosisView),
+    ...workloadErrors.map((error) => faultNote(error, "error", "error")),
+    isAllWell && workloads.length === 0 && hint("The document has no workload."),
+    isAllWell &&
+      workloads.length > 0 &&
+      hint(`Nothing is seen to be wrong with ${counted(workloads.length, "workload")}.`),
+    ...shown.map(({ object, diagnosis }) => diagnosisView(objects[object]?.title, diagnosis)),
     leftOut > 0 && hint(`And ${leftOut} more. \`jobcond why\` shows them all.`),
-    diagnoses.every((it) => it.causes.length === 0) && hint(HOW),
+    ...gaps.map((gap) => hint(`Note: ${gap}.`)),
+    troubled.every(({ diagnosis }) => diagnosis.causes.length === 0) && hint(HOW),
   ];
 }
 
-function diagnosisView({ title, verdict, causes }: Diagnosis): HTMLElement {
-  const reason = verdict.reason && element("small", "", abridged(verdict.reason));
+/** `null` if it says no more than the state. */
+export function tellingStanding({ standing, state }: Diagnosis): string | null {
+  return standing === state.toLowerCase() ? null : standing;
+}
+
+function isTroubled({ standing, causes, warnings }: Diagnosis): boolean {
+  return standing === "failed" || causes.length > 0 || warnings.length > 0;
+}
+
+function diagnosisView(title: string | undefined, diagnosis: Diagnosis): HTMLElement {
+  const { state, reason, causes, warnings } = diagnosis;
+  const detail = tellingStanding(diagnosis) ?? reason;
   return element(
     "section",
     "diagnosis",
-    element("h3", "", element("bdi", "", title), stateBadge(verdict.state), reason),
+    element(
+      "h3",
+      "",
+      element("bdi", "", title),
+      stateBadge(state),
+      detail && element("small", "", abridged(detail)),
+    ),
+    ...warnings.map((text) => warning("warning", text)),
     causes.length > 0
       ? element("ul", "", ...causes.slice(0, MOST_CAUSES).map(causeView))
       : hint("No cause was found."),

@@ -1,13 +1,14 @@
 /** The tabs under the life cycle. */
 
 import { button, byId, element, fill, moveByArrows, type Child } from "../dom";
-import type { Outcome, Reading, RuleOutcome, Tool } from "../engine/answers";
+import type { Outcome, Reading, RuleFileReading, RuleOutcome, Tool } from "../engine/answers";
 import { causesView } from "./causes";
 import { explanationView } from "./explanation";
 import { hint, warning } from "./pieces";
+import { cautionOnRuleFile } from "./rule-file-card";
 import { codeView, snippetView } from "./snippet";
 
-type View = (outcome: Outcome, reading: Reading) => Child[];
+type View = (outcome: Outcome, reading: Reading, rules: RuleFileReading) => Child[];
 
 function ofRule(view: (rule: RuleOutcome, outcome: Outcome) => Child[]): View {
   return (outcome) =>
@@ -26,7 +27,7 @@ const VIEWS = {
   Explanation: ofRule(({ judgement }) =>
     judgement ? judgement.explanations.map(explanationView) : [hint("This needs a document.")],
   ),
-  Causes: (_outcome, reading) => causesView(reading),
+  Causes: (_outcome, reading, rules) => [cautionOnRuleFile(rules), ...causesView(reading)],
   Katib: ofTool("katib", "For an Experiment's `spec.trialTemplate`"),
   Argo: ofTool("argo", "For a template's `resource`, in Argo Workflows"),
   Flux: ofTool("flux", "For a Kustomization's `spec.healthCheckExprs`"),
@@ -60,11 +61,11 @@ export class Details {
     this.select(this.selected);
   }
 
-  show(outcome: Outcome, reading: Reading): void {
+  show(outcome: Outcome, reading: Reading, rules: RuleFileReading): void {
     const count = causeCount(reading);
     const hadCauses = this.shown !== null && causeCount(this.shown[1]) > 0;
     const isList = reading.objects.length > 1;
-    this.shown = [outcome, reading];
+    this.shown = [outcome, reading, rules];
     const causesTab = this.tabs.get("Causes");
     if (causesTab) fill(causesTab, "Causes", count > 0 && element("span", "tag", String(count)));
 
@@ -90,6 +91,6 @@ export class Details {
   }
 }
 
-function causeCount({ diagnoses }: Reading): number {
-  return diagnoses.reduce((sum, { causes }) => sum + causes.length, 0);
+function causeCount({ workloads }: Reading): number {
+  return workloads.reduce((sum, { diagnosis }) => sum + diagnosis.causes.length, 0);
 }

@@ -1,7 +1,8 @@
 /** What several views show alike. */
 
-import { element, prose } from "../dom";
-import type { Fault, State } from "../engine/answers";
+import { button, element, prose } from "../dom";
+import type { FileEditor } from "../editors/file";
+import type { Fault, Mistake, State } from "../engine/answers";
 
 const SYMBOLS: Record<State, string> = { Running: "…", Succeeded: "✓", Failed: "✕" };
 
@@ -22,6 +23,21 @@ export function faultNote(
     element("p", "", element("strong", "", lead), " ", prose(message)),
     help && element("p", "help", prose(help)),
   );
+}
+
+/** With a button that goes to its place. */
+export function placedNote(mistake: Mistake, editor: FileEditor): HTMLElement {
+  const { severity, rule, line, column } = mistake;
+  const note = faultNote(mistake, severity, severity);
+  if (rule) note.firstElementChild?.append(" ", element("small", "", rule));
+  if (line !== null) {
+    note.append(
+      button(`Line ${line}, column ${column ?? 1}`, () => {
+        editor.goTo(mistake);
+      }),
+    );
+  }
+  return note;
 }
 
 export function warning(lead: string, message: string): HTMLElement {

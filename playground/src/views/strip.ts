@@ -83,7 +83,7 @@ function describe(target: HTMLButtonElement, stage: Stage, outcome: StageOutcome
 }
 
 function summaryOf(kind: Kind | undefined, outcomes: StageOutcome[]): string {
-  if (!kind) return "Only a built-in kind has one.";
+  if (!kind) return "This kind has none. A rule file can give it stages.";
   const stages = `${counted(kind.stages.length, "stage")} of ${kind.title}`;
   const count = (fit: StageOutcome["fit"]): number => outcomes.filter((it) => it.fit === fit).length;
   if (outcomes.length === 0) return `The ${stages}`;

@@ -1,19 +1,24 @@
 /** The verdict, or the reason that there is none. */
 
 import { byId, element, fill, prose, type Child } from "../dom";
-import type { Diagnosis, Explanation, Outcome, Reading, Verdict } from "../engine/answers";
+import type { Diagnosis, Explanation, Kind, Outcome, Reading, Verdict } from "../engine/answers";
+import { tellingStanding } from "./causes";
 import { firstLoss } from "./explanation";
 import { abridged, faultNote, hint, stateBadge, warning } from "./pieces";
 
-/** `judged` is a place among the objects of `reading`, and `caution` is about that one. */
-export function showVerdict(
-  { rule, error }: Outcome,
-  reading: Reading,
-  judged: number,
-  caution: string | null,
-): void {
+/** What the conditions were tried on. */
+export interface Judged {
+  /** Its place among the objects of the reading. */
+  object: number;
+  kind: Kind | undefined;
+  cautions: Child[];
+}
+
+export function showVerdict({ rule, error }: Outcome, reading: Reading, judged: Judged): void {
   const judgement = rule?.judgement;
-  if (error) {
+  if (reading.isRuleFile) {
+    showNoVerdict(hint("The document is a rule file, and no object to judge."));
+  } else if (error) {
     showNoVerdict(
       hint(error.part ? `The ${error.part} condition doesn't compile: ${error.message}` : error.message),
     );
@@ -24,17 +29,16 @@ export function showVerdict(
   } else if (!judgement.verdict) {
     showNoVerdict(judgement.error && faultNote(judgement.error, judgement.error.part ?? "error", "error"));
   } else {
-    const { verdict, explanations, builtinState, doubts } = judgement;
-    const diagnosis = reading.diagnoses.find((it) => it.title === reading.objects[judged]?.title);
+    const { verdict, explanations, stateByRule, warnings } = judgement;
+    const diagnosis = reading.workloads.find((it) => it.object === judged.object)?.diagnosis;
+    const whoseRule = judged.kind?.basis === "yours" ? "rule file" : "built-in rule";
     show(
       verdict.state,
       stateBadge(verdict.state),
-      facts(verdict, explanations, diagnosis?.verdict.state === builtinState ? diagnosis : undefined),
-      builtinState &&
-        builtinState !== verdict.state &&
-        warning("built-in rule", `${builtinState}, unlike yours`),
-      ...doubts.map((doubt) => faultNote(doubt, "document", "warning")),
-      caution && warning("document", caution),
+      facts(verdict, explanations, diagnosis),
+      stateByRule && stateByRule !== verdict.state && warning(whoseRule, `${stateByRule}, unlike yours`),
+      ...warnings.map((text) => warning("document", text)),
+      ...judged.cautions,
       reading.error && warning("document", "only part of it could be read, so this may be wrong"),
     );
   }
@@ -60,6 +64,7 @@ function facts(
   const rows: [string, Child][] = [
     ["Reason", reason && abridged(reason)],
     ["Message", message && abridged(message)],
+    ["Standing", diagnosis?.state === state && tellingStanding(diagnosis)],
     ["Causes", [...causes].join(", ")],
   ];
   if (state === "Running") {

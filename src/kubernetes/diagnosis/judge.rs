@@ -158,7 +158,7 @@ impl Judge {
     ///
     /// # Errors
     /// If it has no rule, its rule fails on it, or it is YAML whose verdict rests on a
-    /// [`Slip`]. The error names the object.
+    /// slip, such as an unquoted `True`. The error names the object.
     pub fn judge<'d>(&self, object: &Object<'d>, provenance: &Provenance) -> Result<Judgement<'d>> {
         let object = &self.typed(object.clone());
         let mut judgement = self

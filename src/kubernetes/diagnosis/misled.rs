@@ -8,7 +8,7 @@ use crate::kubernetes::verdict::{Rule, State};
 impl Slip {
     /// The object's slip as an error, if `rule` gave it `state` and would give another once that is mended.
     /// A slip can't undo a failure.
-    pub fn misleading(
+    pub(crate) fn misleading(
         object: &Object<'_>,
         format: Format,
         rule: &Rule,

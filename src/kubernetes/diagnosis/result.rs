@@ -13,11 +13,10 @@ use super::warning::Warning;
 use crate::document::json::{Scanner, string};
 use crate::kubernetes::causes::{Cause, ObjectId};
 use crate::kubernetes::kinds::Kind;
-use crate::kubernetes::objects::Object;
 use crate::kubernetes::objects::fields::{member, text};
+use crate::kubernetes::objects::{Object, write_title};
 use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::Verdict;
-use crate::text::abridged;
 
 /// A workload's identity, verdict, times and causes, with secrets withheld.
 ///
@@ -157,14 +156,6 @@ fn labels_of(object: &Object<'_>) -> BTreeMap<String, String> {
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&abridged(self.kind().unwrap_or("object"), 60))?;
-        let Some(name) = self.name() else {
-            return Ok(());
-        };
-        let name = abridged(name, 253);
-        match self.namespace() {
-            Some(namespace) => write!(f, " {}/{name}", abridged(namespace, 63)),
-            None => write!(f, " {name}"),
-        }
+        write_title(f, self.kind(), self.namespace(), self.name())
     }
 }

@@ -12,7 +12,7 @@ use crate::part::Part;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warning {
-    /// A [`Slip`](crate::objects::Slip) decides the verdict on JSON, where it may be the kind's own way.
+    /// A slip, such as a boolean `status`, decides the verdict on JSON, where it may be the kind's own way.
     Slip(String),
     /// Your conditions take the place of the built-in ones, by which the workload has ended otherwise.
     HiddenOutcome {

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use super::fields::{members, text, text_member};
 use super::names::{ITEMS, api_group};
 use crate::document::json::{Document, Key, Scanner};
+use crate::text::abridged;
 
 /// What a watch event says of its object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -179,6 +180,31 @@ impl<'a> Object<'a> {
     /// The text from the start of `status` on; empty if there is none.
     pub(crate) fn status(&self) -> &'a [u8] {
         self.status
+    }
+}
+
+/// Names it, as in `Job prod/migrate`.
+impl fmt::Display for Object<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_title(f, self.kind(), self.namespace(), self.name())
+    }
+}
+
+/// Each part is cut to the length that Kubernetes allows it.
+pub(crate) fn write_title(
+    f: &mut fmt::Formatter<'_>,
+    kind: Option<&str>,
+    namespace: Option<&str>,
+    name: Option<&str>,
+) -> fmt::Result {
+    f.write_str(&abridged(kind.unwrap_or("object"), 60))?;
+    let Some(name) = name else {
+        return Ok(());
+    };
+    let name = abridged(name, 253);
+    match namespace {
+        Some(namespace) => write!(f, " {}/{name}", abridged(namespace, 63)),
+        None => write!(f, " {name}"),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::text::{abridged, is_typographic_quote};
 /// Something in an object's `status` that was probably meant otherwise, such as `status: True`
 /// without its quotes. It matters if the mended object gets another verdict.
 #[derive(Clone, Debug)]
-pub struct Slip {
+pub(crate) struct Slip {
     kind: SlipKind,
     meant: String,
     mended: Vec<u8>,

@@ -1,20 +1,27 @@
 //! The objects in pasted JSON or YAML, read once for all the conditions that are tried on them.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use jobcond::causes::{Cause, Evidence};
+use jobcond::causes::{Evidence, ObjectId};
+use jobcond::diagnosis::{Provenance, withhold_secrets};
+use jobcond::lint::looks_like_rule_file;
 use jobcond::objects::Object;
 use jobcond::stream::{self, Format, Frame};
-use jobcond::{Document, Error, Limits, State, Verdict};
+use jobcond::{Diagnosis, Document, DocumentBuf, Error, Limits, RuleSet};
+use jobcond_bindings::{clock, to_json};
 use serde::Serialize;
 
-use super::{CAUSE_RULES, KindName, RULES};
+use super::KindName;
+use crate::handles::{Compiled, Handles};
 
-/// Of the workloads with something wrong. docs/playground.md states this limit.
-const MOST_DIAGNOSES: usize = 100;
+/// docs/playground.md states this limit.
+const MOST_ERRORS: usize = 20;
 
-#[derive(Default)]
 pub(crate) struct Paste {
+    /// The set that it was read with.
+    pub(crate) rules: RuleSet,
     objects: Vec<PastedObject>,
 }
 
@@ -23,40 +30,44 @@ pub(crate) struct PastedObject {
     title: String,
     kind: Option<KindName>,
     #[serde(skip)]
-    json: Vec<u8>,
+    json: DocumentBuf,
+    /// If it has secrets.
     #[serde(skip)]
-    pub(super) format: Format,
+    without_secrets: Option<DocumentBuf>,
     #[serde(skip)]
-    pub(super) warning: Option<stream::Warning>,
+    pub(super) provenance: Provenance,
 }
 
 /// What a host is told of a paste.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Reading {
-    pub(crate) handle: usize,
-    objects: serde_json::Value,
-    /// The place in `objects` of the one to start with.
-    first: usize,
-    workload_count: usize,
-    troubled_count: usize,
-    diagnoses: Vec<Diagnosis>,
-    /// The first fault. What came before it is kept.
+struct Reading<'a> {
+    handle: usize,
+    objects: &'a [PastedObject],
+    /// The first fault in the text. What came before it is kept.
     error: Option<Error>,
+    is_rule_file: bool,
+    workloads: Vec<Workload<'a>>,
+    /// The first of those that the diagnosis gave.
+    workload_errors: &'a [Error],
+    workload_error_count: usize,
+    gaps: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Diagnosis {
-    title: String,
-    verdict: Verdict<'static>,
-    causes: Vec<Cause>,
+struct Workload<'a> {
+    /// Its place in `objects`: of the versions in a watch, the last.
+    object: Option<usize>,
+    diagnosis: &'a Diagnosis,
 }
 
-impl PastedObject {
-    pub(crate) fn document(&self) -> Document<'_> {
-        // Not `trusted`, which leaves it open which of two duplicate keys counts.
-        Document::parse(&self.json).expect("it is a copy of a checked document")
-    }
+/// All that is gathered as the text is read.
+#[derive(Default)]
+struct Contents {
+    objects: Vec<PastedObject>,
+    evidence: Evidence,
+    places: HashMap<ObjectId, usize>,
+    first_fault: Option<Error>,
 }
 
 impl Paste {
@@ -64,106 +75,94 @@ impl Paste {
         self.objects.get(index)
     }
 
-    pub(crate) fn read(text: &[u8]) -> (Self, Reading) {
-        let mut paste = Self::default();
-        let mut evidence = Evidence::new();
-        let mut faults = Vec::new();
+    /// Keeps the objects of `text`, and answers with them and their diagnoses.
+    pub(crate) fn read(text: &[u8], rules: RuleSet, handles: &mut Handles) -> String {
+        let contents = Contents::of(text);
+        let found = rules.diagnose(&contents.evidence, clock::now());
+        // The test parses the text again, which a large dump is spared.
+        let is_rule_file = contents.objects.iter().all(|it| it.kind.is_none())
+            && looks_like_rule_file(&String::from_utf8_lossy(text), &Limits::default());
+        let workloads = found.workloads.iter().map(|diagnosis| Workload {
+            object: diagnosis.id().map(|id| contents.places[&id]),
+            diagnosis,
+        });
+
+        let objects = contents.objects;
+        let handle = handles.insert(Compiled::Paste(Self { rules, objects }));
+        let reading = Reading {
+            handle,
+            objects: &handles.paste(handle).expect("it was just kept").objects,
+            error: contents.first_fault,
+            is_rule_file,
+            workloads: workloads.collect(),
+            workload_errors: &found.errors[..found.errors.len().min(MOST_ERRORS)],
+            workload_error_count: found.errors.len(),
+            gaps: found.gaps.iter().map(ToString::to_string).collect(),
+        };
+        // A fault may quote the text.
+        withhold_secrets(&to_json(&reading)).into_owned()
+    }
+}
+
+impl Contents {
+    fn of(text: &[u8]) -> Self {
+        let mut contents = Self::default();
         let outcome = stream::read(text, &Limits::default(), |frame| {
             for object in frame.objects() {
-                let added = object.and_then(|object| paste.add(&object, &frame, &mut evidence));
-                if faults.is_empty() {
-                    faults.extend(added.err());
+                if let Err(fault) = object.and_then(|object| contents.add(&object, &frame)) {
+                    contents.first_fault.get_or_insert(fault);
                 }
             }
             Ok(ControlFlow::Continue(()))
         });
-        faults.extend(outcome.err());
-
-        let mut reading = Reading {
-            handle: 0,
-            objects: serde_json::json!(paste.objects),
-            first: 0,
-            workload_count: 0,
-            troubled_count: 0,
-            diagnoses: Vec::new(),
-            error: None,
-        };
-        faults.extend(paste.diagnose(&evidence, &mut reading).err());
-        reading.error = faults.into_iter().next();
-        (paste, reading)
+        contents.first_fault = contents.first_fault.or(outcome.err());
+        contents
     }
 
-    fn add(
-        &mut self,
-        object: &Object<'_>,
-        frame: &Frame<'_>,
-        evidence: &mut Evidence,
-    ) -> Result<(), Error> {
+    fn add(&mut self, object: &Object<'_>, frame: &Frame<'_>) -> Result<(), Error> {
+        let pasted = PastedObject::new(object, frame)?;
+        if let Some(id) = self.evidence.add_from(object, pasted.provenance.clone())? {
+            self.places.insert(id, self.objects.len());
+        }
+        self.objects.push(pasted);
+        Ok(())
+    }
+}
+
+impl PastedObject {
+    fn new(object: &Object<'_>, frame: &Frame<'_>) -> Result<Self, Error> {
+        let json = String::from_utf8_lossy(object.document().as_bytes());
+        let without_secrets = match withhold_secrets(&json) {
+            Cow::Borrowed(_) => None,
+            Cow::Owned(json) => Some(Document::parse(json.as_bytes())?.into()),
+        };
         let kind = object.group().zip(object.kind());
-        self.objects.push(PastedObject {
-            title: title(object),
+        Ok(Self {
+            title: object.to_string(),
             kind: kind.map(|(group, name)| KindName {
                 group: group.to_owned(),
                 name: name.to_owned(),
             }),
-            json: object.document().as_bytes().to_vec(),
-            format: frame.format(),
-            warning: frame.warning(),
-        });
-        evidence.add(object).map(drop)
-    }
-
-    /// As `jobcond why`, by the built-in rules.
-    fn diagnose(&self, evidence: &Evidence, reading: &mut Reading) -> Result<(), Error> {
-        let rule_of = |object: &Object<'_>| RULES.get(object.group()?, object.kind()?);
-        let ruled = evidence.objects().filter(|(_, it)| rule_of(it).is_some());
-        let ruled: Vec<_> = ruled.map(|(id, _)| id).collect();
-        let top_level = evidence.top_level(&RULES, &ruled)?.into_iter();
-        let workloads: Vec<_> = top_level.flat_map(|id| evidence.get(id)).collect();
-        reading.workload_count = workloads.len();
-        if let Some(title) = workloads.first().map(title) {
-            // Of the versions in a watch, the last.
-            reading.first = self
-                .objects
-                .iter()
-                .rposition(|it| it.title == title)
-                .unwrap_or(0);
-        }
-        let mut outcome = Ok(());
-        for workload in &workloads {
-            match Diagnosis::of(workload, evidence) {
-                Ok(it) if it.causes.is_empty() && it.verdict.state() != State::Failed => {}
-                Ok(it) => {
-                    reading.troubled_count += 1;
-                    if reading.diagnoses.len() < MOST_DIAGNOSES {
-                        reading.diagnoses.push(it);
-                    }
-                }
-                Err(error) => outcome = outcome.and(Err(error.with_context(&title(workload)))),
-            }
-        }
-        outcome
-    }
-}
-
-/// As in `Job prod/train`.
-fn title(object: &Object<'_>) -> String {
-    let kind = object.kind().unwrap_or("Object");
-    match (object.namespace(), object.name()) {
-        (Some(namespace), Some(name)) => format!("{kind:.100} {namespace:.100}/{name:.253}"),
-        (None, Some(name)) => format!("{kind:.100} {name:.253}"),
-        (_, None) => format!("{kind:.100} with no name"),
-    }
-}
-
-impl Diagnosis {
-    fn of(workload: &Object<'_>, evidence: &Evidence) -> Result<Self, Error> {
-        let rule = RULES.rule_for(workload.group(), workload.kind())?;
-        let verdict = rule.verdict(workload.document())?;
-        Ok(Self {
-            title: title(workload),
-            causes: CAUSE_RULES.causes(workload, &verdict, evidence)?,
-            verdict: verdict.into_owned(),
+            json: object.document().clone().into(),
+            without_secrets,
+            provenance: Provenance {
+                place: None,
+                is_yaml: frame.format() == Format::Yaml,
+                doubts: frame.warning().iter().map(ToString::to_string).collect(),
+            },
         })
+    }
+
+    /// As it was pasted, to judge.
+    pub(super) fn document(&self) -> Document<'_> {
+        self.json.document()
+    }
+
+    /// For the tools that quote its values.
+    pub(crate) fn document_without_secrets(&self) -> Document<'_> {
+        self.without_secrets
+            .as_ref()
+            .unwrap_or(&self.json)
+            .document()
     }
 }

@@ -1,15 +1,14 @@
 //! All that there is to say of two conditions, on a kind and on a pasted object.
 
-use jobcond::explain::{self, Explanation};
 use jobcond::lint::{Finding, Fit, Linter, StageTrial, Target};
-use jobcond::objects::{Object, Slip};
-use jobcond::{Dialect, Error, ErrorKind, Limits, Options, Part, Rule, State, Verdict, unstable};
-use jobcond_bindings::{clock, mistaken, to_json};
+use jobcond::{Dialect, Error, ErrorKind, Limits, Options, Part, Rule, State, unstable};
+use jobcond_bindings::{clock, to_json};
 use serde::{Deserialize, Serialize};
 
+use super::KindName;
+use super::judgement::Judgement;
 use super::paste::{Paste, PastedObject};
 use super::translations::Translations;
-use super::{KindName, RULES};
 
 #[derive(Deserialize)]
 pub(crate) struct Trial {
@@ -49,35 +48,26 @@ struct StageOutcome {
     fit: Fit,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Judgement {
-    verdict: Option<Verdict<'static>>,
-    error: Option<Error>,
-    builtin_state: Option<State>,
-    /// Why the verdict may not be to trust.
-    doubts: Vec<Error>,
-    explanations: Vec<Explanation>,
-}
-
 impl Trial {
     pub(crate) fn run(&self, paste: &Paste) -> String {
         let options = clock::options(Limits::default()).dialect(self.dialect);
-        let linter = self.linter(&options);
+        let linter = self.linter(&options).rules(paste.rules.clone());
         let object = paste.get(self.object);
-        let compiled = self.rule(&options);
+        let kind = self.kind.as_ref();
+        let of_kind = kind.and_then(|kind| paste.rules.get(&kind.group, &kind.name));
+        let compiled = self.rule(of_kind, &options);
         to_json(&Outcome {
             findings: self.findings(&linter, object),
             error: compiled.as_ref().err().cloned(),
             rule: compiled.ok().map(|rule| RuleOutcome {
-                judgement: object.map(|object| self.judge(&rule, object)),
+                judgement: object.map(|object| Judgement::of(&rule, object, kind, &paste.rules)),
                 stages: linter
                     .try_on_life_cycle(&rule)
                     .unwrap_or_default()
                     .iter()
                     .map(StageOutcome::of)
                     .collect(),
-                translations: Translations::of(&rule, self.kind.as_ref(), &options),
+                translations: Translations::of(&rule, kind, &options),
                 ast: self.ast(&options),
                 bytecode: unstable::rule_bytecode(&rule),
             }),
@@ -98,11 +88,6 @@ impl Trial {
         halves.filter_map(|half| Some((half, self.condition(half)?)))
     }
 
-    fn builtin_rule(&self) -> Option<&'static Rule> {
-        let kind = self.kind.as_ref()?;
-        RULES.get(&kind.group, &kind.name)
-    }
-
     fn linter(&self, options: &Options) -> Linter {
         let target = match self.dialect {
             Dialect::Gjson => Target::Katib,
@@ -119,24 +104,22 @@ impl Trial {
     fn findings(&self, linter: &Linter, object: Option<&PastedObject>) -> Vec<Finding> {
         let (success, failure) = (self.condition(Part::Success), self.condition(Part::Failure));
         match object {
-            Some(object) => linter.conditions_on(success, failure, &object.document()),
+            Some(object) => {
+                linter.conditions_on(success, failure, &object.document_without_secrets())
+            }
             None => linter.conditions(success, failure),
         }
     }
 
     /// In the default dialect, the reason and the message are found as the kind's own rule finds them.
-    fn rule(&self, options: &Options) -> Result<Rule, Error> {
+    fn rule(&self, of_kind: Option<&Rule>, options: &Options) -> Result<Rule, Error> {
         self.refuse_blank()?;
         let mut builder = Rule::builder().options(options.clone());
-        if let Some(builtin) = self
-            .builtin_rule()
-            .filter(|_| self.dialect == Dialect::Jobcond)
-        {
-            for source in builtin
-                .sources(Part::Reason)
-                .chain(builtin.sources(Part::Message))
-            {
-                builder = builder.source(source.clone());
+        if let Some(of_kind) = of_kind.filter(|_| self.dialect == Dialect::Jobcond) {
+            for part in [Part::Reason, Part::Message] {
+                for source in of_kind.sources(part) {
+                    builder = builder.source(source.clone());
+                }
             }
         }
         if let Some(success) = self.condition(Part::Success) {
@@ -164,22 +147,6 @@ impl Trial {
         Err(Error::new(ErrorKind::Rules, message))
     }
 
-    fn judge(&self, rule: &Rule, pasted: &PastedObject) -> Judgement {
-        let document = pasted.document();
-        let verdict = rule.verdict(&document);
-        let builtin = self
-            .builtin_rule()
-            .and_then(|rule| rule.verdict(&document).ok());
-        let state = verdict.as_ref().ok().map(Verdict::state);
-        Judgement {
-            doubts: state.map_or_else(Vec::new, |state| doubts(rule, state, pasted)),
-            error: verdict.as_ref().err().cloned(),
-            verdict: verdict.ok().map(Verdict::into_owned),
-            builtin_state: builtin.map(|verdict| verdict.state()),
-            explanations: explain::rule(rule, &document),
-        }
-    }
-
     fn ast(&self, options: &Options) -> String {
         let outline = |(half, text)| {
             let outline = unstable::ast_outline(text, options).unwrap_or_default();
@@ -190,19 +157,6 @@ impl Trial {
             .collect::<Vec<_>>()
             .join("\n")
     }
-}
-
-fn doubts(rule: &Rule, state: State, pasted: &PastedObject) -> Vec<Error> {
-    let object = Object::new(pasted.document());
-    let mut doubts = Vec::new();
-    doubts.extend(Slip::misleading(&object, pasted.format, rule, state));
-    if state == State::Running {
-        doubts.extend(mistaken::check(object.document(), Some(rule)).err());
-    }
-    if let Some(warning) = pasted.warning {
-        doubts.push(Error::new(ErrorKind::Document, warning.to_string()));
-    }
-    doubts
 }
 
 impl StageOutcome {

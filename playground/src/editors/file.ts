@@ -1,4 +1,4 @@
-/** The editor of the JSON or YAML that conditions are tried on. */
+/** An editor of JSON or YAML: the document, or the rule file. */
 
 import { json } from "@codemirror/lang-json";
 import { yaml } from "@codemirror/lang-yaml";
@@ -7,8 +7,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { byId } from "../dom";
-import type { Fault } from "../engine/answers";
+import type { Mistake } from "../engine/answers";
 import { basics, replaceText } from "./shared";
 
 /** Colouring a longer one would slow typing down. */
@@ -28,18 +27,18 @@ const SCROLL_WITHIN = EditorView.scrollHandler.of((view, { head }, { y }) => {
   return y === "start";
 });
 
-export class DocumentEditor {
+export class FileEditor {
   private readonly view: EditorView;
 
-  constructor(onChange: () => void) {
+  constructor(parent: HTMLElement, labels: { name: string; placeholder: string }, onChange: () => void) {
     const language = new Compartment();
     this.view = new EditorView({
-      parent: byId("document-editor", HTMLElement),
+      parent,
       extensions: [
-        basics("document", onChange),
+        basics(labels.name, onChange),
         lineNumbers(),
         SCROLL_WITHIN,
-        placeholder("Paste JSON or YAML"),
+        placeholder(labels.placeholder),
         syntaxHighlighting(COLOURS),
         language.of(LANGUAGES.none),
         EditorState.transactionExtender.of(({ newDoc, startState }) => {
@@ -65,22 +64,23 @@ export class DocumentEditor {
     this.view.dispatch({ effects: EditorView.scrollIntoView(at, { y: "start" }) });
   }
 
-  /** `read` is the content that the fault was found in. */
-  underline(fault: Fault | null, read: Text): void {
+  /** `read` is the content that they were found in. */
+  underline(mistakes: Mistake[], read: Text): void {
     if (read !== this.content) return;
-    const at = fault && this.placeOf(fault);
-    const diagnostics =
-      fault && at !== null ? [{ from: at, to: at, severity: "error" as const, message: fault.message }] : [];
+    const diagnostics = mistakes.flatMap((mistake) => {
+      const at = this.placeOf(mistake);
+      return at === null ? [] : [{ from: at, to: at, severity: mistake.severity, message: mistake.message }];
+    });
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
-  goTo(fault: Fault): void {
-    this.view.dispatch({ selection: { anchor: this.placeOf(fault) ?? 0 }, scrollIntoView: true });
+  goTo(mistake: Mistake): void {
+    this.view.dispatch({ selection: { anchor: this.placeOf(mistake) ?? 0 }, scrollIntoView: true });
     this.view.focus();
   }
 
-  /** A fault's column counts code points. */
-  private placeOf({ line, column }: Fault): number | null {
+  /** A mistake's column counts code points. */
+  private placeOf({ line, column }: Mistake): number | null {
     if (line === null || column === null) return null;
     const { from, text } = this.content.line(Math.min(line, this.content.lines));
     let at = 0;

@@ -1,0 +1,145 @@
+import { expect, projectFile, test } from "./page";
+
+const RENDER = projectFile("examples/render.yaml");
+
+const WILDCARD = `version: 1
+rules:
+  - group: '*.example.com'
+    kind: '*'
+    success: condition("Ready")
+    stages:
+      - {name: '0', state: Running, object: {status: {conditions: []}}}
+      - {name: ready, state: Succeeded, object: {status: {conditions: [{type: Ready, status: 'True'}]}}}`;
+
+const BUCKET = `apiVersion: storage.example.com/v1
+kind: Bucket
+status: {conditions: [{type: Ready, status: 'True'}]}`;
+
+test("a rule file's kind has samples, a strip, findings and completion", async ({ playground, page }) => {
+  await playground.pasteRuleFile(RENDER);
+  await expect(playground.ruleFile).toContainText("In use, with 1 kind");
+  await expect(playground.menu("Kind")).toHaveValue("example.com/Render");
+  await expect(playground.menu("Stage")).toHaveValue("broken");
+  await expect(playground.editor("success condition")).toHaveText('status.phase == "Done"');
+  await expect(playground.summary).toHaveText("Right at all 6 stages of example.com/Render");
+  await playground.dialect("Argo");
+  await expect(playground.editor("success condition")).toHaveText("status.phase == Done");
+  await playground.dialect("jobcond");
+
+  await playground.paste("success condition", '!(status.phase == "Broken")');
+  await expect(playground.summary).toContainText("Wrong at 3 of");
+  await expect(page.locator("#success .finding")).toContainText("queued");
+  await playground.stage("queued").click();
+  await expect(playground.verdict).toContainText(/Succeeded.*rule file Running, unlike yours/);
+
+  await playground.type("failure condition", 'status.phase == "Can');
+  await expect(page.locator(".cm-completionLabel")).toHaveText(["Cancelled"]);
+});
+
+test("the sample and untouched conditions follow an edit of the file", async ({ playground }) => {
+  await playground.example("A kind of your own");
+  await expect(playground.summary).toContainText("Right at all 6");
+  await playground.stage("done").click();
+  await playground.pasteRuleFile(RENDER.replaceAll("Done", "Finished"));
+  await expect(playground.editor("success condition")).toHaveText('status.phase == "Finished"');
+  await expect(playground.editor("document")).toContainText("Finished");
+  await expect(playground.state).toHaveText("Succeeded");
+
+  await playground.pasteRuleFile("");
+  await expect(playground.menu("Kind").locator("optgroup option", { hasText: "Render" })).toHaveCount(0);
+  await expect(playground.verdict).toContainText("its kind has no rule");
+});
+
+test("a wildcard's rule and stages are for each kind that it matches", async ({ playground }) => {
+  await playground.paste("document", BUCKET);
+  await playground.pasteRuleFile(WILDCARD);
+  await expect(playground.editor("document")).toContainText("Bucket");
+  await expect(playground.menu("Kind")).toHaveValue("*.example.com/*");
+  await expect(playground.editor("success condition")).toHaveText('condition("Ready")');
+  await expect(playground.verdict).toHaveText("✓Succeeded");
+
+  await playground.menu("Stage").selectOption({ label: "0" });
+  await expect(playground.state).toHaveText("Running");
+  await expect(playground.summary).toHaveText("Right at all 3 stages of *.example.com/*");
+  await playground.menu("Stage").selectOption("Your document");
+  await expect(playground.state).toHaveText("Succeeded");
+});
+
+test("a half that is added to, or in another dialect, is shown whole", async ({ playground }) => {
+  await playground.pasteRuleFile(`version: 1
+rules:
+  - {group: '', kind: Pod, dialect: argo, success: status.phase == Done, orFailure: [status.reason == Evicted]}`);
+  await expect(playground.editor("success condition")).toHaveText('status.phase == "Done"');
+  await expect(playground.editor("failure condition")).toHaveText(/"Failed".*\|\|.*"Evicted"/);
+  await expect(playground.menu("Kind").locator('option[value="Pod"]')).toHaveCount(1);
+});
+
+test("a kind with stages alone is there to write conditions for", async ({ playground }) => {
+  await playground.pasteRuleFile(RENDER.replace(/ +success:.*\n +failure:.*\n/, ""));
+  await expect(playground.menu("Kind")).toHaveValue("example.com/Render");
+  await expect(playground.verdict).toContainText("written for another");
+  await playground.paste("success condition", 'status.phase == "Done"');
+  await playground.paste("failure condition", 'status.phase == "Broken"');
+  await expect(playground.summary).toContainText("Wrong at 1 of the 6");
+});
+
+test("its rules and causes count under Causes", async ({ playground, page }) => {
+  await playground.paste("document", projectFile("playground/agreement/objects.yaml"));
+  await page.getByRole("tab", { name: "Causes" }).click();
+  await expect(playground.panel).toContainText("there is no rule for example.com/Render");
+  await expect(playground.panel).not.toContainText("BadScene");
+
+  await playground.pasteRuleFile(projectFile("playground/agreement/rules.yaml"));
+  await expect(playground.panel).toContainText(/Render film\/intro.*Failed.*BadScene.*exit 65/);
+  await expect(playground.panel).toContainText(/Job film\/once.*has Succeeded by the built-in rule/);
+  await expect(playground.verdict).toContainText(/Failed.*BadScene/);
+});
+
+test("a mistake is shown with its place, and the file is then not in use", async ({ playground, page }) => {
+  for (const [text, note] of Object.entries({
+    [RENDER.replace("success:", "succes:")]: /succes.*Line 5, column 5/,
+    [RENDER.replace('== "Done"', '== == "Done"')]: /Line 5, column 27/,
+    [RENDER.replace("state: Succeeded", "state: Done")]: /Done.*Line 13/,
+    [RENDER.replace("    kind", "\tkind")]: /tab.*Line 4/,
+    [`# ${"x".repeat(1e6)}`]: /more than 1,000,000 characters/,
+  })) {
+    await playground.pasteRuleFile(text);
+    await expect(playground.ruleFile.locator(".finding").first()).toContainText(note);
+    await expect(playground.ruleFile).toContainText("Not in use");
+    await expect(playground.verdict).toContainText("only the built-in rules are in use");
+  }
+
+  await playground.pasteRuleFile(`\ufeff${RENDER.replace(', "Cancelled"', "").replaceAll("\n", "\r\n")}`);
+  await expect(playground.ruleFile).toContainText("In use, with 1 kind and");
+  await expect(playground.ruleFile.locator(".finding").last()).toContainText("called off");
+  await playground.ruleFile.getByRole("button", { name: "Line" }).last().click();
+  await expect(playground.editor("rule file")).toBeFocused();
+  await expect(page.locator(".stage.wrong")).toContainText("called off");
+});
+
+test("one that is pasted as the document is recognised, and costs no other", async ({ playground, page }) => {
+  await playground.pasteRuleFile(WILDCARD);
+  await playground.paste("document", RENDER);
+  await expect(playground.verdict).toHaveText(/No verdict.*is a rule file/);
+  await page.getByRole("button", { name: "Use it as the rule file" }).click();
+  await expect(playground.summary).toHaveText("Right at all 6 stages of example.com/Render");
+  await expect(playground.state).toHaveText("Failed");
+  await page.getByRole("button", { name: "Back to what I had" }).click();
+  await expect(playground.editor("rule file")).toContainText("*.example.com");
+});
+
+test("a kind is fetched when it is picked, and no sooner", async ({ playground, page }) => {
+  await page.addInitScript(`{
+    const post = Worker.prototype.postMessage;
+    window.fetched = [];
+    Worker.prototype.postMessage = function (call) {
+      if (call.request?.kind) fetched.push(call.request.kind.name);
+      post.call(this, call);
+    };
+  }`);
+  await page.reload();
+  await expect(playground.summary).toContainText("batch/Job");
+  await playground.menu("Kind").selectOption("apps/Deployment");
+  await expect(playground.summary).toContainText("apps/Deployment");
+  expect(await page.evaluate("fetched")).toEqual(["Job", "Deployment"]);
+});
