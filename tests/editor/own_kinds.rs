@@ -91,3 +91,34 @@ fn a_name_is_one_token() {
     let spans: Vec<_> = tokens.iter().map(|it| it.span()).collect();
     assert_eq!(spans, [0..5, 5..6, 6..7, 8..10, 11..12, 12..13, 13..14]);
 }
+
+#[test]
+fn a_translation_writes_the_names_out() {
+    let marked = RENDER.replace("success: $done", "success: {dialect: argo, text: $do‸ne}");
+    let (text, cursor) = with_cursor(&marked);
+    let rewrite = workspace().open(&text).rewrite(cursor).unwrap().unwrap();
+    assert_eq!(&text[rewrite.edit().span()], "$done");
+    assert_eq!(rewrite.edit().replacement(), "status.step == Done");
+}
+
+#[test]
+fn any_start_of_the_file_is_served_at_any_cursor() {
+    let workspace = workspace();
+    let whole = RENDER.replace("Broken", "Brisé");
+    for (end, _) in whole.char_indices() {
+        let file = workspace.open(&whole[..end]);
+        let in_bounds = |span: std::ops::Range<usize>| whole[..end].get(span).is_some();
+        assert!(
+            file.findings()
+                .unwrap()
+                .iter()
+                .all(|it| in_bounds(it.span()))
+        );
+        assert!(in_bounds(file.complete(end).range()));
+
+        let file = workspace.open(&whole);
+        let hovered = file.hover(end).map(|it| it.span());
+        assert!(hovered.is_none_or(|span| whole.get(span).is_some()));
+        assert_eq!(file.complete(end).range().end, end);
+    }
+}

@@ -99,3 +99,32 @@ rules:
     assert!(found(text)[0].starts_with("unquoted-yaml 3"));
     assert!(fixed(text).contains("lost: '!status.found && exists(status.since)'"));
 }
+
+#[test]
+fn a_definition_that_breaks_the_yaml_is_quoted() {
+    let text = SHARED.replace("phase: status.phase", "phase: [status].0.phase");
+    assert_eq!(found(&text), ["unquoted-yaml 3 [status].0.phase"]);
+    assert!(fixed(&text).contains("phase: '[status].0.phase'"));
+}
+
+#[test]
+fn a_malformed_definition_is_reported_there_once() {
+    let text = SHARED.replace(r#" "FAILED""#, "");
+    assert_eq!(found(&text), ["invalid-expression 4 "]);
+}
+
+#[test]
+fn a_definition_in_a_block_is_fixed_in_place() {
+    let text = SHARED.replace("bad: $phase ==", "bad: |\n    $phase\n    ==");
+    assert_eq!(fixed(&text), text.replace("FAILED", "Failed"));
+}
+
+#[test]
+fn a_name_in_another_dialect_is_not_translated_as_a_field() {
+    let text = fixed(SHARED).replace(
+        "failure: $bad",
+        "dialect: gjson\n    failure: $bad && status.a == 1",
+    );
+    assert_eq!(found(&text)[0], "name-as-field 9 $bad");
+    assert_eq!(fixed(&text), text);
+}

@@ -306,3 +306,22 @@ fn a_status_that_yaml_takes_for_a_boolean_is_quoted() {
     assert_eq!(stages_in(&unquoted), ["condition-status"; 2]);
     assert_eq!(Linter::new().fix(&unquoted).unwrap(), quoted);
 }
+
+#[test]
+fn a_deadline_stands_for_an_ending_only_if_nothing_else_shows_it() {
+    let deadline = "orFailure: [age(metadata.creationTimestamp) > 3600]";
+    let queued = PHASES.lines().nth(1).unwrap();
+    let stages = format!(
+        "{PHASES}\n{}",
+        queued.replace("queued, state: Running", "timed out, state: Failed")
+    );
+    assert_eq!(
+        stages_in(&render(&[DONE, BROKEN, deadline, &stages])),
+        [""; 0]
+    );
+    let only_broken = r#"failure: status.phase == "Broken""#;
+    assert_eq!(
+        stages_in(&render(&[DONE, only_broken, deadline, PHASES])),
+        ["uncovered-outcome"]
+    );
+}

@@ -135,7 +135,7 @@ fn life_cycle(
         },
     )];
     let mut list = |title: &str, is_listed: &dyn Fn(&Stage, Option<bool>) -> bool| {
-        let stages = setting.record.life_cycle().iter().zip(&answers.holds);
+        let stages = setting.record().life_cycle().iter().zip(&answers.holds);
         let stages = stages.filter(|(stage, holds)| is_listed(stage, **holds));
         let names: Vec<_> = stages.map(|(stage, _)| escaped(stage.name())).collect();
         if !names.is_empty() {

@@ -79,11 +79,7 @@ pub fn resolve_kind<'k>(
         Some(meant) => format!("did you mean `{meant}`?"),
         None => "give any other as GROUP/KIND, such as `example.com/Render`".to_owned(),
     };
-    Err(Error::new(
-        ErrorKind::NoRule,
-        format!("`{shown}` is not a built-in kind"),
-    )
-    .with_help(help))
+    Err(Error::new(ErrorKind::NoRule, format!("`{shown}` is not a known kind")).with_help(help))
 }
 
 /// Those with a rule, but for the wildcards.

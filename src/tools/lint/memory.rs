@@ -1,7 +1,6 @@
 //! Remembers the findings of conditions, as a keystroke changes only one rule of a file.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::finding::Finding;
@@ -60,17 +59,13 @@ pub(crate) struct ExpressionKey {
 
 impl ExpressionKey {
     pub(crate) fn new(setting: &Setting<'_>, role: Role, source: &str) -> Self {
-        let mut facts = DefaultHasher::new();
-        for (key, json) in setting.record.given() {
-            (key, json.get()).hash(&mut facts);
-        }
         Self {
             source: source.to_owned(),
             role,
             dialect: setting.dialect,
             target: setting.target,
             kind: setting.kind.map(|it| OwnedKindName::new(it.group, it.kind)),
-            facts: facts.finish(),
+            facts: setting.samples().fingerprint(),
             has_own_stages: setting.has_own_stages,
             step: setting.step,
         }

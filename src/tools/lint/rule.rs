@@ -17,7 +17,7 @@ use crate::syntax::ast::Literal;
 pub(crate) const MOST_FINDINGS_OF_RULE: usize = 50;
 
 /// Of one rule, on its life cycle, where each is held against all the others. docs/lint.md states this limit.
-const MOST_CONDITIONS_RUN: usize = 16;
+pub(crate) const MOST_CONDITIONS_RUN: usize = 16;
 
 /// One of the linter's [`rules`](super::rules()), as `jobcond lint --explain` describes it.
 ///

@@ -1,7 +1,6 @@
 //! What an expression is checked against: the user's choices, and what is known of its kind.
 
-use std::cell::OnceCell;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use super::halves::Half;
 use super::kind_choice::sole_kind;
@@ -65,11 +64,11 @@ impl Default for LintConfig {
 }
 
 impl LintConfig {
-    /// The most exact record of a kind, which at worst says what holds for any.
-    fn record(&self, kind: Option<KindName<'_>>) -> Arc<Kind> {
+    /// Those of the most exact record of a kind, which at worst says what holds for any.
+    fn samples(&self, kind: Option<KindName<'_>>) -> Rc<Samples> {
         let own = kind.and_then(|name| self.rules.kind(name.group, name.kind));
-        own.unwrap_or_else(|| kinds::closest(KindName::ANY.group, KindName::ANY.kind))
-            .clone()
+        let any = || kinds::closest(KindName::ANY.group, KindName::ANY.kind);
+        Rc::new(Samples::of(own.unwrap_or_else(any).clone()))
     }
 
     /// The kinds that some schema describes.
@@ -104,10 +103,10 @@ pub(crate) struct Setting<'a> {
     pub(crate) dialect: Dialect,
     pub(crate) target: Target,
     pub(crate) kind: Option<KindName<'a>>,
-    pub(crate) record: Arc<Kind>,
     /// Whether the expression is of a user's rule that states the record's stages.
     pub(crate) has_own_stages: bool,
-    samples: OnceCell<Samples>,
+    /// With the record that they are from. The expressions of one rule share them.
+    samples: Rc<Samples>,
     pub(crate) schema: FieldSchema<'a>,
     /// What it runs on, if it is in the rule of a cause. The kind of a container is that of its Pod.
     pub(crate) subject: Option<Each>,
@@ -130,9 +129,9 @@ impl<'a> Setting<'a> {
             dialect,
             target,
             kind,
-            record: config.record(kind),
+
             has_own_stages: false,
-            samples: OnceCell::new(),
+            samples: config.samples(kind),
             schema: schema.unwrap_or_default(),
             subject: None,
             step: None,
@@ -154,9 +153,9 @@ impl<'a> Setting<'a> {
             dialect: Dialect::Jobcond,
             target: Target::Jobcond,
             kind,
-            record: config.record(kind),
+
             has_own_stages: false,
-            samples: OnceCell::new(),
+            samples: config.samples(kind),
             schema: subject::schema_of(each),
             subject: Some(each),
             step: None,
@@ -166,15 +165,14 @@ impl<'a> Setting<'a> {
     /// For the same kind, with the text read as it would be before a translation.
     pub(crate) fn in_default_dialect(&self) -> Self {
         Self::new(self.config, Dialect::Jobcond, Target::Jobcond, self.kind)
-            .with_record(self.record.clone(), self.has_own_stages)
+            .with_samples(self.samples.clone(), self.has_own_stages)
     }
 
-    /// With the record of a rule that is not among the linter's, as it is being checked.
-    pub(crate) fn with_record(self, record: Arc<Kind>, has_own_stages: bool) -> Self {
+    /// With those of a rule that is not among the linter's, as it is being checked.
+    pub(crate) fn with_samples(self, samples: Rc<Samples>, has_own_stages: bool) -> Self {
         Self {
-            record,
+            samples,
             has_own_stages,
-            samples: OnceCell::new(),
             ..self
         }
     }
@@ -200,7 +198,7 @@ impl<'a> Setting<'a> {
     }
 
     pub(crate) fn kind_facts(&self) -> &KindFacts {
-        self.record.facts()
+        self.record().facts()
     }
 
     /// Whether the record says which fields and states the kind has. Stages alone show only some.
@@ -224,12 +222,15 @@ impl<'a> Setting<'a> {
 
     /// Whether its life cycle has more than the new object that every kind's has.
     pub(crate) fn has_stages(&self) -> bool {
-        self.record.life_cycle().len() > 1 || self.record.given().contains_key(STAGES)
+        self.record().life_cycle().len() > 1 || self.record().given().contains_key(STAGES)
     }
 
     pub(crate) fn samples(&self) -> &Samples {
-        self.samples
-            .get_or_init(|| Samples::of(self.record.clone()))
+        &self.samples
+    }
+
+    pub(crate) fn record(&self) -> &Kind {
+        self.samples.record()
     }
 
     /// Whether conditions are run on the samples. With no kind the document may be anything, and an

@@ -83,7 +83,7 @@ impl Linter {
     /// ```
     pub fn try_on_life_cycle(&self, rule: &Rule) -> Option<Vec<StageTrial>> {
         let setting = self.config.default_setting();
-        let (name, known) = (setting.kind?, &setting.record);
+        let (name, known) = (setting.kind?, setting.record());
         // The samples of a wildcard's record would have `*` for their kind.
         let record = Kind::with_facts(name.group, name.kind, known.given().clone());
         let config = LintConfig {
@@ -148,7 +148,7 @@ impl Certainty {
             return Self::Everywhere;
         }
         let is_of_kinds_rule = setting.rule_sources(half).any(|it| it.text() == source);
-        setting.has_own_stages = is_of_kinds_rule && setting.record.given().contains_key(STAGES);
+        setting.has_own_stages = is_of_kinds_rule && setting.record().given().contains_key(STAGES);
         match StageAnswers::of(&setting, half, source) {
             Some(answers) if answers.has_error => Self::Everywhere,
             Some(answers) => Self::ByStage(answers),

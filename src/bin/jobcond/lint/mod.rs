@@ -185,7 +185,7 @@ impl LintArgs {
                 && let Some(meant) = kind_meant(group, kind, &rules)
             {
                 console.warn(&format!(
-                    "`--kind` names no built-in kind; did you mean `{meant}`?"
+                    "`--kind` names no known kind; did you mean `{meant}`?"
                 ));
             }
         }

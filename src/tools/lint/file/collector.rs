@@ -8,10 +8,14 @@ use super::{comments, scalar_edit, swallowed};
 use crate::document::yaml::Node;
 use crate::error::{Error, Result};
 use crate::kubernetes::rule_file::Expansion;
+use crate::options::{Dialect, Options};
+use crate::syntax;
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::problem::{Edit, Problem};
 use crate::tools::lint::raw_text::is_helm_template;
-use crate::tools::lint::rules::{invalid_rule_file, is_about_use, unquoted_yaml};
+use crate::tools::lint::rules::{
+    invalid_expression, invalid_rule_file, is_about_use, unquoted_yaml,
+};
 use crate::tools::lint::setting::LintConfig;
 
 pub(super) struct FindingCollector<'a> {
@@ -120,6 +124,15 @@ impl<'a> FindingCollector<'a> {
         if is_helm_template(expansion.text()) {
             return;
         }
+        if finding.rule() == invalid_expression::RULE.name
+            && let Some((definition, error)) = malformed_definition(expansion, &self.config.options)
+        {
+            let located = definition.locate(error);
+            let help = located.help().unwrap_or(finding.help()).to_owned();
+            finding.problem =
+                Problem::new(located.span().unwrap_or_default(), located.message(), help);
+            return self.add(Some(field), finding);
+        }
         let mut span = finding.span();
         if is_about_use(&finding) {
             let mut uses = expansion.uses.iter().map(|it| it.expanded.clone());
@@ -216,4 +229,16 @@ impl<'a> FindingCollector<'a> {
         self.allowed_in_file.contains(finding.rule())
             || comments::allows(self.text, span, finding.rule())
     }
+}
+
+/// The innermost definition that doesn't parse by itself. At a use, its fault may show only in the text after it.
+fn malformed_definition<'e, 'y>(
+    expansion: &'e Expansion<'y>,
+    options: &Options,
+) -> Option<(&'e Expansion<'y>, Error)> {
+    let options = options.clone().dialect(Dialect::Jobcond);
+    expansion.uses.iter().find_map(|used| {
+        let error = syntax::parse(used.definition.text(), &options).err()?;
+        Some(malformed_definition(&used.definition, &options).unwrap_or((&used.definition, error)))
+    })
 }

@@ -1,5 +1,6 @@
 //! What an item of `rules` comes to once it is laid over the linter's rules.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::kubernetes::kinds::facts::{FactsJson, STAGES};
@@ -7,12 +8,13 @@ use crate::kubernetes::kinds::{self, Kind};
 use crate::kubernetes::verdict::Rule;
 use crate::options::Dialect;
 use crate::tools::lint::kind_name::KindName;
+use crate::tools::lint::life_cycle::Samples;
 use crate::tools::lint::setting::{LintConfig, Setting};
 use crate::tools::lint::target::Target;
 
 /// The kind of a rule, with all that is then known of it.
 pub(super) struct LaidKind {
-    record: Arc<Kind>,
+    samples: Rc<Samples>,
     has_own_stages: bool,
 }
 
@@ -31,13 +33,13 @@ impl LaidKind {
             }
         };
         Self {
-            record,
+            samples: Rc::new(Samples::of(record)),
             has_own_stages,
         }
     }
 
     pub(super) fn name(&self) -> KindName<'_> {
-        KindName::of(&self.record)
+        KindName::of(self.samples.record())
     }
 
     pub(super) fn setting<'a>(&'a self, config: &'a LintConfig, dialect: Dialect) -> Setting<'a> {
@@ -48,7 +50,7 @@ impl LaidKind {
             Target::Jobcond
         };
         Setting::new(config, dialect, target, Some(self.name()))
-            .with_record(self.record.clone(), self.has_own_stages)
+            .with_samples(self.samples.clone(), self.has_own_stages)
     }
 
     /// `own`, with the parts that it inherits.

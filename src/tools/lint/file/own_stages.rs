@@ -15,6 +15,7 @@ use crate::tools::lint::halves::{Half, Halves};
 use crate::tools::lint::life_cycle::{WrittenRun, is_open_at};
 use crate::tools::lint::manifest::ManifestNode;
 use crate::tools::lint::problem::Problem;
+use crate::tools::lint::rule::MOST_CONDITIONS_RUN;
 use crate::tools::lint::rules::condition_status;
 use crate::tools::lint::setting::LintConfig;
 use crate::tools::lint::walk::walk;
@@ -29,7 +30,7 @@ pub(super) struct Mismatch<'a> {
     pub(super) problem: Option<Problem>,
 }
 
-/// A condition's answers; `None` if it has too many tests.
+/// A condition's answers; `None` past a limit.
 type SourceRun<'a> = (&'a RuleSource, Option<WrittenRun>);
 
 pub(super) fn mismatches<'a>(
@@ -49,8 +50,14 @@ pub(super) fn mismatches<'a>(
         WrittenRun::of(read.expr.as_ref()?, read.cx)
     };
     let runs_of = |half: Half| {
-        rule.sources(half.part())
-            .map(|it| (it, run(half, it)))
+        let sources = rule.sources(half.part()).enumerate();
+        let limited = |index, source| {
+            (index < MOST_CONDITIONS_RUN)
+                .then(|| run(half, source))
+                .flatten()
+        };
+        sources
+            .map(|(index, source)| (source, limited(index, source)))
             .collect()
     };
     let is_open = |part: Part, stage: usize| {
@@ -79,7 +86,7 @@ pub(super) fn mismatches<'a>(
             }
             Ok(verdict) if verdict.state() != stage.state() => {
                 let runs = runs.get_or_insert_with(|| Halves::from_fn(runs_of));
-                mismatches.push(wrong_state(stage, index, runs));
+                mismatches.push(wrong_state(stage, index, verdict.state(), runs));
             }
             Ok(verdict) => {
                 let texts = [
@@ -123,6 +130,7 @@ fn wrong_text(stage: &Stage, part: Part, stated: &str, given: Option<&str>) -> P
 fn wrong_state<'a>(
     stage: &'a Stage,
     index: usize,
+    given: State,
     runs: &Halves<Vec<SourceRun<'a>>>,
 ) -> Mismatch<'a> {
     let due = Half::for_state(stage.state());
@@ -165,11 +173,7 @@ fn wrong_state<'a>(
                 half.name()
             ),
         };
-        problem(
-            stage,
-            &format!("no {}, but should give {}", half.name(), half.state()),
-            help,
-        )
+        problem(stage, &format!("{given}, not {}", half.state()), help)
     });
     Mismatch {
         stage,

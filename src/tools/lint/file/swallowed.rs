@@ -6,6 +6,7 @@ use super::field::YamlField;
 use super::recognise::mentions_causes;
 use crate::document::yaml;
 use crate::kubernetes::causes::rules::rule::Field;
+use crate::kubernetes::rule_file::LET;
 use crate::kubernetes::verdict::rule_file::ADDED_KEYS;
 use crate::options::{Dialect, Options};
 use crate::syntax;
@@ -99,7 +100,7 @@ fn condition_on_line(text: &str, line_start: usize) -> Option<Range<usize>> {
             .iter()
             .any(|half| key == half.name() || key == half.manifest_key());
         let is_of_cause = Field::ALL.iter().any(|field| key == field.name());
-        if is_of_half || (is_of_cause && mentions_causes(text)) {
+        if is_of_half || (is_of_cause && mentions_causes(text)) || is_under_let(text, line_start) {
             return rest_of_line(text, line_start + before_colon.len(), ':');
         }
     }
@@ -111,6 +112,15 @@ fn condition_on_line(text: &str, line_start: usize) -> Option<Range<usize>> {
         return rest_of_line(text, line_start, '-');
     }
     None
+}
+
+/// Whether the nearest line above that is indented less has the key `let`.
+fn is_under_let(text: &str, line_start: usize) -> bool {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '-']).len();
+    let own = indent(&text[line_start..]);
+    let mut above = text[..line_start].lines().rev();
+    let parent = above.find(|line| !line.trim().is_empty() && indent(line) < own);
+    parent.is_some_and(|line| line[indent(line)..].trim_end().strip_suffix(':') == Some(LET))
 }
 
 /// What follows on its line after the `separator` that comes next at `at`, without a comment in words.

@@ -1,5 +1,7 @@
 //! Checks the expressions of one item of `rules` together, with those that it inherits and with its stages.
 
+use std::collections::HashMap;
+
 use super::laid_rule::LaidKind;
 use super::own_stages::{self, Mismatch};
 use crate::kubernetes::rule_file::Expansion;
@@ -59,10 +61,13 @@ impl WholeRule<'_, '_> {
         self.entry.expressions.iter().zip(texts)
     }
 
-    /// Which of the entry's expressions this is; `None` if it is inherited.
-    fn position_of(&self, source: &RuleSource) -> Option<usize> {
-        self.own()
-            .position(|(it, text)| it.part == source.part() && text == source.text())
+    /// Tells which of the entry's expressions a source of the whole rule is; `None` if it is inherited.
+    fn positions(&self) -> impl Fn(&RuleSource) -> Option<usize> {
+        let own = self.own().enumerate();
+        let positions: HashMap<_, _> = own
+            .map(|(position, (it, text))| ((it.part, text), position))
+            .collect();
+        move |source| positions.get(&(source.part(), source.text())).copied()
     }
 
     fn check(&self) -> Vec<Vec<Finding>> {
@@ -87,9 +92,10 @@ impl WholeRule<'_, '_> {
                 None => findings[position] = check_expression(&setting, text),
             }
         }
+        let position_of = self.positions();
         for half in Half::BOTH {
             let sources = rule.into_iter().flat_map(|rule| rule.sources(half.part()));
-            let inherited = sources.filter(|source| self.position_of(source).is_none());
+            let inherited = sources.filter(|source| position_of(source).is_none());
             conditions.extend(inherited.map(|it| (None, half, it.text(), setting(it.dialect()))));
         }
 
@@ -131,21 +137,24 @@ impl WholeRule<'_, '_> {
         if !setting.has_own_stages && setting.has_stages() {
             return;
         }
-        let stages = setting.record.life_cycle();
+        let stages = setting.record().life_cycle();
         let mismatches = own_stages::mismatches(rule, stages, self.kind, self.config);
-        // An ending that only a deadline would bring is no mismatch for sure, but is worth its warning.
-        let is_all_open =
-            !mismatches.is_empty() && mismatches.iter().all(|it| it.problem.is_none());
+        // An ending that shows in its `status` should not need a deadline to be seen.
+        let has_unseen_ending = mismatches.iter().all(|it| it.problem.is_none())
+            && mismatches
+                .iter()
+                .any(|it| setting.samples().shows_its_ending(it.stage));
         for findings in findings.iter_mut() {
             findings.retain(|it| {
                 !is_about_life_cycle(it)
-                    || (is_all_open && it.rule() == uncovered_outcome::RULE.name)
+                    || (has_unseen_ending && it.rule() == uncovered_outcome::RULE.name)
             });
         }
 
         let names: Vec<_> = own_stages::written(self.entry.node)
             .map(|it| it.string_of("name"))
             .collect();
+        let position_of = self.positions();
         let mut by_stage = vec![Vec::new(); names.len()];
         for Mismatch {
             stage,
@@ -156,7 +165,7 @@ impl WholeRule<'_, '_> {
             if let Some(index) = names.iter().position(|&name| name == Some(stage.name())) {
                 by_stage[index].extend(problem.map(|it| wrong_stage::RULE.finding(it)));
             } else if let Some(source) = culprit
-                && let (Some(position), Some(half)) = (self.position_of(source), Half::of(source.part()))
+                && let (Some(position), Some(half)) = (position_of(source), Half::of(source.part()))
                 // Another error names the cause.
                 && !findings[position].iter().any(|it| it.severity() == Severity::Error)
             {

@@ -1,6 +1,8 @@
-//! A kind's life cycle, parsed once.
+//! A kind's life cycle, parsed on first use.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
@@ -15,7 +17,8 @@ const CONDITIONS: [&str; 3] = ["status", "conditions", "#"];
 pub(crate) struct Samples {
     record: Arc<Kind>,
     /// One for each stage.
-    objects: Vec<Value>,
+    objects: OnceCell<Vec<Value>>,
+    fingerprint: OnceCell<u64>,
 }
 
 fn parse(stage: &Stage) -> Value {
@@ -24,8 +27,31 @@ fn parse(stage: &Stage) -> Value {
 
 impl Samples {
     pub(crate) fn of(record: Arc<Kind>) -> Self {
-        let objects = record.life_cycle().iter().map(parse).collect();
-        Self { record, objects }
+        Self {
+            record,
+            objects: OnceCell::new(),
+            fingerprint: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn record(&self) -> &Kind {
+        &self.record
+    }
+
+    /// A hash of what users' rules say of the kind.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| {
+            let mut hasher = DefaultHasher::new();
+            for (key, json) in self.record.given() {
+                (key, json.get()).hash(&mut hasher);
+            }
+            hasher.finish()
+        })
+    }
+
+    fn objects(&self) -> &[Value] {
+        self.objects
+            .get_or_init(|| self.record.life_cycle().iter().map(parse).collect())
     }
 
     /// Each stage, with the index that the other methods take.
@@ -39,7 +65,15 @@ impl Samples {
     }
 
     pub(super) fn lacks_status(&self, stage: usize) -> bool {
-        self.objects[stage].get("status").is_none()
+        self.objects()[stage].get("status").is_none()
+    }
+
+    /// Whether `ending` has a `status` that no unfinished stage has.
+    #[cfg(feature = "yaml")]
+    pub(crate) fn shows_its_ending(&self, ending: &Stage) -> bool {
+        let status = &parse(ending)["status"];
+        let mut unfinished = self.stages().filter(|(_, it)| it.state() == State::Running);
+        unfinished.all(|(index, _)| self.objects()[index]["status"] != *status)
     }
 
     /// Whether the samples' own `kind` is that of the objects that they stand for.
@@ -49,12 +83,12 @@ impl Samples {
 
     /// What one stage has at `path`.
     pub(super) fn at(&self, stage: usize, path: &[&str]) -> Vec<&Value> {
-        values_at(&self.objects[stage], path)
+        values_at(&self.objects()[stage], path)
     }
 
     /// What any stage has at `path`.
     pub(crate) fn anywhere(&self, path: &[&str]) -> Vec<&Value> {
-        let objects = self.objects.iter();
+        let objects = self.objects().iter();
         objects.flat_map(|object| values_at(object, path)).collect()
     }
 

@@ -51,8 +51,8 @@ pub(crate) fn problem(
     if is_wildcard(named.group) || is_wildcard(named.kind) {
         return None;
     }
-    let builtin = kinds::all().map(|record| KindName::of(record));
-    let meant = nearly_named(named, builtin.chain(config.described_kinds()))?;
+    let builtin: Vec<KindName<'_>> = kinds::all().map(KindName::of).collect();
+    let meant = nearly_named(named, builtin.into_iter().chain(config.described_kinds()))?;
     let message = format!(
         "this rule is for {}, so it doesn't apply to {}",
         shown(&named.to_string()),

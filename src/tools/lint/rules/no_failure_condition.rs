@@ -40,9 +40,10 @@ pub(crate) fn finding(setting: &Setting<'_>, success: &str) -> Option<Finding> {
 
 fn can_fail(setting: &Setting<'_>) -> bool {
     if setting.has_stages() {
-        let mut stages = setting.record.life_cycle().iter();
+        let mut stages = setting.record().life_cycle().iter();
         // A rollout's one failure is a deadline that Argo can't read.
-        return !setting.record.is_ongoing() && stages.any(|stage| stage.state() == State::Failed);
+        return !setting.record().is_ongoing()
+            && stages.any(|stage| stage.state() == State::Failed);
     }
     // Each of Kubernetes' own kinds that can fail has a record.
     let is_own = |group: &str| !group.contains('.') || group.ends_with(".k8s.io");

@@ -82,7 +82,7 @@ fn first_misfire(
         }
         // Argo can't say that a rollout is done, so a step settles for some of it being ready.
         let setting = part.facts.cx.setting;
-        let is_rollout_step = setting.target == Target::Argo && setting.record.is_ongoing();
+        let is_rollout_step = setting.target == Target::Argo && setting.record().is_ongoing();
         if is_rollout_step && half == Half::Success && !run.samples.is_new(index) {
             return false;
         }
