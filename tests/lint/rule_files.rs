@@ -81,17 +81,23 @@ fn the_kinds_of_a_schema_are_known() {
 }
 
 #[test]
-fn a_known_kind_in_another_case_is_that_kind() {
-    for (group, kind) in [("batch", "job"), ("Batch", "JOB")] {
-        assert_eq!(
-            rules_of(group, kind, &[r#"success: condition("Complete")"#]),
-            [""; 0]
-        );
-        assert_eq!(
-            rules_of(group, kind, &[r#"success: condition("Succeeded")"#]),
-            ["unknown-state"]
-        );
-    }
+fn a_known_kind_in_another_case_is_that_kind_and_gets_its_spelling() {
+    let findings = lint(
+        &Linter::new(),
+        "batch",
+        "job",
+        &[r#"success: condition("Succeeded")"#],
+    );
+    assert!(
+        findings[0]
+            .message()
+            .starts_with("batch/job is taken as batch/Job")
+    );
+    assert_eq!(findings[1].rule(), "unknown-state");
+
+    let text = "version: 1\nrules:\n- {group: Batch, kind: JOB, failure: 'false'}\n";
+    let spelt = text.replace("Batch", "batch").replace("JOB", "Job");
+    assert_eq!(Linter::new().fix(text).unwrap(), spelt);
 }
 
 #[test]

@@ -60,7 +60,7 @@ pub(super) fn check<'y>(
         written,
         facts.filter(|_| are_facts_sound).unwrap_or_default(),
     );
-    check_kind(rule, kind.name(), collector);
+    check_kind(rule, written, kind.name(), collector);
     if are_facts_sound {
         check_facts(entry, kind, collector);
     }
@@ -93,11 +93,20 @@ pub(super) fn check<'y>(
     are_facts_sound.then_some(())
 }
 
-fn check_kind(rule: Node<'_>, named: KindName<'_>, collector: &mut FindingCollector<'_>) {
+fn check_kind(
+    rule: Node<'_>,
+    named: KindName<'_>,
+    taken_as: KindName<'_>,
+    collector: &mut FindingCollector<'_>,
+) {
     let span_of = |key| rule.get(key).unwrap_or(rule).span();
-    if let Some(problem) =
-        misspelt_kind::problem(named, span_of("group"), span_of("kind"), collector.config)
-    {
+    if let Some(problem) = misspelt_kind::problem(
+        named,
+        taken_as,
+        span_of("group"),
+        span_of("kind"),
+        collector.config,
+    ) {
         collector.add(None, misspelt_kind::RULE.finding(problem));
     }
 }

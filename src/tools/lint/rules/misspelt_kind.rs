@@ -16,8 +16,8 @@ pub(crate) static RULE: LintRule = LintRule {
     severity: Severity::Warning,
     summary: "A rule for a kind that is nearly a known one",
     details: "A rule applies only to objects of its group and kind. kubectl takes `jobs`, but a rule for\n\
-        that is never used, and a Job gets the built-in one. The known kinds are the built-in ones,\n\
-        in any case, and those of `--schema`.",
+        that is never used, and a Job gets the built-in one. The known kinds are the built-in ones\n\
+        and those of `--schema`. A rule for `job` does apply, but any other kind's case would count.",
     flagged: "<<'EOF'
 version: 1
 rules:
@@ -37,13 +37,15 @@ EOF",
     hooks: &[],
 };
 
-/// `group_span` and `kind_span` are where the two halves of `named` are written.
+/// `group_span` and `kind_span` are where the two halves of `named` are written, and `taken_as` is the
+/// kind that the rule applies to.
 #[cfg_attr(
     not(feature = "yaml"),
     allow(dead_code, reason = "rule files are YAML")
 )]
 pub(crate) fn problem(
     named: KindName<'_>,
+    taken_as: KindName<'_>,
     group_span: Range<usize>,
     kind_span: Range<usize>,
     config: &LintConfig,
@@ -52,12 +54,17 @@ pub(crate) fn problem(
         return None;
     }
     let builtin: Vec<KindName<'_>> = kinds::all().map(KindName::of).collect();
-    let meant = nearly_named(named, builtin.into_iter().chain(config.described_kinds()))?;
-    let message = format!(
-        "this rule is for {}, so it doesn't apply to {}",
-        shown(&named.to_string()),
-        shown(&meant.to_string())
-    );
+    let meant = if taken_as == named {
+        nearly_named(named, builtin.into_iter().chain(config.described_kinds()))?
+    } else {
+        taken_as
+    };
+    let (written, known) = (shown(&named.to_string()), shown(&meant.to_string()));
+    let message = if meant == taken_as {
+        format!("{written} is taken as {known}, whose objects don't spell it so")
+    } else {
+        format!("this rule is for {written}, so it doesn't apply to {known}")
+    };
     let group = if meant.group.is_empty() {
         "''"
     } else {
@@ -67,10 +74,11 @@ pub(crate) fn problem(
         "write `group: {group}` and `kind: {}`",
         meant.kind
     ));
-    let span = if meant.kind == named.kind {
-        group_span
+    let (span, spelling) = if meant.kind == named.kind {
+        (group_span, group)
     } else {
-        kind_span
+        (kind_span, meant.kind)
     };
-    Some(Problem::new(span, message, help))
+    let problem = Problem::new(span.clone(), message, help);
+    Some(problem.with_fix_if(meant == taken_as, span, spelling))
 }
