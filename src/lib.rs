@@ -35,6 +35,7 @@ mod error;
 mod kubernetes;
 mod options;
 mod part;
+mod sort;
 mod syntax;
 #[cfg(test)]
 mod testing;

@@ -270,7 +270,7 @@ fn a_mistake_is_shown_where_it_was_written() {
         (
             "success: a, times: {begun: [a]}",
             "unknown field `begun`",
-            "[",
+            "begun",
         ),
         (
             "success: a, ongoing: perhaps",

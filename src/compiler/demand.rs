@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::bytecode::{LoopSource, as_index};
 use super::plan::{Fold, Plan, PlanKind, PlanStep, PlanStepKind, Take};
 use super::read_path::{PathStep, ReadPath};
+use crate::sort;
 use crate::syntax::functions::Function;
 
 /// A tree of the positions that are read. A scalar at such a position is needed, and so is the
@@ -340,7 +341,7 @@ impl Needs {
 
     fn with(mut self, other: Self) -> Self {
         self.0.extend(other.0);
-        self.0.sort_unstable();
+        sort::ascending(&mut self.0);
         self.0.dedup();
         self
     }

@@ -1,4 +1,4 @@
-//! Reads Jobs and Pods into types. An error names the field at fault.
+//! Reads Jobs, Pods and the facts of kinds into types. An error names the field at fault.
 
 use std::fmt::Display;
 use std::str::FromStr;
@@ -32,20 +32,29 @@ pub(super) fn expect_kind(object: &Object<'_>, kind: &str) -> Result<()> {
 
 /// Reads the value that `json` starts with, which is an object of that kind or a part of one.
 pub(super) fn read<T: DeserializeOwned>(json: &[u8], kind: &str) -> Result<T> {
-    let mut deserializer = serde_json::Deserializer::from_slice(json);
-    serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
-        // The JSON may have been made from YAML, so its line would mislead.
-        let cause = error.inner().to_string();
-        let cause = cause
-            .rsplit_once(" at line ")
-            .map_or(&*cause, |(cause, _)| cause);
-        let path = error.path().to_string();
+    parse(json).map_err(|error| {
         bad_input(format!(
             "can't read `{}` of the {kind}: {}",
-            abridged(&path, 200),
-            abridged(cause, 200)
+            abridged(&error.path().to_string(), 200),
+            without_position(error.inner())
         ))
     })
+}
+
+/// A type's code is compiled for each way of reading it, so even JSON that is known to fit comes here.
+pub(super) fn parse<T: DeserializeOwned>(
+    json: &[u8],
+) -> Result<T, serde_path_to_error::Error<serde_json::Error>> {
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json))
+}
+
+/// The JSON may have been made from YAML, so its line would mislead.
+pub(super) fn without_position(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let cause = message
+        .rsplit_once(" at line ")
+        .map_or(&*message, |it| it.0);
+    abridged(cause, 200).into_owned()
 }
 
 /// Reads null as absent, as Go does.

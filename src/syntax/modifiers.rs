@@ -178,7 +178,7 @@ impl ModifierOptions {
             // Most have none, and a failed parse would allocate its error.
             return Self(serde_json::Value::Null);
         }
-        Self(serde_json::from_str(argument).unwrap_or_default())
+        Self(serde_json::from_slice(argument.as_bytes()).unwrap_or_default())
     }
 
     fn flag(&self, name: &str) -> bool {

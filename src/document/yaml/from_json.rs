@@ -10,8 +10,8 @@ impl Tree<'static> {
     /// Its nodes have no place.
     pub(crate) fn of_json(json: &str) -> serde_json::Result<Self> {
         let mut nodes = Vec::new();
-        let root =
-            NodeSink(&mut nodes).deserialize(&mut serde_json::Deserializer::from_str(json))?;
+        let root = NodeSink(&mut nodes)
+            .deserialize(&mut serde_json::Deserializer::from_slice(json.as_bytes()))?;
         Ok(Self {
             source: "",
             nodes,

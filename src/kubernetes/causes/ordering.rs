@@ -10,6 +10,7 @@ use super::family::Member;
 use super::finding::WhichRun;
 use super::selection::{Located, has_timed_out};
 use crate::kubernetes::verdict::{State, Verdict};
+use crate::sort;
 
 /// The findings of one rule, for one container and exit code. There is at least one.
 struct Group<'a>(Vec<Located<'a>>);
@@ -32,7 +33,7 @@ pub(super) fn causes(
     if verdict.state() == State::Failed {
         order_for_failure(&mut groups, &members[0], verdict);
     } else {
-        groups.sort_by_cached_key(|group| (group.outlook(), group.weight()));
+        sort::by_key(&mut groups, |group| (group.outlook(), group.weight()));
     }
     groups.iter().map(Group::cause).collect()
 }
@@ -85,7 +86,7 @@ fn order_for_failure(groups: &mut [Group<'_>], workload: &Member<'_>, verdict: &
     let last_attempt = start_of_last_attempt(groups).filter(|_| !attempts.are_retried(&document));
     let ignores_disruptions = attempts.ignore_disruptions(&document);
 
-    groups.sort_by_cached_key(|group| {
+    sort::by_key(groups, |group| {
         let findings = || group.0.iter();
         let is_ending = findings().any(Located::ended_an_attempt);
         let is_disruption = is_ending && findings().all(|it| it.finding.container.is_none());
@@ -144,7 +145,7 @@ impl Group<'_> {
             .filter(|record| record.is_pod())
             .map(|pod| pod.reference.name.to_string())
             .collect();
-        pods.sort_unstable();
+        sort::ascending(&mut pods);
         Cause {
             name: typical.rule.name.clone(),
             outlook: typical.rule.outlook,

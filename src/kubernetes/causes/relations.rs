@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::kubernetes::kinds::pods::Pods;
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::verdict::RuleSet;
+use crate::sort;
 
 /// The evidence, as the kinds of a rule set relate it.
 pub(super) struct Relations<'a> {
@@ -134,7 +135,7 @@ impl Evidence {
                 reached.extend(family);
             }
         }
-        top_level.sort_unstable();
+        sort::ascending(&mut top_level);
         Ok(top_level)
     }
 

@@ -10,6 +10,7 @@ use super::pods::JobPod;
 use super::policy;
 use crate::kubernetes::causes::evidence::record::Record;
 use crate::kubernetes::causes::pod::{Phase, Pod};
+use crate::sort;
 
 const FIRST_DELAY_SECONDS: i64 = 10;
 const LONGEST_DELAY_SECONDS: i64 = 600;
@@ -83,7 +84,7 @@ pub(super) struct Attempts<'p> {
 
 impl<'p> Attempts<'p> {
     pub(super) fn new(job: &IndexedJob, index: u32, mut pods: Vec<&'p JobPod<'p>>) -> Self {
-        pods.sort_by_key(|JobPod { record, pod }| AttemptOrder {
+        sort::by_key(&mut pods, |JobPod { record, pod }| AttemptOrder {
             created: record.created,
             earlier_attempts: pod.earlier_attempts(),
             is_tracked: pod.is_tracked(),

@@ -16,6 +16,7 @@ use crate::kubernetes::causes::evidence::record::Record;
 use crate::kubernetes::causes::pod::Phase;
 use crate::kubernetes::causes::{Cause, Evidence, Outlook};
 use crate::kubernetes::verdict::RuleSet;
+use crate::sort;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct GroupKey {
@@ -58,8 +59,8 @@ impl<'a> Grouping<'a> {
         let mut causes: Vec<_> = causes.collect();
         causes.retain(|it| it.cause.is_some() || !it.indexes.is_empty());
         // The sort is stable, so the later key comes first.
-        causes.sort_by_key(|it| Reverse(it.indexes.len()));
-        causes.sort_by_key(|it| it.effect);
+        sort::by_key(&mut causes, |it| Reverse(it.indexes.len()));
+        sort::by_key(&mut causes, |it| it.effect);
         (causes, self.first_error)
     }
 

@@ -13,6 +13,7 @@ use crate::compiler::{Purpose, Unit};
 use crate::document::yaml::Node;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::rule_file::{Names, invalid, whole_text};
+use crate::kubernetes::typed::{self, without_position};
 use crate::options::{Dialect, Options};
 use crate::text::abridged;
 
@@ -122,10 +123,11 @@ pub(crate) fn expressions_of<'y>(key: &str, value: Node<'y>) -> Vec<(String, Nod
 
 /// `json` is that of `node`.
 fn parse<T: DeserializeOwned>(json: &str, node: Node<'_>) -> Result<T> {
-    let deserializer = &mut serde_json::Deserializer::from_str(json);
-    serde_path_to_error::deserialize(deserializer).map_err(|error| {
-        let mut place = node;
+    typed::parse(json.as_bytes()).map_err(|error| {
+        let message = without_position(error.inner());
+        let (mut holder, mut place) = (node, node);
         for segment in error.path() {
+            holder = place;
             let inner = match segment {
                 Segment::Seq { index } => place.items().nth(*index),
                 Segment::Map { key } | Segment::Enum { variant: key } => place.get(key),
@@ -133,15 +135,11 @@ fn parse<T: DeserializeOwned>(json: &str, node: Node<'_>) -> Result<T> {
             };
             place = inner.unwrap_or(place);
         }
-        invalid(place, without_position(error.inner()))
+        if message.starts_with("unknown field") {
+            let mut members = holder.members();
+            let key = members.find(|(_, value)| value.span() == place.span());
+            place = key.map_or(place, |(key, _)| key);
+        }
+        invalid(place, message)
     })
-}
-
-/// A line and a column of the JSON would mislead.
-fn without_position(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    let message = message
-        .rsplit_once(" at line ")
-        .map_or(&*message, |it| it.0);
-    abridged(message, 200).into_owned()
 }

@@ -11,6 +11,8 @@ use super::stage::{self, Stage};
 use super::upstream::Upstream;
 use crate::kubernetes::pack::{self, IS_TESTED, PackedRule};
 use crate::kubernetes::rule_file::Names;
+use crate::kubernetes::typed;
+use crate::sort;
 
 /// What the rule files say of a kind, beside its rule. It is read on first use.
 pub struct Kind {
@@ -107,7 +109,7 @@ impl Kind {
                     .find_map(|it| it.stages())
             };
             let json = given.or_else(builtin).unwrap_or("[]");
-            stage::life_cycle(self, serde_json::from_str(json).expect(IS_TESTED))
+            stage::life_cycle(self, typed::parse(json.as_bytes()).expect(IS_TESTED))
         })
     }
 
@@ -140,7 +142,7 @@ impl Kind {
             }
             all.extend(self.given.clone());
             let json = serde_json::to_string(&all).expect("its keys are text");
-            serde_json::from_str(&json).expect(IS_TESTED)
+            typed::parse(json.as_bytes()).expect(IS_TESTED)
         })
     }
 
@@ -151,7 +153,7 @@ impl Kind {
                 && pattern::matches(rule.group, self.group.as_bytes())
         };
         let mut entries: Vec<_> = pack::RULES.iter().filter(is_for_this).collect();
-        entries.sort_by_key(|rule| Exactness::of(rule.group, rule.kind));
+        sort::by_key(&mut entries, |rule| Exactness::of(rule.group, rule.kind));
         entries
     }
 }

@@ -62,6 +62,13 @@ pub fn get(group: &str, name: &str) -> Option<&'static Kind> {
     all().find(|kind| kind.name() == name && kind.group() == group)
 }
 
+/// As [`get`], in any case.
+pub(crate) fn in_any_case(group: &str, name: &str) -> Option<&'static Kind> {
+    all().find(|kind| {
+        kind.name().eq_ignore_ascii_case(name) && kind.group().eq_ignore_ascii_case(group)
+    })
+}
+
 /// What the built-in files say of any group and name, if only by a wildcard.
 pub(crate) fn closest(group: &str, name: &str) -> &'static Arc<Kind> {
     let matching = PACKED.iter().filter(|kind| kind.matches(group, name));

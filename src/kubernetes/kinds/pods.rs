@@ -55,7 +55,7 @@ impl Pods {
             return fits.then(|| format!("{key}={value}"));
         };
         let labels: BTreeMap<String, String> =
-            serde_json::from_str(selector.eval(workload)?.as_json()?).ok()?;
+            serde_json::from_slice(selector.eval(workload)?.as_json()?.as_bytes()).ok()?;
         let pairs = labels.iter().map(|(key, value)| format!("{key}={value}"));
         (!labels.is_empty()).then(|| pairs.collect::<Vec<_>>().join(","))
     }

@@ -8,6 +8,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::kind::Kind;
 use crate::kubernetes::state::State;
+use crate::kubernetes::typed;
 
 /// The first stage of every life cycle: no controller has seen the object yet.
 const JUST_CREATED: &str = "just created";
@@ -63,7 +64,7 @@ fn whole_object(mut object: Members, kind: &Kind) -> String {
     };
     let written = object
         .get("metadata")
-        .map(|json| serde_json::from_str(json.get()));
+        .map(|json| typed::parse(json.get().as_bytes()));
     let mut metadata = written.and_then(Result::ok).unwrap_or_default();
     default(&mut metadata, "name", "example");
     default(&mut metadata, "namespace", "default");

@@ -8,6 +8,7 @@ use super::misplaced;
 use super::object::Object;
 use crate::document::json::{Document, Key, Scanner, string};
 use crate::document::stream::frame::Format;
+use crate::sort;
 use crate::text::{abridged, is_typographic_quote};
 
 /// Something in an object's `status` that was probably meant otherwise, such as `status: True`
@@ -122,7 +123,7 @@ fn search_for_corrections<'a>(
         corrections.extend(marked_strings(first_value(status)));
         corrections.extend(misplaced::outside_status(object));
     }
-    corrections.sort_by_key(|correction| correction.written.as_ptr());
+    sort::by_key(&mut corrections, |correction| correction.written.as_ptr());
     corrections
 }
 

@@ -55,9 +55,7 @@ impl LazyRule {
 impl Entry {
     /// A user's. kubectl takes `job` for `Job`, and a rule that was passed over could hide a failure.
     pub(super) fn given(group: &str, kind: &str, rule: Option<Rule>, facts: FactsJson) -> Self {
-        let meant = kinds::all().find(|known| {
-            known.name().eq_ignore_ascii_case(kind) && known.group().eq_ignore_ascii_case(group)
-        });
+        let meant = kinds::in_any_case(group, kind);
         let (group, kind) = meant.map_or((group, kind), |it| (it.group(), it.name()));
         Self {
             kind: Arc::new(Kind::with_facts(group, kind, facts)),

@@ -14,6 +14,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::state::State;
 use crate::options::{Dialect, Options};
 use crate::part::Part;
+use crate::sort;
 use crate::syntax::dialect::ReasonSource;
 use crate::vm::project::{self, Projection};
 use crate::vm::{StackValue, Vm};
@@ -97,7 +98,7 @@ impl Rule {
         mut sources: Vec<RuleSource>,
         options: &Options,
     ) -> Result<Self> {
-        sources.sort_by_key(|source| (source.part, source.is_added));
+        sort::by_key(&mut sources, |source| (source.part, source.is_added));
         let conditions = conditions_of(&sources);
         if conditions.is_empty() {
             return Err(Error::new(

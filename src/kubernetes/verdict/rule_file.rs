@@ -13,6 +13,7 @@ use crate::kubernetes::rule_file::{
 };
 use crate::options::{Dialect, Options};
 use crate::part::Part;
+use crate::sort;
 
 /// The keys of the lists of added conditions.
 pub(crate) const ADDED_KEYS: [(Part, &str); 2] =
@@ -169,7 +170,7 @@ fn expressions(rule: Node<'_>, dialect: Dialect) -> Result<Vec<RuleExpression<'_
             });
         }
     }
-    expressions.sort_by_key(|expression| expression.part);
+    sort::by_key(&mut expressions, |expression| expression.part);
     Ok(expressions)
 }
 

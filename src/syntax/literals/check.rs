@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::Pattern;
 use crate::document::json::{Number, Written};
+use crate::sort;
 use crate::syntax::ast::{self, Comparison, Literal, Requirement, SelectorOperator};
 
 #[derive(Debug)]
@@ -104,7 +105,7 @@ impl Check {
             | SelectorOperator::NotIn => {
                 let texts = requirement.texts().map(|text| text.as_bytes().into());
                 let mut texts: Vec<_> = texts.collect();
-                texts.sort();
+                sort::ascending(&mut texts);
                 Self::TextIn(texts)
             }
             SelectorOperator::Greater => Self::Integer(Ordering::Greater, requirement.bound()),

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use crate::sort;
 use crate::syntax::catalogue::Builtin;
 
 /// The candidates for a cursor, and the text that one of them would replace.
@@ -34,7 +35,7 @@ pub struct Completions {
 impl Completions {
     /// Of candidates with the same text, the first is kept.
     pub(crate) fn new(range: Range<usize>, mut candidates: Vec<Completion>) -> Self {
-        candidates.sort_by(|a, b| a.text.cmp(&b.text));
+        sort::by(&mut candidates, |a, b| a.text.cmp(&b.text));
         candidates.dedup_by(|a, b| a.text == b.text);
         Self { range, candidates }
     }

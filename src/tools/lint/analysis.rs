@@ -15,6 +15,7 @@ use super::walk::{Facts, walk};
 use crate::compiler::Purpose;
 use crate::error::Result;
 use crate::options::Dialect;
+use crate::sort;
 use crate::syntax::ast::Expr;
 
 pub(crate) struct ConditionText<'a> {
@@ -282,7 +283,7 @@ fn hooks(setting: &Setting<'_>) -> impl Iterator<Item = (&'static LintRule, &'st
 fn tidy(mut findings: Vec<Finding>) -> Vec<Finding> {
     let mut spans = HashSet::new();
     findings.retain(|finding| spans.insert(finding.span()));
-    findings.sort_by_key(|finding| finding.span().start);
+    sort::by_key(&mut findings, |finding| finding.span().start);
     let mut counts = HashMap::new();
     findings.retain(|finding| {
         let count = counts.entry(finding.rule()).or_insert(0);

@@ -5,6 +5,7 @@ use super::schema::Schema;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::kinds;
 use crate::kubernetes::verdict::RuleSet;
+use crate::sort;
 use crate::text::{abridged, closest, listed};
 
 const MOST_CHOICES: usize = 12;
@@ -169,7 +170,7 @@ pub fn sole_kind(schemas: &[Schema]) -> Result<Option<(&str, &str)>> {
 
 fn described_kinds(schemas: &[Schema]) -> Vec<KindName<'_>> {
     let mut kinds: Vec<_> = schemas.iter().flat_map(Schema::kinds).collect();
-    kinds.sort_unstable();
+    sort::ascending(&mut kinds);
     kinds.dedup();
     kinds
 }

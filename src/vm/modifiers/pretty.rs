@@ -3,6 +3,7 @@
 use super::reshape::closer_of;
 use crate::document::json::{Item, JsonType};
 use crate::error::Result;
+use crate::sort;
 use crate::syntax::modifiers::Pretty;
 use crate::vm::Vm;
 
@@ -21,7 +22,7 @@ impl Vm<'_, '_> {
             } else if !self.write_on_one_line(value, room, out)? {
                 let mut items = self.items(value).collect::<Result<Vec<_>>>()?;
                 if style.sort_keys {
-                    items.sort_by_cached_key(Item::name);
+                    sort::by_key(&mut items, Item::name);
                 }
                 items.reverse();
                 out.push(value[0]);

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use super::event::Event;
 use crate::kubernetes::kinds::history::StaleEvents;
+use crate::sort;
 
 /// What Kubernetes' controllers say when they have created an object.
 const CREATED: &str = "SuccessfulCreate";
@@ -59,7 +60,7 @@ pub(crate) fn current<'e>(
 
     // Reversed first, so that of one second's Events the last in the input leads.
     kept.reverse();
-    kept.sort_by_key(|event| Reverse(event.last_time));
+    sort::by_key(&mut kept, |event| Reverse(event.last_time));
     kept.into_iter()
         .map(|event| CurrentEvent {
             event,

@@ -2,6 +2,7 @@
 
 use super::scan::{scan, split_byte_order_mark};
 use crate::error::Result;
+use crate::sort;
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::rule::LintRule;
 use crate::tools::lint::rules::{invalid_expression, unquoted_yaml};
@@ -48,7 +49,7 @@ fn count(findings: &[Finding], rule: &LintRule) -> usize {
 /// Of edits that overlap, the first is made, and the next round sees to the others.
 fn apply(text: &str, findings: &[Finding]) -> String {
     let mut edits: Vec<_> = findings.iter().flat_map(Finding::fix).collect();
-    edits.sort_by_key(|edit| edit.span.start);
+    sort::by_key(&mut edits, |edit| edit.span.start);
     let mut fixed = String::with_capacity(text.len());
     let mut copied = 0;
     for edit in edits {

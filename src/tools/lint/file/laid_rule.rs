@@ -22,7 +22,8 @@ impl LaidKind {
     /// `facts` must have been checked.
     pub(super) fn new(config: &LintConfig, written: KindName<'_>, facts: FactsJson) -> Self {
         let has_own_stages = facts.contains_key(STAGES);
-        let KindName { group, kind } = builtin_in_any_case(written).unwrap_or(written);
+        let builtin = kinds::in_any_case(written.group, written.kind);
+        let KindName { group, kind } = builtin.map_or(written, |it| KindName::of(it));
         let beneath = config.rules.kind(group, kind);
         let record = match beneath.filter(|it| KindName::of(it) == KindName::new(group, kind)) {
             Some(beneath) if facts.is_empty() => beneath.clone(),
@@ -63,11 +64,4 @@ impl LaidKind {
         }
         rules.get(group, kind).cloned()
     }
-}
-
-fn builtin_in_any_case(written: KindName<'_>) -> Option<KindName<'static>> {
-    kinds::all().map(KindName::of).find(|known| {
-        known.kind.eq_ignore_ascii_case(written.kind)
-            && known.group.eq_ignore_ascii_case(written.group)
-    })
 }

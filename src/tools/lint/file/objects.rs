@@ -11,7 +11,8 @@ use crate::kubernetes::objects::ObjectTree;
 
 /// The parts of `text` that are YAML by themselves: each value of a JSON stream, or else all of it.
 pub(super) fn pieces(text: &str) -> Vec<Range<usize>> {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    let mut values =
+        serde_json::Deserializer::from_slice(text.as_bytes()).into_iter::<IgnoredAny>();
     let mut pieces = Vec::new();
     let mut start = 0;
     while text[start..].trim_start().starts_with('{') && matches!(values.next(), Some(Ok(_))) {

@@ -14,6 +14,7 @@ use crate::kubernetes::rule_file::{Names, invalid};
 use crate::kubernetes::verdict::rule_file::{ADDED_KEYS, RuleEntry, entry};
 use crate::options::Dialect;
 use crate::part::Part;
+use crate::sort;
 use crate::tools::lint::analysis::check_expression;
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::kind_name::{KindName, OwnedKindName};
@@ -169,7 +170,7 @@ pub(super) fn written_fields(rule: Node<'_>) -> Vec<YamlField<'_>> {
             fields.extend(list.value.items().map(|item| YamlField::item(list, item)));
         }
     }
-    fields.sort_by_key(|field| field.part);
+    sort::by_key(&mut fields, |field| field.part);
     fields
 }
 

@@ -12,6 +12,7 @@ use super::scan::{check, split_byte_order_mark};
 use super::swallowed;
 use crate::document::yaml;
 use crate::error::{Error, ErrorKind, Result};
+use crate::sort;
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::katib::KatibTemplate;
 use crate::tools::lint::raw_text::is_helm_template;
@@ -66,7 +67,7 @@ impl<'t> Salvaged<'t> {
         if !is_whole {
             findings.retain(|finding| !is_about_absence(finding));
             findings.extend(self.unquoted.iter().cloned());
-            findings.sort_by_key(|finding| finding.span().start);
+            sort::by_key(&mut findings, |finding| finding.span().start);
         }
         Ok(findings)
     }

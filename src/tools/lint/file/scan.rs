@@ -11,6 +11,7 @@ use crate::document::yaml::{self, Node};
 use crate::error::{Error, Result};
 use crate::kubernetes::causes::rules::rule_file::Identity;
 use crate::kubernetes::rule_file::{Names, list};
+use crate::sort;
 use crate::tools::lint::argo::{ResourceTemplate, resource_templates};
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::halves::Half;
@@ -66,7 +67,7 @@ pub(super) fn scan(config: &LintConfig, text: &str, most: usize) -> Result<Optio
                 .map(|finding| finding.moved(piece.start)),
         );
     }
-    findings.sort_by_key(|finding| finding.span().start);
+    sort::by_key(&mut findings, |finding| finding.span().start);
     Ok(is_recognised.then_some(findings))
 }
 

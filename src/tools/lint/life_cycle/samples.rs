@@ -22,7 +22,7 @@ pub(crate) struct Samples {
 }
 
 fn parse(stage: &Stage) -> Value {
-    serde_json::from_str(stage.json()).expect("it was checked with its file")
+    serde_json::from_slice(stage.json().as_bytes()).expect("it was checked with its file")
 }
 
 impl Samples {
