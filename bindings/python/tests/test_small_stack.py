@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+# The least that `threading.stack_size` takes, or near it.
+SMALLEST = (32 if sys.version_info < (3, 14) else 64) << 10
+
 SCRIPT = """
 import json, pickle, threading
 from concurrent.futures import ThreadPoolExecutor
@@ -36,7 +39,7 @@ with ThreadPoolExecutor(1) as pool:
 
 
 # The last two leave just enough for a release build and a debug build to stay on the thread's own stack.
-@pytest.mark.parametrize("stack_bytes", [32 << 10, 2100 << 10, 4200 << 10])
+@pytest.mark.parametrize("stack_bytes", [SMALLEST, 2100 << 10, 4200 << 10])
 @pytest.mark.parametrize(
     "case",
     [
