@@ -7,6 +7,7 @@ const chromium = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { e
 export default defineConfig({
   projects: [
     { name: "tests", testDir: "tests" },
+    { name: "agreement", testDir: "agreement" },
     { name: "benchmark", testMatch: "tools/benchmark.ts" },
     { name: "screenshot", testMatch: "tools/screenshot.ts" },
   ],
@@ -22,5 +23,7 @@ export default defineConfig({
   webServer: {
     command: `vite build && vite preview --host 127.0.0.1 --port ${PORT} --strictPort`,
     port: PORT,
+    // A server that is killed outright leaves its lock behind, which can stop the next run's.
+    gracefulShutdown: { signal: "SIGTERM", timeout: 5000 },
   },
 });
