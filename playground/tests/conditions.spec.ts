@@ -108,6 +108,14 @@ test("each kind comes with conditions that are right at all its stages", async (
   }
 });
 
+test("a long condition has a line for each operand, and no trace of its names", async ({ playground }) => {
+  const lines = playground.editor("success condition").locator(".cm-line");
+  await playground.menu("Kind").selectOption("apps/Deployment");
+  await expect(lines).toHaveText([/^status.observedGeneration >=/, /^&& /, /^&& /, /^&& /]);
+  await playground.menu("Kind").selectOption("spark.apache.org/SparkApplication");
+  await expect(lines).toHaveText([/^status.currentState/, /^&& .*max_by.*"Succeeded"$/]);
+});
+
 test("built-in conditions follow the dialect, and the user's own stay", async ({ playground }) => {
   const success = playground.editor("success condition");
   await playground.menu("Kind").selectOption("Pod");

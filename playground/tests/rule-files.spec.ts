@@ -26,8 +26,8 @@ test("a rule file's kind has samples, a strip, findings and completion", async (
   await expect(playground.editor("success condition")).toHaveText("status.phase == Done");
   await playground.dialect("jobcond");
 
-  await playground.paste("success condition", '!(status.phase == "Broken")');
-  await expect(playground.summary).toContainText("Wrong at 3 of");
+  await playground.paste("success condition", 'status.phase in ["Queued", "Done"]');
+  await expect(playground.summary).toContainText("Wrong at 1 of");
   await expect(page.locator("#success .finding")).toContainText("queued");
   await playground.stage("queued").click();
   await expect(playground.verdict).toContainText(/Succeeded.*rule file Running, unlike yours/);
@@ -93,6 +93,7 @@ test("its rules and causes count under Causes", async ({ playground, page }) => 
   await expect(playground.panel).toContainText(/Render film\/intro.*Failed.*BadScene.*exit 65/);
   await expect(playground.panel).toContainText(/Job film\/once.*has Succeeded by the built-in rule/);
   await expect(playground.verdict).toContainText(/Failed.*BadScene/);
+  await expect(playground.summary).toContainText("give example.com/Render more stages");
 });
 
 test("a mistake is shown with its place, and the file is then not in use", async ({ playground, page }) => {
@@ -100,7 +101,7 @@ test("a mistake is shown with its place, and the file is then not in use", async
     [RENDER.replace("success:", "succes:")]: /succes.*Line 5, column 5/,
     [RENDER.replace('== "Done"', '== == "Done"')]: /Line 5, column 27/,
     [RENDER.replace("state: Succeeded", "state: Done")]: /Done.*Line 13/,
-    [RENDER.replace("    kind", "\tkind")]: /tab.*Line 4/,
+    [RENDER.replace("kind: Render", "kind: *")]: /YAML.*Line 4/,
     [`# ${"x".repeat(1e6)}`]: /more than 1,000,000 characters/,
   })) {
     await playground.pasteRuleFile(text);
@@ -126,6 +127,21 @@ test("one that is pasted as the document is recognised, and costs no other", asy
   await expect(playground.state).toHaveText("Failed");
   await page.getByRole("button", { name: "Back to what I had" }).click();
   await expect(playground.editor("rule file")).toContainText("*.example.com");
+});
+
+test("long names and many stages stay within the page", async ({ playground, page }) => {
+  const stages = Array.from({ length: 60 }, (_, index) => ({
+    name: `${"<b>Long".repeat(index === 0 ? 40 : 1)}${index}`,
+    state: "Running",
+    object: { status: { step: index } },
+  }));
+  const rule = { group: `${"a".repeat(200)}.com`, kind: "Render", success: "status.done", stages };
+  await playground.pasteRuleFile(JSON.stringify({ version: 1, rules: [rule] }));
+  await expect(playground.stage("<b>Long59")).toBeVisible();
+  for (const width of [320, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+  }
 });
 
 test("a kind is fetched when it is picked, and no sooner", async ({ playground, page }) => {

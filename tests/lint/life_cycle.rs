@@ -110,6 +110,22 @@ proptest! {
 }
 
 #[test]
+fn a_kinds_own_rule_is_right_in_any_layout() {
+    use jobcond::lint::Fit;
+    use jobcond::{Part, RuleSet};
+
+    let rules = RuleSet::builtin();
+    let builtin = rules.get("apps", "Deployment").unwrap();
+    let [success, failure] = [Part::Success, Part::Failure].map(|half| {
+        let text = builtin.sources(half).next().unwrap().text();
+        format!("( {} )", text.replace('\n', " "))
+    });
+    let linter = Linter::new().kind("apps", "Deployment");
+    let trials = linter.try_on_life_cycle(&Rule::new(&success, &failure).unwrap());
+    assert!(trials.unwrap().iter().all(|it| it.fit() == Fit::Right));
+}
+
+#[test]
 fn a_rule_is_tried_at_each_stage() {
     use jobcond::lint::{Fit, Linter};
     use jobcond::{Rule, RuleSet, kinds};

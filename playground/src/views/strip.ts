@@ -88,6 +88,7 @@ function summaryOf(kind: Kind | undefined, outcomes: StageOutcome[]): string {
   const count = (fit: StageOutcome["fit"]): number => outcomes.filter((it) => it.fit === fit).length;
   if (outcomes.length === 0) return `The ${stages}`;
   if (count("wrong") > 0) return `Wrong at ${count("wrong")} of the ${stages}`;
+  if (kind.stages.length === 1) return `Hardly tried: give ${kind.title} more stages in the rule file`;
   if (count("open") > 0) return `The samples can't tell at ${count("open")} of the ${stages}`;
   return `${count("fair") > 0 ? "Right or fair" : "Right"} at all ${stages}`;
 }

@@ -13,6 +13,7 @@ use super::walk::walk;
 use crate::document::json::Document;
 use crate::kubernetes::kinds::{Kind, Stage, facts::STAGES};
 use crate::kubernetes::verdict::{Rule, State};
+use crate::syntax::format;
 
 /// What a rule does at one stage. [`Linter::try_on_life_cycle`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -144,10 +145,16 @@ enum Certainty {
 
 impl Certainty {
     fn of(mut setting: Setting<'_>, half: Half, source: &str) -> Self {
-        if setting.has_builtin_rule() && setting.model(half).as_deref() == Some(source) {
+        // Line breaks and needless parentheses don't make it another condition.
+        let options = setting.config.options.clone().dialect(setting.dialect);
+        let canonical = |text: &str| format(text, &options).unwrap_or_else(|_| text.to_owned());
+        let own_spelling = canonical(source);
+        let is_same = |text: &str| canonical(text) == own_spelling;
+
+        if setting.has_builtin_rule() && setting.model(half).is_some_and(|it| is_same(&it)) {
             return Self::Everywhere;
         }
-        let is_of_kinds_rule = setting.rule_sources(half).any(|it| it.text() == source);
+        let is_of_kinds_rule = setting.rule_sources(half).any(|it| is_same(it.text()));
         setting.has_own_stages = is_of_kinds_rule && setting.record().given().contains_key(STAGES);
         match StageAnswers::of(&setting, half, source) {
             Some(answers) if answers.has_error => Self::Everywhere,

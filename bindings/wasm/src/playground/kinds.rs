@@ -8,6 +8,8 @@ use jobcond::{Dialect, Options, Part, Rule, RuleSet, State};
 use jobcond_bindings::to_json;
 use serde::{Deserialize, Serialize};
 
+use super::layout::laid_out;
+
 /// Any kind, with a rule or not.
 #[derive(Deserialize, Serialize, PartialEq)]
 pub(crate) struct KindName {
@@ -80,7 +82,7 @@ impl KindName {
             basis: rules.basis(&self.group, &self.name),
             stages: samples(kind),
             conditions: InEachDialect {
-                jobcond: said_in(Dialect::Jobcond, Language::Jobcond),
+                jobcond: said_in(Dialect::Jobcond, Language::Jobcond).map(Conditions::laid_out),
                 gjson: said_in(Dialect::Gjson, Language::Gjson),
                 argo: said_in(Dialect::Argo, Language::Argo),
             },
@@ -103,6 +105,13 @@ impl Conditions {
             success: one_condition(rule, Part::Success, dialect, language)?,
             failure: one_condition(rule, Part::Failure, dialect, language)?,
         })
+    }
+
+    fn laid_out(self) -> Self {
+        Self {
+            success: laid_out(self.success),
+            failure: laid_out(self.failure),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod judgement;
 mod kinds;
+mod layout;
 mod paste;
 mod rule_file;
 mod translations;

@@ -143,7 +143,7 @@ impl PastedObject {
                 group: group.to_owned(),
                 name: name.to_owned(),
             }),
-            json: object.document().clone().into(),
+            json: DocumentBuf::from(*object.document()),
             without_secrets,
             provenance: Provenance {
                 place: None,
