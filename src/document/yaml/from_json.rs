@@ -1,4 +1,4 @@
-//! Builds a tree from JSON, so that one reader serves a rule file and its packed form.
+//! Builds a tree from JSON, so that one reader serves a YAML file and its JSON form.
 
 use std::fmt;
 
@@ -9,9 +9,13 @@ use super::tree::{MappingPair, NodeContent, NodeIndex, ScalarTag, StoredNode, St
 impl Tree<'static> {
     /// Its nodes have no place.
     pub(crate) fn of_json(json: &str) -> serde_json::Result<Self> {
+        Self::of(&mut serde_json::Deserializer::from_slice(json.as_bytes()))
+    }
+
+    /// As [`Tree::of_json`], for JSON in any form, such as a `Value`.
+    pub(crate) fn of<'de, D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
         let mut nodes = Vec::new();
-        let root = NodeSink(&mut nodes)
-            .deserialize(&mut serde_json::Deserializer::from_slice(json.as_bytes()))?;
+        let root = NodeSink(&mut nodes).deserialize(json)?;
         Ok(Self {
             source: "",
             nodes,
@@ -64,6 +68,14 @@ impl<'de> Visitor<'de> for NodeSink<'_> {
 
     fn visit_u64<E: Error>(self, number: u64) -> Result<NodeIndex, E> {
         Ok(self.scalar(number, Style::Plain))
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<NodeIndex, E> {
+        Ok(self.scalar(number, Style::Plain))
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<NodeIndex, E> {
+        Ok(self.scalar(serde_json::Value::from(number), Style::Plain))
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<NodeIndex, E> {

@@ -145,10 +145,27 @@ impl<'y> Node<'y> {
             .map(move |pair| (self.tree.node(pair.key), self.tree.node(pair.value)))
     }
 
+    /// The key of this name, and its value.
+    pub(crate) fn member(self, key: &str) -> Option<(Self, Self)> {
+        self.members().find(|(name, _)| name.text() == Some(key))
+    }
+
     pub(crate) fn get(self, key: &str) -> Option<Self> {
-        self.members()
-            .find(|(name, _)| name.text() == Some(key))
-            .map(|(_, value)| value)
+        self.member(key).map(|(_, value)| value)
+    }
+
+    /// A scalar's text, unless it is null.
+    pub(crate) fn string(self) -> Option<&'y str> {
+        self.text().filter(|_| !self.is_null())
+    }
+
+    pub(crate) fn string_of(self, key: &str) -> Option<&'y str> {
+        self.get(key)?.string()
+    }
+
+    #[cfg(feature = "yaml")]
+    pub(crate) fn items_of(self, key: &str) -> impl DoubleEndedIterator<Item = Self> + use<'y> {
+        self.get(key).into_iter().flat_map(Node::items)
     }
 
     /// The JSON of a scalar that is a null, a boolean or a number.

@@ -31,15 +31,13 @@ mod names;
 mod object;
 mod open;
 mod slip;
-mod tree;
 
 pub use api_status::ApiStatus;
 pub use event::WatchEvent;
 pub use list::List;
-pub(crate) use names::group_in;
+pub(crate) use names::{ITEMS, group_in};
 pub use names::{api_group, qualified_kind};
 pub(crate) use object::write_title;
 pub use object::{EventType, Object};
 pub use open::{Objects, open};
 pub(crate) use slip::Slip;
-pub(crate) use tree::ObjectTree;

@@ -39,7 +39,7 @@ pub fn qualified_kind<'k>(group: &str, kind: &'k str) -> Cow<'k, str> {
 }
 
 /// The member that holds a List's objects.
-pub(super) const ITEMS: &str = "items";
+pub(crate) const ITEMS: &str = "items";
 
 /// What the kind of a List ends in.
 pub(super) const LIST_SUFFIX: &str = "List";

@@ -2,11 +2,13 @@
 //!
 //! Here is what the two have in common. docs/rules.md describes it.
 
+mod field;
 pub(crate) mod names;
 
 use crate::document::yaml::Node;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::{abridged, closest, listed};
+pub(crate) use field::YamlField;
 pub(crate) use names::{Expansion, LET, Names};
 
 const VERSION: &str = "1";

@@ -121,11 +121,7 @@ impl<'y> Names<'y> {
         if dialect == Dialect::Jobcond && !self.mappings.is_empty() {
             return self.expand_inside(scalar, &mut Vec::new());
         }
-        Ok(Expansion {
-            scalar,
-            text: scalar.text().unwrap_or_default().to_owned(),
-            uses: Vec::new(),
-        })
+        Ok(Expansion::plain(scalar))
     }
 
     /// `outer` has the names whose definitions are being expanded.
@@ -210,6 +206,15 @@ pub(crate) fn names_used(source: &str) -> Vec<Range<usize>> {
 }
 
 impl<'y> Expansion<'y> {
+    /// Of a scalar in which `$name` is no name.
+    pub(crate) fn plain(scalar: Node<'y>) -> Self {
+        Self {
+            scalar,
+            text: scalar.text().unwrap_or_default().to_owned(),
+            uses: Vec::new(),
+        }
+    }
+
     pub(crate) fn text(&self) -> &str {
         &self.text
     }

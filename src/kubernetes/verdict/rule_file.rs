@@ -9,11 +9,10 @@ use crate::error::{Error, Result};
 use crate::kubernetes::kinds::facts::{self, FactsJson};
 use crate::kubernetes::kinds::{facts_file, pattern};
 use crate::kubernetes::rule_file::{
-    Expansion, LET, Names, invalid, refuse_unknown_keys, whole_text,
+    Expansion, LET, Names, YamlField, invalid, refuse_unknown_keys, whole_text,
 };
 use crate::options::{Dialect, Options};
 use crate::part::Part;
-use crate::sort;
 
 /// The keys of the lists of added conditions.
 pub(crate) const ADDED_KEYS: [(Part, &str); 2] =
@@ -35,8 +34,8 @@ pub(crate) struct RuleExpression<'y> {
     pub(crate) dialect: Dialect,
     /// Whether it is an item of `orSuccess` or `orFailure`.
     pub(crate) is_added: bool,
-    /// The scalar that holds its text.
-    pub(crate) scalar: Node<'y>,
+    /// Its value is the scalar that holds the text.
+    pub(crate) field: YamlField<'y>,
 }
 
 impl<'y> RuleEntry<'y> {
@@ -61,7 +60,7 @@ impl<'y> RuleEntry<'y> {
 
     /// One for each of its expressions.
     pub(crate) fn expansions(&self) -> Result<Vec<Expansion<'y>>> {
-        let expand = |it: &RuleExpression<'y>| self.names.expand(it.scalar, it.dialect);
+        let expand = |it: &RuleExpression<'y>| self.names.expand(it.field.value, it.dialect);
         self.expressions.iter().map(expand).collect()
     }
 
@@ -141,52 +140,52 @@ pub(crate) fn dialect_of(mapping: Node<'_>) -> Result<Option<Dialect>> {
     }
 }
 
-fn expressions(rule: Node<'_>, dialect: Dialect) -> Result<Vec<RuleExpression<'_>>> {
-    let mut expressions = Vec::new();
-    for part in Part::ALL {
-        if let Some(node) = rule.get(part.name()) {
-            let (scalar, dialect) = expression(node, part.name(), dialect)?;
-            expressions.push(RuleExpression {
-                part,
-                dialect: dialect.for_part(part),
-                is_added: false,
-                scalar,
-            });
+/// Where a rule has the expressions of one part, even a malformed rule. Each is text, or a mapping of
+/// `dialect` and `text`.
+pub(crate) fn written_fields(rule: Node<'_>, part: Part) -> Vec<YamlField<'_>> {
+    let mut fields = Vec::from_iter(YamlField::of(rule, part.name(), Some(part)));
+    for (_, key) in ADDED_KEYS.into_iter().filter(|(of, _)| *of == part) {
+        if let Some(list) = YamlField::of(rule, key, Some(part)) {
+            fields.extend(list.value.items().map(|item| list.item(item)));
         }
     }
-    for (part, key) in ADDED_KEYS {
-        let Some(list) = rule.get(key) else { continue };
-        if !list.is_sequence() {
+    fields
+}
+
+/// Where one of the [`written_fields`] has its text.
+pub(crate) fn text_field(written: YamlField<'_>) -> Option<YamlField<'_>> {
+    match written.value.get("dialect") {
+        Some(_) => written.inner("text"),
+        None => Some(written),
+    }
+}
+
+fn expressions(rule: Node<'_>, of_rule: Dialect) -> Result<Vec<RuleExpression<'_>>> {
+    for (_, key) in ADDED_KEYS {
+        if let Some(list) = rule.get(key).filter(|it| !it.is_sequence()) {
             let error = invalid(list, format!("`{key}` must be a list of conditions"));
             return Err(error.with_help("put each on a line of its own, after `- `"));
         }
-        for node in list.items() {
-            let (scalar, dialect) = expression(node, key, dialect)?;
+    }
+    let mut expressions = Vec::new();
+    for part in Part::ALL {
+        for written in written_fields(rule, part) {
+            let own = dialect_of(written.value)?;
+            if own.is_some() {
+                refuse_unknown_keys(written.value, &["dialect", "text"])?;
+            }
+            let Some(field) = text_field(written) else {
+                let message = "this expression has a `dialect` but no `text`";
+                return Err(invalid(written.value, message));
+            };
+            whole_text(field.value, own.map_or(field.name, |_| "text"))?;
             expressions.push(RuleExpression {
                 part,
-                dialect,
-                is_added: true,
-                scalar,
+                dialect: own.unwrap_or(of_rule).for_part(part),
+                is_added: field.name != part.name(),
+                field,
             });
         }
     }
-    sort::by_key(&mut expressions, |expression| expression.part);
     Ok(expressions)
-}
-
-/// The scalar and the dialect of an expression: text, or a mapping of `dialect` and `text`.
-fn expression<'y>(node: Node<'y>, key: &str, of_rule: Dialect) -> Result<(Node<'y>, Dialect)> {
-    let Some(own_dialect) = dialect_of(node)? else {
-        whole_text(node, key)?;
-        return Ok((node, of_rule));
-    };
-    refuse_unknown_keys(node, &["dialect", "text"])?;
-    let Some(scalar) = node.get("text") else {
-        return Err(invalid(
-            node,
-            "this expression has a `dialect` but no `text`",
-        ));
-    };
-    whole_text(scalar, "text")?;
-    Ok((scalar, own_dialect))
 }

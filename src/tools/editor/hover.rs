@@ -107,7 +107,7 @@ fn life_cycle(
     text: &str,
     setting: &Setting<'_>,
 ) -> Option<String> {
-    let half = expression.half()?;
+    let half = expression.half?;
     if expression.has_placeholders() {
         return Some("What this holds for depends on how it is filled in.".to_owned());
     }

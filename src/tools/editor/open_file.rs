@@ -62,9 +62,10 @@ impl<'a> OpenFile<'a> {
     /// [`OpenFile::rewrite`] can translate that.
     pub fn complete(&self, cursor: usize) -> Completions {
         let cursor = self.text.floor_char_boundary(cursor);
-        let complete = |expression: &WrittenExpression<'_>| self.complete_in(expression, cursor);
-        self.with_expression(cursor, complete)
-            .or_else(|| self.with_open_quote(cursor, complete))
+        let salvaged = self.salvaged.as_ref();
+        salvaged
+            .and_then(|it| self.complete_at(it, cursor))
+            .or_else(|| self.complete_in_open_quote(cursor))
             .unwrap_or_else(|| Completions::new(cursor..cursor, Vec::new()))
     }
 
@@ -72,7 +73,10 @@ impl<'a> OpenFile<'a> {
     /// where in the kind's life cycle the condition holds.
     pub fn hover(&self, cursor: usize) -> Option<Hover> {
         let cursor = self.text.floor_char_boundary(cursor);
-        self.with_expression(cursor, |it| hover::at(it, cursor, self.config()))
+        let (config, text) = (self.config(), &self.salvaged.as_ref()?.text);
+        file::with_uses_at(config, text, cursor, |uses| {
+            hover::at(uses.first()?, cursor, config)
+        })
     }
 
     /// If the condition at `cursor` is in the default dialect where gjson or a selector is needed: its
@@ -87,20 +91,8 @@ impl<'a> OpenFile<'a> {
         &self.linter.config
     }
 
-    fn with_expression<T>(
-        &self,
-        cursor: usize,
-        ask: impl Fn(&WrittenExpression<'_>) -> Option<T>,
-    ) -> Option<T> {
-        file::with_expression_at(self.config(), &self.salvaged.as_ref()?.text, cursor, ask)
-    }
-
-    /// As [`OpenFile::with_expression`], if all that is wrong with the cursor's line is a quote still to be closed.
-    fn with_open_quote<T>(
-        &self,
-        cursor: usize,
-        ask: impl Fn(&WrittenExpression<'_>) -> Option<T>,
-    ) -> Option<T> {
+    /// For when all that is wrong with the cursor's line is a quote still to be closed.
+    fn complete_in_open_quote(&self, cursor: usize) -> Option<Completions> {
         let (before, after) = self.text.split_at(cursor);
         let line = before.rfind('\n').unwrap_or(0)..cursor;
         let is_line_kept = self.salvaged.as_ref()?.text.get(line.clone()) == Some(&self.text[line]);
@@ -111,8 +103,13 @@ impl<'a> OpenFile<'a> {
         // In JSON a comma may be due too.
         ["\"", "'", "\","].into_iter().find_map(|closer| {
             let closed = format!("{before}{closer}{later_lines}");
-            let salvaged = Salvaged::of(self.config(), &closed)?;
-            file::with_expression_at(self.config(), &salvaged.text, cursor, &ask)
+            self.complete_at(&Salvaged::of(self.config(), &closed)?, cursor)
+        })
+    }
+
+    fn complete_at(&self, salvaged: &Salvaged<'_>, cursor: usize) -> Option<Completions> {
+        file::with_uses_at(self.config(), &salvaged.text, cursor, |uses| {
+            self.complete_in(uses.first()?, cursor)
         })
     }
 

@@ -7,9 +7,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::options::Dialect;
 use crate::tools::export::{self, Language};
 use crate::tools::lint::Edit;
-use crate::tools::lint::analysis::is_in_its_dialect;
+use crate::tools::lint::analysis::read_quietly;
 use crate::tools::lint::file::WrittenExpression;
-use crate::tools::lint::setting::LintConfig;
+use crate::tools::lint::setting::{LintConfig, LintContext};
 
 /// A condition's translation, to put in its place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub(super) fn of(uses: &[WrittenExpression<'_>], config: &LintConfig) -> Option<
     let mut seen = HashSet::new();
     let distinct = uses
         .iter()
-        .filter(|it| seen.insert((it.half(), it.setting(config).dialect)));
+        .filter(|it| seen.insert((it.half, it.setting(config).dialect)));
     let rewrites: Vec<_> = distinct.map(|it| of_one_use(it, config)).collect();
     let first = rewrites.iter().flatten().next()?;
     if rewrites.iter().all(|it| it.as_ref() == Some(first)) {
@@ -54,7 +54,7 @@ pub(super) fn of(uses: &[WrittenExpression<'_>], config: &LintConfig) -> Option<
 
 fn of_one_use(expression: &WrittenExpression<'_>, config: &LintConfig) -> Option<Result<Rewrite>> {
     let expansion = expression.expansion()?;
-    let (text, half) = (expansion.text(), expression.half()?);
+    let (text, half) = (expansion.text(), expression.half?);
     let setting = expression.setting(config);
     let language = match setting.dialect {
         Dialect::Jobcond => return None,
@@ -65,8 +65,9 @@ fn of_one_use(expression: &WrittenExpression<'_>, config: &LintConfig) -> Option
     let is_readable = Unit::new(text, Dialect::Jobcond, Purpose::Condition)
         .check(&options)
         .is_ok();
+    let read = read_quietly(LintContext::condition(&setting, half, text));
     // Only the default dialect has names.
-    let is_translated = expansion.uses.is_empty() && is_in_its_dialect(&setting, half, text);
+    let is_translated = expansion.uses.is_empty() && read.expr.is_some() && !read.cx.is_misread();
     if !is_readable || expression.has_placeholders() || is_translated {
         return None;
     }
@@ -76,7 +77,7 @@ fn of_one_use(expression: &WrittenExpression<'_>, config: &LintConfig) -> Option
     };
     Some(Ok(Rewrite {
         language,
-        edit: expression.replaced_by(translation.text())?,
+        edit: expression.replaced_by(translation.text(), setting.dialect)?,
         notes: translation.notes().to_vec(),
     }))
 }

@@ -5,59 +5,29 @@
 use std::collections::{HashMap, HashSet};
 
 use super::finding::{Finding, Severity};
-use super::halves::{Half, Halves};
+use super::halves::Halves;
 use super::memory::{ExpressionKey, Role};
 use super::problem::Problem;
 use super::rule::{AllConditions, Extent, Hook, LintRule, MOST_FINDINGS_OF_RULE, WalkedCondition};
 use super::rules::{RULES, invalid_expression};
 use super::setting::{LintContext, Setting};
 use super::walk::{Facts, walk};
-use crate::compiler::Purpose;
 use crate::error::Result;
 use crate::options::Dialect;
 use crate::sort;
 use crate::syntax::ast::Expr;
 
-pub(crate) struct ConditionText<'a> {
-    pub(crate) setting: &'a Setting<'a>,
-    pub(crate) half: Half,
-    pub(crate) source: &'a str,
-}
-
 /// An expression after the checks that need no walk.
-pub(super) struct ReadExpression<'a> {
-    pub(super) cx: LintContext<'a>,
+pub(crate) struct ReadExpression<'a> {
+    pub(crate) cx: LintContext<'a>,
     /// `None` if it doesn't compile.
-    pub(super) expr: Option<Expr>,
+    pub(crate) expr: Option<Expr>,
 }
 
-pub(crate) fn check_expression(setting: &Setting<'_>, source: &str) -> Vec<Finding> {
-    check_for(Purpose::Value, setting, source)
-}
-
-/// Checks an expression by itself. As a condition, it is for neither outcome.
-pub(crate) fn check_for(purpose: Purpose, setting: &Setting<'_>, source: &str) -> Vec<Finding> {
-    check_one(setting, source, purpose, None)
-}
-
-/// Checks a condition for one outcome, without running it on a life cycle.
-pub(crate) fn check_alone(condition: &ConditionText<'_>) -> Vec<Finding> {
-    check_one(
-        condition.setting,
-        condition.source,
-        Purpose::Condition,
-        Some(condition.half),
-    )
-}
-
-fn check_one(
-    setting: &Setting<'_>,
-    source: &str,
-    purpose: Purpose,
-    half: Option<Half>,
-) -> Vec<Finding> {
+/// Checks an expression by itself, without running it on a life cycle.
+pub(crate) fn check_alone(cx: LintContext<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let read = read(setting, source, purpose, half, &mut findings);
+    let read = read(cx, &mut findings);
     if let Some(expr) = &read.expr {
         check_facts(&walk(read.cx, expr), &mut findings);
     }
@@ -68,30 +38,25 @@ fn check_one(
 pub(crate) fn check_pair(
     setting: &Setting<'_>,
     sources: Halves<Option<&str>>,
+    extent: Extent,
 ) -> Halves<Vec<Finding>> {
-    let mut conditions = Vec::new();
-    for half in Half::BOTH {
-        if let Some(source) = *sources.get(half) {
-            conditions.push(ConditionText {
-                setting,
-                half,
-                source,
-            });
-        }
-    }
-    let mut by_half = Halves::default();
-    for (condition, findings) in conditions
-        .iter()
-        .zip(check_conditions(&conditions, Extent::WholeHalves))
-    {
-        *by_half.get_mut(condition.half) = findings;
-    }
-    by_half
+    let given = Halves::from_fn(|half| {
+        let source = *sources.get(half);
+        source.map(|source| LintContext::condition(setting, half, source))
+    });
+    let conditions: Vec<_> = given.success.into_iter().chain(given.failure).collect();
+    let mut findings = check_conditions(&conditions, extent).into_iter();
+    Halves::from_fn(|half| {
+        given
+            .get(half)
+            .and_then(|_| findings.next())
+            .unwrap_or_default()
+    })
 }
 
 /// The findings of each condition.
 pub(crate) fn check_conditions(
-    conditions: &[ConditionText<'_>],
+    conditions: &[LintContext<'_>],
     extent: Extent,
 ) -> Vec<Vec<Finding>> {
     let project = conditions
@@ -100,7 +65,7 @@ pub(crate) fn check_conditions(
     let Some(project) = project else {
         return check_anew(conditions, extent);
     };
-    let key = |it: &ConditionText<'_>| {
+    let key = |it: &LintContext<'_>| {
         ExpressionKey::new(it.setting, Role::Condition(it.half, extent), it.source)
     };
     let key = conditions.iter().map(key).collect();
@@ -109,31 +74,23 @@ pub(crate) fn check_conditions(
         .recall(key, || check_anew(conditions, extent))
 }
 
-fn check_anew(conditions: &[ConditionText<'_>], extent: Extent) -> Vec<Vec<Finding>> {
+fn check_anew(conditions: &[LintContext<'_>], extent: Extent) -> Vec<Vec<Finding>> {
     let mut findings = vec![Vec::new(); conditions.len()];
-    let mut reads = Vec::new();
-    for (condition, findings) in conditions.iter().zip(&mut findings) {
-        reads.push(read(
-            condition.setting,
-            condition.source,
-            Purpose::Condition,
-            Some(condition.half),
-            findings,
-        ));
-    }
+    let unread = conditions.iter().zip(&mut findings);
+    let reads: Vec<_> = unread.map(|(&cx, findings)| read(cx, findings)).collect();
     let mut all = AllConditions {
         halves: Halves::default(),
         extent,
     };
     for (index, read) in reads.iter().enumerate() {
-        let Some(expr) = &read.expr else {
+        let (Some(expr), Some(half)) = (&read.expr, read.cx.half) else {
             all.extent = Extent::Part;
             continue;
         };
         let facts = walk(read.cx, expr);
         check_facts(&facts, &mut findings[index]);
         all.halves
-            .get_mut(conditions[index].half)
+            .get_mut(half)
             .push(WalkedCondition::new(index, facts));
     }
     if let Some(first) = conditions.first() {
@@ -142,53 +99,12 @@ fn check_anew(conditions: &[ConditionText<'_>], extent: Extent) -> Vec<Vec<Findi
     findings.into_iter().map(tidy).collect()
 }
 
-/// Whether a condition compiles in the setting's dialect, and means there what it seems to.
-#[cfg(feature = "yaml")]
-pub(crate) fn is_in_its_dialect(setting: &Setting<'_>, half: Half, source: &str) -> bool {
-    let read = read_condition(&ConditionText {
-        setting,
-        half,
-        source,
-    });
-    read.expr.is_some() && read.cx.read_as == setting.dialect
+/// Reads an expression as the linter does, and drops the findings.
+pub(crate) fn read_quietly(cx: LintContext<'_>) -> ReadExpression<'_> {
+    read(cx, &mut Vec::new())
 }
 
-/// Reads a condition as the linter does, and drops the findings.
-pub(super) fn read_condition<'a>(condition: &ConditionText<'a>) -> ReadExpression<'a> {
-    let ConditionText {
-        setting,
-        half,
-        source,
-    } = *condition;
-    read(
-        setting,
-        source,
-        Purpose::Condition,
-        Some(half),
-        &mut Vec::new(),
-    )
-}
-
-/// As [`read_condition`], for any other expression.
-#[cfg(feature = "yaml")]
-pub(super) fn read_value<'a>(setting: &'a Setting<'a>, source: &'a str) -> ReadExpression<'a> {
-    read(setting, source, Purpose::Value, None, &mut Vec::new())
-}
-
-fn read<'a>(
-    setting: &'a Setting<'a>,
-    source: &'a str,
-    purpose: Purpose,
-    half: Option<Half>,
-    findings: &mut Vec<Finding>,
-) -> ReadExpression<'a> {
-    let mut cx = LintContext {
-        setting,
-        source,
-        purpose,
-        half,
-        read_as: setting.dialect,
-    };
+fn read<'a>(mut cx: LintContext<'a>, findings: &mut Vec<Finding>) -> ReadExpression<'a> {
     let mut compiled = compile(&cx);
     if let Some(finding) = other_language(&cx, compiled.is_ok()) {
         findings.push(finding);
@@ -196,7 +112,7 @@ fn read<'a>(
         cx.read_as = Dialect::default();
         compiled = compile(&cx);
     } else if let Err(errors) = &compiled
-        && !setting.is_allowed(invalid_expression::RULE.name)
+        && !cx.setting.is_allowed(invalid_expression::RULE.name)
     {
         for error in errors.iter() {
             let problem = invalid_expression::problem(error, &cx);

@@ -85,3 +85,11 @@ impl<T> Halves<T> {
         }
     }
 }
+
+impl<T> Halves<Vec<T>> {
+    /// Each item with its half, those of success first.
+    pub(crate) fn into_items(self) -> impl Iterator<Item = (Half, T)> {
+        let of = |half: Half, items: Vec<T>| items.into_iter().map(move |item| (half, item));
+        of(Half::Success, self.success).chain(of(Half::Failure, self.failure))
+    }
+}

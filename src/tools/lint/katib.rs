@@ -1,33 +1,34 @@
-//! Finds the conditions of a Katib Experiment or Trial, in JSON or YAML, and applies Katib's defaults.
+//! Finds the conditions of a Katib Experiment or Trial, and applies Katib's defaults.
 
 use super::analysis::check_pair;
 use super::finding::Finding;
 use super::halves::{Half, Halves};
 use super::kind_name::OwnedKindName;
-use super::manifest::{ManifestField, ManifestNode};
 use super::problem::Problem;
+use super::rule::Extent;
 use super::rules::katib_defaults::{self, Omissions};
 use super::rules::misplaced_condition;
 use super::setting::{LintConfig, Setting};
 use super::target::Target;
+use crate::document::yaml::Node;
 use crate::kubernetes::kinds::{self, Kind, facts::KatibDefaults};
 use crate::kubernetes::objects::api_group;
-use crate::options::Dialect;
+use crate::kubernetes::rule_file::YamlField;
 
 /// The `trialTemplate` of an Experiment, or the `spec` of a Trial.
-pub(crate) struct KatibTemplate<N> {
-    object: N,
+pub(crate) struct KatibTemplate<'y> {
+    object: Node<'y>,
     /// The keys that lead from the object to `mapping`.
     path: &'static [&'static str],
-    mapping: N,
+    mapping: Node<'y>,
     /// The job's manifest, unless it is in a ConfigMap.
-    job: Option<N>,
+    job: Option<Node<'y>>,
     /// The kind of the job in a ConfigMap, if that is at hand.
-    stored_kind: Option<OwnedKindName>,
+    pub(crate) stored_kind: Option<OwnedKindName>,
 }
 
-impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
-    pub(crate) fn of(object: N) -> Option<Self> {
+impl<'y> KatibTemplate<'y> {
+    pub(crate) fn of(object: Node<'y>) -> Option<Self> {
         if let Some(version) = object.string_of("apiVersion")
             && api_group(version) != "kubeflow.org"
         {
@@ -38,37 +39,27 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
             "Trial" => (&["spec"], "runSpec"),
             _ => return None,
         };
-        let mapping = path
-            .iter()
-            .try_fold(object, |node, key| node.value_of(key))?;
+        let mapping = path.iter().try_fold(object, |node, key| node.get(key))?;
         Some(Self {
             object,
             path,
             mapping,
-            job: mapping.value_of(job_key),
+            job: mapping.get(job_key),
             stored_kind: None,
         })
     }
 
     /// The `configMap` that names where the job's manifest is.
-    pub(crate) fn config_map(&self) -> Option<N> {
-        self.mapping.value_of("configMap")
+    pub(crate) fn config_map(&self) -> Option<Node<'y>> {
+        self.mapping.get("configMap")
     }
 
-    #[cfg(feature = "yaml")]
-    pub(crate) fn with_stored_kind(self, stored_kind: Option<OwnedKindName>) -> Self {
-        Self {
-            stored_kind,
-            ..self
-        }
-    }
-
-    pub(crate) fn condition_field(&self, half: Half) -> Option<ManifestField<N>> {
-        ManifestField::of(self.mapping, half.manifest_key(), Some(half.part()))
+    pub(crate) fn condition_field(&self, half: Half) -> Option<YamlField<'y>> {
+        YamlField::of(self.mapping, half.manifest_key(), Some(half.part()))
     }
 
     /// Katib takes an empty condition for one that is left out.
-    pub(crate) fn given(&self, half: Half) -> Option<ManifestField<N>> {
+    pub(crate) fn given(&self, half: Half) -> Option<YamlField<'y>> {
         self.condition_field(half)
             .filter(|field| !field.text().is_empty())
     }
@@ -110,31 +101,24 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
     }
 
     /// Each finding, with the field whose text its span counts in.
-    pub(crate) fn check(&self, config: &LintConfig) -> Vec<(ManifestField<N>, Finding)> {
+    pub(crate) fn check(&self, config: &LintConfig) -> Vec<(YamlField<'y>, Finding)> {
         let job_kind = self.job_kind();
-        let job_kind = job_kind.as_ref().map(OwnedKindName::borrowed);
-        let setting = Setting::new(config, Dialect::Gjson, Target::Katib, job_kind);
+        let setting = Setting::of_manifest(config, Target::Katib, job_kind.as_ref());
         let sources = Halves::from_fn(|half| self.source(half));
-        let mut by_half = check_pair(
-            &setting,
-            Halves::from_fn(|half| sources.get(half).as_deref()),
-        );
+        let sources = Halves::from_fn(|half| sources.get(half).as_deref());
 
         let mut found = Vec::new();
-        for half in Half::BOTH {
-            let findings = by_half.get_mut(half).drain(..);
+        for (half, mut finding) in check_pair(&setting, sources, Extent::WholeHalves).into_items() {
             if let Some(field) = self.given(half) {
-                found.extend(findings.map(|finding| (field, finding)));
+                found.push((field, finding));
             } else if let Some(other) = self.given(half.other())
                 && setting.has_condition_types()
             {
                 // A finding in a default can only be about the pair, and the half that was written is to blame.
-                for mut finding in findings {
-                    finding.problem.span = 0..other.text().len();
-                    finding.problem.fix = None;
-                    finding.problem.suggestion = None;
-                    found.push((other, finding));
-                }
+                finding.problem.span = 0..other.text().len();
+                finding.problem.fix = None;
+                finding.problem.suggestion = None;
+                found.push((other, finding));
             }
         }
         found.extend(self.check_defaults(&setting));
@@ -150,24 +134,20 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
     pub(crate) fn misplaced_conditions(
         &self,
         config: &LintConfig,
-    ) -> Vec<(ManifestField<N>, Problem)> {
-        let given = Halves::from_fn(|half| self.given(half).map(ManifestField::text));
+    ) -> Vec<(YamlField<'y>, Problem)> {
+        let given = Halves::from_fn(|half| self.given(half).map(YamlField::text));
         let job_kind = self.job_kind();
-        let job_kind = job_kind.as_ref().map(OwnedKindName::borrowed);
-        let job = Setting::new(config, Dialect::Gjson, Target::Katib, job_kind);
+        let job = Setting::of_manifest(config, Target::Katib, job_kind.as_ref());
         misplaced_condition::find(self.object, self.path, given, &job)
     }
 
-    fn check_defaults(&self, setting: &Setting<'_>) -> Option<(ManifestField<N>, Finding)> {
+    fn check_defaults(&self, setting: &Setting<'_>) -> Option<(YamlField<'y>, Finding)> {
         if setting.is_allowed(katib_defaults::RULE.name) {
             return None;
         }
-        let field = match self
-            .job
-            .and_then(|job| ManifestField::of(job, "kind", None))
-        {
+        let field = match self.job.and_then(|job| YamlField::of(job, "kind", None)) {
             Some(kind) => kind,
-            None => ManifestField::of(self.config_map()?, "configMapName", None)?,
+            None => YamlField::of(self.config_map()?, "configMapName", None)?,
         };
         let name = field.value.string()?;
         let omissions = Omissions {
@@ -183,7 +163,7 @@ impl<'t, N: ManifestNode<'t>> KatibTemplate<N> {
     }
 }
 
-pub(crate) fn kind_of<'t>(manifest: impl ManifestNode<'t>) -> Option<OwnedKindName> {
+pub(crate) fn kind_of(manifest: Node<'_>) -> Option<OwnedKindName> {
     Some(OwnedKindName::new(
         api_group(manifest.string_of("apiVersion")?),
         manifest.string_of("kind")?,

@@ -8,7 +8,6 @@ use super::knowledge;
 use super::setting::{LintContext, Setting};
 use super::subject::reasons;
 use super::walk::{DocumentPlace, Facts, walk};
-use crate::compiler::Purpose;
 use crate::kubernetes::kinds::state_field::CONDITION_STATUS;
 
 /// A key that an object may have.
@@ -60,13 +59,7 @@ fn with_facts<T>(
     source: &str,
     read: impl FnOnce(&Facts<'_>) -> T,
 ) -> Option<T> {
-    let cx = LintContext {
-        setting,
-        source,
-        purpose: Purpose::Value,
-        half: None,
-        read_as: setting.dialect,
-    };
+    let cx = LintContext::value(setting, source);
     let expr = cx.unit().check(&setting.config.options).ok()?;
     Some(read(&walk(cx, &expr)))
 }

@@ -1,16 +1,18 @@
 //! The linter's entry points.
 
-use super::analysis::{check_expression, check_pair};
+use super::analysis::{check_alone, check_conditions, check_pair};
 #[cfg(feature = "yaml")]
 use super::file;
 use super::finding::Finding;
 use super::halves::{Half, Halves};
 use super::kind_name::OwnedKindName;
+use super::rule::Extent;
 use super::rules::is_about_outcome;
 use super::schema::Schema;
-use super::setting::LintConfig;
+use super::setting::{LintConfig, LintContext};
 use super::target::Target;
 use super::{argo, catalogue, katib};
+use crate::document::yaml::Tree;
 use crate::error::Result;
 use crate::kubernetes::verdict::RuleSet;
 use crate::options::Options;
@@ -89,7 +91,10 @@ impl Linter {
 
     /// Checks an expression, which need not be a condition.
     pub fn expression(&self, expression: &str) -> Vec<Finding> {
-        let findings = check_expression(&self.config.default_setting(), expression);
+        let findings = check_alone(LintContext::value(
+            &self.config.default_setting(),
+            expression,
+        ));
         findings
             .into_iter()
             .map(|finding| finding.in_source(expression))
@@ -104,9 +109,10 @@ impl Linter {
     /// assert_eq!(linter.condition("status.conditions")[0].rule(), "always-holds");
     /// ```
     pub fn condition(&self, condition: &str) -> Vec<Finding> {
-        let check_as = |half: Half| {
-            let sources = Halves::from_fn(|each| (each == half).then_some(condition));
-            std::mem::take(check_pair(&self.config.default_setting(), sources).get_mut(half))
+        let setting = self.config.default_setting();
+        let check_as = |half| {
+            let alone = [LintContext::condition(&setting, half, condition)];
+            check_conditions(&alone, Extent::WholeHalves).remove(0)
         };
         let mut findings = check_as(Half::Success);
         // A condition that is right for failure has no mistake.
@@ -127,22 +133,15 @@ impl Linter {
     pub fn conditions(&self, success: Option<&str>, failure: Option<&str>) -> Vec<Finding> {
         let sources = Halves { success, failure };
         let setting = self.config.default_setting();
-        let mut by_half = match setting.target {
-            Target::Jobcond | Target::Katib => check_pair(&setting, sources),
+        let by_half = match setting.target {
+            Target::Jobcond | Target::Katib => check_pair(&setting, sources, Extent::WholeHalves),
             Target::Argo => argo::check_step(&setting, sources),
         };
-        let mut findings = Vec::new();
-        for half in Half::BOTH {
-            let source = sources.get(half).unwrap_or_default();
-            for finding in by_half.get_mut(half).drain(..) {
-                findings.push(
-                    finding
-                        .in_field(half.name(), Some(half.part()))
-                        .in_source(source),
-                );
-            }
-        }
-        findings
+        let placed = by_half.into_items().map(|(half, finding)| {
+            let finding = finding.in_field(half.name(), Some(half.part()));
+            finding.in_source(sources.get(half).unwrap_or_default())
+        });
+        placed.collect()
     }
 
     /// Checks a Katib Experiment or Trial, as an admission webhook receives it. Any other object is clean.
@@ -159,18 +158,18 @@ impl Linter {
     /// assert_eq!(findings[0].rule(), "katib-defaults");
     /// ```
     pub fn experiment(&self, object: &serde_json::Value) -> Vec<Finding> {
-        let Some(template) = katib::KatibTemplate::of(object) else {
+        let tree = Tree::of(object).expect("a tree takes every kind of value");
+        let Some(template) = katib::KatibTemplate::of(tree.root()) else {
             return Vec::new();
         };
-        let mut findings = Vec::new();
-        for (field, finding) in template.check(&self.config) {
-            findings.push(
-                finding
-                    .in_field(field.name, field.part)
-                    .in_source(field.text()),
-            );
-        }
-        findings
+        let placed = template
+            .check(&self.config)
+            .into_iter()
+            .map(|(field, finding)| {
+                let finding = finding.in_field(field.name, field.part);
+                finding.in_source(field.text())
+            });
+        placed.collect()
     }
 }
 

@@ -30,7 +30,7 @@ struct Entries {
 /// What an expression is checked as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
-    Condition(Half, Extent),
+    Condition(Option<Half>, Extent),
     #[cfg(feature = "yaml")]
     InRuleFile {
         part: crate::part::Part,

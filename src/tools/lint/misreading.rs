@@ -8,7 +8,6 @@ use super::linter::Linter;
 use super::rules::{bare_word, condition_in_loop};
 use super::setting::LintContext;
 use super::walk::walk;
-use crate::compiler::{Purpose, Unit};
 use crate::document::json::Document;
 use crate::document::json::string::quoted;
 use crate::options::Options;
@@ -88,15 +87,9 @@ impl Misreadings {
     pub fn of(expression: &str, options: &Options) -> Self {
         let linter = Linter::new().options(options.clone());
         let setting = linter.config.default_setting();
-        let Ok(expr) = Unit::new(expression, setting.dialect, Purpose::Value).check(options) else {
+        let cx = LintContext::value(&setting, expression);
+        let Ok(expr) = cx.unit().check(options) else {
             return Self::default();
-        };
-        let cx = LintContext {
-            setting: &setting,
-            source: expression,
-            purpose: Purpose::Value,
-            half: None,
-            read_as: setting.dialect,
         };
         let facts = walk(cx, &expr);
         let mut words = facts

@@ -14,7 +14,6 @@ mod calls;
 mod finding;
 mod halves;
 mod kind_name;
-mod manifest;
 mod problem;
 mod raw_text;
 mod step;

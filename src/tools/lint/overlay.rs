@@ -1,12 +1,12 @@
 //! Conditions that are laid over a kind's rule, as on a command line: their findings.
 
-use super::analysis::{ConditionText, check_conditions};
+use super::analysis::check_conditions;
 use super::finding::Finding;
 use super::halves::Half;
 use super::linter::Linter;
 use super::rule::Extent;
 use super::rules::{is_about_outcome, jsonpath, label_selector};
-use super::setting::Setting;
+use super::setting::{LintConfig, LintContext, Setting};
 use super::target::Target;
 use crate::error::Error;
 use crate::kubernetes::diagnosis::Overlay;
@@ -18,8 +18,7 @@ use crate::part::Part;
 struct LaidCondition<'a> {
     half: Half,
     text: &'a str,
-    /// `None` for the linter's own.
-    dialect: Option<Dialect>,
+    setting: Setting<'a>,
     /// How a finding names it; `None` if it is the rule's.
     field: Option<&'static str>,
 }
@@ -52,22 +51,10 @@ impl Overlay {
         {
             return linter.conditions(self.success.as_deref(), self.failure.as_deref());
         }
-        let conditions = self.conditions(base);
-        let settings: Vec<_> = conditions
-            .iter()
-            .map(|condition| match condition.dialect {
-                Some(dialect) => Setting::new(config, dialect, Target::Jobcond, None),
-                None => config.default_setting(),
-            })
-            .collect();
+        let conditions = self.conditions(config, base);
         let texts: Vec<_> = conditions
             .iter()
-            .zip(&settings)
-            .map(|(condition, setting)| ConditionText {
-                setting,
-                half: condition.half,
-                source: condition.text,
-            })
+            .map(|it| LintContext::condition(&it.setting, it.half, it.text))
             .collect();
         let adds_to_unknown_rule = base.is_none()
             && ((!self.or_success.is_empty() && !self.replaces(Part::Success))
@@ -95,7 +82,12 @@ impl Overlay {
     }
 
     /// The overlay's own come first in each half, so that a finding about the half goes to them.
-    fn conditions<'a>(&'a self, base: Option<&'a Rule>) -> Vec<LaidCondition<'a>> {
+    fn conditions<'a>(
+        &'a self,
+        config: &'a LintConfig,
+        base: Option<&'a Rule>,
+    ) -> Vec<LaidCondition<'a>> {
+        let in_dialect = |dialect| Setting::new(config, dialect, Target::Jobcond, None);
         let own = [
             (Half::Success, AWAITED, self.awaited.as_slice()),
             (Half::Success, Half::Success.name(), self.success.as_slice()),
@@ -108,7 +100,10 @@ impl Overlay {
             conditions.extend(texts.iter().map(|text| LaidCondition {
                 half,
                 text,
-                dialect: (field == AWAITED).then(Dialect::default),
+                setting: match field {
+                    AWAITED => in_dialect(Dialect::default()),
+                    _ => config.default_setting(),
+                },
                 field: Some(field),
             }));
         }
@@ -120,7 +115,7 @@ impl Overlay {
             conditions.extend(sources.map(|source| LaidCondition {
                 half,
                 text: source.text(),
-                dialect: Some(source.dialect()),
+                setting: in_dialect(source.dialect()),
                 field: None,
             }));
         }

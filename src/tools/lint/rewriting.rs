@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::analysis::{ConditionText, check_conditions};
+use super::analysis::check_conditions;
 use super::finding::Finding;
 use super::halves::Half;
 use super::rule::Extent;
@@ -78,11 +78,7 @@ fn has_no_subject(expr: &Expr) -> bool {
 pub(super) fn hides_mistake(cx: &LintContext<'_>, translation: &str) -> bool {
     let half = cx.half.unwrap_or(Half::Success);
     let broken_rules = |setting, source| -> HashSet<_> {
-        let condition = ConditionText {
-            setting,
-            half,
-            source,
-        };
+        let condition = LintContext::condition(setting, half, source);
         let findings = check_conditions(&[condition], Extent::Part);
         findings.iter().flatten().map(Finding::rule).collect()
     };

@@ -129,13 +129,22 @@ impl<'a> Setting<'a> {
             dialect,
             target,
             kind,
-
             has_own_stages: false,
             samples: config.samples(kind),
             schema: schema.unwrap_or_default(),
             subject: None,
             step: None,
         }
+    }
+
+    /// For a condition that Katib or Argo will run.
+    pub(crate) fn of_manifest(
+        config: &'a LintConfig,
+        target: Target,
+        kind: Option<&'a OwnedKindName>,
+    ) -> Self {
+        let dialect = target.dialect().unwrap_or_default();
+        Self::new(config, dialect, target, kind.map(OwnedKindName::borrowed))
     }
 
     /// The kind and the schemas that the user gave are those of workloads, and have no part in it.
@@ -153,7 +162,6 @@ impl<'a> Setting<'a> {
             dialect: Dialect::Jobcond,
             target: Target::Jobcond,
             kind,
-
             has_own_stages: false,
             samples: config.samples(kind),
             schema: subject::schema_of(each),
@@ -309,7 +317,31 @@ pub(crate) struct LintContext<'a> {
     pub(crate) read_as: Dialect,
 }
 
-impl LintContext<'_> {
+impl<'a> LintContext<'a> {
+    /// An expression that need not be a condition.
+    pub(crate) fn value(setting: &'a Setting<'a>, source: &'a str) -> Self {
+        Self {
+            setting,
+            source,
+            purpose: Purpose::Value,
+            half: None,
+            read_as: setting.dialect,
+        }
+    }
+
+    pub(crate) fn condition(setting: &'a Setting<'a>, half: Half, source: &'a str) -> Self {
+        Self {
+            purpose: Purpose::Condition,
+            half: Some(half),
+            ..Self::value(setting, source)
+        }
+    }
+
+    /// Whether the text has proved not to be in the setting's dialect.
+    pub(crate) fn is_misread(&self) -> bool {
+        self.read_as != self.setting.dialect
+    }
+
     pub(crate) fn is_condition(&self) -> bool {
         self.purpose == Purpose::Condition
     }

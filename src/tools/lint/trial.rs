@@ -2,14 +2,13 @@
 
 use serde::Serialize;
 
-use super::analysis::{ConditionText, check_alone, read_condition};
+use super::analysis::{check_alone, read_quietly};
 use super::finding::Severity;
 use super::halves::{Half, Halves};
-use super::life_cycle::{LifeCycleRun, WrittenRun};
+use super::life_cycle;
 use super::linter::Linter;
-use super::setting::{LintConfig, Setting};
+use super::setting::{LintConfig, LintContext, Setting};
 use super::target::Target;
-use super::walk::walk;
 use crate::document::json::Document;
 use crate::kubernetes::kinds::{Kind, Stage, facts::STAGES};
 use crate::kubernetes::verdict::{Rule, State};
@@ -221,29 +220,12 @@ pub(crate) struct StageAnswers {
 impl StageAnswers {
     /// `None` if the kind has no life cycle, or the condition doesn't compile or has too many tests.
     pub(crate) fn of(setting: &Setting<'_>, half: Half, source: &str) -> Option<Self> {
-        let condition = ConditionText {
-            setting,
-            half,
-            source,
-        };
-        let read = read_condition(&condition);
-        let expr = read.expr.as_ref()?;
-        let stages = setting.samples().stages();
-        let stages = stages.map(|(index, stage)| (index, stage.state() == half.state()));
-        let holds = if setting.has_own_stages {
-            let run = WrittenRun::of(expr, read.cx)?;
-            stages
-                .map(|(index, is_due)| run.answer(index, is_due))
-                .collect()
-        } else {
-            let run = LifeCycleRun::of(&walk(read.cx, expr))?;
-            stages
-                .map(|(index, is_due)| run.answer(index, is_due))
-                .collect()
-        };
+        let condition = LintContext::condition(setting, half, source);
+        let read = read_quietly(condition);
+        let holds = life_cycle::answers(read.cx, read.expr.as_ref()?, setting.has_own_stages)?;
         Some(Self {
-            is_misread: read.cx.read_as != setting.dialect,
-            has_error: check_alone(&condition)
+            is_misread: read.cx.is_misread(),
+            has_error: check_alone(condition)
                 .iter()
                 .any(|it| it.severity() == Severity::Error),
             holds,

@@ -5,7 +5,6 @@ use crate::document::yaml::{self, Node};
 use crate::options::Limits;
 use crate::tools::lint::katib::kind_of;
 use crate::tools::lint::kind_name::{KindName, OwnedKindName};
-use crate::tools::lint::manifest::ManifestNode;
 use crate::tools::lint::step::JobCounts;
 
 /// Takes the place of each placeholder, as `{{` starts a mapping in YAML.

@@ -9,12 +9,12 @@ mod workflow;
 #[cfg(feature = "yaml")]
 pub(crate) use workflow::{ResourceTemplate, resource_templates};
 
-use super::analysis::{ConditionText, check_alone, check_conditions};
+use super::analysis::{check_alone, check_pair};
 use super::finding::Finding;
 use super::halves::{Half, Halves};
 use super::rule::Extent;
 use super::rules::{no_failure_condition, no_success_condition, wrong_outcome};
-use super::setting::Setting;
+use super::setting::{LintContext, Setting};
 use placeholders::Masked;
 
 #[cfg(feature = "yaml")]
@@ -28,35 +28,19 @@ pub(crate) fn check_step(
     sources: Halves<Option<&str>>,
 ) -> Halves<Vec<Finding>> {
     let given = Halves::from_fn(|half| sources.get(half).filter(|text| !text.trim().is_empty()));
-    let mut findings: Halves<Vec<Finding>> = Halves::default();
-    let mut conditions = Vec::new();
-    let mut extent = Extent::WholeHalves;
+    let masked = Halves::from_fn(|half| given.get(half).and_then(Masked::of));
+    let whole = Halves::from_fn(|half| given.get(half).filter(|_| masked.get(half).is_none()));
+    let extent = match (&masked.success, &masked.failure) {
+        (None, None) => Extent::WholeHalves,
+        _ => Extent::Part,
+    };
+    let mut findings = check_pair(setting, whole, extent);
     for half in Half::BOTH {
-        let Some(source) = *given.get(half) else {
-            continue;
-        };
-        match Masked::of(source) {
-            None => conditions.push(ConditionText {
-                setting,
-                half,
-                source,
-            }),
-            Some(masked) => {
-                extent = Extent::Part;
-                let source = masked.text();
-                let own = check_alone(&ConditionText {
-                    setting,
-                    half,
-                    source,
-                });
-                findings
-                    .get_mut(half)
-                    .extend(own.into_iter().filter(|it| masked.is_sure(it)));
-            }
+        if let Some(masked) = masked.get(half) {
+            let own = findings.get_mut(half);
+            *own = check_alone(LintContext::condition(setting, half, masked.text()));
+            own.retain(|it| masked.is_sure(it));
         }
-    }
-    for (condition, own) in conditions.iter().zip(check_conditions(&conditions, extent)) {
-        *findings.get_mut(condition.half) = own;
     }
     // A step that succeeds at the wrong time doesn't wait for ever.
     let ends_anyway = findings

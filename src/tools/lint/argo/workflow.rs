@@ -5,11 +5,11 @@ use super::embedded::EmbeddedManifest;
 use crate::document::yaml::Node;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::objects::api_group;
-use crate::options::{Dialect, Limits};
+use crate::kubernetes::rule_file::YamlField;
+use crate::options::Limits;
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::halves::{Half, Halves};
 use crate::tools::lint::kind_name::OwnedKindName;
-use crate::tools::lint::manifest::{ManifestField, ManifestNode};
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rules::misplaced_condition;
 use crate::tools::lint::setting::{LintConfig, Setting};
@@ -23,7 +23,7 @@ const MOST_BYTES_OF_DEFAULTS: usize = 1 << 20;
 /// A template with a `resource` whose conditions Argo would wait for.
 pub(crate) struct ResourceTemplate<'y> {
     template: Node<'y>,
-    resource: Node<'y>,
+    pub(crate) resource: Node<'y>,
     /// The `resource` of the workflow's `templateDefaults`.
     defaults: Option<Node<'y>>,
     has_deadline: bool,
@@ -38,7 +38,7 @@ pub(crate) fn resource_templates(object: Node<'_>) -> Result<Option<Vec<Resource
     let defaults = template_defaults.and_then(|it| it.get("resource"));
     let all_have_deadline = sets_deadline(spec) || template_defaults.is_some_and(sets_deadline);
     let mut found = Vec::new();
-    let mut pending: Vec<_> = items_of(spec, "templates").rev().collect();
+    let mut pending: Vec<_> = spec.items_of("templates").rev().collect();
     while let Some(template) = pending.pop() {
         if let Some(resource) = template.get("resource") {
             let has_deadline = all_have_deadline || sets_deadline(template);
@@ -49,11 +49,11 @@ pub(crate) fn resource_templates(object: Node<'_>) -> Result<Option<Vec<Resource
                 has_deadline,
             });
         }
-        let steps = items_of(template, "steps").flat_map(Node::items);
+        let steps = template.items_of("steps").flat_map(Node::items);
         let tasks = template
             .get("dag")
             .into_iter()
-            .flat_map(|dag| items_of(dag, "tasks"));
+            .flat_map(|dag| dag.items_of("tasks"));
         pending.extend(
             steps
                 .chain(tasks)
@@ -83,10 +83,8 @@ fn workflow_spec(object: Node<'_>) -> Option<Node<'_>> {
 }
 
 fn require_small(defaults: Node<'_>, templates: usize) -> Result<()> {
-    let entries = defaults.entries().into_iter();
-    let bytes: usize = entries
-        .map(|(key, value)| key.len() + value.text().map_or(0, str::len))
-        .sum();
+    let nodes = defaults.members().flat_map(|(key, value)| [key, value]);
+    let bytes: usize = nodes.filter_map(Node::text).map(str::len).sum();
     if bytes.saturating_mul(templates) <= MOST_BYTES_OF_DEFAULTS {
         return Ok(());
     }
@@ -100,29 +98,18 @@ fn sets_deadline(mapping: Node<'_>) -> bool {
     mapping.get("activeDeadlineSeconds").is_some() || mapping.get("timeout").is_some()
 }
 
-fn items_of<'y>(
-    mapping: Node<'y>,
-    key: &str,
-) -> impl DoubleEndedIterator<Item = Node<'y>> + use<'y> {
-    mapping.get(key).into_iter().flat_map(Node::items)
-}
-
 impl<'y> ResourceTemplate<'y> {
-    pub(crate) fn resource(&self) -> Node<'y> {
-        self.resource
-    }
-
     /// A member of `resource`, or else of that in the workflow's `templateDefaults`.
-    fn field(&self, name: &'static str, half: Option<Half>) -> Option<ManifestField<Node<'y>>> {
+    fn field(&self, name: &'static str, half: Option<Half>) -> Option<YamlField<'y>> {
         let mut mappings = std::iter::once(self.resource).chain(self.defaults);
-        mappings.find_map(|mapping| ManifestField::of(mapping, name, half.map(Half::part)))
+        mappings.find_map(|mapping| YamlField::of(mapping, name, half.map(Half::part)))
     }
 
     fn action(&self) -> Option<&'y str> {
         Some(self.field("action", None)?.text())
     }
 
-    pub(crate) fn condition_field(&self, half: Half) -> Option<ManifestField<Node<'y>>> {
+    pub(crate) fn condition_field(&self, half: Half) -> Option<YamlField<'y>> {
         self.field(half.manifest_key(), Some(half))
     }
 
@@ -139,7 +126,7 @@ impl<'y> ResourceTemplate<'y> {
     }
 
     /// Each finding, with the field whose text its span counts in.
-    pub(crate) fn check(&self, config: &LintConfig) -> Vec<(ManifestField<Node<'y>>, Finding)> {
+    pub(crate) fn check(&self, config: &LintConfig) -> Vec<(YamlField<'y>, Finding)> {
         let misplaced = self.misplaced_conditions();
         if !misplaced.is_empty() && !config.allowed.contains(&misplaced_condition::RULE.name) {
             let finding = |(field, problem)| (field, misplaced_condition::RULE.finding(problem));
@@ -150,33 +137,21 @@ impl<'y> ResourceTemplate<'y> {
             return Vec::new();
         }
         let manifest = self.manifest(&config.options.limits);
-        let kind = manifest.kind.as_ref().map(OwnedKindName::borrowed);
-        let mut setting = Setting::new(config, Dialect::Argo, Target::Argo, kind);
+        let mut setting = Setting::of_manifest(config, Target::Argo, manifest.kind.as_ref());
         setting.step = Some(StepFacts {
             only_reads: self.action() == Some("get"),
             has_deadline: self.has_deadline,
             job: manifest.job,
         });
-        let mut by_half = check_step(
-            &setting,
-            Halves::from_fn(|half| fields.get(half).map(ManifestField::text)),
-        );
-        let mut found = Vec::new();
-        for half in Half::BOTH {
-            if let Some(field) = *fields.get(half) {
-                found.extend(
-                    by_half
-                        .get_mut(half)
-                        .drain(..)
-                        .map(|finding| (field, finding)),
-                );
-            }
-        }
-        found
+        let sources = Halves::from_fn(|half| fields.get(half).map(YamlField::text));
+        let findings = check_step(&setting, sources).into_items();
+        findings
+            .filter_map(|(half, finding)| Some(((*fields.get(half))?, finding)))
+            .collect()
     }
 
     /// The conditions that stand where Argo doesn't read them, or under a misspelt key.
-    pub(crate) fn misplaced_conditions(&self) -> Vec<(ManifestField<Node<'y>>, Problem)> {
+    pub(crate) fn misplaced_conditions(&self) -> Vec<(YamlField<'y>, Problem)> {
         let mut found = Vec::new();
         for half in Half::BOTH
             .into_iter()
@@ -190,14 +165,14 @@ impl<'y> ResourceTemplate<'y> {
                     format!("move it into `resource`, as `{name}`"),
                 ),
             ] {
-                let mut keys = mapping.entries().into_iter().map(|(key, _)| key);
+                let mut keys = mapping.members().filter_map(|(key, _)| key.text());
                 let is_meant = |key: &&str| {
                     is_near_miss(key, name) || is_near_miss(&key.replace("fail", "failure"), name)
                 };
                 if let Some(key) = keys.find(is_meant)
-                    && let Some(field) =
-                        ManifestField::written_as(mapping, key, name, Some(half.part()))
+                    && let Some(member) = mapping.member(key)
                 {
+                    let field = YamlField::member(member, name, Some(half.part()));
                     let message = format!(
                         "Argo doesn't read `{}` here, so this condition is ignored",
                         shown(key)

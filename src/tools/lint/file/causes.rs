@@ -3,18 +3,16 @@
 use std::collections::HashSet;
 
 use super::collector::FindingCollector;
-use super::field::YamlField;
 use super::names;
 use crate::document::yaml::Node;
 use crate::kubernetes::causes::rules::rule::Field;
 use crate::kubernetes::causes::rules::rule_file::{CauseEntry, Identity, entry};
-use crate::kubernetes::rule_file::Names;
+use crate::kubernetes::rule_file::{Names, YamlField};
 use crate::options::Dialect;
-use crate::tools::lint::analysis::check_for;
+use crate::tools::lint::analysis::check_alone;
 use crate::tools::lint::finding::Finding;
-use crate::tools::lint::manifest::ManifestField;
 use crate::tools::lint::rules::{misspelt_cause, unquoted_message};
-use crate::tools::lint::setting::Setting;
+use crate::tools::lint::setting::{LintContext, Setting};
 
 /// `earlier` has the file's earlier causes. `None` if it gave up before the end.
 pub(super) fn check<'y>(
@@ -35,7 +33,7 @@ pub(super) fn check<'y>(
     let setting = Setting::of_cause(collector.config, entry.each);
     let mut is_complete = true;
     for field in Field::ALL {
-        let Some(place) = yaml_field(cause, field.name()) else {
+        let Some(place) = YamlField::of(cause, field.name(), None) else {
             continue;
         };
         let Some(expansion) = names::expand(&entry.names, place, Dialect::Jobcond, collector)
@@ -44,7 +42,7 @@ pub(super) fn check<'y>(
             continue;
         };
         for finding in findings(field, expansion.text(), &setting) {
-            collector.add_expanded(place, &expansion, finding);
+            collector.add_unless_templated(place, &expansion, finding);
         }
     }
     is_complete.then_some(())
@@ -52,15 +50,11 @@ pub(super) fn check<'y>(
 
 pub(super) fn expression_fields(cause: Node<'_>) -> impl Iterator<Item = YamlField<'_>> {
     let fields = Field::ALL.into_iter();
-    fields.filter_map(move |field| yaml_field(cause, field.name()))
-}
-
-fn yaml_field<'y>(cause: Node<'y>, key: &'static str) -> Option<YamlField<'y>> {
-    ManifestField::of(cause, key, None).map(YamlField::member)
+    fields.filter_map(move |field| YamlField::of(cause, field.name(), None))
 }
 
 fn check_name(entry: &CauseEntry<'_>, collector: &mut FindingCollector<'_>) {
-    if let Some(field) = yaml_field(entry.node, "cause")
+    if let Some(field) = YamlField::of(entry.node, "cause", None)
         && let Some(problem) = misspelt_cause::problem(entry.name, field.value.span())
     {
         collector.add(Some(field), misspelt_cause::RULE.finding(problem));
@@ -75,5 +69,8 @@ fn findings(field: Field, source: &str, setting: &Setting<'_>) -> Vec<Finding> {
             return vec![unquoted_message::RULE.finding(problem)];
         }
     }
-    check_for(unit.purpose, setting, source)
+    check_alone(LintContext {
+        purpose: unit.purpose,
+        ..LintContext::value(setting, source)
+    })
 }

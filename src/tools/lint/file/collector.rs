@@ -3,11 +3,10 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use super::field::YamlField;
 use super::{comments, scalar_edit, swallowed};
 use crate::document::yaml::Node;
 use crate::error::{Error, Result};
-use crate::kubernetes::rule_file::Expansion;
+use crate::kubernetes::rule_file::{Expansion, YamlField};
 use crate::options::{Dialect, Options};
 use crate::syntax;
 use crate::tools::lint::finding::Finding;
@@ -114,16 +113,25 @@ impl<'a> FindingCollector<'a> {
         result.inspect_err(|error| self.report_invalid(error)).ok()
     }
 
+    /// As [`FindingCollector::add_within`], unless Helm has yet to fill the text in.
+    pub(super) fn add_unless_templated(
+        &mut self,
+        field: YamlField<'_>,
+        text: &Expansion<'_>,
+        finding: Finding,
+    ) {
+        if !is_helm_template(text.text()) {
+            self.add_within(field, text, finding);
+        }
+    }
+
     /// Adds a finding whose spans count within the text of `field` with its names written out.
-    pub(super) fn add_expanded(
+    pub(super) fn add_within(
         &mut self,
         field: YamlField<'_>,
         expansion: &Expansion<'_>,
         mut finding: Finding,
     ) {
-        if is_helm_template(expansion.text()) {
-            return;
-        }
         if finding.rule() == invalid_expression::RULE.name
             && let Some((definition, error)) = malformed_definition(expansion, &self.config.options)
         {
@@ -174,25 +182,6 @@ impl<'a> FindingCollector<'a> {
                 .or_insert(first)
                 .times_found += usize::from(is_counted);
         }
-    }
-
-    /// As [`FindingCollector::add_within`], unless Helm has yet to fill the text in.
-    pub(super) fn add_unless_templated(&mut self, field: YamlField<'_>, finding: Finding) {
-        if !field.value.text().is_some_and(is_helm_template) {
-            self.add_within(field, finding);
-        }
-    }
-
-    /// Adds a finding whose spans count within the text of `field`.
-    pub(super) fn add_within(&mut self, field: YamlField<'_>, mut finding: Finding) {
-        let problem = &mut finding.problem;
-        problem.span = field.value.source_span(problem.span.clone());
-        for slot in problem.edits_mut() {
-            if let Some(edit) = slot {
-                *slot = scalar_edit::in_file(self.text, field.value, edit);
-            }
-        }
-        self.add(Some(field), finding);
     }
 
     /// Adds a finding whose spans count within the whole text.

@@ -5,7 +5,6 @@ use crate::document::yaml::{self, Node};
 use crate::options::Limits;
 use crate::tools::lint::katib::{KatibTemplate, kind_of};
 use crate::tools::lint::kind_name::OwnedKindName;
-use crate::tools::lint::manifest::ManifestNode;
 use crate::tools::lint::stored_templates::{StoredTemplates, TemplateAddress};
 
 const PLACEHOLDER_START: &str = "${trialParameters.";
@@ -55,21 +54,34 @@ impl StoredTemplates {
         if name.len() > 253 || namespace.is_some_and(|namespace| namespace.len() > 63) {
             return;
         }
-        for (key, template) in data.entries() {
+        for (key, template) in data.members() {
             let Some(kind) = template.string().and_then(|text| kind_in(text, limits)) else {
                 continue;
             };
             let address = TemplateAddress {
                 namespace: namespace.map(str::to_owned),
                 config_map: name.to_owned(),
-                key: key.to_owned(),
+                key: key.text().unwrap_or_default().to_owned(),
             };
             self.insert(address, Some(kind));
         }
     }
 
+    /// The template of `object`, with the kind of its job. These come before `others`.
+    pub(super) fn katib_template<'y>(
+        &self,
+        object: Node<'y>,
+        others: &Self,
+    ) -> Option<KatibTemplate<'y>> {
+        let mut template = KatibTemplate::of(object)?;
+        template.stored_kind = self
+            .kind_for(&template)
+            .or_else(|| others.kind_for(&template));
+        Some(template)
+    }
+
     /// The kind of the job, for an Experiment that names one of these templates.
-    pub(super) fn kind_for(&self, template: &KatibTemplate<Node<'_>>) -> Option<OwnedKindName> {
+    fn kind_for(&self, template: &KatibTemplate<'_>) -> Option<OwnedKindName> {
         let reference = template.config_map()?;
         let mut address = TemplateAddress {
             namespace: reference.string_of("configMapNamespace").map(str::to_owned),

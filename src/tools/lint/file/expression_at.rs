@@ -2,24 +2,20 @@
 
 use std::ops::Range;
 
-use super::field::YamlField;
 use super::laid_rule::LaidKind;
 use super::objects::{objects, pieces};
 use super::recognise::is_rule_file;
-use super::scan::{split_byte_order_mark, with_stored_kind};
+use super::scan::split_byte_order_mark;
 use super::{causes, names, rule_file, scalar_edit};
 use crate::document::yaml::{self, Node};
 use crate::kubernetes::causes::rules::rule::Each;
 use crate::kubernetes::kinds::facts_file;
-use crate::kubernetes::rule_file::{Expansion, Names};
-use crate::kubernetes::verdict::rule_file::dialect_of;
+use crate::kubernetes::rule_file::{Expansion, Names, YamlField};
+use crate::kubernetes::verdict::rule_file::{dialect_of, text_field};
 use crate::options::Dialect;
-use crate::part::Part;
 use crate::tools::lint::argo::{has_placeholders, resource_templates};
 use crate::tools::lint::halves::Half;
-use crate::tools::lint::katib::KatibTemplate;
 use crate::tools::lint::kind_name::{KindName, OwnedKindName};
-use crate::tools::lint::manifest::{ManifestField, ManifestNode};
 use crate::tools::lint::problem::Edit;
 use crate::tools::lint::raw_text::{is_helm_template, trimmed_span};
 use crate::tools::lint::rules::not_gjson::span_to_replace;
@@ -33,23 +29,16 @@ pub(crate) struct WrittenExpression<'y> {
     piece: &'y str,
     piece_start: usize,
     scalar: Node<'y>,
+    /// The outcome that it tests for, if it is a condition of a verdict.
+    pub(crate) half: Option<Half>,
     names: Names<'y>,
     host: Host,
 }
 
 /// What runs an expression.
 enum Host {
-    Manifest {
-        part: Part,
-        target: Target,
-        kind: Option<OwnedKindName>,
-    },
-    Rule {
-        /// `None` for a name's definition, and for such keys as `times`.
-        part: Option<Part>,
-        dialect: Dialect,
-        kind: LaidKind,
-    },
+    Manifest(Target, Option<OwnedKindName>),
+    Rule(Dialect, LaidKind),
     Cause(Each),
 }
 
@@ -72,30 +61,10 @@ impl<'y> WrittenExpression<'y> {
         others.filter_map(|(key, scalar)| Some((key.text()?, scalar.text()?)))
     }
 
-    /// The outcome that it tests for, if it is a condition of a verdict.
-    pub(crate) fn half(&self) -> Option<Half> {
-        match self.host {
-            Host::Manifest { part, .. } => Half::of(part),
-            Host::Rule { part, .. } => Half::of(part?),
-            Host::Cause(_) => None,
-        }
-    }
-
-    fn dialect(&self) -> Dialect {
-        match self.host {
-            Host::Manifest { target, .. } => target.dialect().unwrap_or_default(),
-            Host::Rule { dialect, .. } => dialect,
-            Host::Cause(_) => Dialect::Jobcond,
-        }
-    }
-
     pub(crate) fn setting<'a>(&'a self, config: &'a LintConfig) -> Setting<'a> {
         match &self.host {
-            Host::Manifest { target, kind, .. } => {
-                let kind = kind.as_ref().map(OwnedKindName::borrowed);
-                Setting::new(config, self.dialect(), *target, kind)
-            }
-            Host::Rule { dialect, kind, .. } => kind.setting(config, *dialect),
+            Host::Manifest(target, kind) => Setting::of_manifest(config, *target, kind.as_ref()),
+            Host::Rule(dialect, kind) => kind.setting(config, *dialect),
             Host::Cause(each) => Setting::of_cause(config, *each),
         }
     }
@@ -103,10 +72,7 @@ impl<'y> WrittenExpression<'y> {
     /// Whether Argo or Helm has yet to fill in a part of it.
     pub(crate) fn has_placeholders(&self) -> bool {
         match self.host {
-            Host::Manifest {
-                target: Target::Argo,
-                ..
-            } => has_placeholders(self.text()),
+            Host::Manifest(Target::Argo, _) => has_placeholders(self.text()),
             _ => is_helm_template(self.text()),
         }
     }
@@ -133,8 +99,8 @@ impl<'y> WrittenExpression<'y> {
         scalar_edit::escaped(self.scalar, text)
     }
 
-    pub(crate) fn replaced_by(&self, text: &str) -> Option<Edit> {
-        let span = match self.dialect() {
+    pub(crate) fn replaced_by(&self, text: &str, dialect: Dialect) -> Option<Edit> {
+        let span = match dialect {
             Dialect::Gjson => span_to_replace(self.text(), text),
             Dialect::Jobcond | Dialect::Argo => trimmed_span(self.text()),
         };
@@ -152,16 +118,6 @@ impl<'y> WrittenExpression<'y> {
     }
 }
 
-/// What `ask` says of the expression at `cursor`, in the first of its uses.
-pub(crate) fn with_expression_at<T>(
-    config: &LintConfig,
-    text: &str,
-    cursor: usize,
-    ask: impl Fn(&WrittenExpression<'_>) -> Option<T>,
-) -> Option<T> {
-    with_uses_at(config, text, cursor, |uses| ask(uses.first()?))
-}
-
 /// What `ask` says of the uses of the expression at `cursor`. An anchored one has another at each alias.
 pub(crate) fn with_uses_at<T>(
     config: &LintConfig,
@@ -172,62 +128,34 @@ pub(crate) fn with_uses_at<T>(
     let (mark, body) = split_byte_order_mark(text);
     let in_body = cursor.checked_sub(mark.len())?;
     let range = pieces(body).into_iter().find(|it| in_body <= it.end)?;
-    let finder = Finder {
-        config,
-        stored: StoredTemplates::used_in(body, &config.options.limits),
-        cursor: in_body - range.start,
-        file_len: body.len(),
-    };
-    let piece = &body[range.clone()];
+    let (piece, cursor) = (&body[range.clone()], in_body - range.start);
     let trees = yaml::documents(piece, &config.options.limits).flatten();
     let tree = trees
-        .take_while(|tree| tree.root().span().start <= finder.cursor)
+        .take_while(|tree| tree.root().span().start <= cursor)
         .last()?;
-    let uses = finder.in_document(tree.root()).into_iter();
-    let uses: Vec<_> = uses
-        .map(
-            |Use {
-                 scalar,
-                 names,
-                 host,
-             }| WrittenExpression {
-                piece,
-                piece_start: mark.len() + range.start,
-                scalar,
-                names,
-                host,
-            },
-        )
-        .collect();
-    ask(&uses)
-}
-
-struct Finder<'a> {
-    config: &'a LintConfig,
-    stored: StoredTemplates,
-    cursor: usize,
-    file_len: usize,
-}
-
-struct Use<'y> {
-    scalar: Node<'y>,
-    names: Names<'y>,
-    host: Host,
-}
-
-impl<'y> Use<'y> {
-    fn in_manifest(
-        scalar: Node<'y>,
-        part: Part,
-        target: Target,
-        kind: Option<OwnedKindName>,
-    ) -> Self {
-        Self {
-            scalar,
-            names: Names::new(0),
-            host: Host::Manifest { part, target, kind },
-        }
+    let mut finder = Finder {
+        config,
+        piece,
+        piece_start: mark.len() + range.start,
+        cursor,
+        uses: Vec::new(),
+    };
+    if is_rule_file(tree.root()) {
+        finder.search_rule_file(tree.root(), &Names::new(body.len()));
+    } else {
+        let stored = StoredTemplates::used_in(body, &config.options.limits);
+        finder.search_objects(tree.root(), &stored);
     }
+    ask(&finder.uses)
+}
+
+struct Finder<'y> {
+    config: &'y LintConfig,
+    piece: &'y str,
+    piece_start: usize,
+    /// Within the piece.
+    cursor: usize,
+    uses: Vec<WrittenExpression<'y>>,
 }
 
 /// A half-written `let` leaves the names around it.
@@ -240,153 +168,113 @@ fn uses_definition(expansion: &Expansion<'_>, scalar: Node<'_>) -> bool {
     definitions.any(|it| it.scalar.span() == scalar.span() || uses_definition(it, scalar))
 }
 
-impl Finder<'_> {
-    fn is_in(&self, scalar: Node<'_>) -> bool {
-        scalar.has_cursor(self.cursor)
+impl<'y> Finder<'y> {
+    fn at_cursor(&self, fields: impl IntoIterator<Item = YamlField<'y>>) -> Option<YamlField<'y>> {
+        let mut fields = fields.into_iter();
+        fields.find(|it| it.value.has_cursor(self.cursor))
     }
 
-    fn in_document<'y>(&self, root: Node<'y>) -> Vec<Use<'y>> {
-        let mut uses = Vec::new();
-        if is_rule_file(root) {
-            uses = self.in_rule_file(root);
-        } else {
-            for object in objects(root) {
-                uses.extend(self.in_katib(object));
-                uses.extend(self.in_workflow(object));
+    fn add(&mut self, field: YamlField<'y>, names: &Names<'y>, host: Host) {
+        self.uses.push(WrittenExpression {
+            piece: self.piece,
+            piece_start: self.piece_start,
+            scalar: field.value,
+            half: field.part.and_then(Half::of),
+            names: names.clone(),
+            host,
+        });
+    }
+
+    fn search_objects(&mut self, root: Node<'y>, stored: &StoredTemplates) {
+        let (config, no_names) = (self.config, &Names::new(0));
+        for object in objects(root) {
+            if let Some(template) = stored.katib_template(object, &config.stored_templates) {
+                for half in Half::BOTH {
+                    if let Some(field) = self.at_cursor(template.condition_field(half)) {
+                        let kind = template.job_kind();
+                        self.add(field, no_names, Host::Manifest(Target::Katib, kind));
+                    }
+                }
+            }
+            for template in resource_templates(object)
+                .ok()
+                .flatten()
+                .unwrap_or_default()
+            {
+                for half in Half::BOTH {
+                    if let Some(field) = self.at_cursor(template.condition_field(half)) {
+                        let kind = template.kind(&config.options.limits);
+                        self.add(field, no_names, Host::Manifest(Target::Argo, kind));
+                    }
+                }
             }
         }
-        uses
     }
 
-    fn in_conditions<'y>(
-        &self,
-        field_of: impl Fn(Half) -> Option<ManifestField<Node<'y>>>,
-    ) -> impl Iterator<Item = (Node<'y>, Part)> {
-        Half::BOTH.into_iter().filter_map(move |half| {
-            let scalar = field_of(half)?.value;
-            self.is_in(scalar).then_some((scalar, half.part()))
-        })
-    }
-
-    fn in_katib<'y>(&self, object: Node<'y>) -> Vec<Use<'y>> {
-        let Some(template) = KatibTemplate::of(object) else {
-            return Vec::new();
-        };
-        let template = with_stored_kind(template, &self.stored, self.config);
-        self.in_conditions(|half| template.condition_field(half))
-            .map(|(scalar, part)| {
-                Use::in_manifest(scalar, part, Target::Katib, template.job_kind())
-            })
-            .collect()
-    }
-
-    fn in_workflow<'y>(&self, object: Node<'y>) -> Vec<Use<'y>> {
-        let mut uses = Vec::new();
-        let templates = resource_templates(object).ok().flatten();
-        for template in templates.unwrap_or_default() {
-            for (scalar, part) in self.in_conditions(|half| template.condition_field(half)) {
-                let kind = template.kind(&self.config.options.limits);
-                uses.push(Use::in_manifest(scalar, part, Target::Argo, kind));
-            }
-        }
-        uses
-    }
-
-    fn in_rule_file<'y>(&self, root: Node<'y>) -> Vec<Use<'y>> {
-        let of_document = names_within(&Names::new(self.file_len), root);
-        let shared = self.in_definition(root);
-        let items_of = |key| root.get(key).into_iter().flat_map(Node::items);
-        // A definition at the top runs on what the items that use it run on.
-        let definition_for = |item: Node<'y>, names: &Names<'y>, fields: &[YamlField<'y>]| {
-            let is_user = |&definition: &Node<'y>| {
-                let mut expansions = fields
-                    .iter()
-                    .flat_map(|it| names.expand(it.value, Dialect::Jobcond));
-                expansions.any(|it| uses_definition(&it, definition))
-            };
-            self.in_definition(item).or(shared.filter(is_user))
-        };
-
-        let mut uses = Vec::new();
-        for rule in items_of("rules") {
+    fn search_rule_file(&mut self, root: Node<'y>, no_names: &Names<'y>) {
+        let of_document = names_within(no_names, root);
+        let shared = self.at_cursor(names::definitions(root));
+        for rule in root.items_of("rules") {
             let names = names_within(&of_document, rule);
+            for written in rule_file::all_written(rule) {
+                if let Some(field) = self.at_cursor(text_field(written))
+                    && let (Ok(own), Ok(of_rule)) = (dialect_of(written.value), dialect_of(rule))
+                    && let Some(part) = field.part
+                {
+                    let dialect = own.or(of_rule).unwrap_or_default().for_part(part);
+                    self.add_in_rule(rule, field, dialect, &names);
+                }
+            }
             let facts = rule_file::fact_fields(rule);
-            let written = rule_file::written_fields(rule);
-            let here = written
-                .iter()
-                .filter_map(|&field| self.in_rule_field(rule, field, &names));
-            uses.extend(here);
-            let value = facts.iter().map(|it| it.value).find(|&it| self.is_in(it));
-            let value = value.or_else(|| definition_for(rule, &names, &[written, facts].concat()));
-            uses.extend(value.map(|it| self.in_rule(rule, it, None, Dialect::Jobcond, &names)));
+            let users = rule_file::all_written(rule).chain(facts.iter().copied());
+            let value = self.at_cursor(facts.iter().copied().chain(names::definitions(rule)));
+            if let Some(field) = value.or_else(|| used_by(shared?, users, &names)) {
+                self.add_in_rule(rule, field, Dialect::Jobcond, &names);
+            }
         }
-        for cause in items_of("causes") {
+        for cause in root.items_of("causes") {
             let names = names_within(&of_document, cause);
-            let fields: Vec<_> = causes::expression_fields(cause).collect();
-            let scalar = fields.iter().map(|it| it.value).find(|&it| self.is_in(it));
-            if let Some(scalar) = scalar.or_else(|| definition_for(cause, &names, &fields)) {
+            let fields = || causes::expression_fields(cause);
+            let own = self.at_cursor(fields().chain(names::definitions(cause)));
+            if let Some(field) = own.or_else(|| used_by(shared?, fields(), &names)) {
                 let stated = cause.string_of("each");
                 let each = Each::ALL.into_iter().find(|it| Some(it.name()) == stated);
-                let host = Host::Cause(each.unwrap_or(Each::Object));
-                uses.push(Use {
-                    scalar,
-                    names,
-                    host,
-                });
+                self.add(field, &names, Host::Cause(each.unwrap_or(Each::Object)));
             }
         }
         // Until something uses it, the first rule is the best guess.
-        if let Some(scalar) = shared.filter(|_| uses.is_empty()) {
-            let first = items_of("rules").next().unwrap_or(root);
-            uses.push(self.in_rule(first, scalar, None, Dialect::Jobcond, &of_document));
+        if let Some(field) = shared.filter(|_| self.uses.is_empty()) {
+            let first = root.items_of("rules").next().unwrap_or(root);
+            self.add_in_rule(first, field, Dialect::Jobcond, &of_document);
         }
-        uses
     }
 
-    fn in_definition<'y>(&self, holder: Node<'y>) -> Option<Node<'y>> {
-        names::definitions(holder)
-            .map(|it| it.value)
-            .find(|&it| self.is_in(it))
-    }
-
-    fn in_rule_field<'y>(
-        &self,
+    fn add_in_rule(
+        &mut self,
         rule: Node<'y>,
         field: YamlField<'y>,
-        names: &Names<'y>,
-    ) -> Option<Use<'y>> {
-        let scalar = rule_file::text_field(field)?.value;
-        if !self.is_in(scalar) {
-            return None;
-        }
-        let stated = dialect_of(field.value).ok()?.or(dialect_of(rule).ok()?);
-        let dialect = stated.unwrap_or_default().for_part(field.part?);
-        Some(self.in_rule(rule, scalar, field.part, dialect, names))
-    }
-
-    fn in_rule<'y>(
-        &self,
-        rule: Node<'y>,
-        scalar: Node<'y>,
-        part: Option<Part>,
         dialect: Dialect,
         names: &Names<'y>,
-    ) -> Use<'y> {
-        let facts = facts_file::read(rule, names).ok();
-        let facts = facts.filter(|facts| facts_file::check(rule, names, facts).is_ok());
+    ) {
         let written = KindName::new(
             rule.string_of("group").unwrap_or_default(),
             rule.string_of("kind").unwrap_or("*"),
         );
+        let facts = facts_file::read(rule, names).ok();
+        let facts = facts.filter(|facts| facts_file::check(rule, names, facts).is_ok());
         let kind = LaidKind::new(self.config, written, facts.unwrap_or_default());
-        Use {
-            scalar,
-            names: names.clone(),
-            host: Host::Rule {
-                part,
-                dialect,
-                kind,
-            },
-        }
+        self.add(field, names, Host::Rule(dialect, kind));
     }
+}
+
+/// `definition`, if one of `users` uses it. One at the top runs on what the items that use it run on.
+fn used_by<'y>(
+    definition: YamlField<'y>,
+    users: impl Iterator<Item = YamlField<'y>>,
+    names: &Names<'y>,
+) -> Option<YamlField<'y>> {
+    let mut expansions = users.flat_map(|it| names.expand(it.value, Dialect::Jobcond));
+    expansions
+        .any(|it| uses_definition(&it, definition.value))
+        .then_some(definition)
 }

@@ -23,7 +23,7 @@ impl LaidKind {
     pub(super) fn new(config: &LintConfig, written: KindName<'_>, facts: FactsJson) -> Self {
         let has_own_stages = facts.contains_key(STAGES);
         let builtin = kinds::in_any_case(written.group, written.kind);
-        let KindName { group, kind } = builtin.map_or(written, |it| KindName::of(it));
+        let KindName { group, kind } = builtin.map_or(written, KindName::of);
         let beneath = config.rules.kind(group, kind);
         let record = match beneath.filter(|it| KindName::of(it) == KindName::new(group, kind)) {
             Some(beneath) if facts.is_empty() => beneath.clone(),

@@ -1,10 +1,9 @@
 //! Lints the names of a rule file: its `let`, and each `$name`.
 
 use super::collector::FindingCollector;
-use super::field::YamlField;
 use crate::document::yaml::Node;
 use crate::kubernetes::rule_file::names::names_used;
-use crate::kubernetes::rule_file::{Expansion, LET, Names};
+use crate::kubernetes::rule_file::{Expansion, LET, Names, YamlField};
 use crate::options::Dialect;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rules::{name_as_field, unused_name};
@@ -13,13 +12,7 @@ use crate::tools::lint::wording::shown;
 /// Each member of the `let` of a document, a rule or a cause.
 pub(super) fn definitions(holder: Node<'_>) -> impl Iterator<Item = YamlField<'_>> {
     let members = holder.get(LET).into_iter().flat_map(Node::members);
-    members.map(|(key, value)| YamlField {
-        name: LET,
-        part: None,
-        start: key.span().start,
-        key: Some(key),
-        value,
-    })
+    members.map(|member| YamlField::member(member, LET, None))
 }
 
 /// The text of `field` with its names written out. `None` if one is at fault, which is then reported.
@@ -37,7 +30,7 @@ pub(super) fn expand<'y>(
     // Any fix for it would take the name for a field too.
     let finding = name_as_field::RULE.finding(problem);
     let is_meant = collector.is_allowed(Some(field), &finding);
-    collector.add_unless_templated(field, finding);
+    collector.add_unless_templated(field, &expansion, finding);
     is_meant.then_some(expansion)
 }
 
@@ -73,10 +66,10 @@ fn read_as_field(
 
 /// To be called once all the expressions of the document are expanded.
 pub(super) fn report_unused(root: Node<'_>, collector: &mut FindingCollector<'_>) {
-    let lists = ["rules", "causes"]
-        .into_iter()
-        .filter_map(|key| root.get(key));
-    let holders = lists.flat_map(Node::items).chain([root]);
+    let holders = root
+        .items_of("rules")
+        .chain(root.items_of("causes"))
+        .chain([root]);
     for definition in holders.flat_map(definitions) {
         if let Some(key) = definition.key
             && !collector.is_used(definition.value)

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use crate::document::stream::paste::yaml_cause;
 use crate::document::yaml::Node;
 use crate::error::Error;
-use crate::kubernetes::objects::ObjectTree;
+use crate::kubernetes::objects::ITEMS;
 
 /// The parts of `text` that are YAML by themselves: each value of a JSON stream, or else all of it.
 pub(super) fn pieces(text: &str) -> Vec<Range<usize>> {
@@ -31,7 +31,7 @@ pub(super) fn objects(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let mut pending = vec![root];
     std::iter::from_fn(move || {
         let object = pending.pop()?;
-        pending.extend(object.listed_objects().into_iter().rev());
+        pending.extend(object.get(ITEMS).unwrap_or(object).items().rev());
         Some(object)
     })
 }

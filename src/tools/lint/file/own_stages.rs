@@ -10,14 +10,13 @@ use crate::kubernetes::kinds::Stage;
 use crate::kubernetes::kinds::facts::STAGES;
 use crate::kubernetes::verdict::{Rule, RuleSource, State};
 use crate::part::Part;
-use crate::tools::lint::analysis::{ConditionText, read_condition, read_value};
+use crate::tools::lint::analysis::read_quietly;
 use crate::tools::lint::halves::{Half, Halves};
-use crate::tools::lint::life_cycle::{WrittenRun, is_open_at};
-use crate::tools::lint::manifest::ManifestNode;
+use crate::tools::lint::life_cycle::{self, is_open_at};
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::MOST_CONDITIONS_RUN;
 use crate::tools::lint::rules::condition_status;
-use crate::tools::lint::setting::LintConfig;
+use crate::tools::lint::setting::{LintConfig, LintContext};
 use crate::tools::lint::walk::walk;
 use crate::tools::lint::wording::shown;
 
@@ -30,8 +29,8 @@ pub(super) struct Mismatch<'a> {
     pub(super) problem: Option<Problem>,
 }
 
-/// A condition's answers; `None` past a limit.
-type SourceRun<'a> = (&'a RuleSource, Option<WrittenRun>);
+/// A condition's answer at each stage; `None` past a limit.
+type SourceRun<'a> = (&'a RuleSource, Option<Vec<Option<bool>>>);
 
 pub(super) fn mismatches<'a>(
     rule: &'a Rule,
@@ -41,13 +40,8 @@ pub(super) fn mismatches<'a>(
 ) -> Vec<Mismatch<'a>> {
     let run = |half: Half, source: &'a RuleSource| {
         let setting = &kind.setting(config, source.dialect());
-        let source = source.text();
-        let read = read_condition(&ConditionText {
-            setting,
-            half,
-            source,
-        });
-        WrittenRun::of(read.expr.as_ref()?, read.cx)
+        let read = read_quietly(LintContext::condition(setting, half, source.text()));
+        life_cycle::answers(read.cx, read.expr.as_ref()?, true)
     };
     let runs_of = |half: Half| {
         let sources = rule.sources(half.part()).enumerate();
@@ -63,7 +57,7 @@ pub(super) fn mismatches<'a>(
     let is_open = |part: Part, stage: usize| {
         rule.sources(part).any(|source| {
             let setting = kind.setting(config, source.dialect());
-            let read = read_value(&setting, source.text());
+            let read = read_quietly(LintContext::value(&setting, source.text()));
             read.expr
                 .as_ref()
                 .is_some_and(|expr| is_open_at(&walk(read.cx, expr), stage))
@@ -134,8 +128,7 @@ fn wrong_state<'a>(
     runs: &Halves<Vec<SourceRun<'a>>>,
 ) -> Mismatch<'a> {
     let due = Half::for_state(stage.state());
-    let answer =
-        |half: Half, run: &Option<WrittenRun>| run.as_ref()?.answer(index, due == Some(half));
+    let answer = |(_, answers): &SourceRun<'_>| answers.as_ref()?[index];
     // Failure is tested first, so only it can get in the way of another ending.
     let in_the_way: &[Half] = match stage.state() {
         State::Running => &[Half::Failure, Half::Success],
@@ -143,11 +136,7 @@ fn wrong_state<'a>(
         State::Failed => &[],
     };
     for &half in in_the_way {
-        if let Some((source, _)) = runs
-            .get(half)
-            .iter()
-            .find(|(_, run)| answer(half, run) == Some(true))
-        {
+        if let Some((source, _)) = runs.get(half).iter().find(|run| answer(run) == Some(true)) {
             let gives = format!("{}, not {}", half.state(), stage.state());
             let help = format!(
                 "`{}` holds there; {MEND_EITHER}",
@@ -160,11 +149,7 @@ fn wrong_state<'a>(
             };
         }
     }
-    let is_missed = |&half: &Half| {
-        runs.get(half)
-            .iter()
-            .all(|(_, run)| answer(half, run) == Some(false))
-    };
+    let is_missed = |&half: &Half| runs.get(half).iter().all(|run| answer(run) == Some(false));
     let problem = due.filter(is_missed).map(|half| {
         let help = match runs.get(half)[..] {
             [] => format!("give the rule a `{}`", half.name()),
@@ -198,17 +183,14 @@ pub(super) fn on_new_object(stage: &Stage, half: Half, span: impl Into<Range<usi
     )
 }
 
-/// The items of a rule's `stages`.
-pub(super) fn written(rule: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    rule.get(STAGES).into_iter().flat_map(Node::items)
-}
-
 /// Reports each `status: True` of a condition, which YAML takes for a boolean. Tells whether there were any.
 pub(super) fn report_boolean_statuses(
     rule: Node<'_>,
     collector: &mut FindingCollector<'_>,
 ) -> bool {
-    let lists = written(rule).filter_map(|it| it.get("object")?.get("status")?.get("conditions"));
+    let lists = rule
+        .items_of(STAGES)
+        .filter_map(|it| it.get("object")?.get("status")?.get("conditions"));
     let mut has_reported = false;
     for status in lists
         .flat_map(Node::items)

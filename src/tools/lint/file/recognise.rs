@@ -83,27 +83,33 @@ pub(super) fn is_rule_file(root: Node<'_>) -> bool {
     if root.get("apiVersion").is_some() {
         return false;
     }
-    let (rules, causes) = (root.get("rules"), root.get("causes"));
-    let all_rules = || rules.into_iter().flat_map(Node::items);
-    let all_causes = || causes.into_iter().flat_map(Node::items);
-
     let names_kind = |rule: Node<'_>| rule.get("group").is_some() || rule.get("kind").is_some();
     let has_condition = |rule: Node<'_>| rule_condition_keys().any(|key| rule.get(key).is_some());
     let is_ours = |rule: Node<'_>| has_condition(rule) || rule.get(STAGES).is_some();
-    if all_rules().any(|rule| names_kind(rule) && is_ours(rule))
-        || all_causes().any(|cause| required_keys_in(cause) >= 3)
+    if root
+        .items_of("rules")
+        .any(|rule| names_kind(rule) && is_ours(rule))
+        || root
+            .items_of("causes")
+            .any(|cause| required_keys_in(cause) >= 3)
     {
         return true;
     }
 
-    let lists: Vec<_> = rules.into_iter().chain(causes).collect();
+    let lists: Vec<_> = root
+        .get("rules")
+        .into_iter()
+        .chain(root.get("causes"))
+        .collect();
     let has_only_our_keys = !lists.is_empty()
         && root.get("version").is_some()
         && root.members().count() == 1 + lists.len() + usize::from(root.get(LET).is_some());
     has_only_our_keys
         && lists.into_iter().all(Node::is_sequence)
-        && all_rules().all(names_kind)
-        && all_causes().all(|cause| required_keys_in(cause) >= 2)
+        && root.items_of("rules").all(names_kind)
+        && root
+            .items_of("causes")
+            .all(|cause| required_keys_in(cause) >= 2)
 }
 
 /// How many it has of the keys that every cause needs.

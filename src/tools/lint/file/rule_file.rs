@@ -3,25 +3,22 @@
 use std::collections::HashSet;
 
 use super::collector::FindingCollector;
-use super::field::YamlField;
 use super::laid_rule::LaidKind;
 use super::whole_rule::WholeRule;
 use super::{names, own_stages};
 use crate::document::yaml::Node;
-use crate::kubernetes::kinds::facts::{EVIDENCE_FOR, KEYS};
+use crate::kubernetes::kinds::facts::{EVIDENCE_FOR, KEYS, STAGES};
 use crate::kubernetes::kinds::facts_file;
-use crate::kubernetes::rule_file::{Names, invalid};
-use crate::kubernetes::verdict::rule_file::{ADDED_KEYS, RuleEntry, entry};
+use crate::kubernetes::rule_file::{Names, YamlField, invalid};
+use crate::kubernetes::verdict::rule_file::{RuleEntry, entry, text_field, written_fields};
 use crate::options::Dialect;
 use crate::part::Part;
-use crate::sort;
-use crate::tools::lint::analysis::check_expression;
+use crate::tools::lint::analysis::check_alone;
 use crate::tools::lint::halves::Half;
 use crate::tools::lint::kind_name::{KindName, OwnedKindName};
-use crate::tools::lint::manifest::ManifestField;
 use crate::tools::lint::raw_text::is_helm_template;
 use crate::tools::lint::rules::misspelt_kind;
-use crate::tools::lint::setting::Setting;
+use crate::tools::lint::setting::{LintContext, Setting};
 use crate::tools::lint::target::Target;
 use crate::tools::lint::wording::shown;
 
@@ -36,8 +33,8 @@ pub(super) fn check<'y>(
     collector: &mut FindingCollector<'_>,
 ) -> Option<()> {
     let config = collector.config;
-    let fields = expression_fields(rule);
-    if collector.report_swallowed(fields.iter().copied().chain(names::definitions(rule))) {
+    let fields = all_written(rule).filter_map(text_field);
+    if collector.report_swallowed(fields.chain(names::definitions(rule))) {
         return None;
     }
     let entry = &collector.unless_invalid(entry(rule, names))?;
@@ -66,9 +63,10 @@ pub(super) fn check<'y>(
         check_facts(entry, kind, collector);
     }
 
-    let expressions = entry.expressions.iter().zip(&fields);
-    let expansions: Vec<_> = expressions
-        .map(|(it, &field)| names::expand(&entry.names, field, it.dialect, collector))
+    let expansions: Vec<_> = entry
+        .expressions
+        .iter()
+        .map(|it| names::expand(&entry.names, it.field, it.dialect, collector))
         .collect();
     let expansions = expansions.into_iter().collect::<Option<Vec<_>>>()?;
     let whole = WholeRule {
@@ -79,12 +77,13 @@ pub(super) fn check<'y>(
         can_be_tried: are_facts_sound && !expansions.iter().any(|it| is_helm_template(it.text())),
     };
     let mut findings = whole.findings().into_iter();
-    for ((&field, expansion), findings) in fields.iter().zip(&expansions).zip(&mut findings) {
+    let expressions = entry.expressions.iter().zip(&expansions);
+    for ((expression, expansion), findings) in expressions.zip(&mut findings) {
         for finding in findings {
-            collector.add_expanded(field, expansion, finding);
+            collector.add_unless_templated(expression.field, expansion, finding);
         }
     }
-    for (stage, findings) in own_stages::written(rule).zip(findings) {
+    for (stage, findings) in rule.items_of(STAGES).zip(findings) {
         for mut finding in findings {
             let name = stage.get("name").unwrap_or(stage);
             finding.problem.span = name.span();
@@ -129,8 +128,8 @@ fn check_facts(entry: &RuleEntry<'_>, kind: &LaidKind, collector: &mut FindingCo
             &own
         };
         if let Some(expansion) = names::expand(&entry.names, field, Dialect::Jobcond, collector) {
-            for finding in check_expression(setting, expansion.text()) {
-                collector.add_expanded(field, &expansion, finding);
+            for finding in check_alone(LintContext::value(setting, expansion.text())) {
+                collector.add_unless_templated(field, &expansion, finding);
             }
         }
     }
@@ -138,47 +137,16 @@ fn check_facts(entry: &RuleEntry<'_>, kind: &LaidKind, collector: &mut FindingCo
 
 pub(super) fn fact_fields(rule: Node<'_>) -> Vec<YamlField<'_>> {
     let mut fields = Vec::new();
-    for fact in KEYS
-        .iter()
-        .filter_map(|key| ManifestField::of(rule, key, None))
-    {
+    for fact in KEYS.iter().filter_map(|key| YamlField::of(rule, key, None)) {
         let scalars = facts_file::expressions_of(fact.name, fact.value).into_iter();
-        fields.extend(scalars.map(|(_, scalar)| YamlField::item(fact, scalar)));
+        fields.extend(scalars.map(|(_, scalar)| fact.item(scalar)));
     }
     fields
 }
 
-/// Where the expressions of a rule are written, in the order of [`RuleEntry::expressions`]. It takes a
-/// malformed rule too.
-fn expression_fields(rule: Node<'_>) -> Vec<YamlField<'_>> {
-    written_fields(rule)
+/// Those of all its parts.
+pub(super) fn all_written(rule: Node<'_>) -> impl Iterator<Item = YamlField<'_>> {
+    Part::ALL
         .into_iter()
-        .filter_map(text_field)
-        .collect()
-}
-
-/// As [`expression_fields`], but one with its own `dialect` is the whole mapping.
-pub(super) fn written_fields(rule: Node<'_>) -> Vec<YamlField<'_>> {
-    let mut fields = Vec::new();
-    for part in Part::ALL {
-        if let Some(field) = ManifestField::of(rule, part.name(), Some(part)) {
-            fields.push(YamlField::member(field));
-        }
-    }
-    for (part, key) in ADDED_KEYS {
-        if let Some(list) = ManifestField::of(rule, key, Some(part)) {
-            fields.extend(list.value.items().map(|item| YamlField::item(list, item)));
-        }
-    }
-    sort::by_key(&mut fields, |field| field.part);
-    fields
-}
-
-/// An expression is text, or a mapping of `dialect` and `text`.
-pub(super) fn text_field(field: YamlField<'_>) -> Option<YamlField<'_>> {
-    if field.value.get("dialect").is_some() {
-        field.inner("text")
-    } else {
-        Some(field)
-    }
+        .flat_map(move |part| written_fields(rule, part))
 }

@@ -3,19 +3,17 @@
 use std::collections::HashSet;
 
 use super::collector::FindingCollector;
-use super::field::YamlField;
 use super::objects::{malformed, objects, pieces};
 use super::recognise::is_rule_file;
 use super::{causes, names, rule_file, swallowed};
 use crate::document::yaml::{self, Node};
 use crate::error::{Error, Result};
 use crate::kubernetes::causes::rules::rule_file::Identity;
-use crate::kubernetes::rule_file::{Names, list};
+use crate::kubernetes::rule_file::{Expansion, Names, list};
 use crate::sort;
-use crate::tools::lint::argo::{ResourceTemplate, resource_templates};
+use crate::tools::lint::argo::resource_templates;
 use crate::tools::lint::finding::Finding;
 use crate::tools::lint::halves::Half;
-use crate::tools::lint::katib::KatibTemplate;
 use crate::tools::lint::kind_name::OwnedKindName;
 use crate::tools::lint::rules::unquoted_yaml;
 use crate::tools::lint::setting::LintConfig;
@@ -151,59 +149,34 @@ fn check_objects(
     stored: &StoredTemplates,
     collector: &mut FindingCollector<'_>,
 ) -> Result<bool> {
+    let config = collector.config;
     let mut is_recognised = false;
     for object in objects(root) {
         if collector.is_full() {
             break;
         }
-        if let Some(template) = KatibTemplate::of(object) {
-            check_katib(
-                &with_stored_kind(template, stored, collector.config),
-                collector,
-            );
+        if let Some(template) = stored.katib_template(object, &config.stored_templates) {
             is_recognised = true;
+            let conditions = Half::BOTH.map(|half| template.condition_field(half));
+            if !collector.report_swallowed(conditions.into_iter().flatten()) {
+                for (field, finding) in template.check(config) {
+                    collector.add_unless_templated(field, &Expansion::plain(field.value), finding);
+                }
+            }
         } else if let Some(templates) = resource_templates(object)? {
-            check_workflow(&templates, collector);
             is_recognised = true;
+            for template in templates {
+                let conditions = Half::BOTH.map(|half| template.condition_field(half));
+                if collector.is_full()
+                    || collector.report_swallowed(conditions.into_iter().flatten())
+                {
+                    continue;
+                }
+                for (field, finding) in template.check(config) {
+                    collector.add_within(field, &Expansion::plain(field.value), finding);
+                }
+            }
         }
     }
     Ok(is_recognised)
-}
-
-/// A ConfigMap in the same text, which `stored` has, comes before one in another file.
-pub(super) fn with_stored_kind<'y>(
-    template: KatibTemplate<Node<'y>>,
-    stored: &StoredTemplates,
-    config: &LintConfig,
-) -> KatibTemplate<Node<'y>> {
-    let kind = stored
-        .kind_for(&template)
-        .or_else(|| config.stored_templates.kind_for(&template));
-    template.with_stored_kind(kind)
-}
-
-fn check_katib(template: &KatibTemplate<Node<'_>>, collector: &mut FindingCollector<'_>) {
-    let conditions = Half::BOTH
-        .into_iter()
-        .filter_map(|half| template.condition_field(half));
-    if collector.report_swallowed(conditions.map(YamlField::member)) {
-        return;
-    }
-    for (field, finding) in template.check(collector.config) {
-        collector.add_unless_templated(YamlField::member(field), finding);
-    }
-}
-
-fn check_workflow(templates: &[ResourceTemplate<'_>], collector: &mut FindingCollector<'_>) {
-    for template in templates {
-        let conditions = Half::BOTH
-            .into_iter()
-            .filter_map(|half| template.condition_field(half));
-        if collector.is_full() || collector.report_swallowed(conditions.map(YamlField::member)) {
-            continue;
-        }
-        for (field, finding) in template.check(collector.config) {
-            collector.add_within(YamlField::member(field), finding);
-        }
-    }
 }

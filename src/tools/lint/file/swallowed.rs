@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::field::YamlField;
 use super::recognise::mentions_causes;
 use crate::document::yaml;
 use crate::kubernetes::causes::rules::rule::Field;
-use crate::kubernetes::rule_file::LET;
+use crate::kubernetes::rule_file::{LET, YamlField};
 use crate::kubernetes::verdict::rule_file::ADDED_KEYS;
 use crate::options::{Dialect, Options};
 use crate::syntax;

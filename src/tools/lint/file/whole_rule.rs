@@ -4,21 +4,21 @@ use std::collections::HashMap;
 
 use super::laid_rule::LaidKind;
 use super::own_stages::{self, Mismatch};
+use crate::kubernetes::kinds::facts::STAGES;
 use crate::kubernetes::rule_file::Expansion;
 use crate::kubernetes::verdict::rule_file::{RuleEntry, RuleExpression};
 use crate::kubernetes::verdict::{Rule, RuleSource};
 use crate::options::Dialect;
-use crate::tools::lint::analysis::{ConditionText, check_conditions, check_expression};
+use crate::tools::lint::analysis::{check_alone, check_conditions};
 use crate::tools::lint::finding::{Finding, Severity};
 use crate::tools::lint::halves::Half;
-use crate::tools::lint::manifest::ManifestNode;
 use crate::tools::lint::memory::{ExpressionKey, Role};
 use crate::tools::lint::raw_text::trimmed_span;
 use crate::tools::lint::rule::Extent;
 use crate::tools::lint::rules::{
     is_about_life_cycle, same_condition, uncovered_outcome, wrong_stage,
 };
-use crate::tools::lint::setting::LintConfig;
+use crate::tools::lint::setting::{LintConfig, LintContext};
 
 pub(super) struct WholeRule<'a, 'y> {
     pub(super) entry: &'a RuleEntry<'y>,
@@ -41,17 +41,9 @@ impl WholeRule<'_, '_> {
         };
         let can_be_tried = self.can_be_tried;
         let mut keys = vec![key(Dialect::Jobcond, Role::Facts { can_be_tried }, "")];
-        for (
-            &RuleExpression {
-                part,
-                is_added,
-                dialect,
-                ..
-            },
-            text,
-        ) in self.own()
-        {
-            keys.push(key(dialect, Role::InRuleFile { part, is_added }, text));
+        for (it, text) in self.own() {
+            let (part, is_added) = (it.part, it.is_added);
+            keys.push(key(it.dialect, Role::InRuleFile { part, is_added }, text));
         }
         project.memory.recall(keys, || self.check())
     }
@@ -89,7 +81,7 @@ impl WholeRule<'_, '_> {
             let setting = setting(expression.dialect);
             match Half::of(expression.part) {
                 Some(half) => conditions.push((Some(position), half, text, setting)),
-                None => findings[position] = check_expression(&setting, text),
+                None => findings[position] = check_alone(LintContext::value(&setting, text)),
             }
         }
         let position_of = self.positions();
@@ -101,11 +93,7 @@ impl WholeRule<'_, '_> {
 
         let texts: Vec<_> = conditions
             .iter()
-            .map(|&(_, half, source, ref setting)| ConditionText {
-                setting,
-                half,
-                source,
-            })
+            .map(|(_, half, text, setting)| LintContext::condition(setting, *half, text))
             .collect();
         let by_condition = check_conditions(&texts, Extent::WholeRule);
         let own_failure = self
@@ -151,7 +139,10 @@ impl WholeRule<'_, '_> {
             });
         }
 
-        let names: Vec<_> = own_stages::written(self.entry.node)
+        let names: Vec<_> = self
+            .entry
+            .node
+            .items_of(STAGES)
             .map(|it| it.string_of("name"))
             .collect();
         let position_of = self.positions();

@@ -5,23 +5,13 @@
 
 use super::footing::{Certainty, fields_read};
 use super::formula::{self, Formula};
-use super::reads_clock;
+use super::{Alternative, reads_clock};
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::tools::lint::setting::LintContext;
 use crate::tools::lint::walk::{Facts, walk};
 
-pub(crate) struct WrittenRun(Vec<WrittenAlternative>);
-
-struct WrittenAlternative {
-    formula: Formula,
-    /// How certain a test's "no" must be to rule it out. Beside a field that the stages show, it may
-    /// ask for one that they all leave out.
-    least_to_miss: Certainty,
-}
-
-impl WrittenRun {
-    /// `None` if the condition has too many tests.
-    pub(crate) fn of<'a>(condition: &'a Expr, cx: LintContext<'a>) -> Option<Self> {
+impl<'a> Alternative<'a> {
+    pub(super) fn as_written(expr: &'a Expr, cx: LintContext<'a>) -> Self {
         let answers = |test| {
             let test = walk(cx, test);
             let certainty = if status_fields_shown(&test).contains(&false) {
@@ -33,30 +23,18 @@ impl WrittenRun {
                 (!is_open_at(&test, stage)).then_some(certainty)
             })
         };
-        let alternative = |expr| WrittenAlternative {
-            formula: Formula::of(expr, &answers),
-            least_to_miss: if status_fields_shown(&walk(cx, expr)).contains(&true) {
-                Certainty::Sure
-            } else {
-                Certainty::Example
-            },
+        let facts = walk(cx, expr);
+        // Beside a field that the stages show, it may ask for one that they all leave out.
+        let least_to_miss = if status_fields_shown(&facts).contains(&true) {
+            Certainty::Sure
+        } else {
+            Certainty::Example
         };
-        let alternatives = formula::alternatives(condition)?.into_iter();
-        Some(Self(alternatives.map(alternative).collect()))
-    }
-
-    /// As [`LifeCycleRun::answer`](super::LifeCycleRun::answer).
-    pub(crate) fn answer(&self, stage: usize, is_due: bool) -> Option<bool> {
-        let mut answer = Some(false);
-        for part in &self.0 {
-            match part.formula.answer(stage, Certainty::Example) {
-                Some(true) => return Some(true),
-                Some(false)
-                    if !is_due || part.formula.answer(stage, part.least_to_miss).is_some() => {}
-                _ => answer = None,
-            }
+        Self {
+            facts,
+            formula: Formula::of(expr, &answers),
+            least_to_miss,
         }
-        answer
     }
 }
 

@@ -9,7 +9,6 @@ mod footing;
 mod formula;
 mod samples;
 
-pub(crate) use as_written::WrittenRun;
 #[cfg(feature = "yaml")]
 pub(crate) use as_written::is_open_at;
 pub(crate) use samples::{Samples, is_counter_name};
@@ -32,6 +31,8 @@ pub(crate) struct LifeCycleRun<'a> {
 pub(crate) struct Alternative<'a> {
     pub(crate) facts: Facts<'a>,
     formula: Formula,
+    /// How certain its "no" must be at a stage where it is due. As a rule, a job of the sample's size is not enough.
+    least_to_miss: Certainty,
 }
 
 impl<'a> LifeCycleRun<'a> {
@@ -57,23 +58,6 @@ impl<'a> LifeCycleRun<'a> {
         self.alternatives.iter().any(|part| part.holds_at(stage))
     }
 
-    /// `None` where it depends on what the samples leave open. To say that it misses a stage at which it
-    /// `is_due`, a job of the sample's size is not enough.
-    pub(crate) fn answer(&self, stage: usize, is_due: bool) -> Option<bool> {
-        if self.holds_at(stage) {
-            return Some(true);
-        }
-        let least = if is_due {
-            Certainty::Sure
-        } else {
-            Certainty::Example
-        };
-        let mut parts = self.alternatives.iter();
-        parts
-            .all(|part| part.formula.answer(stage, least) == Some(false))
-            .then_some(false)
-    }
-
     /// Whether a job may get to this stage and stay there without it holding, short of a deadline.
     pub(crate) fn misses(&self, stage: usize) -> bool {
         let misses = |part: &Alternative<'_>| {
@@ -91,6 +75,36 @@ impl<'a> LifeCycleRun<'a> {
     }
 }
 
+/// Whether a condition holds on a real job at each stage; `None` where that depends on what the samples
+/// leave open. There are no answers if the kind has no life cycle, or the condition has too many tests.
+pub(crate) fn answers(
+    cx: LintContext<'_>,
+    condition: &Expr,
+    as_written: bool,
+) -> Option<Vec<Option<bool>>> {
+    if !as_written && !cx.setting.has_life_cycle() {
+        return None;
+    }
+    let run = if as_written {
+        Alternative::as_written
+    } else {
+        Alternative::of
+    };
+    let parts = formula::alternatives(condition)?.into_iter();
+    let parts: Vec<_> = parts.map(|it| run(it, cx)).collect();
+    let answer = |(index, stage): (usize, &Stage)| {
+        if parts.iter().any(|part| part.holds_at(index)) {
+            return Some(true);
+        }
+        let is_false = |part: &Alternative<'_>| match Half::for_state(stage.state()) == cx.half {
+            true => part.formula.answer(index, part.least_to_miss) == Some(false),
+            false => part.fails_at(index),
+        };
+        parts.iter().all(is_false).then_some(false)
+    };
+    Some(cx.setting.samples().stages().map(answer).collect())
+}
+
 impl<'a> Alternative<'a> {
     fn of(expr: &'a Expr, cx: LintContext<'a>) -> Self {
         let samples = cx.setting.samples();
@@ -104,6 +118,7 @@ impl<'a> Alternative<'a> {
         Self {
             facts: walk(cx, expr),
             formula: Formula::of(expr, &answers),
+            least_to_miss: Certainty::Sure,
         }
     }
 

@@ -1,8 +1,9 @@
 //! A condition that stands where Katib doesn't read it.
 
+use crate::document::yaml::Node;
+use crate::kubernetes::rule_file::YamlField;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::halves::{Half, Halves};
-use crate::tools::lint::manifest::{ManifestField, ManifestNode};
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{LintRule, MOST_FINDINGS_OF_RULE};
 use crate::tools::lint::setting::Setting;
@@ -60,22 +61,19 @@ impl Location {
 }
 
 /// Searches an Experiment or a Trial, which has the conditions `given` at `template_path`.
-pub(crate) fn find<'t, N: ManifestNode<'t>>(
-    object: N,
+pub(crate) fn find<'y>(
+    object: Node<'y>,
     template_path: &[&str],
     given: Halves<Option<&str>>,
     job: &Setting<'_>,
-) -> Vec<(ManifestField<N>, Problem)> {
+) -> Vec<(YamlField<'y>, Problem)> {
     let job_has_own = may_have_own_conditions(job);
     let mut found = Vec::new();
     let mut pending = vec![(object, None, Location::Above(0))];
     while let Some((node, parent, location)) = pending.pop() {
-        pending.extend(
-            node.elements()
-                .into_iter()
-                .map(|item| (item, parent, location)),
-        );
-        for (key, value) in node.entries() {
+        pending.extend(node.items().map(|item| (item, parent, location)));
+        for member @ (key, value) in node.members() {
+            let key = key.text().unwrap_or_default();
             // Their keys are the user's own.
             if !matches!(key, "labels" | "annotations") {
                 pending.push((value, Some(key), location.below(key, template_path)));
@@ -95,9 +93,8 @@ pub(crate) fn find<'t, N: ManifestNode<'t>>(
             } else {
                 misplaced(key, parent, half, template_path)
             };
-            let field =
-                ManifestField::written_as(node, key, half.manifest_key(), Some(half.part()));
-            found.extend(field.map(|field| (field, Problem::new(0..text.len(), message, help))));
+            let field = YamlField::member(member, half.manifest_key(), Some(half.part()));
+            found.push((field, Problem::new(0..text.len(), message, help)));
         }
     }
     found

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::kind_name::{KindName, OwnedKindName};
 use crate::document::json::Document;
 use crate::error::{Error, ErrorKind, Result};
-use crate::kubernetes::objects::ObjectTree;
+use crate::kubernetes::objects::ITEMS;
 use field::Definition;
 pub(crate) use field::FieldSchema;
 pub(crate) use found::FoundSchemas;
@@ -59,7 +59,8 @@ impl Schema {
     fn new(values: Vec<Value>) -> Result<Self> {
         let mut documents = Vec::new();
         for json in values {
-            for item in (&json).listed_objects() {
+            let listed = json.get(ITEMS).unwrap_or(&json).as_array();
+            for item in listed.into_iter().flatten() {
                 documents.push(SchemaDocument {
                     roots: crd_roots(item),
                     json: item.clone(),
