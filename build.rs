@@ -1,4 +1,4 @@
-//! Packs the built-in rule files as compressed JSON, for `src/kubernetes/pack.rs`.
+//! Packs the built-in rule files and the linter's tables as compressed JSON, for `src/kubernetes/pack.rs`.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -8,6 +8,14 @@ use std::{env, fs};
 use serde_json::{Map, Value};
 
 const FOLDER: &str = "src/kubernetes/builtin";
+
+/// The name of each table's static, and its file.
+const TABLES: [(&str, &str); 4] = [
+    ("LINT_CONVENTIONS", "src/tools/lint/conventions.yaml"),
+    ("LINT_PAGES", "src/tools/lint/rules/pages.yaml"),
+    ("LINT_REASONS", "src/tools/lint/subject/reasons.yaml"),
+    ("LINT_SHAPES", "src/tools/lint/subject/shapes.yaml"),
+];
 
 /// Neighbours compress far better together, but the first use of a text inflates its whole block.
 const BLOCK_BYTES: usize = 48 << 10;
@@ -25,8 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let (mut rules, mut causes) = (Vec::new(), Vec::new());
     for path in paths {
-        let file: Entry = serde_saphyr::from_str(&fs::read_to_string(&path)?)
-            .map_err(|error| format!("{}: {error}", path.display()))?;
+        let file: Entry = serde_json::from_value(read(&path)?)?;
         rules.extend(entries(&file, "rules"));
         causes.extend(entries(&file, "causes"));
     }
@@ -41,6 +48,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("pack.rs"), pack(rules, causes, &out)?)?;
     Ok(())
+}
+
+fn read(path: &Path) -> Result<Value, Box<dyn Error>> {
+    let value = serde_saphyr::from_str(&fs::read_to_string(path)?);
+    Ok(value.map_err(|error| format!("{}: {error}", path.display()))?)
 }
 
 /// The items of a list, each with the file's names beneath its own.
@@ -94,7 +106,10 @@ fn pack(mut rules: Vec<Entry>, causes: Vec<Entry>, out: &Path) -> Result<String,
         )?;
     }
 
-    writeln!(source, "];\nstatic BLOCKS: [&[u8]; {}] = [", blocks.0.len())?;
+    source += "];\n";
+    source += &pack_tables(&mut blocks)?;
+
+    writeln!(source, "static BLOCKS: [&[u8]; {}] = [", blocks.0.len())?;
     for (number, block) in blocks.0.iter().enumerate() {
         let compressed = miniz_oxide::deflate::compress_to_vec(block.as_bytes(), 10);
         fs::write(out.join(format!("block-{number}")), compressed)?;
@@ -120,6 +135,21 @@ fn pack_causes(causes: &[Entry], blocks: &mut Blocks) -> Result<String, Box<dyn 
         )?;
     }
     Ok(source + "];\n")
+}
+
+/// Gives the source of their statics. Each has a block of its own, as most runs read one or none.
+fn pack_tables(blocks: &mut Blocks) -> Result<String, Box<dyn Error>> {
+    let mut source = String::new();
+    for (name, path) in TABLES {
+        println!("cargo::rerun-if-changed={path}");
+        blocks.start_another();
+        writeln!(
+            source,
+            "pub(crate) static {name}: Table = Table {{ packed: {}, value: OnceLock::new() }};",
+            blocks.add(&read(Path::new(path))?),
+        )?;
+    }
+    Ok(source)
 }
 
 #[derive(Default)]

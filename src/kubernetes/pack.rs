@@ -1,7 +1,11 @@
-//! The files of `builtin`, as `build.rs` packs them. Nothing is inflated or read until it is asked for.
+//! The files of `builtin` and the linter's tables, as `build.rs` packs them.
+//!
+//! Nothing is inflated or read until it is asked for.
 
 use std::ops::Range;
 use std::sync::OnceLock;
+
+use serde_json::Value;
 
 use crate::document::yaml::Tree;
 
@@ -47,6 +51,34 @@ impl PackedCause {
     pub(crate) fn entry(&self) -> Tree<'static> {
         Tree::of_json(self.entry.json()).expect(IS_TESTED)
     }
+}
+
+/// A whole YAML file.
+pub(crate) struct Table {
+    packed: Packed,
+    value: OnceLock<Value>,
+}
+
+impl Table {
+    pub(crate) fn read(&self) -> &Value {
+        let parse = || serde_json::from_slice(self.packed.json().as_bytes()).expect(IS_TESTED);
+        self.value.get_or_init(parse)
+    }
+}
+
+/// An array's items; none for any other value.
+pub(crate) fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A string of a table.
+pub(crate) fn text(value: &Value) -> &str {
+    value.as_str().expect(IS_TESTED)
+}
+
+/// A list of strings of a table.
+pub(crate) fn texts(list: &Value) -> impl Iterator<Item = &str> {
+    items(list).iter().map(text)
 }
 
 /// Where a JSON text stands.

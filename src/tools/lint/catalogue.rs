@@ -42,3 +42,21 @@ pub fn rule(name: &str) -> Result<&'static LintRule> {
     };
     Err(Error::new(ErrorKind::Rules, message).with_help(help))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kubernetes::pack::LINT_PAGES;
+
+    #[test]
+    fn each_rule_has_a_page_and_each_page_a_rule() {
+        let pages = LINT_PAGES.read().as_object().unwrap();
+        for name in pages.keys() {
+            // This reads every part of the page.
+            serde_json::to_value(rule(name).unwrap()).unwrap();
+        }
+        for rule in rules() {
+            assert!(pages.contains_key(rule.name), "{} has no page", rule.name);
+        }
+    }
+}

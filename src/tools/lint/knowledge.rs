@@ -1,75 +1,50 @@
-//! What is known about Kubernetes objects without a schema: the API conventions, and the kinds' records.
+//! What is known about Kubernetes objects without a schema: `conventions.yaml`, and the kinds' records.
 //!
 //! A *path* is a list of keys, with `#` for an array's element and `*` for any member of a map. A
 //! *pattern* is the same, written with dots.
 
+use std::sync::LazyLock;
+
 use super::halves::Half;
-use crate::kubernetes::kinds::state_field::{
-    CONDITION_REASON, CONDITION_STATUS, CONDITION_TYPE, StateField,
-};
+use super::schema::type_named;
+use crate::kubernetes::kinds::state_field::StateField;
 use crate::kubernetes::kinds::{self, facts::Facts as KindFacts};
+use crate::kubernetes::pack::{LINT_CONVENTIONS, items, text, texts};
 use crate::syntax::types::Types;
 
 const SCALAR: Types = Types::STRING.or(Types::NUMBER).or(Types::BOOLEAN);
-/// A counter in most kinds, and a flag in a few.
-const COUNTER: Types = Types::NUMBER.or(Types::BOOLEAN);
 
 pub(crate) const CONDITION_STATUSES: [&str; 3] = ["True", "False", "Unknown"];
 
-/// What every object has, and what the API conventions make of these names where they occur.
-const COMMON_FIELDS: &[(&str, Types)] = &[
-    ("apiVersion", Types::STRING),
-    ("kind", Types::STRING),
-    ("spec", Types::OBJECT),
-    ("metadata.name", Types::STRING),
-    ("metadata.generateName", Types::STRING),
-    ("metadata.namespace", Types::STRING),
-    ("metadata.selfLink", Types::STRING),
-    ("metadata.uid", Types::STRING),
-    ("metadata.resourceVersion", Types::STRING),
-    ("metadata.generation", Types::NUMBER),
-    ("metadata.creationTimestamp", Types::STRING),
-    ("metadata.deletionTimestamp", Types::STRING),
-    ("metadata.deletionGracePeriodSeconds", Types::NUMBER),
-    ("metadata.labels.*", Types::STRING),
-    ("metadata.annotations.*", Types::STRING),
-    ("metadata.finalizers.#", Types::STRING),
-    ("metadata.managedFields.#", Types::OBJECT),
-    ("metadata.ownerReferences.#.apiVersion", Types::STRING),
-    ("metadata.ownerReferences.#.kind", Types::STRING),
-    ("metadata.ownerReferences.#.name", Types::STRING),
-    ("metadata.ownerReferences.#.uid", Types::STRING),
-    ("metadata.ownerReferences.#.controller", Types::BOOLEAN),
-    (
-        "metadata.ownerReferences.#.blockOwnerDeletion",
-        Types::BOOLEAN,
-    ),
-    (CONDITION_TYPE, Types::STRING),
-    (CONDITION_STATUS, Types::STRING),
-    (CONDITION_REASON, Types::STRING),
-    ("status.conditions.#.message", Types::STRING),
-    ("status.conditions.#.lastTransitionTime", Types::STRING),
-    ("status.conditions.#.observedGeneration", Types::NUMBER),
-    ("status.phase", Types::STRING),
-    ("status.reason", Types::STRING),
-    ("status.message", Types::STRING),
-    ("status.startTime", Types::STRING),
-    ("status.completionTime", Types::STRING),
-    ("status.observedGeneration", SCALAR),
-    ("status.succeeded", COUNTER),
-    ("status.failed", COUNTER),
-    ("status.containerStatuses.#.name", Types::STRING),
-    ("status.containerStatuses.#.ready", Types::BOOLEAN),
-    ("status.containerStatuses.#.restartCount", Types::NUMBER),
-    (
-        "status.containerStatuses.#.state.terminated.exitCode",
-        Types::NUMBER,
-    ),
-    (
-        "status.initContainerStatuses.#.state.terminated.exitCode",
-        Types::NUMBER,
-    ),
-];
+/// The pattern and the types of each field that any object may have.
+static COMMON_FIELDS: LazyLock<Vec<(&str, Types)>> = LazyLock::new(|| {
+    let mut fields = Vec::new();
+    for field in items(&LINT_CONVENTIONS.read()["fields"]) {
+        let types = items(field)[1..].iter().map(type_named);
+        fields.push((text(&field[0]), types.fold(Types::NULL, Types::or)));
+    }
+    fields
+});
+
+/// Whether `key` is one of the parts that nearly all objects have.
+pub(crate) fn is_section(key: &str) -> bool {
+    matches!(key, "status" | "spec" | "metadata")
+}
+
+pub(crate) fn is_numeric_key(key: &str) -> bool {
+    texts(&LINT_CONVENTIONS.read()["numericKeys"]).any(|numeric| numeric == key)
+}
+
+/// What kinds at large call an outcome, in lower case.
+pub(crate) fn usual_words(half: Half) -> impl Iterator<Item = &'static str> {
+    texts(&LINT_CONVENTIONS.read()["outcomes"][half.name()])
+}
+
+/// The outcome that some kind means by `word`.
+pub(crate) fn outcome_meant_by(word: &str) -> Option<Half> {
+    let means = |&half: &Half| usual_words(half).any(|it| it.eq_ignore_ascii_case(word));
+    Half::BOTH.into_iter().find(means)
+}
 
 /// The state fields of every built-in kind.
 pub(crate) fn all_state_fields() -> impl Iterator<Item = &'static StateField> {
@@ -190,6 +165,18 @@ fn first_key(pattern: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_common_fields_name_only_types_that_exist() {
+        for field in items(&LINT_CONVENTIONS.read()["fields"]) {
+            let types = &items(field)[1..];
+            assert!(!types.is_empty(), "{field}");
+            assert!(
+                types.iter().all(|it| type_named(it) != Types::NULL),
+                "{field}"
+            );
+        }
+    }
 
     #[test]
     fn a_pattern_matches_whole_keys() {

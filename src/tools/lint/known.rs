@@ -112,13 +112,8 @@ fn words_of(place: &DocumentPlace<'_>, setting: &Setting<'_>) -> Vec<String> {
     if knowledge::is_at(path, CONDITION_STATUS) {
         words.extend(knowledge::CONDITION_STATUSES);
     }
-    if let Some(places) = setting.subject.and_then(|each| reasons::at(path, each)) {
-        words.extend(
-            places
-                .iter()
-                .flat_map(|place| place.words())
-                .collect::<Vec<_>>(),
-        );
+    if let Some(reasons) = setting.subject.and_then(|each| reasons::at(path, each)) {
+        words.extend(reasons);
     }
     words.into_iter().map(str::to_owned).collect()
 }

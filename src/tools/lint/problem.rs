@@ -4,6 +4,10 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::wording::{listed_names, shown};
+use crate::syntax::ast::Span;
+use crate::text::closest;
+
 /// A replacement of a piece of text. [`Finding::fix`](super::Finding::fix) has an example.
 ///
 /// It serializes as `{"span": {"start": 16, "end": 24}, "replacement": "..."}`.
@@ -105,17 +109,21 @@ impl Problem {
         self
     }
 
-    /// Puts `meant` in place of the key at fault. Any slip but one of case makes that a guess.
-    pub(crate) fn with_key_meant(self, key: &str, meant: &str) -> Self {
-        let span = self.span.clone();
+    /// A key that is none of `known`. The nearest takes its place, which for any slip but one of case is a guess.
+    pub(crate) fn unknown_key(span: Span, message: String, key: &str, known: &[&str]) -> Self {
+        let Some(meant) = closest(key, known.iter().copied()) else {
+            let help = format!("it has {}", listed_names(known.iter().copied(), "and"));
+            return Self::new(span, message, help);
+        };
+        let problem = Self::new(span, message, format!("did you mean `{}`?", shown(meant)));
         // The dialects escape other characters in different ways, or not at all.
         let is_bare = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
         if !meant.chars().all(is_bare) {
-            self
+            problem
         } else if meant.eq_ignore_ascii_case(key) {
-            self.with_fix(span, meant)
+            problem.with_fix(span, meant)
         } else {
-            self.with_suggestion(span, meant)
+            problem.with_suggestion(span, meant)
         }
     }
 

@@ -1,9 +1,9 @@
-//! What a lint rule is: its page in the catalogue, and the functions that look for its mistake.
+//! What a lint rule is: its page in `rules/pages.yaml`, and the functions that look for its mistake.
 
 use std::cell::OnceCell;
 use std::fmt;
 
-use serde::Serialize;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::finding::{Finding, Severity};
 use super::halves::{Half, Halves};
@@ -11,6 +11,7 @@ use super::life_cycle::LifeCycleRun;
 use super::problem::Problem;
 use super::setting::LintContext;
 use super::walk::{AppliedStep, Facts, LiteralTest, Usage, WrittenLiteral};
+use crate::kubernetes::pack::{LINT_PAGES, text};
 use crate::syntax::ast::Literal;
 
 /// For each rule in one expression, so that many findings of one rule hide none of another.
@@ -22,18 +23,10 @@ pub(crate) const MOST_CONDITIONS_RUN: usize = 16;
 /// One of the linter's [`rules`](super::rules()), as `jobcond lint --explain` describes it.
 ///
 /// It serializes with the keys `name`, `severity`, `summary`, `details`, `flaggedExample` and `fixedExample`.
-#[derive(Serialize)]
 pub struct LintRule {
     pub(crate) name: &'static str,
     pub(crate) severity: Severity,
-    pub(crate) summary: &'static str,
-    pub(crate) details: &'static str,
-    #[serde(rename = "flaggedExample")]
-    pub(crate) flagged: &'static str,
-    #[serde(rename = "fixedExample")]
-    pub(crate) fixed: &'static str,
     /// Empty for a rule about what surrounds an expression, which is called from there.
-    #[serde(skip)]
     pub(crate) hooks: &'static [Hook],
 }
 
@@ -50,26 +43,43 @@ impl LintRule {
 
     /// What it finds, in one line without a full stop.
     pub fn summary(&self) -> &'static str {
-        self.summary
+        self.page("summary")
     }
 
     /// Why that is a mistake: a paragraph, broken into lines, with code in backticks.
     pub fn details(&self) -> &'static str {
-        self.details
+        self.page("details")
     }
 
     /// Arguments of `jobcond lint` that it flags, as typed in a shell.
     pub fn flagged_example(&self) -> &'static str {
-        self.flagged
+        self.page("flagged")
     }
 
     /// The same arguments, corrected.
     pub fn fixed_example(&self) -> &'static str {
-        self.fixed
+        self.page("fixed")
+    }
+
+    fn page(&self, part: &str) -> &'static str {
+        text(&LINT_PAGES.read()[self.name][part])
     }
 
     pub(crate) fn finding(&self, problem: Problem) -> Finding {
         Finding::new(self.name, self.severity, problem)
+    }
+}
+
+impl Serialize for LintRule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut rule = serializer.serialize_struct("LintRule", 6)?;
+        rule.serialize_field("name", self.name)?;
+        rule.serialize_field("severity", &self.severity)?;
+        rule.serialize_field("summary", self.summary())?;
+        rule.serialize_field("details", self.details())?;
+        rule.serialize_field("flaggedExample", self.flagged_example())?;
+        rule.serialize_field("fixedExample", self.fixed_example())?;
+        rule.end()
     }
 }
 

@@ -15,14 +15,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "always-holds",
     severity: Severity::Error,
-    summary: "A result that is never empty",
-    details: "To Katib any object and any array with an element holds. A multipath of filters gives\n\
-        `[[],[]]` when nothing matches, which has two elements, and `{...}` gives an object\n\
-        whatever it finds. In both dialects, `status` and `status.conditions` hold as soon as\n\
-        the job starts. And `[]` exists, so a test that a list of matches exists says nothing.\n\
-        Any value differs from one of two others, so `x != \"A\" || x != \"B\"` passes for all.",
-    flagged: r#"--target katib --failure '[status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Error")#]'"#,
-    fixed: r#"--target katib --failure '[status.[@this].#(phase=="Failed")#,status.[@this].#(phase=="Error")#].@flatten'"#,
     hooks: &[
         Hook::Usage(check),
         Hook::Test(presence),

@@ -3,6 +3,7 @@
 use crate::options::Dialect;
 use crate::syntax::types::Types;
 use crate::tools::lint::finding::Severity;
+use crate::tools::lint::knowledge::is_section;
 use crate::tools::lint::life_cycle::is_counter_name;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
@@ -12,12 +13,6 @@ use crate::tools::lint::wording::shown;
 pub(crate) static RULE: LintRule = LintRule {
     name: "bare-word",
     severity: Severity::Warning,
-    summary: "A bare word in a query, where a field was meant",
-    details: "In a query, a word on the right of a comparison is text, and beside a number it counts\n\
-        as 0. So `#(succeeded==ready)` matches where nothing has succeeded yet. Another field of\n\
-        the element is `@.ready`; in gjson there is no way to name it.",
-    flagged: "-e 'status.replicatedJobsStatus.#(succeeded==ready)#'",
-    fixed: "-e 'status.replicatedJobsStatus.#(succeeded==@.ready)#'",
     hooks: &[Hook::Test(check), Hook::Literal(path_in_selector)],
 };
 
@@ -44,7 +39,7 @@ fn path_in_selector(
     _: &Facts<'_>,
 ) -> Option<Problem> {
     let (section, _) = literal.text.split_once('.')?;
-    if !literal.is_in_selector || !matches!(section, "status" | "spec" | "metadata") {
+    if !literal.is_in_selector || !is_section(section) {
         return None;
     }
     let message = format!(

@@ -12,12 +12,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "comma-is-or",
     severity: Severity::Error,
-    summary: "A comma in an Argo failure condition that was meant as \"and\"",
-    details: "A comma means \"and\" in `successCondition`, but \"or\" in `failureCondition`: the step fails on\n\
-        any one requirement. This finds pairs that make sense only together: two `!=` or two bounds on\n\
-        one field, the type and the status of one condition, and a test that success needs too.",
-    flagged: "--target argo --success 'status.phase == Done' --failure 'status.phase != Done, status.phase != Running'",
-    fixed: "--target argo --success 'status.phase == Done' --failure 'status.phase == Failed'",
     hooks: &[Hook::Whole(check), Hook::Together(shared_with_success)],
 };
 

@@ -12,12 +12,6 @@ use crate::tools::lint::wording::shown;
 pub(crate) static RULE: LintRule = LintRule {
     name: "condition-in-loop",
     severity: Severity::Warning,
-    summary: "`condition` where the item's conditions were meant",
-    details: "`condition` reads the conditions of the document, also inside a query or a function over\n\
-        items. A List has none, so a count of its failed Jobs comes out as 0. `condition_of` reads\n\
-        those of any object.",
-    flagged: r#"-e 'count(items, condition("Failed"))'"#,
-    fixed: r#"-e 'count(items, condition_of(@, "Failed"))'"#,
     hooks: &[Hook::Whole(check)],
 };
 

@@ -9,12 +9,6 @@ use crate::tools::lint::walk::{AppliedStep, Derivation, Facts};
 pub(super) static RULE: LintRule = LintRule {
     name: "condition-index",
     severity: Severity::Warning,
-    summary: "An index into `status.conditions`",
-    details: "The order of conditions is not part of any API. Controllers add, move and drop entries,\n\
-        so an index that fits today's object picks another condition after a suspension or an\n\
-        upgrade.",
-    flagged: r#"--success 'status.conditions.0.type == "Complete"'"#,
-    fixed: r#"--success 'condition("Complete")'"#,
     hooks: &[Hook::Step(check)],
 };
 

@@ -14,11 +14,6 @@ use crate::tools::lint::wording::{listed_names, shown};
 pub(crate) static RULE: LintRule = LintRule {
     name: "condition-status",
     severity: Severity::Error,
-    summary: r#"A condition's status other than "True", "False" or "Unknown""#,
-    details: "The `status` of a condition is a capitalised string. Neither the boolean `true` nor the\n\
-        text \"true\" equals it.",
-    flagged: r#"--success 'condition("Complete", "true")'"#,
-    fixed: r#"--success 'condition("Complete", "True")'"#,
     hooks: &[Hook::Literal(check)],
 };
 

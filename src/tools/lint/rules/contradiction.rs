@@ -18,12 +18,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "contradiction",
     severity: Severity::Error,
-    summary: "Tests that can't both pass",
-    details: "One value is tested for two things that exclude each other, with `&&` or in a chain of\n\
-        filters. Each filter of a chain sees only what the one before it kept, so it is the same\n\
-        element that must pass both.",
-    flagged: r#"-e 'status.phase == "Failed" && status.phase == "Error"'"#,
-    fixed: r#"-e 'status.phase in ["Failed", "Error"]'"#,
     hooks: &[
         Hook::Whole(check),
         Hook::Whole(picked),

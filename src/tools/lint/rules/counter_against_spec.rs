@@ -13,29 +13,6 @@ use crate::tools::lint::walk::Facts;
 pub(super) static RULE: LintRule = LintRule {
     name: "counter-against-spec",
     severity: Severity::Warning,
-    summary: "A Pod counter that disagrees with the Job's manifest",
-    details: "Argo can't search a Job's conditions, so its steps count Pods. A Job has failed once\n\
-        `status.failed` is above its `backoffLimit`, which is 6 by default, and is complete once\n\
-        `status.succeeded` reaches its `completions`. A lower number ends the step while the Job goes\n\
-        on, and a higher one may never be reached. Giving up before the default limit is taken as meant.",
-    flagged: "<<'EOF'
-kind: Workflow
-spec:
-  templates:
-    - resource:
-        successCondition: status.succeeded > 0
-        failureCondition: status.failed > 3
-        manifest: '{apiVersion: batch/v1, kind: Job, spec: {backoffLimit: 4}}'
-EOF",
-    fixed: "<<'EOF'
-kind: Workflow
-spec:
-  templates:
-    - resource:
-        successCondition: status.succeeded > 0
-        failureCondition: status.failed > 4
-        manifest: '{apiVersion: batch/v1, kind: Job, spec: {backoffLimit: 4}}'
-EOF",
     hooks: &[Hook::Whole(check)],
 };
 

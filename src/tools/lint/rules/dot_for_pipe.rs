@@ -12,12 +12,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "dot-for-pipe",
     severity: Severity::Error,
-    summary: "A dot where the whole list of matches was meant",
-    details: "After `#` or `#(...)#`, a dot applies the next step to each element by itself. A pipe\n\
-        applies it to the whole list, which is what a count, an index, a second filter,\n\
-        `@reverse` and `@flatten` need.",
-    flagged: r#"-e 'status.conditions.#(status=="True")#.#'"#,
-    fixed: r#"-e 'status.conditions.#(status=="True")#|#'"#,
     hooks: &[Hook::Step(check)],
 };
 

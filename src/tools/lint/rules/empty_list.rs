@@ -8,11 +8,6 @@ use crate::tools::lint::walk::{Facts, LiteralTest};
 pub(super) static RULE: LintRule = LintRule {
     name: "empty-list",
     severity: Severity::Error,
-    summary: "A test against a list with nothing in it",
-    details: "Nothing is in `[]`, so `in []` never passes and `not in []` excludes nothing. It is often\n\
-        what a template leaves when its variable is not set.",
-    flagged: "--failure 'status.phase in []'",
-    fixed: r#"--failure 'status.phase in ["Failed", "Error"]'"#,
     hooks: &[Hook::Test(check)],
 };
 

@@ -11,11 +11,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "field-on-list",
     severity: Severity::Error,
-    summary: "A field read straight off a list",
-    details: "A list has elements, not fields, so `conditions.type` is always missing. Pick an element\n\
-        with a query, or read the field of each with `#.field`. Argo's selectors have neither.",
-    flagged: r#"--success 'status.conditions.type == "Complete"'"#,
-    fixed: r#"--success 'any(status.conditions, type == "Complete" && status == "True")'"#,
     hooks: &[Hook::Step(check)],
 };
 

@@ -11,12 +11,6 @@ use crate::tools::lint::walk::Facts;
 pub(super) static RULE: LintRule = LintRule {
     name: "holds-when-missing",
     severity: Severity::Warning,
-    summary: "An Argo condition that holds before the object has a status",
-    details: "In a selector, `!=`, `notin` and `!key` hold on a missing field. Argo takes its first look\n\
-        right after it has made the object, when `status` is still empty, so such a condition ends the\n\
-        step at once. For a kind with stages, `wrong-outcome` reports this.",
-    flagged: "--target argo --success 'status.phase != Pending' --failure 'status.phase == Failed'",
-    fixed: "--target argo --success 'status.phase, status.phase != Pending' --failure 'status.phase == Failed'",
     hooks: &[Hook::Whole(check)],
 };
 

@@ -1,24 +1,18 @@
 //! The text of an index set, taken for a number or a list.
 
 use crate::options::Dialect;
-use crate::syntax::ast::{Comparison, Expr, ExprKind, Literal, Span, StepKind};
+use crate::syntax::ast::{Expr, ExprKind, Literal, Span, StepKind};
 use crate::syntax::functions::Function;
 use crate::syntax::types::Types;
 use crate::tools::lint::calls::{argument_of, searches_text};
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
-use crate::tools::lint::walk::{Facts, Inferred, LiteralTest, Usage, UsedAs};
+use crate::tools::lint::walk::{Facts, Inferred, LiteralTest, Usage, UsedAs, WrittenLiteral};
 
 pub(super) static RULE: LintRule = LintRule {
     name: "indexes-as-text",
     severity: Severity::Warning,
-    summary: "The text of an index set, taken for a number or a list",
-    details: "`completedIndexes` and `failedIndexes` are text such as `0-3,15`. Its length counts\n\
-        characters, it does not contain `2`, it does contain `5`, and it is no number.\n\
-        `indexes(...)` reads it as a set.",
-    flagged: "--failure 'len(status.failedIndexes) > 3'",
-    fixed: "--failure 'len(indexes(status.failedIndexes)) > 3'",
     hooks: &[
         Hook::Test(ordered),
         Hook::Usage(searched),
@@ -49,19 +43,8 @@ fn problem(span: Span, key: &str, fault: &str, facts: &Facts<'_>) -> Problem {
 
 fn ordered(test: &LiteralTest<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let key = key_of(&test.subject)?;
-    let is_order = matches!(
-        test.comparison,
-        Comparison::Less
-            | Comparison::LessOrEqual
-            | Comparison::Greater
-            | Comparison::GreaterOrEqual
-    );
-    if !is_order
-        || test
-            .literals
-            .iter()
-            .all(|literal| literal.number().is_none())
-    {
+    let mut numbers = test.literals.iter().filter_map(WrittenLiteral::number);
+    if !test.comparison.is_order() || numbers.next().is_none() {
         return None;
     }
     Some(problem(test.span, key, "this compares no count", facts))

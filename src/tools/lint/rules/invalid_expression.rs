@@ -11,13 +11,6 @@ use crate::tools::lint::setting::LintContext;
 pub(crate) static RULE: LintRule = LintRule {
     name: "invalid-expression",
     severity: Severity::Error,
-    summary: "An expression that does not parse or compile",
-    details: "The expression is malformed, calls a function wrongly, or passes a limit. Go gjson\n\
-        reports no such error: it reads as much as it can, and the condition most likely never\n\
-        holds. Argo accepts a workflow with such a condition, and fails the step once it has made\n\
-        the object.",
-    flagged: r#"-e 'status.conditions.#(type == "Complete"'"#,
-    fixed: r#"-e 'status.conditions.#(type == "Complete")'"#,
     hooks: &[],
 };
 

@@ -11,12 +11,6 @@ use crate::tools::lint::wording::shown;
 pub(crate) static RULE: LintRule = LintRule {
     name: "jsonpath",
     severity: Severity::Error,
-    summary: "JSONPath, or another habit from kubectl",
-    details: "`kubectl -o jsonpath` and `kubectl wait --for` have a language of their own. Here a path\n\
-        has no braces and no leading dot, an index is `.0`, every element is `.#`, and a filter\n\
-        is `.#(...)`.",
-    flagged: r#"-e '{.status.conditions[?(@.type=="Ready")].status}'"#,
-    fixed: r#"-e 'status.conditions.#(type=="Ready").status'"#,
     hooks: &[Hook::Text(check)],
 };
 

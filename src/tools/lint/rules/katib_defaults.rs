@@ -12,27 +12,6 @@ use crate::tools::lint::wording::listed_names;
 pub(crate) static RULE: LintRule = LintRule {
     name: "katib-defaults",
     severity: Severity::Error,
-    summary: "A trial that Katib's default conditions can't judge",
-    details: "Katib fills in a missing condition by the kind's name alone, and only for an inline\n\
-        `trialSpec` of a Job, TFJob, PyTorchJob, XGBoostJob or MPIJob, of a TrainJob from Katib\n\
-        0.19, and of an MXJob until 0.17, which gets a warning. A Volcano Job gets those of a\n\
-        batch Job, which never match it. Other kinds, and templates in a ConfigMap, get none.",
-    flagged: "<<'EOF'
-apiVersion: kubeflow.org/v1beta1
-kind: Experiment
-spec:
-  trialTemplate:
-    trialSpec: {apiVersion: batch.volcano.sh/v1alpha1, kind: Job}
-EOF",
-    fixed: r#"<<'EOF'
-apiVersion: kubeflow.org/v1beta1
-kind: Experiment
-spec:
-  trialTemplate:
-    successCondition: status.state.[@this].#(phase=="Completed")#
-    failureCondition: '[status.state.[@this].#(phase=="Failed")#,status.state.[@this].#(phase=="Terminated")#].@flatten'
-    trialSpec: {apiVersion: batch.volcano.sh/v1alpha1, kind: Job}
-EOF"#,
     hooks: &[],
 };
 

@@ -12,12 +12,6 @@ use crate::tools::lint::wording::shown;
 pub(crate) static RULE: LintRule = LintRule {
     name: "label-selector",
     severity: Severity::Error,
-    summary: "The syntax of a label or field selector",
-    details: "A selector joins tests with commas, leaves its values unquoted, and writes sets as `in\n\
-        (a, b)` and `notin (a, b)`. Here tests are joined by `&&`, text is quoted, and a list\n\
-        has square brackets. `--dialect argo` reads selectors.",
-    flagged: "-e 'status.phase in (Failed, Error)'",
-    fixed: r#"-e 'status.phase in ["Failed", "Error"]'"#,
     hooks: &[Hook::Text(check)],
 };
 

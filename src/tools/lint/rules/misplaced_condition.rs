@@ -12,27 +12,6 @@ use crate::tools::lint::wording::shown;
 pub(crate) static RULE: LintRule = LintRule {
     name: "misplaced-condition",
     severity: Severity::Error,
-    summary: "A condition that stands where Katib or Argo doesn't read it",
-    details: "Katib reads `successCondition` and `failureCondition`, spelt so, right under an Experiment's\n\
-        `spec.trialTemplate` or a Trial's `spec`. Anywhere else they are ignored, and Katib's defaults\n\
-        apply. The job's own fields of those names, as in an Argo Workflow, are not flagged.\n\
-        Argo reads the same two keys, in a template's `resource`.",
-    flagged: r#"<<'EOF'
-apiVersion: kubeflow.org/v1beta1
-kind: Experiment
-spec:
-  failureCondition: status.conditions.#(type=="Failed")#|#(status=="True")#
-  trialTemplate:
-    trialSpec: {apiVersion: batch/v1, kind: Job}
-EOF"#,
-    fixed: r#"<<'EOF'
-apiVersion: kubeflow.org/v1beta1
-kind: Experiment
-spec:
-  trialTemplate:
-    failureCondition: status.conditions.#(type=="Failed")#|#(status=="True")#
-    trialSpec: {apiVersion: batch/v1, kind: Job}
-EOF"#,
     hooks: &[],
 };
 

@@ -11,19 +11,6 @@ use crate::tools::lint::wording::is_near_miss;
 pub(crate) static RULE: LintRule = LintRule {
     name: "misspelt-cause",
     severity: Severity::Warning,
-    summary: "A cause whose name is nearly a built-in one's",
-    details: "A rule replaces a built-in cause only if it has exactly its name. With any other name it\n\
-        is added, and the built-in rule goes on finding what this one leaves.",
-    flagged: "<<'EOF'
-version: 1
-causes:
-  - {cause: OutofMemory, outlook: ended, each: container, when: exit.exitCode == 137}
-EOF",
-    fixed: "<<'EOF'
-version: 1
-causes:
-  - {cause: OutOfMemory, outlook: ended, each: container, when: exit.exitCode == 137}
-EOF",
     hooks: &[],
 };
 

@@ -14,26 +14,6 @@ use crate::tools::lint::wording::shown;
 pub(crate) static RULE: LintRule = LintRule {
     name: "misspelt-kind",
     severity: Severity::Warning,
-    summary: "A rule for a kind that is nearly a known one",
-    details: "A rule applies only to objects of its group and kind. kubectl takes `jobs`, but a rule for\n\
-        that is never used, and a Job gets the built-in one. The known kinds are the built-in ones\n\
-        and those of `--schema`. A rule for `job` does apply, but any other kind's case would count.",
-    flagged: "<<'EOF'
-version: 1
-rules:
-  - group: batch
-    kind: jobs
-    success: condition(\"Complete\")
-    failure: condition(\"Failed\")
-EOF",
-    fixed: "<<'EOF'
-version: 1
-rules:
-  - group: batch
-    kind: Job
-    success: condition(\"Complete\")
-    failure: condition(\"Failed\")
-EOF",
     hooks: &[],
 };
 

@@ -1,10 +1,9 @@
 //! A near miss of a usual outcome, where the kind is not known.
 
-use super::unknown_state::{outcome_meant_by, usual_words};
 use crate::kubernetes::kinds::state_field::StateField;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::halves::Half;
-use crate::tools::lint::knowledge;
+use crate::tools::lint::knowledge::{self, outcome_meant_by, usual_words};
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::walk::{Facts, LiteralTest, WrittenLiteral};
@@ -13,12 +12,6 @@ use crate::tools::lint::wording::{is_near_miss, is_one_keystroke, shown};
 pub(super) static RULE: LintRule = LintRule {
     name: "misspelt-state",
     severity: Severity::Warning,
-    summary: "A near miss of a usual outcome, where the kind is not known",
-    details: "The value is one keystroke from a word that the built-in kinds use for success or failure,\n\
-        and none of them uses it, or from one in the kind's stages. Where a kind has `states` or a\n\
-        schema, those are checked instead.",
-    flagged: r#"--success 'status.phase == "Succeded"'"#,
-    fixed: r#"--success 'status.phase == "Succeeded"'"#,
     hooks: &[Hook::Literal(check)],
 };
 

@@ -1,4 +1,4 @@
-//! The rules: one file for each mistake, with its page for `lint --explain`.
+//! The rules: one file for each mistake. Their pages for `lint --explain` are in `pages.yaml`.
 
 mod always_holds;
 pub(super) mod bare_word;

@@ -9,12 +9,6 @@ use crate::tools::lint::rule::{AllConditions, Blamed, Hook, LintRule, WalkedCond
 pub(super) static RULE: LintRule = LintRule {
     name: "never-holds",
     severity: Severity::Warning,
-    summary: "A condition that holds at no stage of the kind's life cycle",
-    details: "The condition is run on each stage of the kind's life cycle, and holds at none. Each of its\n\
-        tests may look right: a failed Job, for one, never gets a `completionTime`. Nothing is\n\
-        reported if it asks for something that the stages don't show. This needs a kind with stages.",
-    flagged: r#"--kind batch/Job --failure 'condition("Failed") && exists(status.completionTime)'"#,
-    fixed: r#"--kind batch/Job --failure 'condition("Failed")'"#,
     hooks: &[Hook::Together(check)],
 };
 

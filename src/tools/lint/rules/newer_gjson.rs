@@ -12,12 +12,6 @@ use crate::tools::lint::walk::{AppliedStep, Facts, LiteralTest, WrittenLiteral};
 pub(super) static RULE: LintRule = LintRule {
     name: "newer-gjson",
     severity: Severity::Error,
-    summary: "What the gjson 1.14.1 in Katib does not have yet",
-    details: "Katib is built with gjson 1.14.1. That version has no `@dig`, `~null` or `~*`, its\n\
-        `~false` matches other values than later ones do, and after a key with an escape it\n\
-        finds no modifier or multipath behind a dot.",
-    flagged: "--target katib --success 'status.[@this].#(completionTime==~*)'",
-    fixed: "--target katib --success 'status.[@this].#(completionTime)'",
     hooks: &[Hook::Step(step), Hook::Literal(tilde)],
 };
 

@@ -11,12 +11,6 @@ use crate::tools::lint::setting::Setting;
 pub(super) static RULE: LintRule = LintRule {
     name: "no-failure-condition",
     severity: Severity::Warning,
-    summary: "An Argo step that waits for success alone",
-    details: "Argo polls the object until one of the two conditions holds. With no `failureCondition`, a\n\
-        job that has failed is polled for ever. Nothing is reported for a kind that never fails, or\n\
-        where the step has a deadline and no failure condition is known for its kind.",
-    flagged: "--target argo --kind Pod --success 'status.phase == Succeeded'",
-    fixed: "--target argo --kind Pod --success 'status.phase == Succeeded' --failure 'status.phase == Failed'",
     hooks: &[],
 };
 

@@ -10,12 +10,6 @@ use crate::tools::lint::setting::Setting;
 pub(super) static RULE: LintRule = LintRule {
     name: "no-success-condition",
     severity: Severity::Warning,
-    summary: "An Argo step that has only a failure condition",
-    details: "With no `successCondition`, the step succeeds at Argo's first look, long before the job can\n\
-        fail. A step with neither condition doesn't mean to wait, and one with `action: get` may want\n\
-        just one look, so those are not reported.",
-    flagged: "--target argo --kind Pod --failure 'status.phase == Failed'",
-    fixed: "--target argo --kind Pod --success 'status.phase == Succeeded' --failure 'status.phase == Failed'",
     hooks: &[],
 };
 

@@ -15,13 +15,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "not-gjson",
     severity: Severity::Error,
-    summary: "Syntax that gjson lacks and reads as text",
-    details: "gjson takes nearly any text for a key, and whatever follows a query's operator for the\n\
-        value. So `&&`, `||`, a comparison outside a query, a function, single quotes and stray\n\
-        spaces give no error: they look for something that no object has. `jobcond translate`\n\
-        writes a condition as plain gjson.",
-    flagged: r#"--target katib --failure 'status.phase == "Failed"'"#,
-    fixed: r#"--target katib --failure 'status.[@this].#(phase=="Failed")#'"#,
     hooks: &[Hook::Text(check)],
 };
 

@@ -11,12 +11,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "omitted-zero",
     severity: Severity::Warning,
-    summary: "A test for zero on a counter that is left out when zero",
-    details: "Many counters are not written while they are 0, and any comparison with a missing field\n\
-        is false. So `status.failed == 0` is false for a Job without failures, and so is\n\
-        `status.failed < 3`. A sum or a difference with a missing field is missing too.",
-    flagged: "--kind batch/Job -e 'status.failed == 0'",
-    fixed: "--kind batch/Job -e '(status.failed ?? 0) == 0'",
     hooks: &[Hook::Test(check), Hook::Usage(summed)],
 };
 

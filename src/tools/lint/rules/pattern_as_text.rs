@@ -11,12 +11,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "pattern-as-text",
     severity: Severity::Warning,
-    summary: "A pattern, a list or a stray space inside the quotes of a state",
-    details: "A phase, a state, and a condition's type or reason are single words. `==` and `in` compare\n\
-        the whole text, so `*`, `|`, a comma and a space are just characters. To `%`, only `*`\n\
-        and `?` are special.",
-    flagged: r#"--failure 'status.phase == "Failed|Error"'"#,
-    fixed: r#"--failure 'status.phase in ["Failed", "Error"]'"#,
     hooks: &[Hook::Literal(check)],
 };
 

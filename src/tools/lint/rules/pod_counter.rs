@@ -12,12 +12,6 @@ use crate::tools::lint::walk::{Facts, LiteralTest};
 pub(super) static RULE: LintRule = LintRule {
     name: "pod-counter",
     severity: Severity::Warning,
-    summary: "A Pod counter taken for the job's outcome",
-    details: "The case of `wrong-outcome` in which only counters are tested. A Job's `status.failed` and\n\
-        `status.succeeded` count Pods. It retries a failed Pod up to its `backoffLimit`, and may\n\
-        need many to succeed. A threshold above one is taken as meant.",
-    flagged: "--kind batch/Job --failure 'status.failed > 0'",
-    fixed: r#"--kind batch/Job --failure 'condition("Failed")'"#,
     hooks: &[Hook::Together(check)],
 };
 

@@ -11,12 +11,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "query-on-object",
     severity: Severity::Error,
-    summary: "A query or `#` on something that is not a list",
-    details: "`#` and `#(...)` work on arrays only, and find nothing on anything else. `[@this]` puts\n\
-        one object in a list, and `@values` makes a list of its members. `#(...)` without the\n\
-        second `#` gives one element, so a second filter can't follow it.",
-    flagged: r#"--target katib --failure 'status.#(phase=="Failed")#'"#,
-    fixed: r#"--target katib --failure 'status.[@this].#(phase=="Failed")#'"#,
     hooks: &[Hook::Step(check)],
 };
 

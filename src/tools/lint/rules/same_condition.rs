@@ -14,11 +14,6 @@ use crate::tools::lint::walk::{AppliedStep, Facts};
 pub(crate) static RULE: LintRule = LintRule {
     name: "same-condition",
     severity: Severity::Error,
-    summary: "The same test for success and failure",
-    details: "Failure is tested first, so whatever both conditions match is Failed, and the job never\n\
-        succeeds that way.",
-    flagged: r#"--success 'condition("Failed")' --failure 'condition("Failed")'"#,
-    fixed: r#"--success 'condition("Complete")' --failure 'condition("Failed")'"#,
     hooks: &[Hook::Together(check)],
 };
 

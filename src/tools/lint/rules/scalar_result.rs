@@ -13,12 +13,6 @@ use crate::tools::lint::walk::{Facts, Inferred, Usage, UsedAs};
 pub(super) static RULE: LintRule = LintRule {
     name: "scalar-result",
     severity: Severity::Error,
-    summary: "A condition whose result does not count",
-    details: "Katib counts only an object, or an array whose first element is an object. A string, a\n\
-        number and even `true` never hold there. The default dialect also takes booleans, and\n\
-        stops with an error at a string or a number.",
-    flagged: r#"--target katib --success 'status.conditions.#(type=="Complete").status'"#,
-    fixed: r#"--target katib --success 'status.conditions.#(type=="Complete")#|#(status=="True")#'"#,
     hooks: &[Hook::Usage(check)],
 };
 

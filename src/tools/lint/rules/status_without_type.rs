@@ -9,12 +9,6 @@ use crate::tools::lint::walk::Facts;
 pub(super) static RULE: LintRule = LintRule {
     name: "status-without-type",
     severity: Severity::Warning,
-    summary: "A condition's status tested without its type",
-    details: "The case of `wrong-outcome` in which only the status of conditions is tested. Most kinds\n\
-        have conditions for success, for failure and for steps on the way, and such a test matches\n\
-        any of them.",
-    flagged: r#"--kind batch/Job --success 'status.conditions.#(status=="True")'"#,
-    fixed: r#"--kind batch/Job --success 'status.conditions.#(type=="Complete")#|#(status=="True")#'"#,
     hooks: &[Hook::Together(check)],
 };
 

@@ -13,12 +13,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "type-mismatch",
     severity: Severity::Error,
-    summary: "A field used as a type that it does not have",
-    details: "A list or an object never equals a single value, a boolean is `true` or `false`, and a\n\
-        string has no fields. In a query, a word compared with a number counts as 0. Types come\n\
-        from `--schema`, from the kind, and from the steps of the path.",
-    flagged: r#"--kind batch/Job -e 'spec.suspend == "yes"'"#,
-    fixed: "--kind batch/Job -e 'spec.suspend == true'",
     hooks: &[
         Hook::Literal(compared),
         Hook::Usage(used),

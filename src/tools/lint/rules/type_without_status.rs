@@ -15,11 +15,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "type-without-status",
     severity: Severity::Warning,
-    summary: "A condition's type tested without its status",
-    details: "An entry of `conditions` may be there with the status \"False\" or \"Unknown\". Tekton's\n\
-        `Succeeded` is there from the start. A test of the type alone holds for all of them.",
-    flagged: r#"--failure 'status.conditions.#(type=="Failed")'"#,
-    fixed: r#"--failure 'status.conditions.#(type=="Failed")#|#(status=="True")#'"#,
     hooks: &[Hook::Whole(check), Hook::Whole(only_present)],
 };
 

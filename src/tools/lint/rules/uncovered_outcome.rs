@@ -12,13 +12,6 @@ use crate::tools::lint::target::Target;
 pub(crate) static RULE: LintRule = LintRule {
     name: "uncovered-outcome",
     severity: Severity::Warning,
-    summary: "An ending that neither condition covers",
-    details: "A job that ends in a way that neither condition matches counts as running for ever. An\n\
-        Argo Workflow, for one, can end in `Error` as well as `Failed`. A `failure` takes the place of\n\
-        the kind's own, so a deadline by itself hides every real failure; `orFailure` and\n\
-        `--or-failure` add to it instead. `false` says \"never\" on purpose. This needs a kind with stages.",
-    flagged: r#"--kind Workflow --success 'status.phase == "Succeeded"' --failure 'status.phase == "Failed"'"#,
-    fixed: r#"--kind Workflow --success 'status.phase == "Succeeded"' --failure 'status.phase in ["Failed", "Error"]'"#,
     hooks: &[Hook::Together(check)],
 };
 

@@ -12,11 +12,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "unescaped-dot",
     severity: Severity::Error,
-    summary: "A label or annotation key whose dots are not escaped",
-    details: "A dot ends a key, so `labels.app.kubernetes.io/name` looks for `kubernetes` inside the\n\
-        label `app`. Escape each dot as `\\.`, or in the default dialect quote the key.",
-    flagged: r#"-e 'metadata.labels.app.kubernetes.io/name == "train"'"#,
-    fixed: r#"-e 'metadata.labels."app.kubernetes.io/name" == "train"'"#,
     hooks: &[Hook::Step(check)],
 };
 

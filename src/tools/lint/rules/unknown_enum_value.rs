@@ -12,21 +12,6 @@ use crate::tools::lint::wording::{listed_names, shown};
 pub(super) static RULE: LintRule = LintRule {
     name: "unknown-enum-value",
     severity: Severity::Error,
-    summary: "A value that the schema does not allow in that field",
-    details: "The API server refuses an object with a value outside the field's `enum`, so a test for\n\
-        one can't pass.",
-    flagged: r#"--schema - -e 'status.state == "Dome"' <<'EOF'
-properties:
-  status:
-    properties:
-      state: {type: string, enum: [Pending, Done]}
-EOF"#,
-    fixed: r#"--schema - -e 'status.state == "Done"' <<'EOF'
-properties:
-  status:
-    properties:
-      state: {type: string, enum: [Pending, Done]}
-EOF"#,
     hooks: &[Hook::Literal(check)],
 };
 

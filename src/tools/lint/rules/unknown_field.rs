@@ -4,25 +4,17 @@ use crate::kubernetes::causes::rules::rule::Each;
 use crate::options::Dialect;
 use crate::syntax::ast::StepKind;
 use crate::syntax::types::Types;
-use crate::text::closest;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::knowledge;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::setting::Setting;
 use crate::tools::lint::walk::{AppliedStep, Facts, Inferred};
-use crate::tools::lint::wording::{is_one_keystroke, listed_names, shown};
+use crate::tools::lint::wording::{is_one_keystroke, shown};
 
 pub(super) static RULE: LintRule = LintRule {
     name: "unknown-field",
     severity: Severity::Error,
-    summary: "A field that the object does not have",
-    details: "A missing field is never an error, so a misspelt one makes a test false for ever. With\n\
-        `--schema`, every field is checked wherever the schema lists them all. Without it, the\n\
-        linter knows `metadata`, some fields that a kind lacks, and near misses of the common\n\
-        ones.",
-    flagged: r#"-e 'metadata.nmae == "train"'"#,
-    fixed: r#"-e 'metadata.name == "train"'"#,
     hooks: &[Hook::Step(check)],
 };
 
@@ -156,18 +148,16 @@ fn known_keys<'s>(path: &[&str], setting: &'s Setting<'_>) -> Vec<&'s str> {
     keys
 }
 
+fn message(applied: &AppliedStep<'_>, key: &str) -> String {
+    format!("{} has no field `{}`", applied.on.name(), shown(key))
+}
+
 fn problem(applied: &AppliedStep<'_>, key: &str, help: String) -> Problem {
-    let message = format!("{} has no field `{}`", applied.on.name(), shown(key));
-    Problem::new(applied.step.span, message, help)
+    Problem::new(applied.step.span, message(applied, key), help)
 }
 
 fn not_among(applied: &AppliedStep<'_>, key: &str, fields: &[&str]) -> Problem {
-    let Some(meant) = closest(key, fields.iter().copied()) else {
-        let help = format!("it has {}", listed_names(fields.iter().copied(), "and"));
-        return problem(applied, key, help);
-    };
-    let help = format!("did you mean `{}`?", shown(meant));
-    problem(applied, key, help).with_key_meant(key, meant)
+    Problem::unknown_key(applied.step.span, message(applied, key), key, fields)
 }
 
 /// Whether a path inside a query or a loop goes on as if it started at the document.

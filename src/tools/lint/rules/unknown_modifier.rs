@@ -12,11 +12,6 @@ use crate::tools::lint::wording::{listed_names, shown};
 pub(super) static RULE: LintRule = LintRule {
     name: "unknown-modifier",
     severity: Severity::Error,
-    summary: "A modifier that does not exist",
-    details: "An unknown `@name` is no error in gjson: it is looked up as a key, and finds nothing.\n\
-        Write a key that does start with `@` as `\\@name`.",
-    flagged: "-e 'status.history.@revrse.0'",
-    fixed: "-e 'status.history.@reverse.0'",
     hooks: &[Hook::Step(check), Hook::Step(without_at)],
 };
 

@@ -7,27 +7,13 @@ use crate::text::closest;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
-use crate::tools::lint::subject::reasons::{self, Reasons};
+use crate::tools::lint::subject::reasons;
 use crate::tools::lint::walk::{Facts, LiteralTest, WrittenLiteral};
 use crate::tools::lint::wording::{is_near_miss, listed_names, shown};
 
 pub(super) static RULE: LintRule = LintRule {
     name: "unknown-reason",
     severity: Severity::Warning,
-    summary: "In a cause, a well-known reason that is misspelt or looked for in the wrong place",
-    details: "Case counts in a reason, and each has its place: `OOMKilled` is that of an exit,\n\
-        `CrashLoopBackOff` of a waiting container, and `FailedScheduling` of an Event about a whole\n\
-        Pod. A reason that is like none of the known ones is left alone.",
-    flagged: "<<'EOF'
-version: 1
-causes:
-  - {cause: TooBig, outlook: ended, each: container, when: exit.reason == \"OOMkilled\"}
-EOF",
-    fixed: "<<'EOF'
-version: 1
-causes:
-  - {cause: TooBig, outlook: ended, each: container, when: exit.reason == \"OOMKilled\"}
-EOF",
     hooks: &[Hook::Literal(check)],
 };
 
@@ -38,8 +24,7 @@ fn check(
 ) -> Option<Problem> {
     let each = facts.cx.setting.subject?;
     let path = test.subject.path()?;
-    let places = reasons::at(path, each)?;
-    let known: Vec<_> = places.iter().flat_map(Reasons::words).collect();
+    let known = reasons::at(path, each)?;
     if test.comparison.is_pattern() {
         return pattern_in_wrong_case(literal, &known);
     }
@@ -53,15 +38,12 @@ fn check(
         test.subject.name()
     );
 
-    let home = reasons::ALL
-        .into_iter()
-        .find(|place| place.words().any(|word| word == text));
-    if let Some(home) = home {
+    if let Some((place, read_as)) = reasons::home_of(text) {
         // A controller may use any word.
         if each == Each::Object {
             return None;
         }
-        let help = format!("it is the reason of {}: test {}", home.place, home.read_as);
+        let help = format!("it is the reason of {place}: test {read_as}");
         return Some(Problem::new(literal.span, message, help));
     }
 

@@ -8,8 +8,7 @@ use crate::syntax::literals::Pattern;
 use crate::text::closest;
 use crate::tools::lint::calls::text_search;
 use crate::tools::lint::finding::Severity;
-use crate::tools::lint::halves::Half;
-use crate::tools::lint::knowledge;
+use crate::tools::lint::knowledge::{self, outcome_meant_by};
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::walk::{Facts, Inferred, LiteralTest, WrittenLiteral};
@@ -18,12 +17,6 @@ use crate::tools::lint::wording::{listed_names, shown};
 pub(super) static RULE: LintRule = LintRule {
     name: "unknown-state",
     severity: Severity::Error,
-    summary: "A phase or condition type that the kind never has",
-    details: "Kinds spell their outcomes differently: a Job is `Complete`, a JobSet `Completed`, a\n\
-        TFJob `Succeeded`, a RayJob `SUCCEEDED`. Where a kind may have values beyond the known\n\
-        ones, only near misses and other kinds' words for an outcome are flagged.",
-    flagged: r#"--kind batch/Job --success 'condition("Succeeded")'"#,
-    fixed: r#"--kind batch/Job --success 'condition("Complete")'"#,
     hooks: &[
         Hook::Literal(check),
         Hook::Literal(untyped),
@@ -169,31 +162,4 @@ fn unmatched(
         listed_names(states.all(), "and")
     );
     Some(Problem::new(span, message, help))
-}
-
-/// What kinds at large call an outcome, in lower case.
-pub(super) fn usual_words(half: Half) -> &'static [&'static str] {
-    match half {
-        Half::Success => &[
-            "succeeded",
-            "succeed",
-            "success",
-            "successful",
-            "complete",
-            "completed",
-            "finished",
-            "done",
-        ],
-        Half::Failure => &["failed", "fail", "failure", "error", "errored"],
-    }
-}
-
-/// The outcome that some kind means by `word`.
-pub(super) fn outcome_meant_by(word: &str) -> Option<Half> {
-    let means = |&half: &Half| {
-        usual_words(half)
-            .iter()
-            .any(|it| it.eq_ignore_ascii_case(word))
-    };
-    Half::BOTH.into_iter().find(means)
 }

@@ -11,12 +11,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "unknown-tilde",
     severity: Severity::Error,
-    summary: "A value after `~` that is none of gjson's tilde words",
-    details: "In a query, a value that starts with `~`, quoted or not, must be `~true`, `~false`,\n\
-        `~null` or `~*`. Nothing passes any other, whatever the operator. There is no `=~`:\n\
-        it reads as `=` and such a value.",
-    flagged: r#"--target katib --failure 'status.[@this].#(phase=~"Fail")'"#,
-    fixed: r#"--target katib --failure 'status.[@this].#(phase%"*Fail*")'"#,
     hooks: &[Hook::Whole(check)],
 };
 

@@ -15,27 +15,6 @@ use crate::tools::lint::wording::is_near_miss;
 pub(crate) static RULE: LintRule = LintRule {
     name: "unquoted-message",
     severity: Severity::Error,
-    summary: "A cause's message that is written as prose, and not as an expression",
-    details: "`message` is an expression. A sentence doesn't parse, and a word is a missing field. YAML\n\
-        removes the outer quotes, so a fixed text needs two pairs.",
-    flagged: "<<'EOF'
-version: 1
-causes:
-  - cause: BadInput
-    outlook: ended
-    each: container
-    when: exit.exitCode == 65
-    message: \"the input is malformed\"
-EOF",
-    fixed: "<<'EOF'
-version: 1
-causes:
-  - cause: BadInput
-    outlook: ended
-    each: container
-    when: exit.exitCode == 65
-    message: '\"the input is malformed\"'
-EOF",
     hooks: &[],
 };
 

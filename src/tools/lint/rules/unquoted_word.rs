@@ -5,6 +5,7 @@ use crate::syntax::ast::{Call, Expr, ExprKind, Head, StepKind};
 use crate::syntax::functions::Function;
 use crate::tools::lint::calls::{argument_of, is_call_of, searches_text};
 use crate::tools::lint::finding::Severity;
+use crate::tools::lint::knowledge::is_section;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::walk::Facts;
@@ -13,15 +14,8 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "unquoted-word",
     severity: Severity::Error,
-    summary: "A text to search for that has lost its quotes",
-    details: "A word without quotes is a field, and a search for a missing field is false. A shell\n\
-        removes double quotes that stand inside double quotes.",
-    flagged: r#"--failure "contains(status.message, "quota")""#,
-    fixed: r#"--failure 'contains(status.message, "quota")'"#,
     hooks: &[Hook::Whole(check)],
 };
-
-const SECTIONS: [&str; 3] = ["status", "spec", "metadata"];
 
 fn check(facts: &Facts<'_>) -> Vec<Problem> {
     let mut problems = Vec::new();
@@ -70,7 +64,7 @@ fn is_in_section(expr: &Expr) -> bool {
         ExprKind::Path(path) => match (&path.head, &path.steps[..]) {
             (Head::Expr(head), _) => is_call_of(head, Function::Condition),
             (_, [first, _, ..]) => {
-                matches!(&first.kind, StepKind::Key(key) if SECTIONS.contains(&key.as_str()))
+                matches!(&first.kind, StepKind::Key(key) if is_section(key))
             }
             _ => false,
         },

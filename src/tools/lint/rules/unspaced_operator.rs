@@ -4,6 +4,7 @@ use crate::options::Dialect;
 use crate::syntax::ast::Step;
 use crate::syntax::types::Types;
 use crate::tools::lint::finding::Severity;
+use crate::tools::lint::knowledge::{is_numeric_key, is_section};
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::walk::{AppliedStep, Facts, LiteralTest};
@@ -12,30 +13,8 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "unspaced-operator",
     severity: Severity::Error,
-    summary: "Arithmetic or `??` without spaces, which reads as a key",
-    details: "Keys may hold `-`, `/`, `*` and `?`, so those are operators only with a space on both\n\
-        sides. `status.failed??0` looks for a key that matches the pattern `failed??0`.",
-    flagged: "-e 'status.succeeded/spec.completions >= 0.9'",
-    fixed: "-e 'status.succeeded / spec.completions >= 0.9'",
     hooks: &[Hook::Step(check), Hook::Test(ratio)],
 };
-
-const NUMERIC_KEYS: [&str; 14] = [
-    "active",
-    "ready",
-    "succeeded",
-    "failed",
-    "terminating",
-    "completions",
-    "parallelism",
-    "backoffLimit",
-    "replicas",
-    "restartCount",
-    "restarts",
-    "generation",
-    "observedGeneration",
-    "exitCode",
-];
 
 /// A key, split where it has an operator.
 struct SplitKey<'a> {
@@ -74,11 +53,10 @@ fn is_operation(split: &SplitKey<'_>, applied: &AppliedStep<'_>) -> bool {
         return false;
     }
     let is_dot_next = applied.after.first().is_some_and(|next| !next.piped);
-    let right_starts_path =
-        is_dot_next && matches!(right, "spec" | "status" | "metadata" | "$" | "@");
+    let right_starts_path = is_dot_next && (is_section(right) || matches!(right, "$" | "@"));
     let right_is_numeral = right.bytes().all(|byte| byte.is_ascii_digit());
-    let right_is_operand = right_starts_path || right_is_numeral || NUMERIC_KEYS.contains(&right);
-    let left_is_numeric = NUMERIC_KEYS.contains(&left);
+    let right_is_operand = right_starts_path || right_is_numeral || is_numeric_key(right);
+    let left_is_numeric = is_numeric_key(left);
     let is_chosen_by_users =
         applied.on.is_map() || (applied.on.is_in_map() && applied.on.is_scalar());
     match operator {

@@ -13,11 +13,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "upper-after-lower",
     severity: Severity::Error,
-    summary: "Capitals looked for in the result of `lower`",
-    details: "`lower` leaves no capitals, so its result never equals, matches or contains a text that\n\
-        has one.",
-    flagged: r#"--success 'lower(status.phase) == "Succeeded"'"#,
-    fixed: r#"--success 'lower(status.phase) == "succeeded"'"#,
     hooks: &[Hook::Whole(check)],
 };
 

@@ -11,12 +11,6 @@ use crate::tools::lint::walk::{AppliedStep, Facts};
 pub(super) static RULE: LintRule = LintRule {
     name: "wildcard-for-every",
     severity: Severity::Warning,
-    summary: r#"`*` taken for "every""#,
-    details: "A wildcard picks one member of an object: the first from which the following keys find\n\
-        something. On an array it finds nothing. To look at all members, take `@values` or use\n\
-        `any` and `all`.",
-    flagged: "-e 'status.replicaStatuses.*.failed > 0'",
-    fixed: "-e 'status.replicaStatuses.@values.#(failed > 0)'",
     hooks: &[Hook::Step(check)],
 };
 

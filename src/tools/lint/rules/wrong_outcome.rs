@@ -14,13 +14,6 @@ use crate::tools::lint::walk::Facts;
 pub(crate) static RULE: LintRule = LintRule {
     name: "wrong-outcome",
     severity: Severity::Warning,
-    summary: "A condition that holds too early, or on the other outcome",
-    details: "The condition is run on each stage of the kind's life cycle, and holds at one where the job\n\
-        is unfinished or has ended the other way. A test for \"not succeeded\" fails a job that is\n\
-        still pending, and one for \"not failed\" passes it. A success is not reported where the\n\
-        failure condition comes first. This needs a kind, and knows more if that has stages.",
-    flagged: r#"--kind Pod --failure 'status.phase != "Succeeded"'"#,
-    fixed: r#"--kind Pod --failure 'status.phase == "Failed"'"#,
     hooks: &[Hook::Together(check)],
 };
 

@@ -13,20 +13,6 @@ use crate::tools::lint::wording::shown;
 pub(super) static RULE: LintRule = LintRule {
     name: "wrong-subject",
     severity: Severity::Error,
-    summary: "In a cause, a path that belongs to another `each`",
-    details: "Under `each: container`, a path starts at the container's status, and the Pod is `pod`.\n\
-        Under `each: pod` it starts at the Pod, which has no `exit` or `state`. `each: object` is\n\
-        for everything but Pods.",
-    flagged: "<<'EOF'
-version: 1
-causes:
-  - {cause: Slow, outlook: stuck, each: container, when: status.phase == \"Pending\"}
-EOF",
-    fixed: "<<'EOF'
-version: 1
-causes:
-  - {cause: Slow, outlook: stuck, each: container, when: pod.status.phase == \"Pending\"}
-EOF",
     hooks: &[
         Hook::Step(check),
         Hook::Whole(conditions_of_container),

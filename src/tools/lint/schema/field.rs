@@ -3,17 +3,13 @@
 
 use serde_json::Value;
 
+use crate::kubernetes::pack::items;
 use crate::syntax::types::Types;
 
 /// How many definitions are followed for one field. Past it, nothing is claimed.
 const MOST_DEFINITIONS: usize = 64;
 
 const COMBINATORS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
-
-/// An array's elements; none for any other value.
-pub(super) fn elements(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
 
 /// One JSON Schema that applies to a field.
 #[derive(Clone, Copy)]
@@ -41,7 +37,7 @@ impl<'a> Definition<'a> {
     fn included(self) -> Option<Vec<&'a Value>> {
         let combined = COMBINATORS
             .into_iter()
-            .flat_map(|key| elements(&self.node[key]));
+            .flat_map(|key| items(&self.node[key]));
         let mut included: Vec<_> = combined.take(MOST_DEFINITIONS).collect();
         if let Some(reference) = self.node["$ref"].as_str() {
             included.push(self.document.pointer(reference.strip_prefix('#')?)?);
@@ -170,7 +166,7 @@ impl<'a> FieldSchema<'a> {
             }
             // `type` is a name, or a list of names.
             types = types.or(type_named(stated));
-            for name in elements(stated) {
+            for name in items(stated) {
                 types = types.or(type_named(name));
             }
         }
@@ -184,11 +180,11 @@ impl<'a> FieldSchema<'a> {
             && self
                 .nodes()
                 .all(|node| has_enum(node) || node["type"].is_null());
-        is_closed.then(|| self.nodes().flat_map(|node| elements(&node["enum"])))
+        is_closed.then(|| self.nodes().flat_map(|node| items(&node["enum"])))
     }
 }
 
-fn type_named(name: &Value) -> Types {
+pub(crate) fn type_named(name: &Value) -> Types {
     match name.as_str() {
         Some("object") => Types::OBJECT,
         Some("array") => Types::ARRAY,

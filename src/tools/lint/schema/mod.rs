@@ -14,7 +14,7 @@ use crate::document::json::Document;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::objects::ITEMS;
 use field::Definition;
-pub(crate) use field::FieldSchema;
+pub(crate) use field::{FieldSchema, type_named};
 pub(crate) use found::FoundSchemas;
 use roots::{SchemaRoot, crd_roots, roots_of};
 

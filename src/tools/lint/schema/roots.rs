@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::field::elements;
+use crate::kubernetes::pack::items;
 use crate::tools::lint::kind_name::{KindName, OwnedKindName};
 
 /// The schema of a whole object.
@@ -44,7 +44,7 @@ pub(super) fn crd_roots(crd: &Value) -> Vec<SchemaRoot> {
         return Vec::new();
     };
     let mut pointers = Vec::new();
-    for (index, version) in elements(&spec["versions"]).iter().enumerate() {
+    for (index, version) in items(&spec["versions"]).iter().enumerate() {
         if version["served"] != false {
             pointers.push(format!("/spec/versions/{index}/schema/openAPIV3Schema"));
         }
@@ -67,7 +67,7 @@ fn openapi_roots(document: &Value, section: &str) -> Vec<SchemaRoot> {
         if !may_be_judged(schema) {
             continue;
         }
-        for listed in elements(&schema["x-kubernetes-group-version-kind"]) {
+        for listed in items(&schema["x-kubernetes-group-version-kind"]) {
             if let Some(kind) = kind_name(&listed["group"], &listed["kind"]) {
                 roots.push(SchemaRoot {
                     kind: Some(kind),
