@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{Group, Level, Renderer};
+use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use crate::part::Part;
@@ -310,34 +311,19 @@ impl std::error::Error for Error {}
 
 impl Serialize for Error {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        #[serde(rename_all = "camelCase")]
-        struct SerializedError<'a> {
-            kind: ErrorKind,
-            message: &'a str,
-            help: Option<&'a str>,
-            span: Option<Range<usize>>,
-            line: Option<usize>,
-            column: Option<usize>,
-            origin: Option<&'a str>,
-            part: Option<Part>,
-            index_in_part: usize,
-            further: &'a [Error],
-        }
         let (line, column) = self.position().unzip();
-        SerializedError {
-            kind: self.kind(),
-            message: self.message(),
-            help: self.help(),
-            span: self.span(),
-            line,
-            column,
-            origin: self.origin(),
-            part: self.part(),
-            index_in_part: self.index_in_part(),
-            further: &self.0.further,
-        }
-        .serialize(serializer)
+        let mut error = serializer.serialize_struct("Error", 10)?;
+        error.serialize_field("kind", &self.0.kind)?;
+        error.serialize_field("message", &self.0.message)?;
+        error.serialize_field("help", &self.0.help)?;
+        error.serialize_field("span", &self.0.span)?;
+        error.serialize_field("line", &line)?;
+        error.serialize_field("column", &column)?;
+        error.serialize_field("origin", &self.0.origin)?;
+        error.serialize_field("part", &self.0.part)?;
+        error.serialize_field("indexInPart", &self.0.index_in_part)?;
+        error.serialize_field("further", &self.0.further)?;
+        error.end()
     }
 }
 

@@ -60,15 +60,20 @@ fn json_without_controls(json: &str) -> Cow<'_, str> {
     if !may_be_risky || !json.contains(is_risky) {
         return Cow::Borrowed(json);
     }
-    let mut safe = String::with_capacity(json.len());
+    Cow::Owned(with_unicode_escapes(json, is_risky))
+}
+
+/// Writes a `\u` escape for each character that `is_special`, none of which is past U+FFFF.
+pub(crate) fn with_unicode_escapes(json: &str, is_special: fn(char) -> bool) -> String {
+    let mut escaped = String::with_capacity(json.len());
     for c in json.chars() {
-        if is_risky(c) {
-            safe += &format!("\\u{:04x}", u32::from(c));
+        if is_special(c) {
+            escaped += &format!("\\u{:04x}", u32::from(c));
         } else {
-            safe.push(c);
+            escaped.push(c);
         }
     }
-    Cow::Owned(safe)
+    escaped
 }
 
 /// Writes `escaped_hash` for the second `#` of `##[`, `##vso[` and `##teamcity[`. GitHub, Azure and

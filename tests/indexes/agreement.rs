@@ -254,5 +254,5 @@ fn causes_and_delays_go_by_the_time_that_is_given() {
 
     let just_failed = attempt("a", "Failed", &[exited("main", "Error", 1, 997)]);
     let report = try_report(&indexed_job(), &[just_failed]).unwrap();
-    assert_eq!(report.details[0].retry_in_seconds(), Some(7));
+    assert_eq!(report.details[0].retry_in_seconds, Some(7));
 }

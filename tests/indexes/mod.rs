@@ -491,7 +491,7 @@ fn the_seconds_to_a_retry_count_from_the_time_that_is_given() {
         let found = found
             .clone()
             .as_of(time(&format!("2026-01-01T12:00:{now}Z")));
-        assert_eq!(found.details[0].retry_in_seconds(), Some(seconds));
+        assert_eq!(found.details[0].retry_in_seconds, Some(seconds));
     }
 }
 

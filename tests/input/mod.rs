@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod lists;
+mod mistakes;
 #[cfg(feature = "cli")]
 mod pasted;
 mod portion_twins;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
-use jobcond::objects::{self, ApiStatus, EventType, Object};
+use jobcond::objects::{self, EventType, Object};
 use jobcond::stream::{self, Format};
 use jobcond::track::{Sighting, Tracker};
 use jobcond::{Document, Error, ErrorKind, Limits, Options, Rule, State};
@@ -209,13 +210,10 @@ fn a_client_reads_pages_and_events() {
     assert_eq!(lists(r#"[{"metadata": {}, "items": null}, {}]"#), 1);
 
     let line = event("ERROR", json!({"code": 410, "message": "too old"})).to_string();
-    let object = objects::open(&parse(&line)).event().unwrap().object();
+    let object = objects::open(&parse(&line)).event().unwrap();
     assert_eq!(object.event_type(), Some(EventType::Error));
-    let status = ApiStatus::new(object.document());
-    assert_eq!(
-        (status.code(), status.reason(), status.message()),
-        (Some(410), None, Some("too old"))
-    );
+    let status: Value = serde_json::from_slice(object.document().as_bytes()).unwrap();
+    assert_eq!(status, json!({"code": 410, "message": "too old"}));
     assert!(
         objects::open(&parse(r#"{"type": "ADDED"}"#))
             .event()

@@ -112,7 +112,7 @@ fn add(evidence: &mut Evidence, object: &Object<'_>, frame: &Frame<'_>) -> Resul
     let provenance = Provenance {
         place: None,
         is_yaml: frame.format() == Format::Yaml,
-        doubts: frame.warning().iter().map(ToString::to_string).collect(),
+        doubts: frame.warning().into_iter().collect(),
     };
     evidence.add_from(object, provenance).map(drop)
 }

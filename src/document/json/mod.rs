@@ -35,5 +35,5 @@ pub(crate) use key::Key;
 pub(crate) use landmarks::Landmarks;
 pub(crate) use number::Number;
 pub(crate) use quoted::Written;
-pub(crate) use scanner::{Item, Scanner, compact, next_item, value_at};
+pub(crate) use scanner::{Item, Items, Scanner, compact, next_item, value_at};
 pub(crate) use space::{skip_space, trimmed};

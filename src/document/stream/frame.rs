@@ -1,7 +1,5 @@
 //! One document of a stream.
 
-use std::fmt;
-
 use crate::document::json::Document;
 
 /// How a document was written.
@@ -72,8 +70,11 @@ impl<'a> Frame<'a> {
     }
 
     /// A sign in the text that a part which a verdict may rest on is missing.
-    pub fn warning(&self) -> Option<Warning> {
-        self.left_out_line.map(|line| Warning { line })
+    pub fn warning(&self) -> Option<String> {
+        let line = self.left_out_line?;
+        Some(format!(
+            "the ellipsis in line {line} stands for text that was left out"
+        ))
     }
 
     /// Whether it is one item of a List, whose rest is yet to come. See
@@ -86,21 +87,5 @@ impl<'a> Frame<'a> {
     /// [paused](super::ReadOptions::allow_pauses). It will come again, with any more that arrives.
     pub fn is_provisional(&self) -> bool {
         self.is_provisional
-    }
-}
-
-/// Why a valid document may not be all that its writer had. `Display` says so, with the line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Warning {
-    line: usize,
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = self.line;
-        write!(
-            f,
-            "the ellipsis in line {line} stands for text that was left out"
-        )
     }
 }

@@ -65,8 +65,6 @@ pub(super) struct OpenList {
     pub(super) line: usize,
     /// Until this much has come, it may yet be something else.
     pub(super) shortest: usize,
-    /// The length of the text that is gone.
-    pub(super) dropped_len: usize,
 }
 
 impl OpenList {
@@ -86,7 +84,6 @@ impl OpenList {
         Some(Self {
             line: LineCounter::new(pending).line_at(head.start),
             shortest: (rules.shortest_list)(&Document::known_valid(&head.json))?,
-            dropped_len: 0,
             head,
         })
     }

@@ -21,6 +21,7 @@ pub(crate) mod frame;
 mod json_framing;
 mod json_items;
 pub(crate) mod list;
+pub(crate) mod mistakes;
 pub(crate) mod near_miss;
 mod options;
 pub(crate) mod paste;
@@ -33,7 +34,7 @@ mod yaml_items;
 use std::io::Read;
 use std::ops::ControlFlow;
 
-pub use frame::{Event, Format, Frame, Warning};
+pub use frame::{Event, Format, Frame};
 pub use options::ReadOptions;
 
 use crate::document::json;
@@ -120,7 +121,9 @@ pub fn read_text(reader: impl Read, limits: &Limits) -> Result<String> {
         .map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
     limits.check_document_size(bytes.len())?;
     if let Some(at) = memchr::memchr(0, &bytes) {
-        return Err(near_miss::zero_byte().at(at..at + 1).in_source(&bytes));
+        return Err(mistakes::mistake("zero-byte")
+            .at(at..at + 1)
+            .in_source(&bytes));
     }
     String::from_utf8(bytes)
         .map_err(|error| json::not_utf8(error.utf8_error()).in_source(error.as_bytes()))

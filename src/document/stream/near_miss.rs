@@ -1,7 +1,8 @@
 //! Recognises what people pipe in by mistake. Much of it would otherwise parse as YAML.
 
+use super::mistakes::{by_start, mistake};
 use crate::document::json::Scanner;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::text::abridged;
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
@@ -26,54 +27,15 @@ pub(crate) fn in_first_line(line: &[u8]) -> Option<Error> {
             .chars()
             .all(|c| c.is_ascii_uppercase() || " -_()".contains(c));
 
-    let (what, help) = if text.starts_with("No resources found") {
-        (
-            "kubectl saying that it found nothing",
-            "check the namespace and the selector",
-        )
-    } else if text.starts_with("Warning: ") {
-        (
-            "a warning from kubectl",
-            "pipe only its standard output, without `2>&1`",
-        )
-    } else if is_header || text == "NAME" {
-        (
-            "kubectl's table output",
-            "add `-o json` to the kubectl command",
-        )
-    } else if text.starts_with("Name:  ") {
-        (
-            "the output of `kubectl describe`",
-            "use `kubectl get ... -o json`",
-        )
-    } else if text.starts_with('<') || text.starts_with("HTTP/") {
-        (
-            "an HTML or HTTP response",
-            "check the address, and pass only a JSON body",
-        )
+    if is_header || text == "NAME" {
+        Some(quoting(mistake("kubectl-table"), text))
+    } else if let Some(error) = by_start("firstLine", text) {
+        Some(quoting(error, text))
     } else if line.starts_with(GZIP_MAGIC) {
-        return Some(
-            Error::new(ErrorKind::Document, "this is a gzip file")
-                .with_help("pipe it through `gunzip`"),
-        );
-    } else if line.contains(&0) {
-        return Some(zero_byte());
-    } else if text.starts_with("\u{1b}[") {
-        (
-            "text with terminal colours",
-            "turn colour off in the command that wrote it",
-        )
+        Some(mistake("gzip-file"))
     } else {
-        return None;
-    };
-    Some(mistake(what, text, help))
-}
-
-/// The error for a byte that neither JSON nor YAML may hold.
-pub(super) fn zero_byte() -> Error {
-    let message = "this has a zero byte, so it is not JSON or YAML in UTF-8";
-    Error::new(ErrorKind::Document, message)
-        .with_help("if it is UTF-16 with no byte order mark, or UTF-32, save it as UTF-8")
+        line.contains(&0).then(|| mistake("zero-byte"))
+    }
 }
 
 /// The error for a line of kubectl's that YAML took for one more key of an object, as happens with
@@ -103,10 +65,9 @@ pub(super) fn kubectl_error(line: &[u8]) -> Option<Error> {
     if !is_error && !is_log_line(line) {
         return None;
     }
-    Some(mistake(
-        "an error message from kubectl",
-        String::from_utf8_lossy(line).trim_end(),
-        "fix that command first",
+    Some(quoting(
+        mistake("kubectl-error"),
+        &String::from_utf8_lossy(line),
     ))
 }
 
@@ -118,10 +79,6 @@ fn is_log_line(line: &[u8]) -> bool {
     }
 }
 
-fn mistake(what: &str, line: &str, help: &str) -> Error {
-    Error::new(
-        ErrorKind::Document,
-        format!("this is {what}, not JSON or YAML: {}", abridged(line, 200)),
-    )
-    .with_help(help)
+fn quoting(error: Error, line: &str) -> Error {
+    error.map_message(|message| format!("{message}: {}", abridged(line.trim_end(), 200)))
 }

@@ -12,22 +12,3 @@ pub(super) enum InputState {
     Paused,
     Ended,
 }
-
-/// Sees that an unfinished document is offered once for each length that it pauses at.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct ProvisionalOffers {
-    offered_len: usize,
-}
-
-impl ProvisionalOffers {
-    /// Whether to offer `pending` now. If so, it counts as offered.
-    pub(super) fn take(&mut self, pending: &[u8], input: InputState) -> bool {
-        let is_due = input == InputState::Paused
-            && pending.ends_with(b"\n")
-            && pending.len() != self.offered_len;
-        if is_due {
-            self.offered_len = pending.len();
-        }
-        is_due
-    }
-}

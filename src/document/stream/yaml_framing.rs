@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-#[cfg(feature = "yaml")]
-use super::paste::{scalars, yaml_cause};
 use super::pause::InputState;
 #[cfg(feature = "yaml")]
+use super::{mistakes::mistake, paste::scalars, paste::yaml_cause};
+#[cfg(feature = "yaml")]
 use crate::document::yaml;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::options::Limits;
 
 /// Finds the whole lines of a text that only grows, reading each byte once.
@@ -95,10 +95,7 @@ pub(super) fn convert(text: &str, limits: &Limits) -> impl Iterator<Item = Resul
         let json = root.to_json()?;
         // Nearly any prose is one plain string, so a document that is only that is taken for a mistake.
         if root.style() == Some(yaml::Style::Plain) && json.starts_with(b"\"") {
-            let message = "this is plain text, not a JSON or YAML object";
-            let error = Error::new(ErrorKind::Document, message)
-                .at(root.span())
-                .with_help("with kubectl, use `get ... -o json`");
+            let error = mistake("plain-text").at(root.span());
             return Err(yaml_cause::find(error, text));
         }
         Ok(ConvertedYaml {
@@ -116,7 +113,7 @@ pub(super) fn convert(text: &str, limits: &Limits) -> impl Iterator<Item = Resul
 
 #[cfg(not(feature = "yaml"))]
 pub(super) fn convert(_: &str, _: &Limits) -> impl Iterator<Item = Result<ConvertedYaml>> {
-    let error = Error::new(ErrorKind::Document, "this is not JSON")
+    let error = crate::Error::new(crate::ErrorKind::Document, "this is not JSON")
         .at(0..0)
         .with_help("to read YAML, build jobcond with the feature `yaml`");
     std::iter::once(Err(error))

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::document::json::{self, Number, string};
 use crate::error::{Error, ErrorKind, Result};
+use crate::text::with_unicode_escapes;
 
 /// The JSON of a plain scalar, unless it is a string.
 pub(super) fn resolve(text: &str) -> Result<Option<Cow<'_, str>>> {
@@ -109,13 +110,5 @@ fn needs_escape(c: char) -> bool {
 
 /// One line of JSON, with the further escapes that YAML needs.
 pub(crate) fn flow(json: &str) -> String {
-    let mut quoted = String::new();
-    for c in json.chars() {
-        if needs_escape(c) {
-            quoted += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            quoted.push(c);
-        }
-    }
-    quoted
+    with_unicode_escapes(json, needs_escape)
 }

@@ -32,7 +32,7 @@ impl<'a> Relations<'a> {
 
     /// Refuses evidence in which relating the objects is quadratic. From then on, labels match nothing.
     pub(super) fn check(&self) -> Result<()> {
-        self.evidence.check_matches_with(self.matches.get())
+        self.evidence.check_matches(self.matches.get())
     }
 
     fn count(&self, matches: usize) {

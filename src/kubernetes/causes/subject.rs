@@ -2,6 +2,8 @@
 //!
 //! What is added comes first, as the first of two equal keys counts.
 
+use std::borrow::Cow;
+
 use jiff::Timestamp;
 
 use super::evidence::record::Record;
@@ -19,8 +21,9 @@ pub(super) fn of_object(record: &Record, events: &[CurrentEvent<'_>]) -> Vec<u8>
 }
 
 /// The parts of a Pod that are about one container. Each is empty if the Pod doesn't have it.
-#[derive(Clone, Copy)]
+#[derive(Default)]
 pub(super) struct ContainerParts<'p> {
+    pub(super) name: Cow<'p, str>,
     pub(super) is_init: bool,
     pub(super) spec: &'p [u8],
     pub(super) status: &'p [u8],
@@ -30,16 +33,17 @@ pub(super) struct ContainerParts<'p> {
 
 /// A container's status, with `init`, `deleted`, `spec`, `exit`, `events` and `pod`.
 pub(super) fn of_container(
-    name: &str,
-    parts: ContainerParts<'_>,
+    parts: &ContainerParts<'_>,
     pod: &Record,
     events_of_pod: &[CurrentEvent<'_>],
 ) -> Vec<u8> {
     let events = events_of_pod
         .iter()
-        .filter(|current| current.event.container.as_deref() == Some(name));
+        .filter(|current| current.event.container.as_deref() == Some(&*parts.name));
     let mut subject = ObjectWriter::new();
-    subject.text("name", name).flag("init", parts.is_init);
+    subject
+        .text("name", &parts.name)
+        .flag("init", parts.is_init);
     subject.flag("deleted", pod.is_deleted);
     subject.json("exit", parts.exit);
     subject.members_of(parts.status);
@@ -52,15 +56,12 @@ fn events_json<'e>(events: impl Iterator<Item = &'e CurrentEvent<'e>>) -> Vec<u8
     let mut array = vec![b'['];
     for &CurrentEvent { event, since } in events {
         let mut json = ObjectWriter::new();
-        json.text("reason", &event.reason);
-        json.text(
-            "type",
-            if event.is_warning {
-                "Warning"
-            } else {
-                "Normal"
-            },
-        );
+        let type_ = if event.is_warning {
+            "Warning"
+        } else {
+            "Normal"
+        };
+        json.text("reason", &event.reason).text("type", type_);
         json.text("message", &event.message);
         if let Some(container) = &event.container {
             json.text("container", container);

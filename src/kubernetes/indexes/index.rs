@@ -61,19 +61,13 @@ pub struct Index {
     /// When the delay before its next Pod ends, if it is waiting in a Job that isn't suspended.
     #[serde(serialize_with = "rfc3339")]
     pub retry_at: Option<SystemTime>,
-    pub(super) retry_in_seconds: Option<u64>,
+    /// The seconds until [`Index::retry_at`], from the time that was given to
+    /// [`Report::as_of`](super::Report::as_of). They are rounded up, so 0 means that the time has come.
+    pub retry_in_seconds: Option<u64>,
     /// The name of its newest Pod.
     pub pod: String,
     /// Its latest failure whose Pod still exists.
     pub last_failure: Option<PodFailure>,
-}
-
-impl Index {
-    /// The seconds until [`Index::retry_at`], from the time that was given to
-    /// [`Report::as_of`](super::Report::as_of). They are rounded up, so 0 means that the time has come.
-    pub fn retry_in_seconds(&self) -> Option<u64> {
-        self.retry_in_seconds
-    }
 }
 
 /// To the second, as Kubernetes writes times.

@@ -29,8 +29,10 @@ use crate::options::at_time;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Report {
-    namespace: Option<String>,
-    name: Option<String>,
+    /// The Job's `metadata.namespace`.
+    pub namespace: Option<String>,
+    /// The Job's `metadata.name`.
+    pub name: Option<String>,
     /// The number of indexes.
     pub completions: u32,
     /// The Job's own `status.completedIndexes`, which may lag behind its Pods.
@@ -53,8 +55,10 @@ pub struct Report {
     /// Sentences on what the input can't show, and where it disagrees with itself.
     pub notes: Vec<String>,
     causes: Vec<IndexCause>,
+    /// Whether the Job controller has decided the outcome, which is success unless
+    /// [`Report::bound_to_fail`] has a reason. Pods may still be terminating.
     #[serde(skip)]
-    has_ended: bool,
+    pub has_ended: bool,
 }
 
 /// It has every state.
@@ -168,22 +172,6 @@ impl Report {
         self
     }
 
-    /// The Job's `metadata.namespace`.
-    pub fn namespace(&self) -> Option<&str> {
-        self.namespace.as_deref()
-    }
-
-    /// The Job's `metadata.name`.
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
-    /// Whether the Job controller has decided the outcome, which is success unless
-    /// [`Report::bound_to_fail`] has a reason. Pods may still be terminating.
-    pub fn has_ended(&self) -> bool {
-        self.has_ended
-    }
-
     /// Whether the report was given a list of Pods, even an empty one.
     pub fn has_pods(&self) -> bool {
         self.failures.is_some()
@@ -283,9 +271,6 @@ fn states(job: &IndexedJob, details: &[Index], has_pods: bool) -> IndexesByState
         None => IndexState::NotStarted,
     };
     ranges[state_of_rest as usize].extend(rest.ranges());
-    let set_of = |state| IndexSet::from_ranges(std::mem::take(&mut ranges[state as usize]));
-    IndexState::ALL
-        .into_iter()
-        .zip(IndexState::ALL.map(set_of))
-        .collect()
+    let sets = ranges.map(IndexSet::from_ranges);
+    IndexState::ALL.into_iter().zip(sets).collect()
 }

@@ -1,21 +1,9 @@
 //! An edit to an object's JSON that gives what was probably meant.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum SlipKind {
-    LoneCondition,
-    SplitCondition,
-    NestedConditions,
-    StatusIsList,
-    OutsideStatus,
-    BooleanStatus,
-    StatusInWrongCase,
-    TypographicQuotes,
-    MarkedWord,
-}
-
 /// A piece of the document, and the JSON that it was probably meant to be.
 pub(super) struct Correction<'a> {
-    pub(super) kind: SlipKind,
+    /// The name of the [mistake](crate::document::stream::mistakes).
+    pub(super) kind: &'static str,
     pub(super) written: &'a [u8],
     pub(super) meant: String,
 }

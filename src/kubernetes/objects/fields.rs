@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 
-use crate::document::json::{Document, JsonType, Key, Landmarks, Scanner, string, value_at};
+use crate::document::json::{Document, Items, JsonType, Key, Landmarks, Scanner, string, value_at};
 
 /// A member of the object that `json` starts with. It is empty if there is none.
 pub(crate) fn member<'a>(json: &'a [u8], name: &str) -> &'a [u8] {
@@ -87,11 +87,12 @@ pub(crate) fn real_time(time: Timestamp) -> Option<Timestamp> {
 
 /// The elements of a member that is an array; none if it is anything else.
 pub(crate) fn elements<'a>(json: &'a [u8], name: &str) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-    let array = match member(json, name) {
-        array @ [b'[', ..] => array,
-        _ => &[],
-    };
-    Scanner::new().items(array).map(|item| item.value)
+    array_items(member(json, name)).map(|item| item.value)
+}
+
+/// Those of the array that `json` starts with; none if it starts with anything else.
+pub(super) fn array_items(json: &[u8]) -> Items<'_> {
+    Scanner::new().items(if json.starts_with(b"[") { json } else { &[] })
 }
 
 /// As [`number_member`], at the end of a path of keys with dots between them.

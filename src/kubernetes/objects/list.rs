@@ -1,13 +1,12 @@
 //! A List, or one page of it.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::sync::LazyLock;
 
-use super::fields::{part_of, text_member, top_members};
+use super::fields::{text_member, top_members};
 use super::names::LIST_SUFFIX;
 use super::object::{Envelope, Object};
-use crate::document::json::{Document, JsonType, Key, Scanner, next_item};
+use crate::document::json::{Document, Key};
 use crate::document::stream::ReadOptions;
 use crate::document::stream::list::ListRules;
 
@@ -27,21 +26,12 @@ use crate::document::stream::list::ListRules;
 /// assert_eq!((job.kind(), job.name()), (Some("Job"), Some("train")));
 /// # Ok::<(), jobcond::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct List<'a> {
-    outer: Object<'a>,
-    /// The text from the start of `items` on.
-    items: &'a [u8],
+    pub(super) outer: Object<'a>,
 }
 
 impl<'a> List<'a> {
-    pub(super) fn new(outer: Object<'a>, envelope: &Envelope<'a>) -> Self {
-        Self {
-            outer,
-            items: envelope.items,
-        }
-    }
-
     /// Its own kind, such as `JobList`. kubectl writes that last, so a List that was cut off has none.
     pub fn kind(&self) -> Option<&str> {
         self.outer.kind()
@@ -57,10 +47,6 @@ impl<'a> List<'a> {
         self.outer.resource_version()
     }
 
-    pub(super) fn elements(&self) -> Elements<'a> {
-        Elements::new(part_of(self.outer.document(), self.items))
-    }
-
     pub(super) fn with_item_type(&self, item: Object<'a>) -> Object<'a> {
         let kind = match &self.outer.kind {
             Some(Cow::Borrowed(kind)) => item_kind(kind).map(Cow::Borrowed),
@@ -71,14 +57,6 @@ impl<'a> List<'a> {
             return item;
         }
         item.inheriting(self.outer.api_version.clone(), kind)
-    }
-}
-
-impl fmt::Debug for List<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("List")
-            .field("kind", &self.outer.kind)
-            .finish_non_exhaustive()
     }
 }
 
@@ -147,34 +125,4 @@ fn item_kind(list_kind: &str) -> Option<&str> {
     list_kind
         .strip_suffix(LIST_SUFFIX)
         .filter(|kind| !kind.is_empty())
-}
-
-/// The elements of the array that a document starts with; none if it starts with something else.
-#[derive(Clone, Debug)]
-pub(super) struct Elements<'a> {
-    array: Document<'a>,
-    /// The offset past the opening bracket or the last element.
-    after: usize,
-}
-
-impl<'a> Elements<'a> {
-    pub(super) fn new(array: Document<'a>) -> Self {
-        let after = if JsonType::at(array.json, 0) == JsonType::Array {
-            1
-        } else {
-            array.json.len()
-        };
-        Self { array, after }
-    }
-}
-
-impl<'a> Iterator for Elements<'a> {
-    type Item = Document<'a>;
-
-    fn next(&mut self) -> Option<Document<'a>> {
-        let json = self.array.json;
-        let start = next_item(json, self.after)?;
-        self.after = Scanner::new().value_end(json, start);
-        Some(part_of(&self.array, &json[start..self.after]))
-    }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::correction::{Correction, SlipKind};
-use super::fields::{first_value, member};
+use super::correction::Correction;
+use super::fields::{array_items, first_value, member};
 use super::object::Object;
 use crate::document::json::{JsonType, Scanner};
 
@@ -14,7 +14,7 @@ pub(super) fn lone_condition(conditions: &[u8]) -> Option<Correction<'_>> {
     }
     let written = first_value(conditions);
     Some(Correction {
-        kind: SlipKind::LoneCondition,
+        kind: "lone-condition",
         written,
         meant: format!("[{}]", String::from_utf8_lossy(written)),
     })
@@ -29,7 +29,7 @@ pub(super) fn status_as_list(status: &[u8]) -> Option<Correction<'_>> {
         .filter(|element| JsonType::at(element, 0) == JsonType::Object)
         .flat_map(members);
     Some(Correction {
-        kind: SlipKind::StatusIsList,
+        kind: "status-is-list",
         written: first_value(status),
         meant: format!("{{{}}}", members.collect::<Vec<_>>().join(",")),
     })
@@ -50,7 +50,7 @@ pub(super) fn nested_conditions(conditions: &[u8]) -> Option<Correction<'_>> {
         }
     }
     Some(Correction {
-        kind: SlipKind::NestedConditions,
+        kind: "nested-conditions",
         written: first_value(conditions),
         meant: format!("[{}]", flat.join(",")),
     })
@@ -78,7 +78,7 @@ pub(super) fn split_conditions(conditions: &[u8]) -> Vec<Correction<'_>> {
         match closing_brace {
             Some(brace) if !own.iter().any(|key| keys.contains(key)) => {
                 corrections.push(Correction {
-                    kind: SlipKind::SplitCondition,
+                    kind: "split-condition",
                     written: &conditions[brace..=offset(element)],
                     meant: ",".to_owned(),
                 });
@@ -105,7 +105,7 @@ pub(super) fn outside_status<'a>(object: &Object<'a>) -> Option<Correction<'a>> 
         _ => return None,
     };
     Some(Correction {
-        kind: SlipKind::OutsideStatus,
+        kind: "outside-status",
         written,
         meant,
     })
@@ -145,9 +145,7 @@ fn after_status(json: &[u8]) -> Option<String> {
 
 /// None if `json` starts with anything but an array.
 fn elements(json: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let is_array = JsonType::at(json, 0) == JsonType::Array;
-    let array = if is_array { json } else { &[] };
-    Scanner::new().items(array).map(|element| element.value)
+    array_items(json).map(|element| element.value)
 }
 
 fn members(object: &[u8]) -> impl Iterator<Item = String> {

@@ -19,11 +19,9 @@
 //! ```
 //!
 //! [`open`] takes input of any shape. A client that lists and watches asks its result for the
-//! [`List`] or the [`WatchEvent`] around the objects.
+//! [`List`] or the [watch event](Objects::event) around the objects.
 
-mod api_status;
 mod correction;
-mod event;
 pub(crate) mod fields;
 mod list;
 mod misplaced;
@@ -32,8 +30,6 @@ mod object;
 mod open;
 mod slip;
 
-pub use api_status::ApiStatus;
-pub use event::WatchEvent;
 pub use list::List;
 pub(crate) use names::{ITEMS, group_in};
 pub use names::{api_group, qualified_kind};

@@ -21,8 +21,21 @@ pub enum EventType {
     Deleted,
     /// It holds only a `resourceVersion` that the watch has reached.
     Bookmark,
-    /// It is an [`ApiStatus`](super::ApiStatus) that says why the watch failed.
+    /// It is an API server's `Status`, which says why the watch failed.
     Error,
+}
+
+impl EventType {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        match name {
+            "ADDED" => Some(Self::Added),
+            "MODIFIED" => Some(Self::Modified),
+            "DELETED" => Some(Self::Deleted),
+            "BOOKMARK" => Some(Self::Bookmark),
+            "ERROR" => Some(Self::Error),
+            _ => None,
+        }
+    }
 }
 
 /// A document that is one object. A field that is absent, or is not a string, is `None`.

@@ -1,12 +1,11 @@
 //! Opens a document of any shape.
 
-use super::api_status::{ApiStatus, is_api_status};
-use super::event::WatchEvent;
-use super::fields::{part_of, text};
-use super::list::{Elements, List, is_list};
+use super::fields::{array_items, first_value, part_of, text, text_member};
+use super::list::{List, is_list};
 use super::object::{EventType, Object};
-use crate::document::json::{Document, JsonType, skip_space};
+use crate::document::json::{Document, Items, JsonType, skip_space};
 use crate::document::stream::frame::{Format, Frame, Portion};
+use crate::document::stream::mistakes::mistake;
 use crate::document::stream::near_miss::stray_kubectl_error;
 use crate::document::stream::paste::is_ellipsis;
 use crate::error::{Error, ErrorKind, Result};
@@ -19,10 +18,10 @@ use crate::text::abridged;
 /// A `BOOKMARK` event holds none. What should be an object and isn't, such as a number or an API
 /// server's `Status`, is an error of kind [`ErrorKind::Document`], and the objects after it follow.
 pub fn open<'a>(document: &Document<'a>) -> Objects<'a> {
-    let mut objects = Objects::default();
-    let start = skip_space(document.json, 0);
-    if JsonType::at(document.json, start) == JsonType::Array {
-        objects.unopened = Some(Elements::new(part_of(document, &document.json[start..])));
+    let json = &document.json[skip_space(document.json, 0)..];
+    let mut objects = Objects::new(*document, None);
+    if JsonType::at(json, 0) == JsonType::Array {
+        objects.unopened = array_items(json);
     } else {
         objects.enter(*document);
     }
@@ -37,7 +36,8 @@ impl<'a> Frame<'a> {
         let mut objects = match self.portion {
             Portion::Whole => open(&document),
             Portion::Item { head } => {
-                return Objects::only(inner(document).map(|item| in_list(item, head)));
+                let item = inner(document).map(|item| in_list(item, head));
+                return Objects::new(document, Some(item));
             }
             Portion::Rest => rest_of_list(&document),
         };
@@ -55,74 +55,84 @@ fn in_list<'a>(item: Object<'a>, head: &'a [u8]) -> Object<'a> {
     if item.api_version().is_some() && item.kind().is_some() {
         return item;
     }
-    let (outer, envelope) = Object::with_envelope(Document::known_valid(head));
-    List::new(outer, &envelope).with_item_type(item)
+    let outer = Object::new(Document::known_valid(head));
+    List { outer }.with_item_type(item)
 }
 
 /// Passes over the empty item that stands for those that came alone.
 fn rest_of_list<'a>(document: &Document<'a>) -> Objects<'a> {
     let mut objects = open(document);
     if let Some((_, items)) = &mut objects.list
-        && items.next().is_some_and(|first| first.json == b"{}")
+        && items.next().is_some_and(|first| first.value == b"{}")
     {
         return objects;
     }
-    let message = "this started as a List, so its `items` were taken for objects, \
-        but its end says that it is none";
-    let error = Error::new(ErrorKind::Document, message)
-        .with_help("a List has no name, and its `kind` ends in `List`");
-    Objects::only(Err(error))
+    Objects::new(*document, Some(Err(mistake("false-list"))))
 }
 
 /// The iterator that [`open`] returns. Before it is advanced, it also tells what is around the objects.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Objects<'a> {
+    whole: Document<'a>,
     /// It comes before any items.
     next: Option<Result<Object<'a>>>,
     /// The List that is being read, and the rest of its items.
-    list: Option<(List<'a>, Elements<'a>)>,
-    event: Option<WatchEvent<'a>>,
+    list: Option<(List<'a>, Items<'a>)>,
+    event: Option<(EventType, Document<'a>)>,
     /// The rest of an array.
-    unopened: Option<Elements<'a>>,
+    unopened: Items<'a>,
 }
 
 impl<'a> Objects<'a> {
-    fn only(object: Result<Object<'a>>) -> Self {
+    fn new(whole: Document<'a>, next: Option<Result<Object<'a>>>) -> Self {
         Self {
-            next: Some(object),
-            ..Self::default()
+            whole,
+            next,
+            list: None,
+            event: None,
+            unopened: array_items(&[]),
         }
     }
 
     /// The List that the document is, or those in an array.
     pub fn lists(&self) -> impl Iterator<Item = List<'a>> + use<'a> {
         let current = self.list.as_ref().map(|(list, _)| list.clone());
-        let unopened = self.unopened.clone().into_iter().flatten();
-        let later = unopened.filter_map(|element| match shape(element) {
-            Ok(Shape::List(list)) => Some(list),
-            _ => None,
-        });
+        let unopened = self.unopened.clone();
+        let whole = self.whole;
+        let later =
+            unopened.filter_map(move |element| match shape(part_of(&whole, element.value)) {
+                Ok(Shape::List(list, _)) => Some(list),
+                _ => None,
+            });
         current.into_iter().chain(later)
     }
 
-    /// The watch event that the document is, also if it is a `BOOKMARK` or an `ERROR`.
-    pub fn event(&self) -> Option<WatchEvent<'a>> {
-        self.event
+    /// The object of the watch event that the document is, also of a `BOOKMARK` or an `ERROR`.
+    ///
+    /// ```
+    /// use jobcond::Document;
+    /// use jobcond::objects::{self, EventType};
+    ///
+    /// let line = br#"{"type": "BOOKMARK", "object": {"metadata": {"resourceVersion": "90"}}}"#;
+    /// let object = objects::open(&Document::parse(line)?).event().expect("it is an event");
+    /// assert_eq!(object.event_type(), Some(EventType::Bookmark));
+    /// assert_eq!(object.resource_version().as_deref(), Some("90"));
+    /// # Ok::<(), jobcond::Error>(())
+    /// ```
+    pub fn event(&self) -> Option<Object<'a>> {
+        let (event_type, object) = self.event?;
+        Some(Object::new(object).with_event_type(event_type))
     }
 
     fn enter(&mut self, document: Document<'a>) {
         (self.list, self.event) = (None, None);
         match shape(document) {
             Ok(Shape::Object(object)) => self.next = Some(Ok(object)),
-            Ok(Shape::List(list)) => {
-                let items = list.elements();
-                self.list = Some((list, items));
-            }
-            Ok(Shape::Event(event)) => {
-                self.event = Some(event);
-                let event_type = event.event_type();
+            Ok(Shape::List(list, items)) => self.list = Some((list, items)),
+            Ok(Shape::Event(event_type, object)) => {
+                self.event = Some((event_type, object));
                 self.next = (event_type != EventType::Bookmark)
-                    .then(|| Ok(inner(event.object)?.with_event_type(event_type)));
+                    .then(|| Ok(inner(object)?.with_event_type(event_type)));
             }
             Err(error) => self.next = Some(Err(error)),
         }
@@ -140,18 +150,19 @@ impl<'a> Iterator for Objects<'a> {
             if let Some((list, items)) = &mut self.list
                 && let Some(item) = items.next()
             {
-                return Some(inner(item).map(|item| list.with_item_type(item)));
+                let item = inner(part_of(&self.whole, item.value));
+                return Some(item.map(|item| list.with_item_type(item)));
             }
-            let element = self.unopened.as_mut()?.next()?;
-            self.enter(element);
+            let element = self.unopened.next()?;
+            self.enter(part_of(&self.whole, element.value));
         }
     }
 }
 
 enum Shape<'a> {
     Object(Object<'a>),
-    List(List<'a>),
-    Event(WatchEvent<'a>),
+    List(List<'a>, Items<'a>),
+    Event(EventType, Document<'a>),
 }
 
 fn shape(document: Document<'_>) -> Result<Shape<'_>> {
@@ -165,34 +176,42 @@ fn shape(document: Document<'_>) -> Result<Shape<'_>> {
         return Err(Error::new(ErrorKind::Document, message));
     }
     let (outer, envelope) = Object::with_envelope(document);
-    if is_api_status(&outer) {
-        return Err(not_a_workload(&ApiStatus::new(outer.document())));
+    // A custom kind may have that name too.
+    if outer.kind() == Some("Status") && matches!(outer.group(), None | Some("" | "meta.k8s.io")) {
+        return Err(not_a_workload(document.json));
     }
     if is_list(&outer, &envelope) {
-        return Ok(Shape::List(List::new(outer, &envelope)));
+        return Ok(Shape::List(List { outer }, array_items(envelope.items)));
     }
-    Ok(match WatchEvent::new(&outer, &envelope) {
-        Some(event) => Shape::Event(event),
-        None => Shape::Object(outer),
-    })
+    if JsonType::at(envelope.event_object, 0) == JsonType::Object
+        && matches!(outer.kind(), None | Some("WatchEvent"))
+        && let Some(event_type) = text(envelope.event_type).and_then(|it| EventType::named(&it))
+    {
+        let object = part_of(&document, first_value(envelope.event_object));
+        return Ok(Shape::Event(event_type, object));
+    }
+    Ok(Shape::Object(outer))
 }
 
 /// Reads a List's item or an event's object.
 fn inner(document: Document<'_>) -> Result<Object<'_>> {
     match shape(document)? {
         Shape::Object(object) => Ok(object),
-        Shape::List(_) | Shape::Event(_) => {
+        Shape::List(..) | Shape::Event(..) => {
             let message = "Lists and watch events don't nest";
             Err(Error::new(ErrorKind::Document, message))
         }
     }
 }
 
-fn not_a_workload(status: &ApiStatus<'_>) -> Error {
+fn not_a_workload(status: &[u8]) -> Error {
     let mut message = "this is a `Status` answer from the API server, not a workload".to_owned();
-    for said in [status.reason(), status.message()].into_iter().flatten() {
+    for said in ["reason", "message"]
+        .iter()
+        .filter_map(|it| text_member(status, it))
+    {
         message += ": ";
-        message += &abridged(said, 500);
+        message += &abridged(&said, 500);
     }
     Error::new(ErrorKind::Document, message)
 }

@@ -1,13 +1,15 @@
 //! Finds slips in an object that are valid JSON or YAML, and would quietly give the wrong verdict.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::correction::{Correction, SlipKind, apply};
+use super::correction::{Correction, apply};
 use super::fields::{all_entries, first_value, members};
 use super::misplaced;
 use super::object::Object;
 use crate::document::json::{Document, Key, Scanner, string};
 use crate::document::stream::frame::Format;
+use crate::document::stream::mistakes::wording;
 use crate::sort;
 use crate::text::{abridged, is_typographic_quote};
 
@@ -15,7 +17,7 @@ use crate::text::{abridged, is_typographic_quote};
 /// without its quotes. It matters if the mended object gets another verdict.
 #[derive(Clone, Debug)]
 pub(crate) struct Slip {
-    kind: SlipKind,
+    kind: &'static str,
     meant: String,
     mended: Vec<u8>,
 }
@@ -25,41 +27,17 @@ impl Slip {
     pub(crate) fn find(object: &Object<'_>, format: Format) -> Option<Self> {
         let corrections = corrections(object, format);
         let first = corrections.first()?;
-        let meant = match first.kind {
-            SlipKind::LoneCondition => "a list".to_owned(),
-            SlipKind::SplitCondition => "one condition".to_owned(),
-            SlipKind::NestedConditions => "one list".to_owned(),
-            SlipKind::StatusIsList => "a mapping".to_owned(),
-            SlipKind::OutsideStatus => "part of the object's own `status`".to_owned(),
-            SlipKind::BooleanStatus
-            | SlipKind::StatusInWrongCase
-            | SlipKind::TypographicQuotes
-            | SlipKind::MarkedWord => abridged(&first.meant, 60).into_owned(),
-        };
+        let meant = wording(first.kind, "meant").unwrap_or_else(|| abridged(&first.meant, 60));
         Some(Self {
             kind: first.kind,
-            meant,
+            meant: meant.into_owned(),
             mended: apply(&corrections, object.document().json),
         })
     }
 
     /// What is wrong.
-    pub(crate) fn message(&self) -> &str {
-        match self.kind {
-            SlipKind::LoneCondition => "`status.conditions` is one condition, not a list",
-            SlipKind::SplitCondition => "a condition is split over several items of the list",
-            SlipKind::NestedConditions => "`status.conditions` is a list within a list",
-            SlipKind::StatusIsList => "`status` is a list",
-            SlipKind::OutsideStatus => "`status`, or a field of it, is at the wrong depth",
-            SlipKind::MarkedWord => {
-                "a value in `status` has a mark that is part of its text, such as an arrow or a `...` for what was left out"
-            }
-            SlipKind::BooleanStatus => "a condition's `status` is a boolean, not a string",
-            SlipKind::StatusInWrongCase => "a condition's `status` is in the wrong case",
-            SlipKind::TypographicQuotes => {
-                "a value in `status` has typographic quotes, which are part of its text"
-            }
-        }
+    pub(crate) fn message(&self) -> Cow<'static, str> {
+        wording(self.kind, "message").unwrap_or_default()
     }
 
     /// What was probably meant, for a message: `"True"`, or `a list`.
@@ -68,21 +46,8 @@ impl Slip {
     }
 
     /// How to mend it in YAML.
-    pub(crate) fn help(&self) -> &str {
-        match self.kind {
-            SlipKind::LoneCondition => "start each condition with `- `",
-            SlipKind::SplitCondition | SlipKind::NestedConditions => {
-                "there is a dash too many: each condition has one, before its first key"
-            }
-            SlipKind::StatusIsList => "there is a dash too many: the keys of `status` have none",
-            SlipKind::MarkedWord => "delete the mark, or put ` # ` before it",
-            SlipKind::OutsideStatus => {
-                "check the indentation: `status` is beside `kind`, and its fields are further in"
-            }
-            SlipKind::BooleanStatus | SlipKind::StatusInWrongCase | SlipKind::TypographicQuotes => {
-                "write it in plain quotes, as in `status: \"True\"`"
-            }
-        }
+    pub(crate) fn help(&self) -> Cow<'static, str> {
+        wording(self.kind, "help").unwrap_or_default()
     }
 
     /// The object with this slip mended, and any others too.
@@ -142,10 +107,10 @@ fn misspelt_status(condition: &[u8]) -> Option<Correction<'_>> {
         .find(|member| member.key == b"\"status\"")?
         .value;
     let (kind, meant) = match written {
-        b"true" => (SlipKind::BooleanStatus, "True"),
-        b"false" => (SlipKind::BooleanStatus, "False"),
-        b"\"true\"" | b"\"TRUE\"" => (SlipKind::StatusInWrongCase, "True"),
-        b"\"false\"" | b"\"FALSE\"" => (SlipKind::StatusInWrongCase, "False"),
+        b"true" => ("boolean-status", "True"),
+        b"false" => ("boolean-status", "False"),
+        b"\"true\"" | b"\"TRUE\"" => ("status-in-wrong-case", "True"),
+        b"\"false\"" | b"\"FALSE\"" => ("status-in-wrong-case", "False"),
         _ => return None,
     };
     Some(Correction {
@@ -175,20 +140,20 @@ fn marked_strings(json: &[u8]) -> Vec<Correction<'_>> {
     corrections
 }
 
-fn without_marks(text: &str) -> Option<(SlipKind, &str)> {
+fn without_marks(text: &str) -> Option<(&'static str, &str)> {
     if let Some(rest) = text.strip_prefix(is_typographic_quote) {
         return Some((
-            SlipKind::TypographicQuotes,
+            "typographic-quotes",
             rest.strip_suffix(is_typographic_quote)?,
         ));
     }
     if let Some(rest) = text.strip_prefix("\\\"") {
-        return Some((SlipKind::MarkedWord, rest.strip_suffix("\\\"")?));
+        return Some(("marked-word", rest.strip_suffix("\\\"")?));
     }
     let (word, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')?);
     let marks = ["..", "…", "<-", "<=", "<<", "←", "//"];
     let is_marked = rest == "," || marks.iter().any(|mark| rest.trim_start().starts_with(mark));
-    (is_marked && !word.is_empty()).then_some((SlipKind::MarkedWord, word))
+    (is_marked && !word.is_empty()).then_some(("marked-word", word))
 }
 
 #[cfg(test)]

@@ -148,7 +148,7 @@ impl PastedObject {
             provenance: Provenance {
                 place: None,
                 is_yaml: frame.format() == Format::Yaml,
-                doubts: frame.warning().iter().map(ToString::to_string).collect(),
+                doubts: frame.warning().into_iter().collect(),
             },
         })
     }

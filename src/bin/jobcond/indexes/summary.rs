@@ -13,12 +13,12 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failur
 }
 
 fn print_outlook(report: &Report, console: &mut Console) -> Result<(), Failure> {
-    let name = match (report.namespace(), report.name()) {
+    let name = match (report.namespace.as_deref(), report.name.as_deref()) {
         (Some(namespace), Some(name)) => format!("{namespace}/{name}"),
         (namespace, name) => namespace.or(name).unwrap_or_default().to_owned(),
     };
     let title = format!("Job {}", printable(&abridged(&name, 320)));
-    let (state, outlook) = match (&report.bound_to_fail, report.has_ended()) {
+    let (state, outlook) = match (&report.bound_to_fail, report.has_ended) {
         (Some(reason), true) => (
             State::Failed,
             format!("failed ({})", printable(&abridged(reason, 100))),

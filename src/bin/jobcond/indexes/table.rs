@@ -115,7 +115,7 @@ fn is_in_trouble(index: &Index) -> bool {
 
 fn state(index: &Index) -> String {
     let name = look(index.state).name;
-    match index.retry_in_seconds() {
+    match index.retry_in_seconds {
         Some(0) => "retry due".to_owned(),
         Some(seconds) => {
             let delay = SignedDuration::from_secs(seconds.cast_signed());

@@ -19,7 +19,7 @@ impl OpenLists {
         let place = document.place;
         for page in document.opened.lists() {
             match page.kind() {
-                None if place.is_provisional => {}
+                None if place.is_provisional() => {}
                 None => console.warn(&format!(
                     "{place}: this List has `items` but no `kind`, which kubectl prints after them; \
                     if it was cut off, objects are missing"

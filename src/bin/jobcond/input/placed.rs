@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Deref};
 
 use jobcond::diagnosis::Provenance;
 use jobcond::objects::{self, Object, Objects};
-use jobcond::stream::{Format, Frame, Warning};
+use jobcond::stream::{Format, Frame};
 use jobcond::text::abridged;
 use jobcond::{Document, Error};
 
@@ -20,31 +20,25 @@ pub(crate) type Flow = Result<ControlFlow<()>, Failure>;
 pub(crate) struct Place<'a> {
     source: &'a str,
     /// `None` in a source that has no lines.
-    line: Option<usize>,
-    pub(crate) format: Format,
-    may_be_cut_off: bool,
-    warning: Option<Warning>,
-    /// It is YAML that was taken as whole because the input paused, and will come again.
-    pub(crate) is_provisional: bool,
+    frame: Option<&'a Frame<'a>>,
 }
 
 impl<'a> Place<'a> {
     /// The place of a whole JSON document that came from no file.
     pub(crate) fn named(source: &'a str) -> Self {
-        Self {
-            source,
-            line: None,
-            format: Format::Json,
-            may_be_cut_off: false,
-            warning: None,
-            is_provisional: false,
-        }
+        let frame = None;
+        Self { source, frame }
+    }
+
+    /// Whether it is YAML that was taken as whole because the input paused, and will come again.
+    pub(crate) fn is_provisional(&self) -> bool {
+        self.frame.is_some_and(Frame::is_provisional)
     }
 
     pub(crate) fn provenance(&self) -> Provenance {
         Provenance {
             place: Some(self.to_string()),
-            is_yaml: self.format == Format::Yaml,
+            is_yaml: self.frame.is_some_and(|it| it.format() == Format::Yaml),
             doubts: self.doubts().collect(),
         }
     }
@@ -58,18 +52,20 @@ impl<'a> Place<'a> {
 
     fn doubts(&self) -> impl Iterator<Item = String> {
         let cut_off = "the YAML ends in mid-line; if it was cut off, the verdict may be wrong";
-        let cut_off = self.may_be_cut_off.then(|| cut_off.to_owned());
-        let warning = self
-            .warning
-            .map(|it| format!("{it}, so the verdict may be wrong"));
+        let cut_off = self
+            .frame
+            .is_some_and(Frame::may_be_cut_off)
+            .then(|| cut_off.to_owned());
+        let warning = self.frame.and_then(Frame::warning);
+        let warning = warning.map(|it| format!("{it}, so the verdict may be wrong"));
         cut_off.into_iter().chain(warning)
     }
 }
 
 impl fmt::Display for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}:{line}", self.source),
+        match self.frame {
+            Some(frame) => write!(f, "{}:{}", self.source, frame.line()),
             None => f.write_str(self.source),
         }
     }
@@ -79,26 +75,18 @@ impl fmt::Display for Place<'_> {
 pub(crate) struct PlacedDocument<'a> {
     pub(crate) document: Document<'a>,
     pub(crate) opened: Objects<'a>,
-    /// It is one item of a List, whose rest is yet to come.
-    pub(super) is_item: bool,
     pub(crate) place: Place<'a>,
 }
 
 impl<'a> PlacedDocument<'a> {
-    pub(super) fn new(frame: &Frame<'a>, source: &'a str) -> Self {
-        let place = Place {
-            source,
-            line: Some(frame.line()),
-            format: frame.format(),
-            may_be_cut_off: frame.may_be_cut_off(),
-            warning: frame.warning(),
-            is_provisional: frame.is_provisional(),
-        };
+    pub(super) fn new(frame: &'a Frame<'a>, source: &'a str) -> Self {
         Self {
             document: *frame.document(),
             opened: frame.objects(),
-            is_item: frame.is_item(),
-            place,
+            place: Place {
+                source,
+                frame: Some(frame),
+            },
         }
     }
 
@@ -108,13 +96,17 @@ impl<'a> PlacedDocument<'a> {
         Self {
             document,
             opened: objects::open(&document),
-            is_item: false,
             place: Place::named(cluster::SOURCE),
         }
     }
 
+    /// Whether it is one item of a List, whose rest is yet to come.
+    pub(super) fn is_item(&self) -> bool {
+        self.place.frame.is_some_and(Frame::is_item)
+    }
+
     pub(crate) fn is_from_cluster(&self) -> bool {
-        self.place.line.is_none()
+        self.place.frame.is_none()
     }
 
     /// What tells it from the others: its place, or from a cluster its kind, namespace and name.
@@ -122,14 +114,7 @@ impl<'a> PlacedDocument<'a> {
         if !self.is_from_cluster() {
             return self.place.to_string();
         }
-        let object = Object::new(self.document);
-        let kind = object.kind().unwrap_or_default();
-        let name = object.name().unwrap_or_default();
-        let label = match object.namespace() {
-            Some(namespace) => format!("{kind} {namespace}/{name}"),
-            None => format!("{kind} {name}"),
-        };
-        abridged(&label, 400).into_owned()
+        Object::new(self.document).to_string()
     }
 
     /// Whether it ends with a page of a List that says that there is another.

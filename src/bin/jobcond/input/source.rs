@@ -222,13 +222,11 @@ impl Source {
         if self.bar.is_some() {
             console.set_progress(None);
         }
-        match read {
-            Ok(()) => visited,
-            Err(error) if error.kind() == ErrorKind::Io => {
-                Err(with_cluster_help(in_file(error, name), name).into())
-            }
-            Err(error) => Err(in_file(error, name).into()),
-        }
+        read.map_err(|error| match error.kind() {
+            ErrorKind::Io => with_cluster_help(in_file(error, name), name),
+            _ => in_file(error, name),
+        })?;
+        visited
     }
 
     /// Visits each Kubernetes object, opening Lists, arrays and watch events. What should be an
@@ -247,7 +245,7 @@ impl Source {
             Event::Idle if is_inside_list => console.flush().map(ControlFlow::Continue),
             Event::Idle => visit(Event::Idle, console),
             Event::Item(document) => {
-                is_inside_list = document.is_item;
+                is_inside_list = document.is_item();
                 document.objects(&mut |object| {
                     is_empty = false;
                     visit(Event::Item(object), console)

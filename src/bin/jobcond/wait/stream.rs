@@ -107,7 +107,7 @@ impl StreamWait<'_> {
         document: &PlacedDocument<'_>,
         console: &mut Console,
     ) -> Result<Option<WaitEnd>, Failure> {
-        let is_provisional = document.place.is_provisional;
+        let is_provisional = document.place.is_provisional();
         if is_provisional && document.is_half_a_list() {
             self.last_document = LastDocument::Incomplete;
             return Ok(None);
@@ -189,7 +189,7 @@ fn observe(
     console: &mut Console,
 ) -> Result<(), Failure> {
     let place = document.place;
-    waiting.start_document(place.is_provisional);
+    waiting.start_document(place.is_provisional());
     // A watch that breaks off when all has succeeded has only ended.
     if waiting.tracker().state() == State::Succeeded && is_error_event(document) {
         return Ok(());
@@ -225,5 +225,5 @@ fn is_error_event(document: &PlacedDocument<'_>) -> bool {
     document
         .opened
         .event()
-        .is_some_and(|event| event.event_type() == EventType::Error)
+        .is_some_and(|object| object.event_type() == Some(EventType::Error))
 }

@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use super::marks::{self, is_ellipsis, is_false_space, pasted, starts_with_ellipsis};
-use crate::document::stream::near_miss;
+use super::marks::{self, is_ellipsis, is_false_space, starts_with_ellipsis};
+use crate::document::stream::mistakes::{by_start, mistake};
 use crate::error::{Error, ErrorKind};
 
 /// Any mark is within this many bytes of the start of its line.
@@ -27,25 +27,13 @@ pub(crate) fn in_json(error: Error, text: &[u8]) -> Error {
         return error;
     };
     let cause = if starts_with_ellipsis(&rest) || is_ellipsis(rest.lines().next().unwrap_or("")) {
-        marks::left_out_lines()
-    } else if found == '\0' {
-        near_miss::zero_byte()
+        mistake("left-out")
     } else if is_false_space(found) {
         marks::false_space(found)
-    } else if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with("# ") {
-        comment()
     } else if matches!(found, '}' | ']') && text[..at].trim_ascii_end().ends_with(b",") {
-        pasted(
-            "JSON has no comma after the last item",
-            "delete the comma before this",
-        )
-    } else if rest.starts_with("\\\"") {
-        pasted(
-            "the quotes of this JSON are escaped, as inside a string",
-            "unquote it first, such as with `jq -r`",
-        )
-    } else if rest.starts_with("&quot;") || rest.starts_with("&nbsp;") {
-        marks::html_entities()
+        mistake("trailing-comma")
+    } else if let Some(cause) = by_start("faultInJson", &rest) {
+        cause
     } else {
         return in_line(text, line_around(text, at), surrounding_text).unwrap_or(error);
     };
@@ -61,18 +49,7 @@ pub(crate) fn line_prefix(line: &str) -> Option<Error> {
     let is_sign = |c: char| c.is_ascii_digit() || "+>|│".contains(c);
     let is_filler = |c: char| c.is_ascii_whitespace() || ":.-TZ".contains(c);
     let is_prefix = prefix.contains(is_sign) && prefix.chars().all(|c| is_sign(c) || is_filler(c));
-    is_prefix.then(prefixed)
-}
-
-fn comment() -> Error {
-    pasted("JSON has no comments", "delete this one")
-}
-
-fn prefixed() -> Error {
-    pasted(
-        "this line has a prefix, such as the `>` of a quoted message, a line number or the `+` of a diff",
-        "remove it from each line",
-    )
+    is_prefix.then(|| mistake("line-prefix"))
 }
 
 pub(super) fn fault_offset(error: &Error, text: &[u8]) -> Option<usize> {
@@ -102,23 +79,9 @@ pub(super) fn in_line(
 
 /// What stood around the object where it was copied from.
 pub(super) fn surrounding_text(line: &str) -> Option<Error> {
-    if line.starts_with('`') || line.starts_with("~~~") {
-        Some(pasted(
-            "this is a Markdown code fence",
-            "pass only what is between the fences",
-        ))
-    } else if line.starts_with("> ") || line.starts_with(">>") {
-        Some(prefixed())
-    } else if line.starts_with("// ") || line.starts_with("/* ") {
-        Some(comment())
-    } else if is_prompt(line) {
-        Some(pasted(
-            "this is a shell's prompt or command, not its output",
-            "delete this line",
-        ))
-    } else {
-        line_prefix(line)
-    }
+    by_start("lineAroundObject", line)
+        .or_else(|| is_prompt(line).then(|| mistake("shell-prompt")))
+        .or_else(|| line_prefix(line))
 }
 
 fn is_prompt(line: &str) -> bool {

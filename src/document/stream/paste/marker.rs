@@ -3,8 +3,8 @@
 //! Only what follows can tell. Another document may start without a `---`, but it is not indented,
 //! and it isn't made of just the parts that the object before it lacks.
 
-use super::marks;
 use crate::document::json::{Key, Landmarks, Scanner};
+use crate::document::stream::mistakes::mistake;
 use crate::document::stream::yaml_framing::is_content;
 use crate::error::Error;
 
@@ -32,7 +32,7 @@ impl EndedDocument {
         }
         let mut content = content_lines(yaml).filter(|line| !line.starts_with("---"));
         Some(Self {
-            as_left_out: locate(marks::left_out_lines().at(last_line..last_line + 3)),
+            as_left_out: locate(mistake("left-out").at(last_line..last_line + 3)),
             indentation: content.next().map_or(0, indentation),
             has_parts: parts_of(json),
         })

@@ -1,4 +1,4 @@
-//! The marks of a paste, and the errors that name them.
+//! The marks of a paste.
 
 use crate::error::{Error, ErrorKind};
 
@@ -27,21 +27,6 @@ pub(super) fn starts_with_bullet(text: &str) -> bool {
         .any(|bullet| text.starts_with(bullet))
 }
 
-#[cfg(feature = "yaml")]
-pub(super) fn bullet() -> Error {
-    pasted(
-        "this is a bullet, where YAML has a plain dash",
-        "start each item with `- `",
-    )
-}
-
-pub(super) fn left_out_lines() -> Error {
-    pasted(
-        "this ellipsis stands for text that was left out",
-        "pass the whole object, or delete the ellipsis if nothing that matters is missing",
-    )
-}
-
 pub(super) fn false_space(c: char) -> Error {
     let what = match c {
         '\u{a0}' | '\u{202f}' => "a no-break space",
@@ -49,19 +34,7 @@ pub(super) fn false_space(c: char) -> Error {
         _ => "an invisible character",
     };
     let code = u32::from(c);
-    pasted(
-        format!("this is {what} (U+{code:04X}), which counts as text and not as a space"),
-        "web pages and chats put them in; replace each with a plain space",
-    )
-}
-
-pub(super) fn html_entities() -> Error {
-    pasted(
-        "this text has HTML entities, such as `&quot;` for a quote",
-        "copy it from the page as shown, not from its source",
-    )
-}
-
-pub(super) fn pasted(message: impl Into<String>, help: &str) -> Error {
-    Error::new(ErrorKind::Document, message).with_help(help)
+    let message = format!("this is {what} (U+{code:04X}), which counts as text and not as a space");
+    Error::new(ErrorKind::Document, message)
+        .with_help("web pages and chats put them in; replace each with a plain space")
 }

@@ -4,7 +4,8 @@
 
 use std::collections::HashSet;
 
-use super::marks::{self, is_ellipsis, is_false_space, pasted};
+use super::marks::{self, is_ellipsis, is_false_space};
+use crate::document::stream::mistakes::mistake;
 use crate::document::yaml::{Node, Style};
 use crate::error::Result;
 use crate::text::is_typographic_quote;
@@ -72,25 +73,19 @@ fn check_key(key: Node<'_>, value: Node<'_>, yaml: &str) -> Result<()> {
     if start.starts_with(is_false_space) || text.ends_with(is_false_space) {
         return first_false_space(key, yaml);
     }
-    let error = if text.starts_with(is_typographic_quote) && text.ends_with(is_typographic_quote) {
-        pasted(
-            "this key has typographic quotes, which are part of its text",
-            "write it in plain quotes, or in none",
-        )
+    let name = if text.starts_with(is_typographic_quote) && text.ends_with(is_typographic_quote) {
+        "typographic-key"
     } else if marks::starts_with_bullet(text) {
-        marks::bullet()
+        "item-bullet"
     } else if text == "Conditions" && value.get("Type").is_some() && value.get("Status").is_some() {
-        pasted(
-            "this is the output of `kubectl describe`, whose keys are not the object's",
-            "use `kubectl get ... -o json`",
-        )
+        "described-keys"
     } else if yaml[key.span().end..].starts_with(": &quot;") {
         // To YAML that is an anchor with no value.
-        marks::html_entities()
+        "html-entities"
     } else {
         return Ok(());
     };
-    Err(error.at(key.span()))
+    Err(mistake(name).at(key.span()))
 }
 
 fn check_value(value: Node<'_>, text: &str, yaml: &str) -> Result<()> {
@@ -115,7 +110,7 @@ fn check_value(value: Node<'_>, text: &str, yaml: &str) -> Result<()> {
             .all(|line| line.trim().is_empty() || is_ellipsis(line))
     {
         let start = span.end - rest.trim_start().len();
-        return Err(marks::left_out_lines().at(start..span.end));
+        return Err(mistake("left-out").at(start..span.end));
     }
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! Says why pasted YAML is malformed.
 
 use super::cause::{fault_offset, in_line, line_around, surrounding_text};
-use super::marks::{self, is_ellipsis, is_false_space, pasted, starts_with_ellipsis};
+use super::marks::{self, is_ellipsis, is_false_space, starts_with_ellipsis};
+use crate::document::stream::mistakes::{by_start, mistake};
 use crate::error::Error;
 
 /// The cause of an `error` in the YAML document `text`, or else the error itself.
@@ -37,11 +38,7 @@ fn tab_in_indentation(text: &[u8], mut line_start: usize) -> Option<Error> {
         let spaces = line.iter().take_while(|&&byte| byte == b' ').count();
         if line.get(spaces) == Some(&b'\t') {
             let at = line_start + spaces;
-            let error = pasted(
-                "this line is indented with a tab",
-                "YAML takes only spaces there",
-            );
-            return Some(error.at(at..at + 1));
+            return Some(mistake("tab-indentation").at(at..at + 1));
         }
         line_start += line.len();
     }
@@ -50,25 +47,16 @@ fn tab_in_indentation(text: &[u8], mut line_start: usize) -> Option<Error> {
 
 fn damaged_yaml(line: &str) -> Option<Error> {
     if is_ellipsis(line) || starts_with_ellipsis(line) || line == ".." {
-        return Some(marks::left_out_lines());
+        return Some(mistake("left-out"));
     }
     if line.len() > 1 && line != "---" && line.chars().all(|c| matches!(c, '-' | '–' | '—')) {
-        return Some(pasted(
-            "this line of dashes doesn't separate documents",
-            "write exactly three: `---`",
-        ));
+        return Some(mistake("dash-line"));
     }
-    if line.starts_with("-- ") {
-        return Some(pasted(
-            "this item has a dash too many",
-            "start it with `- `",
-        ));
-    }
-    if line.starts_with("&nbsp;") {
-        return Some(marks::html_entities());
+    if let Some(error) = by_start("lineOfYaml", line) {
+        return Some(error);
     }
     if marks::starts_with_bullet(line) {
-        return Some(marks::bullet());
+        return Some(mistake("item-bullet"));
     }
     // Within a value they are harmless, but not in the indentation, or after a key or a quote.
     let (at, found) = line.char_indices().find(|&(_, c)| is_false_space(c))?;

@@ -8,16 +8,17 @@ use std::ops::ControlFlow;
 use super::detect::FormatDetector;
 use super::frame::{Event, Format, Frame, Portion};
 use super::json_framing::{JsonFramer, JsonStart, skip_separators};
+use super::mistakes::mistake;
 use super::near_miss;
 use super::options::ReadOptions;
 use super::paste::cause;
 use super::paste::marker::EndedDocument;
-use super::pause::{InputState, ProvisionalOffers};
+use super::pause::InputState;
 use super::pending::{CHUNK, LineCounter, PendingText};
 use super::yaml_framing::{self, YamlFramer};
 use crate::document::json::{self, Document};
 use crate::error::{Error, ErrorKind, Result};
-use portions::{ItemsEnd, ListState};
+use portions::ListState;
 
 /// Visits the events of a stream, until the visitor breaks.
 pub(super) fn split(
@@ -33,9 +34,10 @@ pub(super) fn split(
         format: None,
         json: JsonFramer::new(),
         yaml: YamlFramer::default(),
-        offers: ProvisionalOffers::default(),
+        offered_len: 0,
         ended: None,
         list: ListState::Unknown,
+        dropped_len: 0,
         has_documents: false,
     };
     loop {
@@ -49,10 +51,29 @@ pub(super) fn split(
                 _ => return Err(Error::new(ErrorKind::Io, error.to_string())),
             },
         };
-        if splitter.after_read(input)?.is_break() {
-            return Ok(());
+        match splitter.after_read(input) {
+            Ok(()) => {}
+            Err(Stop::Done) => return Ok(()),
+            Err(Stop::Fault(error)) => return Err(error),
         }
     }
+}
+
+/// Why no more is read.
+enum Stop {
+    /// The input has ended, or the visitor has broken.
+    Done,
+    Fault(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Fault(error)
+    }
+}
+
+fn go_on(answer: ControlFlow<()>) -> Result<(), Stop> {
+    answer.continue_value().ok_or(Stop::Done)
 }
 
 struct Splitter<'a> {
@@ -64,42 +85,43 @@ struct Splitter<'a> {
     format: Option<Format>,
     json: JsonFramer,
     yaml: YamlFramer,
-    offers: ProvisionalOffers,
+    /// An unfinished document is offered once for each length that it pauses at.
+    offered_len: usize,
     /// The last YAML document, if it ended in `...`.
     ended: Option<EndedDocument>,
     list: ListState,
+    /// The length of the List's text that has gone with its items.
+    dropped_len: usize,
     has_documents: bool,
 }
 
 impl Splitter<'_> {
-    fn after_read(&mut self, input: InputState) -> Result<ControlFlow<()>> {
+    fn after_read(&mut self, input: InputState) -> Result<(), Stop> {
         if self.format.is_none() {
             self.format = self.detector.format(&mut self.pending, input)?;
         }
-        if self.format == Some(Format::Json) && self.json_documents(input)?.is_break() {
-            return Ok(ControlFlow::Break(()));
+        if self.format == Some(Format::Json) {
+            self.json_documents(input)?;
         }
         // The JSON may have turned out to be YAML.
-        if self.format == Some(Format::Yaml) && self.yaml_documents(input)?.is_break() {
-            return Ok(ControlFlow::Break(()));
+        if self.format == Some(Format::Yaml) {
+            self.yaml_documents(input)?;
         }
         if input == InputState::Ended {
             if !self.has_documents && !self.options.allows_empty {
-                return Err(Error::new(ErrorKind::Document, "the input is empty")
-                    .with_help("if it comes from a command, that may have failed"));
+                return Err(mistake("empty-input").into());
             }
-            return Ok(ControlFlow::Break(()));
+            return Err(Stop::Done);
         }
         self.check_size(self.pending.bytes().len())?;
-        Ok((self.visit)(Event::Idle))
+        go_on((self.visit)(Event::Idle))
     }
 
-    fn json_documents(&mut self, input: InputState) -> Result<ControlFlow<()>> {
+    fn json_documents(&mut self, input: InputState) -> Result<(), Stop> {
         loop {
-            match self.items(Format::Json, input) {
-                ItemsEnd::VisitorBroke => return Ok(ControlFlow::Break(())),
-                ItemsEnd::Waiting => return Ok(ControlFlow::Continue(())),
-                ItemsEnd::Document => {}
+            self.items(Format::Json, input)?;
+            if self.awaits_items() {
+                return Ok(());
             }
             skip_separators(&mut self.pending);
             let text = self.pending.bytes();
@@ -107,22 +129,25 @@ impl Splitter<'_> {
                 Ok(JsonStart::Value(document)) => document,
                 Ok(JsonStart::YamlMarker) => {
                     self.format = Some(Format::Yaml);
-                    return Ok(ControlFlow::Continue(()));
+                    return Ok(());
                 }
                 Ok(JsonStart::Incomplete) => {
                     if !self.open_list(Format::Json) {
-                        return Ok(ControlFlow::Continue(()));
+                        return Ok(());
                     }
                     continue;
                 }
                 Err(error) if input == InputState::Flowing && cause::needs_more(&error, text) => {
                     self.json = JsonFramer::new();
-                    return Ok(ControlFlow::Continue(()));
+                    return Ok(());
                 }
                 Err(error) => {
                     // The items before the fault come first, and then it is found again.
                     if !self.open_list(Format::Json) {
-                        return Err(self.json_error(error));
+                        return Err(self
+                            .pending
+                            .locate(cause::in_json(error, self.pending.bytes()))
+                            .into());
                     }
                     self.json = JsonFramer::new();
                     continue;
@@ -140,51 +165,43 @@ impl Splitter<'_> {
                 is_provisional: false,
             };
             self.has_documents = true;
-            if (self.visit)(Event::Frame(&frame)).is_break() {
-                return Ok(ControlFlow::Break(()));
-            }
+            go_on((self.visit)(Event::Frame(&frame)))?;
             // With its line feed, there are no columns to count.
             let len = json::skip_space(text, document.json.len());
             self.pending.consume(len);
-            self.list = ListState::Unknown;
+            (self.list, self.dropped_len) = (ListState::Unknown, 0);
         }
     }
 
-    fn json_error(&self, error: Error) -> Error {
-        self.pending
-            .locate(cause::in_json(error, self.pending.bytes()))
-    }
-
-    fn yaml_documents(&mut self, input: InputState) -> Result<ControlFlow<()>> {
+    fn yaml_documents(&mut self, input: InputState) -> Result<(), Stop> {
         loop {
             // After a `...`, a document must be seen whole to tell what that was.
             if self.ended.is_none() {
                 self.open_list(Format::Yaml);
             }
-            match self.items(Format::Yaml, input) {
-                ItemsEnd::VisitorBroke => return Ok(ControlFlow::Break(())),
-                ItemsEnd::Waiting => return Ok(ControlFlow::Continue(())),
-                ItemsEnd::Document => {}
+            self.items(Format::Yaml, input)?;
+            if self.awaits_items() {
+                return Ok(());
             }
             let Some(len) = self.yaml.next(self.pending.bytes(), input) else {
                 break;
             };
             self.check_size(len)?;
-            if self.visit_yaml(len, false)?.is_break() {
-                return Ok(ControlFlow::Break(()));
-            }
+            self.visit_yaml(len, false)?;
             self.pending.consume(len);
             self.yaml = YamlFramer::default();
-            self.offers = ProvisionalOffers::default();
-            self.list = ListState::Unknown;
+            self.offered_len = 0;
+            (self.list, self.dropped_len) = (ListState::Unknown, 0);
         }
-        if self.offers.take(self.pending.bytes(), input) {
-            return self.visit_yaml(self.pending.bytes().len(), true);
+        let text = self.pending.bytes();
+        if input == InputState::Paused && text.ends_with(b"\n") && text.len() != self.offered_len {
+            self.offered_len = text.len();
+            return self.visit_yaml(text.len(), true);
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(())
     }
 
-    fn visit_yaml(&mut self, len: usize, is_provisional: bool) -> Result<ControlFlow<()>> {
+    fn visit_yaml(&mut self, len: usize, is_provisional: bool) -> Result<(), Stop> {
         let bytes = &self.pending.bytes()[..len];
         let text =
             str::from_utf8(bytes).map_err(|error| self.pending.locate(json::not_utf8(error)))?;
@@ -208,7 +225,7 @@ impl Splitter<'_> {
                 Ok(converted) => converted,
                 // The rest of it may mend it.
                 Err(_) if is_provisional => break,
-                Err(error) => return Err(self.pending.locate(likely_cause(error, text))),
+                Err(error) => return Err(self.pending.locate(likely_cause(error, text)).into()),
             };
             let frame = Frame {
                 document: Document::known_valid(&converted.json),
@@ -223,9 +240,7 @@ impl Splitter<'_> {
                 is_provisional,
             };
             self.has_documents = true;
-            if (self.visit)(Event::Frame(&frame)).is_break() {
-                return Ok(ControlFlow::Break(()));
-            }
+            go_on((self.visit)(Event::Frame(&frame)))?;
             last_json = Some(converted.json);
         }
         if !is_provisional {
@@ -234,7 +249,7 @@ impl Splitter<'_> {
             // A second `...` with nothing before it says no more than the first.
             self.ended = ended.map(|ended| before.unwrap_or(ended));
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! The splitter's part in handing over a List item by item, as [`list`](crate::document::stream::list) describes.
 
-use super::Splitter;
+use super::{Splitter, Stop, go_on};
 use crate::document::json::Document;
 use crate::document::stream::frame::{Event, Format, Frame, Portion};
 use crate::document::stream::json_framing::JsonFramer;
@@ -15,43 +15,23 @@ pub(super) enum ListState {
     /// Its start doesn't say so, or not yet.
     Unknown,
     Open(OpenList),
-    /// It comes whole.
-    Held,
-    /// Some items have gone, and the rest comes whole.
-    Rest {
-        line: usize,
-        dropped_len: usize,
-    },
-}
-
-/// Where handing over items has stopped.
-pub(super) enum ItemsEnd {
-    VisitorBroke,
-    /// The next item is still arriving.
-    Waiting,
-    /// The pending text is a document, or its start.
-    Document,
+    /// No more items come alone. It started in this line.
+    Closed(usize),
 }
 
 impl Splitter<'_> {
     /// Fails if a document is too long, given that `len` of its bytes are pending.
     pub(super) fn check_size(&self, len: usize) -> Result<()> {
-        let dropped_len = match &self.list {
-            ListState::Open(list) => list.dropped_len,
-            ListState::Rest { dropped_len, .. } => *dropped_len,
-            ListState::Unknown | ListState::Held => 0,
-        };
         let own_len = len.saturating_sub(self.pending.stand_in_len());
-        self.options
-            .limits
-            .check_document_size(dropped_len + own_len)
+        let limits = &self.options.limits;
+        limits.check_document_size(self.dropped_len + own_len)
     }
 
     /// What the pending document is of its List, and the line of that if it started earlier.
     pub(super) fn portion(&self) -> (Portion<'static>, Option<usize>) {
         match self.list {
-            ListState::Rest { line, .. } => (Portion::Rest, Some(line)),
-            ListState::Unknown | ListState::Open(_) | ListState::Held => (Portion::Whole, None),
+            ListState::Closed(line) if self.dropped_len > 0 => (Portion::Rest, Some(line)),
+            _ => (Portion::Whole, None),
         }
     }
 
@@ -67,30 +47,34 @@ impl Splitter<'_> {
         true
     }
 
+    /// Whether the pending text is taken for a List's next item, and not for a document.
+    pub(super) fn awaits_items(&self) -> bool {
+        let len = self.dropped_len + self.pending.bytes().len();
+        matches!(&self.list, ListState::Open(list) if len >= list.shortest)
+    }
+
     /// Hands over the items of an open List that have arrived.
-    pub(super) fn items(&mut self, format: Format, input: InputState) -> ItemsEnd {
-        let (ListState::Open(list), Some(rules)) = (&mut self.list, self.options.lists) else {
-            return ItemsEnd::Document;
-        };
-        if list.dropped_len + self.pending.bytes().len() < list.shortest {
-            return ItemsEnd::Document;
+    pub(super) fn items(&mut self, format: Format, input: InputState) -> Result<(), Stop> {
+        if !self.awaits_items() {
+            return Ok(());
         }
+        let (ListState::Open(list), Some(rules)) = (&mut self.list, self.options.lists) else {
+            return Ok(());
+        };
+        let limits = &self.options.limits;
         let head = &list.head.json;
         let head_has_type = (rules.has_type)(&Document::known_valid(head));
         loop {
             let text = self.pending.bytes();
-            let item = match list.head.items.next(text, input, &self.options.limits) {
+            let item = match list.head.items.next(text, input, limits) {
                 NextItem::Item(item) => item,
-                NextItem::Incomplete => return ItemsEnd::Waiting,
+                NextItem::Incomplete => return Ok(()),
                 NextItem::Other => break,
             };
-            if !(head_has_type || (rules.has_type)(&item.document))
-                || self
-                    .options
-                    .limits
-                    .check_document_size(list.dropped_len + item.end)
-                    .is_err()
-            {
+            let fits = limits
+                .check_document_size(self.dropped_len + item.end)
+                .is_ok();
+            if !fits || !(head_has_type || (rules.has_type)(&item.document)) {
                 break;
             }
             let mut lines = LineCounter::new(&self.pending);
@@ -103,23 +87,16 @@ impl Splitter<'_> {
                 left_out_line: item.left_out.map(|at| lines.line_at(at)),
                 is_provisional: false,
             };
-            if (self.visit)(Event::Frame(&frame)).is_break() {
-                return ItemsEnd::VisitorBroke;
-            }
-            list.dropped_len += item.end;
+            go_on((self.visit)(Event::Frame(&frame)))?;
+            self.dropped_len += item.end;
             self.pending.consume(item.end);
         }
-        self.list = if list.dropped_len == 0 {
-            ListState::Held
-        } else {
+        if self.dropped_len > 0 {
             self.pending.stand_in(&list.head.stand_in);
-            ListState::Rest {
-                line: list.line,
-                dropped_len: list.dropped_len,
-            }
-        };
+        }
+        self.list = ListState::Closed(list.line);
         self.json = JsonFramer::new();
         self.yaml = YamlFramer::default();
-        ItemsEnd::Document
+        Ok(())
     }
 }

@@ -9,7 +9,6 @@ use super::record::Record;
 use super::reference::{ByReference, Reference};
 use super::store::{ObjectId, Store};
 use crate::error::{Error, ErrorKind, Result};
-use crate::kubernetes::kinds::pods::Label;
 
 /// How many workloads may share an object, on average. Each looks at all that it owns.
 pub(crate) const MOST_SHARING: usize = 16;
@@ -26,7 +25,7 @@ pub(crate) struct Index {
     /// The same without namespaces, for a workload that names none, as a manifest may.
     records_by_owner_anywhere: ByReference,
     pod_count: usize,
-    orphans: Orphans,
+    pub(super) orphans: Orphans,
     events: ByReference,
     /// How many matches all the records have together, before any is filtered out.
     matches: usize,
@@ -46,7 +45,7 @@ impl Index {
         }
         for (id, record) in records.iter() {
             if !record.owners.iter().any(|owner| index.records.has(owner)) {
-                index.orphans.push(id);
+                index.orphans.ids.push(id);
             }
         }
         for (id, event) in events.iter() {
@@ -92,12 +91,8 @@ fn most_matches(objects: usize) -> usize {
 
 impl Evidence {
     /// Refuses evidence in which so many namesakes match so many objects that relating them is quadratic.
-    pub(crate) fn check_matches(&self) -> Result<()> {
-        self.check_matches_with(0)
-    }
-
-    /// The same, counting the matches that the kinds' keys have led to as well.
-    pub(crate) fn check_matches_with(&self, more: usize) -> Result<()> {
+    /// `more` are the matches that the kinds' keys have led to.
+    pub(crate) fn check_matches(&self, more: usize) -> Result<()> {
         if self.index().matches + more > most_matches(self.records.len() + self.events.len()) {
             return Err(too_much_sharing());
         }
@@ -117,12 +112,6 @@ impl Evidence {
     pub(crate) fn children_by_reference(&self, owner: &Record) -> impl Iterator<Item = ObjectId> {
         let own = &owner.reference;
         self.index().by_owner(own).get(own)
-    }
-
-    /// The ids of the records in a namespace whose owners are absent, and whose label gives this name.
-    pub(crate) fn labelled(&self, label: &Label, namespace: &str, name: &str) -> Vec<ObjectId> {
-        let orphans = &self.index().orphans;
-        orphans.labelled(&self.records, label, namespace, name)
     }
 
     /// The ids of the Events about an object.

@@ -1,10 +1,10 @@
 //! Ties an object to a workload by a label, for when the objects between them aren't given.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use super::record::Record;
-use super::store::{ObjectId, Store};
+use super::{Evidence, ObjectId};
 use crate::kubernetes::kinds::pods::Label;
 use crate::kubernetes::objects::fields::text_member;
 
@@ -14,44 +14,29 @@ type ByWorkload = HashMap<(String, String), Vec<ObjectId>>;
 /// The records none of whose owners is in the evidence.
 #[derive(Debug, Default)]
 pub(super) struct Orphans {
-    ids: Vec<ObjectId>,
+    pub(super) ids: Vec<ObjectId>,
     /// Which labels matter depends on the rules, so each is indexed when it is first asked for.
-    by_label: Mutex<HashMap<Label, Arc<ByWorkload>>>,
+    by_label: Mutex<HashMap<Label, ByWorkload>>,
 }
 
-impl Orphans {
-    pub(super) fn push(&mut self, id: ObjectId) {
-        self.ids.push(id);
-    }
-
-    /// Those in the namespace whose label gives this name. They may be a namesake's: see [`is_member`].
-    pub(super) fn labelled(
-        &self,
-        records: &Store<Record>,
-        label: &Label,
-        namespace: &str,
-        name: &str,
-    ) -> Vec<ObjectId> {
-        let by_workload = self.by_workload(records, label);
+impl Evidence {
+    /// The orphans in a namespace whose label gives this name. They may be a namesake's: see [`is_member`].
+    pub(crate) fn labelled(&self, label: &Label, namespace: &str, name: &str) -> Vec<ObjectId> {
+        let Orphans { ids, by_label } = &self.index().orphans;
+        let mut by_label = by_label.lock().unwrap_or_else(PoisonError::into_inner);
+        let by_workload = by_label.entry(label.clone()).or_insert_with(|| {
+            let mut by_workload = ByWorkload::new();
+            for &id in ids {
+                let record = &self.records[id];
+                if let Some(name) = name_of_workload(record, label) {
+                    let key = (record.reference.namespace.to_string(), name);
+                    by_workload.entry(key).or_default().push(id);
+                }
+            }
+            by_workload
+        });
         let found = by_workload.get(&(namespace.to_owned(), name.to_owned()));
         found.cloned().unwrap_or_default()
-    }
-
-    fn by_workload(&self, records: &Store<Record>, label: &Label) -> Arc<ByWorkload> {
-        let mut by_label = self.by_label.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = by_label.get(label) {
-            return known.clone();
-        }
-        let mut by_workload = ByWorkload::new();
-        for &id in &self.ids {
-            let record = &records[id];
-            if let Some(name) = name_of_workload(record, label) {
-                let key = (record.reference.namespace.to_string(), name);
-                by_workload.entry(key).or_default().push(id);
-            }
-        }
-        let entry = by_label.entry(label.clone());
-        entry.or_insert(Arc::new(by_workload)).clone()
     }
 }
 

@@ -6,6 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::reference::Reference;
 use super::store::Stored;
+use crate::document::json::string::quoted;
 use crate::document::json::{self, Document};
 use crate::kubernetes::causes::pod::Pod;
 use crate::kubernetes::causes::subject::ObjectWriter;
@@ -68,22 +69,13 @@ impl Record {
 
     /// A Pod of which only Events are left.
     pub(crate) fn of_gone_pod(namespace: &str, name: &str, created: Option<Timestamp>) -> Self {
-        let mut metadata = ObjectWriter::new();
-        metadata.text("name", name).text("namespace", namespace);
-        let mut pod = ObjectWriter::new();
-        pod.text("apiVersion", "v1").text("kind", "Pod");
-        pod.json("metadata", &metadata.finish());
+        let (name, namespace) = (quoted(name), quoted(namespace));
+        let metadata = format!(r#"{{"name":{name},"namespace":{namespace}}}"#);
+        let json = format!(r#"{{"apiVersion":"v1","kind":"Pod","metadata":{metadata}}}"#);
+        let pod = Object::new(Document::known_valid(json.as_bytes()));
         Self {
-            json: pod.finish().into(),
-            reference: Reference::new(None, "", "Pod", namespace, name),
-            owners: Vec::new(),
             created,
-            is_deleted: true,
-            deletion: None,
-            is_gone: true,
-            latest: None,
-            is_brief: false,
-            provenance: Provenance::default(),
+            ..Self::read(&pod.with_event_type(EventType::Deleted))
         }
     }
 

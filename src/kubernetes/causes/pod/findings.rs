@@ -19,12 +19,6 @@ use crate::kubernetes::typed;
 /// The document of each container has the whole Pod in it.
 const MOST_CONTAINERS: usize = 256;
 
-/// What the Pod's text says of one container.
-struct ContainerText<'p> {
-    name: Cow<'p, str>,
-    parts: ContainerParts<'p>,
-}
-
 /// All that holds the Pod up, and at most one ending.
 pub(crate) fn findings<'r>(
     pod: &Record,
@@ -32,13 +26,13 @@ pub(crate) fn findings<'r>(
     rules: &Applicable<'r>,
 ) -> Result<Vec<Finding<'r>>> {
     let mut found = rules.first_findings(Each::Pod, &subject::of_object(pod, events))?;
-    for ContainerText { name, mut parts } in containers(pod, events)? {
-        let exit = telling_exit(pod, parts);
+    for mut parts in containers(pod, events)? {
+        let exit = telling_exit(pod, &parts);
         parts.exit = exit.as_ref().map_or(&[], |it| it.json);
-        let subject = subject::of_container(&name, parts, pod, events);
+        let subject = subject::of_container(&parts, pod, events);
         for mut finding in rules.first_findings(Each::Container, &subject)? {
             finding.container = Some(FoundIn {
-                name: name.to_string(),
+                name: parts.name.to_string(),
                 exit: exit.as_ref().map(|it| it.run),
                 was_stopped: exit.as_ref().is_some_and(|it| it.exit.looks_stopped()),
                 restarts: number_member(parts.status, "restartCount").unwrap_or(0),
@@ -81,7 +75,7 @@ fn had_finished_before(record: &Record, disruption: Option<Timestamp>) -> bool {
 }
 
 /// In the order of the spec. Those of a Pod that is gone are known from its Events alone.
-fn containers<'p>(pod: &'p Record, events: &[CurrentEvent<'p>]) -> Result<Vec<ContainerText<'p>>> {
+fn containers<'p>(pod: &'p Record, events: &[CurrentEvent<'p>]) -> Result<Vec<ContainerParts<'p>>> {
     let mut containers = Vec::new();
     let (spec, status) = (pod.at(&["spec"]), pod.at(&["status"]));
     for (is_init, specs, statuses) in [
@@ -90,11 +84,11 @@ fn containers<'p>(pod: &'p Record, events: &[CurrentEvent<'p>]) -> Result<Vec<Co
     ] {
         for json in elements(spec, specs) {
             let name = text_member(json, "name").unwrap_or_default();
-            entry(&mut containers, name, is_init)?.parts.spec = json;
+            entry(&mut containers, name, is_init)?.spec = json;
         }
         for json in elements(status, statuses) {
             let name = text_member(json, "name").unwrap_or_default();
-            entry(&mut containers, name, is_init)?.parts.status = json;
+            entry(&mut containers, name, is_init)?.status = json;
         }
     }
     if spec.is_empty() {
@@ -107,10 +101,10 @@ fn containers<'p>(pod: &'p Record, events: &[CurrentEvent<'p>]) -> Result<Vec<Co
 
 /// The container of that name, which is added if it is new.
 fn entry<'c, 'p>(
-    containers: &'c mut Vec<ContainerText<'p>>,
+    containers: &'c mut Vec<ContainerParts<'p>>,
     name: Cow<'p, str>,
     is_init: bool,
-) -> Result<&'c mut ContainerText<'p>> {
+) -> Result<&'c mut ContainerParts<'p>> {
     let known = containers.iter().position(|known| known.name == name);
     let position = known.unwrap_or(containers.len());
     if position == MOST_CONTAINERS {
@@ -118,14 +112,10 @@ fn entry<'c, 'p>(
         return Err(Error::new(ErrorKind::Limit, message));
     }
     if known.is_none() {
-        containers.push(ContainerText {
+        containers.push(ContainerParts {
             name,
-            parts: ContainerParts {
-                is_init,
-                spec: &[],
-                status: &[],
-                exit: &[],
-            },
+            is_init,
+            ..ContainerParts::default()
         });
     }
     Ok(&mut containers[position])
@@ -138,7 +128,7 @@ struct TellingExit<'p> {
 }
 
 /// The container's latest exit, unless the Pod's deletion caused it or a server has got over it.
-fn telling_exit<'p>(pod: &Record, parts: ContainerParts<'p>) -> Option<TellingExit<'p>> {
+fn telling_exit<'p>(pod: &Record, parts: &ContainerParts<'p>) -> Option<TellingExit<'p>> {
     let exit_in = |state, run| {
         let json = member(member(parts.status, state), "terminated");
         if !json.starts_with(b"{") {

@@ -15,17 +15,9 @@ pub(super) struct ListedCause {
     pub(super) name: Arc<str>,
     /// `None` if it is for any kind.
     pub(super) kinds: Option<Kinds>,
-    source: Source,
-}
-
-enum Source {
-    BuiltIn {
-        packed: &'static PackedCause,
-        options: Arc<Options>,
-        compiled: OnceLock<Box<CauseRule>>,
-    },
-    #[cfg(feature = "yaml")]
-    Yours(Box<CauseRule>),
+    /// What a built-in one is compiled from, when it is first tried.
+    packed: Option<(&'static PackedCause, Arc<Options>)>,
+    compiled: OnceLock<Box<CauseRule>>,
 }
 
 /// The `group` and `kind` of a cause. Either may be a wildcard.
@@ -52,11 +44,8 @@ impl ListedCause {
         Self {
             name: packed.name.into(),
             kinds,
-            source: Source::BuiltIn {
-                packed,
-                options,
-                compiled: OnceLock::new(),
-            },
+            packed: Some((packed, options)),
+            compiled: OnceLock::new(),
         }
     }
 
@@ -65,24 +54,20 @@ impl ListedCause {
         Self {
             name: rule.name.clone(),
             kinds,
-            source: Source::Yours(Box::new(rule)),
+            packed: None,
+            compiled: Box::new(rule).into(),
         }
     }
 
     pub(super) fn is_builtin(&self) -> bool {
-        matches!(self.source, Source::BuiltIn { .. })
+        self.packed.is_some()
     }
 
     pub(super) fn rule(&self) -> &CauseRule {
-        match &self.source {
-            Source::BuiltIn {
-                packed,
-                options,
-                compiled,
-            } => compiled.get_or_init(|| Box::new(compile(packed, options))),
-            #[cfg(feature = "yaml")]
-            Source::Yours(rule) => rule,
-        }
+        self.compiled.get_or_init(|| {
+            let (packed, options) = self.packed.as_ref().expect("a user's comes compiled");
+            Box::new(compile(packed, options))
+        })
     }
 }
 
@@ -112,7 +97,7 @@ mod tests {
     fn a_built_in_cause_compiles_only_when_it_is_tried() {
         let rules = RuleSet::builtin_with(&Options::new());
         let compiled = || {
-            let is_compiled = |it: &&Arc<ListedCause>| matches!(&it.source, Source::BuiltIn { compiled, .. } if compiled.get().is_some());
+            let is_compiled = |it: &&Arc<ListedCause>| it.compiled.get().is_some();
             rules.causes().list.iter().filter(is_compiled)
         };
         let job = br#"{"apiVersion": "batch/v1", "kind": "Job"}"#;

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use http::header::RETRY_AFTER;
 use http_body_util::BodyExt;
-use jobcond::objects::ApiStatus;
 use jobcond::{Document, Error, ErrorKind, Limits};
 use kube::client::Body;
 use kube::{Client, Config};
@@ -120,8 +119,8 @@ impl Connection {
     /// The server's own words in a refusal. A proxy's error page has none.
     async fn read_message(&self, body: Body) -> Option<String> {
         let body = self.read_all(body).await.ok()?;
-        let status = ApiStatus::new(&self.parse(&body).ok()?);
-        status.message().map(str::to_owned)
+        let status: serde_json::Value = serde_json::from_slice(&body).ok()?;
+        status["message"].as_str().map(str::to_owned)
     }
 
     async fn read_all(&self, mut body: Body) -> Result<Vec<u8>, RequestFault> {

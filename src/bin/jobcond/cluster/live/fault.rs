@@ -3,9 +3,9 @@
 use std::io;
 use std::time::Duration;
 
-use jobcond::objects::ApiStatus;
 use jobcond::text::abridged;
 use jobcond::{Document, Error};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::outage::LONGEST_OUTAGE;
@@ -60,10 +60,9 @@ impl RequestFault {
     /// `status` is the object of a watch's `ERROR` event.
     pub(super) fn of_error_event(status: &Document<'_>) -> Self {
         let fields: Value = serde_json::from_slice(status.as_bytes()).unwrap_or_default();
-        let status = ApiStatus::new(status);
         Self::Status {
-            code: status.code().unwrap_or_default(),
-            message: status.message().unwrap_or_default().to_owned(),
+            code: u16::deserialize(&fields["code"]).unwrap_or_default(),
+            message: fields["message"].as_str().unwrap_or_default().to_owned(),
             retry_seconds: fields["details"]["retryAfterSeconds"].as_u64(),
         }
     }

@@ -298,17 +298,16 @@ impl<'a> Follower<'a> {
     }
 
     fn on_event(&mut self, line: &[u8]) -> Result<(), RequestFault> {
-        let event = objects::open(&self.query.connection.parse(line)?)
+        let object = objects::open(&self.query.connection.parse(line)?)
             .event()
             .ok_or_else(|| RequestFault::Garbled("it is not a watch event".to_owned()))?;
-        let object = event.object();
-        match event.event_type() {
-            EventType::Error => {
+        match object.event_type() {
+            Some(EventType::Error) => {
                 self.version = None;
                 return Err(RequestFault::of_error_event(object.document()));
             }
-            EventType::Bookmark => {}
-            EventType::Deleted => {
+            Some(EventType::Bookmark) => {}
+            Some(EventType::Deleted) => {
                 check_has_name(&object)?;
                 if self.objects.remove(&self.query.key_of(&object)).is_some() {
                     self.send_gone(self.query.typed_json(&object), self.query.deletion());

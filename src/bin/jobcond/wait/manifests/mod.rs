@@ -83,7 +83,9 @@ impl ManifestReader<'_> {
         }
         source.documents(self.limits, console, &mut |event, _| match event {
             // It will come again when it is whole.
-            Event::Item(document) if document.place.is_provisional => Ok(ControlFlow::Continue(())),
+            Event::Item(document) if document.place.is_provisional() => {
+                Ok(ControlFlow::Continue(()))
+            }
             Event::Item(document) => document.objects(&mut |object| {
                 release.add(object?)?;
                 Ok(ControlFlow::Continue(()))
