@@ -190,3 +190,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_experiment_may_hold_any_kind_of_value() {
+    let job = json!({"apiVersion": "batch.volcano.sh/v1alpha1", "kind": "Job"});
+    let values = json!([null, true, 1, -1, 0.5, 1e300, "", [], {}]);
+    let experiment = json!({"kind": "Experiment", "spec": {"values": values, "trialTemplate": {"trialSpec": job}}});
+    let findings = Linter::new().experiment(&experiment);
+    assert_eq!(findings[0].rule(), "katib-defaults");
+}

@@ -12,7 +12,7 @@ use super::stage::WrittenStage;
 use crate::compiler::{Purpose, Unit};
 use crate::document::yaml::Node;
 use crate::error::{Error, ErrorKind, Result};
-use crate::kubernetes::rule_file::{Names, invalid, whole_text};
+use crate::kubernetes::rule_file::{Names, YamlField, invalid, whole_text};
 use crate::kubernetes::typed::{self, without_position};
 use crate::options::{Dialect, Options};
 use crate::text::abridged;
@@ -50,8 +50,8 @@ pub(crate) fn check<'y>(rule: Node<'y>, names: &Names<'y>, facts: &FactsJson) ->
     // The tools parse a stage as a `Value`, which bounds its depth and its numbers.
     parse::<Value>(&json, rule)?;
     parse::<Facts>(&json, rule)?;
-    for scalar in expressions(rule) {
-        let expansion = names.expand(scalar, Dialect::Jobcond)?;
+    for field in expressions(rule) {
+        let expansion = names.expand(field.value, Dialect::Jobcond)?;
         let unit = Unit::new(expansion.text(), Dialect::Jobcond, Purpose::Value);
         let checked = unit.check(&Options::new());
         checked.map_err(|error| error.map_each(|error| expansion.locate(error)))?;
@@ -83,14 +83,17 @@ fn check_stages(list: Node<'_>, stages: &[WrittenStage]) -> Result<()> {
 }
 
 /// The scalars among a rule's facts that hold expressions.
-pub(crate) fn expressions(rule: Node<'_>) -> Vec<Node<'_>> {
-    let facts = KEYS.iter().filter_map(|key| Some((key, rule.get(key)?)));
-    let found = facts.flat_map(|(key, node)| expressions_of(key, node));
-    found.map(|(_, scalar)| scalar).collect()
+pub(crate) fn expressions(rule: Node<'_>) -> Vec<YamlField<'_>> {
+    let mut fields = Vec::new();
+    for fact in KEYS.iter().filter_map(|key| YamlField::of(rule, key, None)) {
+        let scalars = expressions_of(fact.name, fact.value).into_iter();
+        fields.extend(scalars.map(|(_, scalar)| fact.item(scalar)));
+    }
+    fields
 }
 
 /// Those in the value of one key, each with its JSON pointer.
-pub(crate) fn expressions_of<'y>(key: &str, value: Node<'y>) -> Vec<(String, Node<'y>)> {
+fn expressions_of<'y>(key: &str, value: Node<'y>) -> Vec<(String, Node<'y>)> {
     let mut all = Vec::new();
     for path in EXPRESSIONS {
         let mut steps = path.split('.');

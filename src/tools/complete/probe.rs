@@ -1,7 +1,7 @@
 //! Makes a whole expression of half-typed text, so that the linter can say what fits at its end.
 
+use super::site::unclosed_brackets;
 use crate::options::{Dialect, Options};
-use crate::syntax::functions::Function;
 use crate::syntax::{self, Infix, Token};
 use crate::tools::lint::known::{self, ComparedField, KnownKey};
 use crate::tools::lint::setting::Setting;
@@ -47,51 +47,18 @@ fn last_test<'t>(text: &'t str, options: &Options) -> &'t str {
     &text[start..]
 }
 
-struct OpenBracket {
-    closer: char,
-    /// Of a call, after the one that is being written.
-    arguments_to_come: usize,
-}
-
 /// `text` with its brackets closed, once for each filler.
 fn probes(text: &str, options: &Options) -> Vec<String> {
-    let open = open_brackets(text, options);
+    let open = unclosed_brackets(text, &syntax::tokens(text, options)).unwrap_or_default();
     let closed = |filler| {
         let mut probe = text.to_owned();
         for bracket in open.iter().rev() {
             probe += &format!(", {filler}").repeat(bracket.arguments_to_come);
-            probe.push(bracket.closer);
+            probe.extend(bracket.closer);
         }
         probe
     };
     let mut probes = FILLERS.map(closed).to_vec();
     probes.dedup();
     probes
-}
-
-fn open_brackets(text: &str, options: &Options) -> Vec<OpenBracket> {
-    let mut open: Vec<OpenBracket> = Vec::new();
-    for (token, span) in syntax::tokens(text, options) {
-        let written = span.text(text);
-        match token {
-            _ if token.opens_bracket() => {
-                let function = Function::opened_by(written);
-                let parameters = function.map_or(0, |it| it.signature().parameters.len());
-                open.push(OpenBracket {
-                    closer: syntax::closer_of(written.as_bytes()[written.len() - 1]),
-                    arguments_to_come: parameters.saturating_sub(1),
-                });
-            }
-            Token::Comma => {
-                if let Some(innermost) = open.last_mut() {
-                    innermost.arguments_to_come = innermost.arguments_to_come.saturating_sub(1);
-                }
-            }
-            _ if token.closes_bracket() => {
-                open.pop();
-            }
-            _ => {}
-        }
-    }
-    open
 }

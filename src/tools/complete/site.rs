@@ -26,7 +26,10 @@ pub(super) enum Descent<'t> {
 
 /// A bracket that is still open, or the whole expression.
 #[derive(Default)]
-struct UnclosedBracket<'t> {
+pub(super) struct UnclosedBracket<'t> {
+    pub(super) closer: Option<char>,
+    /// Of a call, after the one that is being written.
+    pub(super) arguments_to_come: usize,
     descent: Option<Descent<'t>>,
     /// Where the path that is being written starts.
     path_start: Option<usize>,
@@ -64,7 +67,7 @@ fn is_word(token: Token) -> bool {
 }
 
 /// Outermost first. `None` if more are closed than were opened.
-fn unclosed_brackets<'t>(
+pub(super) fn unclosed_brackets<'t>(
     text: &'t str,
     tokens: &[(Token, Span)],
 ) -> Option<Vec<UnclosedBracket<'t>>> {
@@ -72,21 +75,23 @@ fn unclosed_brackets<'t>(
     for &(token, span) in tokens {
         let innermost = brackets.last_mut()?;
         match token {
-            Token::Comma if innermost.is_in_container_argument => {
-                let container = innermost.path_up_to(span.start(), text);
-                *innermost = UnclosedBracket::descending(Descent::ItemsOf(container));
-            }
-            Token::Comma | Token::Infix(_) | Token::Not | Token::Name => {
+            Token::Comma => {
+                if std::mem::take(&mut innermost.is_in_container_argument) {
+                    let container = innermost.path_up_to(span.start(), text);
+                    innermost.descent = Some(Descent::ItemsOf(container));
+                }
                 innermost.path_start = None;
+                innermost.arguments_to_come = innermost.arguments_to_come.saturating_sub(1);
             }
+            Token::Infix(_) | Token::Not | Token::Name => innermost.path_start = None,
             _ if token.closes_bracket() => {
                 brackets.pop();
             }
             _ => {
                 let path = innermost.path_up_to(span.start(), text);
                 innermost.path_start.get_or_insert(span.start());
-                if let Some(opened) = UnclosedBracket::opened_by(token, span.text(text), path) {
-                    brackets.push(opened);
+                if token.opens_bracket() {
+                    brackets.push(UnclosedBracket::opened_by(token, span.text(text), path));
                 }
             }
         }
@@ -96,26 +101,19 @@ fn unclosed_brackets<'t>(
 
 impl<'t> UnclosedBracket<'t> {
     /// `written` is the token's text, and `path` what comes before it.
-    fn opened_by(token: Token, written: &str, path: &'t str) -> Option<Self> {
-        match token {
-            Token::QueryOpen => Some(Self::descending(Descent::ItemsOf(path))),
-            Token::ArrayOpen | Token::ObjectOpen => Some(Self::descending(Descent::ValueOf(path))),
-            Token::ParenOpen => Some(Self::default()),
-            Token::Function => {
-                let function = Function::opened_by(written);
-                Some(Self {
-                    is_in_container_argument: function.is_some_and(Function::is_fold),
-                    ..Self::default()
-                })
-            }
-            _ => None,
-        }
-    }
-
-    fn descending(descent: Descent<'t>) -> Self {
+    fn opened_by(token: Token, written: &str, path: &'t str) -> Self {
+        let function = Function::opened_by(written);
+        let parameters = function.map_or(0, |it| it.signature().parameters.len());
         Self {
-            descent: Some(descent),
-            ..Self::default()
+            closer: written.bytes().last().map(syntax::closer_of),
+            arguments_to_come: parameters.saturating_sub(1),
+            descent: match token {
+                Token::QueryOpen => Some(Descent::ItemsOf(path)),
+                Token::ArrayOpen | Token::ObjectOpen => Some(Descent::ValueOf(path)),
+                _ => None,
+            },
+            path_start: None,
+            is_in_container_argument: function.is_some_and(Function::is_fold),
         }
     }
 

@@ -131,50 +131,46 @@ fn trial(rule: &Rule, halves: &Halves<HalfTrial>, index: usize, stage: &Stage) -
 struct HalfTrial {
     /// `None` if the rule lacks this half.
     alone: Option<Rule>,
-    conditions: Vec<Certainty>,
+    /// The answers of the conditions that a sample may leave open. There are none at all past a limit.
+    doubtful: Vec<Vec<Option<bool>>>,
 }
 
-/// How far one condition's answers on the samples carry over to real jobs.
-enum Certainty {
-    /// It is the built-in one, or has an error that makes it blind to what the samples leave open.
-    Everywhere,
-    ByStage(StageAnswers),
-    Nowhere,
-}
+/// `None` if the condition's answers on the samples all carry over to real jobs: it is the built-in one,
+/// or has an error that makes it blind to what the samples leave open.
+fn doubtful_answers(
+    mut setting: Setting<'_>,
+    half: Half,
+    source: &str,
+) -> Option<Vec<Option<bool>>> {
+    // Line breaks and needless parentheses don't make it another condition.
+    let options = setting.config.options.clone().dialect(setting.dialect);
+    let canonical = |text: &str| format(text, &options).unwrap_or_else(|_| text.to_owned());
+    let own_spelling = canonical(source);
+    let is_same = |text: &str| canonical(text) == own_spelling;
 
-impl Certainty {
-    fn of(mut setting: Setting<'_>, half: Half, source: &str) -> Self {
-        // Line breaks and needless parentheses don't make it another condition.
-        let options = setting.config.options.clone().dialect(setting.dialect);
-        let canonical = |text: &str| format(text, &options).unwrap_or_else(|_| text.to_owned());
-        let own_spelling = canonical(source);
-        let is_same = |text: &str| canonical(text) == own_spelling;
-
-        if setting.has_builtin_rule() && setting.model(half).is_some_and(|it| is_same(&it)) {
-            return Self::Everywhere;
-        }
-        let is_of_kinds_rule = setting.rule_sources(half).any(|it| is_same(it.text()));
-        setting.has_own_stages = is_of_kinds_rule && setting.record().given().contains_key(STAGES);
-        match StageAnswers::of(&setting, half, source) {
-            Some(answers) if answers.has_error => Self::Everywhere,
-            Some(answers) => Self::ByStage(answers),
-            None => Self::Nowhere,
-        }
+    if setting.has_builtin_rule() && setting.model(half).is_some_and(|it| is_same(&it)) {
+        return None;
+    }
+    let is_of_kinds_rule = setting.rule_sources(half).any(|it| is_same(it.text()));
+    setting.has_own_stages = is_of_kinds_rule && setting.record().given().contains_key(STAGES);
+    match StageAnswers::of(&setting, half, source) {
+        Some(answers) => (!answers.has_error).then_some(answers.holds),
+        None => Some(Vec::new()),
     }
 }
 
 impl HalfTrial {
     fn of(rule: &Rule, half: Half, config: &LintConfig) -> Self {
         let mut builder = Rule::builder().options(config.options.clone());
-        let mut conditions = Vec::new();
+        let mut doubtful = Vec::new();
         for source in rule.sources(half.part()) {
             let setting = Setting::new(config, source.dialect(), Target::Jobcond, None);
-            conditions.push(Certainty::of(setting, half, source.text()));
+            doubtful.extend(doubtful_answers(setting, half, source.text()));
             builder = builder.source(source.clone());
         }
         Self {
             alone: builder.build().ok(),
-            conditions,
+            doubtful,
         }
     }
 
@@ -187,19 +183,8 @@ impl HalfTrial {
 
     /// Whether a real job at this stage gets the sample's answer.
     fn is_sure_at(&self, stage: usize) -> bool {
-        let mut are_all_sure = true;
-        for certainty in &self.conditions {
-            match certainty {
-                Certainty::Everywhere => {}
-                Certainty::ByStage(answers) => match answers.holds[stage] {
-                    Some(true) => return true,
-                    Some(false) => {}
-                    None => are_all_sure = false,
-                },
-                Certainty::Nowhere => are_all_sure = false,
-            }
-        }
-        are_all_sure
+        let answers = || self.doubtful.iter().map(|it| *it.get(stage)?);
+        answers().any(|holds| holds == Some(true)) || answers().all(|holds| holds.is_some())
     }
 }
 

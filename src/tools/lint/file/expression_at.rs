@@ -225,7 +225,7 @@ impl<'y> Finder<'y> {
                     self.add_in_rule(rule, field, dialect, &names);
                 }
             }
-            let facts = rule_file::fact_fields(rule);
+            let facts = facts_file::expressions(rule);
             let users = rule_file::all_written(rule).chain(facts.iter().copied());
             let value = self.at_cursor(facts.iter().copied().chain(names::definitions(rule)));
             if let Some(field) = value.or_else(|| used_by(shared?, users, &names)) {

@@ -7,7 +7,7 @@ use super::laid_rule::LaidKind;
 use super::whole_rule::WholeRule;
 use super::{names, own_stages};
 use crate::document::yaml::Node;
-use crate::kubernetes::kinds::facts::{EVIDENCE_FOR, KEYS, STAGES};
+use crate::kubernetes::kinds::facts::{EVIDENCE_FOR, STAGES};
 use crate::kubernetes::kinds::facts_file;
 use crate::kubernetes::rule_file::{Names, YamlField, invalid};
 use crate::kubernetes::verdict::rule_file::{RuleEntry, entry, text_field, written_fields};
@@ -121,7 +121,7 @@ fn check_facts(entry: &RuleEntry<'_>, kind: &LaidKind, collector: &mut FindingCo
         Target::Jobcond,
         Some(KindName::ANY),
     );
-    for field in fact_fields(entry.node) {
+    for field in facts_file::expressions(entry.node) {
         let setting = if ON_OTHER_KINDS.contains(&field.name) {
             &any
         } else {
@@ -133,15 +133,6 @@ fn check_facts(entry: &RuleEntry<'_>, kind: &LaidKind, collector: &mut FindingCo
             }
         }
     }
-}
-
-pub(super) fn fact_fields(rule: Node<'_>) -> Vec<YamlField<'_>> {
-    let mut fields = Vec::new();
-    for fact in KEYS.iter().filter_map(|key| YamlField::of(rule, key, None)) {
-        let scalars = facts_file::expressions_of(fact.name, fact.value).into_iter();
-        fields.extend(scalars.map(|(_, scalar)| fact.item(scalar)));
-    }
-    fields
 }
 
 /// Those of all its parts.
