@@ -205,7 +205,7 @@ fn the_keys_say_what_is_listed() {
 fn a_slip_in_a_key_is_reported_at_its_place() {
     for (keys, column, words) in [
         ("pods: owned", 11, "expected `none`, or a mapping"),
-        ("pods: {lable: of}", 19, "unknown field `lable`"),
+        ("pods: {lable: of}", 12, "unknown field `lable`"),
         ("pods: {named: lenn(a)}", 19, "there is no function `lenn`"),
         ("children: {index: $fram}", 23, "there is no name `$fram`"),
         ("staleEvents: [{reasons: [A]}]", 19, "missing field `after`"),

@@ -4,7 +4,8 @@
 
 use std::sync::LazyLock;
 
-use jobcond::{Error, ErrorKind, PathStep, Program, ReadPath, Rule};
+use jobcond::objects::api_group;
+use jobcond::{Error, ErrorKind, PathStep, Program, ReadPath, Rule, kinds};
 
 use crate::Subject;
 
@@ -12,8 +13,8 @@ struct Mistake {
     test: &'static str,
     noun: &'static str,
     help: &'static str,
-    /// Whether an object of some kind that has no rule may look just so, as a ServiceAccount does.
-    may_be_another_kind: bool,
+    /// A whole object of another kind may look just so, but each built-in one has a `spec`.
+    needs_built_in_kind: bool,
 }
 
 const API_STATUS: &str = "a `Status` answer from the API server";
@@ -25,46 +26,46 @@ const MISTAKES: [Mistake; 7] = [
         test: r#"!exists(metadata.name) && (kind == "Status" || exists(code) && exists(reason) && exists(message))"#,
         noun: API_STATUS,
         help: "the request failed",
-        may_be_another_kind: false,
+        needs_built_in_kind: false,
     },
     Mistake {
         test: "!exists(metadata.name) && !exists(status) && exists(items)",
         noun: "a List",
         help: "pass each of its `items`",
-        may_be_another_kind: false,
+        needs_built_in_kind: false,
     },
     Mistake {
         test: "!exists(metadata.name) && !exists(status) && exists(object)",
         noun: "a watch event",
         help: "pass its `object`",
-        may_be_another_kind: false,
+        needs_built_in_kind: false,
     },
     Mistake {
         test: "!exists(metadata.name) && !exists(status) && !exists(kind) \
             && (exists(conditions) || exists(phase) || exists(startTime))",
         noun: "only a `status`",
         help: "pass the whole object",
-        may_be_another_kind: false,
+        needs_built_in_kind: false,
     },
     Mistake {
         test: r#"kind == "PartialObjectMetadata"
             || !exists(kind) && !exists(spec) && !exists(status) && exists(metadata.uid)"#,
         noun: ONLY_METADATA,
         help: FETCH_IT_WHOLE,
-        may_be_another_kind: false,
+        needs_built_in_kind: false,
     },
     // controller-runtime gives a PartialObjectMetadata the kind that it stands for. Only a server sets a `uid`.
     Mistake {
         test: "!exists(spec) && !exists(status) && exists(metadata.uid)",
         noun: ONLY_METADATA,
         help: FETCH_IT_WHOLE,
-        may_be_another_kind: true,
+        needs_built_in_kind: true,
     },
     Mistake {
         test: "!exists(metadata) && !exists(status) && exists(uid)",
         noun: "what is inside its `metadata`",
         help: "pass the whole object",
-        may_be_another_kind: false,
+        needs_built_in_kind: false,
     },
 ];
 
@@ -76,6 +77,8 @@ struct Tests {
     is_whole: Program,
     mistakes: [Program; MISTAKES.len()],
     message: Program,
+    api_version: Program,
+    kind: Program,
     /// What any rule reads of `status`, for want of a reason and a message.
     paths_of_any_rule: Vec<ReadPath>,
 }
@@ -86,15 +89,22 @@ static TESTS: LazyLock<Tests> = LazyLock::new(|| {
         is_whole: compile("exists(status) && exists(metadata.name)"),
         mistakes: MISTAKES.map(|mistake| compile(mistake.test)),
         message: compile("message"),
+        api_version: compile("apiVersion"),
+        kind: compile("kind"),
         paths_of_any_rule: Rule::new("kind", "kind").expect("it is valid").paths_read(),
     }
 });
 
 /// All that [`check`] may read. Of a path that is not whole, it asks only whether it is there.
 pub fn paths_read() -> Vec<ReadPath> {
-    let programs = [&TESTS.is_whole, &TESTS.message]
-        .into_iter()
-        .chain(&TESTS.mistakes);
+    let programs = [
+        &TESTS.is_whole,
+        &TESTS.message,
+        &TESTS.api_version,
+        &TESTS.kind,
+    ]
+    .into_iter()
+    .chain(&TESTS.mistakes);
     programs.flat_map(Program::paths_read).collect()
 }
 
@@ -128,7 +138,7 @@ fn check_object<'d>(subject: &impl Subject<'d>, rule: Option<&Rule>) -> Result<(
         return Ok(());
     };
     let is_enough = |rule| mistake.noun == ONLY_METADATA && !needs_spec_or_status(rule);
-    if rule.map_or(mistake.may_be_another_kind, is_enough) {
+    if rule.is_some_and(is_enough) || (mistake.needs_built_in_kind && !is_built_in(subject)?) {
         return Ok(());
     }
     let help = match subject.eval(&TESTS.message)?.as_str() {
@@ -136,6 +146,15 @@ fn check_object<'d>(subject: &impl Subject<'d>, rule: Option<&Rule>) -> Result<(
         _ => mistake.help.to_owned(),
     };
     refuse(mistake.noun, &help, rule)
+}
+
+fn is_built_in<'d>(subject: &impl Subject<'d>) -> Result<bool, Error> {
+    let (version, kind) = (
+        subject.eval(&TESTS.api_version)?,
+        subject.eval(&TESTS.kind)?,
+    );
+    let names = version.as_str().zip(kind.as_str());
+    Ok(names.is_some_and(|(version, kind)| kinds::get(api_group(&version), &kind).is_some()))
 }
 
 #[cold]

@@ -1,6 +1,6 @@
 //! jobcond as a WebAssembly module with no imports. docs/wasm.md describes how a host calls it.
 
-mod editor;
+mod envelope;
 mod exports;
 mod handles;
 mod playground;

@@ -1,28 +1,15 @@
-//! The requests that are written as JSON.
+//! The requests of a host, such as the Go module.
 
 use jobcond::{Error, ErrorKind, ReadPath};
 use jobcond_bindings::{
     EvidenceDefinition, Given, LintRequest, ProgramDefinition, RuleDefinition, RuleSetDefinition,
-    from_json, mistaken, sources_of, to_json,
+    mistaken, sources_of, to_json,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::editor;
+use crate::envelope::{self, needed};
 use crate::handles::{Compiled, Handles};
-use crate::playground::{KindName, Paste, Trial, read_rule_file};
-use crate::session::{self, Trust, split};
-
-#[derive(Deserialize)]
-struct Envelope {
-    request: Request,
-    /// The lengths of the documents that follow.
-    #[serde(default)]
-    documents: Vec<usize>,
-    /// What the request is put to.
-    handle: Option<usize>,
-    /// The handle of kept evidence, in place of documents with the objects.
-    evidence: Option<usize>,
-}
+use crate::session::{self, Trust};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -42,39 +29,14 @@ enum Request {
     Indexes,
     KueueCondition,
     Lint(LintRequest),
-    Explain,
-    Format(editor::Expression),
-    Highlight(editor::Expression),
-    Complete(editor::Complete),
-    Translate(editor::Translate),
-    RuleFile,
-    Kind(KindName),
-    Paste,
-    Try(Trial),
 }
 
 /// Answers the request in the first `length` bytes of `input`.
 pub(crate) fn answer(input: &[u8], length: usize, handles: &mut Handles) -> Result<String, Error> {
-    let (json, mut rest) = split(input, length)?;
-    let Envelope {
-        request,
-        documents: lengths,
-        handle: given_handle,
-        evidence,
-    } = from_json(json)?;
-    let mut documents = Vec::new();
-    for length in lengths {
-        let (document, after) = split(rest, length)?;
-        documents.push(document);
-        rest = after;
-    }
-    let no_document = || Error::new(ErrorKind::Value, "the request needs a document");
-    let first = documents.first().copied().ok_or_else(no_document);
+    let (request, attached) = envelope::open(input, length)?;
+    let (documents, evidence) = (&attached.documents, attached.evidence);
+    let (first, handle) = (attached.first_document(), || attached.handle());
     let after_first = documents.get(1..).unwrap_or_default();
-    let needed = |handle: Option<usize>, what| {
-        handle.ok_or_else(|| Error::new(ErrorKind::Value, format!("the request needs {what}")))
-    };
-    let handle = || needed(given_handle, "a `handle`");
 
     match request {
         Request::CompileRule(rule) => Ok(keep(Compiled::Rule(rule.compile()?), handles)),
@@ -92,14 +54,14 @@ pub(crate) fn answer(input: &[u8], length: usize, handles: &mut Handles) -> Resu
         }
         Request::Add => {
             let kept = handles.evidence_mut(needed(evidence, "`evidence`")?)?;
-            Ok(to_json(&kept.add(&documents)?))
+            Ok(to_json(&kept.add(documents)?))
         }
         Request::Remove => {
             let kept = handles.evidence_mut(needed(evidence, "`evidence`")?)?;
-            Ok(to_json(&kept.remove(&documents)?))
+            Ok(to_json(&kept.remove(documents)?))
         }
         Request::Diagnose => {
-            let objects = given(handles, evidence, &documents)?;
+            let objects = given(handles, evidence, documents)?;
             handles.rule_set(handle()?)?.diagnose(objects)
         }
         Request::DiagnoseOne => {
@@ -115,23 +77,9 @@ pub(crate) fn answer(input: &[u8], length: usize, handles: &mut Handles) -> Resu
             Ok(to_json(&verdict.kueue_condition()))
         }
         Request::Lint(lint) => {
-            let set = given_handle.map(|handle| handles.rule_set(handle));
+            let set = attached.handle.map(|handle| handles.rule_set(handle));
             lint.run(set.transpose()?)
         }
-        Request::Explain => editor::explain(handles, handle()?, first?),
-        Request::Format(expression) => expression.format(),
-        Request::Highlight(expression) => Ok(expression.highlight()),
-        Request::Complete(complete) => {
-            complete.run(first.ok(), handles, given_handle.unwrap_or_default())
-        }
-        Request::Translate(translate) => translate.run(),
-        Request::RuleFile => Ok(read_rule_file(first?, handles)),
-        Request::Kind(name) => Ok(name.describe(&handles.rule_set(handle()?)?.rules)),
-        Request::Paste => {
-            let rules = handles.rule_set(handle()?)?.rules.clone();
-            Ok(Paste::read(first?, rules, handles))
-        }
-        Request::Try(trial) => Ok(trial.run(handles.paste(handle()?)?)),
     }
 }
 

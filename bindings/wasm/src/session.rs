@@ -5,7 +5,7 @@ use jobcond_bindings::document::parse;
 
 use crate::handles::{Compiled, Handles, wrong_handle};
 use crate::reply::Reply;
-use crate::request;
+use crate::{playground, request};
 
 /// A document of the default limit, with room for a request before it.
 const MOST_INPUT_BYTES: usize = (1 << 30) + (1 << 20);
@@ -37,7 +37,12 @@ impl Session {
     }
 
     pub(crate) fn call(&mut self, length: usize) -> &[u8] {
-        match request::answer(&self.input, length, &mut self.handles) {
+        let answer = if cfg!(feature = "playground") {
+            playground::answer
+        } else {
+            request::answer
+        };
+        match answer(&self.input, length, &mut self.handles) {
             Ok(json) => self.reply.json(Some(&json)),
             Err(error) => self.reply.error(&error),
         }

@@ -1,6 +1,6 @@
 /** The page's way to the module. All that may take long on a large document runs in a worker. */
 
-import moduleUrl from "../../../bindings/go/internal/engine/jobcond.wasm?url";
+import moduleUrl from "./playground.wasm?url";
 import type { Completions, Conditions, Dialect, Kind, KindName, Outcome } from "./answers";
 import type { Reading, RuleFileReading, Token } from "./answers";
 import { Instance, type Call } from "./instance";
