@@ -1,13 +1,13 @@
 //! Lowers function calls, and checks their names, their arity and their literal arguments.
 
-use super::bytecode::LoopSource;
+use super::bytecode::{Constant, LoopSource};
 use super::lower::{Lowerer, STAND_IN, Scope, number};
 use super::plan::{Each, Fold, Plan, PlanKind, PlanStep, PlanStepKind, Take};
 use crate::document::index_set::IndexSet;
 use crate::document::json::{Number, string::quoted};
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::ast::{Call, Expr, Span, UnknownCall};
-use crate::syntax::functions::{Function, SIGNATURES};
+use crate::syntax::functions::Function;
 use crate::syntax::literals::{Check, Operand, Regex, time};
 use crate::text::{abridged, closest};
 
@@ -45,34 +45,12 @@ impl Lowerer<'_> {
                 let object = self.value(&arguments[0], scope)?;
                 self.condition(function, object, &arguments[1..], span, scope)?
             }
-            Function::Age => {
-                self.conversion(call, scope, |text| time::timestamp(text).map(|_| None))?
-            }
-            Function::Duration => self.conversion(call, scope, |text| {
-                Ok(Some(time::seconds(time::duration(text)?)))
-            })?,
-            Function::Indexes => {
-                self.conversion(call, scope, |text| text.parse::<IndexSet>().map(|_| None))?
-            }
-            Function::Number => self.conversion(call, scope, |text| {
-                Number::convert(text.as_bytes()).map(Some)
-            })?,
-            Function::Time => self.conversion(call, scope, |text| {
-                Ok(Some(time::seconds(time::timestamp(text)?)))
-            })?,
-            Function::Contains
-            | Function::EndsWith
-            | Function::Entries
-            | Function::Exists
-            | Function::Len
-            | Function::Lower
-            | Function::Max
-            | Function::Min
-            | Function::Now
-            | Function::StartsWith
-            | Function::Sum => PlanKind::Call(function, self.each(arguments, scope, Self::value)?),
+            _ => match self.fixed_value(call) {
+                Some(constant) => PlanKind::Constant(constant),
+                None => PlanKind::Call(function, self.each(arguments, scope, Self::value)?),
+            },
         };
-        for (argument, &wanted) in arguments.iter().zip(signature.parameters) {
+        for (argument, &wanted) in arguments.iter().zip(&signature.parameters) {
             self.expect(argument, wanted, function.name());
         }
         Ok(kind)
@@ -105,31 +83,27 @@ impl Lowerer<'_> {
         })
     }
 
-    /// A function that reads a text. A literal is read now, so that a bad one is found before any
-    /// document is seen. `read` gives the call's value, if that is a fixed number.
-    fn conversion(
-        &mut self,
-        call: &Call,
-        scope: Scope,
-        read: fn(&str) -> Result<Option<Number>>,
-    ) -> Result<PlanKind> {
-        let argument = &call.arguments[0];
-        if let Some(text) = argument.as_string() {
-            match read(text) {
-                Ok(value) => {
-                    if let Some(constant) = value.and_then(number) {
-                        return Ok(PlanKind::Constant(constant));
-                    }
-                }
-                Err(error) => self
-                    .errors
-                    .push(error.with_kind(ErrorKind::Compile).at(argument.span)),
+    /// Reads the literal text of a conversion now, so that a bad one is found before any document is
+    /// seen. Gives the call's value, if that is a fixed number.
+    fn fixed_value(&mut self, call: &Call) -> Option<Constant> {
+        let argument = call.arguments.first()?;
+        let text = argument.as_string()?;
+        let value = match call.function {
+            Function::Age => time::timestamp(text).map(|_| None),
+            Function::Duration => time::duration(text).map(time::seconds).map(Some),
+            Function::Indexes => text.parse::<IndexSet>().map(|_| None),
+            Function::Number => Number::convert(text.as_bytes()).map(Some),
+            Function::Time => time::timestamp(text).map(time::seconds).map(Some),
+            _ => return None,
+        };
+        match value {
+            Ok(value) => number(value?),
+            Err(error) => {
+                let error = error.with_kind(ErrorKind::Compile);
+                self.errors.push(error.at(argument.span));
+                None
             }
         }
-        Ok(PlanKind::Call(
-            call.function,
-            vec![self.value(argument, scope)?],
-        ))
     }
 
     fn matches(&mut self, text: &Expr, regex: &Expr, scope: Scope) -> Result<PlanKind> {
@@ -180,10 +154,7 @@ impl Lowerer<'_> {
                 take: Take::First,
                 ends_path_if_none: false,
             };
-            steps.push(PlanStep {
-                kind: PlanStepKind::Each(Box::new(query)),
-                span,
-            });
+            steps.push(PlanStep::new(PlanStepKind::Each(Box::new(query)), span));
             return Ok(PlanKind::Chain(object, steps));
         }
         let mut operands = self.each(arguments, scope, Self::value)?;
@@ -196,10 +167,7 @@ impl Lowerer<'_> {
 }
 
 fn key_step(name: &str, span: Span) -> PlanStep {
-    PlanStep {
-        kind: PlanStepKind::Key(name.to_owned()),
-        span,
-    }
+    PlanStep::new(PlanStepKind::Key(name.to_owned()), span)
 }
 
 /// The test that a field of the current value is this very string.
@@ -215,10 +183,7 @@ fn field_is(field: &str, text: &str, span: Span) -> Plan {
 }
 
 fn unknown_function(name: &str) -> Error {
-    let names: Vec<_> = SIGNATURES
-        .iter()
-        .map(|signature| signature.function.name())
-        .collect();
+    let names = Function::ALL.map(Function::name);
     let meant = match name {
         // Their names in CEL and jq.
         "size" | "length" => Some(Function::Len.name()),
@@ -245,7 +210,7 @@ fn wrong_arity(function: Function, given: usize) -> Error {
     let help = if matches!(function, Function::Min | Function::Max | Function::Sum) {
         format!("give it a list: `{name}([a, b])`")
     } else {
-        format!("write `{}`", signature.usage)
+        format!("write `{}`", signature.builtin.usage())
     };
     Error::new(
         ErrorKind::Compile,

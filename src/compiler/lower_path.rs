@@ -131,10 +131,7 @@ impl Lowerer<'_> {
                 (Some(filter), if *all { Take::All } else { Take::First })
             }
             _ if body.is_none() => {
-                out.push(PlanStep {
-                    kind: PlanStepKind::Length,
-                    span,
-                });
+                out.push(PlanStep::new(PlanStepKind::Length, span));
                 return Ok(1);
             }
             _ => (None, Take::All),
@@ -158,10 +155,7 @@ impl Lowerer<'_> {
             take,
             ends_path_if_none,
         };
-        out.push(PlanStep {
-            kind: PlanStepKind::Each(Box::new(each)),
-            span,
-        });
+        out.push(PlanStep::new(PlanStepKind::Each(Box::new(each)), span));
         if let Some(after_match) = after_match {
             out.push(PlanStep {
                 span: after_match.span,
@@ -200,10 +194,7 @@ impl Lowerer<'_> {
             last_tried = Some(match &after[0].kind {
                 // Finding nothing ends the outer path, so this loop can't be inside the wildcard's.
                 PlanStepKind::Each(each) if each.take == Take::All && each.ends_path_if_none => {
-                    PlanStep {
-                        kind: PlanStepKind::RequireArray,
-                        span: next.span,
-                    }
+                    PlanStep::new(PlanStepKind::RequireArray, next.span)
                 }
                 _ => after.remove(0),
             });

@@ -209,6 +209,10 @@ impl Plan {
 }
 
 impl PlanStep {
+    pub(super) fn new(kind: PlanStepKind, span: Span) -> Self {
+        Self { kind, span }
+    }
+
     fn for_each_child(&mut self, visit: &mut dyn FnMut(&mut Plan, Binding)) {
         match &mut self.kind {
             PlanStepKind::Wildcard { rest, .. } => {

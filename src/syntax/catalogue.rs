@@ -6,8 +6,9 @@
 //! assert!(jobcond::catalogue::modifiers().any(|modifier| modifier.name() == "flatten"));
 //! ```
 
-use super::functions::SIGNATURES;
-use super::modifiers::MODIFIERS;
+use std::sync::LazyLock;
+
+use super::functions::Function;
 
 /// A built-in function or modifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -18,6 +19,12 @@ pub struct Builtin {
 }
 
 impl Builtin {
+    pub(super) fn new(usage: &'static str, help: &'static str) -> Self {
+        let end = usage.find(['(', ':']).unwrap_or(usage.len());
+        let name = usage[..end].trim_start_matches('@');
+        Self { name, usage, help }
+    }
+
     /// Its name, without a modifier's `@`.
     pub fn name(&self) -> &'static str {
         self.name
@@ -36,18 +43,21 @@ impl Builtin {
 
 /// The functions, in alphabetical order.
 pub fn functions() -> impl Iterator<Item = Builtin> {
-    SIGNATURES.iter().map(|signature| Builtin {
-        name: signature.function.name(),
-        usage: signature.usage,
-        help: signature.help,
-    })
+    Function::ALL.iter().map(|it| it.signature().builtin)
 }
 
 /// The built-in modifiers.
 pub fn modifiers() -> impl Iterator<Item = Builtin> {
-    MODIFIERS.iter().map(|signature| Builtin {
-        name: signature.name,
-        usage: signature.usage,
-        help: signature.help,
-    })
+    static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
+        let lines = lines_of(include_str!("modifiers.txt"));
+        let records = lines.chunks(2).map(|it| Builtin::new(it[0], it[1]));
+        records.collect()
+    });
+    ALL.iter().copied()
+}
+
+/// The lines of a table's file, without the empty ones and the comments.
+pub(super) fn lines_of(file: &'static str) -> Vec<&'static str> {
+    let has_data = |line: &&str| !line.is_empty() && !line.starts_with('#');
+    file.lines().filter(has_data).collect()
 }

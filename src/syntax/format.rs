@@ -57,10 +57,7 @@ impl PrintStyle {
     }
 
     fn respells_keys(self) -> bool {
-        match self {
-            Self::Spaced | Self::Compact => true,
-            Self::Gjson => false,
-        }
+        self != Self::Gjson
     }
 }
 

@@ -1,7 +1,8 @@
-//! The modifiers: one table of their names, options and help.
+//! The modifiers. Their names, usage and help are in `modifiers.txt`.
 //!
 //! The parser resolves `@name:argument` to a [`Modifier`] once, and all later code matches on that.
 
+use super::catalogue;
 use crate::options::Options;
 
 /// A modifier, with its argument read.
@@ -41,115 +42,11 @@ pub(crate) struct Pretty {
     pub(crate) width: usize,
 }
 
-pub(crate) struct ModifierSignature {
-    /// Without its `@`.
-    pub(crate) name: &'static str,
-    /// With the defaults of its options.
-    pub(crate) usage: &'static str,
-    pub(crate) help: &'static str,
-    resolve: fn(&ModifierOptions) -> Modifier,
-}
-
-pub(crate) const MODIFIERS: &[ModifierSignature] = &[
-    ModifierSignature {
-        name: "this",
-        usage: "@this",
-        help: "The value itself.",
-        resolve: |_| Modifier::This,
-    },
-    ModifierSignature {
-        name: "ugly",
-        usage: "@ugly",
-        help: "The value without white space.",
-        resolve: |_| Modifier::Ugly,
-    },
-    ModifierSignature {
-        name: "pretty",
-        usage: r#"@pretty:{"indent":"  ","prefix":"","sortKeys":false,"width":80}"#,
-        help: "The value on indented lines.",
-        resolve: |options| {
-            Modifier::Pretty(Box::new(Pretty {
-                indent: options
-                    .white_space("indent")
-                    .unwrap_or_else(|| "  ".to_owned()),
-                prefix: options.white_space("prefix").unwrap_or_default(),
-                sort_keys: options.flag("sortKeys"),
-                width: options.number("width").unwrap_or(80),
-            }))
-        },
-    },
-    ModifierSignature {
-        name: "valid",
-        usage: "@valid",
-        help: "The value itself, as it is known to be valid JSON.",
-        resolve: |_| Modifier::Valid,
-    },
-    ModifierSignature {
-        name: "reverse",
-        usage: "@reverse",
-        help: "The elements or members in reverse order.",
-        resolve: |_| Modifier::Reverse,
-    },
-    ModifierSignature {
-        name: "flatten",
-        usage: r#"@flatten:{"deep":false}"#,
-        help: "An array with the elements of its inner arrays in their place: one level of them, or all if `deep`.",
-        resolve: |options| Modifier::Flatten {
-            deep: options.flag("deep"),
-        },
-    },
-    ModifierSignature {
-        name: "join",
-        usage: r#"@join:{"preserve":false}"#,
-        help: "An array of objects as one object. The last value of a key wins, unless `preserve` keeps them all.",
-        resolve: |options| Modifier::Join {
-            preserve: options.flag("preserve"),
-        },
-    },
-    ModifierSignature {
-        name: "keys",
-        usage: "@keys",
-        help: "An object's keys, as an array.",
-        resolve: |_| Modifier::Keys,
-    },
-    ModifierSignature {
-        name: "values",
-        usage: "@values",
-        help: "An object's values, as an array.",
-        resolve: |_| Modifier::Values,
-    },
-    ModifierSignature {
-        name: "tostr",
-        usage: "@tostr",
-        help: "The value's JSON, as a string.",
-        resolve: |_| Modifier::ToStr,
-    },
-    ModifierSignature {
-        name: "fromstr",
-        usage: "@fromstr",
-        help: "The JSON value that a string holds.",
-        resolve: |_| Modifier::FromStr,
-    },
-    ModifierSignature {
-        name: "group",
-        usage: "@group",
-        help: "An object of arrays as an array of objects.",
-        resolve: |_| Modifier::Group,
-    },
-    ModifierSignature {
-        name: "dig",
-        usage: "@dig:path",
-        help: "All that the path finds at any depth, as an array.",
-        resolve: |_| Modifier::Dig,
-    },
-];
-
 /// The names that make `@name` a modifier rather than a key.
 pub(crate) fn modifier_names(options: &Options) -> impl Iterator<Item = &str> {
     let custom = options.modifiers.iter().map(|(name, _)| name.as_str());
-    MODIFIERS
-        .iter()
-        .map(|signature| signature.name)
+    catalogue::modifiers()
+        .map(|builtin| builtin.name() as &str)
         .chain(custom)
 }
 
@@ -164,8 +61,32 @@ impl Modifier {
             let argument = argument.to_owned();
             return Some(Self::Custom { index, argument });
         }
-        let signature = MODIFIERS.iter().find(|signature| signature.name == name)?;
-        Some((signature.resolve)(&ModifierOptions::new(argument)))
+        let given = ModifierOptions::new(argument);
+        Some(match name {
+            "this" => Self::This,
+            "valid" => Self::Valid,
+            "ugly" => Self::Ugly,
+            "pretty" => Self::Pretty(Box::new(Pretty {
+                indent: given.white_space("indent").unwrap_or_else(|| "  ".into()),
+                prefix: given.white_space("prefix").unwrap_or_default(),
+                sort_keys: given.flag("sortKeys"),
+                width: given.number("width").unwrap_or(80),
+            })),
+            "reverse" => Self::Reverse,
+            "flatten" => Self::Flatten {
+                deep: given.flag("deep"),
+            },
+            "join" => Self::Join {
+                preserve: given.flag("preserve"),
+            },
+            "keys" => Self::Keys,
+            "values" => Self::Values,
+            "tostr" => Self::ToStr,
+            "fromstr" => Self::FromStr,
+            "group" => Self::Group,
+            "dig" => Self::Dig,
+            _ => return None,
+        })
     }
 }
 
@@ -199,5 +120,13 @@ impl ModifierOptions {
     fn white_space(&self, name: &str) -> Option<String> {
         let text = self.0[name].as_str()?;
         Some(text.replace(|c| !matches!(c, ' ' | '\t' | '\r' | '\n'), ""))
+    }
+}
+
+#[test]
+fn each_modifier_in_the_file_has_a_meaning() {
+    let options = Options::new();
+    for name in modifier_names(&options) {
+        assert!(Modifier::named(name, "", &options).is_some(), "{name}");
     }
 }

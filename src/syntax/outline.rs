@@ -59,41 +59,24 @@ fn write_expr(expr: &Expr, depth: usize, out: &mut String) {
         write_expr(head, depth + 1, out);
     }
     for step in &path.steps {
-        let (label, children) = match &step.kind {
-            StepKind::Query { test, all } => (
-                format!("Query {}", if *all { "all" } else { "first" }),
-                vec![&**test],
-            ),
-            StepKind::Dig(path) => ("Dig".to_owned(), vec![&**path]),
-            StepKind::Array(members) => (
-                "Array".to_owned(),
-                members.iter().map(|member| &member.value).collect(),
-            ),
+        let label = match &step.kind {
+            StepKind::Query { all, .. } => format!("Query {}", if *all { "all" } else { "first" }),
+            StepKind::Dig(_) => "Dig".to_owned(),
+            StepKind::Array(_) => "Array".to_owned(),
             StepKind::Object(members) => {
                 let keys: Vec<_> = members.iter().map(|member| member.key()).collect();
-                (
-                    format!("Object {keys:?}"),
-                    members.iter().map(|member| &member.value).collect(),
-                )
+                format!("Object {keys:?}")
             }
-            StepKind::Modifier { written, .. } => (
-                format!(
-                    "Modifier {} {}",
-                    written.name,
-                    written.argument.as_deref().unwrap_or_default()
-                ),
-                Vec::new(),
-            ),
-            simple => (format!("{simple:?}"), Vec::new()),
+            StepKind::Modifier { written, .. } => {
+                let argument = written.argument.as_deref().unwrap_or_default();
+                format!("Modifier {} {argument}", written.name)
+            }
+            simple => format!("{simple:?}"),
         };
-        write_line(
-            &format!("{}{}", if step.piped { "| " } else { "" }, label.trim_end()),
-            step.span,
-            depth + 1,
-            out,
-        );
-        children
-            .into_iter()
-            .for_each(|child| write_expr(child, depth + 2, out));
+        let label = format!("{}{}", if step.piped { "| " } else { "" }, label.trim_end());
+        write_line(&label, step.span, depth + 1, out);
+        for child in step.kind.children() {
+            write_expr(child, depth + 2, out);
+        }
     }
 }

@@ -63,10 +63,7 @@ where
         };
         let primary = path(source, options, expression)
             .or(literal.map(ExprKind::Literal))
-            .map_with(|kind, e| Expr {
-                kind,
-                span: e.span(),
-            })
+            .map_with(|kind, e| Expr::new(kind, e.span()))
             .labelled("a path or a value");
         let unary =
             just(Token::Not)
@@ -125,15 +122,7 @@ where
     let computed = call
         .or(group)
         .then_ignore(just(Token::ParenClose))
-        .map_with(|kind, e| {
-            (
-                Head::Expr(Box::new(Expr {
-                    kind,
-                    span: e.span(),
-                })),
-                None,
-            )
-        });
+        .map_with(|kind, e| (Head::Expr(Box::new(Expr::new(kind, e.span()))), None));
     let start = choice((
         step.clone().map(|first| (Head::Implicit, Some(first))),
         computed,
@@ -222,14 +211,8 @@ where
 
 /// The path that a query's `op literal` leaves out, before the token at `next`.
 fn nothing_at(next: Span) -> Expr {
-    let kind = ExprKind::Path(Path {
-        head: Head::Implicit,
-        steps: Vec::new(),
-    });
-    Expr {
-        kind,
-        span: Span::new(next.start(), next.start()),
-    }
+    let span = Span::new(next.start(), next.start());
+    Expr::path(Head::Implicit, Vec::new(), span)
 }
 
 fn key(text: &str) -> StepKind {

@@ -4,7 +4,7 @@
 use std::mem;
 
 use super::ast::{
-    Call, Comparison, Expr, ExprKind, Head, Literal, Member, Path, Span, Step, StepKind, Test,
+    Call, Comparison, Expr, ExprKind, Head, Literal, Member, Path, Step, StepKind, Test,
     TestComparison,
 };
 use super::errors::syntax_error;
@@ -46,8 +46,9 @@ impl Resolver<'_> {
             return;
         }
         match &mut expr.kind {
-            ExprKind::Literal(Literal::Number(_)) if standing == Standing::Alone => {
-                into_index(expr)
+            // It is an index, or a path of them.
+            ExprKind::Literal(Literal::Number(text)) if standing == Standing::Alone => {
+                *expr = Expr::dotted(text, expr.span);
             }
             ExprKind::Literal(Literal::Bare(text)) => {
                 let message = format!("`{text}` belongs after `==` or `!=` and a path, in a query");
@@ -142,10 +143,7 @@ impl Resolver<'_> {
             return None;
         }
         let kind = mem::replace(&mut left.kind, ExprKind::Literal(Literal::Null));
-        Some(Expr {
-            kind,
-            span: left.span,
-        })
+        Some(Expr::new(kind, left.span))
     }
 
     fn comparison(&mut self, expr: &mut Expr) {
@@ -178,10 +176,7 @@ impl Resolver<'_> {
             return;
         }
         if left.is_nothing() {
-            left.kind = ExprKind::Path(Path {
-                head: Head::Current,
-                steps: Vec::new(),
-            });
+            *left = Expr::path(Head::Current, Vec::new(), left.span);
         }
         into_string(right);
         self.operands([left, right]);
@@ -333,24 +328,4 @@ fn into_string(expr: &mut Expr) {
     {
         expr.kind = ExprKind::Literal(Literal::String(mem::take(text)));
     }
-}
-
-fn into_index(number: &mut Expr) {
-    let ExprKind::Literal(Literal::Number(text)) = &number.kind else {
-        return;
-    };
-    let mut start = number.span.start();
-    let steps = text.split('.').map(|key| {
-        let span = Span::new(start, start + key.len());
-        start = span.end() + 1;
-        Step {
-            kind: StepKind::Key(key.to_owned()),
-            piped: false,
-            span,
-        }
-    });
-    number.kind = ExprKind::Path(Path {
-        head: Head::Implicit,
-        steps: steps.collect(),
-    });
 }

@@ -8,6 +8,15 @@ use crate::text::listed;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Types(u8);
 
+const NOUNS: [(Types, &str); 6] = [
+    (Types::BOOLEAN, "a boolean"),
+    (Types::NUMBER, "a number"),
+    (Types::STRING, "a string"),
+    (Types::ARRAY, "an array"),
+    (Types::OBJECT, "an object"),
+    (Types::INDEXES, "an index set"),
+];
+
 impl Types {
     /// Null, which every function takes as it takes a missing value.
     pub(crate) const NULL: Self = Self(0);
@@ -21,6 +30,16 @@ impl Types {
     pub(crate) const CONTAINER: Self = Self::ARRAY.or(Self::OBJECT);
     pub(crate) const CONDITION: Self = Self::CONTAINER.or(Self::BOOLEAN);
     pub(crate) const COLLECTION: Self = Self::ARRAY.or(Self::INDEXES);
+
+    /// Reads `any`, or nouns as in `array|object`.
+    pub(super) fn named(names: &str) -> Self {
+        let single = |name| match NOUNS.iter().find(|(_, noun)| noun.ends_with(name)) {
+            Some(&(single, _)) => single,
+            None if name == "any" => Self::ANY,
+            None => panic!("a built-in table has the unknown type `{name}`"),
+        };
+        names.split('|').map(single).fold(Self::NULL, Self::or)
+    }
 
     pub(crate) const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -37,15 +56,7 @@ impl fmt::Display for Types {
         if *self == Self::NULL {
             return f.write_str("null");
         }
-        let all = [
-            (Self::BOOLEAN, "a boolean"),
-            (Self::NUMBER, "a number"),
-            (Self::STRING, "a string"),
-            (Self::ARRAY, "an array"),
-            (Self::OBJECT, "an object"),
-            (Self::INDEXES, "an index set"),
-        ];
-        let present = all.into_iter().filter(|(single, _)| self.fits(*single));
+        let present = NOUNS.into_iter().filter(|(single, _)| self.fits(*single));
         let nouns: Vec<_> = present.map(|(_, noun)| noun).collect();
         f.write_str(&listed(&nouns, "or"))
     }

@@ -95,17 +95,7 @@ impl Expr {
                 if let Head::Expr(head) = &path.head {
                     children.push(&**head);
                 }
-                for step in &path.steps {
-                    match &step.kind {
-                        StepKind::Query { test: inner, .. } | StepKind::Dig(inner) => {
-                            children.push(inner)
-                        }
-                        StepKind::Array(members) | StepKind::Object(members) => {
-                            children.extend(members.iter().map(|member| &member.value));
-                        }
-                        _ => {}
-                    }
-                }
+                children.extend(path.steps.iter().flat_map(|step| step.kind.children()));
                 children
             }
         }

@@ -161,6 +161,26 @@ pub(crate) struct SelectorValue {
     pub(crate) span: Span,
 }
 
+impl Expr {
+    pub(crate) fn new(kind: ExprKind, span: Span) -> Self {
+        Self { kind, span }
+    }
+
+    pub(crate) fn path(head: Head, steps: Vec<Step>, span: Span) -> Self {
+        Self::new(ExprKind::Path(Path { head, steps }), span)
+    }
+
+    /// The path whose keys are what is between the dots of `text`, which is at `span`.
+    pub(super) fn dotted(text: &str, span: Span) -> Self {
+        let steps = span.between_dots(text).map(|(key, span)| Step {
+            kind: StepKind::Key(key.to_owned()),
+            piped: false,
+            span,
+        });
+        Self::path(Head::Implicit, steps.collect(), span)
+    }
+}
+
 impl Requirement {
     pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
         self.values.iter().map(|value| value.text.as_str())
@@ -221,6 +241,24 @@ impl Path {
 }
 
 impl StepKind {
+    pub(crate) fn as_modifier(&self) -> Option<&Modifier> {
+        match self {
+            Self::Modifier { modifier, .. } => Some(modifier),
+            _ => None,
+        }
+    }
+
+    /// The expressions directly inside it, in the order they are written.
+    pub(crate) fn children(&self) -> Vec<&Expr> {
+        match self {
+            Self::Query { test: inner, .. } | Self::Dig(inner) => vec![inner],
+            Self::Array(members) | Self::Object(members) => {
+                members.iter().map(|member| &member.value).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether it is a key, with or without wildcards.
     pub(crate) fn is_key(&self) -> bool {
         matches!(self, Self::Key(_) | Self::Wildcard(_))

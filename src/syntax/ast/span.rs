@@ -34,6 +34,16 @@ impl Span {
         }
     }
 
+    /// Each part of `text`, which is at this span, between dots, with its place.
+    pub(crate) fn between_dots(self, text: &str) -> impl Iterator<Item = (&str, Self)> {
+        let mut start = self.start();
+        text.split('.').map(move |part| {
+            let span = Self::new(start, start + part.len());
+            start = span.end() + 1;
+            (part, span)
+        })
+    }
+
     pub(crate) fn text(self, source: &str) -> &str {
         &source[Range::from(self)]
     }

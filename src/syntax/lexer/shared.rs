@@ -197,10 +197,7 @@ impl Lexer<'_> {
             self.open = open;
             return len;
         }
-        let space_ends_argument = match dialect {
-            PathDialect::Jobcond => true,
-            PathDialect::Gjson => false,
-        };
+        let space_ends_argument = dialect == PathDialect::Jobcond;
         let len = self.raw_len(true, |lexer, raw| {
             raw == Raw::Pipe
                 || lexer.is_delimiter(raw)
@@ -276,10 +273,7 @@ fn unquoted_name_len(text: &str, dialect: PathDialect) -> usize {
             '@' => starts_step,
             '.' | '|' | '*' | '?' => false,
             ':' | ',' | '"' | '(' | ')' | '[' | ']' | '{' | '}' => true,
-            _ => match dialect {
-                PathDialect::Jobcond => !is_key_char(c),
-                PathDialect::Gjson => false,
-            },
+            _ => dialect == PathDialect::Jobcond && !is_key_char(c),
         };
         if ends_name {
             return at;

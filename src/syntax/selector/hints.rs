@@ -1,6 +1,7 @@
 //! Words the errors of a selector. Each names what Argo refuses, and a way to say it.
 
 use super::names::NameFault;
+use super::parser::Parser;
 use super::words::{Lexeme, Symbol};
 use super::{Comma, value_fault};
 use crate::error::Error;
@@ -22,23 +23,11 @@ pub(super) fn placeholder(source: &str) -> Option<Error> {
     Some(syntax_error(message, Span::new(start, end)).with_help("put the value in its place"))
 }
 
-/// Where the parser stopped.
-pub(super) struct Site<'s, 'a> {
-    pub(super) before: &'s [Lexeme<'a>],
-    /// Starts with what was found, and ends with [`Symbol::End`].
-    pub(super) rest: &'s [Lexeme<'a>],
-    pub(super) comma: Comma,
-}
-
-impl<'a> Site<'_, 'a> {
-    fn found(&self) -> Lexeme<'a> {
-        self.rest[0]
-    }
-
+/// Each error is about the lexeme at which the parser stopped.
+impl<'a> Parser<'a> {
     /// The lexeme that is `distance` before the one found, which is at distance 0.
     fn earlier(&self, distance: usize) -> Option<Lexeme<'a>> {
-        let index = self.before.len().checked_sub(distance)?;
-        self.before.get(index).copied()
+        Some(self.lexemes[self.at.checked_sub(distance)?])
     }
 
     fn follows(&self, symbol: Symbol) -> bool {
@@ -46,7 +35,7 @@ impl<'a> Site<'_, 'a> {
     }
 
     fn expected(&self, wanted: &str) -> Error {
-        let found = self.found();
+        let found = self.peek();
         let shown = match found.symbol {
             Symbol::End => "the end".to_owned(),
             _ => format!("`{}`", abridged(found.text, 40)),
@@ -55,23 +44,20 @@ impl<'a> Site<'_, 'a> {
     }
 
     pub(super) fn no_key(&self) -> Error {
-        match self.found().symbol {
+        match self.peek().symbol {
             Symbol::End if self.follows(Symbol::Comma) => {
-                let comma = self.before[self.before.len() - 1];
+                let comma = self.lexemes[self.at - 1];
                 syntax_error("a selector can't end with a comma", comma.span).with_help("remove it")
             }
             Symbol::Comma => self.expected("a key").with_help("remove this comma"),
-            Symbol::Open => syntax_error("a selector has no groups", self.found().span)
+            Symbol::Open => syntax_error("a selector has no groups", self.peek().span)
                 .with_help("leave out the parentheses; to negate, use `!=`, `notin` or `!key`"),
             _ => self.expected("a key").with_help(FORMS),
         }
     }
 
     pub(super) fn bad_key(&self, fault: NameFault) -> Error {
-        if let Some(error) = self.logic() {
-            return error;
-        }
-        let key = self.found();
+        let key = self.peek();
         let help = match fault {
             NameFault::Character('#' | '[' | '*' | '?') => BY_POSITION,
             NameFault::Character('\\' | '"' | '\'') => {
@@ -89,11 +75,11 @@ impl<'a> Site<'_, 'a> {
     }
 
     pub(super) fn no_operator(&self) -> Error {
-        if let Some(error) = self.logic() {
-            return error;
-        }
-        let found = self.found();
-        match (found.text.to_lowercase().as_str(), self.rest.get(1)) {
+        let found = self.peek();
+        match (
+            found.text.to_lowercase().as_str(),
+            self.lexemes.get(self.at + 1),
+        ) {
             ("not", Some(next)) if next.text.eq_ignore_ascii_case("in") => {
                 syntax_error("Argo has no `not in`", found.span.to(next.span))
                     .with_help("write it as one word: `notin`")
@@ -107,8 +93,8 @@ impl<'a> Site<'_, 'a> {
     }
 
     pub(super) fn no_value(&self) -> Error {
-        let found = self.found();
-        let operator = self.before[self.before.len() - 1];
+        let found = self.peek();
+        let operator = self.lexemes[self.at - 1];
         if found.symbol != Symbol::Equal || operator.span.end() != found.span.start() {
             return self.expected("a value").with_help(FORMS);
         }
@@ -124,7 +110,7 @@ impl<'a> Site<'_, 'a> {
     /// How to say the `>=` or `<=` whose `=` was found.
     fn strict_bound(&self, operator: Symbol) -> String {
         let key = self.earlier(2).map_or("key", |key| key.text);
-        let bound = self.rest[1].text.parse::<i64>().ok();
+        let bound = self.lexemes[self.at + 1].text.parse::<i64>().ok();
         match (operator, bound) {
             (Symbol::Greater, Some(0)) => {
                 format!("a counter is never below 0, so test that it is there: `{key}`")
@@ -138,10 +124,7 @@ impl<'a> Site<'_, 'a> {
     }
 
     pub(super) fn bad_value(&self, fault: NameFault) -> Error {
-        if let Some(error) = self.logic() {
-            return error;
-        }
-        let value = self.found();
+        let value = self.peek();
         let is_quote = |c: char| matches!(c, '"' | '\'') || is_typographic_quote(c);
         if value.text.starts_with(is_quote) {
             let inside = value.text.trim_matches(is_quote);
@@ -163,7 +146,7 @@ impl<'a> Site<'_, 'a> {
     }
 
     pub(super) fn no_integer(&self) -> Error {
-        let text = self.found().text;
+        let text = self.peek().text;
         let help = if text.contains('.') && text.parse::<f64>().is_err() {
             "Argo can't compare two fields, so write the number itself"
         } else {
@@ -178,7 +161,7 @@ impl<'a> Site<'_, 'a> {
     }
 
     pub(super) fn unclosed_list(&self, open: Span) -> Error {
-        if self.found().symbol == Symbol::End {
+        if self.peek().symbol == Symbol::End {
             return syntax_error("`(` is never closed: expected `)`", open)
                 .with_help("end the list with `)`");
         }
@@ -187,15 +170,12 @@ impl<'a> Site<'_, 'a> {
     }
 
     pub(super) fn no_comma(&self) -> Error {
-        if let Some(error) = self.logic() {
-            return error;
-        }
         let is_after_negated_key = self
             .earlier(2)
             .is_some_and(|lexeme| lexeme.symbol == Symbol::Not);
         let help = if is_after_negated_key {
             "`!key` only tests that a field is absent; to negate a comparison, use `!=` or `notin`"
-        } else if self.found().symbol == Symbol::Word && self.follows(Symbol::Word) {
+        } else if self.peek().symbol == Symbol::Word && self.follows(Symbol::Word) {
             "a value is one word, without spaces; put a comma between two tests"
         } else {
             FORMS
@@ -204,8 +184,8 @@ impl<'a> Site<'_, 'a> {
     }
 
     /// The error for `&&`, `||`, `and` or `or`, if that is what was found.
-    fn logic(&self) -> Option<Error> {
-        let found = self.found();
+    pub(super) fn logic(&self) -> Option<Error> {
+        let found = self.peek();
         let (meant, at, len) = if let Some(at) = found.text.find("&&") {
             (Comma::And, at, 2)
         } else if let Some(at) = found.text.find("||") {

@@ -1,11 +1,10 @@
 //! Builds the tree of a selector. `grammar/argo.ebnf` describes what it accepts.
 
-use super::words::{Lexeme, Symbol, lexemes, segments};
+use super::words::{Lexeme, Symbol, lexemes};
 use super::{Comma, hints, key_fault, value_fault};
 use crate::error::Result;
 use crate::syntax::ast::{
-    Expr, ExprKind, Head, Literal, Path, Requirement, SelectorOperator, SelectorValue, Span, Step,
-    StepKind,
+    Expr, ExprKind, Literal, Requirement, SelectorOperator, SelectorValue, Span,
 };
 
 pub(crate) fn parse(source: &str, comma: Comma) -> Result<Expr> {
@@ -31,14 +30,15 @@ pub(crate) fn parse(source: &str, comma: Comma) -> Result<Expr> {
     Ok(Expr { kind, span })
 }
 
-struct Parser<'a> {
-    lexemes: Vec<Lexeme<'a>>,
-    at: usize,
-    comma: Comma,
+pub(super) struct Parser<'a> {
+    /// They end with [`Symbol::End`].
+    pub(super) lexemes: Vec<Lexeme<'a>>,
+    pub(super) at: usize,
+    pub(super) comma: Comma,
 }
 
 impl<'a> Parser<'a> {
-    fn peek(&self) -> Lexeme<'a> {
+    pub(super) fn peek(&self) -> Lexeme<'a> {
         self.lexemes[self.at]
     }
 
@@ -56,14 +56,6 @@ impl<'a> Parser<'a> {
         matches!(self.peek().symbol, Symbol::Comma | Symbol::End)
     }
 
-    fn site(&self) -> hints::Site<'_, 'a> {
-        hints::Site {
-            before: &self.lexemes[..self.at],
-            rest: &self.lexemes[self.at..],
-            comma: self.comma,
-        }
-    }
-
     fn requirements(&mut self) -> Result<Vec<Expr>> {
         let mut requirements = Vec::new();
         if self.peek().symbol == Symbol::End {
@@ -72,7 +64,7 @@ impl<'a> Parser<'a> {
         loop {
             requirements.push(self.requirement()?);
             if !self.is_at_end_of_requirement() {
-                return Err(self.site().no_comma());
+                return Err(self.logic().unwrap_or_else(|| self.no_comma()));
             }
             if self.take(Symbol::Comma).is_none() {
                 return Ok(requirements);
@@ -110,25 +102,13 @@ impl<'a> Parser<'a> {
     fn key(&mut self) -> Result<Expr> {
         let key = self.peek();
         if key.symbol != Symbol::Word {
-            return Err(self.site().no_key());
+            return Err(self.no_key());
         }
         if let Some(fault) = key_fault(key.text) {
-            return Err(self.site().bad_key(fault));
+            return Err(self.logic().unwrap_or_else(|| self.bad_key(fault)));
         }
         self.at += 1;
-        let steps = segments(key).map(|(name, span)| Step {
-            kind: StepKind::Key(name.to_owned()),
-            piped: false,
-            span,
-        });
-        let path = Path {
-            head: Head::Implicit,
-            steps: steps.collect(),
-        };
-        Ok(Expr {
-            kind: ExprKind::Path(path),
-            span: key.span,
-        })
+        Ok(Expr::dotted(key.text, key.span))
     }
 
     fn operator(&mut self) -> Result<SelectorOperator> {
@@ -139,7 +119,7 @@ impl<'a> Parser<'a> {
             (Symbol::Less, _) => SelectorOperator::Less,
             (Symbol::Word, "in") => SelectorOperator::In,
             (Symbol::Word, "notin") => SelectorOperator::NotIn,
-            _ => return Err(self.site().no_operator()),
+            _ => return Err(self.logic().unwrap_or_else(|| self.no_operator())),
         };
         self.at += 1;
         Ok(operator)
@@ -148,10 +128,10 @@ impl<'a> Parser<'a> {
     fn value(&mut self) -> Result<SelectorValue> {
         let value = self.peek();
         if value.symbol != Symbol::Word {
-            return Err(self.site().no_value());
+            return Err(self.no_value());
         }
         if let Some(fault) = value_fault(value.text) {
-            return Err(self.site().bad_value(fault));
+            return Err(self.logic().unwrap_or_else(|| self.bad_value(fault)));
         }
         self.at += 1;
         Ok(SelectorValue {
@@ -179,14 +159,14 @@ impl<'a> Parser<'a> {
         let word = self.peek();
         let is_word = word.symbol == Symbol::Word && value_fault(word.text).is_none();
         if self.is_at_end_of_requirement() || (is_word && word.text.parse::<i64>().is_err()) {
-            return Err(self.site().no_integer());
+            return Err(self.no_integer());
         }
         self.value()
     }
 
     fn list(&mut self) -> Result<Vec<SelectorValue>> {
         let Some(open) = self.take(Symbol::Open) else {
-            return Err(self.site().no_list());
+            return Err(self.no_list());
         };
         let mut values = Vec::new();
         loop {
@@ -198,7 +178,7 @@ impl<'a> Parser<'a> {
                 return Ok(values);
             }
             if self.take(Symbol::Comma).is_none() {
-                return Err(self.site().unclosed_list(open.span));
+                return Err(self.unclosed_list(open.span));
             }
         }
     }

@@ -71,16 +71,6 @@ pub(super) fn lexemes(source: &str) -> Vec<Lexeme<'_>> {
     lexemes
 }
 
-/// Each part of a key between dots, with its place.
-pub(super) fn segments<'a>(key: Lexeme<'a>) -> impl Iterator<Item = (&'a str, Span)> {
-    let mut start = key.span.start();
-    key.text.split('.').map(move |segment| {
-        let span = Span::new(start, start + segment.len());
-        start = span.end() + 1;
-        (segment, span)
-    })
-}
-
 /// Whether the text ends inside a list. After `=` it is whole, as a value may be empty.
 pub(crate) fn is_unfinished(source: &str) -> bool {
     let last_bracket = lexemes(source)
@@ -129,7 +119,7 @@ pub(crate) fn tokens(source: &str) -> Vec<(Token, Span)> {
 }
 
 fn push_key(key: Lexeme<'_>, tokens: &mut Vec<(Token, Span)>) {
-    for (index, (_, span)) in segments(key).enumerate() {
+    for (index, (_, span)) in key.span.between_dots(key.text).enumerate() {
         if index > 0 {
             tokens.push((Token::Dot, Span::new(span.start() - 1, span.start())));
         }

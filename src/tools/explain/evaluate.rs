@@ -4,7 +4,7 @@ use crate::compiler::Unit;
 use crate::document::json::Document;
 use crate::error::Result;
 use crate::options::Options;
-use crate::syntax::ast::{Expr, ExprKind, Head, Path, Span, Step};
+use crate::syntax::ast::Expr;
 use crate::vm::Vm;
 use crate::vm::program::{self, Program, Value};
 
@@ -35,16 +35,4 @@ pub(crate) fn evaluate<'d>(
         }
         program::result(vm)
     })
-}
-
-/// Some of a path's steps, as an expression.
-pub(super) fn path_of(head: &Head, steps: &[Step], span: Span) -> Expr {
-    let path = Path {
-        head: head.clone(),
-        steps: steps.to_vec(),
-    };
-    Expr {
-        kind: ExprKind::Path(path),
-        span,
-    }
 }

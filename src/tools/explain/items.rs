@@ -3,6 +3,7 @@
 use super::describe::{describe, describe_json, key_of};
 use super::evaluate::CurrentValue;
 use super::explainer::Explainer;
+use super::path::PathDetail;
 use super::seen::SeenValue;
 use super::trace::{TraceKind, TraceStep};
 use crate::document::json::{JsonType, Scanner};
@@ -75,7 +76,7 @@ impl Explainer<'_, '_> {
         let (name, seen) = (self.text(path.span), describe(field.as_json()));
         let mut step = step_about(format!("{label}: {name} is {seen}"));
         let explained = if field.is_missing() {
-            self.path_loss(path, current, &mut step.steps)
+            self.path(path, current, PathDetail::OnlyLoss, &mut step.steps)
         } else {
             Ok(())
         };

@@ -1,8 +1,9 @@
 //! Says why a step of a path, or a `condition(..)`, found nothing.
 
 use super::describe::{describe_json, first_few, keys, one_line};
-use super::evaluate::{CurrentValue, path_of};
+use super::evaluate::CurrentValue;
 use super::explainer::Explainer;
+use super::path::PathDetail;
 use super::trace::{TraceKind, TraceStep};
 use crate::document::json::{Document, JsonType, Scanner};
 use crate::error::Result;
@@ -28,11 +29,11 @@ impl<'d> Explainer<'_, 'd> {
             if let Some(element) = first_match.as_json()
                 && let (Some(first), Some(last)) = (loss.rest.first(), loss.rest.last())
             {
-                let rest = path_of(&Head::Implicit, loss.rest, first.span.to(last.span));
+                let rest = Expr::path(Head::Implicit, loss.rest.to_vec(), first.span.to(last.span));
                 let text = "the rest of the path finds nothing, as in the first match:";
                 let mut note = TraceStep::new(TraceKind::Note, rest.span, text);
                 let current = CurrentValue::Inner(element.as_bytes());
-                let outcome = self.path_loss(&rest, current, &mut note.steps);
+                let outcome = self.path(&rest, current, PathDetail::OnlyLoss, &mut note.steps);
                 trace.push(note);
                 return outcome;
             }
@@ -51,7 +52,7 @@ impl<'d> Explainer<'_, 'd> {
             },
             _ => StepKind::Key("0".to_owned()),
         };
-        let first = path_of(&Head::Implicit, &[Step { kind, ..*step }], step.span);
+        let first = Expr::path(Head::Implicit, vec![Step { kind, ..*step }], step.span);
         self.value(&first, CurrentValue::Inner(array))
     }
 

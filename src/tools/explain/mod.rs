@@ -37,10 +37,8 @@ pub use explanation::Explanation;
 pub use seen::SeenValue;
 pub use trace::{TraceKind, TraceStep};
 
-use crate::compiler::Unit;
 use crate::document::json::Document;
 use crate::kubernetes::verdict::{Rule, State};
-use crate::options::Options;
 use crate::part::Part;
 use crate::vm::program::Program;
 
@@ -57,7 +55,7 @@ use crate::vm::program::Program;
 /// ```
 pub fn program(program: &Program, document: &Document<'_>) -> Explanation {
     let chunk = &program.chunk;
-    compiled(&chunk.entries[0].unit, document, &chunk.options)
+    whole::explain(&chunk.entries[0].unit, document, &chunk.options)
 }
 
 /// Explains a verdict: each condition that the rule tests, in order, up to the one that holds.
@@ -81,7 +79,7 @@ pub fn rule(rule: &Rule, document: &Document<'_>) -> Vec<Explanation> {
     };
     let mut explanations = Vec::new();
     for unit in tested_parts.iter().flat_map(|&part| rule.units(part)) {
-        let explanation = compiled(unit, document, &rule.chunk().options);
+        let explanation = whole::explain(unit, document, &rule.chunk().options);
         let decides = explanation.holds() == Some(true);
         explanations.push(explanation);
         if decides {
@@ -89,10 +87,4 @@ pub fn rule(rule: &Rule, document: &Document<'_>) -> Vec<Explanation> {
         }
     }
     explanations
-}
-
-/// Compiled code keeps its text but not its tree.
-fn compiled(unit: &Unit, document: &Document<'_>, options: &Options) -> Explanation {
-    let expr = unit.parse(options).expect("text that compiled parses");
-    whole::explain(&expr, unit, document, options)
 }

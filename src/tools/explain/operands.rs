@@ -2,10 +2,11 @@
 
 use super::evaluate::CurrentValue;
 use super::explainer::Explainer;
+use super::path::PathDetail;
 use super::seen::SeenValue;
 use super::trace::{TraceKind, TraceStep};
 use crate::error::Result;
-use crate::syntax::ast::{Call, Expr, ExprKind, Head, Path, StepKind};
+use crate::syntax::ast::{Call, Expr, ExprKind, Head, Path};
 use crate::syntax::functions::Function;
 
 impl Explainer<'_, '_> {
@@ -26,7 +27,12 @@ impl Explainer<'_, '_> {
         let text = format!("{} → {summary}", self.text(expr.span));
         let mut step = TraceStep::new(TraceKind::Operand, expr.span, text).with_value(value);
         let outcome = if expr.as_path().is_some_and(is_only_keys) {
-            self.path_loss(expr.ungrouped(), current, &mut step.steps)
+            self.path(
+                expr.ungrouped(),
+                current,
+                PathDetail::OnlyLoss,
+                &mut step.steps,
+            )
         } else {
             self.parts(expr, current, &mut step.steps)
         };
@@ -43,21 +49,28 @@ impl Explainer<'_, '_> {
     ) -> Result<()> {
         let expr = expr.ungrouped();
         match &expr.kind {
-            ExprKind::Path(_) => self.path_steps(expr, current, trace),
+            ExprKind::Path(_) => self.path(expr, current, PathDetail::EachStep, trace),
             ExprKind::Call(call) => self.call(call, expr, current, trace),
             ExprKind::Requirement(requirement) => {
                 self.requirement(requirement, expr, current, trace)
             }
-            _ => {
-                for operand in expr.children() {
-                    self.operand(operand, current, trace)?;
-                    if self.is_over_budget() || self.short_circuits(expr, operand, current)? {
-                        break;
-                    }
-                }
-                Ok(())
+            _ => self.operands(expr, current, trace),
+        }
+    }
+
+    fn operands(
+        &mut self,
+        expr: &Expr,
+        current: CurrentValue<'_>,
+        trace: &mut Vec<TraceStep>,
+    ) -> Result<()> {
+        for operand in expr.children() {
+            self.operand(operand, current, trace)?;
+            if self.is_over_budget() || self.short_circuits(expr, operand, current)? {
+                break;
             }
         }
+        Ok(())
     }
 
     /// Whether `operand` decides `operation`, so that the later operands aren't evaluated.
@@ -87,82 +100,28 @@ impl Explainer<'_, '_> {
     ) -> Result<()> {
         let arguments = &call.arguments[..];
         match call.function {
-            Function::If => self.branch(arguments, current, trace),
-            Function::All | Function::Any | Function::Count | Function::MaxBy | Function::MinBy => {
-                self.fold(arguments, current, trace)
+            // Only the branch that it takes is evaluated.
+            Function::If => {
+                self.operand(&arguments[0], current, trace)?;
+                let holds = self.holds(&arguments[0], current)?;
+                self.operand(&arguments[if holds { 1 } else { 2 }], current, trace)
+            }
+            function if function.is_fold() => {
+                self.operand(&arguments[0], current, trace)?;
+                let container = self.value(&arguments[0], current)?;
+                let json = container.as_json().unwrap_or_default();
+                self.items(json.as_bytes(), &arguments[1], trace)
             }
             Function::Condition | Function::ConditionOf => {
-                self.arguments(arguments, current, trace)?;
+                self.operands(expr, current, trace)?;
                 if self.value(expr, current)?.is_missing() {
                     let object = (call.function == Function::ConditionOf).then(|| &arguments[0]);
                     trace.push(self.lost_condition(object, current, expr.span)?);
                 }
                 Ok(())
             }
-            Function::Age
-            | Function::Contains
-            | Function::Duration
-            | Function::EndsWith
-            | Function::Entries
-            | Function::Exists
-            | Function::Indexes
-            | Function::Len
-            | Function::Lower
-            | Function::Matches
-            | Function::Max
-            | Function::Min
-            | Function::Now
-            | Function::Number
-            | Function::StartsWith
-            | Function::Sum
-            | Function::Time => self.arguments(arguments, current, trace),
+            _ => self.operands(expr, current, trace),
         }
-    }
-
-    fn arguments(
-        &mut self,
-        arguments: &[Expr],
-        current: CurrentValue<'_>,
-        trace: &mut Vec<TraceStep>,
-    ) -> Result<()> {
-        for argument in arguments {
-            self.operand(argument, current, trace)?;
-        }
-        Ok(())
-    }
-
-    /// Adds the test of an `if`, and the branch that it takes.
-    fn branch(
-        &mut self,
-        arguments: &[Expr],
-        current: CurrentValue<'_>,
-        trace: &mut Vec<TraceStep>,
-    ) -> Result<()> {
-        let [test, then, otherwise] = arguments else {
-            return self.arguments(arguments, current, trace);
-        };
-        self.operand(test, current, trace)?;
-        if self.holds(test, current)? {
-            self.operand(then, current, trace)
-        } else {
-            self.operand(otherwise, current, trace)
-        }
-    }
-
-    /// Adds the container of a function such as `any`, and what it makes of each item.
-    fn fold(
-        &mut self,
-        arguments: &[Expr],
-        current: CurrentValue<'_>,
-        trace: &mut Vec<TraceStep>,
-    ) -> Result<()> {
-        let [container, each] = arguments else {
-            return self.arguments(arguments, current, trace);
-        };
-        self.operand(container, current, trace)?;
-        let container = self.value(container, current)?;
-        let json = container.as_json().unwrap_or_default();
-        self.items(json.as_bytes(), each, trace)
     }
 }
 
@@ -176,9 +135,5 @@ fn is_constant(expr: &Expr) -> bool {
 
 /// Such a path needs no more words than where it was lost.
 fn is_only_keys(path: &Path) -> bool {
-    !matches!(path.head, Head::Expr(_))
-        && path
-            .steps
-            .iter()
-            .all(|step| matches!(step.kind, StepKind::Key(_)))
+    !matches!(path.head, Head::Expr(_)) && path.keys().is_some()
 }

@@ -1,6 +1,6 @@
 //! Explains a path, a step at a time.
 
-use super::evaluate::{CurrentValue, path_of};
+use super::evaluate::CurrentValue;
 use super::explainer::Explainer;
 use super::loss::Loss;
 use super::seen::SeenValue;
@@ -12,33 +12,15 @@ use crate::syntax::ast::{Expr, Head, Path, Step, StepKind};
 use crate::vm::program::Value;
 
 #[derive(Clone, Copy, Debug)]
-enum PathDetail {
+pub(super) enum PathDetail {
+    /// Each step, with its value.
     EachStep,
+    /// Only where the path was lost, if it was.
     OnlyLoss,
 }
 
 impl Explainer<'_, '_> {
-    /// Adds each step of a path, with its value.
-    pub(super) fn path_steps(
-        &mut self,
-        expr: &Expr,
-        current: CurrentValue<'_>,
-        trace: &mut Vec<TraceStep>,
-    ) -> Result<()> {
-        self.path(expr, current, PathDetail::EachStep, trace)
-    }
-
-    /// Adds only where a path was lost, if it was.
-    pub(super) fn path_loss(
-        &mut self,
-        expr: &Expr,
-        current: CurrentValue<'_>,
-        trace: &mut Vec<TraceStep>,
-    ) -> Result<()> {
-        self.path(expr, current, PathDetail::OnlyLoss, trace)
-    }
-
-    fn path(
+    pub(super) fn path(
         &mut self,
         expr: &Expr,
         current: CurrentValue<'_>,
@@ -52,7 +34,7 @@ impl Explainer<'_, '_> {
             self.operand(head, current, trace)?;
         }
         let mut input_name = self.name_of(head, current);
-        let mut input = self.value(&path_of(head, &[], expr.span), current)?;
+        let mut input = self.value(&Expr::path(head.clone(), Vec::new(), expr.span), current)?;
         let mut steps_done = 0;
         let mut is_lost = false;
         while steps_done < steps.len() && !self.is_over_budget() {
@@ -65,7 +47,8 @@ impl Explainer<'_, '_> {
             };
             steps_done += 1 + rest.len();
             let span = step.span.to(steps[steps_done - 1].span);
-            let output = self.value(&path_of(head, &steps[..steps_done], expr.span), current)?;
+            let so_far = Expr::path(head.clone(), steps[..steps_done].to_vec(), expr.span);
+            let output = self.value(&so_far, current)?;
 
             let mut loss = None;
             if !is_lost && found_nothing(step, &output) {

@@ -10,13 +10,9 @@ use crate::error::Result;
 use crate::options::Options;
 use crate::syntax::ast::Expr;
 
-/// `expr` is the tree of `unit`.
-pub(super) fn explain(
-    expr: &Expr,
-    unit: &Unit,
-    document: &Document<'_>,
-    options: &Options,
-) -> Explanation {
+/// `unit` has compiled. Compiled code keeps its text but not its tree.
+pub(super) fn explain(unit: &Unit, document: &Document<'_>, options: &Options) -> Explanation {
+    let expr = &unit.parse(options).expect("text that compiled parses");
     let mut explainer = Explainer::new(unit, document, options);
     let mut text = explainer.text(expr.span);
     if text.trim().is_empty() {

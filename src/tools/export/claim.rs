@@ -113,22 +113,7 @@ impl<'a> Claim<'a> {
             Function::Contains => has_part(PartAnchor::Anywhere),
             Function::StartsWith => has_part(PartAnchor::Start),
             Function::EndsWith => has_part(PartAnchor::End),
-            Function::Age
-            | Function::Count
-            | Function::Duration
-            | Function::Entries
-            | Function::Indexes
-            | Function::Len
-            | Function::Lower
-            | Function::Matches
-            | Function::Max
-            | Function::MaxBy
-            | Function::Min
-            | Function::MinBy
-            | Function::Now
-            | Function::Number
-            | Function::Sum
-            | Function::Time => Self::ValueHolds,
+            _ => Self::ValueHolds,
         }
     }
 }

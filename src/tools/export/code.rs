@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::syntax::ast::Arithmetic;
+
 /// How tightly the outermost operator binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
@@ -40,6 +42,20 @@ impl Code {
         Self::new(Rank::Atom, text)
     }
 
+    /// A string literal. `escape` spells a character that can't stand for itself.
+    pub(super) fn string(text: &str, escape: fn(char) -> String) -> Self {
+        let mut quoted = String::from('"');
+        for c in text.chars() {
+            match c {
+                '"' | '\\' => quoted.extend(['\\', c]),
+                '\n' => quoted += "\\n",
+                _ if is_safe_after(&quoted, c) => quoted.push(c),
+                _ => quoted += &escape(c),
+            }
+        }
+        Self::atom(quoted + "\"")
+    }
+
     /// Its text, in parentheses unless it binds at least as tightly as `least`.
     pub(super) fn at_least(&self, least: Rank) -> String {
         if self.rank >= least {
@@ -54,24 +70,21 @@ impl Code {
         Self::new(Rank::Comparison, format!("{left} {symbol} {right}"))
     }
 
-    pub(super) fn arithmetic(left: &Self, symbol: &str, is_additive: bool, right: &Self) -> Self {
-        let (rank, tighter) = if is_additive {
+    pub(super) fn arithmetic(left: &Self, operator: Arithmetic, right: &Self) -> Self {
+        let (rank, tighter) = if operator.is_additive() {
             (Rank::Sum, Rank::Product)
         } else {
             (Rank::Product, Rank::Atom)
         };
-        Self::new(
-            rank,
-            format!(
-                "{} {symbol} {}",
-                left.at_least(rank),
-                right.at_least(tighter)
-            ),
-        )
+        let (left, right) = (left.at_least(rank), right.at_least(tighter));
+        Self::new(rank, format!("{left} {} {right}", operator.symbol()))
     }
 
-    /// Joins one or more conditions, each once. An "and" in an "or" gets parentheses for the reader.
+    /// Joins conditions, each once. An "and" in an "or" gets parentheses for the reader.
     pub(super) fn joined(mut parts: Vec<Self>, operator: &'static str, rank: Rank) -> Self {
+        if parts.is_empty() {
+            return Self::atom(if rank == Rank::And { "true" } else { "false" });
+        }
         if parts.len() == 1 {
             return parts.remove(0);
         }
@@ -110,7 +123,7 @@ impl fmt::Display for Code {
 
 /// Whether `c` can stand for itself in a string literal, after `before`. The literal goes into a
 /// manifest, where Flux and Helm take `${` and `{{` for their own, and into logs, where `##` starts a command.
-pub(super) fn is_safe_after(before: &str, c: char) -> bool {
+fn is_safe_after(before: &str, c: char) -> bool {
     match c {
         '{' => !before.ends_with(['$', '{']),
         '#' => !before.ends_with('#'),

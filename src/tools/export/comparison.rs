@@ -7,20 +7,10 @@ use crate::syntax::ast::{Comparison, Expr, Literal, Member, Span};
 use crate::vm::program::Program;
 
 pub(super) enum ComparisonForm<'a> {
-    /// `subject in [a, b]`
-    InList {
-        subject: &'a Expr,
-        members: &'a [Member],
-    },
-    /// `subject not in [a, b]`
-    NotInList {
-        subject: &'a Expr,
-        members: &'a [Member],
-    },
-    /// `"a" in array`
-    InArray { element: &'a Expr, array: &'a Expr },
-    /// `"a" not in array`
-    NotInArray { element: &'a Expr, array: &'a Expr },
+    /// `subject in [a, b]`, or with `false`, `not in`.
+    List(&'a Expr, bool, &'a [Member]),
+    /// `"a" in array`, or with `false`, `not in`.
+    Array(&'a Expr, bool, &'a Expr),
     /// See [`compare_literals`].
     Literals(&'a Literal, Comparison, &'a Literal),
     /// Turned round if the literal was on the left.
@@ -39,27 +29,15 @@ pub(super) struct LiteralCheck<'a> {
 
 impl<'a> ComparisonForm<'a> {
     pub(super) fn of(left: &'a Expr, comparison: Comparison, right: &'a Expr) -> Self {
-        match (comparison, right.as_list()) {
-            (Comparison::In, Some(members)) => {
-                let subject = left;
-                return Self::InList { subject, members };
-            }
-            (Comparison::NotIn, Some(members)) => {
-                let subject = left;
-                return Self::NotInList { subject, members };
-            }
-            _ => {}
+        let is_in = comparison == Comparison::In;
+        if comparison.is_membership()
+            && let Some(members) = right.as_list()
+        {
+            return Self::List(left, is_in, members);
         }
         match (left.as_literal(), right.as_literal()) {
             (Some(left), Some(right)) => Self::Literals(left, comparison, right),
-            (Some(_), None) if comparison == Comparison::In => Self::InArray {
-                element: left,
-                array: right,
-            },
-            (Some(_), None) if comparison == Comparison::NotIn => Self::NotInArray {
-                element: left,
-                array: right,
-            },
+            (Some(_), None) if comparison.is_membership() => Self::Array(left, is_in, right),
             (Some(literal), None) if !comparison.is_pattern() => {
                 let check = LiteralCheck {
                     comparison: comparison.mirrored(),

@@ -1,7 +1,6 @@
 //! What the user of a translation must know, though it is no reason to refuse.
 
 use super::Language;
-use super::lua::Helper;
 use super::operand::is_label_or_annotation;
 use crate::compiler::{PathStep, Purpose, ReadPath, Unit};
 use crate::document::json::Document;
@@ -87,10 +86,10 @@ pub(super) fn on_lua(plain: &Expr, script: &str) -> Vec<&'static str> {
     if calls(Function::Exists) {
         notes.push("Argo CD drops nulls, so a field that is null doesn't exist there");
     }
-    if calls(Function::Len) && Helper::Len.is_in(script) {
+    if calls(Function::Len) && script.contains("len(") {
         notes.push("if `len` is given a text, Lua counts its bytes and not its characters");
     }
-    if Helper::Holds.is_in(script) {
+    if script.contains("holds(") {
         notes.push("Lua can't tell `{}` from `[]`, so an empty object doesn't hold there");
     }
     notes

@@ -11,15 +11,8 @@ pub(super) enum OperandForm<'a> {
         value: &'a Expr,
         default: &'a Literal,
     },
-    /// `count(items, test)`
-    Count {
-        items: &'a Expr,
-        test: &'a Expr,
-    },
-    /// `len(value)`
-    Length(&'a Expr),
-    /// A call that has no form of its own above.
-    Call(Function),
+    /// Any other call, with its arguments.
+    Call(Function, &'a [Expr]),
     Arithmetic,
     /// A literal, a condition, or any other use of `??`.
     Other,
@@ -39,13 +32,11 @@ impl<'a> OperandForm<'a> {
     pub(super) fn of(expr: &'a Expr) -> Self {
         match &expr.ungrouped().kind {
             ExprKind::Path(path) => Self::Path(path),
-            ExprKind::Call(call) => match (call.function, &call.arguments[..]) {
-                (Function::Condition | Function::ConditionOf, _) => {
+            ExprKind::Call(call) => match call.function {
+                Function::Condition | Function::ConditionOf => {
                     Self::Condition(ConditionEntry::of(call))
                 }
-                (Function::Count, [items, test]) => Self::Count { items, test },
-                (Function::Len, [value]) => Self::Length(value),
-                (function, _) => Self::Call(function),
+                function => Self::Call(function, &call.arguments),
             },
             ExprKind::Coalesce(operands)
                 if let [value, default] = &operands[..]

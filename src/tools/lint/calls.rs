@@ -12,28 +12,7 @@ pub(crate) fn text_search(function: Function) -> Option<TextSearch> {
         Function::Contains => Some(|whole, part| whole.contains(part)),
         Function::StartsWith => Some(|whole, part| whole.starts_with(part)),
         Function::EndsWith => Some(|whole, part| whole.ends_with(part)),
-        Function::Age
-        | Function::All
-        | Function::Any
-        | Function::Condition
-        | Function::ConditionOf
-        | Function::Count
-        | Function::Duration
-        | Function::Entries
-        | Function::Exists
-        | Function::If
-        | Function::Indexes
-        | Function::Len
-        | Function::Lower
-        | Function::Matches
-        | Function::Max
-        | Function::MaxBy
-        | Function::Min
-        | Function::MinBy
-        | Function::Now
-        | Function::Number
-        | Function::Sum
-        | Function::Time => None,
+        _ => None,
     }
 }
 

@@ -75,14 +75,11 @@ impl FieldTestBuilder<'_> {
                 let holds = compare_literals(left, comparison, right, self.budget)?;
                 Ok(Logic::constant(holds == self.wanted))
             }
-            ComparisonForm::InList { subject, members } => self.listed(subject, members, true),
-            ComparisonForm::NotInList { subject, members } => self.listed(subject, members, false),
+            ComparisonForm::List(subject, is_in, members) => self.listed(subject, members, is_in),
             ComparisonForm::WithLiteral(subject, check) => {
                 self.with_literal(subject_of(subject)?, check)
             }
-            ComparisonForm::InArray { .. } | ComparisonForm::NotInArray { .. } => {
-                Err(no_search(self.span))
-            }
+            ComparisonForm::Array(..) => Err(no_search(self.span)),
             ComparisonForm::TwoValues(..) => Err(two_fields(self.span)),
         }
     }

@@ -122,11 +122,7 @@ impl Speller<'_> {
     fn exists(self, value: &Value) -> Result<Code> {
         match &*value.kind {
             ValueKind::Find(search) => self.any_item(search),
-            ValueKind::ConditionEntry {
-                conditions,
-                condition_type,
-                status,
-            } => self.has_condition(conditions, condition_type, status),
+            ValueKind::ConditionEntry(search) => self.has_condition(search),
             // Reading it is an error if it is absent, which is as near to `false` as CEL gets.
             ValueKind::Field(field)
                 if matches!(*field.of.kind, ValueKind::Document) && field.keys.len() == 1 =>

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::syntax::ast::{Literal, Span};
 use crate::tools::export::code::{Code, Rank, item};
 use crate::tools::export::refusal::refuse;
-use crate::tools::export::term::{Condition, Loop, Value, ValueKind};
+use crate::tools::export::term::{Condition, EntrySearch, Loop, Value, ValueKind};
 
 /// The variable for an entry of `conditions`, where nothing else is read under it.
 const ENTRY: &str = "c";
@@ -128,25 +128,15 @@ impl Speller<'_> {
         ))))
     }
 
-    pub(super) fn has_condition(
-        self,
-        conditions: &Value,
-        condition_type: &Value,
-        status: &Value,
-    ) -> Result<Code> {
-        let call = format!("exists({})", self.entry_test(condition_type, status)?);
-        Ok(some_element(&self.value(conditions)?, &call))
+    pub(super) fn has_condition(self, search: &EntrySearch) -> Result<Code> {
+        let call = format!("exists({})", self.entry_test(search)?);
+        Ok(some_element(&self.value(&search.conditions)?, &call))
     }
 
-    pub(super) fn condition_entry(
-        self,
-        conditions: &Value,
-        condition_type: &Value,
-        status: &Value,
-    ) -> Result<Operand> {
-        let call = format!("filter({})", self.entry_test(condition_type, status)?);
-        let entry = first_element(&self.value(conditions)?, &call);
-        let is_there = self.has_condition(conditions, condition_type, status)?;
+    pub(super) fn condition_entry(self, search: &EntrySearch) -> Result<Operand> {
+        let call = format!("filter({})", self.entry_test(search)?);
+        let entry = first_element(&self.value(&search.conditions)?, &call);
+        let is_there = self.has_condition(search)?;
         Ok(Operand {
             optional: entry.optional,
             ..Operand::guarded(entry.plain, vec![is_there])
@@ -154,7 +144,8 @@ impl Speller<'_> {
     }
 
     /// A macro's variable and its test.
-    fn entry_test(self, condition_type: &Value, status: &Value) -> Result<String> {
+    fn entry_test(self, search: &EntrySearch) -> Result<String> {
+        let (condition_type, status) = (&search.condition_type, &search.status);
         let are_literals = condition_type.as_literal().is_some() && status.as_literal().is_some();
         let entry = if are_literals { ENTRY } else { "item0" };
         let mut tests = Vec::new();

@@ -88,19 +88,11 @@ pub(super) fn null() -> Code {
 }
 
 pub(super) fn and(parts: impl IntoIterator<Item = Code>) -> Code {
-    let parts: Vec<_> = parts.into_iter().collect();
-    if parts.is_empty() {
-        return Code::atom("true");
-    }
-    Code::joined(parts, "&&", Rank::And)
+    Code::joined(Vec::from_iter(parts), "&&", Rank::And)
 }
 
 pub(in crate::tools::export) fn or(parts: impl IntoIterator<Item = Code>) -> Code {
-    let parts: Vec<_> = parts.into_iter().collect();
-    if parts.is_empty() {
-        return Code::atom("false");
-    }
-    Code::joined(parts, "||", Rank::Or)
+    Code::joined(Vec::from_iter(parts), "||", Rank::Or)
 }
 
 /// `test` under some guards.

@@ -1,9 +1,7 @@
 //! Literals and names in CEL.
 
-use std::fmt::Write;
-
 use crate::syntax::ast::Literal;
-use crate::tools::export::code::{Code, is_safe_after};
+use crate::tools::export::code::Code;
 
 const RESERVED: [&str; 21] = [
     "as",
@@ -43,17 +41,10 @@ pub(super) fn literal(literal: &Literal) -> Code {
 }
 
 pub(super) fn string(text: &str) -> Code {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => quoted.extend(['\\', c]),
-            '\n' => quoted += "\\n",
-            _ if is_safe_after(&quoted, c) => quoted.push(c),
-            '\0'..='\u{ffff}' => _ = write!(quoted, "\\u{:04x}", u32::from(c)),
-            _ => _ = write!(quoted, "\\U{:08x}", u32::from(c)),
-        }
-    }
-    Code::atom(quoted + "\"")
+    Code::string(text, |c| match c {
+        '\0'..='\u{ffff}' => format!("\\u{:04x}", u32::from(c)),
+        _ => format!("\\U{:08x}", u32::from(c)),
+    })
 }
 
 /// Whether a loop's variable could hide a top-level key of this name.

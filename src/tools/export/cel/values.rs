@@ -26,11 +26,7 @@ impl Speller<'_> {
             }
             ValueKind::Item(depth) => Operand::nullable(Code::atom(item(*depth))),
             ValueKind::Field(field) => self.field(field, value.span)?,
-            ValueKind::ConditionEntry {
-                conditions,
-                condition_type,
-                status,
-            } => self.condition_entry(conditions, condition_type, status)?,
+            ValueKind::ConditionEntry(search) => self.condition_entry(search)?,
             ValueKind::FirstSet(all) => self.first_set(all)?,
             ValueKind::Calculation(first, rest) => self.calculation(first, rest)?,
             ValueKind::If(test, then, otherwise) => self.branch(test, then, otherwise)?,
@@ -149,12 +145,7 @@ impl Speller<'_> {
         };
         let mut result = term(first)?;
         for (operator, operand) in rest {
-            result = Code::arithmetic(
-                &result,
-                operator.symbol(),
-                operator.is_additive(),
-                &term(operand)?,
-            );
+            result = Code::arithmetic(&result, *operator, &term(operand)?);
         }
         Ok(Operand::guarded(result, guards))
     }

@@ -7,6 +7,7 @@ use super::translator::Translator;
 use crate::document::json::string::quoted;
 use crate::error::Result;
 use crate::syntax::ast::{Comparison, Expr, Literal, Member, Span, Test};
+use crate::syntax::functions::Function;
 use crate::syntax::literals::Tilde;
 use crate::text::backslashed;
 use crate::tools::export::claim::PartAnchor;
@@ -21,7 +22,7 @@ const LONGEST_LENGTH: i64 = 64;
 impl Translator<'_> {
     pub(super) fn comparison(self, form: ComparisonForm<'_>, span: Span) -> Result<GjsonLogic> {
         let passes_as_null = match form {
-            ComparisonForm::NotInList { subject, members } if !members.is_empty() => Some(subject),
+            ComparisonForm::List(subject, false, members) if !members.is_empty() => Some(subject),
             ComparisonForm::WithLiteral(subject, check)
                 if check.comparison == Comparison::NotEqual && *check.literal != Literal::Null =>
             {
@@ -41,18 +42,15 @@ impl Translator<'_> {
 
     fn compared(self, form: ComparisonForm<'_>, span: Span) -> Result<GjsonLogic> {
         match form {
-            ComparisonForm::InList { subject, members } => self
+            ComparisonForm::List(subject, true, members) => self
                 .with_each_member(subject, Comparison::Equal, members, span)
                 .map(Logic::any),
-            ComparisonForm::NotInList {
-                subject,
-                members: [],
-            } => Ok(self.path(subject)?.exists()),
-            ComparisonForm::NotInList { subject, members } => self
+            ComparisonForm::List(subject, false, []) => Ok(self.path(subject)?.exists()),
+            ComparisonForm::List(subject, false, members) => self
                 .with_each_member(subject, Comparison::NotEqual, members, span)
                 .map(Logic::all),
-            ComparisonForm::InArray { element, array } => self.has_element(array, element),
-            ComparisonForm::NotInArray { element, array } => {
+            ComparisonForm::Array(element, true, array) => self.has_element(array, element),
+            ComparisonForm::Array(element, false, array) => {
                 let is_array = self.path(array)?.then("#").exists();
                 Ok(Logic::all([
                     is_array,
@@ -103,10 +101,10 @@ impl Translator<'_> {
                 let reason = "gjson doesn't order booleans or null as jobcond does";
                 return Err(refuse(reason, check.literal_span));
             }
-            (OperandForm::Count { items, test }, Literal::Number(_)) => {
+            (OperandForm::Call(Function::Count, [items, test]), Literal::Number(_)) => {
                 element_count(self.items_passing(items, self.inside().logic(test)?)?)
             }
-            (OperandForm::Length(value), Literal::Number(_)) => {
+            (OperandForm::Call(Function::Len, [value]), Literal::Number(_)) => {
                 let path = self.path(value)?;
                 if !path.is_array() {
                     return length_test(&path, check);

@@ -26,9 +26,7 @@ impl Translator<'_> {
                     ..self.conditions(entry, expr.span)?.then("0")
                 });
             }
-            OperandForm::Count { .. } => why_no_path(Function::Count),
-            OperandForm::Length(_) => why_no_path(Function::Len),
-            OperandForm::Call(function) => why_no_path(function),
+            OperandForm::Call(function, _) => why_no_path(function),
             OperandForm::Arithmetic => "gjson has no arithmetic".to_owned(),
             OperandForm::Defaulted { .. } | OperandForm::Other => {
                 "gjson can only have a path here".to_owned()
@@ -113,25 +111,6 @@ fn why_no_path(function: Function) -> String {
             "gjson knows nothing of time".to_owned()
         }
         Function::Matches => "gjson has no regexes, only the wildcards of `%`".to_owned(),
-        Function::All
-        | Function::Any
-        | Function::Condition
-        | Function::ConditionOf
-        | Function::Contains
-        | Function::Count
-        | Function::EndsWith
-        | Function::Entries
-        | Function::Exists
-        | Function::If
-        | Function::Indexes
-        | Function::Len
-        | Function::Lower
-        | Function::Max
-        | Function::MaxBy
-        | Function::Min
-        | Function::MinBy
-        | Function::Number
-        | Function::StartsWith
-        | Function::Sum => format!("gjson has nothing like `{}` here", function.name()),
+        _ => format!("gjson has nothing like `{}` here", function.name()),
     }
 }

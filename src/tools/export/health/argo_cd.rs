@@ -11,7 +11,7 @@ use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::functions::Function;
 use crate::syntax::types::Types;
 use crate::tools::export::code::Code;
-use crate::tools::export::lua::{self, Helper, Script};
+use crate::tools::export::lua::{self, Script};
 use crate::tools::export::notes;
 
 pub(super) const HEADER: &str = "\
@@ -144,7 +144,7 @@ impl Outcome<'_> {
     }
 
     fn message(&self, has_found: bool) -> Code {
-        let get = |arguments: &[Code]| self.script.call(Helper::Get, arguments);
+        let get = |arguments: &[Code]| self.script.call("get", arguments);
         let message_key = lua::string("message");
         let mut texts: Vec<_> = self.own_message.cloned().into_iter().collect();
         if has_found {
@@ -156,7 +156,7 @@ impl Outcome<'_> {
             message_key,
         ]));
         texts.extend(self.last_message.clone());
-        self.script.call(Helper::FirstText, &texts)
+        self.script.call("first_text", &texts)
     }
 
     /// The object that makes `witness` hold.

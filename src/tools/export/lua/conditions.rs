@@ -1,6 +1,6 @@
 //! Spells tests in Lua.
 
-use super::{Helper, Script, and, nil, not, or, text};
+use super::{Script, and, nil, not, or, text};
 use crate::error::{Error, Result};
 use crate::syntax::ast::{Comparison, Literal, Span};
 use crate::syntax::literals::Pattern;
@@ -67,7 +67,7 @@ impl Script<'_> {
             TestKind::Holds(value) if value.types() == Types::OBJECT => {
                 is_there(&self.value(value)?)
             }
-            TestKind::Holds(value) => self.call(Helper::Holds, &[self.value(value)?]),
+            TestKind::Holds(value) => self.call("holds", &[self.value(value)?]),
             TestKind::OneOf(value, literals) => self.is_listed(&self.value(value)?, literals, true),
             TestKind::NoneOf(value, literals) => {
                 let code = self.value(value)?;
@@ -79,10 +79,9 @@ impl Script<'_> {
                 }
             }
             TestKind::Compare(left, comparison, right) => self.compare(left, *comparison, right)?,
-            TestKind::InArray { element, array } => self.call(
-                Helper::Contains,
-                &[self.value(array)?, self.value(element)?],
-            ),
+            TestKind::InArray { element, array } => {
+                self.call("contains", &[self.value(array)?, self.value(element)?])
+            }
             TestKind::Like {
                 text,
                 pattern,
@@ -92,20 +91,20 @@ impl Script<'_> {
                 whole,
                 part,
                 anchor: PartAnchor::Start,
-            } => self.call(Helper::StartsWith, &[self.value(whole)?, self.value(part)?]),
+            } => self.call("starts_with", &[self.value(whole)?, self.value(part)?]),
             TestKind::HasPart { .. } | TestKind::Matches { .. } => {
                 return Err(no_string_library(test.span));
             }
-            TestKind::AnyItem(search) => is_there(&self.search(Helper::Find, search)?),
-            TestKind::EveryItem(search) => self.search(Helper::All, search)?,
+            TestKind::AnyItem(search) => is_there(&self.search("find", search)?),
+            TestKind::EveryItem(search) => self.search("all", search)?,
             TestKind::If(parts) => {
                 let parts = parts.iter().map(|part| self.condition(part));
-                self.call(Helper::Choose, &parts.collect::<Result<Vec<_>>>()?)
+                self.call("choose", &parts.collect::<Result<Vec<_>>>()?)
             }
         })
     }
 
-    pub(super) fn search(&self, helper: Helper, search: &Loop<Condition>) -> Result<Code> {
+    pub(super) fn search(&self, helper: &'static str, search: &Loop<Condition>) -> Result<Code> {
         let test = function(search.depth, &self.condition(&search.each)?);
         Ok(self.call(helper, &[self.value(&search.array)?, test]))
     }
@@ -116,7 +115,7 @@ impl Script<'_> {
         match &literals.map(text::literal).collect::<Vec<_>>()[..] {
             [only] => Code::comparison(value, if wanted { "==" } else { "~=" }, only),
             all => {
-                let is_in = self.call(Helper::IsIn, &[value.clone(), text::table(all)]);
+                let is_in = self.call("is_in", &[value.clone(), text::table(all)]);
                 if wanted { is_in } else { not(&is_in) }
             }
         }
@@ -128,16 +127,13 @@ impl Script<'_> {
         Ok(match comparison {
             Comparison::NotEqual if are_numbers => Code::comparison(&left, "~=", &right),
             _ if are_numbers => Code::comparison(&left, comparison.symbol(), &right),
-            Comparison::Equal => self.call(Helper::Equal, &[left, right]),
+            Comparison::Equal => self.call("equal", &[left, right]),
             Comparison::NotEqual => {
                 let mut tests = vec![is_there(&left), is_there(&right)];
-                tests.push(not(&self.call(Helper::Equal, &[left, right])));
+                tests.push(not(&self.call("equal", &[left, right])));
                 and(tests)
             }
-            _ => self.call(
-                Helper::Compare,
-                &[left, text::string(comparison.symbol()), right],
-            ),
+            _ => self.call("compare", &[left, text::string(comparison.symbol()), right]),
         })
     }
 
@@ -145,9 +141,7 @@ impl Script<'_> {
         let value = self.value(value)?;
         let is_like = match pattern.plain_segments().as_deref() {
             Some([whole]) => Code::comparison(&value, "==", &text::string(whole)),
-            Some([start, ""]) => {
-                self.call(Helper::StartsWith, &[value.clone(), text::string(start)])
-            }
+            Some([start, ""]) => self.call("starts_with", &[value.clone(), text::string(start)]),
             _ => return Err(no_string_library(span)),
         };
         if matches {

@@ -9,7 +9,6 @@ mod text;
 mod values;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 
 use super::budget::Budget;
 use super::code::{Code, Rank};
@@ -17,7 +16,6 @@ use super::term::TermBuilder;
 use crate::error::Result;
 use crate::kubernetes::kinds::Kind;
 use crate::syntax::ast::Expr;
-pub(super) use helpers::Helper;
 pub(super) use text::string;
 
 /// A whole chunk, which returns whether a plain condition holds.
@@ -31,7 +29,7 @@ pub(super) fn spell(condition: &Expr, budget: &Budget) -> Result<String> {
 pub(super) struct Script<'a> {
     terms: TermBuilder<'a>,
     budget: &'a Budget,
-    used: RefCell<BTreeSet<Helper>>,
+    used: RefCell<Vec<&'static str>>,
 }
 
 impl<'a> Script<'a> {
@@ -54,37 +52,27 @@ impl<'a> Script<'a> {
 
     /// The first item that `any(items, test)` finds.
     pub(super) fn first_passing(&self, items: &Expr, test: &Expr) -> Result<Code> {
-        self.search(Helper::Find, &self.terms.test_of_items(items, test)?)
+        self.search("find", &self.terms.test_of_items(items, test)?)
     }
 
-    pub(super) fn call(&self, helper: Helper, arguments: &[Code]) -> Code {
-        helper.add_to(&mut self.used.borrow_mut());
-        Code::atom(format!("{}({})", helper.name(), text::listed(arguments)))
+    /// `helper` is the name of a function in `helpers.lua`.
+    pub(super) fn call(&self, helper: &'static str, arguments: &[Code]) -> Code {
+        self.used.borrow_mut().push(helper);
+        Code::atom(format!("{helper}({})", text::listed(arguments)))
     }
 
     /// `body`, after the helpers.
     pub(super) fn finish(self, body: &str) -> Result<String> {
-        let used = self.used.into_inner();
-        let helpers: String = used
-            .iter()
-            .map(|helper| format!("{}\n\n", helper.source()))
-            .collect();
         self.budget.spend(body.len())?;
-        Ok(helpers + body)
+        Ok(helpers::definitions(self.used.into_inner()) + body)
     }
 }
 
 fn and(parts: Vec<Code>) -> Code {
-    if parts.is_empty() {
-        return Code::atom("true");
-    }
     Code::joined(parts, "and", Rank::And)
 }
 
 pub(super) fn or(parts: Vec<Code>) -> Code {
-    if parts.is_empty() {
-        return Code::atom("false");
-    }
     Code::joined(parts, "or", Rank::Or)
 }
 

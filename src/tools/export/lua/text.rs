@@ -1,9 +1,7 @@
 //! Literals and names in Lua.
 
-use std::fmt::Write;
-
 use crate::syntax::ast::Literal;
-use crate::tools::export::code::{Code, is_safe_after};
+use crate::tools::export::code::Code;
 
 pub(super) fn literal(literal: &Literal) -> Code {
     match literal {
@@ -14,21 +12,13 @@ pub(super) fn literal(literal: &Literal) -> Code {
 }
 
 pub(in crate::tools::export) fn string(text: &str) -> Code {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => quoted.extend(['\\', c]),
-            '\n' => quoted += "\\n",
-            _ if is_safe_after(&quoted, c) => quoted.push(c),
-            // Lua 5.1 has only decimal escapes. With three digits, a digit may follow.
-            _ => {
-                for byte in c.encode_utf8(&mut [0; 4]).bytes() {
-                    let _ = write!(quoted, "\\{byte:03}");
-                }
-            }
-        }
-    }
-    Code::atom(quoted + "\"")
+    // Lua 5.1 has only decimal escapes. With three digits, a digit may follow.
+    Code::string(text, |c| {
+        c.to_string()
+            .bytes()
+            .map(|byte| format!("\\{byte:03}"))
+            .collect()
+    })
 }
 
 pub(super) fn listed(all: &[Code]) -> String {

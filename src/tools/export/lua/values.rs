@@ -1,7 +1,7 @@
 //! Spells values in Lua.
 
 use super::conditions::{function, no_string_library};
-use super::{Helper, Script, or, text};
+use super::{Script, or, text};
 use crate::error::Result;
 use crate::syntax::ast::{Arithmetic, Literal};
 use crate::syntax::functions::Function;
@@ -20,18 +20,14 @@ impl Script<'_> {
             ValueKind::Document => Code::atom("obj"),
             ValueKind::Item(depth) => Code::atom(item(*depth)),
             ValueKind::Field(field) => self.field(field)?,
-            ValueKind::ConditionEntry {
-                conditions,
-                condition_type,
-                status,
-            } => self.call(
-                Helper::Condition,
-                &self.each([conditions, condition_type, status])?,
-            ),
+            ValueKind::ConditionEntry(search) => {
+                let parts = [&search.conditions, &search.condition_type, &search.status];
+                self.call("condition", &self.each(parts)?)
+            }
             ValueKind::FirstSet(all) => self.first_set(all)?,
             ValueKind::Calculation(first, rest) => self.calculation(value, first, rest)?,
             ValueKind::If(test, then, otherwise) => self.call(
-                Helper::Choose,
+                "choose",
                 &[
                     self.condition(test)?,
                     self.value(then)?,
@@ -40,30 +36,30 @@ impl Script<'_> {
             ),
             ValueKind::Boolean(condition) => self.condition(condition)?,
             ValueKind::List(members) => self.list(members)?,
-            ValueKind::Items(container) => self.call(Helper::Values, &[self.value(container)?]),
-            ValueKind::Filter(search) => self.search(Helper::Filter, search)?,
-            ValueKind::Find(search) => self.search(Helper::Find, search)?,
+            ValueKind::Items(container) => self.call("values", &[self.value(container)?]),
+            ValueKind::Filter(search) => self.search("filter", search)?,
+            ValueKind::Find(search) => self.search("find", search)?,
             ValueKind::Map(each) => {
                 let body = function(each.depth, &self.value(&each.each)?);
-                self.call(Helper::Map, &[self.value(&each.array)?, body])
+                self.call("map", &[self.value(&each.array)?, body])
             }
             ValueKind::Best(which, each) => {
                 let sign = Code::atom(if *which == Function::MaxBy { "1" } else { "-1" });
                 let body = function(each.depth, &self.value(&each.each)?);
-                self.call(Helper::Best, &[self.value(&each.array)?, sign, body])
+                self.call("best", &[self.value(&each.array)?, sign, body])
             }
-            ValueKind::Length(array) => self.call(Helper::Length, &[self.value(array)?]),
+            ValueKind::Length(array) => self.call("length", &[self.value(array)?]),
             ValueKind::Call(Unary::Len, array) if array.types() == Types::ARRAY => {
                 Code::atom(format!("#({} or {{}})", self.value(array)?))
             }
             ValueKind::Call(function, argument) => {
                 let helper = match function {
-                    Unary::Entries => Helper::Entries,
-                    Unary::Len => Helper::Len,
-                    Unary::Max => Helper::Max,
-                    Unary::Min => Helper::Min,
-                    Unary::Number | Unary::Numeral => Helper::Number,
-                    Unary::Sum => Helper::Sum,
+                    Unary::Entries => "entries",
+                    Unary::Len => "len",
+                    Unary::Max => "max",
+                    Unary::Min => "min",
+                    Unary::Number | Unary::Numeral => "number",
+                    Unary::Sum => "sum",
                     Unary::Lower | Unary::Time => return Err(no_string_library(value.span)),
                 };
                 self.call(helper, &[self.value(argument)?])
@@ -83,7 +79,7 @@ impl Script<'_> {
             Key::Name(name) => text::string(name),
             Key::Index(index) => Code::atom((u64::from(*index) + 1).to_string()),
         }));
-        Ok(self.call(Helper::Get, &arguments))
+        Ok(self.call("get", &arguments))
     }
 
     fn first_set(&self, all: &[Value]) -> Result<Code> {
@@ -92,7 +88,7 @@ impl Script<'_> {
         if !all.iter().any(|value| value.types().fits(Types::BOOLEAN)) {
             return Ok(or(codes));
         }
-        let default = |value, fallback| self.call(Helper::Default, &[value, fallback]);
+        let default = |value, fallback| self.call("default", &[value, fallback]);
         Ok(codes
             .into_iter()
             .reduce(default)
@@ -110,10 +106,10 @@ impl Script<'_> {
         for (operator, operand) in rest {
             let operand = self.value(operand)?;
             result = if is_safe {
-                Code::arithmetic(&result, operator.symbol(), operator.is_additive(), &operand)
+                Code::arithmetic(&result, *operator, &operand)
             } else {
                 self.call(
-                    Helper::Calculate,
+                    "calculate",
                     &[result, text::string(operator.symbol()), operand],
                 )
             };
@@ -130,7 +126,7 @@ impl Script<'_> {
                 "it has a list of more than {LONGEST_LIST_OF_FIELDS} fields"
             )));
         }
-        Ok(self.call(Helper::List, &self.each(members)?))
+        Ok(self.call("list", &self.each(members)?))
     }
 }
 

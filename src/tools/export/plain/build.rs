@@ -19,10 +19,7 @@ impl Builder {
     }
 
     pub(super) fn expr(self, kind: ExprKind) -> Expr {
-        Expr {
-            kind,
-            span: self.span,
-        }
+        Expr::new(kind, self.span)
     }
 
     pub(super) fn literal(self, literal: Literal) -> Expr {
@@ -34,7 +31,7 @@ impl Builder {
     }
 
     pub(super) fn path(self, head: Head, steps: Vec<Step>) -> Expr {
-        self.expr(ExprKind::Path(Path { head, steps }))
+        Expr::path(head, steps, self.span)
     }
 
     pub(super) fn current(self) -> Expr {

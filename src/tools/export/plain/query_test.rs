@@ -100,15 +100,7 @@ impl Rewriter<'_> {
 
 /// `x.@tostr=="null"`
 fn is_null_as_text(subject: &Expr, check: &TestComparison, build: Builder) -> Option<Expr> {
-    let is_to_str = |step: &StepKind| {
-        matches!(
-            step,
-            StepKind::Modifier {
-                modifier: Modifier::ToStr,
-                ..
-            }
-        )
-    };
+    let is_to_str = |step: &StepKind| step.as_modifier() == Some(&Modifier::ToStr);
     let field = without_last(subject, is_to_str).filter(|field| field.as_keys().is_some())?;
     if check.comparison != Comparison::Equal || check.value != Literal::String("null".to_owned()) {
         return None;
@@ -118,13 +110,7 @@ fn is_null_as_text(subject: &Expr, check: &TestComparison, build: Builder) -> Op
 }
 
 fn is_valid(step: &StepKind) -> bool {
-    matches!(
-        step,
-        StepKind::Modifier {
-            modifier: Modifier::Valid,
-            ..
-        }
-    )
+    step.as_modifier() == Some(&Modifier::Valid)
 }
 
 /// The path without its last step, if that `is_wanted` and applies to all that is before it.

@@ -31,7 +31,7 @@ struct Matches {
 impl Rewriter<'_> {
     /// The condition that a path holds, if that is that its filters find something.
     pub(super) fn holds_by_match(self, expr: &Expr) -> Option<Expr> {
-        let matches = self.matches_of(expr)?;
+        let matches = self.matches_from(&start_at(Head::Current), expr)?;
         if matches.is_first && !matches.are_objects() {
             return None;
         }
@@ -40,27 +40,17 @@ impl Rewriter<'_> {
 
     /// The same for a path that only has to exist, which an array does even if it is empty.
     pub(super) fn exists_by_match(self, expr: &Expr) -> Option<Expr> {
-        let matches = self.matches_of(expr).filter(|matches| matches.is_first)?;
+        let matches = self
+            .matches_from(&start_at(Head::Current), expr)
+            .filter(|matches| matches.is_first)?;
         self.has_any(matches, Builder::at(expr.span))
-    }
-
-    fn matches_of(self, expr: &Expr) -> Option<Matches> {
-        let here = Path {
-            head: Head::Current,
-            steps: Vec::new(),
-        };
-        self.matches_from(&here, expr)
     }
 
     fn matches_from(self, base: &Path, expr: &Expr) -> Option<Matches> {
         let path = expr.as_path()?;
-        let root = Path {
-            head: Head::Root,
-            steps: Vec::new(),
-        };
         match path.head {
             Head::Implicit | Head::Current => self.matches(base, &path.steps),
-            Head::Root => self.matches(&root, &path.steps),
+            Head::Root => self.matches(&start_at(Head::Root), &path.steps),
             Head::Lines | Head::Expr(_) => None,
         }
     }
@@ -117,13 +107,11 @@ impl Rewriter<'_> {
         match (&first.kind, after) {
             (StepKind::Query { .. }, _) => Some((Matches::of(vec![place], false), steps)),
             // Of a scalar it makes an array, where `any` would give an error.
-            (
-                StepKind::Modifier {
-                    modifier: Modifier::Values,
-                    ..
-                },
-                _,
-            ) if expects_objects(after) => Some((Matches::of(vec![place], false), after)),
+            (kind, _)
+                if kind.as_modifier() == Some(&Modifier::Values) && expects_objects(after) =>
+            {
+                Some((Matches::of(vec![place], false), after))
+            }
             (StepKind::Array(members), [next, after @ ..]) if is_flatten(next) => {
                 Some((self.union(&place, members)?, after))
             }
@@ -191,16 +179,7 @@ impl Rewriter<'_> {
             return None;
         }
         match &path.steps[..] {
-            [
-                Step {
-                    kind:
-                        StepKind::Modifier {
-                            modifier: Modifier::This,
-                            ..
-                        },
-                    ..
-                },
-            ] => self.place(base, &[]),
+            [only] if only.kind.as_modifier() == Some(&Modifier::This) => self.place(base, &[]),
             steps if steps.iter().all(is_key) => self.place(base, steps),
             _ => None,
         }
@@ -274,24 +253,16 @@ impl Matches {
 
 /// Whether the steps start by reading a field of each element.
 pub(in crate::tools::export) fn expects_objects(steps: &[Step]) -> bool {
-    match steps {
-        [
-            Step {
-                kind: StepKind::Query { test, .. },
-                ..
-            },
-            ..,
-        ] => reads_a_field(test),
-        [
-            Step {
-                kind: StepKind::Hash,
-                ..
-            },
-            next,
-            ..,
-        ] => is_key(next) && !next.piped,
+    match (steps.first().map(|step| &step.kind), steps.get(1)) {
+        (Some(StepKind::Query { test, .. }), _) => reads_a_field(test),
+        (Some(StepKind::Hash), Some(next)) => is_key(next) && !next.piped,
         _ => false,
     }
+}
+
+fn start_at(head: Head) -> Path {
+    let steps = Vec::new();
+    Path { head, steps }
 }
 
 fn reads_a_field(test: &Expr) -> bool {
@@ -304,26 +275,12 @@ fn is_key(step: &Step) -> bool {
 }
 
 fn is_flatten(step: &Step) -> bool {
-    matches!(
-        step.kind,
-        StepKind::Modifier {
-            modifier: Modifier::Flatten { deep: false },
-            ..
-        }
-    )
+    step.kind.as_modifier() == Some(&Modifier::Flatten { deep: false })
 }
 
 /// A multipath, and perhaps `@join`, which give something whatever they are applied to.
 fn builds_value(steps: &[Step]) -> bool {
-    let is_join = |step: &Step| {
-        matches!(
-            step.kind,
-            StepKind::Modifier {
-                modifier: Modifier::Join { .. },
-                ..
-            }
-        )
-    };
+    let is_join = |step: &Step| matches!(step.kind.as_modifier(), Some(Modifier::Join { .. }));
     matches!(steps[0].kind, StepKind::Array(_) | StepKind::Object(_))
         && steps[1..].iter().all(is_join)
 }

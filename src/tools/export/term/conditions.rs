@@ -120,27 +120,16 @@ impl TermBuilder<'_> {
             ComparisonForm::Literals(left, comparison, right) => {
                 return compare_literals(left, comparison, right, self.budget).map(Logic::constant);
             }
-            ComparisonForm::InList { subject, members }
-                if let Some(literals) = literals_of(members) =>
-            {
-                one_of(self.value(subject)?, &literals, true)?
-            }
-            ComparisonForm::NotInList { subject, members }
-                if let Some(literals) = literals_of(members) =>
-            {
-                one_of(self.value(subject)?, &literals, false)?
-            }
-            ComparisonForm::InList { subject, members } => {
-                self.in_array(self.value(subject)?, self.list(members, span)?)?
-            }
-            ComparisonForm::NotInList { subject, members } => {
-                return self.not_in(subject, || self.list(members, span), span);
-            }
-            ComparisonForm::InArray { element, array }
+            ComparisonForm::List(subject, is_in, members) => match literals_of(members) {
+                Some(literals) => one_of(self.value(subject)?, &literals, is_in)?,
+                None if is_in => self.in_array(self.value(subject)?, self.list(members, span)?)?,
+                None => return self.not_in(subject, || self.list(members, span), span),
+            },
+            ComparisonForm::Array(element, true, array)
             | ComparisonForm::TwoValues(element, Comparison::In, array) => {
                 self.in_array(self.value(element)?, self.value(array)?)?
             }
-            ComparisonForm::NotInArray { element, array }
+            ComparisonForm::Array(element, false, array)
             | ComparisonForm::TwoValues(element, Comparison::NotIn, array) => {
                 return self.not_in(element, || self.value(array), span);
             }

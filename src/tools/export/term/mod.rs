@@ -77,12 +77,7 @@ pub(super) enum ValueKind {
     /// The item of the loop at this depth. The outermost is at 0.
     Item(usize),
     Field(Field),
-    /// The first entry of an object's `status.conditions` with a type and a status.
-    ConditionEntry {
-        conditions: Value,
-        condition_type: Value,
-        status: Value,
-    },
+    ConditionEntry(EntrySearch),
     /// `??`
     FirstSet(Vec<Value>),
     Calculation(Value, Vec<(Arithmetic, Value)>),
@@ -108,6 +103,13 @@ pub(super) struct Field {
     pub(super) keys: Vec<Key>,
     /// Its type, if the kind's API fixes one. An API server then never gives null for it.
     pub(super) fixed_type: Option<Types>,
+}
+
+/// Finds the first entry of an object's `status.conditions` with a type and a status.
+pub(super) struct EntrySearch {
+    pub(super) conditions: Value,
+    pub(super) condition_type: Value,
+    pub(super) status: Value,
 }
 
 pub(super) enum Key {
@@ -167,7 +169,7 @@ impl Value {
             | ValueKind::Calculation(..)
             | ValueKind::Length(_)
             | ValueKind::Call(..) => Types::NUMBER,
-            ValueKind::Document | ValueKind::ConditionEntry { .. } => Types::OBJECT,
+            ValueKind::Document | ValueKind::ConditionEntry(_) => Types::OBJECT,
             ValueKind::Field(field) => field.fixed_type.unwrap_or(Types::ANY),
             ValueKind::FirstSet(all) => all.iter().map(Self::types).fold(Types::NULL, Types::or),
             ValueKind::If(_, then, otherwise) => then.types().or(otherwise.types()),

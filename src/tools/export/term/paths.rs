@@ -16,33 +16,16 @@ impl TermBuilder<'_> {
             .iter()
             .take_while(|step| matches!(step.kind, StepKind::Key(_)))
             .count();
-        if let [
-            Step {
-                kind:
-                    StepKind::Modifier {
-                        modifier: Modifier::Values,
-                        ..
-                    },
-                ..
-            },
-            rest @ ..,
-        ] = &path.steps[keys..]
+        if let [next, rest @ ..] = &path.steps[keys..]
+            && next.kind.as_modifier() == Some(&Modifier::Values)
             && expects_objects(rest)
         {
             return inside.steps(inside.values_at(path, keys, span)?, rest);
         }
         match (&path.head, &path.steps[..]) {
-            (
-                Head::Implicit,
-                [
-                    Step {
-                        kind: StepKind::Array(members),
-                        span,
-                        ..
-                    },
-                    rest @ ..,
-                ],
-            ) => inside.steps(inside.list(members, *span)?, rest),
+            (Head::Implicit, [first, rest @ ..]) if let StepKind::Array(members) = &first.kind => {
+                inside.steps(inside.list(members, first.span)?, rest)
+            }
             (Head::Implicit | Head::Current, steps) => inside.steps(self.current(span), steps),
             (Head::Root, steps) => inside.steps(Value::new(ValueKind::Document, span), steps),
             (Head::Expr(head), steps) => inside.steps(inside.value(head)?, steps),
@@ -57,14 +40,8 @@ impl TermBuilder<'_> {
     /// nothing, but nothing if an earlier one does.
     fn values_at(self, path: &Path, keys: usize, span: Span) -> Result<Value> {
         let after = |keys: usize| {
-            let steps = path.steps[..keys].to_vec();
-            self.path(
-                &Path {
-                    head: path.head.clone(),
-                    steps,
-                },
-                span,
-            )
+            let (head, steps) = (path.head.clone(), path.steps[..keys].to_vec());
+            self.path(&Path { head, steps }, span)
         };
         let mut if_absent = Value::new(ValueKind::List(Vec::new()), span);
         if keys > 1 {

@@ -1,6 +1,6 @@
 //! Reads operands: literals, operators and calls.
 
-use super::{TermBuilder, Unary, Value, ValueKind};
+use super::{EntrySearch, TermBuilder, Unary, Value, ValueKind};
 use crate::document::json::Number;
 use crate::error::Result;
 use crate::syntax::ast::{Call, Expr, ExprKind, Literal, Member, Span};
@@ -142,12 +142,12 @@ impl TermBuilder<'_> {
             Some(status) => self.value(status)?,
             None => self.literal(&Literal::String("True".to_owned()), span)?,
         };
-        let kind = ValueKind::ConditionEntry {
+        let search = EntrySearch {
             conditions: self.field(object, &["status", "conditions"], span)?,
             condition_type: self.value(entry.type_)?,
             status,
         };
-        Ok(Value::new(kind, span))
+        Ok(Value::new(ValueKind::ConditionEntry(search), span))
     }
 }
 

@@ -9,8 +9,8 @@ use super::inferred::{Derivation, Inferred};
 use super::walker::Walker;
 use crate::compiler::Purpose;
 use crate::options::Options;
-use crate::syntax::functions::SIGNATURES;
-use crate::syntax::modifiers::MODIFIERS;
+use crate::syntax::catalogue;
+use crate::syntax::functions::Function;
 use crate::syntax::types::Types;
 use crate::testing::seeded;
 use crate::tools::lint::knowledge;
@@ -149,16 +149,16 @@ fn operand_document() -> Value {
 #[test]
 fn every_function_gives_a_type_that_was_inferred() {
     let document = operand_document();
-    for signature in SIGNATURES {
+    for function in Function::ALL {
         let mut argument_lists = vec![Vec::new()];
-        for _ in signature.parameters {
+        for _ in &function.signature().parameters {
             argument_lists = argument_lists
                 .iter()
                 .flat_map(|list| OPERANDS.map(|operand| [&list[..], &[operand]].concat()))
                 .collect();
         }
         for arguments in argument_lists {
-            let name = signature.function.name();
+            let name = function.name();
             check(&format!("{name}({})", arguments.join(", ")), &document);
         }
     }
@@ -167,12 +167,12 @@ fn every_function_gives_a_type_that_was_inferred() {
 #[test]
 fn every_modifier_gives_a_type_that_was_inferred() {
     let document = operand_document();
-    for signature in MODIFIERS {
+    for modifier in catalogue::modifiers() {
         // The usage has each option at its default.
-        let with_options_on = signature.usage.replace("false", "true");
+        let with_options_on = modifier.usage().replace("false", "true");
         for operand in OPERANDS {
-            check(&format!("({operand}).@{}", signature.name), &document);
-            check(&format!("({operand}).{}", signature.usage), &document);
+            check(&format!("({operand}).@{}", modifier.name()), &document);
+            check(&format!("({operand}).{}", modifier.usage()), &document);
             check(&format!("({operand}).{with_options_on}"), &document);
         }
     }

@@ -50,21 +50,7 @@ impl<'a> Walker<'a> {
                 self.membership(&arguments[1], &whole, span, &scope);
             }
             // Their signatures say all that there is to know.
-            Function::Age
-            | Function::Duration
-            | Function::EndsWith
-            | Function::Entries
-            | Function::Indexes
-            | Function::Len
-            | Function::Lower
-            | Function::Matches
-            | Function::Max
-            | Function::Min
-            | Function::Now
-            | Function::Number
-            | Function::StartsWith
-            | Function::Sum
-            | Function::Time => {
+            _ => {
                 for index in 0..arguments.len() {
                     self.argument(call, index, scope);
                 }
