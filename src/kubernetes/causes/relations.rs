@@ -85,26 +85,40 @@ impl<'a> Relations<'a> {
 }
 
 impl Evidence {
-    /// Those of the `workloads` that no other of them owns, in the order that they were added.
+    /// The objects that pass the test and that no other such object owns, in the order that they were added.
     /// These are the ones to ask about, when a List has them mixed with all that they own.
     ///
     /// # Errors
     /// If so many of them share their Pods that finding all their causes would take too long.
     ///
     /// ```
-    /// use jobcond::causes::Evidence;
-    /// use jobcond::objects::Object;
-    /// use jobcond::{Document, RuleSet};
+    /// use jobcond::{Document, causes::Evidence, objects::Object};
     ///
-    /// let (mut evidence, mut ids) = (Evidence::new(), Vec::new());
+    /// let mut evidence = Evidence::new();
     /// for line in std::fs::read_to_string("examples/oom-job.jsonl")?.lines() {
-    ///     ids.extend(evidence.add(&Object::new(Document::parse(line.as_bytes())?))?);
+    ///     evidence.add(&Object::new(Document::parse(line.as_bytes())?))?;
     /// }
-    /// let top_level = evidence.top_level(&RuleSet::builtin(), &ids)?;
-    /// assert_eq!(top_level.len(), 1);
-    /// assert_eq!(evidence.get(top_level[0]).unwrap().name(), Some("shards"));
+    /// let workloads = evidence.workloads(|object| matches!(object.kind(), Some("Job" | "Pod")))?;
+    /// assert_eq!(workloads.iter().map(Object::name).collect::<Vec<_>>(), [Some("shards")]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    pub fn workloads(
+        &self,
+        mut is_workload: impl FnMut(&Object<'_>) -> bool,
+    ) -> Result<Vec<Object<'_>>> {
+        let passing = self.objects().filter(|(_, object)| is_workload(object));
+        let ids: Vec<_> = passing.map(|(id, _)| id).collect();
+        let top_level = self.top_level(&RuleSet::builtin(), &ids)?;
+        Ok(top_level
+            .into_iter()
+            .filter_map(|id| self.get(id))
+            .collect())
+    }
+
+    /// As [`Evidence::workloads`], among these objects, and as the kinds of `rules` relate them.
+    ///
+    /// # Errors
+    /// As [`Evidence::workloads`].
     pub fn top_level(&self, rules: &RuleSet, workloads: &[ObjectId]) -> Result<Vec<ObjectId>> {
         let relations = Relations::new(self, rules);
         relations.check()?;

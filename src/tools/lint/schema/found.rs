@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::{FieldSchema, Schema};
-use crate::sort;
 use crate::tools::lint::kind_name::{KindName, OwnedKindName};
 
 #[derive(Clone, Debug, Default)]
@@ -15,7 +14,7 @@ impl FoundSchemas {
         let mut found = Self::default();
         for schema in schemas {
             let mut kinds: Vec<_> = schema.kinds().collect();
-            sort::ascending(&mut kinds);
+            crate::sort::ascending(&mut kinds);
             kinds.dedup();
             for kind in kinds {
                 let name = OwnedKindName::new(kind.group, kind.kind);
