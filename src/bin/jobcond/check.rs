@@ -18,12 +18,7 @@ use crate::report::{VerdictFormat, VerdictReport};
 
 /// Say whether each object is running, has succeeded or has failed, and why
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Exit status: 2 on an error, else 1 if any object failed, else 3 if any is running, else 0.\n\
-    With --expect: 2 on an error, else 0 if every object has that state, else 1.\n\n\
-    Examples:\n  kubectl get jobs,tfjobs,workflows -o json | jobcond check\n  jobcond check jobs -l sweep=lr -n research\n  \
-    jobcond check --failure 'status.phase in [\"Failed\", \"Error\"]' workflow.yaml"
-)]
+#[command(after_help = include_str!("help/check.txt"))]
 pub(super) struct CheckArgs {
     /// JSON or YAML files, or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`; standard input if none, or for `-`
     #[arg(value_name = "FILE|OBJECT")]

@@ -13,10 +13,7 @@ use super::output::{Console, Exit, Failure};
 
 /// Print an expression's value for each document, as a line of JSON
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Exit status: 0, or 1 if every result was missing, or 2 on an error.\n\n\
-    Example:\n  jobcond eval 'status.conditions.#(status == \"True\")#.type' job.json"
-)]
+#[command(after_help = include_str!("help/eval.txt"))]
 pub(super) struct EvalArgs {
     #[arg(value_name = "EXPR", help = "The expression")]
     expression: String,

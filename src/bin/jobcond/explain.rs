@@ -15,10 +15,7 @@ use crate::output::{Console, Exit, Failure};
 
 /// Show what each step and test of an expression saw, and where the match was lost
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Examples:\n  jobcond explain 'status.replicaStatuses.master.failed > 2' tfjob.yaml\n  \
-    jobcond explain --bytecode 'condition(\"Failed\")'"
-)]
+#[command(after_help = include_str!("help/explain.txt"))]
 pub(super) struct ExplainArgs {
     #[arg(value_name = "EXPR", help = "The expression")]
     expression: String,

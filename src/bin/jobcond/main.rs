@@ -16,6 +16,7 @@ mod output;
 mod repl;
 mod report;
 mod rules;
+mod table;
 mod translate;
 mod wait;
 mod why;

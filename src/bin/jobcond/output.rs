@@ -9,8 +9,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::ProgressBar;
 use jobcond::Error;
 use jobcond::diagnosis::withhold_secrets;
-use jobcond::text::{printable, printable_json};
-use unicode_width::UnicodeWidthStr;
+use jobcond::text::{abridged, printable, printable_json};
 
 /// The most characters of a name that are shown. Kubernetes allows no more.
 pub(super) const LONGEST_NAME: usize = 253;
@@ -18,15 +17,9 @@ pub(super) const LONGEST_NAME: usize = 253;
 /// The same for a message. A scheduler's may have the part that matters last, so it is generous.
 pub(super) const LONGEST_MESSAGE: usize = 4096;
 
-/// The number of terminal columns that `text` takes up.
-pub(super) fn width(text: &str) -> usize {
-    text.width()
-}
-
-/// `text` and the spaces that fill it to `columns`. `{text:columns$}` would count characters.
-pub(super) fn padded(text: &str, columns: usize) -> String {
-    let spaces = columns.saturating_sub(width(text));
-    format!("{text}{:spaces$}", "")
+/// Text from a document, cut to `most` characters and safe for a terminal.
+pub(super) fn shown(text: &str, most: usize) -> String {
+    printable(&abridged(text, most)).into_owned()
 }
 
 /// How a command ended, when it didn't stop at an error.
@@ -92,6 +85,13 @@ impl Console {
         written.map_err(Failure::Output)
     }
 
+    pub(super) fn lines(
+        &mut self,
+        lines: impl IntoIterator<Item = impl Display>,
+    ) -> Result<(), Failure> {
+        lines.into_iter().try_for_each(|line| self.line(line))
+    }
+
     /// Writes JSON text, escaping the characters that JSON allows raw but a terminal would act on.
     pub(super) fn json_text(&mut self, json: &str) -> Result<(), Failure> {
         self.line(printable_json(json))
@@ -102,8 +102,7 @@ impl Console {
         if !self.out_is_terminal {
             return self.line(text);
         }
-        text.split('\n')
-            .try_for_each(|line| self.line(printable(line)))
+        self.lines(text.split('\n').map(printable))
     }
 
     /// Writes a value as one line of JSON.

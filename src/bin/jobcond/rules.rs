@@ -4,19 +4,17 @@ use jobcond::causes::CauseRules;
 use jobcond::diagnosis::Basis;
 use jobcond::export::{self, HealthChecks};
 use jobcond::objects::qualified_kind;
-use jobcond::text::{abridged, closest, printable};
+use jobcond::text::{closest, printable};
 use jobcond::{Error, ErrorKind, Options, RuleSet};
 
 use super::judge::RuleFilesArgs;
 use super::lint::Warnings;
-use super::output::{Console, Exit, Failure, LONGEST_NAME, padded, width};
+use super::output::{Console, Exit, Failure, LONGEST_NAME, shown};
+use super::table::Table;
 
 /// Print the built-in rules as a rule file to copy and edit, or as health checks for Flux or Argo CD
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Exit status: 0, or 1 if a rule that was named or is in a file can't be exported, or 2 on an error.\n\n\
-    Examples:\n  jobcond rules -o table\n  jobcond rules batch/Job > rules.yaml\n  jobcond rules -o flux TFJob\n  jobcond rules --causes OutOfMemory"
-)]
+#[command(after_help = include_str!("help/rules.txt"))]
 pub(super) struct RulesArgs {
     /// Only the rules for this `KIND` or `GROUP/KIND`, in any case
     kind: Option<String>,
@@ -94,22 +92,15 @@ pub(super) fn run(
 }
 
 fn print_table(rules: &RuleSet, console: &mut Console) -> Result<Exit, Failure> {
-    let mut rows = vec![("KIND".to_owned(), "RULE", "NOTE")];
+    let mut table = Table::default();
+    table.add(["KIND", "RULE", "NOTE"]);
     for kind in rules.kinds() {
-        let name = qualified_kind(kind.group(), kind.name());
-        let name = printable(&abridged(&name, LONGEST_NAME)).into_owned();
+        let name = shown(&qualified_kind(kind.group(), kind.name()), LONGEST_NAME);
         let is_yours = rules.basis(kind.group(), kind.name()) == Some(Basis::Yours);
-        rows.push((
-            name,
-            if is_yours { "yours" } else { "built-in" },
-            kind.note(),
-        ));
+        let basis = if is_yours { "yours" } else { "built-in" };
+        table.add([&name, basis, &printable(kind.note())]);
     }
-    let columns = rows.iter().map(|(name, ..)| width(name)).max().unwrap_or(0);
-    for (name, basis, note) in rows {
-        let line = format!("{}  {basis:8}  {}", padded(&name, columns), printable(note));
-        console.line(line.trim_end())?;
-    }
+    console.lines(table.take_lines())?;
     Ok(Exit::Success)
 }
 

@@ -11,12 +11,7 @@ use crate::output::{Console, Exit, Failure};
 
 /// Put a condition into the language of Katib, Argo Workflows, Flux or Argo CD, or into the default dialect
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Exit status: 0, or 1 if the language can't say it, or 2 on an error.\n\n\
-    Examples:\n  jobcond translate 'status.phase in [\"Failed\", \"Error\"]'\n  \
-    jobcond translate --to argo --failure 'status.phase == \"Failed\" || status.failed >= 3'\n  \
-    jobcond translate --dialect gjson --to jobcond 'status.[@this].#(phase==\"Failed\")#'"
-)]
+#[command(after_help = include_str!("help/translate.txt"))]
 pub(super) struct TranslateArgs {
     /// The condition, in the dialect of `--dialect`; standard input if left out
     #[arg(value_name = "EXPR", conflicts_with_all = ["success", "failure"])]

@@ -4,6 +4,7 @@ use jobcond::Error;
 
 use super::log_request::LogRequest;
 use super::target::Target;
+use super::workloads::WorkloadEvent;
 
 /// Takes requests for as long as the watch lasts.
 pub(crate) type EvidenceRequester = Box<dyn Fn(EvidenceRequest) + Send>;
@@ -15,16 +16,12 @@ pub(crate) enum EvidenceRequest {
 }
 
 pub(crate) enum EvidenceEvent {
-    /// The checked JSON of an object, with its `apiVersion` and `kind`.
-    Seen(Vec<u8>),
-    Gone(Vec<u8>),
+    /// News of a watched object, or of the watch on it.
+    Watched(WorkloadEvent),
     /// It comes once for each target: every object has been seen, or there is no seeing them.
     Listed,
     /// The target's objects can't be listed.
     Unseen(Target, Error),
-    /// Changes to some objects are being missed, until `Restored`.
-    Lost,
-    Restored,
     /// Changes to the target's objects will be missed from now on.
     Ended(Target, Error),
     Log(LogRequest, Result<String, Error>),

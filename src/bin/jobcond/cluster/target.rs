@@ -1,6 +1,7 @@
 //! What is asked of a cluster, and kubectl's ways of naming it.
 
 use jobcond::Error;
+use jobcond::causes::Listing;
 use jobcond::text::abridged;
 
 use super::args::SelectionArgs;
@@ -40,6 +41,24 @@ pub(crate) enum ObjectSelection {
     All,
 }
 
+impl ObjectType {
+    pub(crate) fn of_kind(group: &str, kind: &str) -> Self {
+        let (group, kind) = (group.to_owned(), kind.to_owned());
+        Self::Kind { group, kind }
+    }
+}
+
+impl From<Listing> for Target {
+    fn from(listing: Listing) -> Self {
+        let selector = listing.selector;
+        Self {
+            type_: ObjectType::of_kind(&listing.group, &listing.kind),
+            namespace: listing.namespace.map_or(Namespace::All, Namespace::Named),
+            selection: selector.map_or(ObjectSelection::All, ObjectSelection::Labels),
+        }
+    }
+}
+
 impl Target {
     /// Reads `TYPE/NAME...`, `TYPE NAME...` or `TYPE,...`.
     pub(crate) fn parse_all(words: &[String], args: &SelectionArgs) -> Result<Vec<Self>, Error> {
@@ -77,10 +96,7 @@ impl Target {
             }
         };
         Ok(Self {
-            type_: ObjectType::Kind {
-                group: group.to_owned(),
-                kind: kind.to_owned(),
-            },
+            type_: ObjectType::of_kind(group, kind),
             namespace,
             selection: ObjectSelection::Name(name.to_owned()),
         })

@@ -7,11 +7,7 @@ use crate::cluster::ClusterArgs;
 
 /// Show where each index of an Indexed Job stands, and why those that failed did
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Exit status: 0 whatever the Job's state, or 2 on an error.\n\n\
-    Examples:\n  jobcond indexes job/train -n research\n  jobcond indexes job.yaml --pods pods.yaml\n  \
-    jobcond indexes job/train --list failed,stopped"
-)]
+#[command(after_help = include_str!("../help/indexes.txt"))]
 pub(crate) struct IndexesArgs {
     /// `job/NAME` in the cluster, or a file with the Job and perhaps its Pods and Events; `-` is standard input
     #[arg(value_name = "JOB")]

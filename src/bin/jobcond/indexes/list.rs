@@ -39,9 +39,7 @@ pub(super) fn print(
         .flat_map(|(_, indexes)| indexes.ranges())
         .collect();
     ranges.sort_unstable_by_key(|range| *range.start());
-    for index in ranges.into_iter().flatten() {
-        console.line(index)?;
-    }
+    console.lines(ranges.into_iter().flatten())?;
 
     // A rerun of the failed indexes alone would leave these undone.
     let stopped = report.indexes_in(IndexState::Stopped).len();

@@ -29,7 +29,8 @@ pub(super) fn run(
     match args.output {
         IndexesFormat::Json => console.json(&report)?,
         IndexesFormat::Table => {
-            summary::print(&report, console)?;
+            summary::print_outlook(&report, console)?;
+            summary::print_failed_indexes(&report, console)?;
             map::print(&report, console)?;
             causes::print(&report, console)?;
             table::print(&report, console)?;

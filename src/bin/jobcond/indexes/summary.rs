@@ -7,12 +7,7 @@ use jobcond::text::{abridged, printable};
 use crate::output::{Console, Failure};
 use crate::report::style_of;
 
-pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failure> {
-    print_outlook(report, console)?;
-    print_failed_indexes(report, console)
-}
-
-fn print_outlook(report: &Report, console: &mut Console) -> Result<(), Failure> {
+pub(super) fn print_outlook(report: &Report, console: &mut Console) -> Result<(), Failure> {
     let name = match (report.namespace.as_deref(), report.name.as_deref()) {
         (Some(namespace), Some(name)) => format!("{namespace}/{name}"),
         (namespace, name) => namespace.or(name).unwrap_or_default().to_owned(),
@@ -34,7 +29,7 @@ fn print_outlook(report: &Report, console: &mut Console) -> Result<(), Failure> 
     ))
 }
 
-fn print_failed_indexes(report: &Report, console: &mut Console) -> Result<(), Failure> {
+pub(super) fn print_failed_indexes(report: &Report, console: &mut Console) -> Result<(), Failure> {
     let failed = report.indexes_in(IndexState::Failed);
     let Some(limit) = report.backoff_limit_per_index else {
         return console.line("No backoffLimitPerIndex: failures count against the whole Job");

@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use anstyle::Style;
 use jiff::SignedDuration;
 use jobcond::indexes::{Effect, Index, IndexState, PodFailure, Report};
-use jobcond::text::{abridged, printable};
 
 use super::look::look;
-use crate::output::{Console, Failure, LONGEST_NAME, padded, width};
+use crate::output::{Console, Failure, LONGEST_NAME, shown};
+use crate::table::Table;
 
 const MOST_ROWS: usize = 50;
 
@@ -52,27 +51,14 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failur
     troubled.truncate(MOST_ROWS);
     troubled.sort_by_key(|index| index.index);
 
-    let mut rows = vec![(HEADER.map(String::from), Style::new())];
-    rows.extend(
-        troubled
-            .iter()
-            .map(|it| (cells(it), console.style(look(it.state).style))),
-    );
-    let widest = |column: usize| rows.iter().map(|(cells, _)| width(&cells[column])).max();
-    let widths: Vec<_> = (0..HEADER.len()).filter_map(widest).collect();
-    console.line("")?;
-    for (cells, state_style) in &rows {
-        let mut line = String::new();
-        for (column, cell) in cells.iter().enumerate() {
-            let style = if column == STATE_COLUMN {
-                *state_style
-            } else {
-                Style::new()
-            };
-            line += &format!("{style}{}{style:#}  ", padded(cell, widths[column]));
-        }
-        console.line(line.trim_end())?;
+    let mut table = Table::default();
+    table.add(HEADER);
+    for index in troubled {
+        table.add(cells(index));
+        table.style_last(STATE_COLUMN, console.style(look(index.state).style));
     }
+    console.line("")?;
+    console.lines(table.take_lines())?;
     if left_out > 0 {
         console.line(format_args!("and {left_out} more, which `-o json` lists"))?;
     }
@@ -93,7 +79,7 @@ fn cells(index: &Index) -> [String; HEADER.len()] {
         // The Pod whose logs are worth reading.
         Some(failure.map_or(&index.pod, |failure| &failure.pod).clone()),
     ];
-    cells.map(|it| printable(&abridged(it.as_deref().unwrap_or("-"), LONGEST_NAME)).into_owned())
+    cells.map(|it| shown(it.as_deref().unwrap_or("-"), LONGEST_NAME))
 }
 
 /// The first indexes that each cause made fail, with their positions among its indexes.

@@ -29,11 +29,7 @@ pub(super) use warnings::{Warnings, misreadings_of, warn, warn_of_misreadings};
 
 /// Find conditions that never hold or hold too early, in Katib Experiments, Argo workflows, rule files and arguments
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Exit status: 2 on bad usage or an unreadable file, else 1 if there is any finding, else 0.\n\n\
-    Examples:\n  jobcond lint --fix experiments/\n  \
-    jobcond lint --target katib --kind batch/Job --success 'status.conditions.#(type==\"Complete\")'"
-)]
+#[command(after_help = include_str!("../help/lint.txt"))]
 pub(super) struct LintArgs {
     /// YAML or JSON files, or folders of them; standard input for `-`, or if nothing else is given
     #[arg(value_name = "FILE")]

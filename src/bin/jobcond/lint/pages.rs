@@ -4,23 +4,16 @@ use anstyle::Style;
 use jobcond::lint;
 
 use crate::output::{Console, Exit, Failure};
+use crate::table::Table;
 
 pub(super) fn list(console: &mut Console) -> Result<Exit, Failure> {
     let mut rules: Vec<_> = lint::rules().collect();
     rules.sort_by_key(|rule| rule.name());
-    let width = rules
-        .iter()
-        .map(|rule| rule.name().len())
-        .max()
-        .unwrap_or(0);
+    let mut table = Table::default();
     for rule in rules {
-        console.line(format_args!(
-            "{:width$}  {:7}  {}",
-            rule.name(),
-            rule.severity(),
-            rule.summary()
-        ))?;
+        table.add([rule.name(), &rule.severity().to_string(), rule.summary()]);
     }
+    console.lines(table.take_lines())?;
     Ok(Exit::Success)
 }
 

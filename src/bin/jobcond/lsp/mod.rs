@@ -20,10 +20,7 @@ use crate::output::{Console, Exit, Failure};
 
 /// Serve an editor with findings, fixes, completion and hover, on standard input and output
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "An editor starts this command, and docs/editor.md has the settings for some.\n\n\
-    Example:\n  jobcond lsp --schema crds/ --allow pod-counter"
-)]
+#[command(after_help = include_str!("../help/lsp.txt"))]
 pub(super) struct LspArgs {
     #[command(flatten)]
     linter: LinterArgs,

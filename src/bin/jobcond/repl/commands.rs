@@ -4,74 +4,18 @@ use jobcond::text::closest;
 use jobcond::{Dialect, Error, ErrorKind, Part};
 
 use crate::output::{Console, Failure};
+use crate::table::Table;
 use crate::translate::Request;
 
-/// What follows a command.
-#[derive(Clone, Copy)]
-enum Takes {
-    Nothing,
-    Input,
-    Expression,
-    Dialect,
-}
-
-/// Each command, what follows it, and what it does.
-const COMMANDS: [(&str, Takes, &str); 15] = [
-    (
-        ":load",
-        Takes::Input,
-        "Read a JSON or YAML document, or objects in a cluster",
-    ),
-    (":reload", Takes::Nothing, "Read the same again"),
-    (
-        ":success",
-        Takes::Expression,
-        "Set the success condition, or go back to the kind's own",
-    ),
-    (
-        ":failure",
-        Takes::Expression,
-        "Set the failure condition, or go back to the kind's own",
-    ),
-    (
-        ":verdict",
-        Takes::Nothing,
-        "Give the verdict on the document",
-    ),
-    (":why", Takes::Nothing, "Say why it is stuck or has failed"),
-    (
-        ":explain",
-        Takes::Expression,
-        "Show what each step saw; with no expression, for the verdict",
-    ),
-    (":ast", Takes::Expression, "Show the syntax tree"),
-    (
-        ":bytecode",
-        Takes::Expression,
-        "Show the compiled instructions",
-    ),
-    (
-        ":lint",
-        Takes::Expression,
-        "Lint it as a condition on the document's kind",
-    ),
-    (
-        ":translate",
-        Takes::Expression,
-        "Turn it into Katib's gjson; `--to LANGUAGE` and `--failure` may come first",
-    ),
-    (":dialect", Takes::Dialect, "Show or set the dialect"),
-    (":time", Takes::Expression, "Measure an evaluation"),
-    (":help", Takes::Nothing, "Show this list"),
-    (":quit", Takes::Nothing, "Leave, as Ctrl-D does"),
-];
+/// A line for each command: its name and what follows it, two or more spaces, and what it does.
+const COMMANDS: &str = include_str!("../help/repl-commands.txt");
 
 const INTRODUCTION: &str = "\
     Type an expression to evaluate it. Tab completes keys, values, functions and modifiers.\n\
     An open bracket or operator goes on in the next line. [EXPR] defaults to the last one.\n";
 
 pub(super) fn command_names() -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().map(|&(name, _, _)| name)
+    COMMANDS.lines().map(|line| first_word(line).0)
 }
 
 pub(super) fn dialect_names() -> impl Iterator<Item = &'static str> {
@@ -115,21 +59,13 @@ pub(super) fn translation_request(mut text: &str) -> Result<(Request, &str), Err
 
 pub(super) fn print_help(console: &mut Console) -> Result<(), Failure> {
     console.line(INTRODUCTION)?;
-    let rows = COMMANDS.map(|(name, takes, purpose)| (usage(name, takes), purpose));
-    let widest = rows.iter().map(|(usage, _)| usage.len()).max().unwrap_or(0);
-    for (usage, purpose) in rows {
-        console.line(format_args!("  {usage:widest$}  {purpose}"))?;
+    let dialects = Vec::from_iter(dialect_names()).join("|");
+    let mut table = Table::default();
+    for (usage, purpose) in COMMANDS.lines().filter_map(|line| line.split_once("  ")) {
+        let usage = usage.replace("{dialects}", &dialects);
+        table.add([&format!("  {usage}"), purpose.trim_start()]);
     }
-    Ok(())
-}
-
-fn usage(name: &str, takes: Takes) -> String {
-    match takes {
-        Takes::Nothing => name.to_owned(),
-        Takes::Input => format!("{name} FILE|OBJECT"),
-        Takes::Expression => format!("{name} [EXPR]"),
-        Takes::Dialect => format!("{name} [{}]", Vec::from_iter(dialect_names()).join("|")),
-    }
+    console.lines(table.take_lines())
 }
 
 pub(super) fn usage_error(message: impl Into<String>) -> Error {
@@ -137,7 +73,7 @@ pub(super) fn usage_error(message: impl Into<String>) -> Error {
 }
 
 pub(super) fn unknown_command(command: &str) -> Error {
-    let help = match closest(command, COMMANDS.map(|(name, _, _)| name)) {
+    let help = match closest(command, command_names()) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => "`:help` lists them".to_owned(),
     };

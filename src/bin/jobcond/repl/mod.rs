@@ -18,10 +18,7 @@ use session::Session;
 
 /// Try expressions on a document, with completion of its keys
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Type `:help` inside for its commands. From a pipe it reads one entry after another,\n\
-    and exits with status 2 if any was an error.\n\nExamples:\n  jobcond repl job.yaml\n  jobcond repl job/train -n research"
-)]
+#[command(after_help = include_str!("../help/repl.txt"))]
 pub(super) struct ReplArgs {
     #[command(flatten)]
     input: InputArgs,

@@ -19,28 +19,21 @@ use std::time::Duration;
 use jobcond::text::{parse_duration, printable};
 use jobcond::{Error, ErrorKind, Options};
 
-use super::cluster::{self, SelectionArgs, Target, WatchOptions};
+use super::cluster::{self, SelectionArgs, Target};
 use super::judge::{self, Reviewer};
 use super::output::{Console, Exit, Failure};
 use super::report::{VerdictFormat, VerdictReport};
 use super::why::logs::LogArgs;
-use causes::{CauseOptions, CauseReporter, Patience};
+use causes::CauseReporter;
 use deadline::Deadline;
 use kubectl_for::{KubectlTest, TypeSpelling};
-use manifests::{ManifestArgs, ManifestReader};
-use signals::Signals;
+use manifests::ManifestArgs;
 pub(super) use signals::end_by_signal;
 use waiting::{WaitEnd, Waiting};
 
 /// Wait until objects have succeeded or one has failed, in a cluster or in a piped watch
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Exit status: 0 succeeded; 1 failed, or stuck under --fail-if-stuck; 2 an error, or deleted unfinished; 3 timed out, or the input ended first; \
-    130 or 143 stopped by a signal.\n\n\
-    Examples:\n  jobcond wait job/train --timeout 2h\n  jobcond wait tfjobs -l sweep=lr -n research\n  \
-    jobcond wait -f release.yaml --fail-if-stuck --logs 20\n  \
-    kubectl get job train -w -o json | jobcond wait -"
-)]
+#[command(after_help = include_str!("../help/wait.txt"))]
 pub(super) struct WaitArgs {
     /// `TYPE/NAME...`, `TYPE NAME...`, `TYPE` with `-l`, `--all` or `-A`, or a watch to follow: `-` or a file
     #[arg(value_name = "OBJECT", required_unless_present = "files")]
@@ -92,26 +85,18 @@ pub(super) fn run(
     let mut judge_args = args.judge.clone();
     judge_args.awaited = kubectl_for::success(&args.kubectl_tests);
     let reviewer = Reviewer::new(&judge_args, options, console)?;
-    let mut waiting = Waiting::new(reviewer, TypeSpelling::new(&args.kubectl_tests));
-    let signals = Signals::catch()?;
+    let spelling = TypeSpelling::new(&args.kubectl_tests);
+    let mut waiting = Waiting::new(reviewer, spelling, deadline)?;
     let mut reporter = None;
-    let end = follow(
-        args,
-        &mut waiting,
-        &mut reporter,
-        deadline,
-        &signals,
-        options,
-        console,
-    );
+    let end = follow(args, &mut waiting, &mut reporter, options, console);
     // Ctrl-C also ends the writer of a pipe, or a credential plugin, which may be noticed first.
-    let end = signals.caught().map_or(end, Ok);
+    let end = waiting.signals.caught().map_or(end, Ok);
     console.set_progress(None);
 
     // Whatever ended the wait, the verdicts that were reached are results.
     let shows_running = end.is_ok();
     let mut report = VerdictReport::new(args.output, options);
-    for tracked in waiting.tracker().objects() {
+    for tracked in waiting.tracker.objects() {
         if shows_running || tracked.verdict().is_finished() {
             report.add_tracked(tracked, console)?;
         }
@@ -128,7 +113,7 @@ pub(super) fn run(
         WaitEnd::Undecided(why) => (Exit::Unfinished, why),
         WaitEnd::Stopped(exit, why) => (exit, why.to_owned()),
     };
-    if let Some(running) = progress::still_running(waiting.tracker()) {
+    if let Some(running) = progress::still_running(&waiting.tracker) {
         why += &format!("; still running: {running}");
     }
     if let Some(absent) = progress::not_created(&waiting) {
@@ -143,8 +128,6 @@ fn follow(
     args: &WaitArgs,
     waiting: &mut Waiting,
     reporter: &mut Option<CauseReporter>,
-    deadline: Deadline,
-    signals: &Signals,
     options: &Options,
     console: &mut Console,
 ) -> Result<WaitEnd, Failure> {
@@ -166,38 +149,20 @@ fn follow(
                 .with_help("name the objects, as in `job/train`, or pass a manifest with `-f`")
                 .into());
         }
-        return stream::follow(path, waiting, deadline, signals, limits, console);
+        return stream::follow(path, waiting, limits, console);
     }
     let targets = if args.objects.is_empty() {
-        let reader = ManifestReader {
-            reviewer: waiting.reviewer(),
-            deadline,
-            signals,
-            limits,
-        };
-        match reader.targets(&args.manifests, console)? {
+        match manifests::targets(&args.manifests, waiting, limits, console)? {
             ControlFlow::Continue(targets) => targets,
             ControlFlow::Break(end) => return Ok(end),
         }
     } else {
         named_targets(args)?
     };
-    let watch_options = WatchOptions {
-        is_patient: args.timeout.is_some(),
-        awaits_creation: args.create,
-    };
-    let cause_options = CauseOptions {
-        patience: args.fail_if_stuck.map(Patience),
-        logs: args.logs,
-    };
-    let cluster = &args.selection.cluster;
-    let (events, started) =
-        CauseReporter::start(cluster, targets, watch_options, cause_options, options)?;
+    let (events, started) = CauseReporter::start(args, targets, options)?;
     let reporter = reporter.insert(started);
-    waiting.leave_hold_ups_untold();
-    Ok(watch::follow(
-        &events, waiting, reporter, deadline, signals, console,
-    )?)
+    waiting.reviewer.tells_hold_ups = false;
+    Ok(watch::follow(&events, waiting, reporter, console)?)
 }
 
 /// A type alone is refused, as it may be what is left of `job $NAME` in a script.

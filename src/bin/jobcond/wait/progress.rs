@@ -26,7 +26,7 @@ impl Spinner {
         if is_fresh || !io::stderr().is_terminal() {
             return;
         }
-        let tracker = waiting.tracker();
+        let tracker = &waiting.tracker;
         let absent = || Some(format!("{} to be created", not_created(waiting)?));
         let Some(running) = still_running(tracker).or_else(absent) else {
             return;
@@ -38,7 +38,7 @@ impl Spinner {
             console.set_progress(Some(bar.clone()));
             bar
         });
-        let total = tracker.objects().len() + waiting.expected().len();
+        let total = tracker.objects().len() + waiting.expected.len();
         let tally = if total > 1 {
             let done = tracker.objects().len() - tracker.count(State::Running);
             format!("{done} of {total} done, ")
@@ -62,7 +62,7 @@ pub(super) fn still_running(tracker: &Tracker) -> Option<String> {
 
 /// Names the first few objects that are yet to be created, if any is.
 pub(super) fn not_created(waiting: &Waiting) -> Option<String> {
-    let expected = waiting.expected();
+    let expected = &waiting.expected;
     first_few(expected.iter().cloned(), expected.len())
 }
 
@@ -70,7 +70,7 @@ pub(super) fn not_created(waiting: &Waiting) -> Option<String> {
 pub(super) fn tell_of_absent(waiting: &Waiting, console: &mut Console) {
     if let Some(absent) = not_created(waiting) {
         console.aside(printable(&format!("waiting for {absent} to be created")));
-    } else if waiting.tracker().is_empty() {
+    } else if waiting.tracker.is_empty() {
         console.aside("waiting for a matching object to be created");
     }
 }

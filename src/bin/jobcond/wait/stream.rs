@@ -14,10 +14,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::backlog::Backlog;
-use super::deadline::Deadline;
 use super::pausing;
 use super::progress::Spinner;
-use super::signals::Signals;
 use super::waiting::{WaitEnd, Waiting};
 use crate::input::{Event, PlacedDocument, Source};
 use crate::output::{Console, Failure};
@@ -28,15 +26,12 @@ const TIME_TO_COMPLETE: Duration = Duration::from_secs(2);
 pub(super) fn follow(
     path: &str,
     waiting: &mut Waiting,
-    deadline: Deadline,
-    signals: &Signals,
     limits: &Limits,
     console: &mut Console,
 ) -> Result<WaitEnd, Failure> {
     let (name, reader) = pausing::open(Path::new(path));
     let mut stream = StreamWait {
         waiting,
-        deadline,
         is_regular_file: is_regular_file(path),
         is_paused: reader.is_paused(),
         last_document: LastDocument::Taken,
@@ -49,14 +44,14 @@ pub(super) fn follow(
     let result = source.documents(limits, console, &mut |event, console| {
         end = match event {
             Event::Item(document) => stream.on_document(&document, console)?,
-            Event::Idle => stream.on_idle(console)?.or(signals.caught()),
+            Event::Idle => stream.on_idle(console)?.or(stream.waiting.signals.caught()),
         };
         match end {
             Some(_) => Ok(ControlFlow::Break(())),
             None => Ok(ControlFlow::Continue(())),
         }
     });
-    if stream.is_manifest == Some(true) && waiting.tracker().state() == State::Running {
+    if stream.is_manifest == Some(true) && waiting.tracker.state() == State::Running {
         console.warn(&format!(
             "{name} has no `status`, so it looks like a manifest; \
             `jobcond wait -f {path}` waits for its objects in the cluster"
@@ -65,8 +60,8 @@ pub(super) fn follow(
     result?;
     match end {
         Some(end) => Ok(end),
-        None if waiting.tracker().is_empty() => Err(source.no_objects().into()),
-        None if waiting.tracker().state() == State::Succeeded => Ok(WaitEnd::Decided),
+        None if waiting.tracker.is_empty() => Err(source.no_objects().into()),
+        None if waiting.tracker.state() == State::Succeeded => Ok(WaitEnd::Decided),
         None => Ok(WaitEnd::Undecided("the input ended".to_owned())),
     }
 }
@@ -78,7 +73,6 @@ fn is_regular_file(path: &str) -> bool {
 
 struct StreamWait<'a> {
     waiting: &'a mut Waiting,
-    deadline: Deadline,
     /// All of it has arrived, however slowly it is read.
     is_regular_file: bool,
     is_paused: Rc<Cell<bool>>,
@@ -127,13 +121,13 @@ impl StreamWait<'_> {
             }
             Err(failure) => return Err(failure),
         }
-        let has_failed = self.waiting.tracker().state() == State::Failed;
+        let has_failed = self.waiting.tracker.state() == State::Failed;
         Ok(has_failed.then_some(WaitEnd::Decided))
     }
 
     fn on_idle(&mut self, console: &mut Console) -> Result<Option<WaitEnd>, Error> {
-        let has_objects = !self.waiting.tracker().is_empty();
-        let timed_out = self.deadline.passed(has_objects);
+        let has_objects = !self.waiting.tracker.is_empty();
+        let timed_out = self.waiting.deadline.passed(has_objects);
         if let LastDocument::Faulty { error, since } = &self.last_document {
             if timed_out.is_some() || since.elapsed() >= TIME_TO_COMPLETE {
                 return Err(error.clone());
@@ -142,15 +136,17 @@ impl StreamWait<'_> {
         }
         self.waiting.tick()?;
         self.spinner.show(self.waiting, console);
-        let is_late = timed_out.is_some() && !self.deadline.is_one_look();
-        let end = match (self.waiting.tracker().state(), timed_out) {
+        let is_late = timed_out.is_some() && !self.waiting.deadline.is_one_look();
+        let end = match (self.waiting.tracker.state(), timed_out) {
             (State::Failed, _) => return Ok(Some(WaitEnd::Decided)),
             (State::Succeeded, _) => WaitEnd::Decided,
             (State::Running, None) => {
                 self.backlog = None;
                 return Ok(None);
             }
-            (State::Running, Some(why)) if self.deadline.is_one_look() => WaitEnd::Undecided(why),
+            (State::Running, Some(why)) if self.waiting.deadline.is_one_look() => {
+                WaitEnd::Undecided(why)
+            }
             (State::Running, Some(mut why)) => {
                 if !has_objects {
                     why += ", before any object arrived";
@@ -172,7 +168,7 @@ impl StreamWait<'_> {
         let now = Instant::now();
         let backlog = self.backlog.get_or_insert_with(|| Backlog::start(now));
         if !is_late {
-            backlog.count(self.waiting.tracker().objects().len(), now);
+            backlog.count(self.waiting.tracker.objects().len(), now);
         }
         let is_overdue = backlog.is_overdue(now);
         if is_overdue {
@@ -191,7 +187,7 @@ fn observe(
     let place = document.place;
     waiting.start_document(place.is_provisional());
     // A watch that breaks off when all has succeeded has only ended.
-    if waiting.tracker().state() == State::Succeeded && is_error_event(document) {
+    if waiting.tracker.state() == State::Succeeded && is_error_event(document) {
         return Ok(());
     }
     let mut first_error = None;

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use jobcond::track::{Sighting, Tracker};
 use jobcond::{Error, ErrorKind, State};
 
+use super::deadline::Deadline;
 use super::kubectl_for::TypeSpelling;
+use super::signals::Signals;
 use crate::input::PlacedObject;
 use crate::judge::Reviewer;
 use crate::output::{Console, Exit};
@@ -25,46 +27,34 @@ pub(super) enum WaitEnd {
 }
 
 pub(super) struct Waiting {
-    reviewer: Reviewer,
+    pub(super) reviewer: Reviewer,
+    pub(super) deadline: Deadline,
+    pub(super) signals: Signals,
     spelling: TypeSpelling,
-    tracker: Tracker,
+    pub(super) tracker: Tracker,
     /// As it was before a provisional document, which may have shown half an object.
     before_provisional: Option<Tracker>,
     /// The objects that are yet to be created, as in "Job train".
-    expected: Vec<String>,
+    pub(super) expected: Vec<String>,
     last_tick: Instant,
 }
 
 impl Waiting {
-    pub(super) fn new(reviewer: Reviewer, spelling: TypeSpelling) -> Self {
-        Self {
+    pub(super) fn new(
+        reviewer: Reviewer,
+        spelling: TypeSpelling,
+        deadline: Deadline,
+    ) -> Result<Self, Error> {
+        Ok(Self {
             tracker: Tracker::with_kinds(reviewer.judge().rules().clone()),
             reviewer,
+            deadline,
+            signals: Signals::catch()?,
             spelling,
             before_provisional: None,
             expected: Vec::new(),
             last_tick: Instant::now(),
-        }
-    }
-
-    pub(super) fn tracker(&self) -> &Tracker {
-        &self.tracker
-    }
-
-    pub(super) fn reviewer(&self) -> &Reviewer {
-        &self.reviewer
-    }
-
-    pub(super) fn leave_hold_ups_untold(&mut self) {
-        self.reviewer.tells_hold_ups = false;
-    }
-
-    pub(super) fn expected(&self) -> &[String] {
-        &self.expected
-    }
-
-    pub(super) fn expect(&mut self, object: String) {
-        self.expected.push(object);
+        })
     }
 
     pub(super) fn stop_expecting(&mut self, object: &str) {

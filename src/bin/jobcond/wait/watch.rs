@@ -7,9 +7,7 @@ use jobcond::objects::{EventType, Object};
 use jobcond::{Document, Error, ErrorKind};
 
 use super::causes::CauseReporter;
-use super::deadline::Deadline;
 use super::progress::{self, Spinner};
-use super::signals::Signals;
 use super::waiting::{TICK, WaitEnd, Waiting};
 use crate::cluster::{self, WorkloadEvent};
 use crate::input::{Place, PlacedObject};
@@ -22,15 +20,13 @@ pub(super) fn follow(
     events: &Receiver<WorkloadEvent>,
     waiting: &mut Waiting,
     reporter: &mut CauseReporter,
-    deadline: Deadline,
-    signals: &Signals,
     console: &mut Console,
 ) -> Result<WaitEnd, Error> {
     let mut is_listed = false;
     let mut spinner = Spinner::default();
     let mut lost = LostWatches::default();
     loop {
-        if let Some(end) = signals.caught() {
+        if let Some(end) = waiting.signals.caught() {
             return Ok(end);
         }
         waiting.start_document(false);
@@ -43,13 +39,13 @@ pub(super) fn follow(
                 reporter.observe(&json);
                 waiting.observe(object(&json, EventType::Deleted), fate, console)?;
             }
-            Ok(WorkloadEvent::Expected(object)) => waiting.expect(object),
+            Ok(WorkloadEvent::Expected(object)) => waiting.expected.push(object),
             Ok(WorkloadEvent::Arrived(object)) => waiting.stop_expecting(&object),
             Ok(WorkloadEvent::Listed) => {
                 is_listed = true;
                 reporter.all_are_seen();
                 // A slip in a name would otherwise show only at the timeout.
-                if !waiting.is_decided() && !deadline.is_one_look() {
+                if !waiting.is_decided() && !waiting.deadline.is_one_look() {
                     progress::tell_of_absent(waiting, console);
                 }
             }
@@ -64,7 +60,7 @@ pub(super) fn follow(
             }
         }
         lost.warn_if_due(console);
-        let timed_out = deadline.passed(is_listed);
+        let timed_out = waiting.deadline.passed(is_listed);
         if is_listed {
             waiting.tick()?;
             if waiting.is_decided() {
@@ -86,7 +82,7 @@ pub(super) fn follow(
             if lost.count > 0 {
                 why += &format!(", out of contact ({})", lost.last_cause);
             }
-            if waiting.tracker().is_empty() && waiting.expected().is_empty() {
+            if waiting.tracker.is_empty() && waiting.expected.is_empty() {
                 why += ", before any object matched";
             }
             return Ok(WaitEnd::Undecided(why));

@@ -9,7 +9,7 @@ use crate::cluster::LogRequest;
 /// Each log takes a request to a node.
 pub(crate) const MOST_LOGS: usize = 20;
 
-#[derive(Clone, Copy, Debug, clap::Args)]
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
 #[group(skip)]
 pub(crate) struct LogArgs {
     /// Add the last N lines of the container that failed. Logs may hold secrets

@@ -3,7 +3,6 @@
 mod cluster;
 pub(crate) mod detail;
 pub(crate) mod logs;
-pub(crate) mod scope;
 pub(crate) mod triage;
 pub(crate) mod unseen;
 pub(crate) mod wording;
@@ -14,7 +13,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use jobcond::causes::Evidence;
-use jobcond::{Diagnosis, Options, Standing, State};
+use jobcond::{Diagnosis, Error, Options, Standing, State};
 use serde::Serialize;
 
 use crate::cluster::{Origin, SelectionArgs, Target};
@@ -26,13 +25,8 @@ use logs::{Log, LogArgs, Logs};
 use wording::Wording;
 
 /// Say why each workload is stuck or has failed, from its Pods and Events
-#[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Exit status: 2 on an error, else 1 if any workload failed, else 3 if any is running, else 0.\n\
-    With --state, only the workloads that are shown count.\n\n\
-    Examples:\n  jobcond why job/migrate --logs 20\n  jobcond why -n research --state failed,stuck\n  \
-    kubectl get jobs,pods,events -o json | jobcond why"
-)]
+#[derive(Debug, Default, clap::Args)]
+#[command(after_help = include_str!("../help/why.txt"))]
 pub(super) struct WhyArgs {
     /// Files with workloads, their Pods and Events, or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`.
     /// If none: a pipe, or else all the jobs in the namespace
@@ -57,9 +51,10 @@ pub(super) struct WhyArgs {
     selection: SelectionArgs,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 enum WhyFormat {
     /// All about one workload; for many, a summary by cause
+    #[default]
     Text,
     /// All about each workload
     Wide,
@@ -122,41 +117,24 @@ pub(super) fn run(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let mut reviewer = Reviewer::new(&args.judge, options, console)?;
+    let mut inquiry = Inquiry::new(args, options, console)?;
     // In CI, standard input is seldom a terminal, so a cluster option alone has to do.
-    let is_survey =
-        args.inputs.is_empty() && (args.selection.is_given() || io::stdin().is_terminal());
-    let diagnosed = if is_survey {
-        cluster::survey(args, &mut reviewer, options, console)?
-    } else {
-        match Origin::of(&args.inputs, &args.selection, console)? {
-            Origin::Files(files) => {
-                of_sources(input::sources(files), args, &mut reviewer, options, console)?
-            }
-            Origin::Cluster {
-                targets,
-                possible_file,
-            } => {
-                let possible_file = possible_file.as_deref();
-                cluster::ask(
-                    &targets,
-                    possible_file,
-                    args,
-                    &mut reviewer,
-                    options,
-                    console,
-                )?
-            }
-        }
-    };
-    if !is_survey
-        && args.inputs.is_empty()
-        && diagnosed.diagnoses.is_empty()
-        && console.had_errors()
-    {
-        console.aside("to ask a cluster instead of standard input, pass `-n NAMESPACE` or `-A`");
+    if args.inputs.is_empty() && (args.selection.is_given() || io::stdin().is_terminal()) {
+        let diagnosed = inquiry.survey()?;
+        return inquiry.print(&diagnosed);
     }
-    print(&diagnosed, args, options, console)
+    let diagnosed = match Origin::of(&args.inputs, &args.selection, inquiry.console)? {
+        Origin::Files(files) => inquiry.of_sources(input::sources(files))?,
+        Origin::Cluster {
+            targets,
+            possible_file,
+        } => inquiry.ask(&targets, possible_file.as_deref())?,
+    };
+    if args.inputs.is_empty() && diagnosed.diagnoses.is_empty() && inquiry.console.had_errors() {
+        let hint = "to ask a cluster instead of standard input, pass `-n NAMESPACE` or `-A`";
+        inquiry.console.aside(hint);
+    }
+    inquiry.print(&diagnosed)
 }
 
 /// What the REPL asks about.
@@ -173,123 +151,115 @@ pub(crate) fn tell(
     console: &mut Console,
 ) -> Result<Exit, Failure> {
     let mut args = WhyArgs {
-        inputs: Vec::new(),
-        state: Vec::new(),
-        logs: LogArgs { lines: None },
-        output: WhyFormat::Text,
         judge: conditions.clone(),
-        selection: SelectionArgs::default(),
+        ..WhyArgs::default()
     };
-    let mut reviewer = Reviewer::new(&args.judge, options, console)?;
+    if let Subject::Cluster(_, selection) = subject {
+        args.selection = selection.clone();
+    }
+    let mut inquiry = Inquiry::new(&args, options, console)?;
     let diagnosed = match subject {
-        Subject::Source(source) => of_sources([source], &args, &mut reviewer, options, console)?,
-        Subject::Cluster(targets, selection) => {
-            args.selection = selection.clone();
-            cluster::ask(targets, None, &args, &mut reviewer, options, console)?
-        }
+        Subject::Source(source) => inquiry.of_sources([source])?,
+        Subject::Cluster(targets, _) => inquiry.ask(targets, None)?,
     };
-    print(&diagnosed, &args, options, console)
+    inquiry.print(&diagnosed)
 }
 
-fn of_sources(
-    sources: impl IntoIterator<Item = Source>,
-    args: &WhyArgs,
-    reviewer: &mut Reviewer,
-    options: &Options,
-    console: &mut Console,
-) -> Result<Diagnosed, Failure> {
-    if args.logs.lines.is_some() {
-        console.warn("`--logs` has no effect on a file or a pipe");
-    }
-    let mut evidence = Evidence::with_limits(options.get_limits());
-    for source in sources {
-        let result = read(source, &mut evidence, reviewer, options, console);
-        console.recover(result)?;
-    }
-    let found = reviewer.judge().diagnose(&evidence, options.now());
-    Ok(Diagnosed {
-        diagnoses: reviewer.workloads_of(found, &evidence, console),
-        logs: Logs::default(),
-        is_by_name: false,
-        absence: "there are no workloads in the input".to_owned(),
-    })
+/// One run of the command.
+struct Inquiry<'a> {
+    args: &'a WhyArgs,
+    options: &'a Options,
+    reviewer: Reviewer,
+    evidence: Evidence,
+    console: &'a mut Console,
 }
 
-/// Takes in every object of a source. An empty List is no error.
-fn read(
-    mut source: Source,
-    evidence: &mut Evidence,
-    reviewer: &Reviewer,
-    options: &Options,
-    console: &mut Console,
-) -> Result<(), Failure> {
-    source.documents(
-        options.get_limits(),
-        console,
-        &mut |event, console| match event {
+impl<'a> Inquiry<'a> {
+    fn new(
+        args: &'a WhyArgs,
+        options: &'a Options,
+        console: &'a mut Console,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            args,
+            options,
+            reviewer: Reviewer::new(&args.judge, options, console)?,
+            evidence: Evidence::with_limits(options.get_limits()),
+            console,
+        })
+    }
+
+    fn of_sources(
+        &mut self,
+        sources: impl IntoIterator<Item = Source>,
+    ) -> Result<Diagnosed, Failure> {
+        if self.args.logs.lines.is_some() {
+            self.console
+                .warn("`--logs` has no effect on a file or a pipe");
+        }
+        for source in sources {
+            let result = self.read(source);
+            self.console.recover(result)?;
+        }
+        let (reviewer, evidence) = (&mut self.reviewer, &self.evidence);
+        let found = reviewer.judge().diagnose(evidence, self.options.now());
+        Ok(Diagnosed {
+            diagnoses: reviewer.workloads_of(found, evidence, self.console),
+            logs: Logs::default(),
+            is_by_name: false,
+            absence: "there are no workloads in the input".to_owned(),
+        })
+    }
+
+    /// Takes in every object of a source. An empty List is no error.
+    fn read(&mut self, mut source: Source) -> Result<(), Failure> {
+        let (limits, evidence) = (self.options.get_limits(), &mut self.evidence);
+        source.documents(limits, self.console, &mut |event, console| match event {
             Event::Idle => Ok(ControlFlow::Continue(())),
             Event::Item(document) => document.objects(&mut |object| {
-                match object.map(|object| reviewer.with_default_kind(object)) {
+                match object.map(|object| self.reviewer.with_default_kind(object)) {
                     Ok(object) => drop(evidence.add_from(&object, object.place.provenance())?),
                     Err(error) => console.error(&error),
                 }
                 Ok(ControlFlow::Continue(()))
             }),
-        },
-    )
-}
-
-fn print(
-    diagnosed: &Diagnosed,
-    args: &WhyArgs,
-    options: &Options,
-    console: &mut Console,
-) -> Result<Exit, Failure> {
-    let all = &diagnosed.diagnoses;
-    let shown: Vec<_> = all.iter().filter(|it| args.shows(it)).collect();
-    let wording = Wording::new(options.now(), console.colours_out());
-    let is_detailed = args.output == WhyFormat::Wide
-        || args.logs.lines.is_some()
-        || diagnosed.is_by_name
-        || all.len() == 1;
-
-    if all.is_empty() {
-        tell_of_absence(diagnosed, args.output, console)?;
-    } else if args.output == WhyFormat::Json {
-        for diagnosis in &shown {
-            let log = diagnosed.logs.of(diagnosis);
-            console.json(&JsonLine { diagnosis, log })?;
-        }
-    } else if is_detailed && !shown.is_empty() {
-        for line in shown
-            .iter()
-            .flat_map(|it| detail::lines(it, &diagnosed.logs, &wording))
-        {
-            console.line(line)?;
-        }
-    } else {
-        console.line(triage::tally(all))?;
-        for line in triage::lines(&shown, &args.state, &wording) {
-            console.line(line)?;
-        }
+        })
     }
 
-    let states = shown.iter().map(|it| it.verdict().state());
-    Ok(states.fold(Exit::Success, exit_after))
-}
+    fn print(self, diagnosed: &Diagnosed) -> Result<Exit, Failure> {
+        let (args, console) = (self.args, self.console);
+        let (all, logs) = (&diagnosed.diagnoses, &diagnosed.logs);
+        let shown: Vec<_> = all.iter().filter(|it| args.shows(it)).collect();
+        let wording = Wording::new(self.options.now(), console.colours_out());
+        let is_detailed = args.output == WhyFormat::Wide
+            || args.logs.lines.is_some()
+            || diagnosed.is_by_name
+            || all.len() == 1;
 
-fn tell_of_absence(
-    diagnosed: &Diagnosed,
-    format: WhyFormat,
-    console: &mut Console,
-) -> Result<(), Failure> {
-    // After an error, nobody knows that there are none.
-    if console.had_errors() {
-        return Ok(());
+        match args.output {
+            // After an error, nobody knows that there are none.
+            _ if all.is_empty() && console.had_errors() => {}
+            WhyFormat::Json if all.is_empty() => console.aside(&diagnosed.absence),
+            _ if all.is_empty() => console.line(&diagnosed.absence)?,
+            WhyFormat::Json => {
+                for diagnosis in &shown {
+                    let log = logs.of(diagnosis);
+                    console.json(&JsonLine { diagnosis, log })?;
+                }
+            }
+            _ if is_detailed && !shown.is_empty() => {
+                console.lines(
+                    shown
+                        .iter()
+                        .flat_map(|it| detail::lines(it, logs, &wording)),
+                )?;
+            }
+            _ => {
+                console.line(triage::tally(all))?;
+                console.lines(triage::lines(&shown, &args.state, &wording))?;
+            }
+        }
+        let states = shown.iter().map(|it| it.verdict().state());
+        Ok(states.fold(Exit::Success, exit_after))
     }
-    if format == WhyFormat::Json {
-        console.aside(&diagnosed.absence);
-        return Ok(());
-    }
-    console.line(&diagnosed.absence)
 }

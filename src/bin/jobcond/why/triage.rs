@@ -9,7 +9,7 @@ use jobcond::text::{printable, short_duration};
 use jobcond::{Diagnosis, Standing};
 
 use super::wording::{self, Wording, counted};
-use crate::output::{padded, width};
+use crate::table::Table;
 
 /// As in `36 workloads: 5 failed, 3 stuck, 28 succeeded`.
 pub(super) fn tally(diagnoses: &[Diagnosis]) -> String {
@@ -77,26 +77,17 @@ fn age(diagnosis: &Diagnosis, wording: &Wording) -> Option<Duration> {
 }
 
 fn rows(group: &[&Diagnosis], wording: &Wording) -> Vec<String> {
-    let cells = group.iter().map(|diagnosis| {
+    let mut table = Table::default();
+    for diagnosis in group {
         let age = match age(diagnosis, wording).map(short_duration) {
             Some(age) if diagnosis.verdict().is_finished() => format!("{age} ago"),
             Some(age) => format!("for {age}"),
             None => "-".to_owned(),
         };
-        let name = printable(&diagnosis.to_string()).into_owned();
-        (name, age, explanation(diagnosis))
-    });
-    let cells: Vec<_> = cells.collect();
-    let name_width = cells.iter().map(|(name, ..)| width(name)).max();
-    let age_width = cells.iter().map(|(_, age, _)| width(age)).max();
-    let rows = cells.iter().map(|(name, age, explanation)| {
-        let name = padded(name, name_width.unwrap_or_default());
-        let age = padded(age, age_width.unwrap_or_default());
-        format!("  {name}  {age}  {explanation}")
-            .trim_end()
-            .to_owned()
-    });
-    rows.collect()
+        let name = format!("  {}", printable(&diagnosis.to_string()));
+        table.add([name, age, explanation(diagnosis)]);
+    }
+    table.take_lines().collect()
 }
 
 fn explanation(diagnosis: &Diagnosis) -> String {

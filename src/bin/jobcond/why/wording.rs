@@ -7,7 +7,7 @@ use jobcond::causes::{Cause, Outlook};
 use jobcond::text::{abridged, printable, short_duration};
 use jobcond::{Diagnosis, State};
 
-use crate::output::{LONGEST_MESSAGE, LONGEST_NAME};
+use crate::output::{LONGEST_MESSAGE, LONGEST_NAME, shown};
 use crate::report::style_of;
 
 pub(crate) struct Wording {
@@ -113,7 +113,7 @@ pub(crate) fn one_line(message: &str) -> String {
 }
 
 pub(crate) fn name(name: &str) -> String {
-    printable(&abridged(name, LONGEST_NAME)).into_owned()
+    shown(name, LONGEST_NAME)
 }
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {

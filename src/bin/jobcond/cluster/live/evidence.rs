@@ -57,18 +57,13 @@ impl Runner<'_> {
             return;
         };
 
-        let pass_on = |event| match event {
-            WorkloadEvent::Seen(json) => (self.report)(EvidenceEvent::Seen(json)),
-            WorkloadEvent::Gone { json, .. } => (self.report)(EvidenceEvent::Gone(json)),
-            WorkloadEvent::Lost(_) => (self.report)(EvidenceEvent::Lost),
-            WorkloadEvent::Restored => (self.report)(EvidenceEvent::Restored),
-            _ => {}
-        };
+        let pass_on = |event| (self.report)(EvidenceEvent::Watched(event));
         let options = WatchOptions {
             is_patient: true,
             awaits_creation: true,
         };
-        let session = Session::new(&pass_on, options).polling_if_refused();
+        let mut session = Session::new(&pass_on, options);
+        session.polls_if_refused = true;
         let follower = Follower::start(listing, &session);
         if let Err(error) = Follower::run_all(vec![follower], &session).await {
             (self.report)(EvidenceEvent::Ended(target.clone(), error));
@@ -99,7 +94,7 @@ impl Runner<'_> {
             sleep(PAUSE_BEFORE_NEXT_LIST).await;
         };
         for json in listing.json() {
-            (self.report)(EvidenceEvent::Seen(json.to_vec()));
+            (self.report)(EvidenceEvent::Watched(WorkloadEvent::Seen(json.to_vec())));
         }
         if !has_failed {
             (self.report)(EvidenceEvent::Listed);

@@ -8,6 +8,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use kube::api::GetParams;
 use kube::core::Selector;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::connection::Connection;
 use super::fault::RequestFault;
@@ -34,6 +35,8 @@ pub(crate) fn fetch_job(
         let explain = |fault| connection.explain(fault);
         let job = get_job(&connection, name).await?;
         visit(Object::new(connection.parse(&job).map_err(explain)?))?;
+        let job: Value = serde_json::from_slice(&job).unwrap_or_default();
+        let has_succeeded = job["status"]["completionTime"].is_string();
         let namespace = Some(connection.namespace.clone());
         if parts.pods {
             let pods = ResourceType::built_in::<Pod>();
@@ -41,18 +44,13 @@ pub(crate) fn fetch_job(
             let query = ObjectQuery::new(&connection, &pods, namespace.clone(), &selection);
             query.list(visit).await.map_err(explain)?;
         }
-        if parts.events && !has_succeeded(&job) {
+        if parts.events && !has_succeeded {
             let events = ResourceType::built_in::<Event>();
             let query = ObjectQuery::new(&connection, &events, namespace, &ObjectSelection::All);
             return Ok(query.list(visit).await.err().map(explain));
         }
         Ok(None)
     })
-}
-
-fn has_succeeded(job: &[u8]) -> bool {
-    let job = serde_json::from_slice::<serde_json::Value>(job);
-    job.is_ok_and(|job| job["status"]["completionTime"].is_string())
 }
 
 async fn get_job(connection: &Connection, name: &str) -> Result<Vec<u8>, Error> {
@@ -67,19 +65,9 @@ async fn get_job(connection: &Connection, name: &str) -> Result<Vec<u8>, Error> 
     })
 }
 
-fn pod_selector(job: &[u8]) -> Result<String, Error> {
-    #[derive(Deserialize)]
-    struct JobWithSelector {
-        spec: SpecWithSelector,
-    }
-
-    #[derive(Deserialize)]
-    struct SpecWithSelector {
-        selector: LabelSelector,
-    }
-
-    if let Ok(job) = serde_json::from_slice::<JobWithSelector>(job)
-        && let Ok(selector) = Selector::try_from(job.spec.selector)
+fn pod_selector(job: &Value) -> Result<String, Error> {
+    if let Ok(selector) = LabelSelector::deserialize(&job["spec"]["selector"])
+        && let Ok(selector) = Selector::try_from(selector)
     {
         return Ok(selector.to_string());
     }

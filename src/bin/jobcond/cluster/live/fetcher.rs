@@ -37,8 +37,10 @@ impl Fetcher {
     }
 
     pub(crate) fn fetch(&mut self, targets: &[Target]) -> Fetched {
-        self.runtime
-            .block_on(fetch(&self.connection, &mut self.discovery, targets))
+        self.runtime.block_on(async {
+            let types = plan::resolve(&self.connection, &mut self.discovery, targets).await;
+            list_all(&self.connection, targets, types).await
+        })
     }
 
     /// As [`Fetcher::fetch`], with what each target gave apart.
@@ -69,11 +71,6 @@ impl Fetcher {
     }
 }
 
-async fn fetch(connection: &Connection, discovery: &mut Discovery, targets: &[Target]) -> Fetched {
-    let types = plan::resolve(connection, discovery, targets).await;
-    list_all(connection, targets, types).await
-}
-
 async fn list_all(
     connection: &Connection,
     targets: &[Target],
@@ -81,22 +78,17 @@ async fn list_all(
 ) -> Fetched {
     let mut errors = types.errors;
     let mut listings = Vec::new();
-    let mut is_complete = errors.is_empty();
-    let queries = plan::queries(connection, targets, &types.resources);
-    let lists = queries.into_iter().map(Listing::take_all);
-    let mut lists = futures::stream::iter(lists).buffered(LISTS_AT_ONCE);
-    while let Some(results) = lists.next().await {
-        for result in results {
-            is_complete &= result.is_ok();
-            match result {
-                Ok(listing) => listings.push(listing),
-                Err(fault) if fault.is_forbidden() => {
-                    errors.push(FetchError::Forbidden(connection.explain(fault)));
-                }
-                Err(fault) => errors.push(FetchError::Failed(connection.explain(fault))),
+    let mut lists = Listing::take_all(plan::queries(connection, targets, &types.resources));
+    while let Some(result) = lists.next().await {
+        match result {
+            Ok(listing) => listings.push(listing),
+            Err(fault) if fault.is_forbidden() => {
+                errors.push(FetchError::Forbidden(connection.explain(fault)));
             }
+            Err(fault) => errors.push(FetchError::Failed(connection.explain(fault))),
         }
     }
+    let is_complete = errors.is_empty();
     errors.extend(listing::not_found(&listings).map(FetchError::NoSuchName));
     if is_complete {
         errors.extend(listing::no_match(&listings).map(FetchError::NoMatch));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use futures::StreamExt;
+use futures::stream::{self, LocalBoxStream, StreamExt};
 use jobcond::Error;
 use jobcond::objects::Object;
 
@@ -52,17 +52,19 @@ impl<'a> Listing<'a> {
         })
     }
 
-    /// A role may grant objects only by namespace or by name, and then each needs its own list.
-    pub(super) async fn take_all(query: ObjectQuery<'a>) -> Vec<Result<Self, RequestFault>> {
-        match Self::take(query.clone()).await {
+    /// In the order of the queries. A role may grant objects only by namespace or by name, and then
+    /// each needs its own list.
+    pub(super) fn take_all(
+        queries: Vec<ObjectQuery<'a>>,
+    ) -> LocalBoxStream<'a, Result<Self, RequestFault>> {
+        let take = async |query: ObjectQuery<'a>| match Self::take(query.clone()).await {
             Err(fault) if fault.is_forbidden() && query.is_shared() => {
-                let parts = query.split().into_iter();
-                let lists = parts.map(|part| Box::pin(Self::take_all(part)));
-                let lists = futures::stream::iter(lists).buffered(LISTS_AT_ONCE);
-                lists.concat().await
+                Self::take_all(query.split()).collect().await
             }
             result => vec![result],
-        }
+        };
+        let lists = stream::iter(queries).map(take).buffered(LISTS_AT_ONCE);
+        lists.flat_map(stream::iter).boxed_local()
     }
 
     /// Named objects come in the order in which they were given.

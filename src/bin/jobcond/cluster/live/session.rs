@@ -47,13 +47,6 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(super) fn polling_if_refused(self) -> Self {
-        Self {
-            polls_if_refused: true,
-            ..self
-        }
-    }
-
     pub(super) fn send(&self, event: WorkloadEvent) {
         (self.send)(event);
     }

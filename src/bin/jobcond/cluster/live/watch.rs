@@ -10,7 +10,7 @@ use super::connection::Connection;
 use super::discovery::Discovery;
 use super::evidence::Runner;
 use super::follow::Follower;
-use super::listing::{self, LISTS_AT_ONCE, Listing};
+use super::listing::{self, Listing};
 use super::plan;
 use super::runtime::Runtime;
 use super::session::Session;
@@ -64,19 +64,15 @@ async fn watch_all(
     if let Some(error) = types.errors.into_iter().next() {
         return Err(error.into_error());
     }
-    let queries = plan::queries(&connection, targets, &types.resources);
-    let lists = queries.into_iter().map(Listing::take_all);
-    let mut lists = futures::stream::iter(lists).buffered(LISTS_AT_ONCE);
+    let mut lists = Listing::take_all(plan::queries(&connection, targets, &types.resources));
     let mut listings = Vec::new();
-    while let Some(results) = lists.next().await {
-        for result in results {
-            // A fault at this point is not sat out, as it is likely a mistake.
-            let listing = result.map_err(|fault| connection.explain(fault))?;
-            for json in listing.json() {
-                session.send(WorkloadEvent::Seen(json.to_vec()));
-            }
-            listings.push(listing);
+    while let Some(result) = lists.next().await {
+        // A fault at this point is not sat out, as it is likely a mistake.
+        let listing = result.map_err(|fault| connection.explain(fault))?;
+        for json in listing.json() {
+            session.send(WorkloadEvent::Seen(json.to_vec()));
         }
+        listings.push(listing);
     }
     if !session.options.awaits_creation {
         check_found(&listings)?;

@@ -10,9 +10,10 @@ use jobcond::diagnosis::Judge;
 use jobcond::objects::{EventType, Object};
 use jobcond::{Diagnosis, Document, Limits, State};
 
-use crate::cluster::{EvidenceEvent, EvidenceRequest, EvidenceRequester, LogRequest};
+use crate::cluster::{
+    EvidenceEvent, EvidenceRequest, EvidenceRequester, LogRequest, WorkloadEvent,
+};
 use crate::why::logs::{Log, LogArgs, Logs, MOST_LOGS};
-use crate::why::scope::new_targets;
 use crate::why::unseen::Unseen;
 
 /// A Pod's last change comes before the verdict that it leads to, but through another watch.
@@ -160,10 +161,10 @@ impl Investigator {
         let mut work = started.elapsed();
         while let Some(evidence) = &self.evidence {
             let started = Instant::now();
-            for target in new_targets(&mut self.scope, request.judge.rules(), &workloads, evidence)
-            {
+            let rules = request.judge.rules();
+            for listing in self.scope.new_listings(rules, &workloads, evidence) {
                 self.lists_under_way += 1;
-                (self.requester)(EvidenceRequest::Watch(target));
+                (self.requester)(EvidenceRequest::Watch(listing.into()));
             }
             work += started.elapsed();
             if self.lists_under_way == 0 {
@@ -269,15 +270,16 @@ impl Investigator {
 
     fn take_in(&mut self, event: EvidenceEvent) {
         match event {
-            EvidenceEvent::Seen(json) => self.add(&object(&json)),
-            EvidenceEvent::Gone(json) => {
+            EvidenceEvent::Watched(WorkloadEvent::Seen(json)) => self.add(&object(&json)),
+            EvidenceEvent::Watched(WorkloadEvent::Gone { json, .. }) => {
                 self.deletions += 1;
                 self.add(&object(&json).with_event_type(EventType::Deleted));
             }
             EvidenceEvent::Listed => self.lists_under_way -= 1,
             EvidenceEvent::Unseen(target, error) => self.unseen.add(&target, error),
-            EvidenceEvent::Lost => self.lost_watches += 1,
-            EvidenceEvent::Restored => self.lost_watches -= 1,
+            EvidenceEvent::Watched(WorkloadEvent::Lost(_)) => self.lost_watches += 1,
+            EvidenceEvent::Watched(WorkloadEvent::Restored) => self.lost_watches -= 1,
+            EvidenceEvent::Watched(_) => {}
             EvidenceEvent::Ended(target, error) => {
                 self.unseen.add(&target, error);
                 self.evidence = None;

@@ -22,15 +22,16 @@ use jobcond::objects::Object;
 use jobcond::track::Tracked;
 use jobcond::{Diagnosis, Document, Error, Options, State};
 
+use super::WaitArgs;
 use super::waiting::{WaitEnd, Waiting};
-use crate::cluster::{self, ClusterArgs, Target, WatchOptions, WorkloadEvent};
+use crate::cluster::{self, Target, WatchOptions, WorkloadEvent};
 use crate::output::Console;
-use crate::why::logs::{LogArgs, Logs};
+use crate::why::logs::Logs;
 use crate::why::wording::Wording;
 use crate::why::{detail, triage};
 use announcer::Announcer;
 use investigator::{DiagnosisRequest, DiagnosisResponse, Investigator, Message};
-pub(super) use stuck::Patience;
+use stuck::Patience;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
 /// The pause between two requests, as a multiple of the work that the last one took.
@@ -45,13 +46,6 @@ const MOST_IN_DETAIL: usize = 10;
 
 /// Group, kind, namespace and name.
 type ObjectKey = [Option<String>; 4];
-
-/// What the command line asks of causes.
-#[derive(Clone, Copy)]
-pub(super) struct CauseOptions {
-    pub(super) patience: Option<Patience>,
-    pub(super) logs: LogArgs,
-}
 
 pub(super) struct CauseReporter {
     requests: Sender<Message>,
@@ -72,26 +66,33 @@ pub(super) struct CauseReporter {
 impl CauseReporter {
     /// Starts the watch on the targets, and the reporter that shares its connection.
     pub(super) fn start(
-        args: &ClusterArgs,
+        args: &WaitArgs,
         targets: Vec<Target>,
-        watch_options: WatchOptions,
-        cause_options: CauseOptions,
         options: &Options,
     ) -> Result<(Receiver<WorkloadEvent>, Self), Error> {
         let limits = options.get_limits();
         let (requests, messages) = mpsc::channel();
         let events = requests.clone();
         let report = move |event| drop(events.send(Message::Evidence(event)));
-        let (workload_events, requester) =
-            cluster::watch(args, targets, watch_options, limits, report)?;
+        let watch_options = WatchOptions {
+            is_patient: args.timeout.is_some(),
+            awaits_creation: args.create,
+        };
+        let (workload_events, requester) = cluster::watch(
+            &args.selection.cluster,
+            targets,
+            watch_options,
+            limits,
+            report,
+        )?;
 
-        let investigator = Investigator::new(messages, requester, cause_options.logs, limits);
+        let investigator = Investigator::new(messages, requester, args.logs, limits);
         let (response_sender, responses) = mpsc::channel();
         std::thread::spawn(move || investigator.run(&response_sender));
         let reporter = Self {
             requests,
             responses,
-            patience: cause_options.patience,
+            patience: args.fail_if_stuck.map(Patience),
             options: options.clone(),
             objects: HashMap::new(),
             is_started: false,
@@ -151,7 +152,7 @@ impl CauseReporter {
         waiting: &Waiting,
         console: &mut Console,
     ) -> WaitEnd {
-        let state = waiting.tracker().state();
+        let state = waiting.tracker.state();
         if state == State::Succeeded {
             for line in self.announcer.all_cleared() {
                 console.aside(line);
@@ -208,7 +209,7 @@ impl CauseReporter {
         let request = DiagnosisRequest {
             workloads: workloads.collect(),
             state,
-            judge: waiting.reviewer().judge().clone(),
+            judge: waiting.reviewer.judge().clone(),
             now: self.options.now(),
             due,
         };
@@ -230,7 +231,7 @@ fn key_of(parts: [Option<&str>; 4]) -> ObjectKey {
 }
 
 fn in_state(waiting: &Waiting, state: State) -> impl Iterator<Item = &Tracked> {
-    let all = waiting.tracker().objects();
+    let all = waiting.tracker.objects();
     all.filter(move |it| it.verdict().state() == state)
 }
 

@@ -7,14 +7,11 @@ use std::path::{Path, PathBuf};
 
 use jobcond::{Error, ErrorKind, Limits};
 
-use super::deadline::Deadline;
 use super::pausing;
-use super::signals::Signals;
-use super::waiting::WaitEnd;
+use super::waiting::{WaitEnd, Waiting};
 use crate::cluster::Target;
 use crate::input::folder::{self, Depth, Exclusions, Found};
 use crate::input::{Event, Source, is_standard_input, unreadable};
-use crate::judge::Reviewer;
 use crate::output::{Console, Failure};
 use release::Release;
 
@@ -35,79 +32,59 @@ pub(super) struct ManifestArgs {
     recursive: bool,
 }
 
-pub(super) struct ManifestReader<'a> {
-    pub(super) reviewer: &'a Reviewer,
-    pub(super) deadline: Deadline,
-    pub(super) signals: &'a Signals,
-    pub(super) limits: &'a Limits,
+/// What to wait for, unless the wait ends before the manifests do. Any error ends it, as success
+/// on a part of a release would be a wrong answer.
+pub(super) fn targets(
+    args: &ManifestArgs,
+    waiting: &Waiting,
+    limits: &Limits,
+    console: &mut Console,
+) -> Result<ControlFlow<WaitEnd, Vec<Target>>, Failure> {
+    let mut release = Release::new(&waiting.reviewer);
+    for path in &args.files {
+        let is_folder = !is_standard_input(path) && path.is_dir();
+        let files = if is_folder {
+            files_in(path, args.recursive)?
+        } else {
+            vec![path.clone()]
+        };
+        for file in files {
+            let (name, reader) = pausing::open(&file);
+            let mut source = Source::from_reader(&name, reader);
+            // A template that is switched off leaves a file of comments in the folder.
+            if is_folder {
+                source.allow_empty();
+            }
+            let mut end = None;
+            source.documents(limits, console, &mut |event, _| match event {
+                // It will come again when it is whole.
+                Event::Item(it) if it.place.is_provisional() => Ok(ControlFlow::Continue(())),
+                Event::Item(document) => document.objects(&mut |object| {
+                    release.add(object?)?;
+                    Ok(ControlFlow::Continue(()))
+                }),
+                Event::Idle => {
+                    end = early_end(waiting, &name);
+                    match end {
+                        Some(_) => Ok(ControlFlow::Break(())),
+                        None => Ok(ControlFlow::Continue(())),
+                    }
+                }
+            })?;
+            if let Some(end) = end {
+                return Ok(ControlFlow::Break(end));
+            }
+        }
+    }
+    Ok(ControlFlow::Continue(release.into_targets(console)?))
 }
 
-impl ManifestReader<'_> {
-    /// What to wait for, unless the wait ends before the manifests do. Any error ends it, as success
-    /// on a part of a release would be a wrong answer.
-    pub(super) fn targets(
-        &self,
-        args: &ManifestArgs,
-        console: &mut Console,
-    ) -> Result<ControlFlow<WaitEnd, Vec<Target>>, Failure> {
-        let mut release = Release::new(self.reviewer);
-        for path in &args.files {
-            let is_folder = !is_standard_input(path) && path.is_dir();
-            let files = if is_folder {
-                files_in(path, args.recursive)?
-            } else {
-                vec![path.clone()]
-            };
-            for file in files {
-                // A template that is switched off leaves a file of comments in the folder.
-                if let Some(end) = self.read(&file, is_folder, &mut release, console)? {
-                    return Ok(ControlFlow::Break(end));
-                }
-            }
-        }
-        Ok(ControlFlow::Continue(release.into_targets(console)?))
-    }
-
-    fn read(
-        &self,
-        file: &Path,
-        may_be_empty: bool,
-        release: &mut Release<'_>,
-        console: &mut Console,
-    ) -> Result<Option<WaitEnd>, Failure> {
-        let (name, reader) = pausing::open(file);
-        let mut end = None;
-        let mut source = Source::from_reader(&name, reader);
-        if may_be_empty {
-            source.allow_empty();
-        }
-        source.documents(self.limits, console, &mut |event, _| match event {
-            // It will come again when it is whole.
-            Event::Item(document) if document.place.is_provisional() => {
-                Ok(ControlFlow::Continue(()))
-            }
-            Event::Item(document) => document.objects(&mut |object| {
-                release.add(object?)?;
-                Ok(ControlFlow::Continue(()))
-            }),
-            Event::Idle => {
-                end = self.early_end(&name);
-                match end {
-                    Some(_) => Ok(ControlFlow::Break(())),
-                    None => Ok(ControlFlow::Continue(())),
-                }
-            }
-        })?;
-        Ok(end)
-    }
-
-    fn early_end(&self, source: &str) -> Option<WaitEnd> {
-        self.signals.caught().or_else(|| {
-            let timed_out = self.deadline.passed(false)?;
-            let why = format!("{timed_out}, before the end of {source}");
-            Some(WaitEnd::Undecided(why))
-        })
-    }
+fn early_end(waiting: &Waiting, source: &str) -> Option<WaitEnd> {
+    waiting.signals.caught().or_else(|| {
+        let timed_out = waiting.deadline.passed(false)?;
+        let why = format!("{timed_out}, before the end of {source}");
+        Some(WaitEnd::Undecided(why))
+    })
 }
 
 fn files_in(folder: &Path, is_recursive: bool) -> Result<Vec<PathBuf>, Error> {
