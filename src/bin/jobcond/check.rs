@@ -141,7 +141,7 @@ pub(super) fn explain_verdict(
         if format.is_table() {
             explain::print(&explanation, 1, console)?;
         } else {
-            explain::print_aside(&explanation, 1, console);
+            console.aside(explain::draw(&explanation, 1, false).join("\n"));
         }
     }
     Ok(())

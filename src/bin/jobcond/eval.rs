@@ -68,18 +68,25 @@ impl Evaluation<'_> {
         let mut is_found = false;
         let mut saw_list = false;
         let mut is_from_cluster = false;
-        each_document(self.args, self.limits, console, |placed, console| {
-            warn_of_misreadings(&mut self.misreadings, &placed.document, console);
-            is_from_cluster = placed.is_from_cluster();
-            match self.program.eval(&placed.document) {
-                Ok(value) => {
-                    is_found |= self.print(&value, console)?;
-                    saw_list |= !is_found && placed.opened.lists().next().is_some();
+        let (inputs, selection) = (&self.args.inputs, &self.args.selection);
+        each_document(
+            inputs,
+            selection,
+            self.limits,
+            console,
+            |placed, console| {
+                warn_of_misreadings(&mut self.misreadings, &placed.document, console);
+                is_from_cluster = placed.is_from_cluster();
+                match self.program.eval(&placed.document) {
+                    Ok(value) => {
+                        is_found |= self.print(&value, console)?;
+                        saw_list |= !is_found && placed.opened.lists().next().is_some();
+                    }
+                    Err(error) => console.error(&error.with_context(&placed.label())),
                 }
-                Err(error) => console.error(&error.with_context(&placed.label())),
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
         if saw_list && !is_found {
             console.warn(
                 "nothing was found in a List; its objects are under `items`, as in `items.#.status`",
@@ -97,13 +104,20 @@ impl Evaluation<'_> {
     fn together(&mut self, console: &mut Console) -> Result<bool, Failure> {
         let mut lines = Vec::new();
         let mut total_len = 0;
-        each_document(self.args, self.limits, console, |placed, console| {
-            warn_of_misreadings(&mut self.misreadings, &placed.document, console);
-            total_len += placed.document.as_bytes().len() + 1;
-            self.limits.check_document_size(total_len)?;
-            lines.push(DocumentBuf::from(placed.document));
-            Ok(())
-        })?;
+        let (inputs, selection) = (&self.args.inputs, &self.args.selection);
+        each_document(
+            inputs,
+            selection,
+            self.limits,
+            console,
+            |placed, console| {
+                warn_of_misreadings(&mut self.misreadings, &placed.document, console);
+                total_len += placed.document.as_bytes().len() + 1;
+                self.limits.check_document_size(total_len)?;
+                lines.push(DocumentBuf::from(placed.document));
+                Ok(())
+            },
+        )?;
         // A count or a sum over part of the input would be a wrong answer.
         if console.had_errors() {
             return Ok(false);
@@ -124,13 +138,14 @@ impl Evaluation<'_> {
 }
 
 /// An error ends its file and is reported, and the other files are still read.
-fn each_document(
-    args: &EvalArgs,
+pub(super) fn each_document(
+    inputs: &[PathBuf],
+    selection: &SelectionArgs,
     limits: &Limits,
     console: &mut Console,
     mut visit: impl FnMut(PlacedDocument<'_>, &mut Console) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    for mut source in input::files_or_cluster(&args.inputs, &args.selection, limits, console)? {
+    for mut source in input::files_or_cluster(inputs, selection, limits, console)? {
         let result = source.documents(limits, console, &mut |event, console| {
             match event {
                 Event::Item(document) => visit(document, console)?,

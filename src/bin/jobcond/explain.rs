@@ -1,6 +1,5 @@
 //! `jobcond explain`, and how any command draws an explanation.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
@@ -9,7 +8,7 @@ use jobcond::text::printable;
 use jobcond::{Options, Program, unstable};
 
 use crate::cluster::SelectionArgs;
-use crate::input::{self, Event};
+use crate::eval::each_document;
 use crate::lint::{misreadings_of, warn_of_misreadings};
 use crate::output::{Console, Exit, Failure};
 
@@ -54,29 +53,23 @@ pub(super) fn run(
     let mut misreadings = misreadings_of(&args.expression, options, console);
     let mut is_first = true;
     let limits = options.get_limits();
-    for mut source in input::files_or_cluster(&args.inputs, &args.selection, limits, console)? {
-        let result = source.documents(limits, console, &mut |event, console| {
-            let Event::Item(item) = event else {
-                console.flush()?;
-                return Ok(ControlFlow::Continue(()));
-            };
-            if !is_first {
-                console.line("")?;
-            }
-            if !is_first || item.is_from_cluster() {
-                console.line(printable(&item.label()))?;
-            }
-            is_first = false;
-            warn_of_misreadings(&mut misreadings, &item.document, console);
-            let explanation = explain::program(&program, &item.document);
-            print(&explanation, 0, console)?;
-            if let Some(error) = explanation.error() {
-                console.error(error);
-            }
-            Ok(ControlFlow::Continue(()))
-        });
-        console.recover(result)?;
-    }
+    let (inputs, selection) = (&args.inputs, &args.selection);
+    each_document(inputs, selection, limits, console, |item, console| {
+        if !is_first {
+            console.line("")?;
+        }
+        if !is_first || item.is_from_cluster() {
+            console.line(printable(&item.label()))?;
+        }
+        is_first = false;
+        warn_of_misreadings(&mut misreadings, &item.document, console);
+        let explanation = explain::program(&program, &item.document);
+        print(&explanation, 0, console)?;
+        if let Some(error) = explanation.error() {
+            console.error(error);
+        }
+        Ok(())
+    })?;
     Ok(Exit::Success)
 }
 
@@ -98,18 +91,7 @@ pub(super) fn print(
     depth: usize,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    for line in draw(explanation, depth) {
-        let style = console.style(line.style);
-        console.line(format_args!("{style}{}{style:#}", line.text))?;
-    }
-    Ok(())
-}
-
-/// As [`print`], on standard error and without colour.
-pub(super) fn print_aside(explanation: &Explanation, depth: usize, console: &mut Console) {
-    for line in draw(explanation, depth) {
-        console.aside(line.text);
-    }
+    console.lines(draw(explanation, depth, console.colours_out()))
 }
 
 /// The line that says where a match was lost.
@@ -117,41 +99,31 @@ pub(super) fn loss_line(loss: &TraceStep) -> String {
     format!("lost here: {}", printable(loss.text()))
 }
 
-struct DrawnLine {
-    text: String,
-    style: Style,
-}
-
-impl DrawnLine {
-    fn new(depth: usize, text: &str, style: Style) -> Self {
-        let text = format!("{}{}", "  ".repeat(depth), printable(text));
-        Self { text, style }
-    }
-}
-
-fn draw(explanation: &Explanation, depth: usize) -> Vec<DrawnLine> {
+pub(super) fn draw(explanation: &Explanation, depth: usize, has_colours: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut add = |depth, text: &str, style| {
+        let style = if has_colours { style } else { Style::new() };
+        let indent = "  ".repeat(depth);
+        lines.push(format!("{style}{indent}{}{style:#}", printable(text)));
+    };
     let bold = Style::new().bold();
-    let mut lines = vec![DrawnLine::new(depth, explanation.title(), bold)];
-    draw_steps(explanation.steps(), depth + 1, &mut lines);
+    add(depth, explanation.title(), bold);
+    draw_steps(explanation.steps(), depth + 1, &mut add);
     if explanation.is_cut_short() {
-        lines.push(DrawnLine::new(
-            depth + 1,
-            "(the rest is left out)",
-            Style::new(),
-        ));
+        add(depth + 1, "(the rest is left out)", Style::new());
     }
     if let Some(conclusion) = explanation.conclusion() {
-        lines.push(DrawnLine::new(depth + 1, conclusion, bold));
+        add(depth + 1, conclusion, bold);
     }
     lines
 }
 
-fn draw_steps(steps: &[TraceStep], depth: usize, lines: &mut Vec<DrawnLine>) {
+fn draw_steps(steps: &[TraceStep], depth: usize, add: &mut impl FnMut(usize, &str, Style)) {
     for step in steps {
-        lines.push(match step.kind() {
-            TraceKind::Lost => DrawnLine::new(depth, &loss_line(step), AnsiColor::Red.on_default()),
-            _ => DrawnLine::new(depth, step.text(), Style::new()),
-        });
-        draw_steps(step.steps(), depth + 1, lines);
+        match step.kind() {
+            TraceKind::Lost => add(depth, &loss_line(step), AnsiColor::Red.on_default()),
+            _ => add(depth, step.text(), Style::new()),
+        }
+        draw_steps(step.steps(), depth + 1, add);
     }
 }

@@ -8,7 +8,6 @@ use jobcond::text::{closest, printable};
 use jobcond::{Error, ErrorKind, Options, RuleSet};
 
 use super::judge::RuleFilesArgs;
-use super::lint::Warnings;
 use super::output::{Console, Exit, Failure, LONGEST_NAME, shown};
 use super::table::Table;
 
@@ -54,12 +53,9 @@ pub(super) fn run(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let mut chosen = args.files.load(options, |file| {
-        // In another language, a mistake is past finding.
-        if args.output.is_export() {
-            Warnings::rule_file(file, options, console);
-        }
-    })?;
+    // In another language, a mistake is past finding.
+    let warnings = args.output.is_export().then_some(&mut *console);
+    let mut chosen = args.files.load(options, warnings)?;
     if args.causes {
         if let Some(wanted) = &args.kind {
             keep_cause(chosen.causes_mut(), wanted)?;

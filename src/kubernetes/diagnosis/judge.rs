@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use super::{Basis, Diagnosis, Overlay, Provenance, Warning};
 use crate::document::stream::Format;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::causes::{Cause, Evidence, Inquiry, Outlook};
 use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::objects::{Object, Slip};
@@ -274,10 +274,20 @@ fn check_slips(
     } else {
         Format::Json
     };
-    match Slip::misleading(object, format, rule, state) {
-        Some(error) if provenance.is_yaml => Err(error),
-        slip => Ok(slip.map(|error| Warning::Slip(error.message().to_owned()))),
+    // A slip can't undo a failure.
+    if state != State::Failed
+        && let Some(slip) = Slip::find(object, format)
+        && let Ok(meant) = rule.verdict(&slip.mended()).map(|it| it.state())
+        && meant != state
+    {
+        let (fault, mended) = (slip.message(), slip.meant());
+        let message = format!("{fault}; as {mended} it would mean {meant}");
+        if provenance.is_yaml {
+            return Err(Error::new(ErrorKind::Document, message).with_help(slip.help()));
+        }
+        return Ok(Some(Warning::Slip(message)));
     }
+    Ok(None)
 }
 
 impl RuleSet {

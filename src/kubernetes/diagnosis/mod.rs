@@ -24,7 +24,6 @@
 
 mod json;
 mod judge;
-mod misled;
 mod overlay;
 mod provenance;
 mod result;

@@ -5,42 +5,10 @@ use crate::kubernetes::verdict::RuleSet;
 use crate::text::closest;
 
 /// The API server's groups that end in `.k8s.io`. Others with that ending are add-ons.
-const OWN_GROUPS: [&str; 18] = [
-    "admissionregistration",
-    "apiextensions",
-    "apiregistration",
-    "authentication",
-    "authorization",
-    "certificates",
-    "coordination",
-    "discovery",
-    "events",
-    "flowcontrol.apiserver",
-    "internal.apiserver",
-    "networking",
-    "node",
-    "rbac.authorization",
-    "resource",
-    "scheduling",
-    "storage",
-    "storagemigration",
-];
+const OWN_GROUPS: &str = include_str!("own-groups.txt");
 
 /// The groups without a dot are the ones that people guess at, so it matters which kinds they really have.
-const KINDS_OF_SHORT_GROUPS: [(&str, &str); 5] = [
-    (
-        "",
-        "Binding ComponentStatus ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume \
-        PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service ServiceAccount",
-    ),
-    (
-        "apps",
-        "ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet",
-    ),
-    ("autoscaling", "HorizontalPodAutoscaler Scale"),
-    ("batch", "CronJob Job"),
-    ("policy", "Eviction PodDisruptionBudget"),
-];
+const KINDS_OF_SHORT_GROUPS: &str = include_str!("own-kinds.txt");
 
 /// Why a kind has no rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,9 +50,8 @@ impl RuleSet {
 }
 
 fn is_misspelt(group: &str, kind: &str, rules: &RuleSet) -> bool {
-    let has_it =
-        |&(own, kinds): &(&str, &str)| own == group && kinds.split(' ').any(|it| it == kind);
-    if KINDS_OF_SHORT_GROUPS.iter().any(has_it) {
+    let is_it = |line: &str| line.split_once('/') == Some((group, kind));
+    if KINDS_OF_SHORT_GROUPS.lines().any(is_it) {
         return false;
     }
     let is_meant = |(known_group, known): (&str, &str)| {
@@ -101,6 +68,5 @@ fn is_misspelt(group: &str, kind: &str, rules: &RuleSet) -> bool {
 
 /// A custom resource's group must have a dot.
 fn is_kubernetes_own(group: &str) -> bool {
-    let start = group.strip_suffix(".k8s.io");
-    !group.contains('.') || start.is_some_and(|start| OWN_GROUPS.contains(&start))
+    !group.contains('.') || OWN_GROUPS.lines().any(|own| own == group)
 }

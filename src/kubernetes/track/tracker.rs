@@ -23,30 +23,14 @@ const MOST_OBJECTS: usize = 200_000;
 pub struct Tracker {
     objects: Vec<Tracked>,
     positions: HashMap<Identity, usize>,
-    counts: StateCounts,
+    /// Of the objects in each [`State`].
+    counts: [usize; 3],
     /// The number of the document that is being taken in.
     document: u64,
     /// How many objects that document has shown, repeats included.
     sightings: usize,
     /// The built-in ones, unless others were given before the first object.
     kinds: Option<RuleSet>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct StateCounts {
-    running: usize,
-    succeeded: usize,
-    failed: usize,
-}
-
-impl StateCounts {
-    fn of(&mut self, state: State) -> &mut usize {
-        match state {
-            State::Running => &mut self.running,
-            State::Succeeded => &mut self.succeeded,
-            State::Failed => &mut self.failed,
-        }
-    }
 }
 
 /// Where a sighting goes.
@@ -107,8 +91,8 @@ impl Tracker {
                 .verdict(&document)
                 .map_err(|error| error.with_context(&retest.context))?;
             if verdict.is_finished() {
-                self.counts.running -= 1;
-                *self.counts.of(verdict.state()) += 1;
+                self.counts[State::Running as usize] -= 1;
+                self.counts[verdict.state() as usize] += 1;
                 tracked.times = Times::of(
                     &Object::new(document),
                     retest.kind.as_deref(),
@@ -133,19 +117,15 @@ impl Tracker {
 
     /// How many objects are in this state.
     pub fn count(&self, state: State) -> usize {
-        match state {
-            State::Running => self.counts.running,
-            State::Succeeded => self.counts.succeeded,
-            State::Failed => self.counts.failed,
-        }
+        self.counts[state as usize]
     }
 
     /// Failed if any object has failed, Succeeded if there are some and all have succeeded, and
     /// else Running.
     pub fn state(&self) -> State {
-        if self.counts.failed > 0 {
+        if self.count(State::Failed) > 0 {
             State::Failed
-        } else if self.counts.succeeded > 0 && self.counts.running == 0 {
+        } else if self.count(State::Succeeded) > 0 && self.count(State::Running) == 0 {
             State::Succeeded
         } else {
             State::Running
@@ -236,7 +216,7 @@ impl Tracker {
         match position {
             Some(position) => {
                 let old = std::mem::replace(&mut self.objects[position], tracked);
-                *self.counts.of(old.verdict.state()) -= 1;
+                self.counts[old.verdict.state() as usize] -= 1;
             }
             None if self.objects.len() >= MOST_OBJECTS => {
                 let message = format!("there are more than {MOST_OBJECTS} objects to wait for");
@@ -248,7 +228,7 @@ impl Tracker {
                 self.objects.push(tracked);
             }
         }
-        *self.counts.of(state) += 1;
+        self.counts[state as usize] += 1;
         Ok(())
     }
 }

@@ -12,7 +12,6 @@ use jobcond::{DocumentBuf, Error, ErrorKind, Limits, Options, RuleSet};
 use super::args::IndexesArgs;
 use crate::cluster::{self, JobParts};
 use crate::input::{Event, Place, PlacedObject, Source};
-use crate::lint::Warnings;
 use crate::output::{Console, Failure};
 use crate::why::unseen::{Unseen, cant_see};
 
@@ -80,9 +79,7 @@ pub(super) fn report(
             .with_help("leave out `--pods`: the Job's input may hold its Pods too");
         return Err(error.into());
     }
-    let rules = args.rules.load(options, |file| {
-        Warnings::rule_file(file, options, console);
-    })?;
+    let rules = args.rules.load(options, Some(console))?;
     let mut input = Input {
         rules,
         now: options.now(),

@@ -3,11 +3,13 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use jobcond::lint::{looks_like_rule_file, manifest_rules};
+use jobcond::lint::{Linter, looks_like_rule_file, manifest_rules};
 use jobcond::{Error, ErrorKind, Options, RuleSet};
 
 use crate::input;
 use crate::input::folder::{self, Depth, Exclusions, Found};
+use crate::lint::warn;
+use crate::output::Console;
 
 const VARIABLE: &str = "JOBCOND_RULES";
 
@@ -20,13 +22,6 @@ pub(crate) struct RuleFilesArgs {
     rules: Vec<PathBuf>,
 }
 
-/// A file that was read, and the rules that it is about to be laid over.
-pub(crate) struct LoadedFile<'f> {
-    pub(crate) name: &'f str,
-    pub(crate) text: &'f str,
-    pub(crate) beneath: &'f RuleSet,
-}
-
 impl RuleFilesArgs {
     /// Whether the flag or the variable names any.
     pub(crate) fn names_any(&self) -> bool {
@@ -34,18 +29,19 @@ impl RuleFilesArgs {
     }
 
     /// The built-in rules and causes, then those of the variable, then those of the flag, each file's over the last.
+    /// Given a console, it warns of each file's findings.
     pub(crate) fn load(
         &self,
         options: &Options,
-        mut loaded: impl FnMut(&LoadedFile<'_>),
+        mut console: Option<&mut Console>,
     ) -> Result<RuleSet, Error> {
         let mut all = RuleSet::builtin_with(options);
         for path in from_environment() {
-            lay(&path, &mut all, options, &mut loaded)
+            lay(&path, &mut all, options, console.as_deref_mut())
                 .map_err(|error| error.with_context(VARIABLE))?;
         }
         for path in &self.rules {
-            lay(path, &mut all, options, &mut loaded)?;
+            lay(path, &mut all, options, console.as_deref_mut())?;
         }
         Ok(all)
     }
@@ -61,17 +57,17 @@ fn lay(
     path: &Path,
     all: &mut RuleSet,
     options: &Options,
-    loaded: &mut impl FnMut(&LoadedFile<'_>),
+    mut console: Option<&mut Console>,
 ) -> Result<(), Error> {
     let mut lay_text = |path: &Path, text: &str| {
         let name = &path.display().to_string();
         let own = rules_in(text, options).map_err(|error| error.with_origin(name))?;
-        let beneath = &*all;
-        loaded(&LoadedFile {
-            name,
-            text,
-            beneath,
-        });
+        if let Some(console) = &mut console {
+            let linter = Linter::new().options(options.clone()).rules(all.clone());
+            for finding in linter.file(text).unwrap_or_default() {
+                warn(finding.with_origin(name), console);
+            }
+        }
         all.merge(own);
         Ok(())
     };

@@ -17,7 +17,7 @@ use crate::input::PlacedObject;
 use crate::lint::Warnings;
 use crate::output::Console;
 pub(crate) use args::JudgeArgs;
-pub(crate) use files::{LoadedFile, RuleFilesArgs};
+pub(crate) use files::RuleFilesArgs;
 use met::MetKind;
 
 const RULE_HELP: &str = "pass `--success EXPR` and `--failure EXPR`, or `--rules FILE`";
@@ -43,9 +43,7 @@ impl Reviewer {
         console: &mut Console,
     ) -> Result<Self, Error> {
         let overlay = args.overlay();
-        let rules = args.rules.load(options, |file| {
-            Warnings::rule_file(file, options, console);
-        })?;
+        let rules = args.rules.load(options, Some(console))?;
         let mut judge = Judge::new(rules.clone())
             .with_overlay(overlay.clone(), options)
             .map_err(|error| overlay.with_better_help(error, options))?;

@@ -13,7 +13,7 @@ use super::printer::FindingPrinter;
 use super::rewrite::{encode, replace};
 use super::source_file::SourceFile;
 use crate::input::folder::{self, Depth, Exclusions, Found};
-use crate::input::{decoded, in_file, is_standard_input, unreadable};
+use crate::input::{decoded, in_file, is_standard_input, name_of, unreadable};
 use crate::output::{Console, Failure};
 
 pub(super) struct FileLinter<'a> {
@@ -198,12 +198,4 @@ fn write_standard_output(bytes: &[u8], console: &mut Console) -> Result<(), Fail
     let mut out = io::stdout();
     out.write_all(bytes).map_err(Failure::Output)?;
     out.flush().map_err(Failure::Output)
-}
-
-fn name_of(path: &Path) -> String {
-    if is_standard_input(path) {
-        "<stdin>".to_owned()
-    } else {
-        path.display().to_string()
-    }
 }

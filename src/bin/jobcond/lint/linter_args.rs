@@ -26,7 +26,7 @@ pub(crate) struct LinterArgs {
 impl LinterArgs {
     /// The rules whose kinds the linter is to know.
     pub(crate) fn rules(&self, options: &Options) -> Result<RuleSet, Error> {
-        self.rules.load(options, |_| {})
+        self.rules.load(options, None)
     }
 
     /// A linter with the lint rules of `--allow` off, and the schemas, which it has yet to be given.

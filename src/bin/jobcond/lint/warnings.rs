@@ -8,7 +8,6 @@ use jobcond::lint::{Finding, Linter, Misreadings};
 use jobcond::{Document, Options, Rule, RuleSet};
 
 use super::printer::drawn;
-use crate::judge::LoadedFile;
 use crate::output::Console;
 
 /// Warns about the conditions of the command line: once in general, and once for each kind with a rule.
@@ -75,18 +74,6 @@ impl Warnings {
             {
                 warn(finding, console);
             }
-        }
-    }
-
-    /// Prints the findings of a rule file that has been loaded.
-    pub(crate) fn rule_file(file: &LoadedFile<'_>, options: &Options, console: &mut Console) {
-        let linter = Linter::new().options(options.clone());
-        for finding in linter
-            .rules(file.beneath.clone())
-            .file(file.text)
-            .unwrap_or_default()
-        {
-            warn(finding.with_origin(file.name), console);
         }
     }
 }

@@ -6,13 +6,12 @@ use std::ops::Range;
 use gen_lsp_types::{
     CodeAction, CodeActionDisabled, CodeActionKind, CodeActionParams, WorkspaceEdit,
 };
-use jobcond::editor::{OpenFile, Rewrite};
+use jobcond::editor::Rewrite;
 use jobcond::lint::{Edit, Finding};
-use jobcond::text::{abridged, printable};
+use jobcond::text::printable;
 
-use super::client::Client;
-use super::diagnostics;
-use super::document::Document;
+use super::server::FileView;
+use crate::output::shown;
 
 const QUICK_FIX: CodeActionKind = CodeActionKind::QuickFix;
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.jobcond");
@@ -20,21 +19,14 @@ pub(super) const ACTION_KINDS: [CodeActionKind; 2] = [QUICK_FIX, FIX_ALL];
 
 const LONGEST_IN_TITLE: usize = 80;
 
-pub(super) struct Actions<'a> {
-    pub(super) file: &'a OpenFile<'a>,
-    pub(super) document: &'a Document,
-    pub(super) params: &'a CodeActionParams,
-    pub(super) client: &'a Client,
-}
-
-impl Actions<'_> {
-    pub(super) fn all(&self) -> Vec<CodeAction> {
+impl FileView<'_> {
+    pub(super) fn actions(&self, params: &CodeActionParams) -> Vec<CodeAction> {
         let mut actions = Vec::new();
-        if self.is_asked_for(&QUICK_FIX).unwrap_or(true) {
-            actions = self.quick_fixes();
+        if is_asked_for(&QUICK_FIX, params).unwrap_or(true) {
+            actions = self.quick_fixes(params.range);
         }
         // Editors ask for this by its kind, as on saving.
-        if self.is_asked_for(&FIX_ALL).unwrap_or(false)
+        if is_asked_for(&FIX_ALL, params).unwrap_or(false)
             && let Some(edit) = self.file.fix_all()
         {
             actions.push(self.action("Make all of jobcond's fixes".to_owned(), FIX_ALL, &[edit]));
@@ -42,14 +34,8 @@ impl Actions<'_> {
         actions
     }
 
-    /// `None` if the editor names no kinds. `source` asks for `source.fixAll` too.
-    fn is_asked_for(&self, kind: &CodeActionKind) -> Option<bool> {
-        let covers = |asked: &CodeActionKind| format!("{kind}.").starts_with(&format!("{asked}."));
-        Some(self.params.context.only.as_ref()?.iter().any(covers))
-    }
-
-    fn quick_fixes(&self) -> Vec<CodeAction> {
-        let selected = self.document.span(self.params.range);
+    fn quick_fixes(&self, range: gen_lsp_types::Range) -> Vec<CodeAction> {
+        let selected = self.document.span(range);
         let mut findings = self.file.findings().unwrap_or_default();
         // A terminal editor's cursor is seldom right on a finding, so anywhere on its line will do.
         let is_on_one = findings
@@ -58,7 +44,7 @@ impl Actions<'_> {
         let wanted = if is_on_one {
             selected.clone()
         } else {
-            self.document.lines(self.params.range)
+            self.document.lines(range)
         };
         findings.retain(|finding| touches(finding, &wanted));
 
@@ -81,7 +67,7 @@ impl Actions<'_> {
                 _ => fix_title(finding),
             };
             actions.push(CodeAction {
-                diagnostics: Some(vec![diagnostics::of_finding(finding, self.document)]),
+                diagnostics: Some(vec![self.diagnostic(finding)]),
                 is_preferred: Some(true),
                 ..self.action(title, QUICK_FIX, finding.fix())
             });
@@ -110,7 +96,7 @@ impl Actions<'_> {
         let edits = finding.suggestion();
         let title = format!("Change to {}", in_title(edits.first()?.replacement()));
         Some(CodeAction {
-            diagnostics: Some(vec![diagnostics::of_finding(finding, self.document)]),
+            diagnostics: Some(vec![self.diagnostic(finding)]),
             ..self.action(title, QUICK_FIX, edits)
         })
     }
@@ -120,7 +106,7 @@ impl Actions<'_> {
             .iter()
             .map(|edit| self.document.text_edit(edit))
             .collect();
-        let uri = self.params.text_document.uri.clone();
+        let uri = self.uri.clone();
         CodeAction {
             title,
             kind: Some(kind),
@@ -131,6 +117,12 @@ impl Actions<'_> {
             ..CodeAction::default()
         }
     }
+}
+
+/// `None` if the editor names no kinds. `source` asks for `source.fixAll` too.
+fn is_asked_for(kind: &CodeActionKind, params: &CodeActionParams) -> Option<bool> {
+    let covers = |asked: &CodeActionKind| format!("{kind}.").starts_with(&format!("{asked}."));
+    Some(params.context.only.as_ref()?.iter().any(covers))
 }
 
 fn has_edits(finding: &Finding) -> bool {
@@ -163,5 +155,5 @@ fn rewrite_title(rewrite: &Rewrite) -> String {
 }
 
 fn in_title(text: &str) -> String {
-    printable(&abridged(text, LONGEST_IN_TITLE)).into_owned()
+    shown(text, LONGEST_IN_TITLE)
 }

@@ -5,31 +5,35 @@ use gen_lsp_types::{
     TextEdit,
 };
 use jobcond::complete::{Completion, CompletionKind};
-use jobcond::editor::OpenFile;
 
 use super::client::Client;
-use super::document::Document;
+use super::server::FileView;
 
-/// `None` leaves the place to other servers.
-pub(super) fn completions(
-    file: &OpenFile<'_>,
-    document: &Document,
-    position: Position,
-    client: &Client,
-) -> Option<CompletionList> {
-    let completions = file.complete(document.offset(position));
-    let range = document.range(completions.range());
-    let item = |candidate: &Completion| CompletionItem {
-        text_edit: Some(TextEdit::new(range, candidate.text().to_owned()).into()),
-        ..described(candidate, client)
-    };
-    let items: Vec<_> = completions.candidates().iter().map(item).collect();
-    (!items.is_empty()).then(|| CompletionList {
-        // The next letter may bring those of another dialect.
-        is_incomplete: true,
-        items,
-        ..CompletionList::default()
-    })
+impl FileView<'_> {
+    /// `None` leaves the place to other servers.
+    pub(super) fn completions(&self, position: Position) -> Option<CompletionList> {
+        let completions = self.file.complete(self.document.offset(position));
+        let range = self.document.range(completions.range());
+        let item = |candidate: &Completion| CompletionItem {
+            text_edit: Some(TextEdit::new(range, candidate.text().to_owned()).into()),
+            ..described(candidate, self.client)
+        };
+        let items: Vec<_> = completions.candidates().iter().map(item).collect();
+        (!items.is_empty()).then(|| CompletionList {
+            // The next letter may bring those of another dialect.
+            is_incomplete: true,
+            items,
+            ..CompletionList::default()
+        })
+    }
+
+    pub(super) fn hover(&self, position: Position) -> Option<Hover> {
+        let hover = self.file.hover(self.document.offset(position))?;
+        Some(Hover {
+            contents: markup(hover.markdown(), self.client.hovers_in_markdown).into(),
+            range: Some(self.document.range(hover.span())),
+        })
+    }
 }
 
 fn described(candidate: &Completion, client: &Client) -> CompletionItem {
@@ -55,19 +59,6 @@ fn described(candidate: &Completion, client: &Client) -> CompletionItem {
         sort_text: Some(format!("{rank}{}", candidate.text())),
         ..CompletionItem::default()
     }
-}
-
-pub(super) fn hover(
-    file: &OpenFile<'_>,
-    document: &Document,
-    position: Position,
-    client: &Client,
-) -> Option<Hover> {
-    let hover = file.hover(document.offset(position))?;
-    Some(Hover {
-        contents: markup(hover.markdown(), client.hovers_in_markdown).into(),
-        range: Some(document.range(hover.span())),
-    })
 }
 
 fn markup(text: &str, is_markdown: bool) -> MarkupContent {

@@ -13,12 +13,10 @@ use jobcond::editor::{OpenFile, Workspace};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, from_value, json};
 
-use super::actions::Actions;
 use super::client::Client;
 use super::document::Document;
 use super::project::{FileEvent, Project};
 use super::transport::{Event, log_warning, notify, send};
-use super::{assist, diagnostics};
 use crate::output::{Exit, Failure};
 
 /// As the protocol has it, the status is 0 only after `shutdown`.
@@ -67,6 +65,14 @@ enum Phase {
     ShutDown,
 }
 
+/// An open file, as one editor is to see it.
+pub(super) struct FileView<'a> {
+    pub(super) uri: &'a Uri,
+    pub(super) file: OpenFile<'a>,
+    pub(super) document: &'a Document,
+    pub(super) client: &'a Client,
+}
+
 struct Server {
     phase: Phase,
     client: Client,
@@ -92,12 +98,12 @@ impl Server {
             }
         }
         for uri in std::mem::take(&mut self.stale) {
+            let uri = Uri(uri);
+            let view = self.view(&uri);
             let params = PublishDiagnosticsParams {
-                version: self.documents.get(&uri).map(|document| document.version),
-                diagnostics: self
-                    .with_file(&uri, diagnostics::of_file)
-                    .unwrap_or_default(),
-                uri: Uri(uri),
+                version: view.as_ref().map(|it| it.document.version),
+                diagnostics: view.map(|it| it.diagnostics()).unwrap_or_default(),
+                uri: uri.clone(),
             };
             notify("textDocument/publishDiagnostics", params)?;
         }
@@ -105,13 +111,14 @@ impl Server {
     }
 
     /// `None` if that file is not open.
-    fn with_file<T>(
-        &self,
-        uri: &str,
-        ask: impl FnOnce(&OpenFile<'_>, &Document) -> T,
-    ) -> Option<T> {
-        let document = self.documents.get(uri)?;
-        Some(ask(&self.workspace.open(document.text()), document))
+    fn view<'a>(&'a self, uri: &'a Uri) -> Option<FileView<'a>> {
+        let document = self.documents.get(&uri.0)?;
+        Some(FileView {
+            uri,
+            file: self.workspace.open(document.text()),
+            document,
+            client: &self.client,
+        })
     }
 
     fn answer(&mut self, request: Request) -> Result<Response, Failure> {
@@ -157,33 +164,21 @@ impl Server {
 
     /// `None` for a method that is not served.
     fn result_of(&self, method: &str, params: Value) -> serde_json::Result<Option<Value>> {
-        let client = &self.client;
         Ok(Some(match method {
             "textDocument/completion" => {
                 let at: TextDocumentPositionParams = from_value(params)?;
-                json!(self.with_file(&at.text_document.uri.0, |file, document| {
-                    assist::completions(file, document, at.position, client)
-                }))
+                let view = self.view(&at.text_document.uri);
+                json!(view.map(|it| it.completions(at.position)))
             }
             "textDocument/hover" => {
                 let at: TextDocumentPositionParams = from_value(params)?;
-                json!(self.with_file(&at.text_document.uri.0, |file, document| {
-                    assist::hover(file, document, at.position, client)
-                }))
+                let view = self.view(&at.text_document.uri);
+                json!(view.map(|it| it.hover(at.position)))
             }
             "textDocument/codeAction" => {
-                let params: &CodeActionParams = &from_value(params)?;
-                json!(
-                    self.with_file(&params.text_document.uri.0, |file, document| {
-                        Actions {
-                            file,
-                            document,
-                            params,
-                            client,
-                        }
-                        .all()
-                    })
-                )
+                let params: CodeActionParams = from_value(params)?;
+                let view = self.view(&params.text_document.uri);
+                json!(view.map(|it| it.actions(&params)))
             }
             _ => return Ok(None),
         }))
@@ -223,18 +218,12 @@ impl Server {
                 }
             }
             "textDocument/didSave" => {
-                self.share(
-                    from_value::<DidSaveTextDocumentParams>(params)?
-                        .text_document
-                        .uri
-                        .0,
-                );
+                let params: DidSaveTextDocumentParams = from_value(params)?;
+                self.share(params.text_document.uri.0);
             }
             "textDocument/didClose" => {
-                let uri = from_value::<DidCloseTextDocumentParams>(params)?
-                    .text_document
-                    .uri
-                    .0;
+                let params: DidCloseTextDocumentParams = from_value(params)?;
+                let uri = params.text_document.uri.0;
                 self.documents.remove(&uri);
                 self.stale.insert(uri.clone());
                 self.project.tell(FileEvent::ChangedOnDisk(uri));

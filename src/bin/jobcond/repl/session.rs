@@ -64,7 +64,7 @@ impl Session {
     }
 
     pub(super) fn use_rules(&mut self, files: &RuleFilesArgs) -> Result<(), Error> {
-        self.rules = files.load(&self.options, |_| {})?;
+        self.rules = files.load(&self.options, None)?;
         self.conditions.rules = files.clone();
         Ok(())
     }

@@ -60,7 +60,7 @@ async fn get_job(connection: &Connection, name: &str) -> Result<Vec<u8>, Error> 
     let query = ObjectQuery::new(connection, &jobs, namespace, &selection);
     let request = query.collection().get(name, &GetParams::default());
     connection.get(request).await.map_err(|fault| match fault {
-        RequestFault::Status { code: 404, .. } => query.not_found(&query.keys()[0]),
+        RequestFault::Status { code: 404, .. } => query.not_found(&query.keys[0]),
         fault => connection.explain(fault),
     })
 }

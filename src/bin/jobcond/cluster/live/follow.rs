@@ -84,7 +84,7 @@ impl<'a> Follower<'a> {
 
     /// Whether any object that comes to match is waited for.
     fn admits_all(&self) -> bool {
-        self.query.keys().is_empty() && self.session.options.awaits_creation
+        self.query.keys.is_empty() && self.session.options.awaits_creation
     }
 
     /// Whether it has nothing to wait for, and only looks out for latecomers.
@@ -139,7 +139,7 @@ impl<'a> Follower<'a> {
         for query in self.query.split() {
             let mut part = Self::new(query, self.session);
             part.version = self.version.clone();
-            for key in part.query.keys() {
+            for key in &part.query.keys {
                 part.objects.extend(self.objects.remove_entry(key));
                 part.expected.extend(self.expected.take(key));
             }
@@ -244,7 +244,7 @@ impl<'a> Follower<'a> {
                 self.session.send(WorkloadEvent::Arrived(object));
             }
             self.objects.insert(key, seen);
-        } else if self.query.keys().is_empty() {
+        } else if self.query.keys.is_empty() {
             self.session.warn_of_latecomer(self.query.describe(&key));
         }
     }

@@ -29,15 +29,9 @@ pub(super) struct ObjectQuery<'a> {
     pub(super) resource: &'a ResourceType,
     /// `None` for the whole cluster.
     namespace: Option<String>,
-    filter: Filter,
-}
-
-#[derive(Clone)]
-enum Filter {
-    /// At least one.
-    Keys(Vec<ObjectKey>),
-    Labels(String),
-    None,
+    /// The objects that it asks for by name; none if it selects them in another way.
+    pub(super) keys: Vec<ObjectKey>,
+    labels: Option<String>,
 }
 
 impl<'a> ObjectQuery<'a> {
@@ -47,19 +41,21 @@ impl<'a> ObjectQuery<'a> {
         namespace: Option<String>,
         selection: &ObjectSelection,
     ) -> Self {
-        let filter = match selection {
-            ObjectSelection::Name(name) => Filter::Keys(vec![ObjectKey {
-                namespace: namespace.clone(),
-                name: name.clone(),
-            }]),
-            ObjectSelection::Labels(selector) => Filter::Labels(selector.clone()),
-            ObjectSelection::All => Filter::None,
-        };
+        let (mut keys, mut labels) = (Vec::new(), None);
+        match selection.clone() {
+            ObjectSelection::Name(name) => {
+                let namespace = namespace.clone();
+                keys.push(ObjectKey { namespace, name });
+            }
+            ObjectSelection::Labels(selector) => labels = Some(selector),
+            ObjectSelection::All => {}
+        }
         Self {
             connection,
             resource,
             namespace,
-            filter,
+            keys,
+            labels,
         }
     }
 
@@ -71,27 +67,20 @@ impl<'a> ObjectQuery<'a> {
             connection: self.connection,
             resource: self.resource,
             namespace: if is_common { first } else { None },
-            filter: Filter::Keys(keys),
-        }
-    }
-
-    /// The objects that it asks for by name; none if it selects them in another way.
-    pub(super) fn keys(&self) -> &[ObjectKey] {
-        match &self.filter {
-            Filter::Keys(keys) => keys,
-            Filter::Labels(_) | Filter::None => &[],
+            keys,
+            labels: None,
         }
     }
 
     /// Whether it has several names. A field selector takes only one, so the server is then asked
     /// for every object of the type.
     pub(super) fn is_shared(&self) -> bool {
-        self.keys().len() > 1
+        self.keys.len() > 1
     }
 
     pub(super) fn for_each_namespace(&self) -> Vec<Self> {
         let mut by_namespace: BTreeMap<_, Vec<ObjectKey>> = BTreeMap::new();
-        for key in self.keys() {
+        for key in &self.keys {
             let keys = by_namespace.entry(&key.namespace).or_default();
             keys.push(key.clone());
         }
@@ -105,7 +94,7 @@ impl<'a> ObjectQuery<'a> {
         if parts.len() > 1 {
             return parts;
         }
-        let keys = self.keys().iter();
+        let keys = self.keys.iter();
         keys.map(|key| self.with_keys(vec![key.clone()])).collect()
     }
 
@@ -128,9 +117,9 @@ impl<'a> ObjectQuery<'a> {
 
     /// What it means when an object is no longer among the results.
     pub(super) fn deletion(&self) -> &'static str {
-        match self.filter {
-            Filter::Keys(_) | Filter::None => "was deleted",
-            Filter::Labels(_) => "was deleted, or lost the labels,",
+        match self.labels {
+            None => "was deleted",
+            Some(_) => "was deleted, or lost the labels,",
         }
     }
 
@@ -140,8 +129,8 @@ impl<'a> ObjectQuery<'a> {
 
     pub(super) fn watch_params(&self) -> WatchParams {
         let params = WatchParams::default();
-        match (&self.filter, self.keys()) {
-            (Filter::Labels(selector), _) => params.labels(selector),
+        match (&self.labels, &self.keys[..]) {
+            (Some(selector), _) => params.labels(selector),
             (_, [key]) => params.fields(&format!("metadata.name={}", key.name)),
             _ => params,
         }
@@ -165,7 +154,7 @@ impl<'a> ObjectQuery<'a> {
         let ResourceType {
             api_version, kind, ..
         } = self.resource;
-        let wanted: HashSet<&ObjectKey> = self.keys().iter().collect();
+        let wanted: HashSet<&ObjectKey> = self.keys.iter().collect();
         let mut params = self.list_params();
         loop {
             let body = self.connection.get(self.collection().list(&params)).await?;
@@ -217,9 +206,9 @@ impl<'a> ObjectQuery<'a> {
 
     pub(super) fn no_match(&self) -> Error {
         let kind = &self.resource.kind;
-        let what = match &self.filter {
-            Filter::Labels(selector) => format!("no {kind} matches `{selector}`"),
-            Filter::Keys(_) | Filter::None => format!("there is no {kind}"),
+        let what = match &self.labels {
+            Some(selector) => format!("no {kind} matches `{selector}`"),
+            None => format!("there is no {kind}"),
         };
         self.absence(what, self.namespace.as_deref())
     }

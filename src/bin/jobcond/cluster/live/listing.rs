@@ -69,7 +69,7 @@ impl<'a> Listing<'a> {
 
     /// Named objects come in the order in which they were given.
     pub(super) fn json(&self) -> Vec<&[u8]> {
-        let objects: Vec<_> = match self.query.keys() {
+        let objects: Vec<_> = match &self.query.keys[..] {
             [] => self.objects.values().collect(),
             keys => keys.iter().filter_map(|it| self.objects.get(it)).collect(),
         };
@@ -82,7 +82,7 @@ impl<'a> Listing<'a> {
 
     /// The objects that were asked for by name, and don't exist.
     pub(super) fn absent(&self) -> impl Iterator<Item = &ObjectKey> {
-        let keys = self.query.keys().iter();
+        let keys = self.query.keys.iter();
         keys.filter(|key| !self.objects.contains_key(key))
     }
 }
@@ -99,6 +99,6 @@ pub(super) fn no_match(listings: &[Listing<'_>]) -> Option<Error> {
     if listings.iter().any(|listing| !listing.objects.is_empty()) {
         return None;
     }
-    let selecting = listings.iter().find(|it| it.query.keys().is_empty())?;
+    let selecting = listings.iter().find(|it| it.query.keys.is_empty())?;
     Some(selecting.query.no_match())
 }

@@ -91,13 +91,13 @@ fn shared(queries: Vec<ObjectQuery<'_>>) -> Vec<ObjectQuery<'_>> {
     let mut keys_by_type: HashMap<&ResourceType, Vec<ObjectKey>> = HashMap::new();
     for query in &queries {
         let keys = keys_by_type.entry(query.resource).or_default();
-        keys.extend_from_slice(query.keys());
+        keys.extend_from_slice(&query.keys);
     }
     keys_by_type.retain(|_, keys| keys.len() > MOST_SEPARATE_QUERIES);
     let mut joined = Vec::new();
     for query in queries {
         match keys_by_type.get_mut(query.resource) {
-            Some(keys) if !query.keys().is_empty() => {
+            Some(keys) if !query.keys.is_empty() => {
                 // An earlier query may have taken them.
                 if !keys.is_empty() {
                     joined.extend(for_many(query.with_keys(std::mem::take(keys))));

@@ -5,7 +5,9 @@
 use http::header::ACCEPT;
 use jobcond::Error;
 use jobcond::text::abridged;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIResourceList, ObjectMeta};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{
+    APIGroup, APIResource, APIResourceList, ObjectMeta,
+};
 use kube::core::discovery::v2::{ACCEPT_AGGREGATED_DISCOVERY_V2, GroupVersionKind};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -19,7 +21,7 @@ pub(super) struct ApiVersion {
     pub(super) group: String,
     pub(super) version: String,
     /// Until the reading is done, those that the server last knew of, if any.
-    pub(super) resources: Vec<Resource>,
+    pub(super) resources: Vec<APIResource>,
     pub(super) reading: Reading,
 }
 
@@ -28,14 +30,6 @@ pub(super) enum Reading {
     Due,
     Done,
     Failed(Error),
-}
-
-pub(super) struct Resource {
-    pub(super) plural: String,
-    pub(super) singular: String,
-    pub(super) kind: String,
-    pub(super) short_names: Vec<String>,
-    pub(super) is_namespaced: bool,
 }
 
 impl ApiVersion {
@@ -124,13 +118,14 @@ fn of_aggregated(group: AggregatedGroup) -> impl Iterator<Item = ApiVersion> {
 }
 
 /// One without a kind is only there for its subresources.
-fn aggregated_resource(found: AggregatedResource) -> Option<Resource> {
-    Some(Resource {
+fn aggregated_resource(found: AggregatedResource) -> Option<APIResource> {
+    Some(APIResource {
         kind: found.response_kind?.kind.filter(|kind| !kind.is_empty())?,
-        plural: found.resource,
-        singular: found.singular_resource.unwrap_or_default(),
-        short_names: found.short_names.unwrap_or_default(),
-        is_namespaced: found.scope.as_deref() == Some("Namespaced"),
+        name: found.resource,
+        singular_name: found.singular_resource.unwrap_or_default(),
+        short_names: found.short_names,
+        namespaced: found.scope.as_deref() == Some("Namespaced"),
+        ..APIResource::default()
     })
 }
 
@@ -147,21 +142,11 @@ fn of_plain(mut group: APIGroup) -> impl Iterator<Item = ApiVersion> {
 pub(super) async fn resources(
     connection: &Connection,
     api_version: &str,
-) -> Result<Vec<Resource>, RequestFault> {
+) -> Result<Vec<APIResource>, RequestFault> {
     let path = api_version_path(api_version);
-    let list: APIResourceList = get(connection, &path, "application/json").await?;
-    let resources = list
-        .resources
-        .into_iter()
-        .filter(|found| !found.name.contains('/'))
-        .map(|found| Resource {
-            plural: found.name,
-            singular: found.singular_name,
-            kind: found.kind,
-            short_names: found.short_names.unwrap_or_default(),
-            is_namespaced: found.namespaced,
-        });
-    Ok(resources.collect())
+    let mut list: APIResourceList = get(connection, &path, "application/json").await?;
+    list.resources.retain(|found| !found.name.contains('/'));
+    Ok(list.resources)
 }
 
 async fn get<T: DeserializeOwned>(

@@ -151,7 +151,7 @@ impl Discovery {
             .iter()
             .filter(|version| name.fits(version))
             .flat_map(|version| &version.resources)
-            .flat_map(|resource| [resource.plural.as_str(), resource.singular.as_str()]);
+            .flat_map(|resource| [resource.name.as_str(), resource.singular_name.as_str()]);
         let help = match (closest(name.resource(), names), unread) {
             (Some(similar), _) => format!("did you mean `{similar}`?"),
             (None, Some(unread)) => format!("it may be in {unread}, which could not be read"),

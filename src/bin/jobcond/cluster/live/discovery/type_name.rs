@@ -3,8 +3,9 @@
 use std::fmt;
 
 use jobcond::kinds;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::APIResource;
 
-use super::catalogue::{ApiVersion, Reading, Resource};
+use super::catalogue::{ApiVersion, Reading};
 use crate::cluster::live::resource::ResourceType;
 use crate::cluster::origin::is_singular_or_plural;
 
@@ -31,7 +32,7 @@ struct Rank {
 pub(super) struct Match<'a> {
     rank: Rank,
     version: &'a ApiVersion,
-    resource: &'a Resource,
+    resource: &'a APIResource,
 }
 
 /// How far the answer rests on an API version that has not been read.
@@ -99,10 +100,12 @@ impl TypeName {
             if self.is_exact && !is_kind {
                 return None;
             }
-            let is_full_name =
-                is_kind || resource.plural == self.resource || resource.singular == self.resource;
+            let is_full_name = is_kind
+                || resource.name == self.resource
+                || resource.singular_name == self.resource;
             let rank = self.rank(version, position, !is_full_name);
-            (is_full_name || resource.short_names.contains(&self.resource)).then_some(Match {
+            let short_names = resource.short_names.as_deref().unwrap_or_default();
+            (is_full_name || short_names.contains(&self.resource)).then_some(Match {
                 rank,
                 version,
                 resource,
@@ -174,8 +177,8 @@ impl Match<'_> {
         ResourceType {
             api_version: self.version.name(),
             kind: self.resource.kind.clone(),
-            plural: self.resource.plural.clone(),
-            is_namespaced: self.resource.is_namespaced,
+            plural: self.resource.name.clone(),
+            is_namespaced: self.resource.namespaced,
         }
     }
 
@@ -192,6 +195,6 @@ impl Match<'_> {
 impl fmt::Display for Match<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ApiVersion { group, version, .. } = self.version;
-        write!(f, "{}.{version}.{group}", self.resource.plural)
+        write!(f, "{}.{version}.{group}", self.resource.name)
     }
 }
