@@ -231,20 +231,17 @@ impl Judge {
         let workload = &self.typed(workload.clone());
         let explain = |error| provenance.explain(error, workload);
         options::at_time(now, || {
-            let judgement = self.judgement(workload, provenance).map_err(explain)?;
+            let mut judgement = self.judgement(workload, provenance).map_err(explain)?;
             let causes = Inquiry::new(&self.rules, Some(&judgement.rule)).causes(
                 workload,
                 &judgement.verdict,
                 evidence,
             );
+            let error = causes.map(|causes| judgement.causes = causes).err();
             let kind = self.rules.kind_of(workload);
             let mut diagnosis = Diagnosis::new(workload, kind.map(Arc::as_ref), judgement, now);
             diagnosis.place.clone_from(&provenance.place);
-            match causes {
-                Ok(causes) => diagnosis.causes = causes,
-                Err(error) => return Ok((diagnosis, Some(explain(error)))),
-            }
-            Ok((diagnosis, None))
+            Ok((diagnosis, error.map(explain)))
         })
     }
 }

@@ -36,11 +36,6 @@ impl Overlay {
         self.only_adds() && self.or_success.is_empty() && self.or_failure.is_empty()
     }
 
-    /// Whether it takes the place of both halves.
-    pub fn replaces_all(&self) -> bool {
-        self.replaces(Part::Success) && self.replaces(Part::Failure)
-    }
-
     /// Whether it needs a rule to add to, as it takes the place of neither half.
     pub fn only_adds(&self) -> bool {
         !self.replaces(Part::Success) && !self.replaces(Part::Failure)

@@ -6,6 +6,7 @@ use std::fmt;
 use std::time::SystemTime;
 
 use super::Basis;
+use super::json::TimesJson;
 use super::judge::Judgement;
 use super::secrets::withhold_secrets;
 use super::standing::Standing;
@@ -21,32 +22,39 @@ use crate::kubernetes::verdict::Verdict;
 /// A workload's identity, verdict, times and causes, with secrets withheld.
 ///
 /// It serialises as a line of `jobcond why -o json`. `Display` names the workload, as in `Job prod/migrate`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Diagnosis {
-    group: Option<String>,
     kind: Option<String>,
     namespace: Option<String>,
     name: Option<String>,
+    #[serde(flatten)]
+    verdict: Verdict<'static>,
+    #[serde(flatten)]
+    times_json: TimesJson,
+    causes: Vec<Cause>,
+    group: Option<String>,
     uid: Option<String>,
     labels: BTreeMap<String, String>,
-    verdict: Verdict<'static>,
+    standing: Standing,
     basis: Basis,
-    times: Times,
     warnings: Vec<Warning>,
-    pub(super) causes: Vec<Cause>,
-    pub(super) now: SystemTime,
+    #[serde(skip)]
+    times: Times,
+    #[serde(skip)]
     pub(super) id: Option<ObjectId>,
+    #[serde(skip)]
     pub(super) place: Option<String>,
 }
 
 impl Diagnosis {
-    /// With no causes yet.
     pub(super) fn new(
         workload: &Object<'_>,
         kind: Option<&Kind>,
         judgement: Judgement<'_>,
         now: SystemTime,
     ) -> Self {
+        let state = judgement.verdict.state();
+        let times = Times::of(workload, kind, state);
         Self {
             group: workload.group().map(String::from),
             kind: workload.kind().map(String::from),
@@ -54,12 +62,13 @@ impl Diagnosis {
             name: workload.name().map(String::from),
             uid: workload.uid().map(Cow::into_owned),
             labels: labels_of(workload),
-            times: Times::of(workload, kind, judgement.verdict.state()),
+            times,
+            times_json: TimesJson::new(times, now),
             verdict: judgement.verdict.into_owned(),
             basis: judgement.basis,
             warnings: judgement.warnings,
-            causes: Vec::new(),
-            now,
+            standing: Standing::of(state, &judgement.causes),
+            causes: judgement.causes,
             id: None,
             place: None,
         }
@@ -112,7 +121,7 @@ impl Diagnosis {
 
     /// Its state, with Running told apart by the first cause.
     pub fn standing(&self) -> Standing {
-        Standing::of(self.verdict.state(), &self.causes)
+        self.standing
     }
 
     /// Why it is held up or has failed, the most telling cause first. A Succeeded workload has none.
