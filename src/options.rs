@@ -10,8 +10,11 @@ use crate::error::{Error, ErrorKind};
 use crate::text::{abridged, listed};
 
 /// Which language an expression is written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Dialect {
     /// gjson paths, with boolean logic, comparisons, arithmetic and functions.
     #[default]
@@ -38,11 +41,7 @@ impl Dialect {
     /// assert_eq!("gjson".parse(), Ok(Dialect::Gjson));
     /// ```
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Jobcond => "jobcond",
-            Self::Gjson => "gjson",
-            Self::Argo => "argo",
-        }
+        self.into()
     }
 
     /// A few words that tell it from the others, for a menu or a help text.
@@ -64,12 +63,6 @@ impl Dialect {
     }
 }
 
-impl fmt::Display for Dialect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
 impl FromStr for Dialect {
     type Err = Error;
 
@@ -79,12 +72,6 @@ impl FromStr for Dialect {
             let message = format!("there is no dialect `{}`", abridged(name, 40));
             Error::new(ErrorKind::Value, message).with_help(format!("write {}", Self::listed()))
         })
-    }
-}
-
-impl serde::Serialize for Dialect {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
     }
 }
 

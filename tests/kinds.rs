@@ -250,9 +250,9 @@ fn each_kind_has_one_record_and_one_rule() {
 fn each_record_is_filled_in() {
     for kind in kinds::all() {
         let source = kind.source().unwrap();
-        assert!(source.repository().contains('/'), "{kind:?}");
+        assert!(source.repository.contains('/'), "{kind:?}");
         assert!(
-            !source.revision().is_empty() && !source.files().is_empty(),
+            !source.revision.is_empty() && !source.files.is_empty(),
             "{kind:?}"
         );
         assert!(

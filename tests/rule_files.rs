@@ -265,6 +265,8 @@ fn a_mistake_is_shown_where_it_was_written() {
             ")",
         ),
         ("let: {$a: x}, success: $a", "a name is letters", "$a"),
+        ("success: a, children: ['lenn(a)']", "lenn", "lenn"),
+        ("success: a, times: [['lenn(a)']]", "lenn", "lenn"),
         ("let: [a], success: a", "`let` must be a mapping", "["),
         ("success: a, times: {started: ['lenn(a)']}", "lenn", "lenn"),
         (

@@ -183,7 +183,7 @@ fn field_is(field: &str, text: &str, span: Span) -> Plan {
 }
 
 fn unknown_function(name: &str) -> Error {
-    let names = Function::ALL.map(Function::name);
+    let names: Vec<_> = Function::all().map(Function::name).collect();
     let meant = match name {
         // Their names in CEL and jq.
         "size" | "length" => Some(Function::Len.name()),

@@ -28,7 +28,7 @@ pub(crate) struct PackedRule {
 impl PackedRule {
     /// The item without its stages, and with its file's `let` in its own.
     pub(crate) fn entry(&self) -> Tree<'static> {
-        Tree::of_json(self.entry.json()).expect(IS_TESTED)
+        Tree::of_json(&self.entry.parse())
     }
 
     /// As JSON.
@@ -49,7 +49,7 @@ pub(crate) struct PackedCause {
 impl PackedCause {
     /// The item, with its file's `let` in its own.
     pub(crate) fn entry(&self) -> Tree<'static> {
-        Tree::of_json(self.entry.json()).expect(IS_TESTED)
+        Tree::of_json(&self.entry.parse())
     }
 }
 
@@ -61,8 +61,7 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn read(&self) -> &Value {
-        let parse = || serde_json::from_slice(self.packed.json().as_bytes()).expect(IS_TESTED);
-        self.value.get_or_init(parse)
+        self.value.get_or_init(|| self.packed.parse())
     }
 }
 
@@ -88,6 +87,10 @@ struct Packed {
 }
 
 impl Packed {
+    fn parse(&self) -> Value {
+        serde_json::from_slice(self.json().as_bytes()).expect(IS_TESTED)
+    }
+
     fn json(&self) -> &'static str {
         static INFLATED: [OnceLock<String>; BLOCKS.len()] =
             [const { OnceLock::new() }; BLOCKS.len()];

@@ -43,7 +43,7 @@ impl Builtin {
 
 /// The functions, in alphabetical order.
 pub fn functions() -> impl Iterator<Item = Builtin> {
-    Function::ALL.iter().map(|it| it.signature().builtin)
+    Function::all().map(|it| it.signature().builtin)
 }
 
 /// The built-in modifiers.

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::catalogue::{Builtin, lines_of};
 use super::types::Types;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub(crate) enum Function {
     Age,
     All,
@@ -66,34 +66,9 @@ impl Signature {
 }
 
 impl Function {
-    /// In the order of the variants.
-    pub(crate) const ALL: [Self; 25] = [
-        Self::Age,
-        Self::All,
-        Self::Any,
-        Self::Condition,
-        Self::ConditionOf,
-        Self::Contains,
-        Self::Count,
-        Self::Duration,
-        Self::EndsWith,
-        Self::Entries,
-        Self::Exists,
-        Self::If,
-        Self::Indexes,
-        Self::Len,
-        Self::Lower,
-        Self::Matches,
-        Self::Max,
-        Self::MaxBy,
-        Self::Min,
-        Self::MinBy,
-        Self::Now,
-        Self::Number,
-        Self::StartsWith,
-        Self::Sum,
-        Self::Time,
-    ];
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        <Self as strum::VariantArray>::VARIANTS.iter().copied()
+    }
 
     /// The one that a token such as `len (` calls.
     pub(crate) fn opened_by(token_text: &str) -> Option<Self> {
@@ -101,9 +76,7 @@ impl Function {
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|function| function.name() == name)
+        Self::all().find(|function| function.name() == name)
     }
 
     pub(crate) fn signature(self) -> &'static Signature {
@@ -129,8 +102,8 @@ impl Function {
 
 #[test]
 fn the_variants_are_in_step_with_the_file() {
-    assert_eq!(SIGNATURES.len(), Function::ALL.len());
-    for function in Function::ALL {
+    assert_eq!(SIGNATURES.len(), Function::all().count());
+    for function in Function::all() {
         let variant = format!("{function:?}").to_lowercase();
         assert_eq!(function.name().replace('_', ""), variant);
     }

@@ -19,7 +19,11 @@ fn diagnose(rules: &RuleSet, objects: &[Value]) -> Diagnoses {
 }
 
 fn names(found: &Diagnoses) -> Vec<&str> {
-    found.workloads.iter().flat_map(|it| it.name()).collect()
+    found
+        .workloads
+        .iter()
+        .flat_map(|it| it.name.as_deref())
+        .collect()
 }
 
 fn with_rule(group: &str, kind: &str, success: &str, failure: &str) -> RuleSet {
@@ -93,7 +97,7 @@ fn the_time_of_the_call_is_the_time_of_every_rule() {
     for (now, standing) in [(60, Standing::Running), (61, Standing::Failed)] {
         let found = rules.diagnose(&evidence, time(now));
         assert_eq!(
-            (found.workloads[0].standing(), found.workloads[0].basis()),
+            (found.workloads[0].standing, found.workloads[0].basis),
             (standing, Basis::Yours)
         );
     }
@@ -109,11 +113,8 @@ fn kept_evidence_serves_a_workload_that_is_not_in_it() {
     let diagnosis = RuleSet::builtin()
         .diagnose_workload(&job, &evidence, time(1000))
         .unwrap();
-    assert_eq!(
-        (diagnosis.standing(), diagnosis.id()),
-        (Standing::Stuck, None)
-    );
-    assert_eq!(outline(diagnosis.causes()), "Unschedulable x1");
+    assert_eq!((diagnosis.standing, diagnosis.id), (Standing::Stuck, None));
+    assert_eq!(outline(&diagnosis.causes), "Unschedulable x1");
 }
 
 #[test]
@@ -193,7 +194,7 @@ fn conditions_are_for_the_workload_and_rules_for_its_children_too() {
 
     let found = judge(Some(success), Some(failure)).diagnose(&evidence(&objects), time(1000));
     assert_eq!(
-        outline(found.workloads[0].causes()),
+        outline(&found.workloads[0].causes),
         "OutOfMemory x1 main 137"
     );
 
@@ -203,7 +204,7 @@ fn conditions_are_for_the_workload_and_rules_for_its_children_too() {
         .unwrap();
     let found = diagnose(&rules, &objects);
     assert_eq!(
-        (names(&found), found.workloads[0].causes()),
+        (names(&found), &found.workloads[0].causes[..]),
         (vec!["p"], &[][..])
     );
 }
@@ -217,7 +218,7 @@ fn two_conditions_keep_the_message_of_the_kind() {
         Some(r#"status.applicationState.state == "FAILED""#),
     );
     let found = judge.diagnose(&evidence(&[spark]), time(1000));
-    assert_eq!(found.workloads[0].verdict().message(), Some("no driver"));
+    assert_eq!(found.workloads[0].verdict.message(), Some("no driver"));
 }
 
 #[test]
@@ -225,7 +226,7 @@ fn a_hidden_outcome_is_a_warning() {
     let found = judge(None, Some("false")).diagnose(&evidence(&[failed_job("Why")]), time(1000));
     let diagnosis = &found.workloads[0];
     assert!(matches!(
-        diagnosis.warnings(),
+        diagnosis.warnings[..],
         [Warning::HiddenOutcome {
             given: State::Running,
             ..
@@ -255,7 +256,7 @@ fn a_slip_that_decides_is_an_error_in_yaml_and_a_warning_in_json() {
         RuleSet::builtin().diagnose(&evidence, time(1000))
     };
     assert!(matches!(
-        diagnose(false).workloads[0].warnings(),
+        diagnose(false).workloads[0].warnings[..],
         [Warning::Slip(_)]
     ));
     let of_yaml = diagnose(true);
@@ -273,7 +274,7 @@ fn a_hold_up_is_a_cause_unless_another_success_is_awaited() {
         let own = judge.judge(&object, &Provenance::default()).unwrap().causes;
         assert_eq!(
             own,
-            judge.diagnose(&evidence, time(1000)).workloads[0].causes()
+            judge.diagnose(&evidence, time(1000)).workloads[0].causes
         );
         own
     };

@@ -17,7 +17,7 @@ use std::time::{Duration, SystemTime};
 
 use jobcond::objects::{self, EventType, Object};
 use jobcond::stream::{self, Format};
-use jobcond::track::{Sighting, Tracker};
+use jobcond::track::Tracker;
 use jobcond::{Document, Error, ErrorKind, Limits, Options, Rule, State};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -268,7 +268,7 @@ fn namesakes_in_one_document_are_two_objects() {
         let object = object.unwrap();
         let judge = || Ok((rule.clone(), rule.verdict(object.document())?));
         tracker
-            .observe_with(Sighting::new(&object, &"a list"), judge)
+            .observe_with(&object, &"a list", "was deleted", judge)
             .unwrap();
     }
     let progress: Vec<_> = tracker.objects().map(|it| it.progress()).collect();

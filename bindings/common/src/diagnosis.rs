@@ -66,10 +66,10 @@ impl CompiledRuleSet {
     /// Makes the check of a single verdict, which turns a workload that is only metadata into an error.
     fn refuse_mistaken(&self, diagnoses: &mut Diagnoses, evidence: &Evidence) {
         let mistake_in = |diagnosis: &Diagnosis| {
-            if diagnosis.verdict().is_finished() {
+            if diagnosis.verdict.is_finished() {
                 return None;
             }
-            let object = evidence.get(diagnosis.id()?)?;
+            let object = evidence.get(diagnosis.id?)?;
             let rule = self.rules.get(object.group()?, object.kind()?)?;
             let error = mistaken::check(object.document(), Some(rule)).err()?;
             Some(error.with_context(&diagnosis.to_string()))

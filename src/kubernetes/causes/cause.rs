@@ -1,16 +1,15 @@
 //! One reason why a workload is held up, or why attempts of it ended.
 
-use std::fmt;
-use std::sync::Arc;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
-use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 /// What a cause does to a workload. It goes with the cause, also once the workload has failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Outlook {
     /// It holds the workload up, and usually needs a person.
     Stuck,
@@ -25,34 +24,29 @@ impl Outlook {
 
     /// Its name in a rule file and in JSON, such as `stuck`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Stuck => "stuck",
-            Self::Waiting => "waiting",
-            Self::Ended => "ended",
-        }
-    }
-}
-
-impl fmt::Display for Outlook {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }
 
 /// What one rule found in a workload's Pods or other objects, for one container and exit code.
 ///
 /// It serialises as in `jobcond why -o json`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Cause {
-    pub(super) name: Arc<str>,
+    #[serde(rename = "cause")]
+    pub(super) name: String,
     pub(super) outlook: Outlook,
-    pub(super) is_hopeless: bool,
     pub(super) message: Option<String>,
+    pub(super) count: usize,
     pub(super) pods: Vec<String>,
     pub(super) container: Option<String>,
     pub(super) exit_code: Option<i64>,
     pub(super) since: Option<Timestamp>,
     pub(super) limit: Option<String>,
+    #[serde(rename = "hopeless")]
+    pub(super) is_hopeless: bool,
+    #[serde(skip)]
     pub(super) failed_run: Option<FailedRun>,
 }
 
@@ -93,7 +87,7 @@ impl Cause {
 
     /// How many Pods share it. It is 0 for a cause that isn't in a Pod, such as a quota.
     pub fn count(&self) -> usize {
-        self.pods.len()
+        self.count
     }
 
     /// The names of the Pods that share it, sorted.
@@ -124,22 +118,5 @@ impl Cause {
     /// The run of its [container](Self::container) whose log may say more, if one exited.
     pub fn failed_run(&self) -> Option<&FailedRun> {
         self.failed_run.as_ref()
-    }
-}
-
-impl Serialize for Cause {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut cause = serializer.serialize_struct("Cause", 10)?;
-        cause.serialize_field("cause", self.name())?;
-        cause.serialize_field("outlook", &self.outlook)?;
-        cause.serialize_field("message", &self.message)?;
-        cause.serialize_field("count", &self.count())?;
-        cause.serialize_field("pods", &self.pods)?;
-        cause.serialize_field("container", &self.container)?;
-        cause.serialize_field("exitCode", &self.exit_code)?;
-        cause.serialize_field("since", &self.since.map(|time| time.to_string()))?;
-        cause.serialize_field("limit", &self.limit)?;
-        cause.serialize_field("hopeless", &self.is_hopeless)?;
-        cause.end()
     }
 }

@@ -147,10 +147,11 @@ impl Group<'_> {
             .collect();
         sort::ascending(&mut pods);
         Cause {
-            name: typical.rule.name.clone(),
+            name: typical.rule.name.to_string(),
             outlook: typical.rule.outlook,
             is_hopeless: typical.rule.is_hopeless,
             message: typical.message.clone(),
+            count: pods.len(),
             pods,
             container: typical.container_name().map(str::to_owned),
             exit_code: typical.exit_code,

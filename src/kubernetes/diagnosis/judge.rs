@@ -30,7 +30,7 @@ use crate::options::{self, Options};
 ///     .with_default_kind("batch", "Job");
 /// let job = Object::new(Document::parse(br#"{"status": {"failed": 4}}"#)?);
 /// let diagnosis = judge.diagnose_workload(&job, &Evidence::new(), SystemTime::now())?;
-/// assert_eq!((diagnosis.kind(), diagnosis.standing()), (Some("Job"), Standing::Failed));
+/// assert_eq!((diagnosis.kind.as_deref(), diagnosis.standing), (Some("Job"), Standing::Failed));
 /// # Ok::<(), jobcond::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -15,8 +15,8 @@
 //! let found = RuleSet::builtin().diagnose(&evidence, SystemTime::now());
 //! assert!(found.errors.is_empty());
 //! let job = &found.workloads[0];
-//! assert_eq!((job.name(), job.standing()), (Some("shards"), Standing::Failed));
-//! assert_eq!(job.causes()[0].name(), "OutOfMemory");
+//! assert_eq!((job.name.as_deref(), job.standing), (Some("shards"), Standing::Failed));
+//! assert_eq!(job.causes[0].name(), "OutOfMemory");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

@@ -23,27 +23,42 @@ use crate::kubernetes::verdict::Verdict;
 ///
 /// It serialises as a line of `jobcond why -o json`. `Display` names the workload, as in `Job prod/migrate`.
 #[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
 pub struct Diagnosis {
-    kind: Option<String>,
-    namespace: Option<String>,
-    name: Option<String>,
+    /// As [`Object::kind`].
+    pub kind: Option<String>,
+    /// As [`Object::namespace`].
+    pub namespace: Option<String>,
+    /// As [`Object::name`].
+    pub name: Option<String>,
+    /// Its state, with the reason and message of a final one.
     #[serde(flatten)]
-    verdict: Verdict<'static>,
+    pub verdict: Verdict<'static>,
+    /// When it was created, started and finished.
+    #[serde(skip)]
+    pub times: Times,
     #[serde(flatten)]
     times_json: TimesJson,
-    causes: Vec<Cause>,
-    group: Option<String>,
-    uid: Option<String>,
-    labels: BTreeMap<String, String>,
-    standing: Standing,
-    basis: Basis,
-    warnings: Vec<Warning>,
+    /// Why it is held up or has failed, the most telling cause first. A Succeeded workload has none.
+    pub causes: Vec<Cause>,
+    /// As [`Object::group`].
+    pub group: Option<String>,
+    /// As [`Object::uid`].
+    pub uid: Option<String>,
+    /// Those of `metadata.labels` whose values are strings.
+    pub labels: BTreeMap<String, String>,
+    /// Its state, with Running told apart by the first cause.
+    pub standing: Standing,
+    /// Whose rule gave the verdict.
+    pub basis: Basis,
+    /// Reasons to doubt the verdict.
+    pub warnings: Vec<Warning>,
+    /// The workload's id in the evidence, if it was taken from there.
     #[serde(skip)]
-    times: Times,
+    pub id: Option<ObjectId>,
+    /// The [place](super::Provenance::place) that the workload was added from.
     #[serde(skip)]
-    pub(super) id: Option<ObjectId>,
-    #[serde(skip)]
-    pub(super) place: Option<String>,
+    pub place: Option<String>,
 }
 
 impl Diagnosis {
@@ -73,76 +88,6 @@ impl Diagnosis {
             place: None,
         }
     }
-
-    /// As [`Object::group`].
-    pub fn group(&self) -> Option<&str> {
-        self.group.as_deref()
-    }
-
-    /// As [`Object::kind`].
-    pub fn kind(&self) -> Option<&str> {
-        self.kind.as_deref()
-    }
-
-    /// As [`Object::namespace`].
-    pub fn namespace(&self) -> Option<&str> {
-        self.namespace.as_deref()
-    }
-
-    /// As [`Object::name`].
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
-    /// As [`Object::uid`].
-    pub fn uid(&self) -> Option<&str> {
-        self.uid.as_deref()
-    }
-
-    /// Those of `metadata.labels` whose values are strings.
-    pub fn labels(&self) -> &BTreeMap<String, String> {
-        &self.labels
-    }
-
-    /// Its state, with the reason and message of a final one.
-    pub fn verdict(&self) -> &Verdict<'static> {
-        &self.verdict
-    }
-
-    /// Whose rule gave the verdict.
-    pub fn basis(&self) -> Basis {
-        self.basis
-    }
-
-    /// When it was created, started and finished.
-    pub fn times(&self) -> Times {
-        self.times
-    }
-
-    /// Its state, with Running told apart by the first cause.
-    pub fn standing(&self) -> Standing {
-        self.standing
-    }
-
-    /// Why it is held up or has failed, the most telling cause first. A Succeeded workload has none.
-    pub fn causes(&self) -> &[Cause] {
-        &self.causes
-    }
-
-    /// Reasons to doubt the verdict.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-
-    /// The workload's id in the evidence, if it was taken from there.
-    pub fn id(&self) -> Option<ObjectId> {
-        self.id
-    }
-
-    /// The [place](super::Provenance::place) that the workload was added from.
-    pub fn place(&self) -> Option<&str> {
-        self.place.as_deref()
-    }
 }
 
 fn labels_of(object: &Object<'_>) -> BTreeMap<String, String> {
@@ -165,6 +110,11 @@ fn labels_of(object: &Object<'_>) -> BTreeMap<String, String> {
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_title(f, self.kind(), self.namespace(), self.name())
+        write_title(
+            f,
+            self.kind.as_deref(),
+            self.namespace.as_deref(),
+            self.name.as_deref(),
+        )
     }
 }

@@ -1,13 +1,13 @@
 //! A state, with Running told apart by what holds it up.
 
-use std::fmt;
-
 use crate::kubernetes::causes::{Cause, Outlook};
 use crate::kubernetes::verdict::State;
 
 /// Where a workload stands. The most pressing sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Standing {
     /// Its verdict is Failed.
     Failed,
@@ -35,18 +35,6 @@ impl Standing {
 
     /// Its name in JSON, such as `stuck`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Failed => "failed",
-            Self::Stuck => "stuck",
-            Self::Waiting => "waiting",
-            Self::Running => "running",
-            Self::Succeeded => "succeeded",
-        }
-    }
-}
-
-impl fmt::Display for Standing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }

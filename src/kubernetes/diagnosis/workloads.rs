@@ -175,13 +175,13 @@ fn lack_of_evidence(workloads: &[Diagnosis], evidence: &Evidence, rules: &RuleSe
     let pods = !evidence.records.iter().any(|(_, record)| record.is_pod());
     let events = !evidence.has_events();
     let may_have_pods = |workload: &Diagnosis| {
-        let kind = workload.group().zip(workload.kind());
+        let kind = workload.group.as_deref().zip(workload.kind.as_deref());
         let kind = kind.and_then(|(group, kind)| rules.kind(group, kind));
         kind.is_none_or(|kind| !kind.facts().pods.is_none || kind.name() == "Pod")
     };
     let is_unexplained = |workload: &Diagnosis| {
-        workload.causes().is_empty()
-            && workload.standing() != Standing::Succeeded
+        workload.causes.is_empty()
+            && workload.standing != Standing::Succeeded
             && may_have_pods(workload)
     };
     ((pods || events) && workloads.iter().any(is_unexplained))

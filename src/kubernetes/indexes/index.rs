@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
+#[derive(strum::VariantArray)]
 pub enum IndexState {
     /// A Pod of it succeeded.
     Succeeded,
@@ -25,19 +26,6 @@ pub enum IndexState {
     Stopped,
     /// It is unfinished, and only the Pods could tell more.
     Unknown,
-}
-
-impl IndexState {
-    pub(super) const ALL: [Self; 8] = [
-        Self::Succeeded,
-        Self::Failed,
-        Self::Running,
-        Self::Pending,
-        Self::WaitingToRetry,
-        Self::NotStarted,
-        Self::Stopped,
-        Self::Unknown,
-    ];
 }
 
 /// What the Pods of one index show.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 use serde::Serialize;
+use strum::VariantArray;
 
 use super::attempts::{self, Attempts};
 use super::cause::IndexCause;
@@ -194,8 +195,9 @@ impl Report {
 
     /// The state of an index, or `None` if the Job has no such index.
     pub fn state_of(&self, index: u32) -> Option<IndexState> {
-        IndexState::ALL
-            .into_iter()
+        IndexState::VARIANTS
+            .iter()
+            .copied()
             .find(|&state| self.indexes_in(state).contains(index))
     }
 }
@@ -257,7 +259,7 @@ fn failures_by_index(details: &[Index]) -> BTreeMap<u32, u32> {
 }
 
 fn states(job: &IndexedJob, details: &[Index], has_pods: bool) -> IndexesByState {
-    let mut ranges = IndexState::ALL.map(|_| Vec::new());
+    let mut ranges = vec![Vec::new(); IndexState::VARIANTS.len()];
     ranges[IndexState::Succeeded as usize].extend(job.completed.ranges());
     ranges[IndexState::Failed as usize].extend(job.failed.ranges());
     for index in details {
@@ -271,6 +273,6 @@ fn states(job: &IndexedJob, details: &[Index], has_pods: bool) -> IndexesByState
         None => IndexState::NotStarted,
     };
     ranges[state_of_rest as usize].extend(rest.ranges());
-    let sets = ranges.map(IndexSet::from_ranges);
-    IndexState::ALL.into_iter().zip(sets).collect()
+    let sets = ranges.into_iter().map(IndexSet::from_ranges);
+    IndexState::VARIANTS.iter().copied().zip(sets).collect()
 }

@@ -94,34 +94,38 @@ pub(crate) fn expressions(rule: Node<'_>) -> Vec<YamlField<'_>> {
 
 /// Those in the value of one key, each with its JSON pointer.
 fn expressions_of<'y>(key: &str, value: Node<'y>) -> Vec<(String, Node<'y>)> {
-    let mut all = Vec::new();
+    let mut found = Vec::new();
     for path in EXPRESSIONS {
-        let mut steps = path.split('.');
-        if steps.next() != Some(key) {
-            continue;
+        if let [first, steps @ ..] = &path.split('.').collect::<Vec<_>>()[..]
+            && *first == key
+        {
+            follow(steps, value, String::new(), &mut found);
         }
-        let mut found = vec![(String::new(), value)];
-        for step in steps {
-            let mut inner = Vec::new();
-            for (pointer, node) in found {
-                for (index, item) in node.items().enumerate().filter(|_| step == "#") {
-                    inner.push((format!("{pointer}/{index}"), item));
-                }
-                for (name, member) in node.members() {
-                    if let Some(name) = name.text().filter(|&name| step == "*" || step == name) {
-                        inner.push((format!("{pointer}/{name}"), member));
-                    }
-                }
-            }
-            found = inner;
-        }
-        all.extend(
-            found
-                .into_iter()
-                .filter(|(_, node)| node.text().is_some() && !node.is_null()),
-        );
     }
-    all
+    found
+}
+
+/// Serde fills a struct from a list too, so a list's items count as its members.
+fn follow<'y>(
+    steps: &[&str],
+    node: Node<'y>,
+    pointer: String,
+    found: &mut Vec<(String, Node<'y>)>,
+) {
+    let Some((&step, rest)) = steps.split_first() else {
+        if node.text().is_some() && !node.is_null() {
+            found.push((pointer, node));
+        }
+        return;
+    };
+    for (index, item) in node.items().enumerate() {
+        follow(rest, item, format!("{pointer}/{index}"), found);
+    }
+    for (name, member) in node.members() {
+        if let Some(name) = name.text().filter(|&name| step == "*" || step == name) {
+            follow(rest, member, format!("{pointer}/{name}"), found);
+        }
+    }
 }
 
 /// `json` is that of `node`.

@@ -25,10 +25,8 @@
 //! ```
 
 mod progress;
-mod sighting;
 mod tracked;
 mod tracker;
 
-pub use sighting::Sighting;
 pub use tracked::Tracked;
 pub use tracker::Tracker;

@@ -4,10 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::kubernetes::kinds::Kind;
-use crate::kubernetes::objects::Object;
+use crate::kubernetes::objects::{Object, write_title};
 use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::{Rule, Verdict};
-use crate::text::abridged;
 
 /// What tells one object from another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,11 +33,7 @@ impl Identity {
 
 impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&abridged(self.kind.as_deref().unwrap_or("object"), 60))?;
-        match &self.name {
-            Some(name) => write!(f, " {}", abridged(name, 253)),
-            None => Ok(()),
-        }
+        write_title(f, self.kind.as_deref(), None, self.name.as_deref())
     }
 }
 

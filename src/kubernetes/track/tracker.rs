@@ -1,10 +1,10 @@
 //! Keeps the latest verdict on each object.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use super::progress;
-use super::sighting::Sighting;
 use super::tracked::{Identity, Retest, Tracked};
 use crate::document::json::Document;
 use crate::error::{Error, ErrorKind, Result};
@@ -45,6 +45,9 @@ enum Destination {
 }
 
 impl Tracker {
+    /// The [fate](Tracker::observe_with) of an object whose name another one has.
+    pub const REPLACED: &str = "was deleted, and replaced by another of that name,";
+
     /// A tracker with no objects.
     pub fn new() -> Self {
         Self::default()
@@ -67,7 +70,7 @@ impl Tracker {
     pub fn observe(&mut self, object: &Object<'_>, rule: &Rule) -> Result<()> {
         let identity = Identity::of(object, 0);
         self.start_document();
-        self.observe_with(Sighting::new(object, &identity), || {
+        self.observe_with(object, &identity, "was deleted", || {
             let verdict = rule
                 .verdict(object.document())
                 .map_err(|error| error.with_context(&identity.to_string()))?;
@@ -141,16 +144,18 @@ impl Tracker {
 
     /// As [`Tracker::observe`], within the [document](Tracker::start_document), for a host that
     /// judges the object itself. `judge` gives its rule and verdict, and isn't asked once there is a
-    /// final one.
+    /// final one. `context` names the object if a later refresh fails, and `fate` words a `DELETED` event,
+    /// which a watch with a selector also sends for an object that has only stopped matching.
     ///
     /// # Errors
     /// As [`Tracker::observe`], or that of `judge`.
     pub fn observe_with<'d>(
         &mut self,
-        sighting: Sighting<'_>,
+        object: &Object<'_>,
+        context: &dyn Display,
+        fate: &str,
         judge: impl FnOnce() -> Result<(Rule, Verdict<'d>)>,
     ) -> Result<()> {
-        let object = sighting.object;
         self.sightings += 1;
         let identity = Identity::of(object, self.sightings);
         let uid = object.uid();
@@ -166,7 +171,7 @@ impl Tracker {
             return Ok(());
         }
         if !verdict.is_finished() && object.event_type() == Some(EventType::Deleted) {
-            return Err(ended_unfinished(&identity, sighting.fate));
+            return Err(ended_unfinished(&identity, fate));
         }
         let kinds = self.kinds.get_or_insert_with(RuleSet::builtin);
         let kind = kinds.kind_of(object);
@@ -174,7 +179,7 @@ impl Tracker {
             json: object.document().json.to_vec(),
             rule,
             kind: kind.cloned(),
-            context: sighting.context.to_string(),
+            context: context.to_string(),
         });
         let tracked = Tracked {
             identity,
@@ -199,7 +204,7 @@ impl Tracker {
             if is_same_document || known.verdict.is_finished() {
                 return Ok(Destination::New);
             }
-            return Err(ended_unfinished(identity, Sighting::REPLACED));
+            return Err(ended_unfinished(identity, Self::REPLACED));
         }
         let may_be_another = known.name().is_none() && uid.is_none();
         Ok(match known.verdict.state() {

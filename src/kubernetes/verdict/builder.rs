@@ -1,7 +1,5 @@
 //! Puts a rule together, from nothing or from another rule.
 
-use std::sync::Arc;
-
 use super::rule::Rule;
 use super::source::RuleSource;
 use crate::error::Result;
@@ -67,16 +65,9 @@ impl Rule {
 #[must_use]
 pub struct RuleBuilder {
     inherited: Vec<RuleSource>,
-    given: Vec<GivenExpression>,
+    /// Their dialect is set when the rule is built, as the options may come later.
+    given: Vec<RuleSource>,
     options: Options,
-}
-
-/// Its dialect is not known until the rule is built, as the options may be set later.
-#[derive(Clone, Debug)]
-struct GivenExpression {
-    part: Part,
-    text: Arc<str>,
-    is_added: bool,
 }
 
 impl RuleBuilder {
@@ -84,19 +75,16 @@ impl RuleBuilder {
         self.inherited.retain(|source| source.part != part);
         self.given
             .retain(|given| given.part != part || given.is_added);
-        self.given.push(GivenExpression {
-            part,
-            text: text.into(),
-            is_added: false,
-        });
-        self
+        self.give(part, text, false)
     }
 
-    fn add(mut self, part: Part, text: String) -> Self {
-        self.given.push(GivenExpression {
+    fn give(mut self, part: Part, text: String, is_added: bool) -> Self {
+        self.given.push(RuleSource {
             part,
             text: text.into(),
-            is_added: true,
+            dialect: self.options.dialect,
+            is_added,
+            written: None,
         });
         self
     }
@@ -117,12 +105,12 @@ impl RuleBuilder {
     ///
     /// If it decides a verdict that has no other message, the message names it.
     pub fn or_success(self, condition: impl Into<String>) -> Self {
-        self.add(Part::Success, condition.into())
+        self.give(Part::Success, condition.into(), true)
     }
 
     /// Adds another way to fail, as [`RuleBuilder::or_success`] does to succeed.
     pub fn or_failure(self, condition: impl Into<String>) -> Self {
-        self.add(Part::Failure, condition.into())
+        self.give(Part::Failure, condition.into(), true)
     }
 
     /// Sets the expression that gives a finished job's reason.
@@ -174,11 +162,8 @@ impl RuleBuilder {
         let mut sources = self.inherited.clone();
         for given in &self.given {
             sources.push(RuleSource {
-                part: given.part,
-                text: given.text.clone(),
                 dialect: self.options.dialect.for_part(given.part),
-                is_added: given.is_added,
-                written: None,
+                ..given.clone()
             });
         }
         Rule::compile(sources, &self.options)

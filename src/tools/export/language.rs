@@ -1,6 +1,5 @@
 //! The languages that a condition can be put into.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, ErrorKind};
@@ -9,6 +8,8 @@ use crate::text::{abridged, listed};
 /// What [`condition`](super::condition) translates to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Language {
     /// The gjson that Katib runs.
     Gjson,
@@ -28,13 +29,7 @@ impl Language {
 
     /// Its name on the command line, which `parse` reads back.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Gjson => "gjson",
-            Self::Argo => "argo",
-            Self::Cel => "cel",
-            Self::Lua => "lua",
-            Self::Jobcond => "jobcond",
-        }
+        self.into()
     }
 
     /// A few words that tell it from the others, for a menu or a help text.
@@ -46,12 +41,6 @@ impl Language {
             Self::Lua => "Lua, for Argo CD",
             Self::Jobcond => "the default dialect, in its plainest form",
         }
-    }
-}
-
-impl fmt::Display for Language {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

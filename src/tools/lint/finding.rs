@@ -14,20 +14,13 @@ use crate::text::{Excerpt, printable};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[derive(strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Severity {
     /// It works in some cases, and is probably not what was meant.
     Warning,
     /// It can't work as written.
     Error,
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
-    }
 }
 
 /// One mistake, with its place and what to do about it.

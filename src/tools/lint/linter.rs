@@ -158,7 +158,7 @@ impl Linter {
     /// assert_eq!(findings[0].rule(), "katib-defaults");
     /// ```
     pub fn experiment(&self, object: &serde_json::Value) -> Vec<Finding> {
-        let tree = Tree::of(object).expect("a tree takes every kind of value");
+        let tree = Tree::of_json(object);
         let Some(template) = katib::KatibTemplate::of(tree.root()) else {
             return Vec::new();
         };

@@ -83,7 +83,7 @@ impl Paste {
         let is_rule_file = contents.objects.iter().all(|it| it.kind.is_none())
             && looks_like_rule_file(&String::from_utf8_lossy(text), &Limits::default());
         let workloads = found.workloads.iter().map(|diagnosis| Workload {
-            object: diagnosis.id().map(|id| contents.places[&id]),
+            object: diagnosis.id.map(|id| contents.places[&id]),
             diagnosis,
         });
 

@@ -101,12 +101,15 @@ impl Reviewer {
             console.error(&with_help(error));
         }
         for diagnosis in &found.workloads {
-            let Some(object) = diagnosis.id().and_then(|id| evidence.get(id)) else {
+            let Some(object) = diagnosis.id.and_then(|id| evidence.get(id)) else {
                 continue;
             };
-            let subject = format!("{}: {diagnosis}", diagnosis.place().unwrap_or_default());
+            let subject = format!(
+                "{}: {diagnosis}",
+                diagnosis.place.as_deref().unwrap_or_default()
+            );
             let met = self.meet(&object, console);
-            self.review(met, &object, &subject, diagnosis.warnings(), console);
+            self.review(met, &object, &subject, &diagnosis.warnings, console);
         }
         for gap in found.gaps {
             let help = match gap {

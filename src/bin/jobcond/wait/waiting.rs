@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use jobcond::track::{Sighting, Tracker};
+use jobcond::track::Tracker;
 use jobcond::{Error, ErrorKind, State};
 
 use super::deadline::Deadline;
@@ -92,9 +92,8 @@ impl Waiting {
     ) -> Result<(), Error> {
         let object = &self.reviewer.with_default_kind(object);
         self.spelling.meet(object, console);
-        let sighting = Sighting::new(object, object).with_fate(deletion);
         let mut has_verdict = false;
-        let observed = self.tracker.observe_with(sighting, || {
+        let observed = self.tracker.observe_with(object, object, deletion, || {
             let judged = self.reviewer.rule_and_verdict(object, console)?;
             has_verdict = true;
             Ok(judged)

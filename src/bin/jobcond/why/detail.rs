@@ -13,21 +13,21 @@ const MOST_CAUSES: usize = 20;
 
 pub(crate) fn lines(diagnosis: &Diagnosis, logs: &Logs, wording: &Wording) -> Vec<String> {
     let mut lines = vec![headline(diagnosis, wording)];
-    let state = diagnosis.verdict().state();
+    let state = diagnosis.verdict.state();
     if state == State::Failed
-        && let Some(message) = diagnosis.verdict().message()
+        && let Some(message) = diagnosis.verdict.message()
         && !diagnosis
-            .causes()
+            .causes
             .iter()
             .any(|it| it.message() == Some(message))
     {
         lines.extend(quoted(message, "  "));
     }
-    for cause in diagnosis.causes().iter().take(MOST_CAUSES) {
+    for cause in diagnosis.causes.iter().take(MOST_CAUSES) {
         lines.push(line_of(cause, state, wording));
         lines.extend(quoted(cause.message().unwrap_or_default(), "    "));
     }
-    match diagnosis.causes().len() {
+    match diagnosis.causes.len() {
         0 if state == State::Failed => lines.push("  no cause found in its Pods or Events".into()),
         ..=MOST_CAUSES => {}
         all => lines.push(format!("  and {} more", all - MOST_CAUSES)),
@@ -40,13 +40,13 @@ pub(crate) fn lines(diagnosis: &Diagnosis, logs: &Logs, wording: &Wording) -> Ve
 
 /// As in `Job prod/train: Running for 41m, stuck for 40m`.
 fn headline(diagnosis: &Diagnosis, wording: &Wording) -> String {
-    let state = diagnosis.verdict().state();
+    let state = diagnosis.verdict.state();
     let mut line = format!(
         "{}: {}",
         printable(&diagnosis.to_string()),
         wording.in_colour_of(state, &state.to_string())
     );
-    if let Some(duration) = diagnosis.times().duration(wording.now) {
+    if let Some(duration) = diagnosis.times.duration(wording.now) {
         let word = if state == State::Running {
             "for"
         } else {
@@ -54,7 +54,7 @@ fn headline(diagnosis: &Diagnosis, wording: &Wording) -> String {
         };
         line += &format!(" {word} {}", short_duration(duration));
     }
-    match diagnosis.standing() {
+    match diagnosis.standing {
         standing @ (Standing::Stuck | Standing::Waiting) => {
             line += &format!(", {standing}");
             if let Some(duration) = wording.held_up_for(diagnosis) {
@@ -63,7 +63,7 @@ fn headline(diagnosis: &Diagnosis, wording: &Wording) -> String {
         }
         Standing::Running => line += ", no hold-up found",
         Standing::Failed => {
-            if let Some(reason) = diagnosis.verdict().reason() {
+            if let Some(reason) = diagnosis.verdict.reason() {
                 line += &format!(" ({})", wording::name(reason));
             }
         }

@@ -73,7 +73,7 @@ impl LogArgs {
     /// The log of the first cause for which a container exited, if logs are wanted.
     pub(crate) fn request(self, diagnosis: &Diagnosis) -> Option<LogRequest> {
         let lines = self.lines?;
-        diagnosis.causes().iter().find_map(|cause| {
+        diagnosis.causes.iter().find_map(|cause| {
             let run = cause.failed_run()?;
             Some(LogRequest {
                 namespace: run.namespace.clone(),

@@ -74,8 +74,8 @@ struct Diagnosed {
 
 impl WhyArgs {
     fn shows(&self, diagnosis: &Diagnosis) -> bool {
-        let standing = diagnosis.standing();
-        let is_running = diagnosis.verdict().state() == State::Running;
+        let standing = diagnosis.standing;
+        let is_running = diagnosis.verdict.state() == State::Running;
         self.state.is_empty()
             || self.state.contains(&standing)
             || (is_running && self.state.contains(&Standing::Running))
@@ -259,7 +259,7 @@ impl<'a> Inquiry<'a> {
                 console.lines(triage::lines(&shown, &args.state, &wording))?;
             }
         }
-        let states = shown.iter().map(|it| it.verdict().state());
+        let states = shown.iter().map(|it| it.verdict.state());
         Ok(states.fold(Exit::Success, exit_after))
     }
 }

@@ -15,7 +15,7 @@ use crate::table::Table;
 pub(super) fn tally(diagnoses: &[Diagnosis]) -> String {
     let mut counts = BTreeMap::<Standing, usize>::new();
     for diagnosis in diagnoses {
-        *counts.entry(diagnosis.standing()).or_default() += 1;
+        *counts.entry(diagnosis.standing).or_default() += 1;
     }
     let counts: Vec<_> = counts
         .iter()
@@ -33,8 +33,8 @@ pub(crate) fn lines(
 ) -> Vec<String> {
     let mut groups = BTreeMap::<(Standing, Option<&str>), Vec<&Diagnosis>>::new();
     for &diagnosis in diagnoses {
-        let standing = diagnosis.standing();
-        let cause = diagnosis.causes().first().map(Cause::name);
+        let standing = diagnosis.standing;
+        let cause = diagnosis.causes.first().map(Cause::name);
         if standing == Standing::Failed || cause.is_some() || asked_for.contains(&standing) {
             groups.entry((standing, cause)).or_default().push(diagnosis);
         }
@@ -47,7 +47,7 @@ pub(crate) fn lines(
     let mut lines = Vec::new();
     for ((standing, cause), mut group) in groups {
         group.sort_by_cached_key(|it| age(it, wording).unwrap_or(Duration::MAX));
-        let title = wording.in_colour_of(group[0].verdict().state(), &title(standing, cause));
+        let title = wording.in_colour_of(group[0].verdict.state(), &title(standing, cause));
         lines.push(String::new());
         lines.push(format!("{title} ({})", group.len()));
         lines.extend(rows(&group, wording));
@@ -69,10 +69,10 @@ fn title(standing: Standing, cause: Option<&str>) -> String {
 
 /// How long it has been as it is.
 fn age(diagnosis: &Diagnosis, wording: &Wording) -> Option<Duration> {
-    match diagnosis.standing() {
+    match diagnosis.standing {
         Standing::Failed | Standing::Succeeded => wording.finished_for(diagnosis),
         Standing::Stuck | Standing::Waiting => wording.held_up_for(diagnosis),
-        Standing::Running => diagnosis.times().duration(wording.now),
+        Standing::Running => diagnosis.times.duration(wording.now),
     }
 }
 
@@ -80,7 +80,7 @@ fn rows(group: &[&Diagnosis], wording: &Wording) -> Vec<String> {
     let mut table = Table::default();
     for diagnosis in group {
         let age = match age(diagnosis, wording).map(short_duration) {
-            Some(age) if diagnosis.verdict().is_finished() => format!("{age} ago"),
+            Some(age) if diagnosis.verdict.is_finished() => format!("{age} ago"),
             Some(age) => format!("for {age}"),
             None => "-".to_owned(),
         };
@@ -91,11 +91,11 @@ fn rows(group: &[&Diagnosis], wording: &Wording) -> Vec<String> {
 }
 
 fn explanation(diagnosis: &Diagnosis) -> String {
-    let Some((first, others)) = diagnosis.causes().split_first() else {
-        if diagnosis.standing() != Standing::Failed {
+    let Some((first, others)) = diagnosis.causes.split_first() else {
+        if diagnosis.standing != Standing::Failed {
             return String::new();
         }
-        let said = [diagnosis.verdict().reason(), diagnosis.verdict().message()];
+        let said = [diagnosis.verdict.reason(), diagnosis.verdict.message()];
         let said: Vec<_> = said.into_iter().flatten().collect();
         return wording::one_line(&said.join(": "));
     };

@@ -38,18 +38,15 @@ impl Wording {
 
     /// How long it has been stuck or waiting.
     pub(super) fn held_up_for(&self, diagnosis: &Diagnosis) -> Option<Duration> {
-        let outlook = diagnosis.causes().first()?.outlook();
-        let alike = diagnosis
-            .causes()
-            .iter()
-            .filter(|it| it.outlook() == outlook);
+        let outlook = diagnosis.causes.first()?.outlook();
+        let alike = diagnosis.causes.iter().filter(|it| it.outlook() == outlook);
         Some(elapsed(alike.filter_map(Cause::since).min()?, self.now))
     }
 
     /// How long ago it finished.
     pub(super) fn finished_for(&self, diagnosis: &Diagnosis) -> Option<Duration> {
         Some(elapsed(
-            diagnosis.times().finished?.try_into().ok()?,
+            diagnosis.times.finished?.try_into().ok()?,
             self.now,
         ))
     }

@@ -18,7 +18,8 @@ use crate::text::abridged;
 use crate::vm::{StackValue, Vm};
 
 /// What a rule runs on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Each {
     Container,
     Pod,
@@ -30,16 +31,13 @@ impl Each {
     pub(crate) const ALL: [Self; 3] = [Self::Container, Self::Pod, Self::Object];
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Container => "container",
-            Self::Pod => "pod",
-            Self::Object => "object",
-        }
+        self.into()
     }
 }
 
 /// One of a rule's expressions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "camelCase")]
 pub(crate) enum Field {
     When,
     Message,
@@ -59,13 +57,7 @@ impl Field {
 
     /// Its key in a rule file.
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::When => "when",
-            Self::Message => "message",
-            Self::Since => "since",
-            Self::ExitCode => "exitCode",
-            Self::Limit => "limit",
-        }
+        self.into()
     }
 
     pub(crate) fn unit(self, text: &str) -> Unit {

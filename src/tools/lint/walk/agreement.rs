@@ -149,7 +149,7 @@ fn operand_document() -> Value {
 #[test]
 fn every_function_gives_a_type_that_was_inferred() {
     let document = operand_document();
-    for function in Function::ALL {
+    for function in Function::all() {
         let mut argument_lists = vec![Vec::new()];
         for _ in &function.signature().parameters {
             argument_lists = argument_lists

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use jobcond::Error;
 use jobcond::objects::{self, EventType};
-use jobcond::track::Sighting;
+use jobcond::track::Tracker;
 use tokio::time::{sleep, timeout};
 
 use super::events::EventLines;
@@ -230,7 +230,7 @@ impl<'a> Follower<'a> {
     fn update(&mut self, key: ObjectKey, seen: LastSeen) {
         let is_followed = match self.objects.remove(&key) {
             Some(last) if last.differs_from(&seen) => {
-                self.send_gone(last.json, Sighting::REPLACED);
+                self.send_gone(last.json, Tracker::REPLACED);
                 false
             }
             Some(_) => true,

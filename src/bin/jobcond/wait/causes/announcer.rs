@@ -76,7 +76,7 @@ impl Announcer {
         }
         let mut appeared = Vec::new();
         for diagnosis in diagnoses {
-            for cause in diagnosis.causes() {
+            for cause in &diagnosis.causes {
                 let told = self.told.entry(CauseKey::of(diagnosis, cause));
                 let told = told.or_insert_with(|| {
                     appeared.push(appearance(diagnosis, cause));
@@ -155,7 +155,7 @@ mod tests {
         let pod = Object::new(Document::parse(json.as_bytes()).unwrap());
         let diagnosis =
             RuleSet::builtin().diagnose_workload(&pod, &Evidence::new(), SystemTime::now());
-        diagnosis.unwrap().causes()[0].clone()
+        diagnosis.unwrap().causes[0].clone()
     }
 
     #[test]

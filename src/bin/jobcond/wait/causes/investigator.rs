@@ -193,7 +193,7 @@ impl Investigator {
                 .diagnose_workload(&workload, evidence, request.now)
             {
                 // The clock may have decided it since.
-                Ok(diagnosis) if diagnosis.verdict().state() == request.state => {
+                Ok(diagnosis) if diagnosis.verdict.state() == request.state => {
                     diagnoses.push(diagnosis)
                 }
                 Err(error) if !self.has_told_of_rule_error => {

@@ -135,9 +135,9 @@ impl CauseReporter {
         let running: HashSet<_> = in_state(waiting, State::Running)
             .map(|it| [it.group(), it.kind(), it.namespace(), it.name()])
             .collect();
-        response
-            .diagnoses
-            .retain(|it| running.contains(&[it.group(), it.kind(), it.namespace(), it.name()]));
+        response.diagnoses.retain(|it| {
+            running.contains(&[&it.group, &it.kind, &it.namespace, &it.name].map(Option::as_deref))
+        });
         self.latest = response.diagnoses;
         for line in self.announcer.news(&self.latest, Instant::now()) {
             console.aside(line);
@@ -160,7 +160,7 @@ impl CauseReporter {
             return end;
         }
         let is_sure = self.is_started && self.look_once_more(waiting, state, console);
-        self.latest.retain(|it| !it.causes().is_empty());
+        self.latest.retain(|it| !it.causes.is_empty());
 
         let wording = Wording::new(self.options.now(), console.colours_err());
         for line in final_lines(&self.latest, &self.logs, &wording) {
@@ -192,7 +192,7 @@ impl CauseReporter {
             console.warn("not all the evidence came in time; `jobcond why` may find more causes");
         }
         let Some(response) = last else {
-            self.latest.retain(|it| it.verdict().state() == state);
+            self.latest.retain(|it| it.verdict.state() == state);
             return false;
         };
         self.latest = response.diagnoses;

@@ -33,7 +33,7 @@ impl Patience {
     ) -> Option<String> {
         let patience = self.0.unwrap_or(USUAL_PATIENCE);
         for diagnosis in diagnoses {
-            for cause in diagnosis.causes() {
+            for cause in &diagnosis.causes {
                 if cause.outlook() != Outlook::Stuck {
                     continue;
                 }
