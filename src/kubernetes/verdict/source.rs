@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::kubernetes::rule_file::names::Written;
 use crate::options::Dialect;
@@ -15,7 +15,6 @@ use crate::part::Part;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RuleSource {
     pub(super) part: Part,
-    #[serde(serialize_with = "as_str", deserialize_with = "from_string")]
     pub(super) text: Arc<str>,
     #[serde(default)]
     pub(super) dialect: Dialect,
@@ -38,14 +37,6 @@ impl PartialEq for RuleSource {
 }
 
 impl Eq for RuleSource {}
-
-fn as_str<S: Serializer>(text: &Arc<str>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(text)
-}
-
-fn from_string<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<str>, D::Error> {
-    String::deserialize(deserializer).map(Arc::from)
-}
 
 impl RuleSource {
     /// The part of the rule that it is in.
