@@ -23,10 +23,12 @@ func TestAHostsMistakesAreErrorsAndNotTraps(t *testing.T) {
 	}
 	defer in.close()
 	for want, ask := range map[string]func() (Reply, error){
-		"handle 7 is not":  func() (Reply, error) { return in.ask(in.verdict, 7, 0, 0, 0) },
-		"past the end":     func() (Reply, error) { return in.ask(in.eval, 0, 1<<31, 0, 0) },
-		"unknown variant":  func() (Reply, error) { return in.send(envelope{Request: "dance"}, nil, 0) },
-		"needs a document": func() (Reply, error) { return in.send(envelope{Request: "kueueCondition", Handle: new(uint64)}, nil, 0) },
+		"handle 7 is not": func() (Reply, error) { return in.ask(in.verdict, 7, 0, 0, 0) },
+		"past the end":    func() (Reply, error) { return in.ask(in.eval, 0, 1<<31, 0, 0) },
+		"unknown variant": func() (Reply, error) { return in.send(envelope{Request: "dance"}, nil, 0) },
+		"needs a document": func() (Reply, error) {
+			return in.send(envelope{Request: "kueueCondition", Handle: new(uint64)}, nil, 0)
+		},
 	} {
 		var refusal Refusal
 		if _, err := ask(); !errors.As(err, &refusal) || !strings.Contains(string(refusal), want) {
