@@ -55,10 +55,7 @@ impl Dialect {
 
     /// The names, for a message: `` `a` or `b` ``.
     pub(crate) fn listed() -> String {
-        let names: Vec<_> = Self::ALL
-            .iter()
-            .map(|dialect| format!("`{dialect}`"))
-            .collect();
+        let names: Vec<_> = Self::ALL.iter().map(|it| format!("`{it}`")).collect();
         listed(&names, "or")
     }
 }

@@ -1,6 +1,5 @@
 //! The one way to a checked verdict, whichever way the rule and the object came in.
 
-use jobcond::objects::Object;
 use jobcond::{Document, Error, Program, Rule, RuleSet, Value, Verdict};
 
 use crate::mistaken;
@@ -67,8 +66,7 @@ impl<'d> Subject<'d> for Document<'d> {
 
     #[inline]
     fn rule_in<'r>(&self, rules: &'r RuleSet) -> Result<&'r Rule, Error> {
-        let object = Object::new(*self);
-        rules.rule_for(object.group(), object.kind())
+        rules.rule_for_document(self)
     }
 
     fn first_byte(&self) -> Option<u8> {

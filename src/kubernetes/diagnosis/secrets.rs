@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use regex_automata::meta::Regex;
 
 use crate::kubernetes::verdict::Verdict;
@@ -33,19 +34,19 @@ const SECRETS: [(&str, &str); 2] = [
 /// );
 /// ```
 pub fn withhold_secrets(text: &str) -> Cow<'_, str> {
+    static STARTS: LazyLock<[Finder<'_>; 2]> =
+        LazyLock::new(|| SECRETS.map(|it| Finder::new(it.0)));
     static PATTERNS: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new_many(&SECRETS.map(|(_, pattern)| pattern)).expect("the patterns are valid")
     });
     // Nearly every run ends here, and so never compiles the patterns.
-    if !SECRETS.iter().any(|(start, _)| text.contains(start)) {
+    if STARTS.iter().all(|it| it.find(text.as_bytes()).is_none()) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::new();
     let mut rest = 0;
-    for secret in PATTERNS
-        .captures_iter(text)
-        .filter_map(|it| it.get_group(1))
-    {
+    let captures = PATTERNS.captures_iter(text);
+    for secret in captures.filter_map(|it| it.get_group(1)) {
         shown += &text[rest..secret.start];
         shown += WITHHELD;
         rest = secret.end;

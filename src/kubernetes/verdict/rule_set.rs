@@ -170,7 +170,7 @@ impl RuleSet {
     /// # Errors
     /// [`ErrorKind::NoRule`] if there is none, or else as [`Rule::verdict`].
     pub fn verdict<'d>(&self, document: &Document<'d>) -> Result<Verdict<'d>> {
-        self.rule_for_json(document.json)?.verdict(document)
+        self.rule_for_document(document)?.verdict(document)
     }
 
     /// As [`RuleSet::verdict`] and [`Rule::verdict_of_value`].
@@ -190,15 +190,17 @@ impl RuleSet {
     pub fn verdict_of_object<T: Serialize + ?Sized>(&self, object: &T) -> Result<Verdict<'static>> {
         static TYPE: LazyLock<Program> =
             LazyLock::new(|| Program::compile("[apiVersion,kind]").expect("this is valid"));
-        self.rule_for_json(&project::serialize(object, &TYPE.chunk.demand)?)?
-            .verdict_of_object(object)
+        let json = project::serialize(object, &TYPE.chunk.demand)?;
+        let rule = self.rule_for_document(&Document::known_valid(&json))?;
+        rule.verdict_of_object(object)
     }
 
+    /// As [`RuleSet::rule_for`], by the document's `apiVersion` and `kind`, and with the same errors.
     #[inline]
-    fn rule_for_json(&self, json: &[u8]) -> Result<&Rule> {
+    pub fn rule_for_document(&self, document: &Document<'_>) -> Result<&Rule> {
         static KEYS: LazyLock<[Key; 2]> = LazyLock::new(|| ["apiVersion", "kind"].map(Key::new));
         let scanner = Scanner::new();
-        let [version, kind] = scanner.members(json, &KEYS, &mut Landmarks::default());
+        let [version, kind] = scanner.members(document.json, &KEYS, &mut Landmarks::default());
         let text =
             |json| (JsonType::at(json, 0) == JsonType::String).then(|| scanner.string(json, 0));
         self.rule_for_type(text(version).as_deref(), text(kind).as_deref())
