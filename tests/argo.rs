@@ -107,8 +107,11 @@ fn an_explanation_says_where_argo_may_surprise() {
         ("phase == done", "case matters"),
     ] {
         let explanations = explain::rule(&step("n", failure).unwrap(), &document);
-        let last = explanations[0].steps().last().unwrap();
-        assert!(last.text().contains(remark), "{}", last.text());
+        let steps = explanations[0].steps();
+        assert!(
+            steps.iter().any(|it| it.text().contains(remark)),
+            "{steps:?}"
+        );
     }
 }
 

@@ -97,6 +97,8 @@ fn explanations() {
         r#"status.conditions.type == "Failed" || condition("Failed") || status.phase.x"#,
         r#"any(status.replicaStatuses, failed > 3)"#,
         r#"status.phase + 1 > 2"#,
+        r#"!condition("Complete") && status.replicaStatuses.Master.failed > len(status.conditions) * 2"#,
+        r#"if(spec.suspend, condition("Suspended"), !condition("Created"))"#,
     ];
     insta::assert_snapshot!(transcript(&["explain"], &expressions, document));
 }

@@ -28,6 +28,7 @@ use crate::part::Part;
 ///             "value": value,
 ///             "steps": [],
 ///         }],
+///         "firstLoss": null,
 ///         "cutShort": false,
 ///         "value": value,
 ///         "holds": true,
@@ -45,6 +46,7 @@ pub struct Explanation {
     pub(super) index_in_part: usize,
     pub(super) title: String,
     pub(super) steps: Vec<TraceStep>,
+    pub(super) first_loss: Option<TraceStep>,
     #[serde(rename = "cutShort")]
     pub(super) is_cut_short: bool,
     pub(super) value: Option<SeenValue>,
@@ -80,9 +82,10 @@ impl Explanation {
         &self.steps
     }
 
-    /// The first step, at any depth, that says why nothing was found.
+    /// The loss to show where there is room for only one: the first, at any depth, that says why
+    /// nothing was found, or else the first. `None` if the expression holds.
     pub fn first_loss(&self) -> Option<&TraceStep> {
-        self.steps.iter().find_map(TraceStep::first_loss)
+        self.first_loss.as_ref()
     }
 
     /// Whether steps were left out, after some hundreds. The value is still that of the whole.

@@ -14,18 +14,23 @@
 //! # Ok::<(), jobcond::Error>(())
 //! ```
 //!
+//! A loss is reported only in an expression that doesn't hold, or whose value is missing, and only at
+//! the operands that made it so. Any other missing value gets a note.
+//!
 //! Every value comes from evaluating that part of the expression, as [`Program::eval`] would.
 //! That takes a pass over the document for each part, so ask for an explanation only to show it.
 //!
 //! The texts are for people, and their wording may change between releases. They may hold any
 //! character of the document, so escape them for the terminal or the page.
 
+mod absence;
+mod blame;
+mod calls;
 mod describe;
 pub(crate) mod evaluate;
 mod explainer;
 mod explanation;
 mod items;
-mod loss;
 mod operands;
 mod path;
 mod requirement;

@@ -1,5 +1,6 @@
 //! Explains a requirement of an Argo selector, and says where Argo's reading may surprise.
 
+use super::blame::Need;
 use super::evaluate::CurrentValue;
 use super::explainer::Explainer;
 use super::trace::{TraceKind, TraceStep};
@@ -15,9 +16,10 @@ impl Explainer<'_, '_> {
         requirement: &Requirement,
         expr: &Expr,
         current: CurrentValue<'_>,
+        unmet: Need,
         trace: &mut Vec<TraceStep>,
     ) -> Result<()> {
-        self.operand(&requirement.key, current, trace)?;
+        self.operand(&requirement.key, current, unmet.asks(Need::Value), trace)?;
         let field = self.value(&requirement.key, current)?;
         if let Some(remark) = remark(requirement, &field) {
             trace.push(TraceStep::new(TraceKind::Note, expr.span, remark));

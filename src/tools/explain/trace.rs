@@ -19,9 +19,11 @@ pub enum TraceKind {
     /// One element or member that a query or a function such as `any` looked at, with what the
     /// test gave for it.
     Item,
-    /// Says why nothing was found. The span is the part that found nothing.
+    /// Says why the whole doesn't hold. The span is the part to blame: an operand that was false,
+    /// one that held under a `!`, or a step that found nothing.
     Lost,
-    /// A remark with no value, such as how many more items there are.
+    /// A remark with no value, such as how many more items there are, or why a part that is not to
+    /// blame found nothing.
     Note,
 }
 
@@ -51,11 +53,8 @@ impl TraceStep {
         self
     }
 
-    pub(super) fn first_loss(&self) -> Option<&Self> {
-        if self.kind == TraceKind::Lost {
-            return Some(self);
-        }
-        self.steps.iter().find_map(Self::first_loss)
+    pub(super) fn place(&self) -> Span {
+        Span::new(self.span.start, self.span.end)
     }
 
     /// What it is about.
@@ -73,7 +72,8 @@ impl TraceStep {
         &self.text
     }
 
-    /// What that part of the expression gave. `None` for a loss, a note or an error.
+    /// What that part of the expression gave. `None` for a note, an error, or a loss that says why
+    /// nothing was found.
     pub fn value(&self) -> Option<&SeenValue> {
         self.value.as_ref()
     }
@@ -81,5 +81,32 @@ impl TraceStep {
     /// How that came about.
     pub fn steps(&self) -> &[TraceStep] {
         &self.steps
+    }
+}
+
+/// The losses among `steps`, at any depth and in order.
+pub(super) fn losses(steps: &[TraceStep]) -> impl Iterator<Item = &TraceStep> {
+    let mut pending: Vec<_> = steps.iter().rev().collect();
+    let all = std::iter::from_fn(move || {
+        let next = pending.pop()?;
+        pending.extend(next.steps.iter().rev());
+        Some(next)
+    });
+    all.filter(|step| step.kind == TraceKind::Lost)
+}
+
+pub(super) fn has_loss(steps: &[TraceStep]) -> bool {
+    losses(steps).next().is_some()
+}
+
+/// Makes notes of the losses among `steps`, which have turned out harmless.
+pub(super) fn acquit(steps: &mut Vec<TraceStep>) {
+    // A test's loss only repeats the step that it is under.
+    steps.retain(|step| step.kind != TraceKind::Lost || step.value.is_none());
+    for step in steps {
+        if step.kind == TraceKind::Lost {
+            step.kind = TraceKind::Note;
+        }
+        acquit(&mut step.steps);
     }
 }

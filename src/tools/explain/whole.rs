@@ -1,9 +1,11 @@
 //! Explains a whole expression: its parts, then its value and whether it holds.
 
+use super::blame::Need;
 use super::evaluate::CurrentValue;
 use super::explainer::Explainer;
 use super::explanation::Explanation;
 use super::seen::SeenValue;
+use super::trace::losses;
 use crate::compiler::{Purpose, Unit};
 use crate::document::json::Document;
 use crate::error::Result;
@@ -14,10 +16,7 @@ use crate::syntax::ast::Expr;
 pub(super) fn explain(unit: &Unit, document: &Document<'_>, options: &Options) -> Explanation {
     let expr = &unit.parse(options).expect("text that compiled parses");
     let mut explainer = Explainer::new(unit, document, options);
-    let mut text = explainer.text(expr.span);
-    if text.trim().is_empty() {
-        text = "(an empty selector)".to_owned();
-    }
+    let text = explainer.name(expr.span);
     let mut explanation = Explanation {
         expression: unit.text.to_string(),
         part: unit.part,
@@ -27,6 +26,7 @@ pub(super) fn explain(unit: &Unit, document: &Document<'_>, options: &Options) -
             None => text,
         },
         steps: Vec::new(),
+        first_loss: None,
         is_cut_short: false,
         value: None,
         holds: None,
@@ -34,6 +34,9 @@ pub(super) fn explain(unit: &Unit, document: &Document<'_>, options: &Options) -
         error: None,
     };
     explanation.error = fill(&mut explanation, &mut explainer, expr, unit.purpose).err();
+    explanation.is_cut_short = explainer.is_cut_short;
+    let absence = losses(&explanation.steps).find(|loss| loss.value().is_none());
+    explanation.first_loss = absence.or(losses(&explanation.steps).next()).cloned();
     explanation
 }
 
@@ -43,11 +46,18 @@ fn fill(
     expr: &Expr,
     purpose: Purpose,
 ) -> Result<()> {
-    explainer.parts(expr, CurrentValue::Document, &mut explanation.steps)?;
-    explanation.is_cut_short = explainer.is_over_budget();
+    let value = explainer.value(expr, CurrentValue::Document);
+    let value = value.map(|value| SeenValue::new(&value));
+    let holds = explainer.whole_holds(expr);
+    let unmet = match (&value, &holds) {
+        (Ok(_), Ok(false)) => Need::Truth(true),
+        (Ok(value), Err(_)) if value.is_missing() => Need::Value,
+        _ => Need::Nothing,
+    };
+    explainer.parts(expr, CurrentValue::Document, unmet, &mut explanation.steps)?;
+    let value = value?;
+    explainer.blame(expr, &value, unmet, &mut explanation.steps);
 
-    let value = SeenValue::new(&explainer.value(expr, CurrentValue::Document)?);
-    let holds = explainer.holds(expr, CurrentValue::Document);
     let as_condition = match &holds {
         Ok(true) => "it holds",
         Ok(false) => "it doesn't hold",

@@ -1,5 +1,8 @@
 //! Explanations, as a host reads them.
 
+mod blame;
+mod property;
+
 use jobcond::explain::{self, Explanation, TraceKind, TraceStep};
 use jobcond::{Dialect, Document, ErrorKind, Limits, Options, Part, Program, Rule};
 use serde_json::json;
@@ -13,6 +16,14 @@ fn document(json: &str) -> Document<'_> {
 
 fn explained(expression: &str, json: &str) -> Explanation {
     explain::program(&Program::compile(expression).unwrap(), &document(json))
+}
+
+fn losses(steps: &[TraceStep]) -> Vec<&TraceStep> {
+    let within = |step| match TraceStep::kind(step) {
+        TraceKind::Lost => vec![step],
+        _ => losses(step.steps()),
+    };
+    steps.iter().flat_map(within).collect()
 }
 
 /// Each step's depth, kind, and part of the expression.
@@ -79,7 +90,7 @@ fn a_loss_points_at_the_part_that_found_nothing() {
         ("status.conditions.type", "type", "is an array"),
         ("status.conditions.#.reason", "reason", "it has no key"),
         (
-            "!condition('Failed')",
+            "condition('Failed')",
             "condition('Failed')",
             r#""Failed" = "False""#,
         ),
