@@ -97,6 +97,13 @@ test("the explanation marks where a match was lost", async ({ playground }) => {
   await expect(playground.verdict).toContainText("status has no key suceeded");
 });
 
+test("the explanation marks each operand to blame, and none that passed", async ({ playground }) => {
+  await playground.paste("success condition", '!condition("Nothing") && (len(kind) > 50 || len(kind) < 1)');
+  const marks = playground.panel.locator(".explanation").last().locator("mark");
+  await expect(marks).toHaveText(["len(kind) > 50", "len(kind) < 1"]);
+  await expect(playground.verdict).toContainText("len(kind) > 50 is false: len(kind) is");
+});
+
 test("each kind comes with conditions that are right at all its stages", async ({ playground, page }) => {
   const options = await playground.menu("Kind").locator("optgroup option").all();
   expect(options.length).toBeGreaterThan(30);

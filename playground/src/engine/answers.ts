@@ -147,8 +147,8 @@ export interface Explanation {
   expression: string;
   part: Half;
   steps: TraceStep[];
+  firstLoss: TraceStep | null;
   cutShort: boolean;
-  holds: boolean | null;
   conclusion: string | null;
   error: Fault | null;
 }

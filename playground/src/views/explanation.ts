@@ -1,6 +1,6 @@
 /** What each step of the conditions saw, and where a match was lost. */
 
-import { element } from "../dom";
+import { element, type Child } from "../dom";
 import type { Explanation, TraceStep } from "../engine/answers";
 import { placesIn } from "../engine/places";
 import { abridged, faultNote, hint } from "./pieces";
@@ -19,20 +19,22 @@ export function explanationView(explanation: Explanation): HTMLElement {
   );
 }
 
-export function firstLoss(steps: TraceStep[]): TraceStep | undefined {
-  for (const step of steps) {
-    const loss = step.kind === "lost" ? step : firstLoss(step.steps);
-    if (loss) return loss;
-  }
-  return undefined;
+function losses(steps: TraceStep[]): TraceStep[] {
+  return steps.flatMap((step) => (step.kind === "lost" ? [step] : losses(step.steps)));
 }
 
-function markedExpression({ expression, steps, holds }: Explanation): HTMLElement {
-  const loss = holds ? undefined : firstLoss(steps);
-  if (!loss) return element("p", "expression", expression);
-  const { from, to } = placesIn(expression)(loss.span);
-  const lost = element("mark", "", expression.slice(from, to));
-  return element("p", "expression", expression.slice(0, from), lost, expression.slice(to));
+/** Of losses inside one another, such as a query's and its test's, the innermost are marked. */
+function markedExpression({ expression, steps }: Explanation): HTMLElement {
+  const placeOf = placesIn(expression);
+  const places = losses(steps).map(({ span }) => placeOf(span));
+  const pieces: Child[] = [];
+  let done = 0;
+  for (const { from, to } of places.toSorted((a, b) => a.to - b.to || b.from - a.from)) {
+    if (from < done || from === to) continue;
+    pieces.push(expression.slice(done, from), element("mark", "", expression.slice(from, to)));
+    done = to;
+  }
+  return element("p", "expression", ...pieces, expression.slice(done));
 }
 
 function stepList(steps: TraceStep[]): HTMLElement | null {

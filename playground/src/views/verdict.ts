@@ -3,7 +3,6 @@
 import { byId, element, fill, prose, type Child } from "../dom";
 import type { Diagnosis, Explanation, Kind, Outcome, Reading, Verdict } from "../engine/answers";
 import { tellingStanding } from "./causes";
-import { firstLoss } from "./explanation";
 import { abridged, faultNote, hint, stateBadge, warning } from "./pieces";
 
 /** What the conditions were tried on. */
@@ -68,8 +67,8 @@ function facts(
     ["Causes", [...causes].join(", ")],
   ];
   if (state === "Running") {
-    for (const { part, steps, conclusion } of explanations.toReversed()) {
-      const why = (firstLoss(steps) ?? steps.at(-1))?.text ?? conclusion;
+    for (const { part, firstLoss, conclusion } of explanations.toReversed()) {
+      const why = firstLoss?.text ?? conclusion;
       rows.push([part === "success" ? "Not succeeded" : "Not failed", why && prose(abridged(why))]);
     }
   }
