@@ -117,8 +117,8 @@ pub(crate) enum Op {
     Arithmetic(Arithmetic),
     /// `string -> bool`
     Matches(u32),
-    /// `arguments... -> value`
-    Call(Function),
+    /// `arguments... -> value`, with the number of arguments.
+    Call(Function, u32),
 
     Jump(Address),
     /// `truth ->`
@@ -274,7 +274,7 @@ impl Chunk {
     pub(crate) fn uses_clock(&self) -> bool {
         self.code
             .iter()
-            .any(|op| matches!(op, Op::Call(function) if function.reads_clock()))
+            .any(|op| matches!(op, Op::Call(function, _) if function.reads_clock()))
     }
 
     pub(super) fn new_slot(&mut self) -> usize {

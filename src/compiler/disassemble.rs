@@ -56,7 +56,7 @@ impl Chunk {
             Op::MakeObject(index) => self.shapes[index as usize].join(", "),
             Op::Compare(comparison) => comparison.symbol().to_owned(),
             Op::Arithmetic(operator) => operator.symbol().to_owned(),
-            Op::Call(function) | Op::Prefer(function) => function.name().to_owned(),
+            Op::Call(function, _) | Op::Prefer(function) => function.name().to_owned(),
             Op::Search {
                 alternative,
                 search: index,

@@ -102,7 +102,10 @@ impl Emitter<'_> {
                 }
             }
             PlanKind::Compare(comparison, sides) => self.apply(*sides, Op::Compare(comparison)),
-            PlanKind::Call(function, arguments) => self.apply(arguments, Op::Call(function)),
+            PlanKind::Call(function, arguments) => {
+                let call = Op::Call(function, arguments.len() as u32);
+                self.apply(arguments, call);
+            }
             PlanKind::Test {
                 subject,
                 check,

@@ -2,7 +2,7 @@
 
 use super::bytecode::{Constant, TruthRule};
 use super::plan::{Plan, PlanKind};
-use super::typing::{not_a_condition, types_of, wrong_type};
+use super::typing::{not_a_condition, types_of};
 use super::unit::{Purpose, Unit};
 use crate::document::json::Number;
 use crate::error::{Errors, Result};
@@ -14,7 +14,7 @@ use crate::syntax::dialect::Holds;
 use crate::syntax::functions::Function;
 use crate::syntax::literals::{Check, Regex};
 use crate::syntax::too_deep;
-use crate::syntax::types::Types;
+use crate::syntax::types::{Types, wrong_type};
 
 /// A mistake is noted in `errors`, and lowering goes on to find more. Only a passed limit is
 /// returned as an error, which ends the unit.

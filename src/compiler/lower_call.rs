@@ -3,22 +3,18 @@
 use super::bytecode::{Constant, LoopSource};
 use super::lower::{Lowerer, STAND_IN, Scope, number};
 use super::plan::{Each, Fold, Plan, PlanKind, PlanStep, PlanStepKind, Take};
-use crate::document::index_set::IndexSet;
-use crate::document::json::{Number, string::quoted};
+use crate::document::json::string::quoted;
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::ast::{Call, Expr, Span, UnknownCall};
 use crate::syntax::functions::Function;
-use crate::syntax::literals::{Check, Operand, Regex, time};
+use crate::syntax::literals::{Check, Operand, Regex};
 use crate::text::{abridged, closest};
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span, scope: Scope) -> Result<PlanKind> {
         let function = call.function;
         let arguments = &call.arguments[..];
-        let signature = function.signature();
-        if !(signature.required_parameters()..=signature.parameters.len())
-            .contains(&arguments.len())
-        {
+        if !function.arity().contains(&arguments.len()) {
             self.errors
                 .push(wrong_arity(function, arguments.len()).at(span));
             self.each(arguments, scope, Self::value)?;
@@ -50,8 +46,8 @@ impl Lowerer<'_> {
                 None => PlanKind::Call(function, self.each(arguments, scope, Self::value)?),
             },
         };
-        for (argument, &wanted) in arguments.iter().zip(&signature.parameters) {
-            self.expect(argument, wanted, function.name());
+        for (index, argument) in arguments.iter().enumerate() {
+            self.expect(argument, function.parameter(index), function.name());
         }
         Ok(kind)
     }
@@ -83,24 +79,13 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Reads the literal text of a conversion now, so that a bad one is found before any document is
-    /// seen. Gives the call's value, if that is a fixed number.
+    /// Reads the literal arguments now, so that a bad one is found before any document is seen.
+    /// Gives the call's value, if that is a fixed number.
     fn fixed_value(&mut self, call: &Call) -> Option<Constant> {
-        let argument = call.arguments.first()?;
-        let text = argument.as_string()?;
-        let value = match call.function {
-            Function::Age => time::timestamp(text).map(|_| None),
-            Function::Duration => time::duration(text).map(time::seconds).map(Some),
-            Function::Indexes => text.parse::<IndexSet>().map(|_| None),
-            Function::Number => Number::convert(text.as_bytes()).map(Some),
-            Function::Time => time::timestamp(text).map(time::seconds).map(Some),
-            _ => return None,
-        };
-        match value {
+        match call.fixed_number() {
             Ok(value) => number(value?),
             Err(error) => {
-                let error = error.with_kind(ErrorKind::Compile);
-                self.errors.push(error.at(argument.span));
+                self.errors.push(error.with_kind(ErrorKind::Compile));
                 None
             }
         }
@@ -185,9 +170,10 @@ fn field_is(field: &str, text: &str, span: Span) -> Plan {
 fn unknown_function(name: &str) -> Error {
     let names: Vec<_> = Function::all().map(Function::name).collect();
     let meant = match name {
-        // Their names in CEL and jq.
+        // Their names in CEL, jq and Go.
         "size" | "length" => Some(Function::Len.name()),
         "has" => Some(Function::Exists.name()),
+        "printf" | "sprintf" => Some(Function::Format.name()),
         _ => closest(name, names.iter().copied()),
     };
     let help = match meant {
@@ -201,8 +187,8 @@ fn unknown_function(name: &str) -> Error {
 
 fn wrong_arity(function: Function, given: usize) -> Error {
     let name = function.name();
-    let signature = function.signature();
-    let wanted = match (signature.required_parameters(), signature.parameters.len()) {
+    let wanted = match function.arity().into_inner() {
+        (least, usize::MAX) => format!("{least} or more arguments"),
         (1, 1) => "1 argument".to_owned(),
         (least, most) if least == most => format!("{most} arguments"),
         (least, most) => format!("{least} or {most} arguments"),
@@ -210,7 +196,7 @@ fn wrong_arity(function: Function, given: usize) -> Error {
     let help = if matches!(function, Function::Min | Function::Max | Function::Sum) {
         format!("give it a list: `{name}([a, b])`")
     } else {
-        format!("write `{}`", signature.builtin.usage())
+        format!("write `{}`", function.record().usage)
     };
     Error::new(
         ErrorKind::Compile,

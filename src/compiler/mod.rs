@@ -19,7 +19,7 @@ pub(crate) use bytecode::Chunk;
 pub(crate) use demand::{Demand, Needs};
 pub(crate) use lower_path::mapped_rest;
 pub use read_path::{PathStep, ReadPath};
-pub(crate) use typing::{not_a_condition, types_of, wrong_type};
+pub(crate) use typing::{not_a_condition, types_of};
 pub(crate) use unit::{Purpose, Unit};
 
 use crate::error::{Errors, Result};

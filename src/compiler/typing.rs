@@ -1,4 +1,4 @@
-//! The types that need no document, and the words for a wrong one.
+//! The types that need no document, and the words for one that is no condition.
 
 use crate::error::{Error, ErrorKind};
 use crate::syntax::ast::{Expr, ExprKind, Literal, Path, StepKind};
@@ -22,7 +22,7 @@ pub(crate) fn types_of(expr: &Expr) -> Types {
         ExprKind::Coalesce(all) => union(all),
         ExprKind::Call(call) => match (call.function, &call.arguments[..]) {
             (Function::If, [_, branches @ ..]) => union(branches),
-            (function, _) => function.signature().result,
+            (function, _) => function.record().result,
         },
         ExprKind::UnknownCall(_) => Types::ANY,
         ExprKind::Path(path) => types_of_path(path),
@@ -47,32 +47,6 @@ fn types_of_path(path: &Path) -> Types {
         Some(StepKind::Array(_) | StepKind::Query { all: true, .. }) => Types::ARRAY,
         Some(StepKind::Object(_)) => Types::OBJECT,
         _ => Types::ANY,
-    }
-}
-
-/// `user` is an operator or a function's name.
-pub(crate) fn wrong_type(user: &str, wanted: Types, found: Types) -> Error {
-    let error = Error::new(
-        ErrorKind::Type,
-        format!("`{user}` needs {wanted} here, not {found}"),
-    );
-    match (user, found) {
-        ("in" | "not in", Types::STRING) => {
-            error.with_help("to look inside text, use `contains(text, part)` or `indexes(text)`")
-        }
-        ("in" | "not in", Types::OBJECT) => {
-            error.with_help("take the object's `.@keys` or `.@values`")
-        }
-        ("%" | "!%", _) => error.with_help(
-            "`%` matches a wildcard pattern, as in `name % \"train-*\"`; it is not a remainder",
-        ),
-        ("condition", Types::BOOLEAN) => {
-            error.with_help("a condition's status is text: \"True\", \"False\" or \"Unknown\"")
-        }
-        (_, Types::STRING) if wanted == Types::NUMBER => {
-            error.with_help("convert text with `number`, `time` or `duration`")
-        }
-        _ => error,
     }
 }
 

@@ -1,5 +1,6 @@
 //! What is particular to Kubernetes: its objects, its kinds, the verdicts on them, and their causes.
 
+pub(crate) mod amounts;
 pub mod causes;
 pub mod diagnosis;
 pub mod indexes;

@@ -19,7 +19,7 @@ pub struct Builtin {
 }
 
 impl Builtin {
-    pub(super) fn new(usage: &'static str, help: &'static str) -> Self {
+    fn new(usage: &'static str, help: &'static str) -> Self {
         let end = usage.find(['(', ':']).unwrap_or(usage.len());
         let name = usage[..end].trim_start_matches('@');
         Self { name, usage, help }
@@ -43,21 +43,19 @@ impl Builtin {
 
 /// The functions, in alphabetical order.
 pub fn functions() -> impl Iterator<Item = Builtin> {
-    Function::all().map(|it| it.signature().builtin)
+    Function::all().map(|it| Builtin::new(it.record().usage, it.record().help))
 }
 
 /// The built-in modifiers.
 pub fn modifiers() -> impl Iterator<Item = Builtin> {
     static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
-        let lines = lines_of(include_str!("modifiers.txt"));
+        let has_data = |line: &&str| !line.is_empty() && !line.starts_with('#');
+        let lines: Vec<_> = include_str!("modifiers.txt")
+            .lines()
+            .filter(has_data)
+            .collect();
         let records = lines.chunks(2).map(|it| Builtin::new(it[0], it[1]));
         records.collect()
     });
     ALL.iter().copied()
-}
-
-/// The lines of a table's file, without the empty ones and the comments.
-pub(super) fn lines_of(file: &'static str) -> Vec<&'static str> {
-    let has_data = |line: &&str| !line.is_empty() && !line.starts_with('#');
-    file.lines().filter(has_data).collect()
 }

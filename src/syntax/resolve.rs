@@ -258,9 +258,7 @@ impl Resolver<'_> {
     fn refuse_unquoted_text(&mut self, call: &Call) {
         let looks_like_text = match call.function {
             Function::Condition | Function::ConditionOf => is_capitalised_word,
-            Function::Duration | Function::Time | Function::Age | Function::Indexes => {
-                is_word_with_first_digit
-            }
+            function if function.record().reads_notation => is_word_with_first_digit,
             _ => return,
         };
         for argument in &call.arguments {

@@ -1,7 +1,9 @@
-//! The types of values.
+//! The types of values, and the words for a wrong one.
 
 use std::fmt;
 
+use crate::document::decoded::Decoded;
+use crate::error::{Error, ErrorKind};
 use crate::text::listed;
 
 /// A set of the types that a value may have when it is there at all.
@@ -31,14 +33,16 @@ impl Types {
     pub(crate) const CONDITION: Self = Self::CONTAINER.or(Self::BOOLEAN);
     pub(crate) const COLLECTION: Self = Self::ARRAY.or(Self::INDEXES);
 
-    /// Reads `any`, or nouns as in `array|object`.
-    pub(super) fn named(names: &str) -> Self {
-        let single = |name| match NOUNS.iter().find(|(_, noun)| noun.ends_with(name)) {
-            Some(&(single, _)) => single,
-            None if name == "any" => Self::ANY,
-            None => panic!("a built-in table has the unknown type `{name}`"),
-        };
-        names.split('|').map(single).fold(Self::NULL, Self::or)
+    pub(crate) fn of(value: &Decoded<'_>) -> Self {
+        match value {
+            Decoded::Missing | Decoded::Null => Self::NULL,
+            Decoded::Bool(_) => Self::BOOLEAN,
+            Decoded::Number(_) => Self::NUMBER,
+            Decoded::String(_) => Self::STRING,
+            Decoded::Array(_) => Self::ARRAY,
+            Decoded::Object(_) => Self::OBJECT,
+            Decoded::Indexes(_) => Self::INDEXES,
+        }
     }
 
     pub(crate) const fn or(self, other: Self) -> Self {
@@ -59,5 +63,31 @@ impl fmt::Display for Types {
         let present = NOUNS.into_iter().filter(|(single, _)| self.fits(*single));
         let nouns: Vec<_> = present.map(|(_, noun)| noun).collect();
         f.write_str(&listed(&nouns, "or"))
+    }
+}
+
+/// `user` is an operator or a function's name.
+pub(crate) fn wrong_type(user: &str, wanted: Types, found: Types) -> Error {
+    let error = Error::new(
+        ErrorKind::Type,
+        format!("`{user}` needs {wanted} here, not {found}"),
+    );
+    match (user, found) {
+        ("in" | "not in", Types::STRING) => {
+            error.with_help("to look inside text, use `contains(text, part)` or `indexes(text)`")
+        }
+        ("in" | "not in", Types::OBJECT) => {
+            error.with_help("take the object's `.@keys` or `.@values`")
+        }
+        ("%" | "!%", _) => error.with_help(
+            "`%` matches a wildcard pattern, as in `name % \"train-*\"`; it is not a remainder",
+        ),
+        ("condition", Types::BOOLEAN) => {
+            error.with_help("a condition's status is text: \"True\", \"False\" or \"Unknown\"")
+        }
+        (_, Types::STRING) if wanted == Types::NUMBER => {
+            error.with_help("convert text with `number`, `time` or `duration`")
+        }
+        _ => error,
     }
 }

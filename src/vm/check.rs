@@ -1,7 +1,7 @@
 //! Tests of one value against a literal, gjson's table among them.
 
-use super::value::Decoded;
 use super::{StackValue, Vm};
+use crate::document::decoded::Decoded;
 use crate::document::json::Number;
 use crate::error::Result;
 use crate::syntax::ast::Comparison;

@@ -1,8 +1,9 @@
 //! Loops over elements, members and descendants.
 
-use super::value::{Decoded, JsonRef};
+use super::value::JsonRef;
 use super::{StackValue, Vm};
 use crate::compiler::bytecode::LoopSource;
+use crate::document::decoded::Decoded;
 use crate::document::json::{JsonType, skip_space};
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::literals::Pattern;
@@ -61,7 +62,7 @@ impl Vm<'_, '_> {
             (LoopSource::Items, None) if self.is_null_or_missing(value) => {
                 Cursor::Only(StackValue::Missing)
             }
-            (LoopSource::Items, None) => return Err(not_iterable(self.decode(value)?.types())),
+            (LoopSource::Items, None) => return Err(not_iterable(Types::of(&self.decode(value)?))),
             _ if value == StackValue::Stopped => return Ok(Some(value)),
             (LoopSource::Alone, _) | (LoopSource::Values | LoopSource::Descendants, None) => {
                 Cursor::Only(value)

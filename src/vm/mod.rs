@@ -4,7 +4,6 @@
 //! an object or a string. The VM doesn't recurse into the document, and charges all work to a budget.
 
 mod arithmetic;
-mod budget;
 mod build;
 mod check;
 mod compare;
@@ -28,10 +27,10 @@ use std::hint::cold_path;
 use smallvec::SmallVec;
 
 use crate::compiler::Chunk;
+use crate::document::budget::Budget;
 use crate::document::index_set::IndexSet;
 use crate::document::json::{self, Document, JsonType, Key, Landmarks, Scanner, string};
 use crate::error::Result;
-use budget::Budget;
 use loops::Loop;
 use search::NotedTexts;
 pub(crate) use value::StackValue;

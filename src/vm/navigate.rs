@@ -1,9 +1,10 @@
 //! Steps into containers: members, elements and lengths.
 
-use super::budget::INSTRUCTION;
-use super::value::{Buffer, Decoded, JsonRef};
+use super::value::{Buffer, JsonRef};
 use super::{StackValue, Vm};
 use crate::compiler::bytecode::FieldKey;
+use crate::document::budget::INSTRUCTION;
+use crate::document::decoded::Decoded;
 use crate::document::json::{JsonType, Key, Scanner, next_item, skip_space};
 use crate::error::Result;
 
@@ -113,13 +114,8 @@ impl Vm<'_, '_> {
             return Ok(StackValue::Stopped);
         }
         match self.decode(array)? {
-            Decoded::Array(json) => self.count_items(json).map(StackValue::Int),
+            Decoded::Array(json) => self.decoder().count_items(json).map(StackValue::Int),
             _ => Ok(StackValue::Missing),
         }
-    }
-
-    pub(super) fn count_items(&self, json: &[u8]) -> Result<i64> {
-        self.items(json)
-            .try_fold(0, |count, item| item.map(|_| count + 1))
     }
 }

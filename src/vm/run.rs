@@ -1,8 +1,8 @@
 //! The dispatch loop.
 
-use super::budget::INSTRUCTION;
 use super::{StackValue, Vm};
 use crate::compiler::bytecode::Op;
+use crate::document::budget::INSTRUCTION;
 use crate::document::json::JsonType;
 use crate::error::Result;
 
@@ -269,7 +269,7 @@ impl Vm<'_, '_> {
                     let text = self.pop();
                     StackValue::from_bool(self.matches(text, &chunk.regexes[regex as usize])?)
                 }
-                Op::Call(function) => self.call(function)?,
+                Op::Call(function, count) => self.call(function, count as usize)?,
 
                 Op::JumpIfTrueOrPop(target) => {
                     let truth = self.pop();

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::budget::INSTRUCTION;
 use super::value::{Buffer, JsonRef};
 use super::{StackValue, Vm};
 use crate::compiler::bytecode::{Alternative, Search};
+use crate::document::budget::INSTRUCTION;
 use crate::document::json::{Element, JsonType, Key};
 use crate::error::Result;
 use crate::syntax::dialect::ReasonSource;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::value::{Decoded, leading_number};
 use super::{StackValue, Vm};
+use crate::document::decoded::{Decoded, leading_number};
 use crate::error::Result;
 
 impl Vm<'_, '_> {

@@ -1,9 +1,9 @@
 //! Whether a value holds, and which object is the witness to that.
 
-use super::value::Decoded;
 use super::{StackValue, Vm};
 use crate::compiler::bytecode::TruthRule;
 use crate::compiler::not_a_condition;
+use crate::document::decoded::Decoded;
 use crate::document::json::{JsonType, next_item};
 use crate::error::Result;
 use crate::syntax::types::Types;
@@ -55,7 +55,7 @@ impl Vm<'_, '_> {
             None => match self.decode(value)? {
                 Decoded::Bool(value) => Ok(StackValue::from_bool(value)),
                 Decoded::Null => Ok(StackValue::False),
-                other => Err(not_a_condition(other.types())),
+                other => Err(not_a_condition(Types::of(&other))),
             },
         }
     }
@@ -70,7 +70,7 @@ impl Vm<'_, '_> {
         if !next_item(json, 1).is_some_and(|first| is_boolean(&json[first..])) {
             return Ok(false);
         }
-        for item in self.items(json) {
+        for item in self.decoder().items(json) {
             if !is_boolean(item?.value) {
                 return Ok(false);
             }

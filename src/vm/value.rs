@@ -1,14 +1,12 @@
 //! What the stack holds, and a decoded view of it.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Vm;
 use crate::compiler::bytecode::Constant;
-use crate::document::index_set::IndexSet;
-use crate::document::json::{Item, JsonType, Number};
+use crate::document::decoded::{Decoded, Decoder};
+use crate::document::json::Number;
 use crate::error::Result;
-use crate::syntax::types::Types;
 
 /// Every payload is one 64-bit integer, so that a value travels in two registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,42 +142,6 @@ impl JsonRef {
     }
 }
 
-/// A value with its scalars decoded. A container's bytes may run on past its end.
-#[derive(Clone, Debug)]
-pub(super) enum Decoded<'v> {
-    Missing,
-    Null,
-    Bool(bool),
-    Number(Number),
-    String(Cow<'v, [u8]>),
-    Array(&'v [u8]),
-    Object(&'v [u8]),
-    Indexes(&'v IndexSet),
-}
-
-impl Decoded<'_> {
-    pub(super) fn types(&self) -> Types {
-        match self {
-            Self::Missing | Self::Null => Types::NULL,
-            Self::Bool(_) => Types::BOOLEAN,
-            Self::Number(_) => Types::NUMBER,
-            Self::String(_) => Types::STRING,
-            Self::Array(_) => Types::ARRAY,
-            Self::Object(_) => Types::OBJECT,
-            Self::Indexes(_) => Types::INDEXES,
-        }
-    }
-}
-
-/// The text of the number that `json` starts with.
-#[inline]
-pub(super) fn leading_number(json: &[u8]) -> &[u8] {
-    let end = json
-        .iter()
-        .position(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E'));
-    &json[..end.unwrap_or(json.len())]
-}
-
 impl Vm<'_, '_> {
     #[inline]
     pub(super) fn decode(&self, value: StackValue) -> Result<Decoded<'_>> {
@@ -191,49 +153,17 @@ impl Vm<'_, '_> {
             StackValue::Int(value) => Decoded::Number(Number::Int(value.into())),
             StackValue::Float(value) => Decoded::Number(Number::Float(f64::from_bits(value))),
             StackValue::Indexes(index) => Decoded::Indexes(&self.index_sets[index as usize]),
-            StackValue::Json(text) => return self.decode_json(&self.buffer(text)[text.start()..]),
-        })
-    }
-
-    /// The value that `json` starts with.
-    pub(super) fn decode_json<'v>(&self, json: &'v [u8]) -> Result<Decoded<'v>> {
-        Ok(match JsonType::at(json, 0) {
-            JsonType::Null => Decoded::Null,
-            JsonType::False => Decoded::Bool(false),
-            JsonType::True => Decoded::Bool(true),
-            JsonType::Array => Decoded::Array(json),
-            JsonType::Object => Decoded::Object(json),
-            JsonType::String => {
-                let string = self.scanner.string(json, 0);
-                // An escape is up to six bytes for one, and slow to decode.
-                self.budget.work(if matches!(string, Cow::Owned(_)) {
-                    6 * string.len()
-                } else {
-                    string.len()
-                })?;
-                Decoded::String(string)
-            }
-            JsonType::Number => {
-                let digits = leading_number(json);
-                self.budget.work(4 * digits.len())?;
-                Number::parse(digits).map_or(Decoded::Null, Decoded::Number)
+            StackValue::Json(text) => {
+                return self.decoder().decode(&self.buffer(text)[text.start()..]);
             }
         })
     }
 
-    /// The items of the container that `json` starts with, each charged as it is read.
-    pub(super) fn items<'v>(&'v self, json: &'v [u8]) -> impl Iterator<Item = Result<Item<'v>>> {
-        let mut items = self.scanner.items(json);
-        std::iter::from_fn(move || {
-            let before = items.offset();
-            let item = items.next();
-            match self
-                .budget
-                .work(items.offset() - before + super::budget::INSTRUCTION)
-            {
-                Ok(()) => item.map(Ok),
-                Err(error) => Some(Err(error)),
-            }
-        })
+    #[inline]
+    pub(super) fn decoder(&self) -> Decoder<'_> {
+        Decoder {
+            scanner: self.scanner,
+            budget: &self.budget,
+        }
     }
 }

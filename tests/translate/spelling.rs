@@ -45,7 +45,7 @@ fn common_conditions_read_as_a_person_would_write_them() {
             "gjson",
             "jobcond",
             "[@this].#(metadata.labels.n>10)#",
-            r#"metadata.labels.n > "10""#,
+            "[@this].#(metadata.labels.n > 10)#",
         ),
         (
             "argo",

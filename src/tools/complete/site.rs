@@ -103,7 +103,7 @@ impl<'t> UnclosedBracket<'t> {
     /// `written` is the token's text, and `path` what comes before it.
     fn opened_by(token: Token, written: &str, path: &'t str) -> Self {
         let function = Function::opened_by(written);
-        let parameters = function.map_or(0, |it| it.signature().parameters.len());
+        let parameters = function.map_or(0, |it| it.record().parameters.len());
         Self {
             closer: written.bytes().last().map(syntax::closer_of),
             arguments_to_come: parameters.saturating_sub(1),

@@ -13,8 +13,10 @@
 //! A result holds exactly when its source does, missing fields included, given that each field has the
 //! type that the condition takes it for. Its spelling may change between releases.
 
-// `plain` rewrites any dialect in the default one. `claim`, `comparison` and `operand` read what a
-// part of that says, and `term` reads the whole for CEL and Lua. Each target's folder only spells.
+// `plain` rewrites any dialect in the default one. `claim`, `comparison`, `operand` and `amounts`
+// read what a part of that says, and `term` reads the whole for CEL and Lua. Each target's
+// folder only spells.
+mod amounts;
 mod budget;
 mod claim;
 mod code;

@@ -3,8 +3,8 @@
 mod pretty;
 mod reshape;
 
-use super::value::Decoded;
 use super::{StackValue, Vm};
+use crate::document::decoded::Decoded;
 use crate::document::json::{self, Document, JsonType, string};
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::modifiers::Modifier;
@@ -88,7 +88,7 @@ impl Vm<'_, '_> {
 
     /// The content of a string if it is JSON, and else nothing.
     fn json_in_string(&self, string: &[u8]) -> Result<Vec<u8>> {
-        let Decoded::String(content) = self.decode_json(string)? else {
+        let Decoded::String(content) = self.decoder().decode(string)? else {
             return Ok(Vec::new());
         };
         match Document::parse_with(&content, &self.chunk.options.limits) {

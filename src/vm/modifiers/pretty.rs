@@ -20,7 +20,7 @@ impl Vm<'_, '_> {
             if !JsonType::at(value, 0).is_container() {
                 out.extend_from_slice(value);
             } else if !self.write_on_one_line(value, room, out)? {
-                let mut items = self.items(value).collect::<Result<Vec<_>>>()?;
+                let mut items = self.decoder().items(value).collect::<Result<Vec<_>>>()?;
                 if style.sort_keys {
                     sort::by_key(&mut items, Item::name);
                 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::document::budget::INSTRUCTION;
 use crate::document::json::{Item, JsonType};
 use crate::error::Result;
 use crate::vm::Vm;
-use crate::vm::budget::INSTRUCTION;
 
 pub(super) fn closer_of(opener: u8) -> u8 {
     if opener == b'[' { b']' } else { b'}' }
@@ -49,7 +49,7 @@ impl<'o> ContainerWriter<'o> {
 impl Vm<'_, '_> {
     pub(super) fn keys(&self, json: &[u8], out: &mut Vec<u8>) -> Result<()> {
         let mut keys = ContainerWriter::open(b'[', out);
-        for item in self.items(json) {
+        for item in self.decoder().items(json) {
             let key = item?.key;
             keys.item(b"", if key.is_empty() { b"null" } else { key });
         }
@@ -59,7 +59,7 @@ impl Vm<'_, '_> {
 
     pub(super) fn values(&self, json: &[u8], out: &mut Vec<u8>) -> Result<()> {
         let mut values = ContainerWriter::open(b'[', out);
-        for item in self.items(json) {
+        for item in self.decoder().items(json) {
             values.item(b"", item?.value);
         }
         values.close();
@@ -67,7 +67,7 @@ impl Vm<'_, '_> {
     }
 
     pub(super) fn reverse(&self, json: &[u8], out: &mut Vec<u8>) -> Result<()> {
-        let items = self.items(json).collect::<Result<Vec<_>>>()?;
+        let items = self.decoder().items(json).collect::<Result<Vec<_>>>()?;
         let mut reversed = ContainerWriter::open(json[0], out);
         for item in items.iter().rev() {
             reversed.item(item.key, item.value);
@@ -78,14 +78,14 @@ impl Vm<'_, '_> {
 
     pub(super) fn flatten(&self, json: &[u8], deep: bool, out: &mut Vec<u8>) -> Result<()> {
         let mut flat = ContainerWriter::open(b'[', out);
-        let mut open = vec![self.items(json)];
+        let mut open = vec![self.decoder().items(json)];
         while let Some(innermost) = open.last_mut() {
             match innermost.next().transpose()? {
                 None => {
                     open.pop();
                 }
                 Some(item) if item.kind() != JsonType::Array => flat.item(b"", item.value),
-                Some(item) if deep => open.push(self.items(item.value)),
+                Some(item) if deep => open.push(self.decoder().items(item.value)),
                 // As in gjson, the white space between the inner elements stays.
                 Some(item) => {
                     let inside = item.value.get(1..item.value.len() - 1).unwrap_or_default();
@@ -104,12 +104,12 @@ impl Vm<'_, '_> {
     pub(super) fn join(&self, json: &[u8], preserve: bool, out: &mut Vec<u8>) -> Result<()> {
         let mut members: Vec<Item<'_>> = Vec::new();
         let mut places = HashMap::new();
-        for object in self.items(json) {
+        for object in self.decoder().items(json) {
             let object = object?;
             if object.kind() != JsonType::Object {
                 continue;
             }
-            for member in self.items(object.value) {
+            for member in self.decoder().items(object.value) {
                 let member = member?;
                 self.budget.work(4 * INSTRUCTION)?;
                 let place = if preserve {
@@ -134,10 +134,10 @@ impl Vm<'_, '_> {
     /// Turns an object of arrays into an array of objects.
     pub(super) fn group(&self, json: &[u8], out: &mut Vec<u8>) -> Result<()> {
         let mut columns = Vec::new();
-        for member in self.items(json) {
+        for member in self.decoder().items(json) {
             let member = member?;
             if member.kind() == JsonType::Array {
-                columns.push((member.key, self.items(member.value)));
+                columns.push((member.key, self.decoder().items(member.value)));
             }
         }
         let mut rows = ContainerWriter::open(b'[', out);

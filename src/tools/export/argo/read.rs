@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::syntax::ast::{Comparison, Expr, Head, Literal, Member, Path, Span};
 use crate::syntax::literals::Pattern;
 use crate::syntax::selector::{key_fault, value_fault};
+use crate::tools::export::amounts::{no_amounts_in_argo, orders_amounts};
 use crate::tools::export::budget::Budget;
 use crate::tools::export::claim::Claim;
 use crate::tools::export::comparison::{ComparisonForm, LiteralCheck, compare_literals};
@@ -76,6 +77,11 @@ impl FieldTestBuilder<'_> {
                 Ok(Logic::constant(holds == self.wanted))
             }
             ComparisonForm::List(subject, is_in, members) => self.listed(subject, members, is_in),
+            ComparisonForm::WithLiteral(subject, check)
+                if check.comparison.is_order() && orders_amounts(subject, check.literal) =>
+            {
+                Err(no_amounts_in_argo(self.span))
+            }
             ComparisonForm::WithLiteral(subject, check) => {
                 self.with_literal(subject_of(subject)?, check)
             }

@@ -1,5 +1,6 @@
 //! Spells tests in CEL.
 
+use super::calls::amount;
 use super::lists::{is_in_order, unordered};
 use super::operand::{Operand, and, call, choice, not, null, or, when};
 use super::{Speller, regex, text};
@@ -10,7 +11,7 @@ use crate::syntax::types::Types;
 use crate::tools::export::claim::PartAnchor;
 use crate::tools::export::code::Code;
 use crate::tools::export::logic::Logic;
-use crate::tools::export::term::{Condition, Test, TestKind, Value, ValueKind, spelt_number};
+use crate::tools::export::term::{Condition, Test, TestKind, Value, ValueKind};
 
 impl Speller<'_> {
     pub(super) fn condition(self, condition: &Condition) -> Result<Code> {
@@ -98,25 +99,17 @@ impl Speller<'_> {
         if let Some(list) = [left, right].into_iter().find(|side| !is_in_order(side)) {
             return Err(unordered(list.span));
         }
-        let subject = self.value(left)?;
-        let as_written = compare(&subject, comparison, &self.value(right)?);
-        // `x < "5"` orders a text as text, and a number as a number.
-        if let Some(Literal::String(text)) = right.as_literal()
-            && let Some(number) = spelt_number(text)
-            && left.types().fits(Types::NUMBER)
-        {
-            let as_number = compare(
-                &subject,
-                comparison,
-                &Operand::certain(text::literal(&number)),
-            );
-            return Ok(choice(
-                vec![subject.has_type("string")],
-                &as_written,
-                &as_number,
-            ));
+        let (one, other) = (self.value(left)?, self.value(right)?);
+        let as_written = compare(&one, comparison, &other);
+        if comparison.is_equality() || left.is_amount().is_some() || right.is_amount().is_some() {
+            return Ok(as_written);
         }
-        Ok(as_written)
+        // Nothing says what these are. Two numbers stay as they are, as an amount is only a double.
+        let has_text = or([one.has_type("string"), other.has_type("string")]);
+        let (one, other) = (amount(&one), amount(&other));
+        let by_amount = Code::comparison(&one.plain, comparison.symbol(), &other.plain);
+        let are_amounts = [vec![has_text], one.is_set, other.is_set].concat();
+        Ok(choice(are_amounts, &by_amount, &as_written))
     }
 
     fn exists(self, value: &Value) -> Result<Code> {

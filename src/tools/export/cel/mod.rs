@@ -4,6 +4,7 @@
 //! Reading a missing field is an error in CEL, and so is ordering or searching null. So a value is
 //! spelled with the guards under which it is safe, and a test joins those with its own.
 
+mod calls;
 mod conditions;
 mod lists;
 mod operand;

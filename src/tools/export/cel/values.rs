@@ -1,17 +1,16 @@
 //! Spells values in CEL.
 
+use super::calls::{no_aggregates, numeral};
 use super::lists::{is_in_order, unordered};
-use super::operand::{Operand, and, call, choice, null, or, when};
+use super::operand::{Operand, and, call, choice, null, or};
 use super::{Speller, text};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::syntax::ast::{Arithmetic, Literal, Span};
+use crate::syntax::functions::Function;
 use crate::syntax::types::Types;
 use crate::tools::export::code::{Code, Rank, item};
 use crate::tools::export::refusal::refuse;
-use crate::tools::export::term::{Condition, Field, Key, Unary, Value, ValueKind};
-
-/// `double` gives an error on most other texts, but reads "NaN" and "inf".
-const NUMERAL: &str = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]+)?$";
+use crate::tools::export::term::{Condition, Field, Key, Value, ValueKind};
 
 impl Speller<'_> {
     pub(super) fn value(self, value: &Value) -> Result<Operand> {
@@ -41,7 +40,9 @@ impl Speller<'_> {
                 let array = self.value(array)?;
                 Operand::guarded(call("size", &array.plain), array.is_set)
             }
-            ValueKind::Call(function, argument) => self.call(*function, argument, value.span)?,
+            ValueKind::Numeral(text) => numeral(&self.value(text)?),
+            ValueKind::Concatenation(parts) => self.concatenation(parts)?,
+            ValueKind::Call(function, arguments) => self.call(*function, arguments, value.span)?,
         };
         self.budget.spend(operand.len())?;
         Ok(operand)
@@ -138,7 +139,9 @@ impl Speller<'_> {
                 (Some(Literal::Number(text)), _) if is_whole(value) => {
                     Code::atom(format!("{text}.0"))
                 }
-                (Some(_), _) | (_, ValueKind::Call(Unary::Number, _)) => operand.plain,
+                (Some(_), _) | (_, ValueKind::Call(Function::Number | Function::Quantity, _)) => {
+                    operand.plain
+                }
                 (_, ValueKind::Calculation(..)) if !is_whole(value) => operand.plain,
                 _ => call("double", &operand.plain),
             })
@@ -149,54 +152,6 @@ impl Speller<'_> {
         }
         Ok(Operand::guarded(result, guards))
     }
-
-    fn call(self, function: Unary, argument: &Value, span: Span) -> Result<Operand> {
-        if let (Unary::Max | Unary::Min, ValueKind::List(members)) = (function, &*argument.kind)
-            && let [one, other] = &members[..]
-        {
-            let symbol = if function == Unary::Max { ">" } else { "<" };
-            return Ok(extreme(self.value(one)?, symbol, self.value(other)?));
-        }
-        if matches!(
-            function,
-            Unary::Entries | Unary::Max | Unary::Min | Unary::Sum
-        ) {
-            return Err(no_aggregates(span));
-        }
-        if function == Unary::Lower && !self.has_only_ascii {
-            return Err(refuse("CEL can put only ASCII letters in lower case", span));
-        }
-        let operand = self.value(argument)?;
-        let result = match function {
-            Unary::Lower => operand.method("lowerAscii()"),
-            Unary::Number => call("double", &operand.plain),
-            Unary::Numeral => {
-                let is_numeral = format!(
-                    "string({}).matches({})",
-                    operand.plain,
-                    text::string(NUMERAL)
-                );
-                let guards = [operand.is_set, vec![Code::atom(is_numeral)]].concat();
-                return Ok(Operand::guarded(call("double", &operand.plain), guards));
-            }
-            Unary::Time => call("int", &call("timestamp", &operand.plain)),
-            _ => {
-                return Ok(Operand::certain(call(
-                    "size",
-                    &operand.or_if_unset(&Code::atom("[]")),
-                )));
-            }
-        };
-        Ok(Operand::guarded(result, operand.is_set))
-    }
-}
-
-fn no_aggregates(span: Span) -> Error {
-    refuse(
-        "Flux's CEL can't sum or sort a list, or find its greatest or least item",
-        span,
-    )
-    .with_help("`any`, `all` and `count` are exported, and `max` or `min` of two values")
 }
 
 /// The step that reads `key`, and the one that gives an optional.
@@ -211,21 +166,6 @@ fn steps_to(key: &Key) -> (String, String) {
     }
 }
 
-/// The greater or the lesser of two values, or the one that is set.
-fn extreme(one: Operand, symbol: &str, other: Operand) -> Operand {
-    let beats = Code::comparison(&one.plain, symbol, &other.plain);
-    if other.is_set.is_empty() {
-        return Operand::certain(choice(
-            vec![when(&[&one.is_set], beats)],
-            &one.plain,
-            &other.plain,
-        ));
-    }
-    let wins = choice(other.is_set.clone(), &beats, &Code::atom("true"));
-    let plain = choice(vec![when(&[&one.is_set], wins)], &one.plain, &other.plain);
-    Operand::guarded(plain, vec![or([and(one.is_set), and(other.is_set)])])
-}
-
 /// Whether CEL is sure to hold it as an integer.
 fn is_whole(value: &Value) -> bool {
     match &*value.kind {
@@ -234,7 +174,7 @@ fn is_whole(value: &Value) -> bool {
         ValueKind::Field(field) => field.fixed_type == Some(Types::NUMBER),
         ValueKind::FirstSet(all) => all.iter().all(is_whole),
         ValueKind::Calculation(first, rest) => is_whole_calculation(first, rest),
-        ValueKind::Length(_) | ValueKind::Call(Unary::Len | Unary::Time, _) => true,
+        ValueKind::Length(_) | ValueKind::Call(Function::Len | Function::Time, _) => true,
         _ => false,
     }
 }

@@ -10,6 +10,7 @@ use crate::syntax::ast::{Comparison, Expr, Literal, Member, Span, Test};
 use crate::syntax::functions::Function;
 use crate::syntax::literals::Tilde;
 use crate::text::backslashed;
+use crate::tools::export::amounts::{no_amounts_in_gjson, orders_amounts};
 use crate::tools::export::claim::PartAnchor;
 use crate::tools::export::comparison::{ComparisonForm, LiteralCheck, compare_literals};
 use crate::tools::export::logic::Logic;
@@ -89,6 +90,9 @@ impl Translator<'_> {
     }
 
     fn with_literal(self, subject: &Expr, check: LiteralCheck<'_>) -> Result<GjsonLogic> {
+        if check.comparison.is_order() && orders_amounts(subject, check.literal) {
+            return Err(no_amounts_in_gjson(check.literal_span));
+        }
         let is_equality = check.comparison.is_equality();
         let compared = match (OperandForm::of(subject), check.literal) {
             (OperandForm::Defaulted { value, default }, _) => {

@@ -52,10 +52,39 @@ local function equal(left, right)
   return number(left) ~= nil and number(left) == number(right)
 end
 
+local function starts_with(text, prefix)
+  if type(text) ~= "string" or type(prefix) ~= "string" then return false end
+  -- No text has the byte 255, so these are the texts that start so.
+  return text >= prefix and text < prefix .. "\255"
+end
+
+local function quantity(value)
+  if type(value) ~= "string" then return number(value) end
+  -- With no string library, its digits are found by how it starts.
+  local digits, before = "", nil
+  while digits ~= before do
+    before = digits
+    for _, digit in ipairs({ "+", "-", ".", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9 }) do
+      if starts_with(value, digits .. digit) then digits = digits .. digit end
+    end
+  end
+  if number(digits) == nil then return nil end
+  for unit, power in pairs({ n = -9, u = -6, m = -3, k = 3, M = 6, G = 9, T = 12, P = 15, E = 18 }) do
+    if value == digits .. unit then return number(digits .. "e" .. power) end
+  end
+  for power, unit in ipairs({ "Ki", "Mi", "Gi", "Ti", "Pi", "Ei" }) do
+    if value == digits .. unit then return number(digits) * 1024 ^ power end
+  end
+  local has_exponent = starts_with(value, digits .. "e") or starts_with(value, digits .. "E")
+  if value == digits or has_exponent then return number(value) end
+  return nil
+end
+
 local function compare(left, operator, right)
-  if type(left) ~= "string" or type(right) ~= "string" then
-    left, right = number(left), number(right)
-    if left == nil or right == nil then return false end
+  if quantity(left) ~= nil and quantity(right) ~= nil then
+    left, right = quantity(left), quantity(right)
+  elseif type(left) ~= "string" or type(right) ~= "string" then
+    return false
   end
   if left == right then return operator == "<=" or operator == ">=" end
   return (left < right) == (operator == "<" or operator == "<=")
@@ -67,12 +96,6 @@ local function calculate(left, operator, right)
   if operator == "-" then return left - right end
   if operator == "*" then return left * right end
   return left / right
-end
-
-local function starts_with(text, prefix)
-  if type(text) ~= "string" or type(prefix) ~= "string" then return false end
-  -- No text has the byte 255, so these are the texts that start so.
-  return text >= prefix and text < prefix .. "\255"
 end
 
 local function len(value)
@@ -178,6 +201,17 @@ local function sum(numbers)
   local total = 0
   for _, each in pairs(numbers) do total = total + (number(each) or 0) end
   return total
+end
+
+local function join(array, separator)
+  if type(array) ~= "table" or type(separator) ~= "string" then return nil end
+  return table.concat(map(array, tostring), separator)
+end
+
+local function concatenate(...)
+  local parts = list(...)
+  if #parts < select("#", ...) then return nil end
+  return join(parts, "")
 end
 
 local function first_text(...)

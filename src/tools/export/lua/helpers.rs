@@ -1,9 +1,15 @@
 //! The small functions that scripts are made of. In `helpers.lua`, each uses only those before it.
 
+const HELPERS: &str = include_str!("helpers.lua");
+
+pub(super) fn has(name: &str) -> bool {
+    HELPERS.contains(&format!("local function {name}("))
+}
+
 /// The text of the helpers that are `used`, and of those that they use, each with an empty line after it.
 pub(super) fn definitions(mut used: Vec<&str>) -> String {
     let mut definitions = String::new();
-    for source in include_str!("helpers.lua").trim_end().rsplit("\n\n") {
+    for source in HELPERS.trim_end().rsplit("\n\n") {
         // A word keeps its quotes, so that the text "number" isn't taken for the helper.
         let words = source.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '"'));
         // Each starts with `local function name(`.

@@ -1,17 +1,17 @@
 //! Spells values in Lua.
 
 use super::conditions::{function, no_string_library};
-use super::{Script, or, text};
+use super::{Script, helpers, or, text};
 use crate::error::Result;
-use crate::syntax::ast::{Arithmetic, Literal};
+use crate::syntax::ast::{Arithmetic, Literal, Span};
 use crate::syntax::functions::Function;
 use crate::syntax::types::Types;
 use crate::tools::export::code::{Code, item};
-use crate::tools::export::refusal::too_large;
-use crate::tools::export::term::{Field, Key, Unary, Value, ValueKind};
+use crate::tools::export::refusal::{refuse, too_large};
+use crate::tools::export::term::{Field, Key, Value, ValueKind};
 
-/// Each is an argument of one call, and so takes one of Lua's registers.
-const LONGEST_LIST_OF_FIELDS: usize = 16;
+/// Each takes one of Lua's registers.
+const MOST_ARGUMENTS: usize = 16;
 
 impl Script<'_> {
     pub(super) fn value(&self, value: &Value) -> Result<Code> {
@@ -49,24 +49,42 @@ impl Script<'_> {
                 self.call("best", &[self.value(&each.array)?, sign, body])
             }
             ValueKind::Length(array) => self.call("length", &[self.value(array)?]),
-            ValueKind::Call(Unary::Len, array) if array.types() == Types::ARRAY => {
-                Code::atom(format!("#({} or {{}})", self.value(array)?))
-            }
-            ValueKind::Call(function, argument) => {
-                let helper = match function {
-                    Unary::Entries => "entries",
-                    Unary::Len => "len",
-                    Unary::Max => "max",
-                    Unary::Min => "min",
-                    Unary::Number | Unary::Numeral => "number",
-                    Unary::Sum => "sum",
-                    Unary::Lower | Unary::Time => return Err(no_string_library(value.span)),
-                };
-                self.call(helper, &[self.value(argument)?])
+            ValueKind::Numeral(text) => self.call("number", &[self.value(text)?]),
+            ValueKind::Concatenation(parts) => self.call("concatenate", &self.arguments(parts)?),
+            ValueKind::Call(function, arguments) => {
+                self.function(*function, arguments, value.span)?
             }
         };
         self.budget.spend(code.text.len())?;
         Ok(code)
+    }
+
+    /// Lua knows the functions that have a helper of their own name.
+    fn function(&self, function: Function, arguments: &[Value], span: Span) -> Result<Code> {
+        let name = function.name();
+        match arguments {
+            [array] if function == Function::Len && array.types() == Types::ARRAY => {
+                Ok(Code::atom(format!("#({} or {{}})", self.value(array)?)))
+            }
+            _ if helpers::has(name) => Ok(self.call(name, &self.arguments(arguments)?)),
+            _ if function.record().parameters.contains(&Types::STRING) => {
+                Err(no_string_library(span))
+            }
+            _ => Err(refuse(
+                format!("Argo CD's Lua has nothing like `{name}`"),
+                span,
+            )),
+        }
+    }
+
+    fn arguments(&self, values: &[Value]) -> Result<Vec<Code>> {
+        if values.len() > MOST_ARGUMENTS {
+            let cause = format!(
+                "it has a list of more than {MOST_ARGUMENTS} fields, or a text of as many parts"
+            );
+            return Err(too_large(&cause));
+        }
+        self.each(values)
     }
 
     fn each<'v>(&self, values: impl IntoIterator<Item = &'v Value>) -> Result<Vec<Code>> {
@@ -121,12 +139,7 @@ impl Script<'_> {
         if members.iter().all(Value::is_always_set) {
             return Ok(text::table(&self.each(members)?));
         }
-        if members.len() > LONGEST_LIST_OF_FIELDS {
-            return Err(too_large(&format!(
-                "it has a list of more than {LONGEST_LIST_OF_FIELDS} fields"
-            )));
-        }
-        Ok(self.call("list", &self.each(members)?))
+        Ok(self.call("list", &self.arguments(members)?))
     }
 }
 
@@ -138,7 +151,7 @@ impl Value {
             ValueKind::Document
             | ValueKind::Boolean(_)
             | ValueKind::List(_)
-            | ValueKind::Call(Unary::Len, _) => true,
+            | ValueKind::Call(Function::Len, _) => true,
             ValueKind::FirstSet(all) => all.iter().any(Self::is_always_set),
             ValueKind::Calculation(first, rest) => {
                 first.is_always_number()

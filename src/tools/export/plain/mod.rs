@@ -29,7 +29,10 @@ use build::Builder;
 pub(super) fn rewrite(condition: &Expr, dialect: Dialect, budget: &Budget) -> Result<Expr> {
     let rewriter = Rewriter { budget };
     let plain = match dialect.holds() {
-        Holds::WhenTrueOrFound => rewriter.condition(condition),
+        Holds::WhenTrueOrFound => {
+            requirement::refuse_order_of_amounts(condition)?;
+            rewriter.condition(condition)
+        }
         Holds::WhenContainer => {
             refuse_odd_wildcards(condition)?;
             let selected = rewriter.holds_by_match(condition);

@@ -9,10 +9,11 @@ use crate::syntax::ast::{
 };
 use crate::syntax::literals::Tilde;
 use crate::syntax::modifiers::Modifier;
+use crate::tools::export::amounts::orders_amounts;
 use crate::tools::export::budget::Budget;
 use crate::tools::export::operand::is_label_or_annotation;
 
-/// `None` for `~true`, `~false` and an order of booleans, which nothing else says.
+/// `None` for `~true`, `~false`, and an order of booleans or of quantities as text, which nothing else says.
 pub(in crate::tools::export) fn as_comparison(
     test: &Test,
     span: Span,
@@ -148,6 +149,9 @@ fn compared(subject: Expr, check: &TestComparison, build: Builder) -> Option<Exp
         Literal::Bare(_) => Literal::String(text.to_owned()),
         typed => typed.clone(),
     };
+    if comparison.is_order() && orders_amounts(&subject, &literal) {
+        return None;
+    }
     let passes = build.compare(subject.clone(), comparison, literal);
     if comparison != Comparison::NotEqual {
         return Some(passes);

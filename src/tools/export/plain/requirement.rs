@@ -2,8 +2,29 @@
 
 use super::build::Builder;
 use crate::document::json::Number;
-use crate::syntax::ast::{Comparison, Expr, Literal, Requirement, SelectorOperator};
+use crate::error::Result;
+use crate::syntax::ast::{Comparison, Expr, ExprKind, Literal, Requirement, SelectorOperator};
+use crate::tools::export::amounts::{no_amounts_in_argo, orders_amounts};
 use crate::tools::export::operand::is_label_or_annotation;
+
+/// Argo's `cpu < 1` fails on `100m`, where a comparison would hold.
+pub(super) fn refuse_order_of_amounts(condition: &Expr) -> Result<()> {
+    for expr in condition.descendants() {
+        if let ExprKind::Requirement(requirement) = &expr.kind
+            && matches!(
+                requirement.operator,
+                SelectorOperator::Greater | SelectorOperator::Less
+            )
+            && orders_amounts(
+                &requirement.key,
+                &Literal::Number(requirement.bound().to_string()),
+            )
+        {
+            return Err(no_amounts_in_argo(expr.span));
+        }
+    }
+    Ok(())
+}
 
 pub(super) fn as_comparison(requirement: &Requirement, build: Builder) -> Expr {
     let key = || requirement.key.clone();

@@ -1,12 +1,13 @@
 //! Reads what must hold.
 
 use super::values::{exact, spelt_number};
-use super::{Condition, Loop, TermBuilder, TestKind, Unary, Value, ValueKind, test};
+use super::{Condition, Loop, TermBuilder, TestKind, Value, ValueKind, test};
 use crate::error::Result;
 use crate::syntax::ast::{Comparison, Expr, Literal, Member, Span};
 use crate::syntax::functions::Function;
 use crate::syntax::literals::Pattern;
 use crate::syntax::types::Types;
+use crate::tools::export::amounts::spelt_amount;
 use crate::tools::export::claim::{Claim, PartAnchor};
 use crate::tools::export::comparison::{ComparisonForm, LiteralCheck, compare_literals};
 use crate::tools::export::logic::Logic;
@@ -36,8 +37,9 @@ impl TermBuilder<'_> {
                     self.language
                 );
                 let plain = plain::as_comparison(own, span, self.budget).ok_or_else(|| {
-                    refuse(reason, span)
-                        .with_help("compare the field with a value, as in `ready == true`")
+                    refuse(reason, span).with_help(
+                        "compare the field with a value, as in `ready == true`, or `quantity(memory) > \"1Gi\"` for an amount",
+                    )
                 })?;
                 return self.claim(&plain);
             }
@@ -143,6 +145,9 @@ impl TermBuilder<'_> {
                 );
                 return Err(refuse(reason, pattern.span));
             }
+            ComparisonForm::TwoValues(left, comparison, right) if comparison.is_order() => {
+                self.order(left, comparison, right)?
+            }
             ComparisonForm::TwoValues(left, comparison, right) => {
                 TestKind::Compare(self.value(left)?, comparison, self.value(right)?)
             }
@@ -208,12 +213,55 @@ impl TermBuilder<'_> {
             }
             (comparison, literal) => {
                 let bound = self.literal(literal, check.literal_span)?;
-                let is_numeral = bound.types() == Types::NUMBER && is_label_or_annotation(subject);
-                let value = if is_numeral { as_numeral(value) } else { value };
-                TestKind::Compare(value, comparison, bound)
+                let is_text = is_label_or_annotation(subject) && bound.types() == Types::NUMBER;
+                self.order_of_values(value, comparison, bound, is_text)?
             }
         };
         Ok(test(kind, span))
+    }
+
+    fn order(self, left: &Expr, comparison: Comparison, right: &Expr) -> Result<TestKind> {
+        let (one, other) = (self.value(left)?, self.value(right)?);
+        let is_text_with_number = (is_label_or_annotation(left) && other.types() == Types::NUMBER)
+            || (is_label_or_annotation(right) && one.types() == Types::NUMBER);
+        self.order_of_values(one, comparison, other, is_text_with_number)
+    }
+
+    /// Reads both sides as amounts if one is known to be a quantity.
+    fn order_of_values(
+        self,
+        left: Value,
+        comparison: Comparison,
+        right: Value,
+        is_text_with_number: bool,
+    ) -> Result<TestKind> {
+        let sides = [&left, &right];
+        let has_word = sides
+            .iter()
+            .any(|it| it.as_string().is_some() && it.is_amount() == Some(false));
+        let has_amount = sides
+            .iter()
+            .any(|it| it.is_amount() == Some(true) || it.is_call_of(Function::Quantity));
+        if has_word || !(has_amount || is_text_with_number) {
+            return Ok(TestKind::Compare(left, comparison, right));
+        }
+        Ok(TestKind::Compare(
+            self.as_amount(left)?,
+            comparison,
+            self.as_amount(right)?,
+        ))
+    }
+
+    fn as_amount(self, value: Value) -> Result<Value> {
+        let span = value.span;
+        match value.as_literal().and_then(spelt_amount) {
+            Some(amount) => self.number(amount.to_number(), span),
+            None if value.types() == Types::NUMBER => Ok(value),
+            None => Ok(Value::new(
+                ValueKind::Call(Function::Quantity, vec![value]),
+                span,
+            )),
+        }
     }
 }
 
@@ -226,7 +274,7 @@ fn literals_of(members: &[Member]) -> Option<Vec<&Literal>> {
 
 fn as_numeral(text: Value) -> Value {
     let span = text.span;
-    Value::new(ValueKind::Call(Unary::Numeral, text), span)
+    Value::new(ValueKind::Numeral(text), span)
 }
 
 /// The default dialect takes `3` and `"3"` for equal, and `true` and `"true"`. No target does, so

@@ -8,10 +8,11 @@ mod paths;
 mod values;
 
 pub(super) use builder::TermBuilder;
-pub(super) use values::spelt_number;
 
+use super::amounts::spelt_amount;
 use super::claim::PartAnchor;
 use super::logic::Logic;
+use crate::kubernetes::amounts;
 use crate::syntax::ast::{Arithmetic, Comparison, Literal, Span};
 use crate::syntax::functions::Function;
 use crate::syntax::literals::Pattern;
@@ -39,7 +40,7 @@ pub(super) enum TestKind {
     /// The literals include each one's other spelling, as `"3"` for 3, so their types must match.
     OneOf(Value, Vec<Literal>),
     NoneOf(Value, Vec<Literal>),
-    /// An equality or an order.
+    /// An equality or an order. Two texts are still ordered by amount if they turn out to be quantities.
     Compare(Value, Comparison, Value),
     InArray {
         element: Value,
@@ -95,7 +96,12 @@ pub(super) enum ValueKind {
     Best(Function, Loop<Value>),
     /// `#`, which unlike `len` is missing for what is no array.
     Length(Value),
-    Call(Unary, Value),
+    /// The number that a text spells, and missing if it spells none.
+    Numeral(Value),
+    /// The values as one text, and missing unless all are set.
+    Concatenation(Vec<Value>),
+    /// `quantity` is missing for a text that is none, so that it can stand in a comparison.
+    Call(Function, Vec<Value>),
 }
 
 pub(super) struct Field {
@@ -125,21 +131,6 @@ pub(super) struct Loop<T> {
     pub(super) each: Box<T>,
 }
 
-/// The functions of one value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Unary {
-    Entries,
-    Len,
-    Lower,
-    Max,
-    Min,
-    Number,
-    /// As `Number`, but a text that spells none gives a missing value.
-    Numeral,
-    Sum,
-    Time,
-}
-
 impl Value {
     pub(super) fn new(kind: ValueKind, span: Span) -> Self {
         let kind = Box::new(kind);
@@ -153,22 +144,47 @@ impl Value {
         }
     }
 
+    pub(super) fn as_string(&self) -> Option<&str> {
+        match self.as_literal()? {
+            Literal::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_call_of(&self, function: Function) -> bool {
+        matches!(*self.kind, ValueKind::Call(own, _) if own == function)
+    }
+
+    /// Whether it is known to be a quantity, or known to be none.
+    pub(super) fn is_amount(&self) -> Option<bool> {
+        match &*self.kind {
+            _ if !self.types().fits(Types::STRING) => Some(false),
+            ValueKind::Literal(literal) => Some(spelt_amount(literal).is_some()),
+            ValueKind::Field(field) => field.is_amount(),
+            // A default of 0 suits a counter and a quantity alike.
+            ValueKind::FirstSet(all) => {
+                let mut texts = all.iter().filter(|it| it.types().fits(Types::STRING));
+                texts.find_map(Self::is_amount)
+            }
+            _ => None,
+        }
+    }
+
     /// The types that it may have when it is there.
     pub(super) fn types(&self) -> Types {
         match &*self.kind {
             ValueKind::Literal(Literal::Null) => Types::NULL,
             ValueKind::Literal(Literal::Bool(_)) | ValueKind::Boolean(_) => Types::BOOLEAN,
             ValueKind::Literal(Literal::String(_) | Literal::Bare(_))
-            | ValueKind::Call(Unary::Lower, _) => Types::STRING,
-            ValueKind::List(_)
-            | ValueKind::Items(_)
-            | ValueKind::Filter(_)
-            | ValueKind::Map(_)
-            | ValueKind::Call(Unary::Entries, _) => Types::ARRAY,
+            | ValueKind::Concatenation(_) => Types::STRING,
+            ValueKind::List(_) | ValueKind::Items(_) | ValueKind::Filter(_) | ValueKind::Map(_) => {
+                Types::ARRAY
+            }
             ValueKind::Literal(Literal::Number(_))
             | ValueKind::Calculation(..)
             | ValueKind::Length(_)
-            | ValueKind::Call(..) => Types::NUMBER,
+            | ValueKind::Numeral(_) => Types::NUMBER,
+            ValueKind::Call(function, _) => function.record().result,
             ValueKind::Document | ValueKind::ConditionEntry(_) => Types::OBJECT,
             ValueKind::Field(field) => field.fixed_type.unwrap_or(Types::ANY),
             ValueKind::FirstSet(all) => all.iter().map(Self::types).fold(Types::NULL, Types::or),
@@ -179,6 +195,18 @@ impl Value {
 }
 
 impl Field {
+    fn is_amount(&self) -> Option<bool> {
+        let names = self.keys.iter().map(|key| match key {
+            Key::Name(name) => name.as_str(),
+            Key::Index(_) => "",
+        });
+        let names = Vec::from_iter(names);
+        if amounts::is_amount(&names) {
+            return Some(true);
+        }
+        amounts::is_no_amount(&names).then_some(false)
+    }
+
     pub(super) fn is_conditions(&self) -> bool {
         matches!(&self.keys[..], [.., Key::Name(status), Key::Name(last)] if status == "status" && last == "conditions")
     }

@@ -1,11 +1,11 @@
 //! Reads operands: literals, operators and calls.
 
-use super::{EntrySearch, TermBuilder, Unary, Value, ValueKind};
+use super::{EntrySearch, TermBuilder, Value, ValueKind};
 use crate::document::json::Number;
 use crate::error::Result;
 use crate::syntax::ast::{Call, Expr, ExprKind, Literal, Member, Span};
 use crate::syntax::functions::Function;
-use crate::syntax::literals::time;
+use crate::syntax::functions::template::{self, Piece};
 use crate::syntax::types::Types;
 use crate::tools::export::operand::ConditionEntry;
 use crate::tools::export::refusal::refuse;
@@ -64,20 +64,12 @@ impl TermBuilder<'_> {
 
     fn call(self, call: &Call, expr: &Expr) -> Result<Value> {
         let (span, arguments) = (expr.span, &call.arguments[..]);
-        let unary = |function| {
-            self.value(&arguments[0])
-                .map(|argument| ValueKind::Call(function, argument))
-        };
-        let fixed_text = arguments.first().and_then(Expr::as_string);
+        if let Some(number) = call.fixed_number()? {
+            return self.number(number, span);
+        }
         let kind = match call.function {
             Function::Condition | Function::ConditionOf => {
                 return self.condition_entry(ConditionEntry::of(call), span);
-            }
-            Function::Duration if let Some(text) = fixed_text => {
-                return self.seconds(time::duration(text)?, span);
-            }
-            Function::Time if let Some(text) = fixed_text => {
-                return self.seconds(time::timestamp(text)?, span);
             }
             Function::If => ValueKind::If(
                 self.condition(&arguments[0])?,
@@ -86,7 +78,7 @@ impl TermBuilder<'_> {
             ),
             Function::Count => {
                 let passing = ValueKind::Filter(self.test_of_items(&arguments[0], &arguments[1])?);
-                ValueKind::Call(Unary::Len, Value::new(passing, span))
+                ValueKind::Call(Function::Len, vec![Value::new(passing, span)])
             }
             Function::MaxBy | Function::MinBy => {
                 let items = self.value(&arguments[0])?.into_items();
@@ -95,14 +87,7 @@ impl TermBuilder<'_> {
                     self.each(items, |inside| inside.value(&arguments[1]))?,
                 )
             }
-            Function::Entries => unary(Unary::Entries)?,
-            Function::Len => unary(Unary::Len)?,
-            Function::Lower => unary(Unary::Lower)?,
-            Function::Max => unary(Unary::Max)?,
-            Function::Min => unary(Unary::Min)?,
-            Function::Number => unary(Unary::Number)?,
-            Function::Sum => unary(Unary::Sum)?,
-            Function::Time => unary(Unary::Time)?,
+            Function::Format => self.concatenation(&arguments[0], &arguments[1..])?,
             Function::All
             | Function::Any
             | Function::Contains
@@ -110,27 +95,37 @@ impl TermBuilder<'_> {
             | Function::Exists
             | Function::Matches
             | Function::StartsWith => ValueKind::Boolean(self.condition(expr)?),
-            Function::Age | Function::Now => {
+            function if function.reads_clock() => {
                 return Err(refuse("a health check can't go by the clock: Flux's CEL has none, and Argo CD's Lua can't read a timestamp", span)
                     .with_help("give the job a deadline of its own, such as `activeDeadlineSeconds`"));
             }
-            Function::Duration | Function::Indexes => {
-                let reason = format!(
-                    "{} can't read the text that `{}` takes",
-                    self.language,
-                    call.function.name()
-                );
-                return Err(refuse(reason, span));
+            function => {
+                let values = arguments.iter().map(|argument| self.value(argument));
+                ValueKind::Call(function, values.collect::<Result<_>>()?)
             }
         };
         Ok(Value::new(kind, span))
     }
 
-    fn seconds(self, nanoseconds: i128, span: Span) -> Result<Value> {
-        self.literal(
-            &Literal::Number(time::seconds(nanoseconds).to_string()),
-            span,
-        )
+    /// The call has compiled, so a literal template has a place for each value.
+    fn concatenation(self, template: &Expr, values: &[Expr]) -> Result<ValueKind> {
+        let Some(text) = template.as_string() else {
+            let reason = format!(
+                "for {}, the template of `format` must be a literal",
+                self.language
+            );
+            return Err(refuse(reason, template.span));
+        };
+        let mut values = values.iter();
+        let parts = template::pieces(text).map(|piece| match piece? {
+            Piece::Text(own) => self.literal(&Literal::String(own.to_owned()), template.span),
+            Piece::Place => self.value(values.next().expect("the places were counted")),
+        });
+        parts.collect::<Result<_>>().map(ValueKind::Concatenation)
+    }
+
+    pub(super) fn number(self, number: Number, span: Span) -> Result<Value> {
+        self.literal(&Literal::Number(number.to_string()), span)
     }
 
     pub(super) fn condition_entry(self, entry: ConditionEntry<'_>, span: Span) -> Result<Value> {
@@ -179,6 +174,6 @@ pub(super) fn exact(literal: &Literal, span: Span) -> Result<Literal> {
 }
 
 /// The number that `text` spells, if it spells one that [`exact`] takes.
-pub(in crate::tools::export) fn spelt_number(text: &str) -> Option<Literal> {
+pub(super) fn spelt_number(text: &str) -> Option<Literal> {
     exact(&Literal::Number(text.to_owned()), Span::default()).ok()
 }

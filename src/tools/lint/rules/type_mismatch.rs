@@ -1,9 +1,9 @@
 //! A field used as a type that it does not have.
 
 use super::bare_word;
-use crate::compiler::wrong_type;
 use crate::options::Dialect;
 use crate::syntax::types::Types;
+use crate::syntax::types::wrong_type;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};

@@ -151,7 +151,7 @@ fn every_function_gives_a_type_that_was_inferred() {
     let document = operand_document();
     for function in Function::all() {
         let mut argument_lists = vec![Vec::new()];
-        for _ in &function.signature().parameters {
+        for _ in function.record().parameters {
             argument_lists = argument_lists
                 .iter()
                 .flat_map(|list| OPERANDS.map(|operand| [&list[..], &[operand]].concat()))

@@ -56,11 +56,11 @@ impl<'a> Walker<'a> {
                 }
             }
         }
-        Inferred::of(call.function.signature().result)
+        Inferred::of(call.function.record().result)
     }
 
     fn argument(&mut self, call: &'a Call, index: usize, scope: &WalkScope<'a>) -> Inferred<'a> {
-        let takes = call.function.signature().parameters[index];
+        let takes = call.function.parameter(index);
         self.operand(
             &call.arguments[index],
             UsedAs::Argument(call.function),

@@ -6,20 +6,20 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::options::Limits;
 
 /// The work of one instruction. Scanning a byte is 1.
-pub(super) const INSTRUCTION: usize = 16;
+pub(crate) const INSTRUCTION: usize = 16;
 
 /// Smaller documents get the budget of one this size.
 const SMALLEST_DOCUMENT: usize = 256 << 10;
 
 #[derive(Debug)]
-pub(super) struct Budget {
+pub(crate) struct Budget {
     work: Cell<usize>,
     bytes: Cell<usize>,
 }
 
 impl Budget {
     #[inline]
-    pub(super) fn new(document_len: usize, limits: &Limits) -> Self {
+    pub(crate) fn new(document_len: usize, limits: &Limits) -> Self {
         let size = document_len.max(SMALLEST_DOCUMENT);
         // Offsets into what is built are kept in 32 bits.
         let bytes = size
@@ -32,7 +32,7 @@ impl Budget {
     }
 
     #[inline]
-    pub(super) fn work(&self, amount: usize) -> Result<()> {
+    pub(crate) fn work(&self, amount: usize) -> Result<()> {
         let left = self
             .work
             .get()
@@ -44,7 +44,7 @@ impl Budget {
 
     /// Checks that `len` more bytes could be built, without taking them.
     #[inline]
-    pub(super) fn room_for(&self, len: usize) -> Result<usize> {
+    pub(crate) fn room_for(&self, len: usize) -> Result<usize> {
         self.bytes
             .get()
             .checked_sub(len)
@@ -52,7 +52,7 @@ impl Budget {
     }
 
     #[inline]
-    pub(super) fn build(&self, len: usize) -> Result<()> {
+    pub(crate) fn build(&self, len: usize) -> Result<()> {
         self.bytes.set(self.room_for(len)?);
         self.work(len)
     }
