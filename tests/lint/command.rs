@@ -330,6 +330,32 @@ fn a_fix_keeps_the_encoding_the_permissions_and_the_link() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_fix_that_is_killed_while_it_writes_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rules.yaml");
+    let text = format!("{RULES}{}", "# more\r\n".repeat(500));
+    fs::write(&path, &text).unwrap();
+    // The kernel ends a process that writes past this size.
+    let script = r#"ulimit -c 0; ulimit -f 1; exec "$0" lint --fix "$1""#;
+    let output = std::process::Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_jobcond")])
+        .arg(&path)
+        .output()
+        .unwrap();
+    assert!(!output.status.success());
+    assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    assert_eq!(
+        lint(&["--fix", folder.path().to_str().unwrap()], "").status,
+        0
+    );
+    assert_eq!(
+        fs::read_to_string(&path).unwrap(),
+        text.replace("FAILED", "Failed")
+    );
+}
+
 #[test]
 fn check_warns_once_and_goes_on() {
     let pod = r#"{"apiVersion": "v1", "kind": "Pod", "status": {"phase": "Succeeded"}}"#;

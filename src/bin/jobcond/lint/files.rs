@@ -160,7 +160,7 @@ impl<'p> RawFile<'p> {
     fn save(&self, old: &str, new: &str, console: &mut Console) -> bool {
         // What could not be decoded would be written back as U+FFFD.
         let saved = if encode(old, &self.bytes) == self.bytes {
-            replace(self.path, &encode(new, &self.bytes))
+            replace(self.path, &self.bytes, &encode(new, &self.bytes))
         } else {
             Err(io::Error::other("its UTF-16 is malformed or cut off"))
         };
@@ -198,4 +198,37 @@ fn write_standard_output(bytes: &[u8], console: &mut Console) -> Result<(), Fail
     let mut out = io::stdout();
     out.write_all(bytes).map_err(Failure::Output)?;
     out.flush().map_err(Failure::Output)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_file_that_changed_since_it_was_read_is_left_alone() {
+        for (meanwhile, left) in [
+            (Some("a: 1"), Some("fixed")),
+            (Some("a: 2"), Some("a: 2")),
+            (Some("a: 12"), Some("a: 12")),
+            (Some(""), Some("")),
+            (None, None),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("rules.yaml");
+            fs::write(&path, "a: 1").unwrap();
+            let file = RawFile::read(&path, &Limits::default()).unwrap();
+            match meanwhile {
+                Some(text) => fs::write(&path, text).unwrap(),
+                None => fs::remove_file(&path).unwrap(),
+            }
+            let mut console = Console::new();
+            let is_saved = file.save("a: 1", "fixed", &mut console);
+            assert_eq!(fs::read_to_string(&path).ok().as_deref(), left);
+            assert_eq!(is_saved, left == Some("fixed"));
+            assert_eq!(console.had_errors(), !is_saved);
+            assert_eq!(folder.path().read_dir().unwrap().count(), left.iter().len());
+        }
+    }
 }
