@@ -274,7 +274,7 @@ impl Error {
     }
 
     fn render_with(&self, renderer: &Renderer) -> String {
-        let title = |text| Level::ERROR.primary_title(text::printable(text));
+        let title = |message| text::title(Level::ERROR, message);
         if let Some(excerpt) = &self.0.excerpt {
             return excerpt.render(title(self.message()), self.help(), self.origin(), renderer);
         }
@@ -291,19 +291,19 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", text::printable(self.message()))?;
-        match (&self.0.origin, self.position()) {
+        let place = match (&self.0.origin, self.position()) {
             (Some(origin), Some((line, column))) => {
-                write!(f, " ({origin}, line {line}, column {column})")?
+                format!(" ({origin}, line {line}, column {column})")
             }
-            (None, Some((line, column))) => write!(f, " (line {line}, column {column})")?,
-            (Some(origin), None) => write!(f, " ({origin})")?,
-            (None, None) => {}
-        }
+            (None, Some((line, column))) => format!(" (line {line}, column {column})"),
+            (Some(origin), None) => format!(" ({origin})"),
+            (None, None) => String::new(),
+        };
+        let mut line = format!("{}{place}", self.message());
         if let Some(help) = self.help() {
-            write!(f, "; {}", text::printable(help))?;
+            line += &format!("; {help}");
         }
-        Ok(())
+        f.write_str(&text::printable(&line))
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::verdict::{Rule, RuleSet, State, Verdict};
 use crate::part::Part;
+use crate::text::printable;
 
 /// A reason to doubt a verdict. `Display` says it, without naming the object, and JSON has that text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,23 +54,28 @@ impl Warning {
     }
 }
 
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Warning {
+    fn text(&self) -> String {
         match self {
-            Self::Slip(message) | Self::Doubt(message) => f.write_str(message),
+            Self::Slip(message) | Self::Doubt(message) => message.clone(),
             Self::HiddenOutcome { hidden, given } => {
-                write!(f, "it has {}", hidden.state())?;
-                if let Some(reason) = hidden.reason() {
-                    write!(f, " ({reason})")?;
-                }
-                write!(f, " by the built-in rule, but is {given} here")
+                let state = hidden.state();
+                let reason = hidden.reason().map(|reason| format!(" ({reason})"));
+                let reason = reason.unwrap_or_default();
+                format!("it has {state}{reason} by the built-in rule, but is {given} here")
             }
         }
     }
 }
 
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&self.text()))
+    }
+}
+
 impl Serialize for Warning {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.serialize_str(&self.text())
     }
 }

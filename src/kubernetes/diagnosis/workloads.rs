@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::kubernetes::causes::{Evidence, ObjectId};
 use crate::kubernetes::objects::qualified_kind;
 use crate::kubernetes::verdict::RuleSet;
-use crate::text::{abridged, listed};
+use crate::text::{abridged, listed, printable};
 
 const MOST_KINDS_NAMED: usize = 5;
 
@@ -46,10 +46,8 @@ impl fmt::Display for Gap {
         match self {
             Self::NoRule(kinds) => {
                 let kinds = listed(kinds, "or");
-                write!(
-                    f,
-                    "there is no rule for {kinds}, so only what it owns is shown"
-                )
+                let line = format!("there is no rule for {kinds}, so only what it owns is shown");
+                f.write_str(&printable(&line))
             }
             Self::NoEvidence { pods, events } => {
                 let lacking = match (pods, events) {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::fields::{members, text, text_member};
 use super::names::{ITEMS, api_group};
 use crate::document::json::{Document, Key, Scanner};
-use crate::text::abridged;
+use crate::text::{abridged, printable};
 
 /// What a watch event says of its object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -210,15 +210,13 @@ pub(crate) fn write_title(
     namespace: Option<&str>,
     name: Option<&str>,
 ) -> fmt::Result {
-    f.write_str(&abridged(kind.unwrap_or("object"), 60))?;
-    let Some(name) = name else {
-        return Ok(());
+    let kind = abridged(kind.unwrap_or("object"), 60);
+    let title = match (namespace, name.map(|name| abridged(name, 253))) {
+        (Some(namespace), Some(name)) => format!("{kind} {}/{name}", abridged(namespace, 63)),
+        (None, Some(name)) => format!("{kind} {name}"),
+        (_, None) => kind.into_owned(),
     };
-    let name = abridged(name, 253);
-    match namespace {
-        Some(namespace) => write!(f, " {}/{name}", abridged(namespace, 63)),
-        None => write!(f, " {name}"),
-    }
+    f.write_str(&printable(&title))
 }
 
 impl fmt::Debug for Object<'_> {

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::text::printable;
-
 const LONGEST_NAME: usize = 63;
 const LONGEST_PREFIX: usize = 253;
 
@@ -23,10 +21,7 @@ impl fmt::Display for NameFault {
         match self {
             Self::Character(' ') => f.write_str("can't have a space"),
             Self::Character(c) if c.is_ascii_graphic() => write!(f, "can't have `{c}`"),
-            Self::Character(c) => {
-                let shown = printable(c.encode_utf8(&mut [0; 4])).into_owned();
-                write!(f, "can't have `{shown}` (U+{:04X})", u32::from(*c))
-            }
+            Self::Character(c) => write!(f, "can't have `{c}` (U+{:04X})", u32::from(*c)),
             Self::Edge => f.write_str("must start and end with a letter or a digit"),
             Self::TooLong => write!(f, "can have at most {LONGEST_NAME} characters"),
             Self::Prefix => write!(

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::problem::{Edit, Problem};
 use crate::part::Part;
-use crate::text::{Excerpt, printable};
+use crate::text::{Excerpt, printable, printable_json, title};
 
 /// How sure the linter is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -61,7 +61,13 @@ pub struct Finding {
 
 impl Finding {
     /// It has no position until [`Finding::in_source`] gives it one.
-    pub(super) fn new(rule: &'static str, severity: Severity, problem: Problem) -> Self {
+    pub(super) fn new(rule: &'static str, severity: Severity, mut problem: Problem) -> Self {
+        // A rule writes a literal from its value, in which the user's escapes are undone.
+        for edit in problem.fix.iter_mut().chain(&mut problem.suggestion) {
+            if serde_json::from_str::<String>(&edit.replacement).is_ok() {
+                edit.replacement = printable_json(&edit.replacement).into_owned();
+            }
+        }
         Self {
             rule,
             severity,
@@ -209,7 +215,7 @@ impl Finding {
             Severity::Warning => Level::WARNING,
             Severity::Error => Level::ERROR,
         };
-        let title = level.primary_title(printable(self.message())).id(self.rule);
+        let title = title(level, self.message()).id(self.rule);
         let origin = self.origin.as_deref().or(self.field);
         self.excerpt
             .render(title, Some(self.help()), origin, renderer)
@@ -221,13 +227,8 @@ impl fmt::Display for Finding {
         if let Some(field) = self.field {
             write!(f, "{field}: ")?;
         }
-        write!(
-            f,
-            "{}; {} [{}]",
-            printable(self.message()),
-            printable(self.help()),
-            self.rule
-        )
+        let line = format!("{}; {} [{}]", self.message(), self.help(), self.rule);
+        f.write_str(&printable(&line))
     }
 }
 

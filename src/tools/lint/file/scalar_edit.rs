@@ -3,6 +3,7 @@
 use crate::document::json::string::quoted;
 use crate::document::yaml::{self, Node, Style};
 use crate::options::Limits;
+use crate::text::printable_json;
 use crate::tools::lint::problem::Edit;
 
 pub(super) fn in_file(source: &str, scalar: Node<'_>, edit: &Edit) -> Option<Edit> {
@@ -55,7 +56,7 @@ pub(super) fn escaped(scalar: Node<'_>, text: &str) -> String {
     match scalar.style() {
         Some(Style::SingleQuoted) => text.replace('\'', "''"),
         Some(Style::DoubleQuoted) => {
-            let quoted = quoted(text);
+            let quoted = printable_json(&quoted(text)).into_owned();
             quoted[1..quoted.len() - 1].to_owned()
         }
         Some(Style::Plain | Style::Block) | None => text.to_owned(),
