@@ -24,6 +24,7 @@ mod docs;
 mod editor;
 mod explain;
 mod gjson_oracle;
+mod habits;
 mod indexes;
 mod input;
 mod kinds;

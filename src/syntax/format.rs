@@ -7,16 +7,19 @@ use super::lexer::is_key_char;
 use super::literals::Tilde;
 use super::modifiers::modifier_names;
 use super::parse::parse;
+use super::printable::printable_source;
 use super::selector;
 use crate::document::json::{self, string::quoted};
 use crate::error::Result;
 use crate::options::{Dialect, Options};
-use crate::text::backslashed;
+use crate::text::{backslashed, is_unprintable};
 
 /// Gives an expression in its canonical spelling, which means the same.
 ///
+/// What a terminal or a CI runner would act on is written with an escape.
+///
 /// # Errors
-/// If it is malformed. It needn't compile.
+/// If it is malformed, or has such a character where its dialect has no escape. It needn't compile.
 ///
 /// ```
 /// let tidy = jobcond::format("status.phase='Failed'||condition('Failed')", &jobcond::Options::new())?;
@@ -31,12 +34,21 @@ pub fn format(source: &str, options: &Options) -> Result<String> {
         Dialect::Jobcond if is_plain_gjson(&expr) => PrintStyle::Compact,
         Dialect::Jobcond => PrintStyle::Spaced,
     };
-    Ok(Printer::new(source, options, style).alone(&expr))
+    let text = Printer::new(source, options, style).alone(&expr);
+    printable_source(text, &expr, options).map_err(|error| error.in_source(source.as_bytes()))
+}
+
+/// An expression of the default dialect as gjson, if it is that but for its spelling.
+pub(crate) fn as_plain_gjson(source: &str, options: &Options) -> Option<String> {
+    let options = options.clone().dialect(Dialect::Jobcond);
+    let is_plain = is_plain_gjson(&parse(source, &options).ok()?);
+    is_plain.then(|| format(source, &options).ok())?
 }
 
 /// Prints a tree in the default dialect. Its wildcards and literal steps must be from `source`.
-pub(crate) fn print_spaced(expr: &Expr, source: &str, options: &Options) -> String {
-    Printer::new(source, options, PrintStyle::Spaced).alone(expr)
+pub(crate) fn print_spaced(expr: &Expr, source: &str, options: &Options) -> Result<String> {
+    let text = Printer::new(source, options, PrintStyle::Spaced).alone(expr);
+    printable_source(text, expr, &options.clone().dialect(Dialect::Jobcond))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +88,9 @@ fn is_plain_gjson(expr: &Expr) -> bool {
 
 fn is_gjson_step(step: &Step) -> bool {
     match &step.kind {
-        StepKind::Key(key) => !key.is_empty() && !key.ends_with(char::is_whitespace),
+        StepKind::Key(key) => {
+            !key.is_empty() && !key.ends_with(char::is_whitespace) && !key.contains(is_unprintable)
+        }
         StepKind::Query { test, .. } => match &test.ungrouped().kind {
             ExprKind::Test(test) => {
                 test.path.as_ref().is_none_or(is_plain_gjson)
@@ -366,6 +380,10 @@ impl<'a> Printer<'a> {
                     "."
                 };
             }
+            if is_first && is_headless && self.must_quote(&step.kind) {
+                // A path can't start with a string.
+                text += "@.";
+            }
             text += &self.step(step, is_first, is_operand && is_first && is_headless);
         }
         // Keys that would read as a literal or an anchor.
@@ -380,8 +398,15 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// Whether it is a key with a character that only a string has an escape for.
+    fn must_quote(self, step: &StepKind) -> bool {
+        self.style.respells_keys()
+            && matches!(step, StepKind::Key(key) if key.contains(is_unprintable))
+    }
+
     fn step(self, step: &Step, is_first: bool, is_list: bool) -> String {
         match &step.kind {
+            StepKind::Key(key) if self.must_quote(&step.kind) => quoted(key),
             StepKind::Key(key) if self.style.respells_keys() => self.key(key, is_first),
             StepKind::Query { test, all } => {
                 let inside = Self {

@@ -6,6 +6,7 @@ pub(crate) mod dialect;
 mod errors;
 mod format;
 pub(crate) mod functions;
+pub(crate) mod habits;
 mod infix;
 mod lexer;
 pub(crate) mod literals;
@@ -13,6 +14,7 @@ pub(crate) mod modifiers;
 mod outline;
 mod parse;
 mod parser;
+mod printable;
 mod resolve;
 pub(crate) mod selector;
 #[cfg(test)]
@@ -22,9 +24,10 @@ pub(crate) mod types;
 
 pub(crate) use errors::too_deep;
 pub use format::format;
-pub(crate) use format::print_spaced;
+pub(crate) use format::{as_plain_gjson, print_spaced};
 pub use lexer::is_unfinished;
 pub(crate) use lexer::{closer_of, fault_in_tokens, is_key_char, tokens};
 pub(crate) use outline::outline;
 pub(crate) use parse::{parse, parse_leniently, parse_part};
+pub(crate) use printable::printable_source;
 pub(crate) use token::{Infix, Token};

@@ -3,7 +3,7 @@
 use super::ast::{Expr, Span};
 use super::errors::{syntax_error, too_long};
 use super::selector::{self, Comma};
-use super::{lexer, parser, resolve};
+use super::{habits, lexer, parser, resolve};
 use crate::error::{Errors, Result};
 use crate::options::{Dialect, Options};
 use crate::part::Part;
@@ -59,6 +59,19 @@ fn unresolved(source: &str, part: Option<Part>, options: &Options) -> Result<Exp
             Span::new(0, source.len()),
         ));
     }
-    let tokens = lexer::lex(source, options)?;
-    parser::parse(source, &tokens, options)
+    from_tokens(source, options).map_err(|error| habits::with_advice(error, source, options))
+}
+
+fn from_tokens(source: &str, options: &Options) -> Result<Expr> {
+    parser::parse(source, &lexer::lex(source, options)?, options)
+}
+
+/// As [`parse`] without its error, and so without looking for advice.
+pub(super) fn parses(source: &str, options: &Options) -> bool {
+    let Ok(mut expr) = from_tokens(source, options) else {
+        return false;
+    };
+    let mut errors = Errors::default();
+    resolve::resolve(&mut expr, source, &mut errors);
+    errors.into_result().is_ok()
 }

@@ -3,10 +3,9 @@
 use super::Lexer;
 use crate::error::Error;
 use crate::syntax::errors::syntax_error;
+use crate::syntax::habits::JSONPATH_HELP;
 use crate::syntax::token::{Infix, Token};
 
-const JSONPATH: &str =
-    "this looks like JSONPath; write `status.conditions.#(type == \"Ready\").status` or `items.0`";
 const SELECTOR: &str =
     "this looks like a label selector; write `phase == \"A\" && tier not in [\"B\", \"C\"]`";
 
@@ -23,7 +22,7 @@ impl Lexer<'_> {
             Some('.') if in_path => {
                 "for an empty key write `.\"\"`; `@dig:key` searches at any depth".to_owned()
             }
-            Some('.') => format!("a path doesn't start with a dot; {JSONPATH}"),
+            Some('.') => format!("a path doesn't start with a dot as in JSONPath; {JSONPATH_HELP}"),
             Some('\'') => "a quoted key takes double quotes".to_owned(),
             Some('+') if !in_path => "write a number without `+`".to_owned(),
             _ => self.character_help(),
@@ -49,8 +48,10 @@ impl Lexer<'_> {
             ("notin", _) | (_, Some(',')) => SELECTOR.to_owned(),
             ("not", _) => "write `not in`, or `!` before a test".to_owned(),
             _ if previous == "not" => "write `!` to negate".to_owned(),
-            (_, Some('[')) => JSONPATH.to_owned(),
-            (_, Some('(')) if previous.contains('?') => JSONPATH.to_owned(),
+            (_, Some('[')) => format!("this looks like JSONPath; {JSONPATH_HELP}"),
+            (_, Some('(')) if previous.contains('?') => {
+                format!("this looks like JSONPath; {JSONPATH_HELP}")
+            }
             (_, Some('(')) => {
                 "functions aren't methods: write `len(a.b)`, not `a.b.len()`".to_owned()
             }

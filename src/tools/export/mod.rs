@@ -186,7 +186,7 @@ fn translated(
 }
 
 fn in_default_dialect(plain: &Expr, unit: &Unit, options: &Options) -> Result<String> {
-    let text = syntax::print_spaced(plain, &unit.text, options);
+    let text = syntax::print_spaced(plain, &unit.text, options)?;
     match Unit::new(&text, Dialect::Jobcond, Purpose::Condition).check(options) {
         Ok(_) => Ok(text),
         Err(error) if error.kind() == ErrorKind::Limit => Err(refusal::too_large(error.message())),

@@ -19,6 +19,7 @@ use super::refusal::too_large;
 use crate::error::Result;
 use crate::options::{Dialect, Options};
 use crate::syntax::ast::Expr;
+use crate::syntax::printable_source;
 use crate::vm::program::Program;
 use translator::Translator;
 
@@ -29,7 +30,9 @@ pub(super) fn spell(condition: &Expr, options: &Options, budget: &Budget) -> Res
         Ok(path) if condition.as_path().is_some() && path.gives_matches() => path.into_text(),
         _ => translator.logic(condition)?.result_selector(None, budget)?,
     };
-    match Program::compile_with(&gjson, &options.clone().dialect(Dialect::Gjson)) {
+    let options = options.clone().dialect(Dialect::Gjson);
+    let gjson = printable_source(gjson, condition, &options)?;
+    match Program::compile_with(&gjson, &options) {
         Ok(_) => Ok(gjson),
         Err(error) => Err(too_large(error.message())),
     }

@@ -1,9 +1,14 @@
 //! JSONPath, or another habit from kubectl.
 
+use super::invalid_expression::with_mending;
+use super::not_gjson::span_to_replace;
 use crate::options::Dialect;
+use crate::syntax::as_plain_gjson;
+use crate::syntax::habits::{JSONPATH_HELP, Mending, write_advice};
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::raw_text::{outside_strings, trimmed_span};
+use crate::tools::lint::rewriting::{hides_mistake, needs_guess};
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::setting::LintContext;
 use crate::tools::lint::wording::shown;
@@ -20,7 +25,7 @@ fn check(cx: &LintContext<'_>, compiles: bool) -> Option<Problem> {
         // `{$.a}` is a multipath here, but nobody means that.
         Dialect::Jobcond if compiles && !text.starts_with("{$.") => return None,
         Dialect::Jobcond => false,
-        Dialect::Gjson => text.starts_with("$."),
+        Dialect::Gjson => text.starts_with("$.") || text.starts_with("$["),
         // Its parser says what Argo has instead.
         Dialect::Argo => return None,
     };
@@ -29,14 +34,57 @@ fn check(cx: &LintContext<'_>, compiles: bool) -> Option<Problem> {
     {
         return Some(wait_for(wanted, cx));
     }
-    if !starts_at_dollar && !starts_like_jsonpath(text) && !has_subscript(text) {
+    let mending = Mending::of(cx.source, cx.read_as, &cx.setting.config.options);
+    let is_jsonpath = match &mending {
+        Some(mending) if cx.read_as == Dialect::Jobcond => mending.has_jsonpath(),
+        _ => starts_at_dollar || starts_like_jsonpath(text) || has_subscript(text),
+    };
+    if !is_jsonpath {
         return None;
     }
-    Some(Problem::new(
+    let mut problem = Problem::new(
         trimmed_span(cx.source),
         "this is JSONPath, which is another language",
-        r#"drop the braces and the leading `.` or `$.`; write `[0]` as `.0`, `[*]` as `.#`, and `[?(@.type=="X")]` as `.#(type=="X")`"#,
-    ))
+        JSONPATH_HELP,
+    );
+    Some(match mending {
+        Some(mending) if cx.read_as == Dialect::Gjson => in_gjson(problem, &mending, cx),
+        Some(mending) => {
+            problem.help = mending.advice();
+            with_mending(problem, &mending, cx)
+        }
+        None => problem,
+    })
+}
+
+fn in_gjson(mut problem: Problem, mending: &Mending, cx: &LintContext<'_>) -> Problem {
+    let mended = LintContext {
+        source: mending.text(),
+        ..*cx
+    };
+    let mut is_guess = mending.is_guess();
+    let gjson = if let Some(gjson) = as_plain_gjson(mended.source, &cx.setting.config.options) {
+        problem.help = write_advice(&gjson);
+        gjson
+    } else if cx.is_condition()
+        && let Some(gjson) = cx.setting.translated(mended.source, cx.half)
+    {
+        problem.help = format!(
+            "{}, which is gjson for `{}`",
+            write_advice(&gjson),
+            shown(mended.source.trim())
+        );
+        is_guess |= needs_guess(&mended) || hides_mistake(&mended, &gjson);
+        gjson
+    } else {
+        return problem;
+    };
+    let span = span_to_replace(cx.source, &gjson);
+    if is_guess {
+        problem.with_suggestion(span, gjson)
+    } else {
+        problem.with_fix(span, gjson)
+    }
 }
 
 /// `wanted` is what follows `condition=`: a type, and perhaps `=` and a status.

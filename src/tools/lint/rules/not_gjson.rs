@@ -3,6 +3,7 @@
 use crate::document::json::string::quoted;
 use crate::options::Dialect;
 use crate::syntax::ast::Span;
+use crate::syntax::habits::Mending;
 use crate::text::is_typographic_quote;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::problem::Problem;
@@ -33,16 +34,22 @@ fn check(cx: &LintContext<'_>, _compiles: bool) -> Option<Problem> {
         return Some(lacks(trimmed_span(cx.source), "bare literals"));
     }
     let mut problem = first_misreading(cx.source)?;
+    let mending =
+        Mending::of(cx.source, cx.read_as, &cx.setting.config.options).filter(|it| !it.is_guess());
+    let mended = &LintContext {
+        source: mending.as_ref().map_or(cx.source, Mending::text),
+        ..*cx
+    };
     if problem.fix.is_none()
         && cx.is_condition()
-        && let Some(meant) = cx.setting.translated(cx.source, cx.half)
+        && let Some(meant) = cx.setting.translated(mended.source, cx.half)
         && first_misreading(&meant).is_none()
-        && !needs_guess(cx)
+        && !needs_guess(mended)
     {
         if meant.len() <= LONGEST_SHOWN {
             problem.help += &format!("; in full: `{meant}`");
         }
-        if !hides_mistake(cx, &meant) {
+        if !hides_mistake(mended, &meant) {
             problem = problem.with_fix(span_to_replace(cx.source, &meant), meant);
         }
     }
