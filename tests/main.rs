@@ -31,6 +31,7 @@ mod kinds;
 mod limits;
 mod lint;
 mod lsp;
+mod quantities;
 mod regressions;
 mod repl;
 mod rollouts;
@@ -38,6 +39,7 @@ mod rule_files;
 mod rule_parts;
 mod rules;
 mod snapshots;
+mod text_functions;
 mod translate;
 mod wait;
 

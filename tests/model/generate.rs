@@ -14,7 +14,7 @@ pub const KEYS: [&str; 8] = [
     "conditions",
     "0",
 ];
-const TEXTS: [&str; 10] = [
+const TEXTS: [&str; 12] = [
     "x",
     "True",
     "Failed",
@@ -25,6 +25,8 @@ const TEXTS: [&str; 10] = [
     "x}\"]\\",
     "é",
     "2026-01-01T11:00:00Z",
+    "500m",
+    "1Ki",
 ];
 const COMPARISONS: [&str; 10] = ["==", "==", "==", "!=", "<", "<=", ">", ">=", "%", "!%"];
 
@@ -267,10 +269,11 @@ impl<'a> Choices<'a> {
     }
 
     pub fn expr(&mut self) -> Expr {
-        const UNARY: [&str; 9] = [
+        const UNARY: [&str; 10] = [
             "exists", "len", "sum", "min", "max", "lower", "number", "entries", "indexes",
+            "quantity",
         ];
-        self.nested(2, 13, |this, kind| match kind {
+        self.nested(2, 14, |this, kind| match kind {
             0 | 2..=5 => this.path(),
             1 => Expr::Literal(this.scalar()),
             6 | 7 => this.condition(),
@@ -283,6 +286,13 @@ impl<'a> Choices<'a> {
             11 => match this.pick(&["count", "max_by", "min_by"]) {
                 "count" => Expr::Call("count", vec![this.path(), this.condition()]),
                 name => Expr::Call(name, vec![this.path(), this.expr()]),
+            },
+            12 => match this.pick(&["format", "join", "split"]) {
+                "format" => Expr::Call("format", vec![Expr::Literal(json!("<{}>")), this.expr()]),
+                name => {
+                    let separator = Expr::Literal(json!(this.pick(&["", "-", "x"])));
+                    Expr::Call(name, vec![this.expr(), separator])
+                }
             },
             _ => Expr::Path(
                 Start::Result(this.expr().into()),

@@ -199,6 +199,22 @@ fn numeral(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.parse().ok())
 }
 
+/// Of the generator's units only.
+fn amount(value: &Value) -> Option<f64> {
+    let with_unit = |unit, factor: f64| {
+        let digits = value.as_str()?.strip_suffix(unit)?;
+        Some(digits.parse::<f64>().ok()? * factor)
+    };
+    numeral(value).or_else(|| with_unit("Ki", 1024.0).or(with_unit("m", 0.001)))
+}
+
+/// As `format` and `join` write it.
+fn spelt(value: &Value) -> String {
+    value
+        .as_str()
+        .map_or_else(|| super::canonical(value), String::from)
+}
+
 fn order(left: &Value, right: &Value) -> Option<Ordering> {
     match (left, right) {
         (Value::String(left), Value::String(right)) => Some(left.cmp(right)),
@@ -269,7 +285,10 @@ pub fn operate(left: &Found, operator: &str, right: &Found) -> Outcome<Found> {
             .as_str()
             .zip(b.as_str())
             .is_some_and(|(text, pattern)| like(text, pattern) == (operator == "%")),
-        _ => accepts(operator, order(&a, &b)),
+        _ => match amount(&a).zip(amount(&b)) {
+            Some((a, b)) => accepts(operator, a.partial_cmp(&b)),
+            None => accepts(operator, order(&a, &b)),
+        },
     }))
 }
 
@@ -310,6 +329,29 @@ pub fn apply(name: &str, arguments: &[Found], root: &Value) -> Outcome<Found> {
         }
         ("lower", _) => first.text()?.map(|text| text.to_lowercase().into()).into(),
         ("number", _) => first.read(numeral)?.map(Value::from).into(),
+        ("quantity", _) => first.read(amount)?.map(Value::from).into(),
+        ("format", _) => {
+            let value = arguments[1].json().filter(|value| !value.is_null());
+            let filled = first.text()?.zip(value);
+            filled
+                .map(|(text, value)| text.replace("{}", &spelt(&value)).into())
+                .into()
+        }
+        ("join", _) => {
+            let items = first.read(|array| array.as_array().cloned())?;
+            let join = |(items, separator): (Vec<Value>, String)| {
+                let texts = items.iter().filter(|it| !it.is_null()).map(spelt);
+                Vec::from_iter(texts).join(&separator).into()
+            };
+            items.zip(arguments[1].text()?).map(join).into()
+        }
+        ("split", _) => {
+            let split = |(text, separator): (String, String)| match &*separator {
+                "" => text.chars().map(String::from).collect(),
+                _ => text.split(&separator).collect(),
+            };
+            first.text()?.zip(arguments[1].text()?).map(split).into()
+        }
         ("entries", _) => first
             .read(|object| {
                 Some(

@@ -68,6 +68,7 @@ impl Engines {
     }
 
     /// `engine` is `cel` or `lua` for one condition, and `flux` or `argocd` for a file of checks.
+    /// With `quantity`, the source and each document are texts to compare.
     pub fn run(
         &mut self,
         engine: &str,

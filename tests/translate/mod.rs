@@ -8,7 +8,7 @@ mod generate;
 mod health;
 mod languages;
 mod selectors;
-mod sources;
+pub mod sources;
 mod spelling;
 
 use crate::oracle::{GjsonVersion, Oracle};

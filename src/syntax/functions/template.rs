@@ -36,11 +36,12 @@ pub(super) fn check(template: &str, values: usize) -> Result<()> {
     if places == values {
         return Ok(());
     }
-    let follow = match values {
-        1 => "1 value follows".to_owned(),
-        _ => format!("{values} values follow"),
-    };
-    let message = format!("the template has `{{}}` for {places}, but {follow} it");
+    let plural = |count| if count == 1 { "" } else { "s" };
+    let message = format!(
+        "the template has {places} place{}, but {values} value{} to fill in",
+        plural(places),
+        plural(values)
+    );
     Err(Error::new(ErrorKind::Value, message)
         .with_help("write one `{}` for each value, as in `format(\"{} of {}\", ready, wanted)`"))
 }

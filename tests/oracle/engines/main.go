@@ -1,4 +1,5 @@
-// Runs conditions in the engines of Argo Workflows, Flux and Argo CD, for the tests to compare with.
+// Runs conditions in the engines of Argo Workflows, Flux and Argo CD, and orders Kubernetes' quantities,
+// for the tests to compare with.
 //
 // Each line of input is a question in JSON and gets a line of JSON in answer.
 package main
@@ -50,6 +51,8 @@ func prepare(q question) (judge, error) {
 		return luaCondition(q.Source)
 	case "argocd":
 		return argoCDChecks(q.Source)
+	case "quantity":
+		return quantityOrder(q.Source)
 	}
 	return nil, fmt.Errorf("there is no engine %q", q.Engine)
 }
