@@ -459,27 +459,6 @@ fn kueue_and_katib_conditions_are_printed_with_their_times() {
 }
 
 #[test]
-fn text_from_a_document_never_acts_on_the_terminal() {
-    let mut object = pod("a\u{1b}]0;x\u{7}", "Failed");
-    object["status"]["message"] = json!("line\nbreak \u{9b}31m \u{202e}");
-    for arguments in [
-        &["check"][..],
-        &["check", "-o", "json"],
-        &["check", "--explain"],
-        &["eval", "@this"],
-        &["eval", "age(metadata.name)"],
-    ] {
-        let run = jobcond(arguments, object.to_string());
-        let printed = run.stdout + &run.stderr;
-        assert!(
-            printed.contains("]0;x")
-                && !printed.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']),
-            "{printed:?}"
-        );
-    }
-}
-
-#[test]
 fn colour_can_be_forced_and_no_color_wins() {
     let has_colour = |variables: &[&str]| {
         let mut command = crate::common::command();

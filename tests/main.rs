@@ -39,6 +39,7 @@ mod rule_files;
 mod rule_parts;
 mod rules;
 mod snapshots;
+mod text;
 mod text_functions;
 mod translate;
 mod wait;

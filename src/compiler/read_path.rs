@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::syntax::is_key_char;
-use crate::text::backslashed;
+use crate::text::{backslashed, printable};
 
 /// A place in a document that a [`Program`](crate::Program) or a [`Rule`](crate::Rule) may read.
 ///
@@ -70,6 +70,6 @@ impl fmt::Display for ReadPath {
         if self.is_whole {
             spelt.push("**".to_owned());
         }
-        f.write_str(&spelt.join("."))
+        f.write_str(&printable(&spelt.join(".")))
     }
 }

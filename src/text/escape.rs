@@ -118,12 +118,6 @@ pub fn printable_json(json: &str) -> Cow<'_, str> {
     })
 }
 
-/// Writes a `\u` escape for each character that `is_special`, none of which is past U+FFFF.
-pub(crate) fn with_unicode_escapes(json: &str, is_special: fn(char) -> bool) -> String {
-    let special = json.char_indices().filter(|&(_, c)| is_special(c));
-    respelt(json, special, unicode_escape).into_owned()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -15,7 +15,7 @@ use std::borrow::Cow;
 
 pub(crate) use duration::{SECOND, signed_nanoseconds};
 pub use duration::{parse_duration, short_duration};
-pub(crate) use escape::{hazards, is_unprintable, respelt, unicode_escape, with_unicode_escapes};
+pub(crate) use escape::{hazards, is_unprintable, respelt, unicode_escape};
 pub use escape::{printable, printable_json, printable_pieces};
 pub(crate) use excerpt::{Excerpt, title};
 

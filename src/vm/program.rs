@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::options::Options;
 use crate::syntax::ast::Expr;
 use crate::syntax::modifiers::Modifier;
+use crate::text::printable_json;
 use crate::vm::Vm;
 use crate::vm::project;
 
@@ -179,6 +180,6 @@ impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut line = Vec::new();
         json::compact(self.as_json().unwrap_or_default().as_bytes(), &mut line);
-        f.write_str(&string::into_str(line.into()))
+        f.write_str(&printable_json(&string::into_str(line.into())))
     }
 }

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jobcond::diagnosis::withhold_secrets;
-use jobcond::text::printable;
 use jobcond::{Document, Options, Rule, State};
 
 use crate::cluster::SelectionArgs;
@@ -76,7 +75,7 @@ pub(super) fn run(
                         let message =
                             format!("{object} is {state}, and was expected to be {expected}");
                         report.flush(console)?;
-                        console.aside(printable(&message));
+                        console.aside(message);
                     }
                 }
                 Event::Item(Err(error)) => console.error(&error),
@@ -141,7 +140,7 @@ pub(super) fn explain_verdict(
         if format.is_table() {
             explain::print(&explanation, 1, console)?;
         } else {
-            console.aside(explain::draw(&explanation, 1, false).join("\n"));
+            console.asides(explain::draw(&explanation, 1));
         }
     }
     Ok(())

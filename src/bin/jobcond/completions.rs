@@ -18,6 +18,6 @@ pub(super) fn run(
     // The generator panics if it can't write, so it gets a buffer rather than a pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "jobcond", &mut script);
-    console.line(String::from_utf8_lossy(&script).trim_end())?;
+    console.lines(String::from_utf8_lossy(&script).trim_end().lines())?;
     Ok(Exit::Success)
 }

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use jobcond::explain::{self, Explanation, TraceKind, TraceStep};
-use jobcond::text::printable;
 use jobcond::{Options, Program, unstable};
 
 use crate::cluster::SelectionArgs;
 use crate::eval::each_document;
 use crate::lint::{misreadings_of, warn_of_misreadings};
-use crate::output::{Console, Exit, Failure};
+use crate::output::{Console, Exit, Failure, Line};
 
 /// Show what each step and test of an expression saw, and where the match was lost
 #[derive(Debug, clap::Args)]
@@ -59,7 +58,7 @@ pub(super) fn run(
             console.line("")?;
         }
         if !is_first || item.is_from_cluster() {
-            console.line(printable(&item.label()))?;
+            console.line(item.label())?;
         }
         is_first = false;
         warn_of_misreadings(&mut misreadings, &item.document, console);
@@ -78,11 +77,11 @@ pub(super) fn print_ast(
     options: &Options,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    console.line(unstable::ast_outline(expression, options)?.trim_end())
+    console.lines(unstable::ast_outline(expression, options)?.lines())
 }
 
 pub(super) fn print_bytecode(program: &Program, console: &mut Console) -> Result<(), Failure> {
-    console.line(unstable::bytecode(program).trim_end())
+    console.lines(unstable::bytecode(program).trim_end().lines())
 }
 
 /// Prints an explanation, without its error, `depth` levels in.
@@ -91,20 +90,18 @@ pub(super) fn print(
     depth: usize,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    console.lines(draw(explanation, depth, console.colours_out()))
+    console.lines(draw(explanation, depth))
 }
 
 /// The line that says where a match was lost.
 pub(super) fn loss_line(loss: &TraceStep) -> String {
-    format!("lost here: {}", printable(loss.text()))
+    format!("lost here: {}", loss.text())
 }
 
-pub(super) fn draw(explanation: &Explanation, depth: usize, has_colours: bool) -> Vec<String> {
+pub(super) fn draw(explanation: &Explanation, depth: usize) -> Vec<Line> {
     let mut lines = Vec::new();
-    let mut add = |depth, text: &str, style| {
-        let style = if has_colours { style } else { Style::new() };
-        let indent = "  ".repeat(depth);
-        lines.push(format!("{style}{indent}{}{style:#}", printable(text)));
+    let mut add = |depth, text: &str, style: Style| {
+        lines.push(Line::from("  ".repeat(depth)).styled(style, text));
     };
     let bold = Style::new().bold();
     add(depth, explanation.title(), bold);

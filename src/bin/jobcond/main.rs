@@ -24,10 +24,11 @@ mod why;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use jobcond::text::printable;
 use jobcond::{Limits, Options};
 
 use args::{Cli, Command};
-use output::{Console, Exit, Failure};
+use output::{Console, Exit, Failure, Line};
 
 /// What a shell reports for a program that a closed pipe ended. It can't be mistaken for a verdict.
 const CLOSED_PIPE: u8 = 141;
@@ -36,7 +37,11 @@ const CLOSED_PIPE: u8 = 141;
 const STACK_PER_LEVEL: usize = 64 << 10;
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => return report_usage(&error),
+        Err(help) => help.exit(),
+    };
     let options = cli.common.options();
     let depth = options.get_limits().expression_depth;
     if depth <= Limits::default().expression_depth {
@@ -54,6 +59,17 @@ fn main() -> ExitCode {
             ExitCode::from(Exit::Trouble as u8)
         }
     }
+}
+
+/// clap quotes the arguments amid its own colours and line breaks, so it gets them again, escaped.
+fn report_usage(error: &clap::Error) -> ExitCode {
+    let escaped = std::env::args_os().map(|it| printable(&it.to_string_lossy()).into_owned());
+    let mut console = Console::new();
+    match Cli::try_parse_from(escaped) {
+        Err(error) => console.asides(Line::of_drawing(&error.render().ansi().to_string())),
+        Ok(_) => console.asides(error.to_string().lines()),
+    }
+    ExitCode::from(Exit::Trouble as u8)
 }
 
 fn run_and_report(command: Command, options: &Options) -> ExitCode {

@@ -6,12 +6,12 @@ use std::time::{Duration, SystemTime};
 use anstyle::{AnsiColor, Style};
 use jobcond::kinds::Times;
 use jobcond::objects::Object;
-use jobcond::text::short_duration;
+use jobcond::text::{abridged, short_duration};
 use jobcond::track::Tracked;
 use jobcond::{Condition, Options, RuleSet, State, Verdict};
 use serde::{Serialize, Serializer};
 
-use super::output::{Console, Exit, Failure, LONGEST_MESSAGE, LONGEST_NAME, shown};
+use super::output::{Console, Exit, Failure, LONGEST_MESSAGE, LONGEST_NAME};
 use super::table::Table;
 
 /// Rows are held back to size the columns, but no more than this, so that memory stays flat.
@@ -164,7 +164,7 @@ impl VerdictReport {
 
     fn add_row(&mut self, line: &VerdictLine<'_>, console: &mut Console) -> Result<(), Failure> {
         let verdict = line.verdict;
-        let cell = |text: Option<&str>, most| shown(text.unwrap_or("-"), most);
+        let cell = |text: Option<&str>, most| abridged(text.unwrap_or("-"), most).into_owned();
         let time = |time: Option<Duration>| time.map_or("-".to_owned(), short_duration);
         let mut columns = vec![
             ("KIND", cell(line.kind, LONGEST_NAME)),
@@ -184,8 +184,8 @@ impl VerdictReport {
             self.table.add(columns.iter().map(|(header, _)| *header));
         }
         self.table.add(columns.into_iter().map(|(_, cell)| cell));
-        let style = console.style(style_of(verdict.state()));
-        self.table.style_last(state_column, style);
+        self.table
+            .style_last(state_column, style_of(verdict.state()));
         self.row_count += 1;
         if self.row_count.is_multiple_of(MOST_HELD_ROWS) {
             self.flush(console)?;

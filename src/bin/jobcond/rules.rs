@@ -4,11 +4,11 @@ use jobcond::causes::CauseRules;
 use jobcond::diagnosis::Basis;
 use jobcond::export::{self, HealthChecks};
 use jobcond::objects::qualified_kind;
-use jobcond::text::{closest, printable};
+use jobcond::text::{abridged, closest};
 use jobcond::{Error, ErrorKind, Options, RuleSet};
 
 use super::judge::RuleFilesArgs;
-use super::output::{Console, Exit, Failure, LONGEST_NAME, shown};
+use super::output::{Console, Exit, Failure, LONGEST_NAME};
 use super::table::Table;
 
 /// Print the built-in rules as a rule file to copy and edit, or as health checks for Flux or Argo CD
@@ -60,7 +60,7 @@ pub(super) fn run(
         if let Some(wanted) = &args.kind {
             keep_cause(chosen.causes_mut(), wanted)?;
         }
-        console.line(chosen.causes().to_yaml().trim_end())?;
+        console.lines(chosen.causes().to_yaml().trim_end().lines())?;
         return Ok(Exit::Success);
     }
     if let Some(wanted) = &args.kind {
@@ -72,7 +72,7 @@ pub(super) fn run(
     }
     let checks = match args.output {
         RulesFormat::Yaml => {
-            console.line(chosen.to_yaml().trim_end())?;
+            console.lines(chosen.to_yaml().trim_end().lines())?;
             return Ok(Exit::Success);
         }
         RulesFormat::Table => return print_table(&chosen, console),
@@ -91,10 +91,10 @@ fn print_table(rules: &RuleSet, console: &mut Console) -> Result<Exit, Failure> 
     let mut table = Table::default();
     table.add(["KIND", "RULE", "NOTE"]);
     for kind in rules.kinds() {
-        let name = shown(&qualified_kind(kind.group(), kind.name()), LONGEST_NAME);
+        let name = qualified_kind(kind.group(), kind.name());
         let is_yours = rules.basis(kind.group(), kind.name()) == Some(Basis::Yours);
         let basis = if is_yours { "yours" } else { "built-in" };
-        table.add([&name, basis, &printable(kind.note())]);
+        table.add([&abridged(&name, LONGEST_NAME), basis, kind.note()]);
     }
     console.lines(table.take_lines())?;
     Ok(Exit::Success)
@@ -107,10 +107,10 @@ fn print_checks(
     console: &mut Console,
 ) -> Result<Exit, Failure> {
     if !checks.yaml().is_empty() {
-        console.line(checks.yaml().trim_end())?;
+        console.lines(checks.yaml().trim_end().lines())?;
     }
     for note in checks.notes() {
-        console.aside(format_args!("note: {}", printable(note)));
+        console.aside(format_args!("note: {note}"));
     }
     let mut exit = Exit::Success;
     for rule in checks.left_out() {

@@ -1,7 +1,10 @@
 //! Lines text up in columns.
 
 use anstyle::Style;
+use jobcond::text::printable;
 use unicode_width::UnicodeWidthStr;
+
+use crate::output::Line;
 
 #[derive(Default)]
 pub(super) struct Table {
@@ -11,9 +14,10 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// Text from a document must have been through `printable`.
-    pub(super) fn add(&mut self, cells: impl IntoIterator<Item = impl Into<String>>) {
-        let cells = cells.into_iter().map(|cell| (cell.into(), Style::new()));
+    pub(super) fn add(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        // An escape takes up columns, so it is made before they are counted.
+        let cells = cells.into_iter();
+        let cells = cells.map(|cell| (printable(cell.as_ref()).into_owned(), Style::new()));
         let row: Vec<_> = cells.collect();
         self.widths.resize(row.len(), 0);
         for (widest, (text, _)) in self.widths.iter_mut().zip(&row) {
@@ -30,16 +34,23 @@ impl Table {
     }
 
     /// The rows that were added since the last call.
-    pub(super) fn take_lines(&mut self) -> impl Iterator<Item = String> {
-        self.rows.drain(..).map(|mut row| {
-            let (last, _) = row.pop().unwrap_or_default();
-            let mut line = String::new();
+    pub(super) fn take_lines(&mut self) -> impl Iterator<Item = Line> {
+        self.rows.drain(..).map(|row| {
+            let mut line = Line::default();
+            let mut spaces = 0;
             for ((text, style), width) in row.iter().zip(&self.widths) {
+                // Spaces wait for a text to follow them, so that no line ends in any.
+                let text = text.trim_end();
+                if !text.is_empty() {
+                    line = line
+                        .plain(format_args!("{:spaces$}", ""))
+                        .styled(*style, text);
+                    spaces = 0;
+                }
                 // `{text:width$}` would count characters, and not a terminal's columns.
-                let spaces = width - text.width();
-                line += &format!("{style}{text}{:spaces$}{style:#}  ", "");
+                spaces += width.saturating_sub(text.width()) + 2;
             }
-            (line + &last).trim_end().to_owned()
+            line
         })
     }
 }

@@ -75,7 +75,7 @@ pub(super) fn print(
     }
     match export::condition(source, request.half, language, &options) {
         Ok(translation) => {
-            console.line(translation.text())?;
+            console.lines(translation.text().lines())?;
             for note in translation.notes() {
                 console.aside(format_args!("note: {note}"));
             }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::document::json::{self, Number, string};
 use crate::error::{Error, ErrorKind, Result};
-use crate::text::with_unicode_escapes;
+use crate::text::{hazards, printable_json, respelt, unicode_escape};
 
 /// The JSON of a plain scalar, unless it is a string.
 pub(super) fn resolve(text: &str) -> Result<Option<Cow<'_, str>>> {
@@ -76,7 +76,7 @@ pub(crate) fn scalar(text: &str) -> Cow<'_, str> {
             .all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_' | '/'));
     if is_word && matches!(resolve(text), Ok(None)) {
         text.into()
-    } else if text.contains(needs_escape) {
+    } else if needs_escapes(text) {
         flow(&string::quoted(text)).into()
     } else {
         format!("'{}'", text.replace('\'', "''")).into()
@@ -89,9 +89,8 @@ pub(crate) fn scalar_of_lines<'t>(text: &'t str, indent: &str) -> Cow<'t, str> {
         Some(lines) => (lines, "|"),
         None => (text, "|-"),
     };
-    let fits_block = lines.contains('\n')
-        && lines.trim() == lines
-        && !lines.contains(|c| c != '\n' && needs_escape(c));
+    let fits_block =
+        lines.contains('\n') && lines.trim() == lines && !lines.split('\n').any(needs_escapes);
     if !fits_block {
         return scalar(text);
     }
@@ -99,16 +98,16 @@ pub(crate) fn scalar_of_lines<'t>(text: &'t str, indent: &str) -> Cow<'t, str> {
     format!("{header}\n{indent}{indented}").into()
 }
 
-/// Whether YAML would refuse the character, or take it for a line break.
-fn needs_escape(c: char) -> bool {
-    c.is_control()
-        || matches!(
-            c,
-            '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
-        )
+/// Whether YAML would refuse a character of it, or a terminal or a CI runner act on one.
+fn needs_escapes(line: &str) -> bool {
+    line.contains(REFUSED) || hazards(line).next().is_some()
 }
 
-/// One line of JSON, with the further escapes that YAML needs.
+/// What YAML refuses, beside the characters that are unprintable anyway.
+const REFUSED: [char; 3] = ['\u{feff}', '\u{fffe}', '\u{ffff}'];
+
+/// One line of JSON, with the further escapes that YAML and a terminal need.
 pub(crate) fn flow(json: &str) -> String {
-    with_unicode_escapes(json, needs_escape)
+    let refused = json.char_indices().filter(|(_, c)| REFUSED.contains(c));
+    printable_json(&respelt(json, refused, unicode_escape)).into_owned()
 }

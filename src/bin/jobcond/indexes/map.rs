@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use jobcond::indexes::{IndexState, Report};
 
 use super::look::{StateLook, look};
-use crate::output::{Console, Failure};
+use crate::output::{Console, Failure, Line};
 
 const CELLS_PER_GROUP: usize = 10;
 const CELLS_PER_ROW: usize = 50;
@@ -35,18 +35,18 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failur
         .map_or(1, |row| row[0].to_string().len());
     console.line("")?;
     for row in starts.chunks(CELLS_PER_ROW) {
-        let mut line = format!("  {:>label_width$} ", row[0]);
+        let mut line = Line::from(format_args!("  {:>label_width$} ", row[0]));
         for (position, &start) in row.iter().enumerate() {
             if position % CELLS_PER_GROUP == 0 {
-                line.push(' ');
+                line = line.plain(' ');
             }
             let cell = start..=start.saturating_add(per_cell - 1);
-            line += &symbol(most_urgent(report, cell), console);
+            let StateLook { symbol, style, .. } = look(most_urgent(report, cell));
+            line = line.styled(style, symbol);
         }
         console.line(line)?;
     }
-    let legend = legend(report, console);
-    console.line(format_args!("\n  {legend}"))?;
+    console.lines([Line::default(), legend(report)])?;
     if per_cell > 1 {
         console.line(format_args!(
             "  A cell is {per_cell} indexes, and shows the most urgent state among them."
@@ -62,21 +62,18 @@ fn most_urgent(report: &Report, cell: RangeInclusive<u32>) -> IndexState {
         .unwrap_or(IndexState::Unknown)
 }
 
-fn legend(report: &Report, console: &Console) -> String {
-    let mut entries = Vec::new();
+fn legend(report: &Report) -> Line {
+    let mut line = Line::default();
+    let mut gap = "  ";
     for (state, indexes) in report.states() {
         if !indexes.is_empty() {
-            let symbol = symbol(state, console);
-            entries.push(format!("{symbol} {} {}", indexes.len(), look(state).name));
+            let look = look(state);
+            line = line.plain(gap).styled(look.style, look.symbol);
+            line = line.plain(format_args!(" {} {}", indexes.len(), look.name));
+            gap = "   ";
         }
     }
-    entries.join("   ")
-}
-
-fn symbol(state: IndexState, console: &Console) -> String {
-    let StateLook { symbol, style, .. } = look(state);
-    let style = console.style(style);
-    format!("{style}{symbol}{style:#}")
+    line
 }
 
 /// The smallest round number that keeps the map to one screen.

@@ -2,9 +2,9 @@
 
 use jobcond::State;
 use jobcond::indexes::{IndexState, Report};
-use jobcond::text::{abridged, printable};
+use jobcond::text::abridged;
 
-use crate::output::{Console, Failure};
+use crate::output::{Console, Failure, Line};
 use crate::report::style_of;
 
 pub(super) fn print_outlook(report: &Report, console: &mut Console) -> Result<(), Failure> {
@@ -12,21 +12,15 @@ pub(super) fn print_outlook(report: &Report, console: &mut Console) -> Result<()
         (Some(namespace), Some(name)) => format!("{namespace}/{name}"),
         (namespace, name) => namespace.or(name).unwrap_or_default().to_owned(),
     };
-    let title = format!("Job {}", printable(&abridged(&name, 320)));
+    let title = format!("Job {}", abridged(&name, 320));
     let (state, outlook) = match (&report.bound_to_fail, report.has_ended) {
-        (Some(reason), true) => (
-            State::Failed,
-            format!("failed ({})", printable(&abridged(reason, 100))),
-        ),
+        (Some(reason), true) => (State::Failed, format!("failed ({})", abridged(reason, 100))),
         (Some(reason), false) => (State::Failed, format!("bound to fail ({reason})")),
         (None, true) => (State::Succeeded, "succeeded".to_owned()),
         (None, false) => (State::Running, "can still succeed".to_owned()),
     };
-    let style = console.style(style_of(state));
-    console.line(format_args!(
-        "{}: {style}{outlook}{style:#}",
-        title.trim_end()
-    ))
+    let line = Line::from(title.trim_end()).plain(": ");
+    console.line(line.styled(style_of(state), outlook))
 }
 
 pub(super) fn print_failed_indexes(report: &Report, console: &mut Console) -> Result<(), Failure> {
@@ -62,7 +56,7 @@ pub(super) fn print_notes(report: &Report, console: &mut Console) -> Result<(), 
         } else {
             ""
         };
-        console.line(format_args!("Note: {}{hint}", printable(note)))?;
+        console.line(format_args!("Note: {note}{hint}"))?;
     }
     Ok(())
 }

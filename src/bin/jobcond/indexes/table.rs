@@ -6,8 +6,9 @@ use jiff::SignedDuration;
 use jobcond::indexes::{Effect, Index, IndexState, PodFailure, Report};
 
 use super::look::look;
-use crate::output::{Console, Failure, LONGEST_NAME, shown};
+use crate::output::{Console, Failure};
 use crate::table::Table;
+use crate::why::wording::name;
 
 const MOST_ROWS: usize = 50;
 
@@ -55,7 +56,7 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failur
     table.add(HEADER);
     for index in troubled {
         table.add(cells(index));
-        table.style_last(STATE_COLUMN, console.style(look(index.state).style));
+        table.style_last(STATE_COLUMN, look(index.state).style);
     }
     console.line("")?;
     console.lines(table.take_lines())?;
@@ -79,7 +80,7 @@ fn cells(index: &Index) -> [String; HEADER.len()] {
         // The Pod whose logs are worth reading.
         Some(failure.map_or(&index.pod, |failure| &failure.pod).clone()),
     ];
-    cells.map(|it| shown(it.as_deref().unwrap_or("-"), LONGEST_NAME))
+    cells.map(|it| name(it.as_deref().unwrap_or("-")))
 }
 
 /// The first indexes that each cause made fail, with their positions among its indexes.

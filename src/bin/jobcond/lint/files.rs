@@ -1,12 +1,11 @@
 //! Finds the files to lint, reads them in any encoding, and fixes them.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use jobcond::lint::{Finding, Linter, mentions_conditions};
 use jobcond::stream;
-use jobcond::text::printable;
 use jobcond::{Error, ErrorKind, Limits};
 
 use super::printer::FindingPrinter;
@@ -117,7 +116,7 @@ impl FileLinter<'_> {
         if self.fix {
             let fixed = self.linter.fix(text)?;
             if is_standard_input(file.path) {
-                write_standard_output(&encode(&fixed, &file.bytes), console)?;
+                console.raw_file(&fixed, &encode(&fixed, &file.bytes))?;
                 self.printer
                     .print_aside(name, self.linter.file(&fixed)?, console);
                 return Ok(());
@@ -171,7 +170,7 @@ impl<'p> RawFile<'p> {
             ));
             return false;
         }
-        console.aside(format_args!("fixed {}", printable(&self.name)));
+        console.aside(format_args!("fixed {}", self.name));
         true
     }
 }
@@ -191,13 +190,6 @@ fn skip_or_fail(
         error.message()
     ));
     Ok(false)
-}
-
-fn write_standard_output(bytes: &[u8], console: &mut Console) -> Result<(), Failure> {
-    console.flush()?;
-    let mut out = io::stdout();
-    out.write_all(bytes).map_err(Failure::Output)?;
-    out.flush().map_err(Failure::Output)
 }
 
 #[cfg(test)]

@@ -1,18 +1,17 @@
 //! Annotations for GitHub Actions.
 
 use jobcond::lint::Finding;
-use jobcond::text::printable;
 
 use super::source_file::SourceFile;
 
-/// A workflow command. Its own separators are escaped, so no text can start another.
+/// A workflow command, after its `::`. Its own separators are escaped, so no text can start another.
 pub(super) fn annotation(file: Option<SourceFile<'_>>, finding: &Finding) -> String {
     let place = match file {
         Some(file) => place(file, finding),
         None => String::new(),
     };
     format!(
-        "::{} {place}title={}::{}%0Ahelp: {}",
+        "{} {place}title={}::{}%0Ahelp: {}",
         finding.severity(),
         finding.rule(),
         escaped(finding.message()),
@@ -34,5 +33,5 @@ fn place(file: SourceFile<'_>, finding: &Finding) -> String {
 
 /// GitHub decodes only a few escapes, so general percent-encoding would garble text that isn't ASCII.
 fn escaped(text: &str) -> String {
-    printable(text).replace('%', "%25")
+    text.replace('%', "%25")
 }

@@ -3,7 +3,7 @@
 use anstyle::Style;
 use jobcond::lint;
 
-use crate::output::{Console, Exit, Failure};
+use crate::output::{Console, Exit, Failure, Line};
 use crate::table::Table;
 
 pub(super) fn list(console: &mut Console) -> Result<Exit, Failure> {
@@ -19,24 +19,21 @@ pub(super) fn list(console: &mut Console) -> Result<Exit, Failure> {
 
 pub(super) fn explain(name: &str, console: &mut Console) -> Result<Exit, Failure> {
     let rule = lint::rule(name)?;
-    let bold = console.style(Style::new().bold());
-    console.line(format_args!(
-        "{bold}{name}{bold:#} ({})\n\n{}.\n\n{}",
-        rule.severity(),
-        rule.summary(),
-        rule.details()
-    ))?;
+    let bold = |text| Line::default().styled(Style::new().bold(), text);
+    console.line(bold(name).plain(format_args!(" ({})", rule.severity())))?;
+    console.lines(format!("\n{}.\n\n{}", rule.summary(), rule.details()).lines())?;
     for (title, arguments) in [
-        ("Flagged", rule.flagged_example()),
-        ("Fixed", rule.fixed_example()),
+        ("Flagged:", rule.flagged_example()),
+        ("Fixed:", rule.fixed_example()),
     ] {
-        let arguments = arguments.replace('\n', "\n    ");
-        console.line(format_args!(
-            "\n{bold}{title}:{bold:#}\n    jobcond lint {arguments}"
-        ))?;
+        console.lines([Line::default(), bold(title)])?;
+        for line in format!("jobcond lint {arguments}").lines() {
+            console.line(format_args!("    {line}"))?;
+        }
     }
+    console.line("")?;
     console.line(format_args!(
-        "\nTo turn it off, pass `--allow {name}`, or in YAML write `# jobcond: allow({name})`."
+        "To turn it off, pass `--allow {name}`, or in YAML write `# jobcond: allow({name})`."
     ))?;
     Ok(Exit::Success)
 }

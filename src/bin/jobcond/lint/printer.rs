@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::source_file::SourceFile;
 use super::{github, sarif};
-use crate::output::{Console, Exit, Failure};
+use crate::output::{Console, Exit, Failure, Line};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum FindingFormat {
@@ -57,12 +57,8 @@ fn is_fixable(file: Option<SourceFile<'_>>, finding: &Finding) -> bool {
     file.is_some() && !finding.fix().is_empty()
 }
 
-pub(crate) fn drawn(finding: &Finding, in_colour: bool) -> String {
-    if in_colour {
-        finding.render_styled()
-    } else {
-        finding.render()
-    }
+pub(crate) fn drawn(finding: &Finding) -> Vec<Line> {
+    Line::of_drawing(&finding.render_styled()).collect()
 }
 
 pub(super) struct FindingPrinter {
@@ -98,11 +94,13 @@ impl FindingPrinter {
             }
             match self.format {
                 FindingFormat::Text => {
-                    let drawn = drawn(&finding, console.colours_out());
-                    console.line(format_args!("{drawn}\n"))?;
+                    console.lines(drawn(&finding))?;
+                    console.line("")?;
                 }
                 FindingFormat::Json => console.json(&FindingLine::new(file, &finding))?,
-                FindingFormat::Github => console.line(github::annotation(file, &finding))?,
+                FindingFormat::Github => {
+                    console.workflow_command(&github::annotation(file, &finding))?
+                }
                 FindingFormat::Sarif => self.sarif_results.push(sarif::result(file, &finding)),
             }
         }
@@ -119,8 +117,8 @@ impl FindingPrinter {
         self.found += findings.len();
         self.format = FindingFormat::Text;
         for finding in findings {
-            let drawn = drawn(&finding.with_origin(name), console.colours_err());
-            console.aside(format_args!("{drawn}\n"));
+            console.asides(drawn(&finding.with_origin(name)));
+            console.aside("");
         }
     }
 

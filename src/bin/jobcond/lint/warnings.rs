@@ -104,5 +104,5 @@ pub(crate) fn warn_of_misreadings(
 
 /// Prints a finding for a command that goes on in spite of it.
 pub(crate) fn warn(finding: Finding, console: &mut Console) {
-    console.aside(drawn(&finding.into_warning(), console.colours_err()));
+    console.asides(drawn(&finding.into_warning()));
 }

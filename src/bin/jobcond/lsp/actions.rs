@@ -8,10 +8,9 @@ use gen_lsp_types::{
 };
 use jobcond::editor::Rewrite;
 use jobcond::lint::{Edit, Finding};
-use jobcond::text::printable;
+use jobcond::text::{abridged, printable};
 
 use super::server::FileView;
-use crate::output::shown;
 
 const QUICK_FIX: CodeActionKind = CodeActionKind::QuickFix;
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.jobcond");
@@ -155,5 +154,5 @@ fn rewrite_title(rewrite: &Rewrite) -> String {
 }
 
 fn in_title(text: &str) -> String {
-    shown(text, LONGEST_IN_TITLE)
+    printable(&abridged(text, LONGEST_IN_TITLE)).into_owned()
 }

@@ -1,10 +1,10 @@
 //! Messages to and from the editor, on standard output and input.
 
-use std::io::{self, BufRead, ErrorKind, Read};
+use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::sync::mpsc::SyncSender;
 
 use gen_lsp_types::{LogMessageParams, MessageType};
-use jobcond::text::printable;
+use jobcond::text::{printable, printable_json};
 use lsp_server::{Message, Notification};
 use serde::Serialize;
 
@@ -78,11 +78,24 @@ fn message_in(body: &mut impl Read) -> io::Result<Event> {
     })
 }
 
+#[derive(Serialize)]
+struct Envelope {
+    jsonrpc: &'static str,
+    #[serde(flatten)]
+    message: Message,
+}
+
+/// `Message::write` would leave raw what acts on a terminal, and editors log the messages.
 pub(super) fn send(message: impl Into<Message>) -> Result<(), Failure> {
-    let message: Message = message.into();
-    message
-        .write(&mut io::stdout().lock())
-        .map_err(Failure::Output)
+    let (jsonrpc, message) = ("2.0", message.into());
+    let write = || {
+        let json = serde_json::to_string(&Envelope { jsonrpc, message })?;
+        let json = printable_json(&json);
+        let mut out = io::stdout().lock();
+        write!(out, "Content-Length: {}\r\n\r\n{json}", json.len())?;
+        out.flush()
+    };
+    write().map_err(Failure::Output)
 }
 
 pub(super) fn notify(method: &str, params: impl Serialize) -> Result<(), Failure> {

@@ -58,7 +58,7 @@ pub(super) fn translation_request(mut text: &str) -> Result<(Request, &str), Err
 }
 
 pub(super) fn print_help(console: &mut Console) -> Result<(), Failure> {
-    console.line(INTRODUCTION)?;
+    console.lines(INTRODUCTION.split('\n'))?;
     let dialects = Vec::from_iter(dialect_names()).join("|");
     let mut table = Table::default();
     for (usage, purpose) in COMMANDS.lines().filter_map(|line| line.split_once("  ")) {

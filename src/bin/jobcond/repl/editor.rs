@@ -26,7 +26,7 @@ pub(super) fn run(session: Session, console: &mut Console) -> Result<(), Failure
     console.aside(format_args!(
         "jobcond {}, with {} loaded. Try `:verdict`, Tab or `:help`.",
         env!("CARGO_PKG_VERSION"),
-        printable(session.document_name())
+        session.document_name()
     ));
     editor.set_helper(Some(session));
     // History is a convenience, so the REPL works on without its file.
@@ -110,11 +110,14 @@ impl Completer for Session {
         context: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         if line[..cursor].starts_with(":load ") {
-            return FilenameCompleter::new().complete(line, cursor, context);
+            let (start, mut files) = FilenameCompleter::new().complete(line, cursor, context)?;
+            // The line editor shows them itself, and as they are.
+            files.retain(|file| printable(&file.display) == file.display);
+            return Ok((start, files));
         }
         let (start, words) = complete(self, &line[..cursor]);
         let pairs = words.into_iter().map(|word| Pair {
-            display: word.clone(),
+            display: printable(&word).into_owned(),
             replacement: word,
         });
         Ok((start, pairs.collect()))

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use jobcond::complete::is_unfinished;
 use jobcond::lint::{Linter, Misreadings};
 use jobcond::objects::Object;
-use jobcond::text::{listed, printable};
+use jobcond::text::listed;
 use jobcond::{
     Document, DocumentBuf, Error, ErrorKind, Options, Program, Rule, RuleBuilder, RuleSet,
 };
@@ -98,7 +98,7 @@ impl Session {
         } else {
             "has changed"
         };
-        console.aside(format_args!("{} {change}", printable(input.name())));
+        console.aside(format_args!("{} {change}", input.name()));
         self.loaded = loaded;
         Ok(())
     }
@@ -123,7 +123,7 @@ impl Session {
             }
             ":load" => {
                 self.load(Input::of_entry(text, &self.cluster, console)?, console)?;
-                console.aside(format_args!("loaded {}", printable(text)));
+                console.aside(format_args!("loaded {text}"));
             }
             ":reload" if text.is_empty() => self.reload(console)?,
             ":success" => {
@@ -191,7 +191,7 @@ impl Session {
             }
         }
         for finding in findings {
-            console.aside(lint::drawn(&finding, console.colours_err()));
+            console.asides(lint::drawn(&finding));
         }
         Ok(())
     }
@@ -212,7 +212,7 @@ impl Session {
             return console.line("no findings");
         }
         for finding in findings {
-            console.line(lint::drawn(&finding, console.colours_out()))?;
+            console.lines(lint::drawn(&finding))?;
         }
         Ok(())
     }

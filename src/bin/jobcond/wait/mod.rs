@@ -16,7 +16,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
-use jobcond::text::{parse_duration, printable};
+use jobcond::text::parse_duration;
 use jobcond::{Error, ErrorKind, Options};
 
 use super::cluster::{self, SelectionArgs, Target};
@@ -119,7 +119,7 @@ pub(super) fn run(
     if let Some(absent) = progress::not_created(&waiting) {
         why += &format!("; not yet created: {absent}");
     }
-    console.aside(printable(&why));
+    console.aside(why);
     Ok(exit)
 }
 

@@ -45,7 +45,8 @@ impl Spinner {
         } else {
             String::new()
         };
-        bar.set_message(format!("{tally}waiting for {}", printable(&running)));
+        // The bar draws itself, past the console.
+        bar.set_message(printable(&format!("{tally}waiting for {running}")).into_owned());
         bar.tick();
         self.drawn_at = Some(Instant::now());
     }
@@ -69,7 +70,7 @@ pub(super) fn not_created(waiting: &Waiting) -> Option<String> {
 /// Says what doesn't exist at the start of a wait in a cluster, if anything.
 pub(super) fn tell_of_absent(waiting: &Waiting, console: &mut Console) {
     if let Some(absent) = not_created(waiting) {
-        console.aside(printable(&format!("waiting for {absent} to be created")));
+        console.aside(format_args!("waiting for {absent} to be created"));
     } else if waiting.tracker.is_empty() {
         console.aside("waiting for a matching object to be created");
     }

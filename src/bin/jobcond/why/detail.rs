@@ -1,17 +1,19 @@
 //! All about one workload, as lines of text.
 
+use anstyle::Style;
 use jobcond::causes::Cause;
-use jobcond::text::{abridged, printable, short_duration};
+use jobcond::text::{abridged, short_duration};
 use jobcond::{Diagnosis, Standing, State};
 
 use super::logs::{Log, Logs};
 use super::wording::{self, Wording};
-use crate::output::LONGEST_MESSAGE;
+use crate::output::{LONGEST_MESSAGE, Line};
+use crate::report::style_of;
 
 /// A job whose Pods each exit with another code has as many causes. JSON output has them all.
 const MOST_CAUSES: usize = 20;
 
-pub(crate) fn lines(diagnosis: &Diagnosis, logs: &Logs, wording: &Wording) -> Vec<String> {
+pub(crate) fn lines(diagnosis: &Diagnosis, logs: &Logs, wording: &Wording) -> Vec<Line> {
     let mut lines = vec![headline(diagnosis, wording)];
     let state = diagnosis.verdict.state();
     if state == State::Failed
@@ -30,57 +32,55 @@ pub(crate) fn lines(diagnosis: &Diagnosis, logs: &Logs, wording: &Wording) -> Ve
     match diagnosis.causes.len() {
         0 if state == State::Failed => lines.push("  no cause found in its Pods or Events".into()),
         ..=MOST_CAUSES => {}
-        all => lines.push(format!("  and {} more", all - MOST_CAUSES)),
+        all => lines.push(format!("  and {} more", all - MOST_CAUSES).into()),
     }
     if let Some(log) = logs.of(diagnosis) {
-        lines.extend(log_lines(log));
+        lines.extend(log_lines(log).into_iter().map(Line::from));
     }
     lines
 }
 
 /// As in `Job prod/train: Running for 41m, stuck for 40m`.
-fn headline(diagnosis: &Diagnosis, wording: &Wording) -> String {
+fn headline(diagnosis: &Diagnosis, wording: &Wording) -> Line {
     let state = diagnosis.verdict.state();
-    let mut line = format!(
-        "{}: {}",
-        printable(&diagnosis.to_string()),
-        wording.in_colour_of(state, &state.to_string())
-    );
+    let mut rest = String::new();
     if let Some(duration) = diagnosis.times.duration(wording.now) {
         let word = if state == State::Running {
             "for"
         } else {
             "after"
         };
-        line += &format!(" {word} {}", short_duration(duration));
+        rest += &format!(" {word} {}", short_duration(duration));
     }
     match diagnosis.standing {
         standing @ (Standing::Stuck | Standing::Waiting) => {
-            line += &format!(", {standing}");
+            rest += &format!(", {standing}");
             if let Some(duration) = wording.held_up_for(diagnosis) {
-                line += &format!(" for {}", short_duration(duration));
+                rest += &format!(" for {}", short_duration(duration));
             }
         }
-        Standing::Running => line += ", no hold-up found",
+        Standing::Running => rest += ", no hold-up found",
         Standing::Failed => {
             if let Some(reason) = diagnosis.verdict.reason() {
-                line += &format!(" ({})", wording::name(reason));
+                rest += &format!(" ({})", wording::name(reason));
             }
         }
         Standing::Succeeded => {}
     }
-    line
+    let title = Line::from(diagnosis).plain(": ");
+    title.styled(style_of(state), state).plain(rest)
 }
 
 /// As in `OutOfMemory  3 Pods, container main, exit 137, first 4m ago  (etl-7xk2p and 2 more)`.
-fn line_of(cause: &Cause, state: State, wording: &Wording) -> String {
+fn line_of(cause: &Cause, state: State, wording: &Wording) -> Line {
     let mut facts = wording::facts(cause);
     facts.extend(wording.when(cause, state));
-    let mut line = format!("  {}  {}", wording.bold(cause.name()), facts.join(", "));
+    let mut rest = format!("  {}", facts.join(", "));
     if let Some(pods) = wording::pods(cause) {
-        line += &format!("  ({pods})");
+        rest += &format!("  ({pods})");
     }
-    line.trim_end().to_owned()
+    let name = Line::from("  ").styled(Style::new().bold(), cause.name());
+    name.plain(rest.trim_end())
 }
 
 pub(crate) fn log_lines(log: &Log) -> Vec<String> {
@@ -97,11 +97,11 @@ pub(crate) fn log_lines(log: &Log) -> Vec<String> {
     lines
 }
 
-fn quoted(message: &str, indent: &str) -> Vec<String> {
+fn quoted(message: &str, indent: &str) -> Vec<Line> {
     let message = abridged(message, LONGEST_MESSAGE);
     message
         .lines()
-        .map(|line| quoted_line(line, indent))
+        .map(|line| quoted_line(line, indent).into())
         .collect()
 }
 
@@ -109,5 +109,5 @@ fn quoted(message: &str, indent: &str) -> Vec<String> {
 fn quoted_line(line: &str, indent: &str) -> String {
     let line = line.replace('\t', "    ");
     let quoted = format!("{indent}| {}", abridged(&line, LONGEST_MESSAGE));
-    printable(quoted.trim_end()).into_owned()
+    quoted.trim_end().to_owned()
 }

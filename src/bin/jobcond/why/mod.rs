@@ -230,7 +230,7 @@ impl<'a> Inquiry<'a> {
         let (args, console) = (self.args, self.console);
         let (all, logs) = (&diagnosed.diagnoses, &diagnosed.logs);
         let shown: Vec<_> = all.iter().filter(|it| args.shows(it)).collect();
-        let wording = Wording::new(self.options.now(), console.colours_out());
+        let wording = Wording::new(self.options.now());
         let is_detailed = args.output == WhyFormat::Wide
             || args.logs.lines.is_some()
             || diagnosed.is_by_name

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jobcond::causes::Cause;
-use jobcond::text::{printable, short_duration};
+use jobcond::text::short_duration;
 use jobcond::{Diagnosis, Standing};
 
 use super::wording::{self, Wording, counted};
+use crate::output::Line;
+use crate::report::style_of;
 use crate::table::Table;
 
 /// As in `36 workloads: 5 failed, 3 stuck, 28 succeeded`.
@@ -30,7 +32,7 @@ pub(crate) fn lines(
     diagnoses: &[&Diagnosis],
     asked_for: &[Standing],
     wording: &Wording,
-) -> Vec<String> {
+) -> Vec<Line> {
     let mut groups = BTreeMap::<(Standing, Option<&str>), Vec<&Diagnosis>>::new();
     for &diagnosis in diagnoses {
         let standing = diagnosis.standing;
@@ -47,9 +49,10 @@ pub(crate) fn lines(
     let mut lines = Vec::new();
     for ((standing, cause), mut group) in groups {
         group.sort_by_cached_key(|it| age(it, wording).unwrap_or(Duration::MAX));
-        let title = wording.in_colour_of(group[0].verdict.state(), &title(standing, cause));
-        lines.push(String::new());
-        lines.push(format!("{title} ({})", group.len()));
+        let style = style_of(group[0].verdict.state());
+        let title = Line::default().styled(style, title(standing, cause));
+        lines.push(Line::default());
+        lines.push(title.plain(format_args!(" ({})", group.len())));
         lines.extend(rows(&group, wording));
     }
     lines
@@ -76,7 +79,7 @@ fn age(diagnosis: &Diagnosis, wording: &Wording) -> Option<Duration> {
     }
 }
 
-fn rows(group: &[&Diagnosis], wording: &Wording) -> Vec<String> {
+fn rows(group: &[&Diagnosis], wording: &Wording) -> Vec<Line> {
     let mut table = Table::default();
     for diagnosis in group {
         let age = match age(diagnosis, wording).map(short_duration) {
@@ -84,7 +87,7 @@ fn rows(group: &[&Diagnosis], wording: &Wording) -> Vec<String> {
             Some(age) => format!("for {age}"),
             None => "-".to_owned(),
         };
-        let name = format!("  {}", printable(&diagnosis.to_string()));
+        let name = format!("  {diagnosis}");
         table.add([name, age, explanation(diagnosis)]);
     }
     table.take_lines().collect()

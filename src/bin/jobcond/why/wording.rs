@@ -1,39 +1,20 @@
-//! The phrases that describe a cause. All that they give has been through `printable`.
+//! The phrases that describe a cause.
 
 use std::time::{Duration, SystemTime};
 
-use anstyle::Style;
 use jobcond::causes::{Cause, Outlook};
-use jobcond::text::{abridged, printable, short_duration};
+use jobcond::text::{abridged, short_duration};
 use jobcond::{Diagnosis, State};
 
-use crate::output::{LONGEST_MESSAGE, LONGEST_NAME, shown};
-use crate::report::style_of;
+use crate::output::{LONGEST_MESSAGE, LONGEST_NAME};
 
 pub(crate) struct Wording {
     pub(super) now: SystemTime,
-    has_colours: bool,
 }
 
 impl Wording {
-    pub(crate) fn new(now: SystemTime, has_colours: bool) -> Self {
-        Self { now, has_colours }
-    }
-
-    pub(super) fn in_colour_of(&self, state: State, text: &str) -> String {
-        self.styled(style_of(state), text)
-    }
-
-    pub(super) fn bold(&self, text: &str) -> String {
-        self.styled(Style::new().bold(), text)
-    }
-
-    fn styled(&self, style: Style, text: &str) -> String {
-        if self.has_colours {
-            format!("{style}{text}{style:#}")
-        } else {
-            text.to_owned()
-        }
+    pub(crate) fn new(now: SystemTime) -> Self {
+        Self { now }
     }
 
     /// How long it has been stuck or waiting.
@@ -106,11 +87,11 @@ pub(crate) fn summary(cause: &Cause) -> String {
 pub(crate) fn one_line(message: &str) -> String {
     let message = abridged(message, LONGEST_MESSAGE);
     let words: Vec<_> = message.split_whitespace().collect();
-    printable(&words.join(" ")).into_owned()
+    words.join(" ")
 }
 
 pub(crate) fn name(name: &str) -> String {
-    shown(name, LONGEST_NAME)
+    abridged(name, LONGEST_NAME).into_owned()
 }
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use jobcond::Diagnosis;
 use jobcond::causes::{Cause, Outlook};
-use jobcond::text::printable;
 
 use crate::why::wording::summary;
 
@@ -48,7 +47,7 @@ impl CauseKey {
     }
 
     fn cleared(&self) -> String {
-        printable(&format!("{}: {} has cleared", self.workload, self.name)).into_owned()
+        format!("{}: {} has cleared", self.workload, self.name)
     }
 }
 
@@ -118,11 +117,7 @@ fn appearance(diagnosis: &Diagnosis, cause: &Cause) -> String {
         Outlook::Waiting => "is waiting",
         _ => "lost an attempt",
     };
-    let line = format!(
-        "{} {news}: {}",
-        printable(&diagnosis.to_string()),
-        cause.name()
-    );
+    let line = format!("{diagnosis} {news}: {}", cause.name());
     match summary(cause) {
         summary if summary.is_empty() => line,
         summary => format!("{line}, {summary}"),

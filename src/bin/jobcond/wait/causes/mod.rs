@@ -25,7 +25,7 @@ use jobcond::{Diagnosis, Document, Error, Options, State};
 use super::WaitArgs;
 use super::waiting::{WaitEnd, Waiting};
 use crate::cluster::{self, Target, WatchOptions, WorkloadEvent};
-use crate::output::Console;
+use crate::output::{Console, Line};
 use crate::why::logs::Logs;
 use crate::why::wording::Wording;
 use crate::why::{detail, triage};
@@ -139,9 +139,7 @@ impl CauseReporter {
             running.contains(&[&it.group, &it.kind, &it.namespace, &it.name].map(Option::as_deref))
         });
         self.latest = response.diagnoses;
-        for line in self.announcer.news(&self.latest, Instant::now()) {
-            console.aside(line);
-        }
+        console.asides(self.announcer.news(&self.latest, Instant::now()));
         self.reason_to_give_up(false).map(WaitEnd::Stuck)
     }
 
@@ -154,18 +152,14 @@ impl CauseReporter {
     ) -> WaitEnd {
         let state = waiting.tracker.state();
         if state == State::Succeeded {
-            for line in self.announcer.all_cleared() {
-                console.aside(line);
-            }
+            console.asides(self.announcer.all_cleared());
             return end;
         }
         let is_sure = self.is_started && self.look_once_more(waiting, state, console);
         self.latest.retain(|it| !it.causes.is_empty());
 
-        let wording = Wording::new(self.options.now(), console.colours_err());
-        for line in final_lines(&self.latest, &self.logs, &wording) {
-            console.aside(line);
-        }
+        let wording = Wording::new(self.options.now());
+        console.asides(final_lines(&self.latest, &self.logs, &wording));
         match (end, self.reason_to_give_up(true)) {
             (WaitEnd::Undecided(_), Some(why)) if is_sure => WaitEnd::Stuck(why),
             (end, _) => end,
@@ -235,7 +229,7 @@ fn in_state(waiting: &Waiting, state: State) -> impl Iterator<Item = &Tracked> {
     all.filter(move |it| it.verdict().state() == state)
 }
 
-fn final_lines(diagnoses: &[Diagnosis], logs: &Logs, wording: &Wording) -> Vec<String> {
+fn final_lines(diagnoses: &[Diagnosis], logs: &Logs, wording: &Wording) -> Vec<Line> {
     if diagnoses.len() <= MOST_IN_DETAIL {
         let details = diagnoses
             .iter()
@@ -244,6 +238,6 @@ fn final_lines(diagnoses: &[Diagnosis], logs: &Logs, wording: &Wording) -> Vec<S
     }
     let mut lines = triage::lines(&diagnoses.iter().collect::<Vec<_>>(), &[], wording);
     let logs = diagnoses.iter().filter_map(|it| logs.of(it));
-    lines.extend(logs.flat_map(detail::log_lines));
+    lines.extend(logs.flat_map(detail::log_lines).map(Line::from));
     lines
 }

@@ -1,26 +1,26 @@
-//! Standard output and standard error: buffering, colour, and keeping the two in order; and
-//! how a command ends.
+//! Standard output and standard error: escaping, buffering, colour, and keeping the two in order;
+//! and how a command ends.
+//!
+//! Text is escaped here as it leaves, a whole line at a time, so callers pass it as they have it.
+
+mod line;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use indicatif::ProgressBar;
 use jobcond::Error;
-use jobcond::diagnosis::withhold_secrets;
-use jobcond::text::{abridged, printable, printable_json};
+use jobcond::text::{printable, printable_json};
+
+pub(super) use line::Line;
 
 /// The most characters of a name that are shown. Kubernetes allows no more.
 pub(super) const LONGEST_NAME: usize = 253;
 
 /// The same for a message. A scheduler's may have the part that matters last, so it is generous.
 pub(super) const LONGEST_MESSAGE: usize = 4096;
-
-/// Text from a document, cut to `most` characters and safe for a terminal.
-pub(super) fn shown(text: &str, most: usize) -> String {
-    printable(&abridged(text, most)).into_owned()
-}
 
 /// How a command ended, when it didn't stop at an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,8 +73,12 @@ impl Console {
         }
     }
 
-    /// Writes a line of the result. Text from a document must have been through `printable`.
-    pub(super) fn line(&mut self, line: impl Display) -> Result<(), Failure> {
+    /// Writes a line of the result.
+    pub(super) fn line(&mut self, line: impl Into<Line>) -> Result<(), Failure> {
+        self.write(line.into().shown(self.colours_out))
+    }
+
+    fn write(&mut self, line: impl Display) -> Result<(), Failure> {
         let written = match &self.progress {
             Some(bar) if self.out_is_terminal => bar.suspend(|| {
                 writeln!(self.out, "{line}")?;
@@ -87,22 +91,35 @@ impl Console {
 
     pub(super) fn lines(
         &mut self,
-        lines: impl IntoIterator<Item = impl Display>,
+        lines: impl IntoIterator<Item = impl Into<Line>>,
     ) -> Result<(), Failure> {
         lines.into_iter().try_for_each(|line| self.line(line))
     }
 
     /// Writes JSON text, escaping the characters that JSON allows raw but a terminal would act on.
     pub(super) fn json_text(&mut self, json: &str) -> Result<(), Failure> {
-        self.line(printable_json(json))
+        self.write(printable_json(json))
     }
 
     /// Writes text from a document as it is for a program, and without what would act on a terminal.
     pub(super) fn raw_text(&mut self, text: &str) -> Result<(), Failure> {
         if !self.out_is_terminal {
-            return self.line(text);
+            return self.write(text);
         }
-        self.lines(text.split('\n').map(printable))
+        self.lines(text.split('\n'))
+    }
+
+    /// As [`Console::raw_text`], for a file that has `text` as `bytes`.
+    pub(super) fn raw_file(&mut self, text: &str, bytes: &[u8]) -> Result<(), Failure> {
+        if self.out_is_terminal {
+            return self.lines(text.lines());
+        }
+        self.out.write_all(bytes).map_err(Failure::Output)
+    }
+
+    /// Writes a command of our own to GitHub's runner. `command` is what follows its `::`.
+    pub(super) fn workflow_command(&mut self, command: &str) -> Result<(), Failure> {
+        self.write(format_args!("::{}", printable(command)))
     }
 
     /// Writes a value as one line of JSON.
@@ -116,48 +133,33 @@ impl Console {
         self.out.flush().map_err(Failure::Output)
     }
 
-    /// `style` if standard output takes colour, else none. Print it as `{style}text{style:#}`.
-    pub(super) fn style(&self, style: impl Into<Style>) -> Style {
-        if self.colours_out() {
-            style.into()
-        } else {
-            Style::new()
-        }
-    }
-
     /// Whether standard output takes colour.
     pub(super) fn colours_out(&self) -> bool {
         self.colours_out
     }
 
-    /// Whether standard error takes colour.
-    pub(super) fn colours_err(&self) -> bool {
-        self.colours_err
-    }
-
-    /// Writes to standard error, after the results so far.
-    pub(super) fn aside(&mut self, text: impl Display) {
+    /// Writes a line to standard error, after the results so far.
+    pub(super) fn aside(&mut self, line: impl Into<Line>) {
         // A failure to write standard output shows again at the next result, or at the end.
         let _ = self.out.flush();
         // An error may quote the line of a document that has a secret.
-        let text = text.to_string();
-        let write = || drop(writeln!(io::stderr(), "{}", withhold_secrets(&text)));
+        let line = line.into().without_secrets().shown(self.colours_err) + "\n";
+        let write = || drop(io::stderr().write_all(line.as_bytes()));
         match &self.progress {
             Some(bar) => bar.suspend(write),
             None => write(),
         }
     }
 
+    pub(super) fn asides(&mut self, lines: impl IntoIterator<Item = impl Into<Line>>) {
+        for line in lines {
+            self.aside(line);
+        }
+    }
+
     pub(super) fn warn(&mut self, message: &str) {
-        let style = if self.colours_err {
-            AnsiColor::Yellow.on_default().bold()
-        } else {
-            Style::new()
-        };
-        self.aside(format_args!(
-            "{style}warning{style:#}: {}",
-            printable(message)
-        ));
+        let label = Line::default().styled(AnsiColor::Yellow.on_default().bold(), "warning");
+        self.aside(label.plain(": ").plain(message));
     }
 
     /// Reports an error that the command goes on from. It will end with status 2.
@@ -169,11 +171,7 @@ impl Console {
     /// Shows an error that has no bearing on the exit status.
     pub(super) fn show_error(&mut self, error: &Error) {
         for each in error.iter() {
-            self.aside(if self.colours_err {
-                each.render_styled()
-            } else {
-                each.render()
-            });
+            self.asides(Line::of_drawing(&each.render_styled()));
         }
     }
 
