@@ -6,6 +6,7 @@ use jobcond::{Dialect, Document, ErrorKind, Options, Program, Rule};
 use serde_json::json;
 
 use super::{HOSTILE, assert_inert, quoted};
+use crate::oracle::{Engines, GjsonVersion, Oracle};
 
 /// `STRING` stands for a text in quotes, and `KEY` for it with a backslash before each character.
 /// Each holds on [`document`], and one that ends in `?` may be refused.
@@ -97,6 +98,33 @@ fn formatting_and_translating_keep_the_meaning_or_refuse() {
         }
     }
     assert!(translations > 300, "{translations}");
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn each_engine_reads_the_escapes_as_they_are_meant() {
+    let (mut katib, mut engines) = (Oracle::start(GjsonVersion::Katib), Engines::start());
+    for text in HOSTILE {
+        let documents = [document(text), document("other")];
+        for (dialect, template) in EXPRESSIONS {
+            let source = filled(template, text);
+            let options = Options::new().dialect(dialect);
+            let written = |language| export::condition(&source, None, language, &options);
+            let expected = documents.each_ref().map(|it| holds(&source, dialect, it));
+            if let Ok(gjson) = written(Language::Gjson) {
+                let answers = documents
+                    .each_ref()
+                    .map(|it| katib.get(it, gjson.text()).holds);
+                assert_eq!(answers, expected, "{}", gjson.text());
+            }
+            for language in [Language::Cel, Language::Lua] {
+                if let Ok(code) = written(language) {
+                    let outcomes = engines.run(language.name(), code.text(), &documents[..1]);
+                    assert_eq!(outcomes.unwrap()[0].result, "true", "{}", code.text());
+                }
+            }
+        }
+    }
 }
 
 #[test]
