@@ -149,16 +149,108 @@ mod command {
     fn a_wait_that_gives_up_says_how_far_the_rollout_got() {
         let run = jobcond(&["wait", "-"], deployment(2, 1).to_string());
         assert_eq!(run.status, 3);
-        let progress = "Deployment web (2 wanted, 2 updated, 1 available, 2 in all)";
-        assert!(run.stderr.contains(progress), "{run:?}");
+        assert!(
+            run.stderr.contains("Deployment web (1 of 2 are ready)"),
+            "{run:?}"
+        );
     }
 
     #[test]
-    fn a_count_that_is_not_stated_is_not_shown_as_zero() {
-        let object = workload("Deployment", json!({}), json!({"replicas": 1}));
-        let run = jobcond(&["wait", "-"], object.to_string());
-        let progress = "Deployment web (0 updated, 0 available, 1 in all)";
-        assert!(run.stderr.contains(progress), "{run:?}");
+    fn a_rollout_that_waits_or_fails_says_what_it_lacks() {
+        let deadline = json!([{"type": "Progressing", "status": "False", "reason": "ProgressDeadlineExceeded",
+            "message": "It timed out."}]);
+        let three = json!({"replicas": 3});
+        let partitioned =
+            json!({"replicas": 3, "updateStrategy": {"rollingUpdate": {"partition": 1}}});
+        for (kind, spec, mut status, message) in [
+            (
+                "Deployment",
+                &three,
+                json!({"observedGeneration": 1, "readyReplicas": 3}),
+                Some("its latest spec is not yet observed"),
+            ),
+            (
+                "Deployment",
+                &three,
+                json!({}),
+                Some("0 of 3 are updated, 0 of 3 are ready"),
+            ),
+            (
+                "Deployment",
+                &json!({}),
+                json!({"replicas": 2, "updatedReplicas": 2}),
+                Some("0 of 2 are ready"),
+            ),
+            (
+                "Deployment",
+                &three,
+                json!({"replicas": 3, "updatedReplicas": 3, "availableReplicas": 2}),
+                Some("2 of 3 are ready"),
+            ),
+            (
+                "Deployment",
+                &three,
+                json!({"replicas": 4, "updatedReplicas": 3, "availableReplicas": 3}),
+                Some("1 of 4 are old, 3 of 4 are ready"),
+            ),
+            (
+                "Deployment",
+                &three,
+                json!({"replicas": 3, "updatedReplicas": 3, "readyReplicas": 3, "availableReplicas": 1}),
+                Some("3 of 3 are ready, 1 of those are available"),
+            ),
+            (
+                "Deployment",
+                &three,
+                json!({"readyReplicas": 1, "conditions": deadline}),
+                Some("It timed out. (1 of 3 are ready)"),
+            ),
+            (
+                "Deployment",
+                &three,
+                json!({"replicas": 3, "updatedReplicas": 3, "availableReplicas": 3}),
+                None,
+            ),
+            (
+                "StatefulSet",
+                &partitioned,
+                json!({"replicas": 3, "updatedReplicas": 1, "readyReplicas": 2}),
+                Some("1 of 2 are updated, 2 of 3 are ready"),
+            ),
+            (
+                "DaemonSet",
+                &json!({}),
+                json!({"desiredNumberScheduled": 3, "updatedNumberScheduled": 3, "numberReady": 2, "numberAvailable": 2}),
+                Some("2 of 3 are ready"),
+            ),
+        ] {
+            status
+                .as_object_mut()
+                .unwrap()
+                .entry("observedGeneration")
+                .or_insert(json!(2));
+            let object = workload(kind, spec.clone(), status).to_string();
+            for command in [&["check"][..], &["why"], &["wait", "-"]] {
+                let run = jobcond(&[command, &["-o", "json"]].concat(), object.clone());
+                let line: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+                assert_eq!(line["message"], json!(message), "{command:?} on {object}");
+            }
+        }
+    }
+
+    #[test]
+    fn why_tells_the_progress_and_katibs_condition_does_not() {
+        let object = deployment(2, 1).to_string();
+        assert!(
+            jobcond(&["why"], object.clone())
+                .stdout
+                .contains("1 of 2 are ready")
+        );
+        assert!(
+            jobcond(&["check", "-o", "katib"], object)
+                .stdout
+                .contains(r#""Trial is running""#)
+        );
     }
 
     #[test]

@@ -50,6 +50,7 @@ const CASES: &[(&str, Option<&str>, &[Language])] = {
         (r#"format("{}", status.absent ?? 0)"#, Some(r#""0""#), BOTH),
         (r#"format(status.template, 1)"#, Some(r#""<1>""#), &[]),
         (r#"format("{}", indexes("3,1,2"))"#, Some(r#""1-3""#), &[]),
+        (r#"format("{}", [1, "a"])"#, Some(r#""[1,\"a\"]""#), &[]),
         (r#"join(status.tags, ", ")"#, Some(r#""a, , b""#), BOTH),
         (r#"join(status.mixed, "")"#, Some(r#""1xfalse""#), BOTH),
         (

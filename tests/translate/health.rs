@@ -1,5 +1,8 @@
 //! Exported rules give our states in Flux's CEL and Argo CD's Lua, and our messages in the latter.
 
+use std::time::SystemTime;
+
+use jobcond::causes::Evidence;
 use jobcond::export::{self, HealthChecks};
 use jobcond::objects::Object;
 use jobcond::{Document, Rule, RuleSet, State, kinds};
@@ -69,9 +72,9 @@ fn assert_same_in_argo_cd(engines: &mut Engines, rules: &RuleSet, objects: &[Str
     let objects = covered(&checks, objects);
     let outcomes = engines.run("argocd", checks.yaml(), &objects).unwrap();
     for (json, outcome) in objects.iter().zip(outcomes) {
-        let verdict = rules
-            .verdict(&Document::parse(json.as_bytes()).unwrap())
-            .unwrap();
+        let object = Object::new(Document::parse(json.as_bytes()).unwrap());
+        let diagnosis = rules.diagnose_workload(&object, &Evidence::new(), SystemTime::now());
+        let verdict = diagnosis.unwrap().verdict;
         let status = match verdict.state() {
             State::Succeeded => "Healthy",
             State::Failed => "Degraded",

@@ -6,6 +6,13 @@ version: 1
 let:
   # Until this holds, `status` speaks of an earlier `spec` or of none. A manifest has no generation.
   observed: status.observedGeneration >= (metadata.generation ?? 1)
+  unobserved: '"its latest spec is not yet observed"'
+  # A pasted `status` doesn't say how many are wanted.
+  wanted: spec.replicas ?? status.replicas
+  updated: status.updatedReplicas ?? 0
+  ready: status.readyReplicas ?? status.availableReplicas ?? 0
+  # While old Pods serve, enough are ready. Then all count, so that a broken new one shows.
+  howManyAreReady: format("{} of {} are ready", $ready, if($ready >= $wanted, status.replicas ?? $ready, $wanted))
 rules:
   - group: apps
     kind: Deployment
@@ -18,26 +25,30 @@ rules:
       files:
         - pkg/controller/deployment/progress.go
         - staging/src/k8s.io/kubectl/pkg/polymorphichelpers/rollout_status.go
+    let:
+      deadline: status.conditions.#(type == "Progressing" && reason == "ProgressDeadlineExceeded")
     success: |-
       $observed
       && (status.updatedReplicas ?? 0) >= (spec.replicas ?? 1)
       && (status.updatedReplicas ?? 0) >= (status.replicas ?? 0)
       && (status.availableReplicas ?? 0) >= (status.updatedReplicas ?? 0)
     # The condition outlives its rollout. A pasted one, with no generations, still counts.
-    failure: |-
-      (status.observedGeneration ?? 0) >= (metadata.generation ?? 0)
-      && status.conditions.#(type == "Progressing" && reason == "ProgressDeadlineExceeded")
+    failure: (status.observedGeneration ?? 0) >= (metadata.generation ?? 0) && $deadline
+    message: if(exists($deadline), format("{} ({})", $deadline.message, $howManyAreReady) ?? $howManyAreReady, null)
     # No label of its Pods has its name, but that of their ReplicaSet does.
     pods: {selector: spec.selector.matchLabels, ownerSuffix: pod-template-hash}
     children:
       revision: &revision number(metadata.annotations."deployment.kubernetes.io/revision")
       latestRevision: *revision
     ongoing: true
-    progress:
-      - {path: spec.replicas, words: wanted}
-      - {path: status.updatedReplicas, words: updated}
-      - {path: status.availableReplicas, words: available}
-      - {path: status.replicas, words: in all}
+    progress: |-
+      if($observed, join([
+        if($updated < $wanted, format("{} of {} are updated", $updated, $wanted),
+          if($updated < status.replicas, format("{} of {} are old", status.replicas - $updated, status.replicas), null)),
+        $howManyAreReady,
+        if((status.availableReplicas ?? 0) < $ready,
+          format("{} of those are available", status.availableReplicas ?? 0), null)
+      ], ", "), $unobserved)
     states:
       - {path: status.conditions.#.type, complete: true, others: [Available, Progressing, ReplicaFailure]}
       - path: status.conditions.#.reason
@@ -165,7 +176,7 @@ rules:
       - name: past its deadline
         state: Failed
         reason: ProgressDeadlineExceeded
-        message: It made no progress for too long
+        message: It made no progress for too long (0 of 2 are ready)
         object:
           metadata: {generation: 1}
           spec: {replicas: 2}
@@ -184,7 +195,7 @@ rules:
         state: Failed
         fair: Succeeded
         reason: ProgressDeadlineExceeded
-        message: It made no progress for too long
+        message: It made no progress for too long (2 of 3 are ready)
         object:
           metadata: {generation: 2}
           spec: {replicas: 2}
@@ -231,10 +242,13 @@ rules:
         if(spec.podManagementPolicy == "Parallel" && !(spec.updateStrategy.type == "OnDelete")
           && (spec.updateStrategy.rollingUpdate.partition ?? 0) == 0, status.updateRevision, null)
     ongoing: true
-    progress:
-      - {path: spec.replicas, words: wanted}
-      - {path: status.updatedReplicas, words: updated}
-      - {path: status.readyReplicas, words: ready}
+    let:
+      toUpdate: $wanted - (spec.updateStrategy.rollingUpdate.partition ?? 0)
+    progress: |-
+      if($observed, join([
+        if($updated < $toUpdate, format("{} of {} are updated", $updated, $toUpdate), null),
+        $howManyAreReady
+      ], ", "), $unobserved)
     fields:
       status.replicas: number
       status.currentReplicas: number
@@ -372,10 +386,14 @@ rules:
       && (status.numberAvailable ?? 0) >= status.desiredNumberScheduled
     pods: {selector: spec.selector.matchLabels}
     ongoing: true
-    progress:
-      - {path: status.desiredNumberScheduled, words: wanted}
-      - {path: status.updatedNumberScheduled, words: updated}
-      - {path: status.numberAvailable, words: available}
+    progress: |-
+      if($observed, join([
+        if((status.updatedNumberScheduled ?? 0) < status.desiredNumberScheduled,
+          format("{} of {} are updated", status.updatedNumberScheduled ?? 0, status.desiredNumberScheduled), null),
+        format("{} of {} are ready", status.numberReady ?? status.numberAvailable ?? 0, status.desiredNumberScheduled),
+        if((status.numberAvailable ?? 0) < status.numberReady,
+          format("{} of those are available", status.numberAvailable ?? 0), null)
+      ], ", "), $unobserved)
     fields:
       status.desiredNumberScheduled: number
       status.currentNumberScheduled: number

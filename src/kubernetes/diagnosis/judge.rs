@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
-use super::{Basis, Diagnosis, Overlay, Provenance, Warning};
+use super::{Basis, Diagnosis, Overlay, Provenance, Warning, withhold_secrets};
 use crate::document::stream::Format;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::causes::{Cause, Evidence, Inquiry, Outlook};
@@ -62,7 +62,7 @@ struct CompiledOverlay {
 pub struct Judgement<'d> {
     /// The rule that was picked, to explain the verdict with or to judge the object again.
     pub rule: Rule,
-    /// What that rule says.
+    /// What that rule says. While the object runs, the message is its kind's `progress`.
     pub verdict: Verdict<'d>,
     /// Whose rule it is.
     pub basis: Basis,
@@ -170,8 +170,20 @@ impl Judge {
             let causes = inquiry.own_causes(object, &judgement.verdict);
             judgement.causes = causes.unwrap_or_default();
             judgement.causes.retain(|it| it.outlook() != Outlook::Ended);
+            self.tell_progress(object, &mut judgement.verdict);
         }
         Ok(judgement)
+    }
+
+    /// Gives a running object its kind's `progress` for a message. The causes must not see that:
+    /// they take a message for the controller's word.
+    fn tell_progress(&self, object: &Object<'_>, verdict: &mut Verdict<'_>) {
+        if !verdict.is_finished()
+            && let Some(kind) = self.rules.kind_of(object)
+            && let Some(progress) = kind.progress(object.document())
+        {
+            verdict.set_message(withhold_secrets(&progress).into_owned());
+        }
     }
 
     /// With no causes yet.
@@ -238,6 +250,7 @@ impl Judge {
                 evidence,
             );
             let error = causes.map(|causes| judgement.causes = causes).err();
+            self.tell_progress(workload, &mut judgement.verdict);
             let kind = self.rules.kind_of(workload);
             let mut diagnosis = Diagnosis::new(workload, kind.map(Arc::as_ref), judgement, now);
             diagnosis.place.clone_from(&provenance.place);

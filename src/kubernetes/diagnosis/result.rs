@@ -31,7 +31,7 @@ pub struct Diagnosis {
     pub namespace: Option<String>,
     /// As [`Object::name`].
     pub name: Option<String>,
-    /// Its state, with the reason and message of a final one.
+    /// Its state, with the reason and message of a final one, or else its kind's `progress` for a message.
     #[serde(flatten)]
     pub verdict: Verdict<'static>,
     /// When it was created, started and finished.

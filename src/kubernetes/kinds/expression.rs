@@ -24,6 +24,10 @@ impl From<String> for Expression {
 }
 
 impl Expression {
+    pub(crate) fn source(&self) -> &str {
+        &self.text
+    }
+
     fn program(&self) -> &Program {
         let compile = || Program::compile(&self.text).expect("its file was checked");
         self.program.get_or_init(compile)

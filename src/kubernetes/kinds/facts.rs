@@ -46,6 +46,7 @@ pub(crate) const KEYS: &[&str] = &[
 /// The paths of the values that are an [`Expression`].
 pub(crate) const EXPRESSIONS: &[&str] = &[
     "times.*.#",
+    "progress",
     "pods.labelValue",
     "pods.selector",
     "pods.named",
@@ -77,8 +78,8 @@ pub(crate) struct Facts {
     /// Whether a workload of any kind may own objects of this one that no Pod leads to.
     pub(super) evidence_for: Option<Expression>,
     pub(crate) times: TimeFields,
-    /// The counters that show how far it has got.
-    pub(crate) progress: Vec<Counter>,
+    /// Words how far it has got.
+    pub(crate) progress: Option<Expression>,
     /// The fields that say where a job stands.
     pub(crate) states: Vec<StateField>,
     /// The types of other fields, by path, beyond those that all objects have.
@@ -116,14 +117,6 @@ enum FieldType {
     String,
     Array,
     Object,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a mapping of `path` and `words`")]
-pub(crate) struct Counter {
-    pub(crate) path: String,
-    /// They follow its number.
-    pub(crate) words: String,
 }
 
 /// The condition types that Katib tests when an Experiment states no conditions of its own.

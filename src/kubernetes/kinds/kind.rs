@@ -9,6 +9,7 @@ use super::facts_file;
 use super::pattern::{self, Exactness};
 use super::stage::{self, Stage};
 use super::upstream::Upstream;
+use crate::document::json::Document;
 use crate::kubernetes::pack::{self, IS_TESTED, PackedRule};
 use crate::kubernetes::rule_file::Names;
 use crate::kubernetes::typed;
@@ -111,6 +112,11 @@ impl Kind {
             let json = given.or_else(builtin).unwrap_or("[]");
             stage::life_cycle(self, typed::parse(json.as_bytes()).expect(IS_TESTED))
         })
+    }
+
+    /// How far an object has got, if the kind has words for that, as in `2 of 3 are ready`.
+    pub(crate) fn progress(&self, document: &Document<'_>) -> Option<String> {
+        self.facts().progress.as_ref()?.text(document)
     }
 
     /// Its `evidenceFor`. This is asked of every kind, so it reads the facts only of the few that have one.

@@ -95,14 +95,6 @@ pub(super) fn array_items(json: &[u8]) -> Items<'_> {
     Scanner::new().items(if json.starts_with(b"[") { json } else { &[] })
 }
 
-/// As [`number_member`], at the end of a path of keys with dots between them.
-pub(crate) fn number_at<T: std::str::FromStr>(json: &[u8], path: &str) -> Option<T> {
-    match path.split_once('.') {
-        Some((key, rest)) => number_at(member(json, key), rest),
-        None => number_member(json, path),
-    }
-}
-
 /// Just the value that `json` starts with.
 pub(crate) fn first_value(json: &[u8]) -> &[u8] {
     &json[..Scanner::new().value_end(json, 0)]

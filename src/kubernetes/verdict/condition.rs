@@ -70,7 +70,7 @@ impl Verdict<'_> {
             Some(of_job) => format!("{reason}. Job reason: {of_job}"),
             None => reason.to_owned(),
         };
-        let message = match self.message() {
+        let message = match self.message().filter(|_| self.is_finished()) {
             Some(of_job) => format!("{message}. Job message: {of_job}"),
             None => message.to_owned(),
         };

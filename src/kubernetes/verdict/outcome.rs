@@ -42,7 +42,8 @@ impl Verdict<'_> {
         self.reason.as_deref()
     }
 
-    /// The job's sentence about its outcome. Never empty, and `None` while it is running.
+    /// The job's sentence about its outcome. Never empty. While it is running a rule gives `None`, and a
+    /// [diagnosis](crate::Diagnosis) may say how far it has got.
     pub fn message(&self) -> Option<&str> {
         self.message.as_deref()
     }
@@ -62,6 +63,10 @@ impl<'d> Verdict<'d> {
             reason: None,
             message: None,
         }
+    }
+
+    pub(crate) fn set_message(&mut self, message: String) {
+        self.message = Some(message.into());
     }
 
     pub(crate) fn map_texts<'t>(self, map: impl Fn(Cow<'d, str>) -> Cow<'t, str>) -> Verdict<'t> {

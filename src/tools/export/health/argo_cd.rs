@@ -6,6 +6,7 @@ use super::KindRule;
 use crate::compiler::{Unit, types_of};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::verdict::message_naming;
+use crate::options::Dialect;
 use crate::part::Part;
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::functions::Function;
@@ -62,17 +63,8 @@ fn key(rule: &KindRule<'_>) -> Result<String> {
 
 fn script(rule: &KindRule<'_>) -> Result<String> {
     let script = Script::new(rule.record, &rule.budget);
-    let mut own_message = None;
-    if let Some(unit) = rule.rule.units(Part::Message).next() {
-        match script.value_of(&rule.parse(unit)?) {
-            Ok(message) => own_message = Some(message),
-            // The states matter more.
-            Err(error) => rule.note([format!(
-                "its own `message` is left out: {}",
-                error.message()
-            )]),
-        }
-    }
+    let message = rule.rule.units(Part::Message).next();
+    let own_message = words(rule, &script, message, "message")?;
     let mut body = String::new();
     for (part, status) in [(Part::Failure, "Degraded"), (Part::Success, "Healthy")] {
         for (unit, source) in rule.rule.units(part).zip(rule.rule.sources(part)) {
@@ -91,7 +83,34 @@ fn script(rule: &KindRule<'_>) -> Result<String> {
     if body.contains(&format!("{FOUND} = ")) {
         body.insert_str(0, &format!("local {FOUND}\n"));
     }
-    script.finish(&(body + r#"return { status = "Progressing", message = "" }"#))
+    let progress = rule
+        .progress
+        .map(|text| Unit::of_part(Part::Message, text, Dialect::Jobcond));
+    let message = match words(rule, &script, progress.as_ref(), "progress")? {
+        Some(progress) => script.call("first_text", &[progress]),
+        None => lua::string(""),
+    };
+    script.finish(&format!(
+        r#"{body}return {{ status = "Progressing", message = {message} }}"#
+    ))
+}
+
+/// The expression under the rule's `key`. One that Lua can't say is left out, as the states matter more.
+fn words(
+    rule: &KindRule<'_>,
+    script: &Script<'_>,
+    unit: Option<&Unit>,
+    key: &str,
+) -> Result<Option<Code>> {
+    let Some(unit) = unit else {
+        return Ok(None);
+    };
+    let leave_out =
+        |error: &Error| rule.note([format!("its own `{key}` is left out: {}", error.message())]);
+    Ok(script
+        .value_of(&rule.parse(unit)?)
+        .inspect_err(leave_out)
+        .ok())
 }
 
 /// What the script returns if one of the rule's conditions holds.

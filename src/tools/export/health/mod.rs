@@ -12,6 +12,7 @@ use super::budget::Budget;
 use super::plain;
 use crate::compiler::Unit;
 use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::kinds::expression::Expression;
 use crate::kubernetes::kinds::{self, Kind, pattern};
 use crate::kubernetes::objects::qualified_kind;
 use crate::kubernetes::verdict::{Rule, RuleSet};
@@ -104,13 +105,13 @@ fn export_each(
     let mut left_out = Vec::new();
     let mut notes = Vec::new();
     for (group, kind, rule) in rules.iter() {
+        let record = rules.kind(group, kind).map(Arc::as_ref);
+        let progress = record.and_then(|it| it.facts().progress.as_ref());
         let kind_rule = KindRule {
             group,
             kind,
-            record: rules
-                .kind(group, kind)
-                .map(Arc::as_ref)
-                .filter(|it| has_known_fields(it)),
+            record: record.filter(|it| has_known_fields(it)),
+            progress: progress.map(Expression::source),
             rule,
             budget: Budget::new(&rule.chunk().options.limits),
             notes: RefCell::default(),
@@ -164,6 +165,8 @@ struct KindRule<'a> {
     group: &'a str,
     kind: &'a str,
     record: Option<&'a Kind>,
+    /// The expression that words how far a running object has got.
+    progress: Option<&'a str>,
     rule: &'a Rule,
     /// For the whole rule.
     budget: Budget,

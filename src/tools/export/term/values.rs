@@ -119,9 +119,18 @@ impl TermBuilder<'_> {
         let mut values = values.iter();
         let parts = template::pieces(text).map(|piece| match piece? {
             Piece::Text(own) => self.literal(&Literal::String(own.to_owned()), template.span),
-            Piece::Place => self.value(values.next().expect("the places were counted")),
+            Piece::Place => self.scalar(values.next().expect("the places were counted")),
         });
         parts.collect::<Result<_>>().map(ValueKind::Concatenation)
+    }
+
+    fn scalar(self, expr: &Expr) -> Result<Value> {
+        let value = self.value(expr)?;
+        if matches!(value.types(), Types::ARRAY | Types::OBJECT) {
+            let reason = format!("{} can't write a value as JSON", self.language);
+            return Err(refuse(reason, expr.span).with_help("for an array, use `join`"));
+        }
+        Ok(value)
     }
 
     pub(super) fn number(self, number: Number, span: Span) -> Result<Value> {
