@@ -112,6 +112,8 @@ fn quantity_gives_the_amount() {
         (r#"quantity("1GB")"#, "`1GB` is not a quantity"),
         (r#"quantity("1e999")"#, "`1e999` is not a quantity"),
         ("quantity(1Gi)", "could be text or a field"),
+        ("quantity(1.5Gi)", "could be text or a field"),
+        ("limit > 1.5Gi", "could be text or a field"),
         ("quantity(true)", "needs a number or a string"),
     ] {
         let error = Program::compile(expression).unwrap_err();

@@ -231,7 +231,7 @@ impl Resolver<'_> {
     fn right_side(&mut self, right: &mut Expr) {
         let is_word = right.as_lone_step().is_some_and(StepKind::is_key);
         if !self.in_query {
-            if is_word {
+            if is_word || is_fraction_with_unit(right) {
                 self.errors.push(text_or_field(right, self.source));
             }
             return;
@@ -293,6 +293,19 @@ fn is_capitalised_word(expr: &Expr) -> bool {
 
 fn is_word_with_first_digit(expr: &Expr) -> bool {
     matches!(expr.as_lone_step(), Some(StepKind::Key(word)) if word.starts_with(|c: char| c.is_ascii_digit()))
+        || is_fraction_with_unit(expr)
+}
+
+/// `1.5Gi` is also the key `5Gi` of the element 1.
+fn is_fraction_with_unit(expr: &Expr) -> bool {
+    let path = expr
+        .as_path()
+        .filter(|it| matches!(it.head, Head::Implicit));
+    let Some(&[whole, rest]) = path.and_then(Path::keys).as_deref() else {
+        return false;
+    };
+    let is_digit = |c: char| c.is_ascii_digit();
+    whole.chars().all(is_digit) && rest.starts_with(is_digit) && !rest.chars().all(is_digit)
 }
 
 fn is_path(expr: &Expr) -> bool {
