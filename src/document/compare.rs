@@ -16,8 +16,8 @@ impl Decoder<'_> {
     /// Two quantities go by their amounts, and a number is one.
     #[inline]
     pub(crate) fn order(self, left: &Decoded<'_>, right: &Decoded<'_>) -> Result<Option<Ordering>> {
-        if let (Decoded::Number(left), Decoded::Number(right)) = (left, right) {
-            return Ok(left.partial_cmp(right));
+        if let (Some(left), Some(right)) = (as_exact_number(left), as_exact_number(right)) {
+            return Ok(left.partial_cmp(&right));
         }
         for side in [left, right] {
             if let Decoded::String(text) = side {
@@ -127,6 +127,19 @@ impl Decoder<'_> {
         members.sort_by(|a, b| a.0.cmp(&b.0));
         members.dedup_by(|later, first| later.0 == first.0);
         Ok(members)
+    }
+}
+
+/// A number, or a numeral so short that reading it as one keeps its order.
+#[inline]
+fn as_exact_number(value: &Decoded<'_>) -> Option<Number> {
+    match value {
+        Decoded::Number(number) => Some(*number),
+        Decoded::String(text) => match Number::short_decimal(text)? {
+            (number, len) if len == text.len() => Some(number),
+            _ => None,
+        },
+        _ => None,
     }
 }
 

@@ -139,20 +139,24 @@ impl Decimal {
     }
 
     fn with_suffix(whole: &[u8], fraction: &[u8], suffix: &[u8]) -> Option<Self> {
-        let is_it = |unit: &str| unit.as_bytes() == suffix;
-        if let Some(&(_, exponent)) = DECIMAL_UNITS.iter().find(|(unit, _)| is_it(unit)) {
-            return Some(Self::new(whole, fraction, exponent).trimmed().rounded_up());
-        }
-        if let Some(&(_, bits)) = BINARY_UNITS.iter().find(|(unit, _)| is_it(unit)) {
-            let exact = Self::new(whole, fraction, 0).times(1 << bits).trimmed();
-            return Some(exact.rounded_up().min(Self::new(GREATEST_BINARY, b"", 0)));
-        }
-        let exponent = match suffix {
-            [] => 0,
-            [b'e' | b'E', exponent @ ..] => std::str::from_utf8(exponent).ok()?.parse().ok()?,
+        let is_it = |unit: &str| unit.as_bytes().first() == suffix.first();
+        let times_ten_to = |exponent| Self::new(whole, fraction, exponent);
+        Some(match suffix {
+            [] => times_ten_to(0).trimmed(),
+            [_] => {
+                let (_, exponent) = DECIMAL_UNITS.iter().find(|(unit, _)| is_it(unit))?;
+                times_ten_to(*exponent).trimmed().rounded_up()
+            }
+            [_, b'i'] => {
+                let (_, bits) = BINARY_UNITS.iter().find(|(unit, _)| is_it(unit))?;
+                let exact = times_ten_to(0).times(1 << bits).trimmed();
+                exact.rounded_up().capped()
+            }
+            [b'e' | b'E', exponent @ ..] => {
+                times_ten_to(str::from_utf8(exponent).ok()?.parse().ok()?).trimmed()
+            }
             _ => return None,
-        };
-        Some(Self::new(whole, fraction, exponent).trimmed())
+        })
     }
 
     /// With no zero at either end. Zero itself has no digits, and the least power.
@@ -187,6 +191,13 @@ impl Decimal {
         }
         self.digits.reverse();
         self
+    }
+
+    fn capped(self) -> Self {
+        if self.power < GREATEST_BINARY.len() as i64 {
+            return self;
+        }
+        self.min(Self::new(GREATEST_BINARY, b"", 0))
     }
 
     /// It must be trimmed, and stays so.
