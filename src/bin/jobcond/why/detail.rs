@@ -16,7 +16,7 @@ const MOST_CAUSES: usize = 20;
 pub(crate) fn lines(diagnosis: &Diagnosis, logs: &Logs, wording: &Wording) -> Vec<Line> {
     let mut lines = vec![headline(diagnosis, wording)];
     let state = diagnosis.verdict.state();
-    if state == State::Failed
+    if state != State::Succeeded
         && let Some(message) = diagnosis.verdict.message()
         && !diagnosis
             .causes

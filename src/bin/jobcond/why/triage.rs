@@ -95,7 +95,7 @@ fn rows(group: &[&Diagnosis], wording: &Wording) -> Vec<Line> {
 
 fn explanation(diagnosis: &Diagnosis) -> String {
     let Some((first, others)) = diagnosis.causes.split_first() else {
-        if diagnosis.standing != Standing::Failed {
+        if diagnosis.standing == Standing::Succeeded {
             return String::new();
         }
         let said = [diagnosis.verdict.reason(), diagnosis.verdict.message()];
