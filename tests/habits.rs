@@ -46,6 +46,7 @@ or or not and or :: or || not && or :: true
 $.or AND labels.or OR "a or b" == 'x[0] and y' :: $.or && labels.or || "a or b" == 'x[0] and y' :: false
 items.#(n == 2 and name != "b").name :: items.#(n == 2 && name != "b").name :: "c"
 (or)and(or) :: (or)&&(or) :: true
+not true :: !(true) :: false
 not or.x :: !or.x :: true
 not exists(a) and not(a) :: !exists(a) && !(a) :: true
 NOT items.0.n == 2 and 1 not in [2] :: !(items.0.n == 2) && 1 not in [2] :: true

@@ -142,7 +142,7 @@ fn without_idle_parentheses(expr: &Expr) -> &Expr {
 }
 
 /// Whether `!` before this text would be read as gjson's mark of a literal.
-fn starts_with_json(text: &str) -> bool {
+pub(super) fn starts_with_json(text: &str) -> bool {
     if text.starts_with(char::is_alphabetic) {
         ["true", "false", "null"].iter().any(|word| {
             text.strip_prefix(word)

@@ -8,6 +8,7 @@ use super::cursor::Cursor;
 use super::jsonpath::{self, BracedPath, COMPARISONS, Step, Wanted, can_start_path};
 use super::{Change, Habit};
 use crate::options::Dialect;
+use crate::syntax::format::starts_with_json;
 
 /// The functions whose first argument is a list.
 const OVER_ITEMS: [&str; 11] = [
@@ -138,7 +139,8 @@ impl<'a> Scanner<'a> {
     fn end_test(&mut self, end: usize) -> Option<()> {
         let Level { nots, has_operator } = std::mem::take(self.open.last_mut()?);
         for (index, not) in nots.iter().enumerate() {
-            if has_operator && index + 1 == nots.len() {
+            let is_last = index + 1 == nots.len();
+            if is_last && (has_operator || starts_with_json(&self.cursor.source[not.end..])) {
                 // An edit stays within a line.
                 (!self.cursor.source[not.start..end].contains('\n')).then_some(())?;
                 self.change(Habit::Word, not.clone(), "!(", false);
