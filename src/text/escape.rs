@@ -1,6 +1,6 @@
 //! Finds what a terminal or a CI runner would act on, and escapes it.
 //!
-//! Each way of escaping starts from [`hazards`], so they agree on what is safe.
+//! Each way of escaping starts from one search, so they agree on what is safe.
 
 use std::borrow::Cow;
 use std::net::Ipv6Addr;
@@ -17,18 +17,30 @@ pub(crate) fn is_unprintable(c: char) -> bool {
 /// The characters that keep `line` from being mere text, in order and with their offsets: the
 /// unprintable ones, and one character of each command to a CI runner.
 pub(crate) fn hazards(line: &str) -> impl Iterator<Item = (usize, char)> {
+    leading_command(line)
+        .into_iter()
+        .chain(hazards_within(line, is_suspect))
+}
+
+/// Whether it is `#`, a control of ASCII, or the first byte of another unprintable character.
+fn is_suspect(byte: u8) -> bool {
+    (byte < 0x20) | matches!(byte, b'#' | 0x7f | 0xc2 | 0xd8 | 0xe2)
+}
+
+/// The hazards that count anywhere in a line, of those whose first byte `is_wanted`.
+fn hazards_within(
+    text: &str,
+    is_wanted: impl Fn(u8) -> bool + Copy,
+) -> impl Iterator<Item = (usize, char)> {
     const BLOCK: usize = 64;
-    // `#`, the controls of ASCII, and the first bytes of the other unprintable characters.
-    let is_suspect = |byte: u8| (byte < 0x20) | matches!(byte, b'#' | 0x7f | 0xc2 | 0xd8 | 0xe2);
-    let blocks = line.as_bytes().chunks(BLOCK).enumerate();
-    let within = blocks
+    let blocks = text.as_bytes().chunks(BLOCK).enumerate();
+    blocks
         // A fold has no early exit, so it is vectorised.
-        .filter(move |(_, block)| block.iter().fold(false, |any, &it| any | is_suspect(it)))
+        .filter(move |(_, block)| block.iter().fold(false, |any, &it| any | is_wanted(it)))
         .flat_map(|(index, block)| (index * BLOCK..).zip(block))
-        .filter(move |&(_, &byte)| is_suspect(byte))
-        .filter_map(|(at, _)| Some((at, line[at..].chars().next()?)))
-        .filter(|&(at, c)| is_unprintable(c) || (c == '#' && is_in_log_command(line, at)));
-    leading_command(line).into_iter().chain(within)
+        .filter(move |&(_, &byte)| is_wanted(byte))
+        .filter_map(|(at, _)| Some((at, text[at..].chars().next()?)))
+        .filter(|&(at, c)| is_unprintable(c) || (c == '#' && is_in_log_command(text, at)))
 }
 
 /// GitHub's `::error::` counts only at the start of a line, after any white space.
@@ -109,9 +121,10 @@ pub fn printable_pieces(pieces: &[&str]) -> Vec<String> {
 
 /// The same JSON value, with `\u` escapes for what a terminal or a CI runner would act on.
 pub fn printable_json(json: &str) -> Cow<'_, str> {
-    // In JSON these stand only between tokens. A lone carriage return would overwrite the line.
-    let is_layout = |at: usize, c| matches!(c, '\n' | '\t') || json[at..].starts_with("\r\n");
-    let hazards = hazards(json).filter(|&(at, c)| !is_layout(at, c));
+    // Line breaks and tabs stand only between tokens. A lone carriage return would overwrite the line.
+    let is_wanted = |byte| is_suspect(byte) & (byte != b'\n') & (byte != b'\t');
+    let hazards =
+        hazards_within(json, is_wanted).filter(|&(at, _)| !json[at..].starts_with("\r\n"));
     respelt(json, hazards, |c| match c {
         '\r' => " ".to_owned(),
         _ => unicode_escape(c),

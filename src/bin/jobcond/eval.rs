@@ -170,7 +170,7 @@ pub(super) fn print(
     if program.is_pretty() {
         console.json_text(json)?;
     } else {
-        console.json_text(&value.to_string())?;
+        console.value(value)?;
     }
     Ok(true)
 }

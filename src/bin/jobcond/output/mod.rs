@@ -11,8 +11,8 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 use indicatif::ProgressBar;
-use jobcond::Error;
 use jobcond::text::{printable, printable_json};
+use jobcond::{Error, Value};
 
 pub(super) use line::Line;
 
@@ -99,6 +99,11 @@ impl Console {
     /// Writes JSON text, escaping the characters that JSON allows raw but a terminal would act on.
     pub(super) fn json_text(&mut self, json: &str) -> Result<(), Failure> {
         self.write(printable_json(json))
+    }
+
+    /// Writes an expression's value as a line of JSON, which its `Display` has escaped.
+    pub(super) fn value(&mut self, value: &Value<'_>) -> Result<(), Failure> {
+        self.write(value)
     }
 
     /// Writes text from a document as it is for a program, and without what would act on a terminal.
