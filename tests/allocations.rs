@@ -115,6 +115,28 @@ fn the_usual_conditions_allocate_nothing() {
 }
 
 #[test]
+fn amounts_and_rollouts_that_have_not_failed_allocate_nothing() {
+    let limits = br#"{"memory": "1.5Gi", "cpu": "100m"}"#;
+    let rule = Rule::new(
+        "false",
+        r#"memory > "1G" && cpu < 0.5 && quantity(memory) > 1"#,
+    )
+    .unwrap();
+    let verdict = || rule.verdict(&Document::trusted(limits));
+    assert_eq!(allocations(State::Failed, verdict), 0);
+
+    let rules = RuleSet::builtin();
+    for (available, state) in [(1, State::Running), (2, State::Succeeded)] {
+        let deployment = format!(
+            r#"{{"apiVersion": "apps/v1", "kind": "Deployment", "spec": {{"replicas": 2}},
+            "status": {{"observedGeneration": 1, "updatedReplicas": 2, "availableReplicas": {available}}}}}"#
+        );
+        let verdict = || rules.verdict(&Document::trusted(deployment.as_bytes()));
+        assert_eq!(allocations(state, verdict), 0);
+    }
+}
+
+#[test]
 fn a_message_with_an_escape_is_copied() {
     let rule = Rule::new("false", "status").unwrap();
     assert_eq!(
