@@ -50,7 +50,7 @@ fn a_condition_shows_the_stages_where_it_holds() {
     assert_eq!(hovered(&early).unwrap().0, "status.failed > 0");
     assert_eq!(
         stages(&early, "Holds, though the job is unfinished").unwrap(),
-        "retrying, waiting to retry"
+        "retrying, waiting to retry, on its last retry"
     );
     assert_eq!(
         stages(&early, "Holds, though the job has succeeded").unwrap(),
@@ -61,6 +61,13 @@ fn a_condition_shows_the_stages_where_it_holds() {
     let right = workflow("successCondition: status.phase == Succ‸eeded");
     assert!(stages(&right, "Holds").unwrap().starts_with("succeeded"));
     assert_eq!(stages(&right, "Misses"), None);
+}
+
+#[test]
+fn a_limit_is_named() {
+    let long = job_rules(&format!("failure: tr‸ue{}", " && true".repeat(64)));
+    let unrun = stages(&long, "Not run, as it has more than the limit of 64 tests");
+    assert!(unrun.unwrap().starts_with("just created"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::common::jobcond;
 
 const EXPERIMENT: &str = "tests/data/lint/experiment.yaml";
-const RULES: &str = "version: 1\r\nrules:\r\n- {group: '', kind: Pod, failure: 'status.phase == \"FAILED\"', success: status.done} # é\r\n";
+const RULES: &str = "version: 1\r\nrules:\r\n- {group: '', kind: Pod, failure: 'status.phase == \"FAILED\"', success: spec.done} # é\r\n";
 
 fn lint(arguments: &[&str], stdin: &str) -> crate::common::Run {
     jobcond(&[&["lint"], arguments].concat(), stdin)

@@ -100,22 +100,22 @@ fn a_position_counts_characters_from_the_start_of_the_line() {
 #[test]
 fn what_yaml_swallows_is_found_and_quoted() {
     let cases = [
-        ("status.pods | #(lost == true)", "#(lost == true)"),
-        ("status.pods. #(lost == true)", "#(lost == true)"),
-        ("status.pods | # > 3", "# > 3"),
+        ("spec.pods | #(lost == true)", "#(lost == true)"),
+        ("spec.pods. #(lost == true)", "#(lost == true)"),
+        ("spec.pods | # > 3", "# > 3"),
         (
             "#(a == 1) && false || [@this].#(b)",
             "#(a == 1) && false || [@this].#(b)",
         ),
-        ("!exists(status.ok)", "!exists(status.ok)"),
-        ("! status.ok", "!"),
-        ("!status.ok && status.done", "!status.ok"),
-        ("!status.ok || status.done", "!status.ok || status.done"),
+        ("!exists(spec.ok)", "!exists(spec.ok)"),
+        ("! spec.ok", "!"),
+        ("!spec.ok && spec.done", "!spec.ok"),
+        ("!spec.ok || spec.done", "!spec.ok || spec.done"),
         (r#"!condition("Ready")"#, r#"!condition("Ready")"#),
-        ("[status.a, status.b]", "[status.a, status.b]"),
+        ("[spec.a, spec.b]", "[spec.a, spec.b]"),
         (
-            "[status.a.#(b)#,status.c.#(d)#].@flatten",
-            "[status.a.#(b)#,status.c.#(d)#].@flatten",
+            "[spec.a.#(b)#,spec.c.#(d)#].@flatten",
+            "[spec.a.#(b)#,spec.c.#(d)#].@flatten",
         ),
         (
             r#"status.message == "error: lost""#,
@@ -131,12 +131,9 @@ fn what_yaml_swallows_is_found_and_quoted() {
             "{scalar}"
         );
     }
-    assert_fixed(
-        &pod_rule("!status.ok # why"),
-        &pod_rule("'!status.ok' # why"),
-    );
-    assert_eq!(flagged(&pod_rule("status.lost # (see the manual)")), []);
-    assert_eq!(flagged(&pod_rule("'status.lost' #(see the manual)")), []);
+    assert_fixed(&pod_rule("!spec.ok # why"), &pod_rule("'!spec.ok' # why"));
+    assert_eq!(flagged(&pod_rule("spec.lost # (see the manual)")), []);
+    assert_eq!(flagged(&pod_rule("'spec.lost' #(see the manual)")), []);
 }
 
 #[test]
@@ -161,8 +158,8 @@ fn safe_fixes_give_what_was_meant() {
         &trial(&format!("'{evicted}'")),
     );
     assert_fixed(
-        &trial("'[status.a.#(b)#,status.c.#(d)#]'"),
-        &trial("'[status.a.#(b)#,status.c.#(d)#].@flatten'"),
+        &trial("'[spec.a.#(b)#,spec.c.#(d)#]'"),
+        &trial("'[spec.a.#(b)#,spec.c.#(d)#].@flatten'"),
     );
     let block = trial(&format!("|\n    [{failed}].@flatten"));
     assert_eq!(flagged(&block), [("not-gjson", "n")]);
@@ -179,7 +176,7 @@ fn safe_fixes_give_what_was_meant() {
 
     for guess in [
         r#"status.phase == "Faild""#,
-        "len(status.a.#.b.#(c == 1)#.#) > 0",
+        "len(spec.a.#.b.#(c == 1)#.#) > 0",
     ]
     .map(pod_rule)
     {
@@ -224,19 +221,19 @@ fn added_conditions_are_checked_and_fixed_in_their_own_dialects() {
     assert_fixed(&text, &fixed);
 
     let allowed =
-        "  orFailure:\n  # jobcond: allow(empty-list)\n  - status.a in []\n  - status.b in []\n";
+        "  orFailure:\n  # jobcond: allow(empty-list)\n  - spec.a in []\n  - spec.b in []\n";
     assert_eq!(
         flagged(&pod_rule_with(allowed)),
-        [("empty-list", "status.b in []")]
+        [("empty-list", "spec.b in []")]
     );
 }
 
 #[test]
 fn what_yaml_swallows_of_an_added_condition_is_found_and_quoted() {
     for expression in [
-        "status.pods | #(lost == true)",
-        "!status.ok",
-        "!status.ok || status.lost",
+        "spec.pods | #(lost == true)",
+        "!spec.ok",
+        "!spec.ok || spec.lost",
         r#"status.message == "error: lost""#,
     ] {
         let text = pod_rule_with(&format!("  orFailure:\n  - {expression}\n"));
@@ -265,7 +262,7 @@ fn comments_turn_rules_off() {
         pod_rule(&format!("{wrong} # jobcond: allow(pod-counter)")),
         pod_rule(wrong).replace("kind: Pod", "kind: Pod # jobcond: allow(unknown-state)"),
         pod_rule(&format!(
-            "|\n    {wrong}\n  success: status.ok # jobcond: allow(unknown-state)"
+            "|\n    {wrong}\n  success: spec.ok # jobcond: allow(unknown-state)"
         )),
     ] {
         assert_eq!(flagged(&still_flagged).len(), 1, "{still_flagged}");
@@ -294,11 +291,11 @@ fn lists_anchors_json_and_other_objects() {
         []
     );
     assert_eq!(
-        flagged(&pod_rule("status.ok").replace("version: 1\n", ""))[0].0,
+        flagged(&pod_rule("spec.ok").replace("version: 1\n", ""))[0].0,
         "invalid-rule-file"
     );
     assert_eq!(
-        flagged(&format!("{0}---\n{0}", pod_rule("status.ok")))[0].0,
+        flagged(&format!("{0}---\n{0}", pod_rule("spec.ok")))[0].0,
         "invalid-rule-file"
     );
     assert_eq!(

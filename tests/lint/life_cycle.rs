@@ -46,10 +46,82 @@ fn a_condition_for_either_outcome_must_be_wrong_for_both() {
 }
 
 #[test]
-fn a_condition_with_too_many_tests_is_not_run() {
+fn a_missing_default_hides_no_retry() {
     let linter = Linter::new().kind("batch", "Job");
-    let lint = |tests| linter.conditions(Some(&vec!["true"; tests].join(" && ")), None);
-    assert_eq!((lint(64).len(), lint(65).len()), (1, 0));
+    let findings = linter.conditions(None, Some("status.failed + 1 > spec.backoffLimit"));
+    let mut rules: Vec<_> = findings.iter().map(|it| it.rule()).collect();
+    rules.sort_unstable();
+    assert_eq!(rules, ["omitted-zero", "wrong-outcome"]);
+}
+
+#[test]
+fn a_limit_that_stops_a_condition_is_named() {
+    let linter = Linter::new().kind("batch", "Job");
+    let not_run = |failure: &str| {
+        let findings = linter.conditions(None, Some(failure)).into_iter();
+        let found = findings.filter(|finding| finding.rule() == "not-run");
+        found.map(|it| it.message().to_owned()).collect::<String>()
+    };
+    let tests = |count| vec!["status.failed > 0"; count].join(" && ");
+    assert_eq!(not_run(&tests(64)), "");
+    assert!(not_run(&tests(65)).contains("limit of 64 tests"));
+
+    let costly = format!("len([status.ready]{}) == 0", "|[@,@,@,@]".repeat(10));
+    assert!(not_run(&costly).contains("work_per_byte"));
+    // Neither hides the other, although they underline the same text.
+    let both = linter.conditions(None, Some(&format!("status.failed > 0 || {costly}")));
+    let rules: Vec<_> = both.iter().map(|it| it.rule()).collect();
+    assert_eq!(rules, ["pod-counter", "not-run"]);
+
+    let counts: Vec<_> = (0..4000).map(|it| (it * 3).to_string()).collect();
+    let varied = format!(
+        "status.failed in [{}] || exists(status.failed)",
+        counts.join(",")
+    );
+    assert!(not_run(&varied).contains("variations"));
+    assert!(not_run(&format!("exists(spec{})", ".a".repeat(40))).contains("32 keys"));
+}
+
+#[cfg(feature = "yaml")]
+#[test]
+fn a_rule_with_too_many_conditions_says_so_once() {
+    let findings = |count| {
+        let conditions: Vec<_> = (0..count)
+            .map(|it| format!("'status.failed > 1{it}'"))
+            .collect();
+        let rule = format!(
+            "{{group: batch, kind: Job, orFailure: [{}]}}",
+            conditions.join(",")
+        );
+        Linter::new()
+            .file(&format!("version: 1\nrules: [{rule}]"))
+            .unwrap()
+    };
+    // The built-in rule has two more.
+    assert_eq!(findings(14), []);
+    let [finding] = &findings(15)[..] else {
+        panic!("{:?}", findings(15));
+    };
+    assert!(finding.message().contains("limit of 16 conditions"));
+}
+
+#[cfg(feature = "yaml")]
+#[test]
+fn a_field_that_a_users_stages_lack_is_doubted_only_for_another_fields_word() {
+    let file = include_str!("../../examples/render.yaml");
+    let rules = jobcond::RuleSet::from_yaml(file, &jobcond::Options::new()).unwrap();
+    let linter = Linter::new().rules(rules).kind("example.com", "Render");
+    let lint = |success| linter.conditions(Some(success), None);
+    let findings = lint(r#"status.state == "Done""#);
+    assert_eq!(findings[0].rule(), "unknown-field");
+    assert_eq!(findings[0].suggestion()[0].replacement(), "phase");
+    for open in [
+        r#"status.state == "Archived""#,
+        r#"status.upload == "Done""#,
+        "status.frames > 9",
+    ] {
+        assert_eq!(lint(open), [], "{open}");
+    }
 }
 
 #[test]

@@ -17,6 +17,7 @@ fn expressions_of_64_kib_give_few_findings() {
         ("status", "|[@this]", ""),
         ("status", "|[@this,@this]|@flatten", ""),
         ("status", "|[@this]|#(status==1)#|0", ""),
+        ("", "[@this].#([].@flatten.0)#|0|", "a.#(b)#"),
         ("metadata.labels", ".a", ""),
         ("a", ".@revrse", ""),
         ("status.phase in [", "\"x\",", "1]"),
@@ -29,7 +30,7 @@ fn expressions_of_64_kib_give_few_findings() {
     for (start, repeated, end) in shapes {
         let text = [start, &repeated.repeat(65_000 / repeated.len()), end].concat();
         for linter in linters() {
-            let findings = linter.conditions(Some(&text), Some("status.lost"));
+            let findings = linter.conditions(Some(&text), Some("spec.lost"));
             for rule in findings.iter().map(Finding::rule) {
                 assert!(
                     findings

@@ -25,5 +25,6 @@ mod rule_files;
 mod stages;
 #[cfg(feature = "yaml")]
 mod suggestions;
+mod translations;
 #[cfg(feature = "yaml")]
 mod workflows;

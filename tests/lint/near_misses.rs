@@ -16,6 +16,7 @@ pub fn run(cases: &str) {
             Linter::new(),
             |linter, word| match word.split_once('/') {
                 Some((group, kind)) => linter.kind(group, kind),
+                None if word == "argo" => linter.target(Target::Argo),
                 None => linter.target(Target::Katib),
             },
         );
@@ -94,10 +95,10 @@ fn a_condition_needs_its_type_and_its_status() {
 #[test]
 fn a_sum_needs_defaults() {
     run("
-        omitted-zero :: batch/Job :: status.succeeded + status.failed >= spec.completions
+        omitted-zero :: batch/Job :: status.succeeded + status.active > spec.completions
         omitted-zero :: batch/Job :: spec.completions - status.failed > 2
-        - :: batch/Job :: (status.succeeded ?? 0) + (status.failed ?? 0) >= spec.completions
-        - :: batch/Job :: - :: status.failed * 2 > spec.completions
+        - :: batch/Job :: (status.succeeded ?? 0) - spec.completions >= 0
+        - :: batch/Job :: - :: status.failed * 2 > 9
     ");
 }
 
@@ -208,4 +209,50 @@ fn a_path_in_a_query_starts_at_the_element() {
         unknown-modifier :: katib :: status.[this].#(phase=="Succeeded")
         omitted-zero :: - :: status.replicaStatuses.Worker.active == 0
     "#);
+}
+
+#[test]
+fn a_quantity_is_ordered_by_amount() {
+    run(r#"
+        quantity-as-text :: katib /Pod :: - :: spec.containers.#(resources.limits.memory>"1Gi")# :: as text
+        quantity-as-text :: katib :: - :: spec.containers.#(resources.requests.cpu>1)#
+        quantity-as-text :: - :: - :: spec.containers.#(resources.limits.memory>=1Gi)#
+        quantity-as-text :: - :: - :: status.volumes.#(free<"500M")#
+        quantity-as-text :: argo :: status.phase == Bound :: status.capacity.storage < 5 :: only integers
+        quantity-as-text :: - :: - :: spec.resources.limits.memory > "1GB" :: no quantity
+        - :: /Pod :: - :: any(spec.containers, resources.limits.memory > "1Gi" && resources.requests.cpu < 1)
+        - :: - :: - :: spec.containers.#(quantity(resources.limits.memory) > "1Gi")#
+        - :: - :: - :: spec.memory > "512Mi" && spec.memory < "1Gi"
+        - :: katib :: - :: spec.containers.#(resources.limits.memory=="1Gi")#
+        - :: katib :: - :: status.pods.#(version>"1.2")#|#(restarts>3)#|#(startTime>"2026-01-01")#|#(timeout>"5m")#
+        type-mismatch :: - :: - :: quantity(spec.memory) == "1Gi"
+        type-mismatch :: batch/Job :: - :: status.failed > "1Gi"
+    "#);
+    let argo = Linter::new().target(Target::Argo);
+    let findings = argo.conditions(Some("status.memory > 1Gi"), Some("status.lost"));
+    assert!(findings[0].help().contains("Argo can't compare amounts"));
+}
+
+#[test]
+fn the_fix_for_a_quantity_compares_amounts() {
+    let document =
+        jobcond::Document::parse(br#"{"a": [{"cpu": "100m"}], "b": ["512Mi"], "c": [["512Mi"]]}"#)
+            .unwrap();
+    for written in [
+        "a.#(cpu>1)#|#",
+        "a.#( cpu > 2m )#|#",
+        r#"b.#(>"1Gi")#|#"#,
+        "c.#(0>1Gi)#|#",
+    ] {
+        let count = |text: &str| {
+            let program = jobcond::Program::compile(text).unwrap();
+            program.eval(&document).unwrap().to_string()
+        };
+        let findings = Linter::new().expression(written);
+        let edit = &findings[0].fix()[0];
+        let mut fixed = written.to_owned();
+        fixed.replace_range(edit.span(), edit.replacement());
+        assert_ne!(count(&fixed), count(written), "{fixed}");
+        assert_eq!(Linter::new().expression(&fixed), []);
+    }
 }

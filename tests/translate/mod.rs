@@ -142,6 +142,8 @@ fn a_key_that_looks_like_syntax_stays_a_key() {
 #[cfg(feature = "yaml")]
 #[test]
 fn the_linter_finds_nothing_new_in_a_translation() {
+    use jobcond::lint::Severity;
+
     let schema = jobcond::lint::Schema::from_yaml(&generate::schema().to_string()).unwrap();
     let linters = [Linter::new(), Linter::new().schema(schema)];
     for_conditions(400, |condition, _| {
@@ -154,8 +156,14 @@ fn the_linter_finds_nothing_new_in_a_translation() {
                 .conditions(Some(&gjson), None)
             {
                 let is_old = in_source.iter().any(|old| old.rule() == finding.rule());
+                // An error silences the warnings of the life cycle, and a translation may fold it away.
+                let was_silenced = finding.severity() == Severity::Warning
+                    && finding.message().contains("stage")
+                    && in_source
+                        .iter()
+                        .any(|old| old.severity() == Severity::Error);
                 assert!(
-                    is_old || RULES_OF_MEANING.contains(&finding.rule()),
+                    is_old || was_silenced || RULES_OF_MEANING.contains(&finding.rule()),
                     "\n{condition}\n{gjson}\n{finding}"
                 );
             }

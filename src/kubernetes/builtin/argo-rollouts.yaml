@@ -19,6 +19,11 @@ rules:
         succeeded: [Successful]
         failed: [Failed, Error, Inconclusive]
         others: [Pending, Running]
+    allKeys:
+      status: [completedAt, dryRunSummary, message, metricResults, phase, runSummary, startedAt]
+      status.metricResults.#:
+        [consecutiveError, consecutiveSuccess, count, dryRun, error, failed, inconclusive, measurements, message,
+         metadata, name, phase, successful]
     stages:
       - name: running
         state: Running
@@ -68,6 +73,9 @@ rules:
       repository: argoproj/argo-rollouts
       revision: '9f8d111d8f'
       files: [experiments/experiment.go, experiments/conditions.go]
+    allKeys:
+      status: [analysisRuns, availableAt, conditions, message, phase, templateStatuses]
+      status.analysisRuns.#: [analysisRun, message, name, phase]
     # Its one condition stays true after a failure.
     stages:
       - name: pending

@@ -28,6 +28,16 @@ rules:
       status.nodes.*.phase: string
       status.finishedAt: string
       spec.templates.#.resource.successCondition: string
+    allKeys:
+      status:
+        [artifactGCStatus, artifactRepositoryRef, compressedNodes, conditions, estimatedDuration, finishedAt, message,
+         nodes, offloadNodeStatusVersion, outputs, persistentVolumeClaims, phase, progress, resourcesDuration,
+         startedAt, storedTemplates, storedWorkflowTemplateSpec, synchronization, taskResultsCompletionStatus]
+      status.nodes.*:
+        [boundaryID, children, daemoned, displayName, estimatedDuration, failedPodRestarts, finishedAt, hostNodeName,
+         id, inputs, memoizationStatus, message, name, nodeFlag, outboundNodes, outputs, phase, podIP, progress,
+         resourcesDuration, restartingPodUID, startedAt, synchronizationStatus, taskResultSynced, templateName,
+         templateRef, templateScope, type]
     stages:
       - {name: queued, state: Running, object: {status: {phase: Pending, startedAt: null, finishedAt: null}}}
       - name: pending

@@ -45,7 +45,10 @@ rules:
       spec.parallelism: number
       spec.backoffLimit: number
       spec.suspend: boolean
-    lacks: [status.phase, status.state]
+    allKeys:
+      status:
+        [active, completedIndexes, completionTime, conditions, failed, failedIndexes, ready, startTime, succeeded,
+         terminating, uncountedTerminatedPods]
     omittedWhenZero: [status.active, status.succeeded, status.failed]
     katibDefaults: {success: Complete, failure: Failed}
     stages:
@@ -71,6 +74,12 @@ rules:
       - name: waiting to retry
         state: Running
         object: {spec: *spec, status: {startTime: '2026-01-01T10:00:00Z', ready: 0, terminating: 0, failed: 1}}
+      # It fails only when `failed` exceeds `backoffLimit`.
+      - name: on its last retry
+        state: Running
+        object:
+          spec: *spec
+          status: {startTime: '2026-01-01T10:00:00Z', active: 2, ready: 2, terminating: 0, failed: 2}
       - name: running after an index failed
         state: Running
         fair: Failed

@@ -25,6 +25,8 @@ rules:
            CloneScheduled, CloneInProgress, SnapshotForSmartCloneInProgress, CloneFromSnapshotSourceInProgress,
            SmartClonePVCInProgress, CSICloneInProgress, ExpansionInProgress, NamespaceTransferInProgress,
            PrepClaimInProgress, RebindInProgress, UploadScheduled, UploadReady, Paused, Unknown]
+    allKeys:
+      status: [claimName, conditions, phase, progress, restartCount]
     stages:
       - name: pending
         state: Running

@@ -21,6 +21,8 @@ rules:
         others: [Suspended, Resuming, Running, Resetting, Suspending, Terminating]
       - path: status.conditions.#.type
         others: [QuotaReserved, ResourcesDeployed, PodsReady, Unhealthy, DeletingResources]
+    allKeys:
+      status: [componentStatus, conditions, phase, resettingCount]
     stages:
       - {name: queued, state: Running, object: {spec: {suspend: true}, status: {phase: Suspended}}}
       - name: pending

@@ -47,7 +47,16 @@ rules:
     fields:
       spec.containers.#.name: string
       spec.initContainers.#.name: string
-    lacks: [status.state, status.succeeded, status.failed, status.completionTime]
+    allKeys:
+      status:
+        [allocatedResources, conditions, containerStatuses, ephemeralContainerStatuses, extendedResourceClaimStatus,
+         hostIP, hostIPs, initContainerStatuses, message, nodeAllocatableResourceClaimStatuses, nominatedNodeName,
+         observedGeneration, phase, podIP, podIPs, qosClass, reason, resize, resourceClaimStatuses, resources,
+         startTime, volumeHealth]
+      status.containerStatuses.#:
+        [allocatedResources, allocatedResourcesStatus, containerID, image, imageID, lastState, name, ready, resources,
+         restartCount, started, state, stopSignal, user, volumeMounts]
+      status.containerStatuses.#.state: [running, terminated, waiting]
     stages:
       # The API server sets the phase itself.
       - name: just created

@@ -27,6 +27,12 @@ rules:
       - path: status.lifecycleState
         failed: [FAILED]
         others: [CREATED, SUSPENDED, UPGRADING, DEPLOYED, STABLE, ROLLING_BACK, ROLLED_BACK, DELETING, DELETED]
+    allKeys:
+      status:
+        [clusterInfo, conditions, error, jobManagerDeploymentStatus, jobStatus, lifecycleState, observedGeneration,
+         reconciliationStatus, taskManager]
+      status.jobStatus:
+        [checkpointInfo, jobId, jobName, savepointInfo, startTime, state, updateTime, upgradeSavepointPath]
     stages:
       - {name: just created, state: Running, object: {spec: {job: {state: running}}}}
       - name: accepted
@@ -88,3 +94,8 @@ rules:
     kind: FlinkSessionJob
     # It runs in the Pods of a session cluster.
     pods: none
+    allKeys:
+      status: [error, jobStatus, lifecycleState, observedGeneration, reconciliationStatus]
+      status.jobStatus:
+        [checkpointInfo, jobId, jobName, savepointInfo, startTime, state, updateTime, upgradeSavepointPath]
+

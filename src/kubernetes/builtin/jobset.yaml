@@ -23,7 +23,12 @@ rules:
       - {path: status.terminalState, complete: true, succeeded: [Completed], failed: [Failed]}
     fields:
       status.replicatedJobsStatus.#.failed: number
-    lacks: [status.phase, status.state]
+    allKeys:
+      status:
+        [conditions, currentInPlaceRestartAttempt, previousInPlaceRestartAttempt, replicatedJobsStatus, restarts,
+         restartsCountTowardsMax, terminalState]
+      status.replicatedJobsStatus.#:
+        [active, failed, jobRestarts, jobRestartsCountTowardsMax, name, ready, succeeded, suspended]
     # The counts are those of its one group of Jobs. Zeros are written.
     stages:
       - {name: just created, state: Running, object: {spec: {suspend: false}}}
@@ -68,6 +73,14 @@ rules:
             restartsCountTowardsMax: 1
             replicatedJobsStatus: [{name: node, active: 0, ready: 0, succeeded: 0, failed: 1, suspended: 0}]
             conditions: [{type: RestartingJobSet, status: 'True', reason: DefaultFailurePolicy}]
+      - name: on its last retry
+        state: Running
+        object:
+          spec: {suspend: false, failurePolicy: {maxRestarts: 2}}
+          status:
+            restarts: 2
+            restartsCountTowardsMax: 2
+            replicatedJobsStatus: [{name: node, active: 1, ready: 1, succeeded: 0, failed: 0, suspended: 0}]
       - name: suspended
         state: Running
         object:

@@ -17,7 +17,12 @@ rules:
         succeeded: [Succeeded]
         failed: [Failed]
         others: [Created, Running, Restarting]
-    lacks: [status.phase, status.state]
+    allKeys:
+      status:
+        [completionTime, conditions, currentOptimalTrial, earlyStoppedTrialList, failedTrialList, killedTrialList,
+         lastReconcileTime, metricsUnavailableTrialList, pendingTrialList, runningTrialList, startTime,
+         succeededTrialList, trialMetricsUnavailable, trials, trialsEarlyStopped, trialsFailed, trialsKilled,
+         trialsPending, trialsRunning, trialsSucceeded]
     omittedWhenZero:
       [status.trials, status.trialsPending, status.trialsRunning, status.trialsSucceeded, status.trialsFailed,
        status.trialsKilled, status.trialsEarlyStopped, status.trialMetricsUnavailable]
@@ -185,7 +190,8 @@ rules:
         succeeded: [Succeeded, EarlyStopped]
         failed: [Failed, Killed, MetricsUnavailable]
         others: [Created, Running]
-    lacks: [status.phase, status.state]
+    allKeys:
+      status: [completionTime, conditions, lastReconcileTime, observation, startTime]
     # The API also has `Killed`, but no controller sets it.
     stages:
       - name: pending

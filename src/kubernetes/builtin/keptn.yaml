@@ -15,6 +15,8 @@ rules:
     failure: status.status == "Failed"
     states:
       - {path: status.status, succeeded: [Succeeded], failed: [Failed], others: [Pending, Progressing]}
+    allKeys:
+      status: [endTime, jobName, message, reason, startTime, status]
     # A failure has the reason of the Job that ran the task.
     stages:
       - {name: pending, state: Running, object: {status: {startTime: '2026-01-01T10:00:00Z', status: Pending}}}
@@ -58,6 +60,9 @@ rules:
     pods: none
     states:
       - {path: status.overallStatus, succeeded: [Succeeded], failed: [Failed], others: [Pending, Progressing]}
+    allKeys:
+      status: [endTime, evaluationStatus, overallStatus, retryCount, startTime]
+      status.evaluationStatus.*: [message, status, value]
     stages:
       - {name: just created, state: Running, object: {spec: {retries: 3}}}
       - name: retrying
@@ -67,7 +72,7 @@ rules:
           status:
             startTime: '2026-01-01T10:00:00Z'
             overallStatus: Progressing
-            retryCount: 1
+            retryCount: 2
             evaluationStatus: {cpu: {status: Failed}}
       - name: succeeded
         state: Succeeded

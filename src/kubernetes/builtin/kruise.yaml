@@ -19,6 +19,8 @@ rules:
       - {path: status.conditions.#.type, others: [Complete, Failed]}
     fields:
       status.failed: number
+    allKeys:
+      status: [active, completionTime, conditions, desired, failed, phase, startTime, succeeded]
     stages:
       - name: running
         state: Running

@@ -19,7 +19,9 @@ rules:
         succeeded: [Succeeded]
         failed: [Failed]
         others: [Created, Running, Restarting, Suspended]
-    lacks: [status.phase, status.state, status.active, status.succeeded, status.failed]
+    allKeys:
+      status: [completionTime, conditions, lastReconcileTime, replicaStatuses, startTime]
+      status.replicaStatuses.*: [active, failed, labelSelector, selector, succeeded]
     omittedWhenZero:
       [status.replicaStatuses.*.active, status.replicaStatuses.*.succeeded, status.replicaStatuses.*.failed]
     fields: {spec.tfReplicaSpecs.*: object}
@@ -60,7 +62,7 @@ rules:
       - name: retrying
         state: Running
         object:
-          spec: *spec
+          spec: {runPolicy: {suspend: false, backoffLimit: 1}}
           status:
             startTime: '2026-01-01T10:00:00Z'
             replicaStatuses: {'<Lead>': {failed: 1}, Worker: {active: 1, failed: 1}}
@@ -367,7 +369,7 @@ rules:
       - name: retrying
         state: Running
         object:
-          spec: *mpiSpec
+          spec: {runPolicy: {suspend: false, backoffLimit: 1}}
           status:
             startTime: '2026-01-01T10:00:00Z'
             replicaStatuses: {'<Lead>': {active: 1, failed: 1}, Worker: {active: 2}}

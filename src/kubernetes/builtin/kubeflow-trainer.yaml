@@ -14,8 +14,10 @@ rules:
     pods: {label: jobset.sigs.k8s.io/jobset-name}
     states:
       - {path: status.conditions.#.type, succeeded: [Complete], failed: [Failed], others: [Suspended]}
-    lacks: [status.phase, status.state]
     katibDefaults: {success: Complete, failure: Failed}
+    allKeys:
+      status: [conditions, jobsStatus, trainerStatus]
+      status.jobsStatus.#: [active, failed, name, ready, succeeded, suspended]
     # Most endings are copied from its JobSet, with their reasons. Counts of zero are written.
     stages:
       - {name: just created, state: Running, object: {spec: {suspend: false}}}

@@ -35,7 +35,11 @@ rules:
           [FailedToStart, OutOfSync, OwnerNotFound, WorkloadSliceReplaced, Pending, WaitingForQuota, QuotaReserved,
            Admitted, NoReservation, Preempted, Deactivated, AdmissionChecksRejected, JobFinished, JobSetFinished,
            SUCCEEDED, FAILED]
-    lacks: [status.phase, status.state]
+    allKeys:
+      status:
+        [accumulatedPastExecutionTimeSeconds, accumulatedPastExexcutionTimeSeconds, admission, admissionChecks,
+         clusterName, conditions, nominatedClusterNames, preemptionGates, reclaimablePods, requeueState,
+         resourceRequests, schedulingStats, unhealthyNodes]
     # The older reasons have no stage, as no Kueue that serves this API version writes them.
     stages:
       - {name: just created, state: Running, object: {spec: {active: true}}}

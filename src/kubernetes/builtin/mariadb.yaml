@@ -18,7 +18,8 @@ rules:
         succeeded: [JobComplete]
         failed: [JobFailed]
         others: [JobRunning, JobSuspended, Failed, CronJobScheduled, CronJobRunning, CronJobSuccess, CronJobFailed]
-    lacks: [status.phase, status.state]
+    allKeys:
+      status: [conditions]
     # It runs a Job, or with a schedule a CronJob.
     stages:
       # The operator tries again after the reason `Failed`.

@@ -29,7 +29,10 @@ rules:
         succeeded: [SUCCEEDED]
         failed: [STOPPED]
         others: [FAILED, PENDING, RUNNING]
-    lacks: [status.phase, status.state, status.conditions]
+    allKeys:
+      status:
+        [dashboardURL, endTime, failed, jobDeploymentStatus, jobId, jobStatus, jobStatusCheckFailureStartTime, message,
+         observedGeneration, rayClusterName, rayClusterStatus, rayJobInfo, reason, startTime, succeeded]
     stages:
       - name: starting its cluster
         state: Running
@@ -66,6 +69,16 @@ rules:
             jobStatus: FAILED
             succeeded: 0
             failed: 1
+      - name: on its last retry
+        state: Running
+        object:
+          spec: {backoffLimit: 2}
+          status:
+            startTime: '2026-01-01T10:00:00Z'
+            jobDeploymentStatus: Running
+            jobStatus: RUNNING
+            succeeded: 0
+            failed: 2
       - name: suspending
         state: Running
         object:

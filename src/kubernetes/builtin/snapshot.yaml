@@ -18,7 +18,9 @@ rules:
       status.readyToUse: boolean
       status.error.message: string
       status.error.time: string
-    lacks: [status.phase, status.state, status.conditions]
+    allKeys:
+      status: [boundVolumeSnapshotContentName, creationTime, error, readyToUse, restoreSize, volumeGroupSnapshotName]
+      status.error: [message, time]
     stages:
       - name: waiting for its volume
         state: Running

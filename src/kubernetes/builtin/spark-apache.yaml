@@ -31,7 +31,10 @@ rules:
            Succeeded, Failed, SchedulingFailure, DriverEvicted, ResourceReleased, TerminatedWithoutReleaseResources]
     fields:
       status.stateTransitionHistory.*.currentStateSummary: string
-    lacks: [status.phase, status.applicationState]
+    allKeys:
+      status: [currentAttemptSummary, currentState, previousAttemptSummary, stateTransitionHistory]
+      status.currentState: [currentStateSummary, lastObservedDriverStatus, lastTransitionTime, message]
+      status.stateTransitionHistory.*: [currentStateSummary, lastObservedDriverStatus, lastTransitionTime, message]
     # The histories show few of their steps.
     stages:
       - name: submitted

@@ -20,7 +20,11 @@ rules:
         others:
           [SUBMITTED, RUNNING, SUBMISSION_FAILED, PENDING_RERUN, INVALIDATING, SUCCEEDING, FAILING, SUSPENDING,
            SUSPENDED, RESUMING, UNKNOWN]
-    lacks: [status.phase, status.state]
+    allKeys:
+      status:
+        [applicationState, driverInfo, executionAttempts, executorState, lastSubmissionAttemptTime, sparkApplicationId,
+         submissionAttempts, submissionID, terminationTime]
+      status.applicationState: [errorMessage, state]
     stages:
       - name: waiting to be submitted again
         state: Running
@@ -71,6 +75,16 @@ rules:
             submissionAttempts: 1
             executionAttempts: 1
             terminationTime: '2026-01-01T10:05:00Z'
+      # The attempts count the first too.
+      - name: on its last retry
+        state: Running
+        object:
+          spec: {restartPolicy: {type: OnFailure, onFailureRetries: 2, onSubmissionFailureRetries: 2}}
+          status:
+            applicationState: {state: RUNNING}
+            submissionAttempts: 3
+            executionAttempts: 3
+            terminationTime: null
       - name: suspending
         state: Running
         object:

@@ -16,7 +16,10 @@ rules:
     states:
       - {path: status.conditions.#.type, others: [Succeeded]}
       - {path: status.conditions.#.status, complete: true, succeeded: ['True'], failed: ['False'], others: [Unknown]}
-    lacks: [status.phase, status.state]
+    allKeys:
+      status:
+        [annotations, artifacts, cloudEvents, completionTime, conditions, observedGeneration, podName, provenance,
+         resourcesResult, results, retriesStatus, sidecars, spanContext, startTime, steps, taskResults, taskSpec]
     stages:
       - name: started
         state: Running
@@ -33,6 +36,7 @@ rules:
       - name: retrying
         state: Running
         object:
+          spec: {retries: 1}
           status:
             retriesStatus: [{conditions: [{type: Succeeded, status: 'False'}]}]
             conditions: [{type: Succeeded, status: Unknown, reason: ToBeRetried}]
@@ -136,6 +140,10 @@ rules:
       revision: '3ee1745ae5'
       files: [pkg/apis/pipeline/v1/pipelinerun_types.go, docs/pipelineruns.md]
     pods: {label: tekton.dev/pipelineRun}
+    allKeys:
+      status:
+        [annotations, childReferences, completionTime, conditions, finallyStartTime, observedGeneration,
+         pipelineResults, pipelineSpec, provenance, results, runs, skippedTasks, spanContext, startTime, taskRuns]
     stages:
       - name: suspended
         state: Running
@@ -242,6 +250,9 @@ rules:
         - pkg/apis/run/v1beta1/customrunstatus_types.go
         - docs/customruns.md
       secondHand: true
+    allKeys:
+      status:
+        [annotations, completionTime, conditions, extraFields, observedGeneration, results, retriesStatus, startTime]
     stages:
       - name: started
         state: Running

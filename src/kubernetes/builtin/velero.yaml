@@ -26,7 +26,12 @@ rules:
            Finalizing, FinalizingPartiallyFailed, Deleting]
     fields:
       status.validationErrors.#: string
-    lacks: [status.conditions]
+    allKeys:
+      status:
+        [backupItemOperationsAttempted, backupItemOperationsCompleted, backupItemOperationsFailed, completionTimestamp,
+         csiVolumeSnapshotsAttempted, csiVolumeSnapshotsCompleted, errors, expiration, failureReason, formatVersion,
+         hookStatus, phase, progress, queuePosition, startTimestamp, validationErrors, version,
+         volumeSnapshotsAttempted, volumeSnapshotsCompleted, warnings]
     omittedWhenZero: [status.errors, status.warnings]
     stages:
       - {name: queued, state: Running, object: {status: {phase: Queued}}}
@@ -105,6 +110,10 @@ rules:
         others:
           [New, InProgress, WaitingForPluginOperations, WaitingForPluginOperationsPartiallyFailed, Finalizing,
            FinalizingPartiallyFailed]
+    allKeys:
+      status:
+        [completionTimestamp, errors, failureReason, hookStatus, phase, progress, restoreItemOperationsAttempted,
+         restoreItemOperationsCompleted, restoreItemOperationsFailed, startTimestamp, validationErrors, warnings]
     stages:
       - {name: running, state: Running, object: {status: {phase: InProgress, startTimestamp: '2026-01-01T10:00:00Z'}}}
       - name: waiting for plugins

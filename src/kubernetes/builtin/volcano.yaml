@@ -30,7 +30,12 @@ rules:
         succeeded: [Completed]
         failed: [Failed, Terminated]
         others: [Pending, Running, Restarting, Completing, Aborting, Aborted, Terminating]
-    lacks: [status.phase, status.conditions.#.type]
+    allKeys:
+      status:
+        [conditions, controlledResources, failed, minAvailable, pending, retryCount, running, runningDuration, state,
+         succeeded, taskStatusCount, terminating, unknown, version]
+      status.state: [lastTransitionTime, message, phase, reason]
+    lacks: [status.conditions.#.type]
     omittedWhenZero: [status.pending, status.running, status.succeeded, status.failed]
     # The API has `state.reason` and `state.message`, but the controller sets neither.
     stages:
@@ -60,6 +65,16 @@ rules:
             conditions: [{status: Pending}, {status: Running}, {status: Restarting}]
             terminating: 2
             retryCount: 1
+      # It fails as soon as `retryCount` reaches `maxRetry`.
+      - name: on its last retry
+        state: Running
+        object:
+          spec: {maxRetry: 3}
+          status:
+            state: {phase: Running}
+            conditions: [{status: Pending}, {status: Running}, {status: Restarting}, {status: Running}]
+            running: 2
+            retryCount: 2
       - name: aborting
         state: Running
         fair: Failed

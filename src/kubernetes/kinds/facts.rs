@@ -37,6 +37,7 @@ pub(crate) const KEYS: &[&str] = &[
     "progress",
     "states",
     "fields",
+    "allKeys",
     "lacks",
     "omittedWhenZero",
     "replicaTypes",
@@ -84,6 +85,8 @@ pub(crate) struct Facts {
     pub(crate) states: Vec<StateField>,
     /// The types of other fields, by path, beyond those that all objects have.
     fields: BTreeMap<String, FieldType>,
+    /// For some objects, by path, every key that they may have.
+    pub(crate) all_keys: BTreeMap<String, Vec<String>>,
     /// Fields of other kinds that this one is known not to have.
     pub(crate) lacks: Vec<String>,
     /// Counters that are left out while they are zero.

@@ -78,6 +78,12 @@ fn samples_leave_out_what_the_controller_leaves_out() {
                 let is_absent = values_at(&object, path).is_empty();
                 assert!(is_absent, "{}: {path}", place(kind, stage));
             }
+            for (path, keys) in &kind.facts().all_keys {
+                let objects = values_at(&object, path).into_iter();
+                for key in objects.flat_map(|it| it.as_object().unwrap().keys()) {
+                    assert!(keys.contains(key), "{}: {path}.{key}", place(kind, stage));
+                }
+            }
             for path in &kind.facts().omitted_when_zero {
                 let is_zero = values_at(&object, path).contains(&&Value::from(0));
                 assert!(!is_zero, "{}: {path}", place(kind, stage));

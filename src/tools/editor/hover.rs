@@ -159,7 +159,9 @@ fn life_cycle(
     list("Misses", &|stage, holds| {
         holds == Some(false) && is_due(stage)
     });
-    let unknown = if answers.has_error && !answers.is_misread {
+    let unknown = if let Some(limit) = &answers.limit {
+        &format!("Not run, as {limit}")
+    } else if answers.has_error && !answers.is_misread {
         "Unknown until its error is mended"
     } else {
         "Depends on more than the samples show"

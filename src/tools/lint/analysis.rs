@@ -9,7 +9,7 @@ use super::halves::Halves;
 use super::memory::{ExpressionKey, Role};
 use super::problem::Problem;
 use super::rule::{AllConditions, Extent, Hook, LintRule, MOST_FINDINGS_OF_RULE, WalkedCondition};
-use super::rules::{RULES, invalid_expression};
+use super::rules::{RULES, invalid_expression, not_run, omitted_zero, quantity_as_text};
 use super::setting::{LintContext, Setting};
 use super::walk::{Facts, walk};
 use crate::error::Result;
@@ -115,7 +115,8 @@ fn read<'a>(mut cx: LintContext<'a>, findings: &mut Vec<Finding>) -> ReadExpress
         && !cx.setting.is_allowed(invalid_expression::RULE.name)
     {
         for error in errors.iter() {
-            let problem = invalid_expression::problem(error, &cx);
+            let problem =
+                quantity_as_text::with_advice(invalid_expression::problem(error, &cx), &cx);
             findings.push(invalid_expression::RULE.finding(problem));
         }
     }
@@ -179,10 +180,15 @@ fn check_together(setting: &Setting<'_>, all: &AllConditions<'_>, findings: &mut
             let span = &blamed.problem.span;
             // An earlier finding inside the same text names the cause.
             let is_inside = |earlier: &Finding| {
-                span.start <= earlier.span().start && earlier.span().end <= span.end
+                let is_beside_the_point =
+                    blamed.has_counters && earlier.rule() == omitted_zero::RULE.name;
+                span.start <= earlier.span().start
+                    && earlier.span().end <= span.end
+                    && !is_beside_the_point
             };
             let findings = &mut findings[blamed.index];
-            if rule.severity == Severity::Error || !findings.iter().any(is_inside) {
+            let has_own_cause = rule.severity == Severity::Error || rule.name == not_run::RULE.name;
+            if has_own_cause || !findings.iter().any(is_inside) {
                 findings.push(rule.finding(blamed.problem));
             }
         }
@@ -195,10 +201,10 @@ fn hooks(setting: &Setting<'_>) -> impl Iterator<Item = (&'static LintRule, &'st
     rules.flat_map(|&rule| rule.hooks.iter().map(move |hook| (rule, hook)))
 }
 
-/// Keeps the first finding on each span, and puts them in reading order.
+/// Keeps the first mistake on each span, and puts them in reading order.
 fn tidy(mut findings: Vec<Finding>) -> Vec<Finding> {
     let mut spans = HashSet::new();
-    findings.retain(|finding| spans.insert(finding.span()));
+    findings.retain(|it| it.rule() == not_run::RULE.name || spans.insert(it.span()));
     sort::by_key(&mut findings, |finding| finding.span().start);
     let mut counts = HashMap::new();
     findings.retain(|finding| {

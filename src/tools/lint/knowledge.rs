@@ -151,6 +151,12 @@ pub(crate) fn own_keys_at<'k>(path: &[&str], kind: &'k KindFacts) -> Vec<&'k str
     keys
 }
 
+/// Every key that the object at `path` may have, if the kind's record says.
+pub(crate) fn all_keys_at<'k>(path: &[&str], kind: &'k KindFacts) -> Option<&'k [String]> {
+    let mut listed = kind.all_keys.iter();
+    listed.find_map(|(pattern, keys)| is_at(path, pattern).then_some(&keys[..]))
+}
+
 /// A kind's replica types are the keys of each map that its record names.
 pub(crate) fn is_by_replica(path: &[&str], kind: &KindFacts) -> bool {
     let mut rests = own_fields(kind).filter_map(|(pattern, _)| strip_path(pattern, path));

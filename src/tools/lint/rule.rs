@@ -7,7 +7,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::finding::{Finding, Severity};
 use super::halves::{Half, Halves};
-use super::life_cycle::LifeCycleRun;
+use super::life_cycle::{LifeCycleRun, MOST_CONDITIONS, Trust};
 use super::problem::Problem;
 use super::setting::LintContext;
 use super::walk::{AppliedStep, Facts, LiteralTest, Usage, WrittenLiteral};
@@ -16,9 +16,6 @@ use crate::syntax::ast::Literal;
 
 /// For each rule in one expression, so that many findings of one rule hide none of another.
 pub(crate) const MOST_FINDINGS_OF_RULE: usize = 50;
-
-/// Of one rule, on its life cycle, where each is held against all the others. docs/lint.md states this limit.
-pub(crate) const MOST_CONDITIONS_RUN: usize = 16;
 
 /// One of the linter's [`rules`](super::rules()), as `jobcond lint --explain` describes it.
 ///
@@ -150,7 +147,7 @@ pub(crate) struct WalkedCondition<'a> {
     /// Its place among the conditions that were given.
     pub(crate) index: usize,
     pub(crate) facts: Facts<'a>,
-    life_cycle: OnceCell<Option<LifeCycleRun<'a>>>,
+    life_cycle: OnceCell<LifeCycleRun<'a>>,
 }
 
 impl<'a> WalkedCondition<'a> {
@@ -164,13 +161,10 @@ impl<'a> WalkedCondition<'a> {
 
     /// How it fares at each stage, if that can be told.
     pub(crate) fn life_cycle(&self) -> Option<&LifeCycleRun<'a>> {
-        if self.index >= MOST_CONDITIONS_RUN {
-            return None;
-        }
-        let run = self
-            .life_cycle
-            .get_or_init(|| LifeCycleRun::of(&self.facts));
-        run.as_ref()
+        let Facts { cx, expr, .. } = self.facts;
+        let run = || LifeCycleRun::of(cx, expr, Trust::AS_EXAMPLES);
+        (self.index < MOST_CONDITIONS && cx.setting.has_life_cycle())
+            .then(|| self.life_cycle.get_or_init(run))
     }
 
     /// Whether it is `false`, which is how to turn a half off.
@@ -182,6 +176,7 @@ impl<'a> WalkedCondition<'a> {
         Blamed {
             index: self.index,
             problem,
+            has_counters: false,
         }
     }
 }
@@ -190,4 +185,6 @@ impl<'a> WalkedCondition<'a> {
 pub(crate) struct Blamed {
     pub(crate) index: usize,
     pub(crate) problem: Problem,
+    /// Whether it is about a stage that leaves none of the counters out.
+    pub(crate) has_counters: bool,
 }

@@ -212,7 +212,23 @@ impl<'a> Setting<'a> {
     /// Whether the record says which fields and states the kind has. Stages alone show only some.
     pub(crate) fn lists_fields(&self) -> bool {
         let facts = self.kind_facts();
-        !facts.states.is_empty() || !facts.lacks.is_empty() || facts.fields().next().is_some()
+        let lists_keys = !facts.all_keys.is_empty() || !facts.lacks.is_empty();
+        lists_keys || !facts.states.is_empty() || facts.fields().next().is_some()
+    }
+
+    /// Whether the record says that the object at `path` has no such key.
+    pub(crate) fn kind_lacks(&self, path: &[&str], key: &str) -> bool {
+        let facts = self.kind_facts();
+        let mut lacked = facts.lacks.iter().filter_map(|it| it.rsplit_once('.'));
+        // A user's stages or fields may be those of a newer version.
+        let is_users = || {
+            !self.record().given().is_empty()
+                && (knowledge::own_keys_at(path, facts).contains(&key)
+                    || self.samples.keys_at(path).contains(&key))
+        };
+        let is_unlisted = |all: &[String]| !all.iter().any(|it| it == key) && !is_users();
+        lacked.any(|(object, name)| name == key && knowledge::is_at(path, object))
+            || knowledge::all_keys_at(path, facts).is_some_and(is_unlisted)
     }
 
     pub(crate) fn states(&self) -> &[StateField] {

@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::analysis::{check_alone, read_quietly};
-use super::finding::Severity;
+use super::finding::{Finding, Severity};
 use super::halves::{Half, Halves};
-use super::life_cycle;
+use super::life_cycle::{LifeCycleRun, Limit, Trust};
 use super::linter::Linter;
+use super::rules::is_about_path;
 use super::setting::{LintConfig, LintContext, Setting};
 use super::target::Target;
 use crate::document::json::Document;
@@ -131,12 +132,11 @@ fn trial(rule: &Rule, halves: &Halves<HalfTrial>, index: usize, stage: &Stage) -
 struct HalfTrial {
     /// `None` if the rule lacks this half.
     alone: Option<Rule>,
-    /// The answers of the conditions that a sample may leave open. There are none at all past a limit.
+    /// The answers of the conditions that a sample may leave open. One that doesn't compile has none.
     doubtful: Vec<Vec<Option<bool>>>,
 }
 
-/// `None` if the condition's answers on the samples all carry over to real jobs: it is the built-in one,
-/// or has an error that makes it blind to what the samples leave open.
+/// `None` if the condition's answers on the samples all carry over to real jobs, as it is the built-in one.
 fn doubtful_answers(
     mut setting: Setting<'_>,
     half: Half,
@@ -153,10 +153,7 @@ fn doubtful_answers(
     }
     let is_of_kinds_rule = setting.rule_sources(half).any(|it| is_same(it.text()));
     setting.has_own_stages = is_of_kinds_rule && setting.record().given().contains_key(STAGES);
-    match StageAnswers::of(&setting, half, source) {
-        Some(answers) => (!answers.has_error).then_some(answers.holds),
-        None => Some(Vec::new()),
-    }
+    Some(StageAnswers::of(&setting, half, source).map_or(Vec::new(), |it| it.holds))
 }
 
 impl HalfTrial {
@@ -189,31 +186,41 @@ impl HalfTrial {
 }
 
 /// Whether one condition holds on a real job at each stage.
+#[cfg_attr(
+    not(feature = "yaml"),
+    allow(dead_code, reason = "only a file has a hover")
+)]
 pub(crate) struct StageAnswers {
     /// The text is not in the dialect that will run it, and the answers are for what it means.
-    #[cfg_attr(
-        not(feature = "yaml"),
-        allow(dead_code, reason = "only a file has a hover")
-    )]
     pub(crate) is_misread: bool,
     /// The linter finds one in it, such as a field that no job has.
     pub(crate) has_error: bool,
-    /// For each stage. `None` where that rests on something which the samples leave open.
+    /// For each stage. `None` where that rests on something which the samples leave open, or past a limit.
     pub(crate) holds: Vec<Option<bool>>,
+    pub(crate) limit: Option<Limit>,
 }
 
 impl StageAnswers {
-    /// `None` if the kind has no life cycle, or the condition doesn't compile or has too many tests.
+    /// `None` if the kind has no life cycle, or the condition doesn't compile.
     pub(crate) fn of(setting: &Setting<'_>, half: Half, source: &str) -> Option<Self> {
+        if !setting.has_own_stages && !setting.has_life_cycle() {
+            return None;
+        }
         let condition = LintContext::condition(setting, half, source);
         let read = read_quietly(condition);
-        let holds = life_cycle::answers(read.cx, read.expr.as_ref()?, setting.has_own_stages)?;
+        let findings = check_alone(condition);
+        let about_paths = findings.iter().filter(|it| is_about_path(it));
+        let broken_keys: &Vec<_> = &about_paths.map(Finding::span).collect();
+        let trust = match setting.has_own_stages {
+            true => Trust::AsWritten,
+            false => Trust::AsExamples { broken_keys },
+        };
+        let run = LifeCycleRun::of(read.cx, read.expr.as_ref()?, trust);
         Some(Self {
             is_misread: read.cx.is_misread(),
-            has_error: check_alone(condition)
-                .iter()
-                .any(|it| it.severity() == Severity::Error),
-            holds,
+            has_error: findings.iter().any(|it| it.severity() == Severity::Error),
+            holds: run.answers(),
+            limit: run.limit,
         })
     }
 }

@@ -12,9 +12,8 @@ use crate::kubernetes::verdict::{Rule, RuleSource, State};
 use crate::part::Part;
 use crate::tools::lint::analysis::read_quietly;
 use crate::tools::lint::halves::{Half, Halves};
-use crate::tools::lint::life_cycle::{self, is_open_at};
+use crate::tools::lint::life_cycle::{LifeCycleRun, MOST_CONDITIONS, Trust, is_open_at};
 use crate::tools::lint::problem::Problem;
-use crate::tools::lint::rule::MOST_CONDITIONS_RUN;
 use crate::tools::lint::rules::condition_status;
 use crate::tools::lint::setting::{LintConfig, LintContext};
 use crate::tools::lint::walk::walk;
@@ -41,12 +40,12 @@ pub(super) fn mismatches<'a>(
     let run = |half: Half, source: &'a RuleSource| {
         let setting = &kind.setting(config, source.dialect());
         let read = read_quietly(LintContext::condition(setting, half, source.text()));
-        life_cycle::answers(read.cx, read.expr.as_ref()?, true)
+        Some(LifeCycleRun::of(read.cx, read.expr.as_ref()?, Trust::AsWritten).answers())
     };
     let runs_of = |half: Half| {
         let sources = rule.sources(half.part()).enumerate();
         let limited = |index, source| {
-            (index < MOST_CONDITIONS_RUN)
+            (index < MOST_CONDITIONS)
                 .then(|| run(half, source))
                 .flatten()
         };

@@ -3,38 +3,29 @@
 //! Their writer chose them for this rule, so their counters and messages are meant as they stand. Only
 //! the clock is open, and what a stage leaves out beside its `status`.
 
-use super::footing::{Certainty, fields_read};
-use super::formula::{self, Formula};
-use super::{Alternative, reads_clock};
+use super::footing::{Certainty, Footing};
+use super::reading::fields_read;
+use super::reads_clock;
 use crate::syntax::ast::{Expr, ExprKind};
-use crate::tools::lint::setting::LintContext;
-use crate::tools::lint::walk::{Facts, walk};
+use crate::tools::lint::walk::Facts;
 
-impl<'a> Alternative<'a> {
-    pub(super) fn as_written(expr: &'a Expr, cx: LintContext<'a>) -> Self {
-        let answers = |test| {
-            let test = walk(cx, test);
-            let certainty = if status_fields_shown(&test).contains(&false) {
-                Certainty::Example
-            } else {
-                Certainty::Sure
-            };
-            formula::run(&test, |stage| {
-                (!is_open_at(&test, stage)).then_some(certainty)
-            })
-        };
-        let facts = walk(cx, expr);
-        // Beside a field that the stages show, it may ask for one that they all leave out.
-        let least_to_miss = if status_fields_shown(&facts).contains(&true) {
-            Certainty::Sure
-        } else {
-            Certainty::Example
-        };
-        Self {
-            facts,
-            formula: Formula::of(expr, &answers),
-            least_to_miss,
-        }
+/// That of a test at each stage.
+pub(super) fn footings<'a>(test: &Facts<'a>) -> Vec<Option<Footing<'a>>> {
+    let certainty = if status_fields_shown(test).contains(&false) {
+        Certainty::Example
+    } else {
+        Certainty::Sure
+    };
+    let footing = |(stage, _)| (!is_open_at(test, stage)).then(|| Footing::as_given(certainty));
+    test.cx.setting.samples().stages().map(footing).collect()
+}
+
+/// Beside a field that the stages show, an alternative may ask for one that they all leave out.
+pub(super) fn least_to_miss(alternative: &Facts<'_>) -> Certainty {
+    if status_fields_shown(alternative).contains(&true) {
+        Certainty::Sure
+    } else {
+        Certainty::Example
     }
 }
 

@@ -1,22 +1,21 @@
-//! Works out, from what a test reads, how far its answer on a sample carries over to real jobs.
-
-use std::collections::HashMap;
+//! Works out, from the fields that a test reads, how far its answer on a sample carries over to real jobs.
 
 use serde_json::Value;
 
-use super::reads_clock;
+use super::reading::{self, fields_read};
 use super::samples::Samples;
-use crate::kubernetes::kinds::state_field::{CONDITION_STATUS, CONDITION_TYPE, StateField};
-use crate::syntax::ast::{Comparison, Expr, ExprKind, Head, StepKind};
-use crate::syntax::modifiers::Modifier;
+use super::variation::{Leeway, is_in_list};
+use super::words::Words;
+use crate::sort;
 use crate::tools::lint::halves::Half;
-use crate::tools::lint::knowledge::is_at;
-use crate::tools::lint::walk::{AppliedStep, Derivation, Facts, LiteralTest, UsedAs};
+use crate::tools::lint::walk::Facts;
 
 /// From the least to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Certainty {
-    /// It is the answer for a job with the sample's `spec`.
+    /// It is the answer for a job with the sample's `spec`, whose counts of 1 are 1 too. Every count starts so.
+    First,
+    /// It is the answer for any job with the sample's `spec`.
     Example,
     /// It is the answer whatever the job's size.
     Sure,
@@ -24,286 +23,196 @@ pub(super) enum Certainty {
     Exhaustive,
 }
 
-/// What a test's answer rests on.
+/// What it takes to trust a test's answer at one stage.
 pub(super) struct Footing<'a> {
-    /// Fields whose values in the samples are only examples. The samples do tell when they are unset.
-    examples: Vec<Vec<&'a str>>,
-    /// Numbers that are compared with each other. Those of a sample fit together.
-    compared: Vec<Vec<&'a str>>,
-    /// Numbers and flags in `spec`. Where a sample lacks one, a real job may have a default.
-    settings: Vec<Vec<&'a str>>,
-    /// Whether it reads a part of `status` that the samples leave out. Only a new object surely lacks it.
-    needs_new_object: bool,
+    /// The most that the answer can have.
+    pub(super) certainty: Certainty,
+    /// It must be the same for each value of these fields.
+    pub(super) open_fields: Vec<(Vec<&'a str>, Leeway)>,
+    /// Whether it holds a sample's numbers against each other. It must be the same for a larger job.
+    pub(super) relates_numbers: bool,
+}
+
+impl Footing<'_> {
+    /// For an answer that is taken as the sample gives it.
+    pub(super) fn as_given(certainty: Certainty) -> Self {
+        Self {
+            certainty,
+            open_fields: Vec::new(),
+            relates_numbers: false,
+        }
+    }
+
+    /// A sample's counts fit each other and its `spec`, but are those of just one job.
+    fn relate_counts(&mut self) {
+        self.certainty = Certainty::Example;
+        self.relates_numbers = true;
+    }
+}
+
+/// What the samples tell of a field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// Its value: it is a state or a flag.
+    Fixed,
+    /// Whether it is there and has items, but not how many.
+    Items,
+    /// Whether it is there, and for a number whether it is zero.
+    Example(Leeway),
+    /// A flag in `spec`. Where a sample lacks it, a real job may have any.
+    Flag,
+    /// A number in `spec`, which fits the sample's counters and is otherwise the user's choice.
+    Size,
+    /// Nothing, if the sample has the object that this many of its keys lead to.
+    Unknown { below: usize },
+}
+
+/// The fields that one test reads.
+pub(super) struct Reads<'a> {
+    fields: Vec<(Vec<&'a str>, Role)>,
+    is_plain: bool,
+    counts_items: bool,
+    relates_numbers: bool,
     is_exhaustive: bool,
 }
 
-/// How a test uses numbers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum NumberUse {
-    /// At most it tells none from some.
-    Presence,
-    /// It compares one with another, or with exactly 1.
-    Comparison,
-    Size,
-}
-
-/// The keys of texts that are one of a few words, in any kind.
-const WORD_KEYS: [&str; 5] = ["type", "status", "reason", "phase", "state"];
-
-impl<'a> Footing<'a> {
+impl<'a> Reads<'a> {
     /// `None` if no sample can answer it. `may_meet_unseen` tells that only outcomes are exhaustive.
-    pub(super) fn of(test: &Facts<'a>, may_meet_unseen: bool, samples: &Samples) -> Option<Self> {
-        if reads_clock(test.expr) || !is_traceable(test) {
+    pub(super) fn of(test: &Facts<'a>, may_meet_unseen: bool) -> Option<Self> {
+        if !reading::is_traceable(test) {
             return None;
         }
-        let number_use = number_use(test);
-        let mut footing = Self {
-            examples: Vec::new(),
-            compared: Vec::new(),
-            settings: Vec::new(),
-            needs_new_object: false,
-            is_exhaustive: true,
+        let setting = test.cx.setting;
+        let counts_items = reading::counts_items(test);
+        let mut reads: Vec<_> = fields_read(test).into_iter().collect();
+        sort::by_key(&mut reads, |(path, _)| path.clone());
+        // `@values` makes a text the only element of a list.
+        let is_in_text = |path: &[&str]| match path {
+            [list @ .., "#"] => setting
+                .samples()
+                .anywhere(list)
+                .iter()
+                .any(|it| it.is_string()),
+            _ => false,
         };
-        let mut reads_counter = false;
-        let reads = fields_read(test);
-        let reads_status = reads.keys().any(|path| path[0] == "status");
-        for (path, &times) in &reads {
-            let values = samples.anywhere(path);
-            let Some(value) = values.iter().find(|value| !value.is_null()) else {
-                if path[0] != "status" {
-                    return None;
+        let is_plain = reading::is_plain(test) && !reads.iter().any(|(path, _)| is_in_text(path));
+        reads.retain(|(path, _)| !is_in_text(path));
+
+        let mut fields = Vec::new();
+        let mut is_exhaustive = true;
+        for (index, (path, times)) in reads.iter().enumerate() {
+            let next = reads.get(index + 1).map(|(next, _)| &next[..]);
+            let inner_key = next.and_then(|next| next.strip_prefix(&path[..])?.first());
+            match inner_key {
+                None => {}
+                Some(&("#" | "*")) if counts_items => {
+                    fields.push((path.clone(), Role::Items));
+                    continue;
                 }
-                footing.needs_new_object = true;
-                continue;
-            };
-            match (path[0], value) {
-                ("status" | "spec", Value::Object(_) | Value::Array(_)) => {}
-                ("kind", _) if samples.state_their_kind() => {}
-                ("spec", Value::Bool(_)) => footing.settings.push(path.clone()),
-                ("spec", Value::Number(_))
-                    if number_use == NumberUse::Comparison && reads_status =>
-                {
-                    footing.settings.push(path.clone());
-                }
-                ("status", Value::String(_)) => {
-                    footing.add_text(path, times, test, may_meet_unseen, samples);
-                }
-                ("status", _) => {
-                    reads_counter = true;
+                Some(_) => continue,
+            }
+            let values = setting.samples().anywhere(path);
+            let value = values.into_iter().find(|value| !value.is_null());
+            let is_prose = matches!(path[..], [.., "message" | "name"]);
+            let role = match (path[0], value) {
+                ("kind", _) if setting.samples().state_their_kind() => Role::Fixed,
+                ("spec", Some(Value::Object(_))) if path.len() == 1 => Role::Items,
+                ("spec", Some(Value::Bool(_))) => Role::Flag,
+                ("spec", Some(Value::Number(_))) => Role::Size,
+                ("status", Some(Value::Object(_) | Value::Array(_))) => Role::Items,
+                ("status", Some(Value::String(_))) if !is_prose => match Words::at(path, setting) {
+                    Some(words) => {
+                        is_exhaustive &= words.are_exhaustive(test, *times, may_meet_unseen);
+                        Role::Fixed
+                    }
+                    None => Role::Example(Leeway::Text),
+                },
+                ("status", Some(value @ (Value::Number(_) | Value::Bool(_)))) => {
                     // The samples have few items, and a failure may leave the counters at anything.
-                    footing.is_exhaustive &=
-                        test.cx.half == Some(Half::Success) && !path.contains(&"#");
-                    match number_use {
-                        NumberUse::Presence => {}
-                        NumberUse::Comparison => footing.compared.push(path.clone()),
-                        NumberUse::Size => footing.examples.push(path.clone()),
+                    is_exhaustive &= test.cx.half == Some(Half::Success) && !path.contains(&"#");
+                    match value {
+                        Value::Number(_) => Role::Example(Leeway::Count),
+                        _ => Role::Fixed,
                     }
                 }
-                _ => return None,
-            }
+                ("status", _) => {
+                    is_exhaustive = false;
+                    let is_shown =
+                        |len: &usize| !setting.samples().anywhere(&path[..*len]).is_empty();
+                    let below = (1..path.len()).rev().find(is_shown).unwrap_or(0);
+                    Role::Unknown { below }
+                }
+                _ => Role::Unknown { below: 0 },
+            };
+            fields.push((path.clone(), role));
         }
-        let reads_spec = reads.keys().any(|path| path[0] == "spec");
-        if reads_spec && footing.settings.is_empty() {
-            return None;
-        }
-        // The number is a count of items, and the samples have few.
-        if number_use != NumberUse::Presence && !reads_counter && reads_status {
-            footing.needs_new_object = true;
-        }
-        Some(footing)
-    }
 
-    /// Notes a field of `status` that holds text, and is read `times` times.
-    fn add_text(
-        &mut self,
-        path: &[&'a str],
-        times: usize,
-        test: &Facts<'_>,
-        may_meet_unseen: bool,
-        samples: &Samples,
-    ) {
-        let tests: Vec<_> = test
-            .tests
-            .iter()
-            .filter(|test| test.subject.path() == Some(path))
-            .collect();
-        let states = test.cx.setting.states_at(path);
-        let key = path[path.len() - 1];
-        if matches!(key, "message" | "name") {
-            self.needs_new_object = true;
-        } else if states.is_some()
-            || WORD_KEYS.contains(&key)
-            || !samples.unlisted_words(path).is_empty()
-        {
-            let words = Words {
-                path,
-                states,
-                shown: &samples.anywhere(path),
-            };
-            let is_always_tested = tests.len() >= times;
-            self.is_exhaustive &= if may_meet_unseen {
-                is_always_tested && words.are_outcomes(&tests, samples) && words.are_shown(&tests)
-            } else {
-                words.are_all_shown() || (is_always_tested && words.are_shown(&tests))
-            };
-        } else if tests.into_iter().filter(|test| asks_presence(test)).count() < times {
-            self.examples.push(path.to_vec());
-        }
+        let reads_status = fields.iter().any(|(path, _)| path[0] == "status");
+        let reads_size = fields.iter().any(|(_, role)| *role == Role::Size);
+        Some(Self {
+            is_plain,
+            counts_items,
+            relates_numbers: reads_status
+                && (reading::compares_fields(test) || (reads_size && reading::computes(test))),
+            is_exhaustive,
+            fields,
+        })
     }
 
     /// `None` if the answer on this stage's sample says nothing.
-    pub(super) fn certainty_at(&self, stage: usize, samples: &Samples) -> Option<Certainty> {
-        let is_unset = |path: &Vec<&str>| {
-            let mut values = samples.at(stage, path).into_iter();
-            values.all(|value| value.is_null() || *value == 0)
-        };
-        if (self.needs_new_object && !samples.is_new(stage))
-            || !self.examples.iter().all(is_unset)
-            || self.settings.iter().any(is_unset)
-        {
-            None
-        } else if !self.compared.iter().all(is_unset) {
-            Some(Certainty::Example)
-        } else if self.is_exhaustive {
-            Some(Certainty::Exhaustive)
-        } else {
-            Some(Certainty::Sure)
+    pub(super) fn footing_at(&self, stage: usize, samples: &Samples) -> Option<Footing<'a>> {
+        let mut footing = Footing::as_given(match self.is_exhaustive {
+            true => Certainty::Exhaustive,
+            false => Certainty::Sure,
+        });
+        let has = |path: &[&str]| samples.at(stage, path).iter().any(|it| is_set(it));
+        let has_size = self.fields.iter().any(|(_, role)| *role == Role::Size);
+        for (path, role) in &self.fields {
+            let is_new = path[0] == "status" && samples.is_new(stage);
+            let leeway = match *role {
+                Role::Fixed => continue,
+                Role::Items if self.is_plain || !has(path) => continue,
+                Role::Example(_) if !has(path) => continue,
+                Role::Example(Leeway::Count) if self.relates_numbers => {
+                    footing.relate_counts();
+                    continue;
+                }
+                Role::Items if self.relates_numbers && self.counts_items && has_size => {
+                    footing.relate_counts();
+                    continue;
+                }
+                // A real job has other items.
+                Role::Items => return None,
+                Role::Example(leeway) => leeway,
+                Role::Flag if has(path) => continue,
+                Role::Size if self.relates_numbers && has(path) => {
+                    footing.relates_numbers = true;
+                    continue;
+                }
+                Role::Unknown { below }
+                    if is_new || !has_object(samples, stage, &path[..below]) =>
+                {
+                    continue;
+                }
+                Role::Flag | Role::Size | Role::Unknown { .. } => Leeway::Any,
+            };
+            if !self.is_plain || (leeway == Leeway::Any && is_in_list(path)) {
+                return None;
+            }
+            footing.open_fields.push((path.clone(), leeway));
         }
+        Some(footing)
     }
 }
 
-/// A field that holds one of a few words.
-struct Words<'w> {
-    path: &'w [&'w str],
-    states: Option<&'w StateField>,
-    /// In the samples.
-    shown: &'w [&'w Value],
+fn has_object(samples: &Samples, stage: usize, path: &[&str]) -> bool {
+    samples.at(stage, path).iter().any(|value| !value.is_null())
 }
 
-impl Words<'_> {
-    fn has_sample(&self, word: &str) -> bool {
-        self.shown.iter().any(|value| **value == word)
+fn is_set(value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::Array(elements) => !elements.is_empty(),
+        _ => *value != 0,
     }
-
-    /// That a condition is never "False" or "Unknown" is just what the samples tell.
-    fn is_condition_status(&self) -> bool {
-        is_at(self.path, CONDITION_STATUS) && self.has_sample("True")
-    }
-
-    fn are_all_shown(&self) -> bool {
-        let is_complete = |states: &StateField| {
-            states.is_complete && states.all().all(|word| self.has_sample(word))
-        };
-        self.is_condition_status() || self.states.is_some_and(is_complete)
-    }
-
-    /// Whether the samples have each word that `tests` name.
-    fn are_shown(&self, tests: &[&LiteralTest<'_>]) -> bool {
-        let names_shown = |test: &&LiteralTest<'_>| {
-            test.selects()
-                && test
-                    .literals
-                    .iter()
-                    .all(|literal| self.has_sample(literal.text))
-        };
-        self.are_all_shown() || tests.iter().all(names_shown)
-    }
-
-    /// Whether `tests` ask how the job ended, and not in what circumstances.
-    fn are_outcomes(&self, tests: &[&LiteralTest<'_>], samples: &Samples) -> bool {
-        let Some(states) = self.states else {
-            return self.is_condition_status();
-        };
-        // A field that stands once has one value at a time.
-        if !states.path.contains('#') || self.is_condition_status() {
-            return true;
-        }
-        let is_outcome = |word: &str| {
-            states
-                .succeeded
-                .iter()
-                .chain(&states.failed)
-                .any(|it| it == word)
-                || (states.path == CONDITION_TYPE && samples.is_turned_off_by_failure(word))
-        };
-        let mut literals = tests.iter().flat_map(|test| &test.literals);
-        literals.all(|literal| is_outcome(literal.text))
-    }
-}
-
-/// How often each field is read. An element that is tested counts as read.
-pub(super) fn fields_read<'a>(test: &Facts<'a>) -> HashMap<Vec<&'a str>, usize> {
-    let mut reads = test.reads.clone();
-    for path in test.tests.iter().filter_map(|test| test.subject.path()) {
-        if !path.is_empty() {
-            reads.entry(path.to_vec()).or_insert(1);
-        }
-    }
-    reads
-}
-
-/// Whether the walk has seen all that the test reads.
-fn is_traceable(test: &Facts<'_>) -> bool {
-    let mut paths = test.expr.descendants().filter_map(Expr::as_path);
-    paths.all(|path| !matches!(path.head, Head::Lines)) && test.steps.iter().all(is_traceable_step)
-}
-
-fn is_traceable_step(applied: &AppliedStep<'_>) -> bool {
-    match &applied.step.kind {
-        // The order of conditions is open, and the other lists in the samples have one item.
-        StepKind::Key(key) if applied.is_index() => {
-            let is_as_read = matches!(
-                applied.on.derivation,
-                Derivation::Read | Derivation::Reversed
-            );
-            !is_as_read || (key == "0" && !applied.on.is_at("status.conditions"))
-        }
-        StepKind::Key(_) => applied.on.path().is_some(),
-        StepKind::Modifier { modifier, .. } => matches!(
-            modifier,
-            Modifier::This | Modifier::Flatten { .. } | Modifier::Values | Modifier::Reverse
-        ),
-        StepKind::Hash
-        | StepKind::Query { .. }
-        | StepKind::Array(_)
-        | StepKind::Object(_)
-        | StepKind::Literal(_) => true,
-        StepKind::Wildcard(_) | StepKind::Dig(_) => false,
-    }
-}
-
-fn number_use(test: &Facts<'_>) -> NumberUse {
-    let mut all = test.expr.descendants();
-    let computes = all.any(|expr| matches!(expr.kind, ExprKind::Arithmetic(..)));
-    let mut usages = test.usages.iter();
-    if computes || test.tests.iter().any(asks_size) {
-        NumberUse::Size
-    } else if usages.any(|usage| matches!(usage.used_as, UsedAs::Side(_)))
-        || test.tests.iter().any(asks_for_one)
-    {
-        NumberUse::Comparison
-    } else {
-        NumberUse::Presence
-    }
-}
-
-/// Whether it does more than tell none from the first.
-fn asks_size(test: &LiteralTest<'_>) -> bool {
-    let stops_at_one = matches!(
-        test.comparison,
-        Comparison::Equal | Comparison::GreaterOrEqual | Comparison::Less
-    );
-    let mut numbers = test.literals.iter().filter_map(|literal| literal.number());
-    numbers.any(|number| number != 0.0 && !(number == 1.0 && stops_at_one))
-}
-
-fn asks_for_one(test: &LiteralTest<'_>) -> bool {
-    let mut literals = test.literals.iter();
-    test.comparison == Comparison::Equal && literals.any(|literal| literal.number() == Some(1.0))
-}
-
-/// gjson has no `exists`, so its users compare with nothing or match anything.
-fn asks_presence(test: &LiteralTest<'_>) -> bool {
-    let mut literals = test.literals.iter();
-    literals.all(|literal| !literal.is_value() || matches!(literal.text, "" | "*"))
 }

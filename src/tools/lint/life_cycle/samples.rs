@@ -54,6 +54,10 @@ impl Samples {
             .get_or_init(|| self.record.life_cycle().iter().map(parse).collect())
     }
 
+    pub(super) fn object(&self, stage: usize) -> &Value {
+        &self.objects()[stage]
+    }
+
     /// Each stage, with the index that the other methods take.
     pub(crate) fn stages(&self) -> impl Iterator<Item = (usize, &Stage)> {
         self.record.life_cycle().iter().enumerate()
@@ -82,7 +86,7 @@ impl Samples {
     }
 
     /// What one stage has at `path`.
-    pub(super) fn at(&self, stage: usize, path: &[&str]) -> Vec<&Value> {
+    pub(crate) fn at(&self, stage: usize, path: &[&str]) -> Vec<&Value> {
         values_at(&self.objects()[stage], path)
     }
 

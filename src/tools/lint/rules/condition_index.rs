@@ -21,7 +21,7 @@ fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
         Derivation::Read => true,
         // The latest entry is a fair thing to look at, but not to decide by.
         Derivation::Reversed => facts.decides(),
-        Derivation::Filtered | Derivation::Multipath | Derivation::Computed => false,
+        _ => false,
     };
     // Argo has no other way, and where a kind has one type of condition there is no order.
     let is_the_only_one = facts.dialect() == Dialect::Argo

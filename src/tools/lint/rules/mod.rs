@@ -28,9 +28,11 @@ mod newer_gjson;
 pub(super) mod no_failure_condition;
 pub(super) mod no_success_condition;
 pub(super) mod not_gjson;
-mod omitted_zero;
+pub(super) mod not_run;
+pub(super) mod omitted_zero;
 mod pattern_as_text;
 mod pod_counter;
+pub(super) mod quantity_as_text;
 mod query_on_object;
 pub(super) mod same_condition;
 mod scalar_result;
@@ -57,8 +59,8 @@ pub(super) mod wrong_outcome;
 pub(super) mod wrong_stage;
 mod wrong_subject;
 
-use super::finding::Finding;
-use super::rule::LintRule;
+use super::finding::{Finding, Severity};
+use super::rule::{Hook, LintRule};
 
 /// Whether a finding rests on which outcome its condition is for.
 pub(crate) fn is_about_outcome(finding: &Finding) -> bool {
@@ -81,8 +83,15 @@ pub(crate) fn is_about_life_cycle(finding: &Finding) -> bool {
 /// Whether a finding is about what a text is used for, and so belongs at a name and not in its definition.
 #[cfg(feature = "yaml")]
 pub(crate) fn is_about_use(finding: &Finding) -> bool {
-    let rules = [&scalar_result::RULE, &same_condition::RULE];
+    let rules = [&scalar_result::RULE, &same_condition::RULE, &not_run::RULE];
     is_about_life_cycle(finding) || rules.iter().any(|rule| rule.name == finding.rule())
+}
+
+/// Whether a finding says that a path leads nowhere.
+pub(crate) fn is_about_path(finding: &Finding) -> bool {
+    let rule = RULES.iter().find(|rule| rule.name == finding.rule());
+    let first_hook = rule.and_then(|rule| rule.hooks.first());
+    finding.severity() == Severity::Error && matches!(first_hook, Some(Hook::Step(_)))
 }
 
 /// Whether a finding rests on other tests of its condition than the one that it underlines.
@@ -139,6 +148,7 @@ pub(crate) static RULES: &[&LintRule] = &[
     &condition_status::RULE,
     &unknown_state::RULE,
     &unknown_enum_value::RULE,
+    &quantity_as_text::RULE,
     &type_mismatch::RULE,
     &bare_word::RULE,
     &condition_in_loop::RULE,
@@ -163,6 +173,7 @@ pub(crate) static RULES: &[&LintRule] = &[
     &wrong_outcome::RULE,
     &never_holds::RULE,
     &uncovered_outcome::RULE,
+    &not_run::RULE,
     &no_failure_condition::RULE,
     &no_success_condition::RULE,
     &katib_defaults::RULE,

@@ -8,7 +8,7 @@ use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::walk::{Facts, Inferred, LiteralTest, Usage, UsedAs, WrittenLiteral};
 use crate::tools::lint::wording::shown;
 
-pub(super) static RULE: LintRule = LintRule {
+pub(crate) static RULE: LintRule = LintRule {
     name: "omitted-zero",
     severity: Severity::Warning,
     hooks: &[Hook::Test(check), Hook::Usage(summed)],

@@ -404,6 +404,16 @@ not-gjson:
   fixed: |-
     --target katib --failure 'status.[@this].#(phase=="Failed")#'
 
+not-run:
+  summary: A condition that a limit keeps from being run on its life cycle
+  details: |-
+    The linter bounds its work on a life cycle. Past a limit, a condition may hold too early
+    or never without a finding that says so. The message names the limit.
+  flagged: |-
+    --kind Pod --failure 'status.phase == "Failed" || len([status.phase]|[@,@,@,@,@,@]|[@,@,@,@,@,@]|[@,@,@,@,@,@]|[@,@,@,@,@,@]|[@,@,@,@,@,@]|[@,@,@,@,@,@]) == 0'
+  fixed: |-
+    --kind Pod --failure 'status.phase == "Failed"'
+
 omitted-zero:
   summary: A test for zero on a counter that is left out when zero
   details: |-
@@ -436,6 +446,18 @@ pod-counter:
     --kind batch/Job --failure 'status.failed > 0'
   fixed: |-
     --kind batch/Job --failure 'condition("Failed")'
+
+quantity-as-text:
+  summary: A quantity that is not ordered by its amount
+  details: |-
+    One of gjson's own tests, `path op literal` in a query, orders text by its letters, so
+    `512Mi` is more than `1Gi`. Argo's `>` and `<` are false for anything but an integer.
+    Only the default dialect compares amounts, and only if both sides are quantities,
+    which `1GB` is not.
+  flagged: |-
+    -e 'spec.containers.#(resources.limits.memory > "1Gi")#.name'
+  fixed: |-
+    -e 'spec.containers.#(quantity(resources.limits.memory) > "1Gi")#.name'
 
 query-on-object:
   summary: A query or `#` on something that is not a list

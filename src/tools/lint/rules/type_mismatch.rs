@@ -1,13 +1,16 @@
 //! A field used as a type that it does not have.
 
 use super::bare_word;
+use crate::kubernetes::amounts::is_no_amount;
 use crate::options::Dialect;
 use crate::syntax::types::Types;
 use crate::syntax::types::wrong_type;
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
-use crate::tools::lint::walk::{AppliedStep, Facts, Inferred, LiteralTest, Usage, WrittenLiteral};
+use crate::tools::lint::walk::{
+    AppliedStep, Derivation, Facts, Inferred, LiteralTest, Usage, WrittenLiteral,
+};
 use crate::tools::lint::wording::shown;
 
 pub(super) static RULE: LintRule = LintRule {
@@ -39,6 +42,12 @@ fn compared(
         }
         Types::ARRAY => {
             "test its elements with a query or `any`, or count them with `|#`; `#(...)` without the second `#` gives one element"
+        }
+        _ if subject.derivation == Derivation::Measured && literal.is_quantity() => {
+            &format!("write `quantity({})`", shown(facts.text(literal.span)))
+        }
+        _ if subject.derivation == Derivation::Measured => {
+            "compare it with a number, or with a quantity such as `\"512Mi\"` or `\"2G\"`"
         }
         Types::OBJECT => "compare one of its fields",
         Types::BOOLEAN => "compare it with `true` or `false`",
@@ -74,9 +83,21 @@ fn is_comparable(test: &LiteralTest<'_>, literal: &WrittenLiteral<'_>) -> bool {
     if is_text_test && (may_be(Types::STRING) || literal.text.is_empty()) {
         return true;
     }
+    if test.comparison.is_order() && orders_amounts(&test.subject, literal) {
+        return true;
+    }
     (may_be(Types::STRING) && (literal.types == Types::STRING || holds_any_text(&test.subject)))
         || (may_be(Types::NUMBER) && literal.number().is_some())
         || (may_be(Types::BOOLEAN) && matches!(literal.text, "true" | "false"))
+}
+
+/// Where a host can't order them, `quantity-as-text` says so.
+fn orders_amounts(subject: &Inferred<'_>, literal: &WrittenLiteral<'_>) -> bool {
+    let is_counter = subject.derivation == Derivation::Counted
+        || is_no_amount(subject.path().unwrap_or_default());
+    let is_amount_as_number =
+        subject.types.fits(Types::NUMBER) && !is_counter && !literal.is_in_gjson_test;
+    literal.is_quantity() && (subject.is_quantity() || is_amount_as_number)
 }
 
 /// Whether a string may well spell a number or a boolean.

@@ -9,14 +9,17 @@ use crate::tools::lint::knowledge;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
 use crate::tools::lint::setting::Setting;
-use crate::tools::lint::walk::{AppliedStep, Facts, Inferred};
+use crate::tools::lint::walk::{AppliedStep, Facts, LiteralTest, WrittenLiteral};
 use crate::tools::lint::wording::{is_one_keystroke, shown};
 
 pub(super) static RULE: LintRule = LintRule {
     name: "unknown-field",
     severity: Severity::Error,
-    hooks: &[Hook::Step(check)],
+    hooks: &[Hook::Step(check), Hook::Literal(state_elsewhere)],
 };
+
+/// What kinds call the field that says where they stand.
+const STATE_KEYS: [&str; 3] = ["phase", "state", "status"];
 
 fn check(applied: &AppliedStep<'_>, facts: &Facts<'_>) -> Option<Problem> {
     let key = applied.key()?;
@@ -90,7 +93,9 @@ fn without_schema(
     }
     let setting = facts.cx.setting;
     let known = known_keys(path, setting);
-    let is_lacked = kind_lacks(&applied.on, key, setting);
+    // A key with an operator is for `not-gjson` to report. A guard against an old status fits any kind.
+    let is_excused = key.contains(['=', '<', '>']) || key == "observedGeneration";
+    let is_lacked = setting.kind_lacks(path, key) && !is_excused;
     if (known.contains(&key) || setting.samples().keys_at(path).contains(&key)) && !is_lacked {
         return None;
     }
@@ -115,12 +120,7 @@ fn without_schema(
         return Some(problem(applied, key, help));
     }
     if is_lacked {
-        let kind = setting.kind_name();
-        let help = match facts.cx.model() {
-            Some(model) => format!("{} for {kind} tests `{model}`", setting.rule_name()),
-            None => format!("`jobcond rules {kind}` shows what it reports"),
-        };
-        return Some(problem(applied, key, help));
+        return Some(lacked(applied, key, path, facts));
     }
     let is_left_open_by_schema =
         !setting.schema.is_empty() && !is_metadata && setting.subject.is_none();
@@ -139,9 +139,75 @@ fn without_schema(
     Some(not_among(applied, key, &[meant]))
 }
 
+/// A key that the kind's record rules out.
+fn lacked(applied: &AppliedStep<'_>, key: &str, path: &[&str], facts: &Facts<'_>) -> Problem {
+    let setting = facts.cx.setting;
+    let kind = setting.kind_name();
+    let its_rule = match facts.cx.model() {
+        Some(model) => format!("{} for {kind} tests `{model}`", setting.rule_name()),
+        None => format!("`jobcond rules {kind}` shows what it reports"),
+    };
+    let known = known_keys(path, setting);
+    let inside = path.join(".") + ".";
+    let state_fields = setting.states().iter().filter(|it| !it.path.contains('#'));
+    let mut own_states = state_fields.filter_map(|it| it.path.strip_prefix(&inside));
+    if STATE_KEYS.contains(&key)
+        && let Some(meant) = own_states.next()
+    {
+        let help = format!(
+            "did you mean `{}`? That is where {kind} has its state",
+            shown(meant)
+        );
+        return problem(applied, key, help).with_suggestion(applied.step.span, meant);
+    }
+    // What other kinds tell their outcome by is no slip for a key that looks like it.
+    let is_usual =
+        STATE_KEYS.contains(&key) || key == "conditions" || knowledge::is_numeric_key(key);
+    if (is_usual && path == ["status"])
+        || knowledge::all_keys_at(path, setting.kind_facts()).is_none()
+    {
+        return problem(applied, key, its_rule);
+    }
+    not_among(applied, key, &known)
+}
+
+/// `status.state == "Done"`, where the stages have that word in `status.phase` and have no `state`.
+///
+/// Stages leave fields out, so without the word they would be no reason to doubt this one.
+fn state_elsewhere(
+    test: &LiteralTest<'_>,
+    literal: &WrittenLiteral<'_>,
+    facts: &Facts<'_>,
+) -> Option<Problem> {
+    let setting = facts.cx.setting;
+    let (&["status", key], step) = (test.subject.path()?, test.subject.step?) else {
+        return None;
+    };
+    let is_known = setting.samples().keys_at(&["status"]).contains(&key)
+        || knowledge::own_keys_at(&["status"], setting.kind_facts()).contains(&key);
+    let is_settled = !test.subject.place.as_ref()?.schema.is_empty()
+        || knowledge::all_keys_at(&["status"], setting.kind_facts()).is_some();
+    if !STATE_KEYS.contains(&key) || !test.expects(literal) || is_known || is_settled {
+        return None;
+    }
+    let meant = STATE_KEYS.into_iter().find(|other| {
+        let words = setting.samples().anywhere(&["status", other]);
+        words.iter().any(|word| **word == literal.text)
+    })?;
+    let message = format!("no stage of {} has `status.{key}`", setting.kind_name());
+    let help = format!(
+        "did you mean `{meant}`, which has `{}`? If the kind has both, list this one under `fields`",
+        shown(literal.text)
+    );
+    Some(Problem::new(step.span, message, help).with_suggestion(step.span, meant))
+}
+
 /// Where the kind's record lists no fields, those of its stages stand in.
 fn known_keys<'s>(path: &[&str], setting: &'s Setting<'_>) -> Vec<&'s str> {
     let mut keys: Vec<_> = knowledge::keys_at(path, setting.kind_facts()).collect();
+    let all = knowledge::all_keys_at(path, setting.kind_facts());
+    keys.extend(all.into_iter().flatten().map(String::as_str));
+    keys.retain(|key| !setting.kind_lacks(path, key));
     if !setting.lists_fields() && path.first() == Some(&"status") {
         keys.extend(setting.samples().keys_at(path));
     }
@@ -167,12 +233,6 @@ fn is_meant_from_root(applied: &AppliedStep<'_>, key: &str, setting: &Setting<'_
     };
     applied.before.is_empty()
         && knowledge::keys_at(&[key], setting.kind_facts()).any(|known| known == next)
-}
-
-fn kind_lacks(object: &Inferred<'_>, key: &str, setting: &Setting<'_>) -> bool {
-    let lacks = setting.kind_facts().lacks.iter();
-    let mut lacked = lacks.filter_map(|path| path.rsplit_once('.'));
-    lacked.any(|(parent, name)| name == key && object.is_at(parent))
 }
 
 /// Whether `key` is one keystroke from `known`. Unless `is_sure`, a singular or plural may well be real.

@@ -86,12 +86,12 @@ fn untyped(
     facts: &Facts<'_>,
 ) -> Option<Problem> {
     let setting = facts.cx.setting;
-    let lacks = &setting.kind_facts().lacks;
-    let lacks_types = lacks
-        .iter()
-        .any(|it| it == CONDITION_TYPE || it == "status.conditions");
+    let lacks_types = || {
+        setting.kind_lacks(&["status"], "conditions")
+            || setting.kind_lacks(&["status", "conditions", "#"], "type")
+    };
     let is_type_of_call = test.subject.step.is_none() && test.subject.is_at(CONDITION_TYPE);
-    if !lacks_types || !is_type_of_call {
+    if !is_type_of_call || !lacks_types() {
         return None;
     }
     let message = format!("{} has no conditions with a type", setting.kind_name());

@@ -37,12 +37,9 @@ pub(super) fn misfires(
             let Some(run) = condition.life_cycle() else {
                 continue;
             };
-            for part in run
-                .alternatives
-                .iter()
-                .filter(|part| is_wanted(&part.facts))
-            {
-                if let Some(message) = first_misfire(part, run, half, all) {
+            let parts = run.alternatives.iter().chain(&run.jointly);
+            for part in parts.filter(|part| is_wanted(&part.facts)) {
+                if let Some((stage, message)) = first_misfire(part, run, half, all) {
                     let mut help = advice.to_owned() + &part.facts.cx.setting.outcome_help(half);
                     if !comma_is_or::alternatives(condition.facts.expr).is_empty() {
                         help = format!(
@@ -50,11 +47,12 @@ pub(super) fn misfires(
                             comma_is_or::REMINDER
                         );
                     }
-                    problems.push(condition.blame(Problem::new(
-                        part.facts.expr.span,
-                        message,
-                        help,
-                    )));
+                    let problem = Problem::new(part.facts.expr.span, message, help);
+                    let mut paths = part.facts.reads.keys();
+                    problems.push(Blamed {
+                        has_counters: paths.all(|path| !run.samples.at(stage, path).is_empty()),
+                        ..condition.blame(problem)
+                    });
                 }
             }
         }
@@ -68,7 +66,7 @@ fn first_misfire(
     run: &LifeCycleRun<'_>,
     half: Half,
     all: &AllConditions<'_>,
-) -> Option<String> {
+) -> Option<(usize, String)> {
     let (index, stage) = run.stages().find(|&(index, stage)| {
         if stage.may_count_as(half.state()) || !part.holds_at(index) {
             return false;
@@ -96,9 +94,8 @@ fn first_misfire(
         State::Failed => "has failed",
     };
     let stage = run.samples.describe(index);
-    Some(format!(
-        "this holds although the {kind} {job}, at the stage {stage}"
-    ))
+    let message = format!("this holds although the {kind} {job}, at the stage {stage}");
+    Some((index, message))
 }
 
 /// Whether `part` picks out one case of the other outcome on purpose, beside a test for its own, as in

@@ -132,6 +132,14 @@ impl<'a> FieldSchema<'a> {
             .any(|node| node["additionalProperties"].is_object())
     }
 
+    /// OpenAPI refers to the type, and a CRD has the pattern that is generated for it.
+    pub(crate) fn is_quantity(&self) -> bool {
+        let has = |text: &Value, part| text.as_str().is_some_and(|it| it.contains(part));
+        self.nodes().any(|node| {
+            has(&node["$ref"], "resource.Quantity") || has(&node["pattern"], "[KMGTPE]i")
+        })
+    }
+
     pub(crate) fn fields(&self) -> impl Iterator<Item = &'a str> {
         self.nodes()
             .filter_map(|node| node["properties"].as_object())

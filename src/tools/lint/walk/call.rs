@@ -2,7 +2,7 @@
 
 use super::comparison::Criterion;
 use super::facts::{RootCondition, UsedAs, WrittenLiteral};
-use super::inferred::Inferred;
+use super::inferred::{Derivation, Inferred};
 use super::walker::{WalkScope, Walker};
 use crate::syntax::ast::{Call, Comparison, Expr, Span};
 use crate::syntax::functions::Function;
@@ -56,7 +56,12 @@ impl<'a> Walker<'a> {
                 }
             }
         }
-        Inferred::of(call.function.record().result)
+        let derivation = match call.function {
+            Function::Count | Function::Len => Derivation::Counted,
+            Function::Quantity => Derivation::Measured,
+            _ => Derivation::Computed,
+        };
+        Inferred::derived(call.function.record().result, derivation)
     }
 
     fn argument(&mut self, call: &'a Call, index: usize, scope: &WalkScope<'a>) -> Inferred<'a> {
@@ -107,6 +112,7 @@ impl<'a> Walker<'a> {
         let entry = scope.on(self.element(&conditions));
         let default_status = WrittenLiteral {
             is_in_selector: false,
+            is_in_gjson_test: false,
             text: "True",
             types: Types::STRING,
             span,

@@ -85,7 +85,10 @@ impl<'a> Walker<'a> {
     pub(super) fn gjson_test(&mut self, test: &'a ast::Test, span: Span, scope: &WalkScope<'a>) {
         let criterion = match &test.check {
             Some(check) => {
-                let literal = WrittenLiteral::new(&check.value, check.value_span);
+                let literal = WrittenLiteral {
+                    is_in_gjson_test: true,
+                    ..WrittenLiteral::new(&check.value, check.value_span)
+                };
                 Criterion::new(check.comparison, literal, span)
             }
             None => Criterion::exists(span),

@@ -6,6 +6,7 @@ use super::inferred::{Inferred, TestGroup};
 use crate::compiler::types_of;
 use crate::document::json::Number;
 use crate::document::json::string::quoted;
+use crate::document::quantity::Quantity;
 use crate::options::Dialect;
 use crate::syntax::ast::{
     Arithmetic, Call, Comparison, Expr, Literal, SelectorValue, Span, Step, StepKind,
@@ -168,6 +169,8 @@ pub(crate) struct WrittenLiteral<'a> {
     pub(crate) span: Span,
     /// Such a value is compared as text, and takes no quotes.
     pub(crate) is_in_selector: bool,
+    /// One of gjson's own tests orders any text by its letters, even a quantity.
+    pub(crate) is_in_gjson_test: bool,
 }
 
 impl<'a> WrittenLiteral<'a> {
@@ -184,6 +187,7 @@ impl<'a> WrittenLiteral<'a> {
             types,
             span,
             is_in_selector: false,
+            is_in_gjson_test: false,
         }
     }
 
@@ -193,6 +197,7 @@ impl<'a> WrittenLiteral<'a> {
             types: type_of_word(&value.text),
             span: value.span,
             is_in_selector: true,
+            is_in_gjson_test: false,
         }
     }
 
@@ -217,6 +222,11 @@ impl<'a> WrittenLiteral<'a> {
     /// Neither null nor a tilde word.
     pub(crate) fn is_value(&self) -> bool {
         self.types != Types::NULL && !self.is_tilde()
+    }
+
+    /// A number is one too.
+    pub(crate) fn is_quantity(&self) -> bool {
+        self.types == Types::NUMBER || Quantity::parse(self.text.as_bytes()).is_some()
     }
 
     pub(crate) fn number(&self) -> Option<f64> {

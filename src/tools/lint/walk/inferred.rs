@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::kubernetes::amounts::is_amount;
 use crate::kubernetes::causes::rules::rule::Each;
 use crate::kubernetes::kinds::state_field::{CONDITION_REASON, CONDITION_TYPE};
 use crate::syntax::ast::Step;
@@ -13,7 +14,7 @@ use crate::tools::lint::subject::{self, POD_OF_CONTAINER};
 use crate::tools::lint::wording::shown;
 
 /// Nothing is known deeper than this, which keeps each step's cost constant.
-const DEEPEST: usize = 32;
+pub(crate) const DEEPEST: usize = 32;
 
 /// Tests that must all pass for one value: those joined by `&&`, or in a chain of filters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -48,6 +49,12 @@ pub(crate) enum Derivation {
     Reversed,
     Filtered,
     Multipath,
+    /// It is the number of some items.
+    Counted,
+    /// It is the amount of a quantity.
+    Measured,
+    /// It is the JSON of a value, as text.
+    Serialized,
     Computed,
 }
 
@@ -91,6 +98,13 @@ impl<'a> Inferred<'a> {
             step: None,
             fallback: None,
             depth: 0,
+        }
+    }
+
+    pub(super) fn derived(types: Types, derivation: Derivation) -> Self {
+        Self {
+            derivation,
+            ..Self::of(types)
         }
     }
 
@@ -221,6 +235,13 @@ impl<'a> Inferred<'a> {
     pub(super) fn is_timestamp(&self) -> bool {
         let names_time = |key: &str| key.ends_with("Time") || key.ends_with("Timestamp");
         self.types == Types::STRING && self.key().is_some_and(names_time)
+    }
+
+    /// Whether it may be a quantity with a unit, as its schema or its name shows.
+    pub(crate) fn is_quantity(&self) -> bool {
+        let place = self.place.as_deref();
+        self.types.fits(Types::STRING)
+            && place.is_some_and(|it| it.schema.is_quantity() || is_amount(&it.path))
     }
 
     pub(crate) fn is_scalar(&self) -> bool {

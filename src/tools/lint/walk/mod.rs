@@ -14,7 +14,7 @@ mod walker;
 pub(crate) use facts::{
     AppliedStep, Facts, LiteralTest, RootCondition, Usage, UsedAs, WrittenLiteral,
 };
-pub(crate) use inferred::{Derivation, DocumentPlace, Inferred};
+pub(crate) use inferred::{DEEPEST, Derivation, DocumentPlace, Inferred};
 
 use super::setting::LintContext;
 use crate::syntax::ast::{Expr, ExprKind, Head, Member, Step, StepKind};

@@ -24,7 +24,7 @@ impl<'a> Walker<'a> {
             }
             Modifier::Values => Inferred::list(self.item(&value), Derivation::Computed),
             Modifier::Keys => Inferred::list(Inferred::of(Types::STRING), Derivation::Computed),
-            Modifier::ToStr => Inferred::of(Types::STRING),
+            Modifier::ToStr => Inferred::derived(Types::STRING, Derivation::Serialized),
             Modifier::Join { .. } if is_array => Inferred::of(Types::OBJECT),
             Modifier::Flatten { deep } if is_array => self.flatten(&value, *deep),
             Modifier::Join { .. }

@@ -65,7 +65,7 @@ impl<'a> Walker<'a> {
             StepKind::Wildcard(_) => Inferred::unknown(),
             StepKind::Hash if !on.types.fits(Types::ARRAY) => Inferred::unknown(),
             StepKind::Hash if is_dot_next => self.element(&on),
-            StepKind::Hash => Inferred::of(Types::NUMBER),
+            StepKind::Hash => Inferred::derived(Types::NUMBER, Derivation::Counted),
             StepKind::Query { test, all } => self.query(&on, test, *all && !is_dot_next, scope),
             StepKind::Modifier { modifier, .. } => self.modifier(on, modifier),
             StepKind::Array(members) => self.multipath(&on, members, Types::ARRAY, scope),
