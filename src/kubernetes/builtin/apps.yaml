@@ -65,7 +65,10 @@ rules:
       status.unavailableReplicas: number
       spec.replicas: number
       spec.paused: boolean
-    lacks: [status.phase, status.state]
+    allKeys:
+      status:
+        [availableReplicas, collisionCount, conditions, observedGeneration, readyReplicas, replicas,
+         terminatingReplicas, unavailableReplicas, updatedReplicas]
     omittedWhenZero:
       [status.replicas, status.updatedReplicas, status.readyReplicas, status.availableReplicas,
        status.unavailableReplicas]
@@ -259,7 +262,12 @@ rules:
       status.updateRevision: string
       spec.updateStrategy.rollingUpdate.partition: number
       spec.replicas: number
-    lacks: [status.phase, status.state, status.conditions]
+    allKeys:
+      status:
+        [availableReplicas, collisionCount, conditions, currentReplicas, currentRevision, observedGeneration,
+         readyReplicas, replicas, updateRevision, updatedReplicas]
+    # The API has them, but the controller sets none.
+    lacks: [status.conditions]
     omittedWhenZero: [status.currentReplicas, status.updatedReplicas, status.readyReplicas]
     stages:
       # The API server writes these zeros.
@@ -402,7 +410,12 @@ rules:
       status.numberReady: number
       status.numberAvailable: number
       status.numberUnavailable: number
-    lacks: [status.phase, status.state, status.conditions]
+    allKeys:
+      status:
+        [collisionCount, conditions, currentNumberScheduled, desiredNumberScheduled, numberAvailable,
+         numberMisscheduled, numberReady, numberUnavailable, observedGeneration, updatedNumberScheduled]
+    # The API has them, but the controller sets none.
+    lacks: [status.conditions]
     omittedWhenZero: [status.updatedNumberScheduled, status.numberAvailable, status.numberUnavailable]
     stages:
       # The API server writes these zeros, so all the Pods that it wants seem to be ready.
