@@ -86,7 +86,7 @@ pub(crate) fn wrong_type(user: &str, wanted: Types, found: Types) -> Error {
             error.with_help("a condition's status is text: \"True\", \"False\" or \"Unknown\"")
         }
         (_, Types::STRING) if wanted == Types::NUMBER => {
-            error.with_help("convert text with `number`, `time` or `duration`")
+            error.with_help("convert text with `number`, `quantity`, `time` or `duration`")
         }
         _ => error,
     }
