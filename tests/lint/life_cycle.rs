@@ -64,6 +64,8 @@ fn a_limit_that_stops_a_condition_is_named() {
     };
     let tests = |count| vec!["status.failed > 0"; count].join(" && ");
     assert_eq!(not_run(&tests(64)), "");
+    let sizes: Vec<_> = (10..74).map(|it| format!("status.failed > {it}")).collect();
+    assert_eq!(not_run(&sizes.join(" || ")), "");
     assert!(not_run(&tests(65)).contains("limit of 64 tests"));
 
     let costly = format!("len([status.ready]{}) == 0", "|[@,@,@,@]".repeat(10));

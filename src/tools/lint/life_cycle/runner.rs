@@ -12,7 +12,7 @@ use super::variation::{self, Variable};
 use crate::compiler::{Purpose, Unit};
 use crate::document::json::Document;
 use crate::error::{ErrorKind, Result};
-use crate::tools::lint::walk::Facts;
+use crate::tools::lint::walk::{Facts, LiteralTest};
 use crate::vm::Vm;
 use crate::vm::program::Program;
 
@@ -45,8 +45,17 @@ struct Test<'a> {
     bytes: usize,
     /// For each stage.
     footings: Vec<Option<Footing<'a>>>,
-    /// For each stage, the variables of the footing's open fields.
-    variables: Vec<Vec<usize>>,
+    /// For each stage, the footing's open fields.
+    fields: Vec<Vec<OpenField>>,
+}
+
+/// The indexes of two variables for one field.
+#[derive(Clone, Copy)]
+struct OpenField {
+    /// With the values that tell all the condition's tests apart.
+    shared: usize,
+    /// With the few that one test needs.
+    own: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -80,23 +89,27 @@ impl<'a> Runner<'a> {
             variations_left: MOST_VARIATIONS,
             limit: None,
         };
-        let mut literal_tests: HashMap<_, Vec<_>> = HashMap::new();
-        for test in tests.iter().flat_map(|&(facts, _)| &facts.tests) {
-            let same_field = literal_tests.entry(test.subject.path());
-            same_field.or_default().push(test);
-        }
-        let mut indexes = HashMap::new();
+        let all_literal_tests = by_field(tests.iter().flat_map(|&(facts, _)| &facts.tests));
+        let mut shared = HashMap::new();
         for (facts, footings) in tests {
-            let mut variables = vec![Vec::new(); footings.len()];
+            let own_literal_tests = by_field(facts.tests.iter());
+            let mut own = HashMap::new();
+            let mut fields = vec![Vec::new(); footings.len()];
             for (stage, footing) in footings.iter().enumerate() {
                 for (path, leeway) in footing.iter().flat_map(|it| &it.open_fields) {
-                    let index = indexes.entry(path.clone()).or_insert_with(|| {
-                        let tests = literal_tests.get(&Some(&path[..]));
-                        let variable = Variable::new(path, *leeway, tests.map_or(&[], |it| it));
-                        runner.variables.push(variable);
+                    let mut add = |tests: &ByField<'_>| {
+                        let tests = tests.get(&path[..]).map_or(&[][..], |it| it);
+                        runner.variables.push(Variable::new(path, *leeway, tests));
                         runner.variables.len() - 1
+                    };
+                    fields[stage].push(OpenField {
+                        shared: *shared
+                            .entry(path.clone())
+                            .or_insert_with(|| add(&all_literal_tests)),
+                        own: *own
+                            .entry(path.clone())
+                            .or_insert_with(|| add(&own_literal_tests)),
                     });
-                    variables[stage].push(*index);
                 }
             }
             let is_needed = footings.iter().any(Option::is_some);
@@ -105,7 +118,7 @@ impl<'a> Runner<'a> {
                 program: program.flatten(),
                 bytes: facts.text(facts.expr.span).len(),
                 footings,
-                variables,
+                fields,
             });
         }
         runner
@@ -116,8 +129,8 @@ impl<'a> Runner<'a> {
         // Tests of one field are not independent: `x > 1 || x < 2` holds whatever `x` is.
         let mut readers = BTreeMap::new();
         for test in formula.tests() {
-            for &variable in &self.tests[test].variables[stage] {
-                *readers.entry(variable).or_insert(0) += 1;
+            for field in &self.tests[test].fields[stage] {
+                *readers.entry(field.shared).or_insert(0) += 1;
             }
         }
         readers.retain(|&variable, tests| *tests > 1 && self.variables[variable].is_single());
@@ -166,16 +179,22 @@ impl<'a> Runner<'a> {
             let answer = self.run(run(Sample::AsItIs))?;
             return (self.run(run(Sample::Enlarged))? == answer).then_some(answer);
         }
-        let variables = &self.tests[test].variables[stage];
-        if let Some(&open) = variables.iter().find(|it| !choices.contains_key(it)) {
-            return self.agreed(open, choices, |runner, choices| {
-                runner.of_test(test, question, choices)
-            });
+        let mut own_choices = Choices::new();
+        for &OpenField { shared, own } in &self.tests[test].fields[stage] {
+            let chosen = choices
+                .get_key_value(&shared)
+                .or(choices.get_key_value(&own));
+            let Some((&variable, &value)) = chosen else {
+                return self.agreed(own, choices, |runner, choices| {
+                    runner.of_test(test, question, choices)
+                });
+            };
+            own_choices.insert(variable, value);
         }
-        let sample = match variables[..] {
-            [] => Sample::AsItIs,
-            _ => Sample::Varied {
-                choices: variables.iter().map(|it| (*it, choices[it])).collect(),
+        let sample = match own_choices.is_empty() {
+            true => Sample::AsItIs,
+            false => Sample::Varied {
+                choices: own_choices,
                 keeps_ones: least == Certainty::First,
             },
         };
@@ -265,6 +284,18 @@ impl<'a> Runner<'a> {
         }
         result.ok()
     }
+}
+
+type ByField<'a> = HashMap<&'a [&'a str], Vec<&'a LiteralTest<'a>>>;
+
+fn by_field<'a>(tests: impl Iterator<Item = &'a LiteralTest<'a>>) -> ByField<'a> {
+    let mut by_field = ByField::new();
+    for test in tests {
+        if let Some(path) = test.subject.path() {
+            by_field.entry(path).or_default().push(test);
+        }
+    }
+    by_field
 }
 
 fn compile(test: &Facts<'_>) -> Result<Program> {
