@@ -71,7 +71,7 @@ test("completion knows the document, the kind and the functions", async ({ playg
 
 test("the strip shows where a condition fires beside where it should", async ({ playground }) => {
   await playground.paste("failure condition", "status.failed > 0");
-  await expect(playground.summary).toContainText("Wrong at 4 of");
+  await expect(playground.summary).toContainText("Wrong at 5 of");
   await expect(playground.stage("retrying").locator(".Failed.holds:not(.due)")).toBeVisible();
   await expect(playground.stage("past its deadline").locator(".Failed.due:not(.holds)")).toBeVisible();
   await expect(playground.stage("about to fail")).toContainText("fair");
