@@ -93,7 +93,7 @@ impl<'v> Arguments<'v> {
     pub(super) fn reduce(
         &self,
         start: Option<Number>,
-        combine: fn(Number, Number) -> Result<Number>,
+        combine: impl Fn(Number, Number) -> Result<Number>,
     ) -> Result<Output> {
         let Some(json) = self.container()? else {
             return Ok(Output::Missing);
@@ -102,7 +102,10 @@ impl<'v> Arguments<'v> {
         for item in self.decoder.items(json) {
             let item = self.decoder.decode(item?.value)?;
             if let Some(next) = number(&item, self.function.name())? {
-                result = Some(result.map_or(Ok(next), |so_far| combine(so_far, next))?);
+                result = Some(match result {
+                    Some(so_far) => combine(so_far, next)?,
+                    None => next,
+                });
             }
         }
         Ok(result.map_or(Output::Missing, Output::Number))
