@@ -52,9 +52,7 @@ impl Warning {
             given,
         })
     }
-}
 
-impl Warning {
     fn text(&self) -> String {
         match self {
             Self::Slip(message) | Self::Doubt(message) => message.clone(),

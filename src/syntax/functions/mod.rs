@@ -78,6 +78,12 @@ impl Function {
         self.record().reads_clock
     }
 
+    /// Whether its first argument is meant to be an array, as opposed to any value.
+    pub(crate) fn takes_array(self) -> bool {
+        let first = self.record().parameters.first();
+        first.is_some_and(|&types| types != Types::ANY && types.fits(Types::ARRAY))
+    }
+
     /// Whether its second argument runs with each item of the first as the current value.
     pub(crate) fn is_fold(self) -> bool {
         matches!(

@@ -9,11 +9,7 @@ use super::jsonpath::{self, BracedPath, COMPARISONS, Step, Wanted, can_start_pat
 use super::{Change, Habit};
 use crate::options::Dialect;
 use crate::syntax::format::starts_with_json;
-
-/// The functions whose first argument is a list.
-const OVER_ITEMS: [&str; 11] = [
-    "all", "any", "contains", "count", "join", "len", "max", "max_by", "min", "min_by", "sum",
-];
+use crate::syntax::functions::Function;
 
 /// `None` if `source` has a habit that can't be rewritten.
 pub(super) fn changes(source: &str, dialect: Dialect) -> Option<Vec<Change>> {
@@ -209,7 +205,7 @@ impl<'a> Scanner<'a> {
         (!head.is_empty()).then_some(())?;
         if self.cursor.skip("(") {
             self.open.push(Level::default());
-            self.place = if OVER_ITEMS.contains(&head) {
+            self.place = if Function::named(head).is_some_and(Function::takes_array) {
                 Place::Items
             } else {
                 Place::Start

@@ -22,6 +22,12 @@ impl Speller<'_> {
         arguments: &[Value],
         span: Span,
     ) -> Result<Operand> {
+        match function {
+            Function::Max => return self.extreme(&arguments[0], ">", span),
+            Function::Min => return self.extreme(&arguments[0], "<", span),
+            Function::Entries | Function::Sum => return Err(no_aggregates(span)),
+            _ => {}
+        }
         let operands = arguments.iter().map(|argument| self.value(argument));
         let operands = operands.collect::<Result<Vec<_>>>()?;
         let result = match (function, &operands[..]) {
@@ -38,9 +44,6 @@ impl Speller<'_> {
                 return Err(refuse("CEL can put only ASCII letters in lower case", span));
             }
             (Function::Lower, [text]) => text.method("lowerAscii()"),
-            (Function::Max, _) => return self.extreme(&arguments[0], ">", span),
-            (Function::Min, _) => return self.extreme(&arguments[0], "<", span),
-            (Function::Entries | Function::Sum, _) => return Err(no_aggregates(span)),
             (Function::Number, [value]) => call("double", &value.plain),
             (Function::Quantity, [value]) => return Ok(amount(value)),
             (Function::Split, [text, separator]) => {

@@ -81,8 +81,9 @@ local function quantity(value)
 end
 
 local function compare(left, operator, right)
-  if quantity(left) ~= nil and quantity(right) ~= nil then
-    left, right = quantity(left), quantity(right)
+  local one, other = quantity(left), quantity(right)
+  if one ~= nil and other ~= nil then
+    left, right = one, other
   elseif type(left) ~= "string" or type(right) ~= "string" then
     return false
   end

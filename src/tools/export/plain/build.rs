@@ -119,12 +119,13 @@ impl Builder {
 
     /// `path|step`
     pub(super) fn piped(self, path: &Expr, step: StepKind) -> Expr {
-        let Path { head, mut steps } = path.as_path().expect("all gjson is a path").clone();
+        let Path { head, steps } = path.as_path().expect("all gjson is a path");
         // A query with no match may end the path, but not what follows its parentheses.
-        if steps.iter().any(|step| step.kind.maps()) {
-            let whole = Head::Expr(Box::new(path.clone()));
-            return self.path(whole, vec![self.step(step, true)]);
-        }
+        let (head, mut steps) = if steps.iter().any(|step| step.kind.maps()) {
+            (Head::Expr(Box::new(path.clone())), Vec::new())
+        } else {
+            (head.clone(), steps.clone())
+        };
         steps.push(self.step(step, true));
         self.path(head, steps)
     }

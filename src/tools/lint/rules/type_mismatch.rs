@@ -3,8 +3,7 @@
 use super::bare_word;
 use crate::kubernetes::amounts::is_no_amount;
 use crate::options::Dialect;
-use crate::syntax::types::Types;
-use crate::syntax::types::wrong_type;
+use crate::syntax::types::{Types, wrong_type};
 use crate::tools::lint::finding::Severity;
 use crate::tools::lint::problem::Problem;
 use crate::tools::lint::rule::{Hook, LintRule};
