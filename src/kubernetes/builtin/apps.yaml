@@ -48,6 +48,7 @@ rules:
     children:
       revision: &revision number(metadata.annotations."deployment.kubernetes.io/revision")
       latestRevision: *revision
+      replacesDeleted: '!(spec.strategy.type == "Recreate")'
     ongoing: true
     progress: |-
       if($observed, join([

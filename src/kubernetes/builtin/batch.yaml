@@ -18,6 +18,10 @@ rules:
     children:
       index: metadata.annotations."batch.kubernetes.io/job-completion-index"
       completedIndexes: status.completedIndexes
+      # Either way, it doesn't end while a Pod is terminating.
+      replacesDeleted: |-
+        !(spec.podReplacementPolicy == "Failed") && !exists(spec.podFailurePolicy)
+        && !condition("FailureTarget") && !condition("SuccessCriteriaMet")
     attempts:
       retried: '!(spec.backoffLimit == 0)'
       ignoresDisruptions: |-

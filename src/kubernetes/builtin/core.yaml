@@ -1,5 +1,8 @@
 # The core group.
 version: 1
+let:
+  isStarting: status.phase == "Pending" && !exists(metadata.deletionTimestamp)
+  isUnplaced: $isStarting && !exists(spec.nodeName)
 rules:
   - group: ''
     kind: Pod
@@ -19,6 +22,28 @@ rules:
     failure: status.phase == "Failed"
     part: true
     pods: none
+    waitsOn:
+      - group: ''
+        kind: PersistentVolumeClaim
+        names: if($isStarting, spec.volumes.#.persistentVolumeClaim.claimName, null)
+      - group: resource.k8s.io
+        kind: ResourceClaim
+        names: |-
+          if($isStarting, [spec.resourceClaims.#.resourceClaimName, status.resourceClaimStatuses.#.resourceClaimName].@flatten, null)
+      - group: scheduling.volcano.sh
+        kind: PodGroup
+        names: if($isUnplaced, metadata.annotations."scheduling.k8s.io/group-name", null)
+      - group: scheduling.x-k8s.io
+        kind: PodGroup
+        names: if($isUnplaced, metadata.labels."scheduling.x-k8s.io/pod-group", null)
+      - group: scheduling.k8s.io
+        kind: PodGroup
+        names: if($isUnplaced, spec.schedulingGroup.podGroupName, null)
+      - group: ''
+        kind: Node
+        names: |-
+          if(status.phase in ["Pending", "Running", "Unknown"] && (!condition("Ready") || exists(metadata.deletionTimestamp)),
+            spec.nodeName, null)
     # The steps of a Pod's start.
     staleEvents:
       - reasons: [FailedScheduling]

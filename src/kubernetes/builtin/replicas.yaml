@@ -21,6 +21,8 @@ rules:
     ongoing: true
     part: true
     pods: {selector: spec.selector.matchLabels, direct: true}
+    # A Deployment's strategy decides for those that it owns.
+    children: {replacesDeleted: '!any(metadata.ownerReferences, kind == "Deployment")'}
     progress: |-
       if($observed, join([
         if(status.replicas > $wanted, format("it has {} Pods and wants {}", status.replicas, $wanted),

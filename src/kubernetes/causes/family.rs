@@ -6,10 +6,12 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 
+use super::awaited::{self, Need};
 use super::evidence::ObjectId;
 use super::evidence::event::Event;
 use super::evidence::record::Record;
 use super::evidence::reference::Reference;
+use super::pod::{self, Phase};
 use super::relations::Relations;
 use crate::document::index_set::IndexSet;
 use crate::error::Result;
@@ -17,10 +19,29 @@ use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::kinds::history::{Children, Revision};
 use crate::kubernetes::verdict::{RuleSet, State};
 
-/// The workload, or something that it owns at any depth.
+/// What makes an object a member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tie {
+    Workload,
+    Owned,
+    /// It is owned, but has succeeded or been superseded. It matters only while a Pod of it won't go.
+    Past,
+    /// It isn't owned, but a member waits on it.
+    Awaited,
+}
+
+/// The Pods that an object owns at any depth, but for those that have ended or are being deleted.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct PodCounts {
+    pub(super) all: usize,
+    pub(super) running: usize,
+}
+
+/// The workload, something that it owns at any depth, or something that one of those waits on.
 pub(super) struct Member<'e> {
     pub(super) record: Cow<'e, Record>,
     pub(super) kind: &'e Kind,
+    pub(super) tie: Tie,
     pub(super) events: Vec<&'e Event>,
     /// The position of its owner among the members.
     pub(super) owner: Option<usize>,
@@ -34,6 +55,15 @@ pub(super) struct Member<'e> {
     pub(super) is_abandoned: bool,
     /// When it last created an object.
     pub(super) newest_child: Option<Timestamp>,
+    /// Whether one of its owners goes on without waiting for it to go, once it is deleted.
+    pub(super) is_replaceable: bool,
+    pub(super) pods: PodCounts,
+    /// What it waits on.
+    pub(super) needs: Vec<Need<'e>>,
+    /// Whether it is among any member's `needs`.
+    pub(super) is_awaited: bool,
+    /// The positions of those members, but for the abandoned.
+    pub(super) waiters: Vec<usize>,
 }
 
 impl<'e> Member<'e> {
@@ -42,6 +72,7 @@ impl<'e> Member<'e> {
         Self {
             kind: record.reference.kind_in(rules),
             record,
+            tie: Tie::Workload,
             events: Vec::new(),
             owner: None,
             creator: None,
@@ -49,10 +80,15 @@ impl<'e> Member<'e> {
             is_ready: false,
             is_abandoned: false,
             newest_child: None,
+            is_replaceable: false,
+            pods: PodCounts::default(),
+            needs: Vec::new(),
+            is_awaited: false,
+            waiters: Vec::new(),
         }
     }
 
-    fn with_events(record: Cow<'e, Record>, relations: &Relations<'e>) -> Self {
+    pub(super) fn with_events(record: Cow<'e, Record>, relations: &Relations<'e>) -> Self {
         let evidence = relations.evidence;
         let ids = evidence.events_about(&record);
         Self {
@@ -62,7 +98,7 @@ impl<'e> Member<'e> {
     }
 }
 
-/// The workload first, then what it owns, leaving out the jobs that have succeeded and what has been superseded.
+/// The workload first, then what it owns, each after its owner, and then what they wait on.
 pub(super) fn members<'e>(
     workload: &'e Record,
     relations: &Relations<'e>,
@@ -85,7 +121,28 @@ pub(super) fn members<'e>(
         }
         next += 1;
     }
+    count_pods(&mut members);
+    awaited::add(&mut members, relations);
+    relations.check()?;
     Ok(members)
+}
+
+fn count_pods(members: &mut [Member<'_>]) {
+    for position in (1..members.len()).rev() {
+        let member = &members[position];
+        let PodCounts {
+            mut all,
+            mut running,
+        } = member.pods;
+        if member.record.is_pod() && !member.is_abandoned && !pod::has_failed(&member.record) {
+            all += 1;
+            running += usize::from(Phase::of(&member.record) == Some(Phase::Running));
+        }
+        if let Some(owner) = member.owner {
+            members[owner].pods.all += all;
+            members[owner].pods.running += running;
+        }
+    }
 }
 
 /// Meets each object once, however many owners it has.
@@ -108,6 +165,8 @@ impl<'e> Walk<'_, 'e> {
         found.retain(|&(id, _)| self.seen.insert(id));
 
         let progress = Progress::of(owner);
+        let is_replaceable =
+            owner.is_replaceable || progress.keys.replace_deleted(&owner.record.document());
         let mut children = Vec::new();
         for (id, creator) in found {
             let record = &evidence.records[id];
@@ -117,15 +176,25 @@ impl<'e> Walk<'_, 'e> {
             // What keeps running has not ended, whatever its verdict, and its Pods may be in trouble.
             let has_ended =
                 state != State::Running && !record.reference.kind_in(rules).is_ongoing();
-            if (has_ended && state == State::Succeeded) || progress.has_passed(record, index) {
+            let is_past = owner.tie == Tie::Past
+                || (has_ended && state == State::Succeeded)
+                || progress.has_passed(record, index);
+            let may_linger = if record.is_pod() {
+                record.is_terminating()
+            } else {
+                !has_ended
+            };
+            if is_past && (is_replaceable || !may_linger) {
                 continue;
             }
             let has_failed = has_ended && !record.is_pod();
             children.push(Member {
+                tie: if is_past { Tie::Past } else { Tie::Owned },
+                is_replaceable,
                 creator: Some(creator),
                 index,
                 is_ready: state == State::Succeeded,
-                is_abandoned: owner.is_abandoned || record.is_deleted || has_failed,
+                is_abandoned: owner.is_abandoned || record.is_deleted || has_failed || is_past,
                 ..Member::with_events(Cow::Borrowed(record), self.relations)
             });
         }
@@ -133,9 +202,13 @@ impl<'e> Walk<'_, 'e> {
     }
 
     fn gone_children(&mut self, owner: &Member<'e>) -> Vec<Member<'e>> {
+        if owner.tie == Tie::Past {
+            return Vec::new();
+        }
         let mut pods = gone_pods(owner, self.relations);
         pods.retain(|pod| self.gone_names.insert(pod.reference.name.clone()));
         let members = pods.into_iter().map(|pod| Member {
+            tie: Tie::Owned,
             is_abandoned: true,
             ..Member::with_events(Cow::Owned(pod), self.relations)
         });
@@ -182,6 +255,7 @@ struct Progress<'e> {
     keys: &'e Children,
     completed_indexes: Option<IndexSet>,
     latest_revision: Option<Revision>,
+    succeeded: HashSet<String>,
 }
 
 impl<'e> Progress<'e> {
@@ -191,6 +265,7 @@ impl<'e> Progress<'e> {
             keys,
             completed_indexes: keys.completed_indexes(&document),
             latest_revision: keys.latest_revision(&document),
+            succeeded: keys.succeeded(&document),
         }
     }
 
@@ -201,7 +276,9 @@ impl<'e> Progress<'e> {
             let own = self.keys.revision(&child.document());
             own.is_some_and(|own| latest.supersedes(&own))
         };
+        let id = self.keys.id(&child.document());
         completed.is_some_and(|(completed, index)| completed.contains(index))
             || self.latest_revision.as_ref().is_some_and(is_superseded)
+            || id.is_some_and(|id| self.succeeded.contains(&id))
     }
 }

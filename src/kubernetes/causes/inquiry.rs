@@ -14,7 +14,7 @@ use super::relations::Relations;
 use super::rules::CauseRules;
 use super::rules::applicable::{self, Applicable};
 use super::{ordering, selection};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::objects::fields::number_member;
 use crate::kubernetes::verdict::{Rule, RuleSet, State, Verdict};
@@ -26,6 +26,20 @@ pub(crate) struct Inquiry<'a> {
     rules: &'a RuleSet,
     /// The workload's own, if it isn't the one in `rules`.
     rule: Option<&'a Rule>,
+}
+
+/// The causes of one workload.
+#[derive(Default)]
+pub(crate) struct Found {
+    pub(crate) causes: Vec<Cause>,
+    /// The first error of the search, which may have missed a cause because of it.
+    pub(crate) error: Option<Error>,
+}
+
+impl Found {
+    fn unless_incomplete(self) -> Result<Vec<Cause>> {
+        self.error.map_or(Ok(self.causes), Err)
+    }
 }
 
 impl<'a> Inquiry<'a> {
@@ -45,17 +59,25 @@ impl<'a> Inquiry<'a> {
         workload: &Object<'_>,
         verdict: &Verdict<'_>,
         evidence: &Evidence,
-    ) -> Result<Vec<Cause>> {
+    ) -> Found {
         if verdict.state() == State::Succeeded {
-            return Ok(Vec::new());
+            return Found::default();
         }
         let record = Record::read(workload);
         let relations = Relations::new(evidence, self.rules);
-        let kind = record.reference.kind_in(self.rules);
+        let mut members = match family::members(&record, &relations) {
+            Ok(members) => members,
+            Err(error) => {
+                let (causes, error) = (Vec::new(), Some(error));
+                return Found { causes, error };
+            }
+        };
+        let kind = members[0].kind;
         if kind.is_ongoing() && !kind.facts().any_generation && is_unobserved(&record) {
-            return self.own_causes(workload, verdict);
+            members.truncate(1);
+            members[0].needs.clear();
+            members[0].waiters.clear();
         }
-        let members = family::members(&record, &relations)?;
         let rules = applicable::to_members(self.causes, &members, self.rules, self.rule);
         find(&members, &rules, verdict)
     }
@@ -63,29 +85,24 @@ impl<'a> Inquiry<'a> {
     /// Just what the causes of the workload's own kind find in the workload itself, with no evidence.
     ///
     /// If its kind has none, this copies and compiles nothing.
-    pub(crate) fn own_causes(
-        &self,
-        workload: &Object<'_>,
-        verdict: &Verdict<'_>,
-    ) -> Result<Vec<Cause>> {
+    pub(crate) fn own_causes(&self, workload: &Object<'_>, verdict: &Verdict<'_>) -> Found {
         let group = workload.group().unwrap_or_default();
         let kind = workload.kind().unwrap_or_default();
         let rule = self.rule.or_else(|| self.rules.get(group, kind));
         let Some(own) = Applicable::only_own(self.causes, group, kind, rule) else {
-            return Ok(Vec::new());
+            return Found::default();
         };
         let workload = Member::alone(Cow::Owned(Record::read(workload)), self.rules);
         find(&[workload], &[own], verdict)
     }
 }
 
-fn find(
-    members: &[Member<'_>],
-    rules: &[Applicable<'_>],
-    verdict: &Verdict<'_>,
-) -> Result<Vec<Cause>> {
-    let found = selection::select(members, rules, verdict)?;
-    Ok(ordering::causes(found, members, verdict))
+fn find(members: &[Member<'_>], rules: &[Applicable<'_>], verdict: &Verdict<'_>) -> Found {
+    let selection = selection::select(members, rules, verdict);
+    Found {
+        causes: ordering::causes(selection.found, members, verdict, selection.has_timed_out),
+        error: selection.error,
+    }
 }
 
 /// Whether its controller has yet to see its spec, so that its Pods are those of the last one.
@@ -111,7 +128,9 @@ impl RuleSet {
         verdict: &Verdict<'_>,
         evidence: &Evidence,
     ) -> Result<Vec<Cause>> {
-        Inquiry::new(self, None).causes(workload, verdict, evidence)
+        Inquiry::new(self, None)
+            .causes(workload, verdict, evidence)
+            .unless_incomplete()
     }
 }
 
@@ -131,6 +150,8 @@ impl CauseRules {
             rules: &RuleSet::builtin(),
             rule: None,
         };
-        inquiry.causes(workload, verdict, evidence)
+        inquiry
+            .causes(workload, verdict, evidence)
+            .unless_incomplete()
     }
 }

@@ -28,8 +28,10 @@
 //! Pods, Events and owner references: it relates objects to a workload, drops stale evidence, and
 //! groups and orders what the rules find.
 
+mod awaited;
 pub(crate) mod cause;
 pub(crate) mod evidence;
+mod fallback;
 mod family;
 mod finding;
 mod inquiry;
@@ -40,6 +42,7 @@ pub(crate) mod rules;
 mod scope;
 mod selection;
 mod subject;
+mod timeout;
 
 pub use cause::{Cause, FailedRun, Outlook};
 pub use evidence::{Evidence, ObjectId};

@@ -1,14 +1,15 @@
 //! Groups findings into causes, and puts first the one that explains the most.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use jiff::Timestamp;
 
 use super::cause::{Cause, FailedRun, Outlook};
-use super::family::Member;
+use super::family::{Member, Tie};
 use super::finding::WhichRun;
-use super::selection::{Located, has_timed_out};
+use super::selection::Located;
+use super::timeout;
 use crate::kubernetes::verdict::{State, Verdict};
 use crate::sort;
 
@@ -20,6 +21,7 @@ pub(super) fn causes(
     found: Vec<Located<'_>>,
     members: &[Member<'_>],
     verdict: &Verdict<'_>,
+    has_timed_out: bool,
 ) -> Vec<Cause> {
     let mut by_key = BTreeMap::<_, Vec<_>>::new();
     for located in found {
@@ -31,11 +33,12 @@ pub(super) fn causes(
     let mut groups: Vec<_> = by_key.into_values().map(Group).collect();
 
     if verdict.state() == State::Failed {
-        order_for_failure(&mut groups, &members[0], verdict);
+        order_for_failure(&mut groups, &members[0], verdict, has_timed_out);
+        put_hold_ups_before_their_deadlines(&mut groups);
     } else {
         sort::by_key(&mut groups, |group| (group.outlook(), group.weight()));
     }
-    groups.iter().map(Group::cause).collect()
+    groups.iter().map(|group| group.cause(members)).collect()
 }
 
 /// Where a group stands among the causes of a failure. The lesser comes first, field by field.
@@ -70,14 +73,21 @@ impl Ending {
 /// The lesser explains more.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Weight {
+    is_fallback: bool,
     is_by_convention: bool,
+    /// It adds to what the Pods that wait say themselves.
+    is_awaited: bool,
     findings: Reverse<usize>,
     /// Hold-ups have none, and so keep the rules' order.
     latest_ending: Reverse<Option<Timestamp>>,
 }
 
-fn order_for_failure(groups: &mut [Group<'_>], workload: &Member<'_>, verdict: &Verdict<'_>) {
-    let is_hold_up_to_blame = has_timed_out(verdict);
+fn order_for_failure(
+    groups: &mut [Group<'_>],
+    workload: &Member<'_>,
+    verdict: &Verdict<'_>,
+    is_hold_up_to_blame: bool,
+) {
     let message = verdict.message().unwrap_or_default();
     let words: HashSet<_> = message
         .split(|c: char| !(c.is_alphanumeric() || c == '-' || c == '.'))
@@ -110,6 +120,15 @@ fn order_for_failure(groups: &mut [Group<'_>], workload: &Member<'_>, verdict: &
     });
 }
 
+/// A Pod's own deadline only ended what was wrong before.
+fn put_hold_ups_before_their_deadlines(groups: &mut [Group<'_>]) {
+    let is_deadline = |group: &Group<'_>| timeout::is_ending(&group.0[0].finding);
+    if let Some(deadline) = groups.iter().position(is_deadline) {
+        let ran_out_of_time = |group: &Group<'_>| group.0.iter().any(|it| it.ran_out_of_time);
+        sort::by_key(&mut groups[deadline..], |group| !ran_out_of_time(group));
+    }
+}
+
 fn is_named_in(words: &HashSet<&str>, member: &Member<'_>) -> bool {
     let record = &member.record;
     let alias = || member.creator?.facts().children.alias(&record.document());
@@ -125,6 +144,26 @@ fn start_of_last_attempt(groups: &[Group<'_>]) -> Option<Timestamp> {
     endings.filter_map(|it| it.member.record.created).max()
 }
 
+/// It decides a tie, so that the order of the input doesn't.
+fn name_of<'a>(located: &Located<'a>) -> &'a str {
+    &located.member.record.reference.path
+}
+
+/// Nothing else in a cause would tell which claim, or which of the workload's objects, says so.
+fn message_of(
+    Located {
+        finding, member, ..
+    }: &Located<'_>,
+) -> Option<String> {
+    let message = finding.message.as_ref()?;
+    let is_quoted = finding.rule.is_fallback && member.tie != Tie::Workload;
+    if member.record.is_pod() || (member.waiters.is_empty() && !is_quoted) {
+        return Some(message.clone());
+    }
+    let reference = &member.record.reference;
+    Some(format!("{} {}: {message}", reference.kind, reference.name))
+}
+
 impl Group<'_> {
     fn outlook(&self) -> Outlook {
         self.0[0].finding.rule.outlook
@@ -134,16 +173,25 @@ impl Group<'_> {
         let endings = self.0.iter().filter(|it| it.finding.is_ending());
         let latest_ending = endings.filter_map(|it| it.finding.since).max();
         Weight {
+            is_fallback: self.0[0].finding.rule.is_fallback,
+            is_awaited: !self.0[0].member.waiters.is_empty(),
             is_by_convention: self.0[0].finding.is_by_convention,
             findings: Reverse(self.0.len()),
             latest_ending: Reverse(latest_ending),
         }
     }
 
-    fn cause(&self) -> Cause {
-        let typical = &self.typical().finding;
-        let records = self.0.iter().map(|it| &it.member.record);
-        let mut pods: Vec<_> = records
+    fn cause(&self, members: &[Member<'_>]) -> Cause {
+        let typical = self.typical();
+        let (message, typical) = (message_of(typical), &typical.finding);
+        let affected: BTreeSet<_> = self
+            .0
+            .iter()
+            .flat_map(|it| it.member.waiters.iter().chain([&it.position]))
+            .collect();
+        let mut pods: Vec<_> = affected
+            .into_iter()
+            .map(|&position| &members[position].record)
             .filter(|record| record.is_pod())
             .map(|pod| pod.reference.name.to_string())
             .collect();
@@ -152,7 +200,7 @@ impl Group<'_> {
             name: typical.rule.name.to_string(),
             outlook: typical.rule.outlook,
             is_hopeless: typical.rule.is_hopeless,
-            message: typical.message.clone(),
+            message,
             count: pods.len(),
             pods,
             container: typical.container_name().map(str::to_owned),
@@ -173,7 +221,7 @@ impl Group<'_> {
         let typical = self
             .0
             .iter()
-            .max_by_key(|it| (count_of(it), it.finding.since));
+            .max_by_key(|it| (count_of(it), it.finding.since, Reverse(name_of(it))));
         typical.expect("a group has a finding")
     }
 
@@ -182,8 +230,13 @@ impl Group<'_> {
             let run = it.finding.container.as_ref()?.exit?;
             it.finding.exit_code.is_some().then_some((it, run))
         });
-        let (latest, run) =
-            runs.max_by_key(|(it, _)| (!it.member.record.is_deleted, it.finding.since))?;
+        let (latest, run) = runs.max_by_key(|(it, _)| {
+            (
+                !it.member.record.is_deleted,
+                it.finding.since,
+                Reverse(name_of(it)),
+            )
+        })?;
         Some(FailedRun {
             namespace: latest.member.record.reference.namespace.to_string(),
             pod: latest.member.record.reference.name.to_string(),

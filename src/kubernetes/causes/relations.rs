@@ -35,7 +35,7 @@ impl<'a> Relations<'a> {
         self.evidence.check_matches(self.matches.get())
     }
 
-    fn count(&self, matches: usize) {
+    pub(super) fn count(&self, matches: usize) {
         self.matches.set(self.matches.get() + matches);
     }
 

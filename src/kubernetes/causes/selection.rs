@@ -6,25 +6,26 @@ use jiff::Timestamp;
 
 use super::cause::Outlook;
 use super::evidence::stale;
-use super::family::Member;
+use super::family::{Member, Tie};
 use super::finding::Finding;
 use super::pod::{self, Phase, Pod, TERMINATED};
 use super::rules::applicable::Applicable;
 use super::rules::rule::Each;
-use super::subject;
-use crate::error::Result;
+use super::{fallback, subject, timeout};
+use crate::error::Error;
 use crate::kubernetes::objects::fields::{text_member, time_member};
 use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::{State, Verdict};
 use crate::text::abridged;
 
-/// In the reason for a failure.
-const TIMEOUT_WORDS: &[&str] = &["deadline", "timeout"];
-
 /// A finding, and the member that it is in.
 pub(super) struct Located<'a> {
     pub(super) finding: Finding<'a>,
     pub(super) member: &'a Member<'a>,
+    /// That of the member.
+    pub(super) position: usize,
+    /// Whether it held a Pod up until the Pod's own deadline.
+    pub(super) ran_out_of_time: bool,
 }
 
 impl Located<'_> {
@@ -35,21 +36,13 @@ impl Located<'_> {
     }
 }
 
-/// Whether the workload failed because time ran out, so that what held it up is why.
-pub(super) fn has_timed_out(verdict: &Verdict<'_>) -> bool {
-    // A message may quote a name, so it takes more than a word.
-    let phrases = [
-        "specified deadline",
-        "exceeded its deadline",
-        "deadline exceeded",
-        "timed out",
-    ];
-    says(verdict.reason(), TIMEOUT_WORDS) || says(verdict.message(), &phrases)
-}
-
-fn says(text: Option<&str>, words: &[&str]) -> bool {
-    let text = text.unwrap_or_default().to_lowercase();
-    words.iter().any(|word| text.contains(word))
+/// The findings that explain a workload's state.
+pub(super) struct Selection<'a> {
+    pub(super) found: Vec<Located<'a>>,
+    /// Whether the workload failed because time ran out, so that what held it up is why.
+    pub(super) has_timed_out: bool,
+    /// The first that a rule met. What the other rules found still counts.
+    pub(super) error: Option<Error>,
 }
 
 /// `members` starts with the workload, and `rules` has the causes for each of them.
@@ -57,42 +50,100 @@ pub(super) fn select<'a>(
     members: &'a [Member<'a>],
     rules: &[Applicable<'a>],
     verdict: &Verdict<'_>,
-) -> Result<Vec<Located<'a>>> {
-    let mut found = Vec::new();
-    for (member, rules) in members.iter().zip(rules) {
-        let findings = findings_in(member, rules).map_err(|error| {
-            let reference = &member.record.reference;
-            let named = format!("{} {}", reference.kind, reference.name);
-            error.with_context(&abridged(&named, 300))
-        })?;
-        let located = findings.into_iter();
-        found.extend(located.map(|finding| Located { finding, member }));
-    }
+) -> Selection<'a> {
+    let (mut found, error) = all_findings(members, rules);
+    let has_timed_out = timeout::has_ended_workload(verdict, &found);
 
+    found.retain(|it| it.member.tie != Tie::Awaited || !it.member.waiters.is_empty());
+    found.retain(|it| !it.finding.rule.holds_while_deleted || is_in_the_way(it.member, verdict));
     if verdict.state() == State::Running {
         drop_past_hold_ups(&mut found, members);
-    } else if !has_timed_out(verdict) {
-        found.retain(|it| it.finding.rule.outlook != Outlook::Waiting);
+    } else if !has_timed_out {
+        found.retain(|it| it.finding.rule.outlook != Outlook::Waiting || it.ran_out_of_time);
     }
     drop_hold_ups_of_replaced_pods(&mut found, members, verdict.state());
     drop_endings_told_by_hold_ups(&mut found);
-    drop_endings_due_to_failure(&mut found, &members[0], verdict);
-    keep_first_waiting(&mut found);
+    drop_endings_due_to_failure(&mut found, &members[0], verdict, has_timed_out);
     if verdict.state() == State::Failed {
-        let said = verdict.message().map(str::trim);
-        found.retain(|it| !it.finding.is_by_convention || it.finding.message.as_deref() != said);
+        drop_echoes_of_verdict(&mut found, verdict);
     }
-    Ok(found)
+    fallback::drop_explained(&mut found, members, verdict.state());
+    keep_first_waiting(&mut found);
+    Selection {
+        found,
+        has_timed_out,
+        error,
+    }
 }
 
-fn findings_in<'r>(member: &Member<'_>, rules: &Applicable<'r>) -> Result<Vec<Finding<'r>>> {
+fn all_findings<'a>(
+    members: &'a [Member<'a>],
+    rules: &[Applicable<'a>],
+) -> (Vec<Located<'a>>, Option<Error>) {
+    let mut by_member: Vec<_> = members.iter().map(|_| Vec::new()).collect();
+    let mut first_error = None;
+    // What is waited on comes first, as those that wait are told of its hold-up.
+    let (awaited, others): (Vec<_>, Vec<_>) =
+        (0..members.len()).partition(|&position| members[position].is_awaited);
+    for position in awaited.into_iter().chain(others) {
+        let (member, mut error) = (&members[position], None);
+        by_member[position] = findings_in(member, &rules[position], &by_member, &mut error);
+        first_error = first_error.or_else(|| {
+            let reference = &member.record.reference;
+            let named = || format!("{} {}", reference.kind, reference.name);
+            error.map(|it| it.with_context(&abridged(&named(), 300)))
+        });
+    }
+
+    let mut found = Vec::new();
+    for (position, findings) in by_member.into_iter().enumerate() {
+        let has_timed_out =
+            members[position].record.is_pod() && findings.iter().any(timeout::is_ending);
+        found.extend(findings.into_iter().map(|finding| Located {
+            ran_out_of_time: has_timed_out && !finding.is_ending(),
+            finding,
+            member: &members[position],
+            position,
+        }));
+    }
+    (found, first_error)
+}
+
+fn findings_in<'r>(
+    member: &Member<'_>,
+    rules: &Applicable<'r>,
+    so_far: &[Vec<Finding<'r>>],
+    first_error: &mut Option<Error>,
+) -> Vec<Finding<'r>> {
     let steps = &member.kind.facts().stale_events;
     let events = stale::current(&member.events, steps, member.newest_child);
+    let subject = subject::of_member(member, &events, so_far);
     if member.record.is_pod() {
-        pod::findings(&member.record, &events, rules)
-    } else {
-        rules.first_findings(Each::Object, &subject::of_object(&member.record, &events))
+        let found = pod::findings(&member.record, &events, &subject, rules, first_error);
+        return found.unwrap_or_else(|error| {
+            *first_error = Some(error);
+            Vec::new()
+        });
     }
+    let mut found = rules.first_findings(Each::Object, &subject, first_error);
+    fallback::keep_best(&mut found);
+    found
+}
+
+/// Whether it is being deleted, and its workload waits for it to go.
+fn is_in_the_way(member: &Member<'_>, verdict: &Verdict<'_>) -> bool {
+    !verdict.is_finished() && member.record.is_terminating() && !member.is_replaceable
+}
+
+/// A failure's own message is no cause of it.
+fn drop_echoes_of_verdict(found: &mut Vec<Located<'_>>, verdict: &Verdict<'_>) {
+    let said = verdict.message().map(str::trim).filter(|it| !it.is_empty());
+    found.retain(|Located { finding, .. }| {
+        let is_quote =
+            finding.is_by_convention || (finding.rule.is_fallback && !finding.is_ending());
+        let both = finding.message.as_deref().zip(said);
+        !(is_quote && both.is_some_and(|(own, said)| own.ends_with(said)))
+    });
 }
 
 /// Of a running workload. A Pod that failed to start holds it up only while no other runs.
@@ -103,14 +154,14 @@ fn drop_past_hold_ups(found: &mut Vec<Located<'_>>, members: &[Member<'_>]) {
     // A workload that fails of a deadline or a crash loop deletes its Pods first, but nothing has cleared.
     let failing = failing_condition(&members[0]).unwrap_or_default();
     let reason = text_member(failing.as_bytes(), "reason");
-    let is_past_deadline = says(reason.as_deref(), TIMEOUT_WORDS);
+    let is_past_deadline = timeout::is_reason(reason.as_deref());
     found.retain(|it| {
-        if it.finding.is_ending() {
+        if it.finding.is_ending() || it.finding.rule.holds_while_deleted {
             true
         } else if it.member.is_abandoned {
             is_past_deadline || (reason.is_some() && it.finding.exit_code.is_some())
         } else if pod::has_failed(&it.member.record) {
-            it.ended_an_attempt() && !is_any_running
+            (it.ended_an_attempt() || it.ran_out_of_time) && !is_any_running
         } else {
             true
         }
@@ -146,8 +197,10 @@ fn drop_hold_ups_of_replaced_pods(
         *created = member.record.created.max(*created);
     }
     let is_replaced = |it: &Located<'_>| {
-        let is_part_of_failure = state == State::Failed && it.ended_an_attempt();
-        if it.finding.is_ending() || is_part_of_failure || !it.member.record.is_pod() {
+        let is_part_of_failure =
+            state == State::Failed && (it.ended_an_attempt() || it.ran_out_of_time);
+        let stays = it.finding.is_ending() || it.finding.rule.holds_while_deleted;
+        if stays || is_part_of_failure || !it.member.record.is_pod() {
             return false;
         }
         let successor = newest[&place_of(it.member)];
@@ -180,6 +233,7 @@ fn drop_endings_due_to_failure(
     found: &mut Vec<Located<'_>>,
     workload: &Member<'_>,
     verdict: &Verdict<'_>,
+    has_timed_out: bool,
 ) {
     let Some(failure) = start_of_failure(workload, verdict.state()) else {
         return;
@@ -191,7 +245,7 @@ fn drop_endings_due_to_failure(
             && (since > Some(failure) || (since == Some(failure) && is_terminated))
     };
     // A node's clock may be ahead, so a late ending stays if nothing else explains the failure.
-    let is_explained = has_timed_out(verdict) || !found.iter().all(is_late);
+    let is_explained = has_timed_out || !found.iter().all(is_late);
     found.retain(|it| {
         let container = it.finding.container.as_ref();
         let was_stopped =
@@ -217,7 +271,9 @@ fn failing_condition(workload: &Member<'_>) -> Option<String> {
 
 /// A queue holds a job up by suspending it or gating its Pods, and those say nothing more.
 fn keep_first_waiting(found: &mut Vec<Located<'_>>) {
-    let is_waiting = |it: &Located<'_>| it.finding.rule.outlook == Outlook::Waiting;
+    let is_waiting = |it: &Located<'_>| {
+        it.finding.rule.outlook == Outlook::Waiting && !it.finding.rule.is_fallback
+    };
     found.retain(|it| !is_waiting(it) || !it.member.is_ready);
     let waiting = found.iter().filter(|it| is_waiting(it));
     let first = waiting.map(|it| it.finding.rank).min();

@@ -6,18 +6,56 @@ use std::borrow::Cow;
 
 use jiff::Timestamp;
 
+use super::awaited::Need;
 use super::evidence::record::Record;
 use super::evidence::stale::CurrentEvent;
+use super::family::{Member, PodCounts};
+use super::finding::Finding;
 use crate::document::json::string;
 use crate::kubernetes::objects::fields::first_value;
+use crate::text::abridged;
 
-/// A Pod or another object, with `deleted` and `events`.
-pub(super) fn of_object(record: &Record, events: &[CurrentEvent<'_>]) -> Vec<u8> {
+/// Each Pod that waits on an object gets a copy of its message.
+const LONGEST_SHARED_MESSAGE: usize = 1024;
+
+/// A Pod or another object. `found` has the findings so far, by the position of their member.
+pub(super) fn of_member(
+    member: &Member<'_>,
+    events: &[CurrentEvent<'_>],
+    found: &[Vec<Finding<'_>>],
+) -> Vec<u8> {
     let mut subject = ObjectWriter::new();
-    subject.flag("deleted", record.is_deleted);
+    subject.flag("deleted", member.record.is_deleted);
     subject.json("events", &events_json(events.iter()));
-    subject.members_of(&record.json);
+    let needs = member.needs.iter().map(|need| need_json(need, found));
+    subject.json("waitsOn", &array_of(needs));
+    if !member.record.is_pod() {
+        let PodCounts { all, running } = member.pods;
+        let pods = format!(r#"{{"all":{all},"running":{running}}}"#);
+        subject.json("pods", pods.as_bytes());
+        subject.flag("owned", member.owner.is_some());
+        subject.flag("awaited", member.is_awaited);
+        subject.time("lastChild", member.newest_child);
+    }
+    subject.members_of(&member.record.json);
     subject.finish()
+}
+
+fn need_json(need: &Need<'_>, found: &[Vec<Finding<'_>>]) -> Vec<u8> {
+    let mut json = ObjectWriter::new();
+    json.text("kind", need.kind).text("name", &need.name);
+    json.flag("found", need.is_found);
+    let findings = need.position.iter().flat_map(|&position| &found[position]);
+    let hold_ups = findings.filter(|it| !it.is_ending());
+    if let Some(hold_up) = hold_ups.min_by_key(|it| it.rule.outlook) {
+        json.text("cause", &hold_up.rule.name);
+        json.text("outlook", hold_up.rule.outlook.name());
+        json.time("since", hold_up.since);
+        if let Some(message) = &hold_up.message {
+            json.text("message", &abridged(message, LONGEST_SHARED_MESSAGE));
+        }
+    }
+    json.finish()
 }
 
 /// The parts of a Pod that are about one container. Each is empty if the Pod doesn't have it.
@@ -53,8 +91,7 @@ pub(super) fn of_container(
 }
 
 fn events_json<'e>(events: impl Iterator<Item = &'e CurrentEvent<'e>>) -> Vec<u8> {
-    let mut array = vec![b'['];
-    for &CurrentEvent { event, since } in events {
+    array_of(events.map(|&CurrentEvent { event, since }| {
         let mut json = ObjectWriter::new();
         let type_ = if event.is_warning {
             "Warning"
@@ -68,10 +105,17 @@ fn events_json<'e>(events: impl Iterator<Item = &'e CurrentEvent<'e>>) -> Vec<u8
         }
         json.json("count", event.count.to_string().as_bytes());
         json.time("time", event.last_time).time("since", since);
+        json.finish()
+    }))
+}
+
+fn array_of(items: impl Iterator<Item = Vec<u8>>) -> Vec<u8> {
+    let mut array = vec![b'['];
+    for item in items {
         if array.len() > 1 {
             array.push(b',');
         }
-        array.extend(json.finish());
+        array.extend(item);
     }
     array.push(b']');
     array

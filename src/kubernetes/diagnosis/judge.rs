@@ -172,8 +172,7 @@ impl Judge {
         if !judgement.verdict.is_finished() {
             let inquiry = Inquiry::new(&self.rules, Some(&judgement.rule));
             // A field of the wrong type in a cause must not cost the object its verdict.
-            let causes = inquiry.own_causes(object, &judgement.verdict);
-            judgement.causes = causes.unwrap_or_default();
+            judgement.causes = inquiry.own_causes(object, &judgement.verdict).causes;
             judgement.causes.retain(|it| it.outlook() != Outlook::Ended);
             self.tell_progress(object, &mut judgement.verdict);
         }
@@ -252,7 +251,7 @@ impl Judge {
         }
     }
 
-    /// If only the search for causes fails, the diagnosis has none, and the error is beside it.
+    /// If only the search for causes fails, the diagnosis has those that were found, and the error is beside it.
     pub(super) fn examine(
         &self,
         workload: &Object<'_>,
@@ -264,17 +263,17 @@ impl Judge {
         let explain = |error| provenance.explain(error, workload);
         options::at_time(now, || {
             let mut judgement = self.judgement(workload, provenance).map_err(explain)?;
-            let causes = Inquiry::new(&self.rules, Some(&judgement.rule)).causes(
+            let found = Inquiry::new(&self.rules, Some(&judgement.rule)).causes(
                 workload,
                 &judgement.verdict,
                 evidence,
             );
-            let error = causes.map(|causes| judgement.causes = causes).err();
+            judgement.causes = found.causes;
             self.tell_progress(workload, &mut judgement.verdict);
             let kind = self.kind_of(workload);
             let mut diagnosis = Diagnosis::new(workload, kind.map(Arc::as_ref), judgement, now);
             diagnosis.place.clone_from(&provenance.place);
-            Ok((diagnosis, error.map(explain)))
+            Ok((diagnosis, found.error.map(explain)))
         })
     }
 }

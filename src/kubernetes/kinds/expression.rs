@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use serde::Deserialize;
 
 use crate::document::json::Document;
+use crate::kubernetes::objects::fields::{array_items, text};
 use crate::vm::program::{Program, Value};
 
 /// It is compiled on first use. List its key in [`EXPRESSIONS`](super::facts::EXPRESSIONS), so that a
@@ -45,6 +46,18 @@ impl Expression {
             Some(text) => (!text.is_empty()).then(|| text.into_owned()),
             None => value.as_i64().map(|number| number.to_string()),
         }
+    }
+
+    /// A text, or those of an array.
+    pub(crate) fn texts(&self, document: &Document<'_>) -> Vec<String> {
+        let value = self.eval(document);
+        let json = value.as_ref().and_then(Value::as_json).unwrap_or_default();
+        let texts: Vec<_> = match json.as_bytes() {
+            array @ [b'[', ..] => array_items(array).flat_map(|it| text(it.value)).collect(),
+            single => text(single).into_iter().collect(),
+        };
+        let texts = texts.into_iter().filter(|it| !it.is_empty());
+        texts.map(String::from).collect()
     }
 
     /// Whether it gives `true`, an object or an array with something in it, as a condition that holds does.

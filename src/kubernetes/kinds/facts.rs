@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::awaited::Awaited;
 use super::expression::Expression;
 use super::history::{Attempts, Children, StaleEvents};
 use super::pods::{self, Pods};
@@ -38,6 +39,7 @@ pub(crate) const KEYS: &[&str] = &[
     "pods",
     "children",
     "attempts",
+    "waitsOn",
     RUNS,
     "staleEvents",
     EVIDENCE_FOR,
@@ -62,6 +64,7 @@ pub(crate) const EXPRESSIONS: &[&str] = &[
     "pods.named",
     "children.*",
     "attempts.*",
+    "waitsOn.#.names",
     "runs.lastStarted",
     "runs.lastSucceeded",
     "runs.suspended",
@@ -90,6 +93,7 @@ pub(crate) struct Facts {
     pub(crate) pods: Pods,
     pub(crate) children: Children,
     pub(crate) attempts: Attempts,
+    pub(crate) waits_on: Vec<Awaited>,
     pub(crate) runs: Option<RunKeys>,
     pub(crate) stale_events: Vec<StaleEvents>,
     /// Whether a workload of any kind may own objects of this one that no Pod leads to.

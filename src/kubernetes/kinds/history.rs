@@ -3,6 +3,8 @@
 //! docs/why.md describes each key. An expression runs on one object alone, and never on an owner
 //! together with a child, so that the cost stays in step with the objects.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 
 use super::expression::Expression;
@@ -19,6 +21,9 @@ pub(crate) struct Children {
     revision: Option<Expression>,
     latest_revision: Option<Expression>,
     alias: Option<Expression>,
+    id: Option<Expression>,
+    succeeded: Option<Expression>,
+    replaces_deleted: Option<Expression>,
 }
 
 impl Children {
@@ -40,6 +45,22 @@ impl Children {
 
     pub(crate) fn alias(&self, child: &Document<'_>) -> Option<String> {
         self.alias.as_ref()?.text(child)
+    }
+
+    pub(crate) fn id(&self, child: &Document<'_>) -> Option<String> {
+        self.id.as_ref()?.text(child)
+    }
+
+    /// The ids of those that have succeeded, whatever they say themselves.
+    pub(crate) fn succeeded(&self, owner: &Document<'_>) -> HashSet<String> {
+        let expression = self.succeeded.iter();
+        expression.flat_map(|it| it.texts(owner)).collect()
+    }
+
+    /// Whether it goes on without waiting for a deleted Pod to go.
+    pub(crate) fn replace_deleted(&self, owner: &Document<'_>) -> bool {
+        let expression = self.replaces_deleted.as_ref();
+        expression.is_some_and(|it| it.holds(owner))
     }
 }
 

@@ -19,6 +19,7 @@
 //! All of it comes from rule files. Here are the built-in kinds, and
 //! [`RuleSet::kind`](crate::RuleSet::kind) has a user's too.
 
+pub(crate) mod awaited;
 pub(crate) mod expression;
 pub(crate) mod facts;
 pub(crate) mod facts_file;

@@ -91,7 +91,7 @@ pub(crate) fn elements<'a>(json: &'a [u8], name: &str) -> impl Iterator<Item = &
 }
 
 /// Those of the array that `json` starts with; none if it starts with anything else.
-pub(super) fn array_items(json: &[u8]) -> Items<'_> {
+pub(crate) fn array_items(json: &[u8]) -> Items<'_> {
     Scanner::new().items(if json.starts_with(b"[") { json } else { &[] })
 }
 

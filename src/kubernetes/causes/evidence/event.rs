@@ -22,6 +22,8 @@ pub(crate) struct Event {
     /// One Event stands for all its repeats.
     pub(crate) first_time: Option<Timestamp>,
     pub(crate) last_time: Option<Timestamp>,
+    /// Its name ends with the nanosecond of its creation, which orders the Events of one second.
+    pub(super) serial: Option<u64>,
     pub(super) is_deleted: bool,
 }
 
@@ -70,6 +72,7 @@ impl Event {
                 .unwrap_or(1),
             first_time: first_time.or(last_time).map(whole_seconds),
             last_time: last_time.map(whole_seconds),
+            serial: object.name().and_then(serial_in),
             is_deleted: object.event_type() == Some(EventType::Deleted),
         }
     }
@@ -96,6 +99,10 @@ impl Stored for Event {
 fn container_in(field_path: &str) -> Option<Box<str>> {
     let (_, rest) = field_path.split_once('{')?;
     rest.strip_suffix('}').map(Box::from)
+}
+
+fn serial_in(name: &str) -> Option<u64> {
+    u64::from_str_radix(name.rsplit_once('.')?.1, 16).ok()
 }
 
 /// Only some writers give fractions, which would put their Events after the others of that second.

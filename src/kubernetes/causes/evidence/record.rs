@@ -6,7 +6,6 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::reference::Reference;
 use super::store::Stored;
-use crate::document::json::string::quoted;
 use crate::document::json::{self, Document};
 use crate::kubernetes::causes::pod::Pod;
 use crate::kubernetes::causes::subject::ObjectWriter;
@@ -67,16 +66,30 @@ impl Record {
         }
     }
 
+    /// An object of which only the name is known.
+    pub(crate) fn named(group: &str, kind: &str, namespace: &str, name: &str) -> Self {
+        let mut metadata = ObjectWriter::new();
+        metadata.text("name", name).text("namespace", namespace);
+        let mut json = ObjectWriter::new();
+        json.text("apiVersion", format!("{group}/v1").trim_start_matches('/'));
+        json.text("kind", kind).json("metadata", &metadata.finish());
+        Self::read(&Object::new(Document::known_valid(&json.finish())))
+    }
+
     /// A Pod of which only Events are left.
     pub(crate) fn of_gone_pod(namespace: &str, name: &str, created: Option<Timestamp>) -> Self {
-        let (name, namespace) = (quoted(name), quoted(namespace));
-        let metadata = format!(r#"{{"name":{name},"namespace":{namespace}}}"#);
-        let json = format!(r#"{{"apiVersion":"v1","kind":"Pod","metadata":{metadata}}}"#);
-        let pod = Object::new(Document::known_valid(json.as_bytes()));
         Self {
             created,
-            ..Self::read(&pod.with_event_type(EventType::Deleted))
+            is_deleted: true,
+            is_gone: true,
+            ..Self::named("", "Pod", namespace, name)
         }
+    }
+
+    /// Whether its deletion has begun, and it is still there.
+    pub(crate) fn is_terminating(&self) -> bool {
+        let has_gone_since = self.latest.as_ref().is_some_and(|pod| pod.is_gone);
+        self.is_deleted && !self.is_gone && !has_gone_since
     }
 
     pub(crate) fn is(&self, group: &str, kind: &str) -> bool {

@@ -18,7 +18,7 @@ pub(crate) struct Reference {
     pub(crate) namespace: Box<str>,
     pub(crate) name: Box<str>,
     /// `namespace/kind/name`, which objects written by hand go by, as they have no uid.
-    pub(super) path: Arc<str>,
+    pub(crate) path: Arc<str>,
 }
 
 impl Reference {

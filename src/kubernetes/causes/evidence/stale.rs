@@ -58,9 +58,10 @@ pub(crate) fn current<'e>(
         kept.push(event);
     }
 
-    // Reversed first, so that of one second's Events the last in the input leads.
-    kept.reverse();
-    sort::by_key(&mut kept, |event| Reverse(event.last_time));
+    // The texts decide a tie, so that the order of the input doesn't.
+    sort::by_key(&mut kept, |&it| {
+        (Reverse((it.last_time, it.serial)), &it.reason, &it.message)
+    });
     kept.into_iter()
         .map(|event| CurrentEvent {
             event,

@@ -9,6 +9,7 @@ use super::{Phase, Pod};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::causes::evidence::record::Record;
 use crate::kubernetes::causes::evidence::stale::CurrentEvent;
+use crate::kubernetes::causes::fallback;
 use crate::kubernetes::causes::finding::{Finding, FoundIn, WhichRun};
 use crate::kubernetes::causes::rules::applicable::Applicable;
 use crate::kubernetes::causes::rules::rule::Each;
@@ -23,14 +24,16 @@ const MOST_CONTAINERS: usize = 256;
 pub(crate) fn findings<'r>(
     pod: &Record,
     events: &[CurrentEvent<'_>],
+    subject: &[u8],
     rules: &Applicable<'r>,
+    first_error: &mut Option<Error>,
 ) -> Result<Vec<Finding<'r>>> {
-    let mut found = rules.first_findings(Each::Pod, &subject::of_object(pod, events))?;
+    let mut found = rules.first_findings(Each::Pod, subject, first_error);
     for mut parts in containers(pod, events)? {
         let exit = telling_exit(pod, &parts);
         parts.exit = exit.as_ref().map_or(&[], |it| it.json);
         let subject = subject::of_container(&parts, pod, events);
-        for mut finding in rules.first_findings(Each::Container, &subject)? {
+        for mut finding in rules.first_findings(Each::Container, &subject, first_error) {
             finding.container = Some(FoundIn {
                 name: parts.name.to_string(),
                 exit: exit.as_ref().map(|it| it.run),
@@ -41,6 +44,7 @@ pub(crate) fn findings<'r>(
         }
     }
 
+    fallback::keep_best(&mut found);
     let (endings, mut kept): (Vec<_>, Vec<_>) = found.into_iter().partition(Finding::is_ending);
     kept.extend(first_ending(pod, endings));
     Ok(kept)

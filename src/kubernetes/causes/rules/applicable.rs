@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::CauseRules;
 use super::listed::ListedCause;
 use super::rule::Each;
-use crate::error::Result;
-use crate::kubernetes::causes::family::Member;
+use crate::error::Error;
+use crate::kubernetes::causes::family::{Member, Tie};
 use crate::kubernetes::causes::finding::Finding;
 use crate::kubernetes::kinds;
 use crate::kubernetes::verdict::{Rule, RuleSet};
@@ -18,9 +18,11 @@ pub(in crate::kubernetes::causes) struct Applicable<'r> {
     /// The ranks of those that are for some kinds only, by name. Each takes the place of a general namesake.
     of_kinds: HashMap<&'r str, usize>,
     has_general: bool,
-    /// Whether it is a built-in job or belongs to one. The causes by convention pass over those, as they
-    /// would take a failed attempt or a place in a queue for a hold-up.
-    is_of_known_job: bool,
+    /// What is of the past matters only if it won't go.
+    is_past: bool,
+    /// The causes by convention pass over a built-in job and what belongs to one, as they would take a failed
+    /// attempt or a place in a queue for a hold-up. They also pass over what is only waited on, such as a Node.
+    skips_conventions: bool,
 }
 
 /// One for each member. `workload_rule` is the first one's, if that isn't the one in `rules`.
@@ -33,9 +35,12 @@ pub(in crate::kubernetes::causes) fn to_members<'r>(
     let mut of_members: Vec<Applicable<'r>> = Vec::with_capacity(members.len());
     for member in members {
         let mut applicable = Applicable::general(all);
-        applicable.is_of_known_job = member
-            .owner
-            .is_some_and(|owner| of_members[owner].is_of_known_job);
+        applicable.has_general = member.tie != Tie::Awaited;
+        applicable.is_past = member.tie == Tie::Past;
+        applicable.skips_conventions = member.tie == Tie::Awaited
+            || member
+                .owner
+                .is_some_and(|owner| of_members[owner].skips_conventions);
         let inherited = member.owner.map(|owner| &of_members[owner].of_kinds);
         applicable.add_for_pods(inherited.into_iter().flat_map(HashMap::values).copied());
         // They may be absent, as when a Pod is asked about by itself.
@@ -43,7 +48,7 @@ pub(in crate::kubernetes::causes) fn to_members<'r>(
             applicable.add_for_pods(all.ranks_for(&owner.group, &owner.kind));
         }
         let own = &member.record.reference;
-        let given = workload_rule.filter(|_| member.owner.is_none());
+        let given = workload_rule.filter(|_| member.tie == Tie::Workload);
         let rule = given.or_else(|| rules.get(&own.group, &own.kind));
         applicable.add_own(&own.group, &own.kind, rule);
         of_members.push(applicable);
@@ -57,7 +62,8 @@ impl<'r> Applicable<'r> {
             all,
             of_kinds: HashMap::new(),
             has_general: true,
-            is_of_known_job: false,
+            is_past: false,
+            skips_conventions: false,
         }
     }
 
@@ -75,10 +81,10 @@ impl<'r> Applicable<'r> {
     }
 
     fn add_own(&mut self, group: &str, kind: &str, rule: Option<&Rule>) {
-        self.is_of_known_job |= kinds::get(group, kind).is_some_and(|it| !it.is_ongoing());
+        self.skips_conventions |= kinds::get(group, kind).is_some_and(|it| !it.is_ongoing());
         for rank in self.all.ranks_for(group, kind) {
             let cause = &self.all.list[rank];
-            if self.is_of_known_job && cause.is_by_convention() {
+            if self.skips_conventions && cause.is_by_convention() {
                 continue;
             }
             // It stands in the way of the built-in success, and says nothing of a user's own.
@@ -110,7 +116,8 @@ impl<'r> Applicable<'r> {
         &self,
         each: Each,
         subject: &[u8],
-    ) -> Result<Vec<Finding<'r>>> {
+        first_error: &mut Option<Error>,
+    ) -> Vec<Finding<'r>> {
         let mut found: Vec<Finding<'r>> = Vec::new();
         for (rank, cause) in self.all.list.iter().enumerate() {
             let applies = match self.of_kinds.get(&*cause.name) {
@@ -121,16 +128,18 @@ impl<'r> Applicable<'r> {
                 continue;
             }
             let rule = cause.rule();
-            let is_settled = found.iter().any(|it| it.rule.outlook == rule.outlook);
-            if rule.each == each && !is_settled {
-                let finding = rule.find(subject, rank)?;
+            let is_settled = found.iter().any(|it| {
+                it.rule.outlook == rule.outlook && (rule.is_fallback || !it.rule.is_fallback)
+            });
+            if rule.each == each && !is_settled && (!self.is_past || rule.holds_while_deleted) {
+                let finding = rule.find(subject, rank, first_error);
                 found.extend(finding.map(|finding| Finding {
                     is_by_convention: cause.is_by_convention(),
                     ..finding
                 }));
             }
         }
-        Ok(found)
+        found
     }
 }
 

@@ -117,9 +117,7 @@ mod tests {
         let job = Object::new(Document::parse(job).unwrap());
         let verdict = rules.verdict(job.document()).unwrap();
 
-        Inquiry::new(&rules, None)
-            .own_causes(&job, &verdict)
-            .unwrap();
+        Inquiry::new(&rules, None).own_causes(&job, &verdict);
         assert_eq!(compiled().count(), 0);
         rules.causes_of(&job, &verdict, &Evidence::new()).unwrap();
         assert!(compiled().count() > 0 && compiled().all(|it| it.kinds.is_none()));

@@ -91,18 +91,25 @@ pub(crate) struct CauseRule {
     pub(crate) outlook: Outlook,
     pub(super) each: Each,
     pub(crate) is_hopeless: bool,
+    /// Whether it counts only where nothing else says more.
+    pub(crate) is_fallback: bool,
+    /// Whether it holds a workload up from a Pod or an object that is being deleted.
+    pub(crate) holds_while_deleted: bool,
     /// Each is the chunk's entry of the same index, with how it was written if it uses names.
     pub(super) fields: Vec<(Field, Option<Written>)>,
     pub(super) chunk: Chunk,
 }
 
 impl CauseRule {
-    /// What it finds in a subject, if it holds.
-    pub(super) fn find(&self, subject: &[u8], rank: usize) -> Result<Option<Finding<'_>>> {
-        Vm::with(&self.chunk, &Document::known_valid(subject), |vm| {
-            let witness = vm
-                .run(0)
-                .map_err(|error| self.explained(error, Field::When))?;
+    /// What it finds in a subject, if it holds. An error in a detail, such as `since`, costs just that detail.
+    pub(super) fn find(
+        &self,
+        subject: &[u8],
+        rank: usize,
+        first_error: &mut Option<Error>,
+    ) -> Option<Finding<'_>> {
+        let found = Vm::with(&self.chunk, &Document::known_valid(subject), |vm| {
+            let witness = vm.run(0)?;
             if !witness.holds() {
                 return Ok(None);
             }
@@ -117,12 +124,17 @@ impl CauseRule {
                 container: None,
             };
             for (entry, &(field, _)) in self.fields.iter().enumerate().skip(1) {
-                vm.run(entry)
-                    .and_then(|value| fill(&mut finding, field, value, vm))
-                    .map_err(|error| self.explained(error, field))?;
+                let value = vm.run(entry);
+                if let Err(error) = value.and_then(|it| fill(&mut finding, field, it, vm)) {
+                    first_error.get_or_insert_with(|| self.explained(error, field));
+                }
             }
             fill_from_witness(&mut finding, witness, vm);
             Ok(Some(finding))
+        });
+        found.unwrap_or_else(|error| {
+            first_error.get_or_insert_with(|| self.explained(error, Field::When));
+            None
         })
     }
 

@@ -17,6 +17,10 @@ use crate::kubernetes::rule_file::{
 use crate::options::Dialect;
 use crate::text::listed;
 
+pub(super) const HOPELESS: &str = "hopeless";
+pub(super) const FALLBACK: &str = "fallback";
+pub(super) const WHILE_DELETED: &str = "whileDeleted";
+
 /// One item of `causes`, checked but for its expressions.
 pub(crate) struct CauseEntry<'y> {
     pub(crate) name: &'y str,
@@ -25,6 +29,8 @@ pub(crate) struct CauseEntry<'y> {
     pub(crate) outlook: Outlook,
     pub(crate) each: Each,
     pub(crate) is_hopeless: bool,
+    pub(crate) is_fallback: bool,
+    pub(crate) holds_while_deleted: bool,
     /// With the scalar that holds each one's text, in the order of [`Field::ALL`].
     pub(crate) expressions: Vec<(Field, Node<'y>)>,
     pub(crate) names: Names<'y>,
@@ -65,6 +71,8 @@ impl<'y> CauseEntry<'y> {
             outlook: self.outlook,
             each: self.each,
             is_hopeless: self.is_hopeless,
+            is_fallback: self.is_fallback,
+            holds_while_deleted: self.holds_while_deleted,
             fields: fields.collect(),
             chunk,
         }
@@ -73,7 +81,8 @@ impl<'y> CauseEntry<'y> {
 
 /// `names` are those of its document.
 pub(crate) fn entry<'y>(node: Node<'y>, names: &Names<'y>) -> Result<CauseEntry<'y>> {
-    let mut keys = vec!["cause", "outlook", "hopeless", "each", "group", "kind", LET];
+    let mut keys = vec!["cause", "outlook", "each", "group", "kind", LET];
+    keys.extend([HOPELESS, FALLBACK, WHILE_DELETED]);
     keys.extend(Field::ALL.map(Field::name));
     refuse_unknown_keys(node, &keys)?;
 
@@ -94,13 +103,10 @@ pub(crate) fn entry<'y>(node: Node<'y>, names: &Names<'y>) -> Result<CauseEntry<
     )?;
     required("when", "exit.exitCode == 65")?;
 
-    let mut is_hopeless = false;
-    if let Some(flag) = node.get("hopeless") {
-        let spelling = |flag| if flag { "true" } else { "false" };
-        is_hopeless = one_of(flag, "hopeless", [true, false], spelling)?;
-        if is_hopeless && outlook != Outlook::Stuck {
-            return Err(invalid(flag, "only a `stuck` cause can be hopeless"));
-        }
+    let is_hopeless = is_set(node, HOPELESS)?;
+    if is_hopeless && outlook != Outlook::Stuck {
+        let flag = node.get(HOPELESS).unwrap_or(node);
+        return Err(invalid(flag, "only a `stuck` cause can be hopeless"));
     }
     let mut expressions = Vec::new();
     for field in Field::ALL {
@@ -115,10 +121,20 @@ pub(crate) fn entry<'y>(node: Node<'y>, names: &Names<'y>) -> Result<CauseEntry<
         outlook,
         each,
         is_hopeless,
+        is_fallback: is_set(node, FALLBACK)?,
+        holds_while_deleted: is_set(node, WHILE_DELETED)?,
         expressions,
         names: names.within(node)?,
         node,
     })
+}
+
+fn is_set(cause: Node<'_>, key: &str) -> Result<bool> {
+    let spelling = |flag| if flag { "true" } else { "false" };
+    match cause.get(key) {
+        Some(flag) => one_of(flag, key, [true, false], spelling),
+        None => Ok(false),
+    }
 }
 
 fn kinds_of(cause: Node<'_>) -> Result<Option<Kinds>> {

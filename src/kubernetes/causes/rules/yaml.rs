@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::CauseRules;
 use super::listed::ListedCause;
 use super::rule::{CauseRule, Field, QUOTE_MESSAGE, is_prose};
-use super::rule_file::{CauseEntry, Identity, entry};
+use super::rule_file::{CauseEntry, FALLBACK, HOPELESS, Identity, WHILE_DELETED, entry};
 use crate::compiler;
 use crate::document::yaml::{self, Node};
 use crate::error::Result;
@@ -92,8 +92,14 @@ fn write_cause(cause: &ListedCause, file: &mut String) {
     let rule = cause.rule();
     let _ = writeln!(file, "  - cause: {}", yaml::scalar(&rule.name));
     let _ = writeln!(file, "    outlook: {}", rule.outlook);
-    if rule.is_hopeless {
-        let _ = writeln!(file, "    hopeless: true");
+    for (key, is_set) in [
+        (HOPELESS, rule.is_hopeless),
+        (FALLBACK, rule.is_fallback),
+        (WHILE_DELETED, rule.holds_while_deleted),
+    ] {
+        if is_set {
+            let _ = writeln!(file, "    {key}: true");
+        }
     }
     let _ = writeln!(file, "    each: {}", rule.each.name());
     if let Some(kinds) = &cause.kinds {

@@ -8,6 +8,30 @@ shapes:
       deleted: {type: boolean}
       events: {type: array, items: {$ref: '#/shapes/event'}}
 
+  addedToPod:
+    type: object
+    properties: &addedToPod
+      waitsOn: {type: array, items: {$ref: '#/shapes/need'}}
+
+  addedToObject:
+    type: object
+    properties: &addedToObject
+      owned: {type: boolean}
+      awaited: {type: boolean}
+      lastChild: {type: string}
+      pods: {type: object, properties: {all: {type: integer}, running: {type: integer}}}
+
+  need:
+    type: object
+    properties:
+      kind: {type: string}
+      name: {type: string}
+      found: {type: boolean}
+      cause: {type: string}
+      outlook: {type: string, enum: [stuck, waiting]}
+      message: {type: string}
+      since: {type: string}
+
   addedToContainer:
     type: object
     properties: &addedToContainer
@@ -214,9 +238,10 @@ properties:
   pod:
     type: object
     properties:
-      <<: [*pod, *addedToAll]
+      <<: [*pod, *addedToPod, *addedToAll]
   # It may be of any kind.
   object:
     type: object
     additionalProperties: true
-    properties: *addedToAll
+    properties:
+      <<: [*addedToObject, *addedToPod, *addedToAll]

@@ -1,0 +1,25 @@
+//! A kind's key `waitsOn`: the objects that one of its objects needs, but may not own.
+
+use serde::Deserialize;
+
+use super::expression::Expression;
+use crate::document::json::Document;
+
+/// docs/kinds.md describes each key.
+#[derive(Debug, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a mapping of `group`, `kind` and `names`"
+)]
+pub(crate) struct Awaited {
+    pub(crate) group: String,
+    pub(crate) kind: String,
+    names: Expression,
+}
+
+impl Awaited {
+    /// Those that the object waits on now.
+    pub(crate) fn names(&self, object: &Document<'_>) -> Vec<String> {
+        self.names.texts(object)
+    }
+}
