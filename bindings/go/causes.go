@@ -9,7 +9,7 @@ type Outlook string
 const (
 	// Stuck holds the workload up, and usually needs a person.
 	Stuck Outlook = "stuck"
-	// Waiting holds the workload up by design.
+	// Waiting holds the workload up by design, or is a step that is slow and may yet end.
 	Waiting Outlook = "waiting"
 	// Ended ended an attempt.
 	Ended Outlook = "ended"

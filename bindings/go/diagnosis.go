@@ -56,6 +56,7 @@ type Diagnosis struct {
 	// Causes has the most telling first. A workload that has succeeded has none.
 	Causes []Cause `json:"causes"`
 	// Warnings are reasons to doubt the verdict, such as a misspelt key in the object.
+	// One that starts with "a cause may be missed" tells of an error that hid evidence.
 	Warnings []string `json:"warnings"`
 }
 

@@ -14,3 +14,5 @@ mod relating;
 mod robustness;
 #[cfg(feature = "yaml")]
 mod rule_files;
+#[cfg(feature = "cli")]
+mod triage;

@@ -2,6 +2,8 @@
 
 mod agreement;
 #[cfg(feature = "cli")]
+pub mod by_cause;
+#[cfg(feature = "cli")]
 mod command;
 
 use std::time::SystemTime;

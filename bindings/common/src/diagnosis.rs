@@ -1,10 +1,10 @@
 //! A set's answers that rest on evidence, as JSON.
 
 use jobcond::causes::Evidence;
-use jobcond::diagnosis::Diagnoses;
+use jobcond::diagnosis::{Diagnoses, Warning};
 use jobcond::indexes::{PodListing, Report};
 use jobcond::objects::Object;
-use jobcond::{Diagnosis, Error};
+use jobcond::{Diagnosis, Error, ErrorKind};
 use serde::Serialize;
 
 use crate::{CompiledRuleSet, Given, Shown, clock, document, mistaken, to_json};
@@ -36,7 +36,7 @@ impl CompiledRuleSet {
     /// The diagnosis of one workload.
     ///
     /// # Errors
-    /// As [`CompiledRuleSet::diagnose`], or as its verdict.
+    /// As [`CompiledRuleSet::diagnose`], or as its verdict, or if a cause fails and no other is found.
     pub fn diagnose_one(&self, workload: &[u8], related: Given<'_>) -> Result<String, Error> {
         let document = document::parse(workload, &self.limits)?;
         // For its check that this is one whole object.
@@ -46,6 +46,17 @@ impl CompiledRuleSet {
         let diagnosis = self
             .rules
             .diagnose_workload(&workload, &evidence, clock::now())?;
+        // A host may ask for just the causes, and must not take an error for the absence of any.
+        if diagnosis.causes.is_empty()
+            && let Some(Warning::CauseFailed(reason)) =
+                diagnosis.warnings.iter().find(|it| it.is_about_causes())
+        {
+            let kind = self
+                .rules
+                .causes_of(&workload, &diagnosis.verdict, &evidence);
+            let kind = kind.err().map_or(ErrorKind::Document, |error| error.kind());
+            return Err(Error::new(kind, format!("{diagnosis}: {reason}")));
+        }
         Ok(to_json(&diagnosis))
     }
 

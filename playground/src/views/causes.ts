@@ -51,9 +51,9 @@ function diagnosisView(title: string | undefined, diagnosis: Diagnosis): HTMLEle
       detail && element("small", "", abridged(detail)),
     ),
     ...warnings.map((text) => warning("warning", text)),
-    causes.length > 0
-      ? element("ul", "", ...causes.slice(0, MOST_CAUSES).map(causeView))
-      : hint("No cause was found."),
+    causes.length > 0 && element("ul", "", ...causes.slice(0, MOST_CAUSES).map(causeView)),
+    // A warning may say that an error hid one.
+    causes.length === 0 && warnings.length === 0 && hint("No cause was found."),
     causes.length > MOST_CAUSES && hint(`And ${causes.length - MOST_CAUSES} more.`),
   );
 }

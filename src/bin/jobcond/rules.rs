@@ -280,17 +280,23 @@ fn warn_of_left_out(left_out: &[LeftOut], console: &mut Console) {
     }
 }
 
+/// Refuses a name that no cause has, in any case.
+pub(crate) fn check_cause(all: &CauseRules, name: &str) -> Result<(), Error> {
+    if all.names().any(|known| known.eq_ignore_ascii_case(name)) {
+        return Ok(());
+    }
+    let help = match closest(name, all.names()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "`jobcond rules --causes` shows them all".to_owned(),
+    };
+    let message = format!("there is no cause {}", abridged(name, LONGEST_NAME));
+    Err(Error::new(ErrorKind::NoRule, message).with_help(help))
+}
+
 /// With none `wanted`, it keeps all.
 fn keep_causes(all: &mut CauseRules, wanted: &[String]) -> Result<(), Error> {
     for name in wanted {
-        if !all.names().any(|known| known.eq_ignore_ascii_case(name)) {
-            let help = match closest(name, all.names()) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => "`jobcond rules --causes` shows them all".to_owned(),
-            };
-            let error = Error::new(ErrorKind::NoRule, format!("there is no cause {name}"));
-            return Err(error.with_help(help));
-        }
+        check_cause(all, name)?;
     }
     if !wanted.is_empty() {
         all.retain(|known| wanted.iter().any(|name| known.eq_ignore_ascii_case(name)));

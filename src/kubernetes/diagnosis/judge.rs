@@ -245,13 +245,11 @@ impl Judge {
         evidence: &Evidence,
         now: SystemTime,
     ) -> Result<Diagnosis> {
-        match self.examine(workload, &Provenance::default(), evidence, now)? {
-            (diagnosis, None) => Ok(diagnosis),
-            (_, Some(error)) => Err(error),
-        }
+        let (diagnosis, _) = self.examine(workload, &Provenance::default(), evidence, now)?;
+        Ok(diagnosis)
     }
 
-    /// If only the search for causes fails, the diagnosis has those that were found, and the error is beside it.
+    /// If a cause fails, the diagnosis has the others and a warning, and the error is beside it.
     pub(super) fn examine(
         &self,
         workload: &Object<'_>,
@@ -273,6 +271,14 @@ impl Judge {
             let kind = self.kind_of(workload);
             let mut diagnosis = Diagnosis::new(workload, kind.map(Arc::as_ref), judgement, now);
             diagnosis.place.clone_from(&provenance.place);
+            if let Some(error) = &found.error {
+                let reason = withhold_secrets(error.message()).into_owned();
+                diagnosis.warnings.push(Warning::CauseFailed(reason));
+            }
+            let partial_list = evidence.partial_lists().errors().into_iter().next();
+            for lack in partial_list.iter().chain(&evidence.overflow) {
+                diagnosis.note_missing_evidence(lack.message());
+            }
             Ok((diagnosis, found.error.map(explain)))
         })
     }
@@ -335,7 +341,7 @@ impl RuleSet {
     /// The time it takes grows with what the workload owns, and not with the rest of the evidence.
     ///
     /// # Errors
-    /// If it has no rule, or a rule or a cause fails on it or on what it owns.
+    /// If it has no rule, or its rule fails on it. A cause that fails gives [`Warning::CauseFailed`] instead.
     pub fn diagnose_workload(
         &self,
         workload: &Object<'_>,

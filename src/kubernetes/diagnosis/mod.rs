@@ -32,7 +32,7 @@ mod runs;
 mod secrets;
 mod standing;
 pub(crate) mod unruled;
-mod warning;
+pub(crate) mod warning;
 mod workloads;
 
 pub use super::verdict::Basis;

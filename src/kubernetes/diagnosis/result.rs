@@ -51,7 +51,7 @@ pub struct Diagnosis {
     pub standing: Standing,
     /// Whose rule gave the verdict.
     pub basis: Basis,
-    /// Reasons to doubt the verdict.
+    /// Reasons to doubt the verdict, or [that the causes are all there are](Self::may_lack_causes).
     pub warnings: Vec<Warning>,
     /// What a schedule in the evidence says of it, for people: `the last run of CronJob prod/nightly`.
     #[serde(skip)]
@@ -65,6 +65,19 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
+    /// Whether an error hid evidence, so that no cause doesn't mean that nothing is wrong. A warning says which.
+    pub fn may_lack_causes(&self) -> bool {
+        self.warnings.iter().any(Warning::is_about_causes)
+    }
+
+    /// Warns of evidence that could not be had, as in `can't see Events`. A Succeeded workload needs none.
+    pub fn note_missing_evidence(&mut self, reason: &str) {
+        let warning = Warning::MissingEvidence(withhold_secrets(reason).into_owned());
+        if self.standing != Standing::Succeeded && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
     pub(super) fn new(
         workload: &Object<'_>,
         kind: Option<&Kind>,

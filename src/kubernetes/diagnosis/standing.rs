@@ -13,9 +13,9 @@ pub enum Standing {
     Failed,
     /// Running, and held up by something that usually needs a person.
     Stuck,
-    /// Running, and held up by design.
+    /// Running, and held up by design or by a step that is slow.
     Waiting,
-    /// Running, with no hold-up found.
+    /// Running, with no hold-up found. One [may have been missed](super::Diagnosis::may_lack_causes).
     Running,
     /// Its verdict is Succeeded.
     Succeeded,

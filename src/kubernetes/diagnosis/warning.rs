@@ -1,15 +1,18 @@
-//! Reasons to doubt a verdict.
+//! Reasons to doubt a verdict, or that its causes are all there are.
 
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use super::secrets::withhold_secrets;
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::verdict::{Rule, RuleSet, State, Verdict};
 use crate::part::Part;
-use crate::text::printable;
+use crate::text::{abridged, printable};
 
-/// A reason to doubt a verdict. `Display` says it, without naming the object, and JSON has that text.
+/// A reason to doubt a verdict, or that its causes are all there are.
+///
+/// `Display` says it, without naming the object, and JSON has that text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warning {
@@ -24,9 +27,18 @@ pub enum Warning {
     },
     /// One of [`Provenance::doubts`](super::Provenance::doubts).
     Doubt(String),
+    /// The first error in looking for causes, such as a time that is none. The other causes were still found.
+    CauseFailed(String),
+    /// Why some of the evidence is missing, such as a List that was cut off.
+    MissingEvidence(String),
 }
 
 impl Warning {
+    /// Whether it says that a cause may be missed, and nothing of the verdict.
+    pub fn is_about_causes(&self) -> bool {
+        matches!(self, Self::CauseFailed(_) | Self::MissingEvidence(_))
+    }
+
     /// If `rule`, which gave the state `given`, hides an ending that the built-in rule sees.
     pub(super) fn of_hidden_outcome(
         object: &Object<'_>,
@@ -56,6 +68,7 @@ impl Warning {
     fn text(&self) -> String {
         match self {
             Self::Slip(message) | Self::Doubt(message) => message.clone(),
+            Self::CauseFailed(reason) | Self::MissingEvidence(reason) => causes_missed(reason),
             Self::HiddenOutcome { hidden, given } => {
                 let state = hidden.state();
                 let reason = hidden.reason().map(|reason| format!(" ({reason})"));
@@ -64,6 +77,12 @@ impl Warning {
             }
         }
     }
+}
+
+/// The same words in a diagnosis and in an index report.
+pub(crate) fn causes_missed(reason: &str) -> String {
+    let reason = withhold_secrets(reason);
+    format!("a cause may be missed: {}", abridged(&reason, 500))
 }
 
 impl fmt::Display for Warning {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::document::index_set::IndexSet;
+use crate::kubernetes::causes::FailedRun;
 
 /// What a cause has done to its indexes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -34,4 +35,14 @@ pub struct IndexCause {
     pub indexes: IndexSet,
     /// The words of Kubernetes or the container, for the first of the indexes.
     pub message: Option<String>,
+    #[serde(skip)]
+    pub(super) failed_run: Option<(FailedRun, String)>,
+}
+
+impl IndexCause {
+    /// The run whose log may say more, and its container's name. It is that of the first index in which one exited.
+    pub fn failed_run(&self) -> Option<(&FailedRun, &str)> {
+        let (run, container) = self.failed_run.as_ref()?;
+        Some((run, container))
+    }
 }

@@ -11,10 +11,10 @@ use super::job::IndexedJob;
 use super::notes;
 use super::report::Report;
 use crate::document::index_set::IndexSet;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::kubernetes::causes::evidence::record::Record;
 use crate::kubernetes::causes::pod::Phase;
-use crate::kubernetes::causes::{Cause, Evidence, Outlook};
+use crate::kubernetes::causes::{Cause, Evidence, FailedRun, Inquiry, Outlook};
 use crate::kubernetes::verdict::RuleSet;
 use crate::sort;
 
@@ -27,6 +27,7 @@ struct GroupKey {
 
 struct Group {
     message: Option<String>,
+    failed_run: Option<(FailedRun, String)>,
     ranges: Vec<RangeInclusive<u32>>,
 }
 
@@ -55,6 +56,7 @@ impl<'a> Grouping<'a> {
             exit_code: key.exit_code,
             indexes: IndexSet::from_ranges(group.ranges),
             message: group.message,
+            failed_run: group.failed_run,
         });
         let mut causes: Vec<_> = causes.collect();
         causes.retain(|it| it.cause.is_some() || !it.indexes.is_empty());
@@ -80,7 +82,8 @@ impl<'a> Grouping<'a> {
         let mut has_restarted = false;
         if matches!(index.state, IndexState::Running | IndexState::Pending) {
             let causes = self.causes_of(attempts.newest().record);
-            if let Some(hold_up) = causes.iter().find(|cause| !is_ending(cause)) {
+            // The first may only say that the Pod waits, and a later one why its claim does.
+            for hold_up in causes.iter().filter(|cause| !is_ending(cause)) {
                 self.add(Effect::HeldUp, Some(hold_up), only_it());
             }
             let ending = causes.iter().find(|cause| is_ending(cause));
@@ -141,8 +144,13 @@ impl<'a> Grouping<'a> {
         };
         let group = self.groups.entry(key).or_insert_with(|| Group {
             message: cause.and_then(Cause::message).map(str::to_owned),
+            failed_run: None,
             ranges: Vec::new(),
         });
+        if group.failed_run.is_none() {
+            group.failed_run =
+                cause.and_then(|it| Some((it.failed_run()?.clone(), it.container()?.to_owned())));
+        }
         group.ranges.extend(ranges);
     }
 
@@ -151,16 +159,17 @@ impl<'a> Grouping<'a> {
         if workload.is_brief {
             return Vec::new();
         }
-        self.ask(workload).unwrap_or_else(|error| {
-            self.first_error.get_or_insert(error);
-            Vec::new()
-        })
-    }
-
-    fn ask(&self, workload: &Record) -> Result<Vec<Cause>> {
         let workload = workload.object();
-        let verdict = self.rules.verdict(workload.document())?;
-        self.rules.causes_of(&workload, &verdict, self.evidence)
+        let (causes, error) = match self.rules.verdict(workload.document()) {
+            Ok(verdict) => {
+                let found =
+                    Inquiry::new(self.rules, None).causes(&workload, &verdict, self.evidence);
+                (found.causes, found.error)
+            }
+            Err(error) => (Vec::new(), Some(error)),
+        };
+        self.first_error = self.first_error.take().or(error);
+        causes
     }
 }
 

@@ -4,7 +4,6 @@ use super::index::{Index, IndexState, counted_failures};
 use super::job::IndexedJob;
 use super::pods::JobPod;
 use crate::document::index_set::IndexSet;
-use crate::error::Error;
 use crate::text::abridged;
 
 pub(super) fn without_pods(job: &IndexedJob) -> Vec<String> {
@@ -70,10 +69,6 @@ pub(super) fn with_pods(
         notes.push("the Job is suspended, so no Pod starts until it is resumed".to_owned());
     }
     notes
-}
-
-pub(super) fn causes_missed(error: &Error) -> String {
-    format!("a cause may be missed: {}", abridged(error.message(), 500))
 }
 
 fn finished_but_unlisted(job: &IndexedJob, details: &[Index]) -> IndexSet {

@@ -18,6 +18,7 @@ use crate::document::json::Document;
 use crate::error::Result;
 use crate::kubernetes::causes::Evidence;
 use crate::kubernetes::causes::evidence::record::Record;
+use crate::kubernetes::diagnosis::warning::causes_missed;
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::verdict::RuleSet;
 use crate::options::at_time;
@@ -56,6 +57,8 @@ pub struct Report {
     /// Sentences on what the input can't show, and where it disagrees with itself.
     pub notes: Vec<String>,
     causes: Vec<IndexCause>,
+    #[serde(skip)]
+    may_lack_causes: bool,
     /// Whether the Job controller has decided the outcome, which is success unless
     /// [`Report::bound_to_fail`] has a reason. Pods may still be terminating.
     #[serde(skip)]
@@ -148,6 +151,7 @@ impl Report {
             details,
             notes,
             causes: Vec::new(),
+            may_lack_causes: false,
             has_ended: job.has_ended(),
         };
 
@@ -158,9 +162,9 @@ impl Report {
         grouping.add_job(&report, &job, &record);
         let (causes, error) = grouping.finish();
         report.causes = causes;
-        report
-            .notes
-            .extend(error.as_ref().map(notes::causes_missed));
+        if let Some(error) = error {
+            report.note_missing_evidence(error.message());
+        }
         Ok(report)
     }
 
@@ -181,6 +185,23 @@ impl Report {
     /// Why indexes failed and what holds others up, by effect and then the most common first.
     pub fn causes(&self) -> &[IndexCause] {
         &self.causes
+    }
+
+    /// The indexes of those [causes](Report::causes) that pass the test.
+    pub fn indexes_with(&self, is_wanted: impl Fn(&IndexCause) -> bool) -> IndexSet {
+        let causes = self.causes.iter().filter(|cause| is_wanted(cause));
+        IndexSet::from_ranges(causes.flat_map(|cause| cause.indexes.ranges()))
+    }
+
+    /// Whether an error hid evidence, so that an index may have a cause that isn't given. A note says which.
+    pub fn may_lack_causes(&self) -> bool {
+        self.may_lack_causes
+    }
+
+    /// Notes evidence that could not be had, as in `can't see Events`.
+    pub fn note_missing_evidence(&mut self, reason: &str) {
+        self.may_lack_causes = true;
+        self.notes.push(causes_missed(reason));
     }
 
     /// Every state, with the indexes in it.

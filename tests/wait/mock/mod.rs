@@ -7,6 +7,7 @@ mod config;
 mod credentials;
 mod discovery;
 mod gate;
+mod indexes;
 mod many;
 mod one_look;
 mod release;

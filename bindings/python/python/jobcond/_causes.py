@@ -15,7 +15,7 @@ class Cause(Result):
     cause: str
     """The name of its rule, such as `OutOfMemory`."""
     outlook: str
-    """`stuck` usually needs a person, `waiting` is by design, and `ended` ended an attempt."""
+    """`stuck` usually needs a person, `waiting` is by design or merely slow, and `ended` ended an attempt."""
     hopeless: bool
     """Whether no amount of waiting will clear it, as with a malformed image name."""
     message: str | None

@@ -39,7 +39,7 @@ class Diagnosis:
     causes: tuple[Cause, ...]
     """The most telling comes first. A workload that has succeeded has none."""
     warnings: tuple[str, ...]
-    """Reasons to doubt the verdict, such as a misspelt key in the object."""
+    """Reasons to doubt the verdict, such as a misspelt key, or the causes: `a cause may be missed: ...`."""
     # A `datetime` has no room for the nanoseconds that the line may have.
     _line: dict[str, Any] = field(repr=False, compare=False)
 

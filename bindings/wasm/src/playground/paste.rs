@@ -78,7 +78,12 @@ impl Paste {
     /// Keeps the objects of `text`, and answers with them and their diagnoses.
     pub(crate) fn read(text: &[u8], rules: RuleSet, handles: &mut Handles) -> String {
         let contents = Contents::of(text);
-        let found = rules.diagnose(&contents.evidence, clock::now());
+        let mut found = rules.diagnose(&contents.evidence, clock::now());
+        if contents.first_fault.is_some() {
+            for diagnosis in &mut found.workloads {
+                diagnosis.note_missing_evidence("not all of the document could be read");
+            }
+        }
         // The test parses the text again, which a large dump is spared.
         let is_rule_file = contents.objects.iter().all(|it| it.kind.is_none())
             && looks_like_rule_file(&String::from_utf8_lossy(text), &Limits::default());

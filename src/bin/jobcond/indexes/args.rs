@@ -1,9 +1,15 @@
 //! The arguments of `jobcond indexes`.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use super::list::Outcome;
+use clap::builder::{NonEmptyStringValueParser, PossibleValue, TypedValueParser};
+use jobcond::causes::CauseRules;
+
+use super::list::{Outcome, UNKNOWN};
 use crate::cluster::ClusterArgs;
+use crate::why::logs::LogArgs;
 
 /// Show where each index of an Indexed Job stands, and why those that failed did
 #[derive(Debug, clap::Args)]
@@ -27,15 +33,52 @@ pub(crate) struct IndexesArgs {
         value_enum,
         value_name = "OUTCOME",
         value_delimiter = ',',
-        conflicts_with = "output"
+        conflicts_with_all = ["output", "lines"]
     )]
     pub(super) list: Vec<Outcome>,
+
+    /// With --list, only the indexes that failed of these causes or are held up by them, such as `OutOfMemory`
+    #[arg(
+        long,
+        value_name = "CAUSE",
+        value_parser = CauseName,
+        value_delimiter = ',',
+        hide_possible_values = true,
+        requires = "list"
+    )]
+    pub(super) cause: Vec<String>,
+
+    #[command(flatten)]
+    pub(super) logs: LogArgs,
 
     #[command(flatten)]
     pub(super) rules: crate::judge::RuleFilesArgs,
 
     #[command(flatten)]
     pub(super) cluster: ClusterArgs,
+}
+
+/// Takes any name, as a rule file may add one, and offers the built-in ones to a shell's completion.
+#[derive(Clone)]
+struct CauseName;
+
+impl TypedValueParser for CauseName {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        NonEmptyStringValueParser::new().parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        static BUILTIN: LazyLock<CauseRules> = LazyLock::new(CauseRules::builtin);
+        let names = BUILTIN.names().chain([UNKNOWN]);
+        Some(Box::new(names.map(PossibleValue::new)))
+    }
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]

@@ -5,20 +5,32 @@ use std::collections::HashMap;
 use jobcond::indexes::{Effect, IndexCause, Report};
 use jobcond::text::abridged;
 
+use super::logs::CauseLogs;
 use crate::output::{Console, Failure};
+use crate::why::detail::log_lines;
 use crate::why::wording::{name, one_line};
 
 const MOST_LINES: usize = 20;
 
-pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failure> {
+pub(super) fn print(
+    report: &Report,
+    logs: &CauseLogs,
+    console: &mut Console,
+) -> Result<(), Failure> {
     let causes = report.causes();
     if causes.is_empty() {
         return Ok(());
     }
     console.line("")?;
-    let shown = shown_positions(causes);
-    for &position in &shown {
-        console.line(line(&causes[position]))?;
+    let shown = shown(causes);
+    let mut printed = Vec::new();
+    for cause in &shown {
+        console.line(line(cause))?;
+        // A crash loop holds up the indexes that its exits make retry.
+        if let Some(log) = logs.of(cause).filter(|log| !printed.contains(log)) {
+            console.lines(log_lines(log))?;
+            printed.push(log);
+        }
     }
     match causes.len() - shown.len() {
         0 => Ok(()),
@@ -27,7 +39,7 @@ pub(super) fn print(report: &Report, console: &mut Console) -> Result<(), Failur
 }
 
 /// Each cause gets a line before any gets a second, so that many exit codes hide no other cause.
-fn shown_positions(causes: &[IndexCause]) -> Vec<usize> {
+pub(super) fn shown(causes: &[IndexCause]) -> Vec<&IndexCause> {
     let mut counts = HashMap::new();
     let mut turns = Vec::new();
     for cause in causes {
@@ -39,7 +51,7 @@ fn shown_positions(causes: &[IndexCause]) -> Vec<usize> {
     positions.sort_by_key(|&position| turns[position]);
     positions.truncate(MOST_LINES);
     positions.sort_unstable();
-    positions
+    positions.into_iter().map(|it| &causes[it]).collect()
 }
 
 fn line(cause: &IndexCause) -> String {

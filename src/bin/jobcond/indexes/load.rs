@@ -10,9 +10,12 @@ use jobcond::objects::Object;
 use jobcond::{DocumentBuf, Error, ErrorKind, Limits, Options, RuleSet};
 
 use super::args::IndexesArgs;
-use crate::cluster::{self, JobParts};
+use super::list;
+use super::logs::CauseLogs;
+use crate::cluster::{self, Fetcher, JobParts};
 use crate::input::{Event, Place, PlacedObject, Source};
 use crate::output::{Console, Failure};
+use crate::why::PARTLY_READ;
 use crate::why::unseen::{Unseen, cant_see};
 
 /// What has been read so far.
@@ -22,6 +25,8 @@ struct Input {
     job: Option<DocumentBuf>,
     evidence: Evidence,
     pod_count: usize,
+    /// Why evidence is missing.
+    lack: Option<String>,
 }
 
 impl Input {
@@ -71,7 +76,7 @@ pub(super) fn report(
     args: &IndexesArgs,
     options: &Options,
     console: &mut Console,
-) -> Result<Report, Failure> {
+) -> Result<(Report, CauseLogs), Failure> {
     let limits = options.get_limits();
     let stdin = Path::new("-");
     if args.job == stdin && args.pods.as_deref() == Some(stdin) {
@@ -80,12 +85,14 @@ pub(super) fn report(
         return Err(error.into());
     }
     let rules = args.rules.load(options, Some(console))?;
+    list::check(args, rules.causes())?;
     let mut input = Input {
         rules,
         now: options.now(),
         job: None,
         evidence: Evidence::with_limits(limits),
         pod_count: 0,
+        lack: None,
     };
     let name_in_cluster = name_in_cluster(&args.job);
     if let Some(name) = name_in_cluster {
@@ -117,8 +124,23 @@ pub(super) fn report(
         PodListing::IfAny
     };
     let source_of_pods = args.pods.as_ref().unwrap_or(&args.job).display();
-    Report::from_evidence(&job, &input.evidence, listing, &input.rules, input.now)
-        .map_err(|error| error.with_origin(source_of_pods.to_string()).into())
+    let mut report = Report::from_evidence(&job, &input.evidence, listing, &input.rules, input.now)
+        .map_err(|error| error.with_origin(source_of_pods.to_string()))?;
+    let partly_read = console.had_errors().then_some(PARTLY_READ);
+    if let Some(reason) = input.lack.as_deref().or(partly_read) {
+        report.note_missing_evidence(reason);
+    }
+
+    let mut logs = CauseLogs::default();
+    if args.logs.lines.is_some() {
+        if name_in_cluster.is_some() {
+            let fetcher = Fetcher::open(&args.cluster, limits)?;
+            logs = CauseLogs::fetch(&report, args.logs, &fetcher, console);
+        } else {
+            console.warn("`--logs` has no effect on a file or a pipe");
+        }
+    }
+    Ok((report, logs))
 }
 
 /// Gets its Pods and Events too, unless `--pods` names them.
@@ -131,13 +153,14 @@ fn fetch_job(
 ) -> Result<(), Error> {
     let parts = JobParts {
         pods: args.pods.is_none(),
-        events: args.pods.is_none() && args.list.is_empty(),
+        events: args.pods.is_none() && (args.list.is_empty() || !args.cause.is_empty()),
     };
     let events_error = cluster::fetch_job(&args.cluster, name, parts, limits, &mut |object| {
         input.add(&PlacedObject::new(object, Place::named(cluster::SOURCE)))
     })?;
     if let Some(error) = events_error {
         console.warn(&cant_see("Events", Unseen::CAUSES_MISSED, &error));
+        input.lack = Some("can't see Events".to_owned());
     }
     Ok(())
 }

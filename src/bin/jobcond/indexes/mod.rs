@@ -4,6 +4,7 @@ mod args;
 mod causes;
 mod list;
 mod load;
+mod logs;
 mod look;
 mod map;
 mod summary;
@@ -21,18 +22,19 @@ pub(super) fn run(
     options: &Options,
     console: &mut Console,
 ) -> Result<Exit, Failure> {
-    let report = load::report(args, options, console)?;
+    let (report, logs) = load::report(args, options, console)?;
     if !args.list.is_empty() {
-        list::print(&report, &args.list, console)?;
+        list::print(&report, args, console)?;
         return Ok(Exit::Success);
     }
     match args.output {
+        IndexesFormat::Json if args.logs.lines.is_some() => console.json(&logs.json(&report))?,
         IndexesFormat::Json => console.json(&report)?,
         IndexesFormat::Table => {
             summary::print_outlook(&report, console)?;
             summary::print_failed_indexes(&report, console)?;
             map::print(&report, console)?;
-            causes::print(&report, console)?;
+            causes::print(&report, &logs, console)?;
             table::print(&report, console)?;
             summary::print_notes(&report, console)?;
         }

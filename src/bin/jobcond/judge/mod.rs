@@ -168,6 +168,8 @@ impl Reviewer {
                         console.warn(&format!("{subject}: {warning}: {why}"));
                     }
                 }
+                // What hid the evidence has been reported once, for all workloads.
+                _ if warning.is_about_causes() => {}
                 _ => console.warn(&format!("{subject}: {warning}")),
             }
         }

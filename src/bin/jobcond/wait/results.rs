@@ -1,7 +1,7 @@
 //! What a wait prints at its end: the verdicts, and a count of how they were reached.
 
 use jobcond::causes::Cause;
-use jobcond::diagnosis::Basis;
+use jobcond::diagnosis::{Basis, Warning};
 use jobcond::track::{Goal, Ground, Tracked};
 use jobcond::{Options, Standing, State, Verdict};
 use serde::Serialize;
@@ -26,6 +26,7 @@ struct JsonLine<'a, T> {
     group: Option<&'a str>,
     standing: Standing,
     basis: Option<JsonBasis>,
+    warnings: &'a [Warning],
 }
 
 #[derive(Serialize)]
@@ -86,6 +87,7 @@ fn json_line<'a>(
             Ground::Existence => Some(JsonBasis::Existence),
             _ => tracked.basis().map(JsonBasis::Rule),
         },
+        warnings: diagnosis.map_or(&[], |it| &it.warnings),
     }
 }
 

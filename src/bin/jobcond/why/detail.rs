@@ -33,9 +33,14 @@ pub(crate) fn lines(diagnosis: &Diagnosis, logs: &Logs, wording: &Wording) -> Ve
         lines.extend(quoted(cause.message().unwrap_or_default(), "    "));
     }
     match diagnosis.causes.len() {
-        0 if state == State::Failed => lines.push("  no cause found in its Pods or Events".into()),
+        0 if state == State::Failed && !diagnosis.may_lack_causes() => {
+            lines.push("  no cause found in its Pods or Events".into());
+        }
         ..=MOST_CAUSES => {}
         all => lines.push(format!("  and {} more", all - MOST_CAUSES).into()),
+    }
+    if wording::is_unexplained(diagnosis) {
+        lines.extend(wording::what_hid_causes(diagnosis).map(|it| format!("  {it}").into()));
     }
     if let Some(log) = logs.of(diagnosis) {
         lines.extend(log_lines(log).into_iter().map(Line::from));
@@ -68,6 +73,7 @@ fn headline(diagnosis: &Diagnosis, wording: &Wording) -> Line {
                 rest += &format!(" for {}", short_duration(duration));
             }
         }
+        Standing::Running if diagnosis.may_lack_causes() => rest += ", hold-up unknown",
         Standing::Running => rest += ", no hold-up found",
         Standing::Failed => {
             if let Some(reason) = diagnosis.verdict.reason() {

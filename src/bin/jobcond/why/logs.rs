@@ -1,10 +1,12 @@
 //! `--logs`: the last lines of the container that failed.
 
+use jobcond::causes::FailedRun;
 use jobcond::diagnosis::withhold_secrets;
 use jobcond::{Diagnosis, Error, ErrorKind};
 use serde::Serialize;
 
 use crate::cluster::LogRequest;
+use crate::output::Console;
 
 /// Each log takes a request to a node.
 pub(crate) const MOST_LOGS: usize = 20;
@@ -17,7 +19,7 @@ pub(crate) struct LogArgs {
     pub(crate) lines: Option<u16>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 pub(crate) struct Log {
     pub(super) pod: String,
     pub(super) container: String,
@@ -26,19 +28,48 @@ pub(crate) struct Log {
     pub(crate) error: Option<String>,
 }
 
-/// At most [`MOST_LOGS`], each under the request that its workload's diagnosis calls for.
+/// At most [`MOST_LOGS`], each under the request that a diagnosis or an index report calls for.
 #[derive(Default)]
 pub(crate) struct Logs(Vec<(LogRequest, Log)>);
 
 impl Logs {
+    /// Asks `read` for the first [`MOST_LOGS`] that differ, and warns if there are more.
+    pub(crate) fn read(
+        wanted: impl IntoIterator<Item = LogRequest>,
+        read: impl FnOnce(&[LogRequest]) -> Vec<Result<String, Error>>,
+        console: &mut Console,
+    ) -> Self {
+        let mut requests = Vec::new();
+        for request in wanted {
+            if requests.contains(&request) {
+                continue;
+            }
+            if requests.len() == MOST_LOGS {
+                console.warn(&format!("only the first {MOST_LOGS} logs are fetched"));
+                break;
+            }
+            requests.push(request);
+        }
+        let answers = read(&requests);
+        let mut logs = Self::default();
+        for (request, answer) in requests.into_iter().zip(answers) {
+            let log = Log::new(&request, answer);
+            logs.add(request, log);
+        }
+        logs
+    }
+
     pub(crate) fn add(&mut self, request: LogRequest, log: Log) {
         self.0.push((request, log));
     }
 
     pub(crate) fn of(&self, diagnosis: &Diagnosis) -> Option<&Log> {
         let lines = Some(self.0.first()?.0.lines);
-        let wanted = LogArgs { lines }.request(diagnosis)?;
-        let found = self.0.iter().find(|(request, _)| *request == wanted);
+        self.get(&LogArgs { lines }.request(diagnosis)?)
+    }
+
+    pub(crate) fn get(&self, wanted: &LogRequest) -> Option<&Log> {
+        let found = self.0.iter().find(|(request, _)| request == wanted);
         found.map(|(_, log)| log)
     }
 }
@@ -72,17 +103,19 @@ impl Log {
 impl LogArgs {
     /// The log of the first cause for which a container exited, if logs are wanted.
     pub(crate) fn request(self, diagnosis: &Diagnosis) -> Option<LogRequest> {
-        let lines = self.lines?;
-        diagnosis.causes.iter().find_map(|cause| {
-            let run = cause.failed_run()?;
-            Some(LogRequest {
-                namespace: run.namespace.clone(),
-                pod: run.pod.clone(),
-                container: cause.container()?.to_owned(),
-                is_previous: run.is_previous,
-                restarts: run.restarts,
-                lines,
-            })
+        let mut causes = diagnosis.causes.iter();
+        causes.find_map(|cause| self.request_of(cause.failed_run()?, cause.container()?))
+    }
+
+    /// The log of that run of a container, if logs are wanted.
+    pub(crate) fn request_of(self, run: &FailedRun, container: &str) -> Option<LogRequest> {
+        Some(LogRequest {
+            namespace: run.namespace.clone(),
+            pod: run.pod.clone(),
+            container: container.to_owned(),
+            is_previous: run.is_previous,
+            restarts: run.restarts,
+            lines: self.lines?,
         })
     }
 }

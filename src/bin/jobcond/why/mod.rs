@@ -2,6 +2,7 @@
 
 mod cluster;
 pub(crate) mod detail;
+mod folding;
 pub(crate) mod logs;
 pub(crate) mod triage;
 pub(crate) mod unseen;
@@ -23,6 +24,9 @@ use crate::output::{Console, Exit, Failure};
 use crate::report::exit_after;
 use logs::{Log, LogArgs, Logs};
 use wording::Wording;
+
+/// Why a cause may be missed, after an error in a file or a pipe.
+pub(crate) const PARTLY_READ: &str = "not all of the input could be read";
 
 /// Say why each workload is stuck or has failed, from its Pods and Events
 #[derive(Debug, Default, clap::Args)]
@@ -53,7 +57,7 @@ pub(super) struct WhyArgs {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 enum WhyFormat {
-    /// All about one workload; for many, a summary by cause
+    /// All about one workload; for many, a summary by cause, in which those that are alike share a line
     #[default]
     Text,
     /// All about each workload
@@ -89,7 +93,10 @@ fn standings() -> impl TypedValueParser<Value = Standing> {
             Standing::Stuck,
             Some("Running, and held up by something that needs a person"),
         ),
-        (Standing::Waiting, Some("Running, and held up by design")),
+        (
+            Standing::Waiting,
+            Some("Running, and held up by design or by a slow step"),
+        ),
         (Standing::Running, Some("Running, whether held up or not")),
         (Standing::Succeeded, None),
     ];
@@ -202,7 +209,12 @@ impl<'a> Inquiry<'a> {
             self.console.recover(result)?;
         }
         let (reviewer, evidence) = (&mut self.reviewer, &self.evidence);
-        let found = reviewer.judge().diagnose(evidence, self.options.now());
+        let mut found = reviewer.judge().diagnose(evidence, self.options.now());
+        if self.console.had_errors() {
+            for diagnosis in &mut found.workloads {
+                diagnosis.note_missing_evidence(PARTLY_READ);
+            }
+        }
         Ok(Diagnosed {
             diagnoses: reviewer.workloads_of(found, evidence, self.console),
             logs: Logs::default(),

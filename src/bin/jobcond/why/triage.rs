@@ -1,7 +1,7 @@
 //! Many workloads as lines of text: by state, and then by first cause.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use jobcond::causes::Cause;
@@ -9,10 +9,17 @@ use jobcond::diagnosis::Basis;
 use jobcond::text::short_duration;
 use jobcond::{Diagnosis, Standing};
 
+use super::folding::{Shape, grouped, merged};
 use super::wording::{self, Wording, counted};
 use crate::output::Line;
 use crate::report::style_of;
 use crate::table::Table;
+
+/// Fewer workloads that are alike each keep their row.
+const FEWEST_FOLDED: usize = 10;
+/// Alike workloads get a row for each set of numbers and namespace, if there are no more than this.
+const MOST_VARIANTS: usize = 2;
+const MOST_NAMED: usize = 5;
 
 /// As in `36 workloads: 5 failed, 3 stuck, 28 succeeded`.
 pub(super) fn tally(diagnoses: &[Diagnosis]) -> String {
@@ -25,14 +32,53 @@ pub(super) fn tally(diagnoses: &[Diagnosis]) -> String {
         .map(|(standing, count)| format!("{count} {standing}"))
         .collect();
     let all = counted(diagnoses.len(), "workload");
-    let tally = format!("{all}: {}", counts.join(", "));
-    match diagnoses
-        .iter()
-        .filter(|it| it.basis == Basis::Convention)
-        .count()
-    {
-        0 => tally,
-        count => format!("{tally}; {count} judged by convention"),
+    let mut tally = format!("{all}: {}", counts.join(", "));
+    let count_of = |test: fn(&Diagnosis) -> bool| diagnoses.iter().filter(|it| test(it)).count();
+    if let count @ 1.. = count_of(|it| it.basis == Basis::Convention) {
+        tally += &format!("; {count} judged by convention");
+    }
+    if let count @ 1.. = count_of(wording::is_unexplained) {
+        tally += &format!("; a cause may be missed for {count}");
+    }
+    tally
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Heading<'a> {
+    standing: Standing,
+    cause: Option<&'a str>,
+    /// An error may have hidden the cause.
+    is_unexplained: bool,
+}
+
+impl<'a> Heading<'a> {
+    fn of(diagnosis: &'a Diagnosis) -> Self {
+        Self {
+            standing: diagnosis.standing,
+            cause: diagnosis.causes.first().map(Cause::name),
+            is_unexplained: wording::is_unexplained(diagnosis),
+        }
+    }
+
+    fn is_trouble(self) -> bool {
+        self.standing == Standing::Failed || self.cause.is_some() || self.is_unexplained
+    }
+
+    fn title(self) -> String {
+        let title = match (self.standing, self.cause) {
+            (Standing::Failed, Some(cause)) => format!("Failed: {cause}"),
+            (Standing::Failed, None) if self.is_unexplained => "Failed, cause unknown".to_owned(),
+            (Standing::Failed, None) => "Failed, no cause found".to_owned(),
+            (Standing::Stuck, cause) => format!("Stuck: {}", cause.unwrap_or_default()),
+            (Standing::Waiting, cause) => format!("Waiting: {}", cause.unwrap_or_default()),
+            (Standing::Running, Some(cause)) => format!("Running, after {cause}"),
+            (Standing::Running, None) => "Running".to_owned(),
+            (Standing::Succeeded, _) => "Succeeded".to_owned(),
+        };
+        match self.standing {
+            Standing::Running if self.is_unexplained => title + ", hold-up unknown",
+            _ => title,
+        }
     }
 }
 
@@ -42,41 +88,40 @@ pub(crate) fn lines(
     asked_for: &[Standing],
     wording: &Wording,
 ) -> Vec<Line> {
-    let mut groups = BTreeMap::<(Standing, Option<&str>), Vec<&Diagnosis>>::new();
+    let mut groups = BTreeMap::<Heading<'_>, Vec<&Diagnosis>>::new();
     for &diagnosis in diagnoses {
-        let standing = diagnosis.standing;
-        let cause = diagnosis.causes.first().map(Cause::name);
-        if standing == Standing::Failed || cause.is_some() || asked_for.contains(&standing) {
-            groups.entry((standing, cause)).or_default().push(diagnosis);
+        let heading = Heading::of(diagnosis);
+        if heading.is_trouble() || asked_for.contains(&heading.standing) {
+            groups.entry(heading).or_default().push(diagnosis);
         }
     }
     let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_key(|((standing, cause), group)| {
-        (*standing, cause.is_none(), Reverse(group.len()))
-    });
+    groups.sort_by_key(|(it, group)| (it.standing, it.cause.is_none(), Reverse(group.len())));
 
     let mut lines = Vec::new();
-    for ((standing, cause), mut group) in groups {
+    let mut has_folded = false;
+    for (heading, mut group) in groups {
         group.sort_by_cached_key(|it| age(it, wording).unwrap_or(Duration::MAX));
+        // Who asks for those with nothing wrong wants their names.
+        let rows = match heading.is_trouble() {
+            true => fold(&group),
+            false => group.iter().map(|&it| vec![it]).collect(),
+        };
+        has_folded |= rows.len() < group.len();
+
         let style = style_of(group[0].verdict.state());
-        let title = Line::default().styled(style, title(standing, cause));
+        let title = Line::default().styled(style, heading.title());
         lines.push(Line::default());
         lines.push(title.plain(format_args!(" ({})", group.len())));
-        lines.extend(rows(&group, wording));
+        lines.extend(lines_of_rows(&rows, wording));
+    }
+    if has_folded {
+        lines.push(Line::default());
+        lines.push(
+            "Workloads that are alike share a line. `jobcond why -o wide` shows each.".into(),
+        );
     }
     lines
-}
-
-fn title(standing: Standing, cause: Option<&str>) -> String {
-    match (standing, cause) {
-        (Standing::Failed, Some(cause)) => format!("Failed: {cause}"),
-        (Standing::Failed, None) => "Failed, no cause found".to_owned(),
-        (Standing::Stuck, cause) => format!("Stuck: {}", cause.unwrap_or_default()),
-        (Standing::Waiting, cause) => format!("Waiting: {}", cause.unwrap_or_default()),
-        (Standing::Running, Some(cause)) => format!("Running, after {cause}"),
-        (Standing::Running, None) => "Running".to_owned(),
-        (Standing::Succeeded, _) => "Succeeded".to_owned(),
-    }
 }
 
 /// How long it has been as it is.
@@ -88,27 +133,165 @@ fn age(diagnosis: &Diagnosis, wording: &Wording) -> Option<Duration> {
     }
 }
 
-fn rows(group: &[&Diagnosis], wording: &Wording) -> Vec<Line> {
-    let mut table = Table::default();
-    for diagnosis in group {
-        let age = match age(diagnosis, wording).map(short_duration) {
-            Some(age) if diagnosis.verdict.is_finished() => format!("{age} ago"),
-            Some(age) => format!("for {age}"),
-            None => "-".to_owned(),
-        };
-        let name = match diagnosis.basis {
-            Basis::Convention => format!("  {diagnosis} (by convention)"),
-            _ => format!("  {diagnosis}"),
-        };
-        table.add([name, age, explanation(diagnosis)]);
-    }
-    table.take_lines().collect()
+/// A workload, and what its row would say of it.
+struct Entry<'a> {
+    diagnosis: &'a Diagnosis,
+    /// Under its heading.
+    position: usize,
+    shape: Shape,
 }
 
-fn explanation(diagnosis: &Diagnosis) -> String {
+/// What the workloads of one row have in common, beside their heading.
+#[derive(PartialEq, Eq, Hash)]
+struct Likeness<'a> {
+    group: Option<&'a str>,
+    kind: Option<&'a str>,
+    is_by_convention: bool,
+    exit_code: Option<i64>,
+    limit: Option<&'a str>,
+    words: &'a [String],
+}
+
+impl Entry<'_> {
+    fn likeness(&self) -> Likeness<'_> {
+        let cause = self.diagnosis.causes.first();
+        Likeness {
+            group: self.diagnosis.group.as_deref(),
+            kind: self.diagnosis.kind.as_deref(),
+            is_by_convention: self.diagnosis.basis == Basis::Convention,
+            exit_code: cause.and_then(Cause::exit_code),
+            limit: cause.and_then(Cause::limit),
+            words: &self.shape.bare,
+        }
+    }
+}
+
+/// The workloads of each row: one, or many that are alike.
+fn fold<'a>(group: &[&'a Diagnosis]) -> Vec<Vec<&'a Diagnosis>> {
+    let entries: Vec<_> = group
+        .iter()
+        .enumerate()
+        .map(|(position, &diagnosis)| Entry {
+            diagnosis,
+            position,
+            shape: Shape::of(
+                &explanation(diagnosis, pods_of(diagnosis).min(1)),
+                diagnosis,
+            ),
+        })
+        .collect();
+    let mut rows = Vec::new();
+    for alike in grouped(&entries, |&it| it.likeness()) {
+        // If there is room, the one 404 among many 429s gets a row of its own.
+        let mut variants = grouped(alike.iter().copied(), |&it| {
+            (&it.diagnosis.namespace, &it.shape.with_numbers)
+        });
+        if variants.len() > MOST_VARIANTS {
+            variants = vec![alike];
+        }
+        for variant in variants {
+            match variant.len() {
+                FEWEST_FOLDED.. => rows.push(variant),
+                _ => rows.extend(variant.into_iter().map(|it| vec![it])),
+            }
+        }
+    }
+    rows.sort_by_key(|row| row[0].position);
+    let workloads = |row: Vec<&Entry<'a>>| row.iter().map(|it| it.diagnosis).collect();
+    rows.into_iter().map(workloads).collect()
+}
+
+fn lines_of_rows(rows: &[Vec<&Diagnosis>], wording: &Wording) -> Vec<Line> {
+    let mut table = Table::default();
+    for row in rows {
+        let pods = row.iter().map(|it| pods_of(it)).sum();
+        let explanations: Vec<_> = row.iter().map(|it| explanation(it, pods)).collect();
+        let explanation = merged(explanations.iter().map(String::as_str));
+        table.add([subject(row), ages(row, wording), explanation]);
+    }
+    let mut lines = Vec::new();
+    for (line, row) in table.take_lines().zip(rows) {
+        lines.push(line);
+        if row.len() > 1 {
+            lines.push(format!("    {}", names(row)).into());
+        }
+    }
+    lines
+}
+
+/// As in `Job prod/train` or `500 x Job in prod`.
+fn subject(row: &[&Diagnosis]) -> String {
+    let first = row[0];
+    let mut subject = format!("  {first}");
+    if row.len() > 1 {
+        let kind = wording::name(first.kind.as_deref().unwrap_or("workload"));
+        subject = format!("  {} x {kind}", row.len());
+        match (namespaces(row), &first.namespace) {
+            (1, None) => {}
+            (1, Some(namespace)) => subject += &format!(" in {}", wording::name(namespace)),
+            (count, _) => subject += &format!(" in {count} namespaces"),
+        }
+    }
+    match first.basis {
+        Basis::Convention => subject + " (by convention)",
+        _ => subject,
+    }
+}
+
+fn namespaces(row: &[&Diagnosis]) -> usize {
+    let namespaces: HashSet<_> = row.iter().map(|it| &it.namespace).collect();
+    namespaces.len()
+}
+
+/// As in `for 14m` or `2m to 14m ago`.
+fn ages(row: &[&Diagnosis], wording: &Wording) -> String {
+    let ages = row.iter().filter_map(|it| age(it, wording));
+    let Some((least, most)) = ages.clone().min().zip(ages.max()) else {
+        return "-".to_owned();
+    };
+    let span = match (short_duration(least), short_duration(most)) {
+        (least, most) if least == most => least,
+        (least, most) => format!("{least} to {most}"),
+    };
+    match row[0].verdict.is_finished() {
+        true => format!("{span} ago"),
+        false => format!("for {span}"),
+    }
+}
+
+/// As in `sweep-499, migrate, sweep-498 and 497 more`. A name that starts unlike those before it goes first.
+fn names(row: &[&Diagnosis]) -> String {
+    let has_one_namespace = namespaces(row) == 1;
+    let mut stems = HashSet::new();
+    let (unlike, rest): (Vec<&Diagnosis>, Vec<_>) = row.iter().partition(|it| {
+        let name = it.name.as_deref().unwrap_or_default();
+        stems.insert(name.split(|c: char| !c.is_alphabetic()).next())
+    });
+    let named = unlike.iter().chain(&rest).take(MOST_NAMED).map(|it| {
+        let name = wording::name(it.name.as_deref().unwrap_or("-"));
+        match it.namespace.as_deref().filter(|_| !has_one_namespace) {
+            Some(namespace) => format!("{}/{name}", wording::name(namespace)),
+            None => name,
+        }
+    });
+    let named: Vec<_> = named.collect();
+    format!("{} and {} more", named.join(", "), row.len() - named.len())
+}
+
+fn pods_of(diagnosis: &Diagnosis) -> usize {
+    diagnosis.causes.first().map_or(0, Cause::count)
+}
+
+/// `pods` is the number of Pods to give for the first cause.
+fn explanation(diagnosis: &Diagnosis, pods: usize) -> String {
     let Some((first, others)) = diagnosis.causes.split_first() else {
         if diagnosis.standing == Standing::Succeeded {
             return String::new();
+        }
+        if diagnosis.standing == Standing::Running
+            && let Some(reason) = wording::what_hid_causes(diagnosis)
+        {
+            return reason;
         }
         let said = [diagnosis.verdict.reason(), diagnosis.verdict.message()];
         let said: Vec<_> = said.into_iter().flatten().collect();
@@ -117,7 +300,7 @@ fn explanation(diagnosis: &Diagnosis) -> String {
     let mut names: Vec<_> = others.iter().map(Cause::name).collect();
     names.sort_unstable();
     names.dedup();
-    let summary = wording::summary(first);
+    let summary = wording::summary_of_pods(first, pods);
     if names.is_empty() {
         summary
     } else {

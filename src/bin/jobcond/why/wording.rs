@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use jobcond::causes::{Cause, Outlook};
 use jobcond::text::{abridged, short_duration};
-use jobcond::{Diagnosis, State};
+use jobcond::{Diagnosis, Standing, State};
 
 use crate::output::{LONGEST_MESSAGE, LONGEST_NAME};
 
@@ -49,11 +49,27 @@ pub(crate) fn elapsed(since: SystemTime, now: SystemTime) -> Duration {
     now.duration_since(since).unwrap_or_default()
 }
 
+/// Whether it has failed with no cause, or runs with no hold-up, while an error may have hidden one.
+pub(super) fn is_unexplained(diagnosis: &Diagnosis) -> bool {
+    diagnosis.may_lack_causes()
+        && (diagnosis.causes.is_empty() || diagnosis.standing == Standing::Running)
+}
+
+/// As in `a cause may be missed: can't see Pods`.
+pub(super) fn what_hid_causes(diagnosis: &Diagnosis) -> Option<String> {
+    let warning = diagnosis.warnings.iter().find(|it| it.is_about_causes())?;
+    Some(one_line(&warning.to_string()))
+}
+
 /// As in `3 Pods`, `container main`, `exit 137` and `limit 256Mi`.
 pub(super) fn facts(cause: &Cause) -> Vec<String> {
+    facts_of_pods(cause, cause.count())
+}
+
+fn facts_of_pods(cause: &Cause, pods: usize) -> Vec<String> {
     let mut facts = Vec::new();
-    if cause.count() > 0 {
-        facts.push(counted(cause.count(), "Pod"));
+    if pods > 0 {
+        facts.push(counted(pods, "Pod"));
     }
     facts.extend(
         cause
@@ -76,7 +92,12 @@ pub(super) fn pods(cause: &Cause) -> Option<String> {
 
 /// The facts and the message on one line, as in `8 Pods: 0/12 nodes are available`.
 pub(crate) fn summary(cause: &Cause) -> String {
-    let facts = facts(cause).join(", ");
+    summary_of_pods(cause, cause.count())
+}
+
+/// The same, as if that many Pods had the cause.
+pub(super) fn summary_of_pods(cause: &Cause, pods: usize) -> String {
+    let facts = facts_of_pods(cause, pods).join(", ");
     match cause.message().map(one_line) {
         Some(message) if facts.is_empty() => message,
         Some(message) => format!("{facts}: {message}"),
