@@ -6,6 +6,7 @@ mod endings;
 mod hold_ups;
 mod infrastructure;
 pub mod objects;
+mod operators;
 #[cfg(feature = "yaml")]
 mod own_causes;
 #[cfg(feature = "yaml")]

@@ -1,5 +1,32 @@
 # Argo Workflows.
 version: 1
+let:
+  steps: $.status.nodes.@values
+  isFailedPod: type == "Pod" && phase in ["Failed", "Error"]
+  pastAttempts: $steps.#(type == "Retry" && phase == "Succeeded" && len(children) > 1)#.children|@flatten
+
+  # The failure that best explains the Workflow's state. An attempt has its number in its name, as has all that it runs.
+  plainFailures: $steps.#($isFailedPod && !matches(name, "\\(\\d+\\)"))#
+  lastFailedRetry: max_by($steps.#(type == "Retry" && phase in ["Failed", "Error"])#, time(finishedAt))
+  likeliestFailure: |-
+    $steps.#($isFailedPod && contains($.status.message, format("'{}'", id)))
+    ?? max_by($plainFailures, time(finishedAt) ?? 0)
+    ?? max_by($steps.#($isFailedPod && id in $lastFailedRetry.children)#, time(finishedAt) ?? 0)
+    ?? max_by($steps.#($isFailedPod)#, time(finishedAt) ?? 0)
+  failedStep: |-
+    if(!$steps.#($isFailedPod)
+      || $steps.#(type == "Retry" && phase == "Succeeded"
+        && (starts_with($likeliestFailure.name, format("{}(", name)) || $likeliestFailure.id in @.children)),
+      null, $likeliestFailure)
+  hasExitCode: matches(message, "^[^(]*\\(exit code \\d+\\)|^failed with exit code \\d+$")
+  exitCode: if([$failedStep].#($hasExitCode), number(split(split($failedStep.message, "exit code ").1, ")").0), null)
+
+  # A step that waits to create its Pod, or that could not and so ended the Workflow.
+  isWithoutPod: |-
+    phase == "Pending" && !matches(message, "^(Unschedulable|\\w+(BackOff|Pull|Error)):")
+    || phase == "Error" && type == "Pod" && $.status.phase in ["Failed", "Error"]
+  isRefusal: matches(message, "is forbidden|\" is invalid|admission webhook|failed calling webhook") && !$hasExitCode
+  claimError: '[status.{phase, message, startedAt}].#(phase != "Running" && matches(message, "^(Waiting for a PVC|pvc create error)"))'
 rules:
   - group: argoproj.io
     kind: Workflow
@@ -17,6 +44,14 @@ rules:
     children:
       # Its message names a Pod by the id of its node.
       alias: metadata.annotations."workflows.argoproj.io/node-id"
+      # A hook is among the children of a retry too, but is no attempt.
+      id: |-
+        if(matches(metadata.annotations."workflows.argoproj.io/node-name", '\.(onExit|hooks\.[^.]+)$'), null,
+          metadata.annotations."workflows.argoproj.io/node-id")
+      # A step may succeed although its Pod fails, as Argo kills its sidecars.
+      succeeded: |-
+        [$steps.#(phase == "Succeeded")#.id, $pastAttempts,
+          $steps.#($isFailedPod && matches(name, "\\(\\d+\\).") && boundaryID in $pastAttempts)#.id].@flatten
     states:
       - path: status.phase
         complete: true
@@ -179,3 +214,121 @@ rules:
               example-1: {type: Pod, phase: Succeeded}
               example-2: {type: Pod, phase: Error}
             conditions: [{type: PodRunning, status: 'False'}, {type: Completed, status: 'True'}]
+
+causes:
+  - &refused
+    cause: QuotaExceeded
+    outlook: stuck
+    each: object
+    group: argoproj.io
+    kind: Workflow
+    let:
+      isOverQuota: contains(message, "exceeded quota") && !$hasExitCode
+      refusal: $steps.#($isWithoutPod && $isOverQuota) ?? [$claimError].#($isOverQuota)
+    when: $refusal
+    since: $refusal.startedAt ?? metadata.creationTimestamp
+
+  - <<: *refused
+    cause: Rejected
+    let:
+      refusal: '[$claimError].#($isRefusal)'
+
+  - <<: *refused
+    cause: PodRejected
+    let:
+      refusal: $steps.#($isWithoutPod && $isRefusal)
+
+  # With no Pod at hand, a step repeats what its Pod says.
+  - &pending
+    cause: Unschedulable
+    outlook: stuck
+    fallback: true
+    each: object
+    group: argoproj.io
+    kind: Workflow
+    let:
+      step: $steps.#(phase == "Pending" && message % "Unschedulable*")
+    when: pods.all == 0 && $step
+    message: 'join($step.[[name, displayName, id].0, message], ": ")'
+    since: $step.startedAt
+
+  - <<: *pending
+    cause: ImagePull
+    let:
+      step: $steps.#(phase == "Pending" && matches(message, "^(ErrImagePull|ImagePullBackOff)"))
+
+  # A step that ran out of time while it waited for a lock still names the lock.
+  - cause: Queued
+    outlook: waiting
+    each: object
+    group: argoproj.io
+    kind: Workflow
+    let:
+      saysToWait: matches(message, "^Waiting (for .* lock|to acquire)|has been postponed|rate-limit reached")
+      workflowWaits: '[status].#(phase == "Pending" && $saysToWait)'
+      step: |-
+        $steps.#(phase == "Pending" && $saysToWait
+          || synchronizationStatus.waiting % "?*" && (phase == "Pending" || message % "*deadline*" && $.status.phase == "Failed"))
+    when: $workflowWaits || $step
+    message: |-
+      $workflowWaits.message
+      ?? format("{}: {}", $step.[name, displayName, id].0,
+        [$step].#($saysToWait).message ?? format("Waiting for {} lock", $step.synchronizationStatus.waiting))
+      ?? $step.message
+    since: if($workflowWaits, metadata.creationTimestamp, $step.startedAt)
+
+  - cause: Suspended
+    outlook: waiting
+    each: object
+    group: argoproj.io
+    kind: Workflow
+    let:
+      step: $steps.#(type == "Suspend" && phase == "Running")
+    when: spec.suspend == true || $step
+    message: format("at the step {}", $step.[name, displayName, id].0)
+    since: $step.startedAt
+
+  # Once a Pod has been collected, only its step tells how it ended: in the Pod's message, or as `CONTAINER: REASON (exit code N)`.
+  - &exited
+    cause: OutOfMemory
+    outlook: ended
+    fallback: true
+    each: object
+    group: argoproj.io
+    kind: Workflow
+    when: '[$failedStep].#(matches(message, "^(\\S+ )?OOMKilled"))'
+    message: 'join($failedStep.[[name, displayName, id].0, message], ": ")'
+    exitCode: $exitCode
+
+  - <<: *exited
+    cause: ContainerFailed
+    when: '[$failedStep].#($hasExitCode && !contains(message, "ContainerStatusUnknown"))'
+
+  - &stopped
+    cause: PodDeadline
+    outlook: ended
+    fallback: true
+    each: object
+    group: argoproj.io
+    kind: Workflow
+    when: |-
+      [$failedStep].#(matches(message, "longer than the specified deadline|exceeded its deadline|^timeout$")
+        && !exists(synchronizationStatus.waiting))
+    message: 'join($failedStep.[[name, displayName, id].0, message], ": ")'
+
+  - <<: *stopped
+    cause: NodeRejected
+    when: '[$failedStep].#(message % "Pod was rejected*")'
+
+  - <<: *stopped
+    cause: NodeLost
+    when: '[$failedStep].#(matches(message, "node shutdown|is unresponsive|ContainerStatusUnknown"))'
+
+  - <<: *stopped
+    cause: Evicted
+    when: |-
+      [$failedStep].#(matches(message, "^The node (was low on|had condition)|ephemeral (local )?storage|^Usage of EmptyDir"))
+
+  - <<: *stopped
+    cause: PodDeleted
+    when: '[$failedStep].#(message % "pod deleted*")'

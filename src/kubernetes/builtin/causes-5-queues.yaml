@@ -1,29 +1,33 @@
-# What holds a workload up by design.
+# What holds a workload up by design, and what Kueue says on a job of any kind. Each operator's own words are in its file.
 version: 1
+let:
+  isSuspended: (spec.suspend ?? spec.runPolicy.suspend) == true
+  # Why Kueue last stopped the job. It outlasts the Workload.
+  stop: '[events.#(reason in ["Stopped", "Started"])].#(reason == "Stopped")'
 causes:
-  # Kueue's Workload, a job that Kueue keeps suspended, and Volcano's Job.
+  # Kueue makes no Workload for such a job.
+  - cause: Inadmissible
+    outlook: stuck
+    each: object
+    when: |-
+      $isSuspended
+      && [events.#(reason in ["WorkloadPriorityClassNotFound", "JobNestingTooDeep", "CreatedWorkload", "UpdatedWorkload", "Started"])]
+        .#(reason in ["WorkloadPriorityClassNotFound", "JobNestingTooDeep"])
+
   - cause: Queued
     outlook: waiting
     each: object
     when: |-
-      kind == "Workload" && apiVersion % "kueue.x-k8s.io/*" && !condition("Admitted") && !condition("Finished")
-      || exists(metadata.labels."kueue.x-k8s.io/queue-name") && (spec.suspend ?? spec.runPolicy.suspend) == true
-      || status.state.phase == "Pending" && !(status.pending > 0) && events.#(reason == "PodGroupPending")
-    message: |-
-      condition("QuotaReserved", "False").message ?? status.admissionChecks.#(state != "Ready" && message != "").message
-      ?? condition("Admitted", "False").message ?? status.admissionChecks.#(state != "Ready").name
-    since: |-
-      (condition("QuotaReserved", "False") ?? condition("Suspended")).lastTransitionTime
-      ?? metadata.creationTimestamp
+      $isSuspended
+      && (exists(metadata.labels."kueue.x-k8s.io/queue-name") || events.#(reason == "CreatedWorkload"))
+    message: $stop.message
+    since: condition("Suspended").lastTransitionTime ?? $stop.time ?? metadata.creationTimestamp
 
-  # The usual flags, then the words of Tekton, Volcano and Argo.
   - cause: Suspended
     outlook: waiting
     each: object
-    when: |-
-      (spec.suspend ?? spec.runPolicy.suspend ?? spec.paused) == true || spec.status == "PipelineRunPending"
-      || status.state.phase == "Aborted" || status.nodes.@values.#(type == "Suspend" && phase == "Running")
-    message: condition("Suspended").message
+    when: (spec.suspend ?? spec.runPolicy.suspend ?? spec.paused) == true
+    message: $stop.message ?? condition("Suspended").message
     since: condition("Suspended").lastTransitionTime
 
   - cause: SchedulingGated

@@ -9,6 +9,9 @@ let:
     || condition("Finished").reason % "Job*Finished" && condition("Finished").message % "* succe*"
   # It will never tell how its job ends.
   replaced: condition("Finished").reason == "WorkloadSliceReplaced"
+  # Variants try each flavor for the Workload that owns them, and all but one are deactivated.
+  isLive: '!condition("Finished") && !metadata.ownerReferences.#(kind == "Workload")'
+  unreserved: condition("QuotaReserved", "False")
 rules:
   - group: kueue.x-k8s.io
     kind: Workload
@@ -26,6 +29,12 @@ rules:
     # The Pods belong to the job that owns the Workload.
     pods: none
     evidenceFor: exists(metadata.labels."kueue.x-k8s.io/queue-name")
+    # The scheduler warns each time that it passes a Workload over.
+    staleEvents:
+      - reasons:
+          [Pending, PendingEvaluation, WaitingForQuota, WaitingForPreemptedWorkloads, ExceedsMaxQuota, NoMatchingFlavor,
+           TopologyPlacementFailed, Misconfigured, Suspended, AdmissionGated, AdmissionCheckRejected, SecondPassFailed]
+        after: [QuotaReserved, Admitted]
     # Only older versions write `AdmissionChecksRejected`, `JobFinished` and the reasons after them.
     states:
       - path: status.conditions.#.type
@@ -202,3 +211,71 @@ rules:
         object: {spec: {stopPolicy: Hold}, status: {conditions: [{type: Active, status: 'False', reason: Stopped}]}}
 
   - {<<: *queue, kind: LocalQueue, shortNames: [queue, queues, lq]}
+
+causes:
+  # `QuotaReserved` has the why only before 0.19.
+  - cause: Deactivated
+    outlook: stuck
+    each: object
+    group: kueue.x-k8s.io
+    kind: Workload
+    let:
+      saysWhy: reason % "Deactivated*" || reason % "InactiveWorkload*"
+      deactivation: |-
+        [condition("Evicted"), condition("Requeued", "False"), $unreserved].#($saysWhy) ?? condition("DeactivationTarget")
+    when: spec.active == false && $isLive
+    message: $deactivation.message ?? "The workload is deactivated"
+    since: $deactivation.lastTransitionTime
+
+  # Before 0.19 only the message tells. It has a part for each flavor, and one that is merely full will do in time.
+  - cause: Inadmissible
+    outlook: stuck
+    each: object
+    group: kueue.x-k8s.io
+    kind: Workload
+    let:
+      hasNoQueue: matches(message, "(Local|Cluster)Queue (\\S* )?(doesn.t exist|not found|is (inactive|stopped|terminating))")
+      isInvalid: matches(message, "match ClusterQueue selector|resources validation failed|LimitRange constraints")
+      fitsNoFlavor: |-
+        matches(message, "> maximum capacity|unavailable in ClusterQueue|untolerated taint|match node affinity|flavor \\S+ not found")
+        && !matches(message, "unused quota|[Tt]opology|[Pp]reempt")
+    when: |-
+      $isLive
+      && [$unreserved].#(reason in ["Misconfigured", "Suspended", "ExceedsMaxQuota", "NoMatchingFlavor", "Inadmissible"]
+        || reason in ["Pending", "PendingEvaluation"] && ($hasNoQueue || $isInvalid || $fitsNoFlavor))
+
+  # A plain Pod stays behind its gate, with no Workload.
+  - cause: Inadmissible
+    outlook: stuck
+    each: pod
+    group: ''
+    kind: Pod
+    when: |-
+      spec.schedulingGates.#(name == "kueue.x-k8s.io/admission")
+      && [events.#(reason in ["WorkloadPriorityClassNotFound", "CreatedWorkload"])].#(reason != "CreatedWorkload")
+
+  # An evicted Workload stays admitted until its job's Pods are gone.
+  - cause: Queued
+    outlook: waiting
+    each: object
+    group: kueue.x-k8s.io
+    kind: Workload
+    when: $isLive && (!condition("Admitted") || condition("Evicted") || spec.active == false)
+    message: |-
+      $unreserved.message ?? condition("Evicted").message
+      ?? status.admissionChecks.#(state != "Ready" && message != "").message
+      ?? condition("Admitted", "False").message ?? status.admissionChecks.#(state != "Ready").name
+    since: ($unreserved ?? condition("Evicted")).lastTransitionTime ?? metadata.creationTimestamp
+
+  # The condition is true until the Workload has quota again.
+  - &evicted
+    cause: Preempted
+    outlook: ended
+    each: object
+    group: kueue.x-k8s.io
+    kind: Workload
+    when: $isLive && [condition("Evicted")].#(reason == "Preempted")
+
+  - <<: *evicted
+    cause: Evicted
+    when: $isLive && [condition("Evicted")].#(!matches(reason, "^(Deactivated|InactiveWorkload|WorkloadSliceReplaced)"))

@@ -7,6 +7,13 @@ let:
     max_by(entries(status.stateTransitionHistory).#(
       value.currentStateSummary not in ["ResourceReleased", "TerminatedWithoutReleaseResources"])#,
       number(key)).value
+  # The state that ended its last attempt, unless another is under way. A restart may move the history.
+  ending: |-
+    if(status.currentState.currentStateSummary == "ScheduledToRestart",
+      max_by([entries(status.stateTransitionHistory), entries(status.previousAttemptSummary.stateTransitionHistory)].@flatten
+        .#(value.currentStateSummary != "ScheduledToRestart")#, number(key)).value,
+      if($released, $outcome, status.currentState))
+  isUnsubmitted: $ending.currentStateSummary == "SchedulingFailure"
 rules:
   - group: spark.apache.org
     kind: SparkApplication
@@ -22,7 +29,12 @@ rules:
     success: '$released && $outcome.currentStateSummary == "Succeeded"'
     failure: '$released && !($outcome.currentStateSummary == "Succeeded")'
     message: '$outcome.message'
-    pods: {label: spark.operator/spark-app-name}
+    pods:
+      label: spark.operator/spark-app-name
+      # A long name is hashed instead, and then the Events of a driver that is gone aren't found.
+      named: |-
+        spec.sparkConf."spark.kubernetes.driver.pod.name"
+        ?? format("{}-{}-driver", metadata.name, status.currentAttemptSummary.attemptInfo.id ?? 0)
     states:
       - path: status.currentState.currentStateSummary
         others:
@@ -207,3 +219,40 @@ rules:
             stateTransitionHistory:
               '4': {currentStateSummary: RunningHealthy, message: Now RunningHealthy}
               '5': {currentStateSummary: ResourceReleased, message: Now ResourceReleased}
+
+causes:
+  # The message goes on with a stack trace.
+  - &unsubmitted
+    cause: QuotaExceeded
+    outlook: stuck
+    each: object
+    group: spark.apache.org
+    kind: SparkApplication
+    when: $isUnsubmitted && contains($ending.message, "exceeded quota")
+    message: |-
+      split(split($ending.message, "\n").#(matches(@, "is forbidden|exceeded quota|webhook"))
+        ?? split($ending.message, "\n").0, " Received status: ").0
+    since: $ending.lastTransitionTime
+
+  - <<: *unsubmitted
+    cause: PodRejected
+    when: $isUnsubmitted && matches($ending.message, 'is forbidden|admission webhook|failed calling webhook')
+
+  - <<: *unsubmitted
+    cause: SubmissionFailed
+    when: $isUnsubmitted
+
+  # What is known of a driver that is gone.
+  - &lost
+    cause: Evicted
+    outlook: ended
+    fallback: true
+    each: object
+    group: spark.apache.org
+    kind: SparkApplication
+    when: '[$ending].#(currentStateSummary == "DriverEvicted")'
+    message: $ending.lastObservedDriverStatus.message
+
+  - <<: *lost
+    cause: PodDeleted
+    when: '[$ending].#(message % "Driver removed*")'

@@ -1,5 +1,10 @@
 # Kubeflow's Spark operator.
 version: 1
+let:
+  error: status.applicationState.errorMessage
+  isUnsubmitted: |-
+    status.applicationState.state == "SUBMISSION_FAILED"
+    || status.applicationState.state in ["FAILING", "FAILED", "PENDING_RERUN"] && contains($error, "spark-submit")
 rules:
   - group: sparkoperator.k8s.io
     kind: SparkApplication
@@ -13,7 +18,13 @@ rules:
     success: status.applicationState.state == "COMPLETED"
     failure: status.applicationState.state == "FAILED"
     message: status.applicationState.errorMessage
-    pods: {label: sparkoperator.k8s.io/app-name}
+    pods: {label: sparkoperator.k8s.io/app-name, named: status.driverInfo.podName}
+    # Some changes of state are Warnings too.
+    staleEvents:
+      - reasons:
+          [SparkApplicationSubmissionFailed, SparkApplicationPendingRerun, SparkApplicationSuspending,
+           SparkApplicationSuspended, SparkApplicationResuming, SparkDriverFailed, SparkDriverNotFound, SparkDriverUnknown]
+        after: [SparkApplicationSubmitted, SparkDriverRunning]
     states:
       - path: status.applicationState.state
         succeeded: [COMPLETED]
@@ -143,3 +154,53 @@ rules:
             applicationState: {state: FAILED, errorMessage: spark-submit failed}
             submissionAttempts: 1
             terminationTime: '2026-01-01T10:05:00Z'
+
+causes:
+  # spark-submit creates the driver, and the error is all that it printed: a log, then a stack trace.
+  - &unsubmitted
+    cause: QuotaExceeded
+    outlook: stuck
+    each: object
+    group: sparkoperator.k8s.io
+    kind: SparkApplication
+    when: $isUnsubmitted && contains($error, "exceeded quota")
+    message: |-
+      split(split($error, "\n").#(matches(@, "is forbidden|exceeded quota|webhook"))
+        ?? split($error, "\n").#(matches(@, "Exception in thread|^Error: ")) ?? $error, " Received status: ").0
+      ?? events.#(reason == "SparkApplicationSubmissionFailed").message
+    since: events.#(reason == "SparkApplicationSubmissionFailed").since ?? status.lastSubmissionAttemptTime
+
+  - <<: *unsubmitted
+    cause: PodRejected
+    when: $isUnsubmitted && matches($error, 'is forbidden|admission webhook|failed calling webhook')
+
+  - <<: *unsubmitted
+    cause: SubmissionFailed
+    when: $isUnsubmitted
+
+  # What is known of a driver that is gone.
+  - &exited
+    cause: OutOfMemory
+    outlook: ended
+    fallback: true
+    each: object
+    group: sparkoperator.k8s.io
+    kind: SparkApplication
+    when: matches($error, '^driver container failed with ExitCode. \d+, Reason. OOMKilled')
+    message: $error
+    since: status.terminationTime
+    exitCode: 'number(split(split($error, "ExitCode: ").1, ",").0)'
+
+  - <<: *exited
+    cause: ContainerFailed
+    when: matches($error, '^driver container failed with ExitCode. \d+,')
+
+  - cause: PodDeleted
+    outlook: ended
+    fallback: true
+    each: object
+    group: sparkoperator.k8s.io
+    kind: SparkApplication
+    when: lower($error) == "driver pod not found"
+    message: $error
+    since: status.terminationTime

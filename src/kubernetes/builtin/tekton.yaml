@@ -1,5 +1,13 @@
 # Tekton Pipelines.
 version: 1
+let:
+  unfinished: condition("Succeeded", "Unknown")
+  # A PipelineRun that waits for its claim is `Pending`. The message of a failed step is the step's own.
+  refusal: |-
+    status.conditions.#(type == "Succeeded"
+      && (reason in ["ExceededResourceQuota", "PodAdmissionFailed", "PodCreationFailed", "CouldntCreateWorkspacePVC",
+          "ReasonCouldntCreateOrUpdateAffinityAssistantStatefulSet"]
+        || message % "Waiting for PVC creation*"))
 rules:
   - &run
     group: tekton.dev
@@ -325,3 +333,46 @@ rules:
             completionTime: '2026-01-01T10:05:00Z'
             conditions: [{type: Succeeded, status: 'False', reason: CustomRunCancelled, message: It was told to stop}]
     pods: {}
+
+causes:
+  - &refused
+    cause: QuotaExceeded
+    outlook: stuck
+    each: object
+    group: tekton.dev
+    kind: [TaskRun, PipelineRun]
+    when: '[$refusal].#(reason == "ExceededResourceQuota" || contains(message, "exceeded quota"))'
+
+  - <<: *refused
+    cause: PodRejected
+    when: '[$refusal].#(reason % "Pod*")'
+
+  # A conflict over a quota's count clears at the next try.
+  - <<: *refused
+    cause: Rejected
+    when: '[$refusal].#(status == "False" || !contains(message, "Operation cannot be fulfilled"))'
+
+  # With no Pod at hand, a TaskRun repeats what its Pod says. Tekton deletes one whose image it gives up on.
+  - &pending
+    cause: Unschedulable
+    outlook: stuck
+    fallback: true
+    each: object
+    group: tekton.dev
+    kind: TaskRun
+    when: |-
+      pods.all == 0 && [$unfinished].#(reason == "ExceededNodeResources"
+        || contains(message, "\"PodScheduled\":\"False\"") && contains(message, "nodes are available"))
+
+  - <<: *pending
+    cause: ImagePull
+    when: pods.all == 0 && status.conditions.#(reason in ["PullImageFailed", "TaskRunImagePullFailed"])
+
+  - cause: Suspended
+    outlook: waiting
+    each: object
+    group: tekton.dev
+    kind: [TaskRun, PipelineRun]
+    when: spec.status in ["PipelineRunPending", "TaskRunPending"]
+    message: $unfinished.message
+    since: metadata.creationTimestamp

@@ -146,3 +146,45 @@ rules:
             state: {phase: Terminated}
             conditions: [{status: Pending}, {status: Running}, {status: Terminating}, {status: Terminated}]
             failed: 1
+
+  # Any operator may make one for its job.
+  - group: scheduling.volcano.sh
+    kind: PodGroup
+    part: true
+    pods: none
+    # These create no Pods until the queue lets them. Kubeflow's jobs needn't say that they use Volcano.
+    evidenceFor: |-
+      apiVersion % "batch.volcano.sh/*" && !(status.state.phase != "Pending")
+      || apiVersion % "kubeflow.org/*" && exists(spec.runPolicy) && !condition("Running") && !condition("Failed")
+    staleEvents: [{reasons: [Unschedulable], after: [Scheduled]}]
+
+causes:
+  # Once it is `Inqueue` it has been admitted, and its Pods say why they don't fit. The plugin that
+  # holds it back says why in a Normal Event. The Warning and the condition only count its Pods.
+  - cause: Queued
+    outlook: waiting
+    each: object
+    group: scheduling.volcano.sh
+    kind: PodGroup
+    when: (status.phase ?? "") in ["", "Pending"]
+    message: |-
+      events.#(reason == "Unschedulable" && type == "Normal").message
+      ?? condition("Unschedulable").message ?? events.#(reason == "Unschedulable").message
+      ?? format("Volcano has not admitted it to the queue {}", spec.queue)
+    since: events.#(reason == "Scheduled").time ?? metadata.creationTimestamp
+
+  - cause: Queued
+    outlook: waiting
+    each: object
+    group: batch.volcano.sh
+    kind: Job
+    when: status.state.phase == "Pending" && !(status.pending > 0) && events.#(reason == "PodGroupPending")
+    since: metadata.creationTimestamp
+
+  - cause: Suspended
+    outlook: waiting
+    each: object
+    group: batch.volcano.sh
+    kind: Job
+    when: status.state.phase == "Aborted"
+    since: status.state.lastTransitionTime
