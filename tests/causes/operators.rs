@@ -476,8 +476,8 @@ fn a_tekton_run_tells_of_its_pod_or_claim() {
         ),
         (
             "TaskRun",
-            "False",
-            "TaskRunImagePullFailed",
+            "Unknown",
+            "PullImageFailed",
             "no such tag",
             "ImagePull x0",
         ),

@@ -34,7 +34,8 @@ fn an_added_rule_is_tried_first_and_a_namesake_replaces() {
     );
     let replaced = BAD_INPUT.replace("BadInput", "ContainerFailed");
     assert_eq!(outline_with(&replaced, 1).unwrap(), "");
-    assert!(over_builtin(&replaced).unwrap().names().eq(rules().names()));
+    let in_place = BAD_INPUT.replace("BadInput", "CrashLoop");
+    assert!(over_builtin(&in_place).unwrap().names().eq(rules().names()));
 }
 
 #[test]

@@ -28,7 +28,8 @@ rules:
     part: true
     # The Pods belong to the job that owns the Workload.
     pods: none
-    evidenceFor: exists(metadata.labels."kueue.x-k8s.io/queue-name")
+    # Kueue can be set to hold jobs that name no queue too.
+    evidenceFor: exists(metadata.labels."kueue.x-k8s.io/queue-name") || (spec.suspend ?? spec.runPolicy.suspend) == true
     # The scheduler warns each time that it passes a Workload over.
     staleEvents:
       - reasons:
@@ -251,8 +252,8 @@ causes:
     group: ''
     kind: Pod
     when: |-
-      spec.schedulingGates.#(name == "kueue.x-k8s.io/admission")
-      && [events.#(reason in ["WorkloadPriorityClassNotFound", "CreatedWorkload"])].#(reason != "CreatedWorkload")
+      [events.#(reason in ["WorkloadPriorityClassNotFound", "CreatedWorkload"])].#(reason != "CreatedWorkload")
+      && spec.schedulingGates.#(name == "kueue.x-k8s.io/admission")
 
   # An evicted Workload stays admitted until its job's Pods are gone.
   - cause: Queued

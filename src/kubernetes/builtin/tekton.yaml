@@ -22,6 +22,8 @@ rules:
     success: condition("Succeeded")
     failure: condition("Succeeded", "False")
     pods: {label: tekton.dev/taskRun, named: status.podName}
+    # No Pod leads to one whose Pod is refused.
+    evidenceFor: apiVersion % "tekton.dev/*" && kind == "PipelineRun"
     states:
       - {path: status.conditions.#.type, others: [Succeeded]}
       - {path: status.conditions.#.status, complete: true, succeeded: ['True'], failed: ['False'], others: [Unknown]}
@@ -150,6 +152,7 @@ rules:
       revision: '3ee1745ae5'
       files: [pkg/apis/pipeline/v1/pipelinerun_types.go, docs/pipelineruns.md]
     pods: {label: tekton.dev/pipelineRun}
+    evidenceFor: null
     allKeys:
       status:
         [annotations, childReferences, completionTime, conditions, finallyStartTime, observedGeneration,
@@ -333,6 +336,7 @@ rules:
             completionTime: '2026-01-01T10:05:00Z'
             conditions: [{type: Succeeded, status: 'False', reason: CustomRunCancelled, message: It was told to stop}]
     pods: {}
+    evidenceFor: null
 
 causes:
   - &refused
@@ -352,7 +356,7 @@ causes:
     cause: Rejected
     when: '[$refusal].#(status == "False" || !contains(message, "Operation cannot be fulfilled"))'
 
-  # With no Pod at hand, a TaskRun repeats what its Pod says. Tekton deletes one whose image it gives up on.
+  # With no Pod at hand, a TaskRun repeats what its Pod says.
   - &pending
     cause: Unschedulable
     outlook: stuck
@@ -366,7 +370,7 @@ causes:
 
   - <<: *pending
     cause: ImagePull
-    when: pods.all == 0 && status.conditions.#(reason in ["PullImageFailed", "TaskRunImagePullFailed"])
+    when: pods.all == 0 && [$unfinished].#(reason == "PullImageFailed")
 
   - cause: Suspended
     outlook: waiting
