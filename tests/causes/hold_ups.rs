@@ -389,7 +389,7 @@ fn a_crash_loop_lasts_until_a_run_outlives_the_one_before() {
         let last = json!({"terminated": {"exitCode": 0, "startedAt": at(seconds - 1 - last_run), "finishedAt": at(seconds - 1)}});
         server(running("main", seconds).with(json!({"restartCount": 3, "lastState": last})))
     };
-    finds(&job(), &[restarted(980, 30)], "CrashLoop x1 main");
+    finds(&job(), &[restarted(980, 30)], "CrashLoop x1 main 0");
     finds(&job(), &[restarted(950, 30)], "");
     finds(&job(), &[restarted(980, 700)], "");
 

@@ -15,5 +15,6 @@ mod relating;
 mod robustness;
 #[cfg(feature = "yaml")]
 mod rule_files;
+mod running;
 #[cfg(feature = "cli")]
 mod triage;

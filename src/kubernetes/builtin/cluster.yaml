@@ -199,3 +199,12 @@ rules:
       - name: refused by its signer
         state: Failed
         object: {status: {conditions: [*approved, {type: Failed, status: 'True'}]}}
+
+causes:
+  # By then most Pods would have been evicted from it, and a reboot would be over.
+  - cause: NodeNotReady
+    outlook: stuck
+    each: object
+    group: ''
+    kind: Node
+    when: awaited && status.conditions.#(type == "Ready" && status != "True" && age(lastTransitionTime) > 420)

@@ -10,12 +10,13 @@
   words: [ContainerCreating, PodInitializing, CrashLoopBackOff, ErrImagePull, ImagePullBackOff, ImageInspectError,
     InvalidImageName, ErrImageNeverPull, RegistryUnavailable, SignatureValidationFailed, CreateContainerConfigError,
     CreateContainerError, RunContainerError, PreCreateHookError, PreStartHookError, PostStartHookError,
-    ContainerStatusUnknown]
+    ContainerStatusUnknown, RestartingAllContainers]
 
 - name: exit
   place: a container's exit
   readAs: '`exit.reason` under `each: container`'
-  words: [Completed, Error, OOMKilled, StartError, ContainerCannotRun, ContainerStatusUnknown, Unknown]
+  words: [Completed, Error, OOMKilled, StartError, ContainerCannotRun, ContainerStatusUnknown, Unknown,
+    RestartingAllContainers]
 
 - name: pod
   place: a Pod
@@ -29,7 +30,7 @@
   readAs: '`status.conditions.#(reason == ...)` under `each: pod`'
   words: [Unschedulable, SchedulingGated, SchedulerError, PreemptionByScheduler, DeletionByTaintManager,
     DeletionByPodGC, EvictionByEvictionAPI, TerminationByKubelet, ContainersNotInitialized, ContainersNotReady,
-    ReadinessGatesNotReady, PodCompleted, PodFailed, Error]
+    ReadinessGatesNotReady, PodCompleted, PodFailed, Error, DeletionByDeviceTaintManager]
 
 - name: containerEvent
   place: an Event about a container
@@ -42,7 +43,8 @@
   readAs: '`events.#(reason == ...)` under `each: pod`'
   words: [Scheduled, FailedScheduling, Preempted, Evict, TaintManagerEviction, NodeNotReady, FailedMount,
     FailedAttachVolume, SuccessfulAttachVolume, FailedMapVolume, FailedCreatePodSandBox, SandboxChanged,
-    NetworkNotReady, FailedKillPod, FailedSync, ExceededGracePeriod, TriggeredScaleUp, NotTriggerScaleUp]
+    NetworkNotReady, FailedKillPod, FailedSync, ExceededGracePeriod, TriggeredScaleUp, NotTriggerScaleUp,
+    DeviceTaintManagerEviction, Disrupted, Stopped]
 
 - name: controller
   place: a controller's Event or condition
