@@ -466,3 +466,12 @@ fn a_sidecar_that_argo_stopped_after_its_step_did_not_fail() {
     finds(&job(), &step(137), "");
     finds(&job(), &step(1), "ContainerFailed x1 db 1");
 }
+
+#[test]
+fn a_crash_loop_outlasts_the_deadline_that_overwrote_it() {
+    let overwritten = json!({"running": null, "terminated": {"reason": "ContainerStatusUnknown", "exitCode": 137}});
+    let container = restarted("Error", 3, 4).with(json!({"ready": false, "state": overwritten}));
+    let pod = pod_with("a", "Failed", &[container]).status(json!({"reason": "DeadlineExceeded"}));
+    let workload = pod.metadata(json!({"ownerReferences": null}));
+    finds(&workload, &[], "CrashLoop x1 main 3; PodDeadline x1");
+}

@@ -51,7 +51,9 @@ causes:
       lastRunSeconds: time($last.finishedAt) - time($last.startedAt)
       # The container didn't end by itself: its node restarted, or another container's rule restarted it.
       wasCutOff: reason in ["Unknown", "ContainerStatusUnknown", "RestartingAllContainers"]
-      ownExit: '[exit ?? $last].#(!$wasCutOff)'
+      ownExit: '[exit, $last].#(!$wasCutOff)'
+      # It overwrites the waiting state.
+      isPastDeadline: pod.status.reason == "DeadlineExceeded"
       podStart: pod.status.startTime ?? pod.metadata.creationTimestamp
       # `restartCount` also counts every restart of the node, after which some runtimes give `Error` and 255.
       isMoreThanAReboot: |-
@@ -74,7 +76,9 @@ causes:
         || restartCount >= 3 && age(state.running.startedAt) < $lastRunSeconds + 10 && $lastRunSeconds < 600
           && ![$last].#($wasCutOff) && $isMoreThanAReboot
         || $keepsRestartingAll)
-      || deleted && events.#(message % "Back-off restarting*" && time(time) > time($.events.0.time) - 600)
+      || (deleted || $isPastDeadline)
+        && events.#(message % "Back-off restarting*" && time(time) > time($.events.0.time) - 600)
+      || $isPastDeadline && restartCount >= 2 && exit.reason == "ContainerStatusUnknown" && $ownExit.exitCode != 0
     message: |-
       $ownExit.message
       ?? events.#(reason == "FailedPostStartHook" || matches(message, "^(Liveness|Startup) probe")).message
@@ -83,7 +87,7 @@ causes:
       ?? state.waiting.message
     since: |-
       if(time($ownExit.finishedAt) - time($ownExit.startedAt) >= 600, null, events.#(reason == "BackOff").since)
-      ?? (exit ?? $last).finishedAt ?? state.running.startedAt ?? $areAllRestarting.lastTransitionTime
+      ?? exit.finishedAt ?? $last.finishedAt ?? state.running.startedAt ?? $areAllRestarting.lastTransitionTime
     exitCode: $ownExit.exitCode
 
   - cause: SidecarRunning
