@@ -141,7 +141,7 @@ fn a_sidecar_is_told_from_a_slower_worker() {
             ],
             "",
         ),
-        (vec![done("main", 100), running("wait", 2)], ""),
+        (vec![done("main", 900), running("wait", 2)], ""),
         (vec![done("step-get", 100), running("step-build", 2)], ""),
         (
             vec![done("vault-agent", 100), running("metrics-collector", 2)],

@@ -81,6 +81,7 @@ fn a_loop_of_ooms_keeps_its_cause_while_the_container_is_ready() {
     let expected = "CrashLoop x1 main 137; OutOfMemory x1 main 137";
     let found = finds(&job(), &[pod], expected);
     assert_eq!(found[1].since(), Some(time(900)));
+    assert!(found[1].failed_run().unwrap().is_previous);
 
     let slowly =
         restarted("OOMKilled", 137, 4).with(json!({"lastState": exit("OOMKilled", 137, 900)}));

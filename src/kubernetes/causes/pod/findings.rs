@@ -32,11 +32,14 @@ pub(crate) fn findings<'r>(
     for mut parts in containers(pod, events)? {
         let exit = telling_exit(pod, &parts);
         parts.exit = exit.as_ref().map_or(&[], |it| it.json);
+        // Without an `exit`, a rule can have an exit code only from the last state.
+        let last_exit = member(member(parts.status, "lastState"), "terminated");
+        let last_run = (!last_exit.is_empty()).then_some(WhichRun::Previous);
         let subject = subject::of_container(&parts, pod, events);
         for mut finding in rules.first_findings(Each::Container, &subject, first_error) {
             finding.container = Some(FoundIn {
                 name: parts.name.to_string(),
-                exit: exit.as_ref().map(|it| it.run),
+                exit: exit.as_ref().map(|it| it.run).or(last_run),
                 was_stopped: exit.as_ref().is_some_and(|it| it.exit.looks_stopped()),
                 restarts: number_member(parts.status, "restartCount").unwrap_or(0),
             });
