@@ -181,6 +181,8 @@ fn a_sidecar_takes_more_than_a_word_that_workers_have_too() {
         "build-agent",
         "proxy-test",
         "order-shipper",
+        "log-exporter",
+        "metrics-collector",
     ] {
         finds(&job(), &[beside(name)], "");
     }
@@ -189,7 +191,6 @@ fn a_sidecar_takes_more_than_a_word_that_workers_have_too() {
         "vault-agent",
         "log-shipper",
         "otel-collector",
-        "metrics-exporter",
     ] {
         finds(
             &job(),
@@ -197,6 +198,10 @@ fn a_sidecar_takes_more_than_a_word_that_workers_have_too() {
             &format!("SidecarRunning x1 {name}"),
         );
     }
+
+    let serving = json!({"name": "metrics-exporter", "ports": [{"containerPort": 9100}]});
+    let pod = beside("metrics-exporter").spec(json!({"containers": [{"name": "dump"}, serving]}));
+    finds(&job(), &[pod], "SidecarRunning x1 metrics-exporter");
 
     let expected = "SidecarRunning x1 helper";
     for spec in [
@@ -475,4 +480,13 @@ fn a_crash_loop_outlasts_the_deadline_that_overwrote_it() {
     let pod = pod_with("a", "Failed", &[container]).status(json!({"reason": "DeadlineExceeded"}));
     let workload = pod.metadata(json!({"ownerReferences": null}));
     finds(&workload, &[], "CrashLoop x1 main 3; PodDeadline x1");
+}
+
+#[test]
+fn a_timestamp_that_is_none_does_not_hide_a_crash_loop_of_ooms() {
+    let last = exit("OOMKilled", 137, 900).with(json!({"terminated": {"finishedAt": "REDACTED"}}));
+    let pod = server(waiting("CrashLoopBackOff", "").with(json!({"lastState": last})));
+    let found = jobcond::RuleSet::builtin().diagnose(&evidence(&[job(), pod]), time(1000));
+    let expected = "CrashLoop x1 main 137; OutOfMemory x1 main 137";
+    assert_eq!(outline(&found.workloads[0].causes), expected);
 }

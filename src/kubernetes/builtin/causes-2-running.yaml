@@ -8,13 +8,19 @@ let:
   hasFailedForGood: state.terminated.exitCode != 0 && $restartPolicy == "Never" && !$restartRule
   areAllRestarting: condition_of(pod, "AllContainersRestarting")
 
-  # These names are about an entry of `containerStatuses`.
+  # These names are about one of the Pod's containers, in a loop over them.
   # Nothing marks a plain container as a sidecar. A word like `exporter` or `agent` is a worker's name just as often.
-  isSidecar: |-
-    name != "main" && (name in $.pod.spec.containers.#(restartPolicy == "Always" || matches(image,
-        "(^|/)(proxyv2|envoy(proxy/[^/]+)?|linkerd2?[/-]proxy|cloud-?sql-proxy|gce-proxy|alloydb-auth-proxy|daprd|consul-dataplane|fluent-bit|fluentd|filebeat|promtail|timberio/vector|datadog(hq)?/agent|opentelemetry-collector[^/]*|(prom|prometheus|prometheuscommunity)/[^/]+[-_]exporter)([:@]|$)"))#.name
-      || matches(name, "sidecar|proxy$|^(istio|envoy|linkerd|daprd)|fluent-?(bit|d)|filebeat|promtail|^(dind|otc-container|consul-dataplane|xray-daemon)$")
-      || matches(name, "(^|-)(logs?|logging|metrics?|monitoring|otel|opentelemetry|prometheus|jmx|statsd|dcgm|datadog|jaeger|cloudwatch|vault)-?(.+-)?(agent|collector|exporter|shipper|forwarder)$"))
+  isSidecar: name != "main" && ($hasSidecarName || name in $.pod.spec.containers.#($hasSidecarSpec)#.name)
+  hasSidecarName: |-
+    matches(name, "sidecar|proxy$|^(istio|envoy|linkerd|daprd)|fluent-?(bit|d)|filebeat|promtail|log-?(shipper|forwarder)$")
+    || matches(name, "^(otel|opentelemetry|prometheus|jmx|statsd|dcgm|datadog|jaeger|cloudwatch|vault)-(agent|collector|exporter)$")
+    || name in ["dind", "otc-container", "consul-dataplane", "xray-daemon", "metrics-logger-and-collector"]
+  hasSidecarSpec: |-
+    restartPolicy == "Always"
+    || matches(image, "(^|/)(proxyv2|envoy|linkerd/proxy|cloud-?sql-proxy|gce-proxy|alloydb-auth-proxy|daprd)([:@]|$)")
+    || matches(image, "(^|/)(fluent-bit|fluentd|filebeat|promtail|timberio/vector|datadog(hq)?/agent)([:@]|$)")
+    || matches(image, "(^|/)(opentelemetry-collector|(prom|prometheus|prometheuscommunity)/[^/]+[-_]exporter)")
+    || exists(ports) && matches(name, "^(metrics|monitoring)-(agent|collector|exporter)$")
   # It stays to upload a step's outputs, and then stops the sidecars itself.
   isArgoExecutor: |-
     name == "wait" || name == "supervisor" && (exists($.pod.metadata.labels."workflows.argoproj.io/workflow")
