@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 mod command;
 mod endings;
+mod fallbacks;
 mod hold_ups;
 mod infrastructure;
 pub mod objects;

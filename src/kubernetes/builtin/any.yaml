@@ -17,6 +17,11 @@ rules:
     staleEvents:
       - reasons: [FailedCreate, FailedCreatePod, JobCreationFailed, FailedToCreateHeadPod, FailedToCreateWorkerPod]
         after: [SuccessfulCreate, SuccessfulCreatePod, CreatedHeadPod, CreatedWorkerPod]
+      # Kueue and Volcano say these of a job of any kind.
+      - reasons: [WorkloadPriorityClassNotFound, JobNestingTooDeep]
+        after: [CreatedWorkload, UpdatedWorkload, Started]
+      - reasons: [PodGroupPending]
+        after: [SuccessfulCreate]
     # Many operators took these from Kubeflow's.
     omittedWhenZero:
       [status.replicaStatuses.*.active, status.replicaStatuses.*.succeeded, status.replicaStatuses.*.failed]

@@ -47,14 +47,10 @@ let:
     max([time(metadata.creationTimestamp), time(lastChild),
       time(max_by(status.conditions, time(lastTransitionTime)).lastTransitionTime)])
 causes:
-  # Tekton and Argo say so in their status, and the other controllers in an Event.
   - cause: QuotaExceeded
     outlook: stuck
     each: object
-    when: |-
-      [$refusedPod, $refusedChild].#(message % "*exceeded quota*")
-      || status.conditions.#(reason == "ExceededResourceQuota")
-      || status.nodes.@values.#(phase == "Pending" && message % "*exceeded quota*")
+    when: '[$refusedPod, $refusedChild].#(message % "*exceeded quota*")'
 
   - cause: PodRejected
     outlook: stuck
@@ -98,7 +94,8 @@ causes:
       warning: |-
         events.#($isLasting && age(since) > 60
           && if($isRepeated, matches(reason, "Fail|Err|Unable|Invalid|Denied|NotFound|Timeout"), $.pods.all == 0))
-      isUnattended: len(status) == 0 && len(events) == 0 && !exists(lastChild)
+      # The API server sets the generation, so this is no sample that was written without a status.
+      isUnattended: len(status) == 0 && len(events) == 0 && !exists(lastChild) && exists(metadata.generation)
     when: |-
       $warning && ($isIdle || $warning.count > 1)
       || !owned && $isIdle && now() - $lastChange > 300 && (exists($ownWords) || $isUnattended)

@@ -11,6 +11,8 @@ pub(super) struct Finding<'r> {
     pub(super) rank: usize,
     /// Whether it rests only on what is usual in a status, so that any other cause says more.
     pub(super) is_by_convention: bool,
+    /// Whether its rule is for some kinds only.
+    pub(super) is_of_kind: bool,
     pub(super) message: Option<String>,
     pub(super) since: Option<Timestamp>,
     pub(super) exit_code: Option<i64>,

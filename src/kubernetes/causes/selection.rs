@@ -51,7 +51,9 @@ pub(super) fn select<'a>(
     rules: &[Applicable<'a>],
     verdict: &Verdict<'_>,
 ) -> Selection<'a> {
-    let (mut found, error) = all_findings(members, rules);
+    let is_past_deadline = timeout::is_reason(reason_for_failing(&members[0]).as_deref());
+    let is_out_of_time = is_past_deadline || timeout::has_ended_workload(verdict, &[]);
+    let (mut found, error) = all_findings(members, rules, is_out_of_time);
     let has_timed_out = timeout::has_ended_workload(verdict, &found);
 
     found.retain(|it| it.member.tie != Tie::Awaited || !it.member.waiters.is_empty());
@@ -79,6 +81,7 @@ pub(super) fn select<'a>(
 fn all_findings<'a>(
     members: &'a [Member<'a>],
     rules: &[Applicable<'a>],
+    is_out_of_time: bool,
 ) -> (Vec<Located<'a>>, Option<Error>) {
     let mut by_member: Vec<_> = members.iter().map(|_| Vec::new()).collect();
     let mut first_error = None;
@@ -87,7 +90,13 @@ fn all_findings<'a>(
         (0..members.len()).partition(|&position| members[position].is_awaited);
     for position in awaited.into_iter().chain(others) {
         let (member, mut error) = (&members[position], None);
-        by_member[position] = findings_in(member, &rules[position], &by_member, &mut error);
+        by_member[position] = findings_in(
+            member,
+            &rules[position],
+            &by_member,
+            is_out_of_time,
+            &mut error,
+        );
         first_error = first_error.or_else(|| {
             let reference = &member.record.reference;
             let named = || format!("{} {}", reference.kind, reference.name);
@@ -113,11 +122,12 @@ fn findings_in<'r>(
     member: &Member<'_>,
     rules: &Applicable<'r>,
     so_far: &[Vec<Finding<'r>>],
+    is_out_of_time: bool,
     first_error: &mut Option<Error>,
 ) -> Vec<Finding<'r>> {
     let steps = &member.kind.facts().stale_events;
     let events = stale::current(&member.events, steps, member.newest_child);
-    let subject = subject::of_member(member, &events, so_far);
+    let subject = subject::of_member(member, &events, so_far, is_out_of_time);
     if member.record.is_pod() {
         let found = pod::findings(&member.record, &events, &subject, rules, first_error);
         return found.unwrap_or_else(|error| {
@@ -152,8 +162,7 @@ fn drop_past_hold_ups(found: &mut Vec<Located<'_>>, members: &[Member<'_>]) {
         .iter()
         .any(|it| !it.is_abandoned && Phase::of(&it.record) == Some(Phase::Running));
     // A workload that fails of a deadline or a crash loop deletes its Pods first, but nothing has cleared.
-    let failing = failing_condition(&members[0]).unwrap_or_default();
-    let reason = text_member(failing.as_bytes(), "reason");
+    let reason = reason_for_failing(&members[0]);
     let is_past_deadline = timeout::is_reason(reason.as_deref());
     found.retain(|it| {
         if it.finding.is_ending() || it.finding.rule.holds_while_deleted {
@@ -264,6 +273,10 @@ fn start_of_failure(workload: &Member<'_>, state: State) -> Option<Timestamp> {
     }
 }
 
+fn reason_for_failing(workload: &Member<'_>) -> Option<String> {
+    text_member(failing_condition(workload)?.as_bytes(), "reason").map(String::from)
+}
+
 fn failing_condition(workload: &Member<'_>) -> Option<String> {
     let attempts = &workload.kind.facts().attempts;
     attempts.failing(&workload.record.document())
@@ -278,4 +291,13 @@ fn keep_first_waiting(found: &mut Vec<Located<'_>>) {
     let waiting = found.iter().filter(|it| is_waiting(it));
     let first = waiting.map(|it| it.finding.rank).min();
     found.retain(|it| !is_waiting(it) || Some(it.finding.rank) == first);
+
+    // What a queue can't admit at all is not in line.
+    let is_stuck = |it: &&Located<'_>| it.finding.rule.outlook == Outlook::Stuck;
+    let stuck = found
+        .iter()
+        .filter(is_stuck)
+        .filter(|it| it.finding.is_of_kind);
+    let stuck: HashSet<_> = stuck.map(|it| it.position).collect();
+    found.retain(|it| !is_waiting(it) || !stuck.contains(&it.position));
 }

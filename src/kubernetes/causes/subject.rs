@@ -23,8 +23,10 @@ pub(super) fn of_member(
     member: &Member<'_>,
     events: &[CurrentEvent<'_>],
     found: &[Vec<Finding<'_>>],
+    is_out_of_time: bool,
 ) -> Vec<u8> {
     let mut subject = ObjectWriter::new();
+    subject.flag("timedOut", is_out_of_time);
     subject.flag("deleted", member.record.is_deleted);
     subject.json("events", &events_json(events.iter()));
     let needs = member.needs.iter().map(|need| need_json(need, found));
@@ -73,6 +75,7 @@ pub(super) struct ContainerParts<'p> {
 pub(super) fn of_container(
     parts: &ContainerParts<'_>,
     pod: &Record,
+    subject_of_pod: &[u8],
     events_of_pod: &[CurrentEvent<'_>],
 ) -> Vec<u8> {
     let events = events_of_pod
@@ -86,7 +89,7 @@ pub(super) fn of_container(
     subject.json("exit", parts.exit);
     subject.members_of(parts.status);
     subject.json("events", &events_json(events));
-    subject.json("spec", parts.spec).json("pod", &pod.json);
+    subject.json("spec", parts.spec).json("pod", subject_of_pod);
     subject.finish()
 }
 
@@ -101,7 +104,8 @@ fn events_json<'e>(events: impl Iterator<Item = &'e CurrentEvent<'e>>) -> Vec<u8
         json.text("reason", &event.reason).text("type", type_);
         json.text("message", &event.message);
         if let Some(container) = &event.container {
-            json.text("container", container);
+            json.text("container", container)
+                .flag("init", event.is_of_init);
         }
         json.json("count", event.count.to_string().as_bytes());
         json.time("time", event.last_time).time("since", since);

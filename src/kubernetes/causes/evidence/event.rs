@@ -15,6 +15,7 @@ pub(crate) struct Event {
     pub(crate) about: Reference,
     /// The container that it is about, if it is about just one.
     pub(crate) container: Option<Box<str>>,
+    pub(crate) is_of_init: bool,
     pub(crate) is_warning: bool,
     pub(crate) reason: Box<str>,
     pub(crate) message: Box<str>,
@@ -56,11 +57,13 @@ impl Event {
             own_namespace,
             object.name().unwrap_or_default(),
         );
+        let field_path = text_member(about, "fieldPath").unwrap_or_default();
         let message = either("message", "note").unwrap_or_default();
         Self {
             identity: own.identity().cloned(),
             about: Reference::read(about, namespace.as_deref().unwrap_or(own_namespace)),
-            container: text_member(about, "fieldPath").and_then(|path| container_in(&path)),
+            container: container_in(&field_path),
+            is_of_init: field_path.starts_with("spec.initContainers{"),
             is_warning: text_member(json, "type").is_some_and(|kind| kind == "Warning"),
             reason: text_member(json, "reason").unwrap_or_default().into(),
             message: message

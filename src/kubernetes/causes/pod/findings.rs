@@ -35,7 +35,7 @@ pub(crate) fn findings<'r>(
         // Without an `exit`, a rule can have an exit code only from the last state.
         let last_exit = member(member(parts.status, "lastState"), "terminated");
         let last_run = (!last_exit.is_empty()).then_some(WhichRun::Previous);
-        let subject = subject::of_container(&parts, pod, events);
+        let subject = subject::of_container(&parts, pod, subject, events);
         for mut finding in rules.first_findings(Each::Container, &subject, first_error) {
             finding.container = Some(FoundIn {
                 name: parts.name.to_string(),

@@ -77,11 +77,15 @@ impl<'r> Applicable<'r> {
         let mut own = Self::general(all);
         own.has_general = false;
         own.add_own(group, kind, rule);
+        // With no evidence, nothing could take a fallback's place.
+        own.of_kinds
+            .retain(|_, &mut rank| !all.list[rank].rule().is_fallback);
         (!own.of_kinds.is_empty()).then_some(own)
     }
 
     fn add_own(&mut self, group: &str, kind: &str, rule: Option<&Rule>) {
-        self.skips_conventions |= kinds::get(group, kind).is_some_and(|it| !it.is_ongoing());
+        let is_known_job = kinds::get(group, kind).is_some_and(|it| !it.is_ongoing());
+        self.skips_conventions |= is_known_job;
         for rank in self.all.ranks_for(group, kind) {
             let cause = &self.all.list[rank];
             if self.skips_conventions && cause.is_by_convention() {
@@ -89,7 +93,9 @@ impl<'r> Applicable<'r> {
             }
             // It stands in the way of the built-in success, and says nothing of a user's own.
             let is_hold_up = cause.is_builtin() && cause.rule().each == Each::Object;
-            if !is_hold_up || has_builtin_success(group, kind, rule) {
+            // A job's way of telling of a general cause holds whatever counts as its success.
+            let is_general = || is_known_job && super::builtin_names().any(|it| *it == *cause.name);
+            if !is_hold_up || has_builtin_success(group, kind, rule) || is_general() {
                 self.add(rank);
             }
         }
@@ -135,6 +141,7 @@ impl<'r> Applicable<'r> {
                 let finding = rule.find(subject, rank, first_error);
                 found.extend(finding.map(|finding| Finding {
                     is_by_convention: cause.is_by_convention(),
+                    is_of_kind: cause.kinds.is_some() && !cause.is_by_convention(),
                     ..finding
                 }));
             }

@@ -117,6 +117,7 @@ impl CauseRule {
                 rule: self,
                 rank,
                 is_by_convention: false,
+                is_of_kind: false,
                 message: None,
                 since: None,
                 exit_code: None,

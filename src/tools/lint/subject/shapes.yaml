@@ -11,6 +11,7 @@ shapes:
   addedToPod:
     type: object
     properties: &addedToPod
+      timedOut: {type: boolean}
       waitsOn: {type: array, items: {$ref: '#/shapes/need'}}
 
   addedToObject:
@@ -38,7 +39,7 @@ shapes:
       init: {type: boolean}
       exit: {$ref: '#/shapes/terminated'}
       spec: {$ref: '#/shapes/container'}
-      pod: {$ref: '#/shapes/pod'}
+      pod: {$ref: '#/properties/pod'}
 
   event:
     type: object
@@ -46,6 +47,7 @@ shapes:
       reason: {type: string}
       message: {type: string}
       container: {type: string}
+      init: {type: boolean}
       time: {type: string}
       since: {type: string}
       type: {type: string, enum: [Warning, Normal]}
