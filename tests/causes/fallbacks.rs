@@ -136,17 +136,17 @@ fn what_has_not_moved_for_five_minutes_gives_its_own_words() {
 }
 
 #[test]
-fn a_failure_is_not_explained_by_the_warning_that_tells_of_it() {
-    let job = failed_job("BackoffLimitExceeded");
-    let told =
-        event(&job, "BackoffLimitExceeded", "too many", 500).with(json!({"type": "Warning"}));
-    finds(&job, std::slice::from_ref(&told), "");
+fn a_failure_with_no_other_cause_has_the_last_warning_that_says_more() {
+    let failure = condition("Failed", "True", "Broke", "it gave up", 500);
+    let job = job().status(json!({"conditions": [failure]}));
+    let echo = event(&job, "JobFailed", "Job etl: it gave up", 500);
+    finds(&job, &[echo], "");
+
+    let told = event(&job, "JobFailed", "no licence", 500);
+    let found = finds(&job, std::slice::from_ref(&told), "LastingWarning x0");
+    assert_eq!(found[0].message(), Some("no licence"));
     let pod = failed_pod("p", "Error", 1, 400);
     finds(&job, &[told, pod], "ContainerFailed x1 main 1");
-
-    let late = failed_job("DeadlineExceeded");
-    let told = event(&late, "DeadlineExceeded", "too long", 500).with(json!({"type": "Warning"}));
-    finds(&late, &[told], "");
 }
 
 #[test]

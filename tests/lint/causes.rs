@@ -36,7 +36,7 @@ container | events.#(reasn == "Failed") | unknown-field reasn
 container | events.#(exit.exitCode == 1) | unknown-field exit
 container | events.reason == "Failed" | field-on-list reason
 container | events.#(type == "warning") | unknown-enum-value "warning"
-container | pod.events.#(reason == "Failed") | unknown-field events
+container | pod.exit.exitCode == 1 | unknown-field exit
 container | pod.metadata.nmae == "a" | unknown-field nmae
 container | pod.metadata.labels.a.io/b == "c" | unescaped-dot a.io/b
 container | pod.status.phase == "FAILED" | unknown-state "FAILED"

@@ -20,12 +20,13 @@ let:
     max([0, time($.lastChild) + 1, time($.events.#(type == "Normal").time), time(max_by(
       $.status.conditions.#(status == "True" && type in ["Ready", "Available", "Running", "Admitted"])#,
       time(lastTransitionTime)).lastTransitionTime)])
-  # A controller tries again within 1,000 s, so an older Warning says nothing of Pods that run.
   # A write that lost a race is just made again.
+  isTrouble: |-
+    type == "Warning" && !$isOfPod && !matches(format("{} {}", reason, message),
+      "[Dd]eprecat|the object has been modified|Operation cannot be fulfilled|already exists")
+  # A controller tries again within 1,000 s, so an older Warning says nothing of Pods that run.
   isLasting: |-
-    type == "Warning" && !$isOfPod && time(time) >= $movedAt && ($.pods.running == 0 && !($.status.active > 0) || age(time) < 1200)
-    && !matches(format("{} {}", reason, message),
-      "(?i)deprecat|the object has been modified|Operation cannot be fulfilled|already exists")
+    $isTrouble && time(time) >= $movedAt && ($.pods.running == 0 && !($.status.active > 0) || age(time) < 1200)
   isRepeated: count > 1 && time(time) - time(since) >= 60
   isRefusal: matches(@, "is forbidden|exceeded quota|denied the request|denied request|violates PodSecurity| is invalid. ")
   refusedChild: |-
@@ -67,9 +68,10 @@ causes:
     fallback: true
     each: object
     let:
-      warning: events.#($isLasting && $isRepeated)
+      warning: |-
+        if(failed, events.#($isTrouble && !(time(time) <= time($.lastChild))), events.#($isLasting && $isRepeated))
     when: |-
-      $isIdle && ($warning || !owned && any([$ownWords], $isRefusal))
+      (failed || $isIdle) && ($warning || !owned && any([$ownWords], $isRefusal))
     message: $warning.message ?? $ownWords
     since: $warning.since ?? $lastChange
 
@@ -97,8 +99,8 @@ causes:
       # The API server sets the generation, so this is no sample that was written without a status.
       isUnattended: len(status) == 0 && len(events) == 0 && !exists(lastChild) && exists(metadata.generation)
     when: |-
-      $warning && ($isIdle || $warning.count > 1)
-      || !owned && $isIdle && now() - $lastChange > 300 && (exists($ownWords) || $isUnattended)
+      !failed && ($warning && ($isIdle || $warning.count > 1)
+        || !owned && $isIdle && now() - $lastChange > 300 && (exists($ownWords) || $isUnattended))
     message: |-
       $warning.message ?? $ownWords ?? "it has no status yet: see whether its controller runs"
     since: $warning.since ?? $lastChange

@@ -13,7 +13,7 @@ use jiff::Timestamp;
 pub enum Outlook {
     /// It holds the workload up, and usually needs a person.
     Stuck,
-    /// It holds the workload up by design.
+    /// It holds the workload up by design, or is slow and may still end.
     Waiting,
     /// It ended an attempt.
     Ended,
@@ -47,6 +47,8 @@ pub struct Cause {
     #[serde(rename = "hopeless")]
     pub(super) is_hopeless: bool,
     #[serde(skip)]
+    pub(super) is_fallback: bool,
+    #[serde(skip)]
     pub(super) failed_run: Option<FailedRun>,
 }
 
@@ -78,6 +80,7 @@ impl Cause {
             since: None,
             limit: None,
             is_hopeless: false,
+            is_fallback: false,
             failed_run: None,
         }
     }
@@ -95,6 +98,11 @@ impl Cause {
     /// Whether no amount of waiting will clear it, as with a malformed image name.
     pub fn is_hopeless(&self) -> bool {
         self.is_hopeless
+    }
+
+    /// Whether it is given only for want of a better one, and so may give way although nothing has cleared.
+    pub fn is_fallback(&self) -> bool {
+        self.is_fallback
     }
 
     /// The words of Kubernetes or the container. If the Pods differ, those that most of them have.

@@ -10,7 +10,11 @@ use crate::kubernetes::verdict::State;
 pub(super) fn keep_best(found: &mut Vec<Finding<'_>>) {
     let merit = |it: &Finding<'_>| (it.rule.is_fallback, it.rule.outlook, it.rank);
     for is_ending in [false, true] {
-        let of_sort = found.iter().filter(|it| it.is_ending() == is_ending);
+        // What holds while it is deleted may yet be dropped.
+        let rivals = found
+            .iter()
+            .filter(|it| !it.rule.holds_while_deleted || it.rule.is_fallback);
+        let of_sort = rivals.filter(|it| it.is_ending() == is_ending);
         let best = of_sort.map(merit).min();
         found.retain(|it| {
             !it.rule.is_fallback || it.is_ending() != is_ending || Some(merit(it)) == best
@@ -49,7 +53,10 @@ pub(super) fn drop_explained(found: &mut Vec<Located<'_>>, members: &[Member<'_>
         .iter()
         .any(|it| is_waiting(it) && !it.finding.rule.is_fallback && !it.member.is_ready);
     // After a failure, an object's Warnings tell only of that. A Pod's slow step may still be why time ran out.
-    let has_ended = state == State::Failed && found.iter().any(|it| it.finding.is_ending());
+    let is_telling = |it: &Located<'_>| {
+        !it.finding.rule.is_fallback || it.finding.is_ending() || it.member.record.is_pod()
+    };
+    let is_explained = state == State::Failed && found.iter().any(is_telling);
     found.retain(|it| {
         let below = below[it.position];
         if !it.finding.rule.is_fallback {
@@ -58,7 +65,7 @@ pub(super) fn drop_explained(found: &mut Vec<Located<'_>>, members: &[Member<'_>
             !below.has_ending
         } else {
             let is_outweighed =
-                (is_queued && is_waiting(it)) || (has_ended && !it.member.record.is_pod());
+                (is_queued && is_waiting(it)) || (is_explained && !it.member.record.is_pod());
             !below.has_hold_up && !is_outweighed
         }
     });

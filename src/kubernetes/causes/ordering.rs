@@ -199,6 +199,7 @@ impl Group<'_> {
         Cause {
             name: typical.rule.name.to_string(),
             outlook: typical.rule.outlook,
+            is_fallback: typical.rule.is_fallback,
             is_hopeless: typical.rule.is_hopeless,
             message,
             count: pods.len(),

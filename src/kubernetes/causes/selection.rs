@@ -11,6 +11,7 @@ use super::finding::Finding;
 use super::pod::{self, Phase, Pod, TERMINATED};
 use super::rules::applicable::Applicable;
 use super::rules::rule::Each;
+use super::subject::Outcome;
 use super::{fallback, subject, timeout};
 use crate::error::Error;
 use crate::kubernetes::objects::fields::{text_member, time_member};
@@ -52,8 +53,11 @@ pub(super) fn select<'a>(
     verdict: &Verdict<'_>,
 ) -> Selection<'a> {
     let is_past_deadline = timeout::is_reason(reason_for_failing(&members[0]).as_deref());
-    let is_out_of_time = is_past_deadline || timeout::has_ended_workload(verdict, &[]);
-    let (mut found, error) = all_findings(members, rules, is_out_of_time);
+    let outcome = Outcome {
+        has_failed: verdict.state() == State::Failed,
+        has_timed_out: is_past_deadline || timeout::has_ended_workload(verdict, &[]),
+    };
+    let (mut found, error) = all_findings(members, rules, outcome);
     let has_timed_out = timeout::has_ended_workload(verdict, &found);
 
     found.retain(|it| it.member.tie != Tie::Awaited || !it.member.waiters.is_empty());
@@ -81,7 +85,7 @@ pub(super) fn select<'a>(
 fn all_findings<'a>(
     members: &'a [Member<'a>],
     rules: &[Applicable<'a>],
-    is_out_of_time: bool,
+    outcome: Outcome,
 ) -> (Vec<Located<'a>>, Option<Error>) {
     let mut by_member: Vec<_> = members.iter().map(|_| Vec::new()).collect();
     let mut first_error = None;
@@ -90,13 +94,8 @@ fn all_findings<'a>(
         (0..members.len()).partition(|&position| members[position].is_awaited);
     for position in awaited.into_iter().chain(others) {
         let (member, mut error) = (&members[position], None);
-        by_member[position] = findings_in(
-            member,
-            &rules[position],
-            &by_member,
-            is_out_of_time,
-            &mut error,
-        );
+        by_member[position] =
+            findings_in(member, &rules[position], &by_member, outcome, &mut error);
         first_error = first_error.or_else(|| {
             let reference = &member.record.reference;
             let named = || format!("{} {}", reference.kind, reference.name);
@@ -122,12 +121,12 @@ fn findings_in<'r>(
     member: &Member<'_>,
     rules: &Applicable<'r>,
     so_far: &[Vec<Finding<'r>>],
-    is_out_of_time: bool,
+    outcome: Outcome,
     first_error: &mut Option<Error>,
 ) -> Vec<Finding<'r>> {
     let steps = &member.kind.facts().stale_events;
     let events = stale::current(&member.events, steps, member.newest_child);
-    let subject = subject::of_member(member, &events, so_far, is_out_of_time);
+    let subject = subject::of_member(member, &events, so_far, outcome);
     if member.record.is_pod() {
         let found = pod::findings(&member.record, &events, &subject, rules, first_error);
         return found.unwrap_or_else(|error| {
@@ -152,7 +151,7 @@ fn drop_echoes_of_verdict(found: &mut Vec<Located<'_>>, verdict: &Verdict<'_>) {
         let is_quote =
             finding.is_by_convention || (finding.rule.is_fallback && !finding.is_ending());
         let both = finding.message.as_deref().zip(said);
-        !(is_quote && both.is_some_and(|(own, said)| own.ends_with(said)))
+        !(is_quote && both.is_some_and(|(own, said)| own.contains(said) || said.contains(own)))
     });
 }
 

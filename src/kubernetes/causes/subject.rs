@@ -18,15 +18,23 @@ use crate::text::abridged;
 /// Each Pod that waits on an object gets a copy of its message.
 const LONGEST_SHARED_MESSAGE: usize = 1024;
 
+/// What has become of the workload.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    pub(super) has_failed: bool,
+    pub(super) has_timed_out: bool,
+}
+
 /// A Pod or another object. `found` has the findings so far, by the position of their member.
 pub(super) fn of_member(
     member: &Member<'_>,
     events: &[CurrentEvent<'_>],
     found: &[Vec<Finding<'_>>],
-    is_out_of_time: bool,
+    outcome: Outcome,
 ) -> Vec<u8> {
     let mut subject = ObjectWriter::new();
-    subject.flag("timedOut", is_out_of_time);
+    subject.flag("failed", outcome.has_failed);
+    subject.flag("timedOut", outcome.has_timed_out);
     subject.flag("deleted", member.record.is_deleted);
     subject.json("events", &events_json(events.iter()));
     let needs = member.needs.iter().map(|need| need_json(need, found));

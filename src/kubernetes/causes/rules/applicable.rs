@@ -135,7 +135,9 @@ impl<'r> Applicable<'r> {
             }
             let rule = cause.rule();
             let is_settled = found.iter().any(|it| {
-                it.rule.outlook == rule.outlook && (rule.is_fallback || !it.rule.is_fallback)
+                it.rule.outlook == rule.outlook
+                    && it.rule.holds_while_deleted == rule.holds_while_deleted
+                    && (rule.is_fallback || !it.rule.is_fallback)
             });
             if rule.each == each && !is_settled && (!self.is_past || rule.holds_while_deleted) {
                 let finding = rule.find(subject, rank, first_error);

@@ -11,6 +11,7 @@ shapes:
   addedToPod:
     type: object
     properties: &addedToPod
+      failed: {type: boolean}
       timedOut: {type: boolean}
       waitsOn: {type: array, items: {$ref: '#/shapes/need'}}
 
