@@ -104,6 +104,7 @@ fn what_differs_in_substance_keeps_its_row() {
         ),
         ("secret \"db\" not found", "configmap \"db\" not found"),
         ("status 429", "status 404"),
+        ("no secret db-x7k2p", "no secret tls-x7k2p"),
     ] {
         let objects = sweep(21, |it| if it == 7 { odd } else { usual }.to_owned());
         let expected = [

@@ -13,6 +13,7 @@ const MOST_SPELLINGS: usize = 3;
 /// Kubernetes ends a generated name with five of these.
 const GENERATED: &str = "bcdfghjklmnpqrstvwxz2456789";
 const GENERATED_LEN: usize = 5;
+const LONGEST_GENERATED: usize = 63;
 
 /// A shorter word of hexadecimal digits may be a name.
 const SHORTEST_ID: usize = 8;
@@ -34,17 +35,20 @@ impl Shape {
         let mut with_numbers = Vec::new();
         let mut follows_pod = false;
         for piece in pieces(text) {
-            let suffix = piece.strip_prefix(name).filter(|_| !name.is_empty());
-            let suffix = suffix.filter(|it| it.is_empty() || it.starts_with('-'));
-            let is_pod =
-                pods.contains(piece) || is_generated(piece) || (follows_pod && suffix.is_some());
+            let after_name = piece.strip_prefix(name).filter(|_| !name.is_empty());
+            let after_name = after_name.filter(|it| it.is_empty() || it.starts_with('-'));
             // No word has a bracket, so none is taken for a placeholder.
-            with_numbers.push(match suffix {
-                _ if is_pod => "<pod>".to_owned(),
+            with_numbers.push(match (after_name, generated_from(piece)) {
+                _ if pods.contains(piece) => "<pod>".to_owned(),
+                (Some(_), Some(_)) => "<pod>".to_owned(),
+                // A Pod that was refused is in no cause, and its name may have only the start of a long one.
+                (Some(_), None) if follows_pod => "<pod>".to_owned(),
+                _ if follows_pod && piece.len() == LONGEST_GENERATED => "<pod>".to_owned(),
                 _ if is_id(piece) => "<id>".to_owned(),
                 _ if workload.namespace.as_deref() == Some(piece) => "<namespace>".to_owned(),
-                Some(suffix) => format!("<name>{suffix}"),
-                None => piece.to_owned(),
+                (Some(rest), None) => format!("<name>{rest}"),
+                (None, Some(start)) => format!("{start}<generated>"),
+                (None, None) => piece.to_owned(),
             });
             if piece.starts_with(char::is_alphanumeric) {
                 follows_pod = ["pod", "pods", "Pod"].contains(&piece);
@@ -111,13 +115,12 @@ fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// As in `etl-7xk2p` or `kube-api-access-9zq4d`.
-fn is_generated(word: &str) -> bool {
-    word.rsplit_once('-').is_some_and(|(_, end)| {
-        end.len() == GENERATED_LEN
-            && end.chars().all(|c| GENERATED.contains(c))
-            && end.contains(char::is_alphabetic)
-    })
+/// The start of a name such as `etl-7xk2p` or `kube-api-access-9zq4d`.
+fn generated_from(word: &str) -> Option<&str> {
+    let (start, end) = word.rsplit_once('-')?;
+    let is_generated = end.len() == GENERATED_LEN && end.chars().all(|c| GENERATED.contains(c));
+    // Five digits are more often a number.
+    (is_generated && end.contains(char::is_alphabetic)).then_some(start)
 }
 
 /// A uid, or the id of a container.
