@@ -279,7 +279,8 @@ impl Judge {
             for lack in partial_list.iter().chain(&evidence.overflow) {
                 diagnosis.note_missing_evidence(lack.message());
             }
-            Ok((diagnosis, found.error.map(explain)))
+            let error = found.error.map(|error| without_name(error, workload));
+            Ok((diagnosis, error.map(explain)))
         })
     }
 }
@@ -295,6 +296,17 @@ impl CompiledOverlay {
         laid.push((base.clone(), rule.clone()));
         Ok(rule)
     }
+}
+
+/// A cause's error names the object that it is in, which needn't be said twice if that is the workload.
+fn without_name(error: Error, workload: &Object<'_>) -> Error {
+    let (kind, name) = (workload.kind(), workload.name());
+    let named = format!(
+        "{} {}: ",
+        kind.unwrap_or_default(),
+        name.unwrap_or_default()
+    );
+    error.map_message(|message| message.strip_prefix(&named).unwrap_or(message).to_owned())
 }
 
 /// Refuses YAML if a slip decides its `state`. JSON may come from a kind whose way it is.

@@ -32,9 +32,9 @@ pub(crate) const PARTLY_READ: &str = "not all of the input could be read";
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = include_str!("../help/why.txt"))]
 pub(super) struct WhyArgs {
-    /// Files with workloads, their Pods and Events, or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`.
+    /// Files or folders with workloads, their Pods and Events, or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`.
     /// If none: a pipe, or else all the jobs in the namespace
-    #[arg(value_name = "FILE|OBJECT")]
+    #[arg(value_name = "FILE|FOLDER|OBJECT")]
     inputs: Vec<PathBuf>,
 
     /// Only the workloads in these states
