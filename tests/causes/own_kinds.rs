@@ -230,3 +230,51 @@ fn many_namesakes_whose_label_is_on_many_pods_are_refused() {
     let refusal = evidence.top_level(&with_keys("pods: {label: of}"), &ids);
     assert_eq!(refusal.unwrap_err().kind(), ErrorKind::Limit);
 }
+
+#[test]
+fn a_child_is_no_cause_once_its_owner_lists_it_as_succeeded() {
+    let keys = "children: {id: $frame, succeeded: status.frames}";
+    let workload = render().status(json!({"frames": ["7"]}));
+    let pods = [
+        labelled("a", json!({"frame": "7"})),
+        labelled("b", json!({"frame": "8"})),
+    ];
+    changes(
+        keys,
+        &workload,
+        &pods,
+        ["Unschedulable x2", "Unschedulable x1"],
+    );
+}
+
+#[test]
+fn what_an_object_waits_on_is_judged_by_the_causes_of_its_own_kind() {
+    let keys = "waitsOn: [{group: films.example, kind: Scene, names: spec.scenes}]
+causes:
+  - {cause: NoScene, outlook: stuck, each: object, group: films.example, kind: Scene, when: awaited && status.isBroken,
+     message: '\"it is broken\"'}";
+    let workload = render().spec(json!({"scenes": ["dawn", "dusk"]}));
+    let scene = |name| object("films.example/v1", "Scene", name).status(json!({"isBroken": true}));
+    let refusal = event(&scene("dawn"), "FailedCreate", "no room", 900);
+    let found = causes_by(&with_keys(keys), &workload, &[scene("dusk"), scene("noon")]);
+    assert_eq!(outline(&found), "NoScene x0");
+    assert_eq!(found[0].message(), Some("Scene dusk: it is broken"));
+
+    let elsewhere = scene("dusk").metadata(json!({"namespace": "two"}));
+    let sound = scene("dawn").status(json!({"isBroken": false}));
+    changes(keys, &workload, &[elsewhere, sound, refusal], ["", ""]);
+}
+
+#[test]
+fn a_deleted_pod_holds_up_only_an_owner_that_waits_for_it() {
+    let rule = "causes:
+  - {cause: Lingering, outlook: stuck, whileDeleted: true, each: pod, when: deleted}";
+    let pod = [pod("a").owned_by(&render()).deleted(990)];
+    for (keys, expected) in [
+        ("", "Lingering x1"),
+        ("children: {replacesDeleted: 'true'}", ""),
+    ] {
+        let rules = with_keys(&format!("{keys}\n{rule}"));
+        assert_eq!(outline(&causes_by(&rules, &render(), &pod)), expected);
+    }
+}

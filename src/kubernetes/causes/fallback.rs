@@ -3,7 +3,7 @@
 use super::cause::Outlook;
 use super::family::Member;
 use super::finding::Finding;
-use super::selection::Located;
+use super::search::Located;
 use crate::kubernetes::verdict::State;
 
 /// Among those of one Pod or object. Any other rule of its sort comes before a fallback, and a stuck one before a waiting one.

@@ -1,7 +1,7 @@
 //! The one way from a workload to its causes.
 //!
 //! ```text
-//! evidence ─ family ─→ members ─ selection ─→ findings ─ ordering ─→ causes
+//! evidence ─ family ─→ members ─ search ─→ findings ─ selection, ordering ─→ causes
 //! ```
 
 use std::borrow::Cow;

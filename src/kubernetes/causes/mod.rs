@@ -40,6 +40,7 @@ pub(crate) mod pod;
 mod relations;
 pub(crate) mod rules;
 mod scope;
+mod search;
 mod selection;
 mod subject;
 mod timeout;

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::cause::{Cause, FailedRun, Outlook};
 use super::family::{Member, Tie};
 use super::finding::WhichRun;
-use super::selection::Located;
+use super::search::Located;
 use super::timeout;
 use crate::kubernetes::verdict::{State, Verdict};
 use crate::sort;

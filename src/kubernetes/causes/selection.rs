@@ -1,48 +1,26 @@
-//! Runs the rules on a workload's members, and drops the findings that don't explain its state.
+//! Drops the findings that don't explain a workload's state.
 
 use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 
 use super::cause::Outlook;
-use super::evidence::stale;
 use super::family::{Member, Tie};
-use super::finding::Finding;
 use super::pod::{self, Phase, Pod, TERMINATED};
 use super::rules::applicable::Applicable;
-use super::rules::rule::Each;
+use super::search::{self, Located};
 use super::subject::Outcome;
-use super::{fallback, subject, timeout};
+use super::{fallback, timeout};
 use crate::error::Error;
 use crate::kubernetes::objects::fields::{text_member, time_member};
 use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::{State, Verdict};
-use crate::text::abridged;
-
-/// A finding, and the member that it is in.
-pub(super) struct Located<'a> {
-    pub(super) finding: Finding<'a>,
-    pub(super) member: &'a Member<'a>,
-    /// That of the member.
-    pub(super) position: usize,
-    /// Whether it held a Pod up until the Pod's own deadline.
-    pub(super) ran_out_of_time: bool,
-}
-
-impl Located<'_> {
-    /// Also true of a hold-up that a Pod failed of, such as a command that doesn't exist.
-    pub(super) fn ended_an_attempt(&self) -> bool {
-        let record = &self.member.record;
-        self.finding.is_ending() || (self.finding.exit_code.is_some() && pod::has_failed(record))
-    }
-}
 
 /// The findings that explain a workload's state.
 pub(super) struct Selection<'a> {
     pub(super) found: Vec<Located<'a>>,
     /// Whether the workload failed because time ran out, so that what held it up is why.
     pub(super) has_timed_out: bool,
-    /// The first that a rule met. What the other rules found still counts.
     pub(super) error: Option<Error>,
 }
 
@@ -57,7 +35,7 @@ pub(super) fn select<'a>(
         has_failed: verdict.state() == State::Failed,
         has_timed_out: is_past_deadline || timeout::has_ended_workload(verdict, &[]),
     };
-    let (mut found, error) = all_findings(members, rules, outcome);
+    let (mut found, error) = search::all_findings(members, rules, outcome);
     let has_timed_out = timeout::has_ended_workload(verdict, &found);
 
     found.retain(|it| it.member.tie != Tie::Awaited || !it.member.waiters.is_empty());
@@ -80,63 +58,6 @@ pub(super) fn select<'a>(
         has_timed_out,
         error,
     }
-}
-
-fn all_findings<'a>(
-    members: &'a [Member<'a>],
-    rules: &[Applicable<'a>],
-    outcome: Outcome,
-) -> (Vec<Located<'a>>, Option<Error>) {
-    let mut by_member: Vec<_> = members.iter().map(|_| Vec::new()).collect();
-    let mut first_error = None;
-    // What is waited on comes first, as those that wait are told of its hold-up.
-    let (awaited, others): (Vec<_>, Vec<_>) =
-        (0..members.len()).partition(|&position| members[position].is_awaited);
-    for position in awaited.into_iter().chain(others) {
-        let (member, mut error) = (&members[position], None);
-        by_member[position] =
-            findings_in(member, &rules[position], &by_member, outcome, &mut error);
-        first_error = first_error.or_else(|| {
-            let reference = &member.record.reference;
-            let named = || format!("{} {}", reference.kind, reference.name);
-            error.map(|it| it.with_context(&abridged(&named(), 300)))
-        });
-    }
-
-    let mut found = Vec::new();
-    for (position, findings) in by_member.into_iter().enumerate() {
-        let has_timed_out =
-            members[position].record.is_pod() && findings.iter().any(timeout::is_ending);
-        found.extend(findings.into_iter().map(|finding| Located {
-            ran_out_of_time: has_timed_out && !finding.is_ending(),
-            finding,
-            member: &members[position],
-            position,
-        }));
-    }
-    (found, first_error)
-}
-
-fn findings_in<'r>(
-    member: &Member<'_>,
-    rules: &Applicable<'r>,
-    so_far: &[Vec<Finding<'r>>],
-    outcome: Outcome,
-    first_error: &mut Option<Error>,
-) -> Vec<Finding<'r>> {
-    let steps = &member.kind.facts().stale_events;
-    let events = stale::current(&member.events, steps, member.newest_child);
-    let subject = subject::of_member(member, &events, so_far, outcome);
-    if member.record.is_pod() {
-        let found = pod::findings(&member.record, &events, &subject, rules, first_error);
-        return found.unwrap_or_else(|error| {
-            *first_error = Some(error);
-            Vec::new()
-        });
-    }
-    let mut found = rules.first_findings(Each::Object, &subject, first_error);
-    fallback::keep_best(&mut found);
-    found
 }
 
 /// Whether it is being deleted, and its workload waits for it to go.

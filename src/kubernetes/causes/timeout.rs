@@ -1,7 +1,7 @@
 //! Whether time ran out, so that what held a workload or a Pod up is why it failed.
 
 use super::finding::Finding;
-use super::selection::Located;
+use super::search::Located;
 use crate::kubernetes::verdict::Verdict;
 
 /// In a reason, or the name of a cause.
