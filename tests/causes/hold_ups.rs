@@ -34,7 +34,7 @@ fn a_waiting_reason_names_its_cause() {
         assert_eq!(found[0].is_hopeless(), cause == "InvalidImage");
     }
     for reason in ["ContainerCreating", "PodInitializing"] {
-        finds(&job(), &[pending(reason, "")], "");
+        finds(&job(), &[pending(reason, "")], "ContainerCreating x1");
     }
 }
 
@@ -165,7 +165,7 @@ fn a_pod_without_a_node() {
         unschedulable_pod("a").status(json!({"nominatedNodeName": "n", "conditions": [no_node]}))
     };
     let told = event(&pod("a"), "FailedScheduling", "no room", 990);
-    finds(&job(), &[nominated(990), told], "");
+    finds(&job(), &[nominated(990), told], "AwaitingNode x1");
     finds(&job(), &[nominated(100)], "Unschedulable x1");
 
     let untried = |scheduler, created| {
@@ -196,7 +196,11 @@ fn volumes_and_the_sandbox_count_until_a_container_starts() {
     finds(&job(), &[creating.clone(), sandbox.clone()], "Sandbox x1");
     for problem in [attach, sandbox] {
         let pulling = container_event(&creating, "Pulling", "", 20);
-        finds(&job(), &[creating.clone(), problem.clone(), pulling], "");
+        finds(
+            &job(),
+            &[creating.clone(), problem.clone(), pulling],
+            "PullingImage x1 main",
+        );
         finds(
             &job(),
             &[pod_with("a", "Running", &[running("main", 5)]), problem],
@@ -361,7 +365,7 @@ fn the_events_of_a_pod_that_is_gone_explain_a_deadline() {
     finds(
         &failed_job("DeadlineExceeded"),
         &[created, no_node, scheduled],
-        "",
+        "ContainerCreating x1",
     );
 }
 
@@ -371,7 +375,7 @@ fn a_pull_that_is_under_way_again_is_no_failure() {
     let failed = container_event(&pod, "Failed", "Failed to pull image", 600);
     let pulling = |seconds| container_event(&pod, "Pulling", "", seconds);
     for (seconds, expected) in [
-        (610, ""),
+        (610, "PullingImage x1 main"),
         (600, "ImagePull x1 main"),
         (990, "ImagePull x1 main"),
     ] {
@@ -454,7 +458,10 @@ fn an_attached_volume_clears_only_its_own_failure() {
         "Multi-Attach error for volume \"data\"",
         10,
     );
-    for (volume, expected) in [("data", ""), ("cache", "VolumeMount x1")] {
+    for (volume, expected) in [
+        ("data", "ContainerCreating x1"),
+        ("cache", "VolumeMount x1"),
+    ] {
         let message = format!("AttachVolume.Attach succeeded for volume \"{volume}\" ");
         let attached = event(&creating, "SuccessfulAttachVolume", &message, 20);
         finds(

@@ -17,5 +17,7 @@ mod robustness;
 #[cfg(feature = "yaml")]
 mod rule_files;
 mod running;
+mod scheduling;
+mod starting;
 #[cfg(feature = "cli")]
 mod triage;

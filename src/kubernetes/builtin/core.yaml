@@ -1,8 +1,7 @@
 # The core group.
 version: 1
 let:
-  isStarting: status.phase == "Pending" && !exists(metadata.deletionTimestamp)
-  isUnplaced: $isStarting && !exists(spec.nodeName)
+  isUnplaced: status.phase == "Pending" && !exists(spec.nodeName) && !exists(metadata.deletionTimestamp)
 rules:
   - group: ''
     kind: Pod
@@ -22,20 +21,24 @@ rules:
     failure: status.phase == "Failed"
     part: true
     pods: none
+    # Once it has a node its claims are bound, and the kubelet's Events tell of any trouble with them.
     waitsOn:
       - group: ''
         kind: PersistentVolumeClaim
-        names: if($isStarting, spec.volumes.#.persistentVolumeClaim.claimName, null)
+        names: if($isUnplaced, spec.volumes.#.persistentVolumeClaim.claimName, null)
+      # That of an ephemeral volume is called POD-VOLUME.
+      - group: ''
+        kind: PersistentVolumeClaim
+        names: |-
+          if($isUnplaced && spec.volumes.#(ephemeral),
+            split(format("{}-{}", metadata.name, join(spec.volumes.#(ephemeral)#.name, format(" {}-", metadata.name))), " "), null)
       - group: resource.k8s.io
         kind: ResourceClaim
         names: |-
-          if($isStarting, [spec.resourceClaims.#.resourceClaimName, status.resourceClaimStatuses.#.resourceClaimName].@flatten, null)
+          if($isUnplaced, [spec.resourceClaims.#.resourceClaimName, status.resourceClaimStatuses.#.resourceClaimName].@flatten, null)
       - group: scheduling.volcano.sh
         kind: PodGroup
         names: if($isUnplaced, metadata.annotations."scheduling.k8s.io/group-name", null)
-      - group: scheduling.x-k8s.io
-        kind: PodGroup
-        names: if($isUnplaced, metadata.labels."scheduling.x-k8s.io/pod-group", null)
       - group: scheduling.k8s.io
         kind: PodGroup
         names: if($isUnplaced, spec.schedulingGroup.podGroupName, null)
@@ -46,15 +49,24 @@ rules:
             spec.nodeName, null)
     # The steps of a Pod's start.
     staleEvents:
-      - reasons: [FailedScheduling]
+      - reasons: [FailedResourceClaimCreation]
+        after: [FailedScheduling, Scheduled, Pulling, Pulled, Created, Started]
+      - reasons: [FailedScheduling, FailedBinding, FailedScaleUp]
         after: [Scheduled, Pulling, Pulled, Created, Started]
       - reasons: [FailedAttachVolume]
-        after: [SuccessfulAttachVolume, Pulling, Pulled, Created, Started]
-      - reasons: [FailedMount, FailedMapVolume, FailedCreatePodSandBox, NetworkNotReady]
+        after:
+          [SuccessfulAttachVolume, FailedPrepareDynamicResources, FailedCreatePodSandBox, Pulling, Pulled, Created, Started]
+      # Volumes are mounted in the background, so that failing to shows nothing about the network or the cgroup.
+      - reasons: [NetworkNotReady, FailedCreatePodContainer, FailedMount, FailedMapVolume]
+        after: [FailedPrepareDynamicResources, FailedCreatePodSandBox, Pulling, Pulled, Created, Started]
+      - reasons: [FailedPrepareDynamicResources]
+        after: [FailedCreatePodSandBox, Pulling, Pulled, Created, Started]
+      - reasons: [FailedCreatePodSandBox]
         after: [Pulling, Pulled, Created, Started]
       - reasons: [Failed, BackOff, InspectFailed, ErrImageNeverPull]
         words:
           [pull image, pulling image, 'Error: ErrImage', 'Error: Image', 'Error: InvalidImageName',
+           'Error: RegistryUnavailable', 'Error: SignatureValidationFailed',
            default image tag, inspect image, pull policy of Never]
         after: [Pulled, Created, Started]
       - reasons: [Failed]

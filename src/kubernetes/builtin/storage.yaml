@@ -1,5 +1,15 @@
 # Volumes and the claims on them.
 version: 1
+let:
+  # A claim that is known only by its Events has no status.
+  isPending: (status.phase ?? "Pending") == "Pending"
+  isTerminating: exists(metadata.deletionTimestamp)
+  failure: events.#(reason in ["ProvisioningFailed", "FailedBinding", "VolumeMismatch"])
+  # A provisioner that runs takes a claim up within seconds, and the scheduler gives it 10 minutes. The Event that
+  # says it has may expire while a volume is filled from a source.
+  isIgnored: |-
+    events.#(reason == "ExternalProvisioning" && age(since) > 600) && $isPending
+    && !events.#(reason % "Provisioning*") && spec.dataSource == null && spec.dataSourceRef == null
 rules:
   - group: ''
     kind: PersistentVolumeClaim
@@ -31,8 +41,13 @@ rules:
     staleEvents:
       - reasons: [WaitForFirstConsumer]
         after: [WaitForPodScheduled, ExternalProvisioning, Provisioning, ProvisioningFailed]
-      - reasons: [ProvisioningFailed, FailedBinding, VolumeMismatch]
+      # A claim with no class gets the default one once there is one.
+      - reasons: [FailedBinding]
+        after: [ExternalProvisioning, Provisioning, ProvisioningSucceeded, WaitForFirstConsumer, WaitForPodScheduled]
+      - reasons: [ProvisioningFailed, VolumeMismatch]
         after: [ProvisioningSucceeded, WaitForFirstConsumer, WaitForPodScheduled]
+      - reasons: [Provisioning, ExternalProvisioning]
+        after: [ProvisioningSucceeded]
     states:
       - {path: status.phase, complete: true, succeeded: [Bound], failed: [Lost], others: [Pending]}
       - path: status.conditions.#.type
@@ -137,12 +152,46 @@ causes:
     each: object
     group: ''
     kind: PersistentVolumeClaim
-    when: events.#(reason in ["ProvisioningFailed", "FailedBinding", "VolumeMismatch"]) && status.phase == "Pending"
+    when: $failure && $isPending
 
-  # A claim that has an owner is about to be used.
+  - cause: UnusableClaim
+    outlook: stuck
+    each: object
+    group: ''
+    kind: PersistentVolumeClaim
+    let:
+      hasNoClass: |-
+        status.phase == "Pending" && (spec.storageClassName ?? "") == "" && (spec.volumeName ?? "") == ""
+        && !exists(metadata.annotations."volume.beta.kubernetes.io/storage-class") && !events
+        && age(metadata.creationTimestamp) > 90
+    when: $isIgnored || awaited && ($isTerminating || status.phase == "Lost" || $hasNoClass)
+    message: |-
+      if($isTerminating, "it is being deleted, so no other Pod may use it", null)
+      ?? if(status.phase == "Lost", "its volume is gone, or is bound to another claim", null)
+      ?? events.#(reason == "ExternalProvisioning").message ?? "it has no storage class, and no volume matches it"
+    since: |-
+      metadata.deletionTimestamp ?? if($isPending,
+        events.#(reason == "ExternalProvisioning").since ?? metadata.creationTimestamp,
+        events.#(reason in ["ClaimLost", "ClaimMisbound"]).since)
+
+  # The scheduler notes the node on a claim that waited for its first Pod.
+  - cause: Provisioning
+    outlook: waiting
+    each: object
+    group: ''
+    kind: PersistentVolumeClaim
+    let:
+      progress: events.#(reason == "Provisioning") ?? events.#(reason == "ExternalProvisioning")
+      selectedNode: metadata.annotations."volume.kubernetes.io/selected-node"
+    when: |-
+      $isPending && ($progress || awaited && $selectedNode != null) && !$failure && !$isIgnored && !$isTerminating
+    message: $progress.message ?? format("its volume is being made for node {}", $selectedNode)
+    since: $progress.since
+
+  # A claim that has an owner, or that a Pod waits on, is about to be used.
   - cause: NoConsumer
     outlook: waiting
     each: object
     group: ''
     kind: PersistentVolumeClaim
-    when: events.#(reason == "WaitForFirstConsumer") && status.phase == "Pending" && !metadata.ownerReferences
+    when: events.#(reason == "WaitForFirstConsumer") && $isPending && !metadata.ownerReferences && !awaited
