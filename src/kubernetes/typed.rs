@@ -24,7 +24,7 @@ pub(super) fn expect_kind(object: &Object<'_>, kind: &str) -> Result<()> {
         (JsonType::Object, Some(other)) if other != kind => {
             format!("the kind `{}`", abridged(other, 60))
         }
-        (JsonType::Object, _) => return Ok(()),
+        (JsonType::Object, _) => return object.check_spelling(),
         (other, _) => other.noun().to_owned(),
     };
     Err(bad_input(format!("expected a {kind}, found {found}")))

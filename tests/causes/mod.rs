@@ -5,6 +5,8 @@ mod command;
 mod endings;
 mod fallbacks;
 mod hold_ups;
+#[cfg(feature = "cli")]
+mod identity;
 mod infrastructure;
 pub mod objects;
 mod operators;

@@ -1,6 +1,10 @@
 //! `stream`, `objects` and `track` as a host uses them.
 
 #[cfg(feature = "cli")]
+mod dumps;
+#[cfg(feature = "cli")]
+mod folders;
+#[cfg(feature = "cli")]
 mod lists;
 mod mistakes;
 #[cfg(feature = "cli")]
@@ -8,6 +12,8 @@ mod pasted;
 mod portion_twins;
 #[cfg(feature = "yaml")]
 mod portions;
+#[cfg(feature = "cli")]
+mod snake_case;
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jobcond::diagnosis::withhold_secrets;
-use jobcond::{Document, Options, Rule, State};
+use jobcond::{Document, Error, ErrorKind, Options, Rule, State};
 
 use crate::cluster::SelectionArgs;
 use crate::explain;
@@ -19,8 +19,8 @@ use crate::report::{VerdictFormat, VerdictReport};
 #[derive(Debug, clap::Args)]
 #[command(after_help = include_str!("help/check.txt"))]
 pub(super) struct CheckArgs {
-    /// JSON or YAML files, or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`; standard input if none, or for `-`
-    #[arg(value_name = "FILE|OBJECT")]
+    /// JSON or YAML files or folders of them, or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`; standard input if none, or for `-`
+    #[arg(value_name = "FILE|FOLDER|OBJECT")]
     inputs: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -59,7 +59,7 @@ pub(super) fn run(
 ) -> Result<Exit, Failure> {
     let mut reviewer = Reviewer::new(&args.judge, options, console)?;
     let mut report = VerdictReport::new(args.output, options);
-    let mut is_as_expected = true;
+    let (mut is_as_expected, mut has_verdicts) = (true, false);
     let limits = options.get_limits();
     for mut source in input::files_or_cluster(&args.inputs, &args.selection, limits, console)? {
         let result = source.objects(limits, console, &mut |event, console| {
@@ -68,6 +68,7 @@ pub(super) fn run(
                 Event::Item(Ok(object)) => {
                     let object = reviewer.with_default_kind(object);
                     let state = check(&object, args, &mut reviewer, &mut report, console)?;
+                    has_verdicts |= state.is_some();
                     if let (Some(state), Some(expected)) = (state, args.expect)
                         && state != expected
                     {
@@ -88,6 +89,11 @@ pub(super) fn run(
         console.recover(result)?;
     }
     report.flush(console)?;
+    if !has_verdicts && !console.had_errors() {
+        let message =
+            "nothing in the input has a verdict: it has only such kinds as Events and ConfigMaps";
+        return Err(Error::new(ErrorKind::NoRule, message).into());
+    }
     Ok(match args.expect {
         None => report.exit(),
         Some(_) if is_as_expected => Exit::Success,
@@ -105,6 +111,9 @@ fn check(
 ) -> Result<Option<State>, Failure> {
     let (rule, verdict) = match reviewer.rule_and_verdict(object, console) {
         Ok(judged) => judged,
+        Err(error) if error.kind() == ErrorKind::NoRule && is_filler(object, reviewer) => {
+            return Ok(None);
+        }
         Err(error) => {
             console.error(&error);
             return Ok(None);
@@ -118,6 +127,13 @@ fn check(
         object.place.warn_if_cut_off(object, console);
     }
     Ok(Some(verdict.state()))
+}
+
+/// Whether it only happened to be in a dump, and needs no verdict, as an Event doesn't.
+fn is_filler(object: &PlacedObject<'_>, reviewer: &Reviewer) -> bool {
+    let kind = object.group().zip(object.kind());
+    let rules = reviewer.judge().rules();
+    object.place.is_in_dump && kind.is_some_and(|(group, kind)| rules.is_inert(group, kind))
 }
 
 /// Explains the verdict that was just added to `report`.

@@ -21,6 +21,7 @@ pub(crate) mod frame;
 mod json_framing;
 mod json_items;
 pub(crate) mod list;
+mod logs;
 pub(crate) mod mistakes;
 pub(crate) mod near_miss;
 mod options;
@@ -45,6 +46,7 @@ use crate::options::Limits;
 /// document, and each is visited as soon as its end has been read.
 ///
 /// Text that starts with `{` or `[` is JSON until a `---` line. YAML needs the feature `yaml`.
+/// The logs in the output of `kubectl cluster-info dump` are passed over.
 ///
 /// # Errors
 /// The visitor's error, or the first fault in the input, after the documents before it:

@@ -7,6 +7,15 @@ use crate::text::abridged;
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 
+/// The offset and the bytes that mark tar, zip, xz, Zstandard and bzip2.
+const ARCHIVE_MAGIC: [(usize, &[u8]); 5] = [
+    (256, b"\0ustar"),
+    (0, b"PK\x03\x04"),
+    (0, b"\xfd7zXZ"),
+    (0, b"\x28\xb5\x2f\xfd"),
+    (4, b"1AY&SY"),
+];
+
 const KUBECTL_ERROR_STARTS: [&str; 5] = [
     "Error from server",
     "error: ",
@@ -33,9 +42,17 @@ pub(crate) fn in_first_line(line: &[u8]) -> Option<Error> {
         Some(quoting(error, text))
     } else if line.starts_with(GZIP_MAGIC) {
         Some(mistake("gzip-file"))
+    } else if is_archive(line) {
+        Some(mistake("packed-file"))
     } else {
         line.contains(&0).then(|| mistake("zero-byte"))
     }
+}
+
+fn is_archive(start: &[u8]) -> bool {
+    let has =
+        |&(at, magic): &(usize, &[u8])| start.get(at..).is_some_and(|it| it.starts_with(magic));
+    ARCHIVE_MAGIC.iter().any(has)
 }
 
 /// The error for a line of kubectl's that YAML took for one more key of an object, as happens with

@@ -169,7 +169,7 @@ impl<'e> Walk<'_, 'e> {
             owner.is_replaceable || progress.keys.replace_deleted(&owner.record.document());
         let mut children = Vec::new();
         for (id, creator) in found {
-            let record = &evidence.records[id];
+            let record = evidence.owned_record(id);
             owner.newest_child = owner.newest_child.max(record.created);
             let state = state_of(record, rules);
             let index = creator.facts().children.index(&record.document());

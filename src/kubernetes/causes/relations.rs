@@ -76,7 +76,7 @@ impl<'a> Relations<'a> {
             let by_label = self.children_by_label(owner);
             for id in self.evidence.children_by_reference(owner).chain(by_label) {
                 if owned.insert(id) {
-                    owners.push(&self.evidence.records[id]);
+                    owners.push(self.evidence.owned_record(id));
                 }
             }
         }
@@ -136,7 +136,7 @@ impl Evidence {
                 }
                 top_level.push(id);
                 let family = relations.owned_by([record]);
-                let members = family.iter().map(|&member| &self.records[member]);
+                let members = family.iter().map(|&member| self.owned_record(member));
                 for member in members.chain([record]) {
                     visits += 1 + self.events_about(member).count();
                     // The answer doesn't matter here, but that Pod's Events count as matches.

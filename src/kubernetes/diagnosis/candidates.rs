@@ -240,6 +240,16 @@ fn used_claims_in(evidence: &Evidence) -> HashSet<(&str, String)> {
 }
 
 impl Judge {
+    /// Refuses an object in snake_case, unless the user's conditions may have been written for that.
+    pub(super) fn check_spelling(&self, object: &Object<'_>) -> Result<()> {
+        object.check_spelling().or_else(|error| {
+            let kind = object.group().zip(object.kind());
+            let basis = kind.and_then(|(group, kind)| self.rules().basis(group, kind));
+            let is_meant = self.has_rule_for_any_kind() || basis == Some(Basis::Yours);
+            if is_meant { Ok(()) } else { Err(error) }
+        })
+    }
+
     /// Just the state of the verdict.
     pub(super) fn state_of(&self, object: &Object<'_>) -> Result<State> {
         if self.is_silent(object) {

@@ -194,6 +194,7 @@ impl Judge {
 
     /// With no causes yet.
     fn judgement<'d>(&self, object: &Object<'d>, provenance: &Provenance) -> Result<Judgement<'d>> {
+        self.check_spelling(object)?;
         let rule = self.rule_for(object.group(), object.kind())?;
         if self.is_silent(object) {
             let message = "it is one of those that never say how they stand, so it has no verdict";

@@ -19,7 +19,7 @@ pub struct Provenance {
 impl Provenance {
     /// The error with its place and the object's name before it, and its secrets withheld.
     #[cold]
-    pub(super) fn explain(&self, mut error: Error, object: &Object<'_>) -> Error {
+    pub(crate) fn explain(&self, mut error: Error, object: &Object<'_>) -> Error {
         if let Some(name) = object.name() {
             let kind = abridged(object.kind().unwrap_or("object"), 60);
             error = error.with_context(&format!("{kind} {}", abridged(name, 253)));

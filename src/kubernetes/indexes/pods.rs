@@ -28,6 +28,7 @@ pub(super) struct JobPod<'e> {
 }
 
 pub(super) fn of_job<'e>(job: &Record, evidence: &'e Evidence) -> Result<Vec<JobPod<'e>>> {
+    evidence.check_spelling()?;
     evidence.check_matches(0)?;
     let ids: BTreeSet<_> = evidence.children_by_reference(job).collect();
     let children = ids.into_iter().map(|id| &evidence.records[id]);

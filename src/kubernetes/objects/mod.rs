@@ -22,6 +22,7 @@
 //! [`List`] or the [watch event](Objects::event) around the objects.
 
 mod correction;
+mod dump;
 pub(crate) mod fields;
 mod list;
 mod misplaced;
@@ -30,6 +31,8 @@ mod object;
 mod open;
 mod partial;
 mod slip;
+mod snake_case;
+pub(crate) mod uid;
 
 pub use list::List;
 pub(crate) use names::{ITEMS, group_in};

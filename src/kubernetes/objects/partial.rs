@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use super::dump::DumpOrder;
 use super::list::List;
 use super::open::Objects;
 use crate::document::stream::Frame;
@@ -32,6 +33,9 @@ pub struct PartialLists {
     awaited: BTreeMap<String, BTreeMap<String, String>>,
     /// The first few.
     cut_off: Vec<Error>,
+    dump: DumpOrder,
+    /// The place of the last List, while a dump has more to come.
+    dump_place: String,
 }
 
 impl PartialLists {
@@ -63,6 +67,10 @@ impl PartialLists {
             return self.add_cut_off(place, fault, "if it is whole, add `kind: List`");
         }
         let kind = abridged(list.kind().unwrap_or("List"), 60).into_owned();
+        self.dump.note(&kind);
+        if self.dump.missing().is_some() {
+            self.dump_place = place.to_string();
+        }
         let version = list.resource_version().unwrap_or_default();
         let mut pages = self.awaited.remove(&kind).unwrap_or_default();
         // A page that states no version may belong to any List of its kind.
@@ -90,9 +98,9 @@ impl PartialLists {
         self.cut_off.is_empty() && !self.awaits_page()
     }
 
-    /// Whether a List has a next page, which may yet come.
+    /// Whether a List has a next page, or a dump a next List, which may yet come.
     pub fn awaits_page(&self) -> bool {
-        !self.awaited.is_empty()
+        !self.awaited.is_empty() || self.dump.missing().is_some()
     }
 
     /// An error of kind [`ErrorKind::Document`] for each of the first few.
@@ -107,7 +115,11 @@ impl PartialLists {
                     .with_help("pass all its pages in turn, or list without a limit")
             })
         });
-        let errors = self.cut_off.iter().cloned().chain(unread);
+        let dump = self.dump.missing().map(|kind| {
+            let fault = format!("the dump is cut off: a {kind} should follow this List");
+            error(&self.dump_place, &fault).with_help("see whether kubectl gave an error")
+        });
+        let errors = self.cut_off.iter().cloned().chain(unread).chain(dump);
         errors.take(MOST_ERRORS).collect()
     }
 }

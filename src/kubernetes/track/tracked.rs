@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use crate::error::Error;
 use crate::kubernetes::kinds::Kind;
+use crate::kubernetes::objects::fields::time;
+use crate::kubernetes::objects::uid::is_placeholder;
 use crate::kubernetes::objects::{Object, write_title};
 use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::{Basis, Rule, State, Verdict};
@@ -150,12 +152,16 @@ impl Tracked {
         }
     }
 
-    /// Whether an object of the same name with this uid is another one.
-    pub(super) fn differs_from(&self, uid: Option<&str>) -> bool {
-        match (self.uid(), uid) {
-            (Some(ours), Some(theirs)) => ours != theirs,
+    /// Whether an object of the same name is another one. If the uids were redacted, the times tell.
+    pub(super) fn differs_from(&self, namesake: &Object<'_>) -> bool {
+        let has_other_uid = match (self.uid(), namesake.uid()) {
+            (Some(ours), Some(theirs)) => {
+                ours != theirs && !is_placeholder(ours) && !is_placeholder(&theirs)
+            }
             _ => false,
-        }
+        };
+        let created = self.times.created.zip(time(namesake.created));
+        has_other_uid || created.is_some_and(|(ours, theirs)| ours != theirs)
     }
 }
 

@@ -8,6 +8,7 @@ use super::progress;
 use super::tracked::{Ground, Identity, Retest, Tracked};
 use crate::document::json::Document;
 use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::objects::uid::is_placeholder;
 use crate::kubernetes::objects::{EventType, Object};
 use crate::kubernetes::times::Times;
 use crate::kubernetes::verdict::{Basis, Rule, RuleSet, State, Verdict};
@@ -21,7 +22,7 @@ const MOST_OBJECTS: usize = 200_000;
 /// can be Running again, or fail.
 ///
 /// Objects are told apart by group, kind, namespace and name. One that takes the name of a
-/// finished job, with another uid, is a new object.
+/// finished job, with another uid or time of creation, is a new object.
 #[derive(Clone, Debug, Default)]
 pub struct Tracker {
     goal: Goal,
@@ -248,7 +249,7 @@ impl Tracker {
     ) -> Result<()> {
         self.sightings += 1;
         let identity = Identity::of(object, self.sightings);
-        let destination = self.destination(&identity, object.uid().as_deref());
+        let destination = self.destination(&identity, object);
         let position = match destination {
             Destination::New | Destination::NewUnlessSucceeded => None,
             Destination::Existing(position) => Some(position),
@@ -279,20 +280,21 @@ impl Tracker {
         Ok(())
     }
 
-    fn destination(&self, identity: &Identity, uid: Option<&str>) -> Destination {
+    fn destination(&self, identity: &Identity, object: &Object<'_>) -> Destination {
         let Some(&position) = self.positions.get(identity) else {
             return Destination::New;
         };
         let known = &self.objects[position];
         let is_same_document = known.document == self.document;
-        if known.differs_from(uid) {
+        if known.differs_from(object) {
             // Namesakes in one List are two objects.
             return match is_same_document {
                 true => Destination::New,
                 false => Destination::Replacing(position),
             };
         }
-        let may_be_another = known.name().is_none() && uid.is_none();
+        let may_be_another =
+            known.name().is_none() && object.uid().is_none_or(|uid| is_placeholder(&uid));
         match known.verdict.state() {
             // A List that shows an object twice must not hide its failure.
             State::Succeeded if is_same_document => Destination::Existing(position),

@@ -254,6 +254,7 @@ impl RuleSet {
         let text =
             |json| (JsonType::at(json, 0) == JsonType::String).then(|| scanner.string(json, 0));
         self.rule_for_type(text(version).as_deref(), text(kind).as_deref())
+            .or_else(|no_rule| Object::new(*document).check_spelling().and(Err(no_rule)))
     }
 
     #[inline]

@@ -24,7 +24,7 @@ pub(super) use fetched::{FetchError, JobParts};
 #[cfg(feature = "kube")]
 pub(super) use live::{Fetcher, fetch_job, watch};
 pub(super) use log_request::LogRequest;
-pub(super) use origin::{Origin, is_file, may_name_objects};
+pub(super) use origin::{Origin, is_file, is_known_type, may_name_objects};
 pub(super) use skip::Skip;
 pub(super) use target::{Namespace, ObjectSelection, ObjectType, Target, misuse};
 #[cfg(not(feature = "kube"))]

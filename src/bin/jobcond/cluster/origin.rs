@@ -13,7 +13,9 @@ use super::target::{Target, check_name};
 use crate::input::is_standard_input;
 use crate::output::Console;
 
-const FILE_EXTENSIONS: [&str; 8] = ["json", "jsonl", "ndjson", "yaml", "yml", "txt", "log", "gz"];
+const FILE_EXTENSIONS: [&str; 11] = [
+    "json", "jsonl", "ndjson", "yaml", "yml", "txt", "log", "gz", "tar", "tgz", "zip",
+];
 
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
@@ -34,7 +36,11 @@ impl Origin {
         console: &mut Console,
     ) -> Result<Self, Error> {
         let has_options = args.is_given();
-        let Some(words) = cluster_words(arguments, has_options) else {
+        let words = cluster_words(arguments, has_options);
+        if let Some(first) = arguments.first().filter(|first| first.is_dir()) {
+            tell_of_folder(&first.to_string_lossy(), words.is_some(), console);
+        }
+        let Some(words) = words else {
             args.check_for_files(console)?;
             return Ok(Self::Files(arguments.to_vec()));
         };
@@ -43,6 +49,20 @@ impl Origin {
             targets: Target::parse_all(&words, args)?,
             possible_file: (!is_certain).then(|| words[0].clone()),
         })
+    }
+}
+
+/// Says how a folder's name was taken, if it may well have been meant the other way.
+fn tell_of_folder(name: &str, is_in_cluster: bool, console: &mut Console) {
+    let is_type = is_spelt_as_object(name) && is_known_type(type_in(name));
+    if is_type && !is_in_cluster {
+        console.aside(format_args!(
+            "note: reading the folder `{name}`; for objects in the cluster, add `-n NAMESPACE`"
+        ));
+    } else if !is_type && is_in_cluster {
+        console.aside(format_args!(
+            "note: with a cluster option, `{name}` is looked for in the cluster; the folder is `./{name}`"
+        ));
     }
 }
 
@@ -107,7 +127,7 @@ fn has_file_extension(word: &str) -> bool {
 }
 
 /// Whether it names a built-in kind, with or without its group. Of `TYPE,TYPE` one is enough.
-fn is_known_type(types: &str) -> bool {
+pub(crate) fn is_known_type(types: &str) -> bool {
     let rules = RuleSet::builtin();
     let known = || {
         rules

@@ -56,12 +56,21 @@ pub(crate) enum Depth {
     Any,
 }
 
-/// What is under `root`, in order, but for hidden entries.
+/// The YAML and JSON files among what [`walk`] finds.
 pub(crate) fn manifests(
     root: &Path,
     depth: Depth,
     exclusions: &Exclusions,
 ) -> impl Iterator<Item = Result<Found, Error>> {
+    walk(root, depth, exclusions).filter_map(|path| path.and_then(found).transpose())
+}
+
+/// What is under `root`, in order, but for hidden entries.
+pub(super) fn walk(
+    root: &Path,
+    depth: Depth,
+    exclusions: &Exclusions,
+) -> impl Iterator<Item = Result<PathBuf, Error>> {
     // The walker would take a folder called `-` for standard input.
     let root = if is_standard_input(root) {
         Path::new("./-")
@@ -89,9 +98,9 @@ pub(crate) fn manifests(
         })
         .sort_by_file_name(Ord::cmp)
         .build();
-    entries.filter_map(move |entry| match entry {
-        Ok(entry) => found(entry.into_path()).transpose(),
-        Err(error) => Some(Err(unreadable_folder(root, &error))),
+    entries.map(move |entry| match entry {
+        Ok(entry) => Ok(entry.into_path()),
+        Err(error) => Err(unreadable_folder(root, &error)),
     })
 }
 
@@ -124,10 +133,14 @@ fn unreadable_folder(root: &Path, error: &ignore::Error) -> Error {
 }
 
 pub(crate) fn is_yaml_or_json(path: &Path) -> bool {
+    has_extension(path, &["yaml", "yml", "json"])
+}
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let Some(extension) = path.extension() else {
         return false;
     };
-    ["yaml", "yml", "json"]
+    extensions
         .iter()
         .any(|known| extension.eq_ignore_ascii_case(known))
 }

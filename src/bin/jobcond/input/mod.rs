@@ -1,7 +1,8 @@
-//! Reads files and standard input: UTF-8 or UTF-16, JSON or YAML, one document or a stream.
+//! Reads files, folders and standard input: UTF-8 or UTF-16, JSON or YAML, one document or a stream.
 //! Objects that were fetched from a cluster are read in the same way.
 
 mod arguments;
+mod bundle;
 mod encoding;
 pub(super) mod folder;
 mod lists;

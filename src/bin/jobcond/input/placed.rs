@@ -9,6 +9,7 @@ use jobcond::stream::{Format, Frame};
 use jobcond::text::abridged;
 use jobcond::{Document, Error};
 
+use super::bundle::{self, FoundFile};
 use crate::cluster;
 use crate::output::{Console, Failure, LONGEST_NAME};
 
@@ -21,13 +22,18 @@ pub(crate) struct Place<'a> {
     source: &'a str,
     /// `None` in a source that has no lines.
     pub(super) frame: Option<&'a Frame<'a>>,
+    /// Whether it came with all else in a folder or a dump, and so was not asked about itself.
+    pub(crate) is_in_dump: bool,
 }
 
 impl<'a> Place<'a> {
     /// The place of a whole JSON document that came from no file.
     pub(crate) fn named(source: &'a str) -> Self {
-        let frame = None;
-        Self { source, frame }
+        Self {
+            source,
+            frame: None,
+            is_in_dump: false,
+        }
     }
 
     /// Whether it is YAML that was taken as whole because the input paused, and will come again.
@@ -76,6 +82,8 @@ pub(crate) struct PlacedDocument<'a> {
     pub(crate) document: Document<'a>,
     pub(crate) opened: Objects<'a>,
     pub(crate) place: Place<'a>,
+    /// `Some` if it was found in a folder.
+    pub(super) found_in: Option<&'a FoundFile>,
 }
 
 impl<'a> PlacedDocument<'a> {
@@ -86,7 +94,9 @@ impl<'a> PlacedDocument<'a> {
             place: Place {
                 source,
                 frame: Some(frame),
+                is_in_dump: false,
             },
+            found_in: None,
         }
     }
 
@@ -97,6 +107,7 @@ impl<'a> PlacedDocument<'a> {
             document,
             opened: objects::open(&document),
             place: Place::named(cluster::SOURCE),
+            found_in: None,
         }
     }
 
@@ -122,12 +133,32 @@ impl<'a> PlacedDocument<'a> {
         self.opened.lists().any(|list| list.lacks_its_end())
     }
 
+    /// Without the other data that a folder has.
+    pub(super) fn own_objects(&self) -> impl Iterator<Item = Result<Object<'a>, Error>> {
+        let mut is_of_objects = None;
+        let objects = self.opened.clone();
+        objects.filter_map(move |object| match (object, self.found_in) {
+            (object, None) => Some(object),
+            (Ok(object), Some(file)) => file.object(object).map(Ok),
+            (Err(error), Some(_)) => is_of_objects
+                .get_or_insert_with(|| bundle::is_of_objects(&self.document))
+                .then_some(Err(error)),
+        })
+    }
+
+    /// Whether it is the List that `kubectl cluster-info dump` starts with. `kubectl get` writes a plain `List`.
+    pub(super) fn starts_dump(&self) -> bool {
+        self.opened
+            .lists()
+            .any(|list| list.kind() == Some("NodeList"))
+    }
+
     /// Visits its objects, until the visitor breaks.
     pub(crate) fn objects(
         &self,
         visit: &mut dyn FnMut(Result<PlacedObject<'a>, Error>) -> Flow,
     ) -> Flow {
-        for object in self.opened.clone() {
+        for object in self.own_objects() {
             let placed = match object {
                 Ok(object) => Ok(PlacedObject::new(object, self.place)),
                 Err(error) => Err(error.with_context(&self.place.to_string())),

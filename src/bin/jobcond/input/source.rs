@@ -1,4 +1,4 @@
-//! A file, a pipe or what a cluster gave, read as documents, as objects or as text.
+//! A file, a folder, a pipe or what a cluster gave, read as documents, as objects or as text.
 
 use std::cell::RefCell;
 use std::fs::{self, File};
@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use jobcond::stream::{self, ReadOptions};
 use jobcond::{Error, ErrorKind, Limits};
 
+use super::bundle::{self, Entry, FoundFile};
 use super::encoding::{decoded, open_text};
 use super::lists::Unread;
 use super::placed::{Flow, PlacedDocument, PlacedObject};
@@ -35,6 +36,7 @@ enum Content {
     Text(io::Result<Box<dyn Read>>),
     /// The checked JSON of each.
     Objects(Vec<Vec<u8>>),
+    Folder(PathBuf),
 }
 
 pub(crate) struct Source {
@@ -49,6 +51,8 @@ pub(crate) struct Source {
     /// Shared by the sources that are read in turn.
     unread: Rc<RefCell<Unread>>,
     is_last: bool,
+    /// `Some` if it was found in a folder.
+    found: Option<FoundFile>,
 }
 
 /// The files, each opened only when its turn comes, or standard input if there are none.
@@ -103,6 +107,9 @@ pub(crate) fn unreadable(name: &str, cause: &impl std::fmt::Display) -> Error {
 impl Source {
     /// `-` is standard input. A file that can't be opened gives its error when it is read.
     pub(crate) fn open(path: &Path) -> Self {
+        if path.is_dir() && !is_standard_input(path) {
+            return Self::new(name_of(path), Content::Folder(path.to_owned()));
+        }
         let len = regular_len(path);
         let bar = len.and_then(progress_bar);
         let reader = match &bar {
@@ -138,6 +145,7 @@ impl Source {
             allows_partial_lists: false,
             unread: Rc::default(),
             is_last: true,
+            found: None,
         }
     }
 
@@ -219,6 +227,7 @@ impl Source {
                 }
                 return Ok(());
             }
+            Content::Folder(root) => return read_folder(root, options, console, visit),
         };
         if name == STANDARD_INPUT && io::stdin().is_terminal() {
             console.aside(
@@ -233,9 +242,19 @@ impl Source {
             options = options.allow_empty();
         }
         let mut visited = Ok(());
+        let (mut is_first, mut is_in_dump) = (true, self.found.is_some());
         let read = stream::read_with(reader, &options, |event| {
             let event = match event {
-                stream::Event::Frame(frame) => Event::Item(PlacedDocument::new(frame, name)),
+                stream::Event::Frame(frame) => {
+                    let mut document = PlacedDocument::new(frame, name);
+                    document.found_in = self.found.as_ref();
+                    document.place.is_in_dump = is_in_dump;
+                    if is_first && !document.is_item() {
+                        is_in_dump |= document.starts_dump();
+                        is_first = false;
+                    }
+                    Event::Item(document)
+                }
                 stream::Event::Idle { is_mid_document } if self.may_block => {
                     self.unread.borrow_mut().is_mid_document = is_mid_document;
                     Event::Idle
@@ -250,11 +269,17 @@ impl Source {
         if self.bar.is_some() {
             console.set_progress(None);
         }
-        read.map_err(|error| match error.kind() {
-            ErrorKind::Io => with_cluster_help(in_file(error, name), name),
-            _ => in_file(error, name),
-        })?;
-        visited
+        match (read, &self.found) {
+            (Ok(()), _) => visited,
+            (Err(error), Some(file)) if !file.may_have_held_objects(&error) => {
+                console.warn(&format!("{name} is passed over: {}", error.message()));
+                Ok(())
+            }
+            (Err(error), None) if error.kind() == ErrorKind::Io => {
+                Err(with_cluster_help(in_file(error, name), name).into())
+            }
+            (Err(error), _) => Err(in_file(error, name).into()),
+        }
     }
 
     /// Visits each Kubernetes object, opening Lists, arrays and watch events. What should be an
@@ -293,6 +318,45 @@ impl Source {
             .with_origin(&self.name)
             .with_help("check the namespace and the selector")
     }
+}
+
+/// Visits the documents of its files as one stream. An error in a file ends only that file.
+fn read_folder(
+    root: &Path,
+    options: ReadOptions,
+    console: &mut Console,
+    visit: &mut dyn FnMut(Event<PlacedDocument<'_>>, &mut Console) -> Flow,
+) -> Result<(), Failure> {
+    let (mut has_objects, mut has_stopped) = (false, false);
+    for entry in bundle::entries(root) {
+        let path = match entry {
+            Entry::File(path) => path,
+            Entry::LeftOut(warning) => {
+                console.warn(&warning);
+                continue;
+            }
+            Entry::Unreadable(error) => {
+                console.error(&error);
+                continue;
+            }
+        };
+        let mut file = Source::open(&path);
+        file.found = Some(FoundFile { path });
+        let result = file.read(options, console, &mut |event, console| {
+            if let Event::Item(document) = &event {
+                has_objects = has_objects || document.own_objects().next().is_some();
+            }
+            visit(event, console).inspect(|flow| has_stopped = flow.is_break())
+        });
+        console.recover(result)?;
+        if has_stopped {
+            return Ok(());
+        }
+    }
+    if !has_objects {
+        return Err(bundle::no_objects(root).into());
+    }
+    Ok(())
 }
 
 fn regular_len(path: &Path) -> Option<u64> {

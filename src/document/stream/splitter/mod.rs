@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use super::detect::FormatDetector;
 use super::frame::{Event, Format, Frame, Portion};
 use super::json_framing::{JsonFramer, JsonStart, skip_separators};
+use super::logs::{LogSkipper, may_start_log, starts_log};
 use super::mistakes::mistake;
 use super::near_miss;
 use super::options::ReadOptions;
@@ -38,6 +39,8 @@ pub(super) fn split(
         ended: None,
         list: ListState::Unknown,
         dropped_len: 0,
+        log: None,
+        has_logs: false,
         has_documents: false,
     };
     loop {
@@ -92,24 +95,35 @@ struct Splitter<'a> {
     list: ListState,
     /// The length of the List's text that has gone with its items.
     dropped_len: usize,
+    /// `Some` while the pending text is a log.
+    log: Option<LogSkipper>,
+    has_logs: bool,
     has_documents: bool,
 }
 
 impl Splitter<'_> {
     fn after_read(&mut self, input: InputState) -> Result<(), Stop> {
-        if self.format.is_none() {
-            self.format = self.detector.format(&mut self.pending, input)?;
-        }
-        if self.format == Some(Format::Json) {
-            self.json_documents(input)?;
-        }
-        // The JSON may have turned out to be YAML.
-        if self.format == Some(Format::Yaml) {
-            self.yaml_documents(input)?;
+        loop {
+            if let Some(log) = &mut self.log
+                && !log.skip(&mut self.pending, input)?
+            {
+                let is_mid_document = true;
+                return go_on((self.visit)(Event::Idle { is_mid_document }));
+            }
+            self.log = None;
+            self.documents(input)?;
+            if self.log.is_none() {
+                break;
+            }
         }
         if input == InputState::Ended {
             if !self.has_documents && !self.options.allows_empty {
-                return Err(mistake("empty-input").into());
+                let name = if self.has_logs {
+                    "only-logs"
+                } else {
+                    "empty-input"
+                };
+                return Err(mistake(name).into());
             }
             return Err(Stop::Done);
         }
@@ -121,6 +135,29 @@ impl Splitter<'_> {
         go_on((self.visit)(Event::Idle { is_mid_document }))
     }
 
+    /// Up to the next log.
+    fn documents(&mut self, input: InputState) -> Result<(), Stop> {
+        if self.format.is_none() {
+            self.format = self.detector.format(&mut self.pending, input)?;
+        }
+        if self.format == Some(Format::Json) {
+            self.json_documents(input)?;
+        }
+        // The JSON may have turned out to be YAML.
+        if self.format == Some(Format::Yaml) {
+            self.yaml_documents(input)?;
+        }
+        Ok(())
+    }
+
+    /// What follows the log is read as if the input started there.
+    fn start_log(&mut self) {
+        self.log = Some(LogSkipper::new(&self.pending));
+        self.has_logs = true;
+        (self.format, self.detector) = (None, FormatDetector::default());
+        (self.yaml, self.ended) = (YamlFramer::default(), None);
+    }
+
     fn json_documents(&mut self, input: InputState) -> Result<(), Stop> {
         loop {
             self.items(Format::Json, input)?;
@@ -129,6 +166,15 @@ impl Splitter<'_> {
             }
             skip_separators(&mut self.pending);
             let text = self.pending.bytes();
+            if text.starts_with(b"=") {
+                if starts_log(text) {
+                    self.start_log();
+                    return Ok(());
+                }
+                if input != InputState::Ended && may_start_log(text) {
+                    return Ok(());
+                }
+            }
             let document = match self.json.next(text, input, &self.options.limits) {
                 Ok(JsonStart::Value(document)) => document,
                 Ok(JsonStart::YamlMarker) => {
@@ -179,6 +225,10 @@ impl Splitter<'_> {
 
     fn yaml_documents(&mut self, input: InputState) -> Result<(), Stop> {
         loop {
+            if starts_log(self.pending.bytes()) {
+                self.start_log();
+                return Ok(());
+            }
             // After a `...`, a document must be seen whole to tell what that was.
             if self.ended.is_none() {
                 self.open_list(Format::Yaml);

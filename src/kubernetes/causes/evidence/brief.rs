@@ -2,6 +2,7 @@
 
 use super::Evidence;
 use super::record::Record;
+use crate::error::Result;
 use crate::kubernetes::causes::pod::{Phase, Pod};
 use crate::kubernetes::causes::subject::ObjectWriter;
 use crate::kubernetes::objects::Object;
@@ -13,6 +14,11 @@ impl Evidence {
     /// outside the limit. Past the limit it does so with every Pod, and drops other objects: the report
     /// then notes that a cause may be missed.
     pub fn add_briefly(&mut self, object: &Object<'_>) {
+        if let Err(error) = object.check_spelling() {
+            self.misspelt
+                .get_or_insert(error.with_context(&object.to_string()));
+            return;
+        }
         if object.kind() != Some("Pod") {
             let refusal = self.add(object).err();
             self.overflow = self.overflow.take().or(refusal);
@@ -29,6 +35,11 @@ impl Evidence {
         }
         // It can't fail, as a brief record counts for nothing.
         let _ = self.add_record(brief(record));
+    }
+
+    /// Fails if an object that was added briefly had its keys in snake_case.
+    pub(crate) fn check_spelling(&self) -> Result<()> {
+        self.misspelt.clone().map_or(Ok(()), Err)
     }
 }
 

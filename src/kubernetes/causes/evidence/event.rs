@@ -5,13 +5,16 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::reference::Reference;
-use super::store::Stored;
+use super::store::{Stored, version_of};
 use crate::kubernetes::objects::fields::{member, number_member, text_member, time_member};
 use crate::kubernetes::objects::{EventType, Object};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Event {
     identity: Option<Arc<str>>,
+    version: Option<u64>,
+    /// The Event's own.
+    pub(super) uid: Option<Arc<str>>,
     pub(crate) about: Reference,
     /// The container that it is about, if it is about just one.
     pub(crate) container: Option<Box<str>>,
@@ -60,7 +63,9 @@ impl Event {
         let field_path = text_member(about, "fieldPath").unwrap_or_default();
         let message = either("message", "note").unwrap_or_default();
         Self {
-            identity: own.identity().cloned(),
+            identity: own.identity(object),
+            version: version_of(object),
+            uid: own.uid,
             about: Reference::read(about, namespace.as_deref().unwrap_or(own_namespace)),
             container: container_in(&field_path),
             is_of_init: field_path.starts_with("spec.initContainers{"),
@@ -91,6 +96,10 @@ impl Event {
 impl Stored for Event {
     fn identity(&self) -> Option<&Arc<str>> {
         self.identity.as_ref()
+    }
+
+    fn version(&self) -> Option<u64> {
+        self.version
     }
 
     fn bytes(&self) -> usize {

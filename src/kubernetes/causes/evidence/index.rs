@@ -1,10 +1,13 @@
 //! Finds what an object owns, and its Events, without a search.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::Evidence;
+use super::digest::Digest;
 use super::event::Event;
 use super::labels::Orphans;
+use super::namesakes::Namesakes;
 use super::record::Record;
 use super::reference::{ByReference, Reference};
 use super::store::{ObjectId, Store};
@@ -27,13 +30,22 @@ pub(crate) struct Index {
     pod_count: usize,
     pub(super) orphans: Orphans,
     events: ByReference,
+    /// By the [identity](Record::identity) of their records.
+    digests: HashMap<Arc<str>, Digest>,
     /// How many matches all the records have together, before any is filtered out.
     matches: usize,
 }
 
 impl Index {
     pub(super) fn of(records: &Store<Record>, events: &Store<Event>) -> Self {
-        let mut index = Self::default();
+        let table = ByReference::new(&Arc::new(shared_uids(records, events)));
+        let mut index = Self {
+            records: table.clone(),
+            records_by_owner: table.clone(),
+            records_by_owner_anywhere: table.clone(),
+            events: table,
+            ..Self::default()
+        };
         for (id, record) in records.iter() {
             index.records.insert(&record.reference, id);
             for owner in &record.owners {
@@ -52,12 +64,56 @@ impl Index {
             index.events.insert(&event.about, id);
         }
         for (_, record) in records.iter() {
-            index.matches += index.count_matches(record, events);
+            index.matches = index
+                .matches
+                .saturating_add(index.count_matches(record, events));
             if index.matches > most_matches(records.len() + events.len()) {
                 break;
             }
+            if let Some(identity) = record.identity.clone().filter(|_| Digest::is_for(record)) {
+                let own_events = index.events_about(record, records, events).collect();
+                let digest = Digest::of(record, own_events, events);
+                index.digests.insert(identity, digest);
+            }
         }
         index
+    }
+
+    fn digest(&self, record: &Record) -> Option<&Digest> {
+        let identity = record.identity.as_ref().filter(|_| Digest::is_for(record));
+        self.digests.get(identity?)
+    }
+
+    fn has_uid(&self, reference: &Reference) -> bool {
+        self.records.uid_of(reference).is_some()
+    }
+
+    /// An object with a uid of its own has none to be taken for.
+    fn namesakes<'e>(&self, record: &'e Record, records: &'e Store<Record>) -> Namesakes<'e> {
+        let mut others = Vec::new();
+        if !self.has_uid(&record.reference) && record.created.is_some() {
+            let all = self.records.get(&record.reference).map(|id| &records[id]);
+            others.extend(all.filter(|it| it.identity != record.identity));
+        }
+        Namesakes { record, others }
+    }
+
+    fn events_about<'e>(
+        &'e self,
+        record: &'e Record,
+        records: &'e Store<Record>,
+        events: &'e Store<Event>,
+    ) -> impl Iterator<Item = ObjectId> {
+        let has_uid = self.has_uid(&record.reference);
+        let namesakes = self.namesakes(record, records);
+        self.events.get(&record.reference).filter(move |&id| {
+            let Event {
+                about, last_time, ..
+            } = &events[id];
+            let is_of_earlier_namesake = last_time.is_some() && *last_time < record.created;
+            (has_uid && self.has_uid(about))
+                || (!is_of_earlier_namesake && namesakes.is_meant(&about.group, *last_time))
+        })
     }
 
     fn count_matches(&self, record: &Record, events: &Store<Event>) -> usize {
@@ -67,7 +123,16 @@ impl Index {
         let of_pods = pods
             .into_iter()
             .map(|name| self.count_events_of_pod(&own.namespace, name));
-        self.by_owner(own).count(own) + self.events.count(own) + of_pods.sum::<usize>()
+        let direct = self.by_owner(own).count(own) + self.events.count(own);
+        // Each is tried against every namesake.
+        let namesakes = if self.has_uid(own) || record.created.is_none() {
+            1
+        } else {
+            self.records.count(own)
+        };
+        (direct + 1)
+            .saturating_mul(namesakes)
+            .saturating_add(of_pods.sum())
     }
 
     pub(crate) fn count_events_of_pod(&self, namespace: &str, name: &str) -> usize {
@@ -84,6 +149,23 @@ impl Index {
     }
 }
 
+/// The uids that several objects or Events give for their own, as when a dump's were all replaced by one.
+fn shared_uids(records: &Store<Record>, events: &Store<Event>) -> HashSet<Arc<str>> {
+    let of_records = records.iter().map(|(_, record)| &record.reference.uid);
+    let of_events = events.iter().map(|(_, event)| &event.uid);
+    let mut seen = HashSet::new();
+    let uids = of_records.chain(of_events).flatten();
+    let mut shared: HashSet<_> = uids.filter(|&uid| !seen.insert(uid)).cloned().collect();
+    // The owner may not be in the evidence, and nothing owns itself.
+    for (_, record) in records.iter() {
+        let own = &record.reference.uid;
+        if record.owners.iter().any(|owner| owner.uid == *own) {
+            shared.extend(own.clone());
+        }
+    }
+    shared
+}
+
 /// A small input may be as tangled as it likes.
 fn most_matches(objects: usize) -> usize {
     MOST_SHARING * objects + 1_000_000
@@ -93,7 +175,9 @@ impl Evidence {
     /// Refuses evidence in which so many namesakes match so many objects that relating them is quadratic.
     /// `more` are the matches that the kinds' keys have led to.
     pub(crate) fn check_matches(&self, more: usize) -> Result<()> {
-        if self.index().matches + more > most_matches(self.records.len() + self.events.len()) {
+        if self.index().matches.saturating_add(more)
+            > most_matches(self.records.len() + self.events.len())
+        {
             return Err(too_much_sharing());
         }
         Ok(())
@@ -109,20 +193,41 @@ impl Evidence {
     }
 
     /// The ids of the records whose owner references name `owner`. One may come twice.
-    pub(crate) fn children_by_reference(&self, owner: &Record) -> impl Iterator<Item = ObjectId> {
-        let own = &owner.reference;
-        self.index().by_owner(own).get(own)
+    pub(crate) fn children_by_reference<'e>(
+        &'e self,
+        owner: &'e Record,
+    ) -> impl Iterator<Item = ObjectId> {
+        let (index, own) = (self.index(), &owner.reference);
+        let namesakes = index.namesakes(owner, &self.records);
+        // Other kinds adopt, but a Job's selector has its uid.
+        let has_only_younger = owner.is("batch", "Job")
+            && !index.has_uid(own)
+            && !owner.at(&["metadata", "uid"]).is_empty();
+        index.by_owner(own).get(own).filter(move |&id| {
+            let child = &self.records[id];
+            let is_older = child.created.is_some() && child.created < owner.created;
+            let mut references = child.owners.iter().filter(|it| it.path == own.path);
+            !(has_only_younger && is_older)
+                && (namesakes.others.is_empty()
+                    || references.any(|it| namesakes.is_meant(&it.group, child.created)))
+        })
     }
 
-    /// The ids of the Events about an object.
-    pub(crate) fn events_about(&self, record: &Record) -> impl Iterator<Item = ObjectId> {
-        let found = self.index().events.get(&record.reference);
-        found.filter(|&id| {
-            let event = &self.events[id];
-            let is_by_uid = event.about.uid.is_some() && record.reference.uid.is_some();
-            let is_of_earlier_namesake =
-                event.last_time.is_some() && event.last_time < record.created;
-            is_by_uid || !is_of_earlier_namesake
-        })
+    /// What the causes of its owners see of an object: all of it, unless it has a [`Digest`].
+    pub(crate) fn owned_record(&self, id: ObjectId) -> &Record {
+        let record = &self.records[id];
+        self.index()
+            .digest(record)
+            .map_or(record, |digest| &digest.record)
+    }
+
+    /// The ids of the Events about an object, or those of its [`Digest`].
+    pub(crate) fn events_about(&self, record: &Record) -> impl Iterator<Item = ObjectId> + use<> {
+        let index = self.index();
+        let ids = match index.digest(record) {
+            Some(digest) => digest.events.clone(),
+            None => Vec::from_iter(index.events_about(record, &self.records, &self.events)),
+        };
+        ids.into_iter()
     }
 }

@@ -1,9 +1,11 @@
 //! The objects and Events in which causes are looked for.
 
 mod brief;
+mod digest;
 pub(super) mod event;
 pub(super) mod index;
 pub(super) mod labels;
+mod namesakes;
 pub(crate) mod record;
 pub(super) mod reference;
 pub(super) mod stale;
@@ -51,6 +53,8 @@ pub struct Evidence {
     most_bytes: usize,
     /// Why [`Evidence::add_briefly`] first left something out.
     pub(crate) overflow: Option<Error>,
+    /// The first object that [`Evidence::add_briefly`] could make nothing of.
+    misspelt: Option<Error>,
     partial_lists: PartialLists,
 }
 
@@ -68,17 +72,20 @@ impl Evidence {
             index: OnceLock::new(),
             most_bytes: limits.document_bytes,
             overflow: None,
+            misspelt: None,
             partial_lists: PartialLists::default(),
         }
     }
 
     /// Keeps a copy of an object, in place of any earlier version of it. Gives its id; an Event has none.
+    /// The later version is the one with the higher `resourceVersion`, or else the one that is added later.
     ///
     /// It takes the objects of a watch too. A deleted one stays as evidence, and a Pod stays as it
     /// was when its deletion began: what happens to it after that is no cause.
     ///
     /// # Errors
-    /// [`ErrorKind::Limit`] if the evidence would grow too large. It is then unchanged.
+    /// [`ErrorKind::Limit`] if the evidence would grow too large, or [`ErrorKind::Document`] if the object's
+    /// keys are in snake_case. It is then unchanged.
     pub fn add(&mut self, object: &Object<'_>) -> Result<Option<ObjectId>> {
         self.add_from(object, Provenance::default())
     }
@@ -92,6 +99,8 @@ impl Evidence {
         object: &Object<'_>,
         provenance: Provenance,
     ) -> Result<Option<ObjectId>> {
+        let spelling = object.check_spelling();
+        spelling.map_err(|error| provenance.explain(error, object))?;
         self.index.take();
         if event::is_event(object) {
             self.add_event(Event::read(object))?;
@@ -121,6 +130,7 @@ impl Evidence {
             if is_past_deletion && !earlier.is_brief && !record.is_brief {
                 record = Record {
                     latest: Some(Box::new(Pod::read(&record))),
+                    version: record.version,
                     ..earlier.clone()
                 };
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use super::reference::Reference;
-use super::store::Stored;
+use super::store::{Stored, version_of};
 use crate::document::json::{self, Document};
 use crate::kubernetes::causes::pod::Pod;
 use crate::kubernetes::causes::subject::ObjectWriter;
@@ -20,6 +20,9 @@ pub(crate) struct Record {
     /// Compact, with its `apiVersion` and `kind`, and without `managedFields`.
     pub(crate) json: Box<[u8]>,
     pub(crate) reference: Reference,
+    pub(super) identity: Option<Arc<str>>,
+    /// Its `resourceVersion`.
+    pub(super) version: Option<u64>,
     pub(crate) owners: Vec<Reference>,
     pub(crate) created: Option<Timestamp>,
     /// Whether its deletion has begun.
@@ -46,15 +49,18 @@ impl Record {
                 .ok()
         });
         let is_gone = object.event_type() == Some(EventType::Deleted);
+        let reference = Reference::new(
+            object.uid().as_deref(),
+            object.group().unwrap_or_default(),
+            object.kind().unwrap_or_default(),
+            namespace,
+            object.name().unwrap_or_default(),
+        );
         Self {
             json: kept_json(object).into(),
-            reference: Reference::new(
-                object.uid().as_deref(),
-                object.group().unwrap_or_default(),
-                object.kind().unwrap_or_default(),
-                namespace,
-                object.name().unwrap_or_default(),
-            ),
+            identity: reference.identity(object),
+            version: version_of(object),
+            reference,
             owners: owners(object),
             created: time_member(metadata, "creationTimestamp"),
             is_deleted: deletion.is_some() || is_gone,
@@ -116,7 +122,11 @@ impl Record {
 
 impl Stored for Record {
     fn identity(&self) -> Option<&Arc<str>> {
-        self.reference.identity()
+        self.identity.as_ref()
+    }
+
+    fn version(&self) -> Option<u64> {
+        self.version
     }
 
     fn bytes(&self) -> usize {

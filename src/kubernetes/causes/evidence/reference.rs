@@ -1,17 +1,18 @@
 //! How one object names another, and a table of who names whom.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::store::ObjectId;
 use crate::kubernetes::kinds::{self, Kind};
-use crate::kubernetes::objects::api_group;
-use crate::kubernetes::objects::fields::text_member;
+use crate::kubernetes::objects::fields::{text, text_member};
+use crate::kubernetes::objects::{Object, api_group, uid};
 use crate::kubernetes::verdict::RuleSet;
 
 /// An object, as it names itself or as an owner reference or an Event names it.
 #[derive(Clone, Debug)]
 pub(crate) struct Reference {
+    /// `None` also for a placeholder.
     pub(crate) uid: Option<Arc<str>>,
     pub(crate) group: Box<str>,
     pub(crate) kind: Box<str>,
@@ -29,8 +30,12 @@ impl Reference {
         namespace: &str,
         name: &str,
     ) -> Self {
+        // A kubelet's Events give a Node's name for its uid, and are kept in the namespace `default`.
+        let is_node = kind == "Node" && group.is_empty();
+        let namespace = if is_node { "" } else { namespace };
+        let uid = uid.filter(|&uid| !(uid::is_placeholder(uid) || (is_node && uid == name)));
         Self {
-            uid: uid.filter(|uid| !uid.is_empty()).map(Arc::from),
+            uid: uid.map(Arc::from),
             group: group.into(),
             kind: kind.into(),
             namespace: namespace.into(),
@@ -59,10 +64,15 @@ impl Reference {
         record_in(rules, &self.group, &self.kind)
     }
 
-    /// What two versions of one object have in common.
-    pub(super) fn identity(&self) -> Option<&Arc<str>> {
-        let has_name = !self.name.is_empty();
-        self.uid.as_ref().or(has_name.then_some(&self.path))
+    /// All that the versions of `object`, which this names, have in common. The uid alone won't do, as
+    /// a redacted dump may have one for all.
+    pub(super) fn identity(&self, object: &Object<'_>) -> Option<Arc<str>> {
+        if self.uid.is_none() && self.name.is_empty() {
+            return None;
+        }
+        let uid = self.uid.as_deref().unwrap_or_default();
+        let created = text(object.created).unwrap_or_default();
+        Some([&*self.group, &self.path, uid, &created].join(" ").into())
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -76,9 +86,11 @@ pub(crate) fn record_in<'r>(rules: &'r RuleSet, group: &str, kind: &str) -> &'r 
     own.unwrap_or_else(|| kinds::closest(group, kind))
 }
 
-/// Ids, each filed under a reference. Two references match by uid, or by name if one has no uid.
+/// Ids, each filed under a reference. Two references match by uid, or by name if one has no uid of its own.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ByReference {
+    /// The uids that several objects have, and that so tell nothing.
+    shared_uids: Arc<HashSet<Arc<str>>>,
     by_uid: HashMap<Arc<str>, Vec<ObjectId>>,
     by_path: HashMap<Arc<str>, Vec<ObjectId>>,
     /// Apart from `by_path`, so that a lookup doesn't have to pass over every namesake.
@@ -86,9 +98,22 @@ pub(crate) struct ByReference {
 }
 
 impl ByReference {
+    pub(super) fn new(shared_uids: &Arc<HashSet<Arc<str>>>) -> Self {
+        Self {
+            shared_uids: Arc::clone(shared_uids),
+            ..Self::default()
+        }
+    }
+
+    /// Its uid, if that tells one object from the others.
+    pub(super) fn uid_of<'r>(&self, reference: &'r Reference) -> Option<&'r Arc<str>> {
+        let uid = reference.uid.as_ref()?;
+        (!self.shared_uids.contains(uid)).then_some(uid)
+    }
+
     pub(super) fn insert(&mut self, reference: &Reference, id: ObjectId) {
         let path = &reference.path;
-        let entry = match &reference.uid {
+        let entry = match self.uid_of(reference) {
             Some(uid) => self.by_uid.entry(uid.clone()),
             None => self.without_uid_by_path.entry(path.clone()),
         };
@@ -105,7 +130,7 @@ impl ByReference {
     }
 
     fn lists(&self, reference: &Reference) -> impl Iterator<Item = &Vec<ObjectId>> + use<'_> {
-        let found = match &reference.uid {
+        let found = match self.uid_of(reference) {
             Some(uid) => [
                 self.by_uid.get(uid),
                 self.without_uid_by_path.get(&reference.path),

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
 use std::sync::Arc;
 
+use crate::kubernetes::objects::{EventType, Object};
+
 /// Stands for one object of an [`Evidence`](super::Evidence), in all its versions.
 ///
 /// An object that was first added earlier has a lower id. No id is used twice.
@@ -15,12 +17,24 @@ pub(crate) trait Stored {
     /// What its versions have in common. Without one, it is unlike any other.
     fn identity(&self) -> Option<&Arc<str>>;
 
+    /// As [`version_of`].
+    fn version(&self) -> Option<u64>;
+
     /// The memory that it takes beyond its fields.
     fn bytes(&self) -> usize;
 
     fn is_outside_limit(&self) -> bool {
         false
     }
+}
+
+/// A number that grows with each change to an object, if it has one. A deletion is the last word
+/// whatever its number, as a client that missed it makes one up from the version that it knew.
+pub(super) fn version_of(object: &Object<'_>) -> Option<u64> {
+    if object.event_type() == Some(EventType::Deleted) {
+        return None;
+    }
+    object.resource_version()?.parse().ok()
 }
 
 /// What an item takes beside its text: its fields, and its places in the index.
@@ -52,6 +66,10 @@ impl<T: Stored> Store<T> {
     /// Adds an item in place of any earlier version, unless the store would then take more than `most_bytes`.
     pub(super) fn insert(&mut self, item: T, most_bytes: usize) -> Option<ObjectId> {
         let known = self.id_of(&item);
+        // The files of a folder are not in the order that they were written.
+        if item.version().is_some() && known.is_some_and(|id| item.version() < self[id].version()) {
+            return known;
+        }
         let bytes = self.bytes - known.map_or(0, |id| cost(&self[id])) + cost(&item);
         if bytes > most_bytes {
             return None;
