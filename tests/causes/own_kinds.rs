@@ -153,13 +153,14 @@ fn a_kind_says_which_events_clear_its_warnings() {
     }
 }
 
-/// As in `Event Pod(of=r) Scene`, when the evidence has a Pod of an absent Scene.
+/// As in `Pod(of=r) Scene`, when the evidence has a Pod of an absent Scene.
 fn listings(rules: &RuleSet, workload: &Value) -> String {
     let json = workload.to_string();
     let workloads = [Object::new(Document::parse(json.as_bytes()).unwrap())];
     let evidence = evidence(&[pod("a").owned_by(&object("films.example/v1", "Scene", "s"))]);
-    let listings = Scope::default().new_listings(rules, &workloads, &evidence);
-    let words = listings.into_iter().map(|it| match it.selector {
+    let listings = Scope::default().new_listings(rules, &workloads, &evidence, time(1000));
+    let words = listings.into_iter().filter(|it| it.kind != "Event");
+    let words = words.map(|it| match it.selector {
         Some(selector) => format!("{}({selector})", it.kind),
         None => it.kind,
     });
@@ -170,17 +171,17 @@ fn listings(rules: &RuleSet, workload: &Value) -> String {
 fn the_keys_say_what_is_listed() {
     let render = render().spec(json!({"labels": {"a": "1", "b": "2"}}));
     for (keys, expected) in [
-        ("", "Event Pod Scene"),
-        ("pods: none", "Event"),
-        ("pods: {label: of}", "Event Pod(of=r) Scene"),
-        ("pods: {label: of, selector: 'null'}", "Event Pod Scene"),
+        ("", "Pod Scene"),
+        ("pods: none", ""),
+        ("pods: {label: of}", "Pod(of=r) Scene"),
+        ("pods: {label: of, selector: 'null'}", "Pod Scene"),
         (
             "pods: {selector: spec.labels, direct: true}",
-            "Event Pod(a=1,b=2)",
+            "Pod(a=1,b=2)",
         ),
         (
             "pods: none\n  - {group: films.example, kind: Ticket, evidenceFor: spec.labels}",
-            "Event Ticket",
+            "Ticket",
         ),
     ] {
         assert_eq!(listings(&with_keys(keys), &render), expected, "{keys}");
@@ -191,11 +192,11 @@ fn the_keys_say_what_is_listed() {
     let web = object("apps/v1", "Deployment", "web")
         .spec(json!({"selector": {"matchLabels": {"a": "1"}}}));
     for (workload, expected) in [
-        (job(), "Event Pod"),
-        (pod("a"), "Event"),
-        (queued, "Event Pod Workload"),
-        (ray, "Event Pod Scene"),
-        (web, "Event Pod(a=1) Scene"),
+        (job(), "Pod"),
+        (pod("a").spec(json!({"nodeName": null})), ""),
+        (queued, "Pod Workload"),
+        (ray, "Pod Scene"),
+        (web, "Pod(a=1) Scene"),
     ] {
         assert_eq!(listings(&RuleSet::builtin(), &workload), expected);
     }

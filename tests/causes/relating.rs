@@ -196,10 +196,10 @@ fn what_could_not_create_a_child_is_asked_for() {
     let set = object("jobset.x-k8s.io/v1alpha2", "JobSet", "s");
     let json = set.to_string();
     let workloads = [Object::new(Document::parse(json.as_bytes()).unwrap())];
-    let child = object("films.example/v1", "Scene", "s");
+    let child = object("films.example/v1", "Scene", "intro");
     let is_listed = |reason| {
         let evidence = evidence(&[event(&child, reason, "no", 5)]);
-        let listings = Scope::default().new_listings(&RuleSet::builtin(), &workloads, &evidence);
+        let listings = Scope::default().new_listings(&RuleSet::builtin(), &workloads, &evidence, time(1000));
         listings.iter().any(|it| it.kind == "Scene")
     };
     for reason in ["FailedCreate", "JobCreationFailed", "FailedToCreateHeadPod"] {

@@ -169,7 +169,7 @@ fn a_node_needs_no_list_of_the_whole_cluster() {
     let node = node("False").to_string();
     let node = [Object::new(Document::parse(node.as_bytes()).unwrap())];
     let mut scope = jobcond::causes::Scope::default();
-    let listings = scope.new_listings(&RuleSet::builtin(), &node, &Evidence::new());
+    let listings = scope.new_listings(&RuleSet::builtin(), &node, &Evidence::new(), time(1000));
     let listings = listings
         .iter()
         .map(|it| (&*it.kind, it.namespace.as_deref()));

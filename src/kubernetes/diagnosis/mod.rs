@@ -31,6 +31,7 @@ mod result;
 mod runs;
 mod secrets;
 mod standing;
+mod survey;
 pub(crate) mod unruled;
 pub(crate) mod warning;
 mod workloads;

@@ -1,97 +1,15 @@
 //! `why`, and the causes of `wait`.
 
-use std::sync::{Arc, Mutex};
-
 use serde_json::{Value, json};
 
-use super::server::{Reply, Request, Server, discovery, list, refusal};
+use super::cluster::{Cluster, forbidding};
+use super::server::{Reply, Request, refusal};
 use super::store::run;
 use crate::causes::objects::*;
-use crate::process::{Process, eventually, expect};
-
-/// A server with objects that a test can change.
-struct Cluster {
-    server: Server,
-    /// The watch events so far. The resourceVersion after each is its number.
-    history: Arc<Mutex<Vec<Value>>>,
-}
-
-impl Cluster {
-    fn of(objects: &[Value]) -> Self {
-        Self::but(objects, |_| None)
-    }
-
-    /// `exception` may answer a request in place of the objects.
-    fn but(
-        objects: &[Value],
-        exception: impl Fn(&Request) -> Option<Reply> + Send + 'static,
-    ) -> Self {
-        let history = Arc::<Mutex<Vec<Value>>>::default();
-        let (seen, first) = (Arc::clone(&history), objects.to_vec());
-        let server = Server::with_evidence(move |request| {
-            let reply = exception(request).or_else(|| discovery(&request.path));
-            reply.unwrap_or_else(|| answer(request, &first, &seen.lock().unwrap()))
-        });
-        Self { server, history }
-    }
-
-    fn change(&self, type_: &str, object: Value) {
-        self.history
-            .lock()
-            .unwrap()
-            .push(crate::wait::event(type_, object));
-    }
-
-    fn start_wait(&self, arguments: &[&str]) -> Process {
-        let common = ["job/etl", "--now", NOW];
-        Process::start(&mut self.server.command(&[&common, arguments].concat()))
-    }
-
-    fn wait(&self, arguments: &[&str]) -> crate::common::Run {
-        self.start_wait(arguments).finish()
-    }
-
-    fn requests_with(&self, part: &str) -> Vec<String> {
-        let requests = self.server.requests().into_iter();
-        requests.filter(|path| path.contains(part)).collect()
-    }
-}
-
-/// A watch gives the changes so far and ends. Its bookmark shows that it works.
-fn answer(request: &Request, first: &[Value], history: &[Value]) -> Reply {
-    let is_asked_for = |object: &Value| {
-        let kind = object["kind"].as_str().unwrap().to_lowercase();
-        let is_volcanos = request.path.contains("volcano");
-        request.path.contains(&format!("/{kind}s?")) && !is_volcanos
-    };
-    if !request.is_watch() {
-        let objects = first.iter().filter(|it| is_asked_for(it));
-        return list(&objects.cloned().collect::<Vec<_>>());
-    }
-    let version = request.path.split_once("resourceVersion=after-");
-    let known = version.map_or(0, |(_, it)| it.split('&').next().unwrap().parse().unwrap());
-    let news = history[known..]
-        .iter()
-        .filter(|it| is_asked_for(&it["object"]));
-    let version = json!({"metadata": {"resourceVersion": format!("after-{}", history.len())}});
-    let bookmark = crate::wait::event("BOOKMARK", version);
-    Reply::Whole(
-        200,
-        news.chain([&bookmark])
-            .map(|it| format!("{it}\n"))
-            .collect(),
-    )
-}
+use crate::process::{eventually, expect};
 
 fn complete() -> Value {
     job().status(json!({"conditions": [condition("Complete", "True", "", "", 990)]}))
-}
-
-fn forbidding(parts: &'static [&str]) -> impl Fn(&Request) -> Option<Reply> {
-    move |request| {
-        let is_forbidden = parts.iter().any(|part| request.path.contains(part));
-        is_forbidden.then(|| refusal(403, "not for you"))
-    }
 }
 
 fn logging(text: &'static str) -> impl Fn(&Request) -> Option<Reply> {

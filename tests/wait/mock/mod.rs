@@ -2,10 +2,12 @@
 
 mod busy;
 mod causes;
+mod cluster;
 mod config;
 #[cfg(unix)]
 mod credentials;
 mod discovery;
+mod evidence;
 mod gate;
 mod indexes;
 mod many;
@@ -15,3 +17,4 @@ mod scripted;
 mod selection;
 pub mod server;
 mod store;
+mod survey;

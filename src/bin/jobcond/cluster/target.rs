@@ -41,6 +41,8 @@ pub(crate) enum Namespace {
 pub(crate) enum ObjectSelection {
     Name(String),
     Labels(String),
+    /// A field selector.
+    Fields(String),
     All,
 }
 
@@ -60,13 +62,15 @@ impl fmt::Display for ObjectType {
     }
 }
 
-impl From<Listing> for Target {
-    fn from(listing: Listing) -> Self {
-        let selector = listing.selector;
+impl From<&Listing> for Target {
+    fn from(listing: &Listing) -> Self {
+        let listing = listing.clone();
+        let by_labels = listing.selector.map(ObjectSelection::Labels);
+        let by_fields = listing.field_selector.map(ObjectSelection::Fields);
         Self {
             type_: ObjectType::of_kind(&listing.group, &listing.kind),
             namespace: listing.namespace.map_or(Namespace::All, Namespace::Named),
-            selection: selector.map_or(ObjectSelection::All, ObjectSelection::Labels),
+            selection: by_labels.or(by_fields).unwrap_or(ObjectSelection::All),
         }
     }
 }
@@ -121,7 +125,7 @@ impl Target {
     pub(crate) fn name(&self) -> Option<&str> {
         match &self.selection {
             ObjectSelection::Name(name) => Some(name),
-            ObjectSelection::Labels(_) | ObjectSelection::All => None,
+            ObjectSelection::Labels(_) | ObjectSelection::Fields(_) | ObjectSelection::All => None,
         }
     }
 

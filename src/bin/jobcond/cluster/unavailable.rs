@@ -8,7 +8,7 @@ use super::error::cluster_error;
 use super::evidence::{EvidenceEvent, EvidenceRequester};
 use super::fetched::Fetched;
 use super::log_request::LogRequest;
-use super::target::Target;
+use super::target::{ObjectType, Target};
 use super::workloads::{Watch, WatchRequest};
 
 /// None can be made.
@@ -17,6 +17,23 @@ pub(crate) enum Fetcher {}
 impl Fetcher {
     pub(crate) fn open(_: &ClusterArgs, _: &Limits) -> Result<Self, Error> {
         Err(refusal())
+    }
+
+    pub(crate) fn connect(_: &ClusterArgs, _: &Limits) -> Result<Self, Error> {
+        Err(refusal())
+    }
+
+    pub(crate) fn job(
+        &self,
+        _: &str,
+        _: bool,
+        _: &mut dyn FnMut(Object<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match *self {}
+    }
+
+    pub(crate) fn is_cluster_scoped(&mut self, _: &ObjectType) -> bool {
+        match *self {}
     }
 
     pub(crate) fn fetch(&mut self, _: &[Target]) -> Fetched {

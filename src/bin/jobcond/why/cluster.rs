@@ -1,19 +1,29 @@
 //! Asks a cluster why: a List for each type of workload, and a few for the evidence of all of them.
 
-use jobcond::causes::{Listing, ObjectId, Scope};
-use jobcond::diagnosis::{Basis, Provenance};
-use jobcond::objects::{Object, qualified_kind};
-use jobcond::{Diagnosis, Document, Error, ErrorKind, State};
+use std::collections::BTreeSet;
 
-use super::logs::{Log, Logs, MOST_LOGS};
-use super::unseen::Unseen;
+use jobcond::causes::ObjectId;
+use jobcond::diagnosis::{Basis, Judge, Provenance};
+use jobcond::kinds::Kind;
+use jobcond::objects::qualified_kind;
+use jobcond::{Diagnosis, Error, ErrorKind, RuleSet, State};
+
+use super::gather::{self, Gathering};
+use super::logs::Logs;
+use super::unseen::{cant_see, plurals};
 use super::{Diagnosed, Inquiry};
-use crate::cluster::{FetchError, Fetcher, Namespace, ObjectSelection, ObjectType, SOURCE, Target};
-use crate::input::{self, Place, Source};
+use crate::cluster::{FetchError, Fetcher, Namespace, ObjectSelection, ObjectType, Target};
+use crate::input::{self, Source};
 use crate::output::Failure;
 
-/// Each round lists the owners of what the last one found. A TrainJob takes three.
-const MOST_ROUNDS: usize = 6;
+/// What there is of the kinds that are listed when no type is named.
+#[derive(Default)]
+struct Surveyed {
+    jobs: Vec<Vec<u8>>,
+    ongoing: Vec<Vec<u8>>,
+    /// The kinds that the user may not list.
+    refused: BTreeSet<String>,
+}
 
 impl Inquiry<'_> {
     /// The workloads that the arguments name.
@@ -42,7 +52,7 @@ impl Inquiry<'_> {
                 error => self.console.error(&error.into_error()),
             }
         }
-        let diagnoses = self.diagnose(fetched.objects, &mut fetcher)?;
+        let diagnoses = self.diagnose(fetched.objects, Vec::new(), &mut fetcher)?;
         Ok(Diagnosed {
             logs: self.logs(&diagnoses, &fetcher),
             diagnoses,
@@ -53,163 +63,152 @@ impl Inquiry<'_> {
         })
     }
 
-    /// The workloads of every job-like kind that the cluster has.
+    /// Every job that the cluster has, and what keeps running if it has failed or is stuck.
     pub(super) fn survey(&mut self) -> Result<Diagnosed, Failure> {
         let selection = &self.args.selection;
-        let kinds = self.reviewer.judge().rules().kinds();
-        let job_like = kinds.filter(|kind| !kind.is_part() && !kind.is_ongoing());
-        let (wildcards, kinds): (Vec<_>, Vec<_>) = job_like.partition(|kind| kind.is_wildcard());
-        let rules = self.reviewer.judge().rules();
-        let mut wildcards = wildcards.into_iter();
-        if let Some(wildcard) =
-            wildcards.find(|it| rules.basis(it.group(), it.name()) == Some(Basis::Yours))
-        {
-            self.console.warn(&format!(
-                "the kinds that only a wildcard such as {} matches are left out; name their types",
-                qualified_kind(wildcard.group(), wildcard.name())
-            ));
-        }
-        let targets: Vec<_> = kinds
-            .into_iter()
-            .map(|kind| Target {
-                type_: ObjectType::of_kind(kind.group(), kind.name()),
-                namespace: selection.namespace(),
-                selection: selection.selection(),
-            })
-            .collect();
+        let rules = self.reviewer.judge().rules().clone();
+        let kinds = self.kinds_to_survey(&rules);
         let mut fetcher = Fetcher::open(&selection.cluster, self.options.get_limits())?;
-
-        let mut objects = Vec::new();
-        let mut unseen = Unseen::default();
-        let mut has_seen_any = false;
-        for (target, fetched) in targets.iter().zip(fetcher.fetch_each(&targets)) {
-            objects.extend(fetched.objects);
-            match fetched.errors.into_iter().next() {
-                None | Some(FetchError::NoMatch(_)) => has_seen_any = true,
-                Some(FetchError::NoSuchType(_)) => {}
-                Some(FetchError::Forbidden(error)) => unseen.add(target, error),
-                Some(error) => self.console.error(&error.into_error()),
-            }
-        }
-        if let Some(error) = unseen.first_error.take_if(|_| !has_seen_any) {
-            return Err(error.into());
-        }
-        unseen.warn("so they are left out", self.console);
+        let found = self.list_kinds(kinds, &mut fetcher)?;
+        let diagnoses = self.diagnose(found.jobs, found.ongoing, &mut fetcher)?;
 
         let place = match selection.namespace() {
             Namespace::All => "any namespace".to_owned(),
             _ => format!("the namespace {}", fetcher.namespace()),
         };
         if let ObjectSelection::Labels(selector) = selection.selection()
-            && objects.is_empty()
+            && diagnoses.is_empty()
+            && !self.console.had_errors()
         {
             let message = format!("no job matches `{selector}` in {place}");
             return Err(Error::new(ErrorKind::Cluster, message).into());
         }
-        let diagnoses = self.diagnose(objects, &mut fetcher)?;
+        let absence = match found.refused.is_empty() {
+            true => format!("there are no jobs in {place}"),
+            false => format!("of the types that may be listed, there are no jobs in {place}"),
+        };
         Ok(Diagnosed {
             logs: self.logs(&diagnoses, &fetcher),
             diagnoses,
             is_by_name: false,
-            absence: format!("there are no jobs in {place}"),
+            absence,
         })
     }
 
+    fn kinds_to_survey<'r>(&mut self, rules: &'r RuleSet) -> Vec<&'r Kind> {
+        let (wildcards, kinds): (Vec<_>, _) =
+            rules.surveyed_kinds().partition(|kind| kind.is_wildcard());
+        let is_yours = |it: &&Kind| rules.basis(it.group(), it.name()) == Some(Basis::Yours);
+        if let Some(wildcard) = wildcards.into_iter().find(is_yours) {
+            self.console.warn(&format!(
+                "the kinds that only a wildcard such as {} matches are left out; name their types",
+                qualified_kind(wildcard.group(), wildcard.name())
+            ));
+        }
+        kinds
+    }
+
+    /// It is an error if the user may list none.
+    fn list_kinds(
+        &mut self,
+        mut kinds: Vec<&Kind>,
+        fetcher: &mut Fetcher,
+    ) -> Result<Surveyed, Error> {
+        let selection = &self.args.selection;
+        let type_of = |kind: &Kind| ObjectType::of_kind(kind.group(), kind.name());
+        if selection.namespace() != Namespace::All {
+            kinds.retain(|it| !it.is_ongoing() || !fetcher.is_cluster_scoped(&type_of(it)));
+        }
+        let targets = kinds.iter().map(|kind| Target {
+            type_: type_of(kind),
+            namespace: selection.namespace(),
+            selection: selection.selection(),
+        });
+        let answers = fetcher.fetch_each(&Vec::from_iter(targets));
+
+        let mut found = Surveyed::default();
+        let mut refusal = None;
+        let mut has_seen_any = false;
+        for (kind, fetched) in kinds.iter().zip(answers) {
+            match kind.is_ongoing() {
+                true => found.ongoing.extend(fetched.objects),
+                false => found.jobs.extend(fetched.objects),
+            }
+            match fetched.errors.into_iter().next() {
+                None | Some(FetchError::NoMatch(_)) => has_seen_any = true,
+                Some(FetchError::NoSuchType(_)) => {}
+                Some(FetchError::Forbidden(error)) => {
+                    found.refused.insert(kind.name().to_owned());
+                    refusal.get_or_insert(error);
+                }
+                Some(error) => self.console.error(&error.into_error()),
+            }
+        }
+        match refusal {
+            Some(error) if !has_seen_any => return Err(error),
+            Some(error) => {
+                let warning = cant_see(&plurals(&found.refused), "so they are left out", &error);
+                self.console.warn(&warning);
+            }
+            None => {}
+        }
+        Ok(found)
+    }
+
+    /// Each of `asked_for` is reported, and of `others` those that are in trouble.
     fn diagnose(
         &mut self,
-        workloads: Vec<Vec<u8>>,
+        asked_for: Vec<Vec<u8>>,
+        others: Vec<Vec<u8>>,
         fetcher: &mut Fetcher,
     ) -> Result<Vec<Diagnosis>, Failure> {
-        self.read(Source::of_cluster(workloads))?;
-        let judge = self.reviewer.judge().clone();
-        let asked_for: Vec<_> = self.evidence.objects().map(|(id, _)| id).collect();
-        self.add_runs(fetcher)?;
-        let workloads = judge.workloads_among(&asked_for, &self.evidence, self.options.now())?;
+        self.read(Source::of_cluster(asked_for))?;
+        let (judge, now) = (self.reviewer.judge().clone(), self.options.now());
+        let (rules, evidence) = (judge.rules(), &mut self.evidence);
+        let asked_for: Vec<_> = evidence.objects().map(|(id, _)| id).collect();
+        Gathering::new(fetcher).for_runs(rules, evidence)?;
+        let workloads = judge.workloads_among(&asked_for, evidence, now)?;
+        let others = gather::add_all(others, evidence)?;
+        let others = rules.unready_among(&others, evidence, now);
 
         let has_causes = |id: &ObjectId| {
-            let object = self.evidence.get(*id);
+            let object = evidence.get(*id);
             let judged = object.map(|it| judge.judge(&it, &Provenance::default()));
             matches!(judged, Some(Ok(it)) if it.verdict.state() != State::Succeeded)
         };
-        let with_causes: Vec<_> = workloads.iter().copied().filter(has_causes).collect();
-        if let Err(error) = self.gather(&with_causes, fetcher) {
-            self.console.error(&error);
-        }
-        let found = judge.diagnose_each(&workloads, &self.evidence, self.options.now());
-        Ok(self
-            .reviewer
-            .workloads_of(found, &self.evidence, self.console))
-    }
+        let mut with_causes: Vec<_> = workloads.iter().copied().filter(has_causes).collect();
+        with_causes.extend(&others);
+        let mut gathering = Gathering::new(fetcher);
+        let overflow = gathering.for_causes(&with_causes, rules, evidence, now).err();
 
-    fn gather(&mut self, workloads: &[ObjectId], fetcher: &mut Fetcher) -> Result<(), Error> {
-        let mut scope = Scope::default();
-        let mut unseen = Unseen::default();
-        for _ in 0..MOST_ROUNDS {
-            let workloads: Vec<_> = workloads
-                .iter()
-                .flat_map(|&id| self.evidence.get(id))
-                .collect();
-            let rules = self.reviewer.judge().rules();
-            let listings = scope.new_listings(rules, &workloads, &self.evidence);
-            if listings.is_empty() {
-                break;
-            }
-            for (target, error) in self.add_listed(listings, fetcher)? {
-                unseen.add(&target, error);
+        let now = self.options.now();
+        let mut found = judge.diagnose_each(&workloads, evidence, now);
+        // The conditions on the command line are about the jobs.
+        let mut troubled = Judge::new(rules.clone()).diagnose_each(&others, evidence, now);
+        for diagnoses in [&mut found.workloads, &mut troubled.workloads] {
+            if let Some(warning) = gathering.unseen.note_on(diagnoses, &gathering.scope) {
+                self.console.warn(&warning);
             }
         }
-        unseen.warn(Unseen::CAUSES_MISSED, self.console);
-        Ok(())
-    }
-
-    /// Adds the runs of the schedules that were asked for. If those can't be seen, there is no answer.
-    fn add_runs(&mut self, fetcher: &mut Fetcher) -> Result<(), Error> {
-        let objects: Vec<_> = self.evidence.objects().map(|(_, it)| it).collect();
-        let listings = Scope::default().listings_of_runs(self.reviewer.judge().rules(), &objects);
-        match self.add_listed(listings, fetcher)?.into_iter().next() {
-            Some((_, error)) => Err(error.with_context("can't see its runs")),
-            None => Ok(()),
+        if !others.is_empty() {
+            troubled.retain_troubled(&workloads, evidence, rules);
         }
-    }
-
-    /// Adds the objects to the evidence, and gives what could not be listed.
-    fn add_listed(
-        &mut self,
-        listings: Vec<Listing>,
-        fetcher: &mut Fetcher,
-    ) -> Result<Vec<(Target, Error)>, Error> {
-        let targets: Vec<_> = listings.into_iter().map(Target::from).collect();
-        let mut unseen = Vec::new();
-        for (target, fetched) in targets.iter().zip(fetcher.fetch_each(&targets)) {
-            for json in fetched.objects {
-                self.evidence.add_from(
-                    &Object::new(Document::trusted(&json)),
-                    Place::named(SOURCE).provenance(),
-                )?;
+        found.workloads.extend(troubled.workloads);
+        found.errors.extend(troubled.errors);
+        if let Some(error) = overflow {
+            for diagnosis in &mut found.workloads {
+                diagnosis.note_missing_evidence("there is too much evidence to keep");
             }
-            for error in fetched.errors {
-                if let FetchError::Forbidden(error) | FetchError::Failed(error) = error {
-                    unseen.push((target.clone(), error));
-                }
-            }
+            found.errors.push(error);
         }
-        Ok(unseen)
+        Ok(self.reviewer.workloads_of(found, evidence, self.console))
     }
 
     fn logs(&mut self, diagnoses: &[Diagnosis], fetcher: &Fetcher) -> Logs {
         let shown = diagnoses
             .iter()
             .filter(|diagnosis| self.args.shows(diagnosis));
-        let mut requests: Vec<_> = shown.filter_map(|it| self.args.logs.request(it)).collect();
-        if requests.len() > MOST_LOGS {
-            self.console
-                .warn(&format!("only the first {MOST_LOGS} logs are fetched"));
-            requests.truncate(MOST_LOGS);
-        }
-        let mut logs = Logs::default();
-        for (request, answer) in requests.iter().zip(fetcher.logs(&requests)) {
-            logs.add(request.clone(), Log::new(request, answer));
-        }
-        logs
+        let wanted = shown.filter_map(|it| self.args.logs.request(it));
+        Logs::read(wanted, |requests| fetcher.logs(requests), self.console)
     }
 }

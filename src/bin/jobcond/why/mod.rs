@@ -3,6 +3,7 @@
 mod cluster;
 pub(crate) mod detail;
 mod folding;
+pub(crate) mod gather;
 pub(crate) mod logs;
 pub(crate) mod triage;
 pub(crate) mod unseen;

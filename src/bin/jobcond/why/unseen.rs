@@ -1,44 +1,101 @@
-//! What a user may not list.
+//! The evidence that could not be listed.
 
-use jobcond::Error;
+use std::collections::BTreeSet;
+
+use jobcond::causes::{Listing, Scope};
 use jobcond::text::listed;
+use jobcond::{Diagnosis, Error};
 
-use crate::cluster::{ObjectType, Target};
-use crate::output::Console;
+use crate::cluster::FetchError;
 
-/// The types that could not be listed, for one warning.
+/// A role that grants little is refused dozens of types.
+const MOST_KINDS_NAMED: usize = 6;
+
 #[derive(Default)]
 pub(crate) struct Unseen {
-    types: Vec<String>,
-    pub(super) first_error: Option<Error>,
+    failures: Vec<FailedListing>,
+    /// The kinds that a warning has named.
+    told: BTreeSet<String>,
+}
+
+struct FailedListing {
+    listing: Listing,
+    is_refusal: bool,
+    error: Error,
 }
 
 impl Unseen {
     pub(crate) const CAUSES_MISSED: &str = "so a cause may be missed";
 
-    pub(crate) fn add(&mut self, target: &Target, error: Error) {
-        let plural = match &target.type_ {
-            ObjectType::Kind { kind, .. } => format!("{kind}s"),
-            ObjectType::Typed(typed) => typed.clone(),
+    /// A type or an object that doesn't exist hides nothing.
+    pub(crate) fn add(&mut self, listing: Listing, error: FetchError) {
+        let (is_refusal, error) = match error {
+            FetchError::Forbidden(error) => (true, error),
+            FetchError::Failed(error) => (false, error),
+            FetchError::NoSuchType(_) | FetchError::NoSuchName(_) | FetchError::NoMatch(_) => return,
         };
-        if !self.types.contains(&plural) {
-            self.types.push(plural);
-            // The answers come in any order.
-            self.types.sort();
-            self.first_error.get_or_insert(error);
-        }
+        self.failures.push(FailedListing {
+            listing,
+            is_refusal,
+            error,
+        });
     }
 
-    /// Names all the types, if one has been added since the last warning.
-    pub(crate) fn warning(&mut self, consequence: &str) -> Option<String> {
-        let error = self.first_error.take()?;
-        Some(cant_see(&listed(&self.types, "or"), consequence, &error))
+    /// A later try has worked.
+    pub(crate) fn remove(&mut self, listing: &Listing) {
+        self.failures.retain(|it| it.listing != *listing);
     }
 
-    pub(super) fn warn(&mut self, consequence: &str, console: &mut Console) {
-        if let Some(warning) = self.warning(consequence) {
-            console.warn(&warning);
+    pub(crate) fn first_error(&self) -> Option<&Error> {
+        self.failures.first().map(|it| &it.error)
+    }
+
+    /// Notes on each diagnosis what it lacks. Gives one warning for them all, if that has news.
+    pub(crate) fn note_on(&mut self, diagnoses: &mut [Diagnosis], scope: &Scope) -> Option<String> {
+        let mut new_error = None;
+        for diagnosis in diagnoses {
+            let mut kinds = BTreeSet::new();
+            for failure in &self.failures {
+                if scope.is_missed_by(&failure.listing, failure.is_refusal, diagnosis) {
+                    kinds.insert(failure.listing.kind.clone());
+                    if self.told.insert(failure.listing.kind.clone()) {
+                        new_error.get_or_insert(&failure.error);
+                    }
+                }
+            }
+            if !kinds.is_empty() {
+                diagnosis.note_missing_evidence(&lack_of(&kinds));
+            }
         }
+        let error = new_error?;
+        Some(cant_see(&plurals(&self.told), Self::CAUSES_MISSED, error))
+    }
+
+    /// As in `can't see Events`, for all that has been warned of.
+    pub(super) fn lack(&self) -> String {
+        lack_of(&self.told)
+    }
+}
+
+fn lack_of(kinds: &BTreeSet<String>) -> String {
+    format!("can't see {}", plurals(kinds))
+}
+
+/// As in `Events or Pods`.
+pub(super) fn plurals(kinds: &BTreeSet<String>) -> String {
+    let named = kinds.iter().take(MOST_KINDS_NAMED);
+    let mut names: Vec<_> = named.map(|kind| plural(kind)).collect();
+    if kinds.len() > MOST_KINDS_NAMED {
+        names.push(format!("{} more", kinds.len() - MOST_KINDS_NAMED));
+    }
+    listed(&names, "or")
+}
+
+fn plural(kind: &str) -> String {
+    match kind.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e']) => format!("{stem}ies"),
+        _ if kind.ends_with('s') => format!("{kind}es"),
+        _ => format!("{kind}s"),
     }
 }
 

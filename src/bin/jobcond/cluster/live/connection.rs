@@ -19,6 +19,7 @@ use super::fault::RequestFault;
 use super::login::Logins;
 use crate::cluster::args::ClusterArgs;
 use crate::cluster::error::cluster_error;
+use crate::cluster::fetched::FetchError;
 use crate::cluster::target::check_name;
 
 /// How long a server may take to start an answer, and then again to finish one.
@@ -180,6 +181,13 @@ impl Connection {
 
     pub(super) fn explain(&self, fault: RequestFault) -> Error {
         fault.into_error(&self.address)
+    }
+
+    pub(super) fn fetch_error(&self, fault: RequestFault) -> FetchError {
+        match fault.is_forbidden() {
+            true => FetchError::Forbidden(self.explain(fault)),
+            false => FetchError::Failed(self.explain(fault)),
+        }
     }
 }
 

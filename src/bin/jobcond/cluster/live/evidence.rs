@@ -1,10 +1,10 @@
 //! Serves the requests for evidence that come during a watch.
 
-use std::slice;
 use std::time::Duration;
 
 use futures::StreamExt;
 use futures::channel::mpsc::UnboundedReceiver;
+use jobcond::causes;
 use tokio::sync::Mutex;
 use tokio::time::sleep;
 
@@ -17,7 +17,6 @@ use super::listing::Listing;
 use super::session::Session;
 use super::{log, plan};
 use crate::cluster::evidence::{EvidenceEvent, EvidenceRequest};
-use crate::cluster::fetched::FetchError;
 use crate::cluster::target::Target;
 use crate::cluster::workloads::{WatchOptions, WorkloadEvent};
 
@@ -32,7 +31,7 @@ pub(super) struct Runner<'a> {
 impl Runner<'_> {
     pub(super) async fn run(&self, requests: UnboundedReceiver<EvidenceRequest>) {
         let run_one = async |request| match request {
-            EvidenceRequest::Watch(target) => self.watch(target).await,
+            EvidenceRequest::Watch(wanted) => self.watch(wanted).await,
             EvidenceRequest::Log(wanted) => {
                 let log = log::read(self.connection, &wanted).await;
                 (self.report)(EvidenceEvent::Log(wanted, log));
@@ -41,19 +40,19 @@ impl Runner<'_> {
         requests.for_each_concurrent(None, run_one).await;
     }
 
-    async fn watch(&self, target: Target) {
-        let targets = slice::from_ref(&target);
+    async fn watch(&self, wanted: causes::Listing) {
+        let targets = &[Target::from(&wanted)];
         let types = {
             let mut discovery = self.discovery.lock().await;
             plan::resolve(self.connection, &mut discovery, targets).await
         };
         let Some(query) = plan::queries(self.connection, targets, &types.resources).pop() else {
-            if let Some(FetchError::Failed(error)) = types.errors.into_iter().next() {
-                (self.report)(EvidenceEvent::Unseen(target.clone(), error));
+            if let Some(error) = types.errors.into_iter().next() {
+                (self.report)(EvidenceEvent::Unseen(wanted, error));
             }
             return (self.report)(EvidenceEvent::Listed);
         };
-        let Some(listing) = self.list(&target, query).await else {
+        let Some(listing) = self.list(&wanted, query).await else {
             return;
         };
 
@@ -66,12 +65,12 @@ impl Runner<'_> {
         session.polls_if_refused = true;
         let follower = Follower::start(listing, &session);
         if let Err(error) = Follower::run_all(vec![follower], &session).await {
-            (self.report)(EvidenceEvent::Ended(target.clone(), error));
+            (self.report)(EvidenceEvent::Ended(wanted, error));
         }
     }
 
     /// Reports the objects. After a fault that may pass it tries again, but nobody need wait for that.
-    async fn list<'q>(&self, target: &Target, query: ObjectQuery<'q>) -> Option<Listing<'q>> {
+    async fn list<'q>(&self, wanted: &causes::Listing, query: ObjectQuery<'q>) -> Option<Listing<'q>> {
         let mut has_failed = false;
         let listing = loop {
             let fault = match Listing::take(query.clone()).await {
@@ -84,8 +83,8 @@ impl Runner<'_> {
                     RequestFault::Unreachable(_) | RequestFault::Dropped(_)
                 );
             if !std::mem::replace(&mut has_failed, true) {
-                let error = self.connection.explain(fault);
-                (self.report)(EvidenceEvent::Unseen(target.clone(), error));
+                let error = self.connection.fetch_error(fault);
+                (self.report)(EvidenceEvent::Unseen(wanted.clone(), error));
                 (self.report)(EvidenceEvent::Listed);
             }
             if !may_pass {
@@ -96,9 +95,10 @@ impl Runner<'_> {
         for json in listing.json() {
             (self.report)(EvidenceEvent::Watched(WorkloadEvent::Seen(json.to_vec())));
         }
-        if !has_failed {
-            (self.report)(EvidenceEvent::Listed);
-        }
+        (self.report)(match has_failed {
+            true => EvidenceEvent::Recovered(wanted.clone()),
+            false => EvidenceEvent::Listed,
+        });
         Some(listing)
     }
 }

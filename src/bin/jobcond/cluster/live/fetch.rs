@@ -53,6 +53,28 @@ pub(crate) fn fetch_job(
     })
 }
 
+/// Visits a Job, then each Pod that its selector matches.
+pub(super) async fn job(
+    connection: &Connection,
+    name: &str,
+    with_pods: bool,
+    visit: &mut dyn FnMut(Object<'_>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    check_name(name, "name")?;
+    let explain = |fault| connection.explain(fault);
+    let job = get_job(connection, name).await?;
+    visit(Object::new(connection.parse(&job).map_err(explain)?))?;
+    if with_pods {
+        let job: Value = serde_json::from_slice(&job).unwrap_or_default();
+        let pods = ResourceType::built_in::<Pod>();
+        let namespace = Some(connection.namespace.clone());
+        let selection = ObjectSelection::Labels(pod_selector(&job)?);
+        let query = ObjectQuery::new(connection, &pods, namespace, &selection);
+        query.list(visit).await.map_err(explain)?;
+    }
+    Ok(())
+}
+
 async fn get_job(connection: &Connection, name: &str) -> Result<Vec<u8>, Error> {
     let jobs = ResourceType::built_in::<Job>();
     let namespace = Some(connection.namespace.clone());

@@ -1,18 +1,19 @@
 //! Lists objects once, for the commands that don't wait.
 
 use futures::StreamExt;
+use jobcond::objects::Object;
 use jobcond::{Error, Limits};
 
 use super::connection::Connection;
 use super::discovery::Discovery;
 use super::listing::{self, LISTS_AT_ONCE, Listing};
-use super::log;
+use super::{fetch, log};
 use super::plan::{self, ResolvedTypes};
 use super::runtime::Runtime;
 use crate::cluster::args::ClusterArgs;
 use crate::cluster::fetched::{FetchError, Fetched};
 use crate::cluster::log_request::LogRequest;
-use crate::cluster::target::Target;
+use crate::cluster::target::{ObjectType, Target};
 
 /// One login and one discovery, for any number of fetches.
 pub(crate) struct Fetcher {
@@ -22,18 +23,41 @@ pub(crate) struct Fetcher {
 }
 
 impl Fetcher {
+    /// It fails if the server can't say which types it has.
     pub(crate) fn open(args: &ClusterArgs, limits: &Limits) -> Result<Self, Error> {
+        let mut fetcher = Self::connect(args, limits)?;
+        let discovery = Discovery::start(&fetcher.connection);
+        fetcher.discovery = fetcher.runtime.block_on(discovery)?;
+        Ok(fetcher)
+    }
+
+    /// It makes no request yet, and asks for the server's types only if it comes to need them.
+    pub(crate) fn connect(args: &ClusterArgs, limits: &Limits) -> Result<Self, Error> {
         let runtime = Runtime::start()?;
-        let (connection, discovery) = runtime.block_on(async {
-            let connection = Connection::open(args, *limits)?;
-            let discovery = Discovery::start(&connection).await?;
-            Ok::<_, Error>((connection, discovery))
-        })?;
         Ok(Self {
-            connection,
-            discovery,
+            connection: runtime.block_on(async { Connection::open(args, *limits) })?,
+            discovery: Discovery::default(),
             runtime,
         })
+    }
+
+    /// Visits a Job, and then each Pod that its selector matches. None is kept, as they may be many.
+    #[allow(dead_code)]
+    pub(crate) fn job(
+        &self,
+        name: &str,
+        with_pods: bool,
+        visit: &mut dyn FnMut(Object<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let reading = fetch::job(&self.connection, name, with_pods, visit);
+        self.runtime.block_on(reading)
+    }
+
+    /// Whether the cluster has the type, and its objects are in no namespace.
+    pub(crate) fn is_cluster_scoped(&mut self, type_: &ObjectType) -> bool {
+        let resolving = self.discovery.resolve(&self.connection, type_);
+        let resolved = self.runtime.block_on(resolving);
+        resolved.is_ok_and(|it| !it.resource.is_namespaced)
     }
 
     pub(crate) fn fetch(&mut self, targets: &[Target]) -> Fetched {
@@ -82,10 +106,7 @@ async fn list_all(
     while let Some(result) = lists.next().await {
         match result {
             Ok(listing) => listings.push(listing),
-            Err((_, fault)) if fault.is_forbidden() => {
-                errors.push(FetchError::Forbidden(connection.explain(fault)));
-            }
-            Err((_, fault)) => errors.push(FetchError::Failed(connection.explain(fault))),
+            Err((_, fault)) => errors.push(connection.fetch_error(fault)),
         }
     }
     let is_complete = errors.is_empty();

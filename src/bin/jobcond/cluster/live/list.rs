@@ -51,6 +51,7 @@ pub(super) struct ObjectQuery<'a> {
     /// The objects that it asks for by name; none if it selects them in another way.
     pub(super) keys: Vec<ObjectKey>,
     labels: Option<String>,
+    fields: Option<String>,
 }
 
 impl<'a> ObjectQuery<'a> {
@@ -60,13 +61,14 @@ impl<'a> ObjectQuery<'a> {
         namespace: Option<String>,
         selection: &ObjectSelection,
     ) -> Self {
-        let (mut keys, mut labels) = (Vec::new(), None);
+        let (mut keys, mut labels, mut fields) = (Vec::new(), None, None);
         match selection.clone() {
             ObjectSelection::Name(name) => {
                 let namespace = namespace.clone();
                 keys.push(ObjectKey { namespace, name });
             }
             ObjectSelection::Labels(selector) => labels = Some(selector),
+            ObjectSelection::Fields(selector) => fields = Some(selector),
             ObjectSelection::All => {}
         }
         Self {
@@ -75,6 +77,7 @@ impl<'a> ObjectQuery<'a> {
             namespace,
             keys,
             labels,
+            fields,
         }
     }
 
@@ -88,6 +91,7 @@ impl<'a> ObjectQuery<'a> {
             namespace: if is_common { first } else { None },
             keys,
             labels: None,
+            fields: None,
         }
     }
 
@@ -166,9 +170,10 @@ impl<'a> ObjectQuery<'a> {
 
     fn watch_params(&self) -> WatchParams {
         let params = WatchParams::default();
-        match (&self.labels, &self.keys[..]) {
-            (Some(selector), _) => params.labels(selector),
-            (_, [key]) => params.fields(&format!("metadata.name={}", escaped(&key.name))),
+        match (&self.labels, &self.fields, &self.keys[..]) {
+            (Some(selector), _, _) => params.labels(selector),
+            (_, Some(selector), _) => params.fields(selector),
+            (_, _, [key]) => params.fields(&format!("metadata.name={}", escaped(&key.name))),
             _ => params,
         }
     }

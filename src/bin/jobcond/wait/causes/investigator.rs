@@ -6,12 +6,12 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant, SystemTime};
 
 use jobcond::causes::{Evidence, Scope};
-use jobcond::diagnosis::Judge;
+use jobcond::diagnosis::{Judge, Warning};
 use jobcond::objects::{EventType, Object};
 use jobcond::{Diagnosis, Document, Limits, RuleSet, State};
 
 use crate::cluster::{
-    EvidenceEvent, EvidenceRequest, EvidenceRequester, LogRequest, WorkloadEvent,
+    EvidenceEvent, EvidenceRequest, EvidenceRequester, FetchError, LogRequest, WorkloadEvent,
 };
 use crate::why::logs::{Log, LogArgs, Logs, MOST_LOGS};
 use crate::why::unseen::Unseen;
@@ -137,7 +137,8 @@ impl Investigator {
         }
 
         let started = Instant::now();
-        let diagnoses = self.diagnose(request);
+        let mut diagnoses = self.diagnose(request);
+        self.note_what_is_missing(&mut diagnoses);
         work += started.elapsed();
         self.request_logs(&diagnoses, is_last);
         let mut logs = Logs::default();
@@ -145,14 +146,12 @@ impl Investigator {
             self.receive_while(Self::awaits_logs, request.due);
             logs = self.take_logs(&diagnoses);
         }
-        self.warnings
-            .extend(self.unseen.warning(Unseen::CAUSES_MISSED));
         Some(DiagnosisResponse {
             diagnoses,
             logs,
             warnings: std::mem::take(&mut self.warnings),
             is_complete: self.lists_under_way == 0,
-            is_current: self.lost_watches == 0,
+            is_current: self.lost_watches == 0 && self.evidence.is_some(),
             is_last,
             work,
         })
@@ -168,13 +167,12 @@ impl Investigator {
         let mut work = started.elapsed();
         while let Some(evidence) = &self.evidence {
             let started = Instant::now();
-            let mut listings = self
-                .scope
-                .new_listings(&request.rules, &namespaced, evidence);
-            listings.extend(self.scope.new_listings(&request.rules, &others, evidence));
-            for listing in listings {
-                self.lists_under_way += 1;
-                (self.requester)(EvidenceRequest::Watch(listing.into()));
+            let (rules, now) = (&request.rules, request.now);
+            for workloads in [&namespaced, &others] {
+                for listing in self.scope.new_listings(rules, workloads, evidence, now) {
+                    self.lists_under_way += 1;
+                    (self.requester)(EvidenceRequest::Watch(listing));
+                }
             }
             work += started.elapsed();
             if self.lists_under_way == 0 {
@@ -189,27 +187,46 @@ impl Investigator {
     }
 
     fn diagnose(&mut self, request: &DiagnosisRequest) -> Vec<Diagnosis> {
-        let Some(evidence) = &mut self.evidence else {
-            return Vec::new();
-        };
+        let mut none = Evidence::new();
+        let evidence = self.evidence.as_mut().unwrap_or(&mut none);
         if self.deletions >= DELETIONS_BETWEEN_SWEEPS {
             self.deletions = 0;
             evidence.forget_unrelated(&request.rules, &request.objects());
         }
         let mut diagnoses = Vec::new();
+        let mut rule_error = None;
         for Workload { json, state, judge } in &request.workloads {
             match judge.diagnose_workload(&object(json), evidence, request.now) {
                 // The clock may have decided it since.
                 Ok(diagnosis) if diagnosis.verdict.state() == *state => diagnoses.push(diagnosis),
-                Err(error) if !self.has_told_of_rule_error => {
-                    self.has_told_of_rule_error = true;
-                    self.warnings
-                        .push(format!("can't find the causes of {}", error.message()));
+                Ok(_) => {}
+                Err(error) => {
+                    rule_error.get_or_insert(format!("can't find the causes of {}", error.message()));
                 }
-                Ok(_) | Err(_) => {}
             }
         }
+        if !self.has_told_of_rule_error
+            && let Some(warning) = rule_error.or_else(|| diagnoses.iter().find_map(failed_cause))
+        {
+            self.has_told_of_rule_error = true;
+            self.warnings.push(warning);
+        }
         diagnoses
+    }
+
+    fn note_what_is_missing(&mut self, diagnoses: &mut [Diagnosis]) {
+        let warning = self.unseen.note_on(diagnoses, &self.scope);
+        self.warnings.extend(warning);
+        let reason = if self.evidence.is_none() {
+            "the evidence could not be kept up to date"
+        } else if self.lists_under_way > 0 {
+            "not all the evidence came in time"
+        } else {
+            return;
+        };
+        for diagnosis in diagnoses {
+            diagnosis.note_missing_evidence(reason);
+        }
     }
 
     fn request_logs(&mut self, diagnoses: &[Diagnosis], is_last: bool) {
@@ -281,12 +298,13 @@ impl Investigator {
                 self.add(&object(&json).with_event_type(EventType::Deleted));
             }
             EvidenceEvent::Listed => self.lists_under_way -= 1,
-            EvidenceEvent::Unseen(target, error) => self.unseen.add(&target, error),
+            EvidenceEvent::Unseen(listing, error) => self.unseen.add(listing, error),
+            EvidenceEvent::Recovered(listing) => self.unseen.remove(&listing),
             EvidenceEvent::Watched(WorkloadEvent::Lost(_)) => self.lost_watches += 1,
             EvidenceEvent::Watched(WorkloadEvent::Restored) => self.lost_watches -= 1,
             EvidenceEvent::Watched(_) => {}
-            EvidenceEvent::Ended(target, error) => {
-                self.unseen.add(&target, error);
+            EvidenceEvent::Ended(listing, error) => {
+                self.unseen.add(listing, FetchError::Failed(error));
                 self.evidence = None;
             }
             EvidenceEvent::Log(request, text) => {
@@ -310,6 +328,12 @@ impl Investigator {
             self.evidence = None;
         }
     }
+}
+
+fn failed_cause(diagnosis: &Diagnosis) -> Option<String> {
+    let mut warnings = diagnosis.warnings.iter();
+    let warning = warnings.find(|it| matches!(it, Warning::CauseFailed(_)))?;
+    Some(format!("{diagnosis}: {warning}"))
 }
 
 fn object(json: &[u8]) -> Object<'_> {

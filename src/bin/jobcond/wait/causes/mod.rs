@@ -148,12 +148,13 @@ impl CauseReporter {
             false => &[State::Failed, State::Running],
         };
         let is_sure = self.is_started && self.look_once_more(waiting, states, console);
-        self.latest.retain(|it| !it.causes.is_empty());
+        self.latest
+            .retain(|it| !it.causes.is_empty() || it.may_lack_causes());
 
         let shown = self
             .latest
             .iter()
-            .filter(|it| !is_cut_short || it.verdict.is_finished());
+            .filter(|it| !it.causes.is_empty() && (!is_cut_short || it.verdict.is_finished()));
         let wording = Wording::new(self.options.now());
         console.asides(final_lines(
             &shown.collect::<Vec<_>>(),

@@ -28,8 +28,10 @@ const LOOKUPS_AT_ONCE: usize = 64;
 /// How long a match waits for groups that are unlikely to have a better one.
 const GRACE: Duration = Duration::from_millis(500);
 
+/// The default one starts when it is first asked.
+#[derive(Default)]
 pub(super) struct Discovery {
-    /// In the server's order of preference.
+    /// In the server's order of preference. Once it has started, there is at least the core group.
     versions: Vec<ApiVersion>,
 }
 
@@ -52,6 +54,9 @@ impl Discovery {
         connection: &Connection,
         type_: &ObjectType,
     ) -> Result<Resolved, FetchError> {
+        if self.versions.is_empty() {
+            *self = Self::start(connection).await.map_err(FetchError::Failed)?;
+        }
         let (name, typed) = (TypeName::of(type_), type_.to_string());
         self.read_what_bears_on(connection, &name).await;
         let best = name.best_match(&self.versions);

@@ -1,0 +1,94 @@
+//! Which of the objects that Pods wait on to list: claims, PodGroups, Nodes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use super::listing::{Listing, Listings, Need};
+use super::{GroupKind, Namespaces};
+use crate::kubernetes::causes::family::Member;
+
+/// For more of one kind, the whole kind is listed.
+const MOST_BY_NAME: usize = 8;
+
+/// A younger Pod is most likely just starting.
+const BRIEF_START_SECONDS: i64 = 120;
+
+const NAME_IS: &str = "metadata.name=";
+
+/// One object that a Pod waits on.
+pub(super) struct Wait<'a> {
+    group: &'a str,
+    kind: &'a str,
+    namespace: Option<&'a str>,
+    name: String,
+    pub(super) is_long: bool,
+}
+
+impl Wait<'_> {
+    pub(super) fn group_kind(&self) -> GroupKind {
+        (self.group.to_owned(), self.kind.to_owned())
+    }
+}
+
+/// There may be thousands of Nodes, and a namespace's user may read none.
+pub(super) fn is_node(group: &str, kind: &str) -> bool {
+    (group, kind) == ("", "Node")
+}
+
+pub(super) fn waits_in<'a>(family: &'a [Member<'_>], now: SystemTime) -> Vec<Wait<'a>> {
+    let now = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+    let now = i64::try_from(now).unwrap_or(i64::MAX);
+    let mut waits = Vec::new();
+    for Member { record, kind, .. } in family {
+        let is_long = record
+            .created
+            .is_none_or(|it| now.saturating_sub(it.as_second()) > BRIEF_START_SECONDS);
+        for awaited in &kind.facts().waits_on {
+            let (group, kind) = (&*awaited.group, &*awaited.kind);
+            let namespace = Some(&*record.reference.namespace)
+                .filter(|it| !it.is_empty() && !is_node(group, kind));
+            let names = awaited.names(&record.document()).into_iter();
+            waits.extend(names.map(|name| Wait {
+                group,
+                kind,
+                namespace,
+                name,
+                is_long,
+            }));
+        }
+    }
+    waits
+}
+
+pub(super) fn list(waits: &[Wait<'_>], namespaces: &Namespaces<'_>, listings: &mut Listings) {
+    let mut by_kind = BTreeMap::<_, Vec<_>>::new();
+    for wait in waits {
+        let of_kind = by_kind.entry((wait.group, wait.kind)).or_default();
+        of_kind.push(wait);
+    }
+    for ((group, kind), waits) in by_kind {
+        let all_in = |namespace| Listing::new(group, kind, namespace, Need::Awaited);
+        let whole_kind = match is_node(group, kind) {
+            true => vec![all_in(None)],
+            false => namespaces.iter().copied().map(all_in).collect(),
+        };
+        if whole_kind.iter().all(|it| listings.cover(it)) {
+            continue;
+        }
+        let room = MOST_BY_NAME - listings.count(group, kind, NAME_IS);
+        let by_name = |is_wanted: fn(&Wait<'_>) -> bool| {
+            let wanted = waits.iter().filter(|it| is_wanted(it));
+            let names: BTreeSet<_> = wanted.map(|it| (it.namespace, &*it.name)).collect();
+            let each = names.into_iter();
+            let each = each.map(|(namespace, name)| all_in(namespace).with_field(NAME_IS, name));
+            listings.uncovered(each, room)
+        };
+        let mut wanted = by_name(|_| true);
+        if wanted.is_none() && is_node(group, kind) {
+            wanted = by_name(|it| it.is_long);
+        }
+        for listing in wanted.unwrap_or(whole_kind) {
+            listings.add(listing);
+        }
+    }
+}
