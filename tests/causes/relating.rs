@@ -199,7 +199,8 @@ fn what_could_not_create_a_child_is_asked_for() {
     let child = object("films.example/v1", "Scene", "intro");
     let is_listed = |reason| {
         let evidence = evidence(&[event(&child, reason, "no", 5)]);
-        let listings = Scope::default().new_listings(&RuleSet::builtin(), &workloads, &evidence, time(1000));
+        let listings =
+            Scope::default().new_listings(&RuleSet::builtin(), &workloads, &evidence, time(1000));
         listings.iter().any(|it| it.kind == "Scene")
     };
     for reason in ["FailedCreate", "JobCreationFailed", "FailedToCreateHeadPod"] {

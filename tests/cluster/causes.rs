@@ -6,12 +6,12 @@ use crate::plane::Plane;
 use crate::process::{eventually, expect};
 use crate::server::Server;
 
-fn template(cpus: u32) -> Value {
+pub fn template(cpus: u32) -> Value {
     let resources = json!({"requests": {"cpu": cpus}});
     json!({"spec": {"containers": [{"name": "main", "image": "none", "resources": resources}]}})
 }
 
-fn job(name: &str, cpus: u32) -> Value {
+pub fn job(name: &str, cpus: u32) -> Value {
     let mut template = template(cpus);
     template["spec"]["restartPolicy"] = json!("Never");
     json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": name}, "spec": {"template": template}})

@@ -5,6 +5,7 @@ mod causes;
 mod common;
 mod credentials;
 mod gate;
+mod hold_ups;
 mod kubectl_for;
 mod many;
 mod plane;

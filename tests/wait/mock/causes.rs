@@ -8,7 +8,7 @@ use super::store::run;
 use crate::causes::objects::*;
 use crate::process::{eventually, expect};
 
-fn complete() -> Value {
+pub fn complete() -> Value {
     job().status(json!({"conditions": [condition("Complete", "True", "", "", 990)]}))
 }
 
@@ -267,7 +267,7 @@ fn why_lists_no_type_for_a_wildcard_and_says_so() {
     );
     assert_eq!(
         (shown.status, cluster.server.requests().len()),
-        (3, 4),
+        (3, 5),
         "{shown:?}"
     );
 }

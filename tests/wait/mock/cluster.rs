@@ -75,7 +75,9 @@ fn answer(request: &Request, first: &[Value], history: &[Value]) -> Reply {
         let namespace = request.path.split_once("/namespaces/");
         let namespace = namespace.and_then(|(_, rest)| rest.split('/').next());
         request.path.contains(&format!("/{kind}s?"))
-            && request.path.contains(&format!("/{}/", object["apiVersion"].as_str().unwrap()))
+            && request
+                .path
+                .contains(&format!("/{}/", object["apiVersion"].as_str().unwrap()))
             && namespace.is_none_or(|it| object["metadata"]["namespace"] == it)
             && selector.as_ref().is_none_or(|it| has_fields(object, it))
     };
@@ -104,7 +106,6 @@ pub fn forbidding(parts: &'static [&str]) -> impl Fn(&Request) -> Option<Reply> 
         is_forbidden.then(|| refusal(403, "not for you"))
     }
 }
-
 
 /// Makes a server have the types of these objects, and no others.
 fn discovery_of(objects: &[Value]) -> impl Fn(&Request) -> Option<Reply> + use<> {

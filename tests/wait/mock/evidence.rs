@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
+use super::causes::complete;
 use super::cluster::{Cluster, field_selector, forbidding};
 use super::server::{Request, refusal};
 use super::store::run;
 use crate::causes::objects::*;
 use crate::common::{Run, jobcond};
-use crate::process::{Process, expect};
+use crate::process::{Process, eventually, expect};
 
 fn why(cluster: &Cluster, arguments: &str) -> Run {
     run(&cluster.server, &format!("why {arguments} --now {NOW}"), "")
@@ -96,7 +97,12 @@ fn among_many_pods_only_those_in_trouble_are_asked_about() {
     let cluster = agrees_with_dump("job/etl", &objects, "VolumeMount");
     assert_eq!(
         selectors(&cluster, "events"),
-        ["kind=Pod,type=Warning", "name=a", "name=etl", "name=ready-7"]
+        [
+            "kind=Pod,type=Warning",
+            "name=a",
+            "name=etl",
+            "name=ready-7"
+        ]
     );
 }
 
@@ -155,7 +161,13 @@ fn a_secret_is_never_listed_and_a_guess_may_be_refused() {
 #[test]
 fn what_a_pod_waits_on_is_fetched_only_while_it_waits() {
     let failing = event(&claim("data"), "ProvisioningFailed", "no disk", 990);
-    let mut objects = [job(), with_claim("a", "data"), claim("data"), failing, node("n")];
+    let mut objects = [
+        job(),
+        with_claim("a", "data"),
+        claim("data"),
+        failing,
+        node("n"),
+    ];
     let cluster = Cluster::typed(&objects, |_| None);
     assert!(why(&cluster, "job/etl").stdout.contains("no disk"));
     assert_eq!(
@@ -211,11 +223,22 @@ fn forbidden_nodes_are_mentioned_only_if_nothing_else_explains_a_long_wait() {
         (creating("a"), true),
     ] {
         let cluster = Cluster::typed(&[job(), pod, node("n")], forbidding(&["/nodes?"]));
-        for run in [why(&cluster, "job/etl"), cluster.wait(&["--timeout=0"])] {
-            let mentions = run.stderr.contains("can't see Nodes");
-            assert_eq!(mentions, is_mentioned, "{run:?}");
-        }
+        let shown = why(&cluster, "job/etl");
+        let mentions = shown.stderr.contains("can't see Nodes");
+        assert_eq!(mentions, is_mentioned, "{shown:?}");
     }
+}
+
+#[test]
+fn a_wait_is_quiet_about_the_node_of_a_pod_that_has_just_been_created() {
+    let objects = [job(), creating("a").created(990), node("n")];
+    let cluster = Cluster::typed(&objects, forbidding(&["/nodes?"]));
+    let wait = cluster.start_wait(&[]);
+    eventually("a List of Nodes", || cluster.requests_with("/nodes?").pop());
+    cluster.change("MODIFIED", failed_pod("a", "Error", 1, 995));
+    wait.await_stderr("lost an attempt");
+    cluster.change("MODIFIED", complete());
+    assert_eq!(wait.finish().stderr.lines().count(), 1);
 }
 
 #[test]
@@ -234,8 +257,11 @@ fn evidence_that_an_error_hid_is_not_taken_for_none() {
         let line = &why(&cluster, "job/etl -o json").json_lines()[0];
         assert!(line["warnings"].to_string().contains("can't see Events"));
     }
-    let cluster = Cluster::typed(&[failed_job("Why")], forbidding(&["/pods?"]));
-    let line = &cluster.wait(&[]).json_lines()[0];
+    let cluster = Cluster::typed(&[job()], forbidding(&["/pods?"]));
+    let wait = cluster.start_wait(&[]);
+    wait.await_stderr("can't see Pods");
+    cluster.change("MODIFIED", failed_job("Why"));
+    let line = &wait.finish().json_lines()[0];
     assert!(line["warnings"].to_string().contains("can't see Pods"));
 }
 
@@ -244,7 +270,9 @@ fn only_the_workloads_of_a_forbidden_namespace_lack_evidence() {
     let elsewhere = job().metadata(json!({"namespace": "two", "uid": "2"}));
     let cluster = Cluster::typed(&[job(), elsewhere], forbidding(&["/two/pods?"]));
     let lines = why(&cluster, "jobs -A -o json").json_lines();
-    let counts = lines.iter().map(|it| it["warnings"].as_array().unwrap().len());
+    let counts = lines
+        .iter()
+        .map(|it| it["warnings"].as_array().unwrap().len());
     assert_eq!(Vec::from_iter(counts), [0, 1]);
 }
 
@@ -255,26 +283,18 @@ fn a_slow_start_is_told_but_is_no_reason_to_give_up() {
         .spec(json!({"initContainers": [{"name": "load"}]}))
         .status(json!({"initContainerStatuses": [running("load", 5)]}));
     for (objects, said) in [
-        (vec![job(), creating("a"), pulling], "is waiting: PullingImage"),
+        (
+            vec![job(), creating("a"), pulling],
+            "is waiting: PullingImage",
+        ),
         (vec![job(), initializing], "is waiting: Initializing"),
     ] {
-        let run = Cluster::of(&objects).wait(&["--fail-if-stuck=0s", "--timeout=0"]);
-        let name = said.rsplit(' ').next().unwrap();
-        expect(&run, 3, &["etl Running"], name);
-        Cluster::of(&objects).start_wait(&[]).await_stderr(said);
+        let cluster = Cluster::of(&objects);
+        let wait = cluster.start_wait(&["--fail-if-stuck=0s"]);
+        wait.await_stderr(said);
+        cluster.change("MODIFIED", complete());
+        expect(&wait.finish(), 0, &["etl Succeeded"], "has cleared");
     }
-}
-
-#[test]
-fn a_cause_that_gives_way_to_a_better_one_has_not_cleared() {
-    let cluster = Cluster::of(&[job(), creating("a")]);
-    let wait = cluster.start_wait(&[]);
-    wait.await_stderr("is waiting: ContainerCreating");
-    cluster.change("ADDED", event(&creating("a"), "FailedMount", "no", 995));
-    wait.await_stderr("is stuck: VolumeMount");
-    cluster.change("MODIFIED", failed_job("DeadlineExceeded"));
-    let run = wait.finish();
-    assert!(!run.stderr.contains("has cleared"), "{run:?}");
 }
 
 #[test]
@@ -284,7 +304,12 @@ fn a_cause_that_time_alone_brings_about_is_told() {
     let rules = cluster.server.file("rules.yaml");
     let cause = json!({"cause": "Overdue", "outlook": "stuck", "each": "object", "when": format!("age(\"{due}\") > 0")});
     std::fs::write(&rules, json!({"version": 1, "causes": [cause]}).to_string()).unwrap();
-    let arguments = ["job/etl", "--fail-if-stuck=0s", "--rules", rules.to_str().unwrap()];
+    let arguments = [
+        "job/etl",
+        "--fail-if-stuck=0s",
+        "--rules",
+        rules.to_str().unwrap(),
+    ];
     let run = Process::start(&mut cluster.server.command(&arguments)).finish();
     expect(&run, 1, &["etl Running"], "is stuck: Overdue");
 }

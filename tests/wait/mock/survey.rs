@@ -103,9 +103,17 @@ fn conditions_on_the_command_line_judge_only_the_jobs() {
 
 #[test]
 fn a_type_that_may_not_be_listed_is_not_said_to_be_empty() {
-    let objects = [job().metadata(json!({"namespace": "two"})), deployment("web", 1)];
+    let objects = [
+        job().metadata(json!({"namespace": "two"})),
+        deployment("web", 1),
+    ];
     let cluster = Cluster::typed(&objects, forbidding(&["/deployments?"]));
     let shown = why(&cluster, "-n one");
-    expect(&shown, 0, &[], "can't see Deployments, so they are left out");
+    expect(
+        &shown,
+        0,
+        &[],
+        "can't see Deployments, so they are left out",
+    );
     assert!(shown.stderr.contains("of the types that may be listed"));
 }

@@ -179,7 +179,9 @@ impl Inquiry<'_> {
         let mut with_causes: Vec<_> = workloads.iter().copied().filter(has_causes).collect();
         with_causes.extend(&others);
         let mut gathering = Gathering::new(fetcher);
-        let overflow = gathering.for_causes(&with_causes, rules, evidence, now).err();
+        let overflow = gathering
+            .for_causes(&with_causes, rules, evidence, now)
+            .err();
 
         let now = self.options.now();
         let mut found = judge.diagnose_each(&workloads, evidence, now);

@@ -45,7 +45,11 @@ impl<'a> Gathering<'a> {
     }
 
     /// Adds the runs of the schedules in the evidence. If those can't be seen, there is no answer.
-    pub(super) fn for_runs(mut self, rules: &RuleSet, evidence: &mut Evidence) -> Result<(), Error> {
+    pub(super) fn for_runs(
+        mut self,
+        rules: &RuleSet,
+        evidence: &mut Evidence,
+    ) -> Result<(), Error> {
         let objects: Vec<_> = evidence.objects().map(|(_, it)| it).collect();
         let listings = self.scope.listings_of_runs(rules, &objects);
         add_all(self.fetch(listings), evidence)?;
@@ -98,7 +102,9 @@ pub(crate) fn for_report(
     let mut gathering = Gathering::new(fetcher);
     loop {
         let workloads = std::slice::from_ref(job);
-        let mut listings = gathering.scope.new_listings(rules, workloads, evidence, now);
+        let mut listings = gathering
+            .scope
+            .new_listings(rules, workloads, evidence, now);
         listings.retain(|it| it.kind != "Pod");
         if listings.is_empty() {
             break;

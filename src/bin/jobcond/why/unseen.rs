@@ -32,7 +32,9 @@ impl Unseen {
         let (is_refusal, error) = match error {
             FetchError::Forbidden(error) => (true, error),
             FetchError::Failed(error) => (false, error),
-            FetchError::NoSuchType(_) | FetchError::NoSuchName(_) | FetchError::NoMatch(_) => return,
+            FetchError::NoSuchType(_) | FetchError::NoSuchName(_) | FetchError::NoMatch(_) => {
+                return;
+            }
         };
         self.failures.push(FailedListing {
             listing,

@@ -160,7 +160,12 @@ impl Scope {
         }
     }
 
-    fn list_pods(&mut self, workloads: &[Object<'_>], rules: &RuleSet, namespaces: &Namespaces<'_>) {
+    fn list_pods(
+        &mut self,
+        workloads: &[Object<'_>],
+        rules: &RuleSet,
+        namespaces: &Namespaces<'_>,
+    ) {
         let pods = workloads.iter().map(|it| (it, &facts_of(it, rules).pods));
         let with_pods: Vec<_> = pods.filter(|(_, pods)| !pods.is_none).collect();
         let selector = match with_pods[..] {

@@ -70,7 +70,11 @@ impl Runner<'_> {
     }
 
     /// Reports the objects. After a fault that may pass it tries again, but nobody need wait for that.
-    async fn list<'q>(&self, wanted: &causes::Listing, query: ObjectQuery<'q>) -> Option<Listing<'q>> {
+    async fn list<'q>(
+        &self,
+        wanted: &causes::Listing,
+        query: ObjectQuery<'q>,
+    ) -> Option<Listing<'q>> {
         let mut has_failed = false;
         let listing = loop {
             let fault = match Listing::take(query.clone()).await {

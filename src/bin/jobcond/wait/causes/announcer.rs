@@ -18,13 +18,14 @@ const MOST_LINES_AT_ONCE: usize = 20;
 struct CauseKey {
     workload: String,
     name: String,
+    outlook: Outlook,
     container: Option<String>,
     /// Only for an ending: a crash loop is the same one whatever it exits with.
     exit_code: Option<i64>,
 }
 
 struct Told {
-    outlook: Outlook,
+    is_fallback: bool,
     /// When each Pod that has it now was first seen to. The key is empty for a cause in no Pod.
     first_seen: HashMap<String, Instant>,
     absent_since: Option<Instant>,
@@ -41,6 +42,7 @@ impl CauseKey {
         Self {
             workload: diagnosis.to_string(),
             name: cause.name().to_owned(),
+            outlook: cause.outlook(),
             container: cause.container().map(String::from),
             exit_code: cause.exit_code().filter(|_| is_ending),
         }
@@ -74,13 +76,18 @@ impl Announcer {
             told.absent_since.get_or_insert(now);
         }
         let mut appeared = Vec::new();
+        let mut hold_ups = HashMap::<String, Vec<&str>>::new();
         for diagnosis in diagnoses {
             for cause in &diagnosis.causes {
+                if cause.outlook() != Outlook::Ended {
+                    let names = hold_ups.entry(diagnosis.to_string()).or_default();
+                    names.push(cause.name());
+                }
                 let told = self.told.entry(CauseKey::of(diagnosis, cause));
                 let told = told.or_insert_with(|| {
                     appeared.push(appearance(diagnosis, cause));
                     Told {
-                        outlook: cause.outlook(),
+                        is_fallback: cause.is_fallback(),
                         first_seen: HashMap::new(),
                         absent_since: None,
                     }
@@ -88,18 +95,24 @@ impl Announcer {
                 told.see(cause, now);
             }
         }
-        let has_cleared = |_: &CauseKey, told: &mut Told| {
+        let is_over = |key: &CauseKey, told: &mut Told| {
             let absence = told.absent_since.map(|since| now - since);
-            told.outlook != Outlook::Ended && absence >= Some(TIME_TO_CLEAR)
+            key.outlook != Outlook::Ended && absence >= Some(TIME_TO_CLEAR)
         };
-        let cleared = self.told.extract_if(.., has_cleared);
+        // A fallback gives way to a cause that says more, and a cause may come to need a person.
+        let has_given_way = |(key, told): &(CauseKey, Told)| {
+            let names = hold_ups.get(&key.workload);
+            names.is_some_and(|names| told.is_fallback || names.contains(&&*key.name))
+        };
+        let over = self.told.extract_if(.., is_over);
+        let cleared = over.filter(|it| !has_given_way(it));
         abridged(cleared.map(|(key, _)| key.cleared()).chain(appeared))
     }
 
     /// The lines for when all has succeeded.
     pub(super) fn all_cleared(&self) -> Vec<String> {
-        let hold_ups = self.told.iter().filter(|it| it.1.outlook != Outlook::Ended);
-        abridged(hold_ups.map(|(key, _)| key.cleared()))
+        let hold_ups = self.told.keys().filter(|it| it.outlook != Outlook::Ended);
+        abridged(hold_ups.map(CauseKey::cleared))
     }
 
     /// For how long this wait has seen the cause in one and the same Pod.
@@ -143,20 +156,47 @@ mod tests {
 
     use super::*;
 
-    fn gated(pod: &str) -> Cause {
+    fn diagnosis_of_pod(name: &str, members: &str) -> Diagnosis {
         let json = format!(
-            r#"{{"apiVersion": "v1", "kind": "Pod", "metadata": {{"name": "{pod}"}}, "spec": {{"schedulingGates": [1]}}}}"#
+            r#"{{"apiVersion": "v1", "kind": "Pod", "metadata": {{"name": "{name}", "creationTimestamp": "2020-01-01T00:00:00Z"}}, {members}}}"#
         );
         let pod = Object::new(Document::parse(json.as_bytes()).unwrap());
-        let diagnosis =
-            RuleSet::builtin().diagnose_workload(&pod, &Evidence::new(), SystemTime::now());
-        diagnosis.unwrap().causes[0].clone()
+        let now = SystemTime::UNIX_EPOCH + Duration::from_secs(1_577_836_800 + 600);
+        let diagnosis = RuleSet::builtin().diagnose_workload(&pod, &Evidence::new(), now);
+        diagnosis.unwrap()
+    }
+
+    fn gated(pod: &str) -> Cause {
+        diagnosis_of_pod(pod, r#""spec": {"schedulingGates": [1]}"#).causes[0].clone()
+    }
+
+    #[test]
+    fn a_fallback_that_gives_way_to_another_cause_has_not_cleared() {
+        let waiting = |reason: &str| {
+            let state =
+                format!(r#"{{"name": "main", "state": {{"waiting": {{"reason": "{reason}"}}}}}}"#);
+            let spec = r#"{"nodeName": "n", "containers": [{"name": "main"}]}"#;
+            let status = format!(r#"{{"phase": "Pending", "containerStatuses": [{state}]}}"#);
+            diagnosis_of_pod("a", &format!(r#""spec": {spec}, "status": {status}"#))
+        };
+        let (mut announcer, start) = (Announcer::default(), Instant::now());
+        for (seconds, reason, expected) in [
+            (0, "ContainerCreating", "is waiting: ContainerCreating"),
+            (1, "ErrImagePull", "is stuck: ImagePull"),
+            (5, "ErrImagePull", ""),
+            (6, "ContainerCreating", "is waiting: ContainerCreating"),
+            (9, "ContainerCreating", "ImagePull has cleared"),
+        ] {
+            let news = announcer.news(&[waiting(reason)], start + Duration::from_secs(seconds));
+            assert_eq!(news.len(), usize::from(!expected.is_empty()), "{news:?}");
+            assert!(news.iter().all(|it| it.contains(expected)), "{news:?}");
+        }
     }
 
     #[test]
     fn a_hold_up_dates_from_the_pods_that_still_have_it() {
         let mut told = Told {
-            outlook: Outlook::Stuck,
+            is_fallback: false,
             first_seen: HashMap::new(),
             absent_since: None,
         };

@@ -201,7 +201,8 @@ impl Investigator {
                 Ok(diagnosis) if diagnosis.verdict.state() == *state => diagnoses.push(diagnosis),
                 Ok(_) => {}
                 Err(error) => {
-                    rule_error.get_or_insert(format!("can't find the causes of {}", error.message()));
+                    rule_error
+                        .get_or_insert(format!("can't find the causes of {}", error.message()));
                 }
             }
         }
