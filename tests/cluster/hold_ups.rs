@@ -11,14 +11,7 @@ use crate::process::{eventually, expect};
 /// As it will look in 10 minutes, if nothing changes.
 fn why(plane: &Plane, arguments: &[&str]) -> Run {
     let later = (Timestamp::now() + SignedDuration::from_mins(10)).to_string();
-    let kubeconfig = plane.kubeconfig();
-    let options = [
-        "--now",
-        &later,
-        "--kubeconfig",
-        kubeconfig.to_str().unwrap(),
-    ];
-    let arguments = [&["why"], arguments, &options].concat();
+    let arguments = [&["why", "--now", &later], arguments].concat();
     plane.jobcond(&arguments).finish()
 }
 

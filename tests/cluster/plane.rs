@@ -91,12 +91,12 @@ impl Plane {
     }
 
     pub fn jobcond(&self, arguments: &[&str]) -> Process {
-        Process::start(
-            common::command()
-                .env("KUBECONFIG", self.kubeconfig())
-                .args(arguments)
-                .args(["-o", "json"]),
-        )
+        let mut command = common::command();
+        command.args(arguments).args(["-o", "json"]);
+        if !arguments.contains(&"--kubeconfig") {
+            command.arg("--kubeconfig").arg(self.kubeconfig());
+        }
+        Process::start(&mut command)
     }
 
     /// Starts `jobcond wait`, and returns once its watch has reached the server.

@@ -8,7 +8,7 @@ use super::server::{Request, refusal};
 use super::store::run;
 use crate::causes::objects::*;
 use crate::common::{Run, jobcond};
-use crate::process::{Process, eventually, expect};
+use crate::process::{Process, expect};
 
 fn why(cluster: &Cluster, arguments: &str) -> Run {
     run(&cluster.server, &format!("why {arguments} --now {NOW}"), "")
@@ -234,11 +234,11 @@ fn a_wait_is_quiet_about_the_node_of_a_pod_that_has_just_been_created() {
     let objects = [job(), creating("a").created(990), node("n")];
     let cluster = Cluster::typed(&objects, forbidding(&["/nodes?"]));
     let wait = cluster.start_wait(&[]);
-    eventually("a List of Nodes", || cluster.requests_with("/nodes?").pop());
-    cluster.change("MODIFIED", failed_pod("a", "Error", 1, 995));
-    wait.await_stderr("lost an attempt");
+    wait.await_stderr("is waiting: ContainerCreating");
+    assert_eq!(selectors(&cluster, "nodes"), ["metadata.name=n"]);
     cluster.change("MODIFIED", complete());
-    assert_eq!(wait.finish().stderr.lines().count(), 1);
+    let run = wait.finish();
+    assert!(!run.stderr.contains("warning"), "{run:?}");
 }
 
 #[test]
