@@ -5,21 +5,17 @@ let:
   isFailedPod: type == "Pod" && phase in ["Failed", "Error"]
   pastAttempts: $steps.#(type == "Retry" && phase == "Succeeded" && len(children) > 1)#.children|@flatten
 
-  # The failure that best explains the Workflow's state. An attempt has its number in its name, as has all that it runs.
-  plainFailures: $steps.#($isFailedPod && !matches(name, "\\(\\d+\\)"))#
-  lastFailedRetry: max_by($steps.#(type == "Retry" && phase in ["Failed", "Error"])#, time(finishedAt))
-  likeliestFailure: |-
-    $steps.#($isFailedPod && contains($.status.message, format("'{}'", id)))
-    ?? max_by($plainFailures, time(finishedAt) ?? 0)
-    ?? max_by($steps.#($isFailedPod && id in $lastFailedRetry.children)#, time(finishedAt) ?? 0)
-    ?? max_by($steps.#($isFailedPod)#, time(finishedAt) ?? 0)
-  failedStep: |-
-    if(!$steps.#($isFailedPod)
-      || $steps.#(type == "Retry" && phase == "Succeeded"
-        && (starts_with($likeliestFailure.name, format("{}(", name)) || $likeliestFailure.id in @.children)),
-      null, $likeliestFailure)
+  # The failure that says the most: the one that the Workflow names, one that was not retried, the last attempt of a
+  # retry that gave up, or else the latest. An attempt has its number in its name, as has all that it runs.
+  lastFailedRetry: max_by($.status.nodes, if(type == "Retry" && phase in ["Failed", "Error"], time(finishedAt) ?? 0, null))
+  weight: |-
+    if(contains($.status.message, format("'{}'", id)), 3,
+      if(!matches(name, "\\(\\d+\\)"), 2, if(id in $lastFailedRetry.children, 1, 0)))
+  failure: max_by($.status.nodes, if($isFailedPod, $weight * 1e10 + (time(finishedAt) ?? 0), null))
+  isFailurePast: |-
+    any(status.nodes, type == "Retry" && phase == "Succeeded"
+      && ($failure.id in @.children || starts_with($failure.name, format("{}(", name))))
   hasExitCode: matches(message, "^[^(]*\\(exit code \\d+\\)|^failed with exit code \\d+$")
-  exitCode: if([$failedStep].#($hasExitCode), number(split(split($failedStep.message, "exit code ").1, ")").0), null)
 
   # A step that waits to create its Pod, or that could not and so ended the Workflow.
   isWithoutPod: |-
@@ -289,46 +285,48 @@ causes:
     since: $step.startedAt
 
   # Once a Pod has been collected, only its step tells how it ended: in the Pod's message, or as `CONTAINER: REASON (exit code N)`.
-  - &exited
+  - &ended
     cause: OutOfMemory
     outlook: ended
     fallback: true
     each: object
     group: argoproj.io
     kind: Workflow
-    when: '[$failedStep].#(matches(message, "^(\\S+ )?OOMKilled"))'
-    message: 'join($failedStep.[[name, displayName, id].0, message], ": ")'
-    exitCode: $exitCode
+    let:
+      endedSo: matches(message, "^(\\S+ )?OOMKilled")
+    # The first test spares the others, each of which reads every step.
+    when: any(status.nodes, $isFailedPod && $endedSo) && [$failure].#($endedSo) && !$isFailurePast
+    message: 'join($failure.[[name, displayName, id].0, message], ": ")'
+    exitCode: number(split(split([$failure].#($hasExitCode).message, "exit code ").1, ")").0)
 
-  - <<: *exited
+  - <<: *ended
     cause: ContainerFailed
-    when: '[$failedStep].#($hasExitCode && !contains(message, "ContainerStatusUnknown"))'
+    let:
+      endedSo: $hasExitCode && !contains(message, "ContainerStatusUnknown")
 
-  - &stopped
+  - <<: *ended
     cause: PodDeadline
-    outlook: ended
-    fallback: true
-    each: object
-    group: argoproj.io
-    kind: Workflow
-    when: |-
-      [$failedStep].#(matches(message, "longer than the specified deadline|exceeded its deadline|^timeout$")
-        && !exists(synchronizationStatus.waiting))
-    message: 'join($failedStep.[[name, displayName, id].0, message], ": ")'
+    let:
+      endedSo: |-
+        matches(message, "longer than the specified deadline|exceeded its deadline|^timeout$")
+        && !exists(synchronizationStatus.waiting)
 
-  - <<: *stopped
+  - <<: *ended
     cause: NodeRejected
-    when: '[$failedStep].#(message % "Pod was rejected*")'
+    let:
+      endedSo: starts_with(message, "Pod was rejected")
 
-  - <<: *stopped
+  - <<: *ended
     cause: NodeLost
-    when: '[$failedStep].#(matches(message, "node shutdown|is unresponsive|ContainerStatusUnknown"))'
+    let:
+      endedSo: matches(message, "node shutdown|is unresponsive|ContainerStatusUnknown")
 
-  - <<: *stopped
+  - <<: *ended
     cause: Evicted
-    when: |-
-      [$failedStep].#(matches(message, "^The node (was low on|had condition)|ephemeral (local )?storage|^Usage of EmptyDir"))
+    let:
+      endedSo: matches(message, "^The node (was low on|had condition)|ephemeral (local )?storage|^Usage of EmptyDir")
 
-  - <<: *stopped
+  - <<: *ended
     cause: PodDeleted
-    when: '[$failedStep].#(message % "pod deleted*")'
+    let:
+      endedSo: starts_with(message, "pod deleted")
