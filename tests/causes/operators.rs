@@ -1,6 +1,8 @@
 //! What Argo, Kueue, Volcano, the Spark operators and Tekton say in their own words.
 
-use jobcond::causes::Outlook;
+use jobcond::causes::{Outlook, Scope};
+use jobcond::objects::Object;
+use jobcond::{Document, RuleSet};
 use serde_json::{Value, json};
 
 use super::objects::*;
@@ -494,5 +496,43 @@ fn a_tekton_run_tells_of_its_pod_or_claim() {
             &[],
             "Suspended x0",
         );
+    }
+}
+
+#[test]
+fn a_failed_step_is_not_told_again_by_its_warning() {
+    let failed = workflow("Failed", &[step("w", "Failed", "Error (exit code 1)")]);
+    let told = [event(&failed, "WorkflowNodeFailed", "Failed node w", 100)];
+    finds(&failed, &told, "ContainerFailed x0 1");
+}
+
+#[test]
+fn a_cluster_is_asked_for_what_no_pod_leads_to() {
+    let lists = |workload: &Value, kind: &str| {
+        let json = workload.to_string();
+        let workloads = [Object::new(Document::parse(json.as_bytes()).unwrap())];
+        let listings = Scope::default().new_listings(
+            &RuleSet::builtin(),
+            &workloads,
+            &evidence(&[]),
+            time(1000),
+        );
+        listings.iter().any(|it| it.kind == kind)
+    };
+    let training = object("kubeflow.org/v1", "PyTorchJob", "p").spec(json!({"runPolicy": {}}));
+    assert!(lists(&training, "PodGroup"));
+    let running = json!({"conditions": [condition("Running", "True", "", "", 5)]});
+    assert!(!lists(&training.status(running), "PodGroup"));
+    assert!(lists(
+        &object("batch.volcano.sh/v1alpha1", "Job", "v"),
+        "PodGroup"
+    ));
+    assert!(lists(
+        &object("tekton.dev/v1", "PipelineRun", "p"),
+        "TaskRun"
+    ));
+    assert!(lists(&job().spec(json!({"suspend": true})), "Workload"));
+    for kind in ["PodGroup", "TaskRun", "Workload"] {
+        assert!(!lists(&job(), kind));
     }
 }
