@@ -93,3 +93,24 @@ fn a_shell_completes_the_built_in_causes() {
     let script = jobcond(&["completions", "bash"], "").stdout;
     assert!(script.contains(" OutOfMemory "));
 }
+
+#[test]
+fn a_claim_beside_the_job_says_why_an_index_waits() {
+    let claim = object("v1", "PersistentVolumeClaim", "data").status(json!({"phase": "Pending"}));
+    let volumes = json!([{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]);
+    let mut objects = sweep();
+    objects[4] = objects[4].clone().spec(json!({"volumes": volumes}));
+    objects.push(event(&claim, "ProvisioningFailed", "no such class", 990));
+    objects.insert(0, claim.clone());
+    let listed = indexes("--list unfinished --cause Retrying", &objects);
+    assert_eq!((listed.status, &*listed.stdout), (0, "4\n"), "{listed:?}");
+    let report = indexes("-o table", &objects).stdout;
+    let line = "1 held up: Retrying at 4: PersistentVolumeClaim data: no such class\n";
+    assert!(report.contains(line), "{report}");
+
+    let alone = indexes("-o table", &[claim]);
+    assert!(
+        alone.status == 2 && alone.stderr.contains("expected a Job"),
+        "{alone:?}"
+    );
+}

@@ -10,13 +10,6 @@ pub(crate) struct Fetched {
     pub(crate) warnings: Vec<String>,
 }
 
-/// What to fetch along with a Job.
-#[derive(Clone, Copy)]
-pub(crate) struct JobParts {
-    pub(crate) pods: bool,
-    pub(crate) events: bool,
-}
-
 /// Why a target gave no objects. It hides those of no other target.
 pub(crate) enum FetchError {
     NoSuchType(Error),

@@ -20,15 +20,15 @@ mod workloads;
 
 pub(super) use args::{ClusterArgs, SelectionArgs};
 pub(super) use evidence::{EvidenceEvent, EvidenceRequest, EvidenceRequester};
-pub(super) use fetched::{FetchError, JobParts};
+pub(super) use fetched::FetchError;
 #[cfg(feature = "kube")]
-pub(super) use live::{Fetcher, fetch_job, watch};
+pub(super) use live::{Fetcher, watch};
 pub(super) use log_request::LogRequest;
 pub(super) use origin::{Origin, is_file, is_known_type, may_name_objects};
 pub(super) use skip::Skip;
 pub(super) use target::{Namespace, ObjectSelection, ObjectType, Target, misuse};
 #[cfg(not(feature = "kube"))]
-pub(super) use unavailable::{Fetcher, fetch_job, watch};
+pub(super) use unavailable::{Fetcher, watch};
 pub(super) use workloads::{Absence, Watch, WatchOptions, WatchRequest, WorkloadEvent};
 
 /// Stands where a file's name would in a message about an object.

@@ -62,16 +62,6 @@ pub(crate) fn watch(
     Err(refusal())
 }
 
-pub(crate) fn fetch_job(
-    _: &ClusterArgs,
-    _: &str,
-    _: super::JobParts,
-    _: &Limits,
-    _: &mut dyn FnMut(Object<'_>) -> Result<(), Error>,
-) -> Result<Option<Error>, Error> {
-    Err(refusal())
-}
-
 fn refusal() -> Error {
     cluster_error("this jobcond was built without the `kube` feature, so it can't reach a cluster")
         .with_help("pipe in the output of `kubectl get -o json` and pass `-`")

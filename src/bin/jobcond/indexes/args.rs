@@ -19,7 +19,7 @@ pub(crate) struct IndexesArgs {
     #[arg(value_name = "JOB")]
     pub(super) job: PathBuf,
 
-    /// A file with the Job's Pods, which hold the failure counts and exit codes, and perhaps Events
+    /// A file with the Job's Pods, which hold the failure counts and exit codes, and perhaps Events, claims and Nodes
     #[arg(long, value_name = "FILE")]
     pub(super) pods: Option<PathBuf>,
 

@@ -1,4 +1,4 @@
-//! Gets a Job, its Pods and their Events from files or from the cluster.
+//! Gets a Job, its Pods, what they wait on and the Events, from files or from the cluster.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -12,11 +12,11 @@ use jobcond::{DocumentBuf, Error, ErrorKind, Limits, Options, RuleSet};
 use super::args::IndexesArgs;
 use super::list;
 use super::logs::CauseLogs;
-use crate::cluster::{self, Fetcher, JobParts};
+use crate::cluster::{self, Fetcher};
 use crate::input::{Event, Place, PlacedObject, Source};
 use crate::output::{Console, Failure};
-use crate::why::PARTLY_READ;
-use crate::why::unseen::{Unseen, cant_see};
+use crate::why::logs::NO_LOGS_IN_FILES;
+use crate::why::{PARTLY_READ, gather};
 
 /// What has been read so far.
 struct Input {
@@ -27,11 +27,14 @@ struct Input {
     pod_count: usize,
     /// Why evidence is missing.
     lack: Option<String>,
+    /// The error about the first object of another kind, for when it was meant as the Job.
+    not_a_job: Option<Error>,
 }
 
 impl Input {
     /// Of objects that state no kind, the first is the Job and the rest are its Pods.
     fn add(&mut self, object: &PlacedObject<'_>) -> Result<(), Error> {
+        let in_object = |error: Error| error.with_context(&object.to_string());
         match (object.kind(), &self.job) {
             (Some("Event"), _) => self.evidence.add_briefly(object),
             (Some("Pod"), _) | (None, Some(_)) => {
@@ -39,23 +42,27 @@ impl Input {
                 self.evidence.add_briefly(&pod);
                 self.pod_count += 1;
             }
-            _ => self
-                .set_job(object)
-                .map_err(|error| error.with_context(&object.to_string()))?,
+            (Some("Job") | None, _) => self.set_job(object).map_err(in_object)?,
+            // A claim, a Node or a queue's object may say why an index waits.
+            (Some(_), _) => {
+                if self.not_a_job.is_none() {
+                    self.not_a_job = self.check(object).map_err(in_object).err();
+                }
+                self.evidence.add_briefly(object);
+            }
         }
         Ok(())
     }
 
+    /// What is wrong with the Job is told with its place, and before its Pods are fetched.
+    fn check(&self, job: &Object<'_>) -> Result<(), Error> {
+        let none = Evidence::new();
+        Report::from_evidence(job, &none, PodListing::IfAny, &self.rules, self.now).map(drop)
+    }
+
     /// A recorded watch shows one Job many times, and the last is the newest.
     fn set_job(&mut self, job: &Object<'_>) -> Result<(), Error> {
-        // What is wrong with the Job is told with its place, and before its Pods are fetched.
-        Report::from_evidence(
-            job,
-            &Evidence::new(),
-            PodListing::IfAny,
-            &self.rules,
-            self.now,
-        )?;
+        self.check(job)?;
         if let Some(known) = self.job()
             && (known.namespace(), known.name(), known.uid())
                 != (job.namespace(), job.name(), job.uid())
@@ -93,10 +100,11 @@ pub(super) fn report(
         evidence: Evidence::with_limits(limits),
         pod_count: 0,
         lack: None,
+        not_a_job: None,
     };
-    let name_in_cluster = name_in_cluster(&args.job);
-    if let Some(name) = name_in_cluster {
-        fetch_job(&mut input, name, args, limits, console)?;
+    let mut fetcher = None;
+    if let Some(name) = name_in_cluster(&args.job) {
+        fetcher = Some(fetch_job(&mut input, name, args, limits, console)?);
     } else if args.job != stdin && matches!(args.job.try_exists(), Ok(false)) {
         let message = format!("there is no file {}", args.job.display());
         let error = Error::new(ErrorKind::Io, message)
@@ -116,9 +124,9 @@ pub(super) fn report(
         let error = Error::new(ErrorKind::Document, "there are Pods in it, but no Job")
             .with_origin(args.job.display().to_string())
             .with_help("name the Job first, and its Pods with `--pods`");
-        return Err(error.into());
+        return Err(input.not_a_job.clone().unwrap_or(error).into());
     };
-    let listing = if name_in_cluster.is_some() || args.pods.is_some() {
+    let listing = if fetcher.is_some() || args.pods.is_some() {
         PodListing::Complete
     } else {
         PodListing::IfAny
@@ -133,36 +141,43 @@ pub(super) fn report(
 
     let mut logs = CauseLogs::default();
     if args.logs.lines.is_some() {
-        if name_in_cluster.is_some() {
-            let fetcher = Fetcher::open(&args.cluster, limits)?;
-            logs = CauseLogs::fetch(&report, args.logs, &fetcher, console);
-        } else {
-            console.warn("`--logs` has no effect on a file or a pipe");
+        match &fetcher {
+            Some(fetcher) => logs = CauseLogs::fetch(&report, args.logs, fetcher, console),
+            None => console.warn(NO_LOGS_IN_FILES),
         }
     }
     Ok((report, logs))
 }
 
-/// Gets its Pods and Events too, unless `--pods` names them.
+/// Gets its Pods and the rest of the evidence too, unless `--pods` names them.
 fn fetch_job(
     input: &mut Input,
     name: &str,
     args: &IndexesArgs,
     limits: &Limits,
     console: &mut Console,
-) -> Result<(), Error> {
-    let parts = JobParts {
-        pods: args.pods.is_none(),
-        events: args.pods.is_none() && (args.list.is_empty() || !args.cause.is_empty()),
-    };
-    let events_error = cluster::fetch_job(&args.cluster, name, parts, limits, &mut |object| {
+) -> Result<Fetcher, Error> {
+    let mut fetcher = Fetcher::connect(&args.cluster, limits)?;
+    fetcher.job(name, args.pods.is_none(), &mut |object| {
         input.add(&PlacedObject::new(object, Place::named(cluster::SOURCE)))
     })?;
-    if let Some(error) = events_error {
-        console.warn(&cant_see("Events", Unseen::CAUSES_MISSED, &error));
-        input.lack = Some("can't see Events".to_owned());
+    let wants_causes = args.list.is_empty() || !args.cause.is_empty();
+    if let Some(job) = input
+        .job
+        .as_ref()
+        .filter(|_| args.pods.is_none() && wants_causes)
+    {
+        let (job, evidence) = (Object::new(job.document()), &mut input.evidence);
+        input.lack = gather::for_report(
+            &job,
+            &input.rules,
+            evidence,
+            &mut fetcher,
+            input.now,
+            console,
+        );
     }
-    Ok(())
+    Ok(fetcher)
 }
 
 /// The file may hold its Pods too.
@@ -188,21 +203,27 @@ fn read_pods(
     console: &mut Console,
 ) -> Result<(), Failure> {
     let pods_before = input.pod_count;
-    let mut has_objects = false;
+    let (mut has_job, mut has_events, mut has_others) = (false, false, false);
     Source::open(path).documents(limits, console, &mut |event, _| match event {
         Event::Idle => Ok(ControlFlow::Continue(())),
         Event::Item(item) => item.objects(&mut |object| {
             let object = object?;
-            has_objects |= object.kind() != Some("Event");
+            match object.kind() {
+                Some("Job") => has_job = true,
+                Some("Event") => has_events = true,
+                _ => has_others = true,
+            }
             input.add(&object)?;
             Ok(ControlFlow::Continue(()))
         }),
     })?;
-    if has_objects && input.pod_count == pods_before {
-        let error = Error::new(ErrorKind::Document, "there is a Job in it, but no Pod");
-        return Err(error.with_origin(path.display().to_string()).into());
-    }
-    Ok(())
+    let message = match input.pod_count - pods_before {
+        0 if has_job => "there is a Job in it, but no Pod",
+        0 if has_others && !has_events => "there are objects in it, but no Pod",
+        _ => return Ok(()),
+    };
+    let error = Error::new(ErrorKind::Document, message);
+    Err(error.with_origin(path.display().to_string()).into())
 }
 
 /// The name in `job/NAME`, unless a file is called that.

@@ -86,7 +86,6 @@ pub(super) fn add_all(
 }
 
 /// Adds the rest of the evidence for an index report, which has the Job's Pods. Says what it lacks.
-#[allow(dead_code)]
 pub(crate) fn for_report(
     job: &Object<'_>,
     rules: &RuleSet,

@@ -11,6 +11,8 @@ use crate::output::Console;
 /// Each log takes a request to a node.
 pub(crate) const MOST_LOGS: usize = 20;
 
+pub(crate) const NO_LOGS_IN_FILES: &str = "`--logs` has no effect on a file or a pipe";
+
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 #[group(skip)]
 pub(crate) struct LogArgs {

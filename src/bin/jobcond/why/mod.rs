@@ -34,7 +34,7 @@ pub(crate) const PARTLY_READ: &str = "not all of the input could be read";
 #[command(after_help = include_str!("../help/why.txt"))]
 pub(super) struct WhyArgs {
     /// Files or folders with workloads, their Pods and Events, or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`.
-    /// If none: a pipe, or else all the jobs in the namespace
+    /// If none: a pipe, or else all the jobs in the namespace, and what else has failed or is stuck there
     #[arg(value_name = "FILE|FOLDER|OBJECT")]
     inputs: Vec<PathBuf>,
 
@@ -202,8 +202,7 @@ impl<'a> Inquiry<'a> {
         sources: impl IntoIterator<Item = Source>,
     ) -> Result<Diagnosed, Failure> {
         if self.args.logs.lines.is_some() {
-            self.console
-                .warn("`--logs` has no effect on a file or a pipe");
+            self.console.warn(logs::NO_LOGS_IN_FILES);
         }
         for source in sources {
             let result = self.read(source);

@@ -1,9 +1,9 @@
-//! Reads a Job, its Pods and the Events of its namespace once.
+//! Reads a Job and its Pods once.
 
+use jobcond::Error;
 use jobcond::objects::Object;
-use jobcond::{Error, Limits};
 use k8s_openapi::api::batch::v1::Job;
-use k8s_openapi::api::core::v1::{Event, Pod};
+use k8s_openapi::api::core::v1::Pod;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use kube::api::GetParams;
 use kube::core::Selector;
@@ -14,44 +14,8 @@ use super::connection::Connection;
 use super::fault::RequestFault;
 use super::list::ObjectQuery;
 use super::resource::ResourceType;
-use super::runtime::Runtime;
-use crate::cluster::args::ClusterArgs;
 use crate::cluster::error::cluster_error;
-use crate::cluster::fetched::JobParts;
 use crate::cluster::target::{ObjectSelection, check_name};
-
-/// Visits a Job, then each Pod that its selector matches, then Events. A report can do without
-/// those, so an error in listing them is given as a value.
-pub(crate) fn fetch_job(
-    args: &ClusterArgs,
-    name: &str,
-    parts: JobParts,
-    limits: &Limits,
-    visit: &mut dyn FnMut(Object<'_>) -> Result<(), Error>,
-) -> Result<Option<Error>, Error> {
-    check_name(name, "name")?;
-    Runtime::start()?.block_on(async {
-        let connection = Connection::open(args, *limits)?;
-        let explain = |fault| connection.explain(fault);
-        let job = get_job(&connection, name).await?;
-        visit(Object::new(connection.parse(&job).map_err(explain)?))?;
-        let job: Value = serde_json::from_slice(&job).unwrap_or_default();
-        let has_succeeded = job["status"]["completionTime"].is_string();
-        let namespace = Some(connection.namespace.clone());
-        if parts.pods {
-            let pods = ResourceType::built_in::<Pod>();
-            let selection = ObjectSelection::Labels(pod_selector(&job)?);
-            let query = ObjectQuery::new(&connection, &pods, namespace.clone(), &selection);
-            query.list(visit).await.map_err(explain)?;
-        }
-        if parts.events && !has_succeeded {
-            let events = ResourceType::built_in::<Event>();
-            let query = ObjectQuery::new(&connection, &events, namespace, &ObjectSelection::All);
-            return Ok(query.list(visit).await.err().map(explain));
-        }
-        Ok(None)
-    })
-}
 
 /// Visits a Job, then each Pod that its selector matches.
 pub(super) async fn job(

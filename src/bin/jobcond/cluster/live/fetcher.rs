@@ -42,7 +42,6 @@ impl Fetcher {
     }
 
     /// Visits a Job, and then each Pod that its selector matches. None is kept, as they may be many.
-    #[allow(dead_code)]
     pub(crate) fn job(
         &self,
         name: &str,

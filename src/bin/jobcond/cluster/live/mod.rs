@@ -22,6 +22,5 @@ mod scope;
 mod session;
 mod watch;
 
-pub(crate) use fetch::fetch_job;
 pub(crate) use fetcher::Fetcher;
 pub(crate) use watch::watch;
