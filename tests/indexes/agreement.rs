@@ -142,7 +142,12 @@ fn a_deleted_pod_is_counted_by_its_last_version_and_its_exit_is_no_cause() {
     let stopping = attempt("a", "Running", &[running("main", 2)]).deleted(5);
     let stopped = attempt("a", "Failed", &[exited("main", "Error", 143, 6)]).deleted(5);
     let job = indexed_job();
-    says(&job, std::slice::from_ref(&stopping), "Running 0", "");
+    says(
+        &job,
+        std::slice::from_ref(&stopping),
+        "Running 0",
+        "Terminating x1",
+    );
     let expected = "WaitingToRetry 1 main 143 Deleted";
     says(&job, &[stopping, stopped], expected, "");
 

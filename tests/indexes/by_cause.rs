@@ -114,3 +114,16 @@ fn a_claim_beside_the_job_says_why_an_index_waits() {
         "{alone:?}"
     );
 }
+
+#[test]
+fn a_stopped_pod_that_will_not_go_holds_its_index_up_only_if_the_job_waits_for_it() {
+    for (policy, expected) in [("Failed", "4\n"), ("TerminatingOrFailed", "")] {
+        let mut objects = sweep();
+        objects[0] = objects[0]
+            .clone()
+            .spec(json!({"podReplacementPolicy": policy}));
+        objects[4] = at_index(pod("e").deleted(5), 4);
+        let run = indexes("--list unfinished --cause Terminating", &objects);
+        assert_eq!((run.status, &*run.stdout), (0, expected), "{policy}");
+    }
+}

@@ -1,7 +1,7 @@
 //! Asks the rules of causes about a Job and each of its Pods, and groups the indexes by the answers.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use super::attempts::Attempts;
@@ -128,6 +128,16 @@ impl<'a> Grouping<'a> {
         let mut of_job = causes.iter().filter(|cause| cause.count() == 0);
         if let Some(hold_up) = of_job.find(|cause| !is_ending(cause)) {
             self.add(Effect::HeldUp, Some(hold_up), waiting);
+        }
+
+        // Only the Job's causes tell whether it waits for a Pod that it has stopped to go.
+        let details = report.details.iter();
+        let stopped = details.filter(|it| it.state == IndexState::NotStarted);
+        let stopped: HashMap<_, _> = stopped.map(|it| (&it.pod, it.index)).collect();
+        for hold_up in causes.iter().filter(|cause| !is_ending(cause)) {
+            for &index in hold_up.pods().iter().filter_map(|pod| stopped.get(pod)) {
+                self.add(Effect::HeldUp, Some(hold_up), [index..=index]);
+            }
         }
     }
 

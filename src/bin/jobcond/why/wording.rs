@@ -38,7 +38,7 @@ impl Wording {
         let is_over = cause.outlook() == Outlook::Ended || state != State::Running;
         Some(match (is_over, cause.count()) {
             (false, _) => format!("for {elapsed}"),
-            (true, 1) if cause.outlook() == Outlook::Ended => format!("{elapsed} ago"),
+            (true, 0 | 1) if cause.outlook() == Outlook::Ended => format!("{elapsed} ago"),
             (true, _) => format!("first {elapsed} ago"),
         })
     }
