@@ -19,6 +19,11 @@ fn says(workload: &Value, related: &[Value], expected: &str, message: &str) {
     );
 }
 
+fn repeated_warning(about: &Value, reason: &str) -> Value {
+    event(about, reason, "no room", 990)
+        .with(json!({"type": "Warning", "count": 9, "firstTimestamp": at(5)}))
+}
+
 fn workflow(phase: &str, steps: &[Value]) -> Value {
     let by_id = |step: &Value| (step["id"].as_str().unwrap().to_owned(), step.clone());
     let nodes: serde_json::Map<_, _> = steps.iter().map(by_id).collect();
@@ -335,7 +340,9 @@ fn an_eviction_by_kueue_is_told_while_the_job_waits_again() {
 fn a_replaced_slice_is_no_cause() {
     let replaced =
         ["Evicted", "Finished"].map(|it| condition(it, "True", "WorkloadSliceReplaced", "", 100));
-    finds(&job(), &[kueue_workload(&replaced)], "");
+    let slice = kueue_workload(&replaced);
+    let passed_over = repeated_warning(&slice, "Pending");
+    finds(&job(), &[slice, passed_over], "");
 }
 
 fn pod_group(phase: &str) -> Value {
@@ -535,4 +542,55 @@ fn a_cluster_is_asked_for_what_no_pod_leads_to() {
     for kind in ["PodGroup", "TaskRun", "Workload"] {
         assert!(!lists(&job(), kind));
     }
+}
+
+#[test]
+fn a_job_tells_of_its_deactivation_only_if_its_workload_is_not_at_hand() {
+    let why = "The workload is deactivated due to exceeding the maximum execution time";
+    let stopped = event(&job(), "Stopped", why, 100);
+    says(
+        &kueue_job(),
+        std::slice::from_ref(&stopped),
+        "Deactivated x0",
+        why,
+    );
+    finds(&kueue_job(), &[stopped, kueue_workload(&[])], "Queued x0");
+}
+
+#[test]
+fn the_warning_of_a_pod_group_shows_neither_a_queue_nor_a_fault() {
+    let warning = repeated_warning(&pod_group(""), "Unschedulable");
+    let annotations = json!({"annotations": {"scheduling.k8s.io/group-name": "g"}});
+    let member = unschedulable_pod("a").metadata(annotations);
+    let mut related = vec![member, warning.clone()];
+    finds(&job(), &related, "Unschedulable x1");
+    related.push(event(&pod_group(""), "Unschedulable", "queue is full", 980));
+    finds(&job(), &related, "Queued x1");
+
+    finds(
+        &job(),
+        &[pod_group("Inqueue").owned_by(&job()), warning],
+        "",
+    );
+}
+
+#[test]
+fn a_pending_task_run_speaks_for_its_pipeline_run() {
+    let pipeline = object("tekton.dev/v1", "PipelineRun", "p");
+    let resolving = condition(
+        "Succeeded",
+        "Unknown",
+        "ResolvingTaskRef",
+        "awaiting git",
+        5,
+    );
+    let task = object("tekton.dev/v1", "TaskRun", "t").status(json!({"conditions": [resolving]}));
+    let found = finds(&pipeline, &[task.owned_by(&pipeline)], "NoProgress x0");
+    assert!(found[0].message().unwrap().ends_with("awaiting git"));
+}
+
+#[test]
+fn a_step_with_a_redacted_time_keeps_its_ending() {
+    let deleted = step("w", "Error", "pod deleted").with(json!({"finishedAt": "REDACTED"}));
+    finds(&workflow("Error", &[deleted]), &[], "PodDeleted x0");
 }

@@ -3,15 +3,16 @@ version: 1
 let:
   steps: $.status.nodes.@values
   isFailedPod: type == "Pod" && phase in ["Failed", "Error"]
+  finished: if(finishedAt % "2*Z", time(finishedAt), 0)
   pastAttempts: $steps.#(type == "Retry" && phase == "Succeeded" && len(children) > 1)#.children|@flatten
 
   # The failure that says the most: the one that the Workflow names, one that was not retried, the last attempt of a
   # retry that gave up, or else the latest. An attempt has its number in its name, as has all that it runs.
-  lastFailedRetry: max_by($.status.nodes, if(type == "Retry" && phase in ["Failed", "Error"], time(finishedAt) ?? 0, null))
+  lastFailedRetry: max_by($.status.nodes, if(type == "Retry" && phase in ["Failed", "Error"], $finished, null))
   weight: |-
     if(contains($.status.message, format("'{}'", id)), 3,
       if(!matches(name, "\\(\\d+\\)"), 2, if(id in $lastFailedRetry.children, 1, 0)))
-  failure: max_by($.status.nodes, if($isFailedPod, $weight * 1e10 + (time(finishedAt) ?? 0), null))
+  failure: max_by($.status.nodes, if($isFailedPod, $weight * 1e10 + $finished, null))
   isFailurePast: |-
     any(status.nodes, type == "Retry" && phase == "Succeeded"
       && ($failure.id in @.children || starts_with($failure.name, format("{}(", name))))

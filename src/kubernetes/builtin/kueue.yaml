@@ -30,12 +30,6 @@ rules:
     pods: none
     # Kueue can be set to hold jobs that name no queue too.
     evidenceFor: exists(metadata.labels."kueue.x-k8s.io/queue-name") || (spec.suspend ?? spec.runPolicy.suspend) == true
-    # The scheduler warns each time that it passes a Workload over.
-    staleEvents:
-      - reasons:
-          [Pending, PendingEvaluation, WaitingForQuota, WaitingForPreemptedWorkloads, ExceedsMaxQuota, NoMatchingFlavor,
-           TopologyPlacementFailed, Misconfigured, Suspended, AdmissionGated, AdmissionCheckRejected, SecondPassFailed]
-        after: [QuotaReserved, Admitted]
     # Only older versions write `AdmissionChecksRejected`, `JobFinished` and the reasons after them.
     states:
       - path: status.conditions.#.type
@@ -280,3 +274,7 @@ causes:
   - <<: *evicted
     cause: Evicted
     when: $isLive && [condition("Evicted")].#(!matches(reason, "^(Deactivated|InactiveWorkload|WorkloadSliceReplaced)"))
+
+  # The scheduler warns each time that it passes a Workload over. The conditions say whether that still holds.
+  - &off {cause: LastingWarning, outlook: stuck, fallback: true, each: object, group: kueue.x-k8s.io, kind: Workload, when: 'false'}
+  - {<<: *off, cause: NoProgress, outlook: waiting}

@@ -4,7 +4,7 @@ let:
   error: status.applicationState.errorMessage
   isUnsubmitted: |-
     status.applicationState.state == "SUBMISSION_FAILED"
-    || status.applicationState.state in ["FAILING", "FAILED", "PENDING_RERUN"] && contains($error, "spark-submit")
+    || status.applicationState.state in ["FAILING", "FAILED", "PENDING_RERUN"] && starts_with($error, "failed to ")
 rules:
   - group: sparkoperator.k8s.io
     kind: SparkApplication
@@ -25,6 +25,7 @@ rules:
           [SparkApplicationSubmissionFailed, SparkApplicationPendingRerun, SparkApplicationSuspending,
            SparkApplicationSuspended, SparkApplicationResuming, SparkDriverFailed, SparkDriverNotFound, SparkDriverUnknown]
         after: [SparkApplicationSubmitted, SparkDriverRunning]
+      - {reasons: [WorkloadPriorityClassNotFound, JobNestingTooDeep], after: [CreatedWorkload, UpdatedWorkload, Started]}
     states:
       - path: status.applicationState.state
         succeeded: [COMPLETED]

@@ -380,3 +380,18 @@ causes:
     when: spec.status in ["PipelineRunPending", "TaskRunPending"]
     message: $unfinished.message
     since: metadata.creationTimestamp
+
+  # Unlike the general one, it speaks for a PipelineRun's TaskRun too.
+  - cause: NoProgress
+    outlook: waiting
+    fallback: true
+    each: object
+    group: tekton.dev
+    kind: TaskRun
+    let:
+      since: $unfinished.lastTransitionTime ?? metadata.creationTimestamp
+    when: |-
+      pods.all == 0 && ($unfinished.reason != "Running" || len(status) == 0 && exists(metadata.generation))
+      && age($since) > 300
+    message: '$unfinished.message ?? $unfinished.reason ?? "it has no status yet: see whether its controller runs"'
+    since: $since

@@ -166,12 +166,21 @@ causes:
     each: object
     group: scheduling.volcano.sh
     kind: PodGroup
-    when: (status.phase ?? "") in ["", "Pending"]
+    let:
+      heldBack: events.#(reason == "Unschedulable" && type == "Normal")
+      # A new one has no phase, and nor has one of which only the Events are at hand.
+      isNew: exists(spec) || exists(metadata.creationTimestamp)
+    when: |-
+      status.phase == "Pending"
+      || (status.phase ?? "") == "" && ($isNew || time($heldBack.time) > time(events.0.time) - 600)
     message: |-
-      events.#(reason == "Unschedulable" && type == "Normal").message
+      $heldBack.message
       ?? condition("Unschedulable").message ?? events.#(reason == "Unschedulable").message
       ?? format("Volcano has not admitted it to the queue {}", spec.queue)
     since: events.#(reason == "Scheduled").time ?? metadata.creationTimestamp
+
+  # Its Warning repeats while an autoscaler makes room too, which only the Pods know.
+  - {cause: LastingWarning, outlook: stuck, fallback: true, each: object, group: scheduling.volcano.sh, kind: PodGroup, when: 'false'}
 
   - cause: Queued
     outlook: waiting
