@@ -139,6 +139,8 @@ fn a_resource_claim_that_is_missing_holds_its_pod() {
     for pod in [&named, &templated] {
         says(std::slice::from_ref(pod), "ResourceClaim x1", "one-gpu");
         finds(&job(), &[pod.clone().created(990)], "");
+        let given_up = [pod.clone().deleted(5)];
+        finds(&failed_job("BackoffLimitExceeded"), &given_up, "");
     }
 
     let failure = told("FailedResourceClaimCreation", "no such template", 995);

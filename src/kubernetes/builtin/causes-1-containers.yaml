@@ -34,7 +34,7 @@ causes:
     when: |-
       state.waiting.reason in ["ErrImagePull", "ImagePullBackOff", "ImageInspectError",
         "RegistryUnavailable", "SignatureValidationFailed"]
-        && !$imageEvents.#(reason == "Pulling" && age(time) > 60
+        && !any([$imageEvents.#(reason == "Pulling")], age(time) > 60
           && time(time) > time($.events.#(reason in ["Failed", "BackOff"]).time))
       || $hasLostState && events.#(matches(message, "^(Failed to (pull|inspect)|Back-off pulling) image")
         || matches(message, "^Error: (ErrImagePull|ImagePullBackOff|ImageInspectError|RegistryUnavailable|SignatureValidationFailed)"))

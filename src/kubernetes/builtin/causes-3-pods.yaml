@@ -13,7 +13,7 @@ let:
   exits: '[$containers.#.state.terminated, $containers.#.lastState.terminated].@flatten'
   lastExit: max_by($exits, time(finishedAt ?? startedAt))
 
-  # The rest are about an Event.
+  # The rest are about an Event. Of each step only the newest is tested.
   isOfVolume: reason in ["FailedMount", "FailedAttachVolume", "FailedMapVolume"]
   isOfDevice: reason == "FailedPrepareDynamicResources"
   isOfSandbox: reason in ["FailedCreatePodContainer", "FailedCreatePodSandBox"]
@@ -31,8 +31,8 @@ causes:
     let:
       newestWarning: $.events.#(type == "Warning" && message !% "*object * not registered*")
     when: |-
-      events.#($isOfSandbox && !$hasGoneQuiet && !$isPassed
-        || reason == "NetworkNotReady" && time(time) >= time($newestWarning.time) - 120 && !$isPassed)
+      ([events.#($isOfSandbox)].#(!$hasGoneQuiet && !$isPassed)
+        || [events.#(reason == "NetworkNotReady")].#(!(time(time) < time($newestWarning.time) - 120) && !$isPassed))
       && $awaitsSetUp
 
   # The scheduler holds a Pod back, and says nothing, until all its resource claims exist.
@@ -40,7 +40,7 @@ causes:
     outlook: stuck
     each: pod
     let:
-      notPrepared: events.#($isOfDevice && !$hasGoneQuiet && !$isPassed)
+      notPrepared: '[events.#($isOfDevice)].#(!$hasGoneQuiet && !$isPassed)'
       notCreated: events.#(reason == "FailedResourceClaimCreation")
       unmade: |-
         spec.resourceClaims.#(exists(resourceClaimTemplateName) && !contains($.status.resourceClaimStatuses.#.name, name))
@@ -49,7 +49,7 @@ causes:
           && !contains($.waitsOn.#(kind == "ResourceClaim" && found)#.name, resourceClaimName))
       isHeldLong: |-
         status.phase == "Pending" && len(status.conditions) == 0 && !exists(status.nominatedNodeName)
-        && len(spec.schedulingGates) == 0 && (deleted || timedOut || age(metadata.creationTimestamp) > 90)
+        && len(spec.schedulingGates) == 0 && (timedOut || !deleted && age(metadata.creationTimestamp) > 90)
     when: |-
       $notPrepared && $awaitsSetUp
       || !exists(spec.nodeName) && ($notCreated && ($unmade || !exists(spec)) || ($unmade || $absent) && $isHeldLong)
@@ -64,5 +64,5 @@ causes:
   - cause: VolumeMount
     outlook: stuck
     each: pod
-    when: events.#($isOfVolume && !$isPassed) && $awaitsSetUp
+    when: '[events.#($isOfVolume)].#(!$isPassed) && $awaitsSetUp'
     message: events.#($isOfVolume && message !% "Unable to attach or mount*").message

@@ -37,8 +37,8 @@ let:
       if($isLive, time(status.conditions.#(type == "PodReadyToStartContainers").lastTransitionTime), null)])
   # An image volume's Events name no container.
   volumePull: |-
-    events.#(reason == "Pulling" && !exists(container)
-      && !(time(time) <= time($.events.#(reason in ["Pulled", "Failed"] && !exists(container)).time)))
+    [events.#(reason == "Pulling" && !exists(container))]
+      .#(!(time(time) <= time($.events.#(reason in ["Pulled", "Failed"] && !exists(container)).time)))
   claims: |-
     [spec.volumes.#.persistentVolumeClaim.claimName, spec.resourceClaims.#.name].@flatten
   # Older kubelets report the sandbox only once the first pull is over.
@@ -68,7 +68,7 @@ causes:
       killedAgain: |-
         events.#(reason == "Killing" && count >= 2 && message % "*failed startup probe*"
           && contains([$.status.initContainerStatuses, $.status.containerStatuses].@flatten.#(started == false)#.name, container))
-    when: $killedAgain && $isLive || $isCreating && $isLive && now() - $creatingSince > 3 * 3600 && !$isPulling
+    when: $isLive && ($killedAgain || $isCreating && now() - $creatingSince > 3 * 3600 && !$isPulling)
     message: |-
       if($killedAgain, join([$killedAgain.message, events.#(message % "Startup probe*").message], ": "), $step)
     since: $killedAgain.since ?? $creatingSince
