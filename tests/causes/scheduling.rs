@@ -68,6 +68,12 @@ fn the_scheduler_is_not_blamed_while_it_binds_or_holds_a_pod() {
     let of_gang = untried().spec(json!({"schedulingGroup": {"podGroupName": "all"}}));
     says(&[of_gang], "AwaitingNode x1", "its group all");
 
+    // Some clients write a null for what is unset.
+    let mut with_nulls = untried();
+    with_nulls["spec"]["nodeName"] = Value::Null;
+    with_nulls["status"]["nominatedNodeName"] = Value::Null;
+    says(&[with_nulls], "Unschedulable x1", "no scheduler has tried");
+
     let binding = with_claim(untried());
     finds(&job(), &[binding.clone().created(600)], "AwaitingNode x1");
     says(&[binding], "Unschedulable x1", "no scheduler has tried");

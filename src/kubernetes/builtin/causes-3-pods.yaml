@@ -48,11 +48,11 @@ causes:
         spec.resourceClaims.#(exists(resourceClaimName)
           && !contains($.waitsOn.#(kind == "ResourceClaim" && found)#.name, resourceClaimName))
       isHeldLong: |-
-        status.phase == "Pending" && len(status.conditions) == 0 && !exists(status.nominatedNodeName)
+        status.phase == "Pending" && len(status.conditions) == 0 && status.nominatedNodeName == null
         && len(spec.schedulingGates) == 0 && (timedOut || !deleted && age(metadata.creationTimestamp) > 90)
     when: |-
       $notPrepared && $awaitsSetUp
-      || !exists(spec.nodeName) && ($notCreated && ($unmade || !exists(spec)) || ($unmade || $absent) && $isHeldLong)
+      || spec.nodeName == null && ($notCreated && ($unmade || !exists(spec)) || ($unmade || $absent) && $isHeldLong)
     message: |-
       $notPrepared.message ?? if($unmade || !exists(spec), $notCreated.message, null)
       ?? format("the scheduler holds the Pod until its resource claim has been made from the template {}: see whether that exists",

@@ -1,7 +1,7 @@
 # What keeps a Pod from getting a node.
 version: 1
 let:
-  hasNoNode: '!exists(spec.nodeName)'
+  hasNoNode: spec.nodeName == null
   # A scheduler says nothing if it doesn't run, and also while it holds a Pod back or binds it on the first try.
   isUntried: status.phase == "Pending" && $hasNoNode && len(status.conditions) == 0 && len(spec.schedulingGates) == 0
   refusal: status.conditions.#(type == "PodScheduled" && status == "False" && reason != "SchedulingGated")
@@ -10,10 +10,11 @@ let:
   gang: spec.schedulingGroup.podGroupName ?? spec.workloadRef.name
   # Binding claims, or gathering a gang for scheduler-plugins, times out within about 10 minutes, and then it says so.
   mayBeBinding: |-
-    ($hasClaims || exists(metadata.labels."scheduling.x-k8s.io/pod-group")) && age(metadata.creationTimestamp) < 660
-  isHeld: exists(status.nominatedNodeName) || $gang != null || $mayBeBinding
+    ($hasClaims || exists(metadata.labels."scheduling.x-k8s.io/pod-group"))
+    && (deleted || age(metadata.creationTimestamp) < 660)
+  isHeld: status.nominatedNodeName != null || $gang != null || $mayBeBinding
   # A node is nominated during preemption, and from 1.35 also during binding.
-  isNominated: exists(status.nominatedNodeName) && age($refusal.lastTransitionTime) < if($hasClaims, 660, 120)
+  isNominated: status.nominatedNodeName != null && age($refusal.lastTransitionTime) < if($hasClaims, 660, 120)
 
   isKarpenters: reason == "Nominated" || reason == "FailedScheduling" && message % "Failed to schedule pod*"
   karpenter: events.#($isKarpenters)

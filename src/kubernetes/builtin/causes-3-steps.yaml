@@ -22,7 +22,7 @@ let:
     status.initContainerStatuses.#(!(state.terminated.exitCode == 0 || started == true && $isSidecar
       || $isSidecar && condition_of($, "Initialized")))
     ?? status.containerStatuses.#($hasNotBegun)
-  isUnclaimed: status.phase == "Pending" && exists(spec.nodeName) && !exists(status.startTime) && len($containers) == 0
+  isUnclaimed: status.phase == "Pending" && spec.nodeName != null && !exists(status.startTime) && len($containers) == 0
   # After a reboot the containers keep their last state until there is a new sandbox.
   hasLostSandbox: |-
     condition("PodReadyToStartContainers", "False") && $isLive && any($containers, exists(state.terminated))
@@ -68,7 +68,8 @@ causes:
       killedAgain: |-
         events.#(reason == "Killing" && count >= 2 && message % "*failed startup probe*"
           && contains([$.status.initContainerStatuses, $.status.containerStatuses].@flatten.#(started == false)#.name, container))
-    when: $isLive && ($killedAgain || $isCreating && now() - $creatingSince > 3 * 3600 && !$isPulling)
+    when: |-
+      !condition("Ready") && $isLive && ($killedAgain || $isCreating && now() - $creatingSince > 3 * 3600 && !$isPulling)
     message: |-
       if($killedAgain, join([$killedAgain.message, events.#(message % "Startup probe*").message], ": "), $step)
     since: $killedAgain.since ?? $creatingSince
@@ -138,7 +139,8 @@ causes:
         !exists(spec) && ($volumePull || events.#(reason in ["Scheduled", "Pulled"]))
         && !events.#(reason in ["Started", "Killing", "Unhealthy", "BackOff"])
     when: |-
-      $isCreating && if($isLive, timedOut || now() - $creatingSince > 90, deleted || exists(status.reason))
+      !condition("Ready") && $isCreating
+        && if($isLive, timedOut || now() - $creatingSince > 90, deleted || exists(status.reason))
       || deleted && $wasOnlyScheduled
     message: $step
     since: $creatingSince

@@ -1,7 +1,7 @@
 # The core group.
 version: 1
 let:
-  isUnplaced: status.phase == "Pending" && !exists(spec.nodeName) && !exists(metadata.deletionTimestamp)
+  isUnplaced: status.phase == "Pending" && spec.nodeName == null && !exists(metadata.deletionTimestamp)
 rules:
   - group: ''
     kind: Pod
