@@ -35,7 +35,7 @@ fn an_autoscalers_refusal_is_told_beside_the_schedulers() {
     let refused = told("NotTriggerScaleUp", "max size reached", 990);
     let tried = told("TriggeredScaleUp", "", 900);
     let related = [unschedulable_pod("a"), tried, refused.clone()];
-    let words = "no room; cluster-autoscaler: max size reached";
+    let words = "no room\ncluster-autoscaler: max size reached";
     says(&related, "Unschedulable x1", words);
 
     let gone = [
@@ -44,7 +44,7 @@ fn an_autoscalers_refusal_is_told_beside_the_schedulers() {
         told("FailedScheduling", "Failed to schedule pod, no GPUs", 9),
     ];
     let found = finds(&failed_job("DeadlineExceeded"), &gone, "Unschedulable x1");
-    let words = "no room; Karpenter: Failed to schedule pod, no GPUs";
+    let words = "no room\nKarpenter: Failed to schedule pod, no GPUs";
     assert_eq!(found[0].message(), Some(words));
 }
 

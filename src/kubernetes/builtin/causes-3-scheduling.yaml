@@ -44,7 +44,7 @@ causes:
     message: |-
       join([$schedulersWords
           ?? if($isUntried, "no scheduler has tried to place the Pod: see whether the one in its spec.schedulerName runs", null),
-        events.#(reason == "FailedBinding").message, $autoscalersWords, $karpentersWords], "; ")
+        events.#(reason == "FailedBinding").message, $autoscalersWords, $karpentersWords], "\n")
     since: $unscheduledSince
 
   - cause: AwaitingNode
@@ -61,5 +61,5 @@ causes:
     when: |-
       $hasNoNode && ($refusal && ($isNominated || $scaleUp)
         || $isUntried && $isHeld && (deleted || timedOut || age(metadata.creationTimestamp) > 90))
-    message: join([$step, $autoscalersWords, $karpentersWords, $schedulersWords], "; ")
+    message: join([$step, $autoscalersWords, $karpentersWords, $schedulersWords], "\n")
     since: $unscheduledSince

@@ -44,18 +44,18 @@ let:
   # Older kubelets report the sandbox only once the first pull is over.
   step: |-
     if($isUnclaimed, format("the kubelet of node {} has not reported on the Pod", spec.nodeName), null)
-    ?? format("ContainerCreating: {}", $volumePull.message
-      ?? if(!exists(spec), "it got a node, and no Event tells that a container started", null)
-      ?? if($hasLostSandbox, "its containers have stopped, and the kubelet has yet to set the Pod up again", null)
-      ?? if(contains($started, $next.name)
-          && contains(spec.containers.#(lifecycle.postStart)#.name, $next.name),
-        format("the postStart hook of {} has not returned", $next.name), null)
-      ?? if(contains(events.#(reason in ["Pulled", "Created"])#.container, $next.name),
-        format("the image of {} is there, and the runtime has yet to start it", $next.name), null)
-      ?? if(condition("PodReadyToStartContainers") || any($containers, state.running || state.terminated.startedAt != null),
-        format("the Pod is set up, and the image of {} is being pulled or its container created", $next.name), null)
-      ?? format("the kubelet has yet to finish with volumes, devices, the sandbox or the first pull{}",
-        if(len($claims) > 0, format(" (its claims: {})", join($claims, ", ")), "")))
+    ?? $volumePull.message
+    ?? if(!exists(spec), "it got a node, and no Event tells that a container started", null)
+    ?? if($hasLostSandbox, "its containers have stopped, and the kubelet has yet to set the Pod up again", null)
+    ?? if(contains($started, $next.name)
+        && contains(spec.containers.#(lifecycle.postStart)#.name, $next.name),
+      format("the postStart hook of {} has not returned", $next.name), null)
+    ?? if(contains(events.#(reason in ["Pulled", "Created"])#.container, $next.name),
+      format("the image of {} is there, and the runtime has yet to start it", $next.name), null)
+    ?? if(condition("PodReadyToStartContainers") || any($containers, state.running || state.terminated.startedAt != null),
+      format("the Pod is set up, and the image of {} is being pulled or its container created", $next.name), null)
+    ?? format("the kubelet has yet to finish with volumes, devices, the sandbox or the first pull{}",
+      if(len($claims) > 0, format(" (its claims: {})", join($claims, ", ")), ""))
 causes:
   # Every step but a pull times out within minutes, and is tried again. A pull's one Event is gone after an hour,
   # so it gets two more.
@@ -71,7 +71,8 @@ causes:
     when: |-
       !condition("Ready") && $isLive && ($killedAgain || $isCreating && now() - $creatingSince > 3 * 3600 && !$isPulling)
     message: |-
-      if($killedAgain, join([$killedAgain.message, events.#(message % "Startup probe*").message], ": "), $step)
+      if($killedAgain, join([$killedAgain.message, events.#(message % "Startup probe*").message], "\n"),
+        if($isUnclaimed, $step, format("it is still in ContainerCreating: {}", $step)))
     since: $killedAgain.since ?? $creatingSince
 
   - cause: PullingImage
