@@ -129,18 +129,18 @@ pub(super) struct FoundFile {
 
 impl FoundFile {
     /// `None` if it is other data. One that states no kind gets that of its place or its shape, if
-    /// those tell. Otherwise it is kept if it has a `status`, and so gets an error or `--kind`.
+    /// those tell. Otherwise it is kept if it may be a workload, and so gets an error or `--kind`.
     pub(super) fn object<'a>(&self, object: Object<'a>) -> Option<Object<'a>> {
         static TESTS: LazyLock<[Program; 4]> = LazyLock::new(|| {
             [
                 "exists(metadata) || exists(status) || exists(involvedObject ?? regarding)",
                 "exists(involvedObject.kind ?? involved_object.kind)",
                 "exists(spec.containers.0.image)",
-                r#"status.@keys.0 % "*""#,
+                r#"status.@keys.0 % "*" || exists(spec.template)"#,
             ]
             .map(|test| Program::compile(test).expect("these are valid"))
         });
-        let [is_more_than_settings, is_event, is_pod, has_status] = &*TESTS;
+        let [is_more_than_settings, is_event, is_pod, may_be_workload] = &*TESTS;
         let document = *object.document();
         let holds = |test: &Program| {
             test.eval(&document)
@@ -150,7 +150,7 @@ impl FoundFile {
         match (object.api_version(), object.kind(), object.name()) {
             (Some(_), Some(_), Some(_)) => return Some(object),
             (Some(_), Some(_), None) => return holds(is_more_than_settings).then_some(object),
-            (_, Some(_), None) => return holds(has_status).then_some(object),
+            (_, Some(_), None) => return holds(may_be_workload).then_some(object),
             (_, None, None) => return None,
             (_, _, Some(_)) => {}
         }
@@ -159,7 +159,7 @@ impl FoundFile {
             Some(name) if object.kind().is_none() => type_of_resource(name)?,
             _ if holds(is_event) => EVENT,
             _ if holds(is_pod) && object.kind().is_none_or(|kind| kind == POD.1) => POD,
-            _ => return holds(has_status).then_some(object),
+            _ => return holds(may_be_workload).then_some(object),
         };
         Some(object.with_default_type(api_version, kind))
     }
@@ -189,7 +189,6 @@ pub(super) fn is_of_objects(document: &Document<'_>) -> bool {
     String::from_utf8_lossy(document.as_bytes()).contains("\"apiVersion\"")
 }
 
-/// `root` is a folder.
 pub(super) fn no_objects(root: &Path) -> Error {
     Error::new(
         ErrorKind::Document,
