@@ -252,7 +252,7 @@ fn argo_may_take_its_time_after_a_step_that_succeeded_but_not_after_one_that_die
         let expected = "ContainerDied x1 main 137; OutOfMemory x1 main 137";
         let found = finds(&job(), &step(oom(100)), expected);
         let message = format!(
-            "it ran out of memory and won't be restarted, but the Pod stays for {executor}"
+            "it ran out of memory and won't be restarted, but the Pod goes on because these containers still run: {executor}"
         );
         assert_eq!(found[0].message(), Some(&*message));
     }
@@ -336,7 +336,6 @@ fn a_node_says_itself_that_it_is_not_ready() {
 fn a_pod_that_stays_in_terminating_says_what_holds_it() {
     let waits_for_it = job().spec(json!({"podReplacementPolicy": "Failed"}));
     let live = pod_with("a", "Running", &[running("main", 2)]).deleted(400);
-    let finalizers = json!({"finalizers": ["example.com/backup"]});
     let busy = event(&live, "FailedKillPod", "device is busy", 900);
     for (related, message) in [
         (
@@ -348,14 +347,6 @@ fn a_pod_that_stays_in_terminating_says_what_holds_it() {
             vec![live.clone(), node("Unknown", 100)],
             "node n is not ready, so nothing confirms that it has stopped",
         ),
-        (
-            vec![
-                pod_with("a", "Succeeded", &[])
-                    .deleted(400)
-                    .metadata(finalizers),
-            ],
-            "it has the finalizers example.com/backup",
-        ),
     ] {
         let found = finds(&waits_for_it, &related, "Terminating x1");
         assert_eq!(
@@ -366,6 +357,26 @@ fn a_pod_that_stays_in_terminating_says_what_holds_it() {
     finds(&waits_for_it, &[live.clone().deleted(900)], "");
     finds(&job(), std::slice::from_ref(&live), "");
     finds(&failed_job("DeadlineExceeded"), &[live], "");
+}
+
+#[test]
+fn a_stopped_pod_that_a_finalizer_keeps_holds_up_only_what_needs_its_place() {
+    let finalizers = json!({"finalizers": ["example.com/backup"]});
+    let stopped = pod_with("a", "Succeeded", &[])
+        .deleted(400)
+        .metadata(finalizers);
+    let job = job().spec(json!({"podReplacementPolicy": "Failed"}));
+    finds(&job, std::slice::from_ref(&stopped), "");
+
+    let set = object("apps/v1", "StatefulSet", "db");
+    let stopped = stopped
+        .owned_by(&set)
+        .spec(json!({"restartPolicy": "Always"}));
+    let found = finds(&set, &[stopped], "Terminating x1");
+    assert_eq!(
+        found[0].message(),
+        Some("it has the finalizers example.com/backup")
+    );
 }
 
 #[test]

@@ -91,6 +91,7 @@ causes:
       ?? if($last.reason == "RestartingAllContainers",
         format("a restart rule has restarted all the Pod's containers {} times", restartCount), null)
       ?? state.waiting.message
+      ?? if(exists(state.running), format("it runs now, but has been restarted {} times", restartCount), null)
     since: |-
       if(time($ownExit.finishedAt) - time($ownExit.startedAt) >= 600, null, events.#(reason == "BackOff").since)
       ?? exit.finishedAt ?? $last.finishedAt ?? state.running.startedAt ?? $areAllRestarting.lastTransitionTime
@@ -118,7 +119,7 @@ causes:
       && age(state.terminated.finishedAt) > 600 && any(pod.status.containerStatuses, exists(state.running))
       && $isNeeded && !$onlySidecarsAreLeft
     message: |-
-      format("it {} and won't be restarted, but the Pod stays for {}",
+      format("it {} and won't be restarted, but the Pod goes on because these containers still run: {}",
         if(exit.reason == "OOMKilled", "ran out of memory", "failed"),
         join(pod.status.containerStatuses.#(exists(state.running))#.name, ", "))
     since: exit.finishedAt
@@ -168,7 +169,11 @@ causes:
           events.#(reason in ["FailedKillPod", "ExceededGracePeriod"]).message
           ?? format("the kubelet of node {} has not confirmed that it has stopped", spec.nodeName))
       finalizers: format("it has the finalizers {}", join(metadata.finalizers, ", "))
-    when: deleted && age(metadata.deletionTimestamp) > 300
+      # Jobs and Deployments wait only for a Pod to stop. A StatefulSet needs its name, and a DaemonSet its place.
+      isOver: |-
+        status.phase in ["Succeeded", "Failed"]
+        && (spec.restartPolicy != "Always" || any(metadata.ownerReferences, kind == "ReplicaSet"))
+    when: deleted && age(metadata.deletionTimestamp) > 300 && !$isOver
     message: |-
       if(len(metadata.finalizers) > 0, join([if($isOnNode, $onNode, null), $finalizers], "; "),
         $onNode ?? "it is deleted, but not gone")

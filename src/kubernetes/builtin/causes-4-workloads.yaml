@@ -35,7 +35,8 @@ let:
 
   isIdle: |-
     pods.running == 0 && !(status.active > 0) && !any(status.replicaStatuses, active > 0)
-    && !any([status.phase, status.state, status.state.phase, condition("Succeeded", "Unknown").reason], @ in ["Running", "RUNNING"])
+    && !any([status.phase, status.state, status.state.phase, status.applicationState.state, status.jobStatus,
+      status.currentState.currentStateSummary, condition("Succeeded", "Unknown").reason], @ % "Running*" || @ == "RUNNING")
     && !condition("Running")
   # Kubernetes' own rollouts say only that their Pods aren't ready.
   summary: |-

@@ -38,10 +38,7 @@ pub(super) fn add<'e>(members: &mut Vec<Member<'e>>, relations: &Relations<'e>) 
                 let position = record.map(|record| {
                     let position = positions.entry(key_of(&record.reference));
                     let position = *position.or_insert_with(|| {
-                        members.push(Member {
-                            tie: Tie::Awaited,
-                            ..Member::with_events(record, relations)
-                        });
+                        members.push(member_for(record, relations));
                         members.len() - 1
                     });
                     let is_held_up = !members[waiter].is_abandoned;
@@ -59,6 +56,16 @@ pub(super) fn add<'e>(members: &mut Vec<Member<'e>>, relations: &Relations<'e>) 
                 });
             }
         }
+    }
+}
+
+fn member_for<'e>(record: Cow<'e, Record>, relations: &Relations<'e>) -> Member<'e> {
+    let evidence = relations.evidence;
+    let events = evidence.events_about_awaited(&record).into_iter();
+    Member {
+        tie: Tie::Awaited,
+        events: events.map(|id| &evidence.events[id]).collect(),
+        ..Member::alone(record, relations.rules)
     }
 }
 
@@ -80,6 +87,6 @@ fn find<'e>(
         }
     }
     let named = Record::named(group, kind, namespace, name);
-    let has_events = evidence.events_about(&named).next().is_some();
+    let has_events = !evidence.events_about_awaited(&named).is_empty();
     has_events.then_some(Cow::Owned(named))
 }

@@ -88,7 +88,7 @@ impl<'e> Member<'e> {
         }
     }
 
-    pub(super) fn with_events(record: Cow<'e, Record>, relations: &Relations<'e>) -> Self {
+    fn with_events(record: Cow<'e, Record>, relations: &Relations<'e>) -> Self {
         let evidence = relations.evidence;
         let ids = evidence.events_about(&record);
         Self {

@@ -33,19 +33,7 @@ impl Digest {
         record.owners.len() > MOST_SHARING
     }
 
-    pub(super) fn of(
-        record: &Record,
-        mut own_events: Vec<ObjectId>,
-        events: &Store<Event>,
-    ) -> Self {
-        sort::by_key(&mut own_events, |&id| {
-            let event = &events[id];
-            (Reverse((event.last_time, event.serial)), &event.message)
-        });
-        let mut reasons = HashSet::new();
-        own_events.retain(|&id| reasons.insert(&events[id].reason));
-        own_events.truncate(MOST_EVENTS);
-
+    pub(super) fn of(record: &Record, own_events: Vec<ObjectId>, events: &Store<Event>) -> Self {
         let mut record = record.clone();
         if let Ok(mut value) = serde_json::from_slice(&record.json) {
             shorten_lists(&mut value);
@@ -53,9 +41,23 @@ impl Digest {
         }
         Self {
             record,
-            events: own_events,
+            events: newest_of_each_reason(own_events, events),
         }
     }
+}
+
+pub(super) fn newest_of_each_reason(
+    mut ids: Vec<ObjectId>,
+    events: &Store<Event>,
+) -> Vec<ObjectId> {
+    sort::by_key(&mut ids, |&id| {
+        let event = &events[id];
+        (Reverse((event.last_time, event.serial)), &event.message)
+    });
+    let mut reasons = HashSet::new();
+    ids.retain(|&id| reasons.insert(&events[id].reason));
+    ids.truncate(MOST_EVENTS);
+    ids
 }
 
 fn shorten_lists(value: &mut Value) {

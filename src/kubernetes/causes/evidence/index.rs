@@ -1,10 +1,10 @@
 //! Finds what an object owns, and its Events, without a search.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Evidence;
-use super::digest::Digest;
+use super::digest::{self, Digest};
 use super::event::Event;
 use super::labels::Orphans;
 use super::namesakes::Namesakes;
@@ -32,6 +32,8 @@ pub(crate) struct Index {
     events: ByReference,
     /// By the [identity](Record::identity) of their records.
     digests: HashMap<Arc<str>, Digest>,
+    /// Likewise. Which objects are waited on depends on the rules, so each gets its entry when first asked for.
+    events_of_awaited: Mutex<HashMap<Arc<str>, Vec<ObjectId>>>,
     /// How many matches all the records have together, before any is filtered out.
     matches: usize,
 }
@@ -219,6 +221,23 @@ impl Evidence {
         self.index()
             .digest(record)
             .map_or(record, |digest| &digest.record)
+    }
+
+    /// The ids of the newest Events about an object that any number of workloads may wait on.
+    pub(crate) fn events_about_awaited(&self, record: &Record) -> Vec<ObjectId> {
+        let newest = || {
+            let mut ids: Vec<_> = self.events_about(record).collect();
+            if ids.len() > MOST_SHARING {
+                ids = digest::newest_of_each_reason(ids, &self.events);
+            }
+            ids
+        };
+        let Some(identity) = record.identity.clone() else {
+            return newest();
+        };
+        let known = self.index().events_of_awaited.lock();
+        let mut known = known.unwrap_or_else(PoisonError::into_inner);
+        known.entry(identity).or_insert_with(newest).clone()
     }
 
     /// The ids of the Events about an object, or those of its [`Digest`].
