@@ -162,7 +162,7 @@ causes:
     whileDeleted: true
     each: pod
     let:
-      isOnNode: exists(spec.nodeName) && !(status.phase in ["Succeeded", "Failed"])
+      isOnNode: exists(spec.nodeName) && !ended
       onNode: |-
         if($isNodeSilent || exists($node.cause) || condition("DisruptionTarget").reason == "DeletionByTaintManager",
           format("node {} is not ready, so nothing confirms that it has stopped", spec.nodeName),
@@ -170,9 +170,7 @@ causes:
           ?? format("the kubelet of node {} has not confirmed that it has stopped", spec.nodeName))
       finalizers: format("it has the finalizers {}", join(metadata.finalizers, ", "))
       # Jobs and Deployments wait only for a Pod to stop. A StatefulSet needs its name, and a DaemonSet its place.
-      isOver: |-
-        status.phase in ["Succeeded", "Failed"]
-        && (spec.restartPolicy != "Always" || any(metadata.ownerReferences, kind == "ReplicaSet"))
+      isOver: ended && (spec.restartPolicy != "Always" || any(metadata.ownerReferences, kind == "ReplicaSet"))
     when: deleted && age(metadata.deletionTimestamp) > 300 && !$isOver
     message: |-
       if(len(metadata.finalizers) > 0, join([if($isOnNode, $onNode, null), $finalizers], "; "),

@@ -11,6 +11,7 @@ use super::evidence::record::Record;
 use super::evidence::stale::CurrentEvent;
 use super::family::{Member, PodCounts};
 use super::finding::Finding;
+use super::pod;
 use crate::document::json::string;
 use crate::kubernetes::objects::fields::first_value;
 use crate::text::abridged;
@@ -39,7 +40,9 @@ pub(super) fn of_member(
     subject.json("events", &events_json(events.iter()));
     let needs = member.needs.iter().map(|need| need_json(need, found));
     subject.json("waitsOn", &array_of(needs));
-    if !member.record.is_pod() {
+    if member.record.is_pod() {
+        subject.flag("ended", pod::has_ended(&member.record));
+    } else {
         let PodCounts { all, running } = member.pods;
         let pods = format!(r#"{{"all":{all},"running":{running}}}"#);
         subject.json("pods", pods.as_bytes());

@@ -39,6 +39,15 @@ pub(super) fn has_failed(record: &Record) -> bool {
     Phase::of(record) == Some(Phase::Failed)
 }
 
+/// By its latest version, which for a deleted Pod may be later than the record's text.
+pub(super) fn has_ended(record: &Record) -> bool {
+    let latest = record.latest.as_ref().map(|pod| pod.status.phase);
+    matches!(
+        latest.or_else(|| Phase::of(record)),
+        Some(Phase::Succeeded | Phase::Failed)
+    )
+}
+
 /// One version of a Pod. It is small, and can be kept without the Pod's text.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

@@ -12,6 +12,7 @@ shapes:
     type: object
     properties: &addedToPod
       failed: {type: boolean}
+      ended: {type: boolean}
       timedOut: {type: boolean}
       waitsOn: {type: array, items: {$ref: '#/shapes/need'}}
 
