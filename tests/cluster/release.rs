@@ -12,8 +12,8 @@ const RELEASE: &str = "tests/data/release.yaml";
 
 pub fn run(plane: &Plane, line: &str, stdin: &str) -> Run {
     let mut command = common::command();
-    command.env("KUBECONFIG", plane.kubeconfig());
-    common::run(command.args(line.split(' ')), stdin)
+    command.args(line.split(' ')).arg("--kubeconfig");
+    common::run(command.arg(plane.kubeconfig()), stdin)
 }
 
 /// The status that the Deployment's controller would write once both Pods are up.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::causes::complete;
 use super::cluster::{Cluster, field_selector, forbidding};
-use super::server::{Request, refusal};
+use super::server::{Reply, Request, refusal};
 use super::store::run;
 use crate::causes::objects::*;
 use crate::common::{Run, jobcond};
@@ -200,6 +200,52 @@ fn a_type_that_the_cluster_lacks_is_no_warning() {
 }
 
 #[test]
+fn a_pod_group_is_found_before_there_are_pods_and_may_be_forbidden_to_a_new_job() {
+    let created = json!({"conditions": [condition("Created", "True", "", "", 0)]});
+    let train = object("kubeflow.org/v1", "PyTorchJob", "train").status(created);
+    let train = train.spec(json!({"runPolicy": {}}));
+    let group = object("scheduling.volcano.sh/v1beta1", "PodGroup", "train").owned_by(&train);
+    let group = group.status(json!({"phase": "Pending"}));
+    let full = event(
+        &group,
+        "Unschedulable",
+        "queue resource quota insufficient",
+        990,
+    );
+    agrees_with_dump(
+        "pytorchjob/train",
+        &[train.clone(), group.clone(), full],
+        "Queued",
+    );
+
+    for (created, is_mentioned) in [(990, false), (0, true)] {
+        let objects = [train.clone().created(created), group.clone()];
+        let cluster = Cluster::typed(&objects, forbidding(&["/podgroups?"]));
+        let shown = why(&cluster, "pytorchjob/train");
+        assert_eq!(shown.stderr.contains("can't see PodGroups"), is_mentioned);
+    }
+}
+
+#[test]
+fn indexes_asks_for_the_same_evidence() {
+    let indexed = job().spec(json!({"completionMode": "Indexed", "completions": 1, "selector": {"matchLabels": {"a": "1"}}}));
+    let first = json!({"annotations": {"batch.kubernetes.io/job-completion-index": "0"}});
+    let objects = [
+        indexed.clone(),
+        creating("a").metadata(first),
+        event(&creating("a"), "FailedMount", "no volume", 990),
+    ];
+    let cluster = Cluster::but(&objects, move |request| {
+        let is_for_job = request.path.contains("/jobs/etl");
+        is_for_job.then(|| Reply::Whole(200, indexed.to_string()))
+    });
+    let shown = run(&cluster.server, &format!("indexes job/etl --now {NOW}"), "");
+    assert!(shown.stdout.contains("VolumeMount"), "{shown:?}");
+    assert_eq!(selectors(&cluster, "events"), ["name=a", "name=etl"]);
+    assert_eq!(selectors(&cluster, "pods"), ["*"]);
+}
+
+#[test]
 fn many_nodes_are_listed_only_once_their_pods_have_waited_for_long() {
     for (created, expected) in [(990, &[][..]), (0, &["*"])] {
         let mut objects = vec![job()];
@@ -254,6 +300,7 @@ fn evidence_that_an_error_hid_is_not_taken_for_none() {
             !shown.stdout.contains("no hold-up found") && shown.stderr.lines().count() == 1,
             "{shown:?}"
         );
+        assert!(!selectors(&cluster, "events").contains(&"name=a".into()));
         let line = &why(&cluster, "job/etl -o json").json_lines()[0];
         assert!(line["warnings"].to_string().contains("can't see Events"));
     }

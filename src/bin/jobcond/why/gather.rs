@@ -59,7 +59,8 @@ impl<'a> Gathering<'a> {
         }
     }
 
-    fn fetch(&mut self, listings: Vec<Listing>) -> Vec<Vec<u8>> {
+    fn fetch(&mut self, mut listings: Vec<Listing>) -> Vec<Vec<u8>> {
+        listings.retain(|it| !self.unseen.add_if_futile(it));
         let targets: Vec<_> = listings.iter().map(Target::from).collect();
         let mut objects = Vec::new();
         for (listing, fetched) in listings.iter().zip(self.fetcher.fetch_each(&targets)) {

@@ -18,6 +18,7 @@ pub(crate) struct Unseen {
     told: BTreeSet<String>,
 }
 
+#[derive(Clone)]
 struct FailedListing {
     listing: Listing,
     is_refusal: bool,
@@ -41,6 +42,23 @@ impl Unseen {
             is_refusal,
             error,
         });
+    }
+
+    /// If its type has failed already, takes it for failed too, and says so. Each try may take a timeout.
+    pub(super) fn add_if_futile(&mut self, listing: &Listing) -> bool {
+        let is_alike = |it: &&FailedListing| {
+            let other = &it.listing;
+            (&other.group, &other.kind, &other.namespace)
+                == (&listing.group, &listing.kind, &listing.namespace)
+        };
+        let Some(earlier) = self.failures.iter().find(is_alike) else {
+            return false;
+        };
+        self.failures.push(FailedListing {
+            listing: listing.clone(),
+            ..earlier.clone()
+        });
+        true
     }
 
     /// A later try has worked.

@@ -1,33 +1,28 @@
 //! Which of the objects that Pods wait on to list: claims, PodGroups, Nodes.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime};
 
+use super::Namespaces;
 use super::listing::{Listing, Listings, Need};
-use super::{GroupKind, Namespaces};
+use crate::kubernetes::causes::evidence::record::Record;
 use crate::kubernetes::causes::family::Member;
 
 /// For more of one kind, the whole kind is listed.
 const MOST_BY_NAME: usize = 8;
 
-/// A younger Pod is most likely just starting.
-const BRIEF_START_SECONDS: i64 = 120;
+/// What is younger is most likely just starting.
+const BRIEF_START: Duration = Duration::from_secs(120);
 
 const NAME_IS: &str = "metadata.name=";
 
 /// One object that a Pod waits on.
 pub(super) struct Wait<'a> {
-    group: &'a str,
-    kind: &'a str,
+    pub(super) group: &'a str,
+    pub(super) kind: &'a str,
     namespace: Option<&'a str>,
     name: String,
     pub(super) is_long: bool,
-}
-
-impl Wait<'_> {
-    pub(super) fn group_kind(&self) -> GroupKind {
-        (self.group.to_owned(), self.kind.to_owned())
-    }
 }
 
 /// There may be thousands of Nodes, and a namespace's user may read none.
@@ -35,14 +30,16 @@ pub(super) fn is_node(group: &str, kind: &str) -> bool {
     (group, kind) == ("", "Node")
 }
 
+/// Whether it has had the time to start.
+pub(super) fn is_old(record: &Record, now: SystemTime) -> bool {
+    let created = record.created.and_then(|it| it.try_into().ok());
+    created.is_none_or(|it| now.duration_since(it).is_ok_and(|age| age > BRIEF_START))
+}
+
 pub(super) fn waits_in<'a>(family: &'a [Member<'_>], now: SystemTime) -> Vec<Wait<'a>> {
-    let now = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
-    let now = i64::try_from(now).unwrap_or(i64::MAX);
     let mut waits = Vec::new();
     for Member { record, kind, .. } in family {
-        let is_long = record
-            .created
-            .is_none_or(|it| now.saturating_sub(it.as_second()) > BRIEF_START_SECONDS);
+        let is_long = is_old(record, now);
         for awaited in &kind.facts().waits_on {
             let (group, kind) = (&*awaited.group, &*awaited.kind);
             let namespace = Some(&*record.reference.namespace)

@@ -22,7 +22,7 @@ pub struct Listing {
 pub(super) enum Need {
     /// It may add something, and a workload's user can't be expected to read it.
     Optional,
-    /// A Pod waits on it, as every Pod does for a moment.
+    /// A workload or a Pod waits on it, as a healthy one does for a moment.
     Awaited,
     Required,
 }

@@ -62,7 +62,7 @@ pub struct Scope {
     given: Listings,
     /// The kinds that may stand between a workload and a cause.
     kinds_between: BTreeMap<GroupKind, Need>,
-    /// For each kind that Pods wait on or have: their workloads, and whether one has waited for long.
+    /// For each kind that is waited on: the workloads that do, and whether each has for long.
     waiting: BTreeMap<GroupKind, HashMap<WorkloadName, bool>>,
 }
 
@@ -96,7 +96,7 @@ impl Scope {
             events::of_families(&families, &namespaces, &mut self.given);
             self.list_pods(workloads, rules, &namespaces);
             self.list_children(&records, evidence, rules, &namespaces);
-            self.list_awaited(&families, &namespaces, now);
+            self.list_awaited(&families, rules, &namespaces, now);
         });
         self.given.0[known..].to_vec()
     }
@@ -122,7 +122,7 @@ impl Scope {
     /// Whether a diagnosis may lack a cause because one of its listings failed.
     ///
     /// `is_refusal` says that the user may not list it. That is no loss if it was only a guess, or
-    /// what a Pod that has just been created waits on, or the Node of a workload that has a cause.
+    /// what a workload or a Pod that is just starting waits on, or the Node of a workload that has a cause.
     pub fn is_missed_by(&self, listing: &Listing, is_refusal: bool, workload: &Diagnosis) -> bool {
         let is_elsewhere = listing.namespace.is_some()
             && workload.namespace.is_some()
@@ -138,12 +138,13 @@ impl Scope {
                 let mut causes = workload.causes.iter();
                 let is_explained = awaited::is_node(&listing.group, &listing.kind)
                     && causes.any(|it| it.outlook() != Outlook::Waiting);
-                self.has_waited_long(workload, listing) == Some(true) && !is_explained
+                let is_long = self.has_waited_long(workload, listing);
+                is_long.is_some_and(|it| it || workload.verdict.is_finished()) && !is_explained
             }
         }
     }
 
-    /// `None` if none of its Pods waits on that kind.
+    /// `None` if it doesn't wait on that kind.
     fn has_waited_long(&self, workload: &Diagnosis, listing: &Listing) -> Option<bool> {
         let name = WorkloadName {
             kind: workload.kind.clone().unwrap_or_default(),
@@ -189,14 +190,6 @@ impl Scope {
         rules: &RuleSet,
         namespaces: &Namespaces<'_>,
     ) {
-        for kind in rules.records().filter(|kind| !kind.is_wildcard()) {
-            if let Some(test) = kind.evidence_for()
-                && workloads.iter().any(|it| test.holds(&it.document()))
-            {
-                self.list_kind(kind.group(), kind.name(), namespaces, Need::Required);
-            }
-        }
-
         let pods_of = |workload: &Record| &workload.reference.kind_in(rules).facts().pods;
         let has_pods_further_down = |it: &Record| !pods_of(it).is_none && !pods_of(it).direct;
         let may_own_others = |it: &Record| {
@@ -208,15 +201,12 @@ impl Scope {
         }
         events::of_unknown_children(namespaces, &mut self.given);
 
-        // The owner of a Node or a claim leads to no workload.
         let follows_pods = workloads.iter().any(has_pods_further_down);
-        let is_link = |it: &&Record| {
-            let own = &it.reference;
-            let is_it = |(group, kind): &GroupKind| **group == *own.group && **kind == *own.kind;
-            match follows_pods {
-                true => !self.waiting.keys().any(is_it),
-                false => self.kinds_between.keys().any(is_it),
-            }
+        let awaited = &record_in(rules, "", "Pod").facts().waits_on;
+        let is_link = |record: &&Record| match follows_pods {
+            // The owner of a Node or a claim leads to no workload.
+            true => !awaited.iter().any(|it| record.is(&it.group, &it.kind)),
+            false => (self.kinds_between.keys()).any(|(group, kind)| record.is(group, kind)),
         };
         let links = evidence.records.iter().map(|(_, it)| it).filter(is_link);
         let owners = children::kinds_of_owners(links, evidence);
@@ -233,30 +223,47 @@ impl Scope {
         }
     }
 
+    /// What the Pods wait on, and what a workload may wait on before it has any, such as a PodGroup.
     fn list_awaited(
         &mut self,
         families: &[Vec<Member<'_>>],
+        rules: &RuleSet,
         namespaces: &Namespaces<'_>,
         now: SystemTime,
     ) {
+        let kinds = rules.records().filter(|kind| !kind.is_wildcard());
+        let tests: Vec<_> = kinds
+            .filter_map(|it| Some((it, it.evidence_for()?)))
+            .collect();
         let mut all = Vec::new();
         for family in families {
-            let own = &family[0].record.reference;
+            let workload = &family[0].record;
             let name = WorkloadName {
-                kind: own.kind.to_string(),
-                namespace: own.namespace.to_string(),
-                name: own.name.to_string(),
+                kind: workload.reference.kind.to_string(),
+                namespace: workload.reference.namespace.to_string(),
+                name: workload.reference.name.to_string(),
             };
             for workloads in self.waiting.values_mut() {
                 workloads.remove(&name);
             }
+            for (kind, test) in &tests {
+                if test.holds(&workload.document()) {
+                    let (group, kind) = (kind.group(), kind.name());
+                    self.list_kind(group, kind, namespaces, Need::Awaited);
+                    self.note_wait(&name, group, kind, awaited::is_old(workload, now));
+                }
+            }
             for wait in awaited::waits_in(family, now) {
-                let workloads = self.waiting.entry(wait.group_kind()).or_default();
-                *workloads.entry(name.clone()).or_default() |= wait.is_long;
+                self.note_wait(&name, wait.group, wait.kind, wait.is_long);
                 all.push(wait);
             }
         }
         awaited::list(&all, namespaces, &mut self.given);
+    }
+
+    fn note_wait(&mut self, workload: &WorkloadName, group: &str, kind: &str, is_long: bool) {
+        let workloads = self.waiting.entry((group.into(), kind.into())).or_default();
+        *workloads.entry(workload.clone()).or_default() |= is_long;
     }
 }
 
