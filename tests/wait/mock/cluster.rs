@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
-use super::server::{Reply, Request, Server, discovery, list, refusal};
+use super::server::{Reply, Request, Server, discovery, refusal};
 use crate::causes::objects::NOW;
 use crate::process::Process;
 
@@ -82,8 +82,9 @@ fn answer(request: &Request, first: &[Value], history: &[Value]) -> Reply {
             && selector.as_ref().is_none_or(|it| has_fields(object, it))
     };
     if !request.is_watch() {
-        let objects = first.iter().filter(|it| is_asked_for(it));
-        return list(&objects.cloned().collect::<Vec<_>>());
+        let items: Vec<_> = first.iter().filter(|it| is_asked_for(it)).collect();
+        let page = json!({"kind": "List", "metadata": {"resourceVersion": "5"}, "items": items});
+        return Reply::Whole(200, page.to_string());
     }
     let version = request.path.split_once("resourceVersion=after-");
     let known = version.map_or(0, |(_, it)| it.split('&').next().unwrap().parse().unwrap());

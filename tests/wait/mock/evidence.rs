@@ -1,5 +1,8 @@
 //! What is fetched for the causes: little, and enough for the answer that a whole dump gives.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use serde_json::{Value, json};
 
 use super::causes::complete;
@@ -310,6 +313,22 @@ fn evidence_that_an_error_hid_is_not_taken_for_none() {
     cluster.change("MODIFIED", failed_job("Why"));
     let line = &wait.finish().json_lines()[0];
     assert!(line["warnings"].to_string().contains("can't see Pods"));
+}
+
+#[test]
+fn evidence_that_comes_after_an_error_is_no_longer_missed() {
+    let is_down = Arc::new(AtomicBool::new(true));
+    let is_still_down = Arc::clone(&is_down);
+    let cluster = Cluster::but(&[job(), unschedulable_pod("a")], move |request| {
+        let fails = request.path.contains("/pods?") && is_still_down.load(Ordering::SeqCst);
+        fails.then(|| refusal(500, "no"))
+    });
+    let wait = cluster.start_wait(&[]);
+    wait.await_stderr("can't see Pods");
+    is_down.store(false, Ordering::SeqCst);
+    wait.await_stderr("is stuck: Unschedulable");
+    cluster.change("MODIFIED", failed_job("DeadlineExceeded"));
+    assert!(!wait.finish().stdout.contains("can't see"));
 }
 
 #[test]
