@@ -22,7 +22,7 @@ const MOST_EVENTS: usize = MOST_SHARING - 4;
 /// What the causes of its owners see of such an object.
 #[derive(Debug)]
 pub(super) struct Digest {
-    /// With only the start of each list.
+    /// With only the start of each list, and one owner of each kind.
     pub(super) record: Record,
     /// The newest for each reason.
     pub(super) events: Vec<ObjectId>,
@@ -35,6 +35,11 @@ impl Digest {
 
     pub(super) fn of(record: &Record, own_events: Vec<ObjectId>, events: &Store<Event>) -> Self {
         let mut record = record.clone();
+        let mut kinds = HashSet::new();
+        record
+            .owners
+            .retain(|owner| kinds.insert((owner.group.clone(), owner.kind.clone())));
+        record.owners.truncate(MOST_ELEMENTS);
         if let Ok(mut value) = serde_json::from_slice(&record.json) {
             shorten_lists(&mut value);
             record.json = value.to_string().into_bytes().into();

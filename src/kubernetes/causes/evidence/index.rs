@@ -82,8 +82,7 @@ impl Index {
     }
 
     fn digest(&self, record: &Record) -> Option<&Digest> {
-        let identity = record.identity.as_ref().filter(|_| Digest::is_for(record));
-        self.digests.get(identity?)
+        self.digests.get(record.identity.as_ref()?)
     }
 
     fn has_uid(&self, reference: &Reference) -> bool {
