@@ -79,7 +79,7 @@ impl<'r> Applicable<'r> {
         own.add_own(group, kind, rule);
         // With no evidence, nothing could take a fallback's place.
         own.of_kinds
-            .retain(|_, &mut rank| !all.list[rank].rule().is_fallback);
+            .retain(|_, &mut rank| !all.list[rank].outline().is_fallback);
         (!own.of_kinds.is_empty()).then_some(own)
     }
 
@@ -92,7 +92,7 @@ impl<'r> Applicable<'r> {
                 continue;
             }
             // It stands in the way of the built-in success, and says nothing of a user's own.
-            let is_hold_up = cause.is_builtin() && cause.rule().each == Each::Object;
+            let is_hold_up = cause.is_builtin() && cause.outline().each == Each::Object;
             // A job's way of telling of a general cause holds whatever counts as its success.
             let is_general = || is_known_job && super::builtin_names().any(|it| *it == *cause.name);
             if !is_hold_up || has_builtin_success(group, kind, rule) || is_general() {
@@ -105,7 +105,7 @@ impl<'r> Applicable<'r> {
     fn add_for_pods(&mut self, ranks: impl Iterator<Item = usize>) {
         let all = self.all;
         let is_for_pods =
-            |cause: &ListedCause| !cause.is_by_convention() && cause.rule().each != Each::Object;
+            |cause: &ListedCause| !cause.is_by_convention() && cause.outline().each != Each::Object;
         for rank in ranks.filter(|&rank| is_for_pods(&all.list[rank])) {
             self.add(rank);
         }
@@ -133,19 +133,14 @@ impl<'r> Applicable<'r> {
             if !applies {
                 continue;
             }
-            let rule = cause.rule();
+            let rule = cause.outline();
             let is_settled = found.iter().any(|it| {
                 it.rule.outlook == rule.outlook
                     && it.rule.holds_while_deleted == rule.holds_while_deleted
                     && (rule.is_fallback || !it.rule.is_fallback)
             });
             if rule.each == each && !is_settled && (!self.is_past || rule.holds_while_deleted) {
-                let finding = rule.find(subject, rank, first_error);
-                found.extend(finding.map(|finding| Finding {
-                    is_by_convention: cause.is_by_convention(),
-                    is_of_kind: cause.kinds.is_some() && !cause.is_by_convention(),
-                    ..finding
-                }));
+                found.extend(cause.find(subject, rank, first_error));
             }
         }
         found

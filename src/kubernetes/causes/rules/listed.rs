@@ -3,9 +3,11 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::rule::CauseRule;
+use super::rule::{CauseRule, Field};
 use super::rule_file::entry;
 use crate::compiler;
+use crate::error::Error;
+use crate::kubernetes::causes::finding::Finding;
 use crate::kubernetes::kinds::pattern;
 use crate::kubernetes::pack::{IS_TESTED, PackedCause};
 use crate::kubernetes::rule_file::Names;
@@ -18,6 +20,8 @@ pub(super) struct ListedCause {
     /// What a built-in one is compiled from, when it is first tried.
     packed: Option<(&'static PackedCause, Arc<Options>)>,
     compiled: OnceLock<Box<CauseRule>>,
+    /// With only its `when`. Most rules never hold, and the rest takes as long to compile.
+    condition: OnceLock<Box<CauseRule>>,
 }
 
 /// The `group` and `kind` of a cause. Either may be a wildcard.
@@ -52,6 +56,7 @@ impl ListedCause {
             kinds,
             packed: Some((packed, options)),
             compiled: OnceLock::new(),
+            condition: OnceLock::new(),
         }
     }
 
@@ -62,6 +67,7 @@ impl ListedCause {
             kinds,
             packed: None,
             compiled: Box::new(rule).into(),
+            condition: OnceLock::new(),
         }
     }
 
@@ -77,20 +83,44 @@ impl ListedCause {
     }
 
     pub(super) fn rule(&self) -> &CauseRule {
-        self.compiled.get_or_init(|| {
-            let (packed, options) = self.packed.as_ref().expect("a user's comes compiled");
-            Box::new(compile(packed, options))
+        self.compiled.get_or_init(|| self.compile(&Field::ALL))
+    }
+
+    /// Its rule, which may lack all its expressions but `when`.
+    pub(super) fn outline(&self) -> &CauseRule {
+        let condition = || self.condition.get_or_init(|| self.compile(&[Field::When]));
+        self.compiled.get().unwrap_or_else(condition)
+    }
+
+    /// As [`CauseRule::find`].
+    pub(super) fn find(
+        &self,
+        subject: &[u8],
+        rank: usize,
+        first_error: &mut Option<Error>,
+    ) -> Option<Finding<'_>> {
+        if self.compiled.get().is_none() {
+            self.outline().find(subject, rank, first_error)?;
+        }
+        Some(Finding {
+            is_by_convention: self.is_by_convention(),
+            is_of_kind: self.kinds.is_some() && !self.is_by_convention(),
+            ..self.rule().find(subject, rank, first_error)?
         })
     }
-}
 
-#[cold]
-fn compile(packed: &PackedCause, options: &Options) -> CauseRule {
-    let tree = packed.entry();
-    let entry = entry(tree.root(), &Names::new(0)).expect(IS_TESTED);
-    let expansions = entry.expansions().expect(IS_TESTED);
-    let chunk = compiler::compile_trusted(entry.units(&expansions), options);
-    entry.rule(&expansions, chunk.expect(IS_TESTED))
+    #[cold]
+    fn compile(&self, fields: &[Field]) -> Box<CauseRule> {
+        let (packed, options) = self.packed.as_ref().expect("a user's comes compiled");
+        let tree = packed.entry();
+        let mut entry = entry(tree.root(), &Names::new(0)).expect(IS_TESTED);
+        entry
+            .expressions
+            .retain(|(field, _)| fields.contains(field));
+        let expansions = entry.expansions().expect(IS_TESTED);
+        let chunk = compiler::compile_trusted(entry.units(&expansions), options);
+        Box::new(entry.rule(&expansions, chunk.expect(IS_TESTED)))
+    }
 }
 
 impl fmt::Debug for ListedCause {
@@ -110,7 +140,7 @@ mod tests {
     fn a_built_in_cause_compiles_only_when_it_is_tried() {
         let rules = RuleSet::builtin_with(&Options::new());
         let compiled = || {
-            let is_compiled = |it: &&Arc<ListedCause>| it.compiled.get().is_some();
+            let is_compiled = |it: &&Arc<ListedCause>| it.condition.get().is_some();
             rules.causes().list.iter().filter(is_compiled)
         };
         let job = br#"{"apiVersion": "batch/v1", "kind": "Job"}"#;
@@ -121,5 +151,6 @@ mod tests {
         assert_eq!(compiled().count(), 0);
         rules.causes_of(&job, &verdict, &Evidence::new()).unwrap();
         assert!(compiled().count() > 0 && compiled().all(|it| it.kinds.is_none()));
+        assert!(compiled().all(|it| it.compiled.get().is_none()));
     }
 }
