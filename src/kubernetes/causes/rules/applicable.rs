@@ -78,8 +78,10 @@ impl<'r> Applicable<'r> {
         own.has_general = false;
         own.add_own(group, kind, rule);
         // With no evidence, nothing could take a fallback's place.
-        own.of_kinds
-            .retain(|_, &mut rank| !all.list[rank].outline().is_fallback);
+        own.of_kinds.retain(|_, &mut rank| {
+            let rule = all.list[rank].outline();
+            rule.each == Each::Object && !rule.is_fallback
+        });
         (!own.of_kinds.is_empty()).then_some(own)
     }
 
