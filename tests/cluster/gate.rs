@@ -161,7 +161,9 @@ fn a_broken_release_fails_in_the_words_of_its_helm_release() {
             "cache failed",
             "tls running",
             "orders stuck"
-        ]
+        ],
+        "{}",
+        run.stderr
     );
     let database = &run.json_lines()[11];
     let cause = database["causes"][0]["message"].as_str().unwrap();
