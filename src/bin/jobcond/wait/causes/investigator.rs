@@ -22,6 +22,11 @@ const TIME_FOR_LAST_CHANGES: Duration = Duration::from_millis(100);
 /// The deleted objects of other workloads are forgotten after this many deletions.
 const DELETIONS_BETWEEN_SWEEPS: usize = 1000;
 
+/// Further ones are mostly of the same kinds.
+const WORKLOADS_TO_COMPILE_FOR: usize = 20;
+
+pub(super) const LATE: &str = "not all the evidence came in time";
+
 pub(super) enum Message {
     Evidence(EvidenceEvent),
     Request(DiagnosisRequest),
@@ -129,7 +134,12 @@ impl Investigator {
     fn respond(&mut self, request: &DiagnosisRequest) -> Option<DiagnosisResponse> {
         let is_last = request.due.is_some();
         if is_last {
-            self.receive_while(|_| true, Some(Instant::now() + TIME_FOR_LAST_CHANGES));
+            let settled = Instant::now() + TIME_FOR_LAST_CHANGES;
+            self.start_watches(request);
+            if self.lists_under_way > 0 {
+                compile_causes(request);
+            }
+            self.receive_while(|_| true, Some(settled));
         }
         let mut work = self.gather(request);
         if self.next_request.is_some() {
@@ -159,21 +169,10 @@ impl Investigator {
 
     /// Starts the watches that the workloads need, and waits for their Lists. Gives the time spent working.
     fn gather(&mut self, request: &DiagnosisRequest) -> Duration {
-        let started = Instant::now();
-        // Apart, as one that is in no namespace takes Lists of the whole cluster, which a role may refuse.
-        let workloads = request.objects().into_iter();
-        let (namespaced, others): (Vec<_>, Vec<_>) =
-            workloads.partition(|it| it.namespace().is_some());
-        let mut work = started.elapsed();
-        while let Some(evidence) = &self.evidence {
+        let mut work = Duration::ZERO;
+        while self.evidence.is_some() {
             let started = Instant::now();
-            let (rules, now) = (&request.rules, request.now);
-            for workloads in [&namespaced, &others] {
-                for listing in self.scope.new_listings(rules, workloads, evidence, now) {
-                    self.lists_under_way += 1;
-                    (self.requester)(EvidenceRequest::Watch(listing));
-                }
-            }
+            self.start_watches(request);
             work += started.elapsed();
             if self.lists_under_way == 0 {
                 break;
@@ -184,6 +183,23 @@ impl Investigator {
             }
         }
         work
+    }
+
+    fn start_watches(&mut self, request: &DiagnosisRequest) {
+        let Some(evidence) = &self.evidence else {
+            return;
+        };
+        // Apart, as one that is in no namespace takes Lists of the whole cluster, which a role may refuse.
+        let workloads = request.objects().into_iter();
+        let (namespaced, others): (Vec<_>, Vec<_>) =
+            workloads.partition(|it| it.namespace().is_some());
+        let (rules, now) = (&request.rules, request.now);
+        for workloads in [namespaced, others] {
+            for listing in self.scope.new_listings(rules, &workloads, evidence, now) {
+                self.lists_under_way += 1;
+                (self.requester)(EvidenceRequest::Watch(listing));
+            }
+        }
     }
 
     fn diagnose(&mut self, request: &DiagnosisRequest) -> Vec<Diagnosis> {
@@ -221,7 +237,7 @@ impl Investigator {
         let reason = if self.evidence.is_none() {
             "the evidence could not be kept up to date"
         } else if self.lists_under_way > 0 {
-            "not all the evidence came in time"
+            LATE
         } else {
             return;
         };
@@ -328,6 +344,14 @@ impl Investigator {
                 .push(format!("causes are no longer looked for: {cause}"));
             self.evidence = None;
         }
+    }
+}
+
+/// A rule is compiled when it is first used. That is better done while the Lists are under way
+/// than in the moment that is left after them.
+fn compile_causes(request: &DiagnosisRequest) {
+    for Workload { json, judge, .. } in request.workloads.iter().take(WORKLOADS_TO_COMPILE_FOR) {
+        let _ = judge.diagnose_workload(&object(json), &Evidence::new(), request.now);
     }
 }
 

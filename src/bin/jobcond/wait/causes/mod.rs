@@ -30,7 +30,7 @@ use crate::why::logs::Logs;
 use crate::why::wording::Wording;
 use crate::why::{detail, triage};
 use announcer::Announcer;
-use investigator::{DiagnosisRequest, DiagnosisResponse, Investigator, Message, Workload};
+use investigator::{DiagnosisRequest, DiagnosisResponse, Investigator, LATE, Message, Workload};
 use stuck::Patience;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
@@ -194,9 +194,12 @@ impl CauseReporter {
             last = response.is_last.then_some(response);
         }
         if last.as_ref().is_none_or(|response| !response.is_complete) {
-            console.warn("not all the evidence came in time; `jobcond why` may find more causes");
+            console.warn(&format!("{LATE}; `jobcond why` may find more causes"));
         }
         let Some(response) = last else {
+            for diagnosis in &mut self.latest {
+                diagnosis.note_missing_evidence(LATE);
+            }
             return false;
         };
         self.latest = response.diagnoses;
