@@ -100,6 +100,8 @@ fn a_warning_that_holds_nothing_up_is_not_stuck() {
 
     let repeated = warning(&job, "FailedSync", "no route", 900);
     finds(&job, &[repeated, running_pod_of(&job)], "NoProgress x0");
+    let slow = warning(&job, "Creating", "Waiting for the instance", 900);
+    finds(&job, &[slow], "NoProgress x0");
     for harmless in ["the object has been modified", "spec.x is deprecated"] {
         finds(&job, &[warning(&job, "FailedSync", harmless, 900)], "");
     }
@@ -112,9 +114,10 @@ fn a_pod_that_has_not_started_has_its_unknown_warning() {
     let found = finds(&job(), &[pod.clone(), cgroup], "PodWarning x1");
     assert_eq!(found[0].message(), Some("no cgroup"));
 
-    let dns = warning(&pod, "DNSConfigForming", "too many servers", 990);
-    let found = causes(&job(), &[pod, dns]);
-    assert!(found.iter().all(|it| it.outlook() != Outlook::Stuck));
+    for reason in ["DNSConfigForming", "VolumePermissionChangeInProgress"] {
+        let related = [warning(&pod, reason, "a remark", 990), pod.clone()];
+        finds(&job(), &related, "ContainerCreating x1");
+    }
 }
 
 #[test]

@@ -501,3 +501,12 @@ fn a_timestamp_that_is_none_does_not_hide_a_crash_loop_of_ooms() {
     let expected = "CrashLoop x1 main 137; OutOfMemory x1 main 137";
     assert_eq!(outline(&found.workloads[0].causes), expected);
 }
+
+#[test]
+fn a_back_off_shows_a_loop_in_an_old_pod_that_is_ready_for_the_moment() {
+    for (start, expected) in [(905, ""), (990, "CrashLoop x1 main 1")] {
+        let state = json!({"state": {"running": {"startedAt": at(start)}}});
+        let pod = week_old(server(restarted("Error", 1, 25).with(state)));
+        finds(&job(), &[pod], expected);
+    }
+}

@@ -57,6 +57,11 @@ fn a_scale_up_is_waiting_for_a_fair_time() {
         says(&with(coming(10)), "Unschedulable x1", "a node comes");
         let for_ever = coming(990).with(json!({"firstTimestamp": "2026-01-01T11:30:00Z"}));
         finds(&job(), &with(for_ever), "Unschedulable x1");
+
+        let mut for_hours = with(coming(990));
+        for_hours[0]["status"]["conditions"][0]["lastTransitionTime"] =
+            "2026-01-01T06:00:00Z".into();
+        finds(&job(), &for_hours, "Unschedulable x1");
     }
 }
 

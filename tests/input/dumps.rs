@@ -69,6 +69,19 @@ fn its_objects_are_judged_and_its_logs_are_not() {
 }
 
 #[test]
+fn the_last_line_of_an_older_kubectl_is_passed_over() {
+    for is_yaml in [false, true] {
+        let parts = dump(is_yaml);
+        for without_last_log in [0, 1] {
+            let whole = parts[..parts.len() - without_last_log].concat();
+            let text = whole + "Cluster info dumped to standard output\n";
+            let run = jobcond(&["why", "--now", NOW], &text);
+            assert_eq!((run.status, run.stderr.as_str()), (1, ""));
+        }
+    }
+}
+
+#[test]
 fn one_that_is_cut_off_is_no_success() {
     for is_yaml in [false, true] {
         let parts = dump(is_yaml);

@@ -21,6 +21,9 @@ const END: &[u8] = b"==== END logs for container ";
 const MIDDLE: &[u8] = b" logs for container ";
 const CLOSING: &[u8] = b" ====";
 
+/// Older versions of kubectl end a dump with this.
+const LAST_LINE: &[u8] = b"Cluster info dumped to standard output";
+
 /// The names of a container, a namespace and a Pod come to less.
 const LONGEST_MARKER: usize = 512;
 
@@ -31,9 +34,22 @@ pub(super) fn starts_log(text: &[u8]) -> bool {
     text.starts_with(START)
 }
 
-/// Whether more of `text` must come to tell.
-pub(super) fn may_start_log(text: &[u8]) -> bool {
-    START.starts_with(text)
+pub(super) fn ends_dump(text: &[u8]) -> bool {
+    text.starts_with(LAST_LINE)
+}
+
+/// Whether more of `text` must come to tell if it does either.
+pub(super) fn may_be_marker(text: &[u8]) -> bool {
+    START.starts_with(text) || LAST_LINE.starts_with(text)
+}
+
+/// Says whether the pending text started with it.
+pub(super) fn skip_end_of_dump(pending: &mut PendingText) -> bool {
+    let is_there = ends_dump(pending.bytes());
+    if is_there {
+        pending.consume(LAST_LINE.len());
+    }
+    is_there
 }
 
 /// The search for the end of the log that the pending text starts with.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::logs::starts_log;
+use super::logs::{ends_dump, starts_log};
 use super::pause::InputState;
 #[cfg(feature = "yaml")]
 use super::{mistakes::mistake, paste::scalars, paste::yaml_cause};
@@ -56,7 +56,8 @@ impl YamlFramer {
             if starts_with_marker(line, b"...") {
                 return Some(end);
             }
-            if (self.has_content && starts_with_marker(line, b"---")) || starts_log(line) {
+            let is_past_end = starts_with_marker(line, b"---") || ends_dump(line);
+            if (self.has_content && is_past_end) || starts_log(line) {
                 return Some(start);
             }
             self.has_content |= is_content(line);

@@ -173,7 +173,7 @@ impl<'y> Loader<'y> {
         let error = malformed(format!("invalid YAML: {}", error.info()), at..at);
         if self.tree.source.as_bytes().get(at) == Some(&b'*') {
             return error.with_help(
-                "YAML takes a leading `*` for an alias: put a wildcard in single quotes",
+                "YAML takes a leading `*` for an alias: put a wildcard in single quotes, and likewise a redaction such as `***HIDDEN***`",
             );
         }
         error

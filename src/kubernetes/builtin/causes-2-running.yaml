@@ -61,9 +61,11 @@ causes:
       # It overwrites the waiting state.
       isPastDeadline: pod.status.reason == "DeadlineExceeded"
       podStart: pod.status.startTime ?? pod.metadata.creationTimestamp
+      # The kubelet waits this long only after several crashes in a row.
+      hasBackedOff: time(state.running.startedAt) - time($last.finishedAt) >= 60 && !($last.exitCode in [0, 137, 143, 255])
       # `restartCount` also counts every restart of the node, after which some runtimes give `Error` and 255.
       isMoreThanAReboot: |-
-        $last.reason == "OOMKilled" || ready == false && !($last.exitCode == 255)
+        $last.reason == "OOMKilled" || $hasBackedOff || ready == false && !($last.exitCode == 255)
         || events.#(message % "Back-off restarting*" && time(time) >= time($.lastState.terminated.finishedAt))
         || age($podStart) < restartCount * 1800 && !($last.exitCode == 255 && restartCount < 10)
       # RestartAllContainers leaves no times, so the mean run stands for the last one.
@@ -79,7 +81,7 @@ causes:
         [state.terminated].#(exitCode != 0 && !$wasCutOff) && pod.status.phase in ["Pending", "Running"]
           && !$hasFailedForGood && !($last.reason == "RestartingAllContainers") && !$areAllRestarting
           && !condition_of(pod, "PodReadyToStartContainers", "False")
-        || restartCount >= 3 && age(state.running.startedAt) < $lastRunSeconds + 10 && $lastRunSeconds < 600
+        || restartCount >= 3 && age(state.running.startedAt) < $lastRunSeconds + if($hasBackedOff, 60, 10) && $lastRunSeconds < 600
           && ![$last].#($wasCutOff) && $isMoreThanAReboot
         || $keepsRestartingAll)
       || (deleted || $isPastDeadline)

@@ -19,9 +19,11 @@ let:
   isKarpenters: reason == "Nominated" || reason == "FailedScheduling" && message % "Failed to schedule pod*"
   karpenter: events.#($isKarpenters)
   autoscaler: events.#(reason in ["TriggeredScaleUp", "NotTriggerScaleUp", "FailedScaleUp"])
-  # Both give a new node 15 minutes to join, and then try another. That gets one more round.
+  # Both give a new node 15 minutes to join, and then try another. That gets one more round, but Karpenter
+  # names each new node in a new Event.
   scaleUp: |-
     [$autoscaler, $karpenter].#(reason in ["TriggeredScaleUp", "Nominated"] && age(time) < 900 && age(since) < 1800)
+    && age($unscheduledSince) < 3600
   schedulersWords: |-
     $refusal.message ?? events.#(reason == "FailedScheduling" && !$isKarpenters).message
   autoscalersWords: 'format("cluster-autoscaler: {}", $autoscaler.message)'

@@ -34,6 +34,7 @@ let:
         ?? metadata.creationTimestamp),
       time(condition("Initialized").lastTransitionTime),
       time($lastInitExit.finishedAt),
+      if($hasLostSandbox, time(max_by(status.containerStatuses.#.state.terminated, time(finishedAt)).finishedAt), null),
       if($isLive, time(status.conditions.#(type == "PodReadyToStartContainers").lastTransitionTime), null)])
   # An image volume's Events name no container.
   volumePull: |-

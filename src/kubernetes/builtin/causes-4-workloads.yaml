@@ -28,6 +28,10 @@ let:
   isLasting: |-
     $isTrouble && time(time) >= $movedAt && ($.pods.running == 0 && !($.status.active > 0) || age(time) < 1200)
   isRepeated: count > 1 && time(time) - time(since) >= 60
+  # Some report slow work as a Warning.
+  isUnderWay: |-
+    (reason % "*InProgress" || matches(lower(message), "^waiting |in progress"))
+    && !matches(lower(message), "not found|forbidden|denied|failed|error|unable")
   isRefusal: matches(@, "is forbidden|exceeded quota|denied the request|denied request|violates PodSecurity| is invalid. ")
   refusedChild: |-
     events.#($isLasting && any([message], $isRefusal) && (count > 1 || $.pods.running == 0))
@@ -70,7 +74,7 @@ causes:
     each: object
     let:
       warning: |-
-        if(failed, events.#($isTrouble && !(time(time) <= time($.lastChild))), events.#($isLasting && $isRepeated))
+        if(failed, events.#($isTrouble && !(time(time) <= time($.lastChild))), events.#($isLasting && $isRepeated && !$isUnderWay))
     when: |-
       (failed || $isIdle) && ($warning || !owned && any([$ownWords], $isRefusal))
     message: $warning.message ?? $ownWords
@@ -83,7 +87,7 @@ causes:
     each: pod
     when: |-
       status.phase == "Pending" && !deleted && !any(status.initContainerStatuses, exists(state.running))
-      && events.#(type == "Warning" && $isRepeated && !(time(time) < time($.events.#(type == "Normal").time))
+      && events.#(type == "Warning" && $isRepeated && !$isUnderWay && !(time(time) < time($.events.#(type == "Normal").time))
         && reason not in ["FailedScheduling", "FailedMount", "FailedAttachVolume", "FailedMapVolume", "FailedCreatePodSandBox",
           "NetworkNotReady", "Failed", "BackOff", "Unhealthy", "ProbeWarning", "NodeNotReady", "DNSConfigForming",
           "MissingClusterDNS", "FailedToRetrieveImagePullSecret", "PolicyViolation", "InvalidEnvironmentVariableNames"])
@@ -96,7 +100,7 @@ causes:
     let:
       warning: |-
         events.#($isLasting && age(since) > 60
-          && if($isRepeated, matches(reason, "Fail|Err|Unable|Invalid|Denied|NotFound|Timeout"), $.pods.all == 0))
+          && ($.pods.all == 0 || $isRepeated && matches(reason, "Fail|Err|Unable|Invalid|Denied|NotFound|Timeout")))
       # The API server sets the generation, so this is no sample that was written without a status.
       isUnattended: len(status) == 0 && len(events) == 0 && !exists(lastChild) && exists(metadata.generation)
     when: |-

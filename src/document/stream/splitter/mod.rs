@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use super::detect::FormatDetector;
 use super::frame::{Event, Format, Frame, Portion};
 use super::json_framing::{JsonFramer, JsonStart, skip_separators};
-use super::logs::{LogSkipper, may_start_log, starts_log};
+use super::logs::{LogSkipper, may_be_marker, skip_end_of_dump, starts_log};
 use super::mistakes::mistake;
 use super::near_miss;
 use super::options::ReadOptions;
@@ -110,7 +110,9 @@ impl Splitter<'_> {
                 let is_mid_document = true;
                 return go_on((self.visit)(Event::Idle { is_mid_document }));
             }
-            self.log = None;
+            if self.log.take().is_some() {
+                skip_end_of_dump(&mut self.pending);
+            }
             self.documents(input)?;
             if self.log.is_none() {
                 break;
@@ -166,15 +168,19 @@ impl Splitter<'_> {
             }
             skip_separators(&mut self.pending);
             let text = self.pending.bytes();
-            if text.starts_with(b"=") {
+            if let [b'=' | b'C', ..] = text {
                 if starts_log(text) {
                     self.start_log();
                     return Ok(());
                 }
-                if input != InputState::Ended && may_start_log(text) {
+                if skip_end_of_dump(&mut self.pending) {
+                    continue;
+                }
+                if input != InputState::Ended && may_be_marker(self.pending.bytes()) {
                     return Ok(());
                 }
             }
+            let text = self.pending.bytes();
             let document = match self.json.next(text, input, &self.options.limits) {
                 Ok(JsonStart::Value(document)) => document,
                 Ok(JsonStart::YamlMarker) => {
@@ -225,6 +231,9 @@ impl Splitter<'_> {
 
     fn yaml_documents(&mut self, input: InputState) -> Result<(), Stop> {
         loop {
+            if self.has_documents && skip_end_of_dump(&mut self.pending) {
+                self.yaml = YamlFramer::default();
+            }
             if starts_log(self.pending.bytes()) {
                 self.start_log();
                 return Ok(());
