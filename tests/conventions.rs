@@ -401,7 +401,10 @@ fn starting_up_is_not_stuck() {
         // The verdict has said it.
         "Stalled=True/BadSpec/no such size",
     ] {
-        assert_eq!(causes(diagnose(&widget(case))), [""; 0], "{case}");
+        let mut found = causes(diagnose(&widget(case)));
+        // That is only waiting, and quotes a status that is long unchanged.
+        found.retain(|it| !it.starts_with("NoProgress: "));
+        assert_eq!(found, [""; 0], "{case}");
     }
 }
 

@@ -180,7 +180,8 @@ causes:
     since: events.#(reason == "Scheduled").time ?? metadata.creationTimestamp
 
   # Its Warning repeats while an autoscaler makes room too, which only the Pods know.
-  - {cause: LastingWarning, outlook: stuck, fallback: true, each: object, group: scheduling.volcano.sh, kind: PodGroup, when: 'false'}
+  - &off {cause: LastingWarning, outlook: stuck, fallback: true, each: object, group: scheduling.volcano.sh, kind: PodGroup, when: 'false'}
+  - {<<: *off, cause: NoProgress, outlook: waiting}
 
   - cause: Queued
     outlook: waiting
