@@ -92,6 +92,25 @@ fn a_warning_on_what_it_owns_names_that_object() {
 }
 
 #[test]
+fn a_warning_on_a_bystander_is_no_cause() {
+    let warned = |child: Value| {
+        let child = child.owned_by(&render());
+        vec![warning(&child, "FailedGetMetric", "no data", 900), child]
+    };
+    let scaler = object("autoscaling/v2", "HorizontalPodAutoscaler", "h");
+    finds(&render(), &warned(scaler), "");
+
+    let frame = object("example.com/v1", "Frame", "f1");
+    let ready = json!({"conditions": [condition("Ready", "True", "", "", 5)]});
+    finds(&render(), &warned(frame.clone().status(ready)), "");
+
+    let slow = pod_with("p", "Pending", &[waiting("ContainerCreating", "")]);
+    let mut related = warned(frame);
+    related.push(slow.owned_by(&render()));
+    finds(&render(), &related, "ContainerCreating x1");
+}
+
+#[test]
 fn a_warning_that_holds_nothing_up_is_not_stuck() {
     let job = render();
     let once = event(&job, "FailedSync", "no route", 10);

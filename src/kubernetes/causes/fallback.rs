@@ -29,11 +29,39 @@ struct Below {
     has_ending: bool,
 }
 
-/// A fallback gives way to any finding of its sort in what its member owns or waits on.
+/// A fallback gives way to any finding of its sort in what its member owns or waits on. A hold-up gives way to more.
 pub(super) fn drop_explained(found: &mut Vec<Located<'_>>, members: &[Member<'_>], state: State) {
-    found.retain(|it| !it.finding.rule.is_fallback || !it.member.is_ready);
+    let below = found_below(found, members);
+    let is_waiting = |it: &Located<'_>| it.finding.rule.outlook == Outlook::Waiting;
+    let is_queued = found
+        .iter()
+        .any(|it| is_waiting(it) && !it.finding.rule.is_fallback);
+    // An object's Warnings are often a mere effect: of a Pod that is slow to start, or of the failure.
+    let is_explained = found.iter().any(|it| {
+        if it.finding.is_ending() {
+            state == State::Failed
+        } else {
+            !it.finding.rule.is_fallback || it.member.record.is_pod()
+        }
+    });
+    found.retain(|it| {
+        let below = below[it.position];
+        if !it.finding.rule.is_fallback {
+            true
+        } else if it.finding.is_ending() {
+            !below.has_ending
+        } else if it.member.record.is_pod() {
+            !(below.has_hold_up || (is_queued && is_waiting(it)))
+        } else {
+            !(below.has_hold_up || is_explained)
+        }
+    });
+}
+
+/// One for each member.
+fn found_below(found: &[Located<'_>], members: &[Member<'_>]) -> Vec<Below> {
     let mut below = vec![Below::default(); members.len()];
-    for located in found.iter() {
+    for located in found {
         let member = located.member;
         let mut above: Vec<usize> = member.waiters.iter().copied().chain(member.owner).collect();
         while let Some(position) = above.pop() {
@@ -47,26 +75,5 @@ pub(super) fn drop_explained(found: &mut Vec<Located<'_>>, members: &[Member<'_>
             }
         }
     }
-
-    let is_waiting = |it: &Located<'_>| it.finding.rule.outlook == Outlook::Waiting;
-    let is_queued = found
-        .iter()
-        .any(|it| is_waiting(it) && !it.finding.rule.is_fallback && !it.member.is_ready);
-    // After a failure, an object's Warnings tell only of that. A Pod's slow step may still be why time ran out.
-    let is_telling = |it: &Located<'_>| {
-        !it.finding.rule.is_fallback || it.finding.is_ending() || it.member.record.is_pod()
-    };
-    let is_explained = state == State::Failed && found.iter().any(is_telling);
-    found.retain(|it| {
-        let below = below[it.position];
-        if !it.finding.rule.is_fallback {
-            true
-        } else if it.finding.is_ending() {
-            !below.has_ending
-        } else {
-            let is_outweighed =
-                (is_queued && is_waiting(it)) || (is_explained && !it.member.record.is_pod());
-            !below.has_hold_up && !is_outweighed
-        }
-    });
+    below
 }

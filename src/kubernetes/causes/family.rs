@@ -49,8 +49,8 @@ pub(super) struct Member<'e> {
     pub(super) creator: Option<&'e Kind>,
     /// Which of its owner's indexes it is an attempt at.
     pub(super) index: Option<u32>,
-    /// Whether it keeps running and has succeeded, so that it waits for nothing.
-    pub(super) is_ready: bool,
+    /// Whether it keeps running and has succeeded, or is of a kind that never reports, so that it waits for nothing.
+    pub(super) is_settled: bool,
     /// Whether it or one of its owners below the workload is deleted or has failed.
     pub(super) is_abandoned: bool,
     /// When it last created an object.
@@ -77,7 +77,7 @@ impl<'e> Member<'e> {
             owner: None,
             creator: None,
             index: None,
-            is_ready: false,
+            is_settled: false,
             is_abandoned: false,
             newest_child: None,
             is_replaceable: false,
@@ -193,7 +193,8 @@ impl<'e> Walk<'_, 'e> {
                 is_replaceable,
                 creator: Some(creator),
                 index,
-                is_ready: state == State::Succeeded,
+                is_settled: state == State::Succeeded
+                    || rules.never_reports(&record.reference.group, &record.reference.kind),
                 is_abandoned: owner.is_abandoned || record.is_deleted || has_failed || is_past,
                 ..Member::with_events(Cow::Borrowed(record), self.relations)
             });

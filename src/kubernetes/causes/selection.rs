@@ -51,6 +51,10 @@ pub(super) fn select<'a>(
     if verdict.state() == State::Failed {
         drop_echoes_of_verdict(&mut found, verdict);
     }
+    found.retain(|it| {
+        let rule = it.finding.rule;
+        !(it.member.is_settled && (rule.is_fallback || rule.outlook == Outlook::Waiting))
+    });
     fallback::drop_explained(&mut found, members, verdict.state());
     keep_first_waiting(&mut found);
     Selection {
@@ -207,7 +211,6 @@ fn keep_first_waiting(found: &mut Vec<Located<'_>>) {
     let is_waiting = |it: &Located<'_>| {
         it.finding.rule.outlook == Outlook::Waiting && !it.finding.rule.is_fallback
     };
-    found.retain(|it| !is_waiting(it) || !it.member.is_ready);
     let waiting = found.iter().filter(|it| is_waiting(it));
     let first = waiting.map(|it| it.finding.rank).min();
     found.retain(|it| !is_waiting(it) || Some(it.finding.rank) == first);
