@@ -30,6 +30,8 @@ pub(crate) struct Names<'y> {
     mappings: Vec<Node<'y>>,
     /// The bytes that the file's names may still expand to.
     budget: Rc<Cell<usize>>,
+    /// Whether the tests have checked the file already, as they have a built-in one.
+    is_trusted: bool,
 }
 
 /// An expression with its names written out.
@@ -63,6 +65,7 @@ impl<'y> Names<'y> {
         Self {
             mappings: Vec::new(),
             budget: Rc::new(Cell::new(budget.max(EXPANDED_IN_ANY_FILE))),
+            is_trusted: false,
         }
     }
 
@@ -71,6 +74,15 @@ impl<'y> Names<'y> {
         Names {
             mappings: Vec::new(),
             budget: self.budget.clone(),
+            is_trusted: self.is_trusted,
+        }
+    }
+
+    /// None yet, for a packed entry.
+    pub(crate) fn for_packed() -> Self {
+        Self {
+            is_trusted: true,
+            ..Self::new(0)
         }
     }
 
@@ -78,7 +90,7 @@ impl<'y> Names<'y> {
     pub(crate) fn of_packed(entry: Node<'y>) -> Self {
         Self {
             mappings: entry.get(LET).into_iter().collect(),
-            ..Self::new(0)
+            ..Self::for_packed()
         }
     }
 
@@ -136,7 +148,9 @@ impl<'y> Names<'y> {
             let definition = self.expand_inside(defining, outer)?;
             outer.pop();
             // A text such as `a) || (b` would reach out of its parentheses.
-            if let Some(error) = syntax::fault_in_tokens(&definition.text, &Options::new()) {
+            if !self.is_trusted
+                && let Some(error) = syntax::fault_in_tokens(&definition.text, &Options::new())
+            {
                 return Err(definition.locate(error));
             }
             self.spend(definition.text.len() + 16).map_err(here)?;

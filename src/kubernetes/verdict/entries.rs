@@ -67,7 +67,7 @@ impl LazyRule {
     #[cold]
     fn compile(&self) -> Rule {
         let tree = self.packed.entry();
-        let entry = rule_file::entry(tree.root(), &Names::new(0)).expect(IS_TESTED);
+        let entry = rule_file::entry(tree.root(), &Names::for_packed()).expect(IS_TESTED);
         let sources = entry.sources(&entry.expansions().expect(IS_TESTED));
         Rule::compile_trusted(sources, entry.guard_keys(), &self.options)
     }

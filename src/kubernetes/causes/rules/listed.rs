@@ -113,7 +113,7 @@ impl ListedCause {
     fn compile(&self, fields: &[Field]) -> Box<CauseRule> {
         let (packed, options) = self.packed.as_ref().expect("a user's comes compiled");
         let tree = packed.entry();
-        let mut entry = entry(tree.root(), &Names::new(0)).expect(IS_TESTED);
+        let mut entry = entry(tree.root(), &Names::for_packed()).expect(IS_TESTED);
         entry
             .expressions
             .retain(|(field, _)| fields.contains(field));
