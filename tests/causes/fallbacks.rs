@@ -164,9 +164,9 @@ fn a_failure_with_no_other_cause_has_the_last_warning_that_says_more() {
     let echo = event(&job, "JobFailed", "Job etl: it gave up", 500);
     finds(&job, &[echo], "");
 
-    let told = event(&job, "JobFailed", "no licence", 500);
+    let told = event(&job, "JobFailed", "it gave up: no licence", 500);
     let found = finds(&job, std::slice::from_ref(&told), "LastingWarning x0");
-    assert_eq!(found[0].message(), Some("no licence"));
+    assert_eq!(found[0].message(), Some("it gave up: no licence"));
     let pod = failed_pod("p", "Error", 1, 400);
     finds(&job, &[told, pod], "ContainerFailed x1 main 1");
 }

@@ -76,7 +76,7 @@ fn drop_echoes_of_verdict(found: &mut Vec<Located<'_>>, verdict: &Verdict<'_>) {
         let is_quote =
             finding.is_by_convention || (finding.rule.is_fallback && !finding.is_ending());
         let both = finding.message.as_deref().zip(said);
-        !(is_quote && both.is_some_and(|(own, said)| own.contains(said) || said.contains(own)))
+        !(is_quote && both.is_some_and(|(own, said)| own.ends_with(said) || said.contains(own)))
     });
 }
 
