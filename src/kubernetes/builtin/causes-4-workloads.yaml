@@ -27,7 +27,7 @@ let:
   # A controller tries again within 1,000 s, so an older Warning says nothing of Pods that run.
   isLasting: |-
     $isTrouble && time(time) >= $movedAt && ($.pods.running == 0 && !($.status.active > 0) || age(time) < 1200)
-    && !($.owned && condition("Ready"))
+    && !($.owned && condition_of($, "Ready"))
   isRepeated: count > 1 && time(time) - time(since) >= 60
   # Some report slow work as a Warning.
   isUnderWay: |-
