@@ -52,3 +52,14 @@ pub fn run(command: &mut Command, stdin: impl AsRef<[u8]>) -> Run {
         stderr: text(output.stderr),
     }
 }
+
+/// A temporary folder with these files, each a path and its text.
+pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}

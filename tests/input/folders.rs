@@ -1,22 +1,10 @@
 //! Folders and support bundles, with all that they hold beside objects.
 
-use std::fs;
-
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::causes::objects::*;
-use crate::common::{Run, command, run};
-
-fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
+use crate::common::{Run, command, folder_with, run};
 
 fn run_in(folder: &TempDir, arguments: &[&str]) -> Run {
     let mut command = command();
@@ -56,7 +44,7 @@ const OTHER_FILES: [(&str, &str); 9] = [
 #[test]
 fn other_files_are_passed_over() {
     let job = complete_job().to_string();
-    let folder = folder(&[&OTHER_FILES[..], &[("a/b/etl.JSONL", &job)]].concat());
+    let folder = folder_with(&[&OTHER_FILES[..], &[("a/b/etl.JSONL", &job)]].concat());
     #[cfg(unix)]
     std::os::unix::fs::symlink("..", folder.path().join("a/loop")).unwrap();
     for command in ["why", "check"] {
@@ -74,7 +62,7 @@ fn an_older_bundle_states_no_kinds() {
     let pod = untyped(failed_pod("a", "OOMKilled", 137, 70));
     let pods = json!({"metadata": {"resourceVersion": "1"}, "items": [pod]}).to_string();
     let volumes = json!([{"metadata": {"name": "a"}, "status": {"phase": "Bound"}}]).to_string();
-    let folder = folder(&[
+    let folder = folder_with(&[
         ("cluster-resources/jobs/one.json", &jobs),
         ("cluster-resources/pods/one.json", &pods),
         ("cluster-resources/pvs.json", &volumes),
@@ -100,7 +88,10 @@ fn what_may_have_held_a_workload_is_never_passed_over_in_silence() {
         ("inner.tar.gz", "", 0),
         ("cluster-resources/jobs-errors.json", "{}", 0),
     ] {
-        let run = run_in(&folder(&[("z.json", &done), (name, text)]), &["why", "."]);
+        let run = run_in(
+            &folder_with(&[("z.json", &done), (name, text)]),
+            &["why", "."],
+        );
         assert_eq!((run.status, run.json_lines().len()), (status, 1), "{run:?}");
         assert!(
             run.stderr.contains(name.rsplit('/').next().unwrap()),
@@ -113,7 +104,7 @@ fn what_may_have_held_a_workload_is_never_passed_over_in_silence() {
 fn a_folder_with_nothing_to_judge_is_an_error() {
     for command in ["why", "check"] {
         for files in [&[][..], &OTHER_FILES[..8], &OTHER_FILES] {
-            assert_eq!(run_in(&folder(files), &[command, "."]).status, 2);
+            assert_eq!(run_in(&folder_with(files), &[command, "."]).status, 2);
         }
     }
 }
@@ -124,7 +115,7 @@ fn of_two_copies_the_newer_counts() {
     let (older, newer) = (version(job(), "9"), version(failed_job("Why"), "10"));
     for (first, second) in [(&older, &newer), (&newer, &older)] {
         let run = run_in(
-            &folder(&[("a.json", first), ("b.yaml", second)]),
+            &folder_with(&[("a.json", first), ("b.yaml", second)]),
             &["why", "."],
         );
         assert_eq!((run.status, run.json_lines().len()), (1, 1));
@@ -133,7 +124,7 @@ fn of_two_copies_the_newer_counts() {
 
 #[test]
 fn a_folder_with_the_name_of_a_type_is_read_and_that_is_said() {
-    let folder = folder(&[("jobs/a.json", &complete_job().to_string())]);
+    let folder = folder_with(&[("jobs/a.json", &complete_job().to_string())]);
     let run = run_in(&folder, &["why", "jobs"]);
     assert!(run.status == 0 && run.stderr.contains("reading the folder `jobs`"));
     assert_eq!(run_in(&folder, &["why", "./jobs"]).stderr, "");
@@ -143,7 +134,7 @@ fn a_folder_with_the_name_of_a_type_is_read_and_that_is_said() {
 fn an_archive_is_to_be_unpacked() {
     let tar = format!("bundle/{}ustar\0", "\0".repeat(250));
     for text in [&tar, "PK\u{3}\u{4}"] {
-        let run = run_in(&folder(&[("bundle", text)]), &["why", "bundle"]);
+        let run = run_in(&folder_with(&[("bundle", text)]), &["why", "bundle"]);
         assert!(
             run.status == 2 && run.stderr.contains("unpack it"),
             "{run:?}"

@@ -1,22 +1,11 @@
 //! `lint --exclude`, and folders of schemas.
 
-use std::fs;
 use std::path::Path;
 
-use crate::common::command;
+use crate::common::{command, folder_with};
 
 const EXPERIMENT: &str = include_str!("../data/lint/experiment.yaml");
 const CRD: &str = include_str!("../data/lint/render-crd.yaml");
-
-fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
 
 /// The status, and the value of `key` in each finding.
 fn lint(folder: &Path, arguments: &[&str], key: &str) -> (i32, Vec<String>) {
