@@ -40,7 +40,7 @@ export class Playground {
   });
 
   /** What the views last showed. */
-  private shown: { rules?: RuleFileReading; reading?: Reading; kind?: Kind; stage?: Stage } = {};
+  private shown: { rules?: RuleFileReading; reading?: Reading; kind?: Kind } = {};
   /** Those of the rule file, when it last had no error. */
   private ownKinds: ListedKind[] = [];
   private wanted: WantedSample | null = null;
@@ -219,7 +219,7 @@ export class Playground {
     const kind = name ? await this.engine.kind(name) : undefined;
     if (isOvertaken() || name !== this.subject.kind) return;
     const stage = kind && stageWith(content, kind);
-    this.shown = { rules, reading, kind, stage };
+    this.shown = { rules, reading, kind };
     this.followKind(kind);
 
     const conditions = this.conditions.conditions;
@@ -245,7 +245,8 @@ export class Playground {
     const added = rules.yours.find(({ title }) => !this.ownKinds.some((it) => it.title === title));
     this.ownKinds = rules.yours;
     if (this.isJustOpened || this.document.isOwn) return;
-    const { kind, stage } = this.shown;
+    const { kind } = this.shown;
+    const stage = kind && stageWith(this.document.content, kind);
     const isOnOwnKind = rules.yours.some(({ title }) => title === kind?.title);
     if (added && !isOnOwnKind) this.wantSample(added);
     else if (kind && stage && !this.wanted) this.wantSample(kind, stage.name);

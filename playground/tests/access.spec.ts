@@ -47,9 +47,11 @@ test("the keyboard alone gets through the page", async ({ playground, page }) =>
 });
 
 test("no stage of any kind is out of view, at any width", async ({ playground, page }) => {
-  for (const option of await playground.menu("Kind").locator("optgroup option").all()) {
+  const options = await playground.menu("Kind").locator("optgroup option").all();
+  test.setTimeout(options.length * 5000);
+  for (const option of options) {
     const title = (await option.getAttribute("value")) ?? "";
-    await playground.menu("Kind").selectOption(title);
+    await playground.pick("Kind", title);
     await expect(playground.summary).toContainText(title);
     for (const width of [320, 900, 1100, 1350]) {
       await page.setViewportSize({ width, height: 800 });

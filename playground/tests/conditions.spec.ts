@@ -38,7 +38,7 @@ test("a finding is underlined and fixed at its place, after text that isn't ASCI
 }) => {
   await playground.paste("success condition", 'metadata.name != "é😀" && condition("COMPLETE")');
   await expect(page.locator("#success .cm-lintRange")).toHaveText('"COMPLETE"');
-  await page.getByRole("button", { name: "Fix" }).click();
+  await playground.click("Fix");
   await expect(playground.editor("success condition")).toHaveText(
     'metadata.name != "é😀" && condition("Complete")',
   );
@@ -46,22 +46,21 @@ test("a finding is underlined and fixed at its place, after text that isn't ASCI
   await expect(playground.state).toHaveText("Succeeded");
 });
 
-test("a misspelling is mended with one click", async ({ playground, page }) => {
+test("a misspelling is mended with one click", async ({ playground }) => {
   await playground.example("A typo");
-  await page.getByRole("button", { name: 'Change to "Complete"' }).click();
+  await playground.click('Change to "Complete"');
   await expect(playground.editor("success condition")).toHaveText('condition("Complete")');
   await expect(playground.state).toHaveText("Succeeded");
 });
 
 test("completion knows the document, the kind and the functions", async ({ playground, page }) => {
   await playground.paste("document", FAILED_POD);
-  const options = page.locator(".cm-completionLabel");
   await playground.type("success condition", "status.custö");
-  await expect(options).toHaveText(["custömField"]);
-  await options.click();
+  await expect(playground.completions).toHaveText(["custömField"]);
+  await playground.completions.click();
   await page.keyboard.type(' && status.phase == "Su');
-  await expect(options).toHaveText(["Succeeded"]);
-  await options.click();
+  await expect(playground.completions).toHaveText(["Succeeded"]);
+  await playground.completions.click();
   await page.keyboard.type('" && exi');
   await expect(page.locator(".cm-completionInfo")).toContainText("exists(value)");
   await expect(playground.editor("success condition")).toHaveText(
@@ -76,7 +75,7 @@ test("the strip shows where a condition fires beside where it should", async ({ 
   await expect(playground.stage("past its deadline").locator(".Failed.due:not(.holds)")).toBeVisible();
   await expect(playground.stage("about to fail")).toContainText("fair");
 
-  await playground.stage("retrying").click();
+  await playground.clickStage("retrying");
   await expect(playground.menu("Stage")).toHaveValue("retrying");
   await expect(playground.stage("retrying")).toHaveAttribute("aria-pressed", "true");
   await expect(playground.verdict).toContainText("Running, unlike yours");
@@ -110,7 +109,7 @@ test("each kind comes with conditions that are right at all its stages", async (
   test.setTimeout(options.length * 3000);
   for (const option of options) {
     const title = (await option.getAttribute("value")) ?? "";
-    await playground.menu("Kind").selectOption(title);
+    await playground.pick("Kind", title);
     const name = title.replaceAll("*", "\\*");
     await expect(playground.summary).toHaveText(new RegExp(`^Right at all \\d+ stages of ${name}$`));
     await expect(page.locator(".finding")).toHaveCount(0);
@@ -119,34 +118,34 @@ test("each kind comes with conditions that are right at all its stages", async (
 
 test("a long condition has a line for each operand, and no trace of its names", async ({ playground }) => {
   const lines = playground.editor("success condition").locator(".cm-line");
-  await playground.menu("Kind").selectOption("apps/Deployment");
+  await playground.pick("Kind", "apps/Deployment");
   await expect(lines).toHaveText([/^status.observedGeneration >=/, /^&& /, /^&& /, /^&& /]);
-  await playground.menu("Kind").selectOption("spark.apache.org/SparkApplication");
+  await playground.pick("Kind", "spark.apache.org/SparkApplication");
   await expect(lines).toHaveText([/^status.currentState/, /^&& .*max_by.*"Succeeded"$/]);
 });
 
 test("built-in conditions follow the dialect, and the user's own stay", async ({ playground }) => {
   const success = playground.editor("success condition");
-  await playground.menu("Kind").selectOption("Pod");
+  await playground.pick("Kind", "Pod");
   await playground.dialect("Katib");
   await expect(success).toHaveText('status.[@this].#(phase=="Succeeded")#');
   await playground.dialect("Argo");
   await expect(success).toHaveText("status.phase == Succeeded");
   await expect(playground.state).toHaveText("Failed");
 
-  await playground.menu("Kind").selectOption("batch/Job");
+  await playground.pick("Kind", "batch/Job");
   await expect(success).toHaveText('condition("Complete")');
   await expect(playground.notice).toContainText("can't be said in that dialect");
 
   await playground.paste("success condition", "status.mine == 1");
   await playground.dialect("Argo");
-  await playground.menu("Kind").selectOption("Pod");
+  await playground.pick("Kind", "Pod");
   await expect(playground.summary).toContainText("of Pod");
   await expect(success).toHaveText("status.mine == 1");
 });
 
 test("each tab has its text to copy", async ({ playground, page }) => {
-  await playground.menu("Kind").selectOption("argoproj.io/Workflow");
+  await playground.pick("Kind", "argoproj.io/Workflow");
   for (const [tab, text] of Object.entries({
     Katib: `failureCondition: '[status.[@this].#(phase=="Failed")#,`,
     Argo: "failureCondition: 'status.phase in (Failed, Error)'\n",
@@ -182,7 +181,7 @@ test("the examples show the classic mistakes", async ({ playground, page }) => {
     await expect(playground.verdict).toContainText("unlike yours");
     await expect(playground.summary).toContainText("Wrong at");
   }
-  await page.getByRole("button", { name: "Fix" }).click();
+  await playground.click("Fix");
   await expect(playground.summary).toContainText("Right at all");
 });
 
@@ -190,7 +189,7 @@ test("a completion takes the place of the whole word, by Tab too", async ({ play
   await playground.paste("failure condition", 'condition("Faxx")');
   for (const key of ["ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowLeft", "Control+Space"])
     await page.keyboard.press(key);
-  await expect(page.locator(".cm-completionLabel")).toHaveText(["Failed", "FailureTarget"]);
+  await expect(playground.completions).toHaveText(["Failed", "FailureTarget"]);
   // CodeMirror takes no key for a list that has only just opened.
   await page.keyboard.press("Shift", { delay: 200 });
   await page.keyboard.press("Tab");
@@ -198,9 +197,7 @@ test("a completion takes the place of the whole word, by Tab too", async ({ play
 });
 
 test("the list opens for a key that was typed while the engine was busy", async ({ playground, page }) => {
-  await page
-    .workers()[0]
-    ?.evaluate("const post = self.postMessage; self.postMessage = (it) => setTimeout(post, 300, it); 0");
+  await playground.slowEngine(300);
   await playground.paste("failure condition", "statu");
   await page.keyboard.type("s.", { delay: 100 });
   await expect(page.getByRole("listbox")).toContainText("conditions");

@@ -2,7 +2,7 @@ import { expect, FAILED_POD, largeWorkflow, projectFile, test } from "./page";
 
 test("pasted YAML is judged as its own kind, however it was saved", async ({ playground }) => {
   for (const text of [FAILED_POD, FAILED_POD.replaceAll("\n", "\r\n"), `\ufeff---\n${FAILED_POD}\n`]) {
-    await playground.stage("running").click();
+    await playground.clickStage("running");
     await expect(playground.state).toHaveText("Running");
     await playground.paste("document", text);
     await expect(playground.verdict).toHaveText(/Failed.*Evicted.*The node was low on memory/);
@@ -17,9 +17,7 @@ test("a List shows its causes, and any of its objects can be judged", async ({ p
   await expect(playground.panel.locator("h3")).toHaveText(/^Job prod\/shards/);
   await expect(playground.panel).toContainText(/OutOfMemory.*3 Pods, container main, exit 137, limit 512Mi/);
 
-  await playground
-    .menu("Judge")
-    .selectOption({ index: items.findIndex((it) => it.includes('"name":"shards-1-h8766"')) });
+  await playground.pick("Judge", { index: items.findIndex((it) => it.includes('"name":"shards-1-h8766"')) });
   await expect(playground.summary).toContainText("stages of Pod");
   await expect(playground.state).toHaveText("Failed");
 });
@@ -60,21 +58,21 @@ test("a slip that decides the verdict is named", async ({ playground }) => {
   }
 });
 
-test("a sample or an example doesn't cost the user's own text", async ({ playground, page }) => {
+test("a sample or an example doesn't cost the user's own text", async ({ playground }) => {
   await playground.paste("document", FAILED_POD);
-  await playground.stage("running").click();
+  await playground.clickStage("running");
   await playground.editor("document").press(" ");
-  await playground.stage("retrying").click();
+  await playground.clickStage("retrying");
   await expect(playground.state).toHaveText("Running");
-  await playground.menu("Stage").selectOption("Your document");
+  await playground.pick("Stage", "Your document");
   await expect(playground.verdict).toContainText("Evicted");
 
   await playground.paste("failure condition", 'status.reason == "Evicted"');
   await playground.example("Katib: ");
   await playground.example("A typo");
-  await playground.stage("pending").click();
+  await playground.clickStage("pending");
   await expect(playground.notice).not.toContainText("This Job");
-  await page.getByRole("button", { name: "Back to what I had" }).click();
+  await playground.click("Back to what I had");
   await expect(playground.editor("failure condition")).toHaveText('status.reason == "Evicted"');
   await expect(playground.verdict).toContainText("The node was low on memory");
 });
@@ -172,9 +170,9 @@ test("of a watch, the last version is judged, also after the first alone", async
 test("a document that states no kind is given the one that is picked", async ({ playground }) => {
   await playground.paste("document", "status: {phase: Failed, reason: Mine}\n");
   await expect(playground.verdict).toContainText("taken for batch/Job");
-  await playground.menu("Kind").selectOption("Pod");
+  await playground.pick("Kind", "Pod");
   await expect(playground.verdict).toHaveText(/Failed.*Mine.*taken for Pod/);
-  await playground.menu("Kind").selectOption("None");
+  await playground.pick("Kind", "None");
   await expect(playground.summary).toContainText("This kind has none");
 });
 

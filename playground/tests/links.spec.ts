@@ -38,7 +38,7 @@ test("a link restores the state, and nothing is put in the address before that",
   await playground.paste("document", `kind: Other\n---\n${FAILED_POD}`);
   await playground.dialect("Argo");
   await playground.paste("failure condition", "status.reason == Evicted");
-  await playground.menu("Judge").selectOption({ index: 0 });
+  await playground.pick("Judge", { index: 0 });
   await copyLink(playground);
   expect(page.url()).not.toContain("#");
 
@@ -89,7 +89,7 @@ test("a bad link is named, and loses nothing that was typed", async ({ playgroun
     await expect(playground.editor("failure condition")).toHaveText("status.failed > 7");
   }
   await page.goto(`/#${STORED}`);
-  await page.getByRole("button", { name: "Back to what I had" }).click();
+  await playground.click("Back to what I had");
   await expect(playground.editor("failure condition")).toHaveText("status.failed > 7");
 
   await openAfresh(playground, "/#v1.AAAA");
@@ -110,7 +110,7 @@ test("leaving is asked about only with work that no link holds", async ({ playgr
   await reloadAndStay(playground);
   await playground.example("A typo that never fires");
   await reloadAndStay(playground);
-  await page.getByRole("button", { name: "Back to what I had" }).click();
+  await playground.click("Back to what I had");
   await expect(playground.editor("failure condition")).toHaveText("status.failed > 7");
 
   await copyLink(playground);
@@ -134,8 +134,8 @@ test("a rule file travels in a link, and is not dropped unasked", async ({ playg
   await playground.example("A typo");
   await expect(playground.editor("rule file")).toBeHidden();
   await reloadAndStay(playground);
-  await page.getByRole("button", { name: "Back to what I had" }).click();
-  await playground.stage("queued").click();
+  await playground.click("Back to what I had");
+  await playground.clickStage("queued");
 
   await copyLink(playground, { withDocument: false });
   await openAfresh(playground, await playground.clipboard());

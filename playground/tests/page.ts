@@ -1,4 +1,7 @@
-/** The page as a user works it. Each test also fails on a script error, or a request to another host. */
+/**
+ * The page as a user works it. An action returns once the page has caught up with it, so the engine's speed
+ * decides no test. Each test also fails on a script error, or a request to another host.
+ */
 
 import { readFileSync } from "node:fs";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
@@ -6,6 +9,7 @@ import { test as base, expect, type Locator, type Page } from "@playwright/test"
 export { expect };
 
 type EditorName = "success condition" | "failure condition" | "document" | "rule file";
+type MenuName = "Kind" | "Stage" | "Judge";
 
 export class Playground {
   readonly verdict: Locator;
@@ -14,6 +18,8 @@ export class Playground {
   readonly notice: Locator;
   readonly summary: Locator;
   readonly ruleFile: Locator;
+  /** Not those for an earlier key, which stay in view but can't be picked. */
+  readonly completions: Locator;
 
   constructor(readonly page: Page) {
     this.verdict = page.getByRole("region", { name: "Verdict" });
@@ -22,6 +28,7 @@ export class Playground {
     this.notice = page.locator("#notice");
     this.summary = page.locator("#strip-summary");
     this.ruleFile = page.locator("#rule-file");
+    this.completions = page.locator(".cm-tooltip:not(.cm-tooltip-autocomplete-disabled) .cm-completionLabel");
   }
 
   async settled() {
@@ -32,7 +39,7 @@ export class Playground {
     return this.page.getByRole("textbox", { name, exact: true });
   }
 
-  menu(name: "Kind" | "Stage" | "Judge") {
+  menu(name: MenuName) {
     return this.page.getByRole("combobox", { name });
   }
 
@@ -56,10 +63,27 @@ export class Playground {
   async type(name: EditorName, text: string) {
     await this.paste(name, "");
     await this.page.keyboard.type(text);
+    await this.settled();
+  }
+
+  async pick(menu: MenuName, option: Parameters<Locator["selectOption"]>[0]) {
+    await this.menu(menu).selectOption(option);
+    await this.settled();
+  }
+
+  async click(button: string) {
+    await this.page.getByRole("button", { name: button }).click();
+    await this.settled();
+  }
+
+  async clickStage(name: string) {
+    await this.stage(name).click();
+    await this.settled();
   }
 
   async dialect(name: string) {
     await this.page.getByRole("radio", { name }).check();
+    await this.settled();
   }
 
   async tab(name: string) {
@@ -67,9 +91,16 @@ export class Playground {
   }
 
   async example(title: string) {
-    await this.page.getByRole("button", { name: "Examples" }).click();
-    await this.page.getByRole("button", { name: title }).click();
-    await this.settled();
+    await this.click("Examples");
+    await this.click(title);
+  }
+
+  /** From now on, each of its answers comes that much later. */
+  async slowEngine(milliseconds: number) {
+    const [worker] = this.page.workers();
+    await worker?.evaluate(
+      `const post = self.postMessage; self.postMessage = (it) => setTimeout(post, ${milliseconds}, it); 0`,
+    );
   }
 
   clipboard() {

@@ -29,17 +29,17 @@ test("a rule file's kind has samples, a strip, findings and completion", async (
   await playground.paste("success condition", 'status.phase in ["Queued", "Done"]');
   await expect(playground.summary).toContainText("Wrong at 1 of");
   await expect(page.locator("#success .finding")).toContainText("queued");
-  await playground.stage("queued").click();
+  await playground.clickStage("queued");
   await expect(playground.verdict).toContainText(/Succeeded.*rule file Running, unlike yours/);
 
   await playground.type("failure condition", 'status.phase == "Can');
-  await expect(page.locator(".cm-completionLabel")).toHaveText(["Cancelled"]);
+  await expect(playground.completions).toHaveText(["Cancelled"]);
 });
 
 test("the sample and untouched conditions follow an edit of the file", async ({ playground }) => {
   await playground.example("A kind of your own");
   await expect(playground.summary).toContainText("Right at all 6");
-  await playground.stage("done").click();
+  await playground.clickStage("done");
   await playground.pasteRuleFile(RENDER.replaceAll("Done", "Finished"));
   await expect(playground.editor("success condition")).toHaveText('status.phase == "Finished"');
   await expect(playground.editor("document")).toContainText("Finished");
@@ -50,6 +50,17 @@ test("the sample and untouched conditions follow an edit of the file", async ({ 
   await expect(playground.verdict).toContainText("its kind has no rule");
 });
 
+test("a stage that is clicked while the engine is busy outlasts an edit of the file", async ({
+  playground,
+}) => {
+  await playground.example("A kind of your own");
+  await playground.slowEngine(1000);
+  await playground.stage("done").click();
+  await playground.pasteRuleFile(RENDER.replaceAll("Done", "Finished"));
+  await expect(playground.menu("Stage")).toHaveValue("done");
+  await expect(playground.editor("document")).toContainText("Finished");
+});
+
 test("a wildcard's rule and stages are for each kind that it matches", async ({ playground }) => {
   await playground.paste("document", BUCKET);
   await playground.pasteRuleFile(WILDCARD);
@@ -58,10 +69,10 @@ test("a wildcard's rule and stages are for each kind that it matches", async ({ 
   await expect(playground.editor("success condition")).toHaveText('condition("Ready")');
   await expect(playground.verdict).toHaveText("✓Succeeded");
 
-  await playground.menu("Stage").selectOption({ label: "0" });
+  await playground.pick("Stage", { label: "0" });
   await expect(playground.state).toHaveText("Running");
   await expect(playground.summary).toHaveText("Right at all 3 stages of *.example.com/*");
-  await playground.menu("Stage").selectOption("Your document");
+  await playground.pick("Stage", "Your document");
   await expect(playground.state).toHaveText("Succeeded");
 });
 
@@ -118,14 +129,14 @@ test("a mistake is shown with its place, and the file is then not in use", async
   await expect(page.locator(".stage.wrong")).toContainText("called off");
 });
 
-test("one that is pasted as the document is recognised, and costs no other", async ({ playground, page }) => {
+test("one that is pasted as the document is recognised, and costs no other", async ({ playground }) => {
   await playground.pasteRuleFile(WILDCARD);
   await playground.paste("document", RENDER);
   await expect(playground.verdict).toHaveText(/No verdict.*is a rule file/);
-  await page.getByRole("button", { name: "Use it as the rule file" }).click();
+  await playground.click("Use it as the rule file");
   await expect(playground.summary).toHaveText("Right at all 6 stages of example.com/Render");
   await expect(playground.state).toHaveText("Failed");
-  await page.getByRole("button", { name: "Back to what I had" }).click();
+  await playground.click("Back to what I had");
   await expect(playground.editor("rule file")).toContainText("*.example.com");
 });
 
@@ -155,7 +166,7 @@ test("a kind is fetched when it is picked, and no sooner", async ({ playground, 
   }`);
   await page.reload();
   await expect(playground.summary).toContainText("batch/Job");
-  await playground.menu("Kind").selectOption("apps/Deployment");
+  await playground.pick("Kind", "apps/Deployment");
   await expect(playground.summary).toContainText("apps/Deployment");
   expect(await page.evaluate("fetched")).toEqual(["Job", "Deployment"]);
 });
