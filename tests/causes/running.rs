@@ -261,6 +261,22 @@ fn argo_may_take_its_time_after_a_step_that_succeeded_but_not_after_one_that_die
 }
 
 #[test]
+fn an_uploader_may_take_its_time_after_the_main_container() {
+    for name in ["uploader", "s3-upload", "db-backup", "results-exporter"] {
+        let after = |main| [pod_of(&[main, running(name, 2), running("istio-proxy", 2)])];
+        finds(&job(), &after(done("main", 600)), "");
+        let slow = format!("SavingOutputs x1 {name}");
+        finds(&job(), &after(done("main", 100)), &slow);
+        let died = "ContainerDied x1 main 1; ContainerFailed x1 main 1";
+        finds(&job(), &after(exited("main", "Error", 1, 100)), died);
+    }
+    for name in ["upload-proxy", "metrics-exporter", "git-sync"] {
+        let pod = pod_of(&[done("main", 600), running(name, 2)]);
+        finds(&job(), &[pod], &format!("SidecarRunning x1 {name}"));
+    }
+}
+
+#[test]
 fn only_a_container_that_the_others_need_hangs_its_pod() {
     let died = |name| exited(name, "Error", 1, 100);
     let up = |name| running(name, 2);

@@ -25,6 +25,9 @@ let:
   isArgoExecutor: |-
     name == "wait" || name == "supervisor" && (exists($.pod.metadata.labels."workflows.argoproj.io/workflow")
       || any($.pod.metadata.ownerReferences, kind == "Workflow"))
+  # Its work begins when the main container's ends.
+  savesOutputs: |-
+    $isArgoExecutor || matches(name, "upload|publish|backup|archiv|(data|result|output|artifact|model)s?-export") && !$isSidecar
   # Istio makes the first container the default one, whatever it does.
   isMain: |-
     name == "main" || name == $.pod.metadata.annotations."kubectl.kubernetes.io/default-container"
@@ -35,7 +38,7 @@ let:
         && !(name in $.pod.spec.containers.#(restartPolicy != "Never" || exists(restartPolicyRules))#.name))
   onlySidecarsAreLeft: |-
     pod.spec.restartPolicy != "Always" && any(pod.status.containerStatuses, $endedLongAgo && !$isSidecar)
-    && !any(pod.status.containerStatuses, exists(state.running) && ($isArgoExecutor || name % "step-*"))
+    && !any(pod.status.containerStatuses, exists(state.running) && ($savesOutputs || name % "step-*"))
     && (any(pod.status.containerStatuses, $endedLongAgo && $isMain)
       || all(pod.status.containerStatuses, $endedLongAgo || $isSidecar && !$isMain))
 
@@ -135,10 +138,12 @@ causes:
     let:
       lastExit: max_by(pod.status.containerStatuses, time(state.terminated.finishedAt)).state.terminated.finishedAt
     when: |-
-      $isArgoExecutor && exists(state.running) && !init && !deleted && age($lastExit) > 600
-      && (any(pod.status.containerStatuses, $endedLongAgo && name == "main")
+      exists(state.running) && !init && !deleted && age($lastExit) > 600 && $savesOutputs
+      && (any(pod.status.containerStatuses, $endedLongAgo && $isMain)
         || all(pod.status.containerStatuses, $endedLongAgo || $isArgoExecutor))
-    message: '"the step has ended, and Argo is still saving its outputs or stopping its sidecars"'
+    message: |-
+      if($isArgoExecutor, "the step has ended, and Argo is still saving its outputs or stopping its sidecars",
+        "the main container has ended, and this one may still be saving its outputs")
     since: $lastExit
 
   # A job doesn't wait for its Pods to be ready, but a rollout and a Ray cluster do. A startup probe may
