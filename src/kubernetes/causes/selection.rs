@@ -30,7 +30,11 @@ pub(super) fn select<'a>(
     rules: &[Applicable<'a>],
     verdict: &Verdict<'_>,
 ) -> Selection<'a> {
-    let is_past_deadline = timeout::is_reason(reason_for_failing(&members[0]).as_deref());
+    let workload = &members[0];
+    let failing = failing_condition(workload);
+    let failing = failing.as_deref().map(str::as_bytes);
+    let reason = failing.and_then(|it| text_member(it, "reason"));
+    let is_past_deadline = timeout::is_reason(reason.as_deref());
     let outcome = Outcome {
         has_failed: verdict.state() == State::Failed,
         has_timed_out: is_past_deadline || timeout::has_ended_workload(verdict, &[]),
@@ -41,13 +45,15 @@ pub(super) fn select<'a>(
     found.retain(|it| it.member.tie != Tie::Awaited || !it.member.waiters.is_empty());
     found.retain(|it| !it.finding.rule.holds_while_deleted || is_in_the_way(it.member, verdict));
     if verdict.state() == State::Running {
-        drop_past_hold_ups(&mut found, members);
+        drop_past_hold_ups(&mut found, members, reason.as_deref());
     } else if !has_timed_out {
         found.retain(|it| it.finding.rule.outlook != Outlook::Waiting || it.ran_out_of_time);
     }
     drop_hold_ups_of_replaced_pods(&mut found, members, verdict.state());
     drop_endings_told_by_hold_ups(&mut found);
-    drop_endings_due_to_failure(&mut found, &members[0], verdict, has_timed_out);
+    if let Some(failure) = start_of_failure(workload, failing, verdict.state()) {
+        drop_endings_due_to_failure(&mut found, failure, has_timed_out);
+    }
     if verdict.state() == State::Failed {
         drop_echoes_of_verdict(&mut found, verdict);
     }
@@ -81,18 +87,21 @@ fn drop_echoes_of_verdict(found: &mut Vec<Located<'_>>, verdict: &Verdict<'_>) {
 }
 
 /// Of a running workload. A Pod that failed to start holds it up only while no other runs.
-fn drop_past_hold_ups(found: &mut Vec<Located<'_>>, members: &[Member<'_>]) {
+fn drop_past_hold_ups(
+    found: &mut Vec<Located<'_>>,
+    members: &[Member<'_>],
+    reason_for_failing: Option<&str>,
+) {
     let is_any_running = members
         .iter()
         .any(|it| !it.is_abandoned && Phase::of(&it.record) == Some(Phase::Running));
     // A workload that fails of a deadline or a crash loop deletes its Pods first, but nothing has cleared.
-    let reason = reason_for_failing(&members[0]);
-    let is_past_deadline = timeout::is_reason(reason.as_deref());
+    let is_past_deadline = timeout::is_reason(reason_for_failing);
     found.retain(|it| {
         if it.finding.is_ending() || it.finding.rule.holds_while_deleted {
             true
         } else if it.member.is_abandoned {
-            is_past_deadline || (reason.is_some() && it.finding.exit_code.is_some())
+            is_past_deadline || (reason_for_failing.is_some() && it.finding.exit_code.is_some())
         } else if pod::has_failed(&it.member.record) {
             (it.ended_an_attempt() || it.ran_out_of_time) && !is_any_running
         } else {
@@ -164,13 +173,9 @@ fn end_of(pod: &Member<'_>) -> Option<Timestamp> {
 /// A failing workload stops its other Pods, and not every controller does so by deleting them.
 fn drop_endings_due_to_failure(
     found: &mut Vec<Located<'_>>,
-    workload: &Member<'_>,
-    verdict: &Verdict<'_>,
+    failure: Timestamp,
     has_timed_out: bool,
 ) {
-    let Some(failure) = start_of_failure(workload, verdict.state()) else {
-        return;
-    };
     let is_late = |it: &Located<'_>| {
         let is_terminated = it.finding.exit_code == Some(TERMINATED);
         let since = it.finding.since;
@@ -187,18 +192,18 @@ fn drop_endings_due_to_failure(
     });
 }
 
-fn start_of_failure(workload: &Member<'_>, state: State) -> Option<Timestamp> {
+fn start_of_failure(
+    workload: &Member<'_>,
+    failing: Option<&[u8]>,
+    state: State,
+) -> Option<Timestamp> {
     if workload.record.is_pod() {
         return None;
     }
-    match failing_condition(workload) {
-        Some(condition) => time_member(condition.as_bytes(), "lastTransitionTime"),
+    match failing {
+        Some(condition) => time_member(condition, "lastTransitionTime"),
         None => Times::of(&workload.record.object(), Some(workload.kind), state).finished,
     }
-}
-
-fn reason_for_failing(workload: &Member<'_>) -> Option<String> {
-    text_member(failing_condition(workload)?.as_bytes(), "reason").map(String::from)
 }
 
 fn failing_condition(workload: &Member<'_>) -> Option<String> {
