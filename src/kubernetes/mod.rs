@@ -17,5 +17,6 @@ pub(crate) mod rule_file;
 pub(crate) mod state;
 pub(crate) mod times;
 pub mod track;
+pub(crate) mod trim;
 mod typed;
 pub(crate) mod verdict;
