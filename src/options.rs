@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crate::error::{Error, ErrorKind};
 use crate::text::{abridged, listed};
@@ -223,7 +223,10 @@ impl Options {
     /// Reads the clock that was set, or else the system's.
     pub fn now(&self) -> SystemTime {
         match (TIME_OF_CALL.get(), &self.clock) {
-            (Some(now), _) => now,
+            (Some(now), _) => {
+                note_horizon(now + Duration::from_secs(1));
+                now
+            }
             (None, Some(clock)) => clock(),
             (None, None) => SystemTime::now(),
         }
@@ -232,6 +235,26 @@ impl Options {
 
 thread_local! {
     static TIME_OF_CALL: Cell<Option<SystemTime>> = const { Cell::new(None) };
+    static HORIZON: Cell<Option<SystemTime>> = const { Cell::new(None) };
+}
+
+fn note_horizon(time: SystemTime) {
+    HORIZON.set(Some(HORIZON.get().map_or(time, |known| known.min(time))));
+}
+
+/// As [`at_time`], and also gives the earliest time at which the clock alone could change the outcome of a test.
+#[allow(dead_code)]
+pub(crate) fn with_horizon<T>(
+    now: SystemTime,
+    call: impl FnOnce() -> T,
+) -> (T, Option<SystemTime>) {
+    let outer = HORIZON.take();
+    let result = at_time(now, call);
+    let horizon = HORIZON.get();
+    if let Some(outer) = outer {
+        note_horizon(outer);
+    }
+    (result, horizon)
 }
 
 /// Runs `call` with `now` in place of every clock, as rules that were compiled apart must agree on the time.
