@@ -8,8 +8,8 @@ use jobcond::text::listed;
 use jobcond::{Dialect, Limits, Options};
 
 use super::{
-    check, completions, eval, explain, format, indexes, lint, lsp, repl, rules, translate, wait,
-    why,
+    check, cluster, completions, eval, explain, format, indexes, lint, lsp, repl, rules, translate,
+    wait, why,
 };
 
 /// Is this Kubernetes job still running, did it succeed, or did it fail, and why?
@@ -68,7 +68,7 @@ impl CommonArgs {
         let options = Options::new().dialect(self.dialect).limits(limits);
         match self.now {
             Some(now) => options.clock(move || now),
-            None => options,
+            None => options.clock(cluster::clock::now),
         }
     }
 }

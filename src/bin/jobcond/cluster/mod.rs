@@ -5,6 +5,7 @@
 )]
 
 mod args;
+pub(super) mod clock;
 mod error;
 mod evidence;
 mod fetched;

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::time::SystemTime;
 
 use jobcond::causes::Evidence;
 use jobcond::indexes::{PodListing, Report};
@@ -21,7 +20,8 @@ use crate::why::{PARTLY_READ, gather};
 /// What has been read so far.
 struct Input {
     rules: RuleSet,
-    now: SystemTime,
+    /// Its clock is the server's only once that has answered.
+    options: Options,
     job: Option<DocumentBuf>,
     evidence: Evidence,
     pod_count: usize,
@@ -57,7 +57,8 @@ impl Input {
     /// What is wrong with the Job is told with its place, and before its Pods are fetched.
     fn check(&self, job: &Object<'_>) -> Result<(), Error> {
         let none = Evidence::new();
-        Report::from_evidence(job, &none, PodListing::IfAny, &self.rules, self.now).map(drop)
+        let now = self.options.now();
+        Report::from_evidence(job, &none, PodListing::IfAny, &self.rules, now).map(drop)
     }
 
     /// A recorded watch shows one Job many times, and the last is the newest.
@@ -95,7 +96,7 @@ pub(super) fn report(
     list::check(args, rules.causes())?;
     let mut input = Input {
         rules,
-        now: options.now(),
+        options: options.clone(),
         job: None,
         evidence: Evidence::with_limits(limits),
         pod_count: 0,
@@ -132,7 +133,8 @@ pub(super) fn report(
         PodListing::IfAny
     };
     let source_of_pods = args.pods.as_ref().unwrap_or(&args.job).display();
-    let mut report = Report::from_evidence(&job, &input.evidence, listing, &input.rules, input.now)
+    let now = options.now();
+    let mut report = Report::from_evidence(&job, &input.evidence, listing, &input.rules, now)
         .map_err(|error| error.with_origin(source_of_pods.to_string()))?;
     let partly_read = console.had_errors().then_some(PARTLY_READ);
     if let Some(reason) = input.lack.as_deref().or(partly_read) {
@@ -173,7 +175,7 @@ fn fetch_job(
             &input.rules,
             evidence,
             &mut fetcher,
-            input.now,
+            input.options.now(),
             console,
         );
     }

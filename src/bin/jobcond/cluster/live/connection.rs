@@ -3,9 +3,9 @@
 //! kube builds the requests and sends them. Its `Api` would read each answer whole, however long,
 //! so the bodies are read here.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use http::header::{ACCEPT, RETRY_AFTER};
+use http::header::{ACCEPT, DATE, RETRY_AFTER};
 use http_body_util::BodyExt;
 use jobcond::text::abridged;
 use jobcond::{Document, Error, ErrorKind, Limits};
@@ -18,6 +18,7 @@ use super::config;
 use super::fault::RequestFault;
 use super::login::Logins;
 use crate::cluster::args::ClusterArgs;
+use crate::cluster::clock;
 use crate::cluster::error::cluster_error;
 use crate::cluster::fetched::FetchError;
 use crate::cluster::target::check_name;
@@ -115,6 +116,7 @@ impl Connection {
     }
 
     async fn send_with(&self, client: &Client, request: &Request) -> Result<Body, RequestFault> {
+        let sent = Instant::now();
         let sending = client.send(request.clone().map(Body::from));
         let response = timeout(RESPONSE_TIME, sending)
             .await
@@ -122,6 +124,10 @@ impl Connection {
             .map_err(|cause| RequestFault::of_transport(&cause))?;
         let status = response.status();
         if status.is_success() {
+            // An error may be a load balancer's, which has a clock of its own.
+            if let Some(date) = response.headers().get(DATE) {
+                clock::note_answer(date.as_bytes(), sent);
+            }
             return Ok(response.into_body());
         }
         let retry_after = response.headers().get(RETRY_AFTER);
