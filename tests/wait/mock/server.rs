@@ -22,6 +22,8 @@ pub enum Reply {
     /// The connection closes without an answer.
     HungUp,
     Silence,
+    /// It is given the connection, to answer as it likes. Only without TLS.
+    Raw(Box<dyn FnOnce(TcpStream) + Send>),
 }
 
 pub fn page(mut items: Vec<Value>, metadata: Value) -> Reply {
@@ -204,6 +206,7 @@ fn serve(
                 respond(stream, 200, "", &body, body.len() + 100);
             }
             Reply::HungUp => {}
+            Reply::Raw(respond) => respond(stream),
             Reply::Silence => held_open.push(stream),
         }
     }
