@@ -12,6 +12,8 @@ mod input;
 mod judge;
 mod lint;
 mod lsp;
+#[cfg(feature = "kube")]
+mod metrics;
 mod output;
 mod repl;
 mod report;
