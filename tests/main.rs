@@ -47,6 +47,7 @@ mod text;
 mod text_functions;
 mod translate;
 mod wait;
+mod watch;
 
 /// Cargo doesn't look for tests here, so a file that nothing declares would never run.
 #[test]

@@ -9,18 +9,19 @@ use std::time::{Duration, Instant};
 
 use crate::common::Run;
 
-/// Polls until there is a result. The bound only turns a hang into a failure.
+/// It only turns a hang into a failure.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+const POLLING_PAUSE: Duration = Duration::from_millis(20);
+
+/// Polls until there is a result.
 pub fn eventually<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
     loop {
         if let Some(result) = poll() {
             return result;
         }
-        assert!(
-            started.elapsed() < Duration::from_secs(120),
-            "gave up on: {what}"
-        );
-        thread::sleep(Duration::from_millis(20));
+        assert!(started.elapsed() < LONGEST_WAIT, "gave up on: {what}");
+        thread::sleep(POLLING_PAUSE);
     }
 }
 
@@ -80,8 +81,45 @@ impl Process {
         String::from_utf8_lossy(&self.output[stream].lock().unwrap()).into_owned()
     }
 
+    pub fn stdout(&self) -> String {
+        self.text(0)
+    }
+
+    pub fn stderr(&self) -> String {
+        self.text(1)
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// Polls until there is a result. It fails at once if the command ends without one.
+    #[track_caller]
+    pub fn until<T>(&self, what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
+        let started = Instant::now();
+        loop {
+            let has_ended = self.readers.iter().all(JoinHandle::is_finished);
+            if let Some(result) = poll() {
+                return result;
+            }
+            assert!(
+                !has_ended && started.elapsed() < LONGEST_WAIT,
+                "gave up on: {what}\nhas ended: {has_ended}\nstdout:\n{}stderr:\n{}",
+                self.stdout(),
+                self.stderr()
+            );
+            thread::sleep(POLLING_PAUSE);
+        }
+    }
+
+    #[track_caller]
+    pub fn await_stdout(&self, text: &str) {
+        self.until(text, || self.stdout().contains(text).then_some(()));
+    }
+
+    #[track_caller]
     pub fn await_stderr(&self, text: &str) {
-        eventually(text, || self.text(1).contains(text).then_some(()));
+        self.until(text, || self.stderr().contains(text).then_some(()));
     }
 
     pub fn finish(mut self) -> Run {

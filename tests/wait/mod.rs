@@ -3,7 +3,7 @@
 
 mod kubectl_for;
 #[cfg(feature = "kube")]
-mod mock;
+pub mod mock;
 #[cfg(unix)]
 mod signals;
 mod stream;

@@ -232,7 +232,7 @@ fn a_pod_group_is_found_before_there_are_pods_and_may_be_forbidden_to_a_new_job(
 #[test]
 fn indexes_asks_for_the_same_evidence() {
     let indexed = job().spec(json!({"completionMode": "Indexed", "completions": 1, "selector": {"matchLabels": {"a": "1"}}}));
-    let first = json!({"annotations": {"batch.kubernetes.io/job-completion-index": "0"}});
+    let first = json!({"labels": {"a": "1"}, "annotations": {"batch.kubernetes.io/job-completion-index": "0"}});
     let objects = [
         indexed.clone(),
         creating("a").metadata(first),

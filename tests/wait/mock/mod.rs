@@ -2,7 +2,7 @@
 
 mod busy;
 mod causes;
-mod cluster;
+pub mod cluster;
 mod config;
 #[cfg(unix)]
 mod credentials;

@@ -1,0 +1,4 @@
+//! `jobcond watch`, and the mirror of the cluster that it shares with `wait`.
+#![cfg(all(feature = "cli", feature = "kube"))]
+
+pub mod watching;
