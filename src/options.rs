@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use crate::error::{Error, ErrorKind};
 use crate::text::{abridged, listed};
@@ -223,10 +223,7 @@ impl Options {
     /// Reads the clock that was set, or else the system's.
     pub fn now(&self) -> SystemTime {
         match (TIME_OF_CALL.get(), &self.clock) {
-            (Some(now), _) => {
-                note_horizon(now + Duration::from_secs(1));
-                now
-            }
+            (Some(now), _) => now,
             (None, Some(clock)) => clock(),
             (None, None) => SystemTime::now(),
         }
@@ -235,26 +232,44 @@ impl Options {
 
 thread_local! {
     static TIME_OF_CALL: Cell<Option<SystemTime>> = const { Cell::new(None) };
-    static HORIZON: Cell<Option<SystemTime>> = const { Cell::new(None) };
+    /// `None` outside [`with_horizon`].
+    static HORIZON: Cell<Option<Horizon>> = const { Cell::new(None) };
 }
 
-fn note_horizon(time: SystemTime) {
-    HORIZON.set(Some(HORIZON.get().map_or(time, |known| known.min(time))));
-}
+/// When the clock alone could first change a result; `None` if never.
+type Horizon = Option<SystemTime>;
 
-/// As [`at_time`], and also gives the earliest time at which the clock alone could change the outcome of a test.
+/// As [`at_time`], and also gives the earliest time at which the clock alone could change the outcome of a test
+/// that was evaluated. That is after `now`, and exact to the millisecond; for a use of the clock that is too
+/// involved, it is a second ahead. It also counts for any `with_horizon` around this one.
 #[allow(dead_code)]
-pub(crate) fn with_horizon<T>(
-    now: SystemTime,
-    call: impl FnOnce() -> T,
-) -> (T, Option<SystemTime>) {
-    let outer = HORIZON.take();
-    let result = at_time(now, call);
-    let horizon = HORIZON.get();
-    if let Some(outer) = outer {
-        note_horizon(outer);
+pub(crate) fn with_horizon<T>(now: SystemTime, call: impl FnOnce() -> T) -> (T, Horizon) {
+    /// Also after a panic in a host's modifier.
+    struct Restore(Option<Horizon>);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            if let Some(inner) = HORIZON.replace(self.0).flatten() {
+                note_horizon(inner);
+            }
+        }
     }
-    (result, horizon)
+
+    let _restore = Restore(HORIZON.replace(Some(None)));
+    let result = at_time(now, call);
+    (result, HORIZON.get().flatten())
+}
+
+/// The time, inside [`with_horizon`].
+pub(crate) fn watched_time() -> Option<SystemTime> {
+    HORIZON.get().and(TIME_OF_CALL.get())
+}
+
+/// Tells any [`with_horizon`] around this that a result may change at `time`. Code that compares the time must call it.
+pub(crate) fn note_horizon(time: SystemTime) {
+    if let Some(known) = HORIZON.get() {
+        HORIZON.set(Some(Some(known.map_or(time, |known| known.min(time)))));
+    }
 }
 
 /// Runs `call` with `now` in place of every clock, as rules that were compiled apart must agree on the time.

@@ -30,6 +30,8 @@ pub(crate) struct Unit {
     pub(crate) is_internal: bool,
     /// Whether its rule goes on to the `observedGeneration` of the object that makes it hold.
     pub(crate) reads_witness_generation: bool,
+    /// Whether its value decides nothing, so that it may follow the clock without setting a horizon.
+    pub(crate) is_only_shown: bool,
 }
 
 impl Unit {
@@ -43,6 +45,7 @@ impl Unit {
             at_root: true,
             is_internal: false,
             reads_witness_generation: false,
+            is_only_shown: false,
         }
     }
 
@@ -61,6 +64,7 @@ impl Unit {
         };
         Self {
             part: Some(part),
+            is_only_shown: part == Part::Message,
             ..Self::new(text, dialect, purpose)
         }
     }

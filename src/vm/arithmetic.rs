@@ -14,6 +14,9 @@ impl Vm<'_, '_> {
         operator: Arithmetic,
         right: StackValue,
     ) -> Result<StackValue> {
+        if left.is_drifting() || right.is_drifting() {
+            return self.drifting_arithmetic(left, operator, right);
+        }
         let left = number(&self.decode(left)?, operator.symbol())?;
         let right = number(&self.decode(right)?, operator.symbol())?;
         match (left, right) {

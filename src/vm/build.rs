@@ -41,6 +41,7 @@ impl Vm<'_, '_> {
             StackValue::True => "true".to_owned(),
             StackValue::Int(value) => value.to_string(),
             StackValue::Float(bits) => Number::Float(f64::from_bits(bits)).to_string(),
+            StackValue::Drifting(index) => self.sample(index).to_string(),
             StackValue::Indexes(index) => {
                 string::quoted(&self.index_sets[index as usize].to_string())
             }

@@ -19,6 +19,7 @@ impl Vm<'_, '_> {
         if left.is_missing() || right.is_missing() {
             return Ok(false);
         }
+        let [left, right] = self.rivals(left, right);
         let (left, right) = (self.decode(left)?, self.decode(right)?);
         let decoder = self.decoder();
         let is_member = || {

@@ -12,9 +12,14 @@ use crate::syntax::functions::{Arguments, Function, Output, text_argument};
 use crate::syntax::literals::{Regex, time};
 
 impl Vm<'_, '_> {
-    /// Takes `count` arguments off the stack.
+    /// Takes `count` arguments off the stack. `next` is past the call.
     #[inline(never)]
-    pub(super) fn call(&mut self, function: Function, count: usize) -> Result<StackValue> {
+    pub(super) fn call(
+        &mut self,
+        function: Function,
+        count: usize,
+        next: usize,
+    ) -> Result<StackValue> {
         let Some(code) = function.record().code else {
             return self.call_without_code(function);
         };
@@ -43,6 +48,9 @@ impl Vm<'_, '_> {
             }
         };
         self.stack.truncate(bottom);
+        if function.reads_clock() {
+            return Ok(self.reading_of_clock(result, next));
+        }
         Ok(result)
     }
 
@@ -71,8 +79,9 @@ impl Vm<'_, '_> {
         let item = self.pop();
         let best_key = self.pop();
         let best = self.pop();
-        let new = number(&self.decode(key)?, function.name())?;
-        let old = number(&self.decode(best_key)?, function.name())?;
+        let [new, old] = self.rivals(key, best_key);
+        let new = number(&self.decode(new)?, function.name())?;
+        let old = number(&self.decode(old)?, function.name())?;
         let better = if function == Function::MaxBy {
             Ordering::Greater
         } else {

@@ -9,6 +9,7 @@ mod check;
 mod compare;
 #[cfg(test)]
 pub(crate) mod differential;
+mod drift;
 mod functions;
 mod loops;
 mod modifiers;
@@ -31,6 +32,7 @@ use crate::document::budget::Budget;
 use crate::document::index_set::IndexSet;
 use crate::document::json::{self, Document, JsonType, Key, Landmarks, Scanner, string};
 use crate::error::Result;
+use drift::Drift;
 use loops::Loop;
 use search::NotedTexts;
 pub(crate) use value::StackValue;
@@ -58,6 +60,7 @@ pub(crate) struct Vm<'c, 'd> {
     budget: Budget,
     /// The clock's reading, in nanoseconds.
     now: Option<i128>,
+    drifts: Vec<Drift>,
 }
 
 impl<'d> Vm<'_, 'd> {
@@ -101,6 +104,7 @@ impl<'d> Vm<'_, 'd> {
             noted: None,
             budget: Budget::new(document.json.len(), &chunk.options.limits),
             now: None,
+            drifts: Vec::new(),
         };
         evaluate(&mut vm)
     }

@@ -153,7 +153,16 @@ impl Vm<'_, '_> {
                     self.current = self.pop();
                     result
                 }
-                Op::MakeArray(len) => self.make_multipath(len as usize, None)?,
+                Op::MakeArray(len) => {
+                    if !self.drifts.is_empty()
+                        && let Some(extreme) = self.drifting_extreme(len as usize, *next)
+                    {
+                        *next += 2;
+                        extreme
+                    } else {
+                        self.make_multipath(len as usize, None)?
+                    }
+                }
                 Op::MakeObject(shape) => {
                     let keys = &chunk.shapes[shape as usize];
                     self.make_multipath(keys.len(), Some(keys))?
@@ -269,7 +278,7 @@ impl Vm<'_, '_> {
                     let text = self.pop();
                     StackValue::from_bool(self.matches(text, &chunk.regexes[regex as usize])?)
                 }
-                Op::Call(function, count) => self.call(function, count as usize)?,
+                Op::Call(function, count) => self.call(function, count as usize, *next)?,
 
                 Op::JumpIfTrueOrPop(target) => {
                     let truth = self.pop();

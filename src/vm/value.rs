@@ -23,6 +23,8 @@ pub(crate) enum StackValue {
     Json(JsonRef),
     /// One of the VM's index sets.
     Indexes(u64),
+    /// One of the VM's [numbers that change with the clock](super::drift).
+    Drifting(u64),
 }
 const _: () = assert!(size_of::<Option<StackValue>>() <= 16);
 
@@ -35,6 +37,11 @@ impl StackValue {
     #[inline]
     pub(crate) fn is_missing(self) -> bool {
         matches!(self, Self::Missing | Self::Stopped)
+    }
+
+    #[inline]
+    pub(super) fn is_drifting(self) -> bool {
+        matches!(self, Self::Drifting(_))
     }
 
     /// Whether a truth holds.
@@ -153,6 +160,7 @@ impl Vm<'_, '_> {
             StackValue::Int(value) => Decoded::Number(Number::Int(value.into())),
             StackValue::Float(value) => Decoded::Number(Number::Float(f64::from_bits(value))),
             StackValue::Indexes(index) => Decoded::Indexes(&self.index_sets[index as usize]),
+            StackValue::Drifting(index) => Decoded::Number(self.sample(index)),
             StackValue::Json(text) => {
                 return self.decoder().decode(&self.buffer(text)[text.start()..]);
             }

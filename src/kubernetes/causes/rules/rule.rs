@@ -65,7 +65,10 @@ impl Field {
             Self::When => Purpose::Condition,
             Self::Message | Self::Since | Self::ExitCode | Self::Limit => Purpose::Value,
         };
-        Unit::new(text, Dialect::Jobcond, purpose)
+        Unit {
+            is_only_shown: matches!(self, Self::Message | Self::Since),
+            ..Unit::new(text, Dialect::Jobcond, purpose)
+        }
     }
 }
 
