@@ -177,8 +177,8 @@ fn nothing_changes_before_the_horizon() {
         let span = horizon.map(|it| it.duration_since(after_noon(start)).unwrap());
         let span = span.map_or(DAY, |it| it.as_millis() as u64);
         prop_assert!(span > 0);
-        // Of a use that is too involved, only another look is promised.
-        if span != 1000 {
+        // Of a use that is too involved, only another look within a second is promised.
+        if span > 1000 {
             let sample = |length: u64| (share * length.min(span) as f64) as u64;
             for ahead in [span - 1, sample(span), sample(300_000), sample(2000)] {
                 prop_assert_eq!(&first, &outcome_at(start + ahead), "{} ms on", ahead);
