@@ -50,7 +50,7 @@ fn head(state: &State, code: u16, framing: &str) -> String {
 }
 
 fn whole(state: &State, code: u16, body: &Value) -> Reply {
-    let body = body.to_string();
+    let body = format!("{body}\n");
     let response = head(state, code, &format!("Content-Length: {}", body.len())) + &body;
     // The client may have gone.
     Reply::Raw(Box::new(move |mut stream| {
