@@ -58,6 +58,21 @@ impl Times {
         }
     }
 
+    /// Those that a stored diagnosis states.
+    pub(crate) fn stated(
+        [created, started, finished]: [Option<Timestamp>; 3],
+        state: State,
+        has_duration: bool,
+    ) -> Self {
+        Self {
+            created,
+            started,
+            finished,
+            is_ongoing: !has_duration,
+            state,
+        }
+    }
+
     /// How long ago it was created.
     pub fn age(&self, now: SystemTime) -> Option<Duration> {
         Some(between(self.created?, now.try_into().ok()?))

@@ -15,6 +15,7 @@ mod lsp;
 #[cfg(feature = "kube")]
 mod metrics;
 mod output;
+mod record;
 mod repl;
 mod report;
 mod rules;

@@ -4,11 +4,13 @@ use std::time::SystemTime;
 
 use jiff::Timestamp;
 
+use crate::text::abridged;
+
 /// What a cause does to a workload. It goes with the cause, also once the workload has failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-#[derive(strum::Display, strum::IntoStaticStr)]
+#[derive(serde::Deserialize, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Outlook {
     /// It holds the workload up, and usually needs a person.
@@ -31,7 +33,7 @@ impl Outlook {
 /// What one rule found in a workload's Pods or other objects, for one container and exit code.
 ///
 /// It serialises as in `jobcond why -o json`.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Cause {
     #[serde(rename = "cause")]
@@ -47,7 +49,7 @@ pub struct Cause {
     #[serde(rename = "hopeless")]
     pub(super) is_hopeless: bool,
     #[serde(skip)]
-    pub(super) is_fallback: bool,
+    pub(crate) is_fallback: bool,
     #[serde(skip)]
     pub(super) failed_run: Option<FailedRun>,
 }
@@ -83,6 +85,13 @@ impl Cause {
             is_fallback: false,
             failed_run: None,
         }
+    }
+
+    /// Keeps the names of its first Pods, and the start of its message. Its count stays.
+    pub(crate) fn abridge(&mut self, pods: usize, characters: usize) {
+        self.pods.truncate(pods);
+        let message = self.message.as_deref();
+        self.message = message.map(|it| abridged(it, characters).into_owned());
     }
 
     /// The name of its rule, such as `OutOfMemory`.

@@ -38,7 +38,7 @@ pub struct Diagnosis {
     #[serde(skip)]
     pub times: Times,
     #[serde(flatten)]
-    times_json: TimesJson,
+    pub(super) times_json: TimesJson,
     /// Why it is held up or has failed, the most telling cause first. A Succeeded workload has none.
     pub causes: Vec<Cause>,
     /// As [`Object::group`].
@@ -62,6 +62,9 @@ pub struct Diagnosis {
     /// The [place](super::Provenance::place) that the workload was added from.
     #[serde(skip)]
     pub place: Option<String>,
+    /// Whether it comes from a [`Recording`](super::Recording), and of when.
+    #[serde(skip)]
+    pub recorded: Option<super::Recorded>,
 }
 
 impl Diagnosis {
@@ -118,6 +121,7 @@ impl Diagnosis {
             schedule: None,
             id: None,
             place: None,
+            recorded: None,
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::kubernetes::rule_file::Names;
 use crate::options::Options;
 
 /// Whose rule a verdict rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Basis {

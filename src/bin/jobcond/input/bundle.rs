@@ -14,6 +14,7 @@ use super::encoding::open_text;
 use super::folder::{self, Depth, Exclusions, has_extension, is_yaml_or_json};
 use super::source::unreadable;
 use crate::cluster::is_known_type;
+use crate::record::name::{LEDGER, WorkloadKey};
 
 const JSON_LINES: [&str; 2] = ["jsonl", "ndjson"];
 const ARCHIVES: [&str; 3] = ["tar", "tgz", "zip"];
@@ -45,6 +46,8 @@ const START_OF_FILE: u64 = 64 << 10;
 
 pub(super) enum Entry {
     File(PathBuf),
+    /// A folder that `--record` has written to, or would have.
+    Records,
     /// Says what is not read, although it may hold objects.
     LeftOut(String),
     Unreadable(Error),
@@ -74,7 +77,7 @@ fn entry(path: PathBuf, root: &Path) -> Option<Entry> {
         if path.is_symlink() && is_inside() != Some(true) {
             return left_out("is a link to a folder elsewhere, so it is not read");
         }
-        return None;
+        return path.join(LEDGER).is_file().then_some(Entry::Records);
     }
     if is_packed(&path) {
         return left_out("is not read; unpack it if it holds objects");
@@ -90,11 +93,17 @@ fn entry(path: PathBuf, root: &Path) -> Option<Entry> {
         Ok(target) if target.is_file() => Some(Entry::File(path)),
         // Opening a pipe would wait for its writer.
         Ok(_) => left_out("is no regular file, so it is not read"),
+        // A writer has just replaced or removed it, which is dealt with when it is opened.
+        Err(_) if is_named_as_record(&path) && !path.is_symlink() => Some(Entry::File(path)),
         Err(error) => {
             let name = path.display().to_string();
             Some(Entry::Unreadable(unreadable(&name, &error)))
         }
     }
+}
+
+pub(super) fn is_named_as_record(path: &Path) -> bool {
+    WorkloadKey::in_name(path).is_some()
 }
 
 fn has_documents(path: &Path) -> bool {
@@ -169,6 +178,7 @@ impl FoundFile {
         let is_type =
             |name: Option<&OsStr>| name.and_then(OsStr::to_str).is_some_and(is_known_type);
         if fault.kind() == ErrorKind::Io
+            || is_named_as_record(&self.path)
             || is_type(self.path.file_stem())
             || is_type(self.path.parent().and_then(Path::file_name))
         {

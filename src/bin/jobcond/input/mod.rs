@@ -12,7 +12,7 @@ mod source;
 pub(super) use arguments::{fetch, files_or_cluster, in_doubt};
 pub(super) use encoding::{decoded, open_text};
 pub(super) use lists::Unread;
-pub(super) use placed::{Flow, Place, PlacedDocument, PlacedObject};
+pub(super) use placed::{Flow, Place, PlacedDocument, PlacedObject, is_record};
 pub(super) use source::{
     Event, STANDARD_INPUT, Source, in_file, is_standard_input, name_of, read_text, sources,
     unreadable,

@@ -3,15 +3,16 @@
 use std::fmt;
 use std::ops::{ControlFlow, Deref};
 
-use jobcond::diagnosis::Provenance;
+use jobcond::diagnosis::{Provenance, Recording};
 use jobcond::objects::{self, Object, Objects};
 use jobcond::stream::{Format, Frame};
 use jobcond::text::abridged;
-use jobcond::{Document, Error};
+use jobcond::{Document, Error, ErrorKind};
 
 use super::bundle::{self, FoundFile};
 use crate::cluster;
 use crate::output::{Console, Failure, LONGEST_NAME};
+use crate::record::name::LEDGER_KIND;
 
 /// A visitor's answer: go on, stop, or fail.
 pub(crate) type Flow = Result<ControlFlow<()>, Failure>;
@@ -84,6 +85,8 @@ pub(crate) struct PlacedDocument<'a> {
     pub(crate) place: Place<'a>,
     /// `Some` if it was found in a folder.
     pub(super) found_in: Option<&'a FoundFile>,
+    /// Whether the records of `--record` are among its objects.
+    pub(super) gives_records: bool,
 }
 
 impl<'a> PlacedDocument<'a> {
@@ -97,6 +100,7 @@ impl<'a> PlacedDocument<'a> {
                 is_in_dump: false,
             },
             found_in: None,
+            gives_records: false,
         }
     }
 
@@ -108,6 +112,7 @@ impl<'a> PlacedDocument<'a> {
             opened: objects::open(&document),
             place: Place::named(cluster::SOURCE),
             found_in: None,
+            gives_records: false,
         }
     }
 
@@ -138,6 +143,11 @@ impl<'a> PlacedDocument<'a> {
         let mut is_of_objects = None;
         let objects = self.opened.clone();
         objects.filter_map(move |object| match (object, self.found_in) {
+            (Ok(object), found_in) if is_record(&object) => match self.gives_records {
+                true => Some(Ok(object)),
+                false => found_in.is_none().then(|| Err(only_for_why())),
+            },
+            (Ok(object), _) if object.kind() == Some(LEDGER_KIND) => None,
             (object, None) => Some(object),
             (Ok(object), Some(file)) => file.object(object).map(Ok),
             (Err(error), Some(_)) => is_of_objects
@@ -169,6 +179,16 @@ impl<'a> PlacedDocument<'a> {
         }
         Ok(ControlFlow::Continue(()))
     }
+}
+
+/// Whether it is a record of `--record`, and so no Kubernetes object.
+pub(crate) fn is_record(object: &Object<'_>) -> bool {
+    object.kind() == Some(Recording::KIND) && object.name().is_none()
+}
+
+fn only_for_why() -> Error {
+    Error::new(ErrorKind::Document, "this is a record of `--record`")
+        .with_help("`jobcond why` reads it, and `jobcond eval objects` gives its objects")
 }
 
 /// An [`Object`] that can say where it is. `Display` names it in a message.

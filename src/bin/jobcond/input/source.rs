@@ -15,8 +15,8 @@ use super::bundle::{self, Entry, FoundFile};
 use super::encoding::{decoded, open_text};
 use super::lists::Unread;
 use super::placed::{Flow, PlacedDocument, PlacedObject};
-use crate::cluster;
 use crate::output::{Console, Failure};
+use crate::{cluster, record};
 
 /// What messages call standard input.
 pub(crate) const STANDARD_INPUT: &str = "<stdin>";
@@ -48,6 +48,7 @@ pub(crate) struct Source {
     bar: Option<ProgressBar>,
     allows_empty: bool,
     allows_partial_lists: bool,
+    gives_records: bool,
     /// Shared by the sources that are read in turn.
     unread: Rc<RefCell<Unread>>,
     is_last: bool,
@@ -143,6 +144,7 @@ impl Source {
             bar: None,
             allows_empty: false,
             allows_partial_lists: false,
+            gives_records: false,
             unread: Rc::default(),
             is_last: true,
             found: None,
@@ -157,6 +159,12 @@ impl Source {
     /// Makes an incomplete List only a warning, for a command whose status says nothing of the objects' health.
     pub(crate) fn allow_partial_lists(mut self) -> Self {
         self.allows_partial_lists = true;
+        self
+    }
+
+    /// Lets the records of `--record` through as objects, and makes it no error that their folder is empty.
+    pub(crate) fn with_records(mut self) -> Self {
+        self.gives_records = true;
         self
     }
 
@@ -227,7 +235,9 @@ impl Source {
                 }
                 return Ok(());
             }
-            Content::Folder(root) => return read_folder(root, options, console, visit),
+            Content::Folder(root) => {
+                return read_folder(root, self.gives_records, options, console, visit);
+            }
         };
         if name == STANDARD_INPUT && io::stdin().is_terminal() {
             console.aside(
@@ -248,6 +258,7 @@ impl Source {
                 stream::Event::Frame(frame) => {
                     let mut document = PlacedDocument::new(frame, name);
                     document.found_in = self.found.as_ref();
+                    document.gives_records = self.gives_records;
                     document.place.is_in_dump = is_in_dump;
                     if is_first && !document.is_item() {
                         is_in_dump |= document.starts_dump();
@@ -323,6 +334,7 @@ impl Source {
 /// Visits the documents of its files as one stream. An error in a file ends only that file.
 fn read_folder(
     root: &Path,
+    gives_records: bool,
     options: ReadOptions,
     console: &mut Console,
     visit: &mut dyn FnMut(Event<PlacedDocument<'_>>, &mut Console) -> Flow,
@@ -331,6 +343,10 @@ fn read_folder(
     for entry in bundle::entries(root) {
         let path = match entry {
             Entry::File(path) => path,
+            Entry::Records => {
+                has_objects |= gives_records;
+                continue;
+            }
             Entry::LeftOut(warning) => {
                 console.warn(&warning);
                 continue;
@@ -340,14 +356,24 @@ fn read_folder(
                 continue;
             }
         };
-        let mut file = Source::open(&path);
+        let is_record = bundle::is_named_as_record(&path);
+        let Some((mut file, path)) = open_found(path, is_record) else {
+            continue;
+        };
         file.found = Some(FoundFile { path });
+        file.gives_records = gives_records;
+        let mut has_own = false;
         let result = file.read(options, console, &mut |event, console| {
             if let Event::Item(document) = &event {
-                has_objects = has_objects || document.own_objects().next().is_some();
+                has_own = has_own || document.own_objects().next().is_some();
             }
             visit(event, console).inspect(|flow| has_stopped = flow.is_break())
         });
+        has_objects |= has_own;
+        if is_record && gives_records && !has_own && result.is_ok() {
+            let message = "it has the name of a record, but holds none";
+            console.error(&Error::new(ErrorKind::Document, message).with_origin(&file.name));
+        }
         console.recover(result)?;
         if has_stopped {
             return Ok(());
@@ -357,6 +383,17 @@ fn read_folder(
         return Err(bundle::no_objects(root).into());
     }
     Ok(())
+}
+
+/// Since the folder was listed, a writer may have removed a record, or replaced it by that of a failure.
+fn open_found(path: PathBuf, is_record: bool) -> Option<(Source, PathBuf)> {
+    let file = Source::open(&path);
+    match &file.content {
+        Content::Text(Err(error)) if is_record && error.kind() == io::ErrorKind::NotFound => {
+            open_found(record::name::of_failure(&path)?, true)
+        }
+        _ => Some((file, path)),
+    }
 }
 
 fn regular_len(path: &Path) -> Option<u64> {

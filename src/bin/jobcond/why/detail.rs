@@ -15,7 +15,13 @@ use crate::report::style_of;
 const MOST_CAUSES: usize = 20;
 
 pub(crate) fn lines(diagnosis: &Diagnosis, logs: &Logs, wording: &Wording) -> Vec<Line> {
+    let wording = &wording.about(diagnosis);
     let mut lines = vec![headline(diagnosis, wording)];
+    if let Some(recorded) = diagnosis.recorded {
+        let later = wording::later(diagnosis).map(|it| format!("; {it}"));
+        let later = later.unwrap_or_default();
+        lines.push(format!("  as recorded at {:.0}{later}", recorded.time).into());
+    }
     let state = diagnosis.verdict.state();
     lines.extend(diagnosis.schedule.iter().map(|it| format!("  {it}").into()));
     if state != State::Succeeded

@@ -5,6 +5,7 @@ pub(crate) mod detail;
 mod folding;
 pub(crate) mod gather;
 pub(crate) mod logs;
+mod records;
 pub(crate) mod triage;
 pub(crate) mod unseen;
 pub(crate) mod wording;
@@ -12,9 +13,11 @@ pub(crate) mod wording;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use jobcond::causes::Evidence;
+use jobcond::diagnosis::Later;
 use jobcond::{Diagnosis, Error, Options, Standing, State};
 use serde::Serialize;
 
@@ -24,6 +27,7 @@ use crate::judge::{JudgeArgs, Reviewer};
 use crate::output::{Console, Exit, Failure};
 use crate::report::exit_after;
 use logs::{Log, LogArgs, Logs};
+use records::{Records, Rejudging};
 use wording::Wording;
 
 /// Why a cause may be missed, after an error in a file or a pipe.
@@ -33,7 +37,8 @@ pub(crate) const PARTLY_READ: &str = "not all of the input could be read";
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = include_str!("../help/why.txt"))]
 pub(super) struct WhyArgs {
-    /// Files or folders with workloads, their Pods and Events, or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`.
+    /// Files or folders with workloads, their Pods and Events, or with the records of `--record`,
+    /// or in a cluster `TYPE/NAME...`, `TYPE NAME...` or `TYPE`.
     /// If none: a pipe, or else all the jobs in the namespace, and what else has failed or is stuck there
     #[arg(value_name = "FILE|FOLDER|OBJECT")]
     inputs: Vec<PathBuf>,
@@ -54,6 +59,10 @@ pub(super) struct WhyArgs {
 
     #[command(flatten)]
     selection: SelectionArgs,
+
+    /// Without it, each record has its own time.
+    #[arg(from_global)]
+    now: Option<SystemTime>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -118,6 +127,8 @@ struct JsonLine<'a> {
     diagnosis: &'a Diagnosis,
     #[serde(skip_serializing_if = "Option::is_none")]
     log: Option<&'a Log>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    later: Option<Later>,
 }
 
 pub(super) fn run(
@@ -179,6 +190,7 @@ struct Inquiry<'a> {
     options: &'a Options,
     reviewer: Reviewer,
     evidence: Evidence,
+    records: Records,
     console: &'a mut Console,
 }
 
@@ -193,6 +205,7 @@ impl<'a> Inquiry<'a> {
             options,
             reviewer: Reviewer::new(&args.judge, options, console)?,
             evidence: Evidence::with_limits(options.get_limits()),
+            records: Records::default(),
             console,
         })
     }
@@ -205,7 +218,7 @@ impl<'a> Inquiry<'a> {
             self.console.warn(logs::NO_LOGS_IN_FILES);
         }
         for source in sources {
-            let result = self.read(source);
+            let result = self.read(source.with_records());
             self.console.recover(result)?;
         }
         let (reviewer, evidence) = (&mut self.reviewer, &self.evidence);
@@ -215,8 +228,10 @@ impl<'a> Inquiry<'a> {
                 diagnosis.note_missing_evidence(PARTLY_READ);
             }
         }
+        let mut diagnoses = reviewer.workloads_of(found, evidence, self.console);
+        diagnoses.extend(std::mem::take(&mut self.records).into_answers(self.console));
         Ok(Diagnosed {
-            diagnoses: reviewer.workloads_of(found, evidence, self.console),
+            diagnoses,
             logs: Logs::default(),
             is_by_name: false,
             absence: "there are no workloads in the input".to_owned(),
@@ -226,10 +241,20 @@ impl<'a> Inquiry<'a> {
     /// Takes in every object of a source. An empty List is no error.
     fn read(&mut self, mut source: Source) -> Result<(), Failure> {
         let (limits, evidence) = (self.options.get_limits(), &mut self.evidence);
+        let (now, judged_by) = (self.args.now, &self.args.judge);
+        let rejudges =
+            now.is_some() || judged_by.rules.names_any() || !judged_by.overlay().is_empty();
         source.portions(limits, self.console, &mut |event, console| match event {
             Event::Idle => Ok(ControlFlow::Continue(())),
             Event::Item(document) => document.objects(&mut |object| {
                 match object.map(|object| self.reviewer.with_default_kind(object)) {
+                    Ok(record) if input::is_record(&record) => {
+                        let judge = self.reviewer.judge();
+                        let rejudging = rejudges.then_some(Rejudging { judge, now });
+                        if let Err(error) = self.records.add(&record, rejudging) {
+                            console.error(&error);
+                        }
+                    }
                     Ok(object) => drop(evidence.add_from(&object, object.place.provenance())?),
                     Err(error) => console.error(&error),
                 }
@@ -256,7 +281,12 @@ impl<'a> Inquiry<'a> {
             WhyFormat::Json => {
                 for diagnosis in &shown {
                     let log = logs.of(diagnosis);
-                    console.json(&JsonLine { diagnosis, log })?;
+                    let later = diagnosis.recorded.and_then(|it| it.later);
+                    console.json(&JsonLine {
+                        diagnosis,
+                        log,
+                        later,
+                    })?;
                 }
             }
             _ if is_detailed && !shown.is_empty() => {

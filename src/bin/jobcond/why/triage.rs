@@ -34,6 +34,9 @@ pub(super) fn tally(diagnoses: &[Diagnosis]) -> String {
     let all = counted(diagnoses.len(), "workload");
     let mut tally = format!("{all}: {}", counts.join(", "));
     let count_of = |test: fn(&Diagnosis) -> bool| diagnoses.iter().filter(|it| test(it)).count();
+    if let count @ 1.. = count_of(|it| it.recorded.is_some()) {
+        tally += &format!("; {count} as recorded");
+    }
     if let count @ 1.. = count_of(|it| it.basis == Basis::Convention) {
         tally += &format!("; {count} judged by convention");
     }
@@ -101,7 +104,10 @@ pub(crate) fn lines(
     let mut lines = Vec::new();
     let mut has_folded = false;
     for (heading, mut group) in groups {
-        group.sort_by_cached_key(|it| age(it, wording).unwrap_or(Duration::MAX));
+        group.sort_by_cached_key(|it| {
+            let age = age(it, wording).unwrap_or(Duration::MAX);
+            (it.recorded.map(|it| Reverse(it.time)), age)
+        });
         // Who asks for those with nothing wrong wants their names.
         let rows = match heading.is_trouble() {
             true => fold(&group),
@@ -147,6 +153,8 @@ struct Likeness<'a> {
     group: Option<&'a str>,
     kind: Option<&'a str>,
     is_by_convention: bool,
+    /// Of a record: how its workload stood later.
+    later: Option<Option<Standing>>,
     exit_code: Option<i64>,
     limit: Option<&'a str>,
     words: &'a [String],
@@ -159,6 +167,7 @@ impl Entry<'_> {
             group: self.diagnosis.group.as_deref(),
             kind: self.diagnosis.kind.as_deref(),
             is_by_convention: self.diagnosis.basis == Basis::Convention,
+            later: self.diagnosis.recorded.map(|it| Some(it.later?.standing)),
             exit_code: cause.and_then(Cause::exit_code),
             limit: cause.and_then(Cause::limit),
             words: &self.shape.bare,
@@ -243,8 +252,25 @@ fn namespaces(row: &[&Diagnosis]) -> usize {
     namespaces.len()
 }
 
+/// As in `at 2026-01-01T12:00:00Z, later succeeded`. An age would be that at the time of each record.
+fn recorded_times(row: &[&Diagnosis]) -> Option<String> {
+    let times = row.iter().filter_map(|it| Some(it.recorded?.time));
+    let (first, last) = times.clone().min().zip(times.max())?;
+    let mut text = match first.as_second() == last.as_second() {
+        true => format!("at {first:.0}"),
+        false => format!("{first:.0} to {last:.0}"),
+    };
+    if let Some(later) = row[0].recorded?.later {
+        text += &format!(", later {}", later.standing);
+    }
+    Some(text)
+}
+
 /// As in `for 14m` or `2m to 14m ago`.
 fn ages(row: &[&Diagnosis], wording: &Wording) -> String {
+    if let Some(times) = recorded_times(row) {
+        return times;
+    }
     let ages = row.iter().filter_map(|it| age(it, wording));
     let Some((least, most)) = ages.clone().min().zip(ages.max()) else {
         return "-".to_owned();

@@ -17,6 +17,14 @@ impl Wording {
         Self { now }
     }
 
+    /// For one workload. A record has its own time.
+    pub(super) fn about(&self, diagnosis: &Diagnosis) -> Self {
+        let recorded = diagnosis
+            .recorded
+            .and_then(|it| it.judged_at.try_into().ok());
+        Self::new(recorded.unwrap_or(self.now))
+    }
+
     /// How long it has been stuck or waiting.
     pub(super) fn held_up_for(&self, diagnosis: &Diagnosis) -> Option<Duration> {
         let outlook = diagnosis.causes.first()?.outlook();
@@ -83,11 +91,20 @@ fn facts_of_pods(cause: &Cause, pods: usize) -> Vec<String> {
 
 /// As in `migrate-7xk2p and 2 more`.
 pub(super) fn pods(cause: &Cause) -> Option<String> {
-    match cause.pods() {
-        [] => None,
-        [pod] => Some(name(pod)),
-        [pod, others @ ..] => Some(format!("{} and {} more", name(pod), others.len())),
-    }
+    let first = name(cause.pods().first()?);
+    Some(match cause.count() {
+        0 | 1 => first,
+        count => format!("{first} and {} more", count - 1),
+    })
+}
+
+/// As in `succeeded by 2026-01-01T12:00:00Z`, of a recorded workload that got past its trouble.
+pub(super) fn later(diagnosis: &Diagnosis) -> Option<String> {
+    let later = diagnosis.recorded?.later?;
+    Some(match later.standing {
+        Standing::Succeeded => format!("succeeded by {:.0}", later.time),
+        _ => format!("no longer {} at {:.0}", diagnosis.standing, later.time),
+    })
 }
 
 /// The facts and the message on one line, as in `8 Pods: 0/12 nodes are available`.

@@ -3,6 +3,7 @@
 mod brief;
 mod digest;
 pub(super) mod event;
+mod extract;
 pub(super) mod index;
 pub(super) mod labels;
 mod namesakes;

@@ -16,7 +16,7 @@ pub(crate) use container::Exit;
 pub(super) use container::TERMINATED;
 pub(super) use findings::findings;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, strum::IntoStaticStr)]
 pub(crate) enum Phase {
     #[default]
     Pending,
