@@ -20,6 +20,7 @@ mod cli;
 mod complete;
 mod conditions;
 mod conventions;
+mod deploy;
 mod diagnosis;
 mod docs;
 mod editor;

@@ -13,6 +13,8 @@ mod page;
 mod server;
 mod state;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::time::Instant;
