@@ -97,13 +97,14 @@ fn pack(mut rules: Vec<Entry>, causes: Vec<Entry>, out: &Path) -> Result<String,
         writeln!(
             source,
             "PackedRule {{ group: {:?}, kind: {:?}, has_conditions: {}, reports: {:?}, is_evidence: {}, \
-             entry: {}, stages: {stages} }},",
+             has_children: {}, entry: {}, stages: {stages} }},",
             text(rule, "group"),
             text(rule, "kind"),
             rule.contains_key("success") || rule.contains_key("failure"),
             rule.get("reports")
                 .map(|it| it.as_str().map_or_else(|| it.to_string(), String::from)),
             rule.contains_key("evidenceFor"),
+            rule.contains_key("children"),
             blocks.add(&rule.clone().into()),
         )?;
     }
@@ -130,9 +131,10 @@ fn pack_causes(causes: &[Entry], blocks: &mut Blocks) -> Result<String, Box<dyn 
         };
         writeln!(
             source,
-            "PackedCause {{ name: {:?}, group: {:?}, kinds: &{kinds:?}, entry: {} }},",
+            "PackedCause {{ name: {:?}, group: {:?}, kinds: &{kinds:?}, each: {:?}, entry: {} }},",
             text(cause, "cause"),
             cause.get("group").and_then(Value::as_str),
+            text(cause, "each"),
             blocks.add(&cause.clone().into()),
         )?;
     }

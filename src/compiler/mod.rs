@@ -16,7 +16,7 @@ mod typing;
 mod unit;
 
 pub(crate) use bytecode::Chunk;
-pub(crate) use demand::{Demand, Needs};
+pub(crate) use demand::{Demand, Met, Needs};
 pub(crate) use lower_path::mapped_rest;
 pub use read_path::{PathStep, ReadPath};
 pub(crate) use typing::{not_a_condition, types_of};
@@ -87,16 +87,15 @@ fn build(units: Vec<(Unit, &Expr)>, options: &Options, mut errors: Errors) -> Re
 
     let mut chunk = Chunk::new(options.clone());
     passes::simplify(&mut plans, options.passes);
-    let reads_witness_generation = units.iter().any(|(unit, _)| unit.reads_witness_generation);
-    chunk.demand = Demand::of(&plans, reads_witness_generation);
-    let own_demands: Vec<_> = plans
-        .iter()
-        .zip(&units)
-        .map(|(plan, (unit, _))| {
-            unit.may_be_guarded()
-                .then(|| Demand::of(std::slice::from_ref(plan), false))
-        })
-        .collect();
+    let mut own_demands = Vec::new();
+    for (plan, (unit, _)) in plans.iter().zip(&units) {
+        chunk.demand.add_unit(unit, plan);
+        own_demands.push(unit.may_be_guarded().then(|| {
+            let mut own = Demand::default();
+            own.add_unit(unit, plan);
+            own
+        }));
+    }
     let reason_source = units.iter().find_map(|(unit, _)| unit.reason_source());
     passes::share_work(&mut plans, options.passes, reason_source, &mut chunk);
     for ((plan, (unit, _)), demand) in plans.into_iter().zip(units).zip(own_demands) {

@@ -23,6 +23,8 @@ pub(crate) struct PackedRule {
     pub(crate) reports: Option<&'static str>,
     /// Whether it has the key `evidenceFor`.
     pub(crate) is_evidence: bool,
+    /// Whether it has the key `children`.
+    pub(crate) has_children: bool,
     entry: Packed,
     stages: Option<Packed>,
 }
@@ -50,6 +52,7 @@ pub(crate) struct PackedCause {
     /// `None` if it is for any kind.
     pub(crate) group: Option<&'static str>,
     pub(crate) kinds: &'static [&'static str],
+    pub(crate) each: &'static str,
     entry: Packed,
 }
 

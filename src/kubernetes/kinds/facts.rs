@@ -19,6 +19,7 @@ use crate::syntax::types::Types;
 
 pub(crate) const STAGES: &str = "stages";
 pub(crate) const EVIDENCE_FOR: &str = "evidenceFor";
+pub(crate) const CHILDREN: &str = "children";
 pub(crate) const RUNS: &str = "runs";
 pub(crate) const ONGOING: &str = "ongoing";
 pub(crate) const ANY_GENERATION: &str = "anyGeneration";
@@ -37,7 +38,7 @@ pub(crate) const KEYS: &[&str] = &[
     REPORTS,
     "part",
     "pods",
-    "children",
+    CHILDREN,
     "attempts",
     "waitsOn",
     RUNS,
@@ -68,6 +69,15 @@ pub(crate) const EXPRESSIONS: &[&str] = &[
     "runs.lastStarted",
     "runs.lastSucceeded",
     "runs.suspended",
+    EVIDENCE_FOR,
+];
+
+/// Those among them that run on objects of other kinds: on a child, or on a workload.
+pub(crate) const EXPRESSIONS_ON_OTHERS: &[&str] = &[
+    "children.index",
+    "children.revision",
+    "children.alias",
+    "children.id",
     EVIDENCE_FOR,
 ];
 

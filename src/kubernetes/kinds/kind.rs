@@ -3,8 +3,10 @@
 use std::fmt;
 use std::sync::{LazyLock, OnceLock};
 
+use serde_json::Value;
+
 use super::expression::Expression;
-use super::facts::{EVIDENCE_FOR, Facts, FactsJson, STAGES};
+use super::facts::{CHILDREN, EVIDENCE_FOR, Facts, FactsJson, STAGES};
 use super::facts_file;
 use super::pattern::{self, Exactness};
 use super::stage::{self, Stage};
@@ -131,12 +133,15 @@ impl Kind {
 
     /// How far an object has got, if the kind has words for that, as in `2 of 3 are ready`.
     pub(crate) fn progress(&self, document: &Document<'_>) -> Option<String> {
+        self.progress_expression()?.text(document)
+    }
+
+    pub(crate) fn progress_expression(&self) -> Option<&Expression> {
         let by_convention = || {
             let conventions = super::conventions().facts().progress.as_ref();
             conventions.filter(|_| self.is_ongoing())
         };
-        let progress = self.facts().progress.as_ref().or_else(by_convention);
-        progress?.text(document)
+        self.facts().progress.as_ref().or_else(by_convention)
     }
 
     /// Its `evidenceFor`. This is asked of every kind, so it reads the facts only of the few that have one.
@@ -148,6 +153,28 @@ impl Kind {
                 .iter()
                 .any(|rule| self.matches(rule.group, rule.kind));
         has_one.then(|| self.facts())?.evidence_for.as_ref()
+    }
+
+    /// Whether it may have [expressions on others](super::facts::EXPRESSIONS_ON_OTHERS). This reads no facts.
+    pub(crate) fn may_read_others(&self) -> bool {
+        let has_them = |rule: &&PackedRule| rule.is_evidence || rule.has_children;
+        let mut having = pack::RULES.iter().filter(has_them);
+        self.given.contains_key(CHILDREN)
+            || self.given.contains_key(EVIDENCE_FOR)
+            || having.any(|rule| self.is_described_by(rule))
+    }
+
+    /// The texts of its expressions at some of the [paths that have them](super::facts::EXPRESSIONS).
+    pub(crate) fn expressions_at(&self, paths: &[&str]) -> Vec<String> {
+        let mut texts = Vec::new();
+        for (key, json) in self.facts_json() {
+            let paths = paths.iter().map(|path| path.split('.').collect::<Vec<_>>());
+            for steps in paths.filter(|steps| steps[0] == key) {
+                let value = typed::parse(json.get().as_bytes()).expect(IS_TESTED);
+                add_texts_at(&steps[1..], &value, &mut texts);
+            }
+        }
+        texts
     }
 
     pub(crate) fn is_conventions(&self) -> bool {
@@ -164,24 +191,31 @@ impl Kind {
 
     pub(crate) fn facts(&self) -> &Facts {
         self.facts.get_or_init(|| {
-            let mut all = FactsJson::new();
-            for packed in self.builtin_entries() {
-                let tree = packed.entry();
-                let names = Names::of_packed(tree.root());
-                all.extend(facts_file::read(tree.root(), &names).expect(IS_TESTED));
-            }
-            all.extend(self.given.clone());
-            let json = serde_json::to_string(&all).expect("its keys are text");
+            let json = serde_json::to_string(&self.facts_json()).expect("its keys are text");
             typed::parse(json.as_bytes()).expect(IS_TESTED)
         })
+    }
+
+    fn facts_json(&self) -> FactsJson {
+        let mut all = FactsJson::new();
+        for packed in self.builtin_entries() {
+            let tree = packed.entry();
+            let names = Names::of_packed(tree.root());
+            all.extend(facts_file::read(tree.root(), &names).expect(IS_TESTED));
+        }
+        all.extend(self.given.clone());
+        all
+    }
+
+    fn is_described_by(&self, rule: &PackedRule) -> bool {
+        pattern::matches(rule.kind, self.name.as_bytes())
+            && pattern::matches(rule.group, self.group.as_bytes())
     }
 
     /// Those that are for this kind, the most exact last.
     fn builtin_entries(&self) -> Vec<&'static PackedRule> {
         let is_for_this = |rule: &&PackedRule| {
-            pattern::matches(rule.kind, self.name.as_bytes())
-                && pattern::matches(rule.group, self.group.as_bytes())
-                && (self.is_conventions || !rule.is_conventions())
+            self.is_described_by(rule) && (self.is_conventions || !rule.is_conventions())
         };
         let mut entries: Vec<_> = pack::RULES.iter().filter(is_for_this).collect();
         sort::by_key(&mut entries, |rule| {
@@ -193,6 +227,19 @@ impl Kind {
             entries.retain(|&rule| !decides(rule) || std::ptr::eq(rule, deciding));
         }
         entries
+    }
+}
+
+/// Serde fills a struct from a list too, so a list's items count as its members.
+fn add_texts_at(steps: &[&str], value: &Value, texts: &mut Vec<String>) {
+    let inner: Vec<_> = match (steps.first(), value) {
+        (None, _) => return texts.extend(value.as_str().map(String::from)),
+        (Some(_), Value::Array(items)) => items.iter().collect(),
+        (Some(&"*"), Value::Object(members)) => members.values().collect(),
+        (Some(key), _) => value.get(key).into_iter().collect(),
+    };
+    for value in inner {
+        add_texts_at(&steps[1..], value, texts);
     }
 }
 

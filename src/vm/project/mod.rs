@@ -1,6 +1,7 @@
-//! Writes just the parts of an in-memory object that a program reads, as JSON for the VM.
+//! Writes just the parts of an object that a program reads, as JSON for the VM.
 
 mod serializer;
+pub(crate) mod text;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -77,8 +78,9 @@ impl<'v> Projection<'v> {
             Value::Object(members) if !demand.is_whole(needs) => {
                 self.json.push(b'{');
                 let may_be_needed = demand.name_filter(needs);
-                for (name, member) in members.iter().filter(|(name, _)| may_be_needed(name)) {
-                    let Some(needs) = demand.of_member(needs, name) else {
+                let candidates = members.iter().filter(|it| may_be_needed(it.0.as_bytes()));
+                for (name, member) in candidates {
+                    let Some(needs) = demand.of_member(needs, name.as_bytes()) else {
                         continue;
                     };
                     self.write_plain(name);

@@ -194,7 +194,7 @@ impl<S: ser::SerializeStruct> ser::SerializeStruct for Filter<'_, S> {
         match self
             .pending
             .take()
-            .or_else(|| self.demand.of_member(&self.needs, name))
+            .or_else(|| self.demand.of_member(&self.needs, name.as_bytes()))
         {
             Some(needs) => self.inner.serialize_field(
                 name,
@@ -226,9 +226,7 @@ impl<S: ser::SerializeMap> ser::SerializeMap for Filter<'_, S> {
         } else {
             json[..].into()
         };
-        self.pending = self
-            .demand
-            .of_member(&self.needs, &String::from_utf8_lossy(&name));
+        self.pending = self.demand.of_member(&self.needs, &name);
         if self.pending.is_some() {
             self.inner.serialize_key(key)
         } else {

@@ -8,7 +8,7 @@ pub(super) mod index;
 pub(super) mod labels;
 mod namesakes;
 pub(crate) mod record;
-pub(super) mod reference;
+pub(crate) mod reference;
 pub(super) mod stale;
 mod store;
 

@@ -1,6 +1,7 @@
 //! The rules that say what counts as a cause.
 
 pub(super) mod applicable;
+mod demands;
 mod listed;
 pub(crate) mod rule;
 pub(crate) mod rule_file;
