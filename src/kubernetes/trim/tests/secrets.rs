@@ -87,7 +87,7 @@ fn the_built_in_rules_keep_no_secret_of_any_kind() {
         plant_everywhere(&mut whole, &spared);
         merge(&mut whole, &pod_template());
         let part = trimmed(&mut trimmer, &whole);
-        if part.contains("SECRET") { println!("{part}"); }
+        assert!(!part.contains("SECRET"), "{part}");
         count += 1;
     }
     assert!(count > 1000, "{count}");
