@@ -37,6 +37,7 @@ mod lint;
 mod lsp;
 mod pipes;
 mod quantities;
+mod record;
 mod regressions;
 mod repl;
 mod rollouts;

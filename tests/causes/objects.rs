@@ -231,5 +231,7 @@ pub fn finds(workload: &Value, related: &[Value], expected: &str) -> Vec<Cause> 
     assert_eq!(outline(&causes(workload, &reversed)), expected, "reversed");
     let found = causes(workload, related);
     assert_eq!(outline(&found), expected);
+    let all = evidence(&[std::slice::from_ref(workload), related].concat());
+    crate::record::check_round_trip(&RuleSet::builtin(), &all, time(1000));
     found
 }

@@ -17,7 +17,9 @@ const RATE_LIMIT: &str = "Failed to pull image: You have reached your pull rate 
     dckr_jti_TOPSECRET=. You may increase the limit";
 
 fn diagnose(rules: &RuleSet, objects: &[Value]) -> Diagnoses {
-    rules.diagnose(&evidence(objects), time(1000))
+    let evidence = evidence(objects);
+    crate::record::check_round_trip(rules, &evidence, time(1000));
+    rules.diagnose(&evidence, time(1000))
 }
 
 fn names(found: &Diagnoses) -> Vec<&str> {
