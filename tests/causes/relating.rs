@@ -210,35 +210,6 @@ fn what_could_not_create_a_child_is_asked_for() {
 }
 
 #[test]
-fn only_what_is_both_deleted_and_unrelated_is_forgotten() {
-    let (late, other) = (
-        failed_job("DeadlineExceeded"),
-        failed_job("DeadlineExceeded").metadata(json!({"name": "other", "uid": "other"})),
-    );
-    let pulling = |name| pod_with(name, "Pending", &[waiting("ErrImagePull", "")]);
-    let mut evidence = evidence(&[pulling("live").owned_by(&other)]);
-    for pod in [pulling("own"), pulling("foreign").owned_by(&other)] {
-        let json = pod.to_string();
-        let pod = Object::new(Document::parse(json.as_bytes()).unwrap());
-        evidence
-            .add(&pod.with_event_type(EventType::Deleted))
-            .unwrap();
-    }
-    let of_both = |evidence: &_| {
-        [&late, &other].map(|job| outline(&try_causes(&rules(), job, evidence).unwrap()))
-    };
-    assert_eq!(
-        of_both(&evidence),
-        ["ImagePull x1 main", "ImagePull x2 main"]
-    );
-
-    let json = late.to_string();
-    let waited_for = Object::new(Document::parse(json.as_bytes()).unwrap());
-    evidence.forget_unrelated(&RuleSet::builtin(), &[waited_for]);
-    assert_eq!(of_both(&evidence), ["ImagePull x1 main"; 2]);
-}
-
-#[test]
 fn what_is_removed_is_no_evidence_and_leaves_its_room() {
     let mut limits = Limits::default();
     limits.document_bytes = 3000;

@@ -31,6 +31,8 @@ pub(super) enum Command {
     Check(check::CheckArgs),
     Why(why::WhyArgs),
     Wait(wait::WaitArgs),
+    #[cfg(feature = "kube")]
+    Watch(super::watch::WatchArgs),
     Indexes(indexes::IndexesArgs),
     Eval(eval::EvalArgs),
     Lint(lint::LintArgs),

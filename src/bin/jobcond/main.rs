@@ -19,9 +19,12 @@ mod record;
 mod repl;
 mod report;
 mod rules;
+mod signals;
 mod table;
 mod translate;
 mod wait;
+#[cfg(feature = "kube")]
+mod watch;
 mod why;
 
 use std::process::ExitCode;
@@ -79,7 +82,7 @@ fn run_and_report(command: Command, options: &Options) -> ExitCode {
     let mut console = Console::new();
     let result = run(command, options, &mut console);
     let status = match console.flush().and(result) {
-        Ok(exit @ (Exit::Interrupted | Exit::Terminated)) => wait::end_by_signal(exit),
+        Ok(exit @ (Exit::Interrupted | Exit::Terminated)) => signals::end_by_signal(exit),
         Ok(_) if console.had_errors() => Exit::Trouble as u8,
         Ok(exit) => exit as u8,
         Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {
@@ -99,6 +102,8 @@ fn run(command: Command, options: &Options, console: &mut Console) -> Result<Exi
         Command::Check(args) => check::run(&args, options, console),
         Command::Why(args) => why::run(&args, options, console),
         Command::Wait(args) => wait::run(&args, options, console),
+        #[cfg(feature = "kube")]
+        Command::Watch(args) => watch::run(&args, options, console),
         Command::Indexes(args) => indexes::run(&args, options, console),
         Command::Lint(args) => lint::run(&args, options, console),
         Command::Explain(args) => explain::run(&args, options, console),

@@ -10,6 +10,7 @@ use super::cause::Cause;
 use super::evidence::Evidence;
 use super::evidence::record::Record;
 use super::family::{self, Member};
+use super::footprint::Footprint;
 use super::relations::Relations;
 use super::rules::CauseRules;
 use super::rules::applicable::{self, Applicable};
@@ -59,6 +60,7 @@ impl<'a> Inquiry<'a> {
         workload: &Object<'_>,
         verdict: &Verdict<'_>,
         evidence: &Evidence,
+        footprint: Option<&mut Footprint>,
     ) -> Found {
         if verdict.state() == State::Succeeded {
             return Found::default();
@@ -72,6 +74,9 @@ impl<'a> Inquiry<'a> {
                 return Found { causes, error };
             }
         };
+        if let Some(footprint) = footprint {
+            footprint.note(&members, &relations);
+        }
         let kind = members[0].kind;
         if kind.is_ongoing() && !kind.facts().any_generation && is_unobserved(&record) {
             members.truncate(1);
@@ -129,7 +134,7 @@ impl RuleSet {
         evidence: &Evidence,
     ) -> Result<Vec<Cause>> {
         Inquiry::new(self, None)
-            .causes(workload, verdict, evidence)
+            .causes(workload, verdict, evidence, None)
             .unless_incomplete()
     }
 }
@@ -151,7 +156,7 @@ impl CauseRules {
             rule: None,
         };
         inquiry
-            .causes(workload, verdict, evidence)
+            .causes(workload, verdict, evidence, None)
             .unless_incomplete()
     }
 }

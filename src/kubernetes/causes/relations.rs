@@ -157,15 +157,4 @@ impl Evidence {
     pub(crate) fn owned_by(&self, rules: &RuleSet, owners: &[ObjectId]) -> HashSet<ObjectId> {
         Relations::new(self, rules).owned_by(owners.iter().flat_map(|&id| self.records.get(id)))
     }
-
-    /// Forgets the deleted objects and Events that have nothing to do with these workloads.
-    pub fn forget_unrelated(&mut self, rules: &RuleSet, workloads: &[Object<'_>]) {
-        let workloads: Vec<_> = workloads.iter().map(Record::read).collect();
-        let owned = Relations::new(self, rules).owned_by(&workloads);
-        let related = workloads
-            .iter()
-            .chain(owned.iter().map(|&id| &self.records[id]));
-        let events = related.flat_map(|it| self.events_about(it)).collect();
-        self.forget_deleted(&owned, &events);
-    }
 }

@@ -187,6 +187,11 @@ fn is_typed(record: &Record) -> bool {
     !own.kind.is_empty() && (!own.group.is_empty() || record.object().group().is_some())
 }
 
+/// Whether what it owns is left out when both are asked for.
+pub(super) fn speaks_for_children(record: &Record, judge: &Judge) -> bool {
+    role_of(record, judge) == Role::Workload
+}
+
 fn role_of(record: &Record, judge: &Judge) -> Role {
     let (rules, own) = (judge.rules(), &record.reference);
     let basis = rules.basis(&own.group, &own.kind);

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use super::{Basis, Diagnosis, Overlay, Provenance, Warning, withhold_secrets};
 use crate::document::stream::Format;
 use crate::error::{Error, ErrorKind, Result};
+use crate::kubernetes::causes::footprint::Footprint;
 use crate::kubernetes::causes::{Cause, Evidence, Inquiry, Outlook};
 use crate::kubernetes::kinds::Kind;
 use crate::kubernetes::objects::{Object, Slip};
@@ -246,7 +247,7 @@ impl Judge {
         evidence: &Evidence,
         now: SystemTime,
     ) -> Result<Diagnosis> {
-        let (diagnosis, _) = self.examine(workload, &Provenance::default(), evidence, now)?;
+        let (diagnosis, _) = self.examine(workload, &Provenance::default(), evidence, now, None)?;
         Ok(diagnosis)
     }
 
@@ -257,6 +258,7 @@ impl Judge {
         provenance: &Provenance,
         evidence: &Evidence,
         now: SystemTime,
+        footprint: Option<&mut Footprint>,
     ) -> Result<(Diagnosis, Option<Error>)> {
         let workload = &self.typed(workload.clone());
         let explain = |error| provenance.explain(error, workload);
@@ -266,6 +268,7 @@ impl Judge {
                 workload,
                 &judgement.verdict,
                 evidence,
+                footprint,
             );
             judgement.causes = found.causes;
             self.tell_progress(workload, &mut judgement.verdict);

@@ -20,11 +20,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A [`Judge`] does the same with conditions of your own, or for objects that state no kind.
+//! A [`Judge`] does the same with conditions of your own, or for objects that state no kind. A [`Monitor`] keeps
+//! diagnoses up to date while the objects change.
 
 mod candidates;
 mod json;
 mod judge;
+mod monitor;
 mod overlay;
 mod provenance;
 mod recording;
@@ -37,8 +39,10 @@ pub(crate) mod unruled;
 pub(crate) mod warning;
 mod workloads;
 
+pub use super::causes::evidence::live::Handle;
 pub use super::verdict::Basis;
 pub use judge::{Judge, Judgement};
+pub use monitor::{Interest, Monitor, Update};
 pub use overlay::Overlay;
 pub use provenance::Provenance;
 pub use recording::{Later, Recorded, Recording};

@@ -9,6 +9,7 @@ use super::runs::Runs;
 use super::{Diagnosis, Judge, Standing};
 use crate::error::{Error, Result};
 use crate::kubernetes::causes::evidence::record::Record;
+use crate::kubernetes::causes::footprint::Footprint;
 use crate::kubernetes::causes::{Evidence, ObjectId};
 use crate::kubernetes::objects::qualified_kind;
 use crate::kubernetes::verdict::RuleSet;
@@ -140,29 +141,13 @@ impl Judge {
         now: SystemTime,
     ) -> Diagnoses {
         let mut found = Diagnoses::default();
-        let runs_of = |record| options::at_time(now, || Runs::of(record, self, evidence));
         let mut schedules = HashMap::new();
         for &id in workloads {
-            let Some(record) = evidence.records.get(id) else {
+            if evidence.records.get(id).is_none() {
                 continue;
-            };
-            let examined = match runs_of(record).filter(|runs| runs.last().is_none()) {
-                Some(runs) => Ok((runs.diagnose(self, now), None)),
-                None => self.examine(&record.object(), &record.provenance, evidence, now),
-            };
-            match examined {
-                Ok((mut diagnosis, error)) => {
-                    diagnosis.id = Some(id);
-                    let owner = record
-                        .owners
-                        .first()
-                        .and_then(|it| evidence.ids_of(it).next());
-                    let run = owner.and_then(|owner| {
-                        let runs = schedules.entry(owner);
-                        let runs = runs.or_insert_with(|| runs_of(&evidence.records[owner]));
-                        Some(runs.as_ref()?.describe(id))
-                    });
-                    diagnosis.schedule = diagnosis.schedule.or(run);
+            }
+            match self.examine_record(id, evidence, now, &mut schedules, None) {
+                Ok((diagnosis, error)) => {
                     found.workloads.push(diagnosis);
                     found.errors.extend(error);
                 }
@@ -170,6 +155,34 @@ impl Judge {
             }
         }
         found
+    }
+
+    /// As [`Judge::examine`]. `schedules` remembers the runs of the owners that have been met.
+    pub(super) fn examine_record<'a>(
+        &'a self,
+        id: ObjectId,
+        evidence: &'a Evidence,
+        now: SystemTime,
+        schedules: &mut HashMap<ObjectId, Option<Runs<'a>>>,
+        footprint: Option<&mut Footprint>,
+    ) -> Result<(Diagnosis, Option<Error>)> {
+        let runs_of = |record| options::at_time(now, || Runs::of(record, self, evidence));
+        let record = &evidence.records[id];
+        let (object, provenance) = (record.object(), &record.provenance);
+        let (mut diagnosis, error) = match runs_of(record).filter(|it| it.last().is_none()) {
+            Some(runs) => (runs.diagnose(self, now), None),
+            None => self.examine(&object, provenance, evidence, now, footprint)?,
+        };
+        diagnosis.id = Some(id);
+        let owner = record.owners.first();
+        let owner = owner.and_then(|it| evidence.ids_of(it).next());
+        let run = owner.and_then(|owner| {
+            let runs = schedules.entry(owner);
+            let runs = runs.or_insert_with(|| runs_of(&evidence.records[owner]));
+            Some(runs.as_ref()?.describe(id))
+        });
+        diagnosis.schedule = diagnosis.schedule.or(run);
+        Ok((diagnosis, error))
     }
 }
 

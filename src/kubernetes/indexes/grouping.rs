@@ -173,7 +173,7 @@ impl<'a> Grouping<'a> {
         let (causes, error) = match self.rules.verdict(workload.document()) {
             Ok(verdict) => {
                 let found =
-                    Inquiry::new(self.rules, None).causes(&workload, &verdict, self.evidence);
+                    Inquiry::new(self.rules, None).causes(&workload, &verdict, self.evidence, None);
                 (found.causes, found.error)
             }
             Err(error) => (Vec::new(), Some(error)),

@@ -7,7 +7,6 @@
 mod args;
 pub(super) mod clock;
 mod error;
-mod evidence;
 mod fetched;
 #[cfg(feature = "kube")]
 mod live;
@@ -17,20 +16,21 @@ mod skip;
 mod target;
 #[cfg(not(feature = "kube"))]
 mod unavailable;
+#[cfg(feature = "kube")]
 mod workloads;
 
 pub(super) use args::{ClusterArgs, SelectionArgs};
-pub(super) use evidence::{EvidenceEvent, EvidenceRequest, EvidenceRequester};
 pub(super) use fetched::FetchError;
 #[cfg(feature = "kube")]
-pub(super) use live::{Fetcher, watch};
+pub(super) use live::{Fetcher, Lookup, Mirror, NamedObject, Round};
 pub(super) use log_request::LogRequest;
 pub(super) use origin::{Origin, is_file, is_known_type, may_name_objects};
 pub(super) use skip::Skip;
 pub(super) use target::{Namespace, ObjectSelection, ObjectType, Target, misuse};
 #[cfg(not(feature = "kube"))]
-pub(super) use unavailable::{Fetcher, watch};
-pub(super) use workloads::{Absence, Watch, WatchOptions, WatchRequest, WorkloadEvent};
+pub(super) use unavailable::{Fetcher, refusal};
+#[cfg(feature = "kube")]
+pub(super) use workloads::{Absence, WatchOptions, WatchRequest, WorkloadEvent};
 
 /// Stands where a file's name would in a message about an object.
 pub(super) const SOURCE: &str = "cluster";

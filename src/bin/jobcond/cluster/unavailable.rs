@@ -5,11 +5,9 @@ use jobcond::{Error, Limits};
 
 use super::args::ClusterArgs;
 use super::error::cluster_error;
-use super::evidence::{EvidenceEvent, EvidenceRequester};
 use super::fetched::Fetched;
 use super::log_request::LogRequest;
 use super::target::{ObjectType, Target};
-use super::workloads::{Watch, WatchRequest};
 
 /// None can be made.
 pub(crate) enum Fetcher {}
@@ -53,16 +51,7 @@ impl Fetcher {
     }
 }
 
-pub(crate) fn watch(
-    _: &ClusterArgs,
-    _: WatchRequest,
-    _: &Limits,
-    _: impl Fn(EvidenceEvent) + Send + 'static,
-) -> Result<(Watch, EvidenceRequester), Error> {
-    Err(refusal())
-}
-
-fn refusal() -> Error {
+pub(crate) fn refusal() -> Error {
     cluster_error("this jobcond was built without the `kube` feature, so it can't reach a cluster")
         .with_help("pipe in the output of `kubectl get -o json` and pass `-`")
 }

@@ -1,9 +1,9 @@
 //! What the command that waits asks of a watch, and what it is told.
 
 use std::collections::HashMap;
-use std::sync::mpsc::Receiver;
 
 use jobcond::Error;
+use jobcond::diagnosis::Handle;
 use jobcond::track::Need;
 
 use super::skip::Skip;
@@ -36,12 +36,6 @@ pub(crate) enum Absence {
     Gone,
 }
 
-pub(crate) struct Watch {
-    pub(crate) events: Receiver<WorkloadEvent>,
-    /// Asks for [`WorkloadEvent::Confirmed`]. The next call must wait for that.
-    pub(crate) confirm: Box<dyn Fn()>,
-}
-
 /// News of the watched objects.
 pub(crate) enum WorkloadEvent {
     /// The skips, with their types looked up, and the named objects and types that they leave out. It
@@ -52,8 +46,11 @@ pub(crate) enum WorkloadEvent {
     },
     /// The objects of this kind can have no status, so only their metadata is passed on.
     Statusless { group: String, kind: String },
-    /// The checked JSON of an object, with its `apiVersion` and `kind`.
-    Seen(Vec<u8>),
+    /// The checked JSON of an object, with its `apiVersion` and `kind`, and its place in the monitor.
+    Seen {
+        json: Vec<u8>,
+        handle: Option<Handle>,
+    },
     /// The last that was seen of an object that is gone, and how it went, as in "was deleted".
     Gone { json: Vec<u8>, fate: &'static str },
     /// An object, as in "Job train", is yet to be seen. The wait can't succeed without it.
@@ -62,12 +59,6 @@ pub(crate) enum WorkloadEvent {
     Arrived(String),
     /// Every object that exists has been seen once.
     Listed,
-    /// All that had happened when this was asked for has been passed on.
-    Confirmed,
-    /// The server can't be reached, for this reason. The watch goes on trying.
-    Lost(String),
-    /// A watch that was lost works again.
-    Restored,
     /// Something that the user should know, though the watch goes on.
     Warning(String),
     /// The watch has ended.

@@ -1,17 +1,20 @@
 //! `jobcond wait`
+#![cfg_attr(
+    not(feature = "kube"),
+    allow(dead_code, reason = "much of it serves only a wait in a cluster")
+)]
 
 mod backlog;
-mod causes;
+#[cfg_attr(not(feature = "kube"), path = "no_cluster.rs")]
+mod cluster;
 mod deadline;
 mod kubectl_for;
 mod manifests;
 mod pausing;
 mod progress;
 mod results;
-mod signals;
 mod stream;
 mod waiting;
-mod watch;
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -21,18 +24,17 @@ use jobcond::text::parse_duration;
 use jobcond::track::{Goal, Ground};
 use jobcond::{Error, ErrorKind, Options, State};
 
-use super::cluster::{self, SelectionArgs, Skip, Target};
+use super::cluster::{SelectionArgs, Skip, Target, is_file, misuse};
 use super::judge::{self, Reviewer};
 use super::output::{Console, Exit, Failure};
+use super::record::RecordArgs;
 use super::report::VerdictFormat;
 use super::why::logs::LogArgs;
-use causes::CauseReporter;
+use cluster::ClusterWait;
 use deadline::Deadline;
 use kubectl_for::{KubectlTest, TypeSpelling};
 use manifests::ManifestArgs;
-pub(super) use signals::end_by_signal;
 use waiting::{WaitEnd, Waiting};
-use watch::ClusterWait;
 
 /// Wait until objects have succeeded or one has failed, in a cluster or in a piped watch
 #[derive(Debug, clap::Args)]
@@ -67,6 +69,9 @@ pub(super) struct WaitArgs {
 
     #[command(flatten)]
     logs: LogArgs,
+
+    #[command(flatten)]
+    record: RecordArgs,
 
     /// kubectl's test as the success: `condition=TYPE[=STATUS]`, `jsonpath={PATH}[=VALUE]` or `delete`; may be repeated
     #[arg(long = "for", value_name = "TEST", value_parser = KubectlTest::parse, conflicts_with = "success")]
@@ -105,6 +110,7 @@ impl WaitArgs {
             ("`--create`", self.create),
             ("`--fail-if-stuck`", self.fail_if_stuck.is_some()),
             ("`--logs`", self.logs.lines.is_some()),
+            ("`--record`", self.record.is_given()),
             ("a condition", !self.judge.overlay().is_empty()),
         ];
         match clashes.iter().find(|(_, is_given)| *is_given) {
@@ -130,10 +136,10 @@ pub(super) fn run(
     let spelling = TypeSpelling::new(&args.kubectl_tests);
     let mut waiting = Waiting::new(reviewer, goal, spelling, deadline, options)?;
     waiting.skips.clone_from(&args.skips);
-    let mut reporter = None;
-    let end = follow(args, &mut waiting, &mut reporter, options, console);
+    let mut in_cluster = None;
+    let end = follow(args, &mut waiting, &mut in_cluster, options, console);
     // Ctrl-C also ends the writer of a pipe, or a credential plugin, which may be noticed first.
-    let mut end = waiting.signals.caught().map_or(end, Ok);
+    let mut end = waiting.signalled().map_or(end, Ok);
     console.set_progress(None);
 
     // Whatever ended the wait, the verdicts that were reached are results. Only JSON has the causes
@@ -143,8 +149,9 @@ pub(super) fn run(
     if !is_json {
         results::print_verdicts(&waiting, shows_running, args.output, options, console)?;
     }
-    if let Some(reporter) = reporter {
-        end = end.map(|end| reporter.conclude(end, is_json, &mut waiting, console));
+    if let Some(mut in_cluster) = in_cluster {
+        end = end.map(|end| in_cluster.conclude(end, is_json, &mut waiting, console));
+        in_cluster.finish_records(&waiting, console);
     }
     if is_json {
         results::print_verdicts(&waiting, shows_running, args.output, options, console)?;
@@ -190,7 +197,11 @@ fn tell_end(end: WaitEnd, waiting: &Waiting, console: &mut Console) -> Exit {
             console.asides(progress::way_out(waiting));
             exit = Exit::Unfinished;
         }
-        WaitEnd::Stopped(exit, why) => {
+        WaitEnd::Stopped(exit) => {
+            let why = match exit {
+                Exit::Interrupted => "interrupted",
+                _ => "terminated",
+            };
             console.asides(progress::left_behind(why.to_owned(), waiting));
             return exit;
         }
@@ -206,18 +217,18 @@ fn exit_unless_failed(exit: Exit, waiting: &Waiting) -> Exit {
     }
 }
 
-/// A wait in a cluster leaves its `reporter` of causes, to conclude after the verdicts.
+/// A wait in a cluster is left `in_cluster`, to conclude after the verdicts.
 fn follow(
     args: &WaitArgs,
     waiting: &mut Waiting,
-    reporter: &mut Option<CauseReporter>,
+    in_cluster: &mut Option<ClusterWait>,
     options: &Options,
     console: &mut Console,
 ) -> Result<WaitEnd, Failure> {
     let limits = options.get_limits();
     if let [path] = &args.objects[..]
         && args.selection.flag().is_none()
-        && (path == "-" || cluster::is_file(Path::new(path)))
+        && (path == "-" || is_file(Path::new(path)))
     {
         args.selection.cluster.warn_if_given(console);
         if args.create {
@@ -226,8 +237,12 @@ fn follow(
         if args.logs.lines.is_some() {
             console.warn("`--logs` has no effect on a file or a pipe");
         }
-        if args.fail_if_stuck.is_some() {
-            let message = "`--fail-if-stuck` needs the Pods and Events of a cluster";
+        let needs_cluster = [
+            ("--fail-if-stuck", args.fail_if_stuck.is_some()),
+            ("--record", args.record.is_given()),
+        ];
+        if let Some((option, _)) = needs_cluster.iter().find(|(_, is_given)| *is_given) {
+            let message = format!("`{option}` needs the Pods and Events of a cluster");
             return Err(Error::new(ErrorKind::Cluster, message)
                 .with_help("name the objects, as in `job/train`, or pass a manifest with `-f`")
                 .into());
@@ -243,21 +258,17 @@ fn follow(
     } else {
         named_targets(args)?
     };
-    let request = watch::request(args, targets, waiting);
-    let is_open = request.targets.iter().any(|it| it.name().is_none());
-    let absence = request.options.absence;
-    let (watch, started) = CauseReporter::start(args, request, options)?;
-    let reporter = reporter.insert(started);
+    let in_cluster = in_cluster.insert(ClusterWait::start(args, targets, waiting, options)?);
     waiting.reviewer.tells_hold_ups = false;
-    Ok(ClusterWait::new(&watch, is_open, absence).follow(waiting, reporter, console)?)
+    Ok(in_cluster.follow(waiting, console)?)
 }
 
 /// A type alone is refused, as it may be what is left of `job $NAME` in a script.
 fn named_targets(args: &WaitArgs) -> Result<Vec<Target>, Error> {
     let targets = match &args.objects[..] {
-        [word] if !word.contains('/') && args.selection.flag().is_none() => Err(cluster::misuse(
-            format!("`{word}` is no file, and as a type it needs a name or a selector"),
-        )),
+        [word] if !word.contains('/') && args.selection.flag().is_none() => Err(misuse(format!(
+            "`{word}` is no file, and as a type it needs a name or a selector"
+        ))),
         words => Target::parse_all(words, &args.selection),
     };
     let duration = args.objects.iter().find(|word| timeout(word).is_ok());

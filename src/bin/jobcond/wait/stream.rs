@@ -53,7 +53,7 @@ pub(super) fn follow(
     let result = source.portions(limits, console, &mut |event, console| {
         end = match event {
             Event::Item(document) => stream.on_document(&document, console)?,
-            Event::Idle => stream.on_idle(console)?.or(stream.waiting.signals.caught()),
+            Event::Idle => stream.on_idle(console)?.or(stream.waiting.signalled()),
         };
         match end {
             Some(_) => Ok(ControlFlow::Break(())),

@@ -12,11 +12,11 @@ use jobcond::{Diagnosis, Error, ErrorKind, Options, State};
 use super::deadline::Deadline;
 use super::kubectl_for::TypeSpelling;
 use super::progress;
-use super::signals::Signals;
 use crate::cluster::Skip;
 use crate::input::PlacedObject;
 use crate::judge::Reviewer;
 use crate::output::{Console, Exit};
+use crate::signals::Signals;
 
 /// How often the conditions that use the clock are tested again, and progress is drawn.
 pub(super) const TICK: Duration = Duration::from_millis(100);
@@ -35,8 +35,8 @@ pub(super) enum WaitEnd {
     Undecided(String),
     /// By `--fail-if-stuck`, with the reason.
     Stuck(String),
-    /// By a signal, with the exit status and the word for it.
-    Stopped(Exit, &'static str),
+    /// By a signal, with the exit status for it.
+    Stopped(Exit),
 }
 
 /// Group, kind, namespace and name.
@@ -64,7 +64,7 @@ impl ObjectKey {
 pub(super) struct Waiting {
     pub(super) reviewer: Reviewer,
     pub(super) deadline: Deadline,
-    pub(super) signals: Signals,
+    signals: Signals,
     options: Options,
     spelling: TypeSpelling,
     pub(super) tracker: Tracker,
@@ -110,6 +110,11 @@ impl Waiting {
         })
     }
 
+    /// The end of the wait, if a signal has come.
+    pub(super) fn signalled(&self) -> Option<WaitEnd> {
+        self.signals.caught().map(WaitEnd::Stopped)
+    }
+
     pub(super) fn stop_expecting(&mut self, object: &str) {
         if let Some(position) = self.expected.iter().position(|it| it == object) {
             self.expected.remove(position);
@@ -130,11 +135,15 @@ impl Waiting {
         self.is_cut_short() || self.have_all_ended()
     }
 
-    /// The judge that gives the verdicts on an object.
-    pub(super) fn judge_of(&self, tracked: &Tracked) -> &Judge {
-        match (&self.release, tracked.group(), tracked.kind()) {
-            (Some(release), Some(group), Some(kind)) => release.judge_for(group, kind),
-            _ => self.reviewer.judge(),
+    /// The judge that gives the verdicts on an object, if any does.
+    pub(super) fn judge_of(&self, object: &Object<'_>) -> Option<&Judge> {
+        let (group, kind) = object.group().zip(object.kind())?;
+        let is_skipped = (self.skips.iter()).any(|it| it.covers(group, kind, object.name()));
+        match &self.release {
+            _ if is_skipped || self.tracker.goal() == Goal::Deletion => None,
+            Some(release) if release.need_only_exist(object) => None,
+            Some(release) => Some(release.judge_for(group, kind)),
+            None => Some(self.reviewer.judge()),
         }
     }
 

@@ -14,7 +14,7 @@ use super::unseen::{cant_see, plurals};
 use super::{Diagnosed, Inquiry};
 use crate::cluster::{FetchError, Fetcher, Namespace, ObjectSelection, ObjectType, Target};
 use crate::input::{self, Source};
-use crate::output::Failure;
+use crate::output::{Console, Failure};
 
 /// What there is of the kinds that are listed when no type is named.
 #[derive(Default)]
@@ -67,7 +67,7 @@ impl Inquiry<'_> {
     pub(super) fn survey(&mut self) -> Result<Diagnosed, Failure> {
         let selection = &self.args.selection;
         let rules = self.reviewer.judge().rules().clone();
-        let kinds = self.kinds_to_survey(&rules);
+        let kinds = kinds_to_survey(&rules, self.console);
         let mut fetcher = Fetcher::open(&selection.cluster, self.options.get_limits())?;
         let found = self.list_kinds(kinds, &mut fetcher)?;
         let diagnoses = self.diagnose(found.jobs, found.ongoing, &mut fetcher)?;
@@ -93,19 +93,6 @@ impl Inquiry<'_> {
             is_by_name: false,
             absence,
         })
-    }
-
-    fn kinds_to_survey<'r>(&mut self, rules: &'r RuleSet) -> Vec<&'r Kind> {
-        let (wildcards, kinds): (Vec<_>, _) =
-            rules.surveyed_kinds().partition(|kind| kind.is_wildcard());
-        let is_yours = |it: &&Kind| rules.basis(it.group(), it.name()) == Some(Basis::Yours);
-        if let Some(wildcard) = wildcards.into_iter().find(is_yours) {
-            self.console.warn(&format!(
-                "the kinds that only a wildcard such as {} matches are left out; name their types",
-                qualified_kind(wildcard.group(), wildcard.name())
-            ));
-        }
-        kinds
     }
 
     /// It is an error if the user may list none.
@@ -209,8 +196,22 @@ impl Inquiry<'_> {
     fn logs(&mut self, diagnoses: &[Diagnosis], fetcher: &Fetcher) -> Logs {
         let shown = diagnoses
             .iter()
-            .filter(|diagnosis| self.args.shows(diagnosis));
+            .filter(|diagnosis| self.args.states.shows(diagnosis));
         let wanted = shown.filter_map(|it| self.args.logs.request(it));
         Logs::read(wanted, |requests| fetcher.logs(requests), self.console)
     }
+}
+
+/// The kinds to list when no type is named.
+pub(crate) fn kinds_to_survey<'r>(rules: &'r RuleSet, console: &mut Console) -> Vec<&'r Kind> {
+    let (wildcards, kinds): (Vec<_>, _) =
+        rules.surveyed_kinds().partition(|kind| kind.is_wildcard());
+    let is_yours = |it: &&Kind| rules.basis(it.group(), it.name()) == Some(Basis::Yours);
+    if let Some(wildcard) = wildcards.into_iter().find(is_yours) {
+        console.warn(&format!(
+            "the kinds that only a wildcard such as {} matches are left out; name their types",
+            qualified_kind(wildcard.group(), wildcard.name())
+        ));
+    }
+    kinds
 }

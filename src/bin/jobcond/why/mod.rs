@@ -6,6 +6,7 @@ mod folding;
 pub(crate) mod gather;
 pub(crate) mod logs;
 mod records;
+mod states;
 pub(crate) mod triage;
 pub(crate) mod unseen;
 pub(crate) mod wording;
@@ -15,10 +16,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use jobcond::causes::Evidence;
 use jobcond::diagnosis::Later;
-use jobcond::{Diagnosis, Error, Options, Standing, State};
+use jobcond::{Diagnosis, Error, Options};
 use serde::Serialize;
 
 use crate::cluster::{Origin, SelectionArgs, Target};
@@ -26,8 +26,11 @@ use crate::input::{self, Event, Source};
 use crate::judge::{JudgeArgs, Reviewer};
 use crate::output::{Console, Exit, Failure};
 use crate::report::exit_after;
+#[cfg(feature = "kube")]
+pub(crate) use cluster::kinds_to_survey;
 use logs::{Log, LogArgs, Logs};
 use records::{Records, Rejudging};
+pub(crate) use states::StateArgs;
 use wording::Wording;
 
 /// Why a cause may be missed, after an error in a file or a pipe.
@@ -43,9 +46,8 @@ pub(super) struct WhyArgs {
     #[arg(value_name = "FILE|FOLDER|OBJECT")]
     inputs: Vec<PathBuf>,
 
-    /// Only the workloads in these states
-    #[arg(long, value_parser = standings(), value_delimiter = ',', ignore_case = true)]
-    state: Vec<Standing>,
+    #[command(flatten)]
+    states: StateArgs,
 
     #[command(flatten)]
     logs: LogArgs,
@@ -84,41 +86,6 @@ struct Diagnosed {
     is_by_name: bool,
     /// What to say if there is no workload, as in "there are no jobs in the namespace prod".
     absence: String,
-}
-
-impl WhyArgs {
-    fn shows(&self, diagnosis: &Diagnosis) -> bool {
-        let standing = diagnosis.standing;
-        let is_running = diagnosis.verdict.state() == State::Running;
-        self.state.is_empty()
-            || self.state.contains(&standing)
-            || (is_running && self.state.contains(&Standing::Running))
-    }
-}
-
-fn standings() -> impl TypedValueParser<Value = Standing> {
-    const STANDINGS: [(Standing, Option<&str>); 5] = [
-        (Standing::Failed, None),
-        (
-            Standing::Stuck,
-            Some("Running, and held up by something that needs a person"),
-        ),
-        (
-            Standing::Waiting,
-            Some("Running, and held up by design or by a slow step"),
-        ),
-        (Standing::Running, Some("Running, whether held up or not")),
-        (Standing::Succeeded, None),
-    ];
-    let values = STANDINGS.map(|(standing, help)| match help {
-        Some(help) => PossibleValue::new(standing.name()).help(help),
-        None => PossibleValue::new(standing.name()),
-    });
-    PossibleValuesParser::new(values).map(|name| {
-        let mut standings = STANDINGS.into_iter().map(|(standing, _)| standing);
-        let named = standings.find(|it| it.name().eq_ignore_ascii_case(&name));
-        named.expect("clap lets only these names through")
-    })
 }
 
 #[derive(Serialize)]
@@ -266,7 +233,7 @@ impl<'a> Inquiry<'a> {
     fn print(self, diagnosed: &Diagnosed) -> Result<Exit, Failure> {
         let (args, console) = (self.args, self.console);
         let (all, logs) = (&diagnosed.diagnoses, &diagnosed.logs);
-        let shown: Vec<_> = all.iter().filter(|it| args.shows(it)).collect();
+        let shown: Vec<_> = all.iter().filter(|it| args.states.shows(it)).collect();
         let wording = Wording::new(self.options.now());
         let is_detailed = args.output == WhyFormat::Wide
             || args.logs.lines.is_some()
@@ -298,7 +265,7 @@ impl<'a> Inquiry<'a> {
             }
             _ => {
                 console.line(triage::tally(all))?;
-                console.lines(triage::lines(&shown, &args.state, &wording))?;
+                console.lines(triage::lines(&shown, &args.states.state, &wording))?;
             }
         }
         let states = shown.iter().map(|it| it.verdict.state());

@@ -61,9 +61,16 @@ impl Unseen {
         true
     }
 
-    /// A later try has worked.
-    pub(crate) fn remove(&mut self, listing: &Listing) {
-        self.failures.retain(|it| it.listing != *listing);
+    /// For a mirror, which says anew what it lacks. What has been told stays told.
+    #[cfg(feature = "kube")]
+    pub(crate) fn forget_failures(&mut self) {
+        self.failures.clear();
+    }
+
+    /// The loss of this kind is told in another way.
+    #[cfg(feature = "kube")]
+    pub(crate) fn leave_untold(&mut self, kind: &str) {
+        self.told.insert(kind.to_owned());
     }
 
     pub(crate) fn first_error(&self) -> Option<&Error> {
@@ -102,7 +109,7 @@ fn lack_of(kinds: &BTreeSet<String>) -> String {
 }
 
 /// As in `Events or Pods`.
-pub(super) fn plurals(kinds: &BTreeSet<String>) -> String {
+pub(crate) fn plurals(kinds: &BTreeSet<String>) -> String {
     let named = kinds.iter().take(MOST_KINDS_NAMED);
     let mut names: Vec<_> = named.map(|kind| plural(kind)).collect();
     if kinds.len() > MOST_KINDS_NAMED {

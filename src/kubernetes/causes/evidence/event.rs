@@ -9,10 +9,10 @@ use super::store::{Stored, version_of};
 use crate::kubernetes::objects::fields::{member, number_member, text_member, time_member};
 use crate::kubernetes::objects::{EventType, Object};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Event {
     identity: Option<Arc<str>>,
-    version: Option<u64>,
+    pub(super) version: Option<u64>,
     /// The Event's own.
     pub(super) uid: Option<Arc<str>>,
     pub(crate) about: Reference,
@@ -28,7 +28,7 @@ pub(crate) struct Event {
     pub(crate) last_time: Option<Timestamp>,
     /// Its name ends with the nanosecond of its creation, which orders the Events of one second.
     pub(super) serial: Option<u64>,
-    pub(super) is_deleted: bool,
+    pub(crate) is_deleted: bool,
 }
 
 pub(super) fn is_event(object: &Object<'_>) -> bool {

@@ -1,6 +1,6 @@
 //! Finds what an object owns, and its Events, without a search.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Evidence;
@@ -29,11 +29,11 @@ pub(crate) struct Index {
     records_by_owner_anywhere: ByReference,
     pod_count: usize,
     pub(super) orphans: Orphans,
-    events: ByReference,
+    pub(super) events: ByReference,
     /// By the [identity](Record::identity) of their records.
     digests: HashMap<Arc<str>, Digest>,
     /// Likewise. Which objects are waited on depends on the rules, so each gets its entry when first asked for.
-    events_of_awaited: Mutex<HashMap<Arc<str>, Vec<ObjectId>>>,
+    events_of_awaited: Mutex<BTreeMap<Arc<str>, Vec<ObjectId>>>,
     /// How many matches all the records have together, before any is filtered out.
     matches: usize,
 }
@@ -49,18 +49,10 @@ impl Index {
             ..Self::default()
         };
         for (id, record) in records.iter() {
-            index.records.insert(&record.reference, id);
-            for owner in &record.owners {
-                index.records_by_owner.insert(owner, id);
-                let anywhere = owner.without_namespace();
-                index.records_by_owner_anywhere.insert(&anywhere, id);
-            }
-            index.pod_count += usize::from(record.is_pod());
+            index.file(id, record);
         }
         for (id, record) in records.iter() {
-            if !record.owners.iter().any(|owner| index.records.has(owner)) {
-                index.orphans.ids.push(id);
-            }
+            index.note_whether_orphan(id, record);
         }
         for (id, event) in events.iter() {
             index.events.insert(&event.about, id);
@@ -72,13 +64,81 @@ impl Index {
             if index.matches > most_matches(records.len() + events.len()) {
                 break;
             }
-            if let Some(identity) = record.identity.clone().filter(|_| Digest::is_for(record)) {
-                let own_events = index.events_about(record, records, events).collect();
-                let digest = Digest::of(record, own_events, events);
-                index.digests.insert(identity, digest);
-            }
+            index.renew_digest(record, records, events);
         }
         index
+    }
+
+    pub(super) fn file(&mut self, id: ObjectId, record: &Record) {
+        self.records.insert(&record.reference, id);
+        for owner in &record.owners {
+            self.records_by_owner.insert(owner, id);
+            let anywhere = owner.without_namespace();
+            self.records_by_owner_anywhere.insert(&anywhere, id);
+        }
+        self.pod_count += usize::from(record.is_pod());
+    }
+
+    pub(super) fn unfile(&mut self, id: ObjectId, record: &Record) {
+        self.records.remove(&record.reference, id);
+        for owner in &record.owners {
+            self.records_by_owner.remove(owner, id);
+            let anywhere = owner.without_namespace();
+            self.records_by_owner_anywhere.remove(&anywhere, id);
+        }
+        self.pod_count -= usize::from(record.is_pod());
+        if let Some(identity) = &record.identity {
+            self.digests.remove(identity);
+        }
+        self.forget_events_of_awaited();
+    }
+
+    pub(super) fn note_whether_orphan(&mut self, id: ObjectId, record: &Record) {
+        let has_owner = record.owners.iter().any(|owner| self.records.has(owner));
+        self.orphans.set(id, record, !has_owner);
+    }
+
+    /// For when `owner` has come or gone.
+    pub(super) fn note_orphans_of(&mut self, owner: &Reference, records: &Store<Record>) {
+        for id in Vec::from_iter(self.by_owner(owner).get(owner)) {
+            self.note_whether_orphan(id, &records[id]);
+        }
+    }
+
+    /// For when an Event about this object has come, changed or gone.
+    pub(super) fn note_events_of(
+        &mut self,
+        about: &Reference,
+        records: &Store<Record>,
+        events: &Store<Event>,
+    ) {
+        self.forget_events_of_awaited();
+        if !self.digests.is_empty() {
+            for id in Vec::from_iter(self.records.get(about)) {
+                self.renew_digest(&records[id], records, events);
+            }
+        }
+    }
+
+    fn forget_events_of_awaited(&mut self) {
+        let known = self.events_of_awaited.get_mut();
+        *known.unwrap_or_else(PoisonError::into_inner) = BTreeMap::new();
+    }
+
+    pub(super) fn renew_digest(
+        &mut self,
+        record: &Record,
+        records: &Store<Record>,
+        events: &Store<Event>,
+    ) {
+        let Some(identity) = &record.identity else {
+            return;
+        };
+        if Digest::is_for(record) {
+            let own_events = self.events_about(record, records, events).collect();
+            let digest = Digest::of(record, own_events, events);
+            self.digests.insert(identity.clone(), digest);
+        }
     }
 
     fn digest(&self, record: &Record) -> Option<&Digest> {

@@ -1,9 +1,10 @@
 //! Ties an object to a workload by a label, for when the objects between them aren't given.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, PoisonError};
 
 use super::record::Record;
+use super::reference::{insert_in_order, remove_from};
 use super::{Evidence, ObjectId};
 use crate::kubernetes::kinds::pods::Label;
 use crate::kubernetes::objects::fields::text_member;
@@ -14,9 +15,42 @@ type ByWorkload = HashMap<(String, String), Vec<ObjectId>>;
 /// The records none of whose owners is in the evidence.
 #[derive(Debug, Default)]
 pub(super) struct Orphans {
-    pub(super) ids: Vec<ObjectId>,
+    ids: BTreeSet<ObjectId>,
     /// Which labels matter depends on the rules, so each is indexed when it is first asked for.
     by_label: Mutex<HashMap<Label, ByWorkload>>,
+}
+
+impl Orphans {
+    pub(super) fn set(&mut self, id: ObjectId, record: &Record, is_orphan: bool) {
+        let has_changed = match is_orphan {
+            true => self.ids.insert(id),
+            false => self.ids.remove(&id),
+        };
+        if !has_changed {
+            return;
+        }
+        let by_label = self.by_label.get_mut();
+        for (label, by_workload) in by_label.unwrap_or_else(PoisonError::into_inner) {
+            let Some(name) = name_of_workload(record, label) else {
+                continue;
+            };
+            let key = (record.reference.namespace.to_string(), name);
+            match is_orphan {
+                true => insert_in_order(by_workload.entry(key).or_default(), id),
+                false => remove_from(by_workload, &key, id),
+            }
+        }
+    }
+
+    /// What an orphan's labels call its workload, of the labels that have been asked for.
+    pub(super) fn names_of_workloads(&self, id: ObjectId, record: &Record) -> Vec<String> {
+        if !self.ids.contains(&id) {
+            return Vec::new();
+        }
+        let by_label = self.by_label.lock().unwrap_or_else(PoisonError::into_inner);
+        let labels = by_label.keys();
+        labels.flat_map(|it| name_of_workload(record, it)).collect()
+    }
 }
 
 impl Evidence {

@@ -6,13 +6,13 @@ pub(super) mod event;
 mod extract;
 pub(super) mod index;
 pub(super) mod labels;
+pub(crate) mod live;
 mod namesakes;
 pub(crate) mod record;
 pub(crate) mod reference;
 pub(super) mod stale;
 mod store;
 
-use std::collections::HashSet;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -29,9 +29,8 @@ use store::Store;
 
 /// Pods, Events and whatever stands between a workload and its Pods, in any order.
 ///
-/// It may hold those of many workloads: each is matched with its own. It can be kept and updated, but
-/// make all the changes at hand before asking for causes, as the first question after a change
-/// indexes the objects again.
+/// It may hold those of many workloads: each is matched with its own. The first question after a change
+/// indexes the objects again, so to follow a cluster use a [`Monitor`](crate::diagnosis::Monitor).
 ///
 /// ```
 /// use jobcond::Document;
@@ -126,23 +125,15 @@ impl Evidence {
 
     fn add_record(&mut self, mut record: Record) -> Result<ObjectId> {
         if let Some(id) = self.records.id_of(&record) {
-            let earlier = &self.records[id];
-            let is_past_deletion = earlier.is_pod() && earlier.is_deleted && record.is_deleted;
-            if is_past_deletion && !earlier.is_brief && !record.is_brief {
-                record = Record {
-                    latest: Some(Box::new(Pod::read(&record))),
-                    version: record.version,
-                    ..earlier.clone()
-                };
-            }
+            record = after(&self.records[id], record);
         }
-        let room = self.most_bytes - self.events.bytes();
+        let room = self.most_bytes.saturating_sub(self.events.bytes());
         let id = self.records.insert(record, room);
         id.ok_or_else(|| self.too_large())
     }
 
     fn add_event(&mut self, event: Event) -> Result<ObjectId> {
-        let room = self.most_bytes - self.records.bytes();
+        let room = self.most_bytes.saturating_sub(self.records.bytes());
         let id = self.events.insert(event, room);
         id.ok_or_else(|| self.too_large())
     }
@@ -157,9 +148,6 @@ impl Evidence {
     }
 
     /// Forgets an object or an Event, in whichever version it is here. Says whether it was.
-    ///
-    /// A deleted Pod may be all that explains a failure. To keep it for that, [add](Self::add) it as
-    /// deleted, and call [`forget_unrelated`](Self::forget_unrelated) now and then.
     pub fn remove(&mut self, object: &Object<'_>) -> bool {
         self.index.take();
         if event::is_event(object) {
@@ -184,22 +172,22 @@ impl Evidence {
         self.events.len() > 0
     }
 
-    /// Forgets the deleted objects and Events, but for those with these ids.
-    pub(super) fn forget_deleted(
-        &mut self,
-        records: &HashSet<ObjectId>,
-        events: &HashSet<ObjectId>,
-    ) {
-        self.index.take();
-        self.records
-            .retain(|id, record| !record.is_deleted || records.contains(&id));
-        self.events
-            .retain(|id, event| !event.is_deleted || events.contains(&id));
-    }
-
     pub(super) fn index(&self) -> &Index {
         self.index
             .get_or_init(|| Arc::new(Index::of(&self.records, &self.events)))
+    }
+}
+
+/// What to keep of a later version. A Pod stays as it was when its deletion began.
+fn after(earlier: &Record, later: Record) -> Record {
+    let is_past_deletion = earlier.is_pod() && earlier.is_deleted && later.is_deleted;
+    if !is_past_deletion || earlier.is_brief || later.is_brief {
+        return later;
+    }
+    Record {
+        latest: Some(Box::new(Pod::read(&later))),
+        version: later.version,
+        ..earlier.clone()
     }
 }
 

@@ -1,6 +1,7 @@
 //! How one object names another, and a table of who names whom.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 use std::sync::Arc;
 
 use super::store::ObjectId;
@@ -10,7 +11,7 @@ use crate::kubernetes::objects::{Object, api_group, uid};
 use crate::kubernetes::verdict::RuleSet;
 
 /// An object, as it names itself or as an owner reference or an Event names it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Reference {
     /// `None` also for a placeholder.
     pub(crate) uid: Option<Arc<str>>,
@@ -56,7 +57,7 @@ impl Reference {
         )
     }
 
-    pub(super) fn without_namespace(&self) -> Self {
+    pub(crate) fn without_namespace(&self) -> Self {
         Self::new(self.uid.as_deref(), &self.group, &self.kind, "", &self.name)
     }
 
@@ -117,8 +118,16 @@ impl ByReference {
             Some(uid) => self.by_uid.entry(uid.clone()),
             None => self.without_uid_by_path.entry(path.clone()),
         };
-        entry.or_default().push(id);
-        self.by_path.entry(path.clone()).or_default().push(id);
+        insert_in_order(entry.or_default(), id);
+        insert_in_order(self.by_path.entry(path.clone()).or_default(), id);
+    }
+
+    pub(super) fn remove(&mut self, reference: &Reference, id: ObjectId) {
+        match self.uid_of(reference) {
+            Some(uid) => remove_from(&mut self.by_uid, uid, id),
+            None => remove_from(&mut self.without_uid_by_path, &reference.path, id),
+        }
+        remove_from(&mut self.by_path, &reference.path, id);
     }
 
     pub(crate) fn get(&self, reference: &Reference) -> impl Iterator<Item = ObjectId> + use<'_> {
@@ -142,5 +151,26 @@ impl ByReference {
 
     pub(crate) fn has(&self, reference: &Reference) -> bool {
         self.get(reference).next().is_some()
+    }
+}
+
+pub(super) fn insert_in_order(ids: &mut Vec<ObjectId>, id: ObjectId) {
+    ids.insert(ids.partition_point(|&it| it < id), id);
+}
+
+/// Leaves no empty list behind.
+pub(super) fn remove_from<K: Eq + Hash>(
+    table: &mut HashMap<K, Vec<ObjectId>>,
+    key: &K,
+    id: ObjectId,
+) {
+    let Some(ids) = table.get_mut(key) else {
+        return;
+    };
+    if let Ok(position) = ids.binary_search(&id) {
+        ids.remove(position);
+    }
+    if ids.is_empty() {
+        table.remove(key);
     }
 }

@@ -1,7 +1,7 @@
 //! Keeps one version of each object, in the order that they first came.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ops::Index;
+use std::ops::{Bound, Index};
 use std::sync::Arc;
 
 use crate::kubernetes::objects::{EventType, Object};
@@ -11,6 +11,11 @@ use crate::kubernetes::objects::{EventType, Object};
 /// An object that was first added earlier has a lower id. No id is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(u64);
+
+impl ObjectId {
+    pub(crate) const FIRST: Self = Self(0);
+    pub(crate) const LAST: Self = Self(u64::MAX);
+}
 
 /// What is kept of an object or an Event.
 pub(crate) trait Stored {
@@ -53,13 +58,13 @@ impl<T: Stored> Store<T> {
         Self {
             items: BTreeMap::new(),
             ids: HashMap::new(),
-            next_id: ObjectId(0),
+            next_id: ObjectId::FIRST,
             bytes: 0,
         }
     }
 
     /// The id of the version of `item` that is here.
-    pub(super) fn id_of(&self, item: &T) -> Option<ObjectId> {
+    pub(crate) fn id_of(&self, item: &T) -> Option<ObjectId> {
         self.ids.get(item.identity()?).copied()
     }
 
@@ -70,6 +75,16 @@ impl<T: Stored> Store<T> {
         if item.version().is_some() && known.is_some_and(|id| item.version() < self[id].version()) {
             return known;
         }
+        self.put(known, item, most_bytes)
+    }
+
+    /// As [`Store::insert`], whatever the versions. `known` is [`Store::id_of`] the item.
+    pub(super) fn put(
+        &mut self,
+        known: Option<ObjectId>,
+        item: T,
+        most_bytes: usize,
+    ) -> Option<ObjectId> {
         let bytes = self.bytes - known.map_or(0, |id| cost(&self[id])) + cost(&item);
         if bytes > most_bytes {
             return None;
@@ -86,10 +101,21 @@ impl<T: Stored> Store<T> {
 
     /// Forgets the version of `item` that is here, and says whether there was one.
     pub(super) fn remove(&mut self, item: &T) -> bool {
-        let id = item.identity().and_then(|it| self.ids.remove(it));
-        let removed = id.and_then(|id| self.items.remove(&id));
-        self.bytes -= removed.as_ref().map_or(0, cost);
-        removed.is_some()
+        self.id_of(item).and_then(|id| self.take(id)).is_some()
+    }
+
+    pub(super) fn take(&mut self, id: ObjectId) -> Option<T> {
+        let item = self.items.remove(&id)?;
+        if let Some(identity) = item.identity() {
+            self.ids.remove(identity);
+        }
+        self.bytes -= cost(&item);
+        Some(item)
+    }
+
+    /// For changes to neither its identity nor its size.
+    pub(super) fn get_mut(&mut self, id: ObjectId) -> Option<&mut T> {
+        self.items.get_mut(&id)
     }
 
     pub(super) fn retain(&mut self, is_kept: impl Fn(ObjectId, &T) -> bool) {
@@ -104,6 +130,13 @@ impl<T: Stored> Store<T> {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (ObjectId, &T)> {
         self.items.iter().map(|(&id, item)| (id, item))
+    }
+
+    /// Those that were first added after the one with this id.
+    pub(crate) fn after(&self, id: Option<ObjectId>) -> impl Iterator<Item = (ObjectId, &T)> {
+        let start = id.map_or(Bound::Unbounded, Bound::Excluded);
+        let items = self.items.range((start, Bound::Unbounded));
+        items.map(|(&id, item)| (id, item))
     }
 
     pub(crate) fn len(&self) -> usize {

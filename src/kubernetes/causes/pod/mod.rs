@@ -29,7 +29,7 @@ pub(crate) enum Phase {
 
 impl Phase {
     /// `None` if the object is no Pod, or states no phase.
-    pub(super) fn of(record: &Record) -> Option<Self> {
+    pub(crate) fn of(record: &Record) -> Option<Self> {
         let phase = record.is_pod().then(|| record.at(&["status", "phase"]))?;
         Self::deserialize(&mut serde_json::Deserializer::from_slice(phase)).ok()
     }

@@ -22,7 +22,8 @@ pub(super) struct Wait<'a> {
     pub(super) kind: &'a str,
     namespace: Option<&'a str>,
     name: String,
-    pub(super) is_long: bool,
+    /// `None` if it has waited long already.
+    pub(super) long_from: Option<SystemTime>,
 }
 
 /// There may be thousands of Nodes, and a namespace's user may read none.
@@ -30,16 +31,16 @@ pub(super) fn is_node(group: &str, kind: &str) -> bool {
     (group, kind) == ("", "Node")
 }
 
-/// Whether it has had the time to start.
-pub(super) fn is_old(record: &Record, now: SystemTime) -> bool {
-    let created = record.created.and_then(|it| it.try_into().ok());
-    created.is_none_or(|it| now.duration_since(it).is_ok_and(|age| age > BRIEF_START))
+/// When it will have had the time to start, unless it has.
+pub(super) fn end_of_start(record: &Record, now: SystemTime) -> Option<SystemTime> {
+    let created = SystemTime::try_from(record.created?).ok()?;
+    created.checked_add(BRIEF_START).filter(|&end| now < end)
 }
 
 pub(super) fn waits_in<'a>(family: &'a [Member<'_>], now: SystemTime) -> Vec<Wait<'a>> {
     let mut waits = Vec::new();
     for Member { record, kind, .. } in family {
-        let is_long = is_old(record, now);
+        let long_from = end_of_start(record, now);
         for awaited in &kind.facts().waits_on {
             let (group, kind) = (&*awaited.group, &*awaited.kind);
             let namespace = Some(&*record.reference.namespace)
@@ -50,14 +51,19 @@ pub(super) fn waits_in<'a>(family: &'a [Member<'_>], now: SystemTime) -> Vec<Wai
                 kind,
                 namespace,
                 name,
-                is_long,
+                long_from,
             }));
         }
     }
     waits
 }
 
-pub(super) fn list(waits: &[Wait<'_>], namespaces: &Namespaces<'_>, listings: &mut Listings) {
+pub(super) fn list(
+    waits: &[Wait<'_>],
+    namespaces: &Namespaces<'_>,
+    asks_by_name: bool,
+    listings: &mut Listings,
+) {
     let mut by_kind = BTreeMap::<_, Vec<_>>::new();
     for wait in waits {
         let of_kind = by_kind.entry((wait.group, wait.kind)).or_default();
@@ -72,7 +78,10 @@ pub(super) fn list(waits: &[Wait<'_>], namespaces: &Namespaces<'_>, listings: &m
         if whole_kind.iter().all(|it| listings.cover(it)) {
             continue;
         }
-        let room = MOST_BY_NAME - listings.count(group, kind, NAME_IS);
+        let room = match asks_by_name {
+            true => MOST_BY_NAME - listings.count(group, kind, NAME_IS),
+            false => 0,
+        };
         let by_name = |is_wanted: fn(&Wait<'_>) -> bool| {
             let wanted = waits.iter().filter(|it| is_wanted(it));
             let names: BTreeSet<_> = wanted.map(|it| (it.namespace, &*it.name)).collect();
@@ -82,7 +91,7 @@ pub(super) fn list(waits: &[Wait<'_>], namespaces: &Namespaces<'_>, listings: &m
         };
         let mut wanted = by_name(|_| true);
         if wanted.is_none() && is_node(group, kind) {
-            wanted = by_name(|it| it.is_long);
+            wanted = by_name(|it| it.long_from.is_none());
         }
         for listing in wanted.unwrap_or(whole_kind) {
             listings.add(listing);

@@ -12,9 +12,6 @@ use crate::kubernetes::causes::family::Member;
 use crate::kubernetes::objects::fields::{elements, number_member, text_member};
 use crate::sort;
 
-/// For more workloads, all the Events of their namespaces are listed.
-const FEW_WORKLOADS: usize = 4;
-
 /// Enough for a Job with its default seven attempts.
 const MOST_BY_NAME: usize = 8;
 
@@ -64,10 +61,8 @@ pub(super) fn of_families(
     namespaces: &Namespaces<'_>,
     listings: &mut Listings,
 ) {
-    if families.len() > FEW_WORKLOADS {
-        for &namespace in namespaces {
-            listings.add(all_events(namespace, Need::Required));
-        }
+    if listings.cover(&all_events(None, Need::Required)) {
+        return;
     }
     let mut by_kind = BTreeMap::<_, Vec<_>>::new();
     for subject in families.iter().flatten().flat_map(Subject::all_of) {

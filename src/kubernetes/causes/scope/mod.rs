@@ -6,29 +6,30 @@ mod events;
 mod listing;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::cause::Outlook;
 use super::evidence::Evidence;
 use super::evidence::record::Record;
-use super::evidence::reference::record_in;
+use super::evidence::reference::{Reference, record_in};
 use super::family::{self, Member};
 use super::relations::Relations;
 use crate::kubernetes::diagnosis::Diagnosis;
-use crate::kubernetes::diagnosis::unruled::is_kubernetes_own;
 use crate::kubernetes::kinds::facts::Facts;
 use crate::kubernetes::objects::Object;
 use crate::kubernetes::verdict::{RuleSet, State};
 use crate::options;
+use children::Between;
 pub use listing::Listing;
 use listing::{Listings, Need};
 
 /// More namespaces are listed all at once.
 const MOST_SEPARATE_NAMESPACES: usize = 8;
 
-/// The owners of a namespace's Pods are of any number of kinds, and each takes a List.
-const MOST_KINDS_BETWEEN: usize = 16;
+/// For more workloads, all the Events of their namespaces are listed.
+const FEW_WORKLOADS: usize = 4;
 
 type GroupKind = (String, String);
 
@@ -60,17 +61,25 @@ type Namespaces<'w> = BTreeSet<Option<&'w str>>;
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     given: Listings,
-    /// The kinds that may stand between a workload and a cause.
-    kinds_between: BTreeMap<GroupKind, Need>,
-    /// For each kind that is waited on: the workloads that do, and whether each has for long.
-    waiting: BTreeMap<GroupKind, HashMap<WorkloadName, bool>>,
+    /// The first few workloads that it has been asked about, and whether each may have Pods.
+    met: BTreeMap<Arc<str>, bool>,
+    /// The first few of their namespaces.
+    namespaces: BTreeSet<String>,
+    /// Whether any number of workloads may come, so that nothing is worth asking for by name.
+    is_wide: bool,
+    /// Whether they may come in any namespace.
+    is_everywhere: bool,
+    between: Between,
+    /// By the [path](Reference::path) of each workload that waits on anything.
+    waiting: BTreeMap<Arc<str>, Waits>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct WorkloadName {
-    kind: String,
-    namespace: String,
-    name: String,
+#[derive(Clone, Debug, Default)]
+struct Waits {
+    /// The kinds that it waits on, and whether it has for long.
+    kinds: BTreeMap<GroupKind, bool>,
+    /// When the first of the others will have lasted long.
+    next_long: Option<SystemTime>,
 }
 
 impl Scope {
@@ -87,15 +96,33 @@ impl Scope {
         evidence: &Evidence,
         now: SystemTime,
     ) -> Vec<Listing> {
-        let known = self.given.0.len();
-        let namespaces = namespaces(workloads, rules);
         let records: Vec<_> = workloads.iter().map(Record::read).collect();
+        self.listings_for(rules, &Vec::from_iter(&records), evidence, now)
+    }
+
+    /// As [`Scope::new_listings`]. A workload that has had no news need not be given again.
+    pub(crate) fn listings_for(
+        &mut self,
+        rules: &RuleSet,
+        workloads: &[&Record],
+        evidence: &Evidence,
+        now: SystemTime,
+    ) -> Vec<Listing> {
+        let known = self.given.0.len();
+        let namespaces = self.namespaces_of(workloads, rules);
+        for workload in workloads {
+            self.meet(workload, rules);
+        }
         options::at_time(now, || {
-            let families = records.iter().map(|it| family_of(it, evidence, rules));
+            let families = workloads.iter().map(|it| family_of(it, evidence, rules));
             let families = Vec::from_iter(families);
+            if self.is_wide || self.met.len() > FEW_WORKLOADS {
+                self.list_kind("", "Event", &namespaces, Need::Required);
+            }
             events::of_families(&families, &namespaces, &mut self.given);
             self.list_pods(workloads, rules, &namespaces);
-            self.list_children(&records, evidence, rules, &namespaces);
+            self.between.meet(workloads, &namespaces, rules);
+            self.between.list(evidence, rules, &mut self.given);
             self.list_awaited(&families, rules, &namespaces, now);
         });
         self.given.0[known..].to_vec()
@@ -107,16 +134,49 @@ impl Scope {
         let mut kinds = BTreeSet::new();
         let mut schedules = Vec::new();
         for object in objects {
-            if let Some(runs) = &facts_of(object, rules).runs {
+            let (group, kind) = (object.group(), object.kind());
+            let kind = record_in(rules, group.unwrap_or_default(), kind.unwrap_or_default());
+            if let Some(runs) = &kind.facts().runs {
                 kinds.extend(runs.kinds.iter().map(|it| (&it.group, &it.kind)));
-                schedules.push(object.clone());
+                schedules.push(Record::read(object));
             }
         }
-        let namespaces = namespaces(&schedules, rules);
+        let namespaces = self.namespaces_of(&Vec::from_iter(&schedules), rules);
         for (group, kind) in kinds {
             self.list_kind(group, kind, &namespaces, Need::Required);
         }
         self.given.0[known..].to_vec()
+    }
+
+    /// Likewise, those that any workload of a kind needs, for a host that follows all of them as they come.
+    /// Without a `namespace` they may be in any.
+    pub fn for_kind(
+        &mut self,
+        rules: &RuleSet,
+        group: &str,
+        kind: &str,
+        namespace: Option<&str>,
+    ) -> Vec<Listing> {
+        let known = self.given.0.len();
+        self.is_wide = true;
+        self.is_everywhere |= namespace.is_none();
+        let namespaces = Namespaces::from([namespace]);
+        self.list_kind("", "Event", &namespaces, Need::Required);
+        if !record_in(rules, group, kind).facts().pods.is_none {
+            self.list_kind("", "Pod", &namespaces, Need::Required);
+        }
+        self.given.0[known..].to_vec()
+    }
+
+    /// For a workload that has succeeded or is gone.
+    pub(crate) fn forget(&mut self, workload: &Reference) {
+        self.waiting.remove(&workload.path);
+        self.between.forget(workload);
+    }
+
+    /// When time alone may change what a workload needs.
+    pub(crate) fn next_look(&self, workload: &Reference) -> Option<SystemTime> {
+        self.waiting.get(&workload.path)?.next_long
     }
 
     /// Whether a diagnosis may lack a cause because one of its listings failed.
@@ -146,13 +206,40 @@ impl Scope {
 
     /// `None` if it doesn't wait on that kind.
     fn has_waited_long(&self, workload: &Diagnosis, listing: &Listing) -> Option<bool> {
-        let name = WorkloadName {
-            kind: workload.kind.clone().unwrap_or_default(),
-            namespace: workload.namespace.clone().unwrap_or_default(),
-            name: workload.name.clone().unwrap_or_default(),
-        };
+        let parts = [&workload.kind, &workload.namespace, &workload.name];
+        let [kind, namespace, name] = parts.map(|it| it.as_deref().unwrap_or_default());
+        let path = Reference::new(None, "", kind, namespace, name).path;
         let kind = (listing.group.clone(), listing.kind.clone());
-        self.waiting.get(&kind)?.get(&name).copied()
+        self.waiting.get(&path)?.kinds.get(&kind).copied()
+    }
+
+    fn meet(&mut self, workload: &Record, rules: &RuleSet) {
+        if self.met.len() <= FEW_WORKLOADS {
+            let own = &workload.reference;
+            let key = own.uid.as_ref().unwrap_or(&own.path);
+            let has_pods = !facts_of(workload, rules).pods.is_none;
+            self.met.insert(key.clone(), has_pods);
+        }
+    }
+
+    fn namespaces_of<'w>(&mut self, workloads: &[&'w Record], rules: &RuleSet) -> Namespaces<'w> {
+        let namespace_of = |&workload: &&'w Record| {
+            let facts = facts_of(workload, rules);
+            let has_only_events = facts.pods.is_none && facts.runs.is_none();
+            let of_events = has_only_events.then_some(events::NAMESPACE_OF_CLUSTER_EVENTS);
+            let own = Some(&*workload.reference.namespace).filter(|it| !it.is_empty());
+            own.or(of_events)
+        };
+        let namespaces: Namespaces<'w> = workloads.iter().map(namespace_of).collect();
+        if !self.is_everywhere {
+            let named = namespaces.iter().flatten();
+            self.namespaces.extend(named.map(|&it| it.to_owned()));
+            self.is_everywhere = self.namespaces.len() > MOST_SEPARATE_NAMESPACES;
+        }
+        if namespaces.contains(&None) || (self.is_everywhere && !namespaces.is_empty()) {
+            return BTreeSet::from([None]);
+        }
+        namespaces
     }
 
     fn list_kind(&mut self, group: &str, kind: &str, namespaces: &Namespaces<'_>, need: Need) {
@@ -161,17 +248,20 @@ impl Scope {
         }
     }
 
-    fn list_pods(
-        &mut self,
-        workloads: &[Object<'_>],
-        rules: &RuleSet,
-        namespaces: &Namespaces<'_>,
-    ) {
+    fn list_pods(&mut self, workloads: &[&Record], rules: &RuleSet, namespaces: &Namespaces<'_>) {
         let pods = workloads.iter().map(|it| (it, &facts_of(it, rules).pods));
         let with_pods: Vec<_> = pods.filter(|(_, pods)| !pods.is_none).collect();
+        let is_alone = |only: &Record| {
+            let own = &only.reference;
+            let key = own.uid.as_ref().unwrap_or(&own.path);
+            let others = self.met.iter().filter(|&(it, &pods)| pods && it != key);
+            !self.is_wide && self.met.contains_key(key) && others.count() == 0
+        };
         let selector = match with_pods[..] {
             [] => return,
-            [(only, pods)] => pods.selector(only.name().unwrap_or_default(), only.document()),
+            [(only, pods)] if is_alone(only) => {
+                pods.selector(&only.reference.name, &only.document())
+            }
             _ => None,
         };
         for &namespace in namespaces {
@@ -179,47 +269,6 @@ impl Scope {
                 selector: selector.clone(),
                 ..Listing::new("", "Pod", namespace, Need::Required)
             });
-        }
-    }
-
-    /// What the workloads own, other than Pods.
-    fn list_children(
-        &mut self,
-        workloads: &[Record],
-        evidence: &Evidence,
-        rules: &RuleSet,
-        namespaces: &Namespaces<'_>,
-    ) {
-        let pods_of = |workload: &Record| &workload.reference.kind_in(rules).facts().pods;
-        let has_pods_further_down = |it: &Record| !pods_of(it).is_none && !pods_of(it).direct;
-        let may_own_others = |it: &Record| {
-            has_pods_further_down(it)
-                || (pods_of(it).is_none && !is_kubernetes_own(&it.reference.group))
-        };
-        if !workloads.iter().any(may_own_others) {
-            return;
-        }
-        events::of_unknown_children(namespaces, &mut self.given);
-
-        let follows_pods = workloads.iter().any(has_pods_further_down);
-        let awaited = &record_in(rules, "", "Pod").facts().waits_on;
-        let is_link = |record: &&Record| match follows_pods {
-            // The owner of a Node or a claim leads to no workload.
-            true => !awaited.iter().any(|it| record.is(&it.group, &it.kind)),
-            false => (self.kinds_between.keys()).any(|(group, kind)| record.is(group, kind)),
-        };
-        let links = evidence.records.iter().map(|(_, it)| it).filter(is_link);
-        let owners = children::kinds_of_owners(links, evidence);
-        let suspects = children::kinds_with_warnings(workloads, evidence, rules);
-        for (kind, need) in owners.into_iter().chain(suspects) {
-            if let Some(known) = self.kinds_between.get_mut(&kind) {
-                *known = need.max(*known);
-            } else if self.kinds_between.len() < MOST_KINDS_BETWEEN {
-                self.kinds_between.insert(kind, need);
-            }
-        }
-        for ((group, kind), need) in self.kinds_between.clone() {
-            self.list_kind(&group, &kind, namespaces, need);
         }
     }
 
@@ -231,6 +280,9 @@ impl Scope {
         namespaces: &Namespaces<'_>,
         now: SystemTime,
     ) {
+        if families.is_empty() {
+            return;
+        }
         let kinds = rules.records().filter(|kind| !kind.is_wildcard());
         let tests: Vec<_> = kinds
             .filter_map(|it| Some((it, it.evidence_for()?)))
@@ -238,32 +290,33 @@ impl Scope {
         let mut all = Vec::new();
         for family in families {
             let workload = &family[0].record;
-            let name = WorkloadName {
-                kind: workload.reference.kind.to_string(),
-                namespace: workload.reference.namespace.to_string(),
-                name: workload.reference.name.to_string(),
-            };
-            for workloads in self.waiting.values_mut() {
-                workloads.remove(&name);
-            }
+            let mut waits = Waits::default();
             for (kind, test) in &tests {
                 if test.holds(&workload.document()) {
                     let (group, kind) = (kind.group(), kind.name());
                     self.list_kind(group, kind, namespaces, Need::Awaited);
-                    self.note_wait(&name, group, kind, awaited::is_old(workload, now));
+                    waits.note(group, kind, awaited::end_of_start(workload, now));
                 }
             }
             for wait in awaited::waits_in(family, now) {
-                self.note_wait(&name, wait.group, wait.kind, wait.is_long);
+                waits.note(wait.group, wait.kind, wait.long_from);
                 all.push(wait);
             }
+            let path = &workload.reference.path;
+            match waits.kinds.is_empty() {
+                true => self.waiting.remove(path),
+                false => self.waiting.insert(path.clone(), waits),
+            };
         }
-        awaited::list(&all, namespaces, &mut self.given);
+        awaited::list(&all, namespaces, !self.is_wide, &mut self.given);
     }
+}
 
-    fn note_wait(&mut self, workload: &WorkloadName, group: &str, kind: &str, is_long: bool) {
-        let workloads = self.waiting.entry((group.into(), kind.into())).or_default();
-        *workloads.entry(workload.clone()).or_default() |= is_long;
+impl Waits {
+    /// `long_from` is `None` if the wait has been long already.
+    fn note(&mut self, group: &str, kind: &str, long_from: Option<SystemTime>) {
+        *self.kinds.entry((group.into(), kind.into())).or_default() |= long_from.is_none();
+        self.next_long = self.next_long.into_iter().chain(long_from).min();
     }
 }
 
@@ -277,21 +330,6 @@ fn family_of<'e>(
     members.unwrap_or_else(|_| vec![Member::alone(Cow::Borrowed(workload), rules)])
 }
 
-fn facts_of<'r>(object: &Object<'_>, rules: &'r RuleSet) -> &'r Facts {
-    let (group, kind) = (object.group(), object.kind());
-    record_in(rules, group.unwrap_or_default(), kind.unwrap_or_default()).facts()
-}
-
-fn namespaces<'w>(workloads: &'w [Object<'_>], rules: &RuleSet) -> Namespaces<'w> {
-    let namespace_of = |workload: &'w Object<'_>| {
-        let facts = facts_of(workload, rules);
-        let has_only_events = facts.pods.is_none && facts.runs.is_none();
-        let of_events = has_only_events.then_some(events::NAMESPACE_OF_CLUSTER_EVENTS);
-        workload.namespace().or(of_events)
-    };
-    let namespaces: BTreeSet<_> = workloads.iter().map(namespace_of).collect();
-    if namespaces.len() > MOST_SEPARATE_NAMESPACES || namespaces.contains(&None) {
-        return BTreeSet::from([None]);
-    }
-    namespaces
+fn facts_of<'r>(record: &Record, rules: &'r RuleSet) -> &'r Facts {
+    record.reference.kind_in(rules).facts()
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::connection::Connection;
 use super::fault::RequestFault;
-use super::list::ObjectQuery;
+use super::list::{ListStep, ObjectQuery};
 use super::resource::ResourceType;
 use crate::cluster::error::cluster_error;
 use crate::cluster::target::{ObjectSelection, check_name};
@@ -34,7 +34,12 @@ pub(super) async fn job(
         let namespace = Some(connection.namespace.clone());
         let selection = ObjectSelection::Labels(pod_selector(&job)?);
         let query = ObjectQuery::new(connection, &pods, namespace, &selection);
-        query.list(visit).await.map_err(explain)?;
+        // A Pod that comes again takes the place of its earlier version.
+        let mut on_step = |step: ListStep<'_>| match step {
+            ListStep::Object(pod) => visit(pod),
+            ListStep::NextPage | ListStep::StartOver => Ok(()),
+        };
+        query.list(&mut on_step).await.map_err(explain)?;
     }
     Ok(())
 }

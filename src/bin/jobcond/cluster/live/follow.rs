@@ -5,25 +5,27 @@
 //! refused with 410, it asks for the same version for ever. And it is silent when a watch starts,
 //! so the end of an outage could not be told.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use jobcond::Error;
 use jobcond::objects::{self, EventType};
-use jobcond::track::Tracker;
 use tokio::time::{sleep, timeout};
 
 use super::events::EventLines;
 use super::fault::RequestFault;
-use super::list::{ObjectKey, ObjectQuery, check_has_name};
-use super::listing::{self, LastSeen, Listing};
+use super::feed::{Currency, Loss, LossCause, Purpose};
+use super::list::{ListStep, check_has_name};
+use super::listing;
+use super::members::Members;
 use super::outage::{LONGEST_OUTAGE, Outage, Outlook};
-use super::session::Session;
-use crate::cluster::workloads::{Absence, WorkloadEvent};
+use crate::cluster::workloads::{Absence, WatchOptions};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// Between two Lists that stand in for a watch, and between tries at what may be sat out but keeps failing.
 const POLLING_PAUSE: Duration = Duration::from_secs(5);
+/// For a type that the role has never granted.
+const PAUSE_IF_NEVER_GRANTED: Duration = Duration::from_secs(30);
 
 /// An answer of 200 proves nothing, as an error may follow. A watch that lasts this long works.
 const TIME_TO_PROVE: Duration = Duration::from_secs(5);
@@ -31,11 +33,7 @@ const TIME_TO_PROVE: Duration = Duration::from_secs(5);
 const SHORTEST_WATCH: Duration = Duration::from_secs(1);
 
 pub(super) struct Follower<'a> {
-    query: ObjectQuery<'a>,
-    session: &'a Session<'a>,
-    objects: BTreeMap<ObjectKey, LastSeen>,
-    /// Those that the wait has been told to expect.
-    expected: BTreeSet<ObjectKey>,
+    members: Members<'a>,
     /// Where the next watch starts; `None` if that takes a new list.
     version: Option<String>,
     /// Until a watch has been granted, a refusal is a lack of permission and not an outage.
@@ -43,15 +41,8 @@ pub(super) struct Follower<'a> {
     /// Whether the version has expired since a watch last worked.
     has_expired: bool,
     outage: Option<Outage>,
-    is_reported_lost: bool,
     /// The watches that have been opened since the last list.
     watches: u32,
-    /// Whether the last event came through a resumed watch, which may be replaying a backlog.
-    may_lag: bool,
-    /// The last roll call that it has heard.
-    roll_call: u64,
-    /// Whether its next list is the answer to that.
-    is_unconfirmed: bool,
 }
 
 /// What a follower does after one watch.
@@ -59,80 +50,44 @@ enum Next {
     Watch,
     /// It may watch the objects only by namespace or by name.
     Split,
+    /// The server no longer has the type, at least in this version.
+    Stop,
 }
 
 impl<'a> Follower<'a> {
-    fn new(query: ObjectQuery<'a>, session: &'a Session<'a>) -> Self {
+    /// `version` is that of the List that gave the members, if there has been one.
+    pub(super) fn new(members: Members<'a>, version: Option<String>) -> Self {
         Self {
-            query,
-            session,
-            objects: BTreeMap::new(),
-            expected: BTreeSet::new(),
-            version: None,
+            members,
+            version,
             has_watched: false,
             has_expired: false,
             outage: None,
-            is_reported_lost: false,
             watches: 0,
-            may_lag: false,
-            roll_call: 0,
-            is_unconfirmed: false,
         }
     }
 
-    /// Goes on from a listing, and tells of the names that it lacks.
-    pub(super) fn start(listing: Listing<'a>, session: &'a Session<'a>) -> Self {
-        let absent: Vec<_> = listing.absent().cloned().collect();
-        let mut follower = Self {
-            objects: listing.objects,
-            version: Some(listing.version),
-            ..Self::new(listing.query, session)
-        };
-        for key in absent {
-            if session.options.absence == Absence::Gone {
-                follower.send_gone(follower.query.json_naming(&key), "was deleted");
-            } else {
-                session.send(WorkloadEvent::Expected(follower.query.describe(&key)));
-                follower.expected.insert(key);
-            }
-        }
-        follower
-    }
-
-    /// Follows the objects. It returns only to give up.
-    pub(super) async fn run_all(followers: Vec<Self>, session: &Session<'_>) -> Result<(), Error> {
-        session.add_followers(followers.len(), false);
-        futures::future::try_join_all(followers.into_iter().map(Self::run)).await?;
-        Ok(())
-    }
-
-    /// Starts one watch after another.
-    async fn run(mut self) -> Result<(), Error> {
-        let session = self.session;
+    /// Starts one watch after another. A wait's follower returns only to give up, and any other
+    /// only if its type is gone.
+    pub(super) async fn run(mut self) -> Result<(), Error> {
+        let feed = self.members.feed.clone();
         let mut pause = SHORTEST_PAUSE;
         loop {
-            let roll_call = session.roll_call_after(self.roll_call);
-            tokio::select! {
+            let next = tokio::select! {
                 biased;
-                next = self.watch_and_pause(&mut pause) => if let Next::Split = next? {
+                () = feed.on_asked.notified() => None,
+                next = self.watch_and_pause(&mut pause) => Some(next?),
+            };
+            match next {
+                None => self.version = None,
+                Some(Next::Watch) => {}
+                Some(Next::Split) => {
                     let parts = self.split().into_iter().map(Self::run);
-                    return Box::pin(futures::future::try_join_all(parts)).await.map(drop);
-                },
-                number = roll_call => self.hear_roll_call(number),
+                    let all = futures::future::try_join_all(parts);
+                    return Box::pin(all).await.map(drop);
+                }
+                Some(Next::Stop) => return Ok(()),
             }
-        }
-    }
-
-    /// A lone watch that runs straight on from its list has just shown that it is current. Of
-    /// several, any may be behind the others, or have died unnoticed, so each lists again.
-    fn hear_roll_call(&mut self, number: u64) {
-        self.roll_call = number;
-        let is_current = self.version.is_some() && self.outage.is_none() && !self.may_lag;
-        if is_current && self.session.has_one_follower() {
-            self.session.confirm();
-        } else {
-            self.version = None;
-            self.is_unconfirmed = true;
         }
     }
 
@@ -140,28 +95,31 @@ impl<'a> Follower<'a> {
     async fn watch_and_pause(&mut self, pause: &mut Duration) -> Result<Next, Error> {
         let started = Instant::now();
         let mut asked_pause = Duration::ZERO;
+        let waits = self.members.feed.wait_options();
+        let is_shared = self.members.query.is_shared();
         match self.watch().await {
             Ok(()) => {}
-            Err(fault) if fault.is_forbidden() && self.query.is_shared() && !self.has_watched => {
+            Err(fault) if fault.is_forbidden() && is_shared && !self.has_watched => {
                 return Ok(Next::Split);
             }
             // With no version, it is the List that was refused.
-            Err(fault)
-                if fault.is_forbidden()
-                    && self.session.polls_if_refused
-                    && self.version.is_some() =>
-            {
+            Err(fault) if fault.is_forbidden() && waits.is_none() && self.version.is_some() => {
                 self.version = None;
-                self.end_outage();
-                asked_pause = POLLING_PAUSE;
+                self.outage = None;
+                let listed_at = self.members.feed.listed_at.get();
+                if let Some(listed_at) = listed_at.filter(|&it| it >= started) {
+                    self.set_currency(Currency::Polled(listed_at));
+                    asked_pause = POLLING_PAUSE;
+                }
             }
-            Err(fault) if fault.is_not_found() && self.session.options.absence == Absence::Gone => {
-                self.on_missing_type(fault);
+            Err(fault)
+                if fault.is_not_found() && waits.is_none_or(|it| it.absence == Absence::Gone) =>
+            {
+                if self.is_type_gone(fault) && waits.is_none() {
+                    return Ok(Next::Stop);
+                }
             }
-            Err(fault) => {
-                asked_pause = fault.retry_after().unwrap_or_default();
-                self.on_fault(fault)?;
-            }
+            Err(fault) => asked_pause = self.on_fault(fault)?,
         }
         if started.elapsed() > LONGEST_PAUSE {
             *pause = SHORTEST_PAUSE;
@@ -173,49 +131,57 @@ impl<'a> Follower<'a> {
 
     /// A type's objects go before it does. If that wasn't seen, the server may only be restarting,
     /// so its word is taken once it has lasted.
-    fn on_missing_type(&mut self, fault: RequestFault) {
-        // It is no lack of permission, even at the first watch.
-        self.has_watched = true;
-        if self.objects.is_empty() || self.on_fault(fault).is_err() {
-            self.take_in(BTreeMap::new());
+    fn is_type_gone(&mut self, fault: RequestFault) -> bool {
+        self.version = None;
+        let (_, outlook) = self.note_fault(fault, true);
+        if !self.members.is_empty() && outlook != Outlook::RefusedForGood {
+            return false;
+        }
+        self.members.start_list();
+        self.members.end_list();
+        if self.members.feed.wait_options().is_some() {
             self.end_outage();
         }
-        self.version = None;
+        self.answer();
+        true
     }
 
     /// For a user who may watch the objects by namespace or by name, but not their whole type.
     fn split(mut self) -> Vec<Self> {
-        self.report_working();
+        let (session, whole) = (self.members.session, self.members.feed.clone());
         let mut followers = Vec::new();
-        for query in self.query.split() {
-            let mut part = Self::new(query, self.session);
-            part.version = self.version.clone();
-            (part.roll_call, part.is_unconfirmed) = (self.roll_call, self.is_unconfirmed);
-            for key in &part.query.keys {
-                part.objects.extend(self.objects.remove_entry(key));
-                part.expected.extend(self.expected.take(key));
-            }
-            followers.push(part);
+        for query in self.members.query.split() {
+            let purpose = Purpose::Wait(whole.wait_options().unwrap_or_default());
+            let feed = session.add_feed(purpose, whole.type_.borrow().clone());
+            feed.currency.replace(Currency::Current);
+            feed.listed_at.set(whole.listed_at.get());
+            feed.owes_list.set(whole.owes_list.get());
+            let members = self.members.split_off(query, feed);
+            followers.push(Self::new(members, self.version.clone()));
         }
-        self.session
-            .add_followers(followers.len() - 1, self.is_unconfirmed);
+        session.remove_feed(&whole);
         followers
     }
 
-    /// Notes a fault, or gives up.
-    fn on_fault(&mut self, fault: RequestFault) -> Result<(), Error> {
+    /// Notes a fault, and gives the pause that it calls for. A wait may give up.
+    fn on_fault(&mut self, fault: RequestFault) -> Result<Duration, Error> {
+        let feed = self.members.feed.clone();
+        let asked_pause = fault.retry_after().unwrap_or_default();
         let is_refusal = match fault {
-            RequestFault::Fatal(error) => return Err(error),
+            RequestFault::Fatal(error) if feed.wait_options().is_some() => return Err(error),
             // The version is too old. That is no outage, unless it happens to a new one too.
             RequestFault::Status { code: 410, .. } => {
                 self.version = None;
                 if !std::mem::replace(&mut self.has_expired, true) {
-                    return Ok(());
+                    self.note_catching_up();
+                    return Ok(Duration::ZERO);
                 }
                 false
             }
             // The server hasn't reached the version, or an event may have been lost.
-            RequestFault::Status { code: 504, .. } | RequestFault::Garbled(_) => {
+            RequestFault::Status { code: 504, .. }
+            | RequestFault::Garbled(_)
+            | RequestFault::Fatal(_) => {
                 self.version = None;
                 false
             }
@@ -223,23 +189,43 @@ impl<'a> Follower<'a> {
             RequestFault::NoCredentials(_) => true,
             RequestFault::Unreachable(_) | RequestFault::Dropped(_) => false,
         };
-        let may_be_skipped = fault.is_forbidden() && self.session.options.is_release;
-        let mut error = self.query.connection.explain(fault);
-        if may_be_skipped {
-            error = listing::with_way_past_refusal(error, [self.query.resource.skip_option()]);
+        let is_first = is_refusal && !self.has_watched && self.outage.is_none();
+        let is_forbidden = fault.is_forbidden();
+        let (error, outlook) = self.note_fault(fault, is_refusal);
+        if let Some(options) = feed.wait_options() {
+            let outlook = if is_first {
+                Outlook::RefusedForGood
+            } else {
+                outlook
+            };
+            self.give_up_if_due(error, is_forbidden, outlook, options)?;
+            return Ok(asked_pause);
         }
-        if is_refusal && !self.has_watched && self.outage.is_none() {
-            return Err(error);
-        }
-        if !std::mem::replace(&mut self.is_reported_lost, true) {
-            self.session
-                .send(WorkloadEvent::Lost(error.message().to_owned()));
-        }
-        let now = Instant::now();
-        let outage = self.outage.get_or_insert(Outage::start(now));
-        match outage.add_fault(is_refusal, now) {
+        self.answer();
+        let is_lasting =
+            |it: Loss| it.cause != LossCause::Unreachable && it.since.elapsed() > POLLING_PAUSE;
+        let own_pause = match feed.listed_at.get() {
+            None if is_forbidden => PAUSE_IF_NEVER_GRANTED,
+            _ if feed.loss().is_some_and(is_lasting) => POLLING_PAUSE,
+            _ => Duration::ZERO,
+        };
+        Ok(asked_pause.max(own_pause))
+    }
+
+    fn give_up_if_due(
+        &self,
+        error: Error,
+        is_forbidden: bool,
+        outlook: Outlook,
+        options: WatchOptions,
+    ) -> Result<(), Error> {
+        match outlook {
+            Outlook::RefusedForGood if is_forbidden && options.is_release => {
+                let skip = self.members.query.resource.skip_option();
+                Err(listing::with_way_past_refusal(error, [skip]))
+            }
             Outlook::RefusedForGood => Err(error),
-            Outlook::TooLong if !self.session.options.is_patient => {
+            Outlook::TooLong if !options.is_patient => {
                 let context = format!("gave up after {} s", LONGEST_OUTAGE.as_secs());
                 Err(error.with_context(&context))
             }
@@ -247,84 +233,98 @@ impl<'a> Follower<'a> {
         }
     }
 
-    fn report_working(&mut self) {
-        if std::mem::take(&mut self.is_reported_lost) {
-            self.session.send(WorkloadEvent::Restored);
+    fn note_fault(&mut self, fault: RequestFault, is_refusal: bool) -> (Error, Outlook) {
+        let cause = match fault {
+            RequestFault::Unreachable(_) | RequestFault::Dropped(_) => LossCause::Unreachable,
+            _ if fault.is_forbidden() => LossCause::Forbidden,
+            _ if is_refusal && !fault.is_not_found() => LossCause::Refused,
+            _ => LossCause::Other,
+        };
+        let Members { session, feed, .. } = &self.members;
+        let error = session.connection.explain(fault);
+        session.note_loss(feed, error.clone(), cause);
+        let now = Instant::now();
+        let outage = self.outage.get_or_insert(Outage::start(now));
+        (error, outage.add_fault(is_refusal, now))
+    }
+
+    fn set_currency(&self, currency: Currency) {
+        let Members { session, feed, .. } = &self.members;
+        session.set_currency(feed, currency);
+    }
+
+    fn note_catching_up(&self) {
+        if self.members.feed.is(|it| matches!(it, Currency::Current)) {
+            self.set_currency(Currency::CatchingUp);
         }
     }
 
     fn end_outage(&mut self) {
         self.outage = None;
         self.has_expired = false;
-        self.report_working();
+        self.set_currency(Currency::Current);
+    }
+
+    /// Says that the List that was asked for has come, or can't be had.
+    fn answer(&self) {
+        if self.members.feed.owes_list.replace(false) {
+            self.members.session.on_news.notify_one();
+        }
     }
 
     /// Makes up for the events that were missed.
     async fn catch_up(&mut self) -> Result<(), RequestFault> {
-        let listing = Listing::take(self.query.clone()).await?;
-        self.version = Some(listing.version);
-        (self.watches, self.may_lag) = (0, false);
-        self.take_in(listing.objects);
-        Ok(())
-    }
-
-    /// Passes on all that exists. What is gone comes last, as it may end the wait.
-    fn take_in(&mut self, listed: BTreeMap<ObjectKey, LastSeen>) {
-        let is_gone = |key: &ObjectKey, _: &mut LastSeen| !listed.contains_key(key);
-        let gone: Vec<_> = self.objects.extract_if(.., is_gone).collect();
-        for (key, seen) in listed {
-            self.update(key, seen);
-        }
-        for (_, last) in gone {
-            self.send_gone(last.json, self.query.deletion());
-        }
-        if std::mem::take(&mut self.is_unconfirmed) {
-            self.report_working();
-            self.session.confirm();
-        }
-    }
-
-    /// Passes on a version of an object, if it is one of those that are waited for.
-    fn update(&mut self, key: ObjectKey, seen: LastSeen) {
-        let is_followed = match self.objects.remove(&key) {
-            Some(last) if last.differs_from(&seen) => {
-                self.send_gone(last.json, Tracker::REPLACED);
-                false
+        let started = Instant::now();
+        self.note_catching_up();
+        let (query, members) = (self.members.query.clone(), &mut self.members);
+        members.start_list();
+        let mut on_step = |step: ListStep<'_>| {
+            match step {
+                ListStep::Object(object) => members.update(&object),
+                ListStep::NextPage => members.session.last_page.set(Some(Instant::now())),
+                ListStep::StartOver => members.start_list(),
             }
-            Some(_) => true,
-            None => false,
+            Ok(())
         };
-        let is_expected = self.expected.remove(&key);
-        if is_followed || is_expected || self.query.keys.is_empty() {
-            self.session.send(WorkloadEvent::Seen(seen.json.clone()));
-            if is_expected {
-                let object = self.query.describe(&key);
-                self.session.send(WorkloadEvent::Arrived(object));
-            }
-            self.objects.insert(key, seen);
+        self.version = Some(query.list(&mut on_step).await?);
+        self.members.end_list();
+        self.watches = 0;
+        let feed = &self.members.feed;
+        feed.may_lag.set(false);
+        let is_first = feed.listed_at.replace(Some(started)).is_none();
+        if is_first && matches!(feed.purpose, Purpose::Watch { .. }) {
+            self.members.warn_of_absent();
         }
-    }
-
-    fn send_gone(&self, json: Vec<u8>, fate: &'static str) {
-        self.session.send(WorkloadEvent::Gone { json, fate });
+        // One that has been lost is back only when its watch works too.
+        if feed.owes_list.get() || feed.loss().is_none() {
+            self.set_currency(Currency::Current);
+        }
+        self.answer();
+        Ok(())
     }
 
     /// Runs one watch to its end.
     async fn watch(&mut self) -> Result<(), RequestFault> {
-        let turn = self.session.turn().await;
+        let (session, feed) = (self.members.session, self.members.feed.clone());
+        let turn = session.turn(&feed).await;
         if self.version.is_none() {
             self.catch_up().await?;
         }
-        let connection = self.query.connection;
+        let connection = &session.connection;
         let version = self.version.as_deref().unwrap_or_default();
-        let request = self.query.watch_request(version, turn.seconds);
+        let request = self.members.query.watch_request(version, turn.seconds);
         let mut lines =
             EventLines::new(connection, connection.stream(request).await?, turn.seconds);
         self.has_watched = true;
         self.watches = self.watches.saturating_add(1);
 
         let opened = Instant::now();
-        let has_events = match timeout(TIME_TO_PROVE, self.read_events(&mut lines)).await {
+        // Only a wait gives up on a server whose every watch ends in an error.
+        let time_to_prove = match feed.wait_options() {
+            Some(_) => TIME_TO_PROVE,
+            None => SHORTEST_WATCH,
+        };
+        let has_events = match timeout(time_to_prove, self.read_events(&mut lines)).await {
             Ok(ended) => ended?,
             Err(_) => {
                 self.end_outage();
@@ -343,7 +343,9 @@ impl<'a> Follower<'a> {
     async fn read_events(&mut self, lines: &mut EventLines<'_>) -> Result<bool, RequestFault> {
         let mut has_events = false;
         while let Some(text) = lines.next().await? {
-            for line in text.split(|&byte| byte == b'\n') {
+            let mut start = 0;
+            for end in memchr::memchr_iter(b'\n', &text) {
+                let line = &text[std::mem::replace(&mut start, end + 1)..end];
                 if !line.trim_ascii().is_empty() {
                     self.on_event(line)?;
                     has_events = true;
@@ -354,10 +356,13 @@ impl<'a> Follower<'a> {
     }
 
     fn on_event(&mut self, line: &[u8]) -> Result<(), RequestFault> {
-        let object = objects::open(&self.query.connection.parse(line)?)
+        let query = &self.members.query;
+        let resource = query.resource;
+        let object = objects::open(&query.connection.parse(line)?)
             .event()
-            .ok_or_else(|| RequestFault::Garbled("it is not a watch event".to_owned()))?;
-        self.may_lag = self.watches > 1;
+            .ok_or_else(|| RequestFault::Garbled("it is not a watch event".to_owned()))?
+            .with_default_type(&resource.api_version, &resource.kind);
+        self.members.feed.may_lag.set(self.watches > 1);
         match object.event_type() {
             Some(EventType::Error) => {
                 self.version = None;
@@ -366,16 +371,13 @@ impl<'a> Follower<'a> {
             Some(EventType::Bookmark) => {}
             Some(EventType::Deleted) => {
                 check_has_name(&object)?;
-                if self.objects.remove(&self.query.key_of(&object)).is_some() {
-                    self.send_gone(self.query.typed_json(&object), self.query.deletion());
-                }
+                self.members.delete(&object);
             }
             // Added or modified.
             _ => {
                 check_has_name(&object)?;
-                let key = self.query.key_of(&object);
-                self.report_working();
-                self.update(key, LastSeen::of(&object, &self.query));
+                self.set_currency(Currency::Current);
+                self.members.update(&object);
             }
         }
         self.version = object.resource_version().map(String::from);

@@ -15,7 +15,24 @@ use super::resource::ResourceType;
 use crate::cluster::error::cluster_error;
 use crate::cluster::target::ObjectSelection;
 
-const PAGE_SIZE: u32 = 500;
+/// For each try at a List. The server forgets a version after some minutes, and with it the pages
+/// that are still to come, so the last try asks for all at once, as client-go does.
+const PAGE_SIZES: [Option<u32>; 3] = [Some(500), Some(500), None];
+
+pub(super) enum ListStep<'o> {
+    Object(Object<'o>),
+    NextPage,
+    /// What has come so far is void.
+    StartOver,
+}
+
+pub(super) type Visit<'v> = dyn FnMut(ListStep<'_>) -> Result<(), Error> + 'v;
+
+enum PageEnd {
+    Continue(String),
+    /// That of the whole List.
+    Version(String),
+}
 
 /// What tells the objects of one type apart.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,7 +64,7 @@ pub(super) struct ObjectQuery<'a> {
     pub(super) connection: &'a Connection,
     pub(super) resource: &'a ResourceType,
     /// `None` for the whole cluster.
-    namespace: Option<String>,
+    pub(super) namespace: Option<String>,
     /// The objects that it asks for by name; none if it selects them in another way.
     pub(super) keys: Vec<ObjectKey>,
     labels: Option<String>,
@@ -178,50 +195,68 @@ impl<'a> ObjectQuery<'a> {
         }
     }
 
-    fn list_params(&self) -> ListParams {
+    fn list_params(&self, limit: Option<u32>) -> ListParams {
         let watch = self.watch_params();
         ListParams {
             label_selector: watch.label_selector,
             field_selector: watch.field_selector,
-            limit: Some(PAGE_SIZE),
+            limit,
             ..ListParams::default()
         }
     }
 
     /// Visits each object, and returns the resourceVersion that a watch can go on from.
-    pub(super) async fn list(
+    pub(super) async fn list(&self, visit: &mut Visit<'_>) -> Result<String, RequestFault> {
+        let mut page_sizes = PAGE_SIZES.into_iter();
+        let mut params = self.list_params(page_sizes.next().flatten());
+        loop {
+            let token = match self.read_page(&params, visit).await {
+                Ok(PageEnd::Version(version)) => return Ok(version),
+                Ok(PageEnd::Continue(token)) => token,
+                Err(fault @ RequestFault::Status { code: 410, .. })
+                    if params.continue_token.is_some() =>
+                {
+                    params = self.list_params(page_sizes.next().ok_or(fault)?);
+                    visit(ListStep::StartOver).map_err(RequestFault::Fatal)?;
+                    continue;
+                }
+                Err(fault) => return Err(fault),
+            };
+            if params.continue_token.as_ref() == Some(&token) {
+                return Err(RequestFault::Garbled("its pages never end".to_owned()));
+            }
+            params.continue_token = Some(token);
+            visit(ListStep::NextPage).map_err(RequestFault::Fatal)?;
+        }
+    }
+
+    async fn read_page(
         &self,
-        visit: &mut dyn FnMut(Object<'_>) -> Result<(), Error>,
-    ) -> Result<String, RequestFault> {
+        params: &ListParams,
+        visit: &mut Visit<'_>,
+    ) -> Result<PageEnd, RequestFault> {
         let ResourceType {
             api_version, kind, ..
         } = self.resource;
+        let body = self.connection.get(self.list_request(params)).await?;
+        let items = objects::open(&self.connection.parse(&body)?);
+        let page = items
+            .lists()
+            .next()
+            .ok_or_else(|| RequestFault::Garbled("it is not a List".to_owned()))?;
         let wanted: HashSet<&ObjectKey> = self.keys.iter().collect();
-        let mut params = self.list_params();
-        loop {
-            let body = self.connection.get(self.list_request(&params)).await?;
-            let items = objects::open(&self.connection.parse(&body)?);
-            let page = items
-                .lists()
-                .next()
-                .ok_or_else(|| RequestFault::Garbled("it is not a List".to_owned()))?;
-            for item in items {
-                let item =
-                    item.map_err(|error| RequestFault::Garbled(error.message().to_owned()))?;
-                check_has_name(&item)?;
-                if !wanted.is_empty() && !wanted.contains(&self.key_of(&item)) {
-                    continue;
-                }
-                visit(item.with_default_type(api_version, kind)).map_err(RequestFault::Fatal)?;
+        for item in items {
+            let item = item.map_err(|error| RequestFault::Garbled(error.message().to_owned()))?;
+            check_has_name(&item)?;
+            if wanted.is_empty() || wanted.contains(&self.key_of(&item)) {
+                let item = item.with_default_type(api_version, kind);
+                visit(ListStep::Object(item)).map_err(RequestFault::Fatal)?;
             }
-            let Some(token) = page.continue_token() else {
-                return Ok(page.resource_version().unwrap_or_default().into_owned());
-            };
-            if params.continue_token.as_deref() == Some(&token) {
-                return Err(RequestFault::Garbled("its pages never end".to_owned()));
-            }
-            params.continue_token = Some(token.into_owned());
         }
+        Ok(match page.continue_token() {
+            Some(token) => PageEnd::Continue(token.into_owned()),
+            None => PageEnd::Version(page.resource_version().unwrap_or_default().into_owned()),
+        })
     }
 
     /// The JSON of an object that has a name, with `apiVersion` and `kind`. The items of a built-in

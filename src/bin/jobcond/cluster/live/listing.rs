@@ -4,44 +4,30 @@ use std::collections::BTreeMap;
 
 use futures::stream::{self, LocalBoxStream, StreamExt};
 use jobcond::Error;
-use jobcond::objects::Object;
 
 use super::fault::RequestFault;
-use super::list::{ObjectKey, ObjectQuery};
+use super::list::{ListStep, ObjectKey, ObjectQuery};
 
 pub(super) const LISTS_AT_ONCE: usize = 8;
 
 pub(super) struct Listing<'a> {
     pub(super) query: ObjectQuery<'a>,
-    pub(super) objects: BTreeMap<ObjectKey, LastSeen>,
+    pub(super) objects: BTreeMap<ObjectKey, Vec<u8>>,
     /// The resourceVersion that a watch can go on from.
     pub(super) version: String,
-}
-
-pub(super) struct LastSeen {
-    uid: Option<String>,
-    pub(super) json: Vec<u8>,
-}
-
-impl LastSeen {
-    pub(super) fn of(object: &Object<'_>, query: &ObjectQuery<'_>) -> Self {
-        Self {
-            uid: object.uid().map(String::from),
-            json: query.typed_json(object),
-        }
-    }
-
-    /// Whether `namesake` is another object.
-    pub(super) fn differs_from(&self, namesake: &Self) -> bool {
-        self.uid.is_some() && namesake.uid.is_some() && self.uid != namesake.uid
-    }
 }
 
 impl<'a> Listing<'a> {
     pub(super) async fn take(query: ObjectQuery<'a>) -> Result<Self, RequestFault> {
         let mut objects = BTreeMap::new();
-        let mut keep = |object: Object<'_>| {
-            objects.insert(query.key_of(&object), LastSeen::of(&object, &query));
+        let mut keep = |step: ListStep<'_>| {
+            match step {
+                ListStep::Object(it) => {
+                    drop(objects.insert(query.key_of(&it), query.typed_json(&it)))
+                }
+                ListStep::NextPage => {}
+                ListStep::StartOver => objects.clear(),
+            }
             Ok(())
         };
         let version = query.list(&mut keep).await?;
@@ -82,7 +68,7 @@ impl<'a> Listing<'a> {
             [] => self.objects.values().collect(),
             keys => keys.iter().filter_map(|it| self.objects.get(it)).collect(),
         };
-        objects.into_iter().map(|it| &it.json[..]).collect()
+        objects.into_iter().map(Vec::as_slice).collect()
     }
 
     pub(super) fn into_json(self) -> Vec<Vec<u8>> {

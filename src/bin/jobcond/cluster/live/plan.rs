@@ -49,7 +49,7 @@ pub(super) async fn resolve<'t>(
     types
 }
 
-fn known_without_discovery(type_: &ObjectType) -> Option<ResourceType> {
+pub(super) fn known_without_discovery(type_: &ObjectType) -> Option<ResourceType> {
     let ObjectType::Kind { group, kind } = type_ else {
         return None;
     };
@@ -72,18 +72,26 @@ pub(super) fn queries<'a>(
         let Some(resource) = resources.get(&target.type_) else {
             continue;
         };
-        let namespace = match &target.namespace {
-            _ if !resource.is_namespaced => None,
-            Namespace::Default => Some(connection.namespace.clone()),
-            Namespace::Named(namespace) => Some(namespace.clone()),
-            Namespace::All => None,
-        };
-        if seen.insert((resource, namespace.clone(), &target.selection)) {
-            let selection = &target.selection;
-            queries.push(ObjectQuery::new(connection, resource, namespace, selection));
+        let query = query(connection, target, resource);
+        if seen.insert((resource, query.namespace.clone(), &target.selection)) {
+            queries.push(query);
         }
     }
     shared(queries)
+}
+
+pub(super) fn query<'a>(
+    connection: &'a Connection,
+    target: &Target,
+    resource: &'a ResourceType,
+) -> ObjectQuery<'a> {
+    let namespace = match &target.namespace {
+        _ if !resource.is_namespaced => None,
+        Namespace::Default => Some(connection.namespace.clone()),
+        Namespace::Named(namespace) => Some(namespace.clone()),
+        Namespace::All => None,
+    };
+    ObjectQuery::new(connection, resource, namespace, &target.selection)
 }
 
 /// Joins the queries for many names of one type. Each that results stands where its first name did.

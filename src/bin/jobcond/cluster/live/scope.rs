@@ -18,11 +18,11 @@ use crate::cluster::workloads::{Absence, WatchRequest, WorkloadEvent};
 
 /// The request's targets, but for those that are skipped, and those whose type is gone.
 pub(super) async fn targets(
-    connection: &Connection,
     discovery: &mut Discovery,
     request: &WatchRequest,
-    session: &Session<'_>,
+    session: &Session,
 ) -> Vec<Target> {
+    let connection = &session.connection;
     let mut targets = request.targets.clone();
     if !request.skips.is_empty() {
         let kinds = kinds_of(connection, discovery, &request.targets).await;
@@ -33,7 +33,7 @@ pub(super) async fn targets(
         let left_out = leave_out(&mut targets, &skips, &kinds, session);
         session.send(WorkloadEvent::Skipping { skips, left_out });
     }
-    if session.options.absence == Absence::Gone {
+    if request.options.absence == Absence::Gone {
         let (mut asked, mut gone) = (HashSet::new(), HashSet::new());
         for Target { type_, .. } in &targets {
             if asked.insert(type_) && discovery.surely_lacks(connection, type_).await {
@@ -97,7 +97,7 @@ fn leave_out(
     targets: &mut Vec<Target>,
     skips: &[Skip],
     kinds: &Kinds<'_>,
-    session: &Session<'_>,
+    session: &Session,
 ) -> Vec<String> {
     let covers = |skip: &Skip, target: &Target| {
         let kind = kinds.get(&target.type_);
@@ -129,18 +129,18 @@ fn leave_out(
 
 /// The resource of each target's type, marked if its metadata is all that is needed.
 pub(super) async fn resources<'t>(
-    connection: &Connection,
     discovery: &mut Discovery,
     targets: &'t [Target],
-    needs: &HashMap<ObjectType, Need>,
-    session: &Session<'_>,
+    request: &WatchRequest,
+    session: &Session,
 ) -> Result<HashMap<&'t ObjectType, ResourceType>, Error> {
+    let (connection, needs) = (&session.connection, &request.needs);
     let mut types = plan::resolve(connection, discovery, targets).await;
     for warning in types.warnings {
         session.send(WorkloadEvent::Warning(warning));
     }
     match types.errors.into_iter().next() {
-        Some(FetchError::NoSuchType(error)) if session.options.is_release => {
+        Some(FetchError::NoSuchType(error)) if request.options.is_release => {
             let help = format!(
                 "{}; `--skip TYPE` leaves one out",
                 error.help().unwrap_or_default()
@@ -160,7 +160,7 @@ pub(super) async fn resources<'t>(
         if is_statusless && let ObjectType::Kind { group, kind } = (*type_).clone() {
             session.send(WorkloadEvent::Statusless { group, kind });
         }
-        resource.is_metadata_only = match session.options.absence {
+        resource.is_metadata_only = match request.options.absence {
             // What holds a Namespace is in its spec and its status.
             Absence::Gone => (resource.group(), &*resource.kind) != ("", "Namespace"),
             _ => is_statusless || needs.get(type_) == Some(&Need::Existence),

@@ -1,10 +1,19 @@
-//! What the watches of one wait share.
+//! What the feeds of one mirror share.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Instant;
 
-use tokio::sync::{Notify, Semaphore, SemaphorePermit};
+use jobcond::Error;
+use jobcond::diagnosis::Monitor;
+use tokio::sync::{Mutex, Notify, Semaphore, SemaphorePermit};
 
-use crate::cluster::workloads::{WatchOptions, WorkloadEvent};
+use super::connection::Connection;
+use super::discovery::Discovery;
+use super::feed::{Currency, Feed, Loss, LossCause, Purpose};
+use crate::cluster::target::ObjectType;
+use crate::cluster::workloads::WorkloadEvent;
 
 /// Each open watch takes a file descriptor, of which a process may have as few as 256.
 const MOST_OPEN_WATCHES: usize = 100;
@@ -14,18 +23,23 @@ const WATCH_SECONDS: u32 = 30;
 /// The same, when other watches are waiting for their turn.
 const CROWDED_WATCH_SECONDS: u32 = 2;
 
-pub(super) struct Session<'a> {
-    send: &'a dyn Fn(WorkloadEvent),
-    pub(super) options: WatchOptions,
-    /// Whether objects that may be listed but not watched are listed again and again.
-    pub(super) polls_if_refused: bool,
+pub(super) struct Session {
+    pub(super) connection: Connection,
+    pub(super) discovery: Mutex<Discovery>,
+    /// When that was last asked for as a whole.
+    pub(super) discovered_at: Cell<Option<Instant>>,
+    pub(super) monitor: RefCell<Monitor>,
+    pub(super) feeds: RefCell<Vec<Rc<Feed>>>,
+    pub(super) events: RefCell<VecDeque<WorkloadEvent>>,
+    /// Hands the thread back to the command.
+    pub(super) on_news: Notify,
+    /// When a List last turned out to have another page.
+    pub(super) last_page: Cell<Option<Instant>>,
+    /// When a feed that was lost last worked again.
+    pub(super) last_recovery: Cell<Option<Instant>>,
     turns: Semaphore,
-    followers: Cell<usize>,
-    /// How often the followers have been asked to confirm that they are up to date.
-    roll_calls: Cell<u64>,
-    on_roll_call: Notify,
-    /// The followers that have yet to answer the last one.
-    unconfirmed: Cell<usize>,
+    /// How many feeds take turns.
+    takers: Cell<usize>,
 }
 
 /// The right to have a watch open.
@@ -34,71 +48,86 @@ pub(super) struct Turn<'a> {
     pub(super) seconds: u32,
 }
 
-impl<'a> Session<'a> {
-    pub(super) fn new(send: &'a dyn Fn(WorkloadEvent), options: WatchOptions) -> Self {
+impl Session {
+    pub(super) fn new(connection: Connection, monitor: Monitor) -> Self {
         Self {
-            send,
-            options,
-            polls_if_refused: false,
+            connection,
+            discovery: Mutex::default(),
+            discovered_at: Cell::new(None),
+            monitor: monitor.into(),
+            feeds: RefCell::default(),
+            events: RefCell::default(),
+            on_news: Notify::new(),
+            last_page: Cell::new(None),
+            last_recovery: Cell::new(None),
             turns: Semaphore::new(MOST_OPEN_WATCHES),
-            followers: Cell::new(0),
-            roll_calls: Cell::new(0),
-            on_roll_call: Notify::new(),
-            unconfirmed: Cell::new(0),
+            takers: Cell::new(0),
         }
+    }
+
+    /// Asks the server for its types, for the first time. A fault at this point is likely a mistake.
+    pub(super) async fn discover(&self) -> Result<(), Error> {
+        let mut discovery = self.discovery.lock().await;
+        *discovery = Discovery::start(&self.connection).await?;
+        self.discovered_at.set(Some(Instant::now()));
+        Ok(())
     }
 
     pub(super) fn send(&self, event: WorkloadEvent) {
-        (self.send)(event);
+        self.events.borrow_mut().push_back(event);
+        self.on_news.notify_one();
     }
 
-    /// Notes that this many more will be asking for turns, and whether they owe a confirmation.
-    pub(super) fn add_followers(&self, count: usize, are_unconfirmed: bool) {
-        self.followers.update(|it| it + count);
-        if are_unconfirmed {
-            self.unconfirmed.update(|it| it + count);
+    pub(super) fn add_feed(&self, purpose: Purpose, type_: ObjectType) -> Rc<Feed> {
+        let feed = Rc::new(Feed::new(purpose, type_));
+        self.takers
+            .update(|it| it + usize::from(feed.listing().is_none()));
+        self.feeds.borrow_mut().push(Rc::clone(&feed));
+        feed
+    }
+
+    pub(super) fn remove_feed(&self, feed: &Rc<Feed>) {
+        self.takers
+            .update(|it| it - usize::from(feed.listing().is_none()));
+        self.feeds.borrow_mut().retain(|it| !Rc::ptr_eq(it, feed));
+        self.on_news.notify_one();
+    }
+
+    pub(super) fn set_currency(&self, feed: &Feed, currency: Currency) {
+        let earlier = feed.currency.replace(currency);
+        if matches!(earlier, Currency::Lost(_)) && feed.is_working() {
+            self.last_recovery.set(Some(Instant::now()));
+        }
+        if matches!(earlier, Currency::Starting | Currency::CatchingUp) {
+            self.on_news.notify_one();
         }
     }
 
-    pub(super) fn has_one_follower(&self) -> bool {
-        self.followers.get() == 1
+    pub(super) fn note_loss(&self, feed: &Feed, error: Error, cause: LossCause) {
+        let since = feed.loss().map_or_else(Instant::now, |it| it.since);
+        let loss = Loss {
+            error,
+            cause,
+            since,
+        };
+        self.set_currency(feed, Currency::Lost(loss));
     }
 
-    /// Turns come in the order in which they are asked for.
-    pub(super) async fn turn(&self) -> Turn<'_> {
-        // It fails only if the semaphore is closed, which it never is.
-        let permit = self.turns.acquire().await.ok();
-        let seconds = if self.followers.get() > MOST_OPEN_WATCHES {
-            CROWDED_WATCH_SECONDS
-        } else {
-            WATCH_SECONDS
+    /// Turns come in the order in which they are asked for. The feeds of evidence are few, and need none.
+    pub(super) async fn turn(&self, feed: &Feed) -> Turn<'_> {
+        let takes_turns = feed.listing().is_none();
+        let permit = match takes_turns {
+            // It fails only if the semaphore is closed, which it never is.
+            true => self.turns.acquire().await.ok(),
+            false => None,
+        };
+        let seconds = match takes_turns && self.takers.get() > MOST_OPEN_WATCHES {
+            true => CROWDED_WATCH_SECONDS,
+            false => WATCH_SECONDS,
         };
         Turn {
             _permit: permit,
             seconds,
-        }
-    }
-
-    /// Asks each follower to [confirm](Self::confirm).
-    pub(super) fn call_roll(&self) {
-        self.unconfirmed.set(self.followers.get());
-        self.roll_calls.update(|it| it + 1);
-        self.on_roll_call.notify_waiters();
-    }
-
-    /// The number of a roll call that is later than `last`, once there is one.
-    pub(super) async fn roll_call_after(&self, last: u64) -> u64 {
-        while self.roll_calls.get() == last {
-            self.on_roll_call.notified().await;
-        }
-        self.roll_calls.get()
-    }
-
-    /// One more follower has passed on all that had happened by the roll call.
-    pub(super) fn confirm(&self) {
-        self.unconfirmed.update(|it| it.saturating_sub(1));
-        if self.unconfirmed.get() == 0 {
-            self.send(WorkloadEvent::Confirmed);
         }
     }
 }

@@ -103,7 +103,7 @@ fn without_quoted_line(failure: Failure) -> Failure {
 }
 
 fn early_end(waiting: &Waiting, source: &str) -> Option<WaitEnd> {
-    waiting.signals.caught().or_else(|| {
+    waiting.signalled().or_else(|| {
         let timed_out = waiting.deadline.passed(false)?;
         let why = format!("{timed_out}, before the end of {source}");
         Some(WaitEnd::Undecided(why))

@@ -1,4 +1,4 @@
-//! SIGINT and SIGTERM, which end a wait only after it has said how far it got.
+//! SIGINT and SIGTERM, which end `wait` and `watch` only after they have finished what they were writing.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,7 +7,6 @@ use jobcond::{Error, ErrorKind};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
-use super::waiting::WaitEnd;
 use crate::output::Exit;
 
 pub(super) struct Signals {
@@ -23,12 +22,12 @@ impl Signals {
         })
     }
 
-    /// The end of the wait, if one has come.
-    pub(super) fn caught(&self) -> Option<WaitEnd> {
+    /// The exit status that stands for one, if one has come.
+    pub(super) fn caught(&self) -> Option<Exit> {
         if self.interrupt.load(Ordering::Relaxed) {
-            Some(WaitEnd::Stopped(Exit::Interrupted, "interrupted"))
+            Some(Exit::Interrupted)
         } else if self.terminate.load(Ordering::Relaxed) {
-            Some(WaitEnd::Stopped(Exit::Terminated, "terminated"))
+            Some(Exit::Terminated)
         } else {
             None
         }

@@ -71,7 +71,7 @@ impl Told {
 
 impl Announcer {
     /// The lines about what has changed, given the causes of all the running workloads.
-    pub(super) fn news(&mut self, diagnoses: &[Diagnosis], now: Instant) -> Vec<String> {
+    pub(super) fn news(&mut self, diagnoses: &[&Diagnosis], now: Instant) -> Vec<String> {
         for told in self.told.values_mut() {
             told.absent_since.get_or_insert(now);
         }
@@ -118,7 +118,9 @@ impl Announcer {
     /// For how long this wait has seen the cause in one and the same Pod.
     pub(super) fn seen_for(&self, diagnosis: &Diagnosis, cause: &Cause) -> Duration {
         let told = self.told.get(&CauseKey::of(diagnosis, cause));
-        let first_seen = told.and_then(|told| told.first_seen.values().min());
+        let pods = cause.pods().iter().map(String::as_str);
+        let pods = pods.chain((cause.count() == 0).then_some(""));
+        let first_seen = pods.filter_map(|pod| told?.first_seen.get(pod)).min();
         first_seen.map_or(Duration::ZERO, Instant::elapsed)
     }
 }
@@ -187,7 +189,7 @@ mod tests {
             (6, "ContainerCreating", "is waiting: ContainerCreating"),
             (9, "ContainerCreating", "ImagePull has cleared"),
         ] {
-            let news = announcer.news(&[waiting(reason)], start + Duration::from_secs(seconds));
+            let news = announcer.news(&[&waiting(reason)], start + Duration::from_secs(seconds));
             assert_eq!(news.len(), usize::from(!expected.is_empty()), "{news:?}");
             assert!(news.iter().all(|it| it.contains(expected)), "{news:?}");
         }

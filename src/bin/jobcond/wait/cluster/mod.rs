@@ -1,30 +1,31 @@
 //! Waits on objects in a cluster.
 
+mod announcer;
+mod causes;
+mod logs;
+mod stuck;
+
 use std::collections::HashMap;
-use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use jobcond::objects::{EventType, Object};
 use jobcond::track::{Goal, Tracked};
-use jobcond::{Document, Error, ErrorKind};
+use jobcond::{Document, Error, ErrorKind, Options};
 
 use super::WaitArgs;
-use super::causes::CauseReporter;
 use super::progress::{self, Bulletins, Spinner};
 use super::waiting::{TICK, WaitEnd, Waiting};
 use crate::cluster::{
-    self, Absence, ObjectType, Target, Watch, WatchOptions, WatchRequest, WorkloadEvent,
+    self, Absence, Mirror, ObjectType, Target, WatchOptions, WatchRequest, WorkloadEvent,
 };
 use crate::input::{Place, PlacedObject};
 use crate::output::Console;
-
-/// A watch that comes and goes is warned of at most this often.
-const WARNING_INTERVAL: Duration = Duration::from_secs(60);
+use causes::CauseReporter;
 
 /// If a confirmation takes longer, a watch that has been lost since it answered may have missed much.
 const PROMPT_CONFIRMATION: Duration = Duration::from_secs(2);
 
-pub(super) fn request(args: &WaitArgs, targets: Vec<Target>, waiting: &Waiting) -> WatchRequest {
+fn request(args: &WaitArgs, targets: Vec<Target>, waiting: &Waiting) -> WatchRequest {
     let mut needs = HashMap::new();
     for Target { type_, .. } in &targets {
         if let (Some(release), ObjectType::Kind { group, kind }) = (&waiting.release, type_)
@@ -51,81 +52,108 @@ pub(super) fn request(args: &WaitArgs, targets: Vec<Target>, waiting: &Waiting) 
     }
 }
 
-pub(super) struct ClusterWait<'a> {
-    watch: &'a Watch,
+pub(super) struct ClusterWait {
+    mirror: Mirror,
+    reporter: CauseReporter,
     /// Whether objects may join it.
     is_open: bool,
     absence: Absence,
     /// From when every object has been seen once.
     bulletins: Option<Bulletins>,
-    lost: LostWatches,
     /// When the confirmation that is under way was asked for.
     confirming_since: Option<Instant>,
 }
 
-impl<'a> ClusterWait<'a> {
-    pub(super) fn new(watch: &'a Watch, is_open: bool, absence: Absence) -> Self {
-        Self {
-            watch,
-            is_open,
-            absence,
+impl ClusterWait {
+    pub(super) fn start(
+        args: &WaitArgs,
+        targets: Vec<Target>,
+        waiting: &Waiting,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let request = request(args, targets, waiting);
+        let wait = Self {
+            reporter: CauseReporter::new(args, options)?,
+            mirror: Mirror::open(&args.selection.cluster, waiting.reviewer.judge(), options)?,
+            is_open: request.targets.iter().any(|it| it.name().is_none()),
+            absence: request.options.absence,
             bulletins: None,
-            lost: LostWatches::default(),
             confirming_since: None,
-        }
+        };
+        wait.mirror.wait_for(request);
+        Ok(wait)
     }
 
     pub(super) fn follow(
-        mut self,
+        &mut self,
         waiting: &mut Waiting,
-        reporter: &mut CauseReporter,
         console: &mut Console,
     ) -> Result<WaitEnd, Error> {
         let mut spinner = Spinner::default();
         loop {
-            if let Some(end) = waiting.signals.caught() {
+            if let Some(end) = waiting.signalled() {
                 return Ok(end);
             }
-            let is_current = match self.watch.events.recv_timeout(TICK) {
-                Ok(event) => self.take_in(event, waiting, reporter, console)?,
-                Err(RecvTimeoutError::Timeout) => false,
-                Err(RecvTimeoutError::Disconnected) => {
-                    let message = "the watch ended unexpectedly";
-                    return Err(Error::new(ErrorKind::Cluster, message));
-                }
-            };
-            self.lost.warn_if_due(console);
+            let is_current = self.take_news(waiting, console)?;
             let timed_out = waiting.deadline.passed(self.bulletins.is_some());
             if self.bulletins.is_some() {
                 waiting.tick()?;
                 if self.is_decided(is_current, waiting) {
                     return Ok(WaitEnd::Decided);
                 }
-                // Out of contact, a workload may have finished unseen.
-                if self.lost.count > 0 {
-                    waiting.note_out_of_contact();
-                } else if let Some(end) = reporter.tick(waiting, console) {
-                    return Ok(end);
-                }
-                spinner.show(waiting, console);
             }
             if let Some(why) = timed_out {
                 return Ok(WaitEnd::Undecided(why + &self.circumstances(waiting)));
             }
-            if let Some(bulletins) = &mut self.bulletins {
-                console.asides(bulletins.news(waiting, Instant::now()));
+            if self.mirror.has_events() {
+                continue;
             }
+            let Some(bulletins) = &mut self.bulletins else {
+                continue;
+            };
+            self.mirror.tell_troubles(false, console);
+            // Out of contact, a workload may have finished unseen.
+            if self.mirror.outage().is_some() {
+                waiting.note_out_of_contact();
+            } else if let Some(end) = self.reporter.tick(&mut self.mirror, waiting, console) {
+                return Ok(end);
+            }
+            spinner.show(waiting, console);
+            console.asides(bulletins.news(waiting, Instant::now()));
         }
     }
 
-    /// Tells whether the event shows that what is known of the objects is up to date.
-    fn take_in(
+    /// Says why the wait ends as it does, and leaves the diagnoses with `waiting`. The last look may
+    /// find a timed-out wait to be stuck. After a failure it is at the running objects only if `wants_all`.
+    pub(super) fn conclude(
         &mut self,
-        event: WorkloadEvent,
+        end: WaitEnd,
+        wants_all: bool,
         waiting: &mut Waiting,
-        reporter: &mut CauseReporter,
         console: &mut Console,
-    ) -> Result<bool, Error> {
+    ) -> WaitEnd {
+        if self.bulletins.is_none() {
+            return end;
+        }
+        (self.reporter).conclude(end, wants_all, &mut self.mirror, waiting, console)
+    }
+
+    pub(super) fn finish_records(self, waiting: &Waiting, console: &mut Console) {
+        self.reporter.finish_records(&self.mirror, waiting, console);
+    }
+
+    /// Takes in one event, waiting a tick for it. Tells whether what is known of the objects is now sure to be up to date.
+    fn take_news(&mut self, waiting: &mut Waiting, console: &mut Console) -> Result<bool, Error> {
+        if !self.mirror.has_events() {
+            self.mirror.run_for(TICK);
+        }
+        let Some(event) = self.mirror.next_event() else {
+            let has_come = |_: &mut Instant| self.mirror.are_workloads_confirmed();
+            let since = self.confirming_since.take_if(has_come);
+            return Ok(since.is_some_and(|since| {
+                since.elapsed() < PROMPT_CONFIRMATION || self.mirror.outage().is_none()
+            }));
+        };
         waiting.start_document();
         match event {
             WorkloadEvent::Skipping { skips, left_out } => {
@@ -137,28 +165,22 @@ impl<'a> ClusterWait<'a> {
                     release.set_statusless(&group, &kind);
                 }
             }
-            WorkloadEvent::Seen(json) => {
-                reporter.observe(&json);
-                waiting.observe(object(&json, EventType::Modified), "", console)?;
+            WorkloadEvent::Seen { json, handle } => {
+                let object = object(&json, EventType::Modified);
+                if let Some((handle, judge)) = handle.zip(waiting.judge_of(&object)) {
+                    self.reporter.follow(&object, handle, judge, &self.mirror);
+                }
+                waiting.observe(object, "", console)?;
             }
             WorkloadEvent::Gone { json, fate } => {
-                reporter.observe(&json);
                 waiting.observe(object(&json, EventType::Deleted), fate, console)?;
             }
             WorkloadEvent::Expected(object) => waiting.expected.push(object),
             WorkloadEvent::Arrived(object) => waiting.stop_expecting(&object),
             WorkloadEvent::Listed => {
                 self.on_listed(waiting, console)?;
-                reporter.all_are_seen();
                 return Ok(true);
             }
-            WorkloadEvent::Confirmed => {
-                let since = self.confirming_since.take();
-                let is_prompt = since.is_some_and(|at| at.elapsed() < PROMPT_CONFIRMATION);
-                return Ok(is_prompt || self.lost.count == 0);
-            }
-            WorkloadEvent::Lost(why) => self.lost.add(why),
-            WorkloadEvent::Restored => self.lost.remove(console),
             WorkloadEvent::Warning(warning) => console.warn(&warning),
             WorkloadEvent::Failed(error) => return Err(error),
         }
@@ -199,7 +221,7 @@ impl<'a> ClusterWait<'a> {
             return true;
         }
         self.confirming_since = Some(Instant::now());
-        (self.watch.confirm)();
+        self.mirror.confirm_workloads();
         false
     }
 
@@ -209,8 +231,8 @@ impl<'a> ClusterWait<'a> {
             return ", before the API server had answered".to_owned();
         }
         let mut said = String::new();
-        if self.lost.count > 0 {
-            said += &format!(", out of contact ({})", self.lost.last_cause);
+        if let Some(error) = self.mirror.outage() {
+            said += &format!(", out of contact ({})", error.message());
         }
         if waiting.have_all_ended() {
             said += ", before the verdicts could be confirmed";
@@ -224,39 +246,4 @@ impl<'a> ClusterWait<'a> {
 fn object(json: &[u8], event_type: EventType) -> PlacedObject<'_> {
     let object = Object::new(Document::trusted(json)).with_event_type(event_type);
     PlacedObject::new(object, Place::named(cluster::SOURCE))
-}
-
-/// There may be many watches, but an outage is told once.
-#[derive(Default)]
-struct LostWatches {
-    count: usize,
-    last_cause: String,
-    /// Whether the present outage has been told.
-    is_told: bool,
-    last_warning: Option<Instant>,
-}
-
-impl LostWatches {
-    fn add(&mut self, cause: String) {
-        self.count += 1;
-        self.last_cause = cause;
-    }
-
-    fn remove(&mut self, console: &mut Console) {
-        self.count = self.count.saturating_sub(1);
-        if self.count == 0 && std::mem::take(&mut self.is_told) {
-            console.aside("the watch is working again");
-        }
-    }
-
-    fn warn_if_due(&mut self, console: &mut Console) {
-        let is_too_soon = self
-            .last_warning
-            .is_some_and(|at| at.elapsed() < WARNING_INTERVAL);
-        if self.count > 0 && !self.is_told && !is_too_soon {
-            console.warn(&format!("{}; trying again", self.last_cause));
-            self.is_told = true;
-            self.last_warning = Some(Instant::now());
-        }
-    }
 }
