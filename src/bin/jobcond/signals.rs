@@ -9,6 +9,7 @@ use signal_hook::{flag, low_level};
 
 use crate::output::Exit;
 
+#[derive(Clone)]
 pub(super) struct Signals {
     interrupt: Arc<AtomicBool>,
     terminate: Arc<AtomicBool>,
@@ -31,6 +32,21 @@ impl Signals {
         } else {
             None
         }
+    }
+
+    /// Has a signal end the process some time after it came, even if that is stuck, as on a pipe that nobody reads.
+    #[cfg(feature = "kube")]
+    pub(super) fn enforce_after(&self, grace: std::time::Duration) {
+        let signals = self.clone();
+        std::thread::spawn(move || {
+            loop {
+                let caught = signals.caught();
+                std::thread::sleep(grace);
+                if let Some(exit) = caught {
+                    low_level::exit(end_by_signal(exit).into());
+                }
+            }
+        });
     }
 }
 

@@ -75,14 +75,14 @@ fn with_broken_watches(events: Vec<serde_json::Value>, rounds: usize) -> Server 
 #[test]
 fn a_watch_that_keeps_ending_in_an_error_is_one_outage() {
     let error = |code| event("ERROR", status(code, "broken"));
-    for (events, lines) in [
-        (vec![error(500)], 1),
-        (vec![error(410)], 1),
-        (vec![event("ADDED", job("a", "")), error(500)], 2),
+    for events in [
+        vec![error(500)],
+        vec![error(410)],
+        vec![event("ADDED", job("a", "")), error(500)],
     ] {
         let run = with_broken_watches(events, 4).wait(&["job/a"]);
         expect(&run, 1, &["a Failed"], "broken; trying again");
-        assert_eq!(run.stderr.lines().count(), lines, "{run:?}");
+        assert_eq!(run.stderr.matches("warning").count(), 1, "{run:?}");
     }
 }
 

@@ -4,6 +4,7 @@ mod changes;
 mod lines;
 
 use std::path::Path;
+use std::time::Duration;
 
 use jobcond::diagnosis::{Interest, Judge};
 use jobcond::{Error, Options};
@@ -17,6 +18,9 @@ use crate::signals::Signals;
 use crate::why::{StateArgs, kinds_to_survey};
 use changes::Changes;
 use lines::{Printer, WatchFormat};
+
+/// After a signal.
+const TIME_TO_FINISH: Duration = Duration::from_secs(4);
 
 /// Print each workload's standing and causes whenever they change, and serve them as metrics
 #[derive(Debug, clap::Args)]
@@ -52,6 +56,7 @@ pub(super) fn run(
     console: &mut Console,
 ) -> Result<Exit, Failure> {
     let signals = Signals::catch()?;
+    signals.enforce_after(TIME_TO_FINISH);
     let judge = Reviewer::new(&args.judge, options, console)?
         .judge()
         .clone();

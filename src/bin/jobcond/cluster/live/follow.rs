@@ -40,6 +40,8 @@ pub(super) struct Follower<'a> {
     has_watched: bool,
     /// Whether the version has expired since a watch last worked.
     has_expired: bool,
+    /// Whether the server has been away since the last list.
+    has_been_away: bool,
     outage: Option<Outage>,
     /// The watches that have been opened since the last list.
     watches: u32,
@@ -62,6 +64,7 @@ impl<'a> Follower<'a> {
             version,
             has_watched: false,
             has_expired: false,
+            has_been_away: false,
             outage: None,
             watches: 0,
         }
@@ -240,6 +243,7 @@ impl<'a> Follower<'a> {
             _ if is_refusal && !fault.is_not_found() => LossCause::Refused,
             _ => LossCause::Other,
         };
+        self.has_been_away |= cause == LossCause::Unreachable;
         let Members { session, feed, .. } = &self.members;
         let error = session.connection.explain(fault);
         session.note_loss(feed, error.clone(), cause);
@@ -288,15 +292,15 @@ impl<'a> Follower<'a> {
         };
         self.version = Some(query.list(&mut on_step).await?);
         self.members.end_list();
-        self.watches = 0;
+        (self.watches, self.has_been_away) = (0, false);
         let feed = &self.members.feed;
         feed.may_lag.set(false);
         let is_first = feed.listed_at.replace(Some(started)).is_none();
         if is_first && matches!(feed.purpose, Purpose::Watch { .. }) {
             self.members.warn_of_absent();
         }
-        // One that has been lost is back only when its watch works too.
-        if feed.owes_list.get() || feed.loss().is_none() {
+        // A wait that has lost contact has it back only when its watch works too.
+        if feed.wait_options().is_none() || feed.owes_list.get() || feed.loss().is_none() {
             self.set_currency(Currency::Current);
         }
         self.answer();
@@ -324,8 +328,12 @@ impl<'a> Follower<'a> {
             Some(_) => TIME_TO_PROVE,
             None => SHORTEST_WATCH,
         };
+        // The watch replays what was missed. But a server that was restored from a backup says nothing
+        // until its versions have caught up, so a feed that may run for months lists again as well.
+        let must_list = self.has_been_away && feed.wait_options().is_none();
         let has_events = match timeout(time_to_prove, self.read_events(&mut lines)).await {
             Ok(ended) => ended?,
+            Err(_) if must_list => true,
             Err(_) => {
                 self.end_outage();
                 self.read_events(&mut lines).await?
@@ -336,6 +344,10 @@ impl<'a> Follower<'a> {
             return Err(RequestFault::Dropped(cause.to_owned()));
         }
         self.end_outage();
+        if must_list {
+            self.version = None;
+            self.note_catching_up();
+        }
         Ok(())
     }
 

@@ -260,8 +260,9 @@ impl Mirror {
         let is_recent = |time: Option<Instant>| time.is_some_and(|it| it.elapsed() < LATER_HOLD);
         // When a server comes back, its feeds do one after the other.
         let may_be_next = |feed: &Feed| {
+            let recovery = self.session.last_recovery.get();
             let loss = feed.loss().filter(|_| feed.listed_at.get().is_some());
-            loss.is_some() && is_recent(self.session.last_recovery.get())
+            loss.is_some_and(|it| Some(it.since) < recovery) && is_recent(recovery)
         };
         let is_awaited = |feed: &Rc<Feed>| is_on_its_way(feed) || may_be_next(feed);
         if !self.feeds().iter().any(is_awaited) {
@@ -338,11 +339,18 @@ impl Mirror {
     /// Whether each group and kind is current. One that the cluster lacks is here only if it was named.
     pub(crate) fn types(&self) -> BTreeMap<(String, String), bool> {
         let mut types = BTreeMap::new();
+        let mut never_listed = Vec::new();
         for feed in self.feeds().iter() {
-            if is_named(feed) || !feed.is(|it| matches!(it, Currency::Absent)) {
+            if feed.listed_at.get().is_some() {
                 let is_current = feed.is_working() && feed.lack().is_none();
                 *types.entry(feed.group_and_kind()).or_insert(true) &= is_current;
+            } else if is_named(feed) || feed.loss().is_some() {
+                never_listed.push(feed.group_and_kind());
             }
+        }
+        // A role that grants one namespace's Events is no worse for refusing those of the Nodes.
+        for type_ in never_listed {
+            types.entry(type_).or_insert(false);
         }
         types
     }

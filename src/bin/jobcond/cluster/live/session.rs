@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::mem::discriminant;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -94,11 +95,12 @@ impl Session {
     }
 
     pub(super) fn set_currency(&self, feed: &Feed, currency: Currency) {
+        let is_same = discriminant(&currency) == discriminant(&*feed.currency.borrow());
         let earlier = feed.currency.replace(currency);
         if matches!(earlier, Currency::Lost(_)) && feed.is_working() {
             self.last_recovery.set(Some(Instant::now()));
         }
-        if matches!(earlier, Currency::Starting | Currency::CatchingUp) {
+        if !is_same {
             self.on_news.notify_one();
         }
     }
