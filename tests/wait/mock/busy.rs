@@ -82,7 +82,7 @@ fn a_watch_that_keeps_ending_in_an_error_is_one_outage() {
     ] {
         let run = with_broken_watches(events, 4).wait(&["job/a"]);
         expect(&run, 1, &["a Failed"], "broken; trying again");
-        assert_eq!(run.stderr.matches("warning").count(), 1, "{run:?}");
+        assert_eq!(run.stderr.matches("trying again").count(), 1, "{run:?}");
     }
 }
 

@@ -10,6 +10,7 @@ use super::list::ListStep;
 use super::plan;
 use super::resource::ResourceType;
 use super::session::Session;
+use crate::cluster::fetched::FetchError;
 use crate::cluster::target::{Namespace, ObjectSelection, ObjectType, Target, check_name};
 
 /// The answer to a request, once it has come.
@@ -42,7 +43,8 @@ pub(super) async fn exists(session: &Session, object: &NamedObject) -> Option<bo
             // The word may name no type at all, as in `image "x" not found`.
             match resolved {
                 Ok(resolved) => resolved.resource,
-                Err(_) => return Some(false),
+                Err(FetchError::NoSuchType(_)) => return Some(false),
+                Err(_) => return None,
             }
         }
     };

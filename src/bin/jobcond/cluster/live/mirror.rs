@@ -204,7 +204,7 @@ impl Mirror {
         visit: &mut dyn FnMut(Update, &Monitor, &mut Console) -> Result<(), E>,
     ) -> Result<Round, E> {
         self.note_what_is_unseen();
-        let is_late = self.feeds().iter().any(|it| is_on_its_way(it));
+        let is_late = self.is_gathering();
         let mut monitor = self.session.monitor.borrow_mut();
         let mut costliest = self.costliest.take().unwrap_or_default();
         let now = self.options.now();
@@ -234,7 +234,7 @@ impl Mirror {
         }
         self.next_round = Instant::now() + SHORTEST_PAUSE.max(costliest * PAUSE_PER_WORK);
         self.has_had_round = true;
-        self.held_since = self.held_since.filter(|_| is_late);
+        self.held_since = self.held_since.filter(|_| self.is_listing());
         Ok(Round::Ended)
     }
 
@@ -298,7 +298,13 @@ impl Mirror {
         Some(time)
     }
 
-    /// Whether a List is under way that the diagnoses should have.
+    /// Whether a List of evidence is under way.
+    pub(crate) fn is_gathering(&self) -> bool {
+        let is_of_evidence = |feed: &Rc<Feed>| feed.listing().is_some() && is_on_its_way(feed);
+        self.feeds().iter().any(is_of_evidence)
+    }
+
+    /// Whether any List is.
     pub(crate) fn is_listing(&self) -> bool {
         self.feeds().iter().any(|it| is_on_its_way(it))
     }

@@ -28,6 +28,8 @@ const TIME_FOR_LAST_CHANGES: Duration = Duration::from_millis(100);
 /// The end of a wait is delayed by less than a second: this long to gather, and then a little to diagnose.
 const TIME_TO_GATHER: Duration = Duration::from_millis(800);
 const TIME_TO_DIAGNOSE: Duration = Duration::from_millis(150);
+/// A record is all that will be left of the evidence, so it is worth longer, unless a signal has come.
+const TIME_TO_GATHER_FOR_RECORD: Duration = Duration::from_secs(15);
 
 /// More workloads are grouped by cause.
 const MOST_IN_DETAIL: usize = 10;
@@ -141,11 +143,14 @@ impl CauseReporter {
             true => &[State::Failed],
             false => &[State::Failed, State::Running],
         };
-        let is_whole = self.look_once_more(states, mirror, waiting, console);
+        let time_to_gather = match (&self.findings.recorder, &end) {
+            (None, _) | (_, WaitEnd::Stopped(_)) => TIME_TO_GATHER,
+            (Some(_), _) => TIME_TO_GATHER_FOR_RECORD,
+        };
+        let due = started + time_to_gather;
+        let is_whole = self.look_once_more(states, due, mirror, waiting, console);
         let latest = self.findings.in_states(states, waiting);
-        let logs = self
-            .logs
-            .conclude(&latest, started + TIME_TO_GATHER, mirror);
+        let logs = self.logs.conclude(&latest, due, mirror);
 
         let mut shown = latest.clone();
         shown.retain(|it| !it.causes.is_empty() && (!is_cut_short || it.verdict.is_finished()));
@@ -173,11 +178,12 @@ impl CauseReporter {
     fn look_once_more(
         &mut self,
         states: &[State],
+        due: Instant,
         mirror: &mut Mirror,
         waiting: &Waiting,
         console: &mut Console,
     ) -> bool {
-        let started = Instant::now();
+        let settled = Instant::now() + TIME_FOR_LAST_CHANGES;
         for tracked in judged(waiting, &[State::Failed, State::Running]) {
             match self.ids.get(&ObjectKey::of_tracked(tracked)) {
                 Some(&id) if states.contains(&tracked.verdict().state()) => {
@@ -187,11 +193,10 @@ impl CauseReporter {
                 None => {}
             }
         }
-        let (settled, due) = (started + TIME_FOR_LAST_CHANGES, started + TIME_TO_GATHER);
         mirror.start_round();
         mirror.run_while(settled, |_| true);
         loop {
-            mirror.run_while(due, Mirror::is_listing);
+            mirror.run_while(due, Mirror::is_gathering);
             if !mirror.start_round() || Instant::now() >= due {
                 break;
             }
@@ -202,7 +207,7 @@ impl CauseReporter {
         let Ok(round) = mirror.diagnose_until(end, console, &mut |it, monitor, console| {
             findings.take_in(it, monitor, console)
         });
-        let is_whole = round == Round::Ended && !mirror.is_listing();
+        let is_whole = round == Round::Ended && !mirror.is_gathering();
         if !is_whole {
             let late = Mirror::LATE;
             console.warn(&format!("{late}; `jobcond why` may find more causes"));
