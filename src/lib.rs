@@ -80,6 +80,8 @@ mod manual {
     struct Architecture;
     #[doc = include_str!("../docs/argo.md")]
     struct Argo;
+    #[doc = include_str!("../docs/cluster.md")]
+    struct Cluster;
     #[doc = include_str!("../docs/commands.md")]
     struct Commands;
     #[doc = include_str!("../docs/conventions.md")]

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::common::Run;
+use crate::common::{self, Run};
 use crate::no_retry;
 use crate::plane::Plane;
 use crate::process::expect;
@@ -99,5 +99,77 @@ fn a_certificate_from_a_plugin_is_renewed_when_it_expires_or_is_refused() {
         plane.end_pod(job, None, 0);
         expect(&wait.finish(), 0, &[&format!("{job} Succeeded")], "");
         assert_eq!(fs::read_to_string(file("runs")).unwrap().lines().count(), 2);
+    }
+}
+
+#[test]
+fn a_client_certificate_of_version_1_is_accepted() {
+    let plane = Plane::shared();
+    plane.create_job("idle", no_retry());
+    let folder = plane.kubeconfig().with_file_name("");
+    // Later versions of OpenSSL add extensions, and so make version 3, unless they are told not to.
+    let script = "
+        openssl req -new -newkey rsa:2048 -nodes -subj /O=system:masters/CN=old -keyout v1.key -out v1.csr &&
+        openssl req -in v1.csr -x509v1 -config /dev/null -CA client.crt -CAkey client.key -out v1.crt ||
+        openssl x509 -req -in v1.csr -CA client.crt -CAkey client.key -out v1.crt
+        openssl x509 -in v1.crt -noout -text";
+    let mut shell = Command::new("sh");
+    let made = common::run(shell.args(["-c", script]).current_dir(folder), "");
+    assert!(made.stdout.contains("Version: 1 "), "{made:?}");
+    let user = json!({"client-certificate": "v1.crt", "client-key": "v1.key"});
+    let run = look_at_idle_job(&plane, &plane.kubeconfig_for(&user));
+    expect(&run, 3, &["idle Running"], "");
+}
+
+#[test]
+fn the_options_of_kubectl_pick_the_server_and_the_user() {
+    let plane = Plane::shared();
+    plane.create_job("idle", no_retry());
+    let view = plane.kubectl(&["config", "view", "-o", "jsonpath={..server}"]);
+    let authority = plane.kubeconfig().with_file_name("certs/apiserver.crt");
+    let token = plane.admin_token();
+    let direct = format!(
+        "--kubeconfig /dev/null -s {view} --token {token} -n {}",
+        plane.namespace
+    );
+    let checked = format!("{direct} --certificate-authority {}", authority.display());
+    let unchecked = format!("{direct} --insecure-skip-tls-verify");
+    for (options, refusal) in [
+        ("--cluster local --user admin --request-timeout 60", None),
+        ("--insecure-skip-tls-verify", None),
+        ("--token wrong", Some("did not accept the credentials")),
+        ("--as ada", Some(r#"User "ada" cannot list"#)),
+        ("--as ada --as-group system:masters --as-uid 7", None),
+        (&checked, None),
+        (&unchecked, None),
+        (&direct, Some("certificate")),
+    ] {
+        let line = format!("wait job/idle --timeout 0 {options}");
+        let run = plane.jobcond(&Vec::from_iter(line.split(' '))).finish();
+        match refusal {
+            None => expect(&run, 3, &["idle Running"], ""),
+            Some(said) => expect(&run, 2, &[], said),
+        }
+    }
+}
+
+#[test]
+fn a_list_that_is_large_enough_for_gzip_is_read_with_and_without_it() {
+    let plane = Plane::shared();
+    // The server compresses from 128 KiB on.
+    let metadata = json!({"name": "big", "annotations": {"filler": "x".repeat(200_000)}});
+    let pod = json!({"restartPolicy": "Never", "containers": [{"name": "main", "image": "none"}]});
+    let spec = json!({"suspend": true, "template": {"spec": pod}});
+    plane.create(
+        &json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": spec}),
+    );
+    let plain = plane.altered_kubeconfig("{server:", "{disable-compression: true, server:");
+    for options in [&[][..], &["--kubeconfig", &plain]] {
+        let check = |limit| {
+            let arguments = [&["check", "jobs", "--limit", limit], options].concat();
+            plane.jobcond(&arguments).finish()
+        };
+        expect(&check("document_bytes=300000"), 3, &["big Running"], "");
+        expect(&check("document_bytes=100000"), 2, &[], "`document_bytes`");
     }
 }

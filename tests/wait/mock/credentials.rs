@@ -20,6 +20,7 @@ fn server(first: &'static str, later: &'static str) -> Server {
             discovery(&request.path).unwrap_or_else(|| list(&[job(request.name().unwrap(), "")]))
         }
     })
+    .secure()
 }
 
 /// A shell script, in which `$RUN` counts the runs from 1.
@@ -71,7 +72,7 @@ fn a_refused_token_is_renewed_once_for_all_watches() {
 
 #[test]
 fn an_expired_token_is_renewed_before_it_is_refused() {
-    let mut server = Server::start([list(&[job("a", "Complete")])]);
+    let mut server = Server::start([list(&[job("a", "Complete")])]).secure();
     let script = r#"printf '{"status": {"token": "t%s", "expirationTimestamp": "%s-01-01T00:00:00Z"}}' $RUN $((RUN * 2000))"#;
     server.user()["exec"] = plugin(&server, script);
     expect(&server.wait(&["job/a"]), 0, &["a Succeeded"], "");
@@ -118,7 +119,7 @@ fn a_token_file_comes_before_a_token_and_both_before_a_plugin() {
         server.user()["exec"] = plugin(&server, NUMBERED_TOKEN);
         expect(&server.wait(&["job/a"]), 0, &["a Succeeded"], "");
     }
-    let mut server = Server::start([Reply::Silence]);
+    let mut server = Server::start([Reply::Silence]).secure();
     server.user()["tokenFile"] = json!("absent");
     expect(
         &server.wait(&["job/a"]),
@@ -137,7 +138,8 @@ fn a_token_file_is_read_again_after_a_refusal() {
         refusal(401, "expired"),
         refusal(401, "expired"),
         Reply::Silence,
-    ]);
+    ])
+    .secure();
     fs::write(server.file("token"), "old\n").unwrap();
     server.user()["tokenFile"] = json!("token");
     let _wait = Process::start(&mut server.command(&["job/a"]));
@@ -147,4 +149,55 @@ fn a_token_file_is_read_again_after_a_refusal() {
         server.log().into_iter().filter(|it| it.is_watch()).nth(4)
     });
     assert_eq!(last.token.unwrap(), "new");
+}
+
+#[test]
+fn a_plugin_that_needs_a_terminal_is_not_run_without_one() {
+    let mut server = server("t1", "t1");
+    server.user()["exec"] = plugin(&server, NUMBERED_TOKEN);
+    server.user()["exec"]["interactiveMode"] = json!("Always");
+    let said = "standard input is not a terminal";
+    expect(&server.wait(&["job/a"]), 2, &[], said);
+    assert_eq!(runs(&server), [Value::Null; 0]);
+}
+
+/// `finish` waits for standard error to close, which a plugin that lived on would keep open.
+#[test]
+fn a_plugin_that_hangs_holds_up_neither_the_timeout_nor_a_signal() {
+    let mut server = server("t1", "t1");
+    server.user()["exec"] = plugin(&server, "echo who is there >&2; exec sleep 1000");
+    let wait = Process::start(&mut server.command(&["job/a"]));
+    wait.await_stderr("who is there");
+    wait.signal("TERM");
+    assert_eq!(wait.finish().status, -15);
+    let run = server.wait(&["job/a", "--timeout", "200ms"]);
+    expect(&run, 3, &[], "timed out");
+}
+
+#[test]
+fn a_file_of_credentials_that_hangs_does_not_hold_up_the_timeout() {
+    let mut server = server("t1", "t1");
+    let pipe = server.file("pipe");
+    let made = std::process::Command::new("mkfifo").arg(&pipe).status();
+    assert!(made.unwrap().success());
+    for user in [
+        json!({"tokenFile": pipe}),
+        json!({"client-certificate": pipe}),
+    ] {
+        *server.user() = user;
+        let run = server.wait(&["job/a", "--timeout", "200ms"]);
+        expect(&run, 3, &[], "timed out");
+    }
+}
+
+#[test]
+fn the_output_of_an_auth_provider_that_fails_is_not_shown() {
+    let mut server = server("t1", "t1");
+    let script = server.file("provider");
+    fs::write(&script, "echo secret; exit 7").unwrap();
+    let config = json!({"cmd-path": "sh", "cmd-args": script});
+    server.user()["auth-provider"] = json!({"name": "gcp", "config": config});
+    let run = server.wait(&["job/a"]);
+    expect(&run, 2, &[], "`sh` failed (exit status: 7)\n");
+    assert!(!run.stderr.contains("secret"));
 }

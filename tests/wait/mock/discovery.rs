@@ -172,7 +172,9 @@ fn an_unrelated_group_that_hangs_is_not_waited_for() {
             ("apps", "job", "/batch"),
             ("metrics.k8s.io", "widget", "/a.example"),
             ("z.example", "widget", "/a.example"),
-            ("z.example", "wb", "/b.example"),
+            ("metrics.k8s.io", "job", "/batch"),
+            ("metrics.k8s.io", "deploy", "/apps"),
+            ("metrics.k8s.io", "wb", "/b.example"),
         ] {
             let server = server(form, down, || Reply::Silence);
             assert_eq!(expect_group(&server, type_, group).stderr, "");
@@ -181,11 +183,39 @@ fn an_unrelated_group_that_hangs_is_not_waited_for() {
 }
 
 #[test]
-fn passing_over_a_preferred_group_of_unknown_types_gets_a_warning() {
+fn no_type_is_taken_while_a_group_of_unknown_types_could_have_a_better_one() {
     for form in FORMS {
-        let server = server(form, "a.example", || Reply::Silence);
-        let run = expect_group(&server, "tfjob", "/kubeflow.org");
-        let is_warned = run.stderr.contains("though a.example/v1 could not be read");
-        assert_eq!(is_warned, form != Form::Remembering, "{run:?}");
+        for (down, type_, group) in [
+            ("a.example", "tfjob", "/kubeflow.org"),
+            // A full name there would beat the short one.
+            ("z.example", "wb", "/b.example"),
+        ] {
+            let server = server(form, down, || refusal(404, "gone"));
+            if form == Form::Remembering {
+                assert_eq!(expect_group(&server, type_, group).stderr, "");
+            } else {
+                let said = format!("without the types of {down}/v1");
+                expect(&wait(&server, type_), 2, &[], &said);
+                assert_eq!(server.requests(), [""; 0]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_slow_group_with_a_better_match_is_waited_for() {
+    let slow = || {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        plain_resources("kubeflow.org")
+    };
+    let server = server(Form::Aggregated, "a.example", slow);
+    expect_group(&server, "tfjob", "/a.example");
+}
+
+#[test]
+fn the_short_names_of_kubernetes_work_while_an_add_on_is_down() {
+    for form in FORMS {
+        let server = server(form, "z.example", || refusal(404, "gone"));
+        assert_eq!(expect_group(&server, "deploy", "/apps").stderr, "");
     }
 }

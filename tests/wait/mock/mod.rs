@@ -2,12 +2,14 @@
 
 mod busy;
 mod causes;
+mod certificates;
 pub mod cluster;
 mod config;
 #[cfg(unix)]
 mod credentials;
 mod discovery;
 mod evidence;
+mod flags;
 mod gate;
 mod indexes;
 mod many;
@@ -18,3 +20,6 @@ mod selection;
 pub mod server;
 mod store;
 mod survey;
+mod tls;
+mod transport;
+mod wire;

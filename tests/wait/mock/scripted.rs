@@ -14,7 +14,7 @@ fn names_resolve_as_in_kubectl() {
         (&["job/a"][..], jobs),
         (&["Job", "a"], jobs),
         (&["jobs.v1.batch/a"], jobs),
-        (&["vcjob/a"], volcano),
+        (&["vcjob.batch/a"], volcano),
         (&["jobs.batch.volcano.sh", "a"], volcano),
         (
             &["po/a", "--context", "second"],

@@ -1,6 +1,6 @@
 //! A stand-in for an API server on loopback, and a kubeconfig for it.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::process::Command;
@@ -10,11 +10,15 @@ use std::time::Instant;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use super::certificates::{AUTHORITY, Certificate, SERVER};
+use super::wire::{Route, Wire};
 use crate::common::{self, Run};
 use crate::process::Process;
 
 pub enum Reply {
     Whole(u16, String),
+    /// A status, lines of headers and a body.
+    Headed(u16, String, Vec<u8>),
     /// This status, with `Retry-After` in seconds.
     Later(u16, u32),
     /// These lines, and then the connection breaks within the next.
@@ -60,12 +64,32 @@ pub struct Request {
     pub token: Option<String>,
     pub accepts_aggregated: bool,
     pub accepts_metadata: bool,
-    /// It came through a tunnel, for which the server stood in as the proxy too.
-    pub is_proxied: bool,
+    /// The lines before the body.
+    pub head: Vec<String>,
+    /// The server stands in as the proxy too.
+    pub route: Route,
     pub time: Instant,
 }
 
 impl Request {
+    fn new(head: Vec<String>, route: Route) -> Option<Self> {
+        let accepts = |part| header(&head, "accept").is_some_and(|it| it.contains(part));
+        let token = header(&head, "authorization").and_then(|it| it.strip_prefix("Bearer "));
+        Some(Self {
+            path: head.first()?.split(' ').nth(1)?.to_owned(),
+            token: token.map(String::from),
+            accepts_aggregated: accepts("apidiscovery"),
+            accepts_metadata: accepts("PartialObjectMetadata"),
+            head,
+            route,
+            time: Instant::now(),
+        })
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        header(&self.head, name)
+    }
+
     pub fn is_watch(&self) -> bool {
         self.path.contains("watch=true")
     }
@@ -85,11 +109,18 @@ impl Request {
     }
 }
 
+fn header<'a>(head: &'a [String], name: &str) -> Option<&'a str> {
+    head.iter()
+        .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+}
+
+/// It speaks both HTTP and HTTPS on its one port.
 pub struct Server {
     home: TempDir,
     pub address: String,
     pub kubeconfig: Value,
     log: Arc<Mutex<Vec<Request>>>,
+    certificate: Arc<Mutex<Certificate>>,
 }
 
 impl Server {
@@ -100,6 +131,13 @@ impl Server {
             discovery(&request.path)
                 .or_else(|| script.next())
                 .unwrap_or(Reply::Silence)
+        })
+    }
+
+    /// Each List has the Job `a`, which has succeeded.
+    pub fn with_finished_job() -> Self {
+        Self::answering(|request| {
+            discovery(&request.path).unwrap_or_else(|| list(&[crate::wait::job("a", "Complete")]))
         })
     }
 
@@ -119,18 +157,36 @@ impl Server {
         let kubeconfig = json!({
             "current-context": "first",
             "contexts": [context("first", "one"), context("second", "two")],
-            "clusters": [{"name": "c", "cluster": {"server": format!("http://{address}"), "insecure-skip-tls-verify": true}}],
+            "clusters": [{"name": "c", "cluster": {"server": format!("http://{address}")}}],
             "users": [{"name": "u", "user": {}}],
         });
-        let log = Arc::default();
+        let (log, certificate) = (Arc::default(), Arc::new(Mutex::new(SERVER)));
         let server = Self {
             home: TempDir::new().unwrap(),
             address,
             kubeconfig,
             log: Arc::clone(&log),
+            certificate: Arc::clone(&certificate),
         };
-        std::thread::spawn(move || serve(&listener, answer, has_evidence, &log));
+        std::thread::spawn(move || serve(&listener, answer, has_evidence, &log, &certificate));
         server
+    }
+
+    /// Makes the kubeconfig name it by HTTPS.
+    pub fn secure(mut self) -> Self {
+        let url = format!("https://{}", self.address);
+        *self.cluster() = json!({"server": url, "certificate-authority-data": AUTHORITY.data()});
+        self
+    }
+
+    pub fn show(&self, certificate: Certificate) {
+        *self.certificate.lock().unwrap() = certificate;
+    }
+
+    /// As in the kubeconfig.
+    pub fn url(&self) -> String {
+        let url = self.kubeconfig["clusters"][0]["cluster"]["server"].as_str();
+        url.unwrap().to_owned()
     }
 
     pub fn cluster(&mut self) -> &mut Value {
@@ -181,10 +237,12 @@ fn serve(
     mut answer: impl FnMut(&Request) -> Reply,
     has_evidence: bool,
     log: &Mutex<Vec<Request>>,
+    certificate: &Mutex<Certificate>,
 ) {
     let mut held_open = Vec::new();
     for stream in listener.incoming().flatten() {
-        let Some(request) = read_request(&stream) else {
+        let certificate = *certificate.lock().unwrap();
+        let Some((request, wire)) = read_request(&stream, certificate) else {
             continue;
         };
         let reply = if has_evidence || !request.is_for_evidence() {
@@ -196,14 +254,15 @@ fn serve(
             list(&[])
         };
         match reply {
-            Reply::Whole(code, body) => respond(stream, code, "", &body, body.len()),
+            Reply::Whole(code, body) => respond(wire, code, "", body.as_bytes(), body.len()),
+            Reply::Headed(code, headers, body) => respond(wire, code, &headers, &body, body.len()),
             Reply::Later(code, seconds) => {
-                respond(stream, code, &format!("Retry-After: {seconds}\r\n"), "", 0);
+                respond(wire, code, &format!("Retry-After: {seconds}\r\n"), b"", 0);
             }
             Reply::Dropped(lines) => {
                 let mut body: String = lines.iter().map(|line| format!("{line}\n")).collect();
                 body += r#"{"type":"#;
-                respond(stream, 200, "", &body, body.len() + 100);
+                respond(wire, 200, "", body.as_bytes(), body.len() + 100);
             }
             Reply::HungUp => {}
             Reply::Raw(respond) => respond(stream),
@@ -212,36 +271,18 @@ fn serve(
     }
 }
 
-fn respond(mut stream: TcpStream, code: u16, headers: &str, body: &str, promised_len: usize) {
-    let response = format!(
-        "HTTP/1.1 {code} X\r\n{headers}Connection: close\r\nContent-Length: {promised_len}\r\n\r\n{body}"
+fn respond(mut wire: Wire, code: u16, headers: &str, body: &[u8], promised_len: usize) {
+    let head = format!(
+        "HTTP/1.1 {code} X\r\n{headers}Connection: close\r\nContent-Length: {promised_len}\r\n\r\n"
     );
     // The client may have gone.
-    let _ = stream.write_all(response.as_bytes());
+    let _ = wire.write_all(&[head.as_bytes(), body].concat());
 }
 
-fn read_request(mut stream: &TcpStream) -> Option<Request> {
-    let head: Vec<_> = BufReader::new(stream)
-        .lines()
-        .map_while(Result::ok)
-        .take_while(|line| !line.is_empty())
-        .collect();
-    if head.first()?.starts_with("CONNECT ") {
-        stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").ok()?;
-        return Some(Request {
-            is_proxied: true,
-            ..read_request(stream)?
-        });
-    }
-    let after = |start| head.iter().find_map(|line| line.strip_prefix(start));
-    Some(Request {
-        path: head.first()?.split(' ').nth(1)?.to_owned(),
-        token: after("authorization: Bearer ").map(String::from),
-        accepts_aggregated: after("accept: ").is_some_and(|it| it.contains("apidiscovery")),
-        accepts_metadata: after("accept: ").is_some_and(|it| it.contains("PartialObjectMetadata")),
-        is_proxied: false,
-        time: Instant::now(),
-    })
+fn read_request(stream: &TcpStream, own: Certificate) -> Option<(Request, Wire)> {
+    let mut route = Route::default();
+    let (head, wire) = Wire::new(stream.try_clone().ok()?).read_head(own, &mut route)?;
+    Some((Request::new(head, route)?, wire))
 }
 
 /// The answers of a server that has only the plain form of discovery.

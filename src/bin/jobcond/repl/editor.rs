@@ -42,6 +42,10 @@ pub(super) fn run(session: Session, console: &mut Console) -> Result<(), Failure
             Err(ReadlineError::Eof) => return Ok(()),
             Err(error) => return Err(unreadable_terminal(error).into()),
         };
+        // `:load` takes a token, which must not end up in a file.
+        if !entry.contains("--token") {
+            let _ = editor.add_history_entry(&entry);
+        }
         if let Some(file) = &history {
             let _ = editor.append_history(file);
         }
@@ -66,7 +70,6 @@ fn config(console: &Console) -> Config {
     Config::builder()
         .completion_type(CompletionType::List)
         .color_mode(color_mode)
-        .auto_add_history(true)
         .build()
 }
 

@@ -3,20 +3,24 @@
 //! kube builds the requests and sends them. Its `Api` would read each answer whole, however long,
 //! so the bodies are read here.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use http::header::{ACCEPT, DATE, RETRY_AFTER};
+use http::{Response, Uri};
 use http_body_util::BodyExt;
 use jobcond::text::abridged;
 use jobcond::{Document, Error, ErrorKind, Limits};
+use kube::Client;
 use kube::client::Body;
-use kube::{Client, Config};
 use serde::de::DeserializeOwned;
+use tokio::task::coop::consume_budget;
 use tokio::time::{sleep, timeout};
 
 use super::config;
 use super::fault::RequestFault;
-use super::login::Logins;
+use super::login::{Login, Logins};
+use super::transport::redirect;
 use crate::cluster::args::ClusterArgs;
 use crate::cluster::clock;
 use crate::cluster::error::cluster_error;
@@ -26,6 +30,9 @@ use crate::cluster::target::check_name;
 /// How long a server may take to start an answer, and then again to finish one.
 const RESPONSE_TIME: Duration = Duration::from_secs(15);
 const BODY_TIME: Duration = Duration::from_secs(60);
+
+/// As in Go.
+const MOST_REDIRECTS: usize = 10;
 
 /// A server that says when to come back is asked again this many times, as by kubectl.
 const MOST_INVITED_RETRIES: usize = 10;
@@ -38,25 +45,31 @@ pub(super) type BuiltRequest = Result<Request, kube::core::request::Error>;
 
 pub(super) struct Connection {
     logins: Logins,
-    /// The server's host and port, for messages.
-    address: String,
+    server: Uri,
     pub(super) namespace: String,
     limits: Limits,
+    /// That of `--request-timeout`, with the longest one for 0.
+    request_time: Option<Duration>,
 }
 
 impl Connection {
+    /// It reads the kubeconfig, and so blocks if that is a pipe. It needs no runtime.
     pub(super) fn open(args: &ClusterArgs, limits: Limits) -> Result<Self, Error> {
         let config = config::load(args, &limits)?;
         check_name(&config.default_namespace, "namespace")?;
+        let unless_zero = |time: Duration| if time.is_zero() { Duration::MAX } else { time };
         Ok(Self {
-            address: address(&config).to_owned(),
+            server: config.cluster_url.clone(),
             namespace: config.default_namespace.clone(),
             logins: Logins::new(config, limits),
             limits,
+            request_time: args.request_timeout.map(unless_zero),
         })
     }
 
     /// The body of a successful answer, still to be read. Trying again is left to the caller.
+    ///
+    /// A watch is meant to last, so `--request-timeout` only ever gives it longer to start.
     pub(super) async fn stream(&self, request: BuiltRequest) -> Result<Body, RequestFault> {
         self.send(&request.map_err(unbuildable)?).await
     }
@@ -64,10 +77,19 @@ impl Connection {
     /// The whole body of a successful answer, still to be parsed.
     pub(super) async fn get(&self, request: BuiltRequest) -> Result<Vec<u8>, RequestFault> {
         let request = request.map_err(unbuildable)?;
+        let Some(time) = self.request_time else {
+            return self.get_with_retries(&request).await;
+        };
+        // The time is the server's, and not that of a person who is logging in.
+        self.log_in().await?;
+        within(time, self.get_with_retries(&request)).await
+    }
+
+    async fn get_with_retries(&self, request: &Request) -> Result<Vec<u8>, RequestFault> {
         let mut invited_retries = 0;
         let mut pauses = RETRY_PAUSES.into_iter();
         loop {
-            let fault = match self.send(&request).await {
+            let fault = match self.send(request).await {
                 Ok(body) => return self.read_all(body).await,
                 Err(fault) => fault,
             };
@@ -98,30 +120,30 @@ impl Connection {
             .map_err(|cause| RequestFault::Garbled(abridged(&cause.to_string(), 200).into()))
     }
 
+    async fn log_in(&self) -> Result<Arc<Login>, RequestFault> {
+        let login = self.logins.current().await;
+        login.map_err(RequestFault::NoCredentials)
+    }
+
     /// Credentials that the server doesn't accept are renewed, once.
     async fn send(&self, request: &Request) -> Result<Body, RequestFault> {
-        let log_in = async || {
-            self.logins
-                .current()
-                .await
-                .map_err(RequestFault::NoCredentials)
-        };
-        let login = log_in().await?;
-        match self.send_with(&login.client, request).await {
-            Err(RequestFault::Status { code: 401, .. }) if self.logins.replace(&login) => {
-                self.send_with(&log_in().await?.client, request).await
+        let login = self.log_in().await?;
+        match self.send_as(&login, request).await {
+            Err(RequestFault::Status {
+                code: 401,
+                withheld: None,
+                ..
+            }) if self.logins.replace(&login) => {
+                self.send_as(&*self.log_in().await?, request).await
             }
             answer => answer,
         }
     }
 
-    async fn send_with(&self, client: &Client, request: &Request) -> Result<Body, RequestFault> {
+    async fn send_as(&self, login: &Login, request: &Request) -> Result<Body, RequestFault> {
         let sent = Instant::now();
-        let sending = client.send(request.clone().map(Body::from));
-        let response = timeout(RESPONSE_TIME, sending)
-            .await
-            .map_err(|_| RequestFault::silence(RESPONSE_TIME))?
-            .map_err(|cause| RequestFault::of_transport(&cause))?;
+        let time = self.longer_of(RESPONSE_TIME);
+        let (response, elsewhere) = within(time, self.follow_redirects(login, request)).await?;
         let status = response.status();
         if status.is_success() {
             // An error may be a load balancer's, which has a clock of its own.
@@ -133,11 +155,67 @@ impl Connection {
         let retry_after = response.headers().get(RETRY_AFTER);
         let retry_seconds = retry_after.and_then(|value| value.to_str().ok()?.parse().ok());
         let message = self.read_message(response.into_body()).await;
+        let withheld = match elsewhere {
+            _ if self.logins.withholds_credentials => {
+                Some("its address is `http://`, not `https://`".into())
+            }
+            Some(url) => {
+                let scheme = url.scheme_str().unwrap_or_default();
+                let address = abridged(address(&url), 300);
+                Some(format!("it redirected to {scheme}://{address}"))
+            }
+            None => None,
+        };
         Err(RequestFault::Status {
             code: status.as_u16(),
-            message: message.unwrap_or_else(|| status.to_string()),
+            message: message.map_or_else(|| status.to_string(), |it| login.without_token(it)),
             retry_seconds,
+            withheld,
         })
+    }
+
+    /// The last answer, and where the redirects left the server, if they did. From there on there
+    /// are no credentials, even if they lead back.
+    async fn follow_redirects(
+        &self,
+        login: &Login,
+        request: &Request,
+    ) -> Result<(Response<Body>, Option<Uri>), RequestFault> {
+        let mut url = self.url_of(request)?;
+        let mut elsewhere = None;
+        for _ in 0..=MOST_REDIRECTS {
+            let client = match elsewhere {
+                None => login.client.clone(),
+                Some(_) => (self.logins.anonymous(&url).await).map_err(RequestFault::Fatal)?,
+            };
+            let response = send_to(&client, &url, request).await?;
+            let Some(location) = redirect::location(&response) else {
+                return Ok((response, elsewhere));
+            };
+            url = redirect::resolve(&url, location).ok_or_else(|| {
+                RequestFault::Garbled("it redirects to what is not an HTTP address".to_owned())
+            })?;
+            if !redirect::is_same_origin(&url, &self.server) {
+                elsewhere.get_or_insert_with(|| url.clone());
+            }
+        }
+        let cause = format!("it redirects more than {MOST_REDIRECTS} times");
+        Err(RequestFault::Garbled(cause))
+    }
+
+    /// The server's URL may have a path, as behind a gateway.
+    fn url_of(&self, request: &Request) -> Result<Uri, RequestFault> {
+        let base = self.server.path().trim_end_matches('/');
+        Uri::builder()
+            .scheme(self.server.scheme_str().unwrap_or_default())
+            .authority(address(&self.server))
+            .path_and_query(format!("{base}{}", request.uri()))
+            .build()
+            .map_err(|cause| unbuildable(kube::core::request::Error::BuildRequest(cause)))
+    }
+
+    fn longer_of(&self, usual: Duration) -> Duration {
+        usual.max(self.request_time.unwrap_or_default())
     }
 
     /// The server's own words in a refusal. A proxy's error page has none.
@@ -153,9 +231,7 @@ impl Connection {
             while self.read_more(&mut body, &mut bytes).await? {}
             Ok(bytes)
         };
-        timeout(BODY_TIME, read)
-            .await
-            .map_err(|_| RequestFault::silence(BODY_TIME))?
+        within(self.longer_of(BODY_TIME), read).await
     }
 
     /// Appends the next part of a body, and tells whether there was one.
@@ -167,6 +243,8 @@ impl Connection {
         self.limits
             .check_document_size(bytes.len())
             .map_err(RequestFault::Fatal)?;
+        // A little gzip makes many parts that are ready at once, and others need the thread too.
+        consume_budget().await;
         let Some(frame) = body.frame().await else {
             return Ok(false);
         };
@@ -186,7 +264,7 @@ impl Connection {
     }
 
     pub(super) fn explain(&self, fault: RequestFault) -> Error {
-        fault.into_error(&self.address)
+        fault.into_error(address(&self.server))
     }
 
     pub(super) fn fetch_error(&self, fault: RequestFault) -> FetchError {
@@ -197,12 +275,28 @@ impl Connection {
     }
 }
 
-/// The server's host and port, without any password that the URL holds.
-fn address(config: &Config) -> &str {
-    let authority = config
-        .cluster_url
-        .authority()
-        .map_or("", |authority| authority.as_str());
+async fn send_to(
+    client: &Client,
+    url: &Uri,
+    request: &Request,
+) -> Result<Response<Body>, RequestFault> {
+    let mut request = request.clone().map(Body::from);
+    *request.uri_mut() = url.clone();
+    let answer = client.send(request).await;
+    answer.map_err(|cause| RequestFault::of_transport(&cause))
+}
+
+async fn within<T>(
+    time: Duration,
+    work: impl Future<Output = Result<T, RequestFault>>,
+) -> Result<T, RequestFault> {
+    let outcome = timeout(time, work).await;
+    outcome.map_err(|_| RequestFault::silence(time))?
+}
+
+/// The host and port, without any password that the URL holds.
+fn address(url: &Uri) -> &str {
+    let authority = url.authority().map_or("", |authority| authority.as_str());
     authority.rsplit('@').next().unwrap_or_default()
 }
 

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::outage::LONGEST_OUTAGE;
+use super::transport::{self, BadGzip};
 use crate::cluster::error::cluster_error;
 
 /// Why a request gave nothing of use.
@@ -25,6 +26,8 @@ pub(super) enum RequestFault {
         message: String,
         /// How long it asked to be left alone.
         retry_seconds: Option<u64>,
+        /// Why the request had no credentials, if they were held back.
+        withheld: Option<String>,
     },
     /// The answer was not what an API server sends.
     Garbled(String),
@@ -34,15 +37,16 @@ pub(super) enum RequestFault {
 
 impl RequestFault {
     pub(super) fn silence(time: Duration) -> Self {
-        Self::Unreachable(format!("no answer in {} s", time.as_secs()))
+        Self::Unreachable(format!("no answer in {} s", time.as_secs_f64()))
     }
 
     pub(super) fn of_transport(error: &kube::Error) -> Self {
         if let kube::Error::Auth(cause) = error {
             return Self::Status {
                 code: 401,
-                message: cause.to_string(),
+                message: transport::describe(cause),
                 retry_seconds: None,
+                withheld: None,
             };
         }
         // The innermost error says what happened, and the others only where.
@@ -50,7 +54,9 @@ impl RequestFault {
         while let Some(source) = cause.source() {
             cause = source;
         }
-        if is_hang_up(cause) {
+        if cause.is::<BadGzip>() {
+            Self::Garbled(cause.to_string())
+        } else if is_hang_up(cause) {
             Self::Dropped(cause.to_string())
         } else {
             Self::Unreachable(cause.to_string())
@@ -64,6 +70,7 @@ impl RequestFault {
             code: u16::deserialize(&fields["code"]).unwrap_or_default(),
             message: fields["message"].as_str().unwrap_or_default().to_owned(),
             retry_seconds: fields["details"]["retryAfterSeconds"].as_u64(),
+            withheld: None,
         }
     }
 
@@ -109,6 +116,16 @@ impl RequestFault {
             Self::Garbled(cause) => {
                 cluster_error(format!("can't understand the answer of {server}: {cause}"))
             }
+            // The reason is not in the help, which callers replace or leave out.
+            Self::Status {
+                code: 401 | 403,
+                message,
+                withheld: Some(reason),
+                ..
+            } => cluster_error(format!(
+                "{server} refused: {} (no credentials were sent, as {reason})",
+                abridged(&message, 500)
+            )),
             Self::Status { code, message, .. } => {
                 let message = abridged(&message, 500);
                 match code {

@@ -25,6 +25,7 @@ mod runtime;
 mod schema;
 mod scope;
 mod session;
+mod transport;
 mod troubles;
 
 pub(crate) use fetcher::Fetcher;

@@ -7,12 +7,9 @@
 mod catalogue;
 mod type_name;
 
-use std::time::Duration;
-
 use futures::StreamExt;
 use jobcond::Error;
 use jobcond::text::{abridged, closest, listed};
-use tokio::time::{Instant, timeout_at};
 
 use super::connection::Connection;
 use super::resource::ResourceType;
@@ -24,9 +21,6 @@ use type_name::{Bearing, Match, TypeName};
 
 /// Enough that a few groups that hang don't hold up the others.
 const LOOKUPS_AT_ONCE: usize = 64;
-
-/// How long a match waits for groups that are unlikely to have a better one.
-const GRACE: Duration = Duration::from_millis(500);
 
 /// The default one starts when it is first asked.
 #[derive(Default)]
@@ -60,7 +54,7 @@ impl Discovery {
         let (name, typed) = (TypeName::of(type_), type_.to_string());
         self.read_what_bears_on(connection, &name).await;
         let best = name.best_match(&self.versions);
-        let mut passed_over = Vec::new();
+        let mut unread = Vec::new();
         for (position, version) in self.versions.iter().enumerate() {
             match (name.bearing(version, position, best), &version.reading) {
                 (Bearing::Decisive, Reading::Failed(cause)) => {
@@ -68,28 +62,17 @@ impl Discovery {
                         &typed, version, cause, best,
                     )));
                 }
-                (Bearing::Slight, _) if best.is_none_or(|best| position < best.position()) => {
-                    passed_over.push(version.name());
-                }
+                (Bearing::Slight, _) => unread.push(version.name()),
                 _ => {}
             }
         }
-        let passed_over = (!passed_over.is_empty())
-            .then(|| abridged(&listed(&passed_over, "and"), 300).into_owned());
-        let Some(best) = best else {
-            return Err(FetchError::NoSuchType(self.unknown(
-                &typed,
-                &name,
-                passed_over,
-            )));
-        };
-        let warning = passed_over.map(|unread| {
-            format!("`{typed}` is taken as `{best}`, though {unread} could not be read")
-        });
-        Ok(Resolved {
-            resource: best.resource_type(),
-            warning,
-        })
+        match best {
+            Some(best) => Ok(Resolved {
+                resource: best.resource_type(),
+                warning: None,
+            }),
+            None => Err(FetchError::NoSuchType(self.unknown(&typed, &name, &unread))),
+        }
     }
 
     /// Whether no group has the type or could have it. A slip in typing must not pass for that.
@@ -110,28 +93,19 @@ impl Discovery {
     async fn read_what_bears_on(&mut self, connection: &Connection, name: &TypeName) {
         let unread: Vec<_> = self
             .awaited(name, None)
-            .map(|(position, _)| (position, self.versions[position].name()))
+            .map(|position| (position, self.versions[position].name()))
             .collect();
         let mut lookups = futures::stream::iter(unread)
             .map(async |(position, version)| {
                 (position, catalogue::resources(connection, &version).await)
             })
             .buffer_unordered(LOOKUPS_AT_ONCE);
-        let mut end_of_grace = None;
-        loop {
-            let best = name.best_match(&self.versions);
-            let strongest = self.awaited(name, best).map(|(_, bearing)| bearing).max();
-            let next = match strongest {
-                None => None,
-                Some(Bearing::Slight) if best.is_some() => {
-                    let end = *end_of_grace.get_or_insert(Instant::now() + GRACE);
-                    timeout_at(end, lookups.next()).await.unwrap_or(None)
-                }
-                Some(_) => lookups.next().await,
-            };
-            let Some((position, answer)) = next else {
-                return;
-            };
+        while self
+            .awaited(name, name.best_match(&self.versions))
+            .next()
+            .is_some()
+            && let Some((position, answer)) = lookups.next().await
+        {
             let version = &mut self.versions[position];
             match answer {
                 Ok(resources) => {
@@ -144,17 +118,13 @@ impl Discovery {
     }
 
     /// The positions of the API versions that may still answer, and could change the outcome.
-    fn awaited(
-        &self,
-        name: &TypeName,
-        best: Option<Match<'_>>,
-    ) -> impl Iterator<Item = (usize, Bearing)> {
+    fn awaited(&self, name: &TypeName, best: Option<Match<'_>>) -> impl Iterator<Item = usize> {
         self.versions
             .iter()
             .enumerate()
             .filter(|(_, version)| matches!(version.reading, Reading::Due))
-            .map(move |(position, version)| (position, name.bearing(version, position, best)))
-            .filter(|&(_, bearing)| bearing != Bearing::None)
+            .filter(move |&(position, it)| name.bearing(it, position, best) != Bearing::None)
+            .map(|(position, _)| position)
     }
 
     fn similar(&self, name: &TypeName) -> Option<&str> {
@@ -167,11 +137,17 @@ impl Discovery {
         closest(name.resource(), names)
     }
 
-    fn unknown(&self, typed: &str, name: &TypeName, unread: Option<String>) -> Error {
-        let help = match (self.similar(name), unread) {
-            (Some(similar), _) => format!("did you mean `{similar}`?"),
-            (None, Some(unread)) => format!("it may be in {unread}, which could not be read"),
-            (None, None) => "`kubectl api-resources` lists the types".to_owned(),
+    fn unknown(&self, typed: &str, name: &TypeName, unread: &[String]) -> Error {
+        let help = match self.similar(name) {
+            Some(similar) => format!("did you mean `{similar}`?"),
+            None if unread.is_empty() => "`kubectl api-resources` lists the types".to_owned(),
+            None => {
+                let unread = listed(unread, "and");
+                format!(
+                    "it may be in {}, which could not be read",
+                    abridged(&unread, 300)
+                )
+            }
         };
         cluster_error(format!("the cluster has no resource type `{typed}`")).with_help(help)
     }

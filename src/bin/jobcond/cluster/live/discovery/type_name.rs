@@ -36,10 +36,10 @@ pub(super) struct Match<'a> {
 }
 
 /// How far the answer rests on an API version that has not been read.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bearing {
     None,
-    /// It could have a better match, but nothing suggests so.
+    /// It is worth asking, but nothing suggests that it has the type.
     Slight,
     /// Any answer without it would be a guess.
     Decisive,
@@ -156,9 +156,15 @@ impl TypeName {
             return Bearing::None;
         }
         match best {
+            None => Bearing::Slight,
             Some(best) if best.is_kubernetes_own() && !best.rank.is_by_short_name => Bearing::None,
-            Some(best) if position < best.position() && !best.is_well_known() => Bearing::Decisive,
-            _ => Bearing::Slight,
+            // Nobody who writes `deploy` or `po` means an add-on's type.
+            Some(best) if best.is_kubernetes_own() => Bearing::Slight,
+            // A version that is not preferred has no other meaning for its own group's short name.
+            Some(best) if version.group == best.version.group && position > best.rank.position => {
+                Bearing::None
+            }
+            Some(_) => Bearing::Decisive,
         }
     }
 
@@ -174,11 +180,6 @@ fn is_metrics(group: &str) -> bool {
 }
 
 impl Match<'_> {
-    /// That of its API version, in the server's order.
-    pub(super) fn position(&self) -> usize {
-        self.rank.position
-    }
-
     pub(super) fn resource_type(&self) -> ResourceType {
         ResourceType {
             api_version: self.version.name(),
@@ -193,10 +194,6 @@ impl Match<'_> {
     /// A custom resource's group must have a dot.
     fn is_kubernetes_own(&self) -> bool {
         !self.version.group.contains('.')
-    }
-
-    fn is_well_known(&self) -> bool {
-        self.is_kubernetes_own() || kinds::get(&self.version.group, &self.resource.kind).is_some()
     }
 }
 

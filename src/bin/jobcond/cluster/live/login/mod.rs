@@ -5,30 +5,39 @@
 
 mod plugin;
 
-use std::cell::Cell;
 use std::fs;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use http::Uri;
 use jiff::{SignedDuration, Timestamp};
 use jobcond::{Error, Limits};
 use kube::config::{AuthInfo, ExecConfig};
 use kube::{Client, Config};
-use secrecy::ExposeSecret;
+use secrecy::{ExposeSecret, SecretString};
 use tokio::sync::Mutex;
 
+use super::transport::{self, is_https};
 use crate::cluster::error::cluster_error;
 
 /// The kubelet rotates a Pod's token at least two minutes before it expires.
 const TOKEN_FILE_LIFE: SignedDuration = SignedDuration::from_mins(1);
 
 pub(super) struct Logins {
+    /// Without what is in `source`.
+    config: Config,
     source: CredentialSource,
+    /// Whether the user has credentials, which the server doesn't get as it has no TLS.
+    pub(super) withholds_credentials: bool,
     limits: Limits,
     /// Locked during a renewal, so that many requests share one.
     latest: Mutex<LatestLogin>,
 }
 
+#[derive(Clone)]
 enum CredentialSource {
     /// They never change, or they come from an `auth-provider`, which kube renews.
     Kubeconfig,
@@ -36,81 +45,147 @@ enum CredentialSource {
     Plugin(Box<ExecConfig>),
 }
 
+#[derive(Default)]
 struct LatestLogin {
-    /// With the credentials that were last obtained.
-    config: Config,
-    login: Option<Rc<Login>>,
+    login: Option<Arc<Login>>,
+    /// It outlives a request that is given up, so that a person at a plugin's prompt is asked once.
+    renewal: Option<BoxFuture<'static, Result<Login, Error>>>,
 }
 
 /// A client with one set of credentials.
 pub(super) struct Login {
     pub(super) client: Client,
+    token: Option<SecretString>,
     expires: Option<Timestamp>,
-    was_refused: Cell<bool>,
+    was_refused: AtomicBool,
 }
 
 impl Login {
+    async fn new(
+        mut config: Config,
+        source: CredentialSource,
+        limits: Limits,
+    ) -> Result<Self, Error> {
+        let expires = source.give_to(&mut config.auth_info, &limits).await?;
+        let token = config.auth_info.token.clone();
+        if let Some(token) = &token {
+            check_token(token.expose_secret())?;
+        }
+        Ok(Self {
+            client: transport::client(config).await?,
+            token,
+            expires,
+            was_refused: AtomicBool::new(false),
+        })
+    }
+
     fn is_current(&self) -> bool {
-        !self.was_refused.get() && self.expires.is_none_or(|at| Timestamp::now() < at)
+        !self.was_refused.load(Ordering::Relaxed)
+            && self.expires.is_none_or(|at| Timestamp::now() < at)
+    }
+
+    /// A gateway may quote the token that it refuses.
+    pub(super) fn without_token(&self, message: String) -> String {
+        match &self.token {
+            Some(token) => message.replace(token.expose_secret(), "[withheld]"),
+            None => message,
+        }
     }
 }
 
 impl Logins {
     pub(super) fn new(mut config: Config, limits: Limits) -> Self {
-        let source = take_source(&mut config.auth_info);
-        let login = None;
+        let (user, is_secure) = (&mut config.auth_info, is_https(&config.cluster_url));
+        let withholds_credentials = !is_secure
+            && (has_fixed_credentials(user)
+                || user.token_file.is_some()
+                || user.exec.is_some()
+                || user.auth_provider.is_some());
+        if !is_secure {
+            *user = without_credentials(user);
+        }
         Self {
-            source,
+            source: CredentialSource::take_from(user),
+            withholds_credentials,
+            config,
             limits,
-            latest: Mutex::new(LatestLogin { config, login }),
+            latest: Mutex::default(),
         }
     }
 
-    pub(super) async fn current(&self) -> Result<Rc<Login>, Error> {
-        let mut latest = self.latest.lock().await;
+    pub(super) async fn current(&self) -> Result<Arc<Login>, Error> {
+        let latest = &mut *self.latest.lock().await;
         if let Some(login) = &latest.login
             && login.is_current()
         {
-            return Ok(Rc::clone(login));
+            return Ok(Arc::clone(login));
         }
-        let expires = self.renew(&mut latest.config.auth_info).await?;
-        if let Some(token) = &latest.config.auth_info.token {
-            check_token(token.expose_secret())?;
-        }
-        let client = Client::try_from(latest.config.clone()).map_err(|cause| {
-            cluster_error(format!("can't set up a client for the API server: {cause}"))
-        })?;
-        let login = Rc::new(Login {
-            client,
-            expires,
-            was_refused: Cell::new(false),
+        let renewal = latest.renewal.get_or_insert_with(|| {
+            let mut config = self.config.clone();
+            if let Some(last) = &latest.login {
+                config.auth_info.token.clone_from(&last.token);
+            }
+            Login::new(config, self.source.clone(), self.limits).boxed()
         });
-        latest.login = Some(Rc::clone(&login));
-        Ok(login)
+        let renewed = renewal.await;
+        latest.renewal = None;
+        Ok(Arc::clone(latest.login.insert(Arc::new(renewed?))))
     }
 
     /// Drops a login that the server didn't accept, and tells whether another can be had.
     pub(super) fn replace(&self, refused: &Login) -> bool {
         let is_renewable = !matches!(self.source, CredentialSource::Kubeconfig);
-        refused.was_refused.set(is_renewable);
+        refused.was_refused.store(is_renewable, Ordering::Relaxed);
         is_renewable
     }
 
+    /// A client for a server that is not the cluster's.
+    pub(super) async fn anonymous(&self, server: &Uri) -> Result<Client, Error> {
+        let mut config = self.config.clone();
+        config.cluster_url = server.clone();
+        config.auth_info = without_credentials(&config.auth_info);
+        transport::client(config).await
+    }
+}
+
+impl CredentialSource {
+    /// As in kubectl, `tokenFile` comes before `token`, both come before an `auth-provider`, and a
+    /// plugin runs only if there is nothing else.
+    fn take_from(user: &mut AuthInfo) -> Self {
+        let plugin = user.exec.take();
+        if user.token.is_some() || user.token_file.is_some() {
+            user.auth_provider = None;
+        }
+        if let Some(path) = user.token_file.take() {
+            return Self::TokenFile(path);
+        }
+        match plugin {
+            Some(plugin) if !has_fixed_credentials(user) => Self::Plugin(Box::new(plugin)),
+            _ => Self::Kubeconfig,
+        }
+    }
+
     /// Gives the user new credentials, and returns when they expire.
-    async fn renew(&self, user: &mut AuthInfo) -> Result<Option<Timestamp>, Error> {
-        match &self.source {
-            CredentialSource::Kubeconfig => Ok(None),
-            CredentialSource::TokenFile(path) => {
-                match read_token(path) {
+    async fn give_to(
+        self,
+        user: &mut AuthInfo,
+        limits: &Limits,
+    ) -> Result<Option<Timestamp>, Error> {
+        match self {
+            Self::Kubeconfig => Ok(None),
+            Self::TokenFile(path) => {
+                // It may be a pipe, or on a disk that hangs.
+                let read = tokio::task::spawn_blocking(move || read_token(&path)).await;
+                match read.expect("reading a file doesn't panic") {
                     Ok(token) => user.token = Some(token.into()),
-                    // The kubeconfig's own token, or the last one read, stands in.
+                    // The last one read, or the kubeconfig's own, stands in.
                     Err(_) if user.token.is_some() => {}
                     Err(error) => return Err(error),
                 }
                 Ok(Some(Timestamp::now() + TOKEN_FILE_LIFE))
             }
-            CredentialSource::Plugin(exec) => {
-                let given = plugin::run(exec, &self.limits).await?;
+            Self::Plugin(exec) => {
+                let given = plugin::run(&exec, limits).await?;
                 let encoded = |pem: String| BASE64_STANDARD.encode(pem);
                 user.token = given.token.map(Into::into);
                 user.client_certificate_data = given.certificate.map(encoded);
@@ -121,20 +196,22 @@ impl Logins {
     }
 }
 
-/// As in kubectl, `tokenFile` comes before `token`, and a plugin runs only if there is nothing else.
-fn take_source(user: &mut AuthInfo) -> CredentialSource {
-    user.token.take_if(|token| token.expose_secret().is_empty());
-    let plugin = user.exec.take();
-    if let Some(path) = user.token_file.take() {
-        return CredentialSource::TokenFile(path);
-    }
-    let has_credentials = user.token.is_some()
+fn has_fixed_credentials(user: &AuthInfo) -> bool {
+    user.token.is_some()
         || user.username.is_some()
         || user.client_certificate.is_some()
-        || user.client_certificate_data.is_some();
-    match plugin {
-        Some(plugin) if !has_credentials => CredentialSource::Plugin(Box::new(plugin)),
-        _ => CredentialSource::Kubeconfig,
+        || user.client_certificate_data.is_some()
+}
+
+/// What may go to any server. Whom to act as proves nothing, and without it a request through
+/// `kubectl proxy` would have more rights than were asked for.
+fn without_credentials(user: &AuthInfo) -> AuthInfo {
+    AuthInfo {
+        impersonate: user.impersonate.clone(),
+        impersonate_uid: user.impersonate_uid.clone(),
+        impersonate_groups: user.impersonate_groups.clone(),
+        impersonate_user_extra: user.impersonate_user_extra.clone(),
+        ..AuthInfo::default()
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::io::{self, IsTerminal, Read};
 use std::ops::ControlFlow;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
 
 use jiff::Timestamp;
 use jobcond::text::abridged;
@@ -15,6 +16,9 @@ use crate::cluster::error::cluster_error;
 /// Far more than a token and a chain of certificates take.
 const LONGEST_OUTPUT: u64 = 1 << 20;
 
+/// How often a plugin that has closed its output is checked for having ended.
+const EXIT_POLL: Duration = Duration::from_millis(5);
+
 /// A token, a certificate with its key in PEM, or both.
 pub(super) struct Credentials {
     pub(super) token: Option<String>,
@@ -23,31 +27,28 @@ pub(super) struct Credentials {
     pub(super) expires: Option<Timestamp>,
 }
 
+/// It may wait for a person or hang, and meanwhile all else on this thread goes on.
 pub(super) async fn run(plugin: &ExecConfig, limits: &Limits) -> Result<Credentials, Error> {
-    let (plugin, limits) = (plugin.clone(), *limits);
-    // It may wait for a person, and meanwhile the watches that are open go on.
-    tokio::task::spawn_blocking(move || run_blocking(&plugin, &limits))
-        .await
-        .map_err(|cause| cluster_error(format!("can't run the credential plugin: {cause}")))?
-}
-
-fn run_blocking(plugin: &ExecConfig, limits: &Limits) -> Result<Credentials, Error> {
     let program = plugin.command.as_deref().unwrap_or_default();
     let subject = format!("the kubeconfig's credential plugin `{program}`");
     let cant_run = |cause: io::Error| cluster_error(format!("can't run {subject}: {cause}"));
-    let mut child = command(program, plugin).spawn().map_err(|cause| {
-        let hint = plugin.install_hint.as_deref().filter(|it| !it.is_empty());
-        let help = hint.unwrap_or("install it, or add its folder to PATH");
-        let words: Vec<_> = help.split_whitespace().collect();
-        cant_run(cause).with_help(abridged(&words.join(" "), 500))
-    })?;
-    let mut output = Vec::new();
-    if let Some(pipe) = child.stdout.take() {
-        pipe.take(LONGEST_OUTPUT)
-            .read_to_end(&mut output)
-            .map_err(cant_run)?;
+    let is_interactive =
+        plugin.interactive_mode != Some(ExecInteractiveMode::Never) && io::stdin().is_terminal();
+    if plugin.interactive_mode == Some(ExecInteractiveMode::Always) && !is_interactive {
+        let message = format!(
+            "{subject} has `interactiveMode: Always`, but standard input is not a terminal"
+        );
+        return Err(cluster_error(message));
     }
-    let status = child.wait().map_err(cant_run)?;
+    let child = command(program, plugin, is_interactive)
+        .spawn()
+        .map_err(|cause| {
+            let hint = plugin.install_hint.as_deref().filter(|it| !it.is_empty());
+            let help = hint.unwrap_or("install it, or add its folder to PATH");
+            let words: Vec<_> = help.split_whitespace().collect();
+            cant_run(cause).with_help(abridged(&words.join(" "), 500))
+        })?;
+    let (output, status) = RunningPlugin(child).finish().await.map_err(cant_run)?;
     if !status.success() {
         return Err(cluster_error(format!("{subject} failed ({status})")));
     }
@@ -55,9 +56,35 @@ fn run_blocking(plugin: &ExecConfig, limits: &Limits) -> Result<Credentials, Err
     credentials(&output, limits).map_err(|fault| cluster_error(format!("{subject} gave {fault}")))
 }
 
-fn command(program: &str, plugin: &ExecConfig) -> Command {
-    let is_interactive =
-        plugin.interactive_mode != Some(ExecInteractiveMode::Never) && io::stdin().is_terminal();
+/// It is killed when dropped: it would keep the terminal, or a pipe that someone reads to its end.
+struct RunningPlugin(Child);
+
+impl RunningPlugin {
+    async fn finish(mut self) -> io::Result<(Vec<u8>, ExitStatus)> {
+        let pipe = self.0.stdout.take().expect("its output is piped");
+        let reading = tokio::task::spawn_blocking(move || {
+            let mut output = Vec::new();
+            pipe.take(LONGEST_OUTPUT).read_to_end(&mut output)?;
+            io::Result::Ok(output)
+        });
+        let output = reading.await??;
+        loop {
+            match self.0.try_wait()? {
+                Some(status) => return Ok((output, status)),
+                None => tokio::time::sleep(EXIT_POLL).await,
+            }
+        }
+    }
+}
+
+impl Drop for RunningPlugin {
+    fn drop(&mut self) {
+        // One that runs as another user can't be killed, and is left.
+        let _ = self.0.kill();
+    }
+}
+
+fn command(program: &str, plugin: &ExecConfig, is_interactive: bool) -> Command {
     let mut request = json!({
         "apiVersion": plugin.api_version,
         "kind": "ExecCredential",
