@@ -2,7 +2,7 @@
 //!
 //! Whoever ignores them takes all the items, which is never too little.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::places::{MOST_PLACES, Places};
 use super::{Demand, Needs};
@@ -59,9 +59,9 @@ impl Only {
                 pattern.cost(item.key.len()) > MOST_PATTERN_COST || pattern.matches(item.key)
             }
             Self::Named(names) => {
+                static KEYS: LazyLock<[Key; 1]> = LazyLock::new(|| [Key::new(NAME)]);
                 let scanner = Scanner::new();
-                let keys = [Key::new(NAME)];
-                let [name] = scanner.members(item.json, &keys, &mut Landmarks::default());
+                let [name] = scanner.members(item.json, &KEYS, &mut Landmarks::default());
                 if JsonType::at(name, 0) != JsonType::String {
                     return true;
                 }

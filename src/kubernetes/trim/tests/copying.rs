@@ -74,6 +74,43 @@ fn an_expression_keeps_just_what_it_reads() {
 }
 
 #[test]
+fn an_expression_beyond_the_limits_of_the_analysis_keeps_enough() {
+    let each = |count: usize, text: &str, separator: &str| {
+        let texts = (0..count).map(|number| text.replace('N', &number.to_string()));
+        texts.collect::<Vec<_>>().join(separator)
+    };
+    let whole = format!(
+        r#"{{"map":{{{}}},"list":[{}],"deep":{}1{}}}"#,
+        each(300, r#""kN":{"v":N}"#, ","),
+        each(100, r#"{"name":"nN","v":N}"#, ","),
+        r#"{"a":"#.repeat(40),
+        "}".repeat(40),
+    );
+    for (expression, expected) in [
+        (format!("sum([{}])", each(300, "map.kN.v", ",")), 44_850),
+        (format!("sum([{}].#.v)", each(100, "map.kN", ",")), 4950),
+        (format!("sum([{}])", each(100, "list.N.v", ",")), 4950),
+        (
+            format!("sum([{}])", each(100, r#"list.#(name == "nN").v"#, ",")),
+            4950,
+        ),
+        (
+            format!("sum(list.#({})#.v)", each(100, r#"name == "nN""#, "||")),
+            4950,
+        ),
+        (format!("deep{}", ".a".repeat(40)), 1),
+        (
+            format!("map.k7{}{}.v", ".[@]".repeat(12), ".0".repeat(12)),
+            7,
+        ),
+    ] {
+        let program = Program::compile(&expression).unwrap();
+        let part = copy(&whole, &program.chunk.demand);
+        assert_eq!(eval(&program, &part), Ok(expected.into()), "{expression}");
+    }
+}
+
+#[test]
 fn random_expressions_give_the_same_on_what_they_keep() {
     let smaller = Cell::new(0);
     proptest!(seeded(1500), |(choices in prop::collection::vec(any::<u8>(), 400))| {
