@@ -23,3 +23,4 @@ mod scheduling;
 mod starting;
 #[cfg(feature = "cli")]
 mod triage;
+mod trimming;

@@ -196,11 +196,12 @@ pub fn rule_set(file: &str) -> RuleSet {
 /// By a set's own rules and causes.
 pub fn causes_by(rules: &RuleSet, workload: &Value, related: &[Value]) -> Vec<Cause> {
     let json = workload.to_string();
-    let workload = Object::new(Document::parse(json.as_bytes()).unwrap());
-    let verdict = rules.verdict(workload.document()).unwrap();
-    rules
-        .causes_of(&workload, &verdict, &evidence(related))
-        .unwrap()
+    let object = Object::new(Document::parse(json.as_bytes()).unwrap());
+    let verdict = rules.verdict(object.document()).unwrap();
+    let found = rules.causes_of(&object, &verdict, &evidence(related));
+    let found = found.unwrap();
+    super::trimming::check(Some(rules), workload, related, &found);
+    found
 }
 
 pub fn rules() -> CauseRules {
@@ -233,5 +234,6 @@ pub fn finds(workload: &Value, related: &[Value], expected: &str) -> Vec<Cause> 
     assert_eq!(outline(&found), expected);
     let all = evidence(&[std::slice::from_ref(workload), related].concat());
     crate::record::check_round_trip(&RuleSet::builtin(), &all, time(1000));
+    super::trimming::check(None, workload, related, &found);
     found
 }

@@ -2,7 +2,6 @@
 //!
 //! An object from a cluster gets the same diagnosis either way. What only matters to one that was
 //! written by hand is not kept: keys in snake_case, and the slips that only YAML can have.
-#![allow(dead_code)]
 
 mod by_code;
 mod by_rules;
