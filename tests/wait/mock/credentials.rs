@@ -188,6 +188,13 @@ fn a_file_of_credentials_that_hangs_does_not_hold_up_the_timeout() {
         let run = server.wait(&["job/a", "--timeout", "200ms"]);
         expect(&run, 3, &[], "timed out");
     }
+    let run = server.wait(&[
+        "job/a",
+        "--timeout=200ms",
+        "--kubeconfig",
+        pipe.to_str().unwrap(),
+    ]);
+    expect(&run, 3, &[], "timed out");
 }
 
 #[test]

@@ -7,7 +7,6 @@ pub(crate) struct Fetched {
     /// The checked JSON of each, with its `apiVersion` and `kind`, in the order of the targets.
     pub(crate) objects: Vec<Vec<u8>>,
     pub(crate) errors: Vec<FetchError>,
-    pub(crate) warnings: Vec<String>,
 }
 
 /// Why a target gave no objects. It hides those of no other target.

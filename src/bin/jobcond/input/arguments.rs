@@ -22,8 +22,7 @@ pub(crate) fn files_or_cluster(
             targets,
             possible_file,
         } => {
-            let (objects, errors) =
-                fetch(&targets, possible_file.as_deref(), args, limits, console)?;
+            let (objects, errors) = fetch(&targets, possible_file.as_deref(), args, limits)?;
             for error in &errors {
                 console.error(error);
             }
@@ -39,14 +38,10 @@ pub(crate) fn fetch(
     possible_file: Option<&str>,
     args: &SelectionArgs,
     limits: &Limits,
-    console: &mut Console,
 ) -> Result<(Vec<Vec<u8>>, Vec<Error>), Error> {
     let in_doubt = |error| in_doubt(error, possible_file);
     let mut fetcher = Fetcher::open(&args.cluster, limits).map_err(in_doubt)?;
     let fetched = fetcher.fetch(targets);
-    for warning in &fetched.warnings {
-        console.warn(warning);
-    }
     let errors = fetched.errors.into_iter().map(|error| match error {
         FetchError::NoSuchType(error) if fetched.objects.is_empty() => in_doubt(error),
         error => error.into_error(),

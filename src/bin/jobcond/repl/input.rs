@@ -129,13 +129,8 @@ impl Input {
                 possible_file,
                 selection,
             } => {
-                let (objects, mut errors) = input::fetch(
-                    targets,
-                    possible_file.as_deref(),
-                    selection,
-                    limits,
-                    console,
-                )?;
+                let (objects, mut errors) =
+                    input::fetch(targets, possible_file.as_deref(), selection, limits)?;
                 if let Some(last) = errors.pop() {
                     errors.iter().for_each(|error| console.show_error(error));
                     return Err(last.into());

@@ -258,7 +258,10 @@ fn follow(
     } else {
         named_targets(args)?
     };
-    let in_cluster = in_cluster.insert(ClusterWait::start(args, targets, waiting, options)?);
+    let in_cluster = match ClusterWait::start(args, targets, waiting, options)? {
+        ControlFlow::Continue(started) => in_cluster.insert(started),
+        ControlFlow::Break(end) => return Ok(end),
+    };
     waiting.reviewer.tells_hold_ups = false;
     Ok(in_cluster.follow(waiting, console)?)
 }

@@ -1,5 +1,7 @@
 //! Stands in for a wait in a cluster, in a build without the `kube` feature.
 
+use std::ops::ControlFlow;
+
 use jobcond::{Error, Options};
 
 use super::WaitArgs;
@@ -16,7 +18,7 @@ impl ClusterWait {
         _: Vec<Target>,
         _: &Waiting,
         _: &Options,
-    ) -> Result<Self, Error> {
+    ) -> Result<ControlFlow<WaitEnd, Self>, Error> {
         Err(refusal())
     }
 

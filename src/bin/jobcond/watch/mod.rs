@@ -3,6 +3,7 @@
 mod changes;
 mod lines;
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
@@ -61,7 +62,12 @@ pub(super) fn run(
         .judge()
         .clone();
     let targets = targets(args, &judge, console)?;
-    let mut mirror = Mirror::open(&args.selection.cluster, &judge, options)?;
+    let opened = Mirror::open(&args.selection.cluster, &judge, options, || {
+        signals.caught()
+    })?;
+    let ControlFlow::Continue(mut mirror) = opened else {
+        return Ok(Exit::Success);
+    };
     let mut changes = Changes::new(
         Printer::new(args.output, &args.states, options),
         Recorder::open(&args.record)?,

@@ -36,9 +36,6 @@ impl Inquiry<'_> {
         let mut fetcher = Fetcher::open(&self.args.selection.cluster, self.options.get_limits())
             .map_err(in_doubt)?;
         let fetched = fetcher.fetch(targets);
-        for warning in &fetched.warnings {
-            self.console.warn(warning);
-        }
         let mut absence = String::new();
         for error in fetched.errors {
             match error {

@@ -3,7 +3,8 @@
 //! kube builds the requests and sends them. Its `Api` would read each answer whole, however long,
 //! so the bodies are read here.
 
-use std::sync::Arc;
+use std::panic::resume_unwind;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use http::header::{ACCEPT, DATE, RETRY_AFTER};
@@ -15,6 +16,7 @@ use kube::Client;
 use kube::client::Body;
 use serde::de::DeserializeOwned;
 use tokio::task::coop::consume_budget;
+use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
 use super::config;
@@ -53,9 +55,11 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    /// It reads the kubeconfig, and so blocks if that is a pipe. It needs no runtime.
-    pub(super) fn open(args: &ClusterArgs, limits: Limits) -> Result<Self, Error> {
-        let config = config::load(args, &limits)?;
+    pub(super) async fn open(args: ClusterArgs, limits: Limits) -> Result<Self, Error> {
+        let request_time = args.request_timeout;
+        // The kubeconfig may be a pipe.
+        let loading = spawn_blocking(move || config::load(&args, &limits));
+        let config = (loading.await).unwrap_or_else(|it| resume_unwind(it.into_panic()))?;
         check_name(&config.default_namespace, "namespace")?;
         let unless_zero = |time: Duration| if time.is_zero() { Duration::MAX } else { time };
         Ok(Self {
@@ -63,7 +67,7 @@ impl Connection {
             namespace: config.default_namespace.clone(),
             logins: Logins::new(config, limits),
             limits,
-            request_time: args.request_timeout.map(unless_zero),
+            request_time: request_time.map(unless_zero),
         })
     }
 
@@ -120,7 +124,7 @@ impl Connection {
             .map_err(|cause| RequestFault::Garbled(abridged(&cause.to_string(), 200).into()))
     }
 
-    async fn log_in(&self) -> Result<Arc<Login>, RequestFault> {
+    async fn log_in(&self) -> Result<Rc<Login>, RequestFault> {
         let login = self.logins.current().await;
         login.map_err(RequestFault::NoCredentials)
     }

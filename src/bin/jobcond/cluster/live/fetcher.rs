@@ -35,7 +35,7 @@ impl Fetcher {
     pub(crate) fn connect(args: &ClusterArgs, limits: &Limits) -> Result<Self, Error> {
         let runtime = Runtime::start()?;
         Ok(Self {
-            connection: runtime.block_on(async { Connection::open(args, *limits) })?,
+            connection: runtime.block_on(Connection::open(args.clone(), *limits))?,
             discovery: Discovery::default(),
             runtime,
         })
@@ -56,7 +56,7 @@ impl Fetcher {
     pub(crate) fn is_cluster_scoped(&mut self, type_: &ObjectType) -> bool {
         let resolving = self.discovery.resolve(&self.connection, type_);
         let resolved = self.runtime.block_on(resolving);
-        resolved.is_ok_and(|it| !it.resource.is_namespaced)
+        resolved.is_ok_and(|it| !it.is_namespaced)
     }
 
     pub(crate) fn fetch(&mut self, targets: &[Target]) -> Fetched {
@@ -116,6 +116,5 @@ async fn list_all(
     Fetched {
         objects: listings.into_iter().flat_map(Listing::into_json).collect(),
         errors,
-        warnings: types.warnings,
     }
 }

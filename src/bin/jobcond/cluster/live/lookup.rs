@@ -42,7 +42,7 @@ pub(super) async fn exists(session: &Session, object: &NamedObject) -> Option<bo
             let resolved = discovery.resolve(connection, &target.type_).await;
             // The word may name no type at all, as in `image "x" not found`.
             match resolved {
-                Ok(resolved) => resolved.resource,
+                Ok(resource) => resource,
                 Err(FetchError::NoSuchType(_)) => return Some(false),
                 Err(_) => return None,
             }

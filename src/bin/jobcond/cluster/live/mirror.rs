@@ -10,6 +10,8 @@
 
 use std::cell::{Ref, RefMut};
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::pin::pin;
 use std::rc::Rc;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -72,14 +74,24 @@ impl Mirror {
     pub(crate) const LATE: &str = "not all the evidence came in time";
 
     /// It makes no request yet. It keeps of each object what `judge` reads.
-    pub(crate) fn open(
+    ///
+    /// The kubeconfig may be a slow pipe, which is waited for until `interruption` gives something.
+    pub(crate) fn open<T>(
         args: &ClusterArgs,
         judge: &Judge,
         options: &Options,
-    ) -> Result<Self, Error> {
+        interruption: impl Fn() -> Option<T>,
+    ) -> Result<ControlFlow<T, Self>, Error> {
         let (runtime, limits) = (Runtime::start()?, options.get_limits());
-        let connection = runtime.block_on(async { Connection::open(args, *limits) })?;
-        Ok(Self {
+        let mut opening = pin!(Connection::open(args.clone(), *limits));
+        let connection = loop {
+            match runtime.block_on(async { timeout(SHORTEST_PAUSE, &mut opening).await }) {
+                Ok(connection) => break connection?,
+                Err(_) if let Some(end) = interruption() => return Ok(ControlFlow::Break(end)),
+                Err(_) => {}
+            }
+        };
+        Ok(ControlFlow::Continue(Self {
             session: Rc::new(Session::new(connection, Monitor::new(judge, limits))),
             options: options.clone(),
             troubles: Troubles::default(),
@@ -90,7 +102,7 @@ impl Mirror {
             costliest: None,
             tasks: LocalSet::new(),
             runtime,
-        })
+        }))
     }
 
     /// Follows the objects of a wait. Their news comes as [events](Self::next_event).

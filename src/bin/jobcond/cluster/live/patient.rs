@@ -77,7 +77,7 @@ async fn resolve(
         return Ok(None);
     }
     match discovery.resolve(connection, &target.type_).await {
-        Ok(resolved) => Ok(Some(resolved.resource)),
+        Ok(resource) => Ok(Some(resource)),
         Err(FetchError::NoSuchType(error)) => {
             if is_first && is_named && feed.listing().is_none() {
                 let help = error.help().map(|it| format!(" ({it})"));

@@ -20,7 +20,6 @@ pub(super) struct ResolvedTypes<'t> {
     pub(super) resources: HashMap<&'t ObjectType, ResourceType>,
     /// One for each type that has no resource.
     pub(super) errors: Vec<FetchError>,
-    pub(super) warnings: Vec<String>,
 }
 
 pub(super) async fn resolve<'t>(
@@ -39,9 +38,8 @@ pub(super) async fn resolve<'t>(
             continue;
         }
         match discovery.resolve(connection, type_).await {
-            Ok(resolved) => {
-                types.warnings.extend(resolved.warning);
-                types.resources.insert(type_, resolved.resource);
+            Ok(resource) => {
+                types.resources.insert(type_, resource);
             }
             Err(error) => types.errors.push(error),
         }

@@ -76,7 +76,7 @@ async fn kind_of(
     if let ObjectType::Kind { group, kind } = type_ {
         return Some((group.clone(), kind.clone()));
     }
-    let resource = discovery.resolve(connection, type_).await.ok()?.resource;
+    let resource = discovery.resolve(connection, type_).await.ok()?;
     Some((resource.group().to_owned(), resource.kind))
 }
 
@@ -136,9 +136,6 @@ pub(super) async fn resources<'t>(
 ) -> Result<HashMap<&'t ObjectType, ResourceType>, Error> {
     let (connection, needs) = (&session.connection, &request.needs);
     let mut types = plan::resolve(connection, discovery, targets).await;
-    for warning in types.warnings {
-        session.send(WorkloadEvent::Warning(warning));
-    }
     match types.errors.into_iter().next() {
         Some(FetchError::NoSuchType(error)) if request.options.is_release => {
             let help = format!(

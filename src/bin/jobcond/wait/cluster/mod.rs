@@ -6,6 +6,7 @@ mod logs;
 mod stuck;
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use jobcond::objects::{EventType, Object};
@@ -70,18 +71,26 @@ impl ClusterWait {
         targets: Vec<Target>,
         waiting: &Waiting,
         options: &Options,
-    ) -> Result<Self, Error> {
+    ) -> Result<ControlFlow<WaitEnd, Self>, Error> {
         let request = request(args, targets, waiting);
+        let reporter = CauseReporter::new(args, options)?;
+        let (cluster, judge) = (&args.selection.cluster, waiting.reviewer.judge());
+        let timed_out = || waiting.deadline.passed(false).map(WaitEnd::Undecided);
+        let interruption = || waiting.signalled().or_else(timed_out);
+        let mirror = match Mirror::open(cluster, judge, options, interruption)? {
+            ControlFlow::Continue(mirror) => mirror,
+            ControlFlow::Break(end) => return Ok(ControlFlow::Break(end)),
+        };
         let wait = Self {
-            reporter: CauseReporter::new(args, options)?,
-            mirror: Mirror::open(&args.selection.cluster, waiting.reviewer.judge(), options)?,
+            reporter,
+            mirror,
             is_open: request.targets.iter().any(|it| it.name().is_none()),
             absence: request.options.absence,
             bulletins: None,
             confirming_since: None,
         };
         wait.mirror.wait_for(request);
-        Ok(wait)
+        Ok(ControlFlow::Continue(wait))
     }
 
     pub(super) fn follow(

@@ -29,12 +29,6 @@ pub(super) struct Discovery {
     versions: Vec<ApiVersion>,
 }
 
-pub(super) struct Resolved {
-    pub(super) resource: ResourceType,
-    /// Set if a group that the server prefers could not be read.
-    pub(super) warning: Option<String>,
-}
-
 impl Discovery {
     pub(super) async fn start(connection: &Connection) -> Result<Self, Error> {
         let versions = catalogue::api_versions(connection)
@@ -47,7 +41,7 @@ impl Discovery {
         &mut self,
         connection: &Connection,
         type_: &ObjectType,
-    ) -> Result<Resolved, FetchError> {
+    ) -> Result<ResourceType, FetchError> {
         if self.versions.is_empty() {
             *self = Self::start(connection).await.map_err(FetchError::Failed)?;
         }
@@ -67,10 +61,7 @@ impl Discovery {
             }
         }
         match best {
-            Some(best) => Ok(Resolved {
-                resource: best.resource_type(),
-                warning: None,
-            }),
+            Some(best) => Ok(best.resource_type()),
             None => Err(FetchError::NoSuchType(self.unknown(&typed, &name, &unread))),
         }
     }

@@ -5,9 +5,9 @@
 
 mod plugin;
 
+use std::cell::Cell;
 use std::fs;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::FutureExt;
@@ -47,7 +47,7 @@ enum CredentialSource {
 
 #[derive(Default)]
 struct LatestLogin {
-    login: Option<Arc<Login>>,
+    login: Option<Rc<Login>>,
     /// It outlives a request that is given up, so that a person at a plugin's prompt is asked once.
     renewal: Option<BoxFuture<'static, Result<Login, Error>>>,
 }
@@ -57,7 +57,7 @@ pub(super) struct Login {
     pub(super) client: Client,
     token: Option<SecretString>,
     expires: Option<Timestamp>,
-    was_refused: AtomicBool,
+    was_refused: Cell<bool>,
 }
 
 impl Login {
@@ -75,13 +75,12 @@ impl Login {
             client: transport::client(config).await?,
             token,
             expires,
-            was_refused: AtomicBool::new(false),
+            was_refused: Cell::new(false),
         })
     }
 
     fn is_current(&self) -> bool {
-        !self.was_refused.load(Ordering::Relaxed)
-            && self.expires.is_none_or(|at| Timestamp::now() < at)
+        !self.was_refused.get() && self.expires.is_none_or(|at| Timestamp::now() < at)
     }
 
     /// A gateway may quote the token that it refuses.
@@ -113,12 +112,12 @@ impl Logins {
         }
     }
 
-    pub(super) async fn current(&self) -> Result<Arc<Login>, Error> {
+    pub(super) async fn current(&self) -> Result<Rc<Login>, Error> {
         let latest = &mut *self.latest.lock().await;
         if let Some(login) = &latest.login
             && login.is_current()
         {
-            return Ok(Arc::clone(login));
+            return Ok(Rc::clone(login));
         }
         let renewal = latest.renewal.get_or_insert_with(|| {
             let mut config = self.config.clone();
@@ -129,13 +128,13 @@ impl Logins {
         });
         let renewed = renewal.await;
         latest.renewal = None;
-        Ok(Arc::clone(latest.login.insert(Arc::new(renewed?))))
+        Ok(Rc::clone(latest.login.insert(Rc::new(renewed?))))
     }
 
     /// Drops a login that the server didn't accept, and tells whether another can be had.
     pub(super) fn replace(&self, refused: &Login) -> bool {
         let is_renewable = !matches!(self.source, CredentialSource::Kubeconfig);
-        refused.was_refused.store(is_renewable, Ordering::Relaxed);
+        refused.was_refused.set(is_renewable);
         is_renewable
     }
 
