@@ -33,6 +33,7 @@ fn an_address_that_makes_no_sense_is_refused() {
         ("server", "/only/a/path"),
         ("server", "ftp://127.0.0.1"),
         ("server", "http://"),
+        ("server", "https://ada:secret@127.0.0.1:99999"),
         ("proxy-url", "ftp://user:secret@127.0.0.1"),
     ] {
         let mut server = Server::with_finished_job();
@@ -100,7 +101,8 @@ fn an_empty_setting_is_as_good_as_none() {
         ("insecure-skip-tls-verify", json!(true), Some("own")),
     ] {
         let mut server = Server::with_finished_job().secure();
-        std::fs::write(server.file("ca.crt"), AUTHORITY.pem()).unwrap();
+        let from_windows = format!("\u{feff}{}", AUTHORITY.pem().replace('\n', "\r\n"));
+        std::fs::write(server.file("ca.crt"), from_windows).unwrap();
         for name in of_cluster.split(' ') {
             server.cluster()[name] = json!("");
         }

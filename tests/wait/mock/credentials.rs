@@ -90,6 +90,7 @@ fn a_plugin_that_fails_is_named_and_its_output_is_not_shown() {
         ("echo 'status: {}'", "neither a token nor a certificate"),
         ("echo 'status: {clientKeyData: secret}'", "only one of"),
         (r#"printf %s 'status: {token: "secret\n"}'"#, "line break"),
+        ("echo 'status: {token: secreté}'", "not printable ASCII"),
         ("yes secret 2>/dev/null", "`sh` failed"),
         (NUMBERED_TOKEN, "did not accept the credentials"),
     ] {
@@ -114,7 +115,7 @@ fn a_token_file_comes_before_a_token_and_both_before_a_plugin() {
         (json!({"token": ""}), "t1"),
     ] {
         let mut server = server(token, token);
-        fs::write(server.file("token"), "filed\r\n").unwrap();
+        fs::write(server.file("token"), "\u{feff}filed\r\n").unwrap();
         *server.user() = user;
         server.user()["exec"] = plugin(&server, NUMBERED_TOKEN);
         expect(&server.wait(&["job/a"]), 0, &["a Succeeded"], "");

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::certificates::{AUTHORITY, CLIENT};
 use super::server::{Reply, Server, changed, discovery, list, refusal};
 use crate::common;
-use crate::process::{Process, eventually, expect};
+use crate::process::{Process, expect};
 use crate::wait::job;
 
 #[track_caller]
@@ -142,6 +142,7 @@ fn misuse_is_refused_before_any_request() {
         ("--cluster x", "pass `--cluster` with c"),
         ("--user x", "no user `x`"),
         ("--as-group a", "add `--as USER`"),
+        ("--as a\nb", "control character"),
         ("--as-uid 7", "add `--as USER`"),
         ("--server ftp://127.0.0.1", "`--server` is not an HTTP"),
         ("--request-timeout soon", "expected a number of seconds"),
@@ -185,7 +186,6 @@ fn a_request_timeout_does_not_cut_a_watch() {
         std::thread::sleep(std::time::Duration::from_secs(6));
         changed(job("a", "Complete"))
     });
-    let wait = Process::start(&mut server.command(&["job/a", "--request-timeout=5s"]));
-    eventually("a request", || server.requests().pop());
-    expect(&wait.finish(), 0, &["a Succeeded"], "");
+    let run = server.wait(&["job/a", "--request-timeout=5s"]);
+    expect(&run, 0, &["a Succeeded"], "");
 }

@@ -18,7 +18,7 @@ use jobcond::{Error, Limits};
 use kube::Config;
 use kube::config::{AuthInfo, Cluster, ExecAuthCluster, Kubeconfig};
 
-use super::transport::{authorities_in, is_https};
+use super::transport::{authorities_in, http_url, is_https};
 use crate::cluster::args::ClusterArgs;
 use crate::cluster::error::cluster_error;
 use kubeconfig::ChosenContext;
@@ -171,9 +171,7 @@ fn headers(cluster: &Cluster) -> Vec<(HeaderName, HeaderValue)> {
 /// The text is not quoted in an error, as it may hold a password.
 fn server_url(cluster: &Cluster, args: &ClusterArgs) -> Result<Uri, Error> {
     let server = cluster.server.as_deref().unwrap_or_default();
-    if let Ok(url) = server.parse::<Uri>()
-        && matches!(url.scheme_str(), Some("http" | "https"))
-    {
+    if let Some(url) = http_url(server) {
         return Ok(url);
     }
     let setting = match given(&args.server) {

@@ -217,7 +217,7 @@ fn without_credentials(user: &AuthInfo) -> AuthInfo {
 fn read_token(path: &str) -> Result<String, Error> {
     let text = fs::read_to_string(path)
         .map_err(|cause| cluster_error(format!("can't read the token file {path}: {cause}")))?;
-    match text.trim() {
+    match text.trim_start_matches('\u{feff}').trim() {
         "" => Err(cluster_error(format!("the token file {path} is empty"))),
         token => Ok(token.to_owned()),
     }
@@ -225,8 +225,9 @@ fn read_token(path: &str) -> Result<String, Error> {
 
 /// kube panics on a token that can't stand in a header.
 fn check_token(token: &str) -> Result<(), Error> {
-    if token.contains(char::is_control) {
-        let message = "the user's token has a line break or another control character in it";
+    if !token.is_ascii() || token.contains(char::is_control) {
+        let message =
+            "the user's token has a line break or another character that is not printable ASCII";
         return Err(cluster_error(message));
     }
     Ok(())

@@ -33,6 +33,16 @@ pub(super) async fn client(config: Config) -> Result<Client, Error> {
         .map_err(cant_set_up)?
 }
 
+/// `None` unless it is an HTTP or HTTPS address.
+pub(super) fn http_url(text: &str) -> Option<Uri> {
+    let url: Uri = text.parse().ok()?;
+    // `Uri` reads a port that is out of range as none, which would mean the usual one.
+    let address = url.authority()?.as_str().rsplit('@').next()?;
+    let port = address.strip_prefix(url.host()?)?;
+    let has_bad_port = port.len() > 1 && url.port().is_none();
+    (matches!(url.scheme_str(), Some("http" | "https")) && !has_bad_port).then_some(url)
+}
+
 pub(super) fn is_https(url: &Uri) -> bool {
     url.scheme_str() == Some("https")
 }
@@ -100,10 +110,13 @@ where
         kube::Error::Auth(fault) => cant_set_up(describe(&fault)),
         other => cant_set_up(other),
     })?;
+    let headers = config.extra_headers_layer().map_err(|_| {
+        cant_set_up("the user, group, uid or extra to act as has a control character in it")
+    })?;
     let service = ServiceBuilder::new()
         .map_response(gzip::decoded)
         .option_layer(authorization)
-        .layer(config.extra_headers_layer().map_err(cant_set_up)?)
+        .layer(headers)
         .map_err(BoxError::from)
         .service(http);
     Ok(Client::new(service, &config.default_namespace))

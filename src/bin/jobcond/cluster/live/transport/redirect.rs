@@ -3,7 +3,7 @@
 use http::header::LOCATION;
 use http::{Response, Uri};
 
-use super::is_https;
+use super::{http_url, is_https};
 
 /// The `Location` of an answer that is a redirect.
 pub(in crate::cluster::live) fn location<B>(response: &Response<B>) -> Option<&[u8]> {
@@ -29,8 +29,7 @@ pub(in crate::cluster::live) fn resolve(from: &Uri, location: &[u8]) -> Option<U
         let (folder, _) = path.rsplit_once('/')?;
         format!("{scheme}://{authority}{folder}/{location}")
     };
-    let url: Uri = whole.parse().ok()?;
-    matches!(url.scheme_str(), Some("http" | "https")).then_some(url)
+    http_url(&whole)
 }
 
 /// Whether both have one scheme, host and port.

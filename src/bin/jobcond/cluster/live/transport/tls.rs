@@ -55,8 +55,13 @@ pub(in crate::cluster::live) fn authorities_in(pem: &[u8]) -> Option<Vec<Vec<u8>
 
 /// The parser's errors are dropped, as they quote the text, which may hold a key.
 fn certificates_in(pem: &[u8]) -> Option<Vec<CertificateDer<'static>>> {
-    let found: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(pem).collect();
+    let found: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(without_mark(pem)).collect();
     found.ok().filter(|found| !found.is_empty())
+}
+
+/// Windows may save a text with a byte order mark, which would hide the first line.
+fn without_mark(pem: &[u8]) -> &[u8] {
+    pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem)
 }
 
 /// A Pod's file of them is rotated, so it is read again for each client.
@@ -76,7 +81,7 @@ fn identity(user: &AuthInfo, provider: &CryptoProvider) -> Result<Option<Certifi
     let data = user.client_key_data.as_ref().map(|it| it.expose_secret());
     let key = read("client-key", data, &user.client_key)?
         .ok_or_else(|| cant_set_up("the client certificate has no `client-key`"))?;
-    let key = PrivateKeyDer::from_pem_slice(&key)
+    let key = PrivateKeyDer::from_pem_slice(without_mark(&key))
         .map_err(|_| cant_set_up("the client key is not PEM, or is encrypted"))?;
     let key = provider.key_provider.load_private_key(key);
     let identity = CertifiedKey::new(chain, key.map_err(cant_set_up)?);
