@@ -108,6 +108,8 @@ mod manual {
     struct Limits;
     #[doc = include_str!("../docs/lint.md")]
     struct Lint;
+    #[doc = include_str!("../docs/metrics.md")]
+    struct Metrics;
     #[doc = include_str!("../docs/performance.md")]
     struct Performance;
     #[doc = include_str!("../docs/playground.md")]

@@ -9,6 +9,8 @@ mod model;
 mod oracle;
 #[cfg(feature = "cli")]
 mod process;
+#[cfg(all(feature = "cli", feature = "kube"))]
+mod scrape;
 #[path = "../src/testing.rs"]
 mod testing;
 

@@ -11,10 +11,14 @@ mod many;
 mod plane;
 #[path = "../process.rs"]
 mod process;
+mod prometheus;
 mod release;
 mod rollouts;
 mod scheduled;
+#[path = "../scrape.rs"]
+mod scrape;
 mod server;
+mod watch;
 
 use std::process::Command;
 
