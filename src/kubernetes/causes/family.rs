@@ -10,7 +10,6 @@ use super::awaited::{self, Need};
 use super::evidence::ObjectId;
 use super::evidence::event::Event;
 use super::evidence::record::Record;
-use super::evidence::reference::Reference;
 use super::pod::{self, Phase};
 use super::relations::Relations;
 use crate::document::index_set::IndexSet;
@@ -220,7 +219,7 @@ impl<'e> Walk<'_, 'e> {
 /// Even with a set that has only a user's kinds, a Pod or a Job that has succeeded is no cause.
 fn state_of(record: &Record, rules: &RuleSet) -> State {
     static BUILTIN: LazyLock<RuleSet> = LazyLock::new(RuleSet::builtin);
-    let Reference { group, kind, .. } = &record.reference;
+    let (group, kind) = (&record.reference.group, &record.reference.kind);
     let rule = rules.get(group, kind).or_else(|| BUILTIN.get(group, kind));
     let verdict = rule.and_then(|rule| rule.verdict(&record.document()).ok());
     verdict.map_or(State::Running, |verdict| verdict.state())

@@ -64,10 +64,12 @@ pub(crate) fn text_member<'a>(json: &'a [u8], name: &str) -> Option<Cow<'a, str>
 
 /// A member that is a whole number which fits `T`.
 pub(crate) fn number_member<T: std::str::FromStr>(json: &[u8], name: &str) -> Option<T> {
-    str::from_utf8(first_value(member(json, name)))
-        .ok()?
-        .parse()
-        .ok()
+    number(member(json, name))
+}
+
+/// The whole number that `json` starts with, if it does and that fits `T`.
+pub(crate) fn number<T: std::str::FromStr>(json: &[u8]) -> Option<T> {
+    str::from_utf8(first_value(json)).ok()?.parse().ok()
 }
 
 /// A member that is an RFC 3339 time.

@@ -1,17 +1,21 @@
 //! An Event, in one shape for both of its APIs.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
 
+use super::identity::Identity;
 use super::reference::Reference;
 use super::store::{Stored, version_of};
-use crate::kubernetes::objects::fields::{member, number_member, text_member, time_member};
-use crate::kubernetes::objects::{EventType, Object};
+use crate::document::json::Key;
+use crate::kubernetes::objects::fields::{
+    member, members, number, number_member, text, text_member, time, time_member,
+};
+use crate::kubernetes::objects::{EventType, Object, uid};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Event {
-    identity: Option<Arc<str>>,
+    identity: Option<Identity>,
     pub(super) version: Option<u64>,
     /// The Event's own.
     pub(super) uid: Option<Arc<str>>,
@@ -37,45 +41,66 @@ pub(super) fn is_event(object: &Object<'_>) -> bool {
 
 impl Event {
     pub(super) fn read(object: &Object<'_>) -> Self {
-        let json = object.document().as_bytes();
-        let either = |core, newer| text_member(json, core).or_else(|| text_member(json, newer));
-        let time_in = |names: &[&str]| names.iter().find_map(|name| time_member(json, name));
-        let series = member(json, "series");
+        const NAMES: [&str; 9] = [
+            "involvedObject",
+            "type",
+            "reason",
+            "message",
+            "count",
+            "firstTimestamp",
+            "lastTimestamp",
+            "eventTime",
+            "series",
+        ];
+        static KEYS: LazyLock<[Key; 9]> = LazyLock::new(|| NAMES.map(Key::new));
+        static ABOUT_KEYS: LazyLock<[Key; 2]> =
+            LazyLock::new(|| ["namespace", "fieldPath"].map(Key::new));
 
-        let about = match member(json, "involvedObject") {
+        // One pass finds the core API's fields. Those of `events.k8s.io` are looked for in their absence.
+        let json = object.document().as_bytes();
+        let [
+            about,
+            event_type,
+            reason,
+            message,
+            count,
+            first,
+            last,
+            event_time,
+            series,
+        ] = members(json, &KEYS);
+        let about = match about {
             [] => member(json, "regarding"),
             involved => involved,
         };
-        let own_namespace = object.namespace().unwrap_or_default();
-        let namespace = text_member(about, "namespace");
-        let first_time = time_in(&["firstTimestamp", "deprecatedFirstTimestamp", "eventTime"]);
+        let [namespace, field_path] = members(about, &ABOUT_KEYS).map(text);
+        let field_path = field_path.unwrap_or_default();
+        let first_time = time(first)
+            .or_else(|| time_member(json, "deprecatedFirstTimestamp"))
+            .or_else(|| time(event_time));
         let last_time = time_member(series, "lastObservedTime")
-            .or_else(|| time_in(&["lastTimestamp", "deprecatedLastTimestamp"]))
+            .or_else(|| time(last))
+            .or_else(|| time_member(json, "deprecatedLastTimestamp"))
             .or(first_time)
-            .or_else(|| time_member(object.metadata, "creationTimestamp"));
-        let own = Reference::new(
-            object.uid().as_deref(),
-            "",
-            "Event",
-            own_namespace,
-            object.name().unwrap_or_default(),
-        );
-        let field_path = text_member(about, "fieldPath").unwrap_or_default();
-        let message = either("message", "note").unwrap_or_default();
+            .or_else(|| time(object.created));
+        let message = text(message).or_else(|| text_member(json, "note"));
+        let own_namespace = object.namespace().unwrap_or_default();
+        let uid = object.uid().filter(|it| !uid::is_placeholder(it));
         Self {
-            identity: own.identity(object),
+            identity: Identity::of(object, uid.as_deref(), "", "Event", own_namespace),
             version: version_of(object),
-            uid: own.uid,
+            uid: uid.map(Arc::from),
             about: Reference::read(about, namespace.as_deref().unwrap_or(own_namespace)),
             container: container_in(&field_path),
             is_of_init: field_path.starts_with("spec.initContainers{"),
-            is_warning: text_member(json, "type").is_some_and(|kind| kind == "Warning"),
-            reason: text_member(json, "reason").unwrap_or_default().into(),
+            is_warning: text(event_type).is_some_and(|kind| kind == "Warning"),
+            reason: text(reason).unwrap_or_default().into(),
             message: message
+                .unwrap_or_default()
                 .trim_start_matches("(combined from similar events): ")
                 .into(),
             count: number_member(series, "count")
-                .or_else(|| number_member(json, "count"))
+                .or_else(|| number(count))
                 .or_else(|| number_member(json, "deprecatedCount"))
                 .unwrap_or(1),
             first_time: first_time.or(last_time).map(whole_seconds),
@@ -94,8 +119,8 @@ impl Event {
 }
 
 impl Stored for Event {
-    fn identity(&self) -> Option<&Arc<str>> {
-        self.identity.as_ref()
+    fn identity(&self) -> Option<Identity> {
+        self.identity
     }
 
     fn version(&self) -> Option<u64> {

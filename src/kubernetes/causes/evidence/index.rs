@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::Evidence;
 use super::digest::{self, Digest};
 use super::event::Event;
+use super::identity::Identity;
 use super::labels::Orphans;
 use super::namesakes::Namesakes;
 use super::record::Record;
@@ -31,9 +32,9 @@ pub(crate) struct Index {
     pub(super) orphans: Orphans,
     pub(super) events: ByReference,
     /// By the [identity](Record::identity) of their records.
-    digests: HashMap<Arc<str>, Digest>,
+    digests: HashMap<Identity, Digest>,
     /// Likewise. Which objects are waited on depends on the rules, so each gets its entry when first asked for.
-    events_of_awaited: Mutex<BTreeMap<Arc<str>, Vec<ObjectId>>>,
+    events_of_awaited: Mutex<BTreeMap<Identity, Vec<ObjectId>>>,
     /// How many matches all the records have together, before any is filtered out.
     matches: usize,
 }
@@ -67,6 +68,36 @@ impl Index {
             index.renew_digest(record, records, events);
         }
         index
+    }
+
+    /// Lets a record's references share the memory of its owners' own, or else of a sibling's.
+    pub(super) fn share_names(&self, record: &mut Record, records: &Store<Record>) {
+        for owner in &mut record.owners {
+            owner.share(self.filed(owner, records).or_else(|| {
+                let sibling = self.records_by_owner.get(owner).next()?;
+                records[sibling].owners.first()
+            }));
+        }
+    }
+
+    /// Likewise for what an Event is about.
+    pub(super) fn share_names_of_event(
+        &self,
+        about: &mut Reference,
+        records: &Store<Record>,
+        events: &Store<Event>,
+    ) {
+        let of_sibling = self.events.get(about).next().map(|id| &events[id].about);
+        about.share(of_sibling.or_else(|| self.filed(about, records)));
+    }
+
+    fn filed<'e>(
+        &self,
+        reference: &Reference,
+        records: &'e Store<Record>,
+    ) -> Option<&'e Reference> {
+        let id = self.records.get(reference).next()?;
+        Some(&records[id].reference)
     }
 
     pub(super) fn file(&mut self, id: ObjectId, record: &Record) {
@@ -131,13 +162,13 @@ impl Index {
         records: &Store<Record>,
         events: &Store<Event>,
     ) {
-        let Some(identity) = &record.identity else {
+        let Some(identity) = record.identity else {
             return;
         };
         if Digest::is_for(record) {
             let own_events = self.events_about(record, records, events).collect();
             let digest = Digest::of(record, own_events, events);
-            self.digests.insert(identity.clone(), digest);
+            self.digests.insert(identity, digest);
         }
     }
 
@@ -291,7 +322,7 @@ impl Evidence {
             }
             ids
         };
-        let Some(identity) = record.identity.clone() else {
+        let Some(identity) = record.identity else {
             return newest();
         };
         let known = self.index().events_of_awaited.lock();

@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, PoisonError};
 
 use super::record::Record;
-use super::reference::{insert_in_order, remove_from};
+use super::reference::{Ids, insert_in_order, remove_from};
 use super::{Evidence, ObjectId};
 use crate::kubernetes::kinds::pods::Label;
 use crate::kubernetes::objects::fields::text_member;
 
 /// Ids by namespace, and by what a label says that their workload is called.
-type ByWorkload = HashMap<(String, String), Vec<ObjectId>>;
+type ByWorkload = HashMap<(String, String), Ids>;
 
 /// The records none of whose owners is in the evidence.
 #[derive(Debug, Default)]
@@ -70,7 +70,7 @@ impl Evidence {
             by_workload
         });
         let found = by_workload.get(&(namespace.to_owned(), name.to_owned()));
-        found.cloned().unwrap_or_default()
+        found.map_or_else(Vec::new, |ids| ids.to_vec())
     }
 }
 

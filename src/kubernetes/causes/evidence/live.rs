@@ -56,7 +56,8 @@ impl Item {
             return Self::Event(event);
         }
         let json = trimmer.trim(object);
-        let mut record = Record::read(&Object::new(Document::known_valid(&json)));
+        let trimmed = Object::new(Document::known_valid(&json));
+        let mut record = Record::with_json(&trimmed, json.as_slice().into());
         record.version = version;
         Self::Record(record)
     }
@@ -213,6 +214,7 @@ impl Parts<'_> {
             }
             self.touch(id, touched);
             let earlier = &self.records[id];
+            record.reference.share(Some(&earlier.reference));
             record = after(earlier, record);
             self.index.orphans.set(id, earlier, false);
             is_filed = earlier.owners == record.owners;
@@ -220,6 +222,7 @@ impl Parts<'_> {
                 self.index.unfile(id, earlier);
             }
         }
+        self.index.share_names(&mut record, self.records);
         let id = self.records.put(known, record, usize::MAX);
         let id = id.expect("there is no limit");
         let record = &self.records[id];
@@ -238,7 +241,7 @@ impl Parts<'_> {
     fn put_event(
         &mut self,
         known: Option<ObjectId>,
-        event: Event,
+        mut event: Event,
         touched: &mut Vec<Topic>,
     ) -> ObjectId {
         if let Some(id) = known
@@ -250,6 +253,8 @@ impl Parts<'_> {
             }
             self.index.events.remove(&earlier.about, id);
         }
+        self.index
+            .share_names_of_event(&mut event.about, self.records, self.events);
         let id = self.events.put(known, event, usize::MAX);
         let id = id.expect("there is no limit");
         let about = &self.events[id].about;

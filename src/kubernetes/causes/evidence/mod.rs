@@ -4,6 +4,7 @@ mod brief;
 mod digest;
 pub(super) mod event;
 mod extract;
+mod identity;
 pub(super) mod index;
 pub(super) mod labels;
 pub(crate) mod live;

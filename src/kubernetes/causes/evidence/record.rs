@@ -1,29 +1,33 @@
 //! An object that is kept as evidence, with the fields that relate it to others.
 
-use std::sync::Arc;
+use std::sync::LazyLock;
 
 use jiff::{SignedDuration, Timestamp};
+use smallvec::SmallVec;
 
+use super::identity::Identity;
 use super::reference::Reference;
 use super::store::{Stored, version_of};
-use crate::document::json::{self, Document};
+use crate::document::json::{self, Document, Key};
 use crate::kubernetes::causes::pod::Pod;
 use crate::kubernetes::causes::subject::ObjectWriter;
 use crate::kubernetes::diagnosis::Provenance;
 use crate::kubernetes::objects::fields::{
-    elements, first_value, member, number_member, text_member, time_member,
+    array_items, first_value, member, members, number, text, text_member, time,
 };
 use crate::kubernetes::objects::{EventType, Object};
+
+type Owners = SmallVec<[Reference; 1]>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
     /// Compact, with its `apiVersion` and `kind`, and without `managedFields`.
     pub(crate) json: Box<[u8]>,
     pub(crate) reference: Reference,
-    pub(super) identity: Option<Arc<str>>,
+    pub(super) identity: Option<Identity>,
     /// Its `resourceVersion`.
     pub(super) version: Option<u64>,
-    pub(crate) owners: Vec<Reference>,
+    pub(crate) owners: Owners,
     pub(crate) created: Option<Timestamp>,
     /// Whether its deletion has begun.
     pub(crate) is_deleted: bool,
@@ -40,29 +44,43 @@ pub(crate) struct Record {
 
 impl Record {
     pub(crate) fn read(object: &Object<'_>) -> Self {
-        let metadata = object.metadata;
-        let namespace = object.namespace().unwrap_or_default();
-        // `deletionTimestamp` is when the grace period ends.
-        let grace = number_member::<u32>(metadata, "deletionGracePeriodSeconds").unwrap_or(0);
-        let deletion = time_member(metadata, "deletionTimestamp").and_then(|end| {
-            end.checked_sub(SignedDuration::from_secs(grace.into()))
-                .ok()
-        });
+        Self::with_json(object, kept_json(object).into())
+    }
+
+    /// `json` is what is kept of the object.
+    pub(super) fn with_json(object: &Object<'_>, json: Box<[u8]>) -> Self {
+        const NAMES: [&str; 4] = [
+            "uid",
+            "ownerReferences",
+            "deletionTimestamp",
+            "deletionGracePeriodSeconds",
+        ];
+        static KEYS: LazyLock<[Key; 4]> = LazyLock::new(|| NAMES.map(Key::new));
+
+        let [uid, owner_references, end_of_grace, grace] = members(object.metadata, &KEYS);
+        let grace = SignedDuration::from_secs(number::<u32>(grace).unwrap_or(0).into());
+        let deletion = time(end_of_grace).and_then(|end| end.checked_sub(grace).ok());
         let is_gone = object.event_type() == Some(EventType::Deleted);
-        let reference = Reference::new(
-            object.uid().as_deref(),
+        let own = Reference::new(
+            text(uid).as_deref(),
             object.group().unwrap_or_default(),
             object.kind().unwrap_or_default(),
-            namespace,
+            object.namespace().unwrap_or_default(),
             object.name().unwrap_or_default(),
         );
         Self {
-            json: kept_json(object).into(),
-            identity: reference.identity(object),
+            json,
+            identity: Identity::of(
+                object,
+                own.uid.as_deref(),
+                &own.group,
+                &own.kind,
+                &own.namespace,
+            ),
             version: version_of(object),
-            reference,
-            owners: owners(object),
-            created: time_member(metadata, "creationTimestamp"),
+            reference: own,
+            owners: owners(object, owner_references),
+            created: time(object.created),
             is_deleted: deletion.is_some() || is_gone,
             deletion,
             is_gone,
@@ -121,8 +139,8 @@ impl Record {
 }
 
 impl Stored for Record {
-    fn identity(&self) -> Option<&Arc<str>> {
-        self.identity.as_ref()
+    fn identity(&self) -> Option<Identity> {
+        self.identity
     }
 
     fn version(&self) -> Option<u64> {
@@ -140,11 +158,10 @@ impl Stored for Record {
 }
 
 /// A Pod without owner references, such as an orphan, still names its Job in labels.
-fn owners(object: &Object<'_>) -> Vec<Reference> {
+fn owners(object: &Object<'_>, references: &[u8]) -> Owners {
     let namespace = object.namespace().unwrap_or_default();
-    let references = elements(object.metadata, "ownerReferences");
-    let mut owners: Vec<_> = references
-        .map(|owner| Reference::read(owner, namespace))
+    let mut owners: Owners = array_items(references)
+        .map(|owner| Reference::read(owner.value, namespace))
         .collect();
     if owners.is_empty() && object.kind() == Some("Pod") {
         let labels = member(object.metadata, "labels");

@@ -2,17 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
-use std::sync::Arc;
+use std::ops::Deref;
+use std::sync::{Arc, LazyLock};
+
+use smallvec::SmallVec;
 
 use super::store::ObjectId;
+use crate::document::json::Key;
 use crate::kubernetes::kinds::{self, Kind};
-use crate::kubernetes::objects::fields::{text, text_member};
-use crate::kubernetes::objects::{Object, api_group, uid};
+use crate::kubernetes::objects::fields::{members, text};
+use crate::kubernetes::objects::{api_group, uid};
 use crate::kubernetes::verdict::RuleSet;
 
-/// An object, as it names itself or as an owner reference or an Event names it.
+/// An object, as it names itself or as an owner reference or an Event names it. Clones share their memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Reference {
+pub(crate) struct Reference(Arc<Names>);
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Names {
     /// `None` also for a placeholder.
     pub(crate) uid: Option<Arc<str>>,
     pub(crate) group: Box<str>,
@@ -21,6 +28,14 @@ pub(crate) struct Reference {
     pub(crate) name: Box<str>,
     /// `namespace/kind/name`, which objects written by hand go by, as they have no uid.
     pub(crate) path: Arc<str>,
+}
+
+impl Deref for Reference {
+    type Target = Names;
+
+    fn deref(&self) -> &Names {
+        &self.0
+    }
 }
 
 impl Reference {
@@ -35,26 +50,30 @@ impl Reference {
         let is_node = kind == "Node" && group.is_empty();
         let namespace = if is_node { "" } else { namespace };
         let uid = uid.filter(|&uid| !(uid::is_placeholder(uid) || (is_node && uid == name)));
-        Self {
+        Self(Arc::new(Names {
             uid: uid.map(Arc::from),
             group: group.into(),
             kind: kind.into(),
             namespace: namespace.into(),
             name: name.into(),
-            path: format!("{namespace}/{kind}/{name}").into(),
-        }
+            path: [namespace, kind, name].join("/").into(),
+        }))
     }
 
     /// Reads an owner reference, or an Event's. `namespace` is that of the object that has it.
     pub(super) fn read(json: &[u8], namespace: &str) -> Self {
-        let text = |name| text_member(json, name).unwrap_or_default();
-        Self::new(
-            Some(&text("uid")),
-            api_group(&text("apiVersion")),
-            &text("kind"),
-            namespace,
-            &text("name"),
-        )
+        static KEYS: LazyLock<[Key; 4]> =
+            LazyLock::new(|| ["uid", "apiVersion", "kind", "name"].map(Key::new));
+        let [uid, api_version, kind, name] =
+            members(json, &KEYS).map(|value| text(value).unwrap_or_default());
+        Self::new(Some(&uid), api_group(&api_version), &kind, namespace, &name)
+    }
+
+    /// Gives up its own memory for the other's, if that says the same.
+    pub(super) fn share(&mut self, other: Option<&Self>) {
+        if let Some(same) = other.filter(|&other| other == self) {
+            *self = same.clone();
+        }
     }
 
     pub(crate) fn without_namespace(&self) -> Self {
@@ -65,19 +84,8 @@ impl Reference {
         record_in(rules, &self.group, &self.kind)
     }
 
-    /// All that the versions of `object`, which this names, have in common. The uid alone won't do, as
-    /// a redacted dump may have one for all.
-    pub(super) fn identity(&self, object: &Object<'_>) -> Option<Arc<str>> {
-        if self.uid.is_none() && self.name.is_empty() {
-            return None;
-        }
-        let uid = self.uid.as_deref().unwrap_or_default();
-        let created = text(object.created).unwrap_or_default();
-        Some([&*self.group, &self.path, uid, &created].join(" ").into())
-    }
-
     pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + 2 * self.path.len() + self.uid.as_deref().map_or(0, str::len)
+        size_of::<Names>() + 2 * self.path.len() + self.uid.as_deref().map_or(0, str::len)
     }
 }
 
@@ -87,15 +95,18 @@ pub(crate) fn record_in<'r>(rules: &'r RuleSet, group: &str, kind: &str) -> &'r 
     own.unwrap_or_else(|| kinds::closest(group, kind))
 }
 
+/// In order. Most lists have one.
+pub(super) type Ids = SmallVec<[ObjectId; 2]>;
+
 /// Ids, each filed under a reference. Two references match by uid, or by name if one has no uid of its own.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ByReference {
     /// The uids that several objects have, and that so tell nothing.
     shared_uids: Arc<HashSet<Arc<str>>>,
-    by_uid: HashMap<Arc<str>, Vec<ObjectId>>,
-    by_path: HashMap<Arc<str>, Vec<ObjectId>>,
+    by_uid: HashMap<Arc<str>, Ids>,
+    by_path: HashMap<Arc<str>, Ids>,
     /// Apart from `by_path`, so that a lookup doesn't have to pass over every namesake.
-    without_uid_by_path: HashMap<Arc<str>, Vec<ObjectId>>,
+    without_uid_by_path: HashMap<Arc<str>, Ids>,
 }
 
 impl ByReference {
@@ -135,10 +146,10 @@ impl ByReference {
     }
 
     pub(super) fn count(&self, reference: &Reference) -> usize {
-        self.lists(reference).map(Vec::len).sum()
+        self.lists(reference).map(Ids::len).sum()
     }
 
-    fn lists(&self, reference: &Reference) -> impl Iterator<Item = &Vec<ObjectId>> + use<'_> {
+    fn lists(&self, reference: &Reference) -> impl Iterator<Item = &Ids> + use<'_> {
         let found = match self.uid_of(reference) {
             Some(uid) => [
                 self.by_uid.get(uid),
@@ -154,16 +165,12 @@ impl ByReference {
     }
 }
 
-pub(super) fn insert_in_order(ids: &mut Vec<ObjectId>, id: ObjectId) {
+pub(super) fn insert_in_order(ids: &mut Ids, id: ObjectId) {
     ids.insert(ids.partition_point(|&it| it < id), id);
 }
 
 /// Leaves no empty list behind.
-pub(super) fn remove_from<K: Eq + Hash>(
-    table: &mut HashMap<K, Vec<ObjectId>>,
-    key: &K,
-    id: ObjectId,
-) {
+pub(super) fn remove_from<K: Eq + Hash>(table: &mut HashMap<K, Ids>, key: &K, id: ObjectId) {
     let Some(ids) = table.get_mut(key) else {
         return;
     };

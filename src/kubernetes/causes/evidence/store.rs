@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::{Bound, Index};
-use std::sync::Arc;
 
+use super::identity::Identity;
 use crate::kubernetes::objects::{EventType, Object};
 
 /// Stands for one object of an [`Evidence`](super::Evidence), in all its versions.
@@ -20,7 +20,7 @@ impl ObjectId {
 /// What is kept of an object or an Event.
 pub(crate) trait Stored {
     /// What its versions have in common. Without one, it is unlike any other.
-    fn identity(&self) -> Option<&Arc<str>>;
+    fn identity(&self) -> Option<Identity>;
 
     /// As [`version_of`].
     fn version(&self) -> Option<u64>;
@@ -47,8 +47,9 @@ const OVERHEAD_BYTES: usize = 512;
 
 #[derive(Clone)]
 pub(crate) struct Store<T> {
-    items: BTreeMap<ObjectId, T>,
-    ids: HashMap<Arc<str>, ObjectId>,
+    /// Boxed, as keys that only rise leave a B-tree's nodes half empty.
+    items: BTreeMap<ObjectId, Box<T>>,
+    ids: HashMap<Identity, ObjectId>,
     next_id: ObjectId,
     bytes: usize,
 }
@@ -65,7 +66,7 @@ impl<T: Stored> Store<T> {
 
     /// The id of the version of `item` that is here.
     pub(crate) fn id_of(&self, item: &T) -> Option<ObjectId> {
-        self.ids.get(item.identity()?).copied()
+        self.ids.get(&item.identity()?).copied()
     }
 
     /// Adds an item in place of any earlier version, unless the store would then take more than `most_bytes`.
@@ -93,9 +94,9 @@ impl<T: Stored> Store<T> {
         let id = known.unwrap_or(self.next_id);
         if known.is_none() {
             self.next_id.0 += 1;
-            self.ids.extend(item.identity().map(|it| (it.clone(), id)));
+            self.ids.extend(item.identity().map(|it| (it, id)));
         }
-        self.items.insert(id, item);
+        self.items.insert(id, Box::new(item));
         Some(id)
     }
 
@@ -105,9 +106,9 @@ impl<T: Stored> Store<T> {
     }
 
     pub(super) fn take(&mut self, id: ObjectId) -> Option<T> {
-        let item = self.items.remove(&id)?;
+        let item = *self.items.remove(&id)?;
         if let Some(identity) = item.identity() {
-            self.ids.remove(identity);
+            self.ids.remove(&identity);
         }
         self.bytes -= cost(&item);
         Some(item)
@@ -115,28 +116,28 @@ impl<T: Stored> Store<T> {
 
     /// For changes to neither its identity nor its size.
     pub(super) fn get_mut(&mut self, id: ObjectId) -> Option<&mut T> {
-        self.items.get_mut(&id)
+        self.items.get_mut(&id).map(Box::as_mut)
     }
 
     pub(super) fn retain(&mut self, is_kept: impl Fn(ObjectId, &T) -> bool) {
         self.items.retain(|&id, item| is_kept(id, item));
         self.ids.retain(|_, id| self.items.contains_key(id));
-        self.bytes = self.items.values().map(cost).sum();
+        self.bytes = self.iter().map(|(_, item)| cost(item)).sum();
     }
 
     pub(crate) fn get(&self, id: ObjectId) -> Option<&T> {
-        self.items.get(&id)
+        self.items.get(&id).map(Box::as_ref)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (ObjectId, &T)> {
-        self.items.iter().map(|(&id, item)| (id, item))
+        self.items.iter().map(|(&id, item)| (id, item.as_ref()))
     }
 
     /// Those that were first added after the one with this id.
     pub(crate) fn after(&self, id: Option<ObjectId>) -> impl Iterator<Item = (ObjectId, &T)> {
         let start = id.map_or(Bound::Unbounded, Bound::Excluded);
         let items = self.items.range((start, Bound::Unbounded));
-        items.map(|(&id, item)| (id, item))
+        items.map(|(&id, item)| (id, item.as_ref()))
     }
 
     pub(crate) fn len(&self) -> usize {

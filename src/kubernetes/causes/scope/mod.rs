@@ -208,9 +208,9 @@ impl Scope {
     fn has_waited_long(&self, workload: &Diagnosis, listing: &Listing) -> Option<bool> {
         let parts = [&workload.kind, &workload.namespace, &workload.name];
         let [kind, namespace, name] = parts.map(|it| it.as_deref().unwrap_or_default());
-        let path = Reference::new(None, "", kind, namespace, name).path;
+        let own = Reference::new(None, "", kind, namespace, name);
         let kind = (listing.group.clone(), listing.kind.clone());
-        self.waiting.get(&path)?.kinds.get(&kind).copied()
+        self.waiting.get(&own.path)?.kinds.get(&kind).copied()
     }
 
     fn meet(&mut self, workload: &Record, rules: &RuleSet) {
