@@ -116,6 +116,8 @@ mod manual {
     struct Playground;
     #[doc = include_str!("../docs/python.md")]
     struct Python;
+    #[doc = include_str!("../docs/record.md")]
+    struct Record;
     #[doc = include_str!("../docs/rules.md")]
     struct Rules;
     #[doc = include_str!("../docs/wait.md")]

@@ -23,6 +23,21 @@ fn recreated(items: &[Value]) -> Vec<Value> {
     serde_json::from_str(&text.replace("Job-etl", "Job-etl-2")).unwrap()
 }
 
+/// `watch` wrote it, of a Job that a real scheduler could not place. It must stay readable for good.
+#[test]
+fn a_stored_record_of_version_1_is_read_and_written_the_same() {
+    let path = "tests/data/records/job_prod_train_2e928f368815bf26.failed.json";
+    let stored = std::fs::read_to_string(path).unwrap();
+    let json: Value = stored.parse().unwrap();
+    assert_eq!(json["answer"]["causes"][0]["cause"], "Unschedulable");
+    for clock in [&[][..], &["--now", json["time"].as_str().unwrap()]] {
+        let run = jobcond(&[&["why", "-o", "json", path], clock].concat(), "");
+        assert_eq!((run.status, &*run.stderr), (1, ""));
+        assert_eq!(run.json_lines(), [json["answer"].clone()]);
+    }
+    assert_eq!(text(&read(&stored)), stored);
+}
+
 #[test]
 fn a_record_is_told_as_of_its_time() {
     let mut stuck = recording(&stuck_job(), 601);

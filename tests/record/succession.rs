@@ -56,6 +56,25 @@ fn a_later_word_on_the_same_pod_corrects_a_failure() {
 }
 
 #[test]
+fn a_correction_may_leave_fewer_pods() {
+    let job = failed_job("BackoffLimitExceeded");
+    let earlier = [job.clone(), unschedulable_pod("p"), unschedulable_pod("q")];
+    let present = [
+        job,
+        failed_pod("p", "Error", 1, 400),
+        pod_with("q", "Succeeded", &[]),
+    ];
+    assert_eq!(
+        outline(&recording(&earlier, 600).answer().causes),
+        "Unschedulable x2"
+    );
+    assert_eq!(
+        causes_after(&earlier, &present).unwrap(),
+        "ContainerFailed x1 main 1"
+    );
+}
+
+#[test]
 fn another_failure_of_the_same_object_replaces_the_first() {
     let again = condition("Failed", "True", "BackoffLimitExceeded", "", 800);
     let present = [job().status(json!({"conditions": [again]}))];
@@ -109,6 +128,21 @@ fn a_hold_up_is_recorded_again_only_for_news() {
     assert_eq!(causes_after(&earlier, &more).unwrap(), "Unschedulable x3");
     let reworded = after(&earlier[..2], &[job(), saying("taint")]).unwrap();
     assert_eq!(reworded.causes[0].message(), Some("taint"));
+    let again = [condition(
+        "PodScheduled",
+        "False",
+        "Unschedulable",
+        "taint",
+        700,
+    )];
+    let another = [
+        job(),
+        unschedulable_pod("z").status(json!({"conditions": again})),
+    ];
+    assert_eq!(
+        causes_after(&earlier, &another).unwrap(),
+        "Unschedulable x1"
+    );
     let pulling = pod_with("p", "Pending", &[waiting("ErrImagePull", "no")]);
     let causes = causes_after(&earlier, &[job(), pulling]);
     assert_eq!(causes.unwrap(), "ImagePull x1 main");

@@ -2,6 +2,10 @@
 //!
 //! A workload has at most two: its last failure, and its last hold-up since. The library decides what they
 //! hold. This decides when to look, as most diagnoses bring no news.
+#![cfg_attr(
+    not(feature = "kube"),
+    allow(dead_code, reason = "only a cluster is recorded")
+)]
 
 mod args;
 mod folder;
@@ -29,13 +33,17 @@ const BYTES_PER_SECOND: usize = 64 << 10;
 
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
 
+/// In one round, as much may be due once a full disk has room again.
+const LONGEST_CATCHING_UP: Duration = Duration::from_millis(100);
+
 pub(crate) struct Recorder {
     folder: Folder,
     /// The workloads that had a record at the start, until they are met.
     unmet: HashSet<WorkloadKey>,
     /// Those that may have a record.
     kept: HashMap<ObjectId, Kept>,
-    postponed: HashMap<ObjectId, Postponed>,
+    /// Each with the time that it is due.
+    postponed: HashMap<ObjectId, (Instant, News)>,
     /// Until when the disk is left alone, after an error.
     paused_until: Option<Instant>,
     /// The errors that have been warned of.
@@ -49,11 +57,11 @@ struct Kept {
     quiet_until: Instant,
 }
 
-/// A diagnosis that is yet to be written, and its time.
-struct Postponed {
+/// A diagnosis that is yet to be written, with its judge and its time.
+struct News {
     diagnosis: Diagnosis,
+    judge: Judge,
     time: SystemTime,
-    due: Instant,
 }
 
 /// Hashes of what a diagnosis says, without what changes with the clock.
@@ -140,30 +148,36 @@ impl Recorder {
         }
         let is_small_news = kept.gist.is_some_and(|it| it.outline == gist.outline);
         let due = is_small_news.then_some(kept.quiet_until);
+        let news = News {
+            diagnosis: diagnosis.clone(),
+            judge: judge.clone(),
+            time: now,
+        };
         match due.max(self.paused_until) {
-            Some(due) if due > Instant::now() => self.postpone(id, diagnosis, now, due),
-            _ => self.write(id, diagnosis, evidence, judge, now, console),
+            Some(due) if due > Instant::now() => drop(self.postponed.insert(id, (due, news))),
+            _ => self.write(id, news, evidence, console),
         }
     }
 
     /// Writes the postponed news that is due. The evidence has not changed since the last diagnoses.
-    pub(crate) fn catch_up(&mut self, evidence: &Evidence, judge: &Judge, console: &mut Console) {
+    pub(crate) fn catch_up(&mut self, evidence: &Evidence, console: &mut Console) {
         let now = Instant::now();
-        let due = self.postponed.iter().filter(|(_, it)| it.due <= now);
+        let due = self.postponed.iter().filter(|(_, (due, _))| *due <= now);
         for id in Vec::from_iter(due.map(|(&id, _)| id)) {
-            if self.paused_until.is_some_and(|it| it > now) {
+            let is_paused = self.paused_until.is_some_and(|it| it > now);
+            if is_paused || now.elapsed() > LONGEST_CATCHING_UP {
                 return;
             }
-            if let Some(news) = self.postponed.remove(&id) {
-                self.write(id, &news.diagnosis, evidence, judge, news.time, console);
+            if let Some((_, news)) = self.postponed.remove(&id) {
+                self.write(id, news, evidence, console);
             }
         }
     }
 
     /// Writes all postponed news, as the command is about to end.
-    pub(crate) fn finish(&mut self, evidence: &Evidence, judge: &Judge, console: &mut Console) {
-        for (id, news) in std::mem::take(&mut self.postponed) {
-            self.write(id, &news.diagnosis, evidence, judge, news.time, console);
+    pub(crate) fn finish(&mut self, evidence: &Evidence, console: &mut Console) {
+        for (id, (_, news)) in std::mem::take(&mut self.postponed) {
+            self.write(id, news, evidence, console);
         }
     }
 
@@ -173,26 +187,10 @@ impl Recorder {
         self.postponed.remove(&id);
     }
 
-    fn postpone(&mut self, id: ObjectId, diagnosis: &Diagnosis, time: SystemTime, due: Instant) {
-        let diagnosis = diagnosis.clone();
-        let news = Postponed {
-            diagnosis,
-            time,
-            due,
-        };
-        self.postponed.insert(id, news);
-    }
-
-    fn write(
-        &mut self,
-        id: ObjectId,
-        diagnosis: &Diagnosis,
-        evidence: &Evidence,
-        judge: &Judge,
-        now: SystemTime,
-        console: &mut Console,
-    ) {
-        let update = |folder| Update::new(folder, diagnosis, now).apply(evidence, judge);
+    fn write(&mut self, id: ObjectId, news: News, evidence: &Evidence, console: &mut Console) {
+        let diagnosis = &news.diagnosis;
+        let update =
+            |folder| Update::new(folder, diagnosis, news.time).apply(evidence, &news.judge);
         let bytes = match self.folder.lock().and_then(update) {
             Ok(bytes) => bytes,
             Err(error) => {
@@ -205,7 +203,8 @@ impl Recorder {
                 if !is_about_one_record(&error) {
                     let due = Instant::now() + PAUSE_AFTER_FAILURE;
                     self.paused_until = Some(due);
-                    return self.postpone(id, diagnosis, now, due);
+                    self.postponed.insert(id, (due, news));
+                    return;
                 }
                 0
             }

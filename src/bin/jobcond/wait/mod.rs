@@ -151,7 +151,7 @@ pub(super) fn run(
     }
     if let Some(mut in_cluster) = in_cluster {
         end = end.map(|end| in_cluster.conclude(end, is_json, &mut waiting, console));
-        in_cluster.finish_records(&waiting, console);
+        in_cluster.finish_records(console);
     }
     if is_json {
         results::print_verdicts(&waiting, shows_running, args.output, options, console)?;

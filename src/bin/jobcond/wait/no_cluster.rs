@@ -36,7 +36,7 @@ impl ClusterWait {
         match *self {}
     }
 
-    pub(super) fn finish_records(self, _: &Waiting, _: &mut Console) {
+    pub(super) fn finish_records(self, _: &mut Console) {
         match self {}
     }
 }

@@ -241,7 +241,7 @@ impl<'a> Changes<'a> {
     ) -> Result<(), Failure> {
         self.publish_unexplained(judge, console)?;
         if let Some(recorder) = &mut self.recorder {
-            recorder.catch_up(mirror.monitor().evidence(), judge, console);
+            recorder.catch_up(mirror.monitor().evidence(), console);
         }
         if !self.is_ready() && mirror.has_listed_workloads() {
             self.ready_since = Some(self.options.now());
@@ -279,7 +279,7 @@ impl<'a> Changes<'a> {
         console: &mut Console,
     ) -> Result<(), Failure> {
         if let Some(recorder) = &mut self.recorder {
-            recorder.finish(mirror.monitor().evidence(), judge, console);
+            recorder.finish(mirror.monitor().evidence(), console);
         }
         self.publish_unexplained(judge, console)?;
         self.publish_unexplained(judge, console)

@@ -25,6 +25,10 @@ impl Worth {
             pods: counts.fold(0, usize::saturating_add),
         }
     }
+
+    fn of_causes(self) -> Self {
+        Self { pods: 0, ..self }
+    }
 }
 
 impl Recording {
@@ -47,21 +51,30 @@ impl Recording {
             }
             _ if earlier.later.is_some() => Some(self),
             (Standing::Failed, Standing::Failed) if is_same_failure(new, old) => {
-                if !tells_more(new, old) {
-                    return None;
-                }
-                let joined = self.with_lost(earlier, present, judge).ok();
-                let mut candidates = joined.into_iter().chain([self]);
-                candidates.find(|it| {
-                    it.answer.standing == Standing::Failed
-                        && Worth::of(&it.answer) >= Worth::of(old)
-                })
+                self.adding_to(earlier, present, judge)
             }
             (Standing::Stuck, Standing::Failed) if !has_telling_cause(new) => {
                 Some(self.with_hold_ups_of(earlier, present, judge))
             }
-            (Standing::Stuck, Standing::Stuck) => is_news_of_hold_up(new, old).then_some(self),
+            (Standing::Stuck, Standing::Stuck) => is_news_of_hold_up(new, earlier).then_some(self),
             _ => Some(self),
+        }
+    }
+
+    /// For the failure that `earlier` is of.
+    fn adding_to(self, earlier: &Self, present: &Evidence, judge: &Judge) -> Option<Self> {
+        let old = &earlier.answer;
+        if !tells_more(&self.answer, old) {
+            return None;
+        }
+        match self.with_lost(earlier, present, judge) {
+            // Nothing is lost here, so fewer Pods are a correction.
+            Ok(joined) if joined.answer.standing == Standing::Failed => {
+                let new = &joined.answer;
+                let is_as_good = Worth::of(new).of_causes() >= Worth::of(old).of_causes();
+                (is_as_good && tells_more(new, old)).then_some(joined)
+            }
+            _ => (Worth::of(&self.answer) >= Worth::of(old)).then_some(self),
         }
     }
 
@@ -173,14 +186,18 @@ fn tells_more(new: &Diagnosis, old: &Diagnosis) -> bool {
         counterpart(cause, old)
             .is_none_or(|it| cause.count() > it.count() || words(cause) > words(it))
     };
-    new.causes.iter().any(is_new)
+    // A fallback shows when a better cause has faded.
+    let is_explained = has_telling_cause(old);
+    let mut causes = (new.causes.iter()).filter(|it| !(it.is_fallback() && is_explained));
+    causes.any(is_new)
         || new.verdict.reason() != old.verdict.reason()
         || new.times.finished > old.times.finished
         || (old.may_lack_causes() && !new.may_lack_causes() && Worth::of(new) >= Worth::of(old))
 }
 
 /// A hold-up is recorded as it last was, but not while it loses its Pods or its Events.
-fn is_news_of_hold_up(new: &Diagnosis, old: &Diagnosis) -> bool {
+fn is_news_of_hold_up(new: &Diagnosis, recorded: &Recording) -> bool {
+    let old = &recorded.answer;
     let (Some(first), Some(earlier_first)) = (new.causes.first(), old.causes.first()) else {
         return true;
     };
@@ -198,5 +215,7 @@ fn is_news_of_hold_up(new: &Diagnosis, old: &Diagnosis) -> bool {
     let sees_less = new.may_lack_causes() && !old.may_lack_causes();
     let has_given_way = counterpart(earlier_first, new).is_none() && !sees_less;
     let has_changed = tells_more(new, old) || (!sees_less && new.causes.iter().any(is_reworded));
-    has_given_way || (has_changed && Worth::of(new) >= Worth::of(old))
+    // The recorded one may have cleared unseen.
+    let is_another = is_reworded(first) && first.since().map(timestamp) > Some(recorded.time);
+    has_given_way || is_another || (has_changed && Worth::of(new) >= Worth::of(old))
 }

@@ -97,11 +97,7 @@ impl CauseReporter {
             return None;
         }
         if let Some(recorder) = &mut findings.recorder {
-            recorder.catch_up(
-                mirror.monitor().evidence(),
-                waiting.reviewer.judge(),
-                console,
-            );
+            recorder.catch_up(mirror.monitor().evidence(), console);
         }
         let running = findings.in_states(&[State::Running], waiting);
         self.logs.fetch(findings.latest.values(), false, mirror);
@@ -218,13 +214,9 @@ impl CauseReporter {
         is_whole
     }
 
-    pub(super) fn finish_records(self, mirror: &Mirror, waiting: &Waiting, console: &mut Console) {
+    pub(super) fn finish_records(self, mirror: &Mirror, console: &mut Console) {
         if let Some(mut recorder) = self.findings.recorder {
-            recorder.finish(
-                mirror.monitor().evidence(),
-                waiting.reviewer.judge(),
-                console,
-            );
+            recorder.finish(mirror.monitor().evidence(), console);
         }
     }
 }

@@ -147,8 +147,8 @@ impl ClusterWait {
         (self.reporter).conclude(end, wants_all, &mut self.mirror, waiting, console)
     }
 
-    pub(super) fn finish_records(self, waiting: &Waiting, console: &mut Console) {
-        self.reporter.finish_records(&self.mirror, waiting, console);
+    pub(super) fn finish_records(self, console: &mut Console) {
+        self.reporter.finish_records(&self.mirror, console);
     }
 
     /// Takes in one event, waiting a tick for it. Tells whether what is known of the objects is now sure to be up to date.
