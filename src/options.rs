@@ -242,7 +242,6 @@ type Horizon = Option<SystemTime>;
 /// As [`at_time`], and also gives the earliest time at which the clock alone could change the outcome of a test
 /// that was evaluated. That is after `now`, and exact to the millisecond; for a use of the clock that is too
 /// involved, it is a second ahead. It also counts for any `with_horizon` around this one.
-#[allow(dead_code)]
 pub(crate) fn with_horizon<T>(now: SystemTime, call: impl FnOnce() -> T) -> (T, Horizon) {
     /// Also after a panic in a host's modifier.
     struct Restore(Option<Horizon>);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::demand::Demand;
 use super::unit::Unit;
-use crate::document::json::Key;
+use crate::document::json::{Key, Written};
 use crate::options::Options;
 use crate::syntax::ast::{Arithmetic, Comparison, Span};
 use crate::syntax::dialect::ReasonSource;
@@ -115,6 +115,8 @@ pub(crate) enum Op {
     },
     /// `left right -> bool`
     Compare(Comparison),
+    /// `left -> bool`: `Push` and `Compare` in one, for equality with a string or membership of a list of strings.
+    CompareTexts(Comparison, u32),
     /// `left right -> number`
     Arithmetic(Arithmetic),
     /// `string -> bool`
@@ -176,6 +178,13 @@ pub(crate) enum Constant {
     Float(f64),
     /// A range of [`Chunk::json`].
     Json(u32, u32),
+}
+
+/// A literal string or list of strings.
+#[derive(Debug)]
+pub(crate) struct Texts {
+    pub(crate) literal: Constant,
+    pub(crate) written: Vec<Written>,
 }
 
 /// A key, which on an array is an index if it is digits.
@@ -257,6 +266,7 @@ pub(crate) struct Chunk {
     pub(crate) shared_paths: Vec<SharedPath>,
     pub(crate) searches: Vec<Search>,
     pub(crate) checks: Vec<Check>,
+    pub(crate) texts: Vec<Texts>,
     pub(crate) patterns: Vec<Pattern>,
     pub(crate) regexes: Vec<Arc<Regex>>,
     pub(crate) modifiers: Vec<Modifier>,

@@ -30,16 +30,20 @@ impl fmt::Display for Chunk {
 }
 
 impl Chunk {
+    fn spelling(&self, constant: Constant) -> String {
+        match constant {
+            Constant::Json(start, end) => self.json[start as usize..end as usize].to_owned(),
+            Constant::Bool(value) => value.to_string(),
+            Constant::Int(value) => value.to_string(),
+            Constant::Float(value) => value.to_string(),
+            other => format!("{other:?}").to_lowercase(),
+        }
+    }
+
     /// What an instruction's operand stands for, if it is an index into a pool.
     fn operands(&self, op: Op) -> Option<String> {
         Some(match op {
-            Op::Push(index) => match self.constants[index as usize] {
-                Constant::Json(start, end) => self.json[start as usize..end as usize].to_owned(),
-                Constant::Bool(value) => value.to_string(),
-                Constant::Int(value) => value.to_string(),
-                Constant::Float(value) => value.to_string(),
-                other => format!("{other:?}").to_lowercase(),
-            },
+            Op::Push(index) => self.spelling(self.constants[index as usize]),
             Op::Load(index) => self.path(index),
             Op::Key(index) => quoted(self.fields[index as usize].key.name()),
             Op::KeyLike(index) => quoted(self.patterns[index as usize].source()),
@@ -55,6 +59,10 @@ impl Chunk {
             Op::Modify(index) => format!("{:?}", self.modifiers[index as usize]),
             Op::MakeObject(index) => self.shapes[index as usize].join(", "),
             Op::Compare(comparison) => comparison.symbol().to_owned(),
+            Op::CompareTexts(comparison, index) => {
+                let literal = self.spelling(self.texts[index as usize].literal);
+                format!("{} {literal}", comparison.symbol())
+            }
             Op::Arithmetic(operator) => operator.symbol().to_owned(),
             Op::Call(function, _) | Op::Prefer(function) => function.name().to_owned(),
             Op::Search {

@@ -1,11 +1,12 @@
 //! Writes a plan out as instructions.
 
 use super::bytecode::{
-    Address, Chunk, Constant, EntryPoint, FieldKey, LoopSource, Op, TruthRule, intern,
+    Address, Chunk, Constant, EntryPoint, FieldKey, LoopSource, Op, Texts, TruthRule, intern,
 };
 use super::demand::Demand;
 use super::plan::{Each, Fold, Plan, PlanKind, PlanStep, PlanStepKind, Take};
 use super::unit::Unit;
+use crate::document::json::{Scanner, Written};
 use crate::syntax::ast::{Comparison, Span};
 use crate::syntax::literals::Check;
 
@@ -80,9 +81,8 @@ impl Emitter<'_> {
         match node.kind {
             PlanKind::Constant(constant) => self.push(constant),
             PlanKind::Json(json) => {
-                let start = self.chunk.json.len() as u32;
-                self.chunk.json += &json;
-                self.push(Constant::Json(start, self.chunk.json.len() as u32));
+                let literal = self.literal(&json);
+                self.push(literal);
             }
             PlanKind::Current => self.op(Op::Current),
             PlanKind::Root => self.op(Op::Root),
@@ -103,7 +103,7 @@ impl Emitter<'_> {
                     self.unary(operand, Op::Arithmetic(operator));
                 }
             }
-            PlanKind::Compare(comparison, sides) => self.apply(*sides, Op::Compare(comparison)),
+            PlanKind::Compare(comparison, sides) => self.compare(comparison, *sides),
             PlanKind::Call(function, arguments) => {
                 let call = Op::Call(function, arguments.len() as u32);
                 self.apply(arguments, call);
@@ -125,6 +125,24 @@ impl Emitter<'_> {
             }
         }
         self.span = outer;
+    }
+
+    fn literal(&mut self, json: &str) -> Constant {
+        let start = self.chunk.json.len() as u32;
+        self.chunk.json += json;
+        Constant::Json(start, self.chunk.json.len() as u32)
+    }
+
+    fn compare(&mut self, comparison: Comparison, [left, right]: [Plan; 2]) {
+        if let PlanKind::Json(json) = &right.kind
+            && let Some(written) = written_texts(comparison, json.as_bytes())
+        {
+            let literal = self.literal(json);
+            let texts = intern(&mut self.chunk.texts, Texts { literal, written });
+            self.unary(left, Op::CompareTexts(comparison, texts));
+        } else {
+            self.apply([left, right], Op::Compare(comparison));
+        }
     }
 
     fn test(&mut self, subject: Plan, check: Check, on_container: bool) {
@@ -366,6 +384,28 @@ impl Emitter<'_> {
         self.op(Op::EndWildcard);
         self.land([begin, found]);
     }
+}
+
+/// The string that an equality's right side is, or those that a membership's lists, if they are few and plain.
+fn written_texts(comparison: Comparison, json: &[u8]) -> Option<Vec<Written>> {
+    /// Comparing with them isn't charged to the budget.
+    const MOST_TEXTS: usize = 16;
+    let scanner = Scanner::new();
+    let written = |json: &[u8]| {
+        let content = json.starts_with(b"\"").then(|| scanner.string(json, 0))?;
+        Written::new(str::from_utf8(&content).ok()?)
+    };
+    if comparison.is_equality() {
+        return Some(vec![written(json)?]);
+    }
+    let is_short_list = || json.starts_with(b"[") && scanner.items(json).nth(MOST_TEXTS).is_none();
+    if !(comparison.is_membership() && is_short_list()) {
+        return None;
+    }
+    scanner
+        .items(json)
+        .map(|item| written(item.value))
+        .collect()
 }
 
 impl Op {

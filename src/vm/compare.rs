@@ -1,14 +1,34 @@
 //! Comparison and membership outside gjson's own tests.
 
 use super::{StackValue, Vm};
+use crate::compiler::bytecode::Texts;
 use crate::document::budget::INSTRUCTION;
 use crate::document::decoded::Decoded;
+use crate::document::json::JsonType;
 use crate::error::Result;
 use crate::syntax::ast::Comparison;
 use crate::syntax::literals::Pattern;
 use crate::syntax::types::{Types, wrong_type};
 
 impl Vm<'_, '_> {
+    /// A string is compared as it is written, without finding its end.
+    #[inline(never)]
+    pub(super) fn compare_texts(
+        &self,
+        left: StackValue,
+        comparison: Comparison,
+        texts: &Texts,
+    ) -> Result<bool> {
+        if let Some(text) = self.of_type(left, JsonType::String) {
+            let json = &self.buffer(text)[text.start()..];
+            let mut answers = texts.written.iter().map(|it| it.equals(json));
+            if let Some(is_among) = answers.find(|&it| it != Some(false)).unwrap_or(Some(false)) {
+                return Ok(is_among == matches!(comparison, Comparison::Equal | Comparison::In));
+            }
+        }
+        self.compare(left, comparison, texts.literal.into())
+    }
+
     #[inline(never)]
     pub(super) fn compare(
         &self,

@@ -111,6 +111,23 @@ fn a_search_notes_the_reason_and_message_that_a_second_look_would_find() {
 }
 
 #[test]
+fn an_outline_changes_no_result() {
+    use crate::document::json::Outline;
+    use crate::vm::{Vm, program};
+
+    proptest!(seeded(1000), |(choices in choices())| {
+        let mut choices = model::generate::Choices::new(&choices);
+        let (json, text) = (choices.document().to_string(), choices.expr().to_string());
+        if let Ok(compiled) = crate::Program::compile(&text) {
+            let outline = Outline::new(json.as_bytes());
+            let outlined = Vm::with_outline(&compiled.chunk, &outline, program::result);
+            let plain = compiled.eval(&outline.document());
+            prop_assert_eq!(format!("{outlined:?}"), format!("{plain:?}"), "{}", text);
+        }
+    });
+}
+
+#[test]
 fn formatting_keeps_the_meaning_and_is_stable() {
     let format = |text: &str| crate::syntax::format(text, &Options::new()).expect(text);
     proptest!(seeded(1000), |(choices in choices())| {

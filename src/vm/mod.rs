@@ -30,7 +30,7 @@ use smallvec::SmallVec;
 use crate::compiler::Chunk;
 use crate::document::budget::Budget;
 use crate::document::index_set::IndexSet;
-use crate::document::json::{self, Document, JsonType, Key, Landmarks, Scanner, string};
+use crate::document::json::{self, Document, JsonType, Key, Landmarks, Outline, Scanner, string};
 use crate::error::Result;
 use drift::Drift;
 use loops::Loop;
@@ -45,6 +45,7 @@ const FEW_SLOTS: usize = 8;
 pub(crate) struct Vm<'c, 'd> {
     chunk: &'c Chunk,
     document: Document<'d>,
+    outline: Option<&'c Outline<'c>>,
     scanner: Scanner,
     root: StackValue,
     /// Whether the root already is the array of all the input's documents.
@@ -71,6 +72,26 @@ impl<'d> Vm<'_, 'd> {
         document: &Document<'d>,
         evaluate: impl FnOnce(&mut Vm<'_, 'd>) -> Result<T>,
     ) -> Result<T> {
+        Self::start(chunk, document, None, evaluate)
+    }
+
+    /// The same, on a document that many chunks read.
+    #[inline(always)]
+    pub(crate) fn with_outline<T>(
+        chunk: &Chunk,
+        outline: &Outline<'d>,
+        evaluate: impl FnOnce(&mut Vm<'_, 'd>) -> Result<T>,
+    ) -> Result<T> {
+        Self::start(chunk, &outline.document(), Some(outline), evaluate)
+    }
+
+    #[inline(always)]
+    fn start<T>(
+        chunk: &Chunk,
+        document: &Document<'d>,
+        outline: Option<&Outline<'d>>,
+        evaluate: impl FnOnce(&mut Vm<'_, 'd>) -> Result<T>,
+    ) -> Result<T> {
         chunk
             .options
             .limits
@@ -92,6 +113,7 @@ impl<'d> Vm<'_, 'd> {
         let mut vm = Vm {
             chunk,
             document: *document,
+            outline,
             scanner: Scanner::new(),
             root,
             root_is_lines: false,

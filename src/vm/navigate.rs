@@ -51,8 +51,15 @@ impl Vm<'_, '_> {
 
     #[inline(never)]
     fn find_member(&mut self, object: JsonRef, key: &Key) -> Result<StackValue> {
-        let scanner = self.scanner;
         let open = object.start();
+        if let Some(outline) = self.outline
+            && object.buffer() == Buffer::Document
+        {
+            let (start, tried) = outline.member(open, key);
+            self.budget.work(4 * tried)?;
+            return Ok(object.member_at(start.unwrap_or(0)));
+        }
+        let scanner = self.scanner;
         let either_end = self.document.unique_keys && object.buffer() == Buffer::Document;
         let (start, read) = self.scan(object, |json, landmarks| match object.end() {
             Some(end) if either_end => scanner.find_unique_member(json, open..end, key, landmarks),

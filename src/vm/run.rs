@@ -269,6 +269,10 @@ impl Vm<'_, '_> {
                     let left = self.pop();
                     StackValue::from_bool(self.compare(left, comparison, right)?)
                 }
+                Op::CompareTexts(comparison, texts) => {
+                    let (left, texts) = (self.pop(), &chunk.texts[texts as usize]);
+                    StackValue::from_bool(self.compare_texts(left, comparison, texts)?)
+                }
                 Op::Arithmetic(operator) => {
                     let right = self.pop();
                     let left = self.pop();

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::grammar::{check_value, expected, malformed, not_utf8};
 use super::validate::Validate;
-use super::{JsonType, Landmarks, Scanner, skip_space, trimmed};
+use super::{JsonType, Key, Landmarks, Scanner, skip_space, trimmed};
 use crate::error::Result;
 use crate::options::Limits;
 
@@ -91,6 +91,14 @@ impl<'a> Document<'a> {
     /// The text that the document was made from.
     pub fn as_bytes(&self) -> &'a [u8] {
         self.json
+    }
+}
+
+impl Document<'_> {
+    /// The same, having noted where its large members end, for a few expressions that each look past them.
+    pub(crate) fn with_landmarks(mut self) -> Self {
+        Scanner::new().members(self.json, &[Key::new("")], &mut self.landmarks);
+        self
     }
 }
 

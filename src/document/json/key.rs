@@ -28,6 +28,10 @@ impl Word {
     const NEVER: Self = Self { bits: 1, mask: 0 };
 
     fn ending(bytes: &[u8], ignore_case: bool) -> Self {
+        if !ignore_case && let Some(&last) = bytes.last_chunk() {
+            let (bits, mask) = (u64::from_le_bytes(last), u64::MAX);
+            return Self { bits, mask };
+        }
         let (mut bits, mut mask) = (0, 0);
         for &byte in bytes {
             let is_caseless = ignore_case && byte.is_ascii_alphabetic();

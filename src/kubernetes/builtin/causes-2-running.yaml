@@ -7,6 +7,7 @@ let:
   restartPolicy: spec.restartPolicy ?? pod.spec.restartPolicy
   hasFailedForGood: state.terminated.exitCode != 0 && $restartPolicy == "Never" && !$restartRule
   areAllRestarting: condition_of(pod, "AllContainersRestarting")
+  outlivesAnother: exists(state.running) && !init && !deleted && any(pod.status.containerStatuses, exists(state.terminated))
 
   # These names are about one of the Pod's containers, in a loop over them.
   # Nothing marks a plain container as a sidecar. A word like `exporter` or `agent` is a worker's name just as often.
@@ -45,8 +46,7 @@ let:
   # On a silent node, only `Ready` changes. The kubelet would give a reason, and change `ContainersReady` too.
   isNodeSilent: |-
     status.phase == "Unknown" || status.phase == "Running"
-      && status.conditions.#(type == "Ready" && status == "False" && !(reason == "ReadinessGatesNotReady"))
-      && condition("ContainersReady")
+      && [condition("Ready", "False")].#(!(reason == "ReadinessGatesNotReady")) && condition("ContainersReady")
       && (events.#(reason == "NodeNotReady") || !any(spec.readinessGates, !condition(conditionType)))
   node: waitsOn.#(kind == "Node")
 causes:
@@ -105,7 +105,7 @@ causes:
   - cause: SidecarRunning
     outlook: stuck
     each: container
-    when: exists(state.running) && !init && !deleted && $onlySidecarsAreLeft
+    when: $outlivesAnother && $onlySidecarsAreLeft
     since: max_by(pod.status.containerStatuses, time(state.terminated.finishedAt)).state.terminated.finishedAt
 
   # The Pod can no longer succeed or be ready, and the others get ten minutes to notice.
@@ -138,7 +138,7 @@ causes:
     let:
       lastExit: max_by(pod.status.containerStatuses, time(state.terminated.finishedAt)).state.terminated.finishedAt
     when: |-
-      exists(state.running) && !init && !deleted && age($lastExit) > 600 && $savesOutputs
+      $outlivesAnother && $savesOutputs && age($lastExit) > 600
       && (any(pod.status.containerStatuses, $endedLongAgo && $isMain)
         || all(pod.status.containerStatuses, $endedLongAgo || $isArgoExecutor))
     message: |-
@@ -152,13 +152,14 @@ causes:
     outlook: stuck
     each: container
     when: |-
-      age(state.running.startedAt) > 20 && !deleted
+      exists(state.running) && !deleted
       && (pod.spec.restartPolicy == "Always" || exists(pod.metadata.labels."ray.io/cluster"))
       && (ready == false && events.#(message % "Readiness probe*" && time(time) >= time($.state.running.startedAt))
         || ready == false && exists(spec.readinessProbe) && !exists(spec.startupProbe)
           && age(state.running.startedAt) > 300 + (spec.readinessProbe.initialDelaySeconds ?? 0)
         || name == pod.spec.containers.0.name && pod.status.conditions.#(reason == "ReadinessGatesNotReady")
           && age(condition_of(pod, "ContainersReady").lastTransitionTime) > 120)
+      && age(state.running.startedAt) > 20
     since: |-
       max([time(state.running.startedAt), time(pod.status.conditions.#(type == "ContainersReady").lastTransitionTime),
         if(exists(spec.startupProbe), time(events.#(message % "Readiness probe*").since), null)])

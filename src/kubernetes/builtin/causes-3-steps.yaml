@@ -29,6 +29,7 @@ let:
     && !any($containers, exists(state.running))
   isCreating: '[$next].#($hasNotBegun) || $isUnclaimed || $hasLostSandbox'
   lastInitExit: max_by(status.initContainerStatuses.#.state.terminated, if(exitCode == 0, time(finishedAt), null))
+  # It is never before `startTime`, which is quicker to test.
   creatingSince: |-
     max([time(status.startTime ?? condition("PodScheduled").lastTransitionTime ?? events.#(reason == "Scheduled").time
         ?? metadata.creationTimestamp),
@@ -70,7 +71,8 @@ causes:
         events.#(reason == "Killing" && count >= 2 && message % "*failed startup probe*"
           && contains([$.status.initContainerStatuses, $.status.containerStatuses].@flatten.#(started == false)#.name, container))
     when: |-
-      !condition("Ready") && $isLive && ($killedAgain || $isCreating && now() - $creatingSince > 3 * 3600 && !$isPulling)
+      $isLive && !condition("Ready")
+      && ($killedAgain || !(age(status.startTime) <= 3 * 3600) && $isCreating && now() - $creatingSince > 3 * 3600 && !$isPulling)
     message: |-
       if($killedAgain, join([$killedAgain.message, events.#(message % "Startup probe*").message], "\n"),
         if($isUnclaimed, $step, format("it is still in ContainerCreating: {}", $step)))
@@ -141,7 +143,7 @@ causes:
         !exists(spec) && ($volumePull || events.#(reason in ["Scheduled", "Pulled"]))
         && !events.#(reason in ["Started", "Killing", "Unhealthy", "BackOff"])
     when: |-
-      !condition("Ready") && $isCreating
+      !condition("Ready") && !($isLive && !timedOut && age(status.startTime) <= 90) && $isCreating
         && if($isLive, timedOut || now() - $creatingSince > 90, deleted || exists(status.reason))
       || deleted && $wasOnlyScheduled
     message: $step

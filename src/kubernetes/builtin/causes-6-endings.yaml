@@ -94,17 +94,16 @@ causes:
     each: pod
     let:
       isSilent: |-
-        condition("ContainersReady")
-        && status.conditions.#(type == "Ready" && status == "False" && !(reason == "ReadinessGatesNotReady"))
+        condition("ContainersReady") && [condition("Ready", "False")].#(!(reason == "ReadinessGatesNotReady"))
         && (events.#(reason == "NodeNotReady")
           || status.phase == "Running" && !any(spec.readinessGates, !condition(conditionType)))
       exits: '[status.initContainerStatuses, status.containerStatuses].@flatten.#.state.terminated'
       lostExit: |-
-        ($exits).#(reason == "Unknown")
-        ?? if(deleted, null, status.containerStatuses.#.state.terminated|#(reason == "ContainerStatusUnknown"))
+        status.initContainerStatuses.#(state.terminated.reason == "Unknown").state.terminated
+        ?? status.containerStatuses.#(state.terminated.reason == "Unknown").state.terminated
+        ?? if(deleted, null, status.containerStatuses.#(state.terminated.reason == "ContainerStatusUnknown").state.terminated)
     when: |-
-      status.conditions.#(type == "DisruptionTarget" && status == "True"
-        && (reason in ["DeletionByTaintManager", "DeletionByPodGC"] || message % "*node shutdown*"))
+      [condition("DisruptionTarget")].#(reason in ["DeletionByTaintManager", "DeletionByPodGC"] || message % "*node shutdown*")
       || status.reason in ["NodeLost", "NodeShutdown", "Shutdown", "Terminated"]
       || !exists(status.reason) && !$disruption && (
         deleted && [events.#(reason == "TaintManagerEviction")].#(message % "Marking for deletion*")

@@ -1,7 +1,7 @@
 # The core group.
 version: 1
 let:
-  isUnplaced: status.phase == "Pending" && spec.nodeName == null && !exists(metadata.deletionTimestamp)
+  isUnplaced: spec.nodeName == null && status.phase == "Pending" && !exists(metadata.deletionTimestamp)
 rules:
   - group: ''
     kind: Pod

@@ -30,33 +30,48 @@ pub(super) fn add<'e>(members: &mut Vec<Member<'e>>, relations: &Relations<'e>) 
     }
 
     for waiter in 0..members.len() {
-        for awaited in &members[waiter].kind.facts().waits_on {
-            for name in awaited.names(&members[waiter].record.document()) {
-                let namespace = &members[waiter].record.reference.namespace;
-                let record = find(awaited, namespace, &name, relations);
-                let is_found = matches!(record, Some(Cow::Borrowed(_)));
-                let position = record.map(|record| {
-                    let position = positions.entry(key_of(&record.reference));
-                    let position = *position.or_insert_with(|| {
-                        members.push(member_for(record, relations));
-                        members.len() - 1
-                    });
-                    let is_held_up = !members[waiter].is_abandoned;
-                    members[position].is_awaited = true;
-                    members[position]
-                        .waiters
-                        .extend(is_held_up.then_some(waiter));
-                    position
+        for (awaited, name) in names_awaited_by(&members[waiter]) {
+            let namespace = &members[waiter].record.reference.namespace;
+            let record = find(awaited, namespace, &name, relations);
+            let is_found = matches!(record, Some(Cow::Borrowed(_)));
+            let position = record.map(|record| {
+                let position = positions.entry(key_of(&record.reference));
+                let position = *position.or_insert_with(|| {
+                    members.push(member_for(record, relations));
+                    members.len() - 1
                 });
-                members[waiter].needs.push(Need {
-                    kind: &awaited.kind,
-                    name,
-                    is_found,
-                    position,
-                });
-            }
+                let is_held_up = !members[waiter].is_abandoned;
+                members[position].is_awaited = true;
+                members[position]
+                    .waiters
+                    .extend(is_held_up.then_some(waiter));
+                position
+            });
+            members[waiter].needs.push(Need {
+                kind: &awaited.kind,
+                name,
+                is_found,
+                position,
+            });
         }
     }
+}
+
+fn names_awaited_by<'e>(member: &Member<'e>) -> Vec<(&'e Awaited, String)> {
+    let waits_on = &member.kind.facts().waits_on;
+    if waits_on.is_empty() {
+        return Vec::new();
+    }
+    let found = member.record.memo.no_needs.or_search(waits_on, || {
+        let document = member.record.document().with_landmarks();
+        let mut found = Vec::new();
+        for awaited in waits_on {
+            let names = awaited.names(&document).into_iter();
+            found.extend(names.map(|name| (awaited, name)));
+        }
+        (!found.is_empty()).then_some(found)
+    });
+    found.unwrap_or_default()
 }
 
 fn member_for<'e>(record: Cow<'e, Record>, relations: &Relations<'e>) -> Member<'e> {

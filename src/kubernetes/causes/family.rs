@@ -10,6 +10,7 @@ use super::awaited::{self, Need};
 use super::evidence::ObjectId;
 use super::evidence::event::Event;
 use super::evidence::record::Record;
+use super::evidence::reference::Reference;
 use super::pod::{self, Phase};
 use super::relations::Relations;
 use crate::document::index_set::IndexSet;
@@ -245,8 +246,11 @@ fn gone_pods(owner: &Member<'_>, relations: &Relations<'_>) -> Vec<Record> {
     }
     created
         .into_iter()
+        .filter(|&((namespace, name), _)| {
+            let pod = Reference::new(None, "", "Pod", namespace, name);
+            relations.evidence.ids_of(&pod).next().is_none()
+        })
         .map(|((namespace, name), time)| Record::of_gone_pod(namespace, name, time))
-        .filter(|pod| relations.evidence.ids_of(&pod.reference).next().is_none())
         .collect()
 }
 

@@ -36,6 +36,7 @@ mod family;
 mod finding;
 pub(crate) mod footprint;
 mod inquiry;
+mod memo;
 mod missing;
 mod ordering;
 pub(crate) mod pod;

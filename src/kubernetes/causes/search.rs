@@ -5,8 +5,9 @@ use super::family::Member;
 use super::finding::Finding;
 use super::rules::applicable::Applicable;
 use super::rules::rule::Each;
-use super::subject::{self, Outcome};
+use super::subject::{Context, Outcome};
 use super::{fallback, pod, timeout};
+use crate::document::json::Outline;
 use crate::error::Error;
 use crate::text::abridged;
 
@@ -73,15 +74,21 @@ fn findings_in<'r>(
 ) -> Vec<Finding<'r>> {
     let steps = &member.kind.facts().stale_events;
     let events = stale::current(&member.events, steps, member.newest_child);
-    let subject = subject::of_member(member, &events, so_far, outcome);
-    if member.record.is_pod() {
-        let found = pod::findings(&member.record, &events, &subject, rules, first_error);
-        return found.unwrap_or_else(|error| {
+    let context = Context::of(member, &events, so_far, outcome);
+    let record = &*member.record;
+    if !record.is_pod() {
+        let subject = context.subject(record);
+        let mut found = rules.first_findings(Each::Object, &Outline::new(&subject), first_error);
+        fallback::keep_best(&mut found);
+        return found;
+    }
+    let inputs = (&context, rules, record.deletion);
+    let found = record.memo.no_findings.or_search(inputs, || {
+        let found = pod::findings(record, &context, rules, first_error).unwrap_or_else(|error| {
             *first_error = Some(error);
             Vec::new()
         });
-    }
-    let mut found = rules.first_findings(Each::Object, &subject, first_error);
-    fallback::keep_best(&mut found);
-    found
+        (!found.is_empty() || first_error.is_some()).then_some(found)
+    });
+    found.unwrap_or_default()
 }

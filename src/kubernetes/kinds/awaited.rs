@@ -1,5 +1,7 @@
 //! A kind's key `waitsOn`: the objects that one of its objects needs, but may not own.
 
+use std::hash::{Hash, Hasher};
+
 use serde::Deserialize;
 
 use super::expression::Expression;
@@ -15,6 +17,12 @@ pub(crate) struct Awaited {
     pub(crate) group: String,
     pub(crate) kind: String,
     names: Expression,
+}
+
+impl Hash for Awaited {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.names.source().hash(hasher);
+    }
 }
 
 impl Awaited {

@@ -9,6 +9,7 @@ use super::identity::Identity;
 use super::reference::Reference;
 use super::store::{Stored, version_of};
 use crate::document::json::{self, Document, Key};
+use crate::kubernetes::causes::memo::Memo;
 use crate::kubernetes::causes::pod::Pod;
 use crate::kubernetes::causes::subject::ObjectWriter;
 use crate::kubernetes::diagnosis::Provenance;
@@ -40,6 +41,7 @@ pub(crate) struct Record {
     /// Whether `json` has only a Pod's name and phase.
     pub(crate) is_brief: bool,
     pub(crate) provenance: Provenance,
+    pub(crate) memo: Memo,
 }
 
 impl Record {
@@ -87,6 +89,7 @@ impl Record {
             latest: None,
             is_brief: false,
             provenance: Provenance::default(),
+            memo: Memo::default(),
         }
     }
 

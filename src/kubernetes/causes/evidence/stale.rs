@@ -1,7 +1,8 @@
 //! Drops the Events about a problem that has cleared, and dates those about one that lasts.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
@@ -30,18 +31,10 @@ pub(crate) fn current<'e>(
     steps: &[StaleEvents],
     newest_child: Option<Timestamp>,
 ) -> Vec<CurrentEvent<'e>> {
-    // By reason and part. Under no part are the Events of all the parts.
-    let mut latest = HashMap::<(&str, Option<&str>), Option<Timestamp>>::new();
-    latest.insert((CREATED, None), newest_child);
-    for event in events {
-        for part in [part_for(&event.reason, event), None] {
-            let time = latest.entry((&event.reason, part)).or_default();
-            *time = event.last_time.max(*time);
-        }
-    }
-
-    let mut kept = Vec::new();
-    let mut starts = HashMap::new();
+    // Most objects have no Event that could be stale.
+    let latest = LazyCell::new(|| latest_times(events, newest_child));
+    let mut kept = Vec::with_capacity(events.len());
+    let mut starts = BTreeMap::new();
     for &event in events {
         let passed_by = step_of(event, steps).map_or(&[][..], |step| &step.after);
         let passed = passed_by
@@ -52,22 +45,39 @@ pub(crate) fn current<'e>(
         if passed.is_some() && passed >= event.last_time {
             continue;
         }
-        let since = event.first_time.max(passed);
-        let start = starts.entry(problem_of(event)).or_insert(since);
+        let (problem, since) = (problem_of(event), event.first_time.max(passed));
+        let start = starts.entry(problem).or_insert(since);
         *start = since.min(*start);
-        kept.push(event);
+        kept.push((event, problem));
     }
 
+    let mut current: Vec<_> = kept
+        .into_iter()
+        .map(|(event, problem)| CurrentEvent {
+            event,
+            since: starts[&problem],
+        })
+        .collect();
     // The texts decide a tie, so that the order of the input doesn't.
-    sort::by_key(&mut kept, |&it| {
+    sort::by_key(&mut current, |&CurrentEvent { event: it, .. }| {
         (Reverse((it.last_time, it.serial)), &it.reason, &it.message)
     });
-    kept.into_iter()
-        .map(|event| CurrentEvent {
-            event,
-            since: starts[&problem_of(event)],
-        })
-        .collect()
+    current
+}
+
+/// By reason and part. Under no part are the Events of all the parts.
+fn latest_times<'e>(
+    events: &[&'e Event],
+    newest_child: Option<Timestamp>,
+) -> BTreeMap<(&'e str, Option<&'e str>), Option<Timestamp>> {
+    let mut latest = BTreeMap::from([((CREATED, None), newest_child)]);
+    for event in events {
+        for part in [part_for(&event.reason, event), None] {
+            let time = latest.entry((&*event.reason, part)).or_default();
+            *time = event.last_time.max(*time);
+        }
+    }
+    latest
 }
 
 /// What an Event is about, as far as it matters to Events of this reason: its volume, or its container.

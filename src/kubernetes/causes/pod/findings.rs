@@ -6,15 +6,15 @@ use jiff::Timestamp;
 
 use super::container::{BlameOrder, Exit};
 use super::{Phase, Pod};
+use crate::document::json::{Key, Outline};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::causes::evidence::record::Record;
-use crate::kubernetes::causes::evidence::stale::CurrentEvent;
 use crate::kubernetes::causes::fallback;
 use crate::kubernetes::causes::finding::{Finding, FoundIn, WhichRun};
 use crate::kubernetes::causes::rules::applicable::Applicable;
 use crate::kubernetes::causes::rules::rule::Each;
-use crate::kubernetes::causes::subject::{self, ContainerParts};
-use crate::kubernetes::objects::fields::{elements, member, number_member, text, text_member};
+use crate::kubernetes::causes::subject::{ContainerParts, Context};
+use crate::kubernetes::objects::fields::{array_items, member, number_member, text, text_member};
 use crate::kubernetes::typed;
 
 /// The document of each container has the whole Pod in it.
@@ -23,20 +23,22 @@ const MOST_CONTAINERS: usize = 256;
 /// All that holds the Pod up, and at most one ending.
 pub(crate) fn findings<'r>(
     pod: &Record,
-    events: &[CurrentEvent<'_>],
-    subject: &[u8],
+    context: &Context<'_>,
     rules: &Applicable<'r>,
     first_error: &mut Option<Error>,
 ) -> Result<Vec<Finding<'r>>> {
-    let mut found = rules.first_findings(Each::Pod, subject, first_error);
-    for mut parts in containers(pod, events)? {
+    let subject = context.subject(pod);
+    let outline = Outline::new(&subject);
+    let mut found = rules.first_findings(Each::Pod, &outline, first_error);
+    for mut parts in containers(&outline, context)? {
         let exit = telling_exit(pod, &parts);
         parts.exit = exit.as_ref().map_or(&[], |it| it.json);
-        // Without an `exit`, a rule can have an exit code only from the last state.
-        let last_exit = member(member(parts.status, "lastState"), "terminated");
-        let last_run = (!last_exit.is_empty()).then_some(WhichRun::Previous);
-        let subject = subject::of_container(&parts, pod, subject, events);
-        for mut finding in rules.first_findings(Each::Container, &subject, first_error) {
+        let subject = context.subject_of_container(&parts, pod, &subject);
+        let outline = Outline::around(&subject, &outline);
+        for mut finding in rules.first_findings(Each::Container, &outline, first_error) {
+            // Without an `exit`, a rule can have an exit code only from the last state.
+            let last_exit = member(member(parts.status, "lastState"), "terminated");
+            let last_run = (!last_exit.is_empty()).then_some(WhichRun::Previous);
             finding.container = Some(FoundIn {
                 name: parts.name.to_string(),
                 exit: exit.as_ref().map(|it| it.run).or(last_run),
@@ -82,9 +84,12 @@ fn had_finished_before(record: &Record, disruption: Option<Timestamp>) -> bool {
 }
 
 /// In the order of the spec. Those of a Pod that is gone are known from its Events alone.
-fn containers<'p>(pod: &'p Record, events: &[CurrentEvent<'p>]) -> Result<Vec<ContainerParts<'p>>> {
+fn containers<'p>(pod: &Outline<'p>, context: &Context<'p>) -> Result<Vec<ContainerParts<'p>>> {
     let mut containers = Vec::new();
-    let (spec, status) = (pod.at(&["spec"]), pod.at(&["status"]));
+    let member = |object, name| pod.member_of(object, &Key::new(name));
+    let elements = |object, name| array_items(member(object, name)).map(|item| item.value);
+    let whole = pod.document().as_bytes();
+    let (spec, status) = (member(whole, "spec"), member(whole, "status"));
     for (is_init, specs, statuses) in [
         (true, "initContainers", "initContainerStatuses"),
         (false, "containers", "containerStatuses"),
@@ -99,7 +104,7 @@ fn containers<'p>(pod: &'p Record, events: &[CurrentEvent<'p>]) -> Result<Vec<Co
         }
     }
     if spec.is_empty() {
-        for name in events.iter().filter_map(|it| it.event.container.as_deref()) {
+        for name in context.containers() {
             entry(&mut containers, name.into(), false)?;
         }
     }
@@ -149,11 +154,10 @@ fn telling_exit<'p>(pod: &Record, parts: &ContainerParts<'p>) -> Option<TellingE
     if let Some(exit) = exit_in("state", WhichRun::Current) {
         return Some(exit);
     }
+    let previous = exit_in("lastState", WhichRun::Previous)?;
     let restart_policy = text_member(parts.spec, "restartPolicy")
         .or_else(|| text(pod.at(&["spec", "restartPolicy"])));
     let is_ready = member(parts.status, "ready").starts_with(b"true");
-    if is_ready && restart_policy.is_some_and(|policy| policy == "Always") {
-        return None;
-    }
-    exit_in("lastState", WhichRun::Previous)
+    let is_over_it = is_ready && restart_policy.is_some_and(|policy| policy == "Always");
+    (!is_over_it).then_some(previous)
 }

@@ -30,8 +30,10 @@ pub(crate) enum Phase {
 impl Phase {
     /// `None` if the object is no Pod, or states no phase.
     pub(crate) fn of(record: &Record) -> Option<Self> {
-        let phase = record.is_pod().then(|| record.at(&["status", "phase"]))?;
-        Self::deserialize(&mut serde_json::Deserializer::from_slice(phase)).ok()
+        *record.memo.phase.get_or_init(|| {
+            let phase = record.is_pod().then(|| record.at(&["status", "phase"]))?;
+            Self::deserialize(&mut serde_json::Deserializer::from_slice(phase)).ok()
+        })
     }
 }
 

@@ -1,22 +1,38 @@
 //! Which of the causes are tried on an object: the general ones, and those of its kind or its owners'.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 
 use super::CauseRules;
 use super::listed::ListedCause;
 use super::rule::Each;
+use crate::document::json::Outline;
 use crate::error::Error;
 use crate::kubernetes::causes::family::{Member, Tie};
 use crate::kubernetes::causes::finding::Finding;
+use crate::kubernetes::causes::memo::fingerprint;
 use crate::kubernetes::kinds;
 use crate::kubernetes::verdict::{Rule, RuleSet};
 use crate::part::Part;
 
-/// The causes for one member of a workload.
-pub(in crate::kubernetes::causes) struct Applicable<'r> {
+/// The causes for one member of a workload. It is cheap to clone.
+#[derive(Clone)]
+pub(in crate::kubernetes::causes) struct Applicable<'r>(Rc<Tried<'r>>);
+
+struct Tried<'r> {
+    choice: Choice<'r>,
+    /// In order.
+    ranks: Vec<usize>,
+    fingerprint: OnceCell<u64>,
+}
+
+/// What decides which causes are tried.
+struct Choice<'r> {
     all: &'r CauseRules,
     /// The ranks of those that are for some kinds only, by name. Each takes the place of a general namesake.
-    of_kinds: HashMap<&'r str, usize>,
+    of_kinds: BTreeMap<&'r str, usize>,
     has_general: bool,
     /// What is of the past matters only if it won't go.
     is_past: bool,
@@ -33,40 +49,42 @@ pub(in crate::kubernetes::causes) fn to_members<'r>(
     workload_rule: Option<&Rule>,
 ) -> Vec<Applicable<'r>> {
     let mut of_members: Vec<Applicable<'r>> = Vec::with_capacity(members.len());
-    for member in members {
-        let mut applicable = Applicable::general(all);
-        applicable.has_general = member.tie != Tie::Awaited;
-        applicable.is_past = member.tie == Tie::Past;
-        applicable.skips_conventions = member.tie == Tie::Awaited
-            || member
-                .owner
-                .is_some_and(|owner| of_members[owner].skips_conventions);
-        let inherited = member.owner.map(|owner| &of_members[owner].of_kinds);
-        applicable.add_for_pods(inherited.into_iter().flat_map(HashMap::values).copied());
+    for (position, member) in members.iter().enumerate() {
+        if position > 0 && has_same_causes(member, &members[position - 1]) {
+            of_members.push(of_members[position - 1].clone());
+            continue;
+        }
+        let of_owner = member.owner.map(|owner| &of_members[owner].0.choice);
+        let mut choice = Choice::general(all);
+        choice.has_general = member.tie != Tie::Awaited;
+        choice.is_past = member.tie == Tie::Past;
+        choice.skips_conventions =
+            member.tie == Tie::Awaited || of_owner.is_some_and(|it| it.skips_conventions);
+        let inherited = of_owner.into_iter().flat_map(|it| it.of_kinds.values());
+        choice.add_for_pods(inherited.copied());
         // They may be absent, as when a Pod is asked about by itself.
         for owner in &member.record.owners {
-            applicable.add_for_pods(all.ranks_for(&owner.group, &owner.kind));
+            choice.add_for_pods(all.ranks_for(&owner.group, &owner.kind));
         }
         let own = &member.record.reference;
         let given = workload_rule.filter(|_| member.tie == Tie::Workload);
         let rule = given.or_else(|| rules.get(&own.group, &own.kind));
-        applicable.add_own(&own.group, &own.kind, rule);
-        of_members.push(applicable);
+        choice.add_own(&own.group, &own.kind, rule);
+        of_members.push(choice.finish());
     }
     of_members
 }
 
-impl<'r> Applicable<'r> {
-    fn general(all: &'r CauseRules) -> Self {
-        Self {
-            all,
-            of_kinds: HashMap::new(),
-            has_general: true,
-            is_past: false,
-            skips_conventions: false,
-        }
+/// Whether two members agree in all that [`to_members`] reads, as a Job's Pods do.
+fn has_same_causes(one: &Member<'_>, other: &Member<'_>) -> bool {
+    fn kinds<'m>(member: &'m Member<'_>) -> impl Iterator<Item = (&'m str, &'m str)> {
+        let references = std::iter::once(&member.record.reference).chain(&member.record.owners);
+        references.map(|it| (&*it.group, &*it.kind))
     }
+    (one.tie, one.owner) == (other.tie, other.owner) && kinds(one).eq(kinds(other))
+}
 
+impl<'r> Applicable<'r> {
     /// Just the causes of a kind, if it has any. `rule` gives its verdicts.
     pub(in crate::kubernetes::causes) fn only_own(
         all: &'r CauseRules,
@@ -74,7 +92,7 @@ impl<'r> Applicable<'r> {
         kind: &str,
         rule: Option<&Rule>,
     ) -> Option<Self> {
-        let mut own = Self::general(all);
+        let mut own = Choice::general(all);
         own.has_general = false;
         own.add_own(group, kind, rule);
         // With no evidence, nothing could take a fallback's place.
@@ -82,7 +100,55 @@ impl<'r> Applicable<'r> {
             let rule = all.list[rank].outline();
             rule.each == Each::Object && !rule.is_fallback
         });
-        (!own.of_kinds.is_empty()).then_some(own)
+        (!own.of_kinds.is_empty()).then(|| own.finish())
+    }
+
+    /// What the first cause of each outlook to hold for a subject finds.
+    pub(in crate::kubernetes::causes) fn first_findings(
+        &self,
+        each: Each,
+        subject: &Outline<'_>,
+        first_error: &mut Option<Error>,
+    ) -> Vec<Finding<'r>> {
+        let Tried { choice, ranks, .. } = &*self.0;
+        let mut found: Vec<Finding<'r>> = Vec::new();
+        for &rank in ranks {
+            let cause = &choice.all.list[rank];
+            let rule = cause.outline();
+            let is_settled = found.iter().any(|it| {
+                it.rule.outlook == rule.outlook
+                    && it.rule.holds_while_deleted == rule.holds_while_deleted
+                    && (rule.is_fallback || !it.rule.is_fallback)
+            });
+            if rule.each == each && !is_settled && (!choice.is_past || rule.holds_while_deleted) {
+                found.extend(cause.find(subject, rank, first_error));
+            }
+        }
+        found
+    }
+}
+
+/// By the very rules that it tries, from whatever set.
+impl Hash for Applicable<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Tried { choice, ranks, .. } = &*self.0;
+        let known = self.0.fingerprint.get_or_init(|| {
+            let serials = ranks.iter().map(|&rank| choice.all.list[rank].serial);
+            fingerprint((serials.collect::<Vec<_>>(), choice.is_past))
+        });
+        known.hash(hasher);
+    }
+}
+
+impl<'r> Choice<'r> {
+    fn general(all: &'r CauseRules) -> Self {
+        Self {
+            all,
+            of_kinds: BTreeMap::new(),
+            has_general: true,
+            is_past: false,
+            skips_conventions: false,
+        }
     }
 
     fn add_own(&mut self, group: &str, kind: &str, rule: Option<&Rule>) {
@@ -119,33 +185,21 @@ impl<'r> Applicable<'r> {
         *first = rank.min(*first);
     }
 
-    /// What the first cause of each outlook to hold for a subject finds.
-    pub(in crate::kubernetes::causes) fn first_findings(
-        &self,
-        each: Each,
-        subject: &[u8],
-        first_error: &mut Option<Error>,
-    ) -> Vec<Finding<'r>> {
-        let mut found: Vec<Finding<'r>> = Vec::new();
-        for (rank, cause) in self.all.list.iter().enumerate() {
-            let applies = match self.of_kinds.get(&*cause.name) {
-                Some(&chosen) => chosen == rank,
-                None => self.has_general && cause.kinds.is_none(),
+    fn finish(self) -> Applicable<'r> {
+        let mut ranks: Vec<_> = self.of_kinds.values().copied().collect();
+        if self.has_general {
+            let is_tried = |cause: &ListedCause| {
+                cause.kinds.is_none() && !self.of_kinds.contains_key(&*cause.name)
             };
-            if !applies {
-                continue;
-            }
-            let rule = cause.outline();
-            let is_settled = found.iter().any(|it| {
-                it.rule.outlook == rule.outlook
-                    && it.rule.holds_while_deleted == rule.holds_while_deleted
-                    && (rule.is_fallback || !it.rule.is_fallback)
-            });
-            if rule.each == each && !is_settled && (!self.is_past || rule.holds_while_deleted) {
-                found.extend(cause.find(subject, rank, first_error));
-            }
+            let list = &self.all.list;
+            ranks.extend((0..list.len()).filter(|&rank| is_tried(&list[rank])));
         }
-        found
+        ranks.sort_unstable();
+        Applicable(Rc::new(Tried {
+            choice: self,
+            ranks,
+            fingerprint: OnceCell::new(),
+        }))
     }
 }
 

@@ -1,11 +1,13 @@
 //! A cause in a set. Its name and its kinds are at hand before a built-in one is read or compiled.
 
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::rule::{CauseRule, Field};
 use super::rule_file::entry;
 use crate::compiler;
+use crate::document::json::Outline;
 use crate::error::Error;
 use crate::kubernetes::causes::finding::Finding;
 use crate::kubernetes::kinds::pattern;
@@ -14,6 +16,8 @@ use crate::kubernetes::rule_file::Names;
 use crate::options::Options;
 
 pub(super) struct ListedCause {
+    /// No other cause in the process has had it.
+    pub(super) serial: u64,
     pub(super) name: Arc<str>,
     /// `None` if it is for any kind.
     pub(super) kinds: Option<Kinds>,
@@ -52,6 +56,7 @@ impl ListedCause {
             names: packed.kinds.iter().map(|&name| name.to_owned()).collect(),
         });
         Self {
+            serial: new_serial(),
             name: packed.name.into(),
             kinds,
             packed: Some((packed, options)),
@@ -63,6 +68,7 @@ impl ListedCause {
     #[cfg(feature = "yaml")]
     pub(super) fn yours(rule: CauseRule, kinds: Option<Kinds>) -> Self {
         Self {
+            serial: new_serial(),
             name: rule.name.clone(),
             kinds,
             packed: None,
@@ -95,7 +101,7 @@ impl ListedCause {
     /// As [`CauseRule::find`].
     pub(super) fn find(
         &self,
-        subject: &[u8],
+        subject: &Outline<'_>,
         rank: usize,
         first_error: &mut Option<Error>,
     ) -> Option<Finding<'_>> {
@@ -121,6 +127,11 @@ impl ListedCause {
         let chunk = compiler::compile_trusted(entry.units(&expansions), options);
         Box::new(entry.rule(&expansions, chunk.expect(IS_TESTED)))
     }
+}
+
+fn new_serial() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl fmt::Debug for ListedCause {

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use jiff::Timestamp;
 
 use crate::compiler::{Chunk, Purpose, Unit};
-use crate::document::json::{Document, Key};
+use crate::document::json::{Key, Outline};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kubernetes::causes::cause::Outlook;
 use crate::kubernetes::causes::finding::Finding;
@@ -107,11 +107,11 @@ impl CauseRule {
     /// What it finds in a subject, if it holds. An error in a detail, such as `since`, costs just that detail.
     pub(super) fn find(
         &self,
-        subject: &[u8],
+        subject: &Outline<'_>,
         rank: usize,
         first_error: &mut Option<Error>,
     ) -> Option<Finding<'_>> {
-        let found = Vm::with(&self.chunk, &Document::known_valid(subject), |vm| {
+        let found = Vm::with_outline(&self.chunk, subject, |vm| {
             let witness = vm.run(0)?;
             if !witness.holds() {
                 return Ok(None);
