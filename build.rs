@@ -78,6 +78,13 @@ fn text<'e>(entry: &'e Entry, key: &str) -> &'e str {
     entry.get(key).and_then(Value::as_str).unwrap_or_default()
 }
 
+/// The members of a mapping that are texts.
+fn texts_in(mapping: Option<&Value>) -> Vec<(&str, &str)> {
+    let members = mapping.and_then(Value::as_object).into_iter().flatten();
+    let texts = members.filter_map(|(key, value)| Some((key.as_str(), value.as_str()?)));
+    texts.collect()
+}
+
 /// Writes the blocks to `out`, and gives the source of their index.
 fn pack(mut rules: Vec<Entry>, causes: Vec<Entry>, out: &Path) -> Result<String, Box<dyn Error>> {
     let mut blocks = Blocks::default();
@@ -96,15 +103,15 @@ fn pack(mut rules: Vec<Entry>, causes: Vec<Entry>, out: &Path) -> Result<String,
     for (rule, stages) in rules.iter().zip(stages) {
         writeln!(
             source,
-            "PackedRule {{ group: {:?}, kind: {:?}, has_conditions: {}, reports: {:?}, is_evidence: {}, \
-             has_children: {}, entry: {}, stages: {stages} }},",
+            "PackedRule {{ group: {:?}, kind: {:?}, has_conditions: {}, reports: {:?}, \
+             children: &{:?}, evidence_for: {:?}, entry: {}, stages: {stages} }},",
             text(rule, "group"),
             text(rule, "kind"),
             rule.contains_key("success") || rule.contains_key("failure"),
             rule.get("reports")
                 .map(|it| it.as_str().map_or_else(|| it.to_string(), String::from)),
-            rule.contains_key("evidenceFor"),
-            rule.contains_key("children"),
+            texts_in(rule.get("children")),
+            rule.get("evidenceFor").and_then(Value::as_str),
             blocks.add(&rule.clone().into()),
         )?;
     }

@@ -21,10 +21,10 @@ pub(crate) struct PackedRule {
     pub(crate) has_conditions: bool,
     /// The text of its key `reports`.
     pub(crate) reports: Option<&'static str>,
-    /// Whether it has the key `evidenceFor`.
-    pub(crate) is_evidence: bool,
-    /// Whether it has the key `children`.
-    pub(crate) has_children: bool,
+    /// These two as they are written, so that all kinds' can be had without reading any. Those that
+    /// run on other kinds can use no names.
+    pub(crate) children: &'static [(&'static str, &'static str)],
+    pub(crate) evidence_for: Option<&'static str>,
     entry: Packed,
     stages: Option<Packed>,
 }

@@ -53,8 +53,9 @@ const MOST_NARROWED: usize = 32;
 impl Position {
     #[inline]
     fn child_named(&self, name: &[u8]) -> Option<usize> {
-        let mut keys = self.keys.iter();
-        let found = keys.find(|(key, _)| key.as_bytes().eq_ignore_ascii_case(name));
+        // The exact comparison is only there because it is faster.
+        let is_it = |key: &[u8]| key == name || key.eq_ignore_ascii_case(name);
+        let found = self.keys.iter().find(|(key, _)| is_it(key.as_bytes()));
         found.map(|&(_, child)| child)
     }
 

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::awaited::Awaited;
@@ -15,11 +16,11 @@ use super::runs::RunKeys;
 use super::state_field::StateField;
 use super::upstream::Upstream;
 use crate::kubernetes::times::TimeFields;
+use crate::kubernetes::typed;
 use crate::syntax::types::Types;
 
 pub(crate) const STAGES: &str = "stages";
 pub(crate) const EVIDENCE_FOR: &str = "evidenceFor";
-pub(crate) const CHILDREN: &str = "children";
 pub(crate) const RUNS: &str = "runs";
 pub(crate) const ONGOING: &str = "ongoing";
 pub(crate) const ANY_GENERATION: &str = "anyGeneration";
@@ -38,7 +39,7 @@ pub(crate) const KEYS: &[&str] = &[
     REPORTS,
     "part",
     "pods",
-    CHILDREN,
+    "children",
     "attempts",
     "waitsOn",
     RUNS,
@@ -83,6 +84,32 @@ pub(crate) const EXPRESSIONS_ON_OTHERS: &[&str] = &[
 
 /// The value of each key that a rule has, with the names in its expressions written out.
 pub(crate) type FactsJson = BTreeMap<String, Box<RawValue>>;
+
+/// The texts of the expressions at some of the paths that [have them](EXPRESSIONS).
+pub(crate) fn expressions_at(facts: &FactsJson, paths: &[&str]) -> Vec<String> {
+    let mut texts = Vec::new();
+    for path in paths {
+        let steps: Vec<_> = path.split('.').collect();
+        if let Some(json) = facts.get(steps[0]) {
+            let value = typed::parse(json.get().as_bytes()).expect("its file was checked");
+            add_texts_at(&steps[1..], &value, &mut texts);
+        }
+    }
+    texts
+}
+
+/// Serde fills a struct from a list too, so a list's items count as its members.
+fn add_texts_at(steps: &[&str], value: &Value, texts: &mut Vec<String>) {
+    let inner: Vec<_> = match (steps.first(), value) {
+        (None, _) => return texts.extend(value.as_str().map(String::from)),
+        (Some(_), Value::Array(items)) => items.iter().collect(),
+        (Some(&"*"), Value::Object(members)) => members.values().collect(),
+        (Some(key), _) => value.get(key).into_iter().collect(),
+    };
+    for value in inner {
+        add_texts_at(&steps[1..], value, texts);
+    }
+}
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -3,10 +3,8 @@
 use std::fmt;
 use std::sync::{LazyLock, OnceLock};
 
-use serde_json::Value;
-
 use super::expression::Expression;
-use super::facts::{CHILDREN, EVIDENCE_FOR, Facts, FactsJson, STAGES};
+use super::facts::{EVIDENCE_FOR, Facts, FactsJson, STAGES};
 use super::facts_file;
 use super::pattern::{self, Exactness};
 use super::stage::{self, Stage};
@@ -146,35 +144,17 @@ impl Kind {
 
     /// Its `evidenceFor`. This is asked of every kind, so it reads the facts only of the few that have one.
     pub(crate) fn evidence_for(&self) -> Option<&Expression> {
-        static HAVING: LazyLock<Vec<&PackedRule>> =
-            LazyLock::new(|| pack::RULES.iter().filter(|it| it.is_evidence).collect());
+        static HAVING: LazyLock<Vec<&PackedRule>> = LazyLock::new(|| {
+            pack::RULES
+                .iter()
+                .filter(|it| it.evidence_for.is_some())
+                .collect()
+        });
         let has_one = self.given.contains_key(EVIDENCE_FOR)
             || HAVING
                 .iter()
                 .any(|rule| self.matches(rule.group, rule.kind));
         has_one.then(|| self.facts())?.evidence_for.as_ref()
-    }
-
-    /// Whether it may have [expressions on others](super::facts::EXPRESSIONS_ON_OTHERS). This reads no facts.
-    pub(crate) fn may_read_others(&self) -> bool {
-        let has_them = |rule: &&PackedRule| rule.is_evidence || rule.has_children;
-        let mut having = pack::RULES.iter().filter(has_them);
-        self.given.contains_key(CHILDREN)
-            || self.given.contains_key(EVIDENCE_FOR)
-            || having.any(|rule| self.is_described_by(rule))
-    }
-
-    /// The texts of its expressions at some of the [paths that have them](super::facts::EXPRESSIONS).
-    pub(crate) fn expressions_at(&self, paths: &[&str]) -> Vec<String> {
-        let mut texts = Vec::new();
-        for (key, json) in self.facts_json() {
-            let paths = paths.iter().map(|path| path.split('.').collect::<Vec<_>>());
-            for steps in paths.filter(|steps| steps[0] == key) {
-                let value = typed::parse(json.get().as_bytes()).expect(IS_TESTED);
-                add_texts_at(&steps[1..], &value, &mut texts);
-            }
-        }
-        texts
     }
 
     pub(crate) fn is_conventions(&self) -> bool {
@@ -196,7 +176,7 @@ impl Kind {
         })
     }
 
-    fn facts_json(&self) -> FactsJson {
+    pub(crate) fn facts_json(&self) -> FactsJson {
         let mut all = FactsJson::new();
         for packed in self.builtin_entries() {
             let tree = packed.entry();
@@ -207,15 +187,12 @@ impl Kind {
         all
     }
 
-    fn is_described_by(&self, rule: &PackedRule) -> bool {
-        pattern::matches(rule.kind, self.name.as_bytes())
-            && pattern::matches(rule.group, self.group.as_bytes())
-    }
-
     /// Those that are for this kind, the most exact last.
     fn builtin_entries(&self) -> Vec<&'static PackedRule> {
         let is_for_this = |rule: &&PackedRule| {
-            self.is_described_by(rule) && (self.is_conventions || !rule.is_conventions())
+            pattern::matches(rule.kind, self.name.as_bytes())
+                && pattern::matches(rule.group, self.group.as_bytes())
+                && (self.is_conventions || !rule.is_conventions())
         };
         let mut entries: Vec<_> = pack::RULES.iter().filter(is_for_this).collect();
         sort::by_key(&mut entries, |rule| {
@@ -227,19 +204,6 @@ impl Kind {
             entries.retain(|&rule| !decides(rule) || std::ptr::eq(rule, deciding));
         }
         entries
-    }
-}
-
-/// Serde fills a struct from a list too, so a list's items count as its members.
-fn add_texts_at(steps: &[&str], value: &Value, texts: &mut Vec<String>) {
-    let inner: Vec<_> = match (steps.first(), value) {
-        (None, _) => return texts.extend(value.as_str().map(String::from)),
-        (Some(_), Value::Array(items)) => items.iter().collect(),
-        (Some(&"*"), Value::Object(members)) => members.values().collect(),
-        (Some(key), _) => value.get(key).into_iter().collect(),
-    };
-    for value in inner {
-        add_texts_at(&steps[1..], value, texts);
     }
 }
 

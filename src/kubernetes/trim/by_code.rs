@@ -75,7 +75,6 @@ const OF_CONTAINER_STATUS: &[&str] = &[
     "lastState.terminated.finishedAt",
 ];
 
-/// Comes last, as it builds on what the rules read.
 pub(super) fn add(demand: &mut Demand, object: &Object<'_>) {
     read_all(demand, &[], OF_ANY_KIND);
     if (object.group().unwrap_or_default(), object.kind()) == ("", Some("Pod")) {
@@ -88,7 +87,6 @@ pub(super) fn add(demand: &mut Demand, object: &Object<'_>) {
             read_all(demand, &["status", statuses, "#"], OF_CONTAINER_STATUS);
         }
     }
-    add_slips(demand);
 }
 
 fn read_all(demand: &mut Demand, under: &[&str], paths: &[&str]) {
@@ -96,17 +94,4 @@ fn read_all(demand: &mut Demand, under: &[&str], paths: &[&str]) {
         let steps: Vec<_> = under.iter().copied().chain(path.split('.')).collect();
         demand.read(&steps);
     }
-}
-
-/// A rule also runs on the object as it was probably meant, where a list is too many or too few.
-fn add_slips(demand: &mut Demand) {
-    let (status, conditions) = (["status"], ["status", "conditions"]);
-    let condition = ["status", "conditions", "#"];
-    let as_written = demand.clone();
-    demand.graft(&["status", "#"], &as_written, &status);
-    demand.graft(&conditions, &as_written, &condition);
-    demand.graft(&["status", "conditions", "#", "#"], &as_written, &condition);
-    // Two entries with no key in common are one, which moves those after them.
-    demand.graft(&condition, &as_written, &condition);
-    demand.count(&condition);
 }

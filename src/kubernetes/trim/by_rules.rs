@@ -4,22 +4,27 @@ use crate::compiler::Demand;
 use crate::kubernetes::causes::evidence::reference::record_in;
 use crate::kubernetes::causes::rules::rule::Each;
 use crate::kubernetes::diagnosis::{Basis, Judge};
-use crate::kubernetes::kinds::facts::{EXPRESSIONS, EXPRESSIONS_ON_OTHERS};
-use crate::kubernetes::kinds::{self, Kind};
+use crate::kubernetes::kinds::Kind;
+use crate::kubernetes::kinds::facts::{EXPRESSIONS, EXPRESSIONS_ON_OTHERS, expressions_at};
 use crate::kubernetes::objects::Object;
+use crate::kubernetes::pack;
 use crate::kubernetes::verdict::RuleSet;
 use crate::vm::program::Program;
 
 /// Any object may turn out to be the child of another, or a workload that others are evidence for.
 pub(super) fn of_any_kind(rules: &RuleSet) -> Demand {
-    let mut kinds: Vec<_> = rules.records().collect();
-    // The built-in files describe the kinds that a set doesn't.
-    let builtin = kinds::PACKED.iter().map(|kind| &**kind);
-    kinds.extend(builtin.filter(|it| rules.kind(it.group(), it.name()).is_none()));
-
     let mut texts = Vec::new();
-    for kind in kinds.into_iter().filter(|it| it.may_read_others()) {
-        texts.extend(kind.expressions_at(EXPRESSIONS_ON_OTHERS));
+    for kind in rules.records() {
+        texts.extend(expressions_at(kind.given(), EXPRESSIONS_ON_OTHERS));
+    }
+    // They count in any set, as the built-in files describe the kinds that it doesn't.
+    for rule in pack::RULES {
+        texts.extend(rule.evidence_for.map(String::from));
+        for &(key, text) in rule.children {
+            if EXPRESSIONS_ON_OTHERS.contains(&&*format!("children.{key}")) {
+                texts.push(text.to_owned());
+            }
+        }
     }
     let mut demand = Demand::default();
     add_expressions(&mut demand, texts);
@@ -55,7 +60,7 @@ pub(super) fn add_keys(demand: &mut Demand, judge: &Judge, object: &Object<'_>) 
 
     let mut texts = Vec::new();
     for record in records {
-        texts.extend(record.expressions_at(EXPRESSIONS));
+        texts.extend(expressions_at(&record.facts_json(), EXPRESSIONS));
         texts.extend(record.progress_expression().map(|it| it.source().into()));
     }
     // A less exact record may have this one.

@@ -5,6 +5,7 @@
 
 mod by_code;
 mod by_rules;
+mod slips;
 #[cfg(all(test, feature = "yaml"))]
 mod tests;
 
@@ -30,6 +31,7 @@ struct KindDemand {
     group: Option<String>,
     kind: Option<String>,
     demand: Demand,
+    if_misshapen: Option<Demand>,
 }
 
 impl Trimmer {
@@ -60,7 +62,13 @@ impl Trimmer {
             json.push(b',');
             written.push(key);
         }
-        let demand = &self.kinds[position].demand;
+        let known = &mut self.kinds[position];
+        let mut demand = &known.demand;
+        if slips::may_be_misshapen(object) {
+            demand = known
+                .if_misshapen
+                .get_or_insert_with(|| slips::widen(demand));
+        }
         text::copy_members(object.document(), demand, &written, json);
         text::close(json, b'}');
 
@@ -80,6 +88,7 @@ impl Trimmer {
                 group,
                 kind,
                 demand,
+                if_misshapen: None,
             });
             self.kinds.len() - 1
         })
