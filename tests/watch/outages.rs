@@ -181,6 +181,36 @@ fn a_restart_gives_lines_for_just_what_changed_during_it() {
 }
 
 #[test]
+fn pods_that_are_back_before_their_jobs_show_no_recovery() {
+    let [late, gone, witness] = ["late", "gone", "witness"].map(new_job);
+    let pods = [
+        unschedulable_pod("a").owned_by(&late),
+        unschedulable_pod("b").owned_by(&gone),
+    ];
+    let jobs = [late.clone(), gone.clone(), witness.clone()];
+    let cluster = Cluster::live(&[&jobs[..], &pods].concat());
+    let mut watch = Watching::start(&cluster, "jobs");
+    watch.expect(&[
+        "late stuck Unschedulable",
+        "gone stuck Unschedulable",
+        "witness running",
+    ]);
+    cluster.await_watch("/jobs?");
+    cluster.refuse("/jobs?", 503);
+    await_warning(&watch.process, "jobs");
+
+    cluster.put(ended(late, "Failed", "DeadlineExceeded"));
+    cluster.delete(gone);
+    pods.into_iter().for_each(|it| cluster.delete(it));
+    cluster.put(pulling_pod("c").owned_by(&witness));
+    watch.expect(&["witness stuck ImagePull"]);
+    cluster.heal();
+    watch.expect(&["late failed Unschedulable"]);
+    cluster.put(completed(witness));
+    watch.expect(&["witness succeeded"]);
+}
+
+#[test]
 fn a_server_that_refuses_as_it_starts_is_outlived() {
     in_parallel([401, 403, 404, 429, 503], |code| {
         let cluster = Cluster::live(&[job(), pulling_pod("a")]);

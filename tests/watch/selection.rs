@@ -88,8 +88,9 @@ fn its_first_lines_are_those_of_why() {
     ] {
         let why = cluster.start(&format!("why -o json --now {NOW} {arguments}"));
         let mut watch = Watching::start(&cluster, &format!("--now {NOW} {arguments}"));
-        let expected = why.finish().json_lines();
-        assert!(!expected.is_empty(), "{arguments}");
+        let why = why.finish();
+        let expected = why.json_lines();
+        assert!(!expected.is_empty(), "{arguments}: {why:?}");
         let outlines = Vec::from_iter(expected.iter().map(outline));
         let lines = watch.expect(&Vec::from_iter(outlines.iter().map(String::as_str)));
         assert_eq!(lines, expected, "{arguments}");

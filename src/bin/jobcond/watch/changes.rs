@@ -10,6 +10,7 @@ use jobcond::objects::qualified_kind;
 use jobcond::{Diagnosis, Error, ErrorKind, Options, Standing};
 
 use super::lines::Printer;
+use super::recoveries::Recoveries;
 use crate::cluster::Mirror;
 use crate::metrics::Metrics;
 use crate::output::{Console, Failure};
@@ -25,6 +26,7 @@ pub(super) struct Changes<'a> {
     /// Failures with no cause yet, by the round that they came in: this one, and the last. A Pod's last
     /// change comes before the verdict that it leads to, but through another watch.
     unexplained: [BTreeMap<ObjectId, Diagnosis>; 2],
+    recoveries: Recoveries,
     /// When every workload had been diagnosed once.
     ready_since: Option<SystemTime>,
     /// Each sort of doubt is told once for each kind.
@@ -77,6 +79,7 @@ impl<'a> Changes<'a> {
             options,
             told: BTreeMap::new(),
             unexplained: Default::default(),
+            recoveries: Recoveries::default(),
             ready_since: None,
             doubts: BTreeSet::new(),
         }
@@ -123,7 +126,23 @@ impl<'a> Changes<'a> {
             Some(failure) if !has_just_failed => self.publish(id, &failure, judge, console)?,
             _ => {}
         }
+        if self.seems_to_recover(id, &diagnosis, judge) {
+            self.recoveries.hold(id, diagnosis);
+            return Ok(());
+        }
+        self.recoveries.forget(id);
         self.publish(id, &diagnosis, judge, console)
+    }
+
+    /// Whether a job has lost what held it up, and has not ended.
+    fn seems_to_recover(&self, id: ObjectId, diagnosis: &Diagnosis, judge: &Judge) -> bool {
+        let was_held_up = |told: &Told| {
+            matches!(told.standing, Standing::Stuck | Standing::Waiting)
+                && *told != Told::of(diagnosis)
+        };
+        matches!(diagnosis.standing, Standing::Running | Standing::Waiting)
+            && self.told.get(&id).is_some_and(was_held_up)
+            && is_job(diagnosis, judge)
     }
 
     fn publish(
@@ -173,11 +192,7 @@ impl<'a> Changes<'a> {
                     .is_none_or(|(time, start)| time.as_second() >= start)
             }
         };
-        let is_job = || {
-            let rule = judge.rule_for(diagnosis.group.as_deref(), diagnosis.kind.as_deref());
-            rule.is_ok_and(|it| !it.is_ongoing())
-        };
-        is_news && (diagnosis.standing == Standing::Failed || is_job())
+        is_news && (diagnosis.standing == Standing::Failed || is_job(diagnosis, judge))
     }
 
     fn drop_workload(
@@ -190,6 +205,7 @@ impl<'a> Changes<'a> {
         if let Some(failure) = held_back {
             self.publish(id, &failure, judge, console)?;
         }
+        self.recoveries.forget(id);
         self.told.remove(&id);
         if let Some(metrics) = &mut self.metrics {
             metrics.remove(id);
@@ -240,6 +256,9 @@ impl<'a> Changes<'a> {
         console: &mut Console,
     ) -> Result<(), Failure> {
         self.publish_unexplained(judge, console)?;
+        for (id, recovery) in self.recoveries.end_round(mirror) {
+            self.publish(id, &recovery, judge, console)?;
+        }
         if let Some(recorder) = &mut self.recorder {
             recorder.catch_up(mirror.monitor().evidence(), console);
         }
@@ -284,4 +303,9 @@ impl<'a> Changes<'a> {
         self.publish_unexplained(judge, console)?;
         self.publish_unexplained(judge, console)
     }
+}
+
+fn is_job(diagnosis: &Diagnosis, judge: &Judge) -> bool {
+    let rule = judge.rule_for(diagnosis.group.as_deref(), diagnosis.kind.as_deref());
+    rule.is_ok_and(|it| !it.is_ongoing())
 }

@@ -2,6 +2,7 @@
 
 mod changes;
 mod lines;
+mod recoveries;
 
 use std::ops::ControlFlow;
 use std::path::Path;

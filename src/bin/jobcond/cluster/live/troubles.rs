@@ -16,6 +16,9 @@ const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 /// By then the other feeds have shown whether the whole server is away.
 const TIME_TO_SINGLE_OUT: Duration = Duration::from_secs(1);
 
+/// Once the server is back, each feed takes up to this long to show that it works too.
+const TIME_TO_FOLLOW: Duration = Duration::from_secs(10);
+
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Subject {
     Server,
@@ -28,12 +31,19 @@ pub(super) struct Troubles {
     /// Those whose present outage has been told.
     told: BTreeSet<Subject>,
     last_warnings: BTreeMap<Subject, Instant>,
+    /// When the server was last seen to be away.
+    last_away: Option<Instant>,
 }
 
 impl Troubles {
     /// With `is_last`, there will be no later chance.
     pub(super) fn tell(&mut self, feeds: &[Rc<Feed>], is_last: bool, console: &mut Console) {
         let lost = lost_subjects(feeds);
+        if lost.contains_key(&Subject::Server) {
+            self.last_away = Some(Instant::now());
+        }
+        let is_just_back = !lost.contains_key(&Subject::Server)
+            && (self.last_away).is_some_and(|it| it.elapsed() < TIME_TO_FOLLOW);
         for subject in self.told.extract_if(.., |it| !lost.contains_key(it)) {
             match subject {
                 Subject::Server => console.aside("the watch is working again"),
@@ -51,7 +61,7 @@ impl Troubles {
             let last = self.last_warnings.get(subject);
             let is_due = *subject == Subject::Server
                 || is_last
-                || since.is_none_or(|it| it.elapsed() >= TIME_TO_SINGLE_OUT);
+                || since.is_none_or(|it| it.elapsed() >= TIME_TO_SINGLE_OUT && !is_just_back);
             if !is_due
                 || last.is_some_and(|at| at.elapsed() < WARNING_INTERVAL)
                 || !self.told.insert(subject.clone())
