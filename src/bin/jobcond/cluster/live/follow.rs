@@ -317,12 +317,13 @@ impl<'a> Follower<'a> {
         let connection = &session.connection;
         let version = self.version.as_deref().unwrap_or_default();
         let request = self.members.query.watch_request(version, turn.seconds);
+        // A round of diagnoses may hold the thread for long before the answer is read.
+        let opened = Instant::now();
         let mut lines =
             EventLines::new(connection, connection.stream(request).await?, turn.seconds);
         self.has_watched = true;
         self.watches = self.watches.saturating_add(1);
 
-        let opened = Instant::now();
         // Only a wait gives up on a server whose every watch ends in an error.
         let time_to_prove = match feed.wait_options() {
             Some(_) => TIME_TO_PROVE,

@@ -39,8 +39,6 @@ pub(super) struct Session {
     /// When a feed that was lost last worked again.
     pub(super) last_recovery: Cell<Option<Instant>>,
     turns: Semaphore,
-    /// How many feeds take turns.
-    takers: Cell<usize>,
 }
 
 /// The right to have a watch open.
@@ -62,7 +60,6 @@ impl Session {
             last_page: Cell::new(None),
             last_recovery: Cell::new(None),
             turns: Semaphore::new(MOST_OPEN_WATCHES),
-            takers: Cell::new(0),
         }
     }
 
@@ -81,15 +78,11 @@ impl Session {
 
     pub(super) fn add_feed(&self, purpose: Purpose, type_: ObjectType) -> Rc<Feed> {
         let feed = Rc::new(Feed::new(purpose, type_));
-        self.takers
-            .update(|it| it + usize::from(feed.listing().is_none()));
         self.feeds.borrow_mut().push(Rc::clone(&feed));
         feed
     }
 
     pub(super) fn remove_feed(&self, feed: &Rc<Feed>) {
-        self.takers
-            .update(|it| it - usize::from(feed.listing().is_none()));
         self.feeds.borrow_mut().retain(|it| !Rc::ptr_eq(it, feed));
         self.on_news.notify_one();
     }
@@ -123,7 +116,7 @@ impl Session {
             true => self.turns.acquire().await.ok(),
             false => None,
         };
-        let seconds = match takes_turns && self.takers.get() > MOST_OPEN_WATCHES {
+        let seconds = match takes_turns && self.is_crowded() {
             true => CROWDED_WATCH_SECONDS,
             false => WATCH_SECONDS,
         };
@@ -131,5 +124,17 @@ impl Session {
             _permit: permit,
             seconds,
         }
+    }
+
+    /// A feed whose type the cluster lacks takes no turn.
+    fn is_crowded(&self) -> bool {
+        let feeds = self.feeds.borrow();
+        let takes_turns =
+            |it: &&Rc<Feed>| it.listing().is_none() && !it.is(|it| matches!(it, Currency::Absent));
+        feeds
+            .iter()
+            .filter(takes_turns)
+            .nth(MOST_OPEN_WATCHES)
+            .is_some()
     }
 }
