@@ -191,7 +191,7 @@ fn a_job_that_is_deleted_with_its_pod_as_it_fails_has_its_cause() {
 fn time_alone_brings_a_built_in_cause_about() {
     let initializing = pod_with("a", "Pending", &[waiting("PodInitializing", "")])
         .spec(json!({"initContainers": [{"name": "load"}]}))
-        .status(json!({"initContainerStatuses": [running("load", 913)]}));
+        .status(json!({"startTime": at(913), "initContainerStatuses": [running("load", 913)]}));
     let cluster = Cluster::live(&[new_job("etl").created(912), initializing.created(912)]);
     let mut watch = Watching::start(&cluster, "jobs");
     watch.skip_to("etl waiting Initializing");

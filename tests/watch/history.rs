@@ -128,6 +128,7 @@ fn follow_history(seed: u64, deletes: bool, counts: fn(&Value, &Value) -> bool) 
     cluster.install(&node("True"));
     let arguments = format!("jobs,jobsets,tfjobs,deployments -l !none --now {NOW}");
     let watch = Watching::start(&cluster, &arguments);
+    watch.process.await_stdout("train");
     for round in 0..6 {
         let restarts = dice.below(6) == 0;
         let mut change = || {

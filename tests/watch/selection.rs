@@ -87,8 +87,8 @@ fn its_first_lines_are_those_of_why() {
         r#"-n one --or-failure metadata.name=="etl""#,
     ] {
         let why = cluster.start(&format!("why -o json --now {NOW} {arguments}"));
-        let mut watch = Watching::start(&cluster, &format!("--now {NOW} {arguments}"));
         let why = why.finish();
+        let mut watch = Watching::start(&cluster, &format!("--now {NOW} {arguments}"));
         let expected = why.json_lines();
         assert!(!expected.is_empty(), "{arguments}: {why:?}");
         let outlines = Vec::from_iter(expected.iter().map(outline));
@@ -112,6 +112,18 @@ fn with_no_argument_it_watches_the_namespace_and_reads_no_input() {
     watch.expect(&["here succeeded"]);
     let requests = cluster.server.requests();
     assert!(requests.iter().all(|it| it.contains("/namespaces/one/")));
+}
+
+#[test]
+fn the_types_that_the_cluster_lacks_do_not_shorten_the_watches() {
+    let cluster = Cluster::live(&[new_job("etl")]);
+    let mut watch = Watching::start(&cluster, "");
+    watch.expect(&["etl running"]);
+    cluster.await_watch("/jobs?");
+    cluster.drop_watches("/jobs?");
+    cluster.await_watch("/jobs?");
+    let last = cluster.requests_with("/jobs?").pop().unwrap();
+    assert!(last.contains("timeoutSeconds=30"), "{last}");
 }
 
 #[test]
