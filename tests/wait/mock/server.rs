@@ -204,7 +204,10 @@ impl Server {
 
     /// The binary, with the kubeconfig as it is now.
     pub fn jobcond(&self) -> Command {
-        std::fs::write(self.file("config"), self.kubeconfig.to_string()).unwrap();
+        // A command that was started before may be reading it.
+        let written = tempfile::NamedTempFile::new_in(self.home.path()).unwrap();
+        std::fs::write(&written, self.kubeconfig.to_string()).unwrap();
+        written.persist(self.file("config")).unwrap();
         let files = std::env::join_paths(["earlier", "config"].map(|name| self.file(name)));
         let mut command = common::command();
         command.env("KUBECONFIG", files.unwrap());

@@ -55,7 +55,7 @@ enum Location {
     Cluster {
         targets: Vec<Target>,
         possible_file: Option<String>,
-        selection: SelectionArgs,
+        selection: Box<SelectionArgs>,
     },
 }
 
@@ -81,7 +81,7 @@ impl Input {
                     location: Location::Cluster {
                         targets,
                         possible_file,
-                        selection: args.selection.clone(),
+                        selection: Box::new(args.selection.clone()),
                     },
                 })
             }
