@@ -118,12 +118,11 @@ impl Demand {
                     result = self.wrap(entries, Wrapper::Array);
                 }
                 // The type and the status come first, and then the conditions.
+                Function::Condition | Function::ConditionOf if index + 1 < arguments.len() => {}
                 Function::Condition | Function::ConditionOf => {
-                    if index + 1 == arguments.len() {
-                        result = self.elements(&value);
-                        self.key(&result, "type");
-                        self.key(&result, "status");
-                    }
+                    result = self.elements(&value);
+                    self.key(&result, "type");
+                    self.key(&result, "status");
                 }
                 _ if function.parameter(index).fits(Types::CONTAINER) => {
                     self.consume(&value);

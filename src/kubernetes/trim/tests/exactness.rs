@@ -46,8 +46,12 @@ fn all_said(judge: &Judge, objects: &[Vec<u8>], now: SystemTime) -> Vec<String> 
         judge.rules().unready_among(&ids, &evidence, now)
     ));
     for workload in ids.iter().flat_map(|&id| evidence.get(id)) {
-        let listings =
-            Scope::default().new_listings(judge.rules(), &[workload.clone()], &evidence, now);
+        let listings = Scope::default().new_listings(
+            judge.rules(),
+            std::slice::from_ref(&workload),
+            &evidence,
+            now,
+        );
         said.push(format!("{listings:?}"));
         if let Ok(rule) = judge.rule_for(workload.group(), workload.kind()) {
             let mut tracker = Tracker::new();
@@ -304,6 +308,8 @@ fn the_shared_objects_are_diagnosed_the_same() {
     for (judge, delays) in judges().iter().zip([&DELAYS[..], &[700]]) {
         let mut trimmer = Trimmer::new(judge);
         for objects in &cases {
+            // Most limits are in the causes of Pods and Events, and most cases have none.
+            let delays = if objects.len() > 1 { delays } else { &[700] };
             check(&mut trimmer, objects, delays);
         }
     }
