@@ -1,5 +1,6 @@
 //! Causes: what each rule finds, whose evidence counts, and `jobcond why` on files.
 
+mod clock;
 #[cfg(feature = "cli")]
 mod command;
 mod endings;

@@ -78,3 +78,62 @@ pub(super) fn fingerprint(inputs: impl Hash) -> u64 {
     static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
     HASHER.hash_one(inputs)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::causes::Evidence;
+    use crate::objects::Object;
+    use crate::options::at_time;
+    use crate::{Document, RuleSet};
+
+    fn at(seconds: u64) -> SystemTime {
+        SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)
+    }
+
+    #[test]
+    fn an_absence_holds_for_its_inputs_from_its_time_until_its_horizon() {
+        let (absence, searches) = (Absence::default(), Cell::new(0));
+        let search = |inputs: u8| {
+            absence.or_search(inputs, || {
+                searches.set(searches.get() + 1);
+                note_horizon(at(90));
+                None::<()>
+            })
+        };
+        let look = |inputs, now| (with_horizon(at(now), || search(inputs)).1, searches.take());
+        at_time(at(10), || search(1));
+        assert_eq!(searches.take(), 1);
+        for (inputs, now, searches) in [(1, 10, 1), (1, 89, 0), (1, 9, 1), (2, 9, 1), (2, 90, 1)] {
+            assert_eq!(
+                look(inputs, now),
+                (Some(at(90)), searches),
+                "{inputs} at {now}"
+            );
+        }
+    }
+
+    #[test]
+    #[cfg(feature = "yaml")]
+    fn what_one_set_of_rules_did_not_find_another_may() {
+        let job = br#"{"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "etl"}}"#;
+        let pod = br#"{"apiVersion": "v1", "kind": "Pod", "status": {"phase": "Running"},
+            "metadata": {"name": "a", "ownerReferences": [{"apiVersion": "batch/v1", "kind": "Job", "name": "etl"}]}}"#;
+        let [job, pod] = [&job[..], pod].map(|it| Object::new(Document::parse(it).unwrap()));
+        let mut evidence = Evidence::new();
+        evidence.add(&pod).unwrap();
+        let look = |when: &str| {
+            let cause = format!("{{cause: Mine, outlook: stuck, each: pod, when: '{when}'}}");
+            let file = format!("{{version: 1, causes: [{cause}]}}");
+            let mut rules = RuleSet::builtin();
+            rules.merge(RuleSet::from_yaml(&file, &crate::Options::new()).unwrap());
+            let verdict = rules.verdict(job.document()).unwrap();
+            with_horizon(at(10), || rules.causes_of(&job, &verdict, &evidence)).0
+        };
+        assert_eq!(look("deleted").unwrap(), []);
+        assert_eq!(look("!deleted").unwrap()[0].name(), "Mine");
+        assert!(look("status.phase + 1 > 0").is_err());
+    }
+}
