@@ -4,6 +4,7 @@
 mod changes;
 mod churn;
 mod history;
+mod metrics;
 mod objects;
 mod old_evidence;
 mod outages;
