@@ -574,7 +574,7 @@ fn every_command_has_an_example_in_its_help_and_completes() {
         .skip(1)
         .map_while(|line| line.split_whitespace().next());
     let commands: Vec<_> = commands.filter(|command| *command != "help").collect();
-    assert_eq!(commands.len(), 13);
+    assert_eq!(commands.len(), 13 + usize::from(cfg!(feature = "kube")));
     for command in commands {
         let help = jobcond(&[command, "--help"], "").stdout;
         assert!(

@@ -2,7 +2,7 @@
 
 use jobcond::causes::FailedRun;
 use jobcond::diagnosis::withhold_secrets;
-use jobcond::{Diagnosis, Error, ErrorKind};
+use jobcond::{Diagnosis, Error};
 use serde::Serialize;
 
 use crate::cluster::LogRequest;
@@ -93,12 +93,6 @@ impl Log {
                 .collect(),
             error,
         }
-    }
-
-    /// In place of one that could not be waited for.
-    pub(crate) fn late(request: &LogRequest) -> Self {
-        let message = "it didn't come in time; `jobcond why --logs` waits longer";
-        Self::new(request, Err(Error::new(ErrorKind::Cluster, message)))
     }
 }
 

@@ -108,6 +108,7 @@ pub(super) fn later(diagnosis: &Diagnosis) -> Option<String> {
 }
 
 /// The facts and the message on one line, as in `8 Pods: 0/12 nodes are available`.
+#[cfg(feature = "kube")]
 pub(crate) fn summary(cause: &Cause) -> String {
     summary_of_pods(cause, cause.count())
 }

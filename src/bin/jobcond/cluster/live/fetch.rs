@@ -36,7 +36,7 @@ pub(super) async fn job(
         let query = ObjectQuery::new(connection, &pods, namespace, &selection);
         // A Pod that comes again takes the place of its earlier version.
         let mut on_step = |step: ListStep<'_>| match step {
-            ListStep::Object(pod) => visit(pod),
+            ListStep::Object(pod) => visit(pod.clone()),
             ListStep::NextPage | ListStep::StartOver => Ok(()),
         };
         query.list(&mut on_step).await.map_err(explain)?;

@@ -284,7 +284,7 @@ impl<'a> Follower<'a> {
         members.start_list();
         let mut on_step = |step: ListStep<'_>| {
             match step {
-                ListStep::Object(object) => members.update(&object),
+                ListStep::Object(object) => members.update(object),
                 ListStep::NextPage => members.session.last_page.set(Some(Instant::now())),
                 ListStep::StartOver => members.start_list(),
             }

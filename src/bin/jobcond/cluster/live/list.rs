@@ -20,7 +20,7 @@ use crate::cluster::target::ObjectSelection;
 const PAGE_SIZES: [Option<u32>; 3] = [Some(500), Some(500), None];
 
 pub(super) enum ListStep<'o> {
-    Object(Object<'o>),
+    Object(&'o Object<'o>),
     NextPage,
     /// What has come so far is void.
     StartOver,
@@ -250,7 +250,7 @@ impl<'a> ObjectQuery<'a> {
             check_has_name(&item)?;
             if wanted.is_empty() || wanted.contains(&self.key_of(&item)) {
                 let item = item.with_default_type(api_version, kind);
-                visit(ListStep::Object(item)).map_err(RequestFault::Fatal)?;
+                visit(ListStep::Object(&item)).map_err(RequestFault::Fatal)?;
             }
         }
         Ok(match page.continue_token() {

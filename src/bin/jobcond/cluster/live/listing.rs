@@ -23,7 +23,7 @@ impl<'a> Listing<'a> {
         let mut keep = |step: ListStep<'_>| {
             match step {
                 ListStep::Object(it) => {
-                    drop(objects.insert(query.key_of(&it), query.typed_json(&it)))
+                    drop(objects.insert(query.key_of(it), query.typed_json(it)))
                 }
                 ListStep::NextPage => {}
                 ListStep::StartOver => objects.clear(),

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use jobcond::{Diagnosis, Error};
+use jobcond::{Diagnosis, Error, ErrorKind};
 
 use crate::cluster::{LogRequest, Lookup, Mirror};
 use crate::why::logs::{Log, LogArgs, Logs, MOST_LOGS};
+
+const LATE: &str = "it didn't come in time; `jobcond why --logs` waits longer";
 
 pub(super) struct EarlyLogs {
     args: LogArgs,
@@ -84,7 +86,7 @@ impl EarlyLogs {
                 && let Some(mut wanted) = self.wanted.remove(&diagnosis.to_string())
             {
                 wanted.take_answer();
-                let late = || Log::late(&wanted.request);
+                let late = || Log::new(&wanted.request, Err(Error::new(ErrorKind::Cluster, LATE)));
                 logs.add(request, wanted.latest.unwrap_or_else(late));
             }
         }
