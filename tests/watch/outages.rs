@@ -1,11 +1,14 @@
 //! A type that stops answering costs only its own part of the evidence, and a restart costs nothing.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::objects::*;
 use super::watching::Watching;
 use crate::process::{Process, expect};
 use crate::wait::mock::cluster::Cluster;
+use crate::wait::mock::server::refusal;
 
 const CODES: [u16; 2] = [500, 403];
 
@@ -107,8 +110,8 @@ fn a_watch_goes_on_with_the_pods_when_events_fail_and_takes_them_up_again() {
 
         cluster.put(new_job("late"));
         watch.expect(&["late running"]);
-        let refusal = "exceeded quota: none";
-        cluster.put(event(&new_job("late"), "FailedCreate", refusal, 1000));
+        let message = "exceeded quota: none";
+        cluster.put(event(&new_job("late"), "FailedCreate", message, 1000));
         cluster.heal();
         watch.expect(&["late stuck QuotaExceeded"]);
         assert_eq!(warnings_about(&watch.process, "events"), 1);
@@ -136,6 +139,26 @@ fn a_stuck_job_is_not_said_to_run_when_its_pods_go_out_of_sight() {
         cluster.put(completed(new_job("last")));
         watch.expect(&["last succeeded"]);
     });
+}
+
+#[test]
+fn a_type_whose_every_watch_expires_is_polled_and_not_flooded() {
+    let cluster = Cluster::live(&[new_job("etl")]);
+    cluster.intercept(|it| {
+        let expires = it.is_watch() && it.path.contains("/pods?");
+        expires.then(|| refusal(410, "too old"))
+    });
+    let mut watch = Watching::start(&cluster, "jobs");
+    watch.expect(&["etl running"]);
+    watch.process.until("a long pause between two Lists", || {
+        let mut lists = cluster.server.log();
+        lists.retain(|it| it.path.contains("/pods?") && !it.is_watch());
+        assert!(lists.len() < 20);
+        let mut pauses = lists.windows(2).map(|it| it[1].time - it[0].time);
+        pauses.find(|&it| it > Duration::from_secs(4))
+    });
+    cluster.put(pulling_pod("a"));
+    watch.expect(&["etl stuck ImagePull"]);
 }
 
 #[test]

@@ -205,11 +205,12 @@ impl<'a> Follower<'a> {
             return Ok(asked_pause);
         }
         self.answer();
-        let is_lasting =
-            |it: Loss| it.cause != LossCause::Unreachable && it.since.elapsed() > POLLING_PAUSE;
+        // A List that works ends the loss, but not the outage.
+        let is_lasting = (self.outage.as_ref()).is_some_and(|it| it.age() > POLLING_PAUSE);
+        let is_reachable = |it: Loss| it.cause != LossCause::Unreachable;
         let own_pause = match feed.listed_at.get() {
             None if is_forbidden => PAUSE_IF_NEVER_GRANTED,
-            _ if feed.loss().is_some_and(is_lasting) => POLLING_PAUSE,
+            _ if is_lasting && feed.loss().is_some_and(is_reachable) => POLLING_PAUSE,
             _ => Duration::ZERO,
         };
         Ok(asked_pause.max(own_pause))

@@ -29,6 +29,10 @@ impl Outage {
         }
     }
 
+    pub(super) fn age(&self) -> Duration {
+        self.since.elapsed()
+    }
+
     pub(super) fn add_fault(&mut self, is_refusal: bool, now: Instant) -> Outlook {
         if !is_refusal {
             self.refused_since = None;
