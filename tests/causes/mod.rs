@@ -8,6 +8,7 @@ mod fallbacks;
 mod hold_ups;
 #[cfg(feature = "cli")]
 mod identity;
+mod incremental;
 mod infrastructure;
 pub mod objects;
 mod operators;

@@ -235,5 +235,6 @@ pub fn finds(workload: &Value, related: &[Value], expected: &str) -> Vec<Cause> 
     let all = evidence(&[std::slice::from_ref(workload), related].concat());
     crate::record::check_round_trip(&RuleSet::builtin(), &all, time(1000));
     super::trimming::check(None, workload, related, &found);
+    super::incremental::check(workload, related, &found);
     found
 }

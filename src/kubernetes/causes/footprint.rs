@@ -80,6 +80,16 @@ impl Footprint {
                 self.topics
                     .extend(places.map(|it| Topic::family(it, &need.name)));
             }
+            // A label ties it only until its owner comes.
+            if let Some(parent) = member.owner.map(|it| &members[it].record.reference) {
+                let absent = member
+                    .record
+                    .owners
+                    .iter()
+                    .filter(|it| it.name != parent.name);
+                self.topics
+                    .extend(absent.map(|it| Topic::owner(&it.namespace, &it.name)));
+            }
             let pods = &member.kind.facts().pods;
             for (_, name) in pods.ties(&own.name, &member.record.document()) {
                 self.topics.push(Topic::family(&own.namespace, &name));
