@@ -137,3 +137,22 @@ fn events_that_have_expired_are_not_kept() {
     watch.skip_to("etl stuck VolumeMount");
     assert_had_room(&watch.process);
 }
+
+#[test]
+fn what_had_no_room_is_taken_in_when_there_is_room_again() {
+    let commands = ["watch jobs", "wait job/etl"];
+    in_parallel(commands, |command| {
+        let cluster = Cluster::live(&[job()]);
+        let process = cluster.start(&format!("{command} {LIMIT}"));
+        cluster.await_watch("/pods?");
+        let crowd = Vec::from_iter((0..PODS).map(|number| ready_pod(&name(number))));
+        crowd.iter().for_each(|it| cluster.put(it.clone()));
+        cluster.put(pulling_pod("z"));
+        process.await_stderr("document_bytes");
+        crowd.into_iter().for_each(|it| cluster.delete(it));
+        process.until("the cause", || {
+            let said = process.stdout() + &process.stderr();
+            said.contains("ImagePull").then_some(())
+        });
+    });
+}

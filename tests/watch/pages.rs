@@ -1,12 +1,12 @@
 //! A List whose `continue` token has expired is begun again.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::objects::*;
 use super::watching::{Watching, outline};
 use crate::process::expect;
 use crate::wait::mock::cluster::Cluster;
-use crate::wait::mock::server::refusal;
+use crate::wait::mock::server::{Reply, refusal};
 
 /// Each List takes several pages.
 fn paged(objects: &[Value]) -> Cluster {
@@ -69,15 +69,12 @@ fn the_evidence_is_listed_again_too() {
 fn what_only_the_abandoned_list_had_does_not_count() {
     for command in ["wait jobs --all", "why jobs"] {
         let cluster = paged(&three_jobs());
-        let page = serde_json::json!({
+        let page = json!({
             "kind": "List",
             "metadata": {"resourceVersion": "5", "continue": "forgotten"},
             "items": [new_job("a"), new_job("gone")],
         });
-        let mut page = Some(crate::wait::mock::server::Reply::Whole(
-            200,
-            page.to_string(),
-        ));
+        let mut page = Some(Reply::Whole(200, page.to_string()));
         cluster.intercept(move |it| page.take_if(|_| it.path.contains("/jobs?")));
         let run = cluster.start(&format!("{command} -o json")).finish();
         expect(&run, 0, &ALL, "");

@@ -181,8 +181,10 @@ fn the_jobs_of_a_job_set_are_not_reported_as_it_comes_and_goes() {
     for name in ["a", "b", "c"] {
         let worker = new_job(&format!("{name}-worker")).owned_by(&job_set(name));
         cluster.put(job_set(name));
-        cluster.put(worker.clone());
         watch.expect(&[&format!("{name} running")]);
+        cluster.put(worker.clone());
+        cluster.put(new_job(&format!("beside-{name}")));
+        watch.expect(&[&format!("beside-{name} running")]);
         // The garbage collector follows the owner.
         cluster.delete(job_set(name));
         cluster.put(job_set(&format!("after-{name}")));

@@ -13,11 +13,12 @@ use tokio::time::{sleep, timeout};
 
 use super::events::EventLines;
 use super::fault::RequestFault;
-use super::feed::{Currency, Loss, LossCause, Purpose};
+use super::feed::{Currency, Feed, Loss, LossCause, Purpose};
 use super::list::{ListStep, check_has_name};
 use super::listing;
 use super::members::Members;
 use super::outage::{LONGEST_OUTAGE, Outage, Outlook};
+use super::session::Session;
 use crate::cluster::workloads::{Absence, WatchOptions};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
@@ -73,12 +74,13 @@ impl<'a> Follower<'a> {
     /// Starts one watch after another. A wait's follower returns only to give up, and any other
     /// only if its type is gone.
     pub(super) async fn run(mut self) -> Result<(), Error> {
-        let feed = self.members.feed.clone();
+        let (session, feed) = (self.members.session, self.members.feed.clone());
         let mut pause = SHORTEST_PAUSE;
         loop {
             let next = tokio::select! {
                 biased;
                 () = feed.on_asked.notified() => None,
+                () = room_for_the_rest(session, &feed) => None,
                 next = self.watch_and_pause(&mut pause) => Some(next?),
             };
             match next {
@@ -396,5 +398,16 @@ impl<'a> Follower<'a> {
         }
         self.version = object.resource_version().map(String::from);
         Ok(())
+    }
+}
+
+/// Returns when the objects that the feed had no room for may fit. Only a List brings them again.
+async fn room_for_the_rest(session: &Session, feed: &Feed) {
+    loop {
+        sleep(POLLING_PAUSE).await;
+        let has_made_room = session.last_release.get() > feed.listed_at.get();
+        if has_made_room && feed.overflow.borrow().is_some() && feed.is_working() {
+            return;
+        }
     }
 }

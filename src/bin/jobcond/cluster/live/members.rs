@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
+use std::time::Instant;
 
 use jobcond::Document;
 use jobcond::diagnosis::Handle;
@@ -217,6 +218,7 @@ impl<'a> Members<'a> {
                     monitor.unfollow(id);
                 }
                 monitor.release(handle);
+                self.session.last_release.set(Some(Instant::now()));
             }
             Kept::Bare(_) => {}
             Kept::NoRoom => {

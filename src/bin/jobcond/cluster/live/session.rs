@@ -38,6 +38,8 @@ pub(super) struct Session {
     pub(super) last_page: Cell<Option<Instant>>,
     /// When a feed that was lost last worked again.
     pub(super) last_recovery: Cell<Option<Instant>>,
+    /// When a feed last let go of an object, which may have made room for another.
+    pub(super) last_release: Cell<Option<Instant>>,
     turns: Semaphore,
 }
 
@@ -59,6 +61,7 @@ impl Session {
             on_news: Notify::new(),
             last_page: Cell::new(None),
             last_recovery: Cell::new(None),
+            last_release: Cell::new(None),
             turns: Semaphore::new(MOST_OPEN_WATCHES),
         }
     }
