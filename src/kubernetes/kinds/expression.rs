@@ -14,7 +14,8 @@ use crate::vm::program::{Program, Value};
 #[serde(from = "String")]
 pub(crate) struct Expression {
     text: String,
-    program: OnceLock<Program>,
+    /// Boxed, as most are never used.
+    program: OnceLock<Box<Program>>,
 }
 
 impl From<String> for Expression {
@@ -31,7 +32,7 @@ impl Expression {
 
     fn program(&self) -> &Program {
         let compile = || Program::compile(&self.text).expect("its file was checked");
-        self.program.get_or_init(compile)
+        self.program.get_or_init(|| Box::new(compile()))
     }
 
     /// A field of the wrong type gives nothing, as it must not cost the object its verdict.

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use super::Namespaces;
 use super::listing::{Listing, Listings, Need};
 use crate::kubernetes::causes::evidence::record::Record;
-use crate::kubernetes::causes::family::Member;
+use crate::kubernetes::causes::family::{Member, Tie};
 
 /// For more of one kind, the whole kind is listed.
 const MOST_BY_NAME: usize = 8;
@@ -39,7 +39,9 @@ pub(super) fn end_of_start(record: &Record, now: SystemTime) -> Option<SystemTim
 
 pub(super) fn waits_in<'a>(family: &'a [Member<'_>], now: SystemTime) -> Vec<Wait<'a>> {
     let mut waits = Vec::new();
-    for Member { record, kind, .. } in family {
+    // What is itself waited on has not been asked for its needs.
+    let may_wait = |it: &&Member<'_>| it.tie == Tie::Awaited || !it.needs.is_empty();
+    for Member { record, kind, .. } in family.iter().filter(may_wait) {
         let long_from = end_of_start(record, now);
         for awaited in &kind.facts().waits_on {
             let (group, kind) = (&*awaited.group, &*awaited.kind);

@@ -31,6 +31,9 @@ const MOST_SEPARATE_NAMESPACES: usize = 8;
 /// For more workloads, all the Events of their namespaces are listed.
 const FEW_WORKLOADS: usize = 4;
 
+/// The members of all the workloads in a cluster would take a third as much memory as their objects.
+const FAMILIES_AT_ONCE: usize = 100;
+
 type GroupKind = (String, String);
 
 /// `None` stands for all of them, and is then alone.
@@ -113,17 +116,19 @@ impl Scope {
         for workload in workloads {
             self.meet(workload, rules);
         }
-        options::at_time(now, || {
-            let families = workloads.iter().map(|it| family_of(it, evidence, rules));
-            let families = Vec::from_iter(families);
+        // Under a horizon, a Pod remembers that it waits on nothing.
+        options::with_horizon(now, || {
             if self.is_wide || self.met.len() > FEW_WORKLOADS {
                 self.list_kind("", "Event", &namespaces, Need::Required);
             }
-            events::of_families(&families, &namespaces, &mut self.given);
+            for some in workloads.chunks(FAMILIES_AT_ONCE) {
+                let families = Vec::from_iter(some.iter().map(|it| family_of(it, evidence, rules)));
+                events::of_families(&families, &namespaces, &mut self.given);
+                self.list_awaited(&families, rules, &namespaces, now);
+            }
             self.list_pods(workloads, rules, &namespaces);
             self.between.meet(workloads, &namespaces, rules);
             self.between.list(evidence, rules, &mut self.given);
-            self.list_awaited(&families, rules, &namespaces, now);
         });
         self.given.0[known..].to_vec()
     }

@@ -24,6 +24,7 @@ use tokio::time::timeout;
 use super::connection::Connection;
 use super::feed::{Currency, Feed, LossCause, Purpose};
 use super::lookup::{self, Lookup, NamedObject};
+use super::pace::{Pace, SHORTEST_PAUSE};
 use super::runtime::Runtime;
 use super::session::Session;
 use super::troubles::Troubles;
@@ -36,10 +37,6 @@ use crate::cluster::workloads::{WatchRequest, WorkloadEvent};
 use crate::output::Console;
 use crate::why::unseen::Unseen;
 
-/// Changes that come close together cost one diagnosis.
-const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
-/// A workload with very many Pods must leave time for the rest: the pause, as a multiple of its diagnosis.
-const PAUSE_PER_WORK: u32 = 5;
 /// After this long, a round lets the feeds move.
 const LONGEST_STRETCH: Duration = Duration::from_millis(100);
 
@@ -56,8 +53,8 @@ pub(crate) struct Mirror {
     /// Since when the next round has waited for Lists.
     held_since: Option<Instant>,
     has_had_round: bool,
-    /// Of the round that is under way: the time of its costliest workload.
-    costliest: Option<Duration>,
+    is_in_round: bool,
+    pace: Pace,
     tasks: LocalSet,
     runtime: Runtime,
 }
@@ -99,7 +96,8 @@ impl Mirror {
             next_round: Instant::now(),
             held_since: None,
             has_had_round: false,
-            costliest: None,
+            is_in_round: false,
+            pace: Pace::default(),
             tasks: LocalSet::new(),
             runtime,
         }))
@@ -138,9 +136,9 @@ impl Mirror {
 
     /// Lets the feeds move for this long, or until there is news for the command.
     pub(crate) fn run_for(&self, time: Duration) {
-        let time = match self.costliest {
-            Some(_) => Duration::from_millis(1),
-            None => time,
+        let time = match self.is_in_round {
+            true => Duration::from_millis(1),
+            false => time,
         };
         let news = async { timeout(time, self.session.on_news.notified()).await };
         let _ = self.runtime.block_on(self.tasks.run_until(news));
@@ -183,7 +181,7 @@ impl Mirror {
         console: &mut Console,
         visit: &mut dyn FnMut(Update, &Monitor, &mut Console) -> Result<(), E>,
     ) -> Result<Round, E> {
-        if self.costliest.is_none() {
+        if !self.is_in_round {
             if Instant::now() < self.next_round || self.is_held() {
                 return Ok(Round::NotBegun);
             }
@@ -200,7 +198,7 @@ impl Mirror {
     /// Tells whether that takes new Lists. If so, it should be started again when they are in.
     pub(crate) fn start_round(&mut self) -> bool {
         let listings = self.monitor().start_round(self.options.now());
-        self.costliest = None;
+        self.is_in_round = false;
         let _entered = self.tasks.enter();
         for listing in listings.iter().cloned() {
             patient::start_evidence(&self.session, listing);
@@ -218,17 +216,14 @@ impl Mirror {
         self.note_what_is_unseen();
         let is_late = self.is_gathering();
         let mut monitor = self.session.monitor.borrow_mut();
-        let mut costliest = self.costliest.take().unwrap_or_default();
+        self.is_in_round = false;
         let now = self.options.now();
         loop {
             let started = Instant::now();
             let Some(mut update) = monitor.next_update(now) else {
                 break;
             };
-            // The first diagnoses also compile the rules.
-            if self.has_had_round {
-                costliest = costliest.max(started.elapsed());
-            }
+            self.pace.note_update(started.elapsed());
             if let Update::Diagnosed(_, diagnosis) = &mut update {
                 let diagnoses = std::slice::from_mut(diagnosis);
                 if let Some(warning) = self.unseen.note_on(diagnoses, monitor.scope()) {
@@ -240,11 +235,11 @@ impl Mirror {
             }
             visit(update, &monitor, console)?;
             if Instant::now() >= end {
-                self.costliest = Some(costliest);
+                self.is_in_round = true;
                 return Ok(Round::UnderWay);
             }
         }
-        self.next_round = Instant::now() + SHORTEST_PAUSE.max(costliest * PAUSE_PER_WORK);
+        self.next_round = Instant::now() + self.pace.end_round();
         self.has_had_round = true;
         self.held_since = self.held_since.filter(|_| self.is_listing());
         Ok(Round::Ended)

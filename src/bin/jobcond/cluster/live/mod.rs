@@ -18,6 +18,7 @@ mod lookup;
 mod members;
 mod mirror;
 mod outage;
+mod pace;
 mod patient;
 mod plan;
 mod resource;
