@@ -113,7 +113,12 @@ impl Entry {
         let (own_group, own_kind) = (self.kind.group().as_bytes(), self.kind.name().as_bytes());
         (own_kind.len(), own_group.len())
             .cmp(&(kind.len(), group.len()))
-            .then_with(|| (own_kind, own_group).cmp(&(kind, group)))
+            .then_with(|| own_kind.cmp(kind))
+            // An empty text points nowhere, which is very slow in glibc's `memcmp` for AVX-512.
+            .then_with(|| match group {
+                [] => Ordering::Equal,
+                _ => own_group.cmp(group),
+            })
     }
 }
 
