@@ -124,6 +124,8 @@ mod manual {
     struct Wait;
     #[doc = include_str!("../docs/wasm.md")]
     struct Wasm;
+    #[doc = include_str!("../docs/watch.md")]
+    struct Watch;
     #[doc = include_str!("../docs/why.md")]
     struct Why;
 }

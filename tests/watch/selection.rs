@@ -279,3 +279,10 @@ fn a_type_that_may_not_be_listed_leaves_the_others() {
     watch.expect(&["etl running"]);
     watch.process.await_stderr("TFJobs");
 }
+
+#[test]
+fn it_is_ready_only_once_a_schedules_run_has_been_diagnosed() {
+    let cluster = Cluster::live(&[cron_job(), run_of_cron_job("nightly-1", 999)]);
+    let watch = Watching::start(&cluster, "cronjob/nightly");
+    watch.process.await_stderr("1 workload so far");
+}

@@ -262,7 +262,7 @@ impl<'a> Changes<'a> {
         if let Some(recorder) = &mut self.recorder {
             recorder.catch_up(mirror.monitor().evidence(), console);
         }
-        if !self.is_ready() && mirror.has_listed_workloads() {
+        if !self.is_ready() && mirror.has_listed_workloads() && !mirror.monitor().has_newcomers() {
             self.ready_since = Some(self.options.now());
             self.note_life(mirror);
             let workloads = counted(self.told.len(), "workload");

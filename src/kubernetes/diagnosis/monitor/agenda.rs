@@ -53,6 +53,11 @@ impl Agenda {
         &self.round
     }
 
+    /// How many workloads have had a look.
+    pub(super) fn planned(&self) -> usize {
+        self.triggers.len()
+    }
+
     pub(super) fn next(&mut self) -> Option<ObjectId> {
         self.round.pop_first()
     }

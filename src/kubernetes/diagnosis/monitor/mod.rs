@@ -292,6 +292,11 @@ impl Monitor {
         workloads.iter().filter_map(diagnose).collect()
     }
 
+    /// Whether a workload has yet to have its first look, as the runs of a schedule have after the schedule's.
+    pub fn has_newcomers(&self) -> bool {
+        self.followed.len() > self.agenda.planned()
+    }
+
     /// The judge of a workload, or else the monitor's own.
     pub fn judge_of(&self, id: ObjectId) -> &Judge {
         self.followed.get(&id).map_or(&self.judge, |it| &it.judge)

@@ -18,7 +18,6 @@ mod lookup;
 mod members;
 mod mirror;
 mod outage;
-mod pace;
 mod patient;
 mod plan;
 mod resource;
@@ -27,7 +26,6 @@ mod schema;
 mod scope;
 mod session;
 mod transport;
-mod troubles;
 
 pub(crate) use fetcher::Fetcher;
 pub(crate) use lookup::{Lookup, NamedObject};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use jobcond::Error;
 
-use super::feed::{Feed, LossCause, Purpose};
+use crate::cluster::live::feed::{Feed, LossCause, Purpose};
 use crate::output::Console;
 use crate::why::unseen::{Unseen, cant_see, plurals};
 
