@@ -7,7 +7,7 @@ pub(super) const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
 
 /// A busy cluster is worth gathering more changes for. Some news is held for a round, and must still
 /// be told within a second.
-const PAUSE_IF_BUSY: Duration = Duration::from_millis(400);
+const PAUSE_IF_BUSY: Duration = Duration::from_millis(300);
 const BUSY_FROM_UPDATES: usize = 10;
 
 /// A workload with very many Pods must leave time for the rest: the pause, as a multiple of its diagnosis.
@@ -56,7 +56,7 @@ mod tests {
             pace.end_round().as_millis()
         };
         assert_eq!(pause_after(&[1; 9]), 200);
-        assert_eq!(pause_after(&[1; 10]), 400);
+        assert_eq!(pause_after(&[1; 10]), 300);
         assert_eq!(pause_after(&[1, 900]), 200);
         assert_eq!(pause_after(&[]), 200);
         assert_eq!(pause_after(&[800, 1]), 4000);
