@@ -53,7 +53,7 @@ type Namespaces<'w> = BTreeSet<Option<&'w str>>;
 /// let workloads = [Object::new(Document::parse(job)?)];
 /// let (rules, evidence, mut scope) = (RuleSet::builtin(), Evidence::new(), Scope::default());
 ///
-/// let [events, pods] = &scope.new_listings(&rules, &workloads, &evidence, SystemTime::now())[..] else {
+/// let [pods, events] = &scope.new_listings(&rules, &workloads, &evidence, SystemTime::now())[..] else {
 ///     panic!("a Job starts with two");
 /// };
 /// assert_eq!((&*events.kind, events.field_selector.as_deref()), ("Event", Some("involvedObject.name=etl")));
@@ -121,14 +121,15 @@ impl Scope {
             if self.is_wide || self.met.len() > FEW_WORKLOADS {
                 self.list_kind("", "Event", &namespaces, Need::Required);
             }
+            // These come first, as a kind that is required needn't also be listed as one that is awaited.
+            self.list_pods(workloads, rules, &namespaces);
+            self.between.meet(workloads, &namespaces, rules);
+            self.between.list(evidence, rules, &mut self.given);
             for some in workloads.chunks(FAMILIES_AT_ONCE) {
                 let families = Vec::from_iter(some.iter().map(|it| family_of(it, evidence, rules)));
                 events::of_families(&families, &namespaces, &mut self.given);
                 self.list_awaited(&families, rules, &namespaces, now);
             }
-            self.list_pods(workloads, rules, &namespaces);
-            self.between.meet(workloads, &namespaces, rules);
-            self.between.list(evidence, rules, &mut self.given);
         });
         self.given.0[known..].to_vec()
     }
