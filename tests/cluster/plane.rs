@@ -174,22 +174,29 @@ impl Plane {
     /// Adds the custom resource `Render`, which takes any fields, in place of an earlier test's.
     pub fn define_renders(&self, subresources: Value) {
         self.kubectl(&["delete", "crd/renders.films.example", "--ignore-not-found"]);
+        let names = json!({"kind": "Render", "plural": "renders", "shortNames": ["rd"]});
+        self.define("films.example", names, subresources);
+    }
+
+    /// Adds a custom resource that takes any fields.
+    pub fn define(&self, group: &str, names: Value, subresources: Value) {
+        let name = format!("{}.{group}", names["plural"].as_str().unwrap());
         let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
         self.create(&json!({
             "apiVersion": "apiextensions.k8s.io/v1",
             "kind": "CustomResourceDefinition",
-            "metadata": {"name": "renders.films.example"},
+            "metadata": {"name": name},
             "spec": {
-                "group": "films.example",
+                "group": group,
                 "scope": "Namespaced",
-                "names": {"kind": "Render", "plural": "renders", "shortNames": ["rd"]},
+                "names": names,
                 "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema, "subresources": subresources}],
             },
         }));
         self.kubectl(&[
             "wait",
             "--for=condition=Established",
-            "crd/renders.films.example",
+            &format!("crd/{name}"),
         ]);
     }
 

@@ -153,23 +153,8 @@ fn its_record_outlasts_its_evidence(plane: &Plane, records: &Path) {
 }
 
 fn a_type_is_installed(plane: &Plane, watch: &Process, prometheus: &Prometheus) {
-    let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
-    plane.create(&json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "tfjobs.kubeflow.org"},
-        "spec": {
-            "group": "kubeflow.org",
-            "scope": "Namespaced",
-            "names": {"kind": "TFJob", "plural": "tfjobs"},
-            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
-        },
-    }));
-    plane.kubectl(&[
-        "wait",
-        "--for=condition=Established",
-        "crd/tfjobs.kubeflow.org",
-    ]);
+    let names = json!({"kind": "TFJob", "plural": "tfjobs"});
+    plane.define("kubeflow.org", names, Value::Null);
     let status = json!({"conditions": [{"type": "Succeeded", "status": "True"}]});
     plane.create(&json!({"apiVersion": "kubeflow.org/v1", "kind": "TFJob", "metadata": {"name": "mnist"}, "status": status}));
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::SystemTime;
 
-use jobcond::causes::{ObjectId, Outlook};
+use jobcond::causes::ObjectId;
 use jobcond::diagnosis::{Judge, Monitor, Update, Warning};
 use jobcond::objects::qualified_kind;
 use jobcond::{Diagnosis, Error, ErrorKind, Options, Standing};
@@ -15,6 +15,7 @@ use crate::cluster::Mirror;
 use crate::metrics::Metrics;
 use crate::output::{Console, Failure};
 use crate::record::Recorder;
+use crate::why::identity::CauseIdentity;
 use crate::why::wording::counted;
 
 pub(super) struct Changes<'a> {
@@ -37,7 +38,7 @@ pub(super) struct Changes<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Told {
     standing: Standing,
-    /// A hash of which causes it has. Their counts, times and messages change with every retry.
+    /// A hash of which causes it has.
     causes: u64,
 }
 
@@ -51,11 +52,7 @@ enum Doubt {
 
 impl Told {
     fn of(diagnosis: &Diagnosis) -> Self {
-        let causes = diagnosis.causes.iter().map(|it| {
-            // A crash loop is the same one whatever it exits with.
-            let exit_code = it.exit_code().filter(|_| it.outlook() == Outlook::Ended);
-            (it.name(), it.outlook(), it.container(), exit_code)
-        });
+        let causes = diagnosis.causes.iter().map(CauseIdentity::of);
         let mut hasher = DefaultHasher::new();
         causes.collect::<BTreeSet<_>>().hash(&mut hasher);
         Self {

@@ -4,6 +4,8 @@ mod cluster;
 pub(crate) mod detail;
 mod folding;
 pub(crate) mod gather;
+#[cfg(feature = "kube")]
+pub(crate) mod identity;
 pub(crate) mod logs;
 mod records;
 mod states;

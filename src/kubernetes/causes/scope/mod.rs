@@ -156,7 +156,7 @@ impl Scope {
 
     /// Likewise, those that any workload of a kind needs, for a host that follows all of them as they come.
     /// Without a `namespace` they may be in any.
-    pub fn for_kind(
+    pub(crate) fn for_kind(
         &mut self,
         rules: &RuleSet,
         group: &str,

@@ -217,7 +217,8 @@ impl Monitor {
         self.agenda.pass_time(now);
     }
 
-    /// As [`Scope::for_kind`].
+    /// The new listings that any workload of a kind needs, for a host that follows all of them as they come.
+    /// Without a `namespace` they may be in any.
     pub fn expect_kind(
         &mut self,
         group: &str,

@@ -84,6 +84,11 @@ impl Feed {
         }
     }
 
+    /// If not, it has evidence.
+    pub(super) fn has_workloads(&self) -> bool {
+        self.listing().is_none()
+    }
+
     pub(super) fn listing(&self) -> Option<&Listing> {
         match &self.purpose {
             Purpose::Evidence(listing) => Some(listing),

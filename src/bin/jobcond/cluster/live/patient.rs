@@ -79,7 +79,7 @@ async fn resolve(
     match discovery.resolve(connection, &target.type_).await {
         Ok(resource) => Ok(Some(resource)),
         Err(FetchError::NoSuchType(error)) => {
-            if is_first && is_named && feed.listing().is_none() {
+            if is_first && is_named && feed.has_workloads() {
                 let help = error.help().map(|it| format!(" ({it})"));
                 let (message, help) = (error.message(), help.unwrap_or_default());
                 let warning = format!("{message}{help}; it will be watched once it is installed");
@@ -105,7 +105,7 @@ async fn follow(session: &Rc<Session>, feed: &Rc<Feed>, target: &Target, resourc
         session.set_currency(feed, Currency::Starting);
     }
     let query = plan::query(&session.connection, target, &resource);
-    if feed.listing().is_none() && target.name().is_none() && resource.is_namespaced {
+    if feed.has_workloads() && target.name().is_none() && resource.is_namespaced {
         let (group, kind) = (resource.group(), &resource.kind);
         let namespace = query.namespace.as_deref();
         let listings = (session.monitor.borrow_mut()).expect_kind(group, kind, namespace);

@@ -113,7 +113,7 @@ impl Session {
 
     /// Turns come in the order in which they are asked for. The feeds of evidence are few, and need none.
     pub(super) async fn turn(&self, feed: &Feed) -> Turn<'_> {
-        let takes_turns = feed.listing().is_none();
+        let takes_turns = feed.has_workloads();
         let permit = match takes_turns {
             // It fails only if the semaphore is closed, which it never is.
             true => self.turns.acquire().await.ok(),
@@ -133,7 +133,7 @@ impl Session {
     fn is_crowded(&self) -> bool {
         let feeds = self.feeds.borrow();
         let takes_turns =
-            |it: &&Rc<Feed>| it.listing().is_none() && !it.is(|it| matches!(it, Currency::Absent));
+            |it: &&Rc<Feed>| it.has_workloads() && !it.is(|it| matches!(it, Currency::Absent));
         feeds
             .iter()
             .filter(takes_turns)

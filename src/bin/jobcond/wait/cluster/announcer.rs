@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use jobcond::Diagnosis;
 use jobcond::causes::{Cause, Outlook};
 
+use crate::why::identity::CauseIdentity;
 use crate::why::wording::summary;
 
 /// A cause is often absent for a moment, as between two tries to pull an image.
@@ -17,11 +18,7 @@ const MOST_LINES_AT_ONCE: usize = 20;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct CauseKey {
     workload: String,
-    name: String,
-    outlook: Outlook,
-    container: Option<String>,
-    /// Only for an ending: a crash loop is the same one whatever it exits with.
-    exit_code: Option<i64>,
+    cause: CauseIdentity,
 }
 
 struct Told {
@@ -38,18 +35,14 @@ pub(super) struct Announcer {
 
 impl CauseKey {
     fn of(diagnosis: &Diagnosis, cause: &Cause) -> Self {
-        let is_ending = cause.outlook() == Outlook::Ended;
         Self {
             workload: diagnosis.to_string(),
-            name: cause.name().to_owned(),
-            outlook: cause.outlook(),
-            container: cause.container().map(String::from),
-            exit_code: cause.exit_code().filter(|_| is_ending),
+            cause: CauseIdentity::of(cause),
         }
     }
 
     fn cleared(&self) -> String {
-        format!("{}: {} has cleared", self.workload, self.name)
+        format!("{}: {} has cleared", self.workload, self.cause.name)
     }
 }
 
@@ -97,12 +90,12 @@ impl Announcer {
         }
         let is_over = |key: &CauseKey, told: &mut Told| {
             let absence = told.absent_since.map(|since| now - since);
-            key.outlook != Outlook::Ended && absence >= Some(TIME_TO_CLEAR)
+            key.cause.outlook != Outlook::Ended && absence >= Some(TIME_TO_CLEAR)
         };
         // A fallback gives way to a cause that says more, and a cause may come to need a person.
         let has_given_way = |(key, told): &(CauseKey, Told)| {
             let names = hold_ups.get(&key.workload);
-            names.is_some_and(|names| told.is_fallback || names.contains(&&*key.name))
+            names.is_some_and(|names| told.is_fallback || names.contains(&&*key.cause.name))
         };
         let over = self.told.extract_if(.., is_over);
         let cleared = over.filter(|it| !has_given_way(it));
@@ -111,7 +104,10 @@ impl Announcer {
 
     /// The lines for when all has succeeded.
     pub(super) fn all_cleared(&self) -> Vec<String> {
-        let hold_ups = self.told.keys().filter(|it| it.outlook != Outlook::Ended);
+        let hold_ups = self
+            .told
+            .keys()
+            .filter(|it| it.cause.outlook != Outlook::Ended);
         abridged(hold_ups.map(CauseKey::cleared))
     }
 

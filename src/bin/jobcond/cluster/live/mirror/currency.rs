@@ -16,7 +16,7 @@ impl Mirror {
     /// Up to when the Pods are known, if anything is.
     pub(super) fn time_of_evidence(&self) -> Option<SystemTime> {
         let feeds = self.feeds();
-        let mut workloads = feeds.iter().filter(|it| it.listing().is_none());
+        let mut workloads = feeds.iter().filter(|it| it.has_workloads());
         workloads.find(|it| it.is_working())?;
         let mut time = self.options.now();
         let is_of_pods = |feed: &Feed| feed.listing().is_some_and(|it| it.kind == "Pod");
@@ -47,7 +47,7 @@ impl Mirror {
     /// Whether the workloads that can be listed have been, and there are any such or none is lost.
     pub(crate) fn has_listed_workloads(&self) -> bool {
         let feeds = self.feeds();
-        let workloads = || feeds.iter().filter(|it| it.listing().is_none());
+        let workloads = || feeds.iter().filter(|it| it.has_workloads());
         !workloads().any(|it| is_on_its_way(it))
             && (workloads().any(|it| it.is_working()) || self.outage().is_none())
     }
@@ -61,14 +61,14 @@ impl Mirror {
     /// Why a change to the workloads may be going unseen.
     pub(crate) fn outage(&self) -> Option<Error> {
         let feeds = self.feeds();
-        let mut workloads = feeds.iter().filter(|it| it.listing().is_none());
+        let mut workloads = feeds.iter().filter(|it| it.has_workloads());
         workloads.find_map(|it| Some(it.loss()?.error))
     }
 
     /// The server's objection to the workloads that were asked for: to a type that was named, or to all.
     pub(crate) fn refusal(&self) -> Option<Error> {
         let feeds = self.feeds();
-        let workloads = || feeds.iter().filter(|it| it.listing().is_none());
+        let workloads = || feeds.iter().filter(|it| it.has_workloads());
         let sees_any = workloads().any(|it| it.is_working());
         workloads().find_map(|feed| {
             let loss = feed.loss().filter(|_| feed.listed_at.get().is_none())?;
@@ -100,7 +100,7 @@ impl Mirror {
     /// that it is current. Of several, any may be behind the others, or have died unnoticed.
     pub(crate) fn confirm_workloads(&self) {
         let feeds = self.feeds();
-        let workloads: Vec<_> = feeds.iter().filter(|it| it.listing().is_none()).collect();
+        let workloads: Vec<_> = feeds.iter().filter(|it| it.has_workloads()).collect();
         match workloads[..] {
             [lone] if lone.is_working() && !lone.may_lag.get() => {
                 self.session.on_news.notify_one();
@@ -125,7 +125,7 @@ impl Mirror {
 
     /// Likewise, of the workloads alone.
     pub(crate) fn are_workloads_confirmed(&self) -> bool {
-        let is_owed = |feed: &Rc<Feed>| feed.listing().is_none() && feed.owes_list.get();
+        let is_owed = |feed: &Rc<Feed>| feed.has_workloads() && feed.owes_list.get();
         !self.feeds().iter().any(is_owed)
     }
 

@@ -65,8 +65,7 @@ pub(crate) struct Mirror {
 /// How far a call has got with a round of diagnoses.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Round {
-    NotBegun,
-    UnderWay,
+    Unfinished,
     Ended,
 }
 
@@ -186,13 +185,13 @@ impl Mirror {
     ) -> Result<Round, E> {
         if !self.is_in_round {
             if Instant::now() < self.next_round || self.is_held() {
-                return Ok(Round::NotBegun);
+                return Ok(Round::Unfinished);
             }
             if let Some(time) = self.time_of_evidence() {
                 self.monitor().pass_time(time);
             }
             if self.start_round() {
-                return Ok(Round::NotBegun);
+                return Ok(Round::Unfinished);
             }
         }
         self.diagnose_until(Instant::now() + LONGEST_STRETCH, console, visit)
@@ -239,7 +238,7 @@ impl Mirror {
             visit(update, &monitor, console)?;
             if Instant::now() >= end {
                 self.is_in_round = true;
-                return Ok(Round::UnderWay);
+                return Ok(Round::Unfinished);
             }
         }
         self.next_round = Instant::now() + self.pace.end_round();
